@@ -1,0 +1,28 @@
+---
+namespace: layercost
+name: lab
+version: 0.1.0
+readme: README.md
+authors:
+  - The layercost.lab maintainers
+description: Measure what each virtualization layer costs on your own hardware.
+license:
+  - GPL-3.0-or-later
+tags:
+  - benchmark
+  - docker
+  - infrastructure
+  - linux
+  - virtualization
+dependencies:
+  community.docker: ">=4.8.0"
+  community.general: ">=11.4.0"
+build_ignore:
+  - .ansible
+  - .ci
+  - .venv
+  - "*_cache"
+  - bench
+  - molecule
+  - results
+  - tests

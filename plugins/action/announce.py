@@ -1,0 +1,16 @@
+"""Show a message whatever the callback plugin hides."""
+
+from __future__ import annotations
+
+from typing import Any, ClassVar
+
+from ..plugin_utils.adapter import LabAction
+
+
+class ActionModule(LabAction):
+    ARGUMENTS: ClassVar = {"msg": {"type": "str", "required": True}, "warning": {"type": "bool", "default": False}}
+
+    def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
+        show = self._display.warning if arguments["warning"] else self._display.display
+        show(arguments["msg"])
+        return {}

@@ -1,0 +1,91 @@
+"""The directory that holds one run. docs/run-directory.md describes its format."""
+
+from __future__ import annotations
+
+import itertools
+import json
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from .errors import LabError
+from .files import locked, strict_json, write_atomically
+from .journal import Journal
+
+FORMAT = 1
+
+
+def timestamp() -> str:
+    return datetime.now(UTC).isoformat(timespec="milliseconds")
+
+
+class RunDirectory:
+    def __init__(self, path: Path) -> None:
+        # Resolved, so that a run opened through `latest` stays the same run when that link moves.
+        self.path = path.resolve()
+        self.journal = Journal(self.path / "trials.jsonl")
+        self.raw = self.path / "raw"
+        self._manifest = self.path / "run.json"
+
+    @classmethod
+    def create(cls, results_dir: Path, name: str, manifest: dict[str, Any]) -> RunDirectory:
+        """Make a new run under results_dir, and point `latest` at it."""
+        latest = results_dir / "latest"
+        if latest.exists() and not latest.is_symlink():
+            raise LabError(f"{latest} is not a symbolic link, so it cannot point at the new run. Move it away.")
+        try:
+            run = cls(_new_directory(results_dir, name))
+        except OSError as error:
+            raise LabError(f"Cannot make a run directory in {results_dir}: {error.strerror}.") from error
+        run.raw.mkdir()
+        run.journal.path.touch()
+        header = {"format": FORMAT, "id": run.path.name, "created": timestamp()}
+        write_atomically(run._manifest, strict_json(header | manifest))
+        link = results_dir / f".latest.{os.getpid()}"
+        link.symlink_to(run.path.name)
+        link.replace(latest)
+        return run
+
+    def manifest(self) -> dict[str, Any]:
+        """The content of run.json."""
+        try:
+            manifest = json.loads(self._manifest.read_bytes())
+        except OSError as error:
+            raise LabError(f"{self.path} is not a run directory: run.json: {error.strerror}.") from error
+        except ValueError as error:
+            raise LabError(f"{self._manifest} is not JSON: {error}.") from error
+        found = manifest.get("format") if isinstance(manifest, dict) else None
+        if found != FORMAT:
+            raise LabError(f"{self._manifest} has format {found}, and this release reads format {FORMAT}.")
+        return dict(manifest)
+
+    @contextmanager
+    def editing(self) -> Iterator[dict[str, Any]]:
+        """Change run.json while the workers of other hosts wait."""
+        with locked(self.lock_file("manifest")):
+            manifest = self.manifest()
+            yield manifest
+            write_atomically(self._manifest, strict_json(manifest))
+
+    def lock_file(self, name: str) -> Path:
+        locks = self.path / ".locks"
+        locks.mkdir(exist_ok=True)
+        return locks / name
+
+
+def _new_directory(results_dir: Path, name: str) -> Path:
+    results_dir.mkdir(parents=True, exist_ok=True)
+    slug = re.sub(r"[^A-Za-z0-9_]+", "-", name).strip("-")[:40] or "run"
+    stem = f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{slug}"
+    candidates = (results_dir / (stem if n == 1 else f"{stem}-{n}") for n in itertools.count(1))
+    while True:
+        path = next(candidates)
+        try:
+            path.mkdir()
+        except FileExistsError:
+            continue
+        return path
