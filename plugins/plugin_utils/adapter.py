@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import base64
 import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, ClassVar
 
-from ansible.errors import AnsibleActionFail
+from ansible.errors import AnsibleActionFail, AnsibleError
 from ansible.plugins.action import ActionBase
 
+from .deadline import Overdue, deadline
 from .errors import LabError
+from .remote import Reply, Script, Unreachable, call, last_lines, read_reply
 
 
 def plain(value: Any) -> Any:
@@ -47,3 +50,32 @@ class LabAction(ActionBase):
 
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         raise NotImplementedError
+
+
+class HostAction(LabAction):
+    """An action that runs scripts on the task's host, which needs no Python for them."""
+
+    _requires_connection = True
+
+    def host_name(self, task_vars: dict[str, Any]) -> str:
+        return str(plain(self._task.delegate_to or task_vars["inventory_hostname"]))
+
+    def execute(self, script: Script) -> Reply:
+        become = self._connection.become
+        # Standard input keeps the script out of the process list, but a password prompt may need it.
+        asks = become and become.get_option("become_pass") and not self._connection.is_pipelining_enabled()
+        if asks or (become and become.require_tty):
+            encoded = base64.b64encode(script.text.encode()).decode()
+            command, text = call(*script.shell, "-c", f'eval "$(echo {encoded} | base64 -d)"'), None
+        else:
+            command, text = call(*script.shell, "-s"), script.text.encode()
+        # Ansible's wrapper costs two more processes, and only ssh needs it.
+        wrapper = "" if self._connection.transport == "local" else None
+        try:
+            with deadline(script.timeout):
+                result = self._low_level_execute_command(command, in_data=text, executable=wrapper)
+        except Overdue:
+            raise Unreachable(f"No answer within {script.timeout:.0f} s.") from None
+        except AnsibleError as error:
+            raise Unreachable(last_lines(str(error))) from None
+        return read_reply(result["stdout"], result["stderr"])

@@ -1,0 +1,74 @@
+"""Put a toolbox on a host that lacks it, or remove them all."""
+
+from __future__ import annotations
+
+import hashlib
+from pathlib import Path
+from typing import Any, ClassVar
+
+from ansible import constants
+
+from ..plugin_utils.adapter import HostAction
+from ..plugin_utils.errors import LabError
+from ..plugin_utils.files import locked
+from ..plugin_utils.names import TOOLBOX_DIR, toolbox_image
+from ..plugin_utils.remote import Reply, Script, call, compose
+
+TIMEOUT = 1800
+
+
+class ActionModule(HostAction):
+    ARGUMENTS: ClassVar = {
+        "state": {"type": "str", "choices": ["present", "absent"], "default": "present"},
+        "state_dir": {"type": "str", "required": True},
+        "archive": {"type": "path"},
+        "sha256": {"type": "str"},
+        "docker_hosts": {"type": "list", "elements": "str", "default": []},
+    }
+
+    def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
+        if not arguments["state_dir"].startswith("/"):
+            raise LabError(f"state_dir must be an absolute path, not '{arguments['state_dir']}'.")
+        self._variables = {
+            "dir": f"{arguments['state_dir'].rstrip('/')}/{TOOLBOX_DIR}",
+            "check_mode": "yes" if self._task.check_mode else "",
+        }
+        # Hosts of one machine can share a directory. The first of them does the work.
+        boot = self._shell('read -r boot </proc/sys/kernel/random/boot_id; say boot "$boot"').facts["boot"]
+        lock = hashlib.sha256(f"{boot} {self._variables['dir']}".encode()).hexdigest()
+        with locked(Path(constants.DEFAULT_LOCAL_TMP) / lock):
+            if arguments["state"] == "absent":
+                return self._remove(arguments["docker_hosts"])
+            if not (arguments["archive"] and arguments["sha256"]):
+                raise LabError("state: present needs archive and sha256.")
+            return self._install(Path(arguments["archive"]), arguments["sha256"], arguments["docker_hosts"])
+
+    def _install(self, archive: Path, sha256: str, docker_hosts: list[str]) -> dict[str, Any]:
+        name = archive.stem
+        self._variables |= {"name": name, "family": name.rpartition("-")[0], "image": toolbox_image(name)}
+        lacking = self._shell(call("probe", *docker_hosts)).facts
+        if lacking and not self._task.check_mode:
+            if "missing" in lacking:
+                self._ship(archive, sha256)
+            self._shell(call("activate", *docker_hosts))
+        return {
+            "changed": bool(lacking),
+            "shipped": "missing" in lacking,
+            "path": f"{self._variables['dir']}/{name}",
+            "image": self._variables["image"],
+        }
+
+    def _ship(self, archive: Path, sha256: str) -> None:
+        scratch = self._make_tmp_path()
+        try:
+            copy = self._transfer_file(str(archive), self._connection._shell.join_path(scratch, archive.name))
+            self._shell(call("unpack", copy, sha256))
+        finally:
+            self._remove_tmp_path(scratch, force=True)
+
+    def _remove(self, docker_hosts: list[str]) -> dict[str, Any]:
+        reply = self._shell(call("remove_images", *docker_hosts), call("remove_own", self._variables["dir"]))
+        return {"changed": "changed" in reply.facts}
+
+    def _shell(self, *calls: str) -> Reply:
+        return self.execute(Script(compose(["remove", "toolbox"], self._variables, calls), TIMEOUT)).checked()

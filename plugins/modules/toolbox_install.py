@@ -1,0 +1,65 @@
+# Copyright: The layercost.lab maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: toolbox_install
+short_description: Put a toolbox on a host that lacks it
+description:
+  - Ships the archive only when the host does not have that very toolbox, and checks its digest there.
+  - Imports the unpacked files into Docker, so that containers and native runs use the same bytes.
+  - The host needs C(sh) and C(tar), and no Python.
+author: The layercost.lab maintainers
+version_added: 0.1.0
+attributes:
+  check_mode:
+    description: Can run in check mode and predict whether it would change anything.
+    support: full
+options:
+  state:
+    description: V(absent) removes every toolbox and its images.
+    type: str
+    choices: [present, absent]
+    default: present
+  state_dir:
+    description: Toolboxes go into C(layercost-toolboxes) below this directory.
+    type: str
+    required: true
+  archive:
+    description: The file on the controller, as M(layercost.lab.toolbox_build) returned it.
+    type: path
+  sha256:
+    description: The digest of O(archive).
+    type: str
+  docker_hosts:
+    description: The daemons that get the toolbox as an image.
+    type: list
+    elements: str
+    default: []
+"""
+
+EXAMPLES = r"""
+- name: Install a toolbox for native runs and for Docker
+  layercost.lab.toolbox_install:
+    state_dir: /var/lib/layercost
+    archive: "{{ built.archive }}"
+    sha256: "{{ built.sha256 }}"
+    docker_hosts: [unix:///var/run/docker.sock]
+  become: true
+"""
+
+RETURN = r"""
+path:
+  description: The toolbox's root directory on the host.
+  returned: when O(state=present)
+  type: str
+image:
+  description: The toolbox's name as an image.
+  returned: when O(state=present)
+  type: str
+shipped:
+  description: Whether the archive had to be sent.
+  returned: when O(state=present)
+  type: bool
+"""

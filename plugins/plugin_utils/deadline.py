@@ -1,0 +1,40 @@
+"""A limit on a call that has none, such as ssh to a host that went silent."""
+
+from __future__ import annotations
+
+import os
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import NoReturn
+
+
+class Overdue(BaseException):
+    """Not an Exception, so that no handler in a connection plugin swallows it."""
+
+
+@contextmanager
+def deadline(seconds: float) -> Iterator[None]:
+    """Raise Overdue in the body after this long, and end the processes that it waited for."""
+
+    def expire(*_: object) -> NoReturn:
+        raise Overdue
+
+    previous = signal.signal(signal.SIGALRM, expire)
+    signal.setitimer(signal.ITIMER_REAL, seconds)
+    try:
+        yield
+    except Overdue:
+        _end_children()
+        raise
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, previous)
+
+
+def _end_children() -> None:
+    for status in Path("/proc").glob("[0-9]*/status"):
+        with suppress(OSError):
+            if f"\nPPid:\t{os.getpid()}\n" in status.read_text(errors="replace"):
+                os.kill(int(status.parent.name), signal.SIGTERM)

@@ -1,0 +1,17 @@
+"""The names of what the collection makes on a host. The roles use the same ones."""
+
+from __future__ import annotations
+
+LABEL = "layercost.lab"
+VOLUME = "layercost-volume"
+DATA_CONTAINER = "layercost-data"
+NETWORKS = {"nat": "layercost-nat", "macvlan": "layercost-macvlan"}
+TOOLBOX_DIR = "layercost-toolboxes"
+WORK_DIR = "layercost-work"
+BUSYBOX = "/.layercost/busybox"
+
+
+def toolbox_image(name: str) -> str:
+    """The image of the toolbox `family-digest`. No registry can supply a name under localhost."""
+    family, _, digest = name.rpartition("-")
+    return f"localhost/layercost-{family}:{digest}"

@@ -1,0 +1,26 @@
+# shellcheck shell=dash
+# Deleting a directory of ours, and nothing that it leads to.
+
+# remove_own DIRECTORY
+remove_own() {
+    local real point rest
+    [ -e "$1" ] || [ -L "$1" ] || return 0
+    case ${1##*/} in
+    layercost-?*) ;;
+    *) abort "Refusing to delete $1: its name lacks the prefix layercost-." ;;
+    esac
+    [ ! -L "$1" ] || abort "Refusing to delete $1: it is a symbolic link."
+    real=$(cd "$1" && pwd -P) || abort "Refusing to delete $1: it is not a directory."
+    # shellcheck disable=SC2034
+    while read -r rest point rest; do
+        case $point in
+        # /proc/mounts writes a space as \040.
+        *\\*) point=$(printf '%b' "$(printf '%s' "$point" | sed 's/\\/\\0/g')") ;;
+        esac
+        case $point/ in
+        "$real"/*) abort "Refusing to delete $1: something is mounted at $point." ;;
+        esac
+    done </proc/mounts
+    [ "${check_mode-}" ] || must "delete $1" rm -rf "$1"
+    say changed "$1"
+}

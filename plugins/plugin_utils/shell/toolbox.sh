@@ -1,0 +1,59 @@
+# shellcheck shell=dash disable=SC2154
+# Putting a toolbox on a host, with the host's own sh and tar.
+# Given: dir, family, name (the family and the digest), image.
+
+has_image() {
+    docker --host "$1" image inspect "$image" >/dev/null 2>&1
+}
+
+# probe DOCKER_HOST...: says what is missing.
+probe() {
+    local daemon
+    [ -d "$dir/$name" ] || say missing files
+    # shellcheck disable=SC3013
+    [ "$dir/$family" -ef "$dir/$name" ] || say outdated link
+    for daemon; do
+        has_image "$daemon" || say outdated image
+    done
+}
+
+# unpack ARCHIVE SHA256
+unpack() {
+    local partial="$dir/.partial.$$" digest
+    must "make $dir" mkdir -p "$dir"
+    # A root filesystem holds set-uid programs, which the host's users must not reach.
+    chmod 700 "$dir"
+    trap 'rm -rf "$partial"' EXIT
+    must "make $partial" mkdir -m 755 "$partial"
+    must "unpack the toolbox in $dir" tar -x -p --numeric-owner -f "$1" -C "$partial"
+    digest=$("$partial/.layercost/busybox" sha256sum "$1" 2>&1) ||
+        abort "Cannot run the toolbox's programs in $dir. Is it mounted noexec? Set layercost_state_dir. $digest"
+    [ "${digest%% *}" = "$2" ] || abort "The toolbox arrived damaged. If that happens again, empty the cache."
+    "$partial/.layercost/busybox" sync -f "$partial"
+    [ -d "$dir/$name" ] || must "name the toolbox" mv "$partial" "$dir/$name"
+}
+
+import_image() {
+    "$dir/$name/.layercost/busybox" tar -c -C "$dir/$name" . |
+        docker --host "$1" import --change 'LABEL layercost.lab=toolbox' - "$image"
+}
+
+# activate DOCKER_HOST...
+activate() {
+    local daemon
+    must "link $dir/$family" "$dir/$name/.layercost/busybox" ln -sfn "$name" "$dir/$family"
+    for daemon; do
+        has_image "$daemon" || must "import the toolbox into $daemon" import_image "$daemon"
+    done
+}
+
+# remove_images DOCKER_HOST...: a daemon that is not there has none.
+remove_images() {
+    local daemon id
+    for daemon; do
+        for id in $(docker --host "$daemon" images --quiet --filter label=layercost.lab=toolbox 2>/dev/null); do
+            [ "$check_mode" ] || must "remove the image $id" docker --host "$daemon" rmi "$id"
+            say changed "$id"
+        done
+    done
+}

@@ -1,0 +1,11 @@
+---
+toolbox_state: present
+toolbox_families: [core]
+toolbox_state_dir: "{{ layercost_state_dir | default('/var/lib/layercost') }}"
+toolbox_docker_hosts: []
+toolbox_cache_dir: "{{ lookup('ansible.builtin.env', 'XDG_CACHE_HOME') or '~/.cache' }}/layercost"
+toolbox_suite: trixie
+toolbox_mirror: http://deb.debian.org/debian
+toolbox_recipes: {}
+toolbox_images: {}
+toolbox_images_docker_host: unix:///var/run/docker.sock

@@ -1,0 +1,53 @@
+---
+argument_specs:
+  main:
+    short_description: Put toolboxes on a host
+    description:
+      - Builds each toolbox on the controller once for each architecture, and caches it there.
+      - Ships it to a host only when the host lacks it. The host needs C(sh), C(tar) and root, and no Python.
+    options:
+      toolbox_state:
+        description: V(absent) removes every toolbox and its images from the host, and keeps the cache.
+        type: str
+        choices: [present, absent]
+        default: present
+      toolbox_families:
+        description: The toolboxes to provide.
+        type: list
+        elements: str
+        default: [core]
+      toolbox_state_dir:
+        description: Toolboxes go into C(layercost-toolboxes) below this directory, which must allow programs to run.
+        type: str
+        default: "{{ layercost_state_dir | default('/var/lib/layercost') }}"
+      toolbox_docker_hosts:
+        description: The Docker daemons on the host that get each toolbox as an image.
+        type: list
+        elements: str
+        default: []
+      toolbox_cache_dir:
+        description: Where the controller keeps the toolboxes that it built.
+        type: str
+        default: "{{ lookup('ansible.builtin.env', 'XDG_CACHE_HOME') or '~/.cache' }}/layercost"
+      toolbox_suite:
+        description: The Debian release that recipes take their packages from.
+        type: str
+        default: trixie
+      toolbox_mirror:
+        description: The Debian mirror that the controller downloads from.
+        type: str
+        default: http://deb.debian.org/debian
+      toolbox_recipes:
+        description:
+          - Recipes by family, each with C(packages), C(build_packages) and C(programs), as
+            M(layercost.lab.toolbox_build) takes them. The lists are added to those of a shipped recipe.
+        type: dict
+        default: {}
+      toolbox_images:
+        description: Container images by family, used in place of the recipes.
+        type: dict
+        default: {}
+      toolbox_images_docker_host:
+        description: The daemon on the controller that has or pulls O(toolbox_images).
+        type: str
+        default: unix:///var/run/docker.sock

@@ -1,0 +1,34 @@
+---
+__toolbox_shipped_recipes:
+  core:
+    packages: [iozone3, libgomp1, libopenblas0-pthread, netperf]
+    build_packages: [gcc, libc6-dev, libopenblas-pthread-dev]
+    # No -march: one toolbox must run the same instructions on every machine of an architecture.
+    programs:
+      - name: layercost-linpack
+        source: "{{ lookup('ansible.builtin.file', 'linpack.c') }}"
+        flags: [-O2, -lopenblas, -lm]
+      - name: layercost-stream
+        source: "{{ lookup('ansible.builtin.file', 'stream.c') }}"
+        flags: [-O2, -fopenmp, -lm]
+
+__toolbox_recipes: "{{ __toolbox_shipped_recipes | combine(toolbox_recipes, recursive=true, list_merge='append_rp') }}"
+
+# From `uname -m` to Debian's names.
+__toolbox_architectures:
+  aarch64: arm64
+  armv7l: armhf
+  ppc64le: ppc64el
+  riscv64: riscv64
+  s390x: s390x
+  x86_64: amd64
+
+__toolbox_machine: "{{ __toolbox_uname.stdout_lines | last | trim }}"
+
+# The packages of another architecture are configured under emulation.
+__toolbox_is_foreign: "{{ __toolbox_machine != lookup('ansible.builtin.pipe', 'uname -m') }}"
+__toolbox_emulators: [arch-test, binfmt-support, qemu-user-static]
+
+__toolbox_builder_files:
+  - "{{ '/usr/bin/mmdebstrap' is file }}"
+  - "{{ '/usr/share/keyrings/debian-archive-keyring.gpg' is file }}"
