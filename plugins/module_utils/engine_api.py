@@ -1,0 +1,57 @@
+# Copyright: The layercost.lab maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+"""Ask a container engine what it is, on a host that may have no client and no `requests` yet."""
+
+from __future__ import annotations
+
+import http.client
+import json
+import socket
+from contextlib import closing
+from typing import Any
+from urllib.parse import urlsplit
+
+from .host import HostError
+
+TIMEOUT_SECONDS = 20
+
+
+class _UnixConnection(http.client.HTTPConnection):
+    def __init__(self, path: str) -> None:
+        super().__init__("localhost")
+        self._path = path
+
+    def connect(self) -> None:
+        self.sock = socket.socket(socket.AF_UNIX)
+        self.sock.settimeout(TIMEOUT_SECONDS)
+        self.sock.connect(self._path)
+
+
+def _connection(docker_host: str) -> http.client.HTTPConnection:
+    scheme, _slashes, rest = docker_host.partition("://")
+    if scheme == "unix" and rest.startswith("/"):
+        return _UnixConnection(rest)
+    try:
+        address = urlsplit(docker_host)
+        if scheme == "tcp" and address.hostname and address.port:
+            return http.client.HTTPConnection(address.hostname, address.port, timeout=TIMEOUT_SECONDS)
+    except ValueError:
+        pass
+    raise HostError(f"The Docker host {docker_host!r} must have the form unix:///PATH or tcp://HOST:PORT.")
+
+
+def ask(docker_host: str, resource: str) -> dict[str, Any] | None:
+    """The engine's answer, or None if nothing listens. A URL without a version suits every engine."""
+    with closing(_connection(docker_host)) as connection:
+        try:
+            connection.request("GET", resource)
+            response = connection.getresponse()
+            answer = json.loads(response.read())
+        except (FileNotFoundError, ConnectionError):
+            return None
+        except (OSError, ValueError, http.client.HTTPException) as error:
+            raise HostError(f"Cannot talk to {docker_host} as to a Docker engine: {error}") from error
+    if response.status != http.client.OK or not isinstance(answer, dict):
+        raise HostError(f"{docker_host} answered {resource} with status {response.status}: {answer}")
+    return answer

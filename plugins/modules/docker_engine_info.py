@@ -1,0 +1,107 @@
+# Copyright: The layercost.lab maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: docker_engine_info
+short_description: Say what a host has of Docker, and who else runs there
+description:
+  - Unlike M(community.docker.docker_host_info), it needs no Python library, and a missing engine is an answer.
+  - It fails if something listens at O(docker_host) that cannot be asked, or does not speak Docker's API.
+author: The layercost.lab maintainers
+version_added: 0.1.0
+attributes:
+  check_mode:
+    description: Changes nothing, so it runs alike in check mode.
+    support: full
+options:
+  docker_host:
+    description: Where the engine should answer, as C(unix:///PATH) or, without TLS, C(tcp://HOST:PORT).
+    type: str
+    default: unix:///var/run/docker.sock
+"""
+
+EXAMPLES = r"""
+- name: Wait for the engine
+  layercost.lab.docker_engine_info:
+  register: docker
+  until: docker.engine == 'docker'
+"""
+
+RETURN = r"""
+engine:
+  description: What answers at O(docker_host).
+  returned: success
+  type: str
+  choices: [docker, podman, none]
+client:
+  description: What the command C(docker) is.
+  returned: success
+  type: str
+  choices: [docker, podman, none]
+installed:
+  description: Whether the host has the program C(dockerd).
+  returned: success
+  type: bool
+requests:
+  description: Whether the Python that runs Ansible's modules has the library C(requests).
+  returned: success
+  type: bool
+tenants:
+  description: The running containers and virtual machines, except a private daemon's and the lab's own guests.
+  returned: success
+  type: list
+  elements: str
+  sample: [a QEMU virtual machine (pid 1841)]
+"""
+
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from ansible.module_utils.basic import AnsibleModule
+
+from ..module_utils import engine_api, processes, tenants
+from ..module_utils.host import Host, find_program, run_module
+
+
+def engine_kind(docker_host: str) -> str:
+    version = engine_api.ask(docker_host, "/version")
+    if version is None:
+        return "none"
+    components = [component.get("Name", "") for component in version.get("Components") or []]
+    return "podman" if "Podman Engine" in components else "docker"
+
+
+def client_kind() -> str:
+    """Podman stands in for the client as a link, or as a short script."""
+    found = find_program("docker")
+    if found is None:
+        return "none"
+    path = Path(found).resolve()
+    with path.open("rb") as file:
+        start = file.read(4096)
+    return "podman" if path.name.startswith("podman") or (start.startswith(b"#!") and b"podman" in start) else "docker"
+
+
+def work(host: Host, params: dict[str, Any]) -> dict[str, Any]:
+    return {
+        "engine": engine_kind(params["docker_host"]),
+        "client": client_kind(),
+        "installed": find_program("dockerd") is not None,
+        "requests": find_spec("requests") is not None,
+        "tenants": tenants.find(processes.running()),
+    }
+
+
+def main() -> None:
+    module = AnsibleModule(
+        argument_spec={"docker_host": {"type": "str", "default": "unix:///var/run/docker.sock"}},
+        supports_check_mode=True,
+    )
+    run_module(module, work)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,88 @@
+# Copyright: The layercost.lab maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: lab_namespace
+short_description: Make a network namespace that stands for a lab host
+description:
+  - Makes a network namespace whose interface C(lab0) is plugged into a bridge in a second namespace, the switch.
+  - The switch comes with its first host and goes with its last. There is no route out of either.
+  - A namespace that this module did not make is refused by O(state=present), and left with a warning by O(state=absent).
+author: The layercost.lab maintainers
+version_added: 0.1.0
+requirements:
+  - Linux 5.3, iproute2 5.1 and util-linux, or later
+attributes:
+  check_mode:
+    description: Can run in check mode and say what would change.
+    support: full
+  diff_mode:
+    description: In diff mode, lists the changes.
+    support: full
+options:
+  name:
+    description: The host's namespace, which appears in C(/run/netns). At most 32 characters.
+    type: str
+    required: true
+  switch:
+    description: The switch's namespace.
+    type: str
+    required: true
+  address:
+    description: The IPv4 address of C(lab0), without a prefix length; the network is a /24. Needed for O(state=present).
+    type: str
+  state:
+    description: Whether the host's namespace should exist.
+    type: str
+    choices: [present, absent]
+    default: present
+seealso:
+  - module: layercost.lab.lab_docker
+"""
+
+EXAMPLES = r"""
+- name: Make a host that stands for a remote client
+  layercost.lab.lab_namespace:
+    name: layercost-client
+    switch: layercost-switch
+    address: 10.213.0.20
+"""
+
+RETURN = r"""#"""
+
+from typing import Any
+
+from ansible.module_utils.basic import AnsibleModule
+
+from ..module_utils import namespaces
+from ..module_utils.host import Host, machine_lock, run_module
+
+
+def work(host: Host, params: dict[str, Any]) -> dict[str, Any]:
+    member, switch = namespaces.Namespace(host, params["name"]), namespaces.Namespace(host, params["switch"])
+    with machine_lock():
+        if params["state"] == "present":
+            namespaces.connect(member, switch, namespaces.lab_address(params["address"]))
+        else:
+            namespaces.disconnect(member, switch)
+    return {}
+
+
+def main() -> None:
+    module = AnsibleModule(
+        argument_spec={
+            "name": {"type": "str", "required": True},
+            "switch": {"type": "str", "required": True},
+            "address": {"type": "str"},
+            "state": {"type": "str", "choices": ["present", "absent"], "default": "present"},
+        },
+        required_if=[("state", "present", ["address"])],
+        supports_check_mode=True,
+    )
+    run_module(module, work)
+
+
+if __name__ == "__main__":
+    main()

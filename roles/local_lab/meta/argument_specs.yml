@@ -1,0 +1,39 @@
+---
+argument_specs:
+  main:
+    short_description: Make a lab host out of a network namespace
+    description:
+      - Makes one inventory host into a network namespace on this machine, plugged into a switch that has no route out.
+      - Runs a private Docker daemon in it if asked, and leaves the machine's own Docker and firewall as they were.
+    author: The layercost.lab maintainers
+    options:
+      local_lab_state:
+        description: V(absent) ends the containers and daemons, and removes them, their data and the namespace.
+        type: str
+        choices: [present, absent]
+        default: present
+      local_lab_netns:
+        description: The host's network namespace, in C(/run/netns). At most 32 characters. It must be set.
+        type: str
+        default: "{{ layercost_netns | default('') }}"
+      local_lab_address:
+        description: The IPv4 address of the interface C(lab0), in a /24. It must be set for V(present).
+        type: str
+        default: "{{ layercost_lab_address | default('') }}"
+      local_lab_switch:
+        description: The namespace of the bridge that joins the hosts.
+        type: str
+        default: "{{ layercost_switch | default('layercost-switch') }}"
+      local_lab_docker:
+        description: Run a private Docker daemon in the namespace.
+        type: bool
+        default: false
+      local_lab_storage_drivers:
+        description: Each of these storage drivers gets one more daemon, with no bridge and no iptables rules.
+        type: list
+        elements: str
+        default: []
+      local_lab_data_dir:
+        description: Where the daemons keep their images and volumes, so which disk is measured.
+        type: str
+        default: "{{ layercost_data_dir | default('/var/lib/layercost') }}"
