@@ -8,13 +8,17 @@ from collections import Counter
 from collections.abc import Callable
 
 from ..errors import suggestion
-from . import json_metrics
+from . import iozone, json_metrics, linpack, netperf, stream
 from .metric import Metric, ParseError
 
 __all__ = ["TOOLS", "Metric", "ParseError", "parse"]
 
 _PARSERS: dict[str, Callable[[str], list[Metric]]] = {
+    "iozone": iozone.parse,
     "json": json_metrics.parse,
+    "linpack": linpack.parse,
+    "netperf": netperf.parse,
+    "stream": stream.parse,
 }
 TOOLS = tuple(_PARSERS)
 

@@ -1,0 +1,99 @@
+# Copyright: The layercost.lab maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+name: parse_benchmark
+short_description: Read a benchmark's output as metrics
+description:
+  - Turns the output of one successful run into a list of metrics, each with a unit and a direction.
+  - Fails with the cause if the text is empty, cut off or foreign, if it holds several runs, or if the run failed.
+author: The layercost.lab maintainers
+version_added: 0.1.0
+positional: tool
+options:
+  _input:
+    description: What the tool printed.
+    type: str
+    required: true
+  tool:
+    description: The tool that printed it.
+    type: str
+    required: true
+    choices:
+      iozone: >-
+        IOzone's table with the lines above it. Gives C(write), C(rewrite), C(read), C(reread), C(random_read),
+        C(random_write), C(reverse_read), C(stride_read), C(fwrite), C(fread) and the other columns that ran.
+        With several rows, names end in the file and record size, as in C(write_1024k_64k).
+      json: A JSON list of objects with the keys C(metric), C(value), C(unit) and C(better).
+      linpack: >-
+        layercost-linpack, HPL, HPC Challenge or Intel's LINPACK. Gives C(rate), with C(time), C(order) and
+        C(residual) as context. With several problems, names end in the order, as in C(rate_n2000).
+      netperf: >-
+        CSV (C(-o)), keys (C(-k)) or a classic table. Gives C(throughput), which for UDP is what the receiver got, or
+        C(transaction_rate); and C(latency_mean), C(latency_p50), C(latency_p90) and C(latency_p99) where printed.
+      stream: layercost-stream, STREAM or HPC Challenge. Gives C(copy), C(scale), C(add) and C(triad).
+notes:
+  - netperf prints no closing line, and Ansible strips the final newline from C(stdout). If the text then ends in a
+    latency percentile, it cannot be told from one that lost digits, and is refused. Select C(THROUGHPUT_UNITS) last.
+"""
+
+EXAMPLES = r"""
+- name: Run STREAM
+  ansible.builtin.command: ./stream
+  register: stream
+  changed_when: false
+
+- name: Show the triad bandwidth in bytes per second
+  ansible.builtin.debug:
+    msg: "{{ (metrics | items2dict(key_name='metric')).triad }}"
+  vars:
+    metrics: "{{ stream.stdout | layercost.lab.parse_benchmark('stream') }}"
+
+- name: Read a saved HPL result
+  ansible.builtin.set_fact:
+    hpl: "{{ lookup('ansible.builtin.file', 'HPL.out') | layercost.lab.parse_benchmark(tool='linpack') }}"
+"""
+
+RETURN = r"""
+_value:
+  description: The metrics.
+  type: list
+  elements: dict
+  contains:
+    metric:
+      description: A name that is unique in the list.
+      type: str
+    value:
+      description: A finite number.
+      type: float
+    unit:
+      description: A unit with no prefix, such as C(B/s), C(bit/s), C(FLOP/s), C(ops/s) or C(s).
+      type: str
+    better:
+      description: V(higher), V(lower), or V(none) for context that gets no overhead.
+      type: str
+"""
+
+from collections.abc import Callable
+
+from ansible.errors import AnsibleFilterError
+
+from ..plugin_utils.parsers import TOOLS, Metric, ParseError, parse
+
+
+def parse_benchmark(text: object, tool: object = None) -> list[Metric]:
+    if not isinstance(tool, str):
+        raise AnsibleFilterError(f"parse_benchmark needs the name of the tool: one of {', '.join(TOOLS)}.")
+    if not isinstance(text, str):
+        raise AnsibleFilterError("parse_benchmark reads one string, such as a registered result's stdout.")
+    try:
+        return parse(tool, text)
+    except ParseError as error:
+        raise AnsibleFilterError(str(error)) from None
+
+
+class FilterModule:
+    def filters(self) -> dict[str, Callable[..., list[Metric]]]:
+        return {"parse_benchmark": parse_benchmark}

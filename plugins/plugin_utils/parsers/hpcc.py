@@ -1,0 +1,35 @@
+"""The report of HPC Challenge (hpccoutf.txt), which holds both HPL and STREAM."""
+
+from __future__ import annotations
+
+import re
+
+from .metric import ParseError
+from .quantities import number
+from .reading import find_one
+
+_BANNER = "HPC Challenge Benchmark version"
+_CLOSING = "End of HPC Challenge tests"
+MARKERS = (_BANNER,)
+
+
+def without_body(text: str) -> str:
+    """Cut each report down to its banner, so that its parts do not count as runs of their own."""
+    return re.sub(rf"{_BANNER}.*?(?={_CLOSING}|{_BANNER}|\Z)", _BANNER, text, flags=re.DOTALL)
+
+
+def section(text: str, name: str) -> str:
+    start = find_one(rf"^Begin of {name} section", text, f"the {name} section").end()
+    return text[start : find_one(rf"^End of {name} section", text, f"the end of the {name} section").start()]
+
+
+class Summary:
+    """The closing KEY=VALUE list of a successful run. Its GB is 10^9 bytes in every release from 0.6 to 1.5."""
+
+    def __init__(self, text: str) -> None:
+        self._text = section(text, "Summary")
+        if self.value("Success") != 1:
+            raise ParseError("HPC Challenge reports that one of its checks failed (Success is not 1)")
+
+    def value(self, key: str, scale: int = 1) -> float:
+        return number(find_one(rf"^{key}=(.*)$", self._text, f"{key} in the summary")[1], key, scale)

@@ -1,0 +1,107 @@
+"""netperf's STREAM and request/response tests."""
+
+from __future__ import annotations
+
+import re
+
+from . import netperf_layouts
+from .metric import Metric, ParseError, context, higher, lower
+from .quantities import GIBI, GIGA, KIBI, KILO, MEBI, MEGA, MICRO, number
+from .reading import MANY_RUNS
+
+# A UDP_RR test that spent less of its time than this in finished transactions has stalled.
+MIN_BUSY_SHARE = 0.95
+
+_NOT_MEASURED = -1
+_TRANSACTIONS = "Trans/s"
+_BITS_PER_UNIT = {
+    "10^3bits/s": KILO,
+    "10^6bits/s": MEGA,
+    "10^9bits/s": GIGA,
+    "Bytes/s": 8,
+    "KBytes/s": 8 * KIBI,
+    "MBytes/s": 8 * MEBI,
+    "GBytes/s": 8 * GIBI,
+}
+_LATENCIES = {
+    "latency_mean": "MEAN_LATENCY",
+    "latency_p50": "P50_LATENCY",
+    "latency_p90": "P90_LATENCY",
+    "latency_p99": "P99_LATENCY",
+}
+_CONTEXT = (("time", "ELAPSED_TIME", "s"), ("confidence_width", "THROUGHPUT_CONFID", "%"))
+
+
+def parse(text: str) -> list[Metric]:
+    if len(re.findall(r" TEST (?:from|to) ", text)) > 1:
+        raise ParseError(MANY_RUNS)
+    banner = next((line for line in text.split("\n") if re.search(r" TEST (from|to) ", line)), "")
+    fields = {
+        selector: value
+        for selector, value in netperf_layouts.read(text).items()
+        if not re.fullmatch(rf"{_NOT_MEASURED}(\.0*)?", value)
+    }
+    is_udp = "UDP" in banner or fields.get("PROTOCOL") == "UDP"
+    if _is_request_response(banner, fields):
+        metrics = _request_response(fields, is_udp=is_udp)
+    else:
+        metrics = _stream(fields, banner, is_udp=is_udp)
+    for name, selector in _LATENCIES.items():
+        if selector in fields:
+            metrics.append(lower(name, number(fields[selector], selector, MICRO), "s"))
+    return metrics + [context(name, number(fields[key], key), unit) for name, key, unit in _CONTEXT if key in fields]
+
+
+def _is_request_response(banner: str, fields: dict[str, str]) -> bool:
+    """TRANSACTION_RATE is no sign of one: a STREAM test prints 1.000 for it."""
+    return fields.get("THROUGHPUT_UNITS") == _TRANSACTIONS or bool(
+        re.search(r"REQUEST/RESPONSE|SEND\|RECV", f"{banner} {fields.get('DIRECTION', '')}".upper())
+    )
+
+
+def _request_response(fields: dict[str, str], *, is_udp: bool) -> list[Metric]:
+    if fields.get("THROUGHPUT_UNITS") == _TRANSACTIONS and "THROUGHPUT" in fields:
+        selector = "THROUGHPUT"
+    elif "TRANSACTION_RATE" in fields:
+        selector = "TRANSACTION_RATE"
+    else:
+        # With -f, netperf prints the bytes of both directions instead of the transactions.
+        return [higher("throughput", _bit_rate(fields, "THROUGHPUT"), "bit/s")]
+    rate = higher("transaction_rate", number(fields[selector], selector), "ops/s")
+    if is_udp and "MEAN_LATENCY" in fields:
+        _refuse_stall(rate["value"] * number(fields["MEAN_LATENCY"], "MEAN_LATENCY", MICRO))
+    return [rate]
+
+
+def _refuse_stall(busy_share: float) -> None:
+    """UDP_RR never resends. After one lost packet it waits for the end, and still divides by the whole time."""
+    if busy_share < MIN_BUSY_SHARE:
+        raise ParseError(
+            f"the UDP_RR test stalled, most likely on a lost packet: transactions fill {busy_share:.0%} of its time"
+        )
+
+
+def _stream(fields: dict[str, str], banner: str, *, is_udp: bool) -> list[Metric]:
+    if is_udp and "no control" in banner:
+        raise ParseError("without a control connection (-N), netperf does not know how much UDP traffic arrived")
+    received = higher("throughput", _bit_rate(fields, "THROUGHPUT"), "bit/s")
+    # With -i, the throughput is a mean but the send rate is that of the last iteration, so they do not compare.
+    if not is_udp or "LOCAL_SEND_THROUGHPUT" not in fields or "% conf" in banner:
+        return [received]
+    sent = _bit_rate(fields, "LOCAL_SEND_THROUGHPUT")
+    if sent == 0:
+        return [received]  # the server was the sender
+    # Sending faster is no gain if it is dropped, and a ratio of two losses is no overhead: both are context.
+    return [received, context("send_rate", sent, "bit/s"), context("loss", 100 * (1 - received["value"] / sent), "%")]
+
+
+def _bit_rate(fields: dict[str, str], selector: str) -> float:
+    for needed in (selector, "THROUGHPUT_UNITS"):
+        if needed not in fields:
+            raise ParseError(f"{needed} was not measured, not selected with -o or -k, or is cut off")
+    unit = fields["THROUGHPUT_UNITS"]
+    if unit == "10^0bits/s":
+        raise ParseError("with -f b, netperf 2.7 prints bytes and calls them bits; use -f k")
+    if unit not in _BITS_PER_UNIT:
+        raise ParseError(f"the unit '{unit}' is cut off or is not one of {', '.join(_BITS_PER_UNIT)}, {_TRANSACTIONS}")
+    return number(fields[selector], selector, _BITS_PER_UNIT[unit])

@@ -1,0 +1,120 @@
+"""Reads each of netperf's layouts into one mapping, keyed by netperf's own output selectors."""
+
+from __future__ import annotations
+
+import re
+
+from .metric import ParseError
+from .quantities import is_number
+from .reading import MANY_RUNS, ending, find_all, find_one
+
+# The selectors that we use: the heading in CSV, and the decimals that netperf prints (None for a word).
+_SELECTORS = {
+    "THROUGHPUT": ("Throughput", 2),
+    "THROUGHPUT_UNITS": ("Throughput Units", None),
+    "THROUGHPUT_CONFID": ("Throughput Confidence Width (%)", 3),
+    "TRANSACTION_RATE": ("Transaction Rate Tran/s", 3),
+    "LOCAL_SEND_THROUGHPUT": ("Local Send Throughput", 2),
+    "MEAN_LATENCY": ("Mean Latency Microseconds", 2),
+    "P50_LATENCY": ("50th Percentile Latency Microseconds", 0),
+    "P90_LATENCY": ("90th Percentile Latency Microseconds", 0),
+    "P99_LATENCY": ("99th Percentile Latency Microseconds", 0),
+    "ELAPSED_TIME": ("Elapsed Time (sec)", 2),
+    "PROTOCOL": ("Protocol", None),
+    "DIRECTION": ("Direction", None),
+}
+_SELECTOR_OF_HEADING = {heading: selector for selector, (heading, _) in _SELECTORS.items()}
+
+_CSV_HEADER = r"^(.*,)?(Throughput|Throughput Units|Transaction Rate Tran/s)(,.*)?$"
+_KEY_AND_VALUE = rf"^({'|'.join(_SELECTORS)})=(.*)$"
+_TABLE_UNITS = r"^bytes +[bB]ytes +(?:bytes +){0,2}secs\.? +(.*)$"
+_COMMA_OUTSIDE_QUOTES = r',(?=(?:[^"]*"[^"]*")*[^"]*$)'
+
+
+def read(text: str) -> dict[str, str]:
+    layouts = ((_CSV_HEADER, _read_csv), (_KEY_AND_VALUE, _read_keys), (_TABLE_UNITS, _read_table))
+    readers = [reader for pattern, reader in layouts if find_all(pattern, text)]
+    if len(readers) > 1:
+        raise ParseError(MANY_RUNS)
+    if not readers:
+        raise ParseError(f"it has no throughput as CSV (-o), as keys (-k) or in a classic table. {ending(text)}")
+    return readers[0](text)
+
+
+def _read_csv(text: str) -> dict[str, str]:
+    lines = text[find_one(_CSV_HEADER, text, "the CSV header").start() :].split("\n")
+    rows = [index for index, line in enumerate(lines) if any(is_number(word) for word in line.split(","))]
+    if not rows:
+        raise ParseError(f"the CSV header has no row of values. {ending(text)}")
+    if len(rows) > 1:
+        raise ParseError(MANY_RUNS)
+    # A header that was pasted somewhere may have been wrapped.
+    headings = " ".join(lines[: rows[0]]).strip().split(",")
+    values = re.split(_COMMA_OUTSIDE_QUOTES, lines[rows[0]])
+    if len(values) != len(headings):
+        raise ParseError(f"the CSV row has {len(values)} values for {len(headings)} headings")
+    pairs = [
+        (_SELECTOR_OF_HEADING.get(heading, heading), value) for heading, value in zip(headings, values, strict=True)
+    ]
+    if rows[0] == len(lines) - 1:
+        _require_whole(*pairs[-1])
+    return dict(pairs)
+
+
+def _read_keys(text: str) -> dict[str, str]:
+    matches = find_all(_KEY_AND_VALUE, text)
+    fields = {match[1]: match[2] for match in matches}
+    if len(fields) < len(matches):
+        raise ParseError(MANY_RUNS)
+    if matches[-1].end() == len(text):
+        _require_whole(matches[-1][1], matches[-1][2])
+    return fields
+
+
+def _read_table(text: str) -> dict[str, str]:
+    header = find_one(_TABLE_UNITS, text, "the table's line of units")
+    lines = text[header.end() :].lstrip("\n").split("\n")
+    line_above = text[: header.start()].rstrip().rpartition("\n")[2]
+    fields = {"THROUGHPUT_UNITS": _table_unit(line_above.partition("Time")[2], header[1])}
+    # -c and -C add columns on the right: of both hosts in one row, or of one host in each of UDP's two rows.
+    if header[1].startswith("#"):
+        sender, receiver = _table_row(lines, 0, widths=(6, 8)), _table_row(lines, 1, widths=(4, 6))
+        return fields | {
+            "PROTOCOL": "UDP",
+            "ELAPSED_TIME": sender[2],
+            "LOCAL_SEND_THROUGHPUT": sender[5],
+            "THROUGHPUT": receiver[3],
+        }
+    sizes = header[0].partition("secs")[0].lower().count("bytes")
+    row = _table_row(lines, 0, widths=(sizes + 2, sizes + 6))
+    return fields | {"ELAPSED_TIME": row[sizes], "THROUGHPUT": row[sizes + 1]}
+
+
+def _table_unit(upper: str, lower: str) -> str:
+    """The unit in a heading's last two lines. "per sec" can stand under "Rate", or under a unit of data."""
+    if unit := re.search(r"10\^\dbits|\b[KMG]?Bytes", f"{upper} {lower}"):
+        return f"{unit[0]}/s"
+    if upper.split()[:1] == ["Rate"] and lower.startswith("per sec"):
+        return "Trans/s"
+    raise ParseError(f"the table's unit is unknown: '{lower}'")
+
+
+def _table_row(lines: list[str], index: int, widths: tuple[int, int]) -> list[str]:
+    row = lines[index].split() if index < len(lines) else []
+    if len(row) not in widths:
+        raise ParseError(f"row {index + 1} of the table has {len(row)} values, not {widths[0]} or {widths[1]}")
+    if index == len(lines) - 1 and len(row) == widths[0]:
+        _require_whole("THROUGHPUT", row[-1])
+    return row
+
+
+def _require_whole(selector: str, value: str) -> None:
+    """netperf has no closing line. Where the text stops right after a number, only its decimals show it is whole."""
+    decimals = _SELECTORS.get(selector, ("", None))[1]
+    if decimals == 0:
+        raise ParseError(
+            f"it stops at {selector}={value} with no line end, so digits may be missing. "
+            "Keep the final newline, or select THROUGHPUT_UNITS last"
+        )
+    if decimals and not re.fullmatch(rf"-?\d+\.\d{{{decimals}}}", value):
+        raise ParseError(f"it is cut off in {selector}, at '{value}'")

@@ -1,0 +1,59 @@
+"""Finding things in a tool's output, and saying what is wrong when they are not there."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from .metric import Metric, ParseError
+
+MANY_RUNS = "it holds more than one run; parse each by itself"
+
+
+class Format(NamedTuple):
+    """One program's output. Each marker is a pattern that a run prints once."""
+
+    name: str
+    markers: tuple[str, ...]
+    parse: Callable[[str], list[Metric]]
+
+
+def format_of(text: str, formats: Sequence[Format]) -> Format:
+    """The format of the one run in `text`."""
+    runs = [form for form in formats for _ in range(max(len(find_all(marker, text)) for marker in form.markers))]
+    if len(runs) > 1:
+        raise ParseError(MANY_RUNS)
+    if not runs:
+        raise ParseError(f"it is not the output of {' or '.join(form.name for form in formats)}. {ending(text)}")
+    return runs[0]
+
+
+def find_all(pattern: str, text: str) -> list[re.Match[str]]:
+    return list(re.finditer(pattern, text, re.MULTILINE))
+
+
+def find_one(pattern: str, text: str, what: str) -> re.Match[str]:
+    matches = find_all(pattern, text)
+    if not matches:
+        raise ParseError(f"{what} is missing, so the run failed or the text is cut off. {ending(text)}")
+    if len(matches) > 1:
+        raise ParseError(f"{what} appears {len(matches)} times: {MANY_RUNS}")
+    return matches[0]
+
+
+def refuse_line(pattern: str, text: str, cause: str) -> None:
+    """Raise if a line matches, and quote it."""
+    for line in text.split("\n"):
+        if re.search(pattern, line):
+            raise ParseError(f"{cause}: {_quoted(line)}")
+
+
+def ending(text: str) -> str:
+    """Quote the last line, where a tool that gave up says why."""
+    return f"It ends with {_quoted(text.rstrip().rpartition(chr(10))[2])}"
+
+
+def _quoted(line: str) -> str:
+    words = " ".join(line.split())
+    return repr(words if len(words) <= 200 else f"{words[:200]}...")

@@ -1,0 +1,57 @@
+"""STREAM: layercost-stream, the official program and HPC Challenge."""
+
+from __future__ import annotations
+
+from . import hpcc, toolbox_program
+from .metric import Metric, context, higher
+from .quantities import GIGA, MEGA, number
+from .reading import Format, find_one, format_of, refuse_line
+
+PROGRAM = "layercost-stream"
+KERNELS = ("copy", "scale", "add", "triad")
+
+_SCALES = {"MB": MEGA, "GB": GIGA}
+
+
+def parse(text: str) -> list[Metric]:
+    formats = (
+        Format(PROGRAM, toolbox_program.markers(PROGRAM), _parse_ours),
+        Format("STREAM", (r"STREAM [vV]ersion", r"Function +(Best )?Rate"), _parse_official),
+        Format("HPC Challenge", hpcc.MARKERS, _parse_hpcc),
+    )
+    return format_of(hpcc.without_body(text), formats).parse(text)
+
+
+def _parse_ours(text: str) -> list[Metric]:
+    toolbox_program.require_success(PROGRAM, text)
+    return [
+        *(higher(kernel, toolbox_program.value(text, kernel, "B/s"), "B/s") for kernel in KERNELS),
+        context("array_size", toolbox_program.value(text, "array", "B"), "B"),
+        context("threads", toolbox_program.value(text, "threads"), "count"),
+    ]
+
+
+def _parse_official(text: str) -> list[Metric]:
+    refuse_line(r"Failed Validation", text, "the arrays failed validation")
+    header = find_one(r"^ *Function +(?:Best )?Rate \(?([MG]B)/s\)? ", text, "the table of rates in MB/s or GB/s")
+    table = text[header.end() :]
+    metrics = []
+    for kernel in KERNELS:
+        # The rate, then the average, shortest and longest time.
+        row = find_one(rf"^ *{kernel.title()}: *(\S+)( +\S+){{3}}$", table, f"the row of {kernel}")
+        metrics.append(higher(kernel, number(row[1], kernel, _SCALES[header[1]]), "B/s"))
+    find_one(r"^ *Solution Validates", table, "the line 'Solution Validates'")
+    return metrics
+
+
+def _parse_hpcc(text: str) -> list[Metric]:
+    """The plain names are one process alone, as in STREAM itself. Star is per process, with every process busy."""
+    summary = hpcc.Summary(text)
+    return [
+        *(
+            higher(f"{prefix}{kernel}", summary.value(f"{mode}STREAM_{kernel.title()}", GIGA), "B/s")
+            for prefix, mode in (("", "Single"), ("star_", "Star"))
+            for kernel in KERNELS
+        ),
+        context("array_size", summary.value("STREAM_VectorSize", 8), "B"),
+    ]
