@@ -9,7 +9,7 @@ short_description: Make a network namespace that stands for a lab host
 description:
   - Makes a network namespace whose interface C(lab0) is plugged into a bridge in a second namespace, the switch.
   - The switch comes with its first host and goes with its last. There is no route out of either.
-  - A namespace that this module did not make is refused by O(state=present), and left with a warning by O(state=absent).
+  - O(state=present) refuses a namespace that this module did not make. O(state=absent) leaves it, with a warning.
 author: The layercost.lab maintainers
 version_added: 0.1.0
 requirements:
@@ -31,7 +31,7 @@ options:
     type: str
     required: true
   address:
-    description: The IPv4 address of C(lab0), without a prefix length; the network is a /24. Needed for O(state=present).
+    description: The IPv4 address of C(lab0) in a /24, without the prefix length. Needed for O(state=present).
     type: str
   state:
     description: Whether the host's namespace should exist.

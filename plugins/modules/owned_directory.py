@@ -8,7 +8,7 @@ module: owned_directory
 short_description: Make or remove a directory of the lab
 description:
   - Manages a directory whose name starts with C(layercost-).
-  - Any other name, a symbolic link or a file is refused by O(state=present), and left with a warning by O(state=absent).
+  - O(state=present) refuses any other name, a symbolic link or a file. O(state=absent) leaves it, with a warning.
   - Unlike M(ansible.builtin.file), it fails rather than delete the files of a filesystem that is mounted inside.
   - An empty parent that is named C(layercost), or starts with C(layercost-), is removed with it.
 author: The layercost.lab maintainers
