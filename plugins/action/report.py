@@ -1,0 +1,65 @@
+"""Write and print the report of a run, or of a file of samples."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any, ClassVar
+
+from ..plugin_utils.adapter import LabAction, user_path
+from ..plugin_utils.errors import LabError
+from ..plugin_utils.overhead import DEFAULT_MARGIN_PCT
+from ..plugin_utils.report.build import build_report, read_results
+from ..plugin_utils.report.imported import SampleImport
+from ..plugin_utils.report.model import Report
+from ..plugin_utils.report.outputs import write_outputs
+from ..plugin_utils.report.terminal import terminal_text
+from ..plugin_utils.run_directory import RunDirectory
+
+
+class ActionModule(LabAction):
+    ARGUMENTS: ClassVar = {
+        "run": {"type": "str"},
+        "samples": {"type": "str"},
+        "baseline": {"type": "str"},
+        "margin_pct": {"type": "float", "default": DEFAULT_MARGIN_PCT},
+        "results_dir": {"type": "str", "default": "results"},
+    }
+
+    def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
+        check_mode = self._task.check_mode
+        results_dir = user_path(arguments["results_dir"])
+        run, report = (self._of_samples if arguments["samples"] else self._of_run)(arguments, results_dir)
+        changed = run is None or write_outputs(report, run.path, check_mode=check_mode)
+        self._display.display(terminal_text(report, None if run is None or check_mode else run.path))
+        return {
+            "changed": changed,
+            "run": None if run is None else str(run.path),
+            "complete": report.complete,
+            "indicative": report.indicative,
+            "trials": report.results.trials,
+        }
+
+    def _of_run(self, arguments: dict[str, Any], results_dir: Path) -> tuple[RunDirectory | None, Report]:
+        if arguments["baseline"]:
+            raise LabError(
+                "A baseline goes with a file of samples: a run has its baselines in its plan. "
+                "To compare with another stack, give the run's samples.csv as layercost_samples."
+            )
+        path = user_path(arguments["run"]) if arguments["run"] else results_dir / "latest"
+        if not path.is_dir():
+            raise LabError(
+                f"There is no run directory at {path}. "
+                "Name one with layercost_run, or a file of samples with layercost_samples."
+            )
+        run = RunDirectory(path)
+        return run, build_report(*read_results(run))
+
+    def _of_samples(self, arguments: dict[str, Any], results_dir: Path) -> tuple[RunDirectory | None, Report]:
+        if arguments["run"]:
+            raise LabError("Give a run or a file of samples, not both.")
+        path = user_path(arguments["samples"])
+        samples = SampleImport(path, arguments["baseline"] or None, arguments["margin_pct"])
+        run = samples.find(results_dir)
+        if run is None and not self._task.check_mode:
+            run = samples.store(results_dir)
+        return run, build_report(path.name if run is None else run.manifest()["id"], samples.results)

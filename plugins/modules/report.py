@@ -1,0 +1,74 @@
+# Copyright: The layercost.lab maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: report
+short_description: Write and print the report of a run, or of a file of samples
+description:
+  - Writes C(samples.csv), C(report.json) and C(report.csv) into a run directory, from what that directory holds.
+  - Prints the overheads, what to distrust, and the trials that failed or did not run.
+  - Runs on the controller and reaches no host. Relative paths start where Ansible was run.
+author: The layercost.lab maintainers
+version_added: 0.1.0
+requirements:
+  - SciPy on the controller
+options:
+  run:
+    description: The run directory. If this and O(samples) are empty, C(latest) in O(results_dir).
+    type: str
+  samples:
+    description:
+      - A CSV or JSON file of samples, to report on in place of a run.
+      - It becomes a new run directory in O(results_dir), unless the latest run there is this very import.
+    type: str
+  baseline:
+    description: The stack that O(samples) are compared with. Needed unless each sample has a C(baseline) field.
+    type: str
+  margin_pct:
+    description: For O(samples), the overhead within which a stack is equivalent. A run has its own in its plan.
+    type: float
+    default: 2.0
+  results_dir:
+    description: The directory that holds the runs.
+    type: str
+    default: results
+attributes:
+  check_mode:
+    description: Prints the report, and writes nothing.
+    support: full
+  diff_mode:
+    description: Shows no differences.
+    support: none
+"""
+
+EXAMPLES = r"""
+- name: Rebuild the report of the latest run
+  layercost.lab.report:
+
+- name: Report on samples from another tool
+  layercost.lab.report:
+    samples: measurements.csv
+    baseline: metal
+"""
+
+RETURN = r"""
+run:
+  description: The run directory. Null where check mode would have made it.
+  returned: success
+  type: str
+complete:
+  description: Whether every planned trial succeeded.
+  returned: success
+  type: bool
+indicative:
+  description: Whether the run is too small or too short to publish.
+  returned: success
+  type: bool
+trials:
+  description: The counts of trials. Null for imported samples.
+  returned: success
+  type: dict
+  sample: {planned: 105, ok: 103, failed: 2, not_run: 0}
+"""

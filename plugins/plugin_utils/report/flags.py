@@ -1,0 +1,98 @@
+"""The reasons for distrust that show in the numbers themselves."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from ..journal import Flag
+from ..overhead import Row, by_metric
+from ..statistics import outliers
+from .model import Results
+
+ENOUGH_ROUNDS = 10
+_LISTED = 5
+
+_DETAILS = {
+    "no_baseline": "The baseline has no samples to compare with, so there is no overhead.",
+    "no_ratio": "A mean is zero, negative or out of range, so there is no overhead.",
+    "unpaired": "No round is shared with the baseline, so any drift between them counts as overhead.",
+    "incomplete_pairs": "Some samples have no partner. The overhead uses whole pairs only, the means all samples.",
+    "no_variance": "The samples do not vary, so the interval has no width. The benchmark may round too coarsely.",
+}
+
+
+def derive_flags(results: Results, rows: list[Row]) -> list[Flag]:
+    compared = [row for row in rows if row["better"] != "none"]
+    return [*_indicative(results, compared), *_weak_comparisons(compared), *_outliers(results)]
+
+
+def series_name(workload: str, stack: str) -> str:
+    return f"{workload} on {stack}"
+
+
+def spell_rounds(numbers: Iterable[int]) -> str:
+    """As in "round 2" and "rounds 1-3, 5"."""
+    ordered = sorted(set(numbers))
+    spans: list[list[int]] = []
+    for number in ordered:
+        if spans and number == spans[-1][1] + 1:
+            spans[-1][1] = number
+        else:
+            spans.append([number, number])
+    words = [str(first) if first == last else f"{first}-{last}" for first, last in spans]
+    return f"round{'s' if len(ordered) > 1 else ''} {shortened(words)}"
+
+
+def shortened(words: list[str], limit: int = _LISTED, separator: str = ", ") -> str:
+    rest = f" and {len(words) - limit} more" if len(words) > limit else ""
+    return separator.join(words[:limit]) + rest
+
+
+def _indicative(results: Results, rows: list[Row]) -> Iterator[Flag]:
+    reasons = []
+    if results.scale == "smoke":
+        reasons.append("the workloads were shrunk to smoke scale")
+    elif results.planned_as_indicative:
+        reasons.append("the experiment is marked indicative")
+    fewest = min((row["n_pairs"] or row["n"] for row in rows), default=0)
+    if fewest < ENOUGH_ROUNDS:
+        counted = "rounds" if results.trials else "samples"
+        reasons.append(f"results rest on fewer than {ENOUGH_ROUNDS} {counted} (the fewest is {fewest})")
+    if reasons:
+        yield Flag(flag="indicative", subject="run", detail=f"Not for publication: {', and '.join(reasons)}.")
+
+
+def _weak_comparisons(rows: list[Row]) -> Iterator[Flag]:
+    counts = {(row["workload"], row["metric"], row["stack"]): row["n"] for row in rows}
+    for row in rows:
+        if row["stack"] != row["baseline"]:
+            for name in _weaknesses(row, counts.get((row["workload"], row["metric"], row["baseline"]), 0)):
+                yield Flag(flag=name, subject=series_name(row["workload"], row["stack"]), detail=_DETAILS[name])
+
+
+def _weaknesses(row: Row, baseline_n: int) -> Iterator[str]:
+    if not baseline_n:
+        yield "no_baseline"
+    elif row["overhead_pct"] is None:
+        yield "no_ratio"
+    elif not row["n_pairs"]:
+        yield "unpaired"
+    elif row["n_pairs"] < max(row["n"], baseline_n):
+        yield "incomplete_pairs"
+    if row["ci_low_pct"] is not None and row["ci_low_pct"] == row["ci_high_pct"] and row["stdev"] == 0:
+        yield "no_variance"
+
+
+def _outliers(results: Results) -> Iterator[Flag]:
+    found: dict[tuple[str, str], list[str]] = {}
+    for stacks in by_metric([sample for sample in results.samples if sample.better != "none"]):
+        for measurements in stacks.values():
+            median = measurements.summary.median
+            for position in outliers([sample.value for sample in measurements.samples]):
+                sample = measurements.samples[position]
+                when = "" if sample.round is None else f" in round {sample.round}"
+                size = f"{sample.value / median:.3g} times its median" if median > 0 else f"{sample.value:g}"
+                found.setdefault((sample.workload, sample.stack), []).append(f"{sample.metric} is {size}{when}")
+    for series, spikes in found.items():
+        detail = f"Far from the other samples, and kept: {shortened(spikes, separator='; ')}."
+        yield Flag(flag="outlier", subject=series_name(*series), detail=detail)

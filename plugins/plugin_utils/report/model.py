@@ -1,0 +1,61 @@
+"""What a report is made from, and what it holds. docs/reports.md describes the fields."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TypedDict
+
+from ..journal import Flag
+from ..overhead import Baselines, Row
+from ..samples import Sample
+
+
+class Trial(TypedDict):
+    workload: str
+    stack: str
+    round: int
+
+
+class Failure(Trial):
+    id: str
+    errors: list[str]
+    raw: str
+
+
+class TrialCounts(TypedDict):
+    planned: int
+    ok: int
+    failed: int
+    not_run: int
+
+
+@dataclass(frozen=True)
+class Results:
+    """What a run holds. Imported samples have no plan and no trials, and leave the defaults."""
+
+    samples: list[Sample]
+    baselines: Baselines
+    margin_pct: float
+    headlines: dict[str, str] = field(default_factory=dict)
+    scale: str | None = None
+    planned_as_indicative: bool = False
+    trials: TrialCounts | None = None
+    failures: list[Failure] = field(default_factory=list)
+    not_run: list[Trial] = field(default_factory=list)
+    flags: list[Flag] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Report:
+    run_id: str
+    results: Results
+    overheads: list[Row]
+    flags: list[Flag]
+
+    @property
+    def indicative(self) -> bool:
+        return any(flag["flag"] == "indicative" for flag in self.flags)
+
+    @property
+    def complete(self) -> bool:
+        return not self.results.failures and not self.results.not_run

@@ -1,0 +1,103 @@
+"""The overhead tables of one workload, as lines for a terminal."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+
+from ..overhead import Row
+from ..printable import printable
+from .quantities import readable_percent, readable_quantities
+
+WIDTH = 100
+_GAP = "  "
+_MARKS = {"inconclusive": "?", "equivalent": "="}
+
+
+def workload_tables(workload: str, baselines: Mapping[str, str], rows: list[Row], headline: str | None) -> list[str]:
+    """The headline metric in full and the others in brief; with no headline, all in full.
+
+    `baselines` has every planned stack, so that one without samples is seen to be missing.
+    """
+    metrics: dict[str, dict[str, Row]] = {}
+    for row in rows:
+        if row["better"] != "none" or row["metric"] == headline:
+            metrics.setdefault(row["metric"], {})[row["stack"]] = row
+    if not metrics:
+        return ["", f"{printable(workload)}: {'context only, see report.csv' if rows else 'no samples'}"]
+    lines = []
+    for metric in [headline] if headline in metrics else list(metrics):
+        lines += ["", *_in_full(workload, baselines, metrics.pop(metric))]
+    return [*lines, *_in_brief(baselines, metrics)]
+
+
+def _in_full(workload: str, baselines: Mapping[str, str], rows: dict[str, Row]) -> Iterator[str]:
+    first = next(iter(rows.values()))
+    direction = "context" if first["better"] == "none" else f"{first['better']} is better"
+    yield printable(f"{workload}: {first['metric']} ({direction})")
+
+    means = dict(zip(rows, readable_quantities([row["mean"] for row in rows.values()], first["unit"]), strict=True))
+    by_baseline: dict[str, list[str]] = {}
+    for stack, baseline in baselines.items():
+        by_baseline.setdefault(baseline, []).append(stack)
+    cells = [
+        [stack, *(_cells(rows[stack], means[stack]) if stack in rows else ["0", "-", "", "", "no samples"])]
+        for stacks in by_baseline.values()
+        for stack in stacks
+    ]
+    lines = iter(_aligned([["stack", "n", "mean", "overhead", "95% interval", "verdict"], *cells], "<>>>><"))
+    yield next(lines)
+    for baseline, stacks in by_baseline.items():
+        if len(by_baseline) > 1 or baseline not in stacks:
+            yield f" against {printable(baseline)}:"
+        for _stack in stacks:
+            yield next(lines)
+
+
+def _cells(row: Row, mean: str) -> list[str]:
+    if row["verdict"] in ("baseline", None):
+        return [str(row["n"]), mean, "", "", row["verdict"] or ""]
+    low, high, overhead = row["ci_low_pct"], row["ci_high_pct"], row["overhead_pct"]
+    return [
+        f"{row['n_pairs']} of {row['n']}" if 0 < row["n_pairs"] < row["n"] else str(row["n"]),
+        mean,
+        "-" if overhead is None else readable_percent(overhead),
+        "-" if low is None or high is None else f"{readable_percent(low)} to {readable_percent(high)}",
+        str(row["verdict"]),
+    ]
+
+
+def _in_brief(baselines: Mapping[str, str], metrics: dict[str, dict[str, Row]]) -> Iterator[str]:
+    """A line for each metric and a column for each stack, in as many blocks as the width demands."""
+    stacks = [stack for stack, baseline in baselines.items() if stack != baseline]
+    if not metrics or not stacks:
+        return
+    shared = os.path.commonprefix(stacks).rpartition("/")[0] if len(stacks) > 1 else ""  # noqa: RUF071
+    labels = [f"overhead of {shared}/" if shared else "overhead of", *metrics]
+    blocks: list[list[list[str]]] = []
+    for stack in stacks:
+        name = stack.removeprefix(f"{shared}/") if shared else stack
+        column = [f"{name}  ", *(_brief_cell(rows.get(stack)) for rows in metrics.values())]
+        if not blocks or sum(len(_GAP) + max(map(len, cells)) for cells in [*blocks[-1], column]) > WIDTH:
+            blocks.append([labels])
+        blocks[-1].append(column)
+    for block in blocks:
+        yield ""
+        yield from _aligned(list(zip(*block, strict=True)), "<" + ">" * (len(block) - 1))
+
+
+def _brief_cell(row: Row | None) -> str:
+    if row is None or row["overhead_pct"] is None:
+        return "-  "
+    return f"{readable_percent(row['overhead_pct'])} {_MARKS.get(str(row['verdict']), '*')}"
+
+
+def _aligned(rows: Sequence[Sequence[str]], alignments: str) -> list[str]:
+    safe = [[printable(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*safe, strict=True)]
+    return [
+        "".join(
+            f"{_GAP}{cell:{alignment}{width}}" for cell, alignment, width in zip(row, alignments, widths, strict=True)
+        ).rstrip()
+        for row in safe
+    ]

@@ -1,0 +1,118 @@
+"""The results of a measured run: its journal, set against its plan."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from ..errors import LabError
+from ..journal import Entry, Flag
+from ..overhead import validate_margin
+from ..run_directory import RunDirectory
+from ..samples import validate_samples
+from .flags import series_name, spell_rounds
+from .model import Failure, Results, Trial, TrialCounts
+
+_TrialKey = tuple[str, str, int]
+
+
+def read_trials(run: RunDirectory, manifest: dict[str, Any]) -> Results:
+    plan = manifest["plan"]
+    workloads = {workload["name"]: workload for workload in plan["workloads"]}
+    position = {name: index for index, name in enumerate(workloads)}
+    baselines = {
+        (series["workload"], series["stack"]): series["baseline"]
+        for series in sorted(plan["series"], key=lambda series: position[series["workload"]])
+    }
+    planned = [(workload, stack, number) for workload, stack in baselines for number in range(1, plan["rounds"] + 1)]
+    outcomes = _outcomes(run, set(planned))
+    entries = [outcomes[key] for key in planned if key in outcomes]
+    succeeded = [entry for entry in entries if entry["status"] == "ok"]
+    failures = [_failure(entry) for entry in entries if entry["status"] != "ok"]
+    not_run = [Trial(workload=key[0], stack=key[1], round=key[2]) for key in planned if key not in outcomes]
+    return Results(
+        samples=validate_samples(_records(run, succeeded, workloads)),
+        baselines=baselines,
+        margin_pct=validate_margin(plan["margin_pct"]),
+        headlines={name: workload["headline"] for name, workload in workloads.items()},
+        scale=plan["scale"],
+        planned_as_indicative=plan["indicative"],
+        trials=TrialCounts(planned=len(planned), ok=len(succeeded), failed=len(failures), not_run=len(not_run)),
+        failures=failures,
+        not_run=not_run,
+        flags=[
+            *manifest.get("flags", []),
+            *(flag for entry in succeeded for flag in entry["flags"]),
+            *_retried(run, succeeded),
+            *_split_rounds(succeeded),
+        ],
+    )
+
+
+def _outcomes(run: RunDirectory, planned: set[_TrialKey]) -> dict[_TrialKey, Entry]:
+    if not run.journal.path.is_file():
+        raise LabError(f"{run.journal.path} is missing, and the report is made from it.")
+    outcomes: dict[_TrialKey, Entry] = {}
+    for entry in run.journal.outcomes().values():
+        key = (entry["workload"], entry["stack"], entry["round"])
+        if key not in planned or key in outcomes:
+            cause = f"repeats trial {outcomes[key]['id']!r}" if key in outcomes else "is not in the plan in run.json"
+            raise LabError(
+                f"{run.journal.path}: trial {entry['id']!r} ({key[0]!r} on {key[1]!r}, round {key[2]!r}) {cause}."
+            )
+        outcomes[key] = entry
+    return outcomes
+
+
+def _records(
+    run: RunDirectory, succeeded: list[Entry], workloads: dict[str, dict[str, Any]]
+) -> Iterator[tuple[str, object]]:
+    for entry in succeeded:
+        place = f"{run.journal.path}, trial {entry['id']!r}"
+        trial = {
+            "workload": entry["workload"],
+            "stack": entry["stack"],
+            "round": entry["round"],
+            "stage": entry["stage"],
+            "machine": entry["machine"],
+            "suite": workloads[entry["workload"]]["suite"],
+        }
+        for metric in entry["metrics"]:
+            yield place, metric | trial
+
+
+def _failure(entry: Entry) -> Failure:
+    return Failure(
+        workload=entry["workload"],
+        stack=entry["stack"],
+        round=entry["round"],
+        id=entry["id"],
+        errors=entry["errors"],
+        raw=entry["raw"],
+    )
+
+
+def _retried(run: RunDirectory, succeeded: list[Entry]) -> Iterator[Flag]:
+    """A stack that fails under stress and is measured only when it does not looks better than it is."""
+    failed_before = {entry["id"] for entry in run.journal if entry["status"] != "ok"}
+    rounds: dict[tuple[str, str], list[int]] = {}
+    for entry in succeeded:
+        if entry["attempts"] > 1 or entry["id"] in failed_before:
+            rounds.setdefault((entry["workload"], entry["stack"]), []).append(entry["round"])
+    for series, numbers in rounds.items():
+        detail = f"In {spell_rounds(numbers)}, the trial succeeded only after it had failed."
+        yield Flag(flag="retried", subject=series_name(*series), detail=detail)
+
+
+def _split_rounds(succeeded: list[Entry]) -> Iterator[Flag]:
+    resumes: dict[tuple[str, str, str, int], set[int]] = {}
+    for entry in succeeded:
+        key = (entry["workload"], entry["machine"], entry["stage"], entry["round"])
+        resumes.setdefault(key, set()).add(entry["resumes"])
+    rounds: dict[str, list[int]] = {}
+    for (workload, _machine, _stage, number), counts in resumes.items():
+        if len(counts) > 1:
+            rounds.setdefault(workload, []).append(number)
+    for workload, numbers in rounds.items():
+        detail = f"A resume split {spell_rounds(numbers)}, so the paired trials did not run close together."
+        yield Flag(flag="split_round", subject=workload, detail=detail)

@@ -1,0 +1,155 @@
+"""Summaries, Fieller's interval for a ratio of means, and outliers. docs/statistics.md explains them."""
+
+from __future__ import annotations
+
+import math
+import sys
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from .errors import LabError
+
+CONFIDENCE = 0.95
+OUTLIER_MIN_SAMPLES = 5
+OUTLIER_SIGNIFICANCE = 0.005
+OUTLIER_MIN_DISTANCE = 0.05
+
+
+class Summary(NamedTuple):
+    n: int
+    mean: float
+    median: float
+    stdev: float | None
+
+
+class Interval(NamedTuple):
+    low: float
+    high: float
+
+
+@lru_cache(maxsize=1024)
+def t_quantile(probability: float, degrees_of_freedom: float) -> float:
+    # Imported on use, and not from scipy.stats, which takes twice the memory.
+    try:
+        from scipy.special import stdtrit
+    except ImportError as error:
+        raise LabError(
+            f"The statistics need SciPy on the controller ({error}). Install it: {sys.executable} -m pip install scipy"
+        ) from error
+    return float(stdtrit(degrees_of_freedom, probability))
+
+
+def summarize(values: Sequence[float]) -> Summary:
+    """Describe one or more finite values. One value has no standard deviation."""
+    scale = _scale(values)
+    ordered = sorted(value / scale for value in values)
+    n = len(ordered)
+    # Rounding must not put the mean of equal values beside them, which would invent a variance.
+    mean = min(max(math.fsum(ordered) / n, ordered[0]), ordered[-1])
+    median = (ordered[(n - 1) // 2] + ordered[n // 2]) / 2
+    stdev = math.sqrt(math.fsum((value - mean) ** 2 for value in ordered) / (n - 1)) * scale if n > 1 else None
+    return Summary(n, mean * scale, median * scale, finite(stdev))
+
+
+def paired_interval(numerators: Sequence[float], denominators: Sequence[float]) -> Interval | None:
+    """The interval on mean(numerators) / mean(denominators), whose values pair by position.
+
+    None with one pair, or where the denominator may be zero or less, which leaves the ratio unbounded.
+    """
+    top, bottom = summarize(numerators), summarize(denominators)
+    if top.stdev is None or bottom.stdev is None or bottom.mean <= bottom.stdev / math.sqrt(bottom.n):
+        return None
+    unit = max(abs(top.mean), top.stdev) or 1.0
+    ratio = top.mean / unit
+    deviations = [value / bottom.mean - 1 for value in denominators]
+    residuals = [value / unit - ratio * (1 + off) for value, off in zip(numerators, deviations, strict=True)]
+
+    def covariance_of_means(left: list[float], right: list[float]) -> float:
+        return math.fsum(a * b for a, b in zip(left, right, strict=True)) / (top.n * (top.n - 1))
+
+    offsets = _fieller(
+        residual_variance=covariance_of_means(residuals, residuals),
+        covariance=covariance_of_means(residuals, deviations),
+        denominator_variance=covariance_of_means(deviations, deviations),
+        degrees_of_freedom=top.n - 1,
+    )
+    return _around(top.mean / bottom.mean, offsets, unit / bottom.mean)
+
+
+def unpaired_interval(top: Summary, bottom: Summary) -> Interval | None:
+    """The interval on top.mean / bottom.mean for independent samples, with Welch's degrees of freedom."""
+    if top.stdev is None or bottom.stdev is None or bottom.mean <= bottom.stdev / math.sqrt(bottom.n):
+        return None
+    unit = max(abs(top.mean), top.stdev) or 1.0
+    ratio = top.mean / unit
+    top_variance = (top.stdev / unit) ** 2 / top.n
+    bottom_variance = (bottom.stdev / bottom.mean) ** 2 / bottom.n
+    residual_variance = top_variance + ratio**2 * bottom_variance
+    top_share = top_variance / residual_variance if residual_variance else 0.0
+    offsets = _fieller(
+        residual_variance=residual_variance,
+        covariance=-ratio * bottom_variance,
+        denominator_variance=bottom_variance,
+        degrees_of_freedom=1 / (top_share**2 / (top.n - 1) + (1 - top_share) ** 2 / (bottom.n - 1)),
+    )
+    return _around(top.mean / bottom.mean, offsets, unit / bottom.mean)
+
+
+def outliers(values: Sequence[float]) -> list[int]:
+    """The positions of the values that lie far from the rest.
+
+    A forward search: start from the three quarters nearest the median, and admit the others in turn
+    while each lies inside the prediction interval of those before it. So spikes cannot hide each other.
+    """
+    n = len(values)
+    if n < OUTLIER_MIN_SAMPLES:
+        return []
+    scale = _scale(values)
+    median = summarize(values).median / scale
+    offsets = [value / scale - median for value in values]
+    nearest_first = sorted(range(n), key=lambda position: abs(offsets[position]))
+    mean = squares = 0.0
+    for admitted, position in enumerate(nearest_first):
+        distance = offsets[position] - mean
+        if admitted >= n - n // 4 and abs(offsets[position]) > OUTLIER_MIN_DISTANCE * abs(median):
+            spread = math.sqrt(squares / (admitted - 1) * (1 + 1 / admitted))
+            if abs(distance) > spread * t_quantile(1 - OUTLIER_SIGNIFICANCE / (2 * n), admitted - 1):
+                return sorted(nearest_first[admitted:])
+        mean += distance / (admitted + 1)
+        squares += distance * (offsets[position] - mean)
+    return []
+
+
+def finite(value: float | None) -> float | None:
+    return value if value is not None and math.isfinite(value) else None
+
+
+def _fieller(
+    residual_variance: float, covariance: float, denominator_variance: float, degrees_of_freedom: float
+) -> Interval | None:
+    """How far the limits lie from the estimate, in units where the denominator's mean is 1.
+
+    A ratio `estimate + d` is inside while d² <= t² var(residual - d denominator), where the residual is
+    numerator - estimate * denominator. Solving for d, and not for the ratio itself, keeps the digits
+    that the textbook form cancels when the noise is small.
+    """
+    t_squared = t_quantile((1 + CONFIDENCE) / 2, degrees_of_freedom) ** 2
+    curvature = 1 - t_squared * denominator_variance
+    if curvature <= 0:
+        return None
+    centre = -t_squared * covariance / curvature
+    half_width = math.sqrt(centre**2 + t_squared * residual_variance / curvature)
+    return Interval(centre - half_width, centre + half_width)
+
+
+def _around(estimate: float, offsets: Interval | None, unit: float) -> Interval | None:
+    if offsets is None:
+        return None
+    interval = Interval(estimate + offsets.low * unit, estimate + offsets.high * unit)
+    return interval if all(map(math.isfinite, interval)) else None
+
+
+def _scale(values: Sequence[float]) -> float:
+    """A power of two near the largest magnitude: dividing by it is exact, and keeps squares in range."""
+    return math.ldexp(1.0, math.frexp(max(map(abs, values)))[1] - 1)

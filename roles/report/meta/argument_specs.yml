@@ -1,0 +1,32 @@
+---
+argument_specs:
+  main:
+    short_description: Write and print the report of a run, or of a file of samples
+    description:
+      - Writes samples.csv, report.json and report.csv into the run directory, and prints the overheads.
+      - Works on the controller. Relative paths start where Ansible was run.
+    options:
+      report_run:
+        description: The run directory. If this and O(report_samples) are empty, C(latest) in O(report_results_dir).
+        type: str
+        default: "{{ layercost_run | default('') }}"
+      report_samples:
+        description: A CSV or JSON file of samples, to report on as a new run directory.
+        type: str
+        default: "{{ layercost_samples | default('') }}"
+      report_baseline:
+        description: The stack that O(report_samples) are compared with. Needed unless each sample names its own.
+        type: str
+        default: "{{ layercost_baseline | default('') }}"
+      report_margin_pct:
+        description: For O(report_samples), the overhead within which a stack is equivalent. A run has its own.
+        type: float
+        default: 2.0
+      report_results_dir:
+        description: The directory that holds the runs.
+        type: str
+        default: "{{ layercost_results_dir | default('results') }}"
+      report_require_complete:
+        description: Fail, after writing and printing everything, if a trial failed or did not run.
+        type: bool
+        default: false
