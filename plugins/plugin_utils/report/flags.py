@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections.abc import Iterable, Iterator
 
 from ..journal import Flag
@@ -23,7 +24,7 @@ _DETAILS = {
 
 def derive_flags(results: Results, rows: list[Row]) -> list[Flag]:
     compared = [row for row in rows if row["better"] != "none"]
-    return [*_indicative(results, compared), *_weak_comparisons(compared), *_outliers(results)]
+    return [*_indicative(results, compared), *_weak_comparisons(compared), *_outliers(results), *_similar_names(rows)]
 
 
 def series_name(workload: str, stack: str) -> str:
@@ -96,3 +97,16 @@ def _outliers(results: Results) -> Iterator[Flag]:
     for series, spikes in found.items():
         detail = f"Far from the other samples, and kept: {shortened(spikes, separator='; ')}."
         yield Flag(flag="outlier", subject=series_name(*series), detail=detail)
+
+
+def _similar_names(rows: list[Row]) -> Iterator[Flag]:
+    """A slip in one name takes that sample out of its series. It may be meant, as `1m` and `1M` may be."""
+    spellings: dict[tuple[str, str], str] = {}
+    for row in rows:
+        for field in ("workload", "metric", "stack"):
+            name = row[field]
+            folded = "".join(unicodedata.normalize("NFKC", name).casefold().split())
+            first = spellings.setdefault((field, "".join(filter(str.isprintable, folded)).rstrip(".")), name)
+            if first != name:
+                detail = f"The {field}s {first!a} and {name!a} look alike, and count as two."
+                yield Flag(flag="similar_names", subject=first, detail=detail)

@@ -30,4 +30,4 @@ def readable_percent(value: float) -> str:
     """Signed, with a second decimal where one would hide on which side of zero the value lies."""
     if abs(value) >= 1e6:
         return f"{value:+.1e}%"
-    return f"{value:+.{2 if 0 < abs(value) < 0.1 else 1 if abs(value) < 1000 else 0}f}%"
+    return f"{value:+.{2 if 0 < abs(value) < 0.05 else 1 if abs(value) < 1000 else 0}f}%"
