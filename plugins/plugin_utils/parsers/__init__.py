@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import re
 from collections import Counter
 from collections.abc import Callable
 
@@ -35,7 +34,7 @@ def parse(tool: str, text: str) -> list[Metric]:
 
 def _normalized(text: str) -> str:
     """Drop what terminals and editors add: a byte-order mark, carriage returns and trailing blanks."""
-    lines = re.split(r"\r*\n|\r", text.removeprefix("\ufeff"))
+    lines = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n")
     if not any(line.strip() for line in lines):
         raise ParseError("it is empty")
     return "\n".join(line.rstrip() for line in lines)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 from .metric import ParseError
 from .quantities import number
 from .reading import find_one
@@ -15,12 +13,13 @@ MARKERS = (_BANNER,)
 
 def without_body(text: str) -> str:
     """Cut each report down to its banner, so that its parts do not count as runs of their own."""
-    return re.sub(rf"{_BANNER}.*?(?={_CLOSING}|{_BANNER}|\Z)", _BANNER, text, flags=re.DOTALL)
+    before, *reports = text.split(_BANNER)
+    return _BANNER.join([before, *(report.partition(_CLOSING)[2] for report in reports)])
 
 
 def section(text: str, name: str) -> str:
-    start = find_one(rf"^Begin of {name} section", text, f"the {name} section").end()
-    return text[start : find_one(rf"^End of {name} section", text, f"the end of the {name} section").start()]
+    start = find_one(f"Begin of {name} section", text, f"the {name} section").end()
+    return text[start : find_one(f"End of {name} section", text, f"the end of the {name} section").start()]
 
 
 class Summary:

@@ -42,7 +42,7 @@ def read(text: str) -> dict[str, str]:
 
 
 def _read_csv(text: str) -> dict[str, str]:
-    lines = text[find_one(_CSV_HEADER, text, "the CSV header").start() :].split("\n")
+    lines = text[find_all(_CSV_HEADER, text)[0].start() :].split("\n")
     rows = [index for index, line in enumerate(lines) if any(is_number(word) for word in line.split(","))]
     if not rows:
         raise ParseError(f"the CSV header has no row of values. {ending(text)}")

@@ -44,14 +44,15 @@ def find_one(pattern: str, text: str, what: str) -> re.Match[str]:
 
 def refuse_line(pattern: str, text: str, cause: str) -> None:
     """Raise if a line matches, and quote it."""
-    for line in text.split("\n"):
-        if re.search(pattern, line):
-            raise ParseError(f"{cause}: {_quoted(line)}")
+    if match := re.search(pattern, text, re.MULTILINE):
+        line = text.split("\n")[text.count("\n", 0, match.start())]
+        raise ParseError(f"{cause}: {_quoted(line)}")
 
 
 def ending(text: str) -> str:
     """Quote the last line, where a tool that gave up says why."""
-    return f"It ends with {_quoted(text.rstrip().rpartition(chr(10))[2])}"
+    last_line = text.rstrip().rpartition("\n")[2]
+    return f"It ends with {_quoted(last_line)}"
 
 
 def _quoted(line: str) -> str:
