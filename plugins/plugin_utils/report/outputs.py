@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Callable
 from pathlib import Path
 
 from ..errors import LabError
-from ..files import strict_json, write_atomically
+from ..files import write_atomically
 from ..overhead import Row
 from .imported import sample_records
 from .model import Report
@@ -26,7 +27,7 @@ def _report_csv(report: Report) -> str:
 
 def _report_json(report: Report) -> str:
     results = report.results
-    return strict_json(
+    return _item_per_line(
         {
             "format": FORMAT,
             "id": report.run_id,
@@ -40,6 +41,18 @@ def _report_json(report: Report) -> str:
             "not_run": results.not_run,
         }
     )
+
+
+def _item_per_line(document: dict[str, object]) -> str:
+    """Strict JSON with a row on each line: it suits grep, and takes far less memory than json's own indentation."""
+    encode = json.JSONEncoder(allow_nan=False, ensure_ascii=False).encode
+
+    def member(key: str, value: object) -> str:
+        if isinstance(value, list) and value:
+            return f"  {encode(key)}: [\n    " + ",\n    ".join(map(encode, value)) + "\n  ]"
+        return f"  {encode(key)}: {encode(value)}"
+
+    return "{\n" + ",\n".join(member(key, value) for key, value in document.items()) + "\n}\n"
 
 
 OUTPUTS: dict[str, Callable[[Report], str]] = {
