@@ -2,6 +2,9 @@
 
 Run as root: python -m bench.agreement TOOLBOX_ROOT
 The root holds our two programs, Debian's hpcc and /.layercost/busybox.
+
+STREAM's machine code differs, which can show as a few percent. In Debian 13's hpcc on x86-64, copy is a call to
+memcpy and the other loops take one element at a time; all four of ours are vector loops.
 """
 
 from __future__ import annotations
