@@ -17,6 +17,8 @@ lab_local:
       layercost_macvlan_address: 10.213.0.110/24
       layercost_docker_host: unix:///run/layercost-docker/lctest-local/default/docker.sock
       local_lab_docker: true
+      lab_image: lctest-busybox
+      lab_image_archive: /var/lib/layercost-test/busybox.tar
     client:
       layercost_netns: lctest-client
       layercost_lab_address: 10.213.0.20
