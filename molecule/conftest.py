@@ -124,6 +124,12 @@ def _root():
 
 
 @pytest.fixture(scope="session")
+def host():
+    """This machine. Testinfra's own fixture has a parameter, by which pytest would reorder the tests."""
+    return MACHINE
+
+
+@pytest.fixture(scope="session")
 def lab():
     """The variables of each host in the shared inventory, as they are written there."""
     group = yaml.safe_load((INVENTORY / "hosts.yml").read_text())["lab_local"]
@@ -160,7 +166,8 @@ def run_role(tmp_path_factory):
         inventories = [INVENTORY, *Path(os.environ["MOLECULE_SCENARIO_DIRECTORY"]).glob("inventory.yml")]
         options = [*(f"--inventory={path}" for path in inventories), *(["--check"] if check else [])]
         command = ["ansible-playbook", *options, "--extra-vars", json.dumps(variables), directory / "play.json"]
-        result = _run("env", "ANSIBLE_FORCE_COLOR=0", *command)
+        # Hiding a task that changed nothing would hide its warnings too.
+        result = _run("env", "ANSIBLE_FORCE_COLOR=0", "ANSIBLE_DISPLAY_OK_HOSTS=1", *command)
         printed = result.stdout + result.stderr
         # Ansible folds long messages.
         output = " ".join(printed.split())
