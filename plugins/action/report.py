@@ -23,6 +23,7 @@ class ActionModule(LabAction):
         "baseline": {"type": "str"},
         "margin_pct": {"type": "float", "default": DEFAULT_MARGIN_PCT},
         "results_dir": {"type": "str", "default": "results"},
+        "return_samples": {"type": "bool", "default": False},
     }
 
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
@@ -37,7 +38,9 @@ class ActionModule(LabAction):
             "complete": report.complete,
             "indicative": report.indicative,
             "trials": report.results.trials,
-        }
+        } | (
+            {"samples": [sample._asdict() for sample in report.results.samples]} if arguments["return_samples"] else {}
+        )
 
     def _of_run(self, arguments: dict[str, Any], results_dir: Path) -> tuple[RunDirectory | None, Report]:
         if arguments["baseline"]:

@@ -32,7 +32,9 @@ def read_member(archive: Path, *paths: str) -> bytes | None:
 
 def package_versions(archive: Path, names: list[str]) -> dict[str, str]:
     status = (read_member(archive, "var/lib/dpkg/status") or b"").decode(errors="replace")
-    packages = (dict(line.split(": ", 1) for line in text.splitlines() if ": " in line) for text in status.split("\n\n"))
+    packages = (
+        dict(line.split(": ", 1) for line in text.splitlines() if ": " in line) for text in status.split("\n\n")
+    )
     return {package["Package"]: package["Version"] for package in packages if package.get("Package") in names}
 
 

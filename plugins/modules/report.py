@@ -34,6 +34,10 @@ options:
     description: The directory that holds the runs.
     type: str
     default: results
+  return_samples:
+    description: Also return the samples, which can be many.
+    type: bool
+    default: false
 attributes:
   check_mode:
     description: Prints the report, and writes nothing.
@@ -71,4 +75,9 @@ trials:
   returned: success
   type: dict
   sample: {planned: 105, ok: 103, failed: 2, not_run: 0}
+samples:
+  description: The samples, as the filter P(layercost.lab.overhead#filter) takes them.
+  returned: when O(return_samples=true)
+  type: list
+  elements: dict
 """

@@ -13,6 +13,7 @@ from ansible.plugins.action import ActionBase
 
 from .deadline import Overdue, deadline
 from .errors import LabError
+from .plan.inventory import Inventory, is_read
 from .remote import Reply, Script, Unreachable, call, last_lines, read_reply
 
 
@@ -50,6 +51,16 @@ class LabAction(ActionBase):
 
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         raise NotImplementedError
+
+    def inventory(
+        self, task_vars: dict[str, Any], groups: dict[str, list[str]], overrides: Mapping[str, Any] | None = None
+    ) -> Inventory:
+        def variables_of(host: str) -> dict[str, Any]:
+            variables = task_vars["hostvars"][host]
+            own = {name: plain(variables[name]) for name in variables if is_read(name)}
+            return {**own, **(overrides or {}).get(host, {})}
+
+        return Inventory(groups, variables_of)
 
 
 class HostAction(LabAction):

@@ -23,4 +23,5 @@ remove_own() {
     done </proc/mounts
     [ "${check_mode-}" ] || must "delete $1" rm -rf "$1"
     say changed "$1"
+    [ "${check_mode-}" ] || [ "${1%/*}" != /var/lib/layercost ] || rmdir /var/lib/layercost 2>/dev/null || :
 }

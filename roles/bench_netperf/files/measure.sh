@@ -2,7 +2,7 @@
 # Runs one netperf test against a waiting netserver, and prints the result as CSV.
 set -eu
 
-: "${PARAM_TEST:?}" "${PARAM_DURATION:?}" "${PARAM_PORT:?}" "${PARAM_DATA_PORT:?}"
+: "${PARAM_TEST:?}" "${PARAM_DURATION:?}" "${PARAM_PORT:?}"
 : "${LAYERCOST_SERVER:?}" "${LAYERCOST_LISTEN:?}"
 
 refuse() {
@@ -19,7 +19,6 @@ require_positive() {
 
 require_positive PARAM_DURATION "$PARAM_DURATION"
 require_positive PARAM_PORT "$PARAM_PORT"
-require_positive PARAM_DATA_PORT "$PARAM_DATA_PORT"
 
 case $PARAM_TEST in
 TCP_STREAM | UDP_STREAM)
@@ -45,4 +44,4 @@ fi
 
 # -R 1 lets UDP cross a router. The row ends in a word, so a cut-off row cannot pass for a whole one.
 exec netperf -4 -H "$LAYERCOST_SERVER" -p "$PARAM_PORT" -t "$PARAM_TEST" -l "$PARAM_DURATION" -f "$unit" -- \
-    "$@" -P ",$PARAM_DATA_PORT" -R 1 -o "$columns,ELAPSED_TIME,PROTOCOL,THROUGHPUT_UNITS"
+    "$@" -P ",$((PARAM_PORT + 1))" -R 1 -o "$columns,ELAPSED_TIME,PROTOCOL,THROUGHPUT_UNITS"

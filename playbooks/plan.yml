@@ -1,0 +1,18 @@
+---
+- name: Check the command line
+  hosts: all
+  gather_facts: false
+  tasks:
+    # It would silently leave out the controller, or half of a comparison.
+    - name: Refuse --limit # noqa: run-once[task]
+      ansible.builtin.fail:
+        msg: The plan decides which hosts take part. Name the targets in the experiment, and leave out --limit.
+      when: ansible_limit is defined
+      run_once: true
+
+- name: Plan
+  hosts: localhost
+  gather_facts: false
+  become: false
+  roles:
+    - layercost.lab.experiment

@@ -1,0 +1,6 @@
+---
+- name: Provision
+  ansible.builtin.import_playbook: provision.yml
+
+- name: Measure and report
+  ansible.builtin.import_playbook: benchmark.yml

@@ -1,0 +1,24 @@
+"""End what trials left running on a host, and delete their data."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from typing import Any
+
+from ..plugin_utils.adapter import HostAction, plain
+from ..plugin_utils.engine.cleanup import clean_up
+from ..plugin_utils.errors import LabError
+
+
+class ActionModule(HostAction):
+    def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
+        name = self.host_name(task_vars)
+        host = self.inventory(task_vars, plain(task_vars["groups"])).hosts.get(name)
+        if host is None:
+            raise LabError(f"The host {name} is in none of the lab's groups, so it is never touched.")
+        facts = clean_up(host, self.execute, self._task.check_mode).facts
+        return {
+            "changed": "changed" in facts,
+            "has_docker_objects": int(facts["docker_objects"]) > 0,
+            "host": asdict(host),
+        }

@@ -1,0 +1,39 @@
+"""Read a host's environment into the run, and admit the host to it."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any, ClassVar
+
+from ansible import constants
+
+from ..plugin_utils.adapter import HostAction
+from ..plugin_utils.engine.admission import admit, record_refusal
+from ..plugin_utils.engine.environment import observing_script, read_environment
+from ..plugin_utils.errors import LabError
+from ..plugin_utils.plan.model import Plan
+from ..plugin_utils.plan.needs import needs_by_host
+from ..plugin_utils.run_directory import RunDirectory
+
+
+class ActionModule(HostAction):
+    ARGUMENTS: ClassVar = {"run": {"type": "str", "required": True}}
+    _supports_check_mode = False
+
+    def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
+        run = RunDirectory(Path(arguments["run"]))
+        plan = Plan.from_json(run.manifest()["plan"])
+        host = plan.hosts[self.host_name(task_vars)]
+        needs = needs_by_host(plan)[host.name]
+        try:
+            environment = read_environment(host, needs, self.execute(observing_script(host, needs)).checked())
+            flags = admit(run, host, needs, environment, constants.DEFAULT_INTERNAL_POLL_INTERVAL)
+        except LabError as error:
+            cause = f"{host.name} cannot take part. {error}"
+            record_refusal(run, host.name, cause)
+            # Not a failure of the task: the other hosts go on, and the report ends the playbook with an error.
+            self._display.warning(cause)
+            return {"ready": False, "msg": cause}
+        for flag in flags:
+            self._display.warning(flag["detail"])
+        return {"ready": True}

@@ -1,0 +1,40 @@
+# Copyright: The layercost.lab maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+name: brief
+type: stdout
+short_description: Show only changes, warnings and failures
+description:
+  - Leaves the screen to the plan, the progress and the report. C(make run) uses it.
+  - Unlike C(display_ok_hosts = false), it still shows the warnings of tasks that changed nothing.
+author: The layercost.lab maintainers
+version_added: 0.1.0
+extends_documentation_fragment:
+  - ansible.builtin.default_callback
+  - ansible.builtin.result_format_callback
+"""
+
+from typing import Any
+
+from ansible.plugins.callback.default import CallbackModule as DefaultCallback
+
+
+class CallbackModule(DefaultCallback):
+    CALLBACK_NAME = "layercost.lab.brief"
+
+    def set_options(self, *args: Any, **kwargs: Any) -> None:
+        super().set_options(*args, **kwargs)
+        self.set_option("display_ok_hosts", False)
+        self.set_option("display_skipped_hosts", False)
+        self.set_option("result_format", "yaml")
+
+    def v2_runner_on_ok(self, result: Any) -> None:
+        if not result.is_changed():
+            self._handle_warnings_and_exception(result)
+        super().v2_runner_on_ok(result)
+
+    def v2_playbook_on_include(self, included_file: Any) -> None:
+        pass

@@ -1,0 +1,44 @@
+# Copyright: The layercost.lab maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+name: step_host
+short_description: The host that the next step of a trial runs on
+description:
+  - Gives C(delegate_to) its value in a loop over M(layercost.lab.step).
+  - Before that loop's first step, and after its last, this is the play's own host.
+author: The layercost.lab maintainers
+version_added: 0.1.0
+"""
+
+EXAMPLES = r"""
+- name: Run trials
+  layercost.lab.step:
+    run: /home/me/results/latest
+    machine: lab1
+  delegate_to: "{{ lookup('layercost.lab.step_host') }}"
+  loop: "{{ range(4000) | list }}"
+  loop_control:
+    break_when: not step.more
+  register: step
+"""
+
+RETURN = r"""
+_raw:
+  description: One inventory host's name.
+  type: list
+  elements: str
+"""
+
+from typing import Any
+
+from ansible.plugins.lookup import LookupBase
+
+from ..plugin_utils.engine.machine import running
+
+
+class LookupModule(LookupBase):
+    def run(self, terms: list[str], variables: dict[str, Any], **kwargs: Any) -> list[str]:
+        return [(running and running[0].next_host) or variables["inventory_hostname"]]

@@ -1,0 +1,35 @@
+# Copyright: The layercost.lab maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: host_cleanup
+short_description: Remove what trials left on a host
+description:
+  - Ends leftover processes and containers, and deletes the work directory and the lease.
+  - Refuses while a run holds the machine's lease. The host needs no Python.
+author: The layercost.lab maintainers
+version_added: 0.1.0
+attributes:
+  check_mode:
+    description: Can run in check mode and predict whether it would change anything.
+    support: full
+"""
+
+EXAMPLES = r"""
+- name: Remove what trials left
+  layercost.lab.host_cleanup:
+  become: true
+"""
+
+RETURN = r"""
+has_docker_objects:
+  description: Whether Docker still has containers, volumes or networks with the collection's label.
+  returned: success
+  type: bool
+host:
+  description: The host's settings, with the defaults filled in.
+  returned: success
+  type: dict
+"""

@@ -1,0 +1,76 @@
+# Copyright: The layercost.lab maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: plan
+short_description: Check an experiment, print its plan, and start or resume its run
+description:
+  - Reads the inventory and the experiment on the controller, and touches no host.
+  - A wrong key or value is refused, with its place and the nearest valid word.
+author: The layercost.lab maintainers
+version_added: 0.1.0
+attributes:
+  check_mode:
+    description: In check mode it prints the plan and starts no run.
+    support: full
+options:
+  experiment:
+    description: A preset's name, a file's path or a mapping. By default V(quick), or that of the resumed run.
+    type: raw
+  scale:
+    description: V(smoke) shrinks every trial to seconds. By default V(full), or that of the resumed run.
+    type: str
+  seed:
+    description: Decides the order of the trials. By default the experiment's, or a random one.
+    type: str
+  resume:
+    description: A run directory to go on with.
+    type: str
+  results_dir:
+    description: Where a new run directory goes, relative to the directory that Ansible was run from.
+    type: str
+    default: results
+  benchmark_paths:
+    description: Directories with C(bench_*) roles of your own.
+    type: list
+    elements: str
+    default: []
+  start:
+    description: Make the run directory, or take over the resumed one.
+    type: bool
+    default: false
+  alone:
+    description: Plan for the task's host whatever its groups, and print nothing. The C(bench_*) roles use this.
+    type: bool
+    default: false
+  shown:
+    description: The RV(digest) of a plan that was printed already, and is not printed again.
+    type: str
+"""
+
+EXAMPLES = r"""
+- name: Print the plan of an experiment
+  layercost.lab.plan:
+    experiment: experiments/storage.yml
+"""
+
+RETURN = r"""
+digest:
+  description: Identifies the printed plan.
+  returned: success
+  type: str
+trial_count:
+  description: How many trials the plan has.
+  returned: success
+  type: int
+hosts:
+  description: For each host that takes part, its settings and what it must be provisioned with.
+  returned: success
+  type: dict
+run:
+  description: The run's C(path), its C(hosts), its C(machines) by the host that drives each, and the most C(loops) needed.
+  returned: when O(start=true), except in check mode
+  type: dict
+"""

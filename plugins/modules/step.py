@@ -1,0 +1,53 @@
+# Copyright: The layercost.lab maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: step
+short_description: Run the next steps of a machine's trials
+description:
+  - Belongs in a loop whose C(delegate_to) is P(layercost.lab.step_host#lookup).
+    Each pass runs steps for as long as they are on that host.
+  - A trial that fails is a line in the journal, and no failure of the task.
+  - The hosts need their toolbox, and no Python.
+author: The layercost.lab maintainers
+version_added: 0.1.0
+options:
+  run:
+    description: The run directory, as M(layercost.lab.plan) returned it.
+    type: str
+    required: true
+  machine:
+    description: The machine whose trials to run.
+    type: str
+    required: true
+  lease_wait:
+    description: How many seconds to wait for a machine that another run holds.
+    type: int
+    default: 3600
+"""
+
+EXAMPLES = r"""
+- name: Run trials
+  layercost.lab.step:
+    run: "{{ planned.run.path }}"
+    machine: lab1
+  delegate_to: "{{ lookup('layercost.lab.step_host') }}"
+  loop: "{{ range(4000) | list }}"
+  loop_control:
+    break_when: not step.more
+  register: step
+  become: true
+"""
+
+RETURN = r"""
+more:
+  description: Whether this loop should go on.
+  returned: success
+  type: bool
+finished:
+  description: Whether no trial is left. Otherwise another loop takes up from the journal.
+  returned: success
+  type: bool
+"""

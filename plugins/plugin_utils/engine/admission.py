@@ -1,0 +1,134 @@
+"""Whether a host, as observed, may take part in a run, and what to distrust if it does."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from ..errors import LabError
+from ..journal import Flag
+from ..plan.model import Host
+from ..plan.needs import HostNeeds
+from ..quantities import approximate_size
+from ..run_directory import RunDirectory
+from . import controller
+
+Environment = dict[str, Any]
+
+# Ansible's default is 0.001, at which a waiting controller takes 8% of a core.
+SLOW_POLL_SECONDS = 0.02
+_COMPARED_ON_RESUME = (
+    "os",
+    "kernel",
+    "platform",
+    "cpu",
+    "cpus",
+    "governor",
+    "huge_pages",
+    "drops_caches",
+    "mitigations",
+)
+
+
+def admit(run: RunDirectory, host: Host, needs: HostNeeds, environment: Environment, poll_seconds: float) -> list[Flag]:
+    """Record the host as ready, or raise LabError. Returns the flags that it adds."""
+    _check_fit(host, needs, environment)
+    with run.editing() as manifest:
+        _check_same_binaries(host.name, environment, manifest["environments"])
+        flags = [
+            *_flags(host, needs, environment, poll_seconds),
+            *_changes(host.name, manifest["environments"].get(host.name), environment),
+        ]
+        manifest["environments"][host.name] = environment
+        manifest["ready_hosts"].append(host.name)
+        manifest["flags"] = _without_refusal(manifest["flags"], host.name)
+        manifest["flags"] += [flag for flag in flags if flag not in manifest["flags"]]
+    return flags
+
+
+def record_refusal(run: RunDirectory, host: str, cause: str) -> None:
+    """So that the report can say why the host's trials did not run."""
+    with run.editing() as manifest:
+        refusal = Flag(flag="host_not_ready", subject=host, detail=cause)
+        manifest["flags"] = [*_without_refusal(manifest["flags"], host), refusal]
+
+
+def _without_refusal(flags: list[Flag], host: str) -> list[Flag]:
+    return [flag for flag in flags if (flag["flag"], flag["subject"]) != ("host_not_ready", host)]
+
+
+def _check_fit(host: Host, needs: HostNeeds, environment: Environment) -> None:
+    if environment["is_xen_dom0"] and host.is_target and not host.is_guest:
+        raise LabError("It runs as Xen's dom0, which is a guest, and never stands for metal. Boot it without Xen.")
+    if host.address and host.address not in environment["addresses"]:
+        found = ", ".join(environment["addresses"])
+        raise LabError(f"It has no interface with the address {host.address}, only {found}. Set layercost_lab_address.")
+    if needs.memory > environment["memory"]:
+        needed, present = approximate_size(needs.memory), approximate_size(environment["memory"])
+        raise LabError(f"A trial needs {needed} of memory, and it has {present}.")
+    places = {host.data_dir: environment["data"]}
+    for daemon in needs.daemons:
+        observed = environment["docker"][daemon.docker_host]
+        if set(daemon.storage) - {"bind", "tmpfs"}:
+            places["Docker's data directory"] = observed["data"]
+        if daemon.storage_driver not in (None, observed["storage_driver"]):
+            raise LabError(f"Its daemon for {daemon.storage_driver} uses {observed['storage_driver']}.")
+    for name, place in places.items():
+        if needs.data > place["free"]:
+            needed, free = approximate_size(needs.data), approximate_size(place["free"])
+            raise LabError(f"A trial needs {needed} of disk, and {name} has {free} free.")
+
+
+def _check_same_binaries(host: str, environment: Environment, known: dict[str, Environment]) -> None:
+    for other, theirs in known.items():
+        for family, toolbox in environment["toolboxes"].items():
+            their_name = theirs["toolboxes"].get(family, toolbox)["name"]
+            if theirs["architecture"] == environment["architecture"] and their_name != toolbox["name"]:
+                remedy = "This run cannot go on with other binaries" if other == host else "Run the playbook provision"
+                raise LabError(f"It has the toolbox {toolbox['name']}, and {other} has run {their_name}. {remedy}.")
+
+
+def _flags(host: Host, needs: HostNeeds, environment: Environment, poll_seconds: float) -> Iterator[Flag]:
+    def flag(name: str, detail: str) -> Flag:
+        return Flag(flag=name, subject=host.name, detail=detail)
+
+    platform = environment["platform"]
+    if platform == "qemu":
+        yield flag("emulated", f"{host.name} is emulated by QEMU, so its figures say nothing of a real hypervisor.")
+    if not host.is_target:
+        return
+    if not host.is_guest and (platform != "metal" or environment["is_container"]):
+        what = "a container" if platform == "metal" else f"a virtual machine ({platform})"
+        yield flag("nested", f"{host.name} stands for metal, but is itself {what}.")
+    if needs.drops_caches and not environment["drops_caches"]:
+        why = "shares this computer's page cache" if host.has_private_docker else "has other containers or VMs"
+        detail = f"{host.name} {why}, so caches were dropped for no stack. layercost_allow_disruption allows it."
+        yield flag("caches_not_dropped", detail)
+    for daemon in needs.daemons:
+        observed = environment["docker"][daemon.docker_host]
+        theirs = [*observed["volumes"].values(), *([observed["data"]] if "layer" in daemon.storage else [])]
+        if elsewhere := next((place for place in theirs if place["device"] != environment["data"]["device"]), None):
+            ours = environment["data"]
+            detail = (
+                f"On {host.name}, native runs and bind mounts write to {ours['source']} ({ours['filesystem']}), and "
+                f"volumes and layers to {elsewhere['source']} ({elsewhere['filesystem']}): that compares filesystems."
+            )
+            yield flag("other_filesystem", detail)
+    if environment["boot_id"] == controller.boot_id() and poll_seconds < SLOW_POLL_SECONDS:
+        detail = (
+            f"Ansible runs on the measured machine of {host.name} and polls every {poll_seconds:g} s, which takes CPU "
+            "time from the benchmarks. Set internal_poll_interval = 0.05 under [defaults] in ansible.cfg."
+        )
+        yield flag("busy_controller", detail)
+
+
+def _changes(host: str, before: Environment | None, now: Environment) -> Iterator[Flag]:
+    def essentials(environment: Environment) -> Environment:
+        engines = sorted({(daemon["version"], daemon["storage_driver"]) for daemon in environment["docker"].values()})
+        disk = environment["data"]["source"]
+        return {key: environment[key] for key in _COMPARED_ON_RESUME} | {"docker": engines, "disk": disk}
+
+    for key, value in essentials(now).items() if before else ():
+        if before and (old := essentials(before)[key]) != value:
+            detail = f"Between two parts of the run, the {key} of {host} changed from {old} to {value}."
+            yield Flag(flag="environment_changed", subject=host, detail=detail)

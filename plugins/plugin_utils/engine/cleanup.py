@@ -1,0 +1,45 @@
+"""Ends what trials left running on a host, and deletes their data."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from ..errors import LabError
+from ..names import TOOLBOX_DIR, WORK_DIR
+from ..plan.model import Host
+from ..remote import Reply, Script, call, compose
+from .leases import Owner
+
+TIMEOUT = 600
+
+
+def clean_up(host: Host, execute: Callable[[Script], Reply], check_mode: bool) -> Reply:
+    owner = Owner.here("teardown", "", host.machine)
+    variables = {
+        "toolbox_dir": f"{host.state_dir}/{TOOLBOX_DIR}",
+        "lease_dir": host.lease_dir,
+        "daemon": host.docker_host,
+        "check_mode": "yes" if check_mode else "",
+        "owner": owner,
+        "attempt": "teardown",
+    }
+
+    def run(shell: tuple[str, ...], *calls: str) -> Reply:
+        text = compose(("remove", "lease", "sweep", "process", "cleanup"), variables, calls)
+        return execute(Script(text, TIMEOUT, shell)).checked()
+
+    removals = ["remove_trial_containers", call("remove_own", f"{host.data_dir}/{WORK_DIR}"), "find_docker_objects"]
+    busybox = run(("sh",), "find_busybox").facts.get("busybox")
+    if check_mode or not busybox:
+        # Without a toolbox, no trial of this lab can be running.
+        return run(("sh",), *removals)
+    abandoned = ""
+    while True:
+        lease = call("take_lease", TIMEOUT, abandoned)
+        reply = run((busybox, "sh"), lease, "reap", *removals, "release_lease", "remove_lease_dir")
+        holder = reply.facts.get("busy")
+        if holder is None:
+            return reply
+        if holder == abandoned or not owner.may_replace(Owner.read(holder)):
+            raise LabError(f"The run {Owner.read(holder).run} is measuring on {host.name}. Let it end, or stop it.")
+        abandoned = holder

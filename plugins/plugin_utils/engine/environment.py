@@ -1,0 +1,127 @@
+"""What a host is, read on the host before its first trial."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from .. import names
+from ..plan.model import Host
+from ..plan.needs import DaemonNeeds, HostNeeds
+from ..remote import Reply, Script, call, compose
+from .steps import toolbox_shell
+
+TIMEOUT = 600
+_VOLUMES = {"volume": names.VOLUME, "data_container": names.DATA_CONTAINER}
+_NETWORK_DRIVERS = {"nat": "bridge", "macvlan": "macvlan"}
+# Signs of a hypervisor, in the clock sources and the firmware's names. The first that fits counts.
+_PLATFORMS = (
+    ("xen", r"\bxen\b|Xen"),
+    ("kvm", r"kvm-clock|\bKVM\b"),
+    ("hyperv", r"hyperv_clocksource|Microsoft Corporation Virtual Machine"),
+    ("vmware", r"VMware"),
+    ("virtualbox", r"VirtualBox"),
+    # QEMU with none of the above beneath it interprets the guest's instructions.
+    ("qemu", r"QEMU"),
+)
+
+
+def observing_script(host: Host, needs: HostNeeds) -> Script:
+    variables = {
+        "toolbox_dir": f"{host.state_dir}/{names.TOOLBOX_DIR}",
+        "work_dir": f"{host.data_dir}/{names.WORK_DIR}",
+    }
+    calls = ["observe_system", "observe_work_dir", *(call("observe_toolbox", family) for family in needs.toolboxes)]
+    for index, daemon in enumerate(needs.daemons):
+        calls += [call("observe_daemon", index, daemon.docker_host), *_daemon_calls(daemon)]
+    return Script(compose(["observe"], variables, calls), TIMEOUT, toolbox_shell(host, needs.toolboxes[0]))
+
+
+def read_environment(host: Host, needs: HostNeeds, reply: Reply) -> dict[str, Any]:
+    facts = reply.facts
+    cpu = _table(reply.text("cpuinfo"))
+    memory = {key: int(value.split()[0]) * 1024 for key, value in _table(reply.text("meminfo")).items()}
+    leftovers = sum(int(facts[f"docker{index}.leftovers"]) for index in range(len(needs.daemons)))
+    has_tenants = int(facts["tenants"]) > leftovers
+    return {
+        "machine": host.machine,
+        "boot_id": facts["boot_id"],
+        "os": facts["os"] or None,
+        "kernel": facts["kernel"],
+        "architecture": facts["architecture"],
+        "platform": _platform(facts, cpu),
+        "is_container": "container" in facts,
+        "is_xen_dom0": "control_d" in facts.get("xen", "") or set(facts.get("xen_uuid", "x")) <= {"0", "-"},
+        "hardware": f"{facts.get('vendor', '')} {facts.get('product', '')}".strip() or None,
+        "cpu": cpu.get("model name") or cpu.get("cpu") or cpu.get("CPU part"),
+        "cpus": int(facts["cpus"]),
+        "governor": facts.get("governor"),
+        "memory": memory["MemTotal"],
+        "swap": memory.get("SwapTotal", 0),
+        "huge_pages": next(iter(re.findall(r"\[(\w+)\]", facts.get("huge_pages", ""))), None),
+        "clocksource": facts.get("clocksource"),
+        "mitigations": {
+            path.rpartition("/")[2]: state for path, state in _table(reply.text("vulnerabilities")).items()
+        },
+        "addresses": re.findall(r" inet ([0-9.]+)", reply.text("addresses")),
+        "data": _directory(facts, "work"),
+        "has_other_tenants": has_tenants,
+        # The local lab shares the page cache with everything else on the user's computer.
+        "drops_caches": host.allow_disruption or not (has_tenants or host.has_private_docker),
+        "toolboxes": {
+            family: {"name": facts[f"toolbox.{family}"], **json.loads(reply.text(f"toolbox.{family}"))}
+            for family in needs.toolboxes
+        },
+        "docker": {daemon.docker_host: _daemon(facts, f"docker{i}", daemon) for i, daemon in enumerate(needs.daemons)},
+    }
+
+
+def _daemon_calls(daemon: DaemonNeeds) -> Iterator[str]:
+    yield from (call("observe_image", family) for family in daemon.toolboxes)
+    yield from (call("observe_volume", storage, _VOLUMES[storage]) for storage in daemon.storage if storage in _VOLUMES)
+    if "data_container" in daemon.storage:
+        yield call("observe_data_container", names.DATA_CONTAINER)
+    for network in daemon.networks:
+        if network in names.NETWORKS:
+            yield call("observe_network", names.NETWORKS[network], _NETWORK_DRIVERS[network])
+
+
+def _daemon(facts: dict[str, str], prefix: str, needs: DaemonNeeds) -> dict[str, Any]:
+    """Only chosen fields: `docker info` also holds proxy and registry settings."""
+    info = json.loads(facts[f"{prefix}.info"])
+    security = info.get("SecurityOptions") or []
+    return {
+        "version": facts[f"{prefix}.version"],
+        "storage_driver": info.get("Driver"),
+        "image_store": "containerd" if "snapshotter" in str(info.get("DriverStatus")) else "classic",
+        "cgroup": f"{info.get('CgroupDriver')} v{info.get('CgroupVersion') or 1}",
+        "default_runtime": info.get("DefaultRuntime"),
+        "security_options": security,
+        "selinux": any("selinux" in option for option in security),
+        "data": _directory(facts, f"{prefix}.data"),
+        "volumes": {kind: _directory(facts, f"{prefix}.{kind}") for kind in needs.storage if kind in _VOLUMES},
+        "images": {family: facts[f"{prefix}.image.{family}"] for family in needs.toolboxes},
+    }
+
+
+def _directory(facts: dict[str, str], prefix: str) -> dict[str, Any]:
+    filesystem, _, source = facts[f"{prefix}.filesystem"].partition(" ")
+    device, free = facts[f"{prefix}.device"], int(facts[f"{prefix}.free"])
+    return {"filesystem": filesystem, "source": source, "device": device, "free": free}
+
+
+def _platform(facts: dict[str, str], cpu: dict[str, str]) -> str:
+    signs = " ".join(facts.get(key, "") for key in ("hypervisor", "clocksources", "vendor", "product"))
+    signs += " " + cpu.get("model name", "")
+    known = next((name for name, pattern in _PLATFORMS if re.search(pattern, signs)), None)
+    if known == "qemu" and "flags" not in cpu:
+        # Only x86 has kvm-clock, so elsewhere QEMU's name does not tell KVM from emulation.
+        return "unknown_hypervisor"
+    return known or ("unknown_hypervisor" if "hypervisor" in cpu.get("flags", "").split() else "metal")
+
+
+def _table(text: str) -> dict[str, str]:
+    rows = (line.partition(":") for line in text.splitlines() if ":" in line)
+    return {key.strip(): value.strip() for key, _, value in rows}

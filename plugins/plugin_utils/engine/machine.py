@@ -1,0 +1,132 @@
+"""The trials of one machine, one step at a time."""
+
+from __future__ import annotations
+
+import time
+from collections import Counter
+from collections.abc import Callable
+
+from ..errors import LabError
+from ..journal import Entry
+from ..plan.model import Trial
+from ..remote import Reply, Script, Unreachable
+from ..run_directory import timestamp
+from . import controller, lifecycle
+from .attempt import Attempt
+from .context import Context
+from .evidence import Result
+from .leases import reserved
+from .progress import Progress
+from .steps import Step, Steps
+
+# Ansible keeps every result of a loop, so after this many the engine stops between two trials, and
+# a new loop takes up from the journal.
+VISITS_PER_LOOP = 2000
+# After this many trials in a row that could not reach a host, its trials are left for a resume.
+PATIENCE = 3
+
+# The engine of this process, once there is one. Ansible runs a whole loop in one worker process of
+# its own, so the loop's lookup and its action meet here.
+running: list[MachineEngine] = []
+
+
+class MachineEngine:
+    def __init__(self, context: Context, machine: str) -> None:
+        self._context = context
+        self._playbook = lifecycle.playbook_of(context.run)
+        self._worker_lock = lifecycle.join_as_worker(context.run)
+        self._silences: Counter[str] = Counter()
+        self._visits = 0
+        self.is_finished = False
+        self._work = self._run_trials(machine)
+        self._step: Step | None = next(self._work, None)
+
+    @property
+    def next_host(self) -> str | None:
+        return self._step.host if self._step else None
+
+    def visit(self, host: str, execute: Callable[[Script], Reply]) -> None:
+        """Run steps for as long as they are on this host."""
+        self._visits += 1
+        while self._step and self._step.host == host:
+            if controller.is_alive(self._playbook) is False:
+                # Nobody reads a result any more. A worker that went on would benchmark for hours unseen.
+                raise SystemExit
+            try:
+                try:
+                    reply = execute(self._step.script)
+                except Unreachable as error:
+                    self._step = self._work.throw(error)
+                else:
+                    self._step = self._work.send(reply)
+            except StopIteration:
+                self._step = None
+
+    def _run_trials(self, machine: str) -> Steps[None]:
+        pending = self._pending(machine)
+        progress = Progress(self._context.plan, machine, pending)
+        for trial in pending:
+            if self._visits >= VISITS_PER_LOOP:
+                return
+            hosts = self._context.plan.hosts_of(trial.series)
+            if any(self._silences[host.name] >= PATIENCE for host in hosts):
+                continue
+            line = progress.begin(trial)
+            with reserved(self._context.run, {host.machine for host in hosts}):
+                self._context.show(line)
+                self._context.run.journal.append((yield from self._run_trial(trial)))
+            progress.end(trial)
+        self.is_finished = True
+
+    def _pending(self, machine: str) -> list[Trial]:
+        manifest, plan = self._context.manifest, self._context.plan
+        # A resume gives failed trials another chance: their cause may have been mended.
+        settled = {
+            e["id"] for e in self._context.run.journal if e["status"] == "ok" or e["resumes"] == manifest["resumes"]
+        }
+        ready = set(manifest["ready_hosts"])
+        runnable = {series for series in plan.series if ready.issuperset(host.name for host in plan.hosts_of(series))}
+        return [t for t in plan.trials(machine, manifest["seed"]) if t.series in runnable and t.id not in settled]
+
+    def _run_trial(self, trial: Trial) -> Steps[Entry]:
+        started, clock = timestamp(), time.monotonic()
+        result: Result | None = None
+        errors: list[str] = []
+        while result is None and len(errors) <= self._context.plan.retries:
+            attempt = Attempt(self._context, trial)
+            yield from attempt.steps()
+            try:
+                result = attempt.evidence.result()
+            except LabError as error:
+                errors.append(str(error))
+                self._context.show(f"  {trial.series.stack} failed: {error}")
+            if attempt.host_held_by_another:
+                # The wait was as long as the user allowed. Once is enough.
+                self._silences[attempt.host_held_by_another] = PATIENCE - 1
+                break
+        self._note_silences(trial, attempt.evidence.unreachable)
+        series, found = trial.series, result or Result()
+        return Entry(
+            id=trial.id,
+            workload=series.workload,
+            stack=series.stack,
+            machine=series.machine,
+            stage=series.stage,
+            round=trial.round,
+            status="ok" if result else "failed",
+            started=started,
+            seconds=round(time.monotonic() - clock, 3),
+            resumes=self._context.manifest["resumes"],
+            attempts=len(errors) + bool(result),
+            errors=errors,
+            metrics=found.metrics,
+            flags=found.flags,
+            observed=found.observed,
+            raw=f"raw/{trial.id}",
+        )
+
+    def _note_silences(self, trial: Trial, unreachable: set[str]) -> None:
+        for host in self._context.plan.hosts_of(trial.series):
+            self._silences[host.name] = self._silences[host.name] + 1 if host.name in unreachable else 0
+            if self._silences[host.name] == PATIENCE:
+                self._context.show(f"Leaving the other trials that need {host.name} for a resume.")

@@ -1,0 +1,40 @@
+"""Trial k of n, what is running, and the time left."""
+
+from __future__ import annotations
+
+import time
+from collections import Counter
+from collections.abc import Iterable
+
+from ..plan.model import Plan, Series, Trial
+from ..plan.needs import estimated_seconds
+from ..quantities import approximate_duration
+
+
+class Progress:
+    def __init__(self, plan: Plan, machine: str, pending: Iterable[Trial]) -> None:
+        self._prefix = f"{machine}: " if len(plan.machines) > 1 else ""
+        self._total = plan.rounds * sum(series.machine == machine for series in plan.series)
+        self._left = Counter(trial.series for trial in pending)
+        self._number = self._total - self._left.total()
+        # For each series, the plan's estimate until its first trial has shown better.
+        self._seconds = {series: estimated_seconds(plan, series) for series in self._left}
+        self._finished: Counter[Series] = Counter()
+        self._seconds_left = sum(self._seconds[series] * count for series, count in self._left.items())
+        self._started = 0.0
+
+    def begin(self, trial: Trial) -> str:
+        self._number += 1
+        self._started = time.monotonic()
+        count = f"trial {self._number:{len(str(self._total))}} of {self._total}"
+        left = approximate_duration(max(self._seconds_left, 0))
+        what = f"{trial.series.workload} on {trial.series.stack}, round {trial.round}"
+        return f"{self._prefix}{count}, {left} left: {what}"
+
+    def end(self, trial: Trial) -> None:
+        series = trial.series
+        self._seconds_left -= self._seconds[series] * self._left[series]
+        self._left[series] -= 1
+        self._finished[series] += 1
+        self._seconds[series] += (time.monotonic() - self._started - self._seconds[series]) / self._finished[series]
+        self._seconds_left += self._seconds[series] * self._left[series]

@@ -1,0 +1,54 @@
+"""A step is one script on one host. A trial is written as parts, and neighbours on one host make one step."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Generator, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from ..names import BUSYBOX, TOOLBOX_DIR
+from ..plan.model import Host
+from ..remote import Reply, Script, compose, library
+
+
+@dataclass(frozen=True)
+class Step:
+    host: str
+    script: Script
+
+
+T = TypeVar("T")
+# Work that yields steps and is sent their replies. An Unreachable is thrown into it instead.
+Steps = Generator[Step, Reply, T]
+
+
+@dataclass(frozen=True)
+class Part:
+    host: str
+    call: str
+    # Runs even after an earlier part has failed.
+    is_cleanup: bool = False
+
+
+def by_host(parts: Iterable[Part]) -> list[list[Part]]:
+    return [list(group) for _, group in itertools.groupby(parts, key=lambda part: part.host)]
+
+
+def busybox_path(host: Host, toolbox: str) -> str:
+    return f"{host.state_dir}/{TOOLBOX_DIR}/{toolbox}{BUSYBOX}"
+
+
+def toolbox_shell(host: Host, toolbox: str) -> tuple[str, ...]:
+    """The toolbox's BusyBox, in the host's network namespace: the same shell and tools on every host."""
+    busybox = busybox_path(host, toolbox)
+    return (busybox, "nsenter", f"-n/run/netns/{host.netns}", busybox, "sh") if host.netns else (busybox, "sh")
+
+
+def make_step(host: Host, toolbox: str, parts: Sequence[Part], variables: Mapping[str, object], timeout: float) -> Step:
+    calls = [part.call if part.is_cleanup else f'[ "$failed" ] || {part.call} || failed=yes' for part in parts]
+    given = {"busybox": busybox_path(host, toolbox), "lease_dir": host.lease_dir, "failed": "", **variables}
+    given["supervisor"] = library("sweep") + library("supervisor")
+    calls = ["count_swapping swap.before", *calls, "count_swapping swap.after"]
+    text = compose(("lease", "sweep", "process", "machine"), given, calls)
+    return Step(host.name, Script(text, timeout, toolbox_shell(host, toolbox)))

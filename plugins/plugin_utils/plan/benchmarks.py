@@ -1,0 +1,124 @@
+"""What the planner knows of a benchmark: its role's argument spec, descriptor and scripts."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+from jinja2 import StrictUndefined, Template, TemplateError, Undefined
+from jinja2.nativetypes import NativeEnvironment
+
+from ..errors import LabError
+from ..quantities import spell_size
+from .document import ROLES, read_document
+from .place import Given
+
+DESCRIPTOR_KEYS = (
+    *("toolbox", "parser", "suite", "headline", "axes", "server_on", "ports", "drop_caches"),
+    *("seconds", "memory", "disk", "parameters", "checks"),
+)
+PHASES = ("start", "ready", "measure")
+
+Value = int | float | bool | str
+
+
+@dataclass(frozen=True)
+class Parameter:
+    spec: dict[str, Any]
+    rules: dict[str, Given]
+
+    def rule(self, name: str, default: Any = None) -> Any:
+        return self.rules[name].value if name in self.rules else default
+
+    def read(self, given: Given) -> Value:
+        least, most = self.rule("least", -math.inf), self.rule("most", math.inf)
+        if self.rule("is_size"):
+            return given.size(max(least, 1), most)
+        if "choices" in self.spec:
+            return given.word(self.spec["choices"])
+        if self.spec["type"] == "int":
+            return given.integer(least, most)
+        if self.spec["type"] == "float":
+            return given.number(least, most)
+        return given.boolean() if self.spec["type"] == "bool" else given.text()
+
+    def shrink(self, value: Value) -> Value:
+        """The value at smoke scale."""
+        return min(value, self.read(self.rules["smoke"])) if "smoke" in self.rules else value
+
+    def spell(self, value: Value) -> str:
+        if isinstance(value, bool):
+            return str(value).lower()
+        return spell_size(int(value)) if self.rule("is_size") else str(value).removesuffix(".0")
+
+
+class Benchmark:
+    def __init__(self, role: Path) -> None:
+        self.role = role
+        self.name = role.name.removeprefix("bench_")
+
+    @cached_property
+    def descriptor(self) -> dict[str, Given]:
+        return self._document("benchmark.yml").fields(DESCRIPTOR_KEYS, required=("parser", "suite", "headline"))
+
+    @cached_property
+    def parameters(self) -> dict[str, Parameter]:
+        """By the name that an experiment uses: the role's variable without the role's name."""
+        options = self._document("argument_specs.yml").value["argument_specs"]["main"].get("options", {})
+        specs = {option.removeprefix(f"{self.role.name}_"): spec for option, spec in options.items()}
+        rules = self.descriptor["parameters"].fields(specs) if "parameters" in self.descriptor else {}
+        valid = ("is_size", "least", "most", "smoke", "when")
+        return {
+            name: Parameter(spec, rules[name].fields(valid) if name in rules else {}) for name, spec in specs.items()
+        }
+
+    def scripts(self, has_server: bool) -> dict[str, str]:
+        try:
+            phases = PHASES if has_server else ("measure",)
+            return {phase: (self.role / "files" / f"{phase}.sh").read_text() for phase in phases}
+        except OSError as error:
+            raise LabError(f"{error.filename}: {error.strerror}.") from error
+
+    def describe(self, key: str, parameters: dict[str, Value], default: Any = None) -> Given:
+        """A descriptor's entry, for a workload with these parameters."""
+        if key not in self.descriptor:
+            return Given(default, str(self.role), (key,))
+        return evaluate(self.descriptor[key], parameters)
+
+    def _document(self, name: str) -> Given:
+        path = self.role / "meta" / name
+        return read_document(path, str(path))
+
+
+def catalogue(extra_paths: Iterable[Path] = ()) -> dict[str, Benchmark]:
+    """The benchmarks of the collection, and those in the user's own role directories."""
+    found = [path for roles in (ROLES, *extra_paths) for path in sorted(roles.glob("bench_*/meta/benchmark.yml"))]
+    benchmarks = (Benchmark(path.parents[1]) for path in found)
+    return {benchmark.name: benchmark for benchmark in benchmarks}
+
+
+def evaluate(given: Given, parameters: dict[str, Value]) -> Given:
+    """Fill in a descriptor's expressions. Parameters are only ever data in them."""
+
+    def fill(value: Any) -> Any:
+        if isinstance(value, list):
+            return [fill(item) for item in value]
+        if not (isinstance(value, str) and "{{" in value):
+            return value
+        result = _template(value).render(parameters)
+        # StrictUndefined raises only when it is used.
+        return str(result) if isinstance(result, Undefined) else result
+
+    try:
+        return Given(fill(given.value), given.source, given.path, given.lines)
+    except TemplateError as error:
+        given.refuse(f"{error}.")
+
+
+@cache
+def _template(text: str) -> Template:
+    return NativeEnvironment(undefined=StrictUndefined).from_string(text)

@@ -1,0 +1,176 @@
+"""What a plan holds. It is stored in run.json, and the engine needs nothing else."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from typing import Any
+
+from ..quantities import spell_size
+
+LOCAL = "local"
+STAGE = "linux"
+SUITES = ("cpu", "multicore", "memory", "disk", "network", "database", "java", "application", "startup", "idle")
+
+
+@dataclass(frozen=True)
+class Host:
+    name: str
+    machine: str
+    is_target: bool
+    is_guest: bool
+    # The host that keeps the lease of this one's machine: itself, or the hypervisor beneath a guest.
+    lease_host: str
+    data_dir: str
+    state_dir: str
+    lease_dir: str
+    docker_host: str
+    has_private_docker: bool
+    allow_disruption: bool
+    netns: str | None = None
+    address: str | None = None
+    macvlan_parent: str | None = None
+    macvlan_address: str | None = None
+
+    def daemon(self, storage_driver: str | None) -> str:
+        """The local lab runs one daemon for each storage driver."""
+        if storage_driver is None:
+            return self.docker_host
+        return self.docker_host.removesuffix("default/docker.sock") + f"{storage_driver}/docker.sock"
+
+
+@dataclass(frozen=True)
+class Stack:
+    """One way to run. A field is None where it does not apply, or does not matter to the workload."""
+
+    target: str
+    runtime: str
+    storage: str | None = None
+    storage_driver: str | None = None
+    network: str | None = None
+    client: str | None = None
+    cpus: float | None = None
+    memory: int | None = None
+    engine_args: str | None = None
+
+    @property
+    def name(self) -> str:
+        parts = [self.target, self.runtime, self.storage, self.storage_driver, self.network, self.remote_client]
+        parts += [f"cpus={self.cpus:g}"] if self.cpus else []
+        parts += [f"memory={spell_size(self.memory)}"] if self.memory else []
+        return "/".join(filter(None, [*parts, self.engine_args]))
+
+    @property
+    def remote_client(self) -> str | None:
+        return None if self.client == LOCAL else self.client
+
+
+@dataclass(frozen=True)
+class Workload:
+    name: str
+    benchmark: str
+    suite: str
+    headline: str
+    parameters: dict[str, Any]
+    toolbox: str
+    parser: str
+    axes: list[str]
+    # Which side runs the server: "target", "peer", or None where there is none.
+    server_on: str | None
+    ports: list[str]
+    drop_caches: bool
+    seconds: float
+    memory: int
+    disk: int
+    time_limit: float
+
+
+@dataclass(frozen=True)
+class Series:
+    """All trials of one workload on one stack."""
+
+    workload: str
+    stack: str
+    baseline: str
+    machine: str
+    stage: str
+    fields: Stack
+
+    @property
+    def peer(self) -> str:
+        """The host at the other end of a benchmark that has a server."""
+        return self.fields.remote_client or self.fields.target
+
+
+@dataclass(frozen=True)
+class Trial:
+    id: str
+    series: Series
+    round: int
+
+
+@dataclass(frozen=True)
+class Plan:
+    name: str
+    scale: str
+    indicative: bool
+    rounds: int
+    retries: int
+    margin_pct: float
+    workloads: list[Workload]
+    series: list[Series]
+    hosts: dict[str, Host]
+    # Each benchmark's scripts by phase, so that a run says exactly what it ran.
+    scripts: dict[str, dict[str, str]] = field(repr=False)
+
+    @property
+    def trial_count(self) -> int:
+        return len(self.series) * self.rounds
+
+    @property
+    def machines(self) -> list[str]:
+        return list(dict.fromkeys(series.machine for series in self.series))
+
+    @cached_property
+    def _workloads_by_name(self) -> dict[str, Workload]:
+        return {workload.name: workload for workload in self.workloads}
+
+    def workload(self, series: Series) -> Workload:
+        return self._workloads_by_name[series.workload]
+
+    def hosts_of(self, series: Series) -> list[Host]:
+        """Every host that a trial runs a step on, the target first."""
+        sides = [self.hosts[series.fields.target], self.hosts[series.peer]]
+        return list(dict.fromkeys([*sides, *(self.hosts[host.lease_host] for host in sides)]))
+
+    def trials(self, machine: str, seed: int) -> Iterator[Trial]:
+        """A machine's trials in order: workload by workload, round by round, each round shuffled."""
+        groups: dict[str, list[Series]] = {workload.name: [] for workload in self.workloads}
+        for series in self.series:
+            if series.machine == machine:
+                groups[series.workload].append(series)
+        for group in groups.values():
+            for number in range(1, self.rounds + 1):
+                trials = (Trial(_trial_id(seed, series, number), series, number) for series in group)
+                # The ids are hashes, so their order is a shuffle that no Python release can change.
+                yield from sorted(trials, key=lambda trial: trial.id)
+
+    def to_json(self) -> dict[str, Any]:
+        return {"name": self.name, "trial_count": self.trial_count} | asdict(self)
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> Plan:
+        parts: dict[str, Any] = {
+            "workloads": [Workload(**workload) for workload in stored["workloads"]],
+            "series": [Series(**series | {"fields": Stack(**series["fields"])}) for series in stored["series"]],
+            "hosts": {name: Host(**host) for name, host in stored["hosts"].items()},
+        }
+        return cls(**{key: value for key, value in stored.items() if key != "trial_count"} | parts)
+
+
+def _trial_id(seed: int, series: Series, number: int) -> str:
+    key = json.dumps([seed, series.machine, series.stage, series.workload, number, series.stack])
+    return hashlib.sha256(key.encode()).hexdigest()[:16]

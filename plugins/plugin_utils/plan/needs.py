@@ -1,0 +1,84 @@
+"""What a plan needs of each host: what to provision, and the memory, disk and time that it takes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from .model import Plan, Series
+
+# Rough allowances, for estimates only.
+CONTAINER_START_SECONDS = 0.5
+SERVER_START_SECONDS = 0.2
+TOOLBOX_BYTES = 140 << 20
+
+
+@dataclass
+class DaemonNeeds:
+    docker_host: str
+    storage_driver: str | None
+    toolboxes: list[str] = field(default_factory=list)
+    storage: list[str] = field(default_factory=list)
+    networks: list[str] = field(default_factory=list)
+
+
+@dataclass
+class HostNeeds:
+    toolboxes: list[str] = field(default_factory=list)
+    daemons: list[DaemonNeeds] = field(default_factory=list)
+    drops_caches: bool = False
+    memory: int = 0
+    data: int = 0
+
+    @property
+    def disk(self) -> int:
+        """One trial's data, each toolbox, and each daemon's image of it."""
+        copies = len(self.toolboxes) + sum(len(daemon.toolboxes) for daemon in self.daemons)
+        return self.data + copies * TOOLBOX_BYTES
+
+
+def needs_by_host(plan: Plan) -> dict[str, HostNeeds]:
+    needs = {name: HostNeeds() for name in plan.hosts}
+    for series in plan.series:
+        workload, stack = plan.workload(series), series.fields
+        for host in plan.hosts_of(series):
+            _include(needs[host.name].toolboxes, workload.toolbox)
+        target = needs[stack.target]
+        in_memory = stack.storage == "tmpfs"
+        target.memory = max(target.memory, workload.memory + (workload.disk if in_memory else 0))
+        target.data = max(target.data, 0 if in_memory else workload.disk)
+        target.drops_caches |= workload.drop_caches
+        if stack.runtime == "docker":
+            daemon = _daemon(target, plan.hosts[stack.target].daemon(stack.storage_driver), stack.storage_driver)
+            _include(daemon.toolboxes, workload.toolbox)
+            _include(daemon.storage, stack.storage)
+            _include(daemon.networks, stack.network)
+    return needs
+
+
+def estimated_seconds(plan: Plan, series: Series) -> float:
+    """Of one trial, on hardware of which nothing is known."""
+    workload = plan.workload(series)
+    start = CONTAINER_START_SECONDS * (series.fields.runtime != "native") + SERVER_START_SECONDS * bool(
+        workload.server_on
+    )
+    return workload.seconds + start + 0.05
+
+
+def estimated_run_seconds(plan: Plan) -> float:
+    """Machines work side by side, so the busiest decides. It is also busy as another's client."""
+    busy: dict[str, float] = {}
+    for series in plan.series:
+        for machine in {host.machine for host in plan.hosts_of(series)}:
+            busy[machine] = busy.get(machine, 0) + plan.rounds * estimated_seconds(plan, series)
+    return max(busy.values())
+
+
+def _daemon(needs: HostNeeds, docker_host: str, storage_driver: str | None) -> DaemonNeeds:
+    if all(daemon.docker_host != docker_host for daemon in needs.daemons):
+        needs.daemons.append(DaemonNeeds(docker_host, storage_driver))
+    return next(daemon for daemon in needs.daemons if daemon.docker_host == docker_host)
+
+
+def _include(items: list[str], item: str | None) -> None:
+    if item and item not in items:
+        items.append(item)

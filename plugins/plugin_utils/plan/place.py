@@ -1,0 +1,111 @@
+"""Values from the user, each with the place where they wrote it."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, NoReturn
+
+from ..errors import LabError, suggestion
+from ..quantities import parse_duration, parse_size
+
+Path = tuple[str | int, ...]
+
+_BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+@dataclass(frozen=True)
+class Given:
+    value: Any
+    source: str
+    path: Path = ()
+    lines: Mapping[Path, int] = field(default_factory=dict)
+
+    @property
+    def place(self) -> str:
+        path = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in self.path).lstrip(".")
+        line = f"line {self.lines[self.path]}" if self.path in self.lines else ""
+        return ", ".join(part for part in (self.source, line, path) if part)
+
+    def refuse(self, cause: str) -> NoReturn:
+        raise LabError(f"{self.place}: {cause}".rstrip())
+
+    def child(self, key: str | int, value: Any) -> Given:
+        return replace(self, value=value, path=(*self.path, key))
+
+    def fields(self, valid: Collection[str] | None = None, required: Collection[str] = ()) -> dict[str, Given]:
+        if not isinstance(self.value, dict):
+            self._expected("a mapping of keys to values")
+        fields = {str(key): self.child(str(key), value) for key, value in self.value.items()}
+        for key, given in fields.items():
+            if valid is not None and key not in valid:
+                given.refuse(f"unknown key '{key}'. {suggestion(key, valid)}")
+        for key in required:
+            if key not in fields:
+                self.refuse(f"the key '{key}' is missing.")
+        return fields
+
+    def each(self) -> list[Given]:
+        """The items of a list, or the one value that stands in its place."""
+        if not isinstance(self.value, list):
+            return [self]
+        if not self.value:
+            self.refuse("the list is empty.")
+        return [self.child(index, item) for index, item in enumerate(self.value)]
+
+    def text(self) -> str:
+        if not isinstance(self.value, str | int) or isinstance(self.value, bool):
+            self._expected("text")
+        if re.search(r"[\x00-\x1f\x7f]", str(self.value)):
+            self.refuse(f"{self.value!r} holds a control character.")
+        return str(self.value)
+
+    def word(self, valid: Collection[str], what: str = "value") -> str:
+        word = self.text()
+        if word not in valid:
+            self.refuse(f"unknown {what} '{word}'. {suggestion(word, valid)}")
+        return word
+
+    def boolean(self) -> bool:
+        if str(self.value).lower() not in _BOOLEANS:
+            self._expected("true or false")
+        return _BOOLEANS[str(self.value).lower()]
+
+    def integer(self, least: float = -math.inf, most: float = math.inf) -> int:
+        # Text too, since `-e name=5` gives text.
+        if not re.fullmatch(r"-?[0-9]+", str(self.value)):
+            self._expected("a whole number")
+        self._check_range(int(self.value), least, most)
+        return int(self.value)
+
+    def number(self, least: float = -math.inf, most: float = math.inf) -> float:
+        if not re.fullmatch(r"-?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,2})?", str(self.value)):
+            self._expected("a number")
+        self._check_range(float(self.value), least, most)
+        return float(self.value)
+
+    def size(self, least: float = 1, most: float = math.inf) -> int:
+        size = parse_size(self.value)
+        if size is None:
+            self._expected("a size such as 4096, 64k, 100m or 2.3GB")
+        self._check_range(size, least, most, " bytes")
+        return size
+
+    def duration(self, least: float = 0, most: float = 10**7) -> float:
+        seconds = parse_duration(self.value)
+        if seconds is None:
+            self._expected("a duration such as 90, 90s, 5m or 2h")
+        self._check_range(seconds, least, most, " s")
+        return seconds
+
+    def _check_range(self, number: float, least: float, most: float, unit: str = "") -> None:
+        if number < least:
+            self.refuse(f"{self.value} is too small: the least is {least}{unit}.")
+        if number > most:
+            self.refuse(f"{self.value} is too large: the most is {most}{unit}.")
+
+    def _expected(self, what: str) -> NoReturn:
+        found = "nothing" if self.value is None else repr(self.value)[:80]
+        self.refuse(f"expected {what}, and found {found}.")

@@ -1,0 +1,110 @@
+"""Puts an experiment's workloads on its stacks."""
+
+from __future__ import annotations
+
+import ipaddress
+from collections.abc import Mapping
+from typing import Any
+
+from .baselines import Baselines
+from .benchmarks import Benchmark
+from .inventory import Inventory
+from .model import LOCAL, STAGE, Host, Plan, Series, Stack, Workload
+from .place import Given
+from .stacks import Request, read_stacks
+from .workloads import WorkloadReader
+
+KEYS = ("name", "description", "stacks", "workloads", "rounds", "baseline", "seed")
+KEYS_WITH_DEFAULTS = {"rounds": 10, "retries": 1, "margin_pct": 2, "indicative": False, "time_limit": None}
+SMOKE_ROUNDS = 5
+
+
+def make_plan(
+    experiment: Given,
+    inventory: Inventory,
+    benchmarks: Mapping[str, Benchmark],
+    scale: str = "full",
+    variables: Mapping[str, Any] | None = None,
+) -> Plan:
+    fields = {key: experiment.child(key, value) for key, value in {"name": "experiment", **KEYS_WITH_DEFAULTS}.items()}
+    fields |= experiment.fields(dict.fromkeys([*KEYS, *KEYS_WITH_DEFAULTS]), required=("stacks", "workloads"))
+    if isinstance(fields["rounds"].value, dict):
+        fields["rounds"].refuse("this release runs a fixed number of rounds. Give that number.")
+    if "seed" in fields:
+        fields["seed"].integer(0)
+    is_smoke = scale == "smoke"
+    rounds = fields["rounds"].integer(1)
+    time_limit = None if fields["time_limit"].value is None else fields["time_limit"].duration(1)
+
+    requests = read_stacks(fields["stacks"], inventory)
+    workloads = WorkloadReader(benchmarks, variables or {}, is_smoke, time_limit).read(fields["workloads"])
+    table = [(workload, _stacks_of(workload, entry, requests)) for workload, entry in workloads]
+    baselines = Baselines(inventory, {stack.name: stack for _, stacks in table for stack in stacks})
+
+    hosts: dict[str, Host] = {}
+    series = []
+    for workload, stacks in table:
+        for stack, request in stacks.items():
+            _add_hosts(hosts, inventory, workload, stack)
+            _check_possible(hosts, workload, stack, request.entry)
+            baseline = baselines.choose(stack, workload, stacks, request.baseline or fields.get("baseline"))
+            series.append(Series(workload.name, stack.name, baseline.name, hosts[stack.target].machine, STAGE, stack))
+
+    with_server = {workload.benchmark for workload, _ in workloads if workload.server_on}
+    return Plan(
+        name=fields["name"].text(),
+        scale=scale,
+        indicative=fields["indicative"].boolean() or is_smoke,
+        rounds=min(rounds, SMOKE_ROUNDS) if is_smoke else rounds,
+        retries=fields["retries"].integer(0, 10),
+        margin_pct=fields["margin_pct"].number(0, 100),
+        workloads=[workload for workload, _ in workloads],
+        series=series,
+        hosts=hosts,
+        scripts={w.benchmark: benchmarks[w.benchmark].scripts(w.benchmark in with_server) for w, _ in workloads},
+    )
+
+
+def _stacks_of(workload: Workload, entry: Given, requests: list[Request]) -> dict[Stack, Request]:
+    stacks: dict[Stack, Request] = {}
+    names: dict[str, Stack] = {}
+    for request in (request for request in requests if workload.suite in request.suites):
+        stack = request.for_workload(workload)
+        stacks.setdefault(stack, request)
+        if names.setdefault(stack.name, stack) != stack:
+            request.entry.refuse(f"two different stacks would be called {stack.name}. Rename a host.")
+    if not stacks:
+        entry.refuse(f"no stack runs '{workload.name}': none has its suite, {workload.suite}.")
+    return stacks
+
+
+def _add_hosts(hosts: dict[str, Host], inventory: Inventory, workload: Workload, stack: Stack) -> None:
+    peer = stack.remote_client or stack.target
+    for name in (stack.target, peer):
+        for used in (name, inventory.hosts[name].lease_host):
+            hosts.setdefault(used, inventory.hosts[used])
+    server = {"target": stack.target, "peer": peer}.get(workload.server_on or "")
+    # The target's address also tells host networking from the other variants.
+    for name in filter(None, (server, stack.network and stack.target)):
+        if hosts[name].address is None:
+            hosts[name] = inventory.with_address(name)
+
+
+def _check_possible(hosts: dict[str, Host], workload: Workload, stack: Stack, entry: Given) -> None:
+    target = hosts[stack.target]
+    if stack.storage_driver and not target.has_private_docker:
+        entry.refuse(f"storage_driver needs a private daemon, and {target.name} is not in lab_local.")
+    if stack.storage_driver and stack.network not in (None, "host"):
+        entry.refuse(f"a daemon with its own storage_driver has only network: host, and '{workload.name}' needs one.")
+    if stack.network == "macvlan":
+        if not (target.macvlan_parent and target.macvlan_address):
+            entry.refuse(f"macvlan needs layercost_macvlan_parent and layercost_macvlan_address on {target.name}.")
+        if stack.client == LOCAL:
+            entry.refuse("macvlan needs a remote client: a host cannot reach its own macvlan containers.")
+    if workload.server_on:
+        server = target if workload.server_on == "target" else hosts[stack.remote_client or stack.target]
+        if ipaddress.ip_address(server.address or "").is_loopback and (stack.remote_client or stack.network == "nat"):
+            entry.refuse(
+                f"{server.name} has the loopback address {server.address}, which neither NAT nor another host reaches. "
+                "Set its layercost_lab_address."
+            )

@@ -1,0 +1,55 @@
+"""Sizes and durations, as users write them and as the plan prints them."""
+
+from __future__ import annotations
+
+import re
+from decimal import Decimal
+
+# A bare letter is binary, as in Docker and IOzone. A unit that is spelled out means what it says.
+_BINARY = {"k": 1 << 10, "m": 1 << 20, "g": 1 << 30, "t": 1 << 40}
+_DECIMAL = {"kB": 10**3, "MB": 10**6, "GB": 10**9, "TB": 10**12}
+_BYTES = (
+    {"": 1, "b": 1}
+    | {letter + suffix: size for letter, size in _BINARY.items() for suffix in ("", "i", "ib")}
+    | {unit.lower(): size for unit, size in _DECIMAL.items()}
+)
+_SECONDS = {"": 1, "s": 1, "m": 60, "min": 60, "h": 3600}
+
+
+def _scaled(text: object, units: dict[str, int]) -> Decimal | None:
+    match = re.fullmatch(r"\s*([0-9]+(?:\.[0-9]+)?)\s*([A-Za-z]*)\s*", str(text))
+    if not match or match[2].lower() not in units:
+        return None
+    return Decimal(match[1]) * units[match[2].lower()]
+
+
+def parse_size(text: object) -> int | None:
+    """Bytes, from 4096, 100m, 2.3 GB or 1GiB."""
+    size = _scaled(text, _BYTES)
+    is_fraction_of_a_byte = size is not None and size % 1 != 0 and not re.search("[kmgt]", str(text).lower())
+    return None if size is None or is_fraction_of_a_byte else round(size)
+
+
+def parse_duration(text: object) -> float | None:
+    """Seconds, from 90, 90s, 5m or 1.5h."""
+    seconds = _scaled(text, _SECONDS)
+    return None if seconds is None else float(seconds)
+
+
+def spell_size(size: int) -> str:
+    """The shortest spelling that parse_size reads back exactly, so that one size has one name."""
+    units = _BINARY | _DECIMAL
+    spellings = [f"{round(size / factor, 2):g}{unit}" for unit, factor in units.items() if size >= factor]
+    exact = [text for text in spellings if parse_size(text) == size]
+    return min(exact, key=len, default=str(size))
+
+
+def approximate_size(size: float) -> str:
+    return f"{size / (1 << 30):.1f} GiB" if size >= 1 << 30 else f"{size / (1 << 20):.0f} MiB"
+
+
+def approximate_duration(seconds: float) -> str:
+    minutes, rest = divmod(round(seconds), 60)
+    if minutes >= 60:
+        return f"{minutes // 60} h {minutes % 60} min"
+    return f"{minutes} min {rest} s" if minutes else f"{rest} s"

@@ -1,0 +1,91 @@
+"""What the engine asks of a runtime."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..errors import LabError
+from ..plan.model import Host, Stack
+
+
+class Mismatch(LabError):
+    """The process did not run on the stack that the plan names."""
+
+    def __init__(self, what: str, planned: object, observed: object) -> None:
+        super().__init__(f"The stack is not the planned one: its {what} should be {planned}, and is {observed}.")
+
+
+@dataclass(frozen=True)
+class Placement:
+    """Where one process of a trial runs."""
+
+    name: str
+    host: Host
+    environment: Mapping[str, Any]
+    stack: Stack
+    toolbox: str
+    # What a server listens on, as in 80/tcp.
+    ports: Sequence[str] = ()
+
+
+@dataclass
+class Seen:
+    """The stack as the process saw it from the inside. shell/entry.sh writes these lines."""
+
+    values: dict[str, str] = field(default_factory=dict)
+    mounts: dict[str, str] = field(default_factory=dict)
+    addresses: list[str] = field(default_factory=list)
+
+    @classmethod
+    def read(cls, stderr: str) -> Seen:
+        seen = cls()
+        for line in stderr.splitlines():
+            match line.split(" ", 2):
+                case ["@seen", "mount", mount]:
+                    point, _, filesystem = mount.partition(" ")
+                    seen.mounts[point] = filesystem
+                case ["@seen", "address", address] if not address.startswith("127."):
+                    seen.addresses.append(address.partition("/")[0])
+                case ["@seen", key, value]:
+                    seen.values.setdefault(key, value)
+        return seen
+
+    def summary(self) -> dict[str, Any]:
+        return {
+            "root_filesystem": self.mounts.get("/"),
+            "work_filesystem": self.mounts.get("/work", self.mounts.get("/")),
+            "seccomp": self.values.get("seccomp", "0") != "0",
+        }
+
+
+class Runtime(ABC):
+    def __init__(self, placement: Placement) -> None:
+        self.placement = placement
+
+    @abstractmethod
+    def command(self) -> str:
+        """Shell that runs the toolbox's `sh` on standard input, in the foreground, with /work in place."""
+
+    @abstractmethod
+    def verify(self, seen: Seen, facts: Mapping[str, str]) -> dict[str, Any]:
+        """What was observed, for the journal. Raises Mismatch where that is not the planned stack."""
+
+    def remove(self) -> str:
+        """Shell that removes what is left once the command's process group is killed."""
+        return ""
+
+    def watch(self, moment: str) -> list[str]:
+        """Calls that run on a server's host "before" and "after" the measurement, and give verify its facts."""
+        return []
+
+    @property
+    def listen_address(self) -> str:
+        return self.address
+
+    @property
+    def address(self) -> str:
+        """Where a client finds the server."""
+        return self.placement.host.address or ""

@@ -1,0 +1,143 @@
+"""The toolbox as a Docker container, started with the host's own client."""
+
+from __future__ import annotations
+
+import ipaddress
+import math
+import shlex
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from .. import names
+from ..remote import call
+from .base import Mismatch, Runtime, Seen
+
+# An idle docker-proxy uses no CPU at all. One that relays a benchmark uses many ticks a second.
+PROXY_TICKS = 3
+# The type of a container's root filesystem under the storage drivers where it tells them apart.
+_ROOT_FILESYSTEMS = {"overlay2": "overlay", "overlayfs": "overlay", "btrfs": "btrfs", "zfs": "zfs"}
+
+
+class Docker(Runtime):
+    def command(self) -> str:
+        stack = self.placement.stack
+        options = [
+            *shlex.split(stack.engine_args or ""),
+            # First of ours, so that a user's option that lacks its value swallows nothing that matters.
+            "--log-driver=none",
+            "--rm",
+            "--interactive",
+            f"--name={self.placement.name}",
+            f"--label={names.LABEL}=trial",
+            *self._storage_options(),
+            *self._network_options(),
+            *([f"--cpus={stack.cpus}"] if stack.cpus else []),
+            *([f"--memory={stack.memory}", f"--memory-swap={stack.memory}"] if stack.memory else []),
+        ]
+        # By its id, which Docker never tries to pull.
+        image = self._daemon["images"][self.placement.toolbox]
+        return call("exec", *self._client, "run", *options, image, names.BUSYBOX, "sh", "-s")
+
+    def remove(self) -> str:
+        return call(*self._client, "rm", "--force", "--volumes", self.placement.name)
+
+    def watch(self, moment: str) -> list[str]:
+        if self.placement.stack.network != "nat":
+            return []
+        ports = {port.partition("/")[0] for port in self.placement.ports}
+        return [call("count_proxy_time", f"proxy.{moment}", self.address, *sorted(ports))]
+
+    @property
+    def listen_address(self) -> str:
+        # The container's only interface; the port is published on the lab address alone.
+        return "0.0.0.0" if self.placement.stack.network == "nat" else self.address
+
+    @property
+    def address(self) -> str:
+        return self._macvlan_address if self.placement.stack.network == "macvlan" else super().address
+
+    def verify(self, seen: Seen, facts: Mapping[str, str]) -> dict[str, Any]:
+        stack = self.placement.stack
+        observed = {"storage": self._observed_storage(seen), "network": self._observed_network(seen, facts)}
+        for what, planned in (("storage", stack.storage or "layer"), ("network", stack.network or "none")):
+            if observed[what] != planned:
+                raise Mismatch(what, planned, observed[what])
+        # A sandbox such as gVisor or Kata has a kernel of its own, which shows nothing of the host's limits.
+        if seen.values.get("kernel") != self.placement.environment["kernel"]:
+            return {**observed, **seen.summary(), "sandbox_kernel": seen.values.get("kernel")}
+        root = _ROOT_FILESYSTEMS.get(self._daemon["storage_driver"])
+        if root and seen.mounts.get("/") != root:
+            raise Mismatch("root filesystem", root, seen.mounts.get("/"))
+        limits = {"cpus": _observed_cpus(seen), "memory": _observed_memory(seen)}
+        for what, limit in (("cpus", stack.cpus), ("memory", stack.memory)):
+            # The kernel rounds memory down to whole pages.
+            if limit and not math.isclose(limits[what] or 0, limit, rel_tol=0.011):
+                raise Mismatch(f"{what} limit", limit, limits[what] or "not set")
+        return {**observed, **seen.summary(), **limits}
+
+    @property
+    def _socket(self) -> str:
+        return self.placement.host.daemon(self.placement.stack.storage_driver)
+
+    @property
+    def _client(self) -> tuple[str, ...]:
+        return "docker", "--host", self._socket
+
+    @property
+    def _daemon(self) -> Mapping[str, Any]:
+        daemon: Mapping[str, Any] = self.placement.environment["docker"][self._socket]
+        return daemon
+
+    @property
+    def _macvlan_address(self) -> str:
+        return (self.placement.host.macvlan_address or "").partition("/")[0]
+
+    def _storage_options(self) -> list[str]:
+        relabel = ":z" if self._daemon["selinux"] else ""
+        return {
+            "layer": [],
+            # The label is for a volume that vanished: Docker would make it again, and teardown must know it.
+            "volume": [f"--mount=type=volume,src={names.VOLUME},dst=/work,volume-label={names.LABEL}=storage"],
+            "bind": [f"--volume={self.placement.host.data_dir}/{names.WORK_DIR}:/work{relabel}"],
+            "data_container": [f"--volumes-from={names.DATA_CONTAINER}"],
+            "tmpfs": ["--tmpfs=/work:exec"],
+        }[self.placement.stack.storage or "layer"]
+
+    def _network_options(self) -> Iterator[str]:
+        network = self.placement.stack.network or "none"
+        yield f"--network={names.NETWORKS.get(network, network)}"
+        if network == "nat":
+            yield from (f"--publish={self.address}:{port.partition('/')[0]}:{port}" for port in self.placement.ports)
+        if network == "macvlan":
+            # One MAC address for every trial, or the client's ARP cache would point at the last container.
+            yield f"--ip={self.address}"
+            yield f"--mac-address=02:6c:{ipaddress.IPv4Address(self.address).packed.hex(':')}"
+
+    def _observed_storage(self, seen: Seen) -> str:
+        if mark := seen.values.get("storage"):
+            return "bind" if mark == "data_dir" else mark
+        if "/work" not in seen.mounts:
+            return "layer"
+        return "tmpfs" if seen.mounts["/work"] == "tmpfs" else f"an unknown {seen.mounts['/work']} mount"
+
+    def _observed_network(self, seen: Seen, facts: Mapping[str, str]) -> str:
+        if set(seen.addresses) & set(self.placement.environment["addresses"]):
+            return "host"
+        if self._macvlan_address in seen.addresses:
+            return "macvlan"
+        if not seen.addresses:
+            return "none"
+        relayed = int(facts.get("proxy.after", 0)) - int(facts.get("proxy.before", 0)) >= PROXY_TICKS
+        return "relayed by docker-proxy, since the engine's NAT rules are missing" if relayed else "nat"
+
+
+def _observed_cpus(seen: Seen) -> float | None:
+    version_1 = f"{seen.values.get('cpu_quota')} {seen.values.get('cpu_period')}"
+    quota, _, period = seen.values.get("cpu_max", version_1).partition(" ")
+    return int(quota) / int(period) if quota.isdigit() and period.isdigit() else None
+
+
+def _observed_memory(seen: Seen) -> float | None:
+    limit = seen.values.get("memory_max", "")
+    # cgroup v1 says "no limit" with a number near 2**63.
+    return int(limit) if limit.isdigit() and int(limit) < 1 << 62 else None

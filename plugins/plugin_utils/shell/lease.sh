@@ -1,0 +1,62 @@
+# shellcheck shell=dash disable=SC2154
+# The lease of a machine: a symbolic link whose text is "owner boot-id expiry", so that one atomic
+# call both takes and writes it. Expiry counts from boot, so no two clocks need agree.
+# Given: lease_dir, owner.
+
+read_clock() {
+    read -r boot </proc/sys/kernel/random/boot_id
+    read -r now _ </proc/uptime
+    now=${now%.*}
+}
+
+# is_anothers CLAIM [ABANDONED]: whether a claim is in force, and neither ours nor known to be abandoned.
+is_anothers() {
+    local holder="${1%% *}"
+    [ "$holder" != "$owner" ] && [ "$holder" != "${2-}" ] &&
+        [ "${1#* }" = "$boot ${1##* }" ] && [ "${1##* }" -gt "$now" ]
+}
+
+busy() {
+    say busy "${1%% *}"
+    finish
+}
+
+# take_lease SECONDS [ABANDONED]: ends the script, saying who holds the lease, if it cannot be had.
+take_lease() {
+    local lease="$lease_dir/lease" next="$lease_dir/next" claim held turn
+    [ -d "$lease_dir" ] || must "make $lease_dir" mkdir -p "$lease_dir"
+    read_clock
+    claim="$owner $boot $((now + $1))"
+    # A run frees the lease for milliseconds between trials. Without a queue, a second run would never get it.
+    if [ -L "$next" ] && ! holds_lease; then
+        held=$(readlink "$next")
+        ! is_anothers "$held" "${2-}" || busy "$held"
+        rm -f "$next"
+    fi
+    ln -s "$claim" "$lease" 2>/dev/null && return
+    held=$(readlink "$lease") || { ln -s "$claim" "$lease" 2>/dev/null && return; } ||
+        { [ -L "$lease" ] && busy unknown; } || abort "Cannot write the lease $lease."
+    if is_anothers "$held" "${2-}"; then
+        ln -sfn "$owner $boot $((now + 15))" "$next"
+        busy "$held"
+    fi
+    # Of those who find the same dead lease, only one makes this directory.
+    turn="$lease_dir/takeover-${held##* }-$((now / 60))"
+    mkdir "$turn" 2>/dev/null || busy unknown
+    [ "$(readlink "$lease")" = "$held" ] && ln -sfn "$claim" "$turn/claim" && mv -fT "$turn/claim" "$lease"
+    rmdir "$turn"
+    [ "$(readlink "$lease")" = "$claim" ] || busy unknown
+}
+
+holds_lease() {
+    local held
+    held=$(readlink "$lease_dir/lease") && [ "${held%% *}" = "$owner" ]
+}
+
+release_lease() {
+    if holds_lease; then
+        rm -f "$lease_dir/lease"
+    else
+        fail "The machine's lease ran out during the trial, so something else may have run beside it."
+    fi
+}

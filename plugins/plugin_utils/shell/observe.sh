@@ -1,0 +1,107 @@
+# shellcheck shell=dash disable=SC2154
+# Reads what a host is, and marks each place that trials write to with what it is.
+# Given: toolbox_dir, work_dir.
+
+say_file() {
+    [ ! -r "$2" ] || say "$1" "$(head -n 1 "$2" 2>/dev/null)"
+}
+
+observe_system() {
+    say kernel "$(uname -r)"
+    say architecture "$(uname -m)"
+    say cpus "$(nproc)"
+    say os "$(sed -n 's/^PRETTY_NAME=//p' /etc/os-release 2>/dev/null | tr -d \"\')"
+    say_file boot_id /proc/sys/kernel/random/boot_id
+    say_file governor /sys/devices/system/cpu/cpu0/cpufreq/scaling_governor
+    say_file huge_pages /sys/kernel/mm/transparent_hugepage/enabled
+    say_file clocksource /sys/devices/system/clocksource/clocksource0/current_clocksource
+    say_file clocksources /sys/devices/system/clocksource/clocksource0/available_clocksource
+    say_file vendor /sys/class/dmi/id/sys_vendor
+    say_file product /sys/class/dmi/id/product_name
+    say_file hypervisor /sys/hypervisor/type
+    say_file xen /proc/xen/capabilities
+    say_file xen_uuid /sys/hypervisor/uuid
+    [ ! -e /.dockerenv ] && [ ! -e /run/.containerenv ] && [ ! -e /run/systemd/container ] || say container yes
+    # Each running container has a supervising process, and each VM has one.
+    say tenants "$(cat /proc/[0-9]*/comm 2>/dev/null |
+        grep -cE '^(containerd-shim|conmon|lxc-start|lxc monitor|systemd-nspawn|qemu-(system|kvm)|kvm$|VBoxHeadless|VirtualBoxVM|vmware-vmx|firecracker|cloud-hyperviso)')"
+    sed '/^$/q' /proc/cpuinfo | send cpuinfo
+    send meminfo </proc/meminfo
+    grep -s . /sys/devices/system/cpu/vulnerabilities/* | send vulnerabilities
+    ip -o -4 addr | send addresses
+}
+
+observe_toolbox() {
+    local name
+    name=$(readlink "$toolbox_dir/$1") || abort "The toolbox $1 is not in $toolbox_dir. Run the playbook provision."
+    say "toolbox.$1" "$name"
+    send "toolbox.$1" <"$toolbox_dir/$name/.layercost/manifest.json"
+}
+
+# observe_directory FACT DIRECTORY: says its device, free bytes, and its filesystem's type and source.
+observe_directory() {
+    local point
+    say "$1.device" "$(stat -L -c %d "$2")"
+    say "$1.free" "$(($(stat -f -c '%a * %S' "$2")))"
+    point=$(cd "$2" && pwd -P)
+    say "$1.filesystem" "$(path=$point/ awk '
+        { point = $2; gsub(/\\040/, " ", point); sub(/\/?$/, "/", point) }
+        index(ENVIRON["path"], point) == 1 && length(point) >= longest { longest = length(point); found = $3 " " $1 }
+        END { print found }' /proc/mounts)"
+}
+
+# A trial reads this mark from the inside, which proves where its /work leads.
+mark() {
+    echo "$1" >"$2/.layercost-storage" || abort "Cannot write to $2."
+}
+
+observe_work_dir() {
+    [ ! -L "$work_dir" ] || abort "$work_dir is a symbolic link. Point layercost_data_dir at the disk instead."
+    must "make $work_dir" mkdir -p "$work_dir"
+    mark data_dir "$work_dir"
+    observe_directory work "$work_dir"
+}
+
+# ask FACT WHAT DOCKER-ARGUMENT...: leaves the daemon's answer in $answer too.
+ask() {
+    local fact="$1" what="$2"
+    shift 2
+    answer=$(timeout 120 docker --host "$daemon" "$@" 2>/dev/null) ||
+        abort "Docker at $daemon $what. Run the playbook provision." "$(timeout 10 docker --host "$daemon" "$@" 2>&1 >/dev/null)"
+    say "docker$index.$fact" "$answer"
+}
+
+# observe_daemon INDEX SOCKET: the functions below ask this daemon.
+observe_daemon() {
+    index=$1 daemon=$2
+    ask version "does not answer" version --format '{{.Server.Version}}'
+    ask info "does not answer" info --format '{{json .}}'
+    ask data.path "does not answer" info --format '{{.DockerRootDir}}'
+    [ -d "$answer" ] || abort "Docker at $daemon keeps its data in $answer, which is not on this host."
+    observe_directory "docker$index.data" "$answer"
+    say "docker$index.leftovers" "$(docker --host "$daemon" ps --quiet --filter label=layercost.lab=trial | wc -l)"
+}
+
+observe_image() {
+    local name
+    name=$(readlink "$toolbox_dir/$1")
+    ask "image.$1" "lacks the toolbox $1" image inspect --format '{{.Id}}' "localhost/layercost-$1:${name##*-}"
+}
+
+# observe_volume STORAGE NAME
+observe_volume() {
+    ask "$1.path" "lacks the volume $2" volume inspect --format '{{.Mountpoint}}' "$2"
+    mark "$1" "$answer"
+    observe_directory "docker$index.$1" "$answer"
+}
+
+observe_data_container() {
+    ask data_container.state "lacks the container $1" container inspect --format '{{.State.Status}}' "$1"
+    [ "$answer" = created ] || abort "The data container $1 must never run, and it is $answer. Remove it, and provision."
+}
+
+# observe_network NAME DRIVER
+observe_network() {
+    ask "network.$1" "lacks the network $1" network inspect --format '{{.Driver}}' "$1"
+    [ "$answer" = "$2" ] || abort "The network $1 has the driver $answer, not $2."
+}

@@ -1,0 +1,20 @@
+---
+parser: iozone
+suite: disk
+headline: write
+axes: [storage]
+drop_caches: true
+# Ten passes, at 500 MB/s.
+seconds: "{{ size * 10 / 5e8 }}"
+disk: "{{ size }}"
+memory: "{{ 32 * 2 ** 20 + 2 * record_size }}"
+parameters:
+  size: {is_size: true, least: 65536, smoke: 64m}
+  record_size: {is_size: true, least: 1024, most: 16777216}
+checks:
+  - that: "{{ size % 1024 == 0 and record_size % 1024 == 0 }}"
+    otherwise: IOzone counts in KiB, so write size and record_size with k, m or g, as in 100m.
+  - that: "{{ size >= 4 * record_size }}"
+    otherwise: size must be at least four times record_size.
+  - that: "{{ not direct or record_size % 4096 == 0 }}"
+    otherwise: direct I/O needs a record_size that is a multiple of 4k.

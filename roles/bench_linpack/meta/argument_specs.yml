@@ -1,0 +1,19 @@
+---
+argument_specs:
+  main:
+    short_description: Measure floating-point speed by LINPACK's rules
+    description:
+      - Runs once on the play's host, and sets C(bench_linpack_samples).
+    options:
+      bench_linpack_size:
+        description: The order of the matrix.
+        type: int
+        default: 2000
+      bench_linpack_threads:
+        description: How many threads solve it. V(0) is one for each CPU.
+        type: int
+        default: 1
+      bench_linpack_duration:
+        description: The system is solved again and again for at least this many seconds, and at least once.
+        type: int
+        default: 1

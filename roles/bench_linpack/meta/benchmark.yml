@@ -1,0 +1,11 @@
+---
+parser: linpack
+suite: "{{ 'cpu' if threads == 1 else 'multicore' }}"
+headline: rate
+# At 20 GFLOP/s.
+seconds: "{{ [duration, size ** 3 / 3e10] | max + 0.3 }}"
+memory: "{{ 16 * size ** 2 }}"
+parameters:
+  size: {least: 2, most: 200000, smoke: 2000}
+  threads: {least: 0, most: 4096}
+  duration: {least: 0, most: 86400, smoke: 1}

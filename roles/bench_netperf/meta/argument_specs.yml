@@ -1,0 +1,29 @@
+---
+argument_specs:
+  main:
+    short_description: Measure network throughput and round trips with netperf
+    description:
+      - Runs once between the play's host and the C(client) of C(layercost_stack), and sets C(bench_netperf_samples).
+    options:
+      bench_netperf_test:
+        description: The STREAM tests measure throughput, and the RR tests one-byte requests and responses.
+        type: str
+        choices: [TCP_STREAM, UDP_STREAM, TCP_RR, UDP_RR]
+        default: TCP_STREAM
+      bench_netperf_message_size:
+        description: The size of each send, in the STREAM tests.
+        type: raw
+        default: 16k
+      bench_netperf_duration:
+        description: How many seconds the test runs.
+        type: int
+        default: 10
+      bench_netperf_target_is:
+        description: Whether the stack under test runs netserver, which receives, or netperf, which sends.
+        type: str
+        choices: [server, client]
+        default: server
+      bench_netperf_port:
+        description: The server listens on this port and the next.
+        type: int
+        default: 22865

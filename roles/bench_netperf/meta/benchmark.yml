@@ -1,0 +1,18 @@
+---
+parser: netperf
+suite: network
+headline: "{{ 'throughput' if test.endswith('STREAM') else 'transaction_rate' }}"
+axes: [network]
+server_on: "{{ 'target' if target_is == 'server' else 'peer' }}"
+ports:
+  - "{{ port }}/tcp"
+  - "{{ port + 1 }}/{{ test[:3] | lower }}"
+seconds: "{{ duration }}"
+memory: "{{ 16 * 2 ** 20 }}"
+parameters:
+  message_size: {is_size: true, most: 67108864, when: "{{ test.endswith('STREAM') }}"}
+  duration: {least: 1, most: 86400, smoke: 1}
+  port: {least: 1, most: 65534}
+checks:
+  - that: "{{ test != 'UDP_STREAM' or message_size <= 65507 }}"
+    otherwise: a UDP datagram holds at most 65507 bytes, so message_size cannot be larger.

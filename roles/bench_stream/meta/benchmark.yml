@@ -1,0 +1,11 @@
+---
+parser: stream
+suite: memory
+headline: triad
+# A pass moves ten arrays' worth, at 20 GB/s.
+seconds: "{{ size * (10 * repeats / 2e10 + 1e-9) }}"
+memory: "{{ 3 * size }}"
+parameters:
+  size: {is_size: true, least: 65536, smoke: 256m}
+  threads: {least: 0, most: 4096}
+  repeats: {least: 2, most: 1000000, smoke: 10}

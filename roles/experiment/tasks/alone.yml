@@ -1,0 +1,59 @@
+---
+- name: Plan one trial on this host
+  layercost.lab.plan:
+    experiment:
+      name: "{{ experiment_benchmark }}-{{ inventory_hostname }}"
+      stacks: "{{ [{'runtime': 'native'} | combine(experiment_stack, {'target': inventory_hostname})] }}"
+      workloads:
+        - benchmark: "{{ experiment_benchmark }}"
+      rounds: 1
+    scale: "{{ experiment_scale }}"
+    results_dir: "{{ experiment_results_dir }}/alone"
+    benchmark_paths: "{{ experiment_benchmark_paths }}"
+    start: true
+    alone: true
+  register: __experiment_alone
+  # Measuring leaves the host as it was.
+  changed_when: false
+
+- name: Provision this host
+  ansible.builtin.include_tasks: provision.yml
+  vars:
+    experiment_host: "{{ __experiment_alone.hosts[inventory_hostname] }}"
+
+- name: Put the toolbox on the other hosts of the trial
+  ansible.builtin.include_role:
+    name: layercost.lab.toolbox
+    apply:
+      delegate_to: "{{ __experiment_other }}"
+  vars:
+    toolbox_families: "{{ __experiment_alone.hosts[__experiment_other].toolboxes }}"
+    toolbox_state_dir: "{{ __experiment_alone.hosts[__experiment_other].state_dir }}"
+    toolbox_docker_hosts: []
+  loop: "{{ __experiment_alone.hosts | difference([inventory_hostname]) }}"
+  loop_control:
+    loop_var: __experiment_other
+
+- name: Measure
+  when: not ansible_check_mode
+  vars:
+    experiment_run: "{{ __experiment_alone.run }}"
+  block:
+    - name: Record the environments
+      layercost.lab.observe:
+        run: "{{ experiment_run.path }}"
+      delegate_to: "{{ __experiment_other }}"
+      loop: "{{ experiment_run.hosts }}"
+      loop_control:
+        loop_var: __experiment_other
+
+    - name: Run the trial
+      ansible.builtin.import_tasks: trials.yml
+
+    - name: Write the report
+      layercost.lab.report:
+        run: "{{ experiment_run.path }}"
+        return_samples: true
+      register: experiment_result
+      changed_when: false
+      failed_when: not experiment_result.complete

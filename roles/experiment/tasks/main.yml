@@ -1,0 +1,12 @@
+---
+- name: Plan the experiment
+  layercost.lab.plan:
+    experiment: "{{ experiment_source }}"
+    scale: "{{ experiment_scale }}"
+    seed: "{{ experiment_seed | string }}"
+    resume: "{{ experiment_resume }}"
+    results_dir: "{{ experiment_results_dir }}"
+    benchmark_paths: "{{ experiment_benchmark_paths }}"
+    start: "{{ experiment_start }}"
+    shown: "{{ experiment_plan.digest | default('') }}"
+  register: experiment_plan

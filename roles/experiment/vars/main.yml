@@ -1,0 +1,3 @@
+---
+# Twice what the engine uses before it asks for a new loop, so that it never ends within a trial.
+__experiment_loop_length: 4000
