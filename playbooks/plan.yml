@@ -1,7 +1,9 @@
 ---
 - name: Check the command line
-  hosts: all
+  # Whichever of them --limit leaves.
+  hosts: localhost,all
   gather_facts: false
+  become: false
   tasks:
     # It would silently leave out the controller, or half of a comparison.
     - name: Refuse --limit # noqa: run-once[task]

@@ -5,20 +5,23 @@ from __future__ import annotations
 import hashlib
 import math
 import os
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, ClassVar
 
 from ansible import context
+from ansible.errors import AnsibleError
 
 from ..plugin_utils.adapter import LabAction, plain, user_path
 from ..plugin_utils.engine import lifecycle
 from ..plugin_utils.engine.machine import VISITS_PER_LOOP
 from ..plugin_utils.errors import LabError
-from ..plugin_utils.plan.benchmarks import catalogue
+from ..plugin_utils.plan import variables
+from ..plugin_utils.plan.benchmarks import Benchmark, catalogue
 from ..plugin_utils.plan.describe import describe
 from ..plugin_utils.plan.document import load_experiment
-from ..plugin_utils.plan.inventory import Inventory
+from ..plugin_utils.plan.inventory import CLIENT_KEYWORDS, Inventory, lab_hosts
 from ..plugin_utils.plan.model import Plan
 from ..plugin_utils.plan.needs import needs_by_host
 from ..plugin_utils.plan.place import Given
@@ -45,17 +48,20 @@ class ActionModule(LabAction):
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         resumed = RunDirectory(user_path(arguments["resume"])) if arguments["resume"] else None
         stored = lifecycle.resumable_manifest(resumed) if resumed else None
-        if stored and not arguments["experiment"]:
-            experiment = Given(stored["experiment"], "the resumed run's experiment")
-        else:
-            experiment = load_experiment(arguments["experiment"] or "quick", user_path("."))
+        experiment = _experiment(arguments["experiment"], stored, task_vars)
         scale = Given(arguments["scale"] or (stored["plan"]["scale"] if stored else "full"), "layercost_scale")
+        benchmarks = catalogue(_benchmark_paths(arguments["benchmark_paths"]))
+        parameters = _parameter_variables(benchmarks.values(), task_vars)
+        if arguments["alone"]:
+            inventory = self._inventory_alone(experiment, task_vars)
+        else:
+            inventory = self._inventory(parameters, task_vars)
         plan = make_plan(
             experiment,
-            self._inventory(experiment, arguments["alone"], task_vars),
-            catalogue(self._benchmark_paths(arguments["benchmark_paths"])),
+            inventory,
+            benchmarks,
             scale.word(("full", "smoke"), "scale"),
-            self._variables(task_vars, "bench_"),
+            self._own_variables(task_vars, parameters),
         )
         given_seed = arguments["seed"] or experiment.value.get("seed")
         seed = None if given_seed is None else Given(given_seed, "layercost_seed").integer(0)
@@ -75,30 +81,38 @@ class ActionModule(LabAction):
             self._display.display(f"The run is in {run.path}. If it is interrupted, add -e layercost_resume={run.path}")
         return result | {"changed": True, "run": _run(run, plan)}
 
-    def _inventory(self, experiment: Given, is_alone: bool, task_vars: dict[str, Any]) -> Inventory:
-        groups = plain(task_vars["groups"])
-        if not is_alone:
-            inventory = self.inventory(task_vars, groups)
-            inventory.check(self._variables(task_vars, "layercost_"))
-            return inventory
-        # A role in the user's own play was pointed at its hosts directly, so they need no group.
-        own = plain(task_vars["inventory_hostname"])
+    def _inventory(self, parameters: list[str], task_vars: dict[str, Any]) -> Inventory:
+        groups, hostvars = plain(task_vars["groups"]), task_vars["hostvars"]
+        # First, so that a slip in -e is not blamed on a host.
+        variables.check_spelling(task_vars, "variables")
+        inventory = Inventory(groups, lambda host: _host_variables(task_vars, host))
+        inventory.check(task_vars)
+        # Untemplated, since a template such as a date differs each time that it is read.
+        controller = hostvars.raw_get(task_vars["inventory_hostname"])
+        unknown = variables.unknown(task_vars)
+        for host in lab_hosts(groups):
+            own = hostvars.raw_get(host)
+            variables.check_run_wide(host, own, controller, [*variables.RUN_VARIABLES, *parameters])
+            unknown += variables.unknown(own)
+        for name in dict.fromkeys(unknown):
+            self._display.warning(f"The variable {name} has no effect: the collection has none of that name.")
+        return inventory
+
+    def _inventory_alone(self, experiment: Given, task_vars: dict[str, Any]) -> Inventory:
+        """A role in the user's own play was pointed at its hosts directly, so they need no group."""
+        groups, own = plain(task_vars["groups"]), plain(task_vars["inventory_hostname"])
         clients = [stack.fields().get("client") for stack in experiment.fields()["stacks"].each()]
-        groups["lab_metal"] = [] if own in groups.get("lab_guests", []) else [own]
-        named = [client.value for client in clients if client and client.value in groups["all"]]
+        if own not in groups.get("lab_guests", []):
+            groups["lab_metal"] = list(dict.fromkeys([own, *groups.get("lab_metal", [])]))
+        named = [c.value for c in clients if c and c.value in groups["all"] and c.value not in CLIENT_KEYWORDS]
         groups["lab_clients"] = [*groups.get("lab_clients", []), *named]
         # Variables of the play count too, and hostvars lacks them.
-        return self.inventory(task_vars, groups, {own: self._variables(task_vars, "layercost_")})
+        in_play = self._own_variables(task_vars, filter(variables.is_read, task_vars))
+        return Inventory(groups, lambda host: in_play if host == own else _host_variables(task_vars, host))
 
-    def _variables(self, task_vars: dict[str, Any], prefix: str) -> dict[str, Any]:
-        names = [name for name in task_vars if name.startswith(prefix) and not name.endswith("_samples")]
-        return {name: plain(self._templar.template(task_vars[name])) for name in names}
-
-    def _benchmark_paths(self, paths: list[str]) -> list[Path]:
-        for path in paths:
-            if not user_path(path).is_dir():
-                raise LabError(f"layercost_benchmark_paths: there is no directory {user_path(path)}.")
-        return [user_path(path) for path in paths]
+    def _own_variables(self, task_vars: dict[str, Any], names: Iterable[str]) -> dict[str, Any]:
+        present = (name for name in names if name in task_vars)
+        return _read("variables", present, lambda name: self._templar.template(task_vars[name]))
 
     def _show(self, plan: Plan, arguments: dict[str, Any]) -> str:
         text = describe(plan)
@@ -112,6 +126,50 @@ class ActionModule(LabAction):
                     f"Add --forks {len(plan.machines)}."
                 )
         return digest
+
+
+def _experiment(source: Any, stored: dict[str, Any] | None, task_vars: dict[str, Any]) -> Given:
+    if source not in (None, ""):
+        return load_experiment(source, user_path("."))
+    if stored:
+        return Given(stored["experiment"], "the resumed run's experiment")
+    if "stacks" in task_vars and "workloads" in task_vars:
+        raise LabError("variables: -e @FILE makes variables of an experiment. Write -e layercost_experiment=FILE.")
+    return load_experiment("quick", user_path("."))
+
+
+def _benchmark_paths(paths: list[str]) -> list[Path]:
+    for path in map(user_path, paths):
+        if not any(path.glob("bench_*/meta/benchmark.yml")):
+            raise LabError(f"layercost_benchmark_paths: {path} holds no role bench_NAME with a meta/benchmark.yml.")
+    return [user_path(path) for path in paths]
+
+
+def _parameter_variables(benchmarks: Iterable[Benchmark], task_vars: dict[str, Any]) -> list[str]:
+    names = []
+    for benchmark in benchmarks:
+        others = (name for name in task_vars if not name.endswith("_samples"))
+        variables.check_spelling(others, "variables", f"{benchmark.role.name}_", benchmark.variables)
+        names += benchmark.variables
+    return names
+
+
+def _host_variables(task_vars: dict[str, Any], host: str) -> dict[str, Any]:
+    own: Mapping[str, Any] = task_vars["hostvars"][host]
+    return _read(f"inventory host {host}", filter(variables.is_read, own), own.__getitem__)
+
+
+def _read(source: str, names: Iterable[str], value_of: Callable[[str], Any]) -> dict[str, Any]:
+    """Ansible's own error would name neither the host nor the variable."""
+    values = {}
+    for name in names:
+        try:
+            values[name] = plain(value_of(name))
+        except AnsibleError as error:
+            raise LabError(
+                f"{source}, {name}: {str(error).rstrip('.')}. The plan needs its value, and gathers no facts."
+            ) from None
+    return values
 
 
 def _hosts(plan: Plan) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from decimal import Decimal
 
@@ -17,7 +18,7 @@ _SECONDS = {"": 1, "s": 1, "m": 60, "min": 60, "h": 3600}
 
 
 def _scaled(text: object, units: dict[str, int]) -> Decimal | None:
-    match = re.fullmatch(r"\s*([0-9]+(?:\.[0-9]+)?)\s*([A-Za-z]*)\s*", str(text))
+    match = re.fullmatch(r"\s*([0-9]{1,15}(?:\.[0-9]{1,12})?|\.[0-9]{1,12})\s*([A-Za-z]*)\s*", str(text))
     if not match or match[2].lower() not in units:
         return None
     return Decimal(match[1]) * units[match[2].lower()]
@@ -26,7 +27,8 @@ def _scaled(text: object, units: dict[str, int]) -> Decimal | None:
 def parse_size(text: object) -> int | None:
     """Bytes, from 4096, 100m, 2.3 GB or 1GiB."""
     size = _scaled(text, _BYTES)
-    is_fraction_of_a_byte = size is not None and size % 1 != 0 and not re.search("[kmgt]", str(text).lower())
+    # Without a multiple, a point can only be a mistake: 1.000 is a thousand to many.
+    is_fraction_of_a_byte = "." in str(text) and not re.search("[kmgt]", str(text).lower())
     return None if size is None or is_fraction_of_a_byte else round(size)
 
 
@@ -45,7 +47,8 @@ def spell_size(size: int) -> str:
 
 
 def approximate_size(size: float) -> str:
-    return f"{size / (1 << 30):.1f} GiB" if size >= 1 << 30 else f"{size / (1 << 20):.0f} MiB"
+    mebibytes = math.ceil(size / (1 << 20))
+    return f"{size / (1 << 30):.1f} GiB" if mebibytes >= 1024 else f"{mebibytes} MiB"
 
 
 def approximate_duration(seconds: float) -> str:

@@ -2,62 +2,117 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict
 from typing import Any
 
 from ..errors import suggestion
+from .clients import client_of
 from .inventory import Inventory
 from .model import Stack, Workload
 from .place import Given
-from .stacks import FIELD_KEYS, idle_fields, read_field
+from .stacks import FIELD_KEYS, Request, idle_fields, read_field
 
-_UNCHANGED_ENGINE = {"storage_driver": None, "cpus": None, "memory": None, "engine_args": None}
+# The values that each field of a baseline may have. Only a group of targets gives more than one.
+Wanted = dict[str, frozenset[Any]]
+# The best of some stacks for each machine and client, where _ANY stands for whichever.
+Best = dict[tuple[object, object], Stack]
+
+_ANY = object()
+_ENGINE_FIELDS = ("storage_driver", "cpus", "memory", "engine_args")
 
 
-@dataclass(frozen=True)
 class Baselines:
-    inventory: Inventory
-    # Every stack of the plan, of whatever workload, by its name.
-    named: Mapping[str, Stack]
+    """The baselines among one workload's stacks. They come in the experiment's order, and a tie goes to the first."""
 
-    def choose(self, stack: Stack, workload: Workload, stacks: Iterable[Stack], override: Given | None) -> Stack:
-        """Among the workload's stacks, in the experiment's order: a tie goes to the one listed first."""
-        if override is None:
-            peers = (other for other in stacks if self._distance(stack, other) == (False, False))
-            return min(peers, key=self._layers)
-        wanted = {key: value for key, value in self._fields(override).items() if key not in idle_fields(workload)}
-        matches = [other for other in stacks if all(getattr(other, key) == value for key, value in wanted.items())]
-        if "client" not in wanted:
-            # A local client against a remote one would measure the wire, so that must be asked for by name.
-            matches = [other for other in matches if other.client == stack.client]
-        if not matches:
-            override.refuse(
-                f"no stack that runs '{workload.name}' fits this baseline for {stack.name}. "
-                "Add one, or give `baseline` on the stacks that it is meant for."
+    def __init__(
+        self, workload: Workload, stacks: Iterable[Stack], named: Mapping[str, Stack], inventory: Inventory
+    ) -> None:
+        self._workload = workload
+        self._inventory = inventory
+        self._own = {stack.name: stack for stack in sorted(stacks, key=self._layers)}
+        # Every stack of the plan, of whatever workload.
+        self._named = named
+        self._best: dict[frozenset[Any], Best] = {}
+
+    def choose(self, stack: Stack, requests: Sequence[Request], general: Given | None) -> Stack:
+        """A stack's own `baseline` goes before the experiment's, and that before the rule."""
+        asked = {self._resolve(stack, request.baseline): request.baseline for request in requests if request.baseline}
+        is_merged = len({request.stack for request in requests}) > 1
+        if is_merged and (len(asked) > 1 or not all(request.baseline for request in requests)):
+            # Volume against layer says nothing of a workload that has no storage, and so has one stack for both.
+            asked.pop(stack, None)
+        if len(asked) > 1:
+            (first, earlier), (second, later), *_ = asked.items()
+            later.refuse(
+                f"in '{self._workload.name}', this compares {stack.name} with {second.name}, and "
+                f"{earlier.place} with {first.name}. Give it one baseline, or keep the entries apart with `suites`."
             )
-        return min(matches, key=lambda other: (self._distance(stack, other), self._layers(other)))
+        if asked:
+            return next(iter(asked))
+        return self._resolve(stack, general) if general else self._fitting({})[self._machine(stack), stack.client]
 
-    def _distance(self, stack: Stack, other: Stack) -> tuple[bool, bool]:
-        hosts = self.inventory.hosts
-        return hosts[stack.target].machine != hosts[other.target].machine, stack.client != other.client
+    def _resolve(self, stack: Stack, override: Given) -> Stack:
+        if isinstance(override.value, str) and override.value in self._own:
+            return self._own[override.value]
+        idle = idle_fields(self._workload)
+        fields = read_baseline(override, self._named, self._inventory)
+        wanted = {key: values for key, values in fields.items() if key not in idle}
+        best, machine = self._fitting(wanted), self._machine(stack)
+        nearest_first: list[tuple[object, object]] = [(machine, stack.client), (_ANY, stack.client)]
+        if "client" in wanted:
+            # A local client against a remote one measures the wire, so that must be asked for.
+            nearest_first = [(machine, stack.client), (machine, _ANY), (_ANY, stack.client), (_ANY, _ANY)]
+        found = next((best[place] for place in nearest_first if place in best), None)
+        if found is None:
+            override.refuse(
+                f"no stack that runs '{self._workload.name}'{' with the same client' * bool(best)} fits this baseline "
+                f"for {stack.name}. Add one, or give `baseline` on the stacks that it is meant for."
+            )
+        return found
+
+    def _fitting(self, wanted: Wanted) -> Best:
+        key = frozenset(wanted.items())
+        if key not in self._best:
+            best = self._best[key] = {}
+            for stack in (stack for stack in self._own.values() if self._fits(stack, wanted)):
+                for machine in (self._machine(stack), _ANY):
+                    best.setdefault((machine, stack.client), stack)
+                    best.setdefault((machine, _ANY), stack)
+        return self._best[key]
+
+    def _fits(self, stack: Stack, wanted: Wanted) -> bool:
+        if clients := wanted.get("client"):
+            wanted = wanted | {"client": frozenset(client_of(stack.target, c, self._inventory) for c in clients)}
+        return all(getattr(stack, key) in values for key, values in wanted.items())
+
+    def _machine(self, stack: Stack) -> str:
+        return self._inventory.hosts[stack.target].machine
 
     def _layers(self, stack: Stack) -> int:
-        return self.inventory.hosts[stack.target].is_guest + (stack.runtime != "native")
+        return self._inventory.hosts[stack.target].is_guest + (stack.runtime != "native")
 
-    def _fields(self, override: Given) -> dict[str, Any]:
-        if isinstance(override.value, dict):
-            wanted: dict[str, Any] = {}
-            for key, given in override.fields(FIELD_KEYS).items():
-                choices = read_field(key, given, self.inventory)
-                if len(choices) > 1:
-                    given.refuse("a baseline takes one value here.")
-                wanted |= choices[0]
-            return wanted
-        name = override.text()
-        if name not in self.named:
-            override.refuse(f"the plan has no stack '{name}'. {suggestion(name, self.named)}")
-        # A name leaves out the axes that its workload dropped, so it also fits the stacks of other workloads.
-        stack = self.named[name]
-        fields = asdict(stack) | {"client": stack.remote_client}
-        return _UNCHANGED_ENGINE | {key: value for key, value in fields.items() if value is not None}
+
+def read_baseline(given: Given, named: Mapping[str, Stack], inventory: Inventory) -> Wanted:
+    """What a `baseline` asks for, whether it is a stack's name or a mapping of fields."""
+    if isinstance(given.value, dict):
+        return _read_fields(given, inventory)
+    if not isinstance(given.value, str):
+        given.expected("one stack's name, or a mapping of its fields")
+    if given.value not in named:
+        given.refuse(f"the plan has no stack '{given.value}'. {suggestion(given.value, named)}")
+    # A name leaves out the axes that its workload dropped, so it also fits the stacks of other workloads.
+    stack = named[given.value]
+    fields = asdict(stack) | {"client": stack.remote_client}
+    return {key: frozenset([value]) for key, value in fields.items() if value is not None or key in _ENGINE_FIELDS}
+
+
+def _read_fields(override: Given, inventory: Inventory) -> Wanted:
+    wanted: Wanted = {}
+    for key, given in override.fields(FIELD_KEYS).items():
+        choices = read_field(key, given, inventory)
+        is_group = key in ("target", "client") and not isinstance(given.value, list)
+        if len(choices) > 1 and not is_group:
+            given.refuse("a baseline takes one value here.")
+        wanted |= {field: frozenset(choice[field] for choice in choices) for field in choices[0]}
+    return wanted

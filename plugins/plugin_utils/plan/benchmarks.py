@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import shlex
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -38,13 +39,19 @@ class Parameter:
         least, most = self.rule("least", -math.inf), self.rule("most", math.inf)
         if self.rule("is_size"):
             return given.size(max(least, 1), most)
+        if self.rule("is_duration"):
+            return _whole_seconds(given, least, most)
         if "choices" in self.spec:
-            return given.word(self.spec["choices"])
-        if self.spec["type"] == "int":
+            choices: dict[str, Value] = {str(choice): choice for choice in self.spec["choices"]}
+            return choices[given.word(choices)]
+        kind = self.spec.get("type")
+        if kind == "int":
             return given.integer(least, most)
-        if self.spec["type"] == "float":
+        if kind == "float":
             return given.number(least, most)
-        return given.boolean() if self.spec["type"] == "bool" else given.text()
+        if kind == "bool":
+            return given.boolean()
+        return "" if given.value == "" else given.text()
 
     def shrink(self, value: Value) -> Value:
         """The value at smoke scale."""
@@ -53,6 +60,9 @@ class Parameter:
     def spell(self, value: Value) -> str:
         if isinstance(value, bool):
             return str(value).lower()
+        if isinstance(value, str):
+            # Quoted where it holds a space, so that two workloads never share a name.
+            return shlex.quote(value)
         return spell_size(int(value)) if self.rule("is_size") else str(value).removesuffix(".0")
 
 
@@ -68,13 +78,23 @@ class Benchmark:
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
         """By the name that an experiment uses: the role's variable without the role's name."""
-        options = self._document("argument_specs.yml").value["argument_specs"]["main"].get("options", {})
-        specs = {option.removeprefix(f"{self.role.name}_"): spec for option, spec in options.items()}
+        entry_points = self._document("argument_specs.yml").fields(required=["argument_specs"])["argument_specs"]
+        main = entry_points.fields(required=["main"])["main"].fields()
+        options = main["options"].fields() if "options" in main and main["options"].value else {}
+        specs = {
+            option.removeprefix(f"{self.role.name}_"): {key: given.value for key, given in spec.fields().items()}
+            for option, spec in options.items()
+        }
         rules = self.descriptor["parameters"].fields(specs) if "parameters" in self.descriptor else {}
-        valid = ("is_size", "least", "most", "smoke", "when")
+        valid = ("is_size", "is_duration", "least", "most", "smoke", "when")
         return {
             name: Parameter(spec, rules[name].fields(valid) if name in rules else {}) for name, spec in specs.items()
         }
+
+    @property
+    def variables(self) -> list[str]:
+        """The role's variables, which replace its defaults."""
+        return [f"{self.role.name}_{name}" for name in self.parameters]
 
     def scripts(self, has_server: bool) -> dict[str, str]:
         try:
@@ -115,8 +135,15 @@ def evaluate(given: Given, parameters: dict[str, Value]) -> Given:
 
     try:
         return Given(fill(given.value), given.source, given.path, given.lines)
-    except TemplateError as error:
+    except (TemplateError, ArithmeticError, TypeError, ValueError) as error:
         given.refuse(f"{error}.")
+
+
+def _whole_seconds(given: Given, least: float, most: float) -> int:
+    seconds = given.duration(least, most)
+    if not seconds.is_integer():
+        given.refuse(f"{given.value} is not a whole number of seconds.")
+    return int(seconds)
 
 
 @cache

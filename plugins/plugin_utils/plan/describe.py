@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from textwrap import fill
+from typing import Any
 
 from .. import names
 from ..quantities import approximate_duration, approximate_size
@@ -11,6 +12,11 @@ from .model import Host, Plan, Series
 from .needs import DaemonNeeds, HostNeeds, estimated_run_seconds, needs_by_host
 
 WIDTH = 100
+MOST_NOTES = 10
+_CONTROLLER_CHANGES = (
+    "Builds each toolbox that its cache lacks, as root, and installs mmdebstrap for that if it is missing.",
+    "Writes the run directory.",
+)
 
 
 def describe(plan: Plan) -> str:
@@ -25,11 +31,18 @@ def describe(plan: Plan) -> str:
         memory = f"{approximate_size(needs.memory)} of memory and " if needs.memory >= 1 << 20 else ""
         disk = f"{approximate_size(needs.disk)} of disk"
         lines += ["", f"Host {name}, on machine {host.machine}, needs about {memory}{disk}."]
-        lines += [
-            fill(f"  - {change}", WIDTH, subsequent_indent="    ", break_on_hyphens=False)
-            for change in _changes(host, needs)
-        ]
-    return "\n".join([*lines, "", "`teardown` removes all of this except packages."])
+        lines += _bullets(_changes(host, needs))
+    lines += ["", "The controller:", *_bullets(_CONTROLLER_CHANGES)]
+    lines += ["", "`teardown` removes all of this except packages, the controller's cache and the results."]
+    if plan.notes:
+        more = [f"And {len(plan.notes) - MOST_NOTES} more."] if len(plan.notes) > MOST_NOTES else []
+        lines += ["", "Take note:", *_bullets([*plan.notes[:MOST_NOTES], *more])]
+    return "\n".join(lines)
+
+
+def _bullets(items: Iterable[str]) -> list[str]:
+    options: dict[str, Any] = {"subsequent_indent": "    ", "break_on_hyphens": False, "break_long_words": False}
+    return [fill(f"  - {item}", WIDTH, **options) for item in items]
 
 
 def _stacks(plan: Plan) -> Iterator[str]:
@@ -39,28 +52,43 @@ def _stacks(plan: Plan) -> Iterator[str]:
         by_workload.setdefault(series.workload, []).append(series)
     tables: dict[tuple[tuple[str, str], ...], list[str]] = {}
     for workload, group in by_workload.items():
-        tables.setdefault(tuple((series.stack, series.baseline) for series in group), []).append(workload)
+        tables.setdefault(tuple(_comparisons(group)), []).append(workload)
     width = max(len(series.stack) for series in plan.series)
     for rows, workloads in tables.items():
         yield from workloads
-        for stack, baseline in rows:
-            yield f"    {stack:<{width}}  {'baseline' if stack == baseline else f'against {baseline}'}"
+        yield from (f"    {stack:<{width}}  {comparison}" for stack, comparison in rows)
         yield ""
+
+
+def _comparisons(group: list[Series]) -> Iterator[tuple[str, str]]:
+    by_stack = {series.stack: series for series in group}
+    in_use = {series.baseline for series in group if series.baseline != series.stack}
+    for series in group:
+        baseline = by_stack[series.baseline]
+        if baseline is series:
+            yield series.stack, "baseline" if series.stack in in_use else "compared with nothing"
+            continue
+        machine = ", on another machine" * (baseline.machine != series.machine)
+        client = ", with another client" * (baseline.fields.client != series.fields.client)
+        yield series.stack, f"against {baseline.stack}{machine}{client}"
 
 
 def _changes(host: Host, needs: HostNeeds) -> Iterator[str]:
     if host.has_private_docker:
+        packages = "iproute2, iptables and Docker (whose system daemon stays off)" if host.is_target else "iproute2"
+        yield f"Installs what is missing of {packages}."
         yield f"Makes the network namespace {host.netns}, with {host.address} and no route out."
-    if needs.daemons and host.has_private_docker:
-        yield "Installs Docker's packages if they are missing, with the system's daemon left off."
+        if host.is_target:
+            yield f"Starts a private Docker daemon, its data in {host.data_dir}."
     elif needs.daemons:
         yield "Installs and starts Docker, unless an engine is there; installs Python's requests if it is missing."
     yield f"Unpacks the toolbox {', '.join(needs.toolboxes)} in {host.state_dir}/{names.TOOLBOX_DIR}."
     for daemon in needs.daemons:
-        if host.has_private_docker:
-            driver = f" with the storage driver {daemon.storage_driver}" if daemon.storage_driver else ""
-            yield f"Starts a private Docker daemon{driver}, its data in {host.data_dir}."
-        yield f"Adds to Docker: {', '.join(_docker_objects(daemon))}."
+        objects = ", ".join(_docker_objects(daemon))
+        if daemon.storage_driver:
+            yield f"Starts another daemon with the storage driver {daemon.storage_driver}, and adds to it: {objects}."
+        else:
+            yield f"Adds to Docker: {objects}."
     yield f"Writes benchmark data in {host.data_dir}/{names.WORK_DIR}, and a lease in {host.lease_dir}."
     if needs.drops_caches and host.allow_disruption:
         yield "Drops the page cache before disk trials."

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import codecs
+import difflib
 import json
+import os
 import re
 from pathlib import Path
 from typing import Any
@@ -25,13 +27,19 @@ def load_experiment(value: Any, directory: Path) -> Given:
     given = Given(value, "layercost_experiment")
     if isinstance(value, dict):
         return given
+    if not isinstance(value, str | int):
+        given.expected("a preset's name, a file's path or a mapping")
     name = given.text()
     presets = {path.stem: path for path in sorted(PRESETS.glob("*.yml"))}
     if name in presets:
         return _named(read_document(presets[name], f"preset {name}"), name)
-    path = directory / Path(name).expanduser()
-    if not path.is_file():
-        given.refuse(f"'{name}' is no preset, and there is no file {path}. {suggestion(name, presets)}")
+    # pathlib's own raise on an unknown user and on a very long name.
+    path = directory / os.path.expanduser(name)  # noqa: PTH111
+    if not os.path.exists(path):  # noqa: PTH110
+        if name.startswith("{"):
+            given.refuse("-e name=value gives text, never a mapping. Use a file, or give -e as JSON.")
+        files = [str(Path(name).parent / other.name) for other in _experiments_beside(path)]
+        given.refuse(f"'{name}' is no preset, and there is no file {path}. {suggestion(name, [*presets, *files])}")
     return _named(read_document(path, name), path.stem)
 
 
@@ -41,20 +49,19 @@ def read_document(path: Path, source: str) -> Given:
         text = _decode(path.read_bytes())
     except OSError as error:
         raise LabError(f"{source}: {error.strerror}.") from error
-    if _is_json(text):
-        # JSON may be indented with tabs, which YAML forbids. Within its strings a tab is escaped.
-        text = text.replace("\t", " ")
     lines: dict[KeyPath, int] = {}
     try:
-        value = yaml.load(text, _Loader)
-        if root := yaml.compose(text, _Loader):
-            _survey(root, Given(None, source, (), lines), lines, ())
+        is_json = _is_json(text)
+        # JSON may be indented with tabs, which YAML forbids. Within its strings a tab is escaped.
+        loader = _Loader(text.replace("\t", " ") if is_json else text)
+        if not (root := loader.get_single_node()):
+            raise LabError(f"{source}: the file is empty.")
+        _survey(root, Given(None, source, (), lines), lines, {})
+        return Given(json.loads(text) if is_json else loader.construct_document(root), source, (), lines)
     except yaml.MarkedYAMLError as error:
-        mark = error.problem_mark
-        raise LabError(f"{source}, line {mark.line + 1 if mark else 1}: not valid YAML: {error.problem}.") from error
-    except (yaml.YAMLError, ValueError) as error:
-        raise LabError(f"{source}: not valid YAML: {error}.") from error
-    return Given(value, source, (), lines)
+        raise LabError(_syntax_error(source, text, error)) from error
+    except (yaml.YAMLError, ValueError, KeyError, RecursionError) as error:
+        raise LabError(f"{source}: not valid YAML: {str(error).splitlines()[0]}.") from error
 
 
 class _Loader(yaml.SafeLoader):
@@ -68,6 +75,22 @@ def _named(document: Given, name: str) -> Given:
     if isinstance(document.value, dict):
         document.value.setdefault("name", name)
     return document
+
+
+def _experiments_beside(path: Path) -> list[Path]:
+    try:
+        others = sorted(other for other in path.parent.iterdir() if other.suffix in (".yml", ".yaml", ".json"))
+    except OSError:
+        return []
+    return [other for other in others if difflib.get_close_matches(other.stem, [path.stem], cutoff=0.75)]
+
+
+def _syntax_error(source: str, text: str, error: yaml.MarkedYAMLError) -> str:
+    line = error.problem_mark.line + 1 if error.problem_mark else 1
+    start = f" at line {error.context_mark.line + 1}" if error.context_mark else ""
+    context = f"{error.context}{start}, " if error.context else ""
+    hint = " An experiment is not a template." if "{{" in "".join(text.splitlines()[line - 1 : line]) else ""
+    return f"{source}, line {line}: not valid YAML: {context}{error.problem}.{hint}"
 
 
 def _is_json(text: str) -> bool:
@@ -87,12 +110,15 @@ def _decode(data: bytes) -> str:
         return data.decode("cp1252", errors="replace")
 
 
-def _survey(node: yaml.Node, at: Given, lines: dict[KeyPath, int], parents: tuple[yaml.Node, ...]) -> None:
+def _survey(node: yaml.Node, at: Given, lines: dict[KeyPath, int], is_open: dict[yaml.Node, bool]) -> None:
     """Note each value's line, and refuse what YAML would silently read as something else."""
+    if is_open.get(node):
+        at.refuse("this alias refers to the value that holds it.")
+    if node in is_open:
+        return
+    is_open[node] = True
     if at.path:
         lines.setdefault(at.path, node.start_mark.line + 1)
-    if any(node is parent for parent in parents):
-        at.refuse("this alias refers to the value that holds it.")
     if isinstance(node, yaml.MappingNode):
         for key, value in node.value:
             child = at.child(str(key.value), None)
@@ -100,9 +126,10 @@ def _survey(node: yaml.Node, at: Given, lines: dict[KeyPath, int], parents: tupl
             lines[child.path] = key.start_mark.line + 1
             if is_repeated:
                 child.refuse(f"the key '{key.value}' is given twice.")
-            _survey(value, child, lines, (*parents, node))
+            _survey(value, child, lines, is_open)
     elif isinstance(node, yaml.SequenceNode):
         for index, item in enumerate(node.value):
-            _survey(item, at.child(index, None), lines, (*parents, node))
+            _survey(item, at.child(index, None), lines, is_open)
     elif node.tag in _NUMBER_TAGS and re.search(r"^[-+]?0[0-9]|:", node.value):
         at.refuse(f"YAML reads {node.value} in base 8 or 60. Write plain digits, with no leading zero or separator.")
+    is_open[node] = False

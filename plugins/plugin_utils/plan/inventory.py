@@ -2,99 +2,83 @@
 
 from __future__ import annotations
 
-import difflib
 import ipaddress
 import posixpath
 import re
 import socket
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from ..errors import LabError, suggestion
-from .model import Host
+from .model import AUTO, LOCAL, Host
 from .place import Given
+from .variables import HOST_DEFAULTS, check_spelling, meant
+from .variables import is_read as is_read
 
 TARGET_GROUPS = ("lab_metal", "lab_guests")
 HYPERVISOR_GROUPS = ("lab_kvm", "lab_xen", "lab_hyperv", "lab_esxi")
 LAB_GROUPS = (*TARGET_GROUPS, *HYPERVISOR_GROUPS, "lab_clients", "lab_local")
-
-HOST_DEFAULTS: dict[str, Any] = {
-    "layercost_allow_disruption": False,
-    "layercost_data_dir": "/var/lib/layercost",
-    "layercost_docker_host": "unix:///var/run/docker.sock",
-    "layercost_lease_dir": "/run/layercost",
-    "layercost_state_dir": "/var/lib/layercost",
-}
-HOST_VARIABLES = (
-    *HOST_DEFAULTS,
-    "layercost_allow_reboot",
-    "layercost_lab_address",
-    "layercost_machine",
-    "layercost_macvlan_address",
-    "layercost_macvlan_gateway",
-    "layercost_macvlan_parent",
-    "layercost_netns",
-    "layercost_switch",
-)
-RUN_VARIABLES = (
-    "layercost_baseline",
-    "layercost_benchmark_paths",
-    "layercost_experiment",
-    "layercost_lease_wait",
-    "layercost_results_dir",
-    "layercost_resume",
-    "layercost_run",
-    "layercost_samples",
-    "layercost_scale",
-    "layercost_seed",
-    "layercost_stack",
-)
+CLIENT_KEYWORDS = (LOCAL, AUTO)
+DEFAULT_SWITCH = "layercost-switch"
 
 
-def is_read(variable: str) -> bool:
-    """Whether the planner looks at a variable. The others are never templated, since they may be undefined."""
-    return variable.startswith("layercost_") or variable in ("ansible_host", "guest_host", "guest_os")
+def lab_hosts(groups: Mapping[str, list[str]]) -> list[str]:
+    return list(dict.fromkeys(name for group in LAB_GROUPS for name in groups.get(group, [])))
 
 
 class Inventory:
     def __init__(self, groups: Mapping[str, list[str]], variables_of: Callable[[str], dict[str, Any]]) -> None:
         self.groups = groups
         self._members = {group: set(groups.get(group, [])) for group in LAB_GROUPS}
-        self._variables = {name: variables_of(name) for group in LAB_GROUPS for name in groups.get(group, [])}
+        self._variables = {name: variables_of(name) for name in lab_hosts(groups)}
         self.hosts = {name: self._host(name) for name in self._variables}
         self._check_namespaces_differ()
 
-    @property
-    def targets(self) -> list[str]:
-        return [name for name, host in self.hosts.items() if host.is_target]
+    @cached_property
+    def targets(self) -> Collection[str]:
+        return dict.fromkeys(name for name, host in self.hosts.items() if host.is_target).keys()
 
-    def check(self, controller_variables: dict[str, Any]) -> None:
+    @property
+    def clients(self) -> list[str]:
+        return [name for name in self.groups.get("lab_clients", []) if name not in CLIENT_KEYWORDS]
+
+    def switch(self, name: str) -> str:
+        """Of a host in lab_local."""
+        return self._optional(name, "layercost_switch", _namespace) or DEFAULT_SWITCH
+
+    def check(self, controller_variables: Collection[str]) -> None:
         """Refuse an inventory that would be silently misread."""
-        _check_spelling(controller_variables, "variables")
-        for group in self.groups:
-            if _is_typo(group, "lab_", LAB_GROUPS):
+        check_spelling(controller_variables, "variables")
+        for group, members in self.groups.items():
+            # A group such as lab_metal2 is the user's own when its hosts are in lab_metal too.
+            if (ours := meant(group, "lab_", LAB_GROUPS)) and not self._members[ours].issuperset(members):
                 raise LabError(f"inventory: unknown group '{group}'. {suggestion(group, LAB_GROUPS)}")
         if not self.targets:
             raise LabError(
                 "inventory: no host is in lab_metal or lab_guests. Name an inventory with -i; "
                 "the collection's own inventories/local measures this computer."
             )
-        for name, variables in self._variables.items():
-            for variable in set(RUN_VARIABLES) & variables.keys():
-                if variable not in controller_variables:
-                    self._given(name, variable).refuse("this is about the whole run. Set it for `all`, or with -e.")
+        for name in self.hosts:
+            self._check_name(name)
+        for name in self.groups.get("lab_local", []):
+            self._check_local(name)
+        self._check_machines_differ()
 
     def select(self, given: Given, among: Collection[str], what: str) -> list[str]:
         """The hosts that a name stands for: itself, or a group's members."""
         name = given.text()
         if name in among:
+            if self.groups.get(name, [name]) not in ([], [name]):
+                given.refuse(f"'{name}' is both a host and a group. Rename one of them.")
             return [name]
         remedy = "lab_metal or lab_guests" if what == "target" else "lab_clients"
-        if name in self.groups.get("all", []):
+        if name not in self.groups and name in self.groups.get("all", []):
             given.refuse(f"the host '{name}' cannot be a {what}: it is not in {remedy}.")
         if name not in self.groups:
-            hint = suggestion(name, [*among, *self.groups])
+            useful = [group for group, members in self.groups.items() if any(host in among for host in members)]
+            hint = suggestion(name, [*among, *useful, *(CLIENT_KEYWORDS if what == "client" else ())])
             given.refuse(f"the inventory has no host or group '{name}'. {hint}")
         members = [host for host in self.groups[name] if host in among]
         if not members:
@@ -106,7 +90,7 @@ class Inventory:
         host = self.hosts[name]
         if host.address:
             return host
-        own = str(self._variables[name].get("ansible_host", name))
+        own = self._optional(name, "ansible_host", Given.text) or name
         missing = self._given(name, "layercost_lab_address")
         try:
             address = ipaddress.IPv4Address(socket.gethostbyname(own))
@@ -117,16 +101,17 @@ class Inventory:
         return replace(host, address=str(address))
 
     def _host(self, name: str) -> Host:
-        _check_spelling(self._variables[name], f"inventory host {name}")
+        check_spelling(self._variables[name], f"inventory host {name}")
         is_guest, is_local = name in self._members["lab_guests"], name in self._members["lab_local"]
         if is_guest and name in self._members["lab_metal"]:
             raise LabError(f"inventory host {name}: it is in both lab_metal and lab_guests.")
         if self._has(name, "guest_os"):
             self._given(name, "guest_os").refuse("this release creates no guests. Leave it out for one that exists.")
-        hypervisor = self._hypervisor(name) if is_guest else None
-        netns = self._netns(name) if is_local or self._has(name, "layercost_netns") else None
-        if is_local and not self._has(name, "layercost_lab_address"):
-            self._given(name, "layercost_lab_address").refuse("a host in lab_local needs this.")
+        hypervisor = self._hypervisor(name) if self._has(name, "guest_host") else None
+        netns = self._optional(name, "layercost_netns", _namespace)
+        for variable in ("layercost_netns", "layercost_lab_address"):
+            if is_local and not self._has(name, variable):
+                self._given(name, variable).refuse("a host in lab_local needs this.")
         return Host(
             name=name,
             machine=self._machine(hypervisor or name, name),
@@ -145,22 +130,24 @@ class Inventory:
             macvlan_address=self._optional(name, "layercost_macvlan_address", _address_with_prefix),
         )
 
-    def _hypervisor(self, name: str) -> str | None:
-        if not self._has(name, "guest_host"):
-            return None
-        return self._given(name, "guest_host").word([host for host in self._variables if host != name], "lab host")
+    def _hypervisor(self, name: str) -> str:
+        given = self._given(name, "guest_host")
+        if name in self._members["lab_metal"]:
+            given.refuse("a host in lab_metal is nobody's guest. Move it to lab_guests.")
+        hypervisor = given.text()
+        if hypervisor not in self._variables:
+            if hypervisor in self.groups.get("all", []):
+                given.refuse(f"'{hypervisor}' is in no lab group. Put it in lab_metal, or in lab_kvm or the like.")
+            given.word([host for host in self._variables if host != name], "lab host")
+        if hypervisor in self._members["lab_guests"] or self._has(hypervisor, "guest_host"):
+            given.refuse(f"'{hypervisor}' is a guest itself. Name the host on metal that is beneath it.")
+        return hypervisor
 
     def _machine(self, owner: str, name: str) -> str:
         machine = self._optional(owner, "layercost_machine", Given.text) or owner
         if self._optional(name, "layercost_machine", Given.text) not in (None, machine):
             self._given(name, "layercost_machine").refuse(f"a guest belongs to its host's machine, '{machine}'.")
         return machine
-
-    def _netns(self, name: str) -> str:
-        given = self._given(name, "layercost_netns")
-        if not re.fullmatch(r"\w[\w.-]{0,31}", given.text(), re.ASCII):
-            given.refuse("use up to 32 letters, digits, dots, dashes and underscores.")
-        return given.text()
 
     def _socket(self, name: str) -> str:
         given = self._given(name, "layercost_docker_host")
@@ -177,10 +164,46 @@ class Inventory:
             given.refuse(f"'{path}' holds a colon, which Docker cannot mount.")
         return path
 
+    def _check_name(self, name: str) -> None:
+        # A slash parts a stack's name, and Ansible reads the others as a pattern of hosts.
+        if found := re.search(r"[/\s,*?!&~\[\]]", name):
+            raise LabError(
+                f"inventory host {name}: a lab host's name cannot hold {found[0]!r}. "
+                "Rename it, and give its address as ansible_host."
+            )
+        if name in CLIENT_KEYWORDS and name in self._members["lab_clients"]:
+            raise LabError(f"inventory host {name}: `client: {name}` has a meaning of its own, so rename this client.")
+
+    def _check_local(self, name: str) -> None:
+        if not (self.hosts[name].is_target or name in self._members["lab_clients"]):
+            raise LabError(f"inventory host {name}: it is only in lab_local. Put it in lab_metal or lab_clients too.")
+        if not (self._is_controller(name) or self._has(name, "ansible_host")):
+            self._given(name, "ansible_connection").refuse(
+                f"set this to local for a host in lab_local, or Ansible looks for '{name}' on the network."
+            )
+
+    def _check_machines_differ(self) -> None:
+        """Two names for one computer would be measured at the same time, and each would slow the other."""
+        first_at: dict[object, str] = {}
+        for name, variables in self._variables.items():
+            remote = str(variables.get("ansible_host") or name), str(variables.get("ansible_port") or 22)
+            first = first_at.setdefault(None if self._is_controller(name) else remote, name)
+            if self.hosts[first].machine == self.hosts[name].machine:
+                continue
+            for one, other in ((name, first), (first, name)):
+                if not self._has(self.hosts[one].lease_host, "layercost_machine"):
+                    self._given(one, "layercost_machine").refuse(
+                        f"Ansible reaches {one} and {other} at the same place. Set this on both, to the same name "
+                        "if they are one computer."
+                    )
+
+    def _is_controller(self, name: str) -> bool:
+        return self._variables[name].get("ansible_connection") in ("local", "ansible.builtin.local")
+
     def _check_namespaces_differ(self) -> None:
         owners: dict[tuple[str, object], str] = {}
         for host in (host for host in self.hosts.values() if host.has_private_docker):
-            switch = self._variables[host.name].get("layercost_switch")
+            switch = self.switch(host.name)
             for variable, value in (("layercost_netns", host.netns), ("layercost_lab_address", (switch, host.address))):
                 if (owner := owners.setdefault((variable, value), host.name)) != host.name:
                     self._given(host.name, variable).refuse(f"the host {owner} has the same.")
@@ -196,12 +219,18 @@ class Inventory:
         return Given(value, f"inventory host {name}", (variable,))
 
 
+def _namespace(given: Given) -> str:
+    if not re.fullmatch(r"\w[\w.-]{0,31}", given.text(), re.ASCII):
+        given.refuse("use up to 32 letters, digits, dots, dashes and underscores.")
+    return given.text()
+
+
 def _address(given: Given) -> str:
     try:
         address = ipaddress.IPv4Address(given.text())
     except ValueError:
         given.refuse(f"'{given.value}' is not an IPv4 address.")
-    if address.is_unspecified:
+    if address.is_unspecified or address.is_multicast:
         given.refuse("name one address of the host.")
     return str(address)
 
@@ -214,18 +243,3 @@ def _address_with_prefix(given: Given) -> str:
     if interface is None or interface.network.prefixlen > 30:
         given.refuse(f"'{given.value}' is not an IPv4 address with its network's prefix, such as 192.168.1.240/24.")
     return str(interface)
-
-
-def _check_spelling(variables: dict[str, Any], source: str) -> None:
-    known = (*HOST_VARIABLES, *RUN_VARIABLES)
-    for variable in variables:
-        if _is_typo(variable, "layercost_", known):
-            raise LabError(f"{source}: unknown variable '{variable}'. {suggestion(variable, known)}")
-
-
-def _is_typo(word: str, prefix: str, valid: Collection[str]) -> bool:
-    """Nearly one of our names, as opposed to one of the user's own such as lab_rack2."""
-    if word in valid or not word.startswith(prefix):
-        return False
-    endings = [name.removeprefix(prefix) for name in valid]
-    return bool(difflib.get_close_matches(word.removeprefix(prefix), endings, n=1, cutoff=0.8))

@@ -12,6 +12,7 @@ from typing import Any
 from ..quantities import spell_size
 
 LOCAL = "local"
+AUTO = "auto"
 STAGE = "linux"
 SUITES = ("cpu", "multicore", "memory", "disk", "network", "database", "java", "application", "startup", "idle")
 
@@ -66,6 +67,10 @@ class Stack:
     @property
     def remote_client(self) -> str | None:
         return None if self.client == LOCAL else self.client
+
+    def memory_for(self, workload: Workload) -> int:
+        """On a tmpfs, a workload's files are memory too."""
+        return workload.memory + (workload.disk if self.storage == "tmpfs" else 0)
 
 
 @dataclass(frozen=True)
@@ -125,6 +130,8 @@ class Plan:
     hosts: dict[str, Host]
     # Each benchmark's scripts by phase, so that a run says exactly what it ran.
     scripts: dict[str, dict[str, str]] = field(repr=False)
+    # What is allowed, but probably not meant.
+    notes: list[str] = field(default_factory=list)
 
     @property
     def trial_count(self) -> int:

@@ -9,6 +9,7 @@ from .model import Plan, Series
 # Rough allowances, for estimates only.
 CONTAINER_START_SECONDS = 0.5
 SERVER_START_SECONDS = 0.2
+ENGINE_SECONDS = 0.05
 TOOLBOX_BYTES = 140 << 20
 
 
@@ -43,9 +44,8 @@ def needs_by_host(plan: Plan) -> dict[str, HostNeeds]:
         for host in plan.hosts_of(series):
             _include(needs[host.name].toolboxes, workload.toolbox)
         target = needs[stack.target]
-        in_memory = stack.storage == "tmpfs"
-        target.memory = max(target.memory, workload.memory + (workload.disk if in_memory else 0))
-        target.data = max(target.data, 0 if in_memory else workload.disk)
+        target.memory = max(target.memory, stack.memory_for(workload))
+        target.data = max(target.data, 0 if stack.storage == "tmpfs" else workload.disk)
         target.drops_caches |= workload.drop_caches
         if stack.runtime == "docker":
             daemon = _daemon(target, plan.hosts[stack.target].daemon(stack.storage_driver), stack.storage_driver)
@@ -58,10 +58,9 @@ def needs_by_host(plan: Plan) -> dict[str, HostNeeds]:
 def estimated_seconds(plan: Plan, series: Series) -> float:
     """Of one trial, on hardware of which nothing is known."""
     workload = plan.workload(series)
-    start = CONTAINER_START_SECONDS * (series.fields.runtime != "native") + SERVER_START_SECONDS * bool(
-        workload.server_on
-    )
-    return workload.seconds + start + 0.05
+    container = 0 if series.fields.runtime == "native" else CONTAINER_START_SECONDS
+    server = SERVER_START_SECONDS if workload.server_on else 0
+    return workload.seconds + container + server + ENGINE_SECONDS
 
 
 def estimated_run_seconds(plan: Plan) -> float:

@@ -6,17 +6,23 @@ import ipaddress
 from collections.abc import Mapping
 from typing import Any
 
-from .baselines import Baselines
+from .baselines import Baselines, read_baseline
 from .benchmarks import Benchmark
+from .clients import can_reach
 from .inventory import Inventory
 from .model import LOCAL, STAGE, Host, Plan, Series, Stack, Workload
+from .notes import notes
 from .place import Given
-from .stacks import Request, read_stacks
+from .stacks import Request, idle_fields, read_stacks
 from .workloads import WorkloadReader
 
-KEYS = ("name", "description", "stacks", "workloads", "rounds", "baseline", "seed")
+KEYS = ("name", "description", "stacks", "workloads", "baseline", "seed")
 KEYS_WITH_DEFAULTS = {"rounds": 10, "retries": 1, "margin_pct": 2, "indicative": False, "time_limit": None}
 SMOKE_ROUNDS = 5
+MOST_TRIALS = 1_000_000
+
+# Workloads of one shape have the same stacks and baselines.
+Shape = tuple[str | None, ...]
 
 
 def make_plan(
@@ -26,30 +32,41 @@ def make_plan(
     scale: str = "full",
     variables: Mapping[str, Any] | None = None,
 ) -> Plan:
-    fields = {key: experiment.child(key, value) for key, value in {"name": "experiment", **KEYS_WITH_DEFAULTS}.items()}
-    fields |= experiment.fields(dict.fromkeys([*KEYS, *KEYS_WITH_DEFAULTS]), required=("stacks", "workloads"))
-    if isinstance(fields["rounds"].value, dict):
-        fields["rounds"].refuse("this release runs a fixed number of rounds. Give that number.")
-    if "seed" in fields:
-        fields["seed"].integer(0)
+    fields = _read_fields(experiment)
     is_smoke = scale == "smoke"
     rounds = fields["rounds"].integer(1)
     time_limit = None if fields["time_limit"].value is None else fields["time_limit"].duration(1)
 
     requests = read_stacks(fields["stacks"], inventory)
     workloads = WorkloadReader(benchmarks, variables or {}, is_smoke, time_limit).read(fields["workloads"])
-    table = [(workload, _stacks_of(workload, entry, requests)) for workload, entry in workloads]
-    baselines = Baselines(inventory, {stack.name: stack for _, stacks in table for stack in stacks})
+    examples: dict[Shape, tuple[Workload, Given]] = {}
+    for workload, entry in workloads:
+        examples.setdefault(_shape(workload), (workload, entry))
+    tables = {shape: _stacks_of(workload, entry, requests) for shape, (workload, entry) in examples.items()}
+    count = sum(len(tables[_shape(workload)]) for workload, _ in workloads)
+    experiment.check_combinations(count, "pairs of a workload and a stack")
+    if count * rounds > MOST_TRIALS:
+        fields["rounds"].refuse(f"that makes {count * rounds:,} trials, and a plan holds at most {MOST_TRIALS:,}.")
 
+    named = {stack.name: stack for stacks in tables.values() for stack in stacks}
+    if "baseline" in fields:
+        # Even where every stack has its own.
+        read_baseline(fields["baseline"], named, inventory)
     hosts: dict[str, Host] = {}
-    series = []
-    for workload, stacks in table:
-        for stack, request in stacks.items():
+    pairs: dict[Shape, list[tuple[Stack, str]]] = {shape: [] for shape in tables}
+    for shape, (workload, _) in examples.items():
+        baselines = Baselines(workload, tables[shape], named, inventory)
+        for stack, askers in tables[shape].items():
             _add_hosts(hosts, inventory, workload, stack)
-            _check_possible(hosts, workload, stack, request.entry)
-            baseline = baselines.choose(stack, workload, stacks, request.baseline or fields.get("baseline"))
-            series.append(Series(workload.name, stack.name, baseline.name, hosts[stack.target].machine, STAGE, stack))
+            _check_possible(hosts, inventory, workload, stack, askers[0].entry)
+            pairs[shape].append((stack, baselines.choose(stack, askers, fields.get("baseline")).name))
+    series = [
+        Series(workload.name, stack.name, baseline, hosts[stack.target].machine, STAGE, stack)
+        for workload, _ in workloads
+        for stack, baseline in pairs[_shape(workload)]
+    ]
 
+    used = dict.fromkeys(workload.benchmark for workload, _ in workloads)
     with_server = {workload.benchmark for workload, _ in workloads if workload.server_on}
     return Plan(
         name=fields["name"].text(),
@@ -61,16 +78,35 @@ def make_plan(
         workloads=[workload for workload, _ in workloads],
         series=series,
         hosts=hosts,
-        scripts={w.benchmark: benchmarks[w.benchmark].scripts(w.benchmark in with_server) for w, _ in workloads},
+        scripts={name: benchmarks[name].scripts(name in with_server) for name in used},
+        notes=notes(requests, [workload for workload, _ in workloads], series),
     )
 
 
-def _stacks_of(workload: Workload, entry: Given, requests: list[Request]) -> dict[Stack, Request]:
-    stacks: dict[Stack, Request] = {}
+def _read_fields(experiment: Given) -> dict[str, Given]:
+    fields = {key: experiment.child(key, value) for key, value in {"name": "experiment", **KEYS_WITH_DEFAULTS}.items()}
+    fields |= experiment.fields([*KEYS, *KEYS_WITH_DEFAULTS], required=("stacks", "workloads"))
+    if isinstance(fields["rounds"].value, dict):
+        fields["rounds"].refuse("this release runs a fixed number of rounds. Give that number.")
+    if "seed" in fields:
+        fields["seed"].integer(0)
+    # It goes into run.json as it is.
+    if "description" in fields and not isinstance(fields["description"].value, str | int | None):
+        fields["description"].expected("text")
+    return fields
+
+
+def _shape(workload: Workload) -> Shape:
+    return workload.suite, workload.server_on, *idle_fields(workload)
+
+
+def _stacks_of(workload: Workload, entry: Given, requests: list[Request]) -> dict[Stack, list[Request]]:
+    """Each stack that runs the workload, with every request that it answers."""
+    stacks: dict[Stack, list[Request]] = {}
     names: dict[str, Stack] = {}
     for request in (request for request in requests if workload.suite in request.suites):
         stack = request.for_workload(workload)
-        stacks.setdefault(stack, request)
+        stacks.setdefault(stack, []).append(request)
         if names.setdefault(stack.name, stack) != stack:
             request.entry.refuse(f"two different stacks would be called {stack.name}. Rename a host.")
     if not stacks:
@@ -90,7 +126,9 @@ def _add_hosts(hosts: dict[str, Host], inventory: Inventory, workload: Workload,
             hosts[name] = inventory.with_address(name)
 
 
-def _check_possible(hosts: dict[str, Host], workload: Workload, stack: Stack, entry: Given) -> None:
+def _check_possible(
+    hosts: dict[str, Host], inventory: Inventory, workload: Workload, stack: Stack, entry: Given
+) -> None:
     target = hosts[stack.target]
     if stack.storage_driver and not target.has_private_docker:
         entry.refuse(f"storage_driver needs a private daemon, and {target.name} is not in lab_local.")
@@ -99,8 +137,17 @@ def _check_possible(hosts: dict[str, Host], workload: Workload, stack: Stack, en
     if stack.network == "macvlan":
         if not (target.macvlan_parent and target.macvlan_address):
             entry.refuse(f"macvlan needs layercost_macvlan_parent and layercost_macvlan_address on {target.name}.")
+        if target.macvlan_address.partition("/")[0] == target.address:
+            entry.refuse(
+                f"the layercost_macvlan_address of {target.name} is the host's own. The container needs a free one."
+            )
         if stack.client == LOCAL:
             entry.refuse("macvlan needs a remote client: a host cannot reach its own macvlan containers.")
+    if stack.remote_client and not can_reach(target.name, stack.remote_client, inventory):
+        entry.refuse(
+            f"{stack.remote_client} cannot reach {target.name}: a host in lab_local reaches only those on its own "
+            "switch, in its own /24."
+        )
     if workload.server_on:
         server = target if workload.server_on == "target" else hosts[stack.remote_client or stack.target]
         if ipaddress.ip_address(server.address or "").is_loopback and (stack.remote_client or stack.network == "nat"):

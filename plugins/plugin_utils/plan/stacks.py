@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import itertools
+import math
 import re
 import shlex
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
+from .clients import client_of, read_clients
 from .inventory import Inventory
 from .model import LOCAL, SUITES, Stack, Workload
 from .place import Given
@@ -16,6 +18,7 @@ from .place import Given
 RUNTIMES = ("native", "docker")
 STORAGE = ("layer", "volume", "bind", "data_container", "tmpfs")
 NETWORKS = ("nat", "host", "macvlan")
+STORAGE_DRIVERS = ("default", "overlay2", "fuse-overlayfs", "btrfs", "zfs", "vfs", "overlay", "aufs", "devicemapper")
 
 _CONTAINER_KEYS = ("storage", "storage_driver", "network", "limits", "engine_args")
 FIELD_KEYS = ("target", "runtime", "client", *_CONTAINER_KEYS)
@@ -25,7 +28,8 @@ _RESERVED_OPTIONS = {
     **dict.fromkeys(("--cpus", "--memory", "-m", "--memory-swap"), "use `limits`"),
     **dict.fromkeys(("--network", "--net", "--publish", "-p", "--publish-all", "-P", "--ip"), "use `network`"),
     **dict.fromkeys(
-        ("--name", "--rm", "--entrypoint", "--detach", "-d", "--tty", "-t"), "the engine needs it as it is"
+        ("--name", "--rm", "--entrypoint", "--detach", "-d", "--tty", "-t", "--interactive", "-i", "--log-driver"),
+        "the engine needs it as it is",
     ),
 }
 
@@ -40,7 +44,8 @@ class Request:
     entry: Given
 
     def for_workload(self, workload: Workload) -> Stack:
-        return without_idle_axes(self.stack, workload)
+        nothing: dict[str, Any] = dict.fromkeys(idle_fields(workload))
+        return replace(self.stack, **nothing)
 
 
 def idle_fields(workload: Workload) -> list[str]:
@@ -52,20 +57,17 @@ def idle_fields(workload: Workload) -> list[str]:
     ]
 
 
-def without_idle_axes(stack: Stack, workload: Workload) -> Stack:
-    nothing: dict[str, Any] = dict.fromkeys(idle_fields(workload))
-    return replace(stack, **nothing)
-
-
 def read_stacks(entries: Given, inventory: Inventory) -> list[Request]:
-    requests = []
+    requests: list[Request] = []
     for entry in entries.each():
         _refuse_unsupported(entry.fields())
         fields = entry.fields((*FIELD_KEYS, "instances", "suites", "baseline"), required=("target", "runtime"))
         suites = (
             tuple(suite.word(SUITES, "suite") for suite in fields["suites"].each()) if "suites" in fields else SUITES
         )
-        requests += [Request(stack, suites, fields.get("baseline"), entry) for stack in _multiply(fields, inventory)]
+        axes = _read_axes(fields, inventory)
+        entry.check_combinations(len(requests) + math.prod(len(choices) for choices in axes), "stacks")
+        requests += [Request(stack, suites, fields.get("baseline"), entry) for stack in _multiply(axes, inventory)]
     return requests
 
 
@@ -75,8 +77,8 @@ def read_field(key: str, given: Given, inventory: Inventory) -> list[dict[str, A
         return [limits for item in given.each() for limits in _limits(item)]
     readers: dict[str, Callable[[Given], list[Any]]] = {
         "target": lambda item: inventory.select(item, inventory.targets, "target"),
-        "client": lambda item: _clients(item, inventory),
-        "runtime": lambda item: [item.word(RUNTIMES, "runtime")],
+        "client": lambda item: read_clients(item, inventory),
+        "runtime": lambda item: [_runtime(item)],
         "storage": lambda item: [item.word(STORAGE, "storage")],
         "network": lambda item: [item.word(NETWORKS, "network")],
         "storage_driver": lambda item: [_storage_driver(item)],
@@ -85,50 +87,56 @@ def read_field(key: str, given: Given, inventory: Inventory) -> list[dict[str, A
     return [{key: value} for item in given.each() for value in readers[key](item)]
 
 
-def _multiply(fields: dict[str, Given], inventory: Inventory) -> Iterator[Stack]:
+def _read_axes(fields: dict[str, Given], inventory: Inventory) -> list[list[dict[str, Any]]]:
     axes = {key: read_field(key, fields[key], inventory) for key in FIELD_KEYS if key in fields}
     if all(choice["runtime"] == "native" for choice in axes["runtime"]):
         for key in (key for key in _CONTAINER_KEYS if key in fields):
             fields[key].refuse(f"the runtime native has no {key}.")
-    for choices in itertools.product(*axes.values()):
-        values = {"storage": "layer", "network": "nat", "client": LOCAL}
+    return list(axes.values())
+
+
+def _multiply(axes: list[list[dict[str, Any]]], inventory: Inventory) -> Iterator[Stack]:
+    for choices in itertools.product(*axes):
+        values: dict[str, Any] = {"storage": "layer", "network": "nat", "client": LOCAL}
         for choice in choices:
             values |= choice
-        target = values["target"]
-        if values["client"] == "auto":
-            values["client"] = next((host for host in inventory.groups.get("lab_clients", []) if host != target), LOCAL)
-        if values["client"] == target:
-            values["client"] = LOCAL
-        settings: dict[str, Any] = values
-        yield Stack(target, "native", client=values["client"]) if values["runtime"] == "native" else Stack(**settings)
+        values["client"] = client_of(values["target"], values["client"], inventory)
+        is_native = values["runtime"] == "native"
+        yield Stack(values["target"], "native", client=values["client"]) if is_native else Stack(**values)
 
 
-def _clients(given: Given, inventory: Inventory) -> list[str]:
-    return [given.text()] if given.value in (LOCAL, "auto") else inventory.select(given, inventory.hosts, "client")
+def _runtime(given: Given) -> str:
+    if given.value == "kubernetes":
+        given.refuse(f"this release has no runtime kubernetes, only {' and '.join(RUNTIMES)}.")
+    return given.word(RUNTIMES, "runtime")
 
 
 def _limits(given: Given) -> list[dict[str, Any]]:
     fields = {} if given.value is None else given.fields(("cpus", "memory"))
-    # Docker's own floors.
-    readers: dict[str, Callable[[Given], float]] = {
-        "cpus": lambda item: round(item.number(0.01, 8192), 2),
-        "memory": lambda item: item.size(6 << 20),
-    }
-    axes = [[None if item.value is None else readers[key](item) for item in fields[key].each()] for key in fields]
-    return [dict(zip(fields, values, strict=True)) for values in itertools.product(*axes)]
+
+    def values(key: str, read: Callable[[Given], float]) -> list[float | None]:
+        return [None if item.value is None else read(item) for item in fields[key].each()] if key in fields else [None]
+
+    # The floors are Docker's own.
+    cpus, memory = values("cpus", _cpus), values("memory", lambda item: item.size(6 << 20, 1 << 50))
+    given.check_combinations(len(cpus) * len(memory), "limits")
+    return [{"cpus": one, "memory": other} for one, other in itertools.product(cpus, memory)]
+
+
+def _cpus(given: Given) -> float:
+    cpus = given.number(0.01, 8192)
+    if cpus != round(cpus, 3):
+        given.refuse(f"{given.value} has more than three decimals.")
+    return cpus
 
 
 def _storage_driver(given: Given) -> str | None:
-    if given.value in (None, "default"):
-        return None
-    if not re.fullmatch(r"[a-z][a-z0-9-]{0,19}", given.text()):
-        given.refuse(f"'{given.value}' is not the name of a storage driver, such as overlay2, btrfs or vfs.")
-    return given.text()
+    return None if given.value in (None, "default") else given.word(STORAGE_DRIVERS, "storage driver")
 
 
 def _engine_args(given: Given) -> str | None:
     try:
-        words = [] if given.value is None else shlex.split(given.text())
+        words = [] if given.value in (None, "") else shlex.split(given.text())
     except ValueError as error:
         given.refuse(f"cannot split {given.value!r} into arguments: {error}.")
     options: list[str] = []
@@ -141,17 +149,18 @@ def _engine_args(given: Given) -> str | None:
         else:
             given.refuse(f"'{word}' is not an option. Write one stack's options as one string: a list multiplies.")
     for option in options:
-        name = option.partition("=")[0] if option.startswith("--") else option[:2]
+        # Short options run together, as in -qt. Of those that take no value, only -q is free.
+        name = option.partition("=")[0] if option.startswith("--") else "-" + option[1:].lstrip("q")[:1]
         if name in _RESERVED_OPTIONS:
             given.refuse(f"{name} cannot be set here: {_RESERVED_OPTIONS[name]}.")
     return shlex.join(options) or None
 
 
 def _refuse_unsupported(fields: dict[str, Given]) -> None:
-    for key in fields.keys() & {"cpus", "memory"}:
+    for key in (key for key in fields if key in ("cpus", "memory")):
         fields[key].refuse(f"write this as limits: {{{key}: {fields[key].value}}}.")
     if "spread" in fields:
-        fields["spread"].refuse("this release runs one instance, on one target.")
+        fields["spread"].refuse("this release cannot spread instances over guests. Name a `target`.")
     for count in fields["instances"].each() if "instances" in fields else []:
         if count.integer(1) != 1:
-            count.refuse("this release runs one instance, on one target.")
+            count.refuse("this release runs one instance at a time. Leave `instances` out.")

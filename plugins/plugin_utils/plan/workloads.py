@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import itertools
+import math
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -26,31 +28,61 @@ class WorkloadReader:
     def read(self, entries: Given) -> list[tuple[Workload, Given]]:
         """Each distinct workload, with the entry that first asked for it."""
         found: dict[str, tuple[Workload, Given]] = {}
-        for entry in entries.each():
-            for choice in entry.fields(required=["benchmark"])["benchmark"].each():
-                benchmark = self.benchmarks[choice.word(self.benchmarks, "benchmark")]
-                for workload in self._multiply(entry, benchmark):
-                    found.setdefault(repr((workload.benchmark, workload.parameters)), (workload, entry))
+        for entry, benchmark, choices in self._read_entries(entries):
+            for workload in self._multiply(entry, benchmark, choices):
+                found.setdefault(repr((workload.benchmark, workload.parameters)), (workload, entry))
         return list(found.values())
 
-    def _multiply(self, entry: Given, benchmark: Benchmark) -> Iterator[Workload]:
-        fields = entry.fields(["benchmark", *benchmark.parameters])
-        choices, named, unused = {}, set(), {name for name in fields if name != "benchmark"}
-        for name, parameter in benchmark.parameters.items():
-            variable = f"{benchmark.role.name}_{name}"
-            default = Given(parameter.spec.get("default"), entry.source, (*entry.path, name))
-            given = fields.get(name) or (
-                Given(self.variables[variable], "variables", (variable,)) if variable in self.variables else default
-            )
-            values = [parameter.read(item) for item in given.each()]
-            choices[name] = [parameter.shrink(value) for value in values] if self.is_smoke else values
-            if name in fields or default.value is None or choices[name] != [parameter.read(default)]:
-                named.add(name)
+    def _read_entries(self, entries: Given) -> list[tuple[Given, Benchmark, dict[str, list[Value]]]]:
+        found, count = [], 0
+        for entry in entries.each():
+            if isinstance(entry.value, str):
+                entry.refuse(f"write this as {{benchmark: {entry.value}}}.")
+            for choice in entry.fields(required=["benchmark"])["benchmark"].each():
+                benchmark = self.benchmarks[choice.word(self.benchmarks, "benchmark")]
+                choices = self._choices(entry, benchmark)
+                count += math.prod(len(values) for values in choices.values())
+                entry.check_combinations(count, "workloads")
+                found.append((entry, benchmark, choices))
+        return found
 
+    def _choices(self, entry: Given, benchmark: Benchmark) -> dict[str, list[Value]]:
+        """Each parameter's values: the entry's, or else the role variable's, or else the default."""
+        required = [
+            name
+            for name, variable in zip(benchmark.parameters, benchmark.variables, strict=True)
+            if variable not in self.variables and benchmark.parameters[name].spec.get("default") is None
+        ]
+        fields = entry.fields(["benchmark", *benchmark.parameters], required)
+        choices = {}
+        for (name, parameter), variable in zip(benchmark.parameters.items(), benchmark.variables, strict=True):
+            given = entry.child(name, parameter.spec.get("default"))
+            if variable in self.variables:
+                given = Given(self.variables[variable], "variables", (variable,))
+            choices[name] = [parameter.read(item) for item in fields.get(name, given).each()]
+        return choices
+
+    def _multiply(self, entry: Given, benchmark: Benchmark, choices: dict[str, list[Value]]) -> Iterator[Workload]:
+        fields = entry.fields()
+        unused = fields.keys() - {"benchmark"}
+        defaults = {
+            name: parameter.read(entry.child(name, parameter.spec.get("default")))
+            for name, parameter in benchmark.parameters.items()
+            if parameter.spec.get("default") is not None
+        }
         for combination in itertools.product(*choices.values()):
             parameters = _applicable(benchmark, dict(zip(choices, combination, strict=True)))
             unused -= parameters.keys()
+            # Also before it shrinks, so that a smoke run vouches for the full one.
             _check(entry, benchmark, parameters)
+            if self.is_smoke:
+                parameters = {name: benchmark.parameters[name].shrink(value) for name, value in parameters.items()}
+                _check(entry, benchmark, parameters, "at smoke scale, which shrinks it: ")
+            named = {
+                name
+                for name, value in parameters.items()
+                if name in fields or len(choices[name]) > 1 or value != defaults.get(name)
+            }
             yield self._workload(benchmark, parameters, named)
         for name in sorted(unused):
             fields[name].refuse(f"this has no effect here: it applies when {_condition(benchmark, name)}.")
@@ -60,10 +92,11 @@ class WorkloadReader:
             return benchmark.describe(key, parameters, default)
 
         def listed(key: str) -> list[Given]:
-            return described(key).each() if described(key).value else []
+            given = described(key)
+            return given.each() if given.value else []
 
         words = [f"{name}={benchmark.parameters[name].spell(v)}" for name, v in parameters.items() if name in named]
-        seconds = described("seconds", 1).number(0)
+        seconds, server_on = described("seconds", 1).number(0, 10**9), described("server_on")
         return Workload(
             name=" ".join([benchmark.name, *words]),
             benchmark=benchmark.name,
@@ -73,12 +106,12 @@ class WorkloadReader:
             toolbox=described("toolbox", "core").text(),
             parser=described("parser").word(TOOLS, "parser"),
             axes=[axis.word(AXES, "axis") for axis in listed("axes")],
-            server_on=described("server_on").word(("target", "peer")) if described("server_on").value else None,
-            ports=[port.text() for port in listed("ports")],
+            server_on=server_on.word(("target", "peer")) if server_on.value else None,
+            ports=[_port(port) for port in listed("ports")],
             drop_caches=described("drop_caches", False).boolean(),
             seconds=seconds,
-            memory=round(described("memory", 0).number(0)),
-            disk=round(described("disk", 0).number(0)),
+            memory=round(described("memory", 0).number(0, 1 << 60)),
+            disk=round(described("disk", 0).number(0, 1 << 60)),
             # Generous, since the estimate knows nothing of the hardware, and a limit is only there to end a hang.
             time_limit=self.time_limit or round(120 + 30 * seconds),
         )
@@ -94,12 +127,18 @@ def _applicable(benchmark: Benchmark, values: dict[str, Value]) -> dict[str, Val
     }
 
 
+def _port(given: Given) -> str:
+    if not re.fullmatch(r"[0-9]{1,5}/(tcp|udp)", given.text()):
+        given.expected("a port such as 5201/tcp")
+    return given.text()
+
+
 def _condition(benchmark: Benchmark, name: str) -> str:
     return str(benchmark.parameters[name].rule("when")).strip("{} ")
 
 
-def _check(entry: Given, benchmark: Benchmark, parameters: dict[str, Value]) -> None:
+def _check(entry: Given, benchmark: Benchmark, parameters: dict[str, Value], context: str = "") -> None:
     for check in benchmark.descriptor["checks"].each() if "checks" in benchmark.descriptor else []:
         parts = check.fields(("that", "otherwise"), required=("that", "otherwise"))
         if not evaluate(parts["that"], parameters).boolean():
-            entry.refuse(parts["otherwise"].text())
+            entry.refuse(context + parts["otherwise"].text())

@@ -9,7 +9,7 @@ seconds: "{{ size * 10 / 5e8 }}"
 disk: "{{ size }}"
 memory: "{{ 32 * 2 ** 20 + 2 * record_size }}"
 parameters:
-  size: {is_size: true, least: 65536, smoke: 64m}
+  size: {is_size: true, least: 65536, most: 17592186044416, smoke: 64m}
   record_size: {is_size: true, least: 1024, most: 16777216}
 checks:
   - that: "{{ size % 1024 == 0 and record_size % 1024 == 0 }}"

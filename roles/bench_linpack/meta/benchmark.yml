@@ -8,4 +8,4 @@ memory: "{{ 16 * size ** 2 }}"
 parameters:
   size: {least: 2, most: 200000, smoke: 2000}
   threads: {least: 0, most: 4096}
-  duration: {least: 0, most: 86400, smoke: 1}
+  duration: {is_duration: true, least: 0, most: 86400, smoke: 1}

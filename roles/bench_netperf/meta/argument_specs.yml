@@ -15,8 +15,8 @@ argument_specs:
         type: raw
         default: 16k
       bench_netperf_duration:
-        description: How many seconds the test runs.
-        type: int
+        description: How long the test runs, as in V(10) or V(2m).
+        type: raw
         default: 10
       bench_netperf_target_is:
         description: Whether the stack under test runs netserver, which receives, or netperf, which sends.

@@ -11,7 +11,7 @@ seconds: "{{ duration }}"
 memory: "{{ 16 * 2 ** 20 }}"
 parameters:
   message_size: {is_size: true, most: 67108864, when: "{{ test.endswith('STREAM') }}"}
-  duration: {least: 1, most: 86400, smoke: 1}
+  duration: {is_duration: true, least: 1, most: 86400, smoke: 1}
   port: {least: 1, most: 65534}
 checks:
   - that: "{{ test != 'UDP_STREAM' or message_size <= 65507 }}"

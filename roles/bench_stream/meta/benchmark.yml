@@ -6,6 +6,6 @@ headline: triad
 seconds: "{{ size * (10 * repeats / 2e10 + 1e-9) }}"
 memory: "{{ 3 * size }}"
 parameters:
-  size: {is_size: true, least: 65536, smoke: 256m}
+  size: {is_size: true, least: 65536, most: 17592186044416, smoke: 256m}
   threads: {least: 0, most: 4096}
   repeats: {least: 2, most: 1000000, smoke: 10}

@@ -1,0 +1,33 @@
+"""What is allowed in a plan, but probably not what its author wants."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from ..quantities import approximate_duration, approximate_size
+from .model import Series, Workload
+from .stacks import Request
+
+
+def notes(requests: Sequence[Request], workloads: Sequence[Workload], series: Sequence[Series]) -> list[str]:
+    by_name = {workload.name: workload for workload in workloads}
+    return [*_idle_entries(requests, workloads), *_short_time_limits(workloads), *_low_memory_limits(series, by_name)]
+
+
+def _idle_entries(requests: Iterable[Request], workloads: Iterable[Workload]) -> Iterator[str]:
+    suites = {workload.suite for workload in workloads}
+    for place in dict.fromkeys(request.entry.place for request in requests if suites.isdisjoint(request.suites)):
+        yield f"{place} runs nothing: no workload is in its suites."
+
+
+def _short_time_limits(workloads: Iterable[Workload]) -> Iterator[str]:
+    for workload in workloads:
+        if workload.time_limit <= workload.seconds:
+            yield f"'{workload.name}' takes about {approximate_duration(workload.seconds)}, so time_limit may end it."
+
+
+def _low_memory_limits(series: Iterable[Series], workloads: Mapping[str, Workload]) -> Iterator[str]:
+    for one in series:
+        needed = one.fields.memory_for(workloads[one.workload])
+        if one.fields.memory and one.fields.memory < needed:
+            yield f"'{one.workload}' needs about {approximate_size(needed)}, above the memory limit of {one.stack}."

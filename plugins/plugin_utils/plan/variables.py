@@ -1,0 +1,76 @@
+"""The variables that the planner reads, and those that it would silently pass over."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any
+
+from ..errors import LabError
+
+PREFIX = "layercost_"
+HOST_DEFAULTS: dict[str, Any] = {
+    "layercost_allow_disruption": False,
+    "layercost_data_dir": "/var/lib/layercost",
+    "layercost_docker_host": "unix:///var/run/docker.sock",
+    "layercost_lease_dir": "/run/layercost",
+    "layercost_state_dir": "/var/lib/layercost",
+}
+HOST_VARIABLES = (
+    *HOST_DEFAULTS,
+    "layercost_allow_reboot",
+    "layercost_lab_address",
+    "layercost_machine",
+    "layercost_macvlan_address",
+    "layercost_macvlan_gateway",
+    "layercost_macvlan_parent",
+    "layercost_netns",
+    "layercost_switch",
+)
+RUN_VARIABLES = (
+    "layercost_benchmark_paths",
+    "layercost_experiment",
+    "layercost_results_dir",
+    "layercost_resume",
+    "layercost_scale",
+    "layercost_seed",
+)
+_READ_BY_ROLES = ("layercost_baseline", "layercost_lease_wait", "layercost_run", "layercost_samples", "layercost_stack")
+KNOWN_VARIABLES = (*HOST_VARIABLES, *RUN_VARIABLES, *_READ_BY_ROLES)
+_UNPREFIXED = ("ansible_connection", "ansible_host", "ansible_port", "guest_host", "guest_os")
+
+
+def is_read(variable: str) -> bool:
+    """Whether the planner looks at a host's variable. The others are never templated, since they may be undefined."""
+    return variable in HOST_VARIABLES or variable in _UNPREFIXED or bool(meant(variable, PREFIX, KNOWN_VARIABLES))
+
+
+def meant(word: str, prefix: str, valid: Collection[str]) -> str | None:
+    """The name of ours that a word nearly is, as opposed to one of the user's own such as lab_rack2."""
+    if word in valid or not word.startswith(prefix):
+        return None
+    endings = [name.removeprefix(prefix) for name in valid]
+    nearest = difflib.get_close_matches(word.removeprefix(prefix).lower(), endings, n=1, cutoff=0.75)
+    return prefix + nearest[0] if nearest else None
+
+
+def check_spelling(
+    names: Iterable[str], source: str, prefix: str = PREFIX, known: Collection[str] = KNOWN_VARIABLES
+) -> None:
+    for name in names:
+        if nearest := meant(name, prefix, known):
+            raise LabError(f"{source}: unknown variable '{name}'. Did you mean '{nearest}'?")
+
+
+def unknown(names: Iterable[str]) -> list[str]:
+    """Names with our prefix that nothing reads."""
+    return [name for name in names if name.startswith(PREFIX) and name not in KNOWN_VARIABLES]
+
+
+def check_run_wide(host: str, own: Mapping[str, Any], controller: Mapping[str, Any], names: Iterable[str]) -> None:
+    """Only the controller's value of these counts, so a host's own would have no effect."""
+    for name in names:
+        if name in own and not (
+            name in controller and (own[name] is controller[name] or own[name] == controller[name])
+        ):
+            raise LabError(f"inventory host {host}, {name}: this is about the whole run. Set it for `all`, or with -e.")
