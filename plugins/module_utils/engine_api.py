@@ -14,7 +14,8 @@ from urllib.parse import urlsplit
 
 from .host import HostError
 
-TIMEOUT_SECONDS = 20
+# A starting engine accepts connections long before it answers them.
+TIMEOUT_SECONDS = 60
 
 
 class _UnixConnection(http.client.HTTPConnection):

@@ -20,13 +20,18 @@ options:
     description: Where the engine should answer, as C(unix:///PATH) or, without TLS, C(tcp://HOST:PORT).
     type: str
     default: unix:///var/run/docker.sock
+  wait:
+    description: How many seconds to wait for an engine that is starting.
+    type: int
+    default: 0
 """
 
 EXAMPLES = r"""
-- name: Wait for the engine
+- name: Give the engine a minute to answer
   layercost.lab.docker_engine_info:
+    wait: 60
   register: docker
-  until: docker.engine == 'docker'
+  failed_when: docker.engine != 'docker'
 """
 
 RETURN = r"""
@@ -56,6 +61,7 @@ tenants:
   sample: [a QEMU virtual machine (pid 1841)]
 """
 
+import time
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -66,10 +72,12 @@ from ..module_utils import engine_api, processes, tenants
 from ..module_utils.host import Host, find_program, run_module
 
 
-def engine_kind(docker_host: str) -> str:
-    version = engine_api.ask(docker_host, "/version")
-    if version is None:
-        return "none"
+def engine_kind(docker_host: str, wait: int = 0) -> str:
+    deadline = time.monotonic() + wait
+    while (version := engine_api.ask(docker_host, "/version")) is None:
+        if time.monotonic() >= deadline:
+            return "none"
+        time.sleep(0.2)
     components = [component.get("Name", "") for component in version.get("Components") or []]
     return "podman" if "Podman Engine" in components else "docker"
 
@@ -87,7 +95,7 @@ def client_kind() -> str:
 
 def work(host: Host, params: dict[str, Any]) -> dict[str, Any]:
     return {
-        "engine": engine_kind(params["docker_host"]),
+        "engine": engine_kind(params["docker_host"], params["wait"]),
         "client": client_kind(),
         "installed": find_program("dockerd") is not None,
         "requests": find_spec("requests") is not None,
@@ -97,7 +105,10 @@ def work(host: Host, params: dict[str, Any]) -> dict[str, Any]:
 
 def main() -> None:
     module = AnsibleModule(
-        argument_spec={"docker_host": {"type": "str", "default": "unix:///var/run/docker.sock"}},
+        argument_spec={
+            "docker_host": {"type": "str", "default": "unix:///var/run/docker.sock"},
+            "wait": {"type": "int", "default": 0},
+        },
         supports_check_mode=True,
     )
     run_module(module, work)

@@ -1,0 +1,7 @@
+---
+- name: Give each scratch root an engine
+  hosts: converged
+  gather_facts: false
+  become: true
+  roles:
+    - layercost.lab.docker_engine

@@ -1,0 +1,52 @@
+#!/bin/sh
+# The first process of a scratch root. Usage: boot.sh [alpine|rocky]
+set -eu
+
+# An engine writes to the settings of its network namespace, and to the cgroups below this root's own.
+for mount in /proc/sys $(findmnt --list --noheadings --types cgroup,cgroup2 --output TARGET); do
+    mount -o remount,bind,rw "$mount"
+done
+
+# Under cgroup v2, a cgroup that has processes of its own cannot hand controllers to containers.
+if [ -e /sys/fs/cgroup/cgroup.controllers ]; then
+    mkdir /sys/fs/cgroup/init
+    echo $$ >/sys/fs/cgroup/init/cgroup.procs
+fi
+
+if [ -n "${1:-}" ]; then
+    rm /etc/debian_version /etc/os-release /usr/lib/os-release /usr/bin/apt-get
+    mkdir -p /run/openrc
+    echo default >/run/openrc/softlevel
+fi
+
+case ${1:-} in
+'')
+    # With an init system in a runlevel, Debian's packages start their services as on a real host.
+    printf '#!/bin/sh\necho N 2\n' >/sbin/runlevel
+    chmod +x /sbin/runlevel
+    ln -s /bin/true /sbin/init
+    # Docker's init script would mount more cgroups, and raise limits that a container cannot.
+    echo 'cgroup /sys/fs/cgroup tmpfs noauto 0 0' >>/etc/fstab
+    echo 'ulimit() { :; }' >/usr/lib/lsb/init-functions.d/99-scratch
+    ;;
+alpine)
+    printf 'NAME="Alpine Linux"\nID=alpine\nVERSION_ID=3.22.0\n' >/etc/os-release
+    echo 3.22.0 >/etc/alpine-release
+    install /srv/scratch/apk /sbin/apk
+    rm /usr/bin/dnf
+    mkdir -p /etc/apk /opt/packages/python/usr/bin
+    : >/etc/apk/world
+    mv /usr/bin/python3 /opt/packages/python/usr/bin
+    ;;
+rocky)
+    printf 'NAME="Rocky Linux"\nID=rocky\nVERSION_ID=9.5\n' >/etc/os-release
+    echo 'Rocky Linux release 9.5 (Blue Onyx)' >/etc/redhat-release
+    mkdir -p /etc/dnf/vars
+    echo 9 >/etc/dnf/vars/releasever
+    busybox httpd -p 127.0.0.1:8000 -h /srv/mirror
+    ;;
+esac
+
+: >/run/booted
+# A shell that waits reaps the orphans too.
+while :; do sleep 3600; done

@@ -1,0 +1,26 @@
+---
+argument_specs:
+  main:
+    short_description: Give a host a Docker engine that answers
+    description:
+      - Uses an engine that is already there as it is. Otherwise installs one and starts it.
+      - Ends with an engine, the C(docker) client, and the Python library C(requests) that C(community.docker) needs.
+      - Nothing removes the engine again.
+    author: The layercost.lab maintainers
+    options:
+      docker_engine_host:
+        description: Where the engine answers. The role installs or starts an engine only for the default socket.
+        type: str
+        default: "{{ layercost_docker_host | default('unix:///var/run/docker.sock') }}"
+      docker_engine_allow_disruption:
+        description: Consent to install or start an engine where other people's containers or virtual machines run.
+        type: bool
+        default: "{{ layercost_allow_disruption | default(false) }}"
+      docker_engine_rpm_mirror:
+        description: Docker's package repositories for the RHEL family, or a mirror of them.
+        type: str
+        default: https://download.docker.com/linux
+      docker_engine_rpm_key_fingerprint:
+        description: The fingerprint that the key of those repositories must have.
+        type: str
+        default: 060A 61C5 1B55 8A7F 742B 77AA C52F EB6B 621E 9F35
