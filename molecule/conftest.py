@@ -163,11 +163,10 @@ def run_role(tmp_path_factory):
         directory = tmp_path_factory.mktemp(role)
         play = {"hosts": hosts, "gather_facts": False, "become": True, "roles": [f"layercost.lab.{role}"]}
         (directory / "play.json").write_text(json.dumps([play]))
-        inventories = [INVENTORY, *Path(os.environ["MOLECULE_SCENARIO_DIRECTORY"]).glob("inventory.yml")]
+        inventories = [INVENTORY, *Path(os.environ["MOLECULE_SCENARIO_DIRECTORY"]).glob("inventory")]
         options = [*(f"--inventory={path}" for path in inventories), *(["--check"] if check else [])]
         command = ["ansible-playbook", *options, "--extra-vars", json.dumps(variables), directory / "play.json"]
-        # Hiding a task that changed nothing would hide its warnings too.
-        result = _run("env", "ANSIBLE_FORCE_COLOR=0", "ANSIBLE_DISPLAY_OK_HOSTS=1", *command)
+        result = _run("env", "ANSIBLE_FORCE_COLOR=0", *command)
         printed = result.stdout + result.stderr
         # Ansible folds long messages.
         output = " ".join(printed.split())

@@ -1,0 +1,32 @@
+import pytest
+from ansible_collections.layercost.lab.plugins.module_utils import tenants
+
+
+@pytest.mark.parametrize(
+    ("command", "kind"),
+    [
+        ("/usr/bin/qemu-system-aarch64 -name guest=mail,debug-threads=on", "a QEMU virtual machine"),
+        ("/usr/libexec/qemu-kvm -name guest=mail", "a QEMU virtual machine"),
+        ("/usr/bin/conmon --api-version 1", "a Podman or CRI-O container"),
+        ("containerd-shim-runc-v2 -address /run/k3s/containerd/containerd.sock", "a containerd container"),
+        ("containerd-shim-runc-v2 -address /run/layercost-docker/lab/default/containerd.sock", None),
+        ("qemu-system-x86_64 -name guest=layercost-alpine1,debug-threads=on", None),
+        ("qemu-system-i386 -xen-domid 0 -name dom0", None),
+        ("/usr/sbin/qemu-ga", None),
+        ("man qemu-system-x86_64", None),
+        ("", None),
+    ],
+)
+def test_kind(command, kind):
+    assert tenants.kind_of(command.split(" ")) == kind
+
+
+def test_lxc_rewrites_its_command_line():
+    assert tenants.kind_of(["[lxc monitor] /var/lib/lxc web"]) == "an LXC container"
+
+
+def test_xen_guests_are_known_by_their_devices(tmp_path, monkeypatch):
+    for device in ("vif-3-0", "vbd-3-51712", "vif-7-0"):
+        (tmp_path / device).touch()
+    monkeypatch.setattr(tenants, "XEN_BACKENDS", tmp_path)
+    assert tenants.find([]) == ["a Xen guest (domain 3)", "a Xen guest (domain 7)"]
