@@ -3,8 +3,8 @@
 Run as root: python -m bench.agreement TOOLBOX_ROOT
 The root holds our two programs, Debian's hpcc and /.layercost/busybox.
 
-STREAM's machine code differs, which can show as a few percent. In Debian 13's hpcc on x86-64, copy is a call to
-memcpy and the other loops take one element at a time; all four of ours are vector loops.
+In Debian 13's hpcc, STREAM's copy is a call to memcpy, and ours is a loop like the other three kernels.
+memcpy is faster on arrays so large that it writes around the cache.
 """
 
 from __future__ import annotations

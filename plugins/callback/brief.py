@@ -32,9 +32,10 @@ class CallbackModule(DefaultCallback):
         self.set_option("result_format", "yaml")
 
     def v2_runner_on_ok(self, result: Any) -> None:
-        if not result.is_changed():
+        if result.is_changed():
+            super().v2_runner_on_ok(result)
+        else:
             self._handle_warnings_and_exception(result)
-        super().v2_runner_on_ok(result)
 
     def v2_playbook_on_include(self, included_file: Any) -> None:
         pass

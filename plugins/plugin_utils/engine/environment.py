@@ -19,10 +19,11 @@ _NETWORK_DRIVERS = {"nat": "bridge", "macvlan": "macvlan"}
 # Signs of a hypervisor, in the clock sources and the firmware's names. The first that fits counts.
 _PLATFORMS = (
     ("xen", r"\bxen\b|Xen"),
+    # It offers its guests KVM's clock.
+    ("virtualbox", r"VirtualBox"),
     ("kvm", r"kvm-clock|\bKVM\b"),
     ("hyperv", r"hyperv_clocksource|Microsoft Corporation Virtual Machine"),
     ("vmware", r"VMware"),
-    ("virtualbox", r"VirtualBox"),
     # QEMU with none of the above beneath it interprets the guest's instructions.
     ("qemu", r"QEMU"),
 )

@@ -61,10 +61,14 @@ class MachineEngine:
                     self._step = self._work.send(reply)
             except StopIteration:
                 self._step = None
+        if self._step is None:
+            self._worker_lock.close()
 
     def _run_trials(self, machine: str) -> Steps[None]:
-        pending = self._pending(machine)
-        progress = Progress(self._context.plan, machine, pending)
+        runnable = self._runnable(machine)
+        settled = self._settled()
+        pending = [trial for trial in runnable if trial.id not in settled]
+        progress = Progress(self._context.plan, machine, len(runnable), pending)
         for trial in pending:
             if self._visits >= VISITS_PER_LOOP:
                 return
@@ -78,15 +82,17 @@ class MachineEngine:
             progress.end(trial)
         self.is_finished = True
 
-    def _pending(self, machine: str) -> list[Trial]:
-        manifest, plan = self._context.manifest, self._context.plan
-        # A resume gives failed trials another chance: their cause may have been mended.
-        settled = {
-            e["id"] for e in self._context.run.journal if e["status"] == "ok" or e["resumes"] == manifest["resumes"]
+    def _runnable(self, machine: str) -> list[Trial]:
+        plan, ready = self._context.plan, set(self._context.manifest["ready_hosts"])
+        possible = {series for series in plan.series if all(host.name in ready for host in plan.hosts_of(series))}
+        return [trial for trial in plan.trials(machine, self._context.manifest["seed"]) if trial.series in possible]
+
+    def _settled(self) -> set[str]:
+        """A resume gives failed trials another chance, since their cause may have been mended."""
+        now = self._context.manifest["resumes"]
+        return {
+            entry["id"] for entry in self._context.run.journal if entry["status"] == "ok" or entry["resumes"] == now
         }
-        ready = set(manifest["ready_hosts"])
-        runnable = {series for series in plan.series if ready.issuperset(host.name for host in plan.hosts_of(series))}
-        return [t for t in plan.trials(machine, manifest["seed"]) if t.series in runnable and t.id not in settled]
 
     def _run_trial(self, trial: Trial) -> Steps[Entry]:
         started, clock = timestamp(), time.monotonic()
@@ -97,9 +103,10 @@ class MachineEngine:
             yield from attempt.steps()
             try:
                 result = attempt.evidence.result()
-            except LabError as error:
-                errors.append(str(error))
-                self._context.show(f"  {trial.series.stack} failed: {error}")
+            except Exception as error:
+                # A parser's own bug must cost one trial and not the night. The raw output is kept.
+                errors.append(str(error) if isinstance(error, LabError) else f"Cannot read the result: {error!r}")
+                self._context.show(f"  {trial.series.stack} failed: {errors[-1]}")
             if attempt.host_held_by_another:
                 # The wait was as long as the user allowed. Once is enough.
                 self._silences[attempt.host_held_by_another] = PATIENCE - 1

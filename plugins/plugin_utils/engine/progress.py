@@ -12,9 +12,9 @@ from ..quantities import approximate_duration
 
 
 class Progress:
-    def __init__(self, plan: Plan, machine: str, pending: Iterable[Trial]) -> None:
+    def __init__(self, plan: Plan, machine: str, total: int, pending: Iterable[Trial]) -> None:
         self._prefix = f"{machine}: " if len(plan.machines) > 1 else ""
-        self._total = plan.rounds * sum(series.machine == machine for series in plan.series)
+        self._total = total
         self._left = Counter(trial.series for trial in pending)
         self._number = self._total - self._left.total()
         # For each series, the plan's estimate until its first trial has shown better.

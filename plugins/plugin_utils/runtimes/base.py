@@ -51,6 +51,8 @@ class Seen:
                     seen.addresses.append(address.partition("/")[0])
                 case ["@seen", key, value]:
                     seen.values.setdefault(key, value)
+        if "kernel" not in seen.values:
+            raise LabError("The runtime never entered the toolbox, so nothing is known of the stack.")
         return seen
 
     def summary(self) -> dict[str, Any]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ipaddress
 import math
 import shlex
 from collections.abc import Iterator, Mapping
@@ -109,9 +108,7 @@ class Docker(Runtime):
         if network == "nat":
             yield from (f"--publish={self.address}:{port.partition('/')[0]}:{port}" for port in self.placement.ports)
         if network == "macvlan":
-            # One MAC address for every trial, or the client's ARP cache would point at the last container.
             yield f"--ip={self.address}"
-            yield f"--mac-address=02:6c:{ipaddress.IPv4Address(self.address).packed.hex(':')}"
 
     def _observed_storage(self, seen: Seen) -> str:
         if mark := seen.values.get("storage"):

@@ -31,7 +31,7 @@ struct arrays {
 
 /* memcpy may write around the cache, which the other kernels cannot, so GCC must not substitute it. */
 #define KERNEL __attribute__((noipa, optimize("no-tree-loop-distribute-patterns"))) static void
-#define EACH_ELEMENT _Pragma("omp parallel for simd schedule(static)") for (size_t i = 0; i < length; i++)
+#define EACH_ELEMENT _Pragma("omp parallel for schedule(static)") for (size_t i = 0; i < length; i++)
 
 KERNEL copy(double *a, double *b, double *c, size_t length, double scalar)
 {

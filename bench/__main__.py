@@ -1,0 +1,31 @@
+"""`make bench`: the engine's cost, and how our LINPACK and STREAM agree with hpcc. Run it on a quiet machine."""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+
+from . import agreement, engine
+from .lab import Lab, temporary_lab
+
+
+def agreement_with_hpcc(lab: Lab) -> None:
+    """With the core toolbox's own recipe, so that both sides have one compiler and one BLAS."""
+    experiment = engine.experiment("native", engine.NOTHING, 1)
+    recipes = {"core": {"packages": ["hpcc"]}}
+    lab.play("provision", layercost_experiment=experiment, toolbox_recipes=recipes)
+    agreement.main(TOOLBOX)
+
+
+PARTS = {"engine": engine.main, "agreement": agreement_with_hpcc}
+TOOLBOX = Path("/var/lib/layercost-test/layercost-toolboxes/core")
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=PARTS)
+    only = parser.parse_args().only
+    with temporary_lab() as lab:
+        for name, part in PARTS.items():
+            if only in (None, name):
+                print(f"\n{name}\n", flush=True)
+                part(lab)

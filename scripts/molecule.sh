@@ -1,0 +1,11 @@
+#!/bin/sh
+# Runs molecule scenarios on a new test lab. Arguments go to `molecule test`.
+set -eu
+
+if [ "$(id -u)" != 0 ]; then
+    echo "The scenarios make namespaces and run Docker daemons. Run them as root: sudo make test" >&2
+    exit 1
+fi
+# After an interrupted run, Molecule believes that its lab still stands.
+molecule destroy >/dev/null 2>&1 || true
+exec molecule test "$@"

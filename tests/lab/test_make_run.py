@@ -1,0 +1,36 @@
+"""What a newcomer does first: `make run` in a fresh copy, with nothing cached."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+CHECKOUT = Path(__file__).parents[2]
+
+
+def test_make_run_measures_and_make_teardown_leaves_nothing(tmp_path):
+    copy = tmp_path / "a copy"
+    subprocess.run(["git", "clone", "--quiet", CHECKOUT, copy], check=True)
+    paths = [path for path in os.environ["PATH"].split(":") if not path.startswith(str(CHECKOUT))]
+    environment = os.environ | {"PATH": ":".join(paths), "XDG_CACHE_HOME": str(tmp_path / "cache")}
+
+    def make(target):
+        options = {"stdin": subprocess.DEVNULL, "capture_output": True, "text": True}
+        result = subprocess.run(["make", target], cwd=copy, env=environment, check=False, **options)
+        assert result.returncode == 0, result.stdout + result.stderr
+        return result.stdout
+
+    try:
+        printed = make("run")
+    finally:
+        make("teardown")
+
+    assert printed.index("As root, it will") < printed.index("Installing")
+    assert "105 of 105 trials succeeded" in printed
+    latest = copy / "results/latest"
+    files = {"run.json", "trials.jsonl", "raw", "samples.csv", "report.json", "report.csv"}
+    assert {path.name for path in latest.iterdir()} >= files
+    report = json.loads((latest / "report.json").read_text())
+    assert report["indicative"]
+    assert {row["n"] for row in report["overheads"]} == {5}
+    assert not [*Path("/run/netns").glob("layercost-*"), *Path("/var/lib/layercost").glob("layercost-*")]

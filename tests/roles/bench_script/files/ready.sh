@@ -1,0 +1,3 @@
+#!/bin/sh
+set -eu
+eval "$PARAM_READY"

@@ -1,0 +1,25 @@
+---
+argument_specs:
+  main:
+    short_description: Run shell that a test supplies
+    options:
+      bench_script_measure:
+        description: Runs first. If it succeeds and `silent` is off, a fixed metric follows.
+        type: str
+        default: ":"
+      bench_script_silent:
+        description: Print only what `measure` prints.
+        type: bool
+        default: false
+      bench_script_start:
+        description: The server, if any. It runs on the stack under test.
+        type: str
+        default: ""
+      bench_script_ready:
+        description: Succeeds once the server is up.
+        type: str
+        default: ":"
+      bench_script_disk:
+        description: Count as a disk benchmark.
+        type: bool
+        default: false

@@ -1,0 +1,9 @@
+---
+parser: json
+suite: "{{ 'disk' if disk else 'network' if start else 'cpu' }}"
+headline: value
+axes: "{{ ['storage'] if disk else [] }}"
+drop_caches: "{{ disk }}"
+server_on: "{{ 'target' if start else none }}"
+ports: [7100/tcp]
+seconds: 0

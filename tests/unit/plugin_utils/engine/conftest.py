@@ -1,0 +1,90 @@
+"""A run whose hosts are stand-ins: they answer each script as a healthy host would, unless told otherwise."""
+
+import os
+import re
+from pathlib import Path
+
+import pytest
+from ansible_collections.layercost.lab.plugins.plugin_utils.engine import lifecycle
+from ansible_collections.layercost.lab.plugins.plugin_utils.engine.context import Context
+from ansible_collections.layercost.lab.plugins.plugin_utils.engine.machine import MachineEngine
+from ansible_collections.layercost.lab.plugins.plugin_utils.plan.benchmarks import catalogue
+from ansible_collections.layercost.lab.plugins.plugin_utils.plan.inventory import Inventory
+from ansible_collections.layercost.lab.plugins.plugin_utils.plan.place import Given
+from ansible_collections.layercost.lab.plugins.plugin_utils.plan.planner import make_plan
+from ansible_collections.layercost.lab.plugins.plugin_utils.remote import Reply
+
+HOSTS = {
+    "lab1": {"layercost_lab_address": "10.0.0.1"},
+    "vm": {"layercost_lab_address": "10.0.0.2", "guest_host": "lab1"},
+    "gen": {"layercost_lab_address": "10.0.0.3"},
+}
+GROUPS = {"all": list(HOSTS), "lab_metal": ["lab1"], "lab_guests": ["vm"], "lab_clients": ["gen"]}
+RESULT = b'[{"metric": "value", "value": 5, "unit": "count", "better": "higher"}]'
+PARTS = "take_lease|drop_caches|start_server|measure|collect server|release_lease"
+
+
+def plan_of(experiment):
+    benchmarks = catalogue([Path(__file__).parents[3] / "roles"])
+    return make_plan(Given(experiment, "test"), Inventory(GROUPS, HOSTS.get), benchmarks)
+
+
+def healthy_reply(host, parts):
+    seen = f"@seen kernel 6\n@seen storage data_dir\n@seen address {HOSTS[host]['layercost_lab_address']}/24\n".encode()
+    reply = Reply()
+    if "measure" in parts:
+        reply.facts["measure.status"] = "0"
+        reply.files |= {"measure.out": RESULT, "measure.err": seen}
+    if "collect server" in parts:
+        reply.facts["server.status"] = "running"
+        reply.files |= {"server.out": b"", "server.err": seen}
+    return reply
+
+
+class Lab:
+    def __init__(self, results_dir, stack=None, workload=None, **settings):
+        self.experiment = {
+            "stacks": [{"target": "lab1", "runtime": "native", **(stack or {})}],
+            "workloads": [{"benchmark": "script", **(workload or {})}],
+            "rounds": 1,
+            **settings,
+        }
+        self.plan = plan_of(self.experiment)
+        self.run = lifecycle.start(results_dir, self.plan, self.experiment, 1, os.getpid())
+        self.steps, self.shown, self.scripts = [], [], []
+        self.admit(*self.plan.hosts)
+
+    def admit(self, *hosts):
+        with self.run.editing() as manifest:
+            manifest["ready_hosts"] = list(hosts)
+            environment = {"drops_caches": True, "toolboxes": {"core": {"name": "core-1"}}}
+            manifest["environments"] = dict.fromkeys(hosts, environment)
+
+    def drive(self, tamper=lambda host, parts, reply: None, lease_wait=60):
+        """One loop of Ansible's. `tamper` may change a reply or raise. Returns whether all trials are done."""
+        engine = MachineEngine(Context(self.run, self.run.manifest(), lease_wait, self.shown.append), "lab1")
+
+        def execute(script):
+            parts = re.findall(rf'^(?:\[ "\$failed" \] \|\| )?({PARTS})(?: |$)', script.text, re.MULTILINE)
+            self.steps.append((engine.next_host, parts))
+            self.scripts.append(script)
+            reply = healthy_reply(engine.next_host, parts)
+            return tamper(engine.next_host, parts, reply) or reply
+
+        engine.visit(engine.next_host, execute)
+        while engine.next_host:
+            engine.visit(engine.next_host, execute)
+        return engine.is_finished
+
+    def resume(self):
+        lifecycle.resume(self.run, os.getpid(), self.shown.append)
+        self.admit(*self.plan.hosts)
+
+    @property
+    def journal(self):
+        return list(self.run.journal)
+
+
+@pytest.fixture
+def make_lab(tmp_path):
+    return lambda *arguments, **settings: Lab(tmp_path, *arguments, **settings)

@@ -1,0 +1,124 @@
+import copy
+import dataclasses
+
+import pytest
+from ansible_collections.layercost.lab.plugins.plugin_utils.engine import controller
+from ansible_collections.layercost.lab.plugins.plugin_utils.engine.admission import admit, record_refusal
+from ansible_collections.layercost.lab.plugins.plugin_utils.engine.environment import read_environment
+from ansible_collections.layercost.lab.plugins.plugin_utils.errors import LabError
+from ansible_collections.layercost.lab.plugins.plugin_utils.plan.needs import HostNeeds
+from ansible_collections.layercost.lab.plugins.plugin_utils.remote import Reply
+
+FACTS = {
+    **{"kernel": "6.1.0", "architecture": "x86_64", "cpus": "8", "os": "Debian", "boot_id": "b", "tenants": "0"},
+    **{"work.device": "1", "work.free": "1000", "work.filesystem": "ext4 /dev/sda1", "toolbox.core": "core-1"},
+    **{"clocksources": "tsc hpet", "huge_pages": "always [madvise] never"},
+}
+NEEDS = HostNeeds(toolboxes=["core"], drops_caches=True)
+
+
+@pytest.fixture
+def lab(make_lab):
+    lab = make_lab({"target": ["lab1", "vm"]})
+    lab.admit()
+    return lab
+
+
+def observe(host, cpuinfo="model name : Xeon\nflags : fpu", **facts):
+    files = {
+        "cpuinfo": cpuinfo,
+        "meminfo": "MemTotal: 1024 kB\nHugePages_Total: 0",
+        "addresses": "2: eth0    inet 10.0.0.1/24 brd\n3: eth1    inet 10.0.0.2/24 brd",
+        "toolbox.core": "{}",
+    }
+    return read_environment(host, NEEDS, Reply(FACTS | facts, {name: text.encode() for name, text in files.items()}))
+
+
+@pytest.mark.parametrize(
+    ("cpuinfo", "facts", "platform"),
+    [
+        ("flags : fpu", {"vendor": "Dell Inc."}, "metal"),
+        ("flags : fpu", {"vendor": "Microsoft Corporation", "product": "Surface Laptop"}, "metal"),
+        ("flags : hypervisor", {"vendor": "QEMU", "clocksources": "kvm-clock tsc"}, "kvm"),
+        ("flags : hypervisor", {"vendor": "QEMU"}, "qemu"),
+        ("model name : QEMU Virtual CPU version 2.5+\nflags : hypervisor", {}, "qemu"),
+        ("CPU part : 0xd0c", {"vendor": "QEMU"}, "unknown_hypervisor"),
+        ("flags : hypervisor", {"hypervisor": "xen"}, "xen"),
+        ("flags : hypervisor", {"clocksources": "hyperv_clocksource_tsc_page"}, "hyperv"),
+        ("flags : hypervisor", {"vendor": "VMware, Inc."}, "vmware"),
+        ("flags : hypervisor", {"product": "VirtualBox", "clocksources": "kvm-clock"}, "virtualbox"),
+        ("flags : hypervisor", {}, "unknown_hypervisor"),
+    ],
+)
+def test_platform(lab, cpuinfo, facts, platform):
+    assert observe(lab.plan.hosts["lab1"], cpuinfo, **facts)["platform"] == platform
+
+
+@pytest.mark.parametrize(
+    ("settings", "tenants", "drops"),
+    [
+        ({}, "0", True),
+        ({}, "2", False),
+        ({"allow_disruption": True}, "2", True),
+        ({"has_private_docker": True}, "0", False),
+    ],
+)
+def test_caches_are_dropped_only_where_nobody_else_minds(lab, settings, tenants, drops):
+    host = dataclasses.replace(lab.plan.hosts["lab1"], **settings)
+    assert observe(host, tenants=tenants)["drops_caches"] is drops
+
+
+@pytest.mark.parametrize(
+    ("name", "facts", "poll", "flags"),
+    [
+        ("lab1", {}, 0.001, []),
+        ("lab1", {"clocksources": "kvm-clock"}, 0.05, ["nested"]),
+        ("lab1", {"container": "yes"}, 0.05, ["nested"]),
+        ("vm", {"clocksources": "kvm-clock"}, 0.05, []),
+        ("vm", {"vendor": "QEMU"}, 0.05, ["emulated"]),
+        ("lab1", {"tenants": "1"}, 0.05, ["caches_not_dropped"]),
+        ("lab1", {"boot_id": controller.boot_id()}, 0.001, ["busy_controller"]),
+        ("lab1", {"boot_id": controller.boot_id()}, 0.05, []),
+    ],
+)
+def test_flags(lab, name, facts, poll, flags):
+    host = lab.plan.hosts[name]
+    admit(lab.run, host, NEEDS, observe(host, **facts), poll)
+    assert [flag["flag"] for flag in lab.run.manifest()["flags"]] == flags
+
+
+@pytest.mark.parametrize(
+    ("settings", "needs", "facts", "cause"),
+    [
+        ({}, {}, {"xen": "control_d"}, "dom0"),
+        ({}, {}, {"xen_uuid": "00000000-0000-0000-0000-000000000000"}, "dom0"),
+        ({"address": "10.9.9.9"}, {}, {}, "no interface with the address 10.9.9.9"),
+        ({}, {"memory": 2 << 30}, {}, "needs 2.0 GiB of memory, and it has 1 MiB"),
+        ({}, {"data": 1 << 30}, {}, "needs 1.0 GiB of disk"),
+    ],
+)
+def test_unfit_host_is_refused(lab, settings, needs, facts, cause):
+    host = dataclasses.replace(lab.plan.hosts["lab1"], **settings)
+    with pytest.raises(LabError, match=cause):
+        admit(lab.run, host, dataclasses.replace(NEEDS, **needs), observe(host, **facts), 0.05)
+    assert lab.run.manifest()["ready_hosts"] == []
+
+
+@pytest.mark.parametrize(("name", "remedy"), [("vm", "Run the playbook provision"), ("lab1", "cannot go on")])
+def test_one_run_has_one_set_of_binaries(lab, name, remedy):
+    hosts = lab.plan.hosts
+    admit(lab.run, hosts["lab1"], NEEDS, observe(hosts["lab1"]), 0.05)
+    other = observe(hosts[name], **{"toolbox.core": "core-2"})
+    with pytest.raises(LabError, match=remedy):
+        admit(lab.run, hosts[name], NEEDS, other, 0.05)
+    admit(lab.run, hosts["vm"], NEEDS, copy.deepcopy(other) | {"architecture": "aarch64"}, 0.05)
+
+
+def test_resume_notes_a_new_kernel_and_forgets_a_mended_refusal(lab):
+    host = lab.plan.hosts["lab1"]
+    admit(lab.run, host, NEEDS, observe(host), 0.05)
+    record_refusal(lab.run, "lab1", "It is down.")
+    admit(lab.run, host, NEEDS, observe(host, kernel="6.2.0", boot_id="another"), 0.05)
+    assert [flag["detail"] for flag in lab.run.manifest()["flags"]] == [
+        "Between two parts of the run, the kernel of lab1 changed from 6.1.0 to 6.2.0."
+    ]

@@ -1,0 +1,162 @@
+import pytest
+from ansible_collections.layercost.lab.plugins.plugin_utils.engine import attempt, evidence, machine
+from ansible_collections.layercost.lab.plugins.plugin_utils.remote import Reply, Unreachable
+
+REMOTE = {"client": "gen"}
+SERVER = {"start": "serve"}
+
+
+def cut_off(host):
+    def tamper(at, parts, reply):
+        if at == host:
+            raise Unreachable("Connection refused")
+
+    return tamper
+
+
+def test_single_host_trial_is_one_step(make_lab):
+    lab = make_lab()
+    assert lab.drive()
+    assert lab.steps == [("lab1", ["take_lease", "measure", "release_lease"])]
+    assert [(entry["status"], entry["metrics"][0]["value"]) for entry in lab.journal] == [("ok", 5)]
+
+
+def test_machines_are_leased_in_sorted_order_before_anything_runs(make_lab):
+    lab = make_lab(REMOTE, SERVER)
+    lab.drive()
+    assert lab.steps == [
+        ("gen", ["take_lease"]),
+        ("lab1", ["take_lease", "start_server"]),
+        ("gen", ["measure"]),
+        ("lab1", ["collect server", "release_lease"]),
+        ("gen", ["release_lease"]),
+    ]
+
+
+def test_guest_is_leased_on_its_host_and_both_drop_their_caches(make_lab):
+    lab = make_lab({"target": "vm"}, {"disk": True})
+    lab.drive()
+    assert lab.steps == [
+        ("lab1", ["take_lease", "drop_caches"]),
+        ("vm", ["drop_caches", "measure"]),
+        ("lab1", ["release_lease"]),
+    ]
+
+
+def test_server_and_lease_are_released_when_the_client_goes_silent(make_lab):
+    def tamper(host, parts, reply):
+        if "measure" in parts:
+            raise Unreachable("Connection reset")
+
+    lab = make_lab(REMOTE, SERVER, retries=0)
+    lab.drive(tamper)
+    assert lab.steps[-1] == ("lab1", ["collect server", "release_lease"])
+    assert lab.journal[0]["errors"] == ["gen: Connection reset"]
+
+
+def test_result_is_dropped_when_the_lease_ran_out(make_lab):
+    lab = make_lab(retries=0)
+    lab.drive(lambda host, parts, reply: reply.errors.append("The lease ran out."))
+    assert (lab.journal[0]["status"], lab.journal[0]["metrics"]) == ("failed", [])
+
+
+def test_raw_output_is_on_disk_before_it_is_parsed(make_lab, monkeypatch):
+    def crash(tool, text):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(evidence, "parse", crash)
+    lab = make_lab()
+    with pytest.raises(KeyboardInterrupt):
+        lab.drive()
+    assert [b'"value": 5' in path.read_bytes() for path in lab.run.raw.glob("*/1/measure.out")] == [True]
+    assert lab.journal == []
+
+
+def test_parser_that_crashes_fails_one_trial_and_not_the_run(make_lab, monkeypatch):
+    monkeypatch.setattr(evidence, "parse", lambda tool, text: 1 / 0)
+    lab = make_lab(rounds=2, retries=0)
+    assert lab.drive()
+    assert ["ZeroDivisionError" in entry["errors"][0] for entry in lab.journal] == [True, True]
+
+
+@pytest.mark.parametrize(("counts", "flags"), [(("7", "7"), []), (("7", "9"), ["swapped"])])
+def test_swapping_flags_the_trial(make_lab, counts, flags):
+    lab = make_lab()
+    lab.drive(lambda host, parts, reply: reply.facts.update(zip(("swap.before", "swap.after"), counts, strict=True)))
+    assert [flag["flag"] for flag in lab.journal[0]["flags"]] == flags
+
+
+def test_dead_host_is_given_up_and_a_resume_runs_what_failed_or_was_left(make_lab):
+    lab = make_lab(rounds=6)
+    lab.drive(cut_off("lab1"))
+    assert [(entry["status"], entry["attempts"]) for entry in lab.journal] == [("failed", 2)] * machine.PATIENCE
+    lab.resume()
+    lab.drive()
+    assert [entry["status"] for entry in lab.run.journal.outcomes().values()] == ["ok"] * 6
+    lab.resume()
+    lab.drive()
+    assert len(lab.journal) == 6 + machine.PATIENCE
+
+
+def test_dead_client_stops_only_the_trials_that_need_it(make_lab):
+    lab = make_lab({"client": ["gen", "local"]}, SERVER, rounds=5)
+    lab.drive(cut_off("gen"))
+    assert sum(entry["status"] == "ok" for entry in lab.journal) == 5
+
+
+def test_trials_of_a_host_that_was_not_admitted_do_not_run(make_lab):
+    lab = make_lab({"client": ["gen", "local"]}, SERVER)
+    lab.admit("lab1")
+    lab.drive()
+    assert [entry["stack"] for entry in lab.journal] == ["lab1/native"]
+    assert lab.shown[0].startswith("trial 1 of 1,")
+
+
+def test_loops_end_between_trials_and_repeat_none_not_even_a_failed_one(make_lab, monkeypatch):
+    monkeypatch.setattr(machine, "VISITS_PER_LOOP", 7)
+    lab = make_lab(REMOTE, SERVER, rounds=5, retries=0)
+
+    def fail_first(host, parts, reply):
+        if not lab.journal and "measure" in parts:
+            reply.facts["measure.status"] = "1"
+
+    assert [lab.drive(fail_first) for _ in range(3)] == [False, False, True]
+    assert [entry["round"] for entry in lab.journal] == [1, 2, 3, 4, 5]
+    assert [line.split(",")[0] for line in lab.shown if line.startswith("trial")] == [
+        f"trial {n} of 5" for n in range(1, 6)
+    ]
+
+
+def test_worker_ends_when_its_controller_is_gone(make_lab):
+    lab = make_lab(rounds=3)
+    lab.run.lock_file("controller").write_text(lab.run.lock_file("controller").read_text() + "0")
+    with pytest.raises(SystemExit):
+        lab.drive()
+    assert lab.steps == []
+
+
+class TestLeases:
+    @pytest.fixture(autouse=True)
+    def _no_pauses(self, monkeypatch):
+        monkeypatch.setattr(attempt, "LEASE_POLL_SECONDS", 0)
+
+    def test_waiting_renews_the_leases_already_held(self, make_lab):
+        lab = make_lab(REMOTE, SERVER)
+        lab.drive(
+            lambda host, *_: Reply({"busy": "other/m/elsewhere.1.1"}) if host == "lab1" and len(lab.steps) < 5 else None
+        )
+        assert [host for host, _ in lab.steps[:6]] == ["gen", "lab1"] * 3
+        assert (lab.journal[0]["status"], lab.journal[0]["attempts"]) == ("ok", 1)
+        assert lab.shown[1:] == ["The machine lab1 is leased to the run other. Waiting."]
+
+    def test_wait_is_bounded_and_frees_what_was_held(self, make_lab):
+        lab = make_lab(REMOTE, SERVER, rounds=3)
+        lab.drive(lambda host, *_: Reply({"busy": "other/m/elsewhere.1.1"}) if host == "lab1" else None, lease_wait=0)
+        assert lab.steps[-1] == ("gen", ["release_lease"])
+        assert ["layercost_lease_wait" in entry["errors"][0] for entry in lab.journal] == [True]
+
+    def test_lease_of_a_dead_process_of_this_controller_is_replaced(self, make_lab):
+        lab = make_lab()
+        dead = f"other/m/{lab.run.lock_file('controller').read_text()}0"
+        lab.drive(lambda *_: None if dead in lab.scripts[-1].text else Reply({"busy": dead}), lease_wait=0)
+        assert lab.journal[0]["status"] == "ok"
