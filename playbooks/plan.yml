@@ -1,6 +1,6 @@
 ---
 - name: Check the command line
-  # Whichever of them --limit leaves.
+  # The controller, unless --limit leaves it out.
   hosts: localhost,all
   gather_facts: false
   become: false

@@ -10,7 +10,7 @@ from ..errors import suggestion
 from .clients import client_of
 from .inventory import Inventory
 from .model import Stack, Workload
-from .place import Given
+from .place import Given, Path
 from .stacks import FIELD_KEYS, Request, idle_fields, read_field
 
 # The values that each field of a baseline may have. Only a group of targets gives more than one.
@@ -33,6 +33,8 @@ class Baselines:
         self._own = {stack.name: stack for stack in sorted(stacks, key=self._layers)}
         # Every stack of the plan, of whatever workload.
         self._named = named
+        # Both are remembered, or a plan's time would grow with the square of its stacks.
+        self._wanted: dict[Path, Wanted] = {}
         self._best: dict[frozenset[Any], Best] = {}
 
     def choose(self, stack: Stack, requests: Sequence[Request], general: Given | None) -> Stack:
@@ -55,9 +57,7 @@ class Baselines:
     def _resolve(self, stack: Stack, override: Given) -> Stack:
         if isinstance(override.value, str) and override.value in self._own:
             return self._own[override.value]
-        idle = idle_fields(self._workload)
-        fields = read_baseline(override, self._named, self._inventory)
-        wanted = {key: values for key, values in fields.items() if key not in idle}
+        wanted = self._read(override)
         best, machine = self._fitting(wanted), self._machine(stack)
         nearest_first: list[tuple[object, object]] = [(machine, stack.client), (_ANY, stack.client)]
         if "client" in wanted:
@@ -70,6 +70,12 @@ class Baselines:
                 f"for {stack.name}. Add one, or give `baseline` on the stacks that it is meant for."
             )
         return found
+
+    def _read(self, override: Given) -> Wanted:
+        if override.path not in self._wanted:
+            fields, idle = read_baseline(override, self._named, self._inventory), idle_fields(self._workload)
+            self._wanted[override.path] = {key: values for key, values in fields.items() if key not in idle}
+        return self._wanted[override.path]
 
     def _fitting(self, wanted: Wanted) -> Best:
         key = frozenset(wanted.items())

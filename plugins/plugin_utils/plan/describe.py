@@ -81,7 +81,7 @@ def _changes(host: Host, needs: HostNeeds) -> Iterator[str]:
         if host.is_target:
             yield f"Starts a private Docker daemon, its data in {host.data_dir}."
     elif needs.daemons:
-        yield "Installs and starts Docker, unless an engine is there; installs Python's requests if it is missing."
+        yield "Installs what is missing of Docker, Python and its library requests, and starts Docker if it is stopped."
     yield f"Unpacks the toolbox {', '.join(needs.toolboxes)} in {host.state_dir}/{names.TOOLBOX_DIR}."
     for daemon in needs.daemons:
         objects = ", ".join(_docker_objects(daemon))

@@ -20,6 +20,12 @@ ROLES = Path(__file__).resolve().parents[3] / "roles"
 PRESETS = ROLES / "experiment" / "files" / "presets"
 
 _NUMBER_TAGS = ("tag:yaml.org,2002:int", "tag:yaml.org,2002:float")
+_SYNTAX_HINTS = {
+    r"^ *\t": "is indented with a tab. Use spaces.",
+    r"^ *\xa0|[:-]\xa0": "holds a no-break space. Use a plain one.",
+    r"^\s*(//|/\*)": "holds a comment of another language. YAML has only #, and JSON none.",
+    r"[:-] +\{\{": "holds a template, and an experiment's file is never one.",
+}
 
 
 def load_experiment(value: Any, directory: Path) -> Given:
@@ -89,8 +95,13 @@ def _syntax_error(source: str, text: str, error: yaml.MarkedYAMLError) -> str:
     line = error.problem_mark.line + 1 if error.problem_mark else 1
     start = f" at line {error.context_mark.line + 1}" if error.context_mark else ""
     context = f"{error.context}{start}, " if error.context else ""
-    hint = " An experiment is not a template." if "{{" in "".join(text.splitlines()[line - 1 : line]) else ""
-    return f"{source}, line {line}: not valid YAML: {context}{error.problem}.{hint}"
+    hints = [
+        f" Line {number} {hint}"
+        for number, content in enumerate(text.splitlines()[:line], 1)
+        for pattern, hint in _SYNTAX_HINTS.items()
+        if re.search(pattern, content)
+    ]
+    return f"{source}, line {line}: not valid YAML: {context}{error.problem}.{''.join(hints[-1:])}"
 
 
 def _is_json(text: str) -> bool:
@@ -132,4 +143,6 @@ def _survey(node: yaml.Node, at: Given, lines: dict[KeyPath, int], is_open: dict
             _survey(item, at.child(index, None), lines, is_open)
     elif node.tag in _NUMBER_TAGS and re.search(r"^[-+]?0[0-9]|:", node.value):
         at.refuse(f"YAML reads {node.value} in base 8 or 60. Write plain digits, with no leading zero or separator.")
+    elif node.tag in _NUMBER_TAGS and re.fullmatch(r"[1-9][0-9]{0,2}\.000", node.value):
+        at.refuse(f"{node.value} may mean {node.value[:-4]} or {node.value.replace('.', '')}. Write one of those.")
     is_open[node] = False

@@ -94,7 +94,7 @@ class Given:
 
     def integer(self, least: float = -math.inf, most: float = math.inf) -> int:
         # Text too, since `-e name=5` gives text.
-        if not re.fullmatch(r"-?[0-9]{1,40}", str(self.value)):
+        if not re.fullmatch(r"-?[0-9]{1,40}", self._spelling):
             self.expected("a whole number")
         self._check_range(int(self.value), least, most)
         return int(self.value)
@@ -106,7 +106,7 @@ class Given:
         return float(self.value)
 
     def size(self, least: float = 1, most: float = math.inf) -> int:
-        size = parse_size(self.value)
+        size = parse_size(self._spelling)
         if size is None:
             self.expected("a size such as 4096, 64k, 100m or 2.3GB")
         self._check_range(size, least, most, " bytes")
@@ -118,6 +118,11 @@ class Given:
             self.expected("a duration such as 90, 90s, 5m or 2h")
         self._check_range(seconds, least, most, " s")
         return seconds
+
+    @property
+    def _spelling(self) -> str:
+        """Programs that write JSON give 2000.0 for 2000."""
+        return str(self.value).removesuffix(".0") if isinstance(self.value, float) else str(self.value)
 
     def _check_range(self, number: float, least: float, most: float, unit: str = "") -> None:
         if number < least:
