@@ -1,0 +1,93 @@
+"""The plan playbook, through the real ansible-playbook."""
+
+import json
+
+import pytest
+from ansible_collections.layercost.lab.tests.unit.playbooks.test_report import ansible as ansible
+from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import CHECKOUT
+
+REMOTE = str(CHECKOUT / "inventories" / "remote")
+EXPERIMENT = """\
+name: "{{ 7*7 }}"
+stacks: [{target: a, runtime: [native, docker], engine_args: "--env=X={{7*7}}"}]
+workloads: [{benchmark: linpack}]
+"""
+
+
+@pytest.fixture
+def plan(ansible, tmp_path, monkeypatch):
+    """Plan, with an ssh that only records that it was called."""
+    ssh = tmp_path / "ssh"
+    ssh.write_text(f"#!/bin/sh\ntouch {tmp_path}/contacted\nexit 255\n")
+    ssh.chmod(0o755)
+    monkeypatch.setenv("ANSIBLE_SSH_EXECUTABLE", str(ssh))
+    (tmp_path / "mine.yml").write_text(EXPERIMENT)
+
+    def run(*arguments, own="", for_all="", inventory="hosts.yml"):
+        host = f"a: {{ansible_host: 192.0.2.1, {own}}}"
+        (tmp_path / "hosts.yml").write_text(f"all: {{vars: {{{for_all}}}}}\nlab_metal: {{hosts: {{{host}}}}}")
+        return ansible("-i", inventory, "layercost.lab.plan", *arguments)
+
+    return run
+
+
+def test_the_remote_example_plans_without_contacting_a_host(plan, ansible, tmp_path):
+    status, output = plan("--forks=1", inventory=REMOTE)
+    assert status == 0
+    assert "Trials: 315," in output
+    assert "vm1/docker/nat/loadgen      against lab1/native/loadgen" in output
+    assert "Add --forks 2" in output
+    assert not (tmp_path / "contacted").exists()
+    assert not (tmp_path / "results").exists()
+
+    ansible("-i", REMOTE, "lab1", "-m", "raw", "-a", "true", command="ansible")
+    assert (tmp_path / "contacted").exists()
+
+
+def test_a_file_stays_text_and_variables_are_templated_for_their_host(plan):
+    status, output = plan(
+        *("-e", "layercost_experiment=mine.yml bench_linpack_size=500 layercost_seed=0 layercost_rounds=3"),
+        own="disk: ssd, layercost_checkout: '{{ undefined }}'",
+        for_all="layercost_data_dir: '/{{ disk }}', bench_press: '{{ undefined }}', "
+        "layercost_results_dir: 'out-{{ 9999 | random }}'",
+    )
+    assert status == 0
+    for expected in ("Plan for '{{ 7*7 }}'", "X={{7*7}}", "linpack size=500", "/ssd/layercost-work"):
+        assert expected in output
+    assert "The variable layercost_rounds has no effect" in output
+
+
+def test_a_vaulted_variable_needs_its_password(plan, ansible, tmp_path):
+    (tmp_path / "password").write_text("test")
+    (tmp_path / "value").write_text("/srv/hidden")
+    ansible("encrypt", "--vault-password-file=password", "value", command="ansible-vault")
+    own = f"layercost_data_dir: !vault {json.dumps((tmp_path / 'value').read_text())}"
+    status, output = plan("--vault-password-file=password", own=own)
+    assert (status, "/srv/hidden/layercost-work" in output) == (0, True)
+    status, output = plan(own=own)
+    assert (status, "inventory host a, layercost_data_dir: " in output, "decrypt" in output) == (2, True, True)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "own", "message"),
+    [
+        (["--limit=a"], "", "leave out --limit"),
+        (["--limit=localhost,a"], "", "leave out --limit"),
+        (["-e", "layercost_experimnt=mine.yml"], "", "variables: unknown variable 'layercost_experimnt'. Did you mean"),
+        (["-e", "bench_linpack_sise=5"], "", "Did you mean 'bench_linpack_size'?"),
+        (["-e", "@mine.yml"], "", "Write -e layercost_experiment=FILE"),
+        (["-e", '{"layercost_experiment": {}}'], "", "layercost_experiment: the key 'stacks' is missing"),
+        (["-e", "layercost_scale=smok"], "", "layercost_scale: unknown scale 'smok'. Did you mean 'smoke'?"),
+        (["-e", "layercost_benchmark_paths=."], "", "holds no role bench_NAME"),
+        ([], "bench_stream_size: 2g", "inventory host a, bench_stream_size: this is about the whole run"),
+        (
+            [],
+            "layercost_lab_address: '{{ missing }}'",
+            "inventory host a, layercost_lab_address: 'missing' is undefined",
+        ),
+    ],
+)
+def test_bad_input_is_refused_before_any_plan(plan, arguments, own, message):
+    status, output = plan(*arguments, own=own)
+    assert message in output
+    assert (status, "Plan for" in output) == (2, False)

@@ -1,0 +1,52 @@
+"""Inventories and experiments for the planner's tests."""
+
+from pathlib import Path
+
+import pytest
+import yaml
+from ansible_collections.layercost.lab.plugins.plugin_utils.errors import LabError
+from ansible_collections.layercost.lab.plugins.plugin_utils.plan.benchmarks import catalogue
+from ansible_collections.layercost.lab.plugins.plugin_utils.plan.document import ROLES
+from ansible_collections.layercost.lab.plugins.plugin_utils.plan.inventory import Inventory
+from ansible_collections.layercost.lab.plugins.plugin_utils.plan.place import Given
+from ansible_collections.layercost.lab.plugins.plugin_utils.plan.planner import make_plan
+
+CHECKOUT = ROLES.parent
+BENCHMARKS = catalogue()
+
+
+def inventory(text):
+    """From Ansible's YAML format, without child groups."""
+    groups, variables = {}, {}
+    for group, content in yaml.safe_load(text).items():
+        groups[group] = list(content.get("hosts", {}))
+        for host, own in content.get("hosts", {}).items():
+            variables[host] = content.get("vars", {}) | variables.get(host, {}) | (own or {})
+    result = Inventory(groups | {"all": list(variables)}, variables.get)
+    result.check({})
+    return result
+
+
+def shipped(name):
+    return inventory(Path(CHECKOUT, "inventories", name, "hosts.yml").read_text())
+
+
+LOCAL_LAB = shipped("local")
+REMOTE_LAB = shipped("remote")
+
+
+def plan(
+    stacks="{target: lab1, runtime: native}", workloads="{benchmark: linpack}", more="", lab=REMOTE_LAB, **options
+):
+    experiment = yaml.safe_load(f"stacks: [{stacks}]\nworkloads: [{workloads}]\n{more}")
+    return make_plan(Given(experiment, "test"), lab, options.pop("benchmarks", BENCHMARKS), **options)
+
+
+def stack_names(planned):
+    return [series.stack for series in planned.series]
+
+
+def refusal(function, *arguments, **options):
+    with pytest.raises(LabError) as raised:
+        function(*arguments, **options)
+    return str(raised.value)

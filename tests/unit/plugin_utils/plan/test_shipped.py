@@ -1,0 +1,97 @@
+"""The presets, the roles' declarations and the manual's examples."""
+
+import re
+
+import pytest
+import yaml
+from ansible_collections.layercost.lab.plugins.plugin_utils.plan.document import PRESETS, ROLES, load_experiment
+from ansible_collections.layercost.lab.plugins.plugin_utils.plan.inventory import DEFAULT_SWITCH
+from ansible_collections.layercost.lab.plugins.plugin_utils.plan.place import Given
+from ansible_collections.layercost.lab.plugins.plugin_utils.plan.planner import KEYS, KEYS_WITH_DEFAULTS, make_plan
+from ansible_collections.layercost.lab.plugins.plugin_utils.plan.stacks import FIELD_KEYS
+from ansible_collections.layercost.lab.plugins.plugin_utils.plan.variables import (
+    HOST_DEFAULTS,
+    HOST_VARIABLES,
+    KNOWN_VARIABLES,
+    RUN_VARIABLES,
+)
+from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import (
+    BENCHMARKS,
+    CHECKOUT,
+    LOCAL_LAB,
+    REMOTE_LAB,
+    inventory,
+    stack_names,
+)
+
+
+def manual(page):
+    return (CHECKOUT / "docs" / page).read_text()
+
+
+def examples(page):
+    return re.findall(r"```yaml\n(.*?)```", manual(page), re.DOTALL)
+
+
+def preset(name, lab, scale="full"):
+    return make_plan(load_experiment(name, PRESETS), lab, BENCHMARKS, scale)
+
+
+@pytest.mark.parametrize("scale", ["full", "smoke"])
+@pytest.mark.parametrize("lab", [LOCAL_LAB, REMOTE_LAB], ids=["local", "remote"])
+@pytest.mark.parametrize("name", sorted(path.stem for path in PRESETS.glob("*.yml")))
+def test_every_preset_plans_with_nothing_to_note(name, lab, scale):
+    planned = preset(name, lab, scale)
+    assert (planned.name, planned.notes) == (name, [])
+
+
+def test_quick_compares_every_variant_with_native():
+    planned = preset("quick", LOCAL_LAB)
+    assert (planned.trial_count, planned.rounds, planned.indicative) == (105, 5, True)
+    assert {series.baseline for series in planned.series} == {"local/native", "local/native/client"}
+    assert set(stack_names(planned)) == {
+        *("local/native", "local/native/client", "local/docker"),
+        *(f"local/docker/{v}" for v in ("layer", "volume", "bind", "data_container", "host/client", "nat/client")),
+    }
+
+
+@pytest.mark.parametrize("role", sorted(ROLES.iterdir()), ids=lambda role: role.name)
+def test_a_roles_defaults_agree_with_its_argument_specs(role):
+    defaults = yaml.safe_load((role / "defaults/main.yml").read_text())
+    entry_points = yaml.safe_load((role / "meta/argument_specs.yml").read_text())["argument_specs"].values()
+    options = [option for entry_point in entry_points for option in entry_point["options"].items()]
+    declared = [(name, spec["default"]) for name, spec in options if "default" in spec]
+    assert dict(declared) == defaults
+    assert [(name, defaults[name]) for name, _ in declared] == declared
+
+
+def test_the_roles_read_our_variables_with_the_planners_defaults():
+    text = "".join(path.read_text() for path in ROLES.glob("*/defaults/main.yml"))
+    used = [(name, yaml.safe_load(value)) for name, value in re.findall(r"(layercost_\w+) \| default\((.*?)\)", text)]
+    planners = HOST_DEFAULTS | {"layercost_switch": DEFAULT_SWITCH}
+    assert {name for name, _ in used} <= set(KNOWN_VARIABLES)
+    # The lease is the engine's alone.
+    assert {(name, value) for name, value in used if name in planners} == {
+        (name, value) for name, value in planners.items() if name != "layercost_lease_dir"
+    }
+
+
+@pytest.mark.parametrize("example", examples("experiments.md"), ids=lambda text: text.splitlines()[1].strip())
+def test_the_manuals_experiments_plan(example):
+    lab = LOCAL_LAB if "target: local" in example else REMOTE_LAB
+    planned = make_plan(Given(yaml.safe_load(example), "example"), lab, BENCHMARKS)
+    assert planned.notes == []
+    assert any(series.stack != series.baseline for series in planned.series)
+
+
+@pytest.mark.parametrize("example", examples("inventory.md"), ids=lambda text: text.splitlines()[0])
+def test_the_manuals_inventories_plan(example):
+    assert any(series.fields.remote_client for series in preset("quick", inventory(example)).series)
+
+
+@pytest.mark.parametrize(
+    ("page", "names"),
+    [("experiments.md", (*KEYS, *KEYS_WITH_DEFAULTS, *FIELD_KEYS, *RUN_VARIABLES)), ("inventory.md", HOST_VARIABLES)],
+)
+def test_the_manual_has_a_row_for_every_key_and_variable(page, names):
+    assert [name for name in names if f"\n| `{name}` |" not in manual(page)] == []
