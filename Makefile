@@ -14,7 +14,7 @@ CHOICE = $(if $(value EXPERIMENT),-e 'layercost_experiment={{ lookup("env", "EXP
 PLAYBOOK = scripts/playbook.sh -i inventories/local $(ARGS)
 run plan teardown: export ANSIBLE_STDOUT_CALLBACK ?= layercost.lab.brief
 
-TEST_PACKAGES = busybox-static debian-archive-keyring dpkg-dev gcc iproute2 iptables libc6-dev libopenblas-dev \
+TEST_PACKAGES = busybox-static debian-archive-keyring dpkg-dev gcc iproute2 iptables libc6-dev \
 	mmdebstrap openssh-client openssh-server openssl shellcheck sudo
 
 define AS_ROOT

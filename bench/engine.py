@@ -1,11 +1,13 @@
-"""What the engine costs: a benchmark that does nothing, against the same commands in a shell loop.
+"""What the engine costs for a benchmark that does nothing, against two shell loops.
 
-The shell loop starts the runtime and the benchmark's script, and nothing else. So the lease, the
-deadlines, the look at the stack, the journal and Ansible all count as the engine's cost.
+One loop runs the very scripts of the trial's steps, so the difference is Ansible, the parser and the
+journal. The bare loop only starts the runtime and the benchmark, so against it the lease, the
+deadlines and the look at the stack count as well.
 """
 
 from __future__ import annotations
 
+import os
 import subprocess
 import time
 from contextlib import suppress
@@ -14,10 +16,11 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from plugins.plugin_utils.engine.attempt import Attempt
 from plugins.plugin_utils.engine.context import Context
 from plugins.plugin_utils.engine.sides import Side, make_sides
 from plugins.plugin_utils.engine.steps import toolbox_shell
-from plugins.plugin_utils.remote import assignments, call
+from plugins.plugin_utils.remote import assignments, call, read_reply
 from plugins.plugin_utils.run_directory import RunDirectory
 
 from .lab import Lab
@@ -32,12 +35,17 @@ LOOP_TRIALS = 100
 @dataclass(frozen=True)
 class Cost:
     engine_ms: float
-    loop_ms: float
+    same_ms: float
+    bare_ms: float
     peak_megabytes: float
 
     @property
-    def extra_ms(self) -> float:
-        return self.engine_ms - self.loop_ms
+    def over_same(self) -> float:
+        return self.engine_ms - self.same_ms
+
+    @property
+    def over_bare(self) -> float:
+        return self.engine_ms - self.bare_ms
 
 
 def experiment(runtime: str, workload: dict[str, str], trials: int) -> dict[str, Any]:
@@ -55,7 +63,9 @@ def measure(lab: Lab, runtime: str, workload: dict[str, str], trials: int) -> Co
     run = RunDirectory(lab.latest)
     # From one trial's start to the next one's, so that nothing between trials escapes.
     starts = [datetime.fromisoformat(entry["started"]).timestamp() for entry in run.journal]
-    return Cost(1000 * (starts[-1] - starts[0]) / (len(starts) - 1), shell_loop_ms(run), peak / 1e6)
+    engine_ms = 1000 * (starts[-1] - starts[0]) / (len(starts) - 1)
+    context = Context(run, run.manifest(), 0, print)
+    return Cost(engine_ms, loop_ms(same_commands(context)), loop_ms(bare_commands(context)), peak / 1e6)
 
 
 def controller_memory(pid: int) -> int:
@@ -69,20 +79,37 @@ def controller_memory(pid: int) -> int:
     return total
 
 
-def shell_loop_ms(run: RunDirectory) -> float:
-    context = Context(run, run.manifest(), 0, print)
-    sides = make_sides(context, context.plan.series[0], "loop")
-    scripts = context.plan.scripts["script"]
-    body = bare_command(sides["measure"], scripts["measure"]) + " >/dev/null"
-    if "server" in sides:
-        # The server says when it is up, through a pipe, and dies when the pipe back to it closes.
-        server = bare_command(sides["server"], "echo up; read -r _ <&3 || :")
-        body = f'{server} 3<"$1" | {{ read -r _; {body}; }} 4>"$1"'
-    pipe = run.path / "pipe"
-    subprocess.run(["mkfifo", pipe], check=True)
+def loop_ms(body: str) -> float:
     started = time.monotonic()
-    subprocess.run(["sh", "-ec", f"for _ in $(seq {LOOP_TRIALS}); do {body}; done", "sh", pipe], check=True)
+    subprocess.run(["sh", "-ec", f"for _ in $(seq {LOOP_TRIALS}); do {body}; done >/dev/null"], check=True)
     return 1000 * (time.monotonic() - started) / LOOP_TRIALS
+
+
+def same_commands(context: Context) -> str:
+    """Run one trial here, and keep its steps."""
+    attempt = Attempt(context, next(context.plan.trials("local", 0)))
+    steps, commands = attempt.steps(), list[str]()
+    with suppress(StopIteration):
+        step = next(steps)
+        while True:
+            file = context.run.path / f"step-{len(commands)}"
+            file.write_text(step.script.text)
+            commands.append(f"{call(*step.script.shell, '-s')} <{call(file)}")
+            done = subprocess.run(commands[-1], shell=True, capture_output=True, text=True, check=True)
+            step = steps.send(read_reply(done.stdout, done.stderr))
+    attempt.evidence.result()
+    return "; ".join(commands)
+
+
+def bare_commands(context: Context) -> str:
+    sides = make_sides(context, context.plan.series[0], "loop")
+    measuring = bare_command(sides["measure"], context.plan.scripts["script"]["measure"])
+    if "server" not in sides:
+        return measuring
+    # The server says when it is up, through a pipe, and ends when the pipe back to it closes.
+    os.mkfifo(pipe := context.run.path / "pipe")
+    server = bare_command(sides["server"], "echo up; read -r _ <&3 || :")
+    return f"{server} 3<{call(pipe)} | {{ read -r _; {measuring}; }} 4>{call(pipe)}"
 
 
 def bare_command(side: Side, script: str) -> str:
@@ -101,15 +128,18 @@ def main(lab: Lab) -> None:
         "Docker, 100 trials": (docker := measure(lab, "docker", NOTHING, 100)),
         "native with a server, 1,000 trials": (steps := measure(lab, "native", WITH_SERVER, 1000)),
     }
-    print(f"{'ms for each trial':36}{'engine':>8}{'shell loop':>12}{'extra':>8}{'controller':>13}")
+    print(f"{'ms for each trial':36}{'engine':>8}{'same commands':>15}{'bare':>8}{'controller':>13}")
     for name, cost in costs.items():
-        print(f"{name:36}{cost.engine_ms:8.1f}{cost.loop_ms:12.1f}{cost.extra_ms:8.1f}{cost.peak_megabytes:10.0f} MB")
-    print()
+        print(f"{name:36}{cost.engine_ms:8.1f}{cost.same_ms:15.1f}{cost.bare_ms:8.1f}{cost.peak_megabytes:10.0f} MB")
+    single, further = (short, long, docker), STEPS_WITH_SERVER - 1
     results = (
-        ("Extra for a single-host trial", max(short.extra_ms, long.extra_ms, docker.extra_ms), "ms", 50),
-        ("Extra for each further step", (steps.extra_ms - long.extra_ms) / (STEPS_WITH_SERVER - 1), "ms", 15),
-        ("A trial among 2,000 against one among 100", long.engine_ms / short.engine_ms, "times", 1.1),
+        ("A single-host trial, beyond the same commands", max(cost.over_same for cost in single), "ms", 50),
+        ("Each further step, beyond the same commands", (steps.over_same - long.over_same) / further, "ms", 15),
+        ("A trial among 2,000, against one among 100", long.engine_ms / short.engine_ms, "times", 1.1),
         ("The controller's peak memory", max(cost.peak_megabytes for cost in costs.values()), "MB", 200),
     )
+    print()
     for name, value, unit, target in results:
-        print(f"{name}: {value:.3g} {unit} ({'within' if value <= target else 'MISSES'} the target of {target})")
+        print(f"{name}: {value:.3g} {unit}, which {'meets' if value <= target else 'MISSES'} the target of {target}.")
+    print(f"A single-host trial, beyond the bare loop: {max(cost.over_bare for cost in single):.3g} ms.")
+    print(f"Each further step, beyond the bare loop: {(steps.over_bare - long.over_bare) / further:.3g} ms.")

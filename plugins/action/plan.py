@@ -5,15 +5,14 @@ from __future__ import annotations
 import hashlib
 import math
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, ClassVar
 
 from ansible import context
-from ansible.errors import AnsibleError
 
-from ..plugin_utils.adapter import LabAction, plain, user_path
+from ..plugin_utils.adapter import LabAction, host_variables, plain, read_variables, user_path
 from ..plugin_utils.engine import lifecycle
 from ..plugin_utils.engine.machine import VISITS_PER_LOOP
 from ..plugin_utils.errors import LabError
@@ -36,7 +35,7 @@ class ActionModule(LabAction):
     ARGUMENTS: ClassVar = {
         "experiment": {"type": "raw"},
         "scale": {"type": "str"},
-        "seed": {"type": "str"},
+        "seed": {"type": "raw"},
         "resume": {"type": "str"},
         "results_dir": {"type": "str", "default": "results"},
         "benchmark_paths": {"type": "list", "elements": "str", "default": []},
@@ -63,7 +62,7 @@ class ActionModule(LabAction):
             scale.word(("full", "smoke"), "scale"),
             self._own_variables(task_vars, parameters),
         )
-        given_seed = arguments["seed"] or experiment.value.get("seed")
+        given_seed = experiment.value.get("seed") if arguments["seed"] in (None, "") else arguments["seed"]
         seed = None if given_seed is None else Given(given_seed, "layercost_seed").integer(0)
         results_dir = user_path(arguments["results_dir"])
         if resumed:
@@ -85,7 +84,7 @@ class ActionModule(LabAction):
         groups, hostvars = plain(task_vars["groups"]), task_vars["hostvars"]
         # First, so that a slip in -e is not blamed on a host.
         variables.check_spelling(task_vars, "variables")
-        inventory = Inventory(groups, lambda host: _host_variables(task_vars, host))
+        inventory = Inventory(groups, lambda host: host_variables(task_vars, host))
         inventory.check(task_vars)
         # Untemplated, since a template such as a date differs each time that it is read.
         controller = hostvars.raw_get(task_vars["inventory_hostname"])
@@ -108,11 +107,11 @@ class ActionModule(LabAction):
         groups["lab_clients"] = [*groups.get("lab_clients", []), *named]
         # Variables of the play count too, and hostvars lacks them.
         in_play = self._own_variables(task_vars, filter(variables.is_read, task_vars))
-        return Inventory(groups, lambda host: in_play if host == own else _host_variables(task_vars, host))
+        return Inventory(groups, lambda host: in_play if host == own else host_variables(task_vars, host))
 
     def _own_variables(self, task_vars: dict[str, Any], names: Iterable[str]) -> dict[str, Any]:
         present = (name for name in names if name in task_vars)
-        return _read("variables", present, lambda name: self._templar.template(task_vars[name]))
+        return read_variables("variables", present, lambda name: self._templar.template(task_vars[name]))
 
     def _show(self, plan: Plan, arguments: dict[str, Any]) -> str:
         text = describe(plan)
@@ -152,24 +151,6 @@ def _parameter_variables(benchmarks: Iterable[Benchmark], task_vars: dict[str, A
         variables.check_spelling(others, "variables", f"{benchmark.role.name}_", benchmark.variables)
         names += benchmark.variables
     return names
-
-
-def _host_variables(task_vars: dict[str, Any], host: str) -> dict[str, Any]:
-    own: Mapping[str, Any] = task_vars["hostvars"][host]
-    return _read(f"inventory host {host}", filter(variables.is_read, own), own.__getitem__)
-
-
-def _read(source: str, names: Iterable[str], value_of: Callable[[str], Any]) -> dict[str, Any]:
-    """Ansible's own error would name neither the host nor the variable."""
-    values = {}
-    for name in names:
-        try:
-            values[name] = plain(value_of(name))
-        except AnsibleError as error:
-            raise LabError(
-                f"{source}, {name}: {str(error).rstrip('.')}. The plan needs its value, and gathers no facts."
-            ) from None
-    return values
 
 
 def _hosts(plan: Plan) -> dict[str, Any]:

@@ -16,8 +16,7 @@ version_added: 0.1.0
 EXAMPLES = r"""
 - name: Run trials
   layercost.lab.step:
-    run: /home/me/results/latest
-    machine: lab1
+    settings_from: settings
   delegate_to: "{{ lookup('layercost.lab.step_host') }}"
   loop: "{{ range(4000) | list }}"
   loop_control:

@@ -24,7 +24,7 @@ options:
     type: str
   seed:
     description: Decides the order of the trials. By default the experiment's, or a random one.
-    type: str
+    type: raw
   resume:
     description: A run directory to go on with.
     type: str
@@ -70,7 +70,7 @@ hosts:
   returned: success
   type: dict
 run:
-  description: The run's C(path), its C(hosts), its C(machines) by the host that drives each, and the most C(loops) needed.
+  description: Its C(path), C(hosts), C(machines) by the host that drives each, and the most C(loops) needed.
   returned: when O(start=true), except in check mode
   type: dict
 """

@@ -14,25 +14,22 @@ description:
 author: The layercost.lab maintainers
 version_added: 0.1.0
 options:
-  run:
-    description: The run directory, as M(layercost.lab.plan) returned it.
+  settings_from:
+    description:
+      - The name of a variable that holds C(run), the run directory; C(machine), whose trials to run; and
+        C(lease_wait), the seconds to wait for a machine that another run holds.
+      - They are not options, because Ansible compiles each option's template again on every pass of a loop,
+        which would double the cost of a step.
     type: str
     required: true
-  machine:
-    description: The machine whose trials to run.
-    type: str
-    required: true
-  lease_wait:
-    description: How many seconds to wait for a machine that another run holds.
-    type: int
-    default: 3600
 """
 
 EXAMPLES = r"""
 - name: Run trials
   layercost.lab.step:
-    run: "{{ planned.run.path }}"
-    machine: lab1
+    settings_from: settings
+  vars:
+    settings: {run: "{{ planned.run.path }}", machine: lab1, lease_wait: 3600}
   delegate_to: "{{ lookup('layercost.lab.step_host') }}"
   loop: "{{ range(4000) | list }}"
   loop_control:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import base64
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -13,7 +13,7 @@ from ansible.plugins.action import ActionBase
 
 from .deadline import Overdue, deadline
 from .errors import LabError
-from .plan.inventory import Inventory, is_read
+from .plan.variables import is_read
 from .remote import Reply, Script, Unreachable, call, last_lines, read_reply
 
 
@@ -35,6 +35,24 @@ def user_path(path: str) -> Path:
     return Path(os.path.abspath(Path(path).expanduser()))  # noqa: PTH100 (resolve() would follow links)
 
 
+def host_variables(task_vars: dict[str, Any], host: str) -> dict[str, Any]:
+    own: Mapping[str, Any] = task_vars["hostvars"][host]
+    return read_variables(f"inventory host {host}", filter(is_read, own), own.__getitem__)
+
+
+def read_variables(source: str, names: Iterable[str], value_of: Callable[[str], Any]) -> dict[str, Any]:
+    """Ansible's own error would name neither the host nor the variable."""
+    values = {}
+    for name in names:
+        try:
+            values[name] = plain(value_of(name))
+        except AnsibleError as error:
+            raise LabError(
+                f"{source}, {name}: {str(error).rstrip('.')}. The plan needs its value, and gathers no facts."
+            ) from None
+    return values
+
+
 class LabAction(ActionBase):
     """Validates ARGUMENTS, calls act(), and turns a LabError into a failure with its message."""
 
@@ -51,16 +69,6 @@ class LabAction(ActionBase):
 
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         raise NotImplementedError
-
-    def inventory(
-        self, task_vars: dict[str, Any], groups: dict[str, list[str]], overrides: Mapping[str, Any] | None = None
-    ) -> Inventory:
-        def variables_of(host: str) -> dict[str, Any]:
-            variables = task_vars["hostvars"][host]
-            own = {name: plain(variables[name]) for name in variables if is_read(name)}
-            return {**own, **(overrides or {}).get(host, {})}
-
-        return Inventory(groups, variables_of)
 
 
 class HostAction(LabAction):

@@ -21,7 +21,9 @@ observe_system() {
     say_file hypervisor /sys/hypervisor/type
     say_file xen /proc/xen/capabilities
     say_file xen_uuid /sys/hypervisor/uuid
-    [ ! -e /.dockerenv ] && [ ! -e /run/.containerenv ] && [ ! -e /run/systemd/container ] || say container yes
+    if [ -e /.dockerenv ] || [ -e /run/.containerenv ] || [ -e /run/systemd/container ]; then
+        say container yes
+    fi
     # Each running container has a supervising process, and each VM has one.
     say tenants "$(cat /proc/[0-9]*/comm 2>/dev/null |
         grep -cE '^(containerd-shim|conmon|lxc-start|lxc monitor|systemd-nspawn|qemu-(system|kvm)|kvm$|VBoxHeadless|VirtualBoxVM|vmware-vmx|firecracker|cloud-hyperviso)')"

@@ -27,14 +27,15 @@ measure() {
 
 # start_server COMMAND REMOVE ENTRY
 start_server() {
-    local give_up
+    local give_up pause=2000
     launch server $((seconds_left + 60)) "$@" || return
     read_clock
     give_up=$((now + seconds_left))
     until grep -q '^@ready' "$slot/err"; do
         read_clock
         [ ! -e "$slot/status" ] && [ "$now" -le "$give_up" ] || fail "The server did not come up." || return
-        usleep 10000
+        usleep "$pause"
+        pause=$((pause < 50000 ? pause * 5 / 4 : pause))
     done
 }
 

@@ -3,7 +3,7 @@
   layercost.lab.plan:
     experiment: "{{ experiment_source }}"
     scale: "{{ experiment_scale }}"
-    seed: "{{ experiment_seed | string }}"
+    seed: "{{ experiment_seed }}"
     resume: "{{ experiment_resume }}"
     results_dir: "{{ experiment_results_dir }}"
     benchmark_paths: "{{ experiment_benchmark_paths }}"

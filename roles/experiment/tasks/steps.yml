@@ -1,9 +1,7 @@
 ---
 - name: Run trials
   layercost.lab.step:
-    run: "{{ experiment_run.path }}"
-    machine: "{{ experiment_run.machines[inventory_hostname] }}"
-    lease_wait: "{{ experiment_lease_wait }}"
+    settings_from: __experiment_settings
   delegate_to: "{{ lookup('layercost.lab.step_host') }}"
   loop: "{{ [] if __experiment_finished else range(__experiment_loop_length) | list }}"
   loop_control:
