@@ -1,6 +1,4 @@
 ---
-# Add `repository` before publishing on Galaxy.
-# noqa: galaxy[no-repository]
 namespace: layercost
 name: lab
 version: 0.1.0

@@ -176,3 +176,52 @@ def run_role(tmp_path_factory):
         return Outcome(output, changed=re.search(r"changed=[1-9]", output) is not None)
 
     return run
+
+
+class Run:
+    """A run directory, read with nothing but json."""
+
+    def __init__(self, path):
+        self.path = path.resolve()
+
+    @property
+    def manifest(self):
+        return json.loads((self.path / "run.json").read_text())
+
+    @property
+    def report(self):
+        return json.loads((self.path / "report.json").read_text())
+
+    @property
+    def trials(self):
+        return [json.loads(line) for line in (self.path / "trials.jsonl").read_text().splitlines()]
+
+    @property
+    def flags(self):
+        return {flag["flag"]: flag["detail"] for flag in self.report["flags"]}
+
+    def trial(self, stack):
+        (trial,) = (trial for trial in self.trials if trial["stack"] == stack)
+        return trial
+
+    def value(self, stack, metric):
+        return next(found["value"] for found in self.trial(stack)["metrics"] if found["metric"] == metric)
+
+    def overhead(self, stack, metric):
+        (row,) = (row for row in self.report["overheads"] if (row["stack"], row["metric"]) == (stack, metric))
+        return row
+
+    def raw(self, trial, name):
+        """A file of the trial's last attempt."""
+        return max((self.path / trial["raw"]).glob(f"*/{name}")).read_text()
+
+
+@pytest.fixture(scope="session")
+def read_run():
+    return Run
+
+
+@pytest.fixture(scope="session")
+def alone(lab):
+    """The latest run of a bench_* role."""
+    return lambda: Run(Path(lab["local"]["layercost_data_dir"]) / "results/alone/latest")

@@ -30,3 +30,4 @@ lab_local:
     layercost_data_dir: /var/lib/layercost-test
     layercost_state_dir: /var/lib/layercost-test
     layercost_lease_dir: /run/layercost-test
+    experiment_results_dir: /var/lib/layercost-test/results
