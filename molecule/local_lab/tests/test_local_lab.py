@@ -55,7 +55,9 @@ def read(path):
 
 
 def pids_with(text, file="cmdline"):
-    return {int(path.parent.name) for path in Path("/proc").glob(f"[0-9]*/{file}") if text in read(path)}
+    """Zombies do not count: some init systems are slow to reap an orphan."""
+    found = (path.parent for path in Path("/proc").glob(f"[0-9]*/{file}") if text in read(path))
+    return {int(process.name) for process in found if read(process / "cmdline")}
 
 
 class TestConverged:
