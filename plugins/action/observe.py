@@ -9,7 +9,7 @@ from ansible import constants
 
 from ..plugin_utils.adapter import HostAction
 from ..plugin_utils.engine.admission import admit, record_refusal
-from ..plugin_utils.engine.environment import observing_script, read_environment
+from ..plugin_utils.engine.environment import observe
 from ..plugin_utils.errors import LabError
 from ..plugin_utils.plan.model import Plan
 from ..plugin_utils.plan.needs import needs_by_host
@@ -26,7 +26,7 @@ class ActionModule(HostAction):
         host = plan.hosts[self.host_name(task_vars)]
         needs = needs_by_host(plan)[host.name]
         try:
-            environment = read_environment(host, needs, self.execute(observing_script(host, needs)).checked())
+            environment = observe(host, needs, self.execute)
             flags = admit(run, host, needs, environment, constants.DEFAULT_INTERNAL_POLL_INTERVAL)
         except LabError as error:
             cause = f"{host.name} cannot take part. {error}"

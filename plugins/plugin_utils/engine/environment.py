@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from .. import names
 from ..plan.model import Host
 from ..plan.needs import DaemonNeeds, HostNeeds
 from ..remote import Reply, Script, call, compose
-from .steps import toolbox_shell
+from .steps import busybox_path, toolbox_shell
 
 TIMEOUT = 600
 _VOLUMES = {"volume": names.VOLUME, "data_container": names.DATA_CONTAINER}
@@ -29,7 +29,15 @@ _PLATFORMS = (
 )
 
 
-def observing_script(host: Host, needs: HostNeeds) -> Script:
+def observe(host: Host, needs: HostNeeds, execute: Callable[[Script], Reply]) -> dict[str, Any]:
+    # With the host's own shell first, since the toolbox's could not say that it is missing.
+    paths = [busybox_path(host, family) for family in needs.toolboxes]
+    paths += [f"/run/netns/{host.netns}"] if host.netns else []
+    execute(Script(compose(["observe"], {}, [call("require", *paths)]), TIMEOUT)).checked()
+    return read_environment(host, needs, execute(_observing_script(host, needs)).checked())
+
+
+def _observing_script(host: Host, needs: HostNeeds) -> Script:
     variables = {
         "toolbox_dir": f"{host.state_dir}/{names.TOOLBOX_DIR}",
         "work_dir": f"{host.data_dir}/{names.WORK_DIR}",

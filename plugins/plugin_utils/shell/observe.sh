@@ -6,6 +6,13 @@ say_file() {
     [ ! -r "$2" ] || say "$1" "$(head -n 1 "$2" 2>/dev/null)"
 }
 
+require() {
+    local path
+    for path; do
+        [ -e "$path" ] || abort "It lacks $path. Run the playbook provision."
+    done
+}
+
 observe_system() {
     say kernel "$(uname -r)"
     say architecture "$(uname -m)"
@@ -35,7 +42,7 @@ observe_system() {
 
 observe_toolbox() {
     local name
-    name=$(readlink "$toolbox_dir/$1") || abort "The toolbox $1 is not in $toolbox_dir. Run the playbook provision."
+    name=$(readlink "$toolbox_dir/$1") || abort "$toolbox_dir/$1 is not a link to a toolbox."
     say "toolbox.$1" "$name"
     send "toolbox.$1" <"$toolbox_dir/$name/.layercost/manifest.json"
 }

@@ -1,0 +1,98 @@
+"""A run survives its controller, and keeps other runs off its machine."""
+
+import itertools
+import os
+import signal
+import time
+from pathlib import Path
+
+import pytest
+
+STACKS = [{"target": "local", "runtime": ["native", "docker"], "client": "client"}]
+
+
+@pytest.fixture
+def under_way(eventually):
+    def wait(playbook, trials):
+        journal = playbook.directory / "results/latest/trials.jsonl"
+        assert any(eventually(lambda: journal.exists() and journal.read_text().count("\n") >= trials) for _ in range(4))
+        return playbook
+
+    return wait
+
+
+def test_killed_run_resumes_with_no_trial_lost_or_repeated(play, timed, under_way, leftovers):
+    experiment = {"stacks": STACKS, "workloads": [timed(0.3, start="exec sleep 600")], "rounds": 5}
+    first = under_way(play("benchmark", experiment), 3)
+    time.sleep(0.3)
+    first.process.kill()
+    first.process.wait()
+    time.sleep(3)
+    before = first.run.trials
+    time.sleep(2)
+    assert first.run.trials == before, "a worker went on without its controller"
+    with (first.run.path / "trials.jsonl").open("a") as journal:
+        journal.write('{"id":"torn","workl')
+
+    resume = {"layercost_resume": str(first.run.path)}
+    play("benchmark", experiment | {"rounds": 6}, **resume).fails_with("rounds was 5 and is now 6")
+    second = play("benchmark", **resume).succeeds()
+
+    after = first.run.trials
+    assert after[: len(before)] == before
+    assert len(before) < len(after) == len({trial["id"] for trial in after}) == 10
+    assert f"trial {len(before) + 1:2} of 10".replace("  ", " ") in second.output
+    assert not leftovers()
+
+
+def test_ctrl_c_ends_the_trial_and_frees_the_machine(play, timed, leftovers, eventually, docker):
+    stacks = [{"target": "local", "runtime": "docker"}]
+    playbook = play("benchmark", {"stacks": stacks, "workloads": [timed(100)], "rounds": 1})
+    assert any(eventually(lambda: docker("ps", "--quiet", "--filter=label=layercost.lab=trial")) for _ in range(2))
+    os.killpg(playbook.process.pid, signal.SIGINT)
+    assert playbook.process.wait(30) != 0
+    assert eventually(lambda: not leftovers())
+    assert playbook.run.trials == []
+
+
+def test_next_run_reaps_what_a_dead_run_left(play, timed, leftovers, eventually):
+    stacks = [{"target": "local", "runtime": "docker", "client": "client"}]
+    dead = play("benchmark", {"stacks": stacks, "workloads": [timed(100, start="exec sleep 600")], "rounds": 1})
+    assert any(eventually(lambda: any(str(path).endswith("-measure") for path in leftovers())) for _ in range(2))
+    for worker in Path(f"/proc/{dead.process.pid}/task/{dead.process.pid}/children").read_text().split():
+        os.killpg(int(worker), signal.SIGKILL)
+    dead.process.kill()
+    dead.process.wait()
+    assert leftovers()
+
+    # Its lease would last for minutes, so a success shows that it was known to be abandoned.
+    play("benchmark", {"stacks": STACKS, "workloads": [timed(0)], "rounds": 1}, layercost_lease_wait=0).succeeds()
+    assert not leftovers()
+
+
+def test_two_runs_take_turns(play, timed, spans, under_way):
+    experiment = {"stacks": STACKS, "workloads": [timed(1)], "rounds": 4}
+    first = under_way(play("benchmark", experiment), 1)
+    second = play("benchmark", experiment | {"rounds": 1})
+    play("benchmark", layercost_resume=str(first.run.path)).fails_with("is still running")
+    first_spans, second_spans = (
+        spans(playbook.run, playbook.run.trials) for playbook in (first.succeeds(), second.succeeds())
+    )
+
+    assert all(one[1] <= other[0] for one, other in itertools.pairwise(sorted(first_spans + second_spans)))
+    assert second_spans[0] < first_spans[-1], "the second run had to wait for all of the first"
+    assert f"leased to the run {first.run.path.name}" in second.output
+
+
+def test_machine_in_use_is_neither_torn_down_nor_waited_for_without_end(play, timed, leftovers, eventually):
+    experiment = {"stacks": [{"target": "local", "runtime": "native"}], "workloads": [timed(100)], "rounds": 1}
+    holder = play("benchmark", experiment)
+    assert eventually(leftovers)
+    try:
+        impatient = play("benchmark", experiment | {"rounds": 3}, layercost_lease_wait=0)
+        impatient.fails_with("1 failed and 2 did not run")
+        play("teardown").fails_with(f"The run {holder.run.path.name} is measuring on")
+    finally:
+        os.killpg(holder.process.pid, signal.SIGINT)
+        holder.process.wait(30)
+    assert eventually(lambda: not leftovers())

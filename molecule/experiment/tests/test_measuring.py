@@ -1,0 +1,116 @@
+"""Real programs on real stacks give the numbers that they should."""
+
+import csv
+from collections import Counter
+from pathlib import Path
+
+import pytest
+import yaml
+
+QUICK = Path(__file__).parents[3] / "roles/experiment/files/presets/quick.yml"
+STORAGE = ["layer", "volume", "bind", "data_container", "tmpfs"]
+
+
+class TestPlantedOverhead:
+    @pytest.fixture(scope="class")
+    def playbook(self, play):
+        stacks = [
+            {"target": "local", "runtime": "native"},
+            {"target": "local", "runtime": "docker", "limits": {"cpus": [None, 0.5]}},
+        ]
+        return play(
+            "benchmark", {"stacks": stacks, "workloads": [{"benchmark": "linpack", "size": 1000}], "rounds": 8}
+        ).succeeds()
+
+    def test_half_a_cpu_costs_double(self, playbook):
+        row = playbook.run.overhead("local/docker/cpus=0.5", "rate")
+        assert (row["baseline"], row["n_pairs"], row["verdict"]) == ("local/native", 8, "worse")
+        # The bounds leave room for a shared machine, and still refuse half or twice the true figure.
+        assert 65 < row["overhead_pct"] < 145
+
+    def test_a_whole_cpu_costs_next_to_nothing(self, playbook):
+        assert abs(playbook.run.overhead("local/docker", "rate")["overhead_pct"]) < 25
+
+    def test_rounds_are_interleaved_and_shuffled(self, playbook):
+        trials = playbook.run.trials
+        assert [trial["round"] for trial in trials] == [number for number in range(1, 9) for _ in range(3)]
+        assert len({tuple(trial["stack"] for trial in trials[i : i + 3]) for i in range(0, 24, 3)}) > 1
+
+    def test_progress_is_shown(self, playbook):
+        assert "trial 24 of 24, " in playbook.output
+        assert " left: linpack size=1000 on local/native, round 8" in playbook.output
+
+    def test_report_is_rebuilt_from_the_directory_alone(self, playbook, play):
+        report = playbook.run.path / "report.json"
+        before = report.read_bytes()
+        report.unlink()
+        play("report", inventory="localhost,", layercost_run=str(playbook.run.path)).succeeds()
+        assert report.read_bytes() == before
+
+
+def test_data_goes_where_the_stack_says(play, docker, lab):
+    """Each trial leaves a witness beside its own directory, and the test looks for it from outside."""
+    stacks = [
+        {"target": "local", "runtime": ["native", "docker"], "storage": STORAGE},
+        {"target": "local", "runtime": "docker", "storage_driver": "vfs"},
+    ]
+    workload = {"benchmark": "script", "disk": True, "measure": "echo x >>../witness; stat -f -c %T . >&2"}
+    run = play("benchmark", {"stacks": stacks, "workloads": [workload], "rounds": 2}).succeeds().run
+
+    def witnesses(directory):
+        return len((Path(directory) / "witness").read_text().split())
+
+    assert witnesses(f"{lab['local']['layercost_data_dir']}/layercost-work") == 4
+    assert witnesses(docker.inspect("volume", "layercost-volume")["Mountpoint"]) == 2
+    assert witnesses(docker.inspect("volume", "layercost-data")["Mountpoint"]) == 2
+    filesystems = {trial["stack"]: run.raw(trial, "measure.err").split()[-1] for trial in run.trials}
+    assert (filesystems["local/docker/layer"], filesystems["local/docker/tmpfs"]) == ("overlayfs", "tmpfs")
+    assert filesystems["local/docker/layer/vfs"] == filesystems["local/native"]
+    assert docker.inspect("container", "layercost-data")["State"]["Status"] == "created"
+
+
+def test_native_has_no_container_around_it_and_none_of_the_controllers_environment(play):
+    stacks = [{"target": "local", "runtime": ["native", "docker"]}]
+    measure = (
+        "cat /proc/self/cgroup >&2; readlink /proc/self/ns/pid >&2; env >&2; touch /x 2>/dev/null || echo read-only >&2"
+    )
+    experiment = {"stacks": stacks, "workloads": [{"benchmark": "script", "measure": measure}], "rounds": 1}
+    run = play("benchmark", experiment, prefix=["env", "OPENBLAS_NUM_THREADS=7"]).succeeds().run
+    native, docker = (run.trial(f"local/{runtime}") for runtime in ("native", "docker"))
+    seen = run.raw(native, "measure.err")
+    assert Path("/proc/self/cgroup").read_text() in seen
+    assert str(Path("/proc/self/ns/pid").readlink()) in seen
+    assert "read-only" in seen
+    assert "OPENBLAS" not in seen
+    assert docker["observed"]["measure"]["seccomp"]
+
+
+def test_caches_are_dropped_for_every_stack_with_consent_and_otherwise_for_none(play):
+    def drops():
+        return int(Path("/proc/vmstat").read_text().split("drop_pagecache ")[1].split()[0])
+
+    stacks = [{"target": "local", "runtime": ["native", "docker"], "storage": ["layer", "bind"]}]
+    experiment = {"stacks": stacks, "workloads": [{"benchmark": "script", "disk": True}], "rounds": 1}
+    before = drops()
+    assert "caches_not_dropped" in play("benchmark", experiment).succeeds().run.flags
+    assert drops() == before
+    assert (
+        "caches_not_dropped" not in play("benchmark", experiment, layercost_allow_disruption=True).succeeds().run.flags
+    )
+    assert drops() == before + 3
+
+
+def test_one_round_of_quick_through_site(play, leftovers):
+    run = play("site", yaml.safe_load(QUICK.read_text()) | {"rounds": 1}).succeeds().run
+    assert Counter(trial["workload"].split()[0] for trial in run.trials) == {
+        "linpack": 2,
+        "stream": 2,
+        "iozone": 5,
+        "netperf": 12,
+    }
+    assert run.report["indicative"]
+    with (run.path / "report.csv").open() as table:
+        assert len(list(csv.DictReader(table))) == len(run.report["overheads"])
+    assert (run.path / "samples.csv").stat().st_size > 0
+    assert run.manifest["environments"]["local"]["kernel"] == Path("/proc/sys/kernel/osrelease").read_text().strip()
+    assert not leftovers()
