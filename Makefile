@@ -19,7 +19,7 @@ TEST_PACKAGES = busybox-static debian-archive-keyring dpkg-dev gcc iproute2 ipta
 
 define AS_ROOT
 This measures the computer that you are on. As root, it will:
-  - install these packages if they are missing: python3-venv, mmdebstrap, debian-archive-keyring,
+  - install these packages if they are missing: Python's venv, mmdebstrap, debian-archive-keyring,
     iproute2, iptables and docker.io (whose system daemon stays off);
   - make three network namespaces with no route out, and run a private Docker daemon in one;
   - write to /var/lib/layercost, /run/layercost and /run/layercost-docker.

@@ -87,7 +87,7 @@ def loop_ms(body: str) -> float:
 
 def same_commands(context: Context) -> str:
     """Run one trial here, and keep its steps."""
-    attempt = Attempt(context, next(context.plan.trials("local", 0)))
+    attempt = Attempt(context, next(context.plan.trials("local", 0)), ())
     steps, commands = attempt.steps(), list[str]()
     with suppress(StopIteration):
         step = next(steps)

@@ -17,7 +17,7 @@
         experiment_run: "{{ hostvars['localhost'].experiment_plan.run }}"
 
 - name: Run the trials, each machine at its own pace
-  hosts: "{{ hostvars['localhost'].experiment_plan.run.machines | default([]) | list }}"
+  hosts: "{{ hostvars['localhost'].experiment_plan.run.targets | default([]) }}"
   gather_facts: false
   become: true
   strategy: host_pinned

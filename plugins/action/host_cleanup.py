@@ -18,6 +18,11 @@ class ActionModule(HostAction):
         if host is None:
             raise LabError(f"The host {name} is in none of the lab's groups, so it is never touched.")
         facts = clean_up(host, self.execute, self._task.check_mode).facts
+        if "silent_daemon" in facts and host.is_target and not host.has_private_docker:
+            self._display.warning(
+                f"Docker on {name} does not answer at {host.docker_host}, so whatever it holds of the lab stays. "
+                "Start it, and tear down again."
+            )
         return {
             "changed": "changed" in facts,
             "has_docker_objects": int(facts["docker_objects"]) > 0,

@@ -74,7 +74,7 @@ class ActionModule(LabAction):
         if not arguments["start"] or self._task.check_mode:
             return result
         if resumed:
-            lifecycle.resume(resumed, os.getppid(), self._display.display)
+            lifecycle.resume(resumed, plan, experiment.value, os.getppid(), self._display.display)
         run = resumed or lifecycle.start(results_dir, plan, experiment.value, seed, os.getppid())
         if not arguments["alone"]:
             self._display.display(f"The run is in {run.path}. If it is interrupted, add -e layercost_resume={run.path}")
@@ -159,13 +159,10 @@ def _hosts(plan: Plan) -> dict[str, Any]:
 
 
 def _run(run: RunDirectory, plan: Plan) -> dict[str, Any]:
-    drivers: dict[str, str] = {}
-    for series in plan.series:
-        drivers.setdefault(series.machine, series.fields.target)
     visits = plan.trial_count * (plan.retries + 1) * VISITS_PER_ATTEMPT
     return {
         "path": str(run.path),
         "hosts": list(plan.hosts),
-        "machines": {host: machine for machine, host in drivers.items()},
+        "targets": list(dict.fromkeys(series.fields.target for series in plan.series)),
         "loops": math.ceil(visits / VISITS_PER_LOOP),
     }

@@ -24,8 +24,8 @@ class ActionModule(HostAction):
         return {"more": engine.next_host is not None, "finished": engine.is_finished}
 
     def _start_engine(self, variable: str, task_vars: dict[str, Any]) -> MachineEngine:
-        keys = ("run", "machine", "lease_wait")
+        keys = ("run", "lease_wait")
         settings = Given(plain(self._templar.template(task_vars.get(variable))), variable).fields(keys, required=keys)
         run = RunDirectory(Path(settings["run"].text()))
         context = Context(run, run.manifest(), settings["lease_wait"].integer(0), self._display.display)
-        return MachineEngine(context, settings["machine"].text())
+        return MachineEngine(context, plain(task_vars["inventory_hostname"]))

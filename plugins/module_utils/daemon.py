@@ -27,7 +27,12 @@ _HIDE = f"""
 for directory in {" ".join(map(str, HIDDEN))}; do mount -t tmpfs -o mode=755 layercost "$directory"; done
 exec "$@"
 """
-_DETACH = 'log=$1; shift; umask 022; setsid "$@" </dev/null >>"$log" 2>&1 & echo $!'
+# Containers would inherit a nice value or a set of CPUs from whoever happened to start the daemon.
+_DETACH = """
+log=$1; shift; umask 022
+{ renice 0 -p $$; taskset -pc "$(sed -n 's/^Cpus_allowed_list:\\s*//p' /proc/1/status)" $$; } >/dev/null 2>&1
+setsid "$@" </dev/null >>"$log" 2>&1 & echo $!
+"""
 
 
 class Daemon:

@@ -70,7 +70,7 @@ hosts:
   returned: success
   type: dict
 run:
-  description: Its C(path), C(hosts), C(machines) by the host that drives each, and the most C(loops) needed.
+  description: Its C(path), C(hosts) and C(targets), and the most C(loops) needed.
   returned: when O(start=true), except in check mode
   type: dict
 """

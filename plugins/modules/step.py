@@ -9,6 +9,7 @@ short_description: Run the next steps of a machine's trials
 description:
   - Belongs in a loop whose C(delegate_to) is P(layercost.lab.step_host#lookup).
     Each pass runs steps for as long as they are on that host.
+  - The play's hosts are the run's targets. One of each machine runs all of that machine's trials.
   - A trial that fails is a line in the journal, and no failure of the task.
   - The hosts need their toolbox, and no Python.
 author: The layercost.lab maintainers
@@ -16,7 +17,7 @@ version_added: 0.1.0
 options:
   settings_from:
     description:
-      - The name of a variable that holds C(run), the run directory; C(machine), whose trials to run; and
+      - The name of a variable that holds C(run), the run directory, and
         C(lease_wait), the seconds to wait for a machine that another run holds.
       - They are not options, because Ansible compiles each option's template again on every pass of a loop,
         which would double the cost of a step.
@@ -29,7 +30,7 @@ EXAMPLES = r"""
   layercost.lab.step:
     settings_from: settings
   vars:
-    settings: {run: "{{ planned.run.path }}", machine: lab1, lease_wait: 3600}
+    settings: {run: "{{ planned.run.path }}", lease_wait: 3600}
   delegate_to: "{{ lookup('layercost.lab.step_host') }}"
   loop: "{{ range(4000) | list }}"
   loop_control:

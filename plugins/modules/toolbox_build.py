@@ -37,6 +37,12 @@ options:
     description: The URL of a Debian mirror.
     type: str
     required: true
+  keyring:
+    description:
+      - The keys that O(mirror) is checked with.
+      - If they are too old for O(suite), they check the release before it, whose keyring is then used.
+    type: path
+    default: /usr/share/keyrings/debian-archive-keyring.gpg
   packages:
     description: The packages that the toolbox holds.
     type: list
@@ -114,9 +120,13 @@ from ..module_utils.toolbox_archive import package_versions, read_member, write_
 
 # Raise this when the same recipe must give another toolbox, so that caches notice.
 LAYOUT = 1
-KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
+PREDECESSORS = {"bookworm": "bullseye", "trixie": "bookworm", "forky": "trixie"}
 LEFT_OUT = ("/usr/share/doc/*", "/usr/share/info/*", "/usr/share/locale/*", "/usr/share/man/*")
 RECIPE = ("family", "architecture", "suite", "packages", "build_packages", "programs", "image")
+
+
+class BuildError(Exception):
+    """Why the toolbox cannot be built."""
 
 
 class Builder:
@@ -124,8 +134,10 @@ class Builder:
         self.module = module
         self.params: dict[str, Any] = module.params
         self.scratch = scratch
+        self.keyring = Path(self.params["keyring"])
 
     def build(self, target: Path) -> str:
+        busybox = self._busybox()
         root = self.scratch / "root.tar"
         manifest = {"family": self.params["family"], "architecture": self.params["architecture"]}
         if self.params["image"]:
@@ -137,7 +149,7 @@ class Builder:
             manifest["debian"] = self.params["suite"]
             manifest["packages"] = package_versions(root, ["libc6", *self.params["packages"]])
         additions = {
-            ".layercost/busybox": self._busybox(),
+            ".layercost/busybox": busybox,
             ".layercost/environment": environment.encode(),
             ".layercost/manifest.json": json.dumps(manifest, sort_keys=True).encode(),
             "etc/hosts": b"127.0.0.1 localhost\n::1 localhost\n",
@@ -156,6 +168,7 @@ class Builder:
         if build_packages:
             hooks.append(f'chroot "$1" apt-get --yes --autoremove purge {shlex.join(build_packages)}')
         self._mmdebstrap(
+            self.params["suite"],
             target,
             "--variant=apt",
             *(f"--include={package}" for package in packages + build_packages),
@@ -166,21 +179,37 @@ class Builder:
         )
 
     def _busybox(self) -> bytes:
-        archive = self.scratch / "busybox.tar"
-        self._mmdebstrap(archive, "--variant=extract", "--include=busybox-static")
-        program = read_member(archive, "usr/bin/busybox", "bin/busybox")
-        if program is None:
-            self.module.fail_json(msg="Debian's package busybox-static holds no program busybox.")
-        return program or b""
+        suite, paths = self.params["suite"], ("usr/bin/busybox", "bin/busybox")
+        try:
+            return self._extract(suite, "busybox-static", *paths)
+        except BuildError as error:
+            if "NO_PUBKEY" not in str(error) or suite not in PREDECESSORS:
+                raise
+        # An old controller lacks the suite's keys. The release before it is signed by older ones, and has them.
+        names = (f"usr/share/keyrings/debian-archive-keyring.{ending}" for ending in ("gpg", "pgp"))
+        keys = self._extract(PREDECESSORS[suite], "debian-archive-keyring", *names)
+        self.keyring = self.scratch / "keyring.gpg"
+        self.keyring.write_bytes(keys)
+        self.keyring.chmod(0o644)
+        return self._extract(suite, "busybox-static", *paths)
 
-    def _mmdebstrap(self, target: Path, *options: str) -> None:
+    def _extract(self, suite: str, package: str, *paths: str) -> bytes:
+        """One file of a package, which has one of these paths."""
+        archive = self.scratch / f"{package}.tar"
+        self._mmdebstrap(suite, archive, "--variant=extract", f"--include={package}")
+        content = read_member(archive, *paths)
+        if content is None:
+            raise BuildError(f"the package {package} has no /{paths[0]}.")
+        return content
+
+    def _mmdebstrap(self, suite: str, target: Path, *options: str) -> None:
         self._run(
             self.module.get_bin_path("mmdebstrap", required=True),
             f"--architectures={self.params['architecture']}",
-            f"--keyring={KEYRING}",
+            f"--keyring={self.keyring}",
             "--components=main,non-free",
             *options,
-            self.params["suite"],
+            suite,
             str(target),
             self.params["mirror"],
         )
@@ -191,7 +220,7 @@ class Builder:
         image = json.loads(self._run(*docker, "image", "inspect", self.params["image"]))[0]
         wanted = {"armhf": "arm", "ppc64el": "ppc64le"}.get(self.params["architecture"], self.params["architecture"])
         if image["Architecture"] != wanted:
-            self.module.fail_json(msg=f"The image is for {image['Architecture']}, and the target is {wanted}.")
+            raise BuildError(f"the image is for {image['Architecture']}, and the target is {wanted}.")
         container = self._run(*docker, "create", "--label=layercost.lab=toolbox", image["Id"], "true").strip()
         try:
             self._run(*docker, "export", "--output", str(target), container)
@@ -208,8 +237,7 @@ class Builder:
         )
         if code != 0:
             ending = "\n".join((output + errors).splitlines()[-20:])
-            name = Path(command[0]).name
-            self.module.fail_json(msg=f"Cannot build the toolbox {self.params['family']}: {name} failed.\n{ending}")
+            raise BuildError(f"{Path(command[0]).name} failed.\n{ending}")
         return str(output)
 
 
@@ -237,6 +265,7 @@ def main() -> None:
             "cache_dir": {"type": "path", "required": True},
             "suite": {"type": "str", "required": True},
             "mirror": {"type": "str", "required": True},
+            "keyring": {"type": "path", "default": "/usr/share/keyrings/debian-archive-keyring.gpg"},
             "packages": {"type": "list", "elements": "str", "default": []},
             "build_packages": {"type": "list", "elements": "str", "default": []},
             "programs": {"type": "list", "elements": "dict", "default": [], "options": program},
@@ -261,7 +290,10 @@ def main() -> None:
         # apt downloads as an unprivileged user.
         Path(scratch).chmod(0o755)
         partial = cache / ".partial.tar"
-        sha256 = Builder(module, Path(scratch)).build(partial)
+        try:
+            sha256 = Builder(module, Path(scratch)).build(partial)
+        except BuildError as error:
+            module.fail_json(msg=f"Cannot build the toolbox {family}: {error}")
     archive = partial.replace(archive_path(cache, family, sha256))
     index.write_text(sha256)
     for path in (archive, index):

@@ -56,3 +56,9 @@ def approximate_duration(seconds: float) -> str:
     if minutes >= 60:
         return f"{minutes // 60} h {minutes % 60} min"
     return f"{minutes} min {rest} s" if minutes else f"{rest} s"
+
+
+def cpu_set(text: str) -> set[int]:
+    """The CPUs of a list as Linux writes it, such as 0-3,8."""
+    ranges = re.findall(r"([0-9]+)(?:-([0-9]+))?", text)
+    return {cpu for first, last in ranges for cpu in range(int(first), int(last or first) + 1)}

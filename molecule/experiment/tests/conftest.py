@@ -65,14 +65,16 @@ def play(tmp_path_factory, read_run):
 
 @pytest.fixture(scope="session")
 def leftovers(docker, lab):
-    """All that a finished trial must not leave: marked processes, containers, slots and the lease."""
+    """All that a finished trial must not leave: marked processes, containers, slots, data and the lease."""
 
     def find():
         lease_dir = Path(lab["local"]["layercost_lease_dir"])
         marked = [path for path in Path("/proc").glob("[0-9]*") if _is_marked(path)]
+        data = Path(lab["local"]["layercost_data_dir"]).glob("layercost-work/layercost-*")
         leases = [path for path in lease_dir.glob("*") if path.name == "lease"]
         return [
             *marked,
+            *data,
             *docker.names("container", "label=layercost.lab=trial"),
             *lease_dir.glob("processes/*"),
             *leases,

@@ -1,6 +1,7 @@
 """Real programs on real stacks give the numbers that they should."""
 
 import csv
+import os
 from collections import Counter
 from pathlib import Path
 
@@ -60,6 +61,7 @@ def test_data_goes_where_the_stack_says(play, docker, lab):
     def witnesses(directory):
         return len((Path(directory) / "witness").read_text().split())
 
+    assert "other_filesystem" not in run.flags
     assert witnesses(f"{lab['local']['layercost_data_dir']}/layercost-work") == 4
     assert witnesses(docker.inspect("volume", "layercost-volume")["Mountpoint"]) == 2
     assert witnesses(docker.inspect("volume", "layercost-data")["Mountpoint"]) == 2
@@ -83,6 +85,19 @@ def test_native_has_no_container_around_it_and_none_of_the_controllers_environme
     assert "read-only" in seen
     assert "OPENBLAS" not in seen
     assert docker["observed"]["measure"]["seccomp"]
+
+
+def test_pinned_and_niced_controller_holds_no_stack_back(play):
+    workload = {"benchmark": "script", "measure": "value=$(($(nproc) * 100 + $(nice)))"}
+    experiment = {
+        "stacks": [{"target": "local", "runtime": ["native", "docker"]}],
+        "workloads": [workload],
+        "rounds": 1,
+    }
+    run = play("benchmark", experiment, prefix=["taskset", "--cpu-list", "0", "nice", "-n", "5"]).succeeds().run
+    assert (
+        run.value("local/native", "value") == run.value("local/docker", "value") == 100 * len(os.sched_getaffinity(1))
+    )
 
 
 def test_caches_are_dropped_for_every_stack_with_consent_and_otherwise_for_none(play):

@@ -25,7 +25,7 @@ _COMPARED_ON_RESUME = (
     "cpus",
     "governor",
     "huge_pages",
-    "drops_caches",
+    "may_drop_caches",
     "mitigations",
 )
 
@@ -95,15 +95,18 @@ def _flags(host: Host, needs: HostNeeds, environment: Environment, poll_seconds:
     platform = environment["platform"]
     if platform == "qemu":
         yield flag("emulated", f"{host.name} is emulated by QEMU, so its figures say nothing of a real hypervisor.")
-    if not host.is_target:
-        return
-    if not host.is_guest and (platform != "metal" or environment["is_container"]):
-        what = "a container" if platform == "metal" else f"a virtual machine ({platform})"
-        yield flag("nested", f"{host.name} stands for metal, but is itself {what}.")
-    if needs.drops_caches and not environment["drops_caches"]:
+    if needs.drops_caches and not environment["may_drop_caches"]:
         why = "shares this computer's page cache" if host.has_private_docker else "has other containers or VMs"
         detail = f"{host.name} {why}, so caches were dropped for no stack. layercost_allow_disruption allows it."
         yield flag("caches_not_dropped", detail)
+    if not host.is_target:
+        return
+    if limits := ", ".join(f"{path} = {value}" for path, value in environment["inherited_limits"].items()):
+        yield flag("native_limited", f"On {host.name}, native runs inherit limits that containers escape: {limits}.")
+    if not host.is_guest and (platform != "metal" or environment["is_container"]):
+        what = {"metal": "is itself a container", "unknown": "nothing shows that it is no virtual machine"}
+        because = what.get(platform, f"is itself a virtual machine ({platform})")
+        yield flag("nested", f"{host.name} stands for metal, but {because}.")
     for daemon in needs.daemons:
         observed = environment["docker"][daemon.docker_host]
         theirs = [*observed["volumes"].values(), *([observed["data"]] if "layer" in daemon.storage else [])]

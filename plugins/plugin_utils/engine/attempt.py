@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import secrets
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from ..plan.model import Trial
 from ..quantities import approximate_duration
@@ -18,11 +18,14 @@ from .steps import Part, Step, Steps, by_host, make_step
 
 # Beyond the time limit: what the later deadlines in shell/process.sh and their clean-up may take.
 GRACE_SECONDS = 180
-LEASE_POLL_SECONDS = 3
+# Each try for a lease is a login on a machine that another run is measuring, so the pauses grow.
+LEASE_POLL_SECONDS = (1, 30)
 
 
 class Attempt:
-    def __init__(self, context: Context, trial: Trial) -> None:
+    def __init__(self, context: Context, trial: Trial, suspects: Collection[str]) -> None:
+        """suspects are other hosts of the trial's machines, on which an interrupted trial may still run."""
+        self._suspects = suspects
         self._context = context
         self._plan = context.plan
         self._workload = self._plan.workload(trial.series)
@@ -53,7 +56,10 @@ class Attempt:
             try:
                 reply = yield self._step(parts)
             except Unreachable as error:
-                self.evidence.add_silence(parts[0].host, error)
+                if parts[0].host in self._suspects:
+                    self.evidence.unreaped.add(parts[0].host)
+                else:
+                    self.evidence.add_silence(parts[0].host, error)
                 continue
             if "busy" in reply.facts:
                 self._wait_for_lease(parts[0].host, reply)
@@ -69,10 +75,10 @@ class Attempt:
         for host in self._lease_hosts:
             yield Part(host, call("take_lease", lease_seconds, self._abandoned[host]))
             yield Part(host, "reap")
+        yield from (Part(host, "reap") for host in self._suspects)
         if self._workload.drop_caches:
             for host in dict.fromkeys([self._target.lease_host, self._target.name]):
-                if self._context.environment(host)["drops_caches"]:
-                    yield Part(host, "drop_caches")
+                yield Part(host, "drop_caches" if self._context.drops_caches else "sync")
         if server:
             calls = ("reap", server.launch("start_server"), *server.runtime.watch("before"))
             yield from (Part(server.host, text) for text in calls)
@@ -87,23 +93,29 @@ class Attempt:
     def _step(self, parts: list[Part]) -> Step:
         host = self._plan.hosts[parts[0].host]
         seconds_left = max(1, math.ceil(self._deadline - time.monotonic()))
-        variables = {"attempt": self._name, "owner": self._context.owner(host.machine), "seconds_left": seconds_left}
-        toolbox = self._context.environment(host.name)["toolboxes"][self._workload.toolbox]["name"]
+        variables = {"attempt": self._name, "owner": self._owner(host.machine), "seconds_left": seconds_left}
+        # Every toolbox has the same BusyBox.
+        toolbox = next(iter(self._context.environment(host.name)["toolboxes"].values()))["name"]
         return make_step(host, toolbox, parts, variables, seconds_left + GRACE_SECONDS)
+
+    def _owner(self, machine: str) -> Owner:
+        return Owner.here(self._context.manifest["id"], self._context.manifest["created"], machine, self._name)
 
     def _wait_for_lease(self, host: str, reply: Reply) -> None:
         machine, holder = self._plan.hosts[host].machine, reply.facts["busy"]
-        if holder != self._abandoned[host] and self._context.owner(machine).may_replace(Owner.read(holder)):
+        if holder != self._abandoned[host] and self._owner(machine).may_replace(Owner.read(holder)):
             self._abandoned[host] = holder
             return
         held = f"The machine {machine} is leased to the run {Owner.read(holder).run}"
         if self._waiting_since is None:
             self._waiting_since = time.monotonic()
             self._context.show(f"{held}. Waiting.")
-        if time.monotonic() - self._waiting_since >= self._context.lease_wait:
-            waited = approximate_duration(self._context.lease_wait)
-            self.evidence.errors.append(f"{held}, and was not free within {waited} (layercost_lease_wait).")
+        waited = time.monotonic() - self._waiting_since
+        if waited >= self._context.lease_wait:
+            limit = approximate_duration(self._context.lease_wait)
+            self.evidence.errors.append(f"{held}, and was not free within {limit} (layercost_lease_wait).")
             self.evidence.unreachable.add(host)
             self.host_held_by_another = host
         else:
-            time.sleep(LEASE_POLL_SECONDS)
+            shortest, longest = LEASE_POLL_SECONDS
+            time.sleep(min(max(shortest, waited / 10), longest))

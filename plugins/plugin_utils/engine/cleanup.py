@@ -14,7 +14,7 @@ TIMEOUT = 600
 
 
 def clean_up(host: Host, execute: Callable[[Script], Reply], check_mode: bool) -> Reply:
-    owner = Owner.here("teardown", "", host.machine)
+    owner = Owner.here("teardown", "", host.machine, "teardown")
     variables = {
         "toolbox_dir": f"{host.state_dir}/{TOOLBOX_DIR}",
         "lease_dir": host.lease_dir,

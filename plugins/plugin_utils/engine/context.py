@@ -8,8 +8,8 @@ from functools import cached_property
 from typing import Any
 
 from ..plan.model import Plan
+from ..plan.needs import needs_by_host
 from ..run_directory import RunDirectory
-from .leases import Owner
 
 
 @dataclass(frozen=True)
@@ -27,5 +27,9 @@ class Context:
         environment: dict[str, Any] = self.manifest["environments"][host]
         return environment
 
-    def owner(self, machine: str) -> Owner:
-        return Owner.here(self.manifest["id"], self.manifest["created"], machine)
+    @cached_property
+    def drops_caches(self) -> bool:
+        """For every stack of the run or for none, since any two of them may be compared."""
+        needs = needs_by_host(self.plan)
+        hosts = (host for host in self.manifest["ready_hosts"] if needs[host].drops_caches)
+        return all(self.environment(host)["may_drop_caches"] for host in hosts)

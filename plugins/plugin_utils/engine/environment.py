@@ -10,6 +10,7 @@ from typing import Any
 from .. import names
 from ..plan.model import Host
 from ..plan.needs import DaemonNeeds, HostNeeds
+from ..quantities import cpu_set
 from ..remote import Reply, Script, call, compose
 from .steps import busybox_path, toolbox_shell
 
@@ -53,7 +54,7 @@ def read_environment(host: Host, needs: HostNeeds, reply: Reply) -> dict[str, An
     cpu = _table(reply.text("cpuinfo"))
     memory = {key: int(value.split()[0]) * 1024 for key, value in _table(reply.text("meminfo")).items()}
     leftovers = sum(int(facts[f"docker{index}.leftovers"]) for index in range(len(needs.daemons)))
-    has_tenants = int(facts["tenants"]) > leftovers
+    has_tenants = int(facts["tenants"]) > leftovers + needs.guests
     return {
         "machine": host.machine,
         "boot_id": facts["boot_id"],
@@ -65,7 +66,9 @@ def read_environment(host: Host, needs: HostNeeds, reply: Reply) -> dict[str, An
         "is_xen_dom0": "control_d" in facts.get("xen", "") or set(facts.get("xen_uuid", "x")) <= {"0", "-"},
         "hardware": f"{facts.get('vendor', '')} {facts.get('product', '')}".strip() or None,
         "cpu": cpu.get("model name") or cpu.get("cpu") or cpu.get("CPU part"),
-        "cpus": int(facts["cpus"]),
+        "cpus": len(cpu_set(facts["allowed_cpus"])),
+        "allowed_cpus": facts["allowed_cpus"],
+        "inherited_limits": _inherited_limits(reply.text("limits"), memory["MemTotal"]),
         "governor": facts.get("governor"),
         "memory": memory["MemTotal"],
         "swap": memory.get("SwapTotal", 0),
@@ -78,7 +81,7 @@ def read_environment(host: Host, needs: HostNeeds, reply: Reply) -> dict[str, An
         "data": _directory(facts, "work"),
         "has_other_tenants": has_tenants,
         # The local lab shares the page cache with everything else on the user's computer.
-        "drops_caches": host.allow_disruption or not (has_tenants or host.has_private_docker),
+        "may_drop_caches": host.allow_disruption or not (has_tenants or host.has_private_docker),
         "toolboxes": {
             family: {"name": facts[f"toolbox.{family}"], **json.loads(reply.text(f"toolbox.{family}"))}
             for family in needs.toolboxes
@@ -117,18 +120,27 @@ def _daemon(facts: dict[str, str], prefix: str, needs: DaemonNeeds) -> dict[str,
 
 def _directory(facts: dict[str, str], prefix: str) -> dict[str, Any]:
     filesystem, _, source = facts[f"{prefix}.filesystem"].partition(" ")
-    device, free = facts[f"{prefix}.device"], int(facts[f"{prefix}.free"])
-    return {"filesystem": filesystem, "source": source, "device": device, "free": free}
+    found = {key: facts.get(f"{prefix}.{key}") for key in ("path", "device")}
+    sizes = {key: int(facts[f"{prefix}.{key}"]) for key in ("size", "free")}
+    return {"filesystem": filesystem, "source": source, **found, **sizes}
+
+
+def _inherited_limits(text: str, memory: int) -> dict[str, str]:
+    """Without the memory limits that no process could reach."""
+    limits = {path: value for path, _, value in (line.rpartition(":") for line in text.splitlines())}
+    return {path: value for path, value in limits.items() if "/cpu." in path or int(value) < memory}
 
 
 def _platform(facts: dict[str, str], cpu: dict[str, str]) -> str:
     signs = " ".join(facts.get(key, "") for key in ("hypervisor", "clocksources", "vendor", "product"))
     signs += " " + cpu.get("model name", "")
     known = next((name for name, pattern in _PLATFORMS if re.search(pattern, signs)), None)
-    if known == "qemu" and "flags" not in cpu:
-        # Only x86 has kvm-clock, so elsewhere QEMU's name does not tell KVM from emulation.
-        return "unknown_hypervisor"
-    return known or ("unknown_hypervisor" if "hypervisor" in cpu.get("flags", "").split() else "metal")
+    if "flags" in cpu:
+        return known or ("unknown_hypervisor" if "hypervisor" in cpu["flags"].split() else "metal")
+    # Only x86 has that flag, and kvm-clock to tell KVM from emulation. Elsewhere, metal needs systemd's word.
+    if known:
+        return "unknown_hypervisor" if known == "qemu" else known
+    return {"": "unknown", "none": "metal"}.get(facts.get("detected", ""), "unknown_hypervisor")
 
 
 def _table(text: str) -> dict[str, str]:

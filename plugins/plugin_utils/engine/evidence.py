@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -36,6 +36,8 @@ class Evidence:
         self.errors: list[str] = []
         # Hosts that this attempt can do nothing more on.
         self.unreachable: set[str] = set()
+        # Other hosts of its machines, which it could not ask to end their leftovers.
+        self.unreaped: set[str] = set()
 
     def add(self, host: str, reply: Reply) -> None:
         for name, content in reply.files.items():
@@ -53,14 +55,12 @@ class Evidence:
     def result(self) -> Result:
         """Raises LabError with the cause, unless the benchmark ran to its end on the planned stack."""
         self._check_ending()
-        observed = {
-            name: side.runtime.verify(Seen.read(self._all.text(f"{name}.err")), self._all.facts)
-            for name, side in self._sides.items()
-        }
+        seen = {name: Seen.read(self._all.text(f"{name}.err")) for name in self._sides}
+        observed = {name: side.runtime.verify(seen[name], self._all.facts) for name, side in self._sides.items()}
         metrics = [dict(metric) for metric in parse(self._workload.parser, self._all.text("measure.out"))]
         if all(metric["metric"] != self._workload.headline for metric in metrics):
             raise LabError(f"The benchmark's output lacks its headline metric, {self._workload.headline}.")
-        return Result(metrics, observed, self._flags(observed))
+        return Result(metrics, observed, [*self._flags(seen)])
 
     def _check_ending(self) -> None:
         server, measure = (self._all.facts.get(f"{side}.status") for side in ("server", "measure"))
@@ -86,18 +86,16 @@ class Evidence:
         own = "\n".join(line for line in self._all.text(f"{side}.err").splitlines() if not line.startswith("@"))
         return last_lines(own) or last_lines(self._all.text(f"{side}.out"))
 
-    def _flags(self, observed: dict[str, Any]) -> list[Flag]:
-        flags = [
-            Flag(flag="swapped", subject=host, detail=f"{host} swapped during a trial.")
-            for host, counts in self._swap_counts.items()
-            if counts and counts[-1] != counts[0]
-        ]
+    def _flags(self, seen: dict[str, Seen]) -> Iterator[Flag]:
+        for host, counts in self._swap_counts.items():
+            if counts and counts[-1] != counts[0]:
+                yield Flag(flag="swapped", subject=host, detail=f"{host} swapped during a trial.")
+        for host in sorted(self.unreaped):
+            detail = f"{host} did not answer, so an interrupted benchmark may still have run on it during a trial."
+            yield Flag(flag="not_reaped", subject=host, detail=detail)
         for name, side in self._sides.items():
-            stack = side.runtime.placement.stack
-            if "sandbox_kernel" in observed[name] and (stack.cpus or stack.memory):
-                detail = "The container has a kernel of its own, so its limits could not be read from inside."
-                flags.append(Flag(flag="limits_not_observed", subject=stack.name, detail=detail))
-        return flags
+            for flag, detail in side.runtime.doubts(seen[name]):
+                yield Flag(flag=flag, subject=side.runtime.placement.stack.name, detail=detail)
 
     def _keep(self, name: str, content: bytes) -> None:
         if self._directory is None:

@@ -33,23 +33,24 @@ def reserved(run: RunDirectory, machines: Iterable[str]) -> Iterator[None]:
 
 @dataclass(frozen=True)
 class Owner:
-    """Who holds a lease. As text it has no spaces: run, machine and process, joined by slashes."""
+    """Who holds a lease. As text it has no spaces: its fields, joined by slashes."""
 
     run: str
     machine: str
     process: str
+    # A step that outlives its connection must not release the lease of the attempt that follows it.
+    attempt: str
 
     @classmethod
-    def here(cls, run_id: str, created: str, machine: str) -> Owner:
-        return cls(run_id, _digest(f"{created} {machine}"), controller.identity(os.getpid()))
+    def here(cls, run_id: str, created: str, machine: str, attempt: str) -> Owner:
+        return cls(run_id, _digest(f"{created} {machine}"), controller.identity(os.getpid()), attempt)
 
     @classmethod
     def read(cls, text: str) -> Owner:
-        run, machine, process = [*text.split("/", 2), "", ""][:3]
-        return cls(run, machine, process)
+        return cls(*[*text.split("/"), "", "", ""][:4])
 
     def __str__(self) -> str:
-        return f"{self.run}/{self.machine}/{self.process}"
+        return f"{self.run}/{self.machine}/{self.process}/{self.attempt}"
 
     def may_replace(self, holder: Owner) -> bool:
         """Whether we know that the holder has gone, and need not wait for its lease to run out."""

@@ -53,15 +53,15 @@ def resumable_manifest(run: RunDirectory) -> dict[str, Any]:
 def check_resumable(run: RunDirectory, plan: Plan, seed: int | None, playbook_pid: int) -> None:
     """Half a run of one thing and half of another would be compared as if they were the same."""
     manifest = run.manifest()
-    stored = manifest["plan"] | {"seed": manifest["seed"]}
-    wanted = json.loads(json.dumps(plan.to_json())) | {"seed": manifest["seed"] if seed is None else seed}
-    for part in ("seed", "rounds", "workloads", "series", "hosts", "scripts"):
+    stored = _what_is_measured(manifest["plan"], manifest["seed"])
+    wanted = _what_is_measured(json.loads(json.dumps(plan.to_json())), manifest["seed"] if seed is None else seed)
+    for part in stored:
         if difference := _first_difference(stored[part], wanted[part], part):
             raise LabError(f"Cannot resume {run.path}: the plan has changed: {difference}. Undo that, or start anew.")
     _check_no_other_controller(run, playbook_pid)
 
 
-def resume(run: RunDirectory, playbook_pid: int, show: Callable[[str], None]) -> None:
+def resume(run: RunDirectory, plan: Plan, experiment: Any, playbook_pid: int, show: Callable[[str], None]) -> None:
     with run.lock_file("workers").open("a") as workers:
         # A killed controller's workers finish the step that they are in.
         if not _try_lock(workers):
@@ -73,7 +73,7 @@ def resume(run: RunDirectory, playbook_pid: int, show: Callable[[str], None]) ->
         run.lock_file("controller").write_text(controller.identity(playbook_pid))
         run.journal.trim_torn_line()
         with run.editing() as manifest:
-            manifest["resumes"] += 1
+            manifest |= {"plan": plan.to_json(), "experiment": experiment, "resumes": manifest["resumes"] + 1}
             manifest["ready_hosts"] = []
 
 
@@ -102,6 +102,14 @@ def _try_lock(stream: IO[str]) -> bool:
     except BlockingIOError:
         return False
     return True
+
+
+def _what_is_measured(plan: dict[str, Any], seed: int) -> dict[str, Any]:
+    """Without retries, time limits and estimates: those are how a user mends a failure before resuming."""
+    mendable = ("time_limit", "seconds", "memory", "disk")
+    workloads = [{key: value for key, value in each.items() if key not in mendable} for each in plan["workloads"]]
+    kept = ("scale", "indicative", "rounds", "margin_pct", "series", "hosts", "scripts")
+    return {"seed": seed, "workloads": workloads} | {part: plan[part] for part in kept}
 
 
 def _first_difference(old: Any, new: Any, place: str) -> str | None:

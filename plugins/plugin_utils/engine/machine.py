@@ -12,7 +12,7 @@ from ..plan.model import Trial
 from ..remote import Reply, Script, Unreachable
 from ..run_directory import timestamp
 from . import controller, lifecycle
-from .attempt import Attempt
+from .attempt import GRACE_SECONDS, Attempt
 from .context import Context
 from .evidence import Result
 from .leases import reserved
@@ -31,14 +31,18 @@ running: list[MachineEngine] = []
 
 
 class MachineEngine:
-    def __init__(self, context: Context, machine: str) -> None:
+    def __init__(self, context: Context, target: str) -> None:
         self._context = context
         self._playbook = lifecycle.playbook_of(context.run)
         self._worker_lock = lifecycle.join_as_worker(context.run)
         self._silences: Counter[str] = Counter()
         self._visits = 0
+        # A guest keeps its own leftovers, where no trial of another host would reap them. For each that
+        # may have some: when their deadlines will have ended them.
+        guests = (host.name for host in context.plan.hosts.values() if host.lease_host != host.name)
+        self._suspects = {name: self._last_deadline() for name in guests if name in context.manifest["ready_hosts"]}
         self.is_finished = False
-        self._work = self._run_trials(machine)
+        self._work = self._run_trials(target)
         self._step: Step | None = next(self._work, None)
 
     @property
@@ -64,8 +68,13 @@ class MachineEngine:
         if self._step is None:
             self._worker_lock.close()
 
-    def _run_trials(self, machine: str) -> Steps[None]:
+    def _run_trials(self, target: str) -> Steps[None]:
+        machine = self._context.plan.hosts[target].machine
         runnable = self._runnable(machine)
+        # Every target of the machine comes here, so that a failed one leaves another. One does the work.
+        if target != min((trial.series.fields.target for trial in runnable), default=None):
+            self.is_finished = True
+            return
         settled = self._settled()
         pending = [trial for trial in runnable if trial.id not in settled]
         progress = Progress(self._context.plan, machine, len(runnable), pending)
@@ -99,8 +108,7 @@ class MachineEngine:
         result: Result | None = None
         errors: list[str] = []
         while result is None and len(errors) <= self._context.plan.retries:
-            attempt = Attempt(self._context, trial)
-            yield from attempt.steps()
+            attempt = yield from self._attempt(trial)
             try:
                 result = attempt.evidence.result()
             except Exception as error:
@@ -131,6 +139,25 @@ class MachineEngine:
             observed=found.observed,
             raw=f"raw/{trial.id}",
         )
+
+    def _attempt(self, trial: Trial) -> Steps[Attempt]:
+        hosts = self._context.plan.hosts_of(trial.series)
+        machines, own = {host.machine for host in hosts}, {host.name for host in hosts}
+        suspects = [
+            name
+            for name, until in self._suspects.items()
+            if name not in own and until > time.monotonic() and self._context.plan.hosts[name].machine in machines
+        ]
+        attempt = Attempt(self._context, trial, suspects)
+        yield from attempt.steps()
+        if not attempt.evidence.errors:
+            for name in own.union(suspects) - attempt.evidence.unreaped:
+                self._suspects.pop(name, None)
+        self._suspects |= dict.fromkeys(attempt.evidence.unreachable, self._last_deadline())
+        return attempt
+
+    def _last_deadline(self) -> float:
+        return time.monotonic() + max(workload.time_limit for workload in self._context.plan.workloads) + GRACE_SECONDS
 
     def _note_silences(self, trial: Trial, unreachable: set[str]) -> None:
         for host in self._context.plan.hosts_of(trial.series):

@@ -47,8 +47,7 @@ def make_sides(context: Context, series: Series, attempt: str) -> dict[str, Side
         server = place("server", workload.server_on == "target")
         variables |= {"LAYERCOST_SERVER": server.address, "LAYERCOST_LISTEN": server.listen_address}
         sides["server"] = Side("server", server, variables, [call("serve", scripts["start"], scripts["ready"])])
-    # What starting the container wrote must not be flushed on the benchmark's time.
-    calls = [*(["sync"] if "storage" in workload.axes else []), call("run", scripts["measure"])]
+    calls = [*(["settle"] if "storage" in workload.axes else []), call("run", scripts["measure"])]
     return sides | {"measure": Side("measure", place("measure", workload.server_on != "target"), variables, calls)}
 
 

@@ -27,6 +27,8 @@ class HostNeeds:
     toolboxes: list[str] = field(default_factory=list)
     daemons: list[DaemonNeeds] = field(default_factory=list)
     drops_caches: bool = False
+    # The lab's own guests on this host.
+    guests: int = 0
     memory: int = 0
     data: int = 0
 
@@ -39,6 +41,8 @@ class HostNeeds:
 
 def needs_by_host(plan: Plan) -> dict[str, HostNeeds]:
     needs = {name: HostNeeds() for name in plan.hosts}
+    for host in plan.hosts.values():
+        needs[host.lease_host].guests += host.lease_host != host.name
     for series in plan.series:
         workload, stack = plan.workload(series), series.fields
         for host in plan.hosts_of(series):
@@ -46,7 +50,8 @@ def needs_by_host(plan: Plan) -> dict[str, HostNeeds]:
         target = needs[stack.target]
         target.memory = max(target.memory, stack.memory_for(workload))
         target.data = max(target.data, 0 if stack.storage == "tmpfs" else workload.disk)
-        target.drops_caches |= workload.drop_caches
+        for name in (stack.target, plan.hosts[stack.target].lease_host):
+            needs[name].drops_caches |= workload.drop_caches
         if stack.runtime == "docker":
             daemon = _daemon(target, plan.hosts[stack.target].daemon(stack.storage_driver), stack.storage_driver)
             _include(daemon.toolboxes, workload.toolbox)

@@ -143,6 +143,11 @@ def _check_possible(
             )
         if stack.client == LOCAL:
             entry.refuse("macvlan needs a remote client: a host cannot reach its own macvlan containers.")
+    if stack.network == "nat" and workload.server_on == "peer" and stack.client == LOCAL:
+        entry.refuse(
+            f"in '{workload.name}' the container would call its own host, which passes no NAT. "
+            "Give it a remote client, or network: host."
+        )
     if stack.remote_client and not can_reach(target.name, stack.remote_client, inventory):
         entry.refuse(
             f"{stack.remote_client} cannot reach {target.name}: a host in lab_local reaches only those on its own "

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from ..errors import LabError
 from ..plan.model import Host, Stack
+from ..quantities import cpu_set
 
 
 class Mismatch(LabError):
@@ -59,6 +60,7 @@ class Seen:
         return {
             "root_filesystem": self.mounts.get("/"),
             "work_filesystem": self.mounts.get("/work", self.mounts.get("/")),
+            "allowed_cpus": self.values.get("allowed_cpus"),
             "seccomp": self.values.get("seccomp", "0") != "0",
         }
 
@@ -75,9 +77,24 @@ class Runtime(ABC):
     def verify(self, seen: Seen, facts: Mapping[str, str]) -> dict[str, Any]:
         """What was observed, for the journal. Raises Mismatch where that is not the planned stack."""
 
+    @abstractmethod
     def remove(self) -> str:
-        """Shell that removes what is left once the command's process group is killed."""
-        return ""
+        """Shell that removes what is left, data included, once the command's process group is killed."""
+
+    def doubts(self, seen: Seen) -> Iterator[tuple[str, str]]:
+        """Flags for a trial that verify has passed, each with its detail."""
+        yield from ()
+
+    def check_scheduling(self, seen: Seen) -> None:
+        """Nothing that the stack did not ask for may hold the process back."""
+        if self.placement.stack.engine_args:
+            return
+        for what in ("nice", "policy"):
+            if seen.values.get(what) != "0":
+                raise Mismatch(f"scheduling {what}", 0, seen.values.get(what))
+        allowed, hosts = seen.values.get("allowed_cpus", ""), self.placement.environment["allowed_cpus"]
+        if not cpu_set(allowed) >= cpu_set(hosts):
+            raise Mismatch("set of CPUs", hosts, allowed)
 
     def watch(self, moment: str) -> list[str]:
         """Calls that run on a server's host "before" and "after" the measurement, and give verify its facts."""

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from .. import names
+from ..quantities import cpu_set
 from ..remote import call
 from .base import Mismatch, Runtime, Seen
 
@@ -38,7 +39,26 @@ class Docker(Runtime):
         return call("exec", *self._client, "run", *options, image, names.BUSYBOX, "sh", "-s")
 
     def remove(self) -> str:
-        return call(*self._client, "rm", "--force", "--volumes", self.placement.name)
+        name, storage = self.placement.name, self.placement.stack.storage
+        container = call(*self._client, "rm", "--force", "--volumes", name)
+        # A layer and a tmpfs go with the container.
+        outside = self._bind_dir if storage == "bind" else self._daemon["volumes"].get(storage, {}).get("path")
+        return f"{container}; {call('rm', '-rf', f'{outside}/{name}')}" if outside else container
+
+    def doubts(self, seen: Seen) -> Iterator[tuple[str, str]]:
+        stack, environment = self.placement.stack, self.placement.environment
+        if self._is_sandboxed(seen):
+            if stack.cpus or stack.memory:
+                yield "limits_not_observed", "The container has a kernel of its own, which hides its limits."
+            return
+        if cpu_set(seen.values["allowed_cpus"]) > cpu_set(environment["allowed_cpus"]):
+            cpus = f"CPUs {seen.values['allowed_cpus']}, and native runs only {environment['allowed_cpus']}"
+            yield "other_cpus", f"The container may use {cpus}."
+        # containerd keeps layers outside Docker's data directory. An overlay has the size of the disk beneath it.
+        size = int(seen.values.get("work_size", 0))
+        is_overlay = seen.mounts.get("/work", seen.mounts["/"]) == "overlay"
+        if size and is_overlay and not math.isclose(size, environment["data"]["size"], rel_tol=0.01):
+            yield "other_filesystem", "The container's layer is on another filesystem than layercost_data_dir."
 
     def watch(self, moment: str) -> list[str]:
         if self.placement.stack.network != "nat":
@@ -61,9 +81,9 @@ class Docker(Runtime):
         for what, planned in (("storage", stack.storage or "layer"), ("network", stack.network or "none")):
             if observed[what] != planned:
                 raise Mismatch(what, planned, observed[what])
-        # A sandbox such as gVisor or Kata has a kernel of its own, which shows nothing of the host's limits.
-        if seen.values.get("kernel") != self.placement.environment["kernel"]:
+        if self._is_sandboxed(seen):
             return {**observed, **seen.summary(), "sandbox_kernel": seen.values.get("kernel")}
+        self.check_scheduling(seen)
         root = _ROOT_FILESYSTEMS.get(self._daemon["storage_driver"])
         if root and seen.mounts.get("/") != root:
             raise Mismatch("root filesystem", root, seen.mounts.get("/"))
@@ -73,6 +93,14 @@ class Docker(Runtime):
             if limit and not math.isclose(limits[what] or 0, limit, rel_tol=0.011):
                 raise Mismatch(f"{what} limit", limit, limits[what] or "not set")
         return {**observed, **seen.summary(), **limits}
+
+    def _is_sandboxed(self, seen: Seen) -> bool:
+        """gVisor and Kata have a kernel of their own, which shows nothing of the host's limits."""
+        return bool(seen.values["kernel"] != self.placement.environment["kernel"])
+
+    @property
+    def _bind_dir(self) -> str:
+        return f"{self.placement.host.data_dir}/{names.WORK_DIR}"
 
     @property
     def _socket(self) -> str:
@@ -97,7 +125,7 @@ class Docker(Runtime):
             "layer": [],
             # The label is for a volume that vanished: Docker would make it again, and teardown must know it.
             "volume": [f"--mount=type=volume,src={names.VOLUME},dst=/work,volume-label={names.LABEL}=storage"],
-            "bind": [f"--volume={self.placement.host.data_dir}/{names.WORK_DIR}:/work{relabel}"],
+            "bind": [f"--volume={self._bind_dir}:/work{relabel}"],
             "data_container": [f"--volumes-from={names.DATA_CONTAINER}"],
             "tmpfs": ["--tmpfs=/work:exec"],
         }[self.placement.stack.storage or "layer"]

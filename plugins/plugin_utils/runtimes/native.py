@@ -1,4 +1,4 @@
-"""The toolbox in a chroot: no cgroup, no seccomp filter and no union filesystem."""
+"""The toolbox in a chroot: no cgroup of its own, no seccomp filter and no union filesystem."""
 
 from __future__ import annotations
 
@@ -12,16 +12,23 @@ from .base import Mismatch, Runtime, Seen
 
 class Native(Runtime):
     def command(self) -> str:
-        host = self.placement.host
-        root = (
-            f"{host.state_dir}/{TOOLBOX_DIR}/{self.placement.environment['toolboxes'][self.placement.toolbox]['name']}"
-        )
-        enter = (library("native"), "native", root, f"{host.data_dir}/{WORK_DIR}")
+        environment = self.placement.environment
+        toolbox = environment["toolboxes"][self.placement.toolbox]["name"]
+        root = f"{self.placement.host.state_dir}/{TOOLBOX_DIR}/{toolbox}"
+        enter = (library("native"), "native", root, self._work_dir, environment["allowed_cpus"])
         return call("exec", "unshare", "-m", root + BUSYBOX, "sh", "-c", *enter)
+
+    def remove(self) -> str:
+        return call("rm", "-rf", f"{self._work_dir}/{self.placement.name}")
 
     def verify(self, seen: Seen, facts: Mapping[str, str]) -> dict[str, Any]:
         if seen.values.get("storage") != "data_dir":
             raise Mismatch("storage", "the data directory", "another directory")
         if self.placement.ports and not self.address.startswith("127.") and self.address not in seen.addresses:
             raise Mismatch("network", f"the host's, with {self.address}", f"one with {seen.addresses}")
+        self.check_scheduling(seen)
         return {"storage": "data_dir", "network": "host", **seen.summary()}
+
+    @property
+    def _work_dir(self) -> str:
+        return f"{self.placement.host.data_dir}/{WORK_DIR}"

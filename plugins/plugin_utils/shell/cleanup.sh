@@ -24,6 +24,9 @@ remove_trial_containers() {
 
 # The roles that remove these need Python, which a host that only ran native trials may lack.
 find_docker_objects() {
+    if command -v docker >/dev/null && ! docker --host "$daemon" version >/dev/null 2>&1; then
+        say silent_daemon "$daemon"
+    fi
     say docker_objects "$({
         ours ps --all --filter label=layercost.lab
         ours volume ls --filter label=layercost.lab

@@ -20,9 +20,11 @@ look_around() {
     seen memory_max /sys/fs/cgroup/memory/memory.limit_in_bytes
     ip -o -4 addr | awk '
         $3 == "inet" { print "@seen address", $4 }
+        $1 == "Cpus_allowed_list:" { print "@seen allowed_cpus", $2 }
+        FILENAME ~ /stat$/ { sub(/.*\) /, ""); print "@seen nice", $17; print "@seen policy", $39 }
         $1 == "Seccomp:" { print "@seen seccomp", $2 }
         $5 == "/" || $5 == "/work" { point = $5; sub(/.* - /, ""); print "@seen mount", point, $1 }
-    ' - /proc/self/status /proc/self/mountinfo
+    ' - /proc/self/stat /proc/self/status /proc/self/mountinfo
 }
 
 prepare() {
@@ -33,7 +35,17 @@ prepare() {
     # shellcheck disable=SC1091
     . /.layercost/environment
     export LC_ALL=C
-    rm -rf "/work/${side:?}" && mkdir "/work/$side" && cd "/work/$side" || exit
+    # What a crash of the host left. Every other ending removes its own directory.
+    for old in "/work/layercost-"*"-$side"; do
+        [ ! -e "$old" ] || rm -rf "$old"
+    done
+    mkdir "/work/$name" && cd "/work/$name" || exit
+}
+
+settle() {
+    echo "@seen work_size $(($(stat -f -c '%b * %S' /work)))" >&2
+    # What starting the container wrote must not be flushed on the benchmark's time.
+    sync
 }
 
 # The toolbox's own shell runs a benchmark, since BusyBox would put its applets before the real programs.
@@ -64,6 +76,6 @@ run() {
     begin "$1"
     wait "$job"
     status=$?
-    cd / && rm -rf "/work/${side:?}"
+    cd / && rm -rf "/work/${name:?}"
     return "$status"
 }

@@ -37,7 +37,7 @@ take_lease() {
     held=$(readlink "$lease") || { ln -s "$claim" "$lease" 2>/dev/null && return; } ||
         { [ -L "$lease" ] && busy unknown; } || abort "Cannot write the lease $lease."
     if is_anothers "$held" "${2-}"; then
-        ln -sfn "$owner $boot $((now + 15))" "$next"
+        ln -sfn "$owner $boot $((now + 45))" "$next"
         busy "$held"
     fi
     # Of those who find the same dead lease, only one makes this directory.

@@ -1,7 +1,10 @@
 # shellcheck shell=dash
 # Enters a toolbox with no container. It runs in a mount namespace of its own, so that these mounts
-# end with the trial. Arguments: the toolbox's root and the work directory.
+# end with the trial. Arguments: the toolbox's root, the work directory, and the host's CPUs.
 set -e
+# A controller under nice or taskset would hand that down to native runs, and not to containers.
+renice 0 -p $$
+taskset -pc "$3" $$ >/dev/null
 mount -o bind "$1" "$1"
 mount -o remount,bind,ro "$1"
 mount -t proc proc "$1/proc"

@@ -13,10 +13,27 @@ require() {
     done
 }
 
+# The limits of the cgroups that this shell is in, and native runs with it, but the host as a whole is not.
+inherited_limits() {
+    local controllers group file
+    grep -vxFf /proc/1/cgroup /proc/self/cgroup | while IFS=: read -r _ controllers group; do
+        while [ "${group%/}" ]; do
+            for file in cpu.max cpu.cfs_quota_us memory.max memory.high memory.limit_in_bytes; do
+                grep -sH '^[0-9]' "/sys/fs/cgroup/$controllers$group/$file"
+            done
+            group=${group%/*}
+        done
+    done
+}
+
 observe_system() {
     say kernel "$(uname -r)"
     say architecture "$(uname -m)"
-    say cpus "$(nproc)"
+    # The first process's, since this one has inherited whatever the login or the controller was given.
+    say allowed_cpus "$(awk '$1 == "Cpus_allowed_list:" { print $2 }' /proc/1/status)"
+    say detected "$(systemd-detect-virt --vm 2>/dev/null)"
+    [ ! -e /proc/device-tree/hypervisor ] || say detected hypervisor
+    inherited_limits | send limits
     say os "$(sed -n 's/^PRETTY_NAME=//p' /etc/os-release 2>/dev/null | tr -d \"\')"
     say_file boot_id /proc/sys/kernel/random/boot_id
     say_file governor /sys/devices/system/cpu/cpu0/cpufreq/scaling_governor
@@ -47,10 +64,12 @@ observe_toolbox() {
     send "toolbox.$1" <"$toolbox_dir/$name/.layercost/manifest.json"
 }
 
-# observe_directory FACT DIRECTORY: says its device, free bytes, and its filesystem's type and source.
+# observe_directory FACT DIRECTORY: says its device, size, free bytes, and its filesystem's type and source.
 observe_directory() {
     local point
+    say "$1.path" "$2"
     say "$1.device" "$(stat -L -c %d "$2")"
+    say "$1.size" "$(($(stat -f -c '%b * %S' "$2")))"
     say "$1.free" "$(($(stat -f -c '%a * %S' "$2")))"
     point=$(cd "$2" && pwd -P)
     say "$1.filesystem" "$(path=$point/ awk '

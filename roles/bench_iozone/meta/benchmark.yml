@@ -4,8 +4,8 @@ suite: disk
 headline: write
 axes: [storage]
 drop_caches: true
-# Ten passes, at 500 MB/s.
-seconds: "{{ size * 10 / 5e8 }}"
+# Ten passes at 1 GB/s, and with direct I/O a wait of 0.1 ms for each record.
+seconds: "{{ 10 * size * (1e-9 + (1e-4 / record_size if direct else 1e-9)) }}"
 disk: "{{ size }}"
 memory: "{{ 32 * 2 ** 20 + 2 * record_size }}"
 parameters:

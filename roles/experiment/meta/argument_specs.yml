@@ -52,7 +52,7 @@ argument_specs:
         required: true
 
   trials:
-    short_description: Run the trials of the machine that this host drives
+    short_description: Run the trials, through one target of each machine
     options:
       experiment_run: *run
       experiment_lease_wait: &lease_wait

@@ -4,5 +4,4 @@ __experiment_loop_length: 4000
 
 __experiment_settings:
   run: "{{ experiment_run.path }}"
-  machine: "{{ experiment_run.machines[inventory_hostname] }}"
   lease_wait: "{{ experiment_lease_wait }}"

@@ -21,7 +21,8 @@ HOSTS = {
 }
 GROUPS = {"all": list(HOSTS), "lab_metal": ["lab1"], "lab_guests": ["vm"], "lab_clients": ["gen"]}
 RESULT = b'[{"metric": "value", "value": 5, "unit": "count", "better": "higher"}]'
-PARTS = "take_lease|drop_caches|start_server|measure|collect server|release_lease"
+SEEN = "@seen kernel 6\n@seen storage data_dir\n@seen nice 0\n@seen policy 0\n@seen allowed_cpus 0-1\n"
+PARTS = "take_lease|drop_caches|sync|start_server|measure|collect server|release_lease"
 
 
 def plan_of(experiment):
@@ -30,7 +31,7 @@ def plan_of(experiment):
 
 
 def healthy_reply(host, parts):
-    seen = f"@seen kernel 6\n@seen storage data_dir\n@seen address {HOSTS[host]['layercost_lab_address']}/24\n".encode()
+    seen = f"{SEEN}@seen address {HOSTS[host]['layercost_lab_address']}/24\n".encode()
     reply = Reply()
     if "measure" in parts:
         reply.facts["measure.status"] = "0"
@@ -54,15 +55,18 @@ class Lab:
         self.steps, self.shown, self.scripts = [], [], []
         self.admit(*self.plan.hosts)
 
-    def admit(self, *hosts):
+    def admit(self, *hosts, **differences):
         with self.run.editing() as manifest:
             manifest["ready_hosts"] = list(hosts)
-            environment = {"drops_caches": True, "toolboxes": {"core": {"name": "core-1"}}}
-            manifest["environments"] = dict.fromkeys(hosts, environment)
+            environment = {"may_drop_caches": True, "allowed_cpus": "0-1", "toolboxes": {"core": {"name": "core-1"}}}
+            manifest["environments"] = {host: environment | differences.get(host, {}) for host in hosts}
 
-    def drive(self, tamper=lambda host, parts, reply: None, lease_wait=60):
+    def drive(self, tamper=lambda host, parts, reply: None, lease_wait=60, target=None):
         """One loop of Ansible's. `tamper` may change a reply or raise. Returns whether all trials are done."""
-        engine = MachineEngine(Context(self.run, self.run.manifest(), lease_wait, self.shown.append), "lab1")
+        engine = MachineEngine(
+            Context(self.run, self.run.manifest(), lease_wait, self.shown.append),
+            target or self.plan.series[0].fields.target,
+        )
 
         def execute(script):
             parts = re.findall(rf'^(?:\[ "\$failed" \] \|\| )?({PARTS})(?: |$)', script.text, re.MULTILINE)
@@ -77,7 +81,7 @@ class Lab:
         return engine.is_finished
 
     def resume(self):
-        lifecycle.resume(self.run, os.getpid(), self.shown.append)
+        lifecycle.resume(self.run, self.plan, self.experiment, os.getpid(), self.shown.append)
         self.admit(*self.plan.hosts)
 
     @property

@@ -10,8 +10,21 @@ from ansible_collections.layercost.lab.plugins.plugin_utils.plan.needs import Ho
 from ansible_collections.layercost.lab.plugins.plugin_utils.remote import Reply
 
 FACTS = {
-    **{"kernel": "6.1.0", "architecture": "x86_64", "cpus": "8", "os": "Debian", "boot_id": "b", "tenants": "0"},
-    **{"work.device": "1", "work.free": "1000", "work.filesystem": "ext4 /dev/sda1", "toolbox.core": "core-1"},
+    **{
+        "kernel": "6.1.0",
+        "architecture": "x86_64",
+        "allowed_cpus": "0-7",
+        "os": "Debian",
+        "boot_id": "b",
+        "tenants": "0",
+    },
+    **{
+        "work.device": "1",
+        "work.size": "2000",
+        "work.free": "1000",
+        "work.filesystem": "ext4 /dev/sda1",
+        "toolbox.core": "core-1",
+    },
     **{"clocksources": "tsc hpet", "huge_pages": "always [madvise] never"},
 }
 NEEDS = HostNeeds(toolboxes=["core"], drops_caches=True)
@@ -24,14 +37,15 @@ def lab(make_lab):
     return lab
 
 
-def observe(host, cpuinfo="model name : Xeon\nflags : fpu", **facts):
+def observe(host, cpuinfo="model name : Xeon\nflags : fpu", limits="", needs=NEEDS, **facts):
     files = {
         "cpuinfo": cpuinfo,
         "meminfo": "MemTotal: 1024 kB\nHugePages_Total: 0",
         "addresses": "2: eth0    inet 10.0.0.1/24 brd\n3: eth1    inet 10.0.0.2/24 brd",
         "toolbox.core": "{}",
+        "limits": limits,
     }
-    return read_environment(host, NEEDS, Reply(FACTS | facts, {name: text.encode() for name, text in files.items()}))
+    return read_environment(host, needs, Reply(FACTS | facts, {name: text.encode() for name, text in files.items()}))
 
 
 @pytest.mark.parametrize(
@@ -43,6 +57,9 @@ def observe(host, cpuinfo="model name : Xeon\nflags : fpu", **facts):
         ("flags : hypervisor", {"vendor": "QEMU"}, "qemu"),
         ("model name : QEMU Virtual CPU version 2.5+\nflags : hypervisor", {}, "qemu"),
         ("CPU part : 0xd0c", {"vendor": "QEMU"}, "unknown_hypervisor"),
+        ("CPU part : 0xd0c", {"vendor": "Amazon EC2"}, "unknown"),
+        ("CPU part : 0xd0c", {"vendor": "Amazon EC2", "detected": "amazon"}, "unknown_hypervisor"),
+        ("CPU part : 0xd0c", {"detected": "none"}, "metal"),
         ("flags : hypervisor", {"hypervisor": "xen"}, "xen"),
         ("flags : hypervisor", {"clocksources": "hyperv_clocksource_tsc_page"}, "hyperv"),
         ("flags : hypervisor", {"vendor": "VMware, Inc."}, "vmware"),
@@ -65,7 +82,7 @@ def test_platform(lab, cpuinfo, facts, platform):
 )
 def test_caches_are_dropped_only_where_nobody_else_minds(lab, settings, tenants, drops):
     host = dataclasses.replace(lab.plan.hosts["lab1"], **settings)
-    assert observe(host, tenants=tenants)["drops_caches"] is drops
+    assert observe(host, tenants=tenants)["may_drop_caches"] is drops
 
 
 @pytest.mark.parametrize(
@@ -76,6 +93,10 @@ def test_caches_are_dropped_only_where_nobody_else_minds(lab, settings, tenants,
         ("lab1", {"container": "yes"}, 0.05, ["nested"]),
         ("vm", {"clocksources": "kvm-clock"}, 0.05, []),
         ("vm", {"vendor": "QEMU"}, 0.05, ["emulated"]),
+        ("lab1", {"cpuinfo": "CPU part : 0xd0c"}, 0.05, ["nested"]),
+        ("lab1", {"limits": "/sys/fs/cgroup/user.slice/cpu.max:50000 100000"}, 0.05, ["native_limited"]),
+        ("lab1", {"limits": "/sys/fs/cgroup/memory/a/memory.limit_in_bytes:9223372036854771712"}, 0.05, []),
+        ("lab1", {"tenants": "1", "needs": dataclasses.replace(NEEDS, guests=1)}, 0.05, []),
         ("lab1", {"tenants": "1"}, 0.05, ["caches_not_dropped"]),
         ("lab1", {"boot_id": controller.boot_id()}, 0.001, ["busy_controller"]),
         ("lab1", {"boot_id": controller.boot_id()}, 0.05, []),

@@ -21,6 +21,7 @@ def test_resume_trims_a_torn_line(make_lab):
     ("change", "seed", "cause"),
     [
         ({"rounds": 2}, None, "rounds was 1 and is now 2"),
+        ({"margin_pct": 10.0}, None, "margin_pct was 2.0 and is now 10.0"),
         ({"series": []}, None, "series had 1 items and now has 0"),
         ({"scripts": {"script": {"measure": "true"}}}, None, "scripts.script.measure"),
         ({}, 2, "seed was 1 and is now 2"),
@@ -31,6 +32,16 @@ def test_changed_plan_is_not_resumed(make_lab, change, seed, cause):
     lifecycle.check_resumable(lab.run, lab.plan, 1, os.getpid())
     with pytest.raises(LabError, match=cause):
         lifecycle.check_resumable(lab.run, dataclasses.replace(lab.plan, **change), seed, os.getpid())
+
+
+def test_resume_takes_over_more_retries_and_more_time(make_lab):
+    lab = make_lab()
+    workloads = [dataclasses.replace(lab.plan.workloads[0], time_limit=9999)]
+    lab.plan = dataclasses.replace(lab.plan, retries=5, workloads=workloads)
+    lifecycle.check_resumable(lab.run, lab.plan, None, os.getpid())
+    lab.resume()
+    stored = lab.run.manifest()["plan"]
+    assert (stored["retries"], stored["workloads"][0]["time_limit"]) == (5, 9999)
 
 
 def test_run_of_a_living_controller_is_not_resumed(make_lab):

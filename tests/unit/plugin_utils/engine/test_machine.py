@@ -43,6 +43,45 @@ def test_guest_is_leased_on_its_host_and_both_drop_their_caches(make_lab):
     ]
 
 
+def test_caches_are_dropped_for_no_stack_if_one_host_may_not(make_lab):
+    lab = make_lab({"target": ["lab1", "vm"]}, {"disk": True})
+    lab.admit("lab1", "vm", lab1={"may_drop_caches": False})
+    lab.drive()
+    assert sorted((host, part) for host, parts in lab.steps for part in parts if part in ("sync", "drop_caches")) == [
+        ("lab1", "sync"),
+        ("lab1", "sync"),
+        ("vm", "sync"),
+    ]
+
+
+def test_guest_that_may_have_leftovers_is_reaped_once_or_flags_its_neighbours(make_lab):
+    def flags_on_metal(lab):
+        return [[flag["flag"] for flag in entry["flags"]] for entry in lab.journal if entry["stack"] == "lab1/native"]
+
+    healthy = make_lab({"target": ["lab1", "vm"]}, rounds=3)
+    healthy.drive()
+    assert [host for host, parts in healthy.steps if not parts] in ([], ["vm"])
+    assert flags_on_metal(healthy) == [[]] * 3
+
+    silent = make_lab({"target": ["lab1", "vm"]}, rounds=3)
+    silent.drive(cut_off("vm"))
+    assert flags_on_metal(silent) == [["not_reaped"]] * 3
+
+
+def test_one_target_of_a_machine_does_its_work(make_lab):
+    lab = make_lab({"target": ["lab1", "vm"]})
+    assert lab.drive(target="vm")
+    assert lab.journal == []
+    lab.drive(target="lab1")
+    assert len(lab.journal) == 2
+
+
+def test_each_attempt_has_a_lease_of_its_own(make_lab):
+    lab = make_lab()
+    lab.drive(cut_off("lab1"))
+    assert len({line for script in lab.scripts for line in script.text.splitlines() if line.startswith("owner=")}) == 2
+
+
 def test_server_and_lease_are_released_when_the_client_goes_silent(make_lab):
     def tamper(host, parts, reply):
         if "measure" in parts:
@@ -138,7 +177,7 @@ def test_worker_ends_when_its_controller_is_gone(make_lab):
 class TestLeases:
     @pytest.fixture(autouse=True)
     def _no_pauses(self, monkeypatch):
-        monkeypatch.setattr(attempt, "LEASE_POLL_SECONDS", 0)
+        monkeypatch.setattr(attempt, "LEASE_POLL_SECONDS", (0, 0))
 
     def test_waiting_renews_the_leases_already_held(self, make_lab):
         lab = make_lab(REMOTE, SERVER)
@@ -157,6 +196,6 @@ class TestLeases:
 
     def test_lease_of_a_dead_process_of_this_controller_is_replaced(self, make_lab):
         lab = make_lab()
-        dead = f"other/m/{lab.run.lock_file('controller').read_text()}0"
+        dead = f"other/m/{lab.run.lock_file('controller').read_text()}0/a"
         lab.drive(lambda *_: None if dead in lab.scripts[-1].text else Reply({"busy": dead}), lease_wait=0)
         assert lab.journal[0]["status"] == "ok"

@@ -150,3 +150,9 @@ def test_a_wrong_stack_is_refused_with_its_place(fields, message):
 def test_a_stack_that_its_hosts_cannot_run_is_refused(hosts, fields, message):
     lab = inventory(f"{{lab_metal: {{hosts: {{{hosts}}}}}}}")
     assert message in refusal(plan, f"{{target: a, runtime: docker, {fields}}}", "{benchmark: netperf}", lab=lab)
+
+
+def test_nat_that_no_packet_would_pass_is_refused():
+    assert "passes no NAT" in refusal(
+        plan, "{target: lab1, runtime: docker}", "{benchmark: netperf, target_is: client}"
+    )

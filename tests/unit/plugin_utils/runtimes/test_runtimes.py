@@ -20,13 +20,16 @@ HOST = Host(
     address="10.0.0.1",
     macvlan_address="10.0.0.99/24",
 )
-IN_A_CONTAINER = ["kernel 6.1", "mount / overlay", "address 127.0.0.1/8"]
+IN_A_CONTAINER = ["kernel 6.1", "mount / overlay", "address 127.0.0.1/8", "nice 0", "policy 0", "allowed_cpus 0-3"]
 
 
 def runtime(name="docker", selinux=False, **fields):
     daemon = {"images": {"core": "sha256:1"}, "selinux": selinux, "storage_driver": "overlay2"}
+    daemon["volumes"] = {"volume": {"path": "/volumes/v"}}
     environment = {
         "kernel": "6.1",
+        "allowed_cpus": "0-3",
+        "data": {"size": 1000},
         "addresses": ["127.0.0.1", "10.0.0.1"],
         "toolboxes": {"core": {"name": "core-1"}},
         "docker": {HOST.docker_host: daemon},
@@ -100,6 +103,42 @@ def test_other_stack_is_a_mismatch(fields, lines, cause):
 def test_native_run_outside_the_data_directory_is_a_mismatch():
     with pytest.raises(Mismatch, match="storage"):
         runtime("native").verify(seen("kernel 6.1", "address 10.0.0.1/24"), {})
+
+
+@pytest.mark.parametrize(("name", "storage"), [("native", ["storage data_dir"]), ("docker", [])])
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [("nice 5", "nice should be 0"), ("policy 5", "policy"), ("allowed_cpus 0,2-3", "be 0-3, and is")],
+)
+def test_restriction_that_nobody_asked_for_is_a_mismatch(name, storage, line, cause):
+    lines = [line, *IN_A_CONTAINER, *storage, *(["address 10.0.0.1/24"] if name == "native" else [])]
+    with pytest.raises(Mismatch, match=cause):
+        runtime(name).verify(seen(*lines), {})
+
+
+@pytest.mark.parametrize(
+    ("lines", "flags"),
+    [
+        (["work_size 1000"], []),
+        (["work_size 5000"], ["other_filesystem"]),
+        (["work_size 5000", "mount /work tmpfs"], []),
+        (["allowed_cpus 0-7"], ["other_cpus"]),
+    ],
+)
+def test_doubts(lines, flags):
+    assert [flag for flag, _ in runtime().doubts(seen(*lines, *IN_A_CONTAINER))] == flags
+
+
+@pytest.mark.parametrize(
+    ("name", "storage", "directory"),
+    [
+        ("native", None, f"{HOST.data_dir}/layercost-work"),
+        ("docker", "bind", f"{HOST.data_dir}/layercost-work"),
+        ("docker", "volume", "/volumes/v"),
+    ],
+)
+def test_removing_a_process_removes_its_data(name, storage, directory):
+    assert shlex.split(runtime(name, storage=storage).remove())[-3:] == ["rm", "-rf", f"{directory}/layercost-x"]
 
 
 def test_seeing_nothing_proves_nothing():
