@@ -6,6 +6,8 @@ export ANSIBLE_CONFIG := $(CURDIR)/ansible.cfg
 # Only .venv's collections, so that an installed copy of this one cannot stand in for the checkout.
 export ANSIBLE_COLLECTIONS_PATH := $(CURDIR)/.venv
 export LC_ALL := C.UTF-8
+# Or progress would reach a pipe, such as one to tee, minutes late.
+export PYTHONUNBUFFERED := 1
 
 # A preset runs at smoke scale, and a file as it is written. Without EXPERIMENT, `quick` runs as it is.
 SCALE ?= $(if $(filter %.yml %.yaml %.json,$(value EXPERIMENT)),full,smoke)
