@@ -100,6 +100,17 @@ def test_pinned_and_niced_controller_holds_no_stack_back(play):
     )
 
 
+def test_client_and_server_of_the_local_lab_share_no_cpu(play):
+    tell = "grep Cpus_allowed: /proc/self/status >&2"
+    workload = {"benchmark": "script", "start": f"{tell}; exec sleep 60", "measure": f"{tell}; sleep 0.2"}
+    stacks = [{"target": "local", "runtime": ["native", "docker"], "client": "client"}]
+    run = play("benchmark", {"stacks": stacks, "workloads": [workload], "rounds": 1}).succeeds().run
+    for trial in run.trials:
+        masks = (run.raw(trial, f"{side}.err").split("Cpus_allowed:")[1].split()[0] for side in ("server", "measure"))
+        server, client = (int(mask.replace(",", ""), 16) for mask in masks)
+        assert server & client == 0
+
+
 def test_caches_are_dropped_for_every_stack_with_consent_and_otherwise_for_none(play):
     def drops():
         return int(Path("/proc/vmstat").read_text().split("drop_pagecache ")[1].split()[0])

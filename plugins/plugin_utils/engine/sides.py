@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from ..plan.model import Series, Stack
+from ..quantities import cpu_set
 from ..remote import as_one_command, assignments, call, library
 from ..runtimes import Placement, Runtime, runtime_for
 from .context import Context
@@ -42,13 +43,31 @@ def make_sides(context: Context, series: Series, attempt: str) -> dict[str, Side
         return runtime_for(Placement(f"layercost-{attempt}-{side}", host, environment, stack, workload.toolbox, ports))
 
     variables = {f"PARAM_{name.upper()}": _shell_value(value) for name, value in workload.parameters.items()}
+    under_test, peer = _separate_cpus(context, series)
+    server_first, measure_first = (under_test, peer) if workload.server_on == "target" else (peer, under_test)
     sides = {}
     if workload.server_on:
         server = place("server", workload.server_on == "target")
         variables |= {"LAYERCOST_SERVER": server.address, "LAYERCOST_LISTEN": server.listen_address}
-        sides["server"] = Side("server", server, variables, [call("serve", scripts["start"], scripts["ready"])])
-    calls = [*(["settle"] if "storage" in workload.axes else []), call("run", scripts["measure"])]
+        serve = call("serve", scripts["start"], scripts["ready"])
+        sides["server"] = Side("server", server, variables, [*server_first, serve])
+    calls = [*measure_first, *(["settle"] if "storage" in workload.axes else []), call("run", scripts["measure"])]
     return sides | {"measure": Side("measure", place("measure", workload.server_on != "target"), variables, calls)}
+
+
+def _separate_cpus(context: Context, series: Series) -> tuple[list[str], list[str]]:
+    """Calls that give the stack under test and its peer half of the CPUs each, if a remote peer has the same kernel.
+
+    Linux often runs two native processes that talk to each other on one CPU, where they answer faster,
+    and seldom does that across cgroups. That would count as a cost of Docker which no real client sees.
+    """
+    target, peer = (context.environment(host) for host in (series.fields.target, series.peer))
+    cpus = sorted(cpu_set(target["allowed_cpus"]))
+    if not series.fields.remote_client or target["boot_id"] != peer["boot_id"] or len(cpus) < 2:
+        return [], []
+    middle = len(cpus) // 2
+    first, second = (",".join(map(str, half)) for half in (cpus[:middle], cpus[middle:]))
+    return [call("use_cpus", first)], [call("use_cpus", second)]
 
 
 def _shell_value(value: object) -> str:

@@ -60,7 +60,7 @@ class Seen:
         return {
             "root_filesystem": self.mounts.get("/"),
             "work_filesystem": self.mounts.get("/work", self.mounts.get("/")),
-            "allowed_cpus": self.values.get("allowed_cpus"),
+            "allowed_cpus": self.values.get("pinned_cpus", self.values.get("allowed_cpus")),
             "seccomp": self.values.get("seccomp", "0") != "0",
         }
 

@@ -42,6 +42,11 @@ prepare() {
     mkdir "/work/$name" && cd "/work/$name" || exit
 }
 
+use_cpus() {
+    taskset -pc "$1" $$ >/dev/null || exit
+    echo "@seen pinned_cpus $1" >&2
+}
+
 settle() {
     echo "@seen work_size $(($(stat -f -c '%b * %S' /work)))" >&2
     # What starting the container wrote must not be flushed on the benchmark's time.

@@ -59,7 +59,9 @@ class Lab:
         with self.run.editing() as manifest:
             manifest["ready_hosts"] = list(hosts)
             environment = {"may_drop_caches": True, "allowed_cpus": "0-1", "toolboxes": {"core": {"name": "core-1"}}}
-            manifest["environments"] = {host: environment | differences.get(host, {}) for host in hosts}
+            manifest["environments"] = {
+                host: environment | {"boot_id": host} | differences.get(host, {}) for host in hosts
+            }
 
     def drive(self, tamper=lambda host, parts, reply: None, lease_wait=60, target=None):
         """One loop of Ansible's. `tamper` may change a reply or raise. Returns whether all trials are done."""

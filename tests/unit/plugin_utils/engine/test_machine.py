@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine import attempt, evidence, machine
 from ansible_collections.layercost.lab.plugins.plugin_utils.remote import Reply, Unreachable
@@ -66,6 +68,16 @@ def test_guest_that_may_have_leftovers_is_reaped_once_or_flags_its_neighbours(ma
     silent = make_lab({"target": ["lab1", "vm"]}, rounds=3)
     silent.drive(cut_off("vm"))
     assert flags_on_metal(silent) == [["not_reaped"]] * 3
+
+
+@pytest.mark.parametrize(
+    ("client", "boot_id", "cpus"), [("gen", "lab1", ["0", "1"]), ("gen", "gen", []), ("local", "lab1", [])]
+)
+def test_remote_client_on_the_same_kernel_gets_cpus_of_its_own(make_lab, client, boot_id, cpus):
+    lab = make_lab({"client": client}, SERVER)
+    lab.admit(*lab.plan.hosts, gen={"boot_id": boot_id})
+    lab.drive()
+    assert re.findall(r"^use_cpus (\S+)$", "".join(script.text for script in lab.scripts), re.MULTILINE) == cpus
 
 
 def test_one_target_of_a_machine_does_its_work(make_lab):
