@@ -1,4 +1,4 @@
-"""Run the next steps of a machine's trials, on the host that the task is delegated to."""
+"""Run the next steps of a machine's trials, through the connection to the host that the task is delegated to."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ class ActionModule(HostAction):
         if not running:
             running.append(self._start_engine(arguments["settings_from"], task_vars))
         engine = running[0]
-        engine.visit(self.host_name(task_vars), self.execute)
+        engine.visit(self.host_name(task_vars), self.execute, self._connection)
         return {"more": engine.next_host is not None, "finished": engine.is_finished}
 
     def _start_engine(self, variable: str, task_vars: dict[str, Any]) -> MachineEngine:

@@ -8,7 +8,7 @@ module: step
 short_description: Run the next steps of a machine's trials
 description:
   - Belongs in a loop whose C(delegate_to) is P(layercost.lab.step_host#lookup).
-    Each pass runs steps for as long as they are on that host.
+    Each pass gets a connection to one host, and runs steps until one needs a host that it has none to.
   - The play's hosts are the run's targets. One of each machine runs all of that machine's trials.
   - A trial that fails is a line in the journal, and no failure of the task.
   - The hosts need their toolbox, and no Python.
@@ -20,7 +20,7 @@ options:
       - The name of a variable that holds C(run), the run directory, and
         C(lease_wait), the seconds to wait for a machine that another run holds.
       - They are not options, because Ansible compiles each option's template again on every pass of a loop,
-        which would double the cost of a step.
+        which would double the cost of a pass.
     type: str
     required: true
 """

@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections import Counter
 from collections.abc import Callable
+from typing import NamedTuple
 
 from ..errors import LabError
 from ..journal import Entry
@@ -30,6 +31,11 @@ PATIENCE = 3
 running: list[MachineEngine] = []
 
 
+class _Way(NamedTuple):
+    execute: Callable[[Script], Reply]
+    connection: object
+
+
 class MachineEngine:
     def __init__(self, context: Context, target: str) -> None:
         self._context = context
@@ -37,6 +43,7 @@ class MachineEngine:
         self._worker_lock = lifecycle.join_as_worker(context.run)
         self._silences: Counter[str] = Counter()
         self._visits = 0
+        self._ways: dict[str, _Way] = {}
         # A guest keeps its own leftovers, where no trial of another host would reap them. For each that
         # may have some: when their deadlines will have ended them.
         guests = (host.name for host in context.plan.hosts.values() if host.lease_host != host.name)
@@ -49,16 +56,19 @@ class MachineEngine:
     def next_host(self) -> str | None:
         return self._step.host if self._step else None
 
-    def visit(self, host: str, execute: Callable[[Script], Reply]) -> None:
-        """Run steps for as long as they are on this host."""
+    def visit(self, host: str, execute: Callable[[Script], Reply], connection: object) -> None:
+        """Keep this way to the host, and run steps for as long as they are on hosts that there is a way to."""
         self._visits += 1
-        while self._step and self._step.host == host:
+        # For two hosts at one address, Ansible points one connection first at one and then at the other.
+        self._ways = {name: way for name, way in self._ways.items() if way.connection is not connection}
+        self._ways[host] = _Way(execute, connection)
+        while self._step and self._step.host in self._ways:
             if controller.is_alive(self._playbook) is False:
                 # Nobody reads a result any more. A worker that went on would benchmark for hours unseen.
                 raise SystemExit
             try:
                 try:
-                    reply = execute(self._step.script)
+                    reply = self._ways[self._step.host].execute(self._step.script)
                 except Unreachable as error:
                     self._step = self._work.throw(error)
                 else:

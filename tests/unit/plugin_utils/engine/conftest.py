@@ -53,6 +53,7 @@ class Lab:
         self.plan = plan_of(self.experiment)
         self.run = lifecycle.start(results_dir, self.plan, self.experiment, 1, os.getpid())
         self.steps, self.shown, self.scripts = [], [], []
+        self.visits, self.connections = [], {host: object() for host in HOSTS}
         self.admit(*self.plan.hosts)
 
     def admit(self, *hosts, **differences):
@@ -77,9 +78,9 @@ class Lab:
             reply = healthy_reply(engine.next_host, parts)
             return tamper(engine.next_host, parts, reply) or reply
 
-        engine.visit(engine.next_host, execute)
         while engine.next_host:
-            engine.visit(engine.next_host, execute)
+            self.visits.append(engine.next_host)
+            engine.visit(engine.next_host, execute, self.connections[engine.next_host])
         return engine.is_finished
 
     def resume(self):

@@ -163,9 +163,19 @@ def test_trials_of_a_host_that_was_not_admitted_do_not_run(make_lab):
     assert lab.shown[0].startswith("trial 1 of 1,")
 
 
+@pytest.mark.parametrize(("is_shared", "visits"), [(False, 2), (True, 9)])
+def test_ansible_is_asked_once_for_each_host_unless_two_share_a_connection(make_lab, is_shared, visits):
+    lab = make_lab(REMOTE, SERVER, rounds=2)
+    if is_shared:
+        lab.connections["gen"] = lab.connections["lab1"]
+    lab.drive()
+    assert (len(lab.steps), len(lab.visits)) == (10, visits)
+
+
 def test_loops_end_between_trials_and_repeat_none_not_even_a_failed_one(make_lab, monkeypatch):
     monkeypatch.setattr(machine, "VISITS_PER_LOOP", 7)
     lab = make_lab(REMOTE, SERVER, rounds=5, retries=0)
+    lab.connections["gen"] = lab.connections["lab1"]
 
     def fail_first(host, parts, reply):
         if not lab.journal and "measure" in parts:
