@@ -44,6 +44,7 @@ class MachineEngine:
         self._silences: Counter[str] = Counter()
         self._visits = 0
         self._ways: dict[str, _Way] = {}
+        self._longest_limit = max(workload.time_limit for workload in context.plan.workloads)
         # A guest keeps its own leftovers, where no trial of another host would reap them. For each that
         # may have some: when their deadlines will have ended them.
         guests = (host.name for host in context.plan.hosts.values() if host.lease_host != host.name)
@@ -167,7 +168,7 @@ class MachineEngine:
         return attempt
 
     def _last_deadline(self) -> float:
-        return time.monotonic() + max(workload.time_limit for workload in self._context.plan.workloads) + GRACE_SECONDS
+        return time.monotonic() + self._longest_limit + GRACE_SECONDS
 
     def _note_silences(self, trial: Trial, unreachable: set[str]) -> None:
         for host in self._context.plan.hosts_of(trial.series):
