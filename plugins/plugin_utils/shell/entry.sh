@@ -64,6 +64,14 @@ begin() {
     } &
 }
 
+conclude() {
+    local status
+    wait "$job"
+    status=$?
+    cd / && rm -rf "/work/${name:?}"
+    return "$status"
+}
+
 # serve START READY
 serve() {
     begin "$1"
@@ -72,15 +80,11 @@ serve() {
         usleep 10000
     done
     ! kill -0 "$job" 2>/dev/null || echo @ready >&2
-    wait "$job"
+    conclude
 }
 
 # run MEASURE
 run() {
-    local status
     begin "$1"
-    wait "$job"
-    status=$?
-    cd / && rm -rf "/work/${name:?}"
-    return "$status"
+    conclude
 }
