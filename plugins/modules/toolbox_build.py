@@ -204,7 +204,8 @@ class Builder:
 
     def _mmdebstrap(self, suite: str, target: Path, *options: str) -> None:
         self._run(
-            self.module.get_bin_path("mmdebstrap", required=True),
+            # As root it makes every mount of its namespace private, which would break the user's own containers.
+            *("unshare", "--mount", self.module.get_bin_path("mmdebstrap", required=True)),
             f"--architectures={self.params['architecture']}",
             f"--keyring={self.keyring}",
             "--components=main,non-free",
@@ -237,7 +238,7 @@ class Builder:
         )
         if code != 0:
             ending = "\n".join((output + errors).splitlines()[-20:])
-            raise BuildError(f"{Path(command[0]).name} failed.\n{ending}")
+            raise BuildError(f"`{' '.join(command[:3])}` failed.\n{ending}")
         return str(output)
 
 

@@ -9,7 +9,8 @@ mkdir -p "$work/packages"
 # A bare Debian with no Python, and beside it a repository of all that the scenario installs.
 packages='docker.io docker-cli iproute2 python3 python3-apt python3-requests'
 for_stand_ins='busybox createrepo-c dnf gpg gpg-agent openrc rpm'
-mmdebstrap --variant=apt --include=mount --dpkgopt=force-unsafe-io --dpkgopt='path-exclude=/usr/share/doc/*' \
+# As root it makes every mount of its namespace private.
+unshare --mount mmdebstrap --variant=apt --include=mount --dpkgopt=force-unsafe-io --dpkgopt='path-exclude=/usr/share/doc/*' \
     --customize-hook="chroot \"\$1\" apt-get install --yes --download-only --no-install-recommends $packages $for_stand_ins" \
     --customize-hook="sync-out /var/cache/apt/archives $work/packages" \
     --customize-hook="echo 'deb [trusted=yes] file:/srv/scratch/packages ./' >\"\$1/etc/apt/sources.list\"" \

@@ -94,15 +94,16 @@ def test_users_image_becomes_a_toolbox(role, docker, lab, tmp_path):
         docker("rmi", "lctest-own")
 
 
-def test_controller_with_an_old_keyring_gets_the_keys_from_the_release_before(host, tmp_path):
-    """As on Ubuntu 22.04, whose newest keys are Debian 11's."""
+def test_build_works_with_an_old_keyring_and_leaves_mounts_shared(host, tmp_path):
+    """Ubuntu 22.04's newest keys are Debian 11's, and systemd shares every mount."""
     old = "/usr/share/keyrings/debian-archive-bullseye-automatic.gpg"
     if not Path(old).exists():
         pytest.skip("This system no longer has Debian 11's key.")
     arguments = f"family=bare architecture=amd64 cache_dir={tmp_path} suite=trixie keyring={old}"
     build = 'ansible localhost -m layercost.lab.toolbox_build -a "$1 mirror=http://deb.debian.org/debian"'
-    script = f"mount -t tmpfs none /etc/apt/trusted.gpg.d && {build}"
-    host.check_output("unshare --mount sh -c %s sh %s", script, arguments)
+    prepare = "mount -t tmpfs none /etc/apt/trusted.gpg.d && mount --make-rshared /"
+    script = f"{prepare} && {build} >&2 && findmnt --noheadings --output PROPAGATION /"
+    assert host.check_output("unshare --mount sh -c %s sh %s", script, arguments) == "shared"
     assert len(list(tmp_path.glob("bare-*.tar"))) == 1
 
 
