@@ -104,40 +104,30 @@ sha256:
   type: str
 """
 
-import fcntl
-import hashlib
 import json
-import os
 import re
 import shlex
-import tempfile
 from pathlib import Path
 from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.toolbox_archive import package_versions, read_member, write_toolbox
+from ..module_utils.bootstrap import ARGUMENTS, WITHOUT_DOCUMENTATION, Bootstrap, BuildError, Cache
+from ..module_utils.toolbox_archive import package_versions, write_toolbox
 
 # Raise this when the same recipe must give another toolbox, so that caches notice.
 LAYOUT = 1
-PREDECESSORS = {"bookworm": "bullseye", "trixie": "bookworm", "forky": "trixie"}
-LEFT_OUT = ("/usr/share/doc/*", "/usr/share/info/*", "/usr/share/locale/*", "/usr/share/man/*")
 RECIPE = ("family", "architecture", "suite", "packages", "build_packages", "programs", "image")
 
 
-class BuildError(Exception):
-    """Why the toolbox cannot be built."""
-
-
 class Builder:
-    def __init__(self, module: AnsibleModule, scratch: Path) -> None:
-        self.module = module
-        self.params: dict[str, Any] = module.params
-        self.scratch = scratch
-        self.keyring = Path(self.params["keyring"])
+    def __init__(self, bootstrap: Bootstrap) -> None:
+        self.bootstrap = bootstrap
+        self.params: dict[str, Any] = bootstrap.params
+        self.scratch = bootstrap.scratch
 
     def build(self, target: Path) -> str:
-        busybox = self._busybox()
+        busybox = self.bootstrap.extract("busybox-static", "usr/bin/busybox", "bin/busybox")
         root = self.scratch / "root.tar"
         manifest = {"family": self.params["family"], "architecture": self.params["architecture"]}
         if self.params["image"]:
@@ -167,90 +157,40 @@ class Builder:
             hooks.append(f'chroot "$1" {compile_it} < {shlex.quote(str(source))}')
         if build_packages:
             hooks.append(f'chroot "$1" apt-get --yes --autoremove purge {shlex.join(build_packages)}')
-        self._mmdebstrap(
-            self.params["suite"],
+        self.bootstrap.mmdebstrap(
             target,
             "--variant=apt",
             *(f"--include={package}" for package in packages + build_packages),
-            *(f"--dpkgopt=path-exclude={pattern}" for pattern in LEFT_OUT),
-            # The licences travel with the programs.
-            "--dpkgopt=path-include=/usr/share/doc/*/copyright",
+            *WITHOUT_DOCUMENTATION,
             *(f"--customize-hook={hook}" for hook in hooks),
-        )
-
-    def _busybox(self) -> bytes:
-        suite, paths = self.params["suite"], ("usr/bin/busybox", "bin/busybox")
-        try:
-            return self._extract(suite, "busybox-static", *paths)
-        except BuildError as error:
-            if "NO_PUBKEY" not in str(error) or suite not in PREDECESSORS:
-                raise
-        # An old controller lacks the suite's keys. The release before it is signed by older ones, and has them.
-        names = (f"usr/share/keyrings/debian-archive-keyring.{ending}" for ending in ("gpg", "pgp"))
-        keys = self._extract(PREDECESSORS[suite], "debian-archive-keyring", *names)
-        self.keyring = self.scratch / "keyring.gpg"
-        self.keyring.write_bytes(keys)
-        self.keyring.chmod(0o644)
-        return self._extract(suite, "busybox-static", *paths)
-
-    def _extract(self, suite: str, package: str, *paths: str) -> bytes:
-        """One file of a package, which has one of these paths."""
-        archive = self.scratch / f"{package}.tar"
-        self._mmdebstrap(suite, archive, "--variant=extract", f"--include={package}")
-        content = read_member(archive, *paths)
-        if content is None:
-            raise BuildError(f"the package {package} has no /{paths[0]}.")
-        return content
-
-    def _mmdebstrap(self, suite: str, target: Path, *options: str) -> None:
-        self._run(
-            # As root it makes every mount of its namespace private, which would break the user's own containers.
-            *("unshare", "--mount", self.module.get_bin_path("mmdebstrap", required=True)),
-            f"--architectures={self.params['architecture']}",
-            f"--keyring={self.keyring}",
-            "--components=main,non-free",
-            *options,
-            suite,
-            str(target),
-            self.params["mirror"],
         )
 
     def _export_image(self, target: Path) -> str:
         """Write the image's files, and return its environment as shell."""
-        docker = (self.module.get_bin_path("docker", required=True), "--host", self.params["docker_host"])
-        image = json.loads(self._run(*docker, "image", "inspect", self.params["image"]))[0]
+        docker = (self.bootstrap.module.get_bin_path("docker", required=True), "--host", self.params["docker_host"])
+        image = json.loads(self.bootstrap.run(*docker, "image", "inspect", self.params["image"]))[0]
         wanted = {"armhf": "arm", "ppc64el": "ppc64le"}.get(self.params["architecture"], self.params["architecture"])
         if image["Architecture"] != wanted:
             raise BuildError(f"the image is for {image['Architecture']}, and the target is {wanted}.")
-        container = self._run(*docker, "create", "--label=layercost.lab=toolbox", image["Id"], "true").strip()
+        container = self.bootstrap.run(*docker, "create", "--label=layercost.lab=toolbox", image["Id"], "true").strip()
         try:
-            self._run(*docker, "export", "--output", str(target), container)
+            self.bootstrap.run(*docker, "export", "--output", str(target), container)
         finally:
-            self._run(*docker, "rm", "--volumes", container)
+            self.bootstrap.run(*docker, "rm", "--volumes", container)
         settings = (image.get("Config") or {}).get("Env") or []
         return "".join(f"export {shlex.quote(text)}\n" for text in settings if re.match(r"[A-Za-z_]\w*=", text))
-
-    def _run(self, *command: str) -> str:
-        # One fixed time for every file, so that the same packages give the same archive.
-        environment = {"SOURCE_DATE_EPOCH": "1735689600", "TMPDIR": str(self.scratch)}
-        code, output, errors = self.module.run_command(
-            list(command), environ_update=environment, expand_user_and_vars=False, umask=0o022
-        )
-        if code != 0:
-            ending = "\n".join((output + errors).splitlines()[-20:])
-            raise BuildError(f"`{' '.join(command[:3])}` failed.\n{ending}")
-        return str(output)
 
 
 def archive_path(cache: Path, family: str, sha256: str) -> Path:
     return cache / f"{family}-{sha256[:16]}.tar"
 
 
-def exit_if_cached(module: AnsibleModule, index: Path) -> None:
-    sha256 = index.read_text() if index.is_file() else ""
-    archive = archive_path(index.parent, module.params["family"], sha256)
-    if archive.is_file():
-        module.exit_json(changed=False, archive=str(archive), sha256=sha256)
+def build(bootstrap: Bootstrap) -> str:
+    cache = Path(bootstrap.params["cache_dir"])
+    partial = cache / ".partial.tar"
+    sha256 = Builder(bootstrap).build(partial)
+    partial.replace(archive_path(cache, bootstrap.params["family"], sha256))
+    return sha256
 
 
 def main() -> None:
@@ -262,11 +202,7 @@ def main() -> None:
     module = AnsibleModule(
         argument_spec={
             "family": {"type": "str", "required": True},
-            "architecture": {"type": "str", "required": True},
-            "cache_dir": {"type": "path", "required": True},
-            "suite": {"type": "str", "required": True},
-            "mirror": {"type": "str", "required": True},
-            "keyring": {"type": "path", "default": "/usr/share/keyrings/debian-archive-keyring.gpg"},
+            **ARGUMENTS,
             "packages": {"type": "list", "elements": "str", "default": []},
             "build_packages": {"type": "list", "elements": "str", "default": []},
             "programs": {"type": "list", "elements": "dict", "default": [], "options": program},
@@ -278,28 +214,15 @@ def main() -> None:
     cache, family = Path(module.params["cache_dir"]), module.params["family"]
     if not re.fullmatch(r"[a-z][a-z0-9_]*", family):
         module.fail_json(msg=f"The family '{family}' must be lower-case letters, digits and underscores.")
-    recipe = json.dumps([LAYOUT, *(module.params[key] for key in RECIPE)], sort_keys=True)
-    index = cache / f"{family}-{hashlib.sha256(recipe.encode()).hexdigest()[:16]}.recipe"
-    exit_if_cached(module, index)
-    if module.check_mode:
-        module.exit_json(changed=True)
-
-    # Hosts of one architecture ask at the same time. The first builds; the others wait and find it.
-    fcntl.flock(os.open(cache, os.O_RDONLY), fcntl.LOCK_EX)
-    exit_if_cached(module, index)
-    with tempfile.TemporaryDirectory(prefix="layercost-toolbox-", dir="/var/tmp") as scratch:
-        # apt downloads as an unprivileged user.
-        Path(scratch).chmod(0o755)
-        partial = cache / ".partial.tar"
-        try:
-            sha256 = Builder(module, Path(scratch)).build(partial)
-        except BuildError as error:
-            module.fail_json(msg=f"Cannot build the toolbox {family}: {error}")
-    archive = partial.replace(archive_path(cache, family, sha256))
-    index.write_text(sha256)
-    for path in (archive, index):
-        os.chown(path, cache.stat().st_uid, cache.stat().st_gid)
-    module.exit_json(changed=True, archive=str(archive), sha256=sha256)
+    recipe = [LAYOUT, *(module.params[key] for key in RECIPE)]
+    try:
+        changed, sha256 = Cache(module, family, recipe, lambda entry: [archive_path(cache, family, entry)]).provide(
+            build
+        )
+    except BuildError as error:
+        module.fail_json(msg=f"Cannot build the toolbox {family}: {error}")
+    found = {"archive": str(archive_path(cache, family, sha256)), "sha256": sha256} if sha256 else {}
+    module.exit_json(changed=changed, **found)
 
 
 if __name__ == "__main__":
