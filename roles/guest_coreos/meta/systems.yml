@@ -1,11 +1,49 @@
 ---
+# Paths are below the mirror. They may name the version, the groups of its pattern, and the architecture.
 fedora_coreos:
   title: Fedora CoreOS
   user: core
   become: sudo
+  config: ignition
   version: stable
+  streams: [stable, testing, next]
+  version_pattern: '\d+\.\d{8}\.(?P<series>\d+)\.\d+'
+  version_example: 44.20260707.3.1, or name a stream (stable, testing, next)
+  series_names: {"3": stable, "2": testing, "1": next}
+  mirror: https://builds.coreos.fedoraproject.org
+  images:
+    qemu:
+      x86_64: &fedora_coreos
+        disk: prod/streams/{series_name}/builds/{version}/{architecture}/fedora-coreos-{version}-qemu.{architecture}.qcow2.xz
+        checksums: prod/streams/{series_name}/builds/{version}/{architecture}/meta.json
+      aarch64: *fedora_coreos
+  fw_cfg_key: opt/com.coreos/config
+  network: NetworkManager
+  updates_off:
+    files:
+      /etc/zincati/config.d/90-layercost.toml: "[updates]\nenabled = false\n"
+    units: [zincati.service]
+
 flatcar:
   title: Flatcar
   user: core
   become: sudo
+  config: ignition
   version: 4593.2.5
+  version_pattern: '\d+\.\d+\.\d+'
+  version_example: 4593.2.5
+  mirror: https://stable.release.flatcar-linux.net
+  images:
+    qemu:
+      x86_64:
+        disk: amd64-usr/{version}/flatcar_production_qemu_image.img
+        checksums: amd64-usr/{version}/flatcar_production_qemu_image.img.DIGESTS
+      aarch64:
+        disk: arm64-usr/{version}/flatcar_production_qemu_uefi_image.img
+        checksums: arm64-usr/{version}/flatcar_production_qemu_uefi_image.img.DIGESTS
+  fw_cfg_key: opt/org.flatcar-linux/config
+  network: networkd
+  updates_off:
+    files:
+      /etc/flatcar/update.conf: "SERVER=disabled\nREBOOT_STRATEGY=off\n"
+    units: [update-engine.service, locksmithd.service]

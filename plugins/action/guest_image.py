@@ -1,0 +1,33 @@
+"""Put a guest's image, verified, into the controller's cache."""
+
+from __future__ import annotations
+
+from typing import Any, ClassVar
+
+from ..plugin_utils.adapter import LabAction, user_path
+from ..plugin_utils.errors import LabError
+from ..plugin_utils.guest_systems.blueprint import configure, describe
+from ..plugin_utils.guest_systems.cache import Cache
+from ..plugin_utils.guest_systems.images import provide_images
+
+
+class ActionModule(LabAction):
+    ARGUMENTS: ClassVar = {
+        "guest": {"type": "dict", "required": True},
+        "catalogue": {"type": "dict", "required": True},
+        "mirror": {"type": "str", "default": ""},
+    }
+
+    def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
+        guest, system = describe(arguments["guest"], arguments["catalogue"])
+        # What the config refuses is said here: before a download, and where no_log does not hide it.
+        configure(guest, system)
+        if not guest.cache_dir:
+            raise LabError("The guest's cache_dir is empty.")
+        if system.get("built") and not guest.image:
+            if guest.version or guest.checksum or guest.kernel or guest.initrd:
+                raise LabError(f"guest_os {guest.os} is built here, and takes no version, checksum, kernel or initrd.")
+            return {"build": True, "images": {"release": system["title"], "disk": None, "kernel": None, "initrd": None}}
+        cache = Cache(user_path(guest.cache_dir), check_mode=bool(self._task.check_mode), say=self._display.display)
+        images = provide_images(guest, system, arguments["mirror"], cache)
+        return {"changed": cache.changed, "build": False, "images": images}

@@ -1,0 +1,60 @@
+# Copyright: The layercost.lab maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+name: guest_blueprint
+short_description: Give all that a hypervisor needs to make a guest
+description:
+  - Joins a guest's files with its system's config. The result holds the guest's private host key.
+author: The layercost.lab maintainers
+version_added: 0.1.0
+positional: catalogue, images
+options:
+  _input:
+    description: The guest, as the guest system roles take it.
+    type: dict
+    required: true
+  catalogue:
+    description: The content of a guest system role's C(meta/systems.yml).
+    type: dict
+    required: true
+  images:
+    description: The C(images) that M(layercost.lab.guest_image) returns, perhaps with C(kernel_args).
+    type: dict
+    required: true
+"""
+
+EXAMPLES = r"""
+blueprint: "{{ guest_alpine_guest | layercost.lab.guest_blueprint(catalogue, provided.images) }}"
+"""
+
+RETURN = r"""
+_value:
+  description: C(release), C(disk), C(kernel), C(initrd), C(kernel_args), C(firmware), C(seed) and C(fw_cfg).
+  type: dict
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from ansible.errors import AnsibleFilterError
+
+from ..plugin_utils.adapter import plain
+from ..plugin_utils.errors import LabError
+from ..plugin_utils.guest_systems.blueprint import blueprint, describe
+
+
+def guest_blueprint(
+    guest: Mapping[str, Any], catalogue: Mapping[str, Any], images: Mapping[str, Any]
+) -> dict[str, Any]:
+    try:
+        return blueprint(*describe(plain(guest), plain(catalogue)), plain(images))
+    except LabError as error:
+        raise AnsibleFilterError(str(error)) from None
+
+
+class FilterModule:
+    def filters(self) -> dict[str, Callable[..., dict[str, Any]]]:
+        return {"guest_blueprint": guest_blueprint}

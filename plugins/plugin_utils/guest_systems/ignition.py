@@ -1,0 +1,122 @@
+"""The Ignition config of Fedora CoreOS and Flatcar."""
+
+from __future__ import annotations
+
+import base64
+from collections.abc import Mapping
+from typing import Any
+
+from ..files import strict_json
+from .guest import Guest
+from .scripts import DATA_DIR, DATA_LABEL, TIME_SERVICES, script
+
+# The newest version that Ignition 2.11 and later all take.
+VERSION = "3.3.0"
+BIND_SCRIPT = "/etc/layercost/bind.sh"
+TIMERS = (
+    *("fstrim", "fwupd-refresh", "logrotate", "mdadm", "raid-check", "rpm-ostree-countme", "rpm-ostreed-automatic"),
+    *("systemd-sysupdate", "systemd-tmpfiles-clean", "unbound-anchor", "update-engine-stub"),
+)
+
+MOUNT_UNIT = f"""\
+[Unit]
+Description=The lab's data disk
+Before=local-fs.target
+
+[Mount]
+What=/dev/disk/by-label/{DATA_LABEL}
+Where={DATA_DIR}
+Type=ext4
+
+[Install]
+RequiredBy=local-fs.target
+"""
+BIND_UNIT = f"""\
+[Unit]
+Description=Put the container engine's data on the lab's data disk
+Requires=var-lib-layercost.mount
+After=var-lib-layercost.mount
+
+[Service]
+Type=oneshot
+RemainAfterExit=yes
+ExecStart=/bin/sh {BIND_SCRIPT}
+
+[Install]
+WantedBy=multi-user.target
+"""
+NEEDS_DATA = "[Unit]\nRequires=layercost-data.service\nAfter=layercost-data.service\n"
+
+
+def configure(guest: Guest, system: Mapping[str, Any]) -> dict[str, Any]:
+    bind = script([], 'relabel "$data"', "bind_to_data_disk docker", "bind_to_data_disk containerd")
+    files = [
+        _file("/etc/hostname", f"{guest.hostname}\n"),
+        _file("/etc/ssh/ssh_host_ed25519_key", f"{guest.host_key_private}\n", 0o600),
+        _file("/etc/ssh/ssh_host_ed25519_key.pub", f"{guest.host_key_public}\n"),
+        _file("/etc/sudoers.d/layercost", f"{guest.user} ALL=(ALL) NOPASSWD: ALL\n", 0o440),
+        _file(BIND_SCRIPT, bind),
+        *(_file(path, text) for path, text in system["updates_off"]["files"].items()),
+    ]
+    # Both systems ask DHCP on any NIC unless they are told otherwise.
+    if guest.address:
+        files.append(STATIC_NETWORK[system["network"]](guest))
+    masked = [
+        *system["updates_off"]["units"],
+        *(f"{name}.service" for name in TIME_SERVICES),
+        *(f"{name}.timer" for name in TIMERS),
+    ]
+    drop_in = {"name": "layercost.conf", "contents": NEEDS_DATA}
+    units = [
+        {"name": "var-lib-layercost.mount", "enabled": True, "contents": MOUNT_UNIT},
+        {"name": "layercost-data.service", "enabled": True, "contents": BIND_UNIT},
+        *({"name": name, "dropins": [drop_in]} for name in ("docker.service", "containerd.service")),
+        *({"name": name, "mask": True} for name in masked),
+    ]
+    # Or the first trial after a boot would start Docker. Flatcar's unit comes from an extension, too late to enable.
+    start_docker = {
+        "path": "/etc/systemd/system/multi-user.target.wants/docker.service",
+        "target": "/usr/lib/systemd/system/docker.service",
+        "overwrite": True,
+    }
+    config = {
+        "ignition": {"version": VERSION},
+        "passwd": {"users": [{"name": guest.user, "sshAuthorizedKeys": [guest.authorized_key]}]},
+        "storage": {"files": files, "links": [start_docker]},
+        "systemd": {"units": units},
+    }
+    return {"fw_cfg": {system["fw_cfg_key"]: strict_json(config)}}
+
+
+def finish(guest: Guest) -> str:
+    return script(["check"], "check_data_disk", "check_quiet", "check_docker", "sync")
+
+
+def _file(path: str, text: str, mode: int = 0o644) -> dict[str, Any]:
+    source = f"data:;base64,{base64.b64encode(text.encode()).decode()}"
+    return {"path": path, "mode": mode, "overwrite": True, "contents": {"source": source}}
+
+
+def _network_manager(guest: Guest) -> dict[str, Any]:
+    lines = [
+        *("[connection]", "id=layercost", "type=ethernet"),
+        *("[ethernet]", f"mac-address={guest.mac}"),
+        *("[ipv4]", "method=manual", f"address1={','.join(filter(None, [guest.address, guest.gateway]))}"),
+    ]
+    if servers := [server for server in guest.dns if ":" not in server]:
+        lines.append(f"dns={';'.join(servers)};")
+    if servers := [server for server in guest.dns if ":" in server]:
+        lines += ["[ipv6]", "method=auto", f"dns={';'.join(servers)};"]
+    # NetworkManager ignores a profile that others can read.
+    return _file("/etc/NetworkManager/system-connections/layercost.nmconnection", "\n".join([*lines, ""]), 0o600)
+
+
+def _networkd(guest: Guest) -> dict[str, Any]:
+    lines = ["[Match]", f"MACAddress={guest.mac}", "[Network]", f"Address={guest.address}"]
+    if guest.gateway:
+        lines.append(f"Gateway={guest.gateway}")
+    lines += [f"DNS={server}" for server in guest.dns]
+    return _file("/etc/systemd/network/00-layercost.network", "\n".join([*lines, ""]))
+
+
+STATIC_NETWORK = {"NetworkManager": _network_manager, "networkd": _networkd}

@@ -1,0 +1,18 @@
+"""An image that takes no config. All that it needs is done over ssh."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from .cloud_config import SETTLE
+from .guest import Guest
+from .scripts import script
+
+
+def configure(guest: Guest, system: Mapping[str, Any]) -> dict[str, Any]:
+    return {}
+
+
+def finish(guest: Guest) -> str:
+    return script(["settle", "check"], "check_not_in_memory /etc", *SETTLE)

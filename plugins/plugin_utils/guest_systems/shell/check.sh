@@ -1,0 +1,38 @@
+# shellcheck shell=sh disable=SC2154
+# Looks at the running guest, because an image may ignore any part of its config.
+
+check_data_disk() {
+    wait_for 60 is_mounted "$data" || fail "The data disk, which has the label $label, is not mounted at $data."
+    ! grep "^[^ ]* $data " /proc/mounts | grep -Eq '[ ,](ro|noexec|nodev|nosuid)[ ,]' ||
+        fail "$data must be writable and allow programs, devices and setuid: $(grep " $data " /proc/mounts)"
+}
+
+check_not_in_memory() {
+    case $(stat -f -c %T "$1") in
+    tmpfs | ramfs) fail "The guest runs from memory, and not from its system disk. Check its kernel arguments." ;;
+    esac
+}
+
+check_docker() {
+    wait_for 300 docker info || fail "Docker does not answer: $(docker info 2>&1 | tail -n 3)"
+    about=$(docker info 2>/dev/null)
+    root=$(echo "$about" | sed -n 's/^ *Docker Root Dir: //p')
+    is_on_data_disk "$root" ||
+        fail "Docker keeps its data in $root, which is not on the data disk. Remove that setting from the image."
+    case $about in
+    *'Storage Driver: devicemapper'*'Data loop file'*) ;;
+    *'Storage Driver: devicemapper'*)
+        fail "Docker keeps its layers in a device-mapper pool, which is not on the data disk. Make it use overlay2."
+        ;;
+    esac
+}
+
+# The kernel keeps 15 characters of a program's name.
+running_time_service() { grep -hsxE 'chronyd|ntpd|openntpd|systemd-timesyn' /proc/[0-9]*/comm; }
+
+no_time_service() { ! running_time_service; }
+
+check_quiet() {
+    wait_for 10 no_time_service ||
+        fail "$(running_time_service | head -n 1) still runs, and would step the clock during a trial. Turn it off in the image."
+}

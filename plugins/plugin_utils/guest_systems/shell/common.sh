@@ -1,0 +1,44 @@
+# shellcheck shell=sh disable=SC2154
+# What every guest's scripts share. scripts.py sets label, data and noisy.
+
+PATH=$PATH:/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin
+umask 022
+
+fail() {
+    echo "$*" >&2
+    exit 1
+}
+
+has() { command -v "$1" >/dev/null 2>&1; }
+
+has_systemd() { [ -d /run/systemd/system ]; }
+
+has_openrc() { [ -d /run/openrc ] && has rc-update; }
+
+is_mounted() { grep -q "^[^ ]* $1 " /proc/mounts; }
+
+is_on_data_disk() { [ -e "$1" ] && [ "$(stat -L -c %d "$1")" = "$(stat -L -c %d "$data")" ]; }
+
+# wait_for SECONDS COMMAND...
+wait_for() {
+    patience=$1
+    shift
+    until "$@" >/dev/null 2>&1; do
+        [ "$patience" -gt 0 ] || return 1
+        patience=$((patience - 1))
+        sleep 1
+    done
+}
+
+# A new filesystem has no SELinux labels, and an enforcing system lets Docker use nothing without one.
+relabel() {
+    [ -e /sys/fs/selinux/enforce ] || return 0
+    restorecon "$@" || [ "$(cat /sys/fs/selinux/enforce)" = 0 ] || fail "Cannot set the SELinux labels of $*."
+}
+
+# Bind mounts suit every version of the engine, and keep the paths that SELinux has labels for.
+bind_to_data_disk() {
+    mkdir -p "$data/$1" "/var/lib/$1"
+    is_on_data_disk "/var/lib/$1" || mount -o bind "$data/$1" "/var/lib/$1"
+    relabel "/var/lib/$1"
+}

@@ -1,0 +1,2 @@
+---
+guest_alpine_mirrors: {}

@@ -1,0 +1,2 @@
+---
+guest_cloud_mirrors: {}

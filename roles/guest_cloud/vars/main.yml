@@ -1,0 +1,2 @@
+---
+__guest_cloud_catalogue: "{{ lookup('ansible.builtin.file', role_path ~ '/meta/systems.yml') | from_yaml }}"

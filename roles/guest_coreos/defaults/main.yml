@@ -1,0 +1,2 @@
+---
+guest_coreos_mirrors: {}

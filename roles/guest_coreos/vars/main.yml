@@ -1,0 +1,2 @@
+---
+__guest_coreos_catalogue: "{{ lookup('ansible.builtin.file', role_path ~ '/meta/systems.yml') | from_yaml }}"

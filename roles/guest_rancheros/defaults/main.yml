@@ -1,0 +1,3 @@
+---
+guest_rancheros_mirrors: {}
+guest_rancheros_engine: ""
