@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import shlex
 from collections.abc import Mapping
-from ipaddress import IPv4Interface
 from typing import Any
 
 from ..files import strict_json
 from .guest import Guest
-from .scripts import script
+from .scripts import SETTLE, script
 
 
 def cloud_config(document: Mapping[str, Any]) -> str:
@@ -36,9 +35,6 @@ def finish(guest: Guest) -> str:
     )
 
 
-SETTLE = ("stop_snapd", "settle", "check_data_disk", "check_quiet", "start_docker", "sync")
-
-
 def _user_data(guest: Guest, become: str) -> dict[str, Any]:
     user: dict[str, Any] = {"name": guest.user, "shell": "/bin/sh", "ssh_authorized_keys": [guest.authorized_key]}
     document: dict[str, Any] = {
@@ -57,7 +53,7 @@ def _user_data(guest: Guest, become: str) -> dict[str, Any]:
     }
     if become == "doas":
         # Without PAM, sshd refuses even the key of a locked user. No password has the hash *, and it is not a lock.
-        user |= {"lock_passwd": False, "hashed_passwd": "*"}
+        user |= {"lock_passwd": False, "hashed_passwd": "*", "groups": "wheel"}
         rule = f"permit nopass {guest.user}\npermit nopass root\n"
         document["write_files"] = [{"path": "/etc/doas.d/layercost.conf", "permissions": "0600", "content": rule}]
     else:
@@ -66,16 +62,13 @@ def _user_data(guest: Guest, become: str) -> dict[str, Any]:
 
 
 def _network(guest: Guest) -> dict[str, Any]:
-    """Version 1 suits every renderer. The MAC outlasts a change of the NIC's model."""
-    subnet: dict[str, Any] = {"type": "dhcp"}
+    """The MAC outlasts a change of the NIC's model."""
+    nic: dict[str, Any] = {"match": {"macaddress": guest.mac}, "set-name": "eth0", "dhcp4": not guest.address}
     if guest.address:
-        interface = IPv4Interface(guest.address)
-        subnet = {"type": "static", "address": str(interface.ip), "netmask": str(interface.netmask)}
+        nic["addresses"] = [guest.address]
         if guest.gateway:
-            subnet["gateway"] = guest.gateway
+            # Old versions do not know `to: default`, and new ones warn about gateway4.
+            nic["routes"] = [{"to": "0.0.0.0/0", "via": guest.gateway}]
         if guest.dns:
-            subnet["dns_nameservers"] = list(guest.dns)
-    return {
-        "version": 1,
-        "config": [{"type": "physical", "name": "eth0", "mac_address": guest.mac, "subnets": [subnet]}],
-    }
+            nic["nameservers"] = {"addresses": list(guest.dns)}
+    return {"version": 2, "ethernets": {"eth0": nic}}

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from .cloud_config import SETTLE
 from .guest import Guest
-from .scripts import script
+from .scripts import SETTLE, script
 
 
 def configure(guest: Guest, system: Mapping[str, Any]) -> dict[str, Any]:

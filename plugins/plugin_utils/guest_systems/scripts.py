@@ -13,6 +13,8 @@ DATA_DIR = "/var/lib/layercost"
 # A guest's clock stands still while it is paused. These would step it afterwards, in the middle of a trial.
 TIME_SERVICES = ("chrony", "chronyd", "ntp", "ntpd", "ntpsec", "openntpd", "systemd-timesyncd")
 PERIODIC_SERVICES = ("anacron", "atd", "cron", "crond", "cronie", "unattended-upgrades", "yum-cron")
+# How an ordinary Linux is finished, with the libraries settle and check.
+SETTLE = ("stop_snapd", "settle", "check_data_disk", "check_quiet", "start_docker", "sync")
 
 
 def script(libraries: Iterable[str], *calls: str) -> str:

@@ -8,8 +8,10 @@ check_data_disk() {
 }
 
 check_not_in_memory() {
-    case $(stat -f -c %T "$1") in
-    tmpfs | ramfs) fail "The guest runs from memory, and not from its system disk. Check its kernel arguments." ;;
+    case $(filesystem_of "$1") in
+    *' tmpfs' | *' ramfs' | *' rootfs')
+        fail "The guest runs from memory, and not from its system disk. Check its kernel arguments."
+        ;;
     esac
 }
 

@@ -17,7 +17,14 @@ has_openrc() { [ -d /run/openrc ] && has rc-update; }
 
 is_mounted() { grep -q "^[^ ]* $1 " /proc/mounts; }
 
-is_on_data_disk() { [ -e "$1" ] && [ "$(stat -L -c %d "$1")" = "$(stat -L -c %d "$data")" ]; }
+# The device and the type of the filesystem that holds a path. RancherOS has no stat.
+filesystem_of() {
+    awk -v path="$(readlink -f "$1")/" '
+        ($2 == "/" || index(path, $2 "/") == 1) && length($2) >= longest { longest = length($2); found = $1 " " $3 }
+        END { print found }' /proc/mounts
+}
+
+is_on_data_disk() { is_mounted "$data" && [ -e "$1" ] && [ "$(filesystem_of "$1")" = "$(filesystem_of "$data")" ]; }
 
 # wait_for SECONDS COMMAND...
 wait_for() {

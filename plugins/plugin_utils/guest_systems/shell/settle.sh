@@ -119,9 +119,7 @@ move_to_data_disk() {
             mv "$data/$1.partial" "$data/$1"
         fi
         ! is_mounted "$home" || umount "$home"
-        # Where no service manager can hold the engine back, it fails because it cannot write here.
-        has_systemd || has_openrc || find "$home" -maxdepth 1 -type d -exec chattr +i {} + ||
-            fail "The guest has neither systemd, OpenRC nor chattr, so nothing would keep Docker off the system disk."
+        has_systemd || has_openrc || freeze "$home"
     fi
     bind_to_data_disk "$1"
     set_fstab "$data/$1" "$home" none bind
@@ -130,6 +128,12 @@ move_to_data_disk() {
     elif has_openrc; then
         require_in_openrc "$1"
     fi
+}
+
+# Where no service manager can hold the engine back, it fails because it cannot write to the system disk.
+freeze() {
+    chattr -R +i "$1" 2>/dev/null || chattr +i "$1" ||
+        fail "The guest has neither systemd, OpenRC nor chattr, so nothing would keep Docker off the system disk."
 }
 
 require_in_systemd() {
