@@ -49,10 +49,6 @@ installed:
   description: Whether the host has the program C(dockerd).
   returned: success
   type: bool
-requests:
-  description: Whether the Python that runs Ansible's modules has the library C(requests).
-  returned: success
-  type: bool
 tenants:
   description: The running containers and virtual machines, except a private daemon's and the lab's own guests.
   returned: success
@@ -62,7 +58,6 @@ tenants:
 """
 
 import time
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -98,7 +93,6 @@ def work(host: Host, params: dict[str, Any]) -> dict[str, Any]:
         "engine": engine_kind(params["docker_host"], params["wait"]),
         "client": client_kind(),
         "installed": find_program("dockerd") is not None,
-        "requests": find_spec("requests") is not None,
         "tenants": tenants.find(processes.running()),
     }
 

@@ -72,6 +72,12 @@ options:
         type: list
         elements: str
         default: []
+  python_only:
+    description:
+      - Keep only the Python of O(packages), with the libraries that it loads.
+      - The result is no root filesystem. Its C(bin/python3) runs where it is unpacked, on any Linux.
+    type: bool
+    default: false
   image:
     description: The id of a local container image to use in place of packages and programs.
     type: str
@@ -112,11 +118,13 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
+from ..module_utils import python_toolbox
 from ..module_utils.bootstrap import ARGUMENTS, WITHOUT_DOCUMENTATION, Bootstrap, BuildError, Cache
 from ..module_utils.toolbox_archive import package_versions, write_toolbox
 
 # Raise this when the same recipe must give another toolbox, so that caches notice.
 LAYOUT = 1
+BUSYBOX_PATHS = ("usr/bin/busybox", "bin/busybox")
 RECIPE = ("family", "architecture", "suite", "packages", "build_packages", "programs", "image")
 
 
@@ -127,14 +135,20 @@ class Builder:
         self.scratch = bootstrap.scratch
 
     def build(self, target: Path) -> str:
-        busybox = self.bootstrap.extract("busybox-static", "usr/bin/busybox", "bin/busybox")
         root = self.scratch / "root.tar"
         manifest = {"family": self.params["family"], "architecture": self.params["architecture"]}
+        environment = ""
         if self.params["image"]:
+            busybox = self.bootstrap.extract("busybox-static", *BUSYBOX_PATHS)
             environment = self._export_image(root)
             manifest["image"] = self.params["image"]
+        elif self.params["python_only"]:
+            debian = self._unpack("busybox-static", *self.params["packages"])
+            busybox = next(debian / path for path in BUSYBOX_PATHS if (debian / path).is_file()).read_bytes()
+            manifest["debian"] = self.params["suite"]
+            manifest["python"] = python_toolbox.write_python(self.bootstrap, debian, root)
         else:
-            environment = ""
+            busybox = self.bootstrap.extract("busybox-static", *BUSYBOX_PATHS)
             self._bootstrap(root)
             manifest["debian"] = self.params["suite"]
             manifest["packages"] = package_versions(root, ["libc6", *self.params["packages"]])
@@ -145,6 +159,11 @@ class Builder:
             "etc/hosts": b"127.0.0.1 localhost\n::1 localhost\n",
         }
         return write_toolbox(root, target, additions)
+
+    def _unpack(self, *packages: str) -> Path:
+        directory = self.scratch / "debian"
+        self.bootstrap.mmdebstrap(directory, "--variant=extract", *(f"--include={package}" for package in packages))
+        return directory
 
     def _bootstrap(self, target: Path) -> None:
         packages, build_packages = self.params["packages"], self.params["build_packages"]
@@ -206,6 +225,7 @@ def main() -> None:
             "packages": {"type": "list", "elements": "str", "default": []},
             "build_packages": {"type": "list", "elements": "str", "default": []},
             "programs": {"type": "list", "elements": "dict", "default": [], "options": program},
+            "python_only": {"type": "bool", "default": False},
             "image": {"type": "str"},
             "docker_host": {"type": "str", "default": "unix:///var/run/docker.sock"},
         },
@@ -215,6 +235,8 @@ def main() -> None:
     if not re.fullmatch(r"[a-z][a-z0-9_]*", family):
         module.fail_json(msg=f"The family '{family}' must be lower-case letters, digits and underscores.")
     recipe = [LAYOUT, *(module.params[key] for key in RECIPE)]
+    if module.params["python_only"]:
+        recipe.append(python_toolbox.LAYOUT)
     try:
         changed, sha256 = Cache(module, family, recipe, lambda entry: [archive_path(cache, family, entry)]).provide(
             build

@@ -19,13 +19,15 @@ probe() {
 
 # unpack ARCHIVE SHA256
 unpack() {
-    local partial="$dir/.partial.$$" digest
+    local partial="$dir/.partial.$$" by_number=--numeric-owner digest
     must "make $dir" mkdir -p "$dir"
     # A root filesystem holds set-uid programs, which the host's users must not reach.
     chmod 700 "$dir"
     trap 'rm -rf "$partial"' EXIT
     must "make $partial" mkdir -m 755 "$partial"
-    must "unpack the toolbox in $dir" tar -x -p --numeric-owner -f "$1" -C "$partial"
+    # A BusyBox can be built without long options.
+    tar -c --numeric-owner -f /dev/null /dev/null 2>/dev/null || by_number=
+    must "unpack the toolbox in $dir" tar -x -p ${by_number:+"$by_number"} -f "$1" -C "$partial"
     digest=$("$partial/.layercost/busybox" sha256sum "$1" 2>&1) ||
         abort "Cannot run the toolbox's programs in $dir. Is it mounted noexec? Set layercost_state_dir. $digest"
     [ "${digest%% *}" = "$2" ] || abort "The toolbox arrived damaged. If that happens again, empty the cache."

@@ -4,7 +4,7 @@ argument_specs:
     short_description: Give a host a Docker engine that answers
     description:
       - Uses an engine that is already there as it is. Otherwise installs one and starts it.
-      - Ends with an engine, the C(docker) client, and the Python library C(requests) that C(community.docker) needs.
+      - Ends with an engine and the C(docker) client. A host without Python gets the toolbox's.
       - Nothing removes the engine again.
     author: The layercost.lab maintainers
     options:

@@ -1,5 +1,5 @@
 ---
-# Installs __docker_engine_part, which is engine, client or requests.
+# Installs __docker_engine_part, which is engine or client.
 - name: Find out the distribution
   ansible.builtin.setup:
     gather_subset: ["!all", "!min", distribution, pkg_mgr]

@@ -1,10 +1,12 @@
 ---
 - name: Make sure that the host has Python
-  ansible.builtin.import_tasks: python.yml
+  ansible.builtin.include_role:
+    name: layercost.lab.toolbox
+    tasks_from: python
 
 - name: Make sure that the host has Docker
-  # Check mode installs no Python, and no module runs without it.
-  when: __docker_engine_python.rc == 0 or not ansible_check_mode
+  # Check mode ships no Python, and no module runs without it.
+  when: toolbox_python is truthy
   block:
     - name: See what the host has
       layercost.lab.docker_engine_info:
@@ -18,6 +20,11 @@
       ansible.builtin.include_tasks: engine.yml
       when: __docker_engine_before.engine == 'none'
 
-    - name: Add the client and the library that are missing
-      ansible.builtin.include_tasks: tools.yml
-      when: __docker_engine_before.client == 'none' or not __docker_engine_before.requests
+    # In check mode the engine's package has not come, and it may bring the client.
+    - name: Install the client
+      ansible.builtin.include_tasks: install.yml
+      vars:
+        __docker_engine_part: client
+      when:
+        - __docker_engine_now.client == 'none'
+        - __docker_engine_now.engine != 'none'

@@ -1,14 +1,14 @@
 ---
-- name: Remove what the engine has of ours
-  when: __docker_network_docker.engine != 'none'
-  block:
-    - name: List what has our label
-      ansible.builtin.import_tasks: list_owned.yml
+- name: See what the engine has
+  layercost.lab.docker_objects_info:
+    docker_host: "{{ docker_network_docker_host }}"
+    label: "{{ __docker_network_label }}"
+  register: __docker_network_found
 
-    - name: Remove the networks
-      community.docker.docker_network:
-        name: "{{ item.Id }}"
-        state: absent
-      loop: "{{ __docker_network_owned.networks }}"
-      loop_control:
-        label: "{{ item.Name }}"
+- name: Remove the networks
+  community.docker.docker_network:
+    name: "{{ item.id }}"
+    state: absent
+  loop: "{{ __docker_network_found.networks | selectattr('is_ours') }}"
+  loop_control:
+    label: "{{ item.name }}"

@@ -2,7 +2,7 @@
 # In check mode, an earlier role may not have made the engine yet.
 - name: Check that the engine answers
   ansible.builtin.assert:
-    that: __docker_network_docker.engine != 'none' or ansible_check_mode
+    that: __docker_network_found.answers or ansible_check_mode
     fail_msg: No Docker engine answers at {{ docker_network_docker_host }}.
     quiet: true
 
@@ -22,25 +22,8 @@
       ansible.builtin.set_fact:
         __docker_network_macvlan_subnet: "{{ docker_network_macvlan_address | layercost.lab.ipv4_subnet(docker_network_macvlan_gateway) }}"
 
-- name: Check that the names are free or ours
-  when: __docker_network_names is truthy and __docker_network_docker.engine != 'none'
-  block:
-    - name: List what has our names
-      community.docker.docker_host_info:
-        networks: true
-        networks_filters: {name: layercost-}
-      register: __docker_network_named
-
-    - name: List what has our label
-      ansible.builtin.import_tasks: list_owned.yml
-
-    # By id, because an engine before 25 lets two networks have one name.
-    - name: Refuse a foreign network
-      ansible.builtin.fail:
-        msg: The network {{ item.Name }} exists without the label {{ __docker_network_label_filter.label }}, so it is not the lab's. Remove it yourself.
-      loop: "{{ __docker_network_named.networks }}"
-      loop_control:
-        label: "{{ item.Name }}"
-      when:
-        - item.Name in __docker_network_names
-        - item.Id not in __docker_network_owned.networks | map(attribute='Id')
+# An engine before 25 lets two networks have one name, so ours can have a foreign twin.
+- name: Refuse a foreign network
+  ansible.builtin.fail:
+    msg: The network {{ item }} exists without the label {{ __docker_network_label }}, so it is not the lab's. Remove it yourself.
+  loop: "{{ __docker_network_found.networks | rejectattr('is_ours') | map(attribute='name') | intersect(__docker_network_names) }}"

@@ -1,4 +1,10 @@
 ---
+- name: See what the engine has
+  layercost.lab.docker_objects_info:
+    docker_host: "{{ docker_network_docker_host }}"
+    label: "{{ __docker_network_label }}"
+  register: __docker_network_found
+
 - name: Refuse what cannot work
   ansible.builtin.import_tasks: check.yml
 
@@ -8,10 +14,12 @@
     driver: bridge
     labels:
       layercost.lab: network
-  when: "'nat' in docker_network_variants and __docker_network_docker.engine != 'none'"
+  when:
+    - "'nat' in docker_network_variants and __docker_network_found.answers"
+    - __docker_network_name_of.nat not in __docker_network_found.networks | selectattr('driver', '==', 'bridge') | map(attribute='name')
 
 - name: Make the macvlan network
-  when: "'macvlan' in docker_network_variants and __docker_network_docker.engine != 'none'"
+  when: "'macvlan' in docker_network_variants and __docker_network_found.answers"
   block:
     - name: Create it, or replace it if its settings changed
       community.docker.docker_network:

@@ -1,6 +1,5 @@
 ---
-__docker_network_label_filter:
-  label: layercost.lab=network
+__docker_network_label: layercost.lab=network
 
 __docker_network_name_of:
   nat: layercost-nat

@@ -1,13 +1,31 @@
 ---
-- name: Look for the engine
-  layercost.lab.docker_engine_info:
+- name: See whether there is anything to remove, which needs no Python
+  layercost.lab.docker_leftovers_info:
     docker_host: "{{ docker_storage_docker_host }}"
-  register: __docker_storage_docker
+    label: "{{ __docker_storage_label }}"
+    directory: "{{ docker_storage_bind_dir }}"
+  register: __docker_storage_leftovers
+  when: docker_storage_state == 'absent'
 
-- name: Bring the storage to the state {{ docker_storage_state }}
-  ansible.builtin.include_tasks:
-    file: "{{ docker_storage_state }}.yml"
-    apply:
-      module_defaults:
-        group/community.docker.docker:
-          docker_host: "{{ docker_storage_docker_host }}"
+- name: Work on the host
+  when: docker_storage_state == 'present' or __docker_storage_leftovers.possible
+  block:
+    - name: Make sure that it has a Python for community.docker
+      ansible.builtin.include_role:
+        name: layercost.lab.toolbox
+        tasks_from: python
+      vars:
+        toolbox_python_requests: true
+        toolbox_python_keep_own: true
+
+    - name: Bring the storage to the state {{ docker_storage_state }}
+      ansible.builtin.include_tasks:
+        file: "{{ docker_storage_state }}.yml"
+        apply:
+          module_defaults:
+            group/community.docker.docker:
+              docker_host: "{{ docker_storage_docker_host }}"
+      vars:
+        ansible_python_interpreter: "{{ toolbox_python }}"
+      # Check mode ships no Python, and no module runs without it.
+      when: toolbox_python is truthy

@@ -9,3 +9,5 @@ toolbox_mirror: http://deb.debian.org/debian
 toolbox_recipes: {}
 toolbox_images: {}
 toolbox_images_docker_host: unix:///var/run/docker.sock
+toolbox_python_requests: false
+toolbox_python_keep_own: false

@@ -5,7 +5,7 @@ argument_specs:
     description:
       - Builds each toolbox on the controller once for each architecture, and caches it there.
       - Ships it to a host only when the host lacks it. The host needs C(sh), C(tar) and root, and no Python.
-    options:
+    options: &options
       toolbox_state:
         description: V(absent) removes every toolbox and its images from the host, and keeps the cache.
         type: str
@@ -51,3 +51,19 @@ argument_specs:
         description: The daemon on the controller that has or pulls O(toolbox_images).
         type: str
         default: unix:///var/run/docker.sock
+      toolbox_python_requests:
+        description: For the entry point C(python). Whether that Python must have the library C(requests).
+        type: bool
+        default: false
+      toolbox_python_keep_own:
+        description:
+          - For the entry point C(python). If the host's Python lacks only C(requests), later tasks go on using it,
+            and only the fact C(toolbox_python) names the toolbox's.
+        type: bool
+        default: false
+  python:
+    short_description: Give a host a Python that runs Ansible's modules
+    description:
+      - Uses the host's own if it will do. Otherwise ships the toolbox C(python), and sets C(ansible_python_interpreter).
+      - Sets the fact C(toolbox_python) to that interpreter, or to an empty text if check mode did not ship it.
+    options: *options

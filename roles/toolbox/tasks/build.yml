@@ -19,6 +19,7 @@
     packages: "{{ __toolbox_recipes[__toolbox_family].packages | default([]) }}"
     build_packages: "{{ __toolbox_recipes[__toolbox_family].build_packages | default([]) }}"
     programs: "{{ __toolbox_recipes[__toolbox_family].programs | default([]) }}"
+    python_only: "{{ __toolbox_recipes[__toolbox_family].python_only | default(false) }}"
     image: "{{ __toolbox_image.image.Id | default(omit) }}"
     docker_host: "{{ toolbox_images_docker_host }}"
   register: __toolbox_cached

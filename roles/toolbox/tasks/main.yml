@@ -14,9 +14,24 @@
       loop_control:
         loop_var: __toolbox_family
 
-- name: Remove the toolboxes
-  layercost.lab.toolbox_install:
-    state: absent
-    state_dir: "{{ toolbox_state_dir }}"
-    docker_hosts: "{{ toolbox_docker_hosts }}"
+- name: Take the toolboxes away
   when: toolbox_state == 'absent'
+  block:
+    - name: Remove the toolboxes
+      layercost.lab.toolbox_install:
+        state: absent
+        state_dir: "{{ toolbox_state_dir }}"
+        docker_hosts: "{{ toolbox_docker_hosts }}"
+
+    - name: Stop using the toolbox's Python
+      ansible.builtin.set_fact:
+        ansible_python_interpreter: "{{ __toolbox_python_found.setting }}"
+      when:
+        - __toolbox_python_found.launcher | default('') is truthy
+        - __toolbox_python_found.launcher == ansible_python_interpreter | default('')
+
+    - name: Forget which Python the host has
+      ansible.builtin.set_fact:
+        toolbox_python: ""
+        __toolbox_python_found: {}
+        __toolbox_python_served: []

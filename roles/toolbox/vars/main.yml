@@ -11,6 +11,9 @@ __toolbox_shipped_recipes:
       - name: layercost-stream
         source: "{{ lookup('ansible.builtin.file', 'stream.c') }}"
         flags: [-O2, -fopenmp, -lm]
+  python:
+    packages: [python3, python3-requests]
+    python_only: true
 
 __toolbox_recipes: "{{ __toolbox_shipped_recipes | combine(toolbox_recipes, recursive=true, list_merge='append_rp') }}"
 
@@ -32,3 +35,9 @@ __toolbox_emulators: [arch-test, binfmt-support, qemu-user-static]
 __toolbox_builder_files:
   - "{{ '/usr/bin/mmdebstrap' is file }}"
   - "{{ '/usr/share/keyrings/debian-archive-keyring.gpg' is file }}"
+
+__toolbox_python_request: ["{{ toolbox_python_requests | bool }}", "{{ toolbox_python_keep_own | bool }}"]
+__toolbox_python_own_will_do: "{{ __toolbox_python_found.has_requests if toolbox_python_requests | bool else __toolbox_python_found.own is truthy }}"
+__toolbox_python_own_stays: "{{ __toolbox_python_found.is_named or (toolbox_python_keep_own | bool and __toolbox_python_found.own is truthy) }}"
+__toolbox_python_chosen: "{{ __toolbox_python_found.own if __toolbox_python_own_will_do else __toolbox_python_found.launcher }}"
+__toolbox_python_for_later_tasks: "{{ __toolbox_python_found.own if __toolbox_python_own_stays else __toolbox_python_chosen }}"

@@ -14,7 +14,6 @@
   when: __docker_engine_part == 'engine' and __docker_engine_runc.rc == 0
 
 - name: Add Docker's repository, since the RHEL family has no engine of its own
-  when: __docker_engine_part != 'requests'
   block:
     - name: Trust its key
       ansible.builtin.rpm_key:
@@ -33,4 +32,4 @@
     name: "{{ __docker_engine_package }}"
     install_weak_deps: false
   # Check mode has not added the repository.
-  when: __docker_engine_part == 'requests' or not ansible_check_mode
+  when: not ansible_check_mode

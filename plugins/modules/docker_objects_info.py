@@ -1,0 +1,177 @@
+# Copyright: The layercost.lab maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: docker_objects_info
+short_description: List what an engine has under the lab's names or label
+description:
+  - Answers in one call all that the roles C(docker_storage) and C(docker_network) ask before they change anything.
+  - It needs no Python library, and a missing engine is an answer.
+author: The layercost.lab maintainers
+version_added: 0.1.0
+attributes:
+  check_mode:
+    description: Changes nothing, so it runs alike in check mode.
+    support: full
+options:
+  docker_host:
+    description: Where the engine should answer, as C(unix:///PATH) or, without TLS, C(tcp://HOST:PORT).
+    type: str
+    required: true
+  label:
+    description: The label of what is ours, as C(KEY=VALUE).
+    type: str
+    required: true
+  image:
+    description: An image to look for.
+    type: str
+    default: ""
+  directory:
+    description: A directory to compare with the one that holds the volumes. It need not exist yet.
+    type: str
+"""
+
+EXAMPLES = r"""
+- name: List the lab's networks
+  layercost.lab.docker_objects_info:
+    docker_host: unix:///var/run/docker.sock
+    label: layercost.lab=network
+  register: objects
+"""
+
+RETURN = r"""
+answers:
+  description: Whether an engine answers. If none does, the lists are empty.
+  returned: success
+  type: bool
+volumes:
+  description: Each volume's C(name), and C(is_ours).
+  returned: success
+  type: list
+  elements: dict
+networks:
+  description: Each network's C(name), C(id), C(driver) and C(is_ours).
+  returned: success
+  type: list
+  elements: dict
+containers:
+  description: Each container's C(name), C(id), C(is_ours), and C(settings) with its image, command, network and volumes.
+  returned: success
+  type: list
+  elements: dict
+image_id:
+  description: The id of O(image), or an empty text if the engine lacks it.
+  returned: success
+  type: str
+data_root:
+  description: Where the engine keeps its data.
+  returned: when O(directory) is given and an engine answers
+  type: str
+directory_exists:
+  description: Whether O(directory) is there.
+  returned: when O(directory) is given
+  type: bool
+on_other_filesystem:
+  description: Whether O(directory) is, or would be, on another filesystem than the volumes.
+  returned: when O(directory) is given and an engine answers
+  type: bool
+"""
+
+import http.client
+import json
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from ansible.module_utils.basic import AnsibleModule
+
+from ..module_utils import directories, engine_api
+from ..module_utils.host import Host, HostError, run_module
+
+
+def get(docker_host: str, resource: str) -> Any:
+    """The answer of an engine that is known to listen, or None if it has no such thing."""
+    with closing(engine_api._connection(docker_host)) as connection:
+        connection.request("GET", resource)
+        response = connection.getresponse()
+        body = response.read().decode(errors="replace")
+    if response.status not in (http.client.OK, http.client.NOT_FOUND):
+        raise HostError(f"{docker_host} answered {resource} with status {response.status}: {body.strip()}")
+    return json.loads(body) if response.status == http.client.OK else None
+
+
+def list_objects(docker_host: str, label: str) -> dict[str, list[dict[str, Any]]]:
+    key, _, value = label.partition("=")
+
+    def listed(entries: Any, describe: Any) -> list[dict[str, Any]]:
+        found = [
+            {**describe(entry), "is_ours": (entry.get("Labels") or {}).get(key) == value} for entry in entries or []
+        ]
+        return [item for item in found if item["is_ours"] or item["name"].startswith(directories.PREFIX)]
+
+    return {
+        "volumes": listed(get(docker_host, "/volumes")["Volumes"], lambda volume: {"name": volume["Name"]}),
+        "networks": listed(get(docker_host, "/networks"), describe_network),
+        "containers": listed(get(docker_host, "/containers/json?all=1"), describe_container),
+    }
+
+
+def describe_network(network: dict[str, Any]) -> dict[str, Any]:
+    return {"name": network["Name"], "id": network["Id"], "driver": network["Driver"]}
+
+
+def describe_container(container: dict[str, Any]) -> dict[str, Any]:
+    # A link gives a container more names, of the form /other/alias.
+    names = [name[1:] for name in container.get("Names") or [] if name.count("/") == 1]
+    settings = {
+        "image": container.get("ImageID"),
+        "command": container.get("Command"),
+        "network": (container.get("HostConfig") or {}).get("NetworkMode"),
+        "volumes": [f"{mount.get('Name')}:{mount.get('Destination')}" for mount in container.get("Mounts") or []],
+    }
+    return {"name": names[0] if names else "", "id": container["Id"], "settings": settings}
+
+
+def device_of(path: Path) -> int:
+    """A directory that is yet to be made will be on its parent's."""
+    return next(place for place in (path, *path.parents) if place.exists()).stat().st_dev
+
+
+def work(host: Host, params: dict[str, Any]) -> dict[str, Any]:
+    docker_host = params["docker_host"]
+    answers = engine_api.ask(docker_host, "/version") is not None
+    result: dict[str, Any] = {"answers": answers, "image_id": "", "volumes": [], "networks": [], "containers": []}
+    if answers:
+        result.update(list_objects(docker_host, params["label"]))
+    if answers and params["image"]:
+        image = get(docker_host, f"/images/{quote(params['image'], safe='/:@')}/json")
+        result["image_id"] = image["Id"] if image else ""
+    if params["directory"] is not None:
+        directory = directories.absolute(params["directory"])
+        directories.refuse_foreign(directory)
+        result["directory_exists"] = directory.exists()
+        if answers:
+            result["data_root"] = root = get(docker_host, "/info")["DockerRootDir"]
+            result["on_other_filesystem"] = device_of(directory) != Path(root, "volumes").stat().st_dev
+    return result
+
+
+def main() -> None:
+    module = AnsibleModule(
+        argument_spec={
+            "docker_host": {"type": "str", "required": True},
+            "label": {"type": "str", "required": True},
+            "image": {"type": "str", "default": ""},
+            # The type path would expand a dollar sign in the name.
+            "directory": {"type": "str"},
+        },
+        supports_check_mode=True,
+    )
+    run_module(module, work)
+
+
+if __name__ == "__main__":
+    main()
