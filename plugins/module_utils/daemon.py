@@ -11,27 +11,19 @@ from pathlib import Path
 from signal import SIGKILL, SIGTERM
 
 from . import engine_api, processes
+from .daemon_launch import STOP_SECONDS, kill, launch
 from .daemon_settings import DEFAULT, Settings
 from .directories import remove_tree
 from .host import HostError, find_program, search_path
 from .namespaces import Namespace
 from .processes import Process
 
-START_SECONDS = 90
-STOP_SECONDS = 30
-LOG_LINES = 12
 # Docker and containerd use these whatever their settings say, so each daemon gets empty ones of its own.
 HIDDEN = (Path("/etc/docker"), Path("/run/docker"), Path("/run/containerd"))
 
 _HIDE = f"""
 for directory in {" ".join(map(str, HIDDEN))}; do mount -t tmpfs -o mode=755 layercost "$directory"; done
 exec "$@"
-"""
-# Containers would inherit a nice value or a set of CPUs from whoever happened to start the daemon.
-_DETACH = """
-log=$1; shift; umask 022
-{ renice 0 -p $$; taskset -pc "$(sed -n 's/^Cpus_allowed_list:\\s*//p' /proc/1/status)" $$; } >/dev/null 2>&1
-setsid "$@" </dev/null >>"$log" 2>&1 & echo $!
 """
 
 
@@ -74,10 +66,7 @@ class Daemon:
         processes.end(self._containers(), SIGKILL, STOP_SECONDS)
         processes.wait_until(lambda: not any(process.alive() for process in dockerd), STOP_SECONDS)
         processes.end(self._containerd(), SIGTERM, STOP_SECONDS)
-        left = self._dockerd() + self._containerd() + self._shims() + self._containers()
-        if not processes.end(left, SIGKILL, STOP_SECONDS):
-            pids = ", ".join(str(process.pid) for process in left if process.alive())
-            raise HostError(f"Cannot stop {self}: the processes {pids} do not end.")
+        kill(str(self), self._dockerd() + self._containerd() + self._shims() + self._containers())
         remove_tree(self.settings.run_dir)
 
     def _write_files(self) -> None:
@@ -104,16 +93,8 @@ class Daemon:
 
     def _launch(self, program: str, argv: list[str], ready: Callable[[], bool]) -> Process:
         log = self.settings.run_dir / f"{program}.log"
-        # Variables such as DOCKER_DRIVER and NOTIFY_SOCKET would override the settings.
-        clean = ["env", "-i", f"PATH={self.settings.bin_dir}:{search_path()}"]
-        process = Process.of(int(self.namespace.host.run("sh", "-c", _DETACH, "sh", str(log), *clean, *argv)))
-        if process:
-            settled = processes.wait_until(lambda: not process.alive() or ready(), START_SECONDS)
-            if settled and process.alive():
-                return process
-            process.signal(SIGKILL)
-        tail = "\n".join(log.read_text(errors="replace").splitlines()[-LOG_LINES:])
-        raise HostError(f"Cannot start {self}. The log of {program} ends:\n{tail}")
+        path = f"PATH={self.settings.bin_dir}:{search_path()}"
+        return launch(self.namespace.host, str(self), [path, *argv], log, ready)
 
     def _answers(self) -> bool:
         try:

@@ -8,18 +8,17 @@ from __future__ import annotations
 import ipaddress
 import json
 import os
-from contextlib import suppress
 from pathlib import Path
 
 from . import directories
 from .daemon import HIDDEN, Daemon
+from .daemon_launch import MountPoints, subdirectories
 from .daemon_settings import BRIDGE, DEFAULT, RUN_ROOT, Settings, directory_name
 from .host import HostError
 from .namespaces import HOST_MARK, INTERFACE, Namespace
 
 CGROUP_ROOT = Path("/sys/fs/cgroup")
-# Holds the name of each directory in HIDDEN that was made only to be mounted on.
-MOUNT_POINTS_MADE = RUN_ROOT / ".mount-points"
+MOUNT_POINTS = MountPoints(RUN_ROOT, HIDDEN)
 
 
 class DaemonSet:
@@ -41,7 +40,7 @@ class DaemonSet:
         self._ensure_bridge()
         for daemon in daemons:
             if not daemon.is_current() and self.host.will(f"start {daemon}"):
-                _make_mount_points()
+                MOUNT_POINTS.make()
                 daemon.start()
         return {daemon.settings.name: daemon.settings.docker_host for daemon in daemons}
 
@@ -54,12 +53,14 @@ class DaemonSet:
         self._remove_cgroups()
         if os.path.lexists(self.run_dir) and self.host.will(f"remove {self.run_dir}"):
             directories.remove_tree(self.run_dir)
-            _remove_run_root_if_unused()
+            MOUNT_POINTS.remove_if_unused()
 
     def _existing(self) -> list[Settings]:
         """The daemons that have files here, each with the data directory that it was started with."""
-        found = [Settings(self.namespace.name, path.name, self._data_dir_of(path)) for path in _subdirs(self.run_dir)]
-        found += [Settings(self.namespace.name, path.name, self.data_dir) for path in _subdirs(self.data_parent)]
+        found = [
+            Settings(self.namespace.name, path.name, self._data_dir_of(path)) for path in subdirectories(self.run_dir)
+        ]
+        found += [Settings(self.namespace.name, path.name, self.data_dir) for path in subdirectories(self.data_parent)]
         return list(dict.fromkeys(found))
 
     def _data_dir_of(self, run_dir: Path) -> Path:
@@ -107,30 +108,3 @@ class DaemonSet:
             for parent in parents:
                 for directory, _subdirectories, _files in os.walk(parent, topdown=False):
                     Path(directory).rmdir()
-
-
-def _subdirs(parent: Path) -> list[Path]:
-    if parent.is_symlink() or not parent.is_dir():
-        return []
-    return sorted(path for path in parent.iterdir() if path.is_dir() and not path.is_symlink())
-
-
-def _make_mount_points() -> None:
-    RUN_ROOT.mkdir(mode=0o755, exist_ok=True)
-    for directory in HIDDEN:
-        if not directory.exists():
-            with MOUNT_POINTS_MADE.open("a") as record:
-                record.write(f"{directory}\n")
-            directory.mkdir(mode=0o755)
-
-
-def _remove_run_root_if_unused() -> None:
-    if _subdirs(RUN_ROOT):
-        return
-    made = MOUNT_POINTS_MADE.read_text().split() if MOUNT_POINTS_MADE.exists() else []
-    for directory in HIDDEN:
-        if str(directory) in made:
-            # One that is no longer empty has come into use by the system's own engine.
-            with suppress(OSError):
-                directory.rmdir()
-    directories.remove_tree(RUN_ROOT)

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 PROC = Path("/proc")
+ACCEPTS_CONNECTIONS = "00010000"
 
 
 class Process(NamedTuple):
@@ -49,6 +50,11 @@ class Process(NamedTuple):
             return (PROC / str(self.pid) / "ns/net").samefile(netns)
         except OSError:
             return False
+
+    def listens_on(self, socket: Path) -> bool:
+        """Whether a socket of this path takes connections in the process's network namespace."""
+        rows = (line.split(None, 7) for line in self.read("net/unix").splitlines())
+        return any(row[7:] == [str(socket)] and row[3] == ACCEPTS_CONNECTIONS for row in rows)
 
     def signal(self, number: int) -> None:
         if self.alive():

@@ -33,6 +33,28 @@ options:
   address:
     description: The IPv4 address of C(lab0) in a /24, without the prefix length. Needed for O(state=present).
     type: str
+  routes:
+    description:
+      - Routes to subnets that lie behind other lab hosts. One through the host's own address is skipped.
+      - Those that an earlier call made and that are not listed are removed. Without this option, all stay.
+    type: list
+    elements: dict
+    suboptions:
+      subnet:
+        description: An IPv4 subnet in CIDR form.
+        type: str
+        required: true
+      via:
+        description: The address of the lab host that leads there.
+        type: str
+        required: true
+  ssh_doors:
+    description:
+      - Each of these IPv4 addresses gets the socket C(/run/layercost-doors/NAME/ADDRESS), which is open to every local
+        user and leads to port 22 of that address inside the namespace. This needs socat.
+      - Doors that are not listed are closed. Without this option, all stay.
+    type: list
+    elements: str
   state:
     description: Whether the host's namespace should exist.
     type: str
@@ -58,14 +80,27 @@ from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils import namespaces
 from ..module_utils.host import Host, machine_lock, run_module
+from ..module_utils.namespace_doors import Doors, door_addresses
+from ..module_utils.namespace_routes import ensure_routes, parse_routes
+
+
+def connect(member: namespaces.Namespace, switch: namespaces.Namespace, params: dict[str, Any]) -> None:
+    address = namespaces.lab_address(params["address"])
+    routes, doors = parse_routes(params["routes"] or [], address), door_addresses(params["ssh_doors"] or [])
+    namespaces.connect(member, switch, address)
+    if params["routes"] is not None:
+        ensure_routes(member, routes)
+    if params["ssh_doors"] is not None:
+        Doors(member).ensure(doors)
 
 
 def work(host: Host, params: dict[str, Any]) -> dict[str, Any]:
     member, switch = namespaces.Namespace(host, params["name"]), namespaces.Namespace(host, params["switch"])
     with machine_lock():
         if params["state"] == "present":
-            namespaces.connect(member, switch, namespaces.lab_address(params["address"]))
+            connect(member, switch, params)
         else:
+            Doors(member).ensure([])
             namespaces.disconnect(member, switch)
     return {}
 
@@ -76,6 +111,12 @@ def main() -> None:
             "name": {"type": "str", "required": True},
             "switch": {"type": "str", "required": True},
             "address": {"type": "str"},
+            "routes": {
+                "type": "list",
+                "elements": "dict",
+                "options": {"subnet": {"type": "str", "required": True}, "via": {"type": "str", "required": True}},
+            },
+            "ssh_doors": {"type": "list", "elements": "str"},
             "state": {"type": "str", "choices": ["present", "absent"], "default": "present"},
         },
         required_if=[("state", "present", ["address"])],

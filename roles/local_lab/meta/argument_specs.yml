@@ -4,11 +4,11 @@ argument_specs:
     short_description: Make a lab host out of a network namespace
     description:
       - Makes one inventory host into a network namespace on this machine, plugged into a switch that has no route out.
-      - Runs a private Docker daemon in it if asked, and leaves the machine's own Docker and firewall as they were.
+      - Runs a private Docker daemon and a private libvirt in it if asked, and leaves the machine's own and its firewall as they were.
     author: The layercost.lab maintainers
     options:
       local_lab_state:
-        description: V(absent) ends the containers and daemons, and removes them, their data and the namespace.
+        description: V(absent) ends the containers, guests, doors and daemons, and removes them, their data and the namespace.
         type: str
         choices: [present, absent]
         default: present
@@ -33,7 +33,34 @@ argument_specs:
         type: list
         elements: str
         default: []
+      local_lab_libvirt:
+        description: Run a private libvirt in the namespace. V(false) leaves one that is there, with its guests.
+        type: bool
+        default: false
+      local_lab_ssh_doors:
+        description:
+          - Each address gets the socket C(/run/layercost-doors/NETNS/ADDRESS), which leads to its port 22 in the namespace.
+          - Other doors are closed, unless the list is empty and O(local_lab_libvirt) is false.
+        type: list
+        elements: str
+        default: []
+      local_lab_routes:
+        description:
+          - Routes to subnets behind other lab hosts.
+          - The role's other routes are removed, unless the list is empty and O(local_lab_libvirt) is false.
+        type: list
+        elements: dict
+        default: []
+        options:
+          subnet:
+            description: An IPv4 subnet in CIDR form.
+            type: str
+            required: true
+          via:
+            description: The address of the lab host that leads there.
+            type: str
+            required: true
       local_lab_data_dir:
-        description: Where the daemons keep their images and volumes, so which disk is measured.
+        description: Where the daemons keep their images, volumes and saved guests, so which disk is measured.
         type: str
         default: "{{ layercost_data_dir | default('/var/lib/layercost') }}"

@@ -14,7 +14,7 @@
 - name: Note which of the system's daemons start at boot
   ansible.builtin.find: &boot_links
     paths: [/etc]
-    patterns: [containerd.service, docker.service, docker.socket, "S??containerd", "S??docker"]
+    patterns: "{{ __local_lab_boot_links }}"
     file_type: link
     recurse: true
     depth: 4
@@ -31,18 +31,18 @@
   block:
     - name: Install the packages
       ansible.builtin.apt:
-        name: "{{ __local_lab_found.missing | intersect(__local_lab_packages) | map('extract', __local_lab_packages) | unique }}"
+        name: "{{ __local_lab_found.missing | intersect(__local_lab_packages) | map('extract', __local_lab_packages) | flatten | unique }}"
         update_cache: true
 
-    - name: Look for the Docker client again
+    - name: Look again for the programs that may have come with them
       layercost.lab.program_info:
-        names: "{{ __local_lab_found.missing | intersect(['docker']) }}"
-      register: __local_lab_client
+        names: "{{ __local_lab_found.missing | intersect(__local_lab_split_packages) }}"
+      register: __local_lab_split
 
-    - name: Install the client, which has its own package since Debian 13
+    - name: Install those that have their own packages
       ansible.builtin.apt:
-        name: docker-cli
-      when: __local_lab_client.missing is truthy and not ansible_check_mode
+        name: "{{ __local_lab_split.missing | map('extract', __local_lab_split_packages) | flatten }}"
+      when: __local_lab_split.missing is truthy and not ansible_check_mode
 
   always:
     - name: See which of them start at boot now

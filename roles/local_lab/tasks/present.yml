@@ -11,6 +11,11 @@
     fail_msg: local_lab_storage_drivers needs local_lab_docker to be true.
     quiet: true
 
+- name: Find out which QEMU the machine needs
+  ansible.builtin.setup:
+    gather_subset: ["!all", "!min", platform]
+  when: local_lab_libvirt | bool and ansible_facts['architecture'] is undefined
+
 - name: Look for the programs that the lab needs
   layercost.lab.program_info:
     names: "{{ __local_lab_programs }}"
@@ -25,6 +30,15 @@
     name: "{{ local_lab_netns }}"
     switch: "{{ local_lab_switch }}"
     address: "{{ local_lab_address }}"
+    # A run that knows of no guests leaves the ways to them as they are.
+    routes: "{{ local_lab_routes if local_lab_routes or local_lab_libvirt | bool else omit }}"
+    ssh_doors: "{{ local_lab_ssh_doors if local_lab_ssh_doors or local_lab_libvirt | bool else omit }}"
+
+- name: Run the private libvirt
+  layercost.lab.lab_libvirt:
+    netns: "{{ local_lab_netns }}"
+    data_dir: "{{ local_lab_data_dir }}"
+  when: local_lab_libvirt | bool
 
 - name: Run the private Docker daemons that are asked for
   layercost.lab.lab_docker:
