@@ -38,6 +38,9 @@ class Libvirt:
             directories.refuse_foreign(path)
         if self.namespace.is_foreign(HOST_MARK):
             raise HostError(f"{self.namespace.path} is not a host that the lab made.")
+        for covered in MOUNT_POINTS.covered:
+            if covered in self.settings.data_root.resolve().parents:
+                raise HostError(f"The data directory cannot lie in {covered}, which the lab's libvirt does not see.")
         self._follow_data_dir()
         current = all(path.is_file() and path.read_text() == text for path, text in self.settings.files().items())
         here = [process for process in self._processes() if process.in_netns(self.namespace.path)]

@@ -29,10 +29,9 @@ def find_services(root: Path = Path("/")) -> list[str]:
     chose_single = any(root.glob("etc/systemd/system/*.wants/libvirtd.*"))
     if has_unit(MODULAR[0]) and not chose_single:
         return [f"{name}.{kind}" for kind in ("socket", "service") for name in MODULAR]
-    if has_unit("libvirtd") and (root / "run/systemd/system").is_dir():
-        return ["libvirtd"]
-    scripts = [name for name in ("virtlogd", "libvirtd") if (root / "etc/init.d" / name).is_file()]
-    return scripts or (["libvirtd"] if has_unit("libvirtd") else [])
+    if (root / "etc/init.d/libvirtd").is_file() and not (root / "run/systemd/system").is_dir():
+        return ["virtlogd", "libvirtd"]
+    return ["libvirtd"] if has_unit("libvirtd") else []
 
 
 def find_python(host: Host) -> str:

@@ -34,15 +34,28 @@
         name: "{{ __local_lab_found.missing | intersect(__local_lab_packages) | map('extract', __local_lab_packages) | flatten | unique }}"
         update_cache: true
 
-    - name: Look again for the programs that may have come with them
+    - name: Look for the Docker client again
       layercost.lab.program_info:
-        names: "{{ __local_lab_found.missing | intersect(__local_lab_split_packages) }}"
-      register: __local_lab_split
+        names: "{{ __local_lab_found.missing | intersect(['docker']) }}"
+      register: __local_lab_client
 
-    - name: Install those that have their own packages
+    - name: Install the client, which has its own package since Debian 13
       ansible.builtin.apt:
-        name: "{{ __local_lab_split.missing | map('extract', __local_lab_split_packages) | flatten }}"
-      when: __local_lab_split.missing is truthy and not ansible_check_mode
+        name: docker-cli
+      when: __local_lab_client.missing is truthy and not ansible_check_mode
+
+    - name: Complete libvirt
+      when: __local_lab_found.missing | intersect(['libvirtd', 'virtlogd']) is truthy
+      block:
+        - name: See how this release splits it
+          ansible.builtin.command: apt-cache pkgnames libvirt-daemon-
+          register: __local_lab_offered
+          changed_when: false
+          check_mode: false
+
+        - name: Install the parts that have their own packages
+          ansible.builtin.apt:
+            name: "{{ __local_lab_libvirt_parts | intersect(__local_lab_offered.stdout_lines) }}"
 
   always:
     - name: See which of them start at boot now

@@ -27,10 +27,8 @@ __local_lab_packages:
   unshare: util-linux
   virsh: libvirt-clients
 
-# Since Debian 13 these programs no longer come with their daemon's package, and nor do libvirt's drivers.
-__local_lab_split_packages:
-  docker: docker-cli
-  virtlogd: [libvirt-daemon-log, libvirt-daemon-driver-network, libvirt-daemon-driver-storage]
+# Each is a package in some releases, and part of libvirt-daemon in others.
+__local_lab_libvirt_parts: [libvirt-daemon-driver-network, libvirt-daemon-driver-storage, libvirt-daemon-log]
 
 # The links by which those packages would start something at boot.
 __local_lab_boot_links:
