@@ -16,7 +16,7 @@ CONSOLES = {"x86_64": "ttyS0", "aarch64": "ttyAMA0"}
 
 def describe(given: Mapping[str, Any], catalogue: Mapping[str, Any]) -> tuple[Guest, Mapping[str, Any]]:
     """The checked guest, and its system's entry in the catalogue."""
-    name = given.get("os")
+    name = str(given.get("os"))
     if name not in catalogue:
         raise LabError(f"This role has no guest_os {name!r}. {suggestion(name, catalogue)}")
     system = catalogue[name]

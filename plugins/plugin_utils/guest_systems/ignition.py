@@ -70,10 +70,12 @@ def configure(guest: Guest, system: Mapping[str, Any]) -> dict[str, Any]:
     units = [
         {"name": "var-lib-layercost.mount", "enabled": True, "contents": MOUNT_UNIT},
         {"name": "layercost-data.service", "enabled": True, "contents": BIND_UNIT},
-        *({"name": name, "dropins": [drop_in]} for name in ("docker.service", "containerd.service")),
+        {"name": "containerd.service", "dropins": [drop_in]},
+        # Or the first trial after a boot would have to start Docker.
+        {"name": "docker.service", "enabled": True, "dropins": [drop_in]},
         *({"name": name, "mask": True} for name in masked),
     ]
-    # Or the first trial after a boot would start Docker. Flatcar's unit comes from an extension, too late to enable.
+    # Flatcar's unit comes from a system extension, too late for `enabled`.
     start_docker = {
         "path": "/etc/systemd/system/multi-user.target.wants/docker.service",
         "target": "/usr/lib/systemd/system/docker.service",

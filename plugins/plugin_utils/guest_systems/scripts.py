@@ -22,5 +22,5 @@ def script(libraries: Iterable[str], *calls: str) -> str:
     lines = ["set -eu", *(f"{name}={shlex.quote(value)}" for name, value in values.items())]
     for name in ("common", *libraries):
         text = (SHELL / f"{name}.sh").read_text()
-        lines += [line for line in text.splitlines() if line and not line.lstrip().startswith("#")]
+        lines += [line for line in text.splitlines() if line and not line.lstrip().startswith("# ")]
     return "\n".join([*lines, *calls, ""])

@@ -146,6 +146,12 @@ require_in_systemd() {
 
 # OpenRC goes on after a mount fails, so a service of ours stands for the mounts.
 require_in_openrc() {
+    [ -x /etc/init.d/layercost-data ] || write_openrc_service
+    line="rc_$1_need=layercost-data"
+    grep -qsxF "$line" /etc/rc.conf || printf '\n%s\n' "$line" >>/etc/rc.conf
+}
+
+write_openrc_service() {
     cat >/etc/init.d/layercost-data <<END
 #!$(command -v openrc-run)
 description="Checks that the data disk is in place"
@@ -159,8 +165,6 @@ start() {
 }
 END
     chmod 755 /etc/init.d/layercost-data
-    line="rc_$1_need=layercost-data"
-    grep -qsxF "$line" /etc/rc.conf || printf '\n%s\n' "$line" >>/etc/rc.conf
 }
 
 # An engine that the image brought must come up at every boot. One that it lacks is installed later.
