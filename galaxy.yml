@@ -12,11 +12,13 @@ tags:
   - benchmark
   - docker
   - infrastructure
+  - kvm
   - linux
   - virtualization
 dependencies:
   community.docker: ">=4.8.0"
   community.general: ">=11.4.0"
+  community.libvirt: ">=2.0.0"
 build_ignore:
   - .ansible
   - .ci

@@ -9,6 +9,11 @@ lab_clients:
   hosts:
     client:
 
+# It has guests only together with ../local_vm. Those that are left from then are put aside during trials.
+lab_kvm:
+  hosts:
+    local:
+
 lab_local:
   hosts:
     local:

@@ -5,18 +5,14 @@ from __future__ import annotations
 from dataclasses import asdict
 from typing import Any
 
-from ..plugin_utils.adapter import HostAction, host_variables, plain
+from ..plugin_utils.adapter import HostAction
 from ..plugin_utils.engine.cleanup import clean_up
-from ..plugin_utils.errors import LabError
-from ..plugin_utils.plan.inventory import Inventory
 
 
 class ActionModule(HostAction):
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         name = self.host_name(task_vars)
-        host = Inventory(plain(task_vars["groups"]), lambda other: host_variables(task_vars, other)).hosts.get(name)
-        if host is None:
-            raise LabError(f"The host {name} is in none of the lab's groups, so it is never touched.")
+        host = self.lab_host(self.inventory(task_vars), name)
         facts = clean_up(host, self.execute, self._task.check_mode).facts
         if "silent_daemon" in facts and host.is_target and not host.has_private_docker:
             self._display.warning(

@@ -9,6 +9,7 @@ from ansible import constants
 
 from ..plugin_utils.adapter import HostAction
 from ..plugin_utils.engine.admission import admit, record_refusal
+from ..plugin_utils.engine.driver import run_on_one_host
 from ..plugin_utils.engine.environment import observe
 from ..plugin_utils.errors import LabError
 from ..plugin_utils.plan.model import Plan
@@ -26,11 +27,10 @@ class ActionModule(HostAction):
         host = plan.hosts[self.host_name(task_vars)]
         needs = needs_by_host(plan)[host.name]
         try:
-            environment = observe(host, needs, self.execute)
+            environment = run_on_one_host(observe(host, needs), self.execute)
             flags = admit(run, host, needs, environment, constants.DEFAULT_INTERNAL_POLL_INTERVAL)
         except LabError as error:
-            cause = f"{host.name} cannot take part. {error}"
-            record_refusal(run, host.name, cause)
+            cause = record_refusal(run, host.name, error)
             # Not a failure of the task: the other hosts go on, and the report ends the playbook with an error.
             self._display.warning(cause)
             return {"ready": False, "msg": cause}

@@ -12,7 +12,7 @@ from typing import Any, ClassVar
 
 from ansible import context
 
-from ..plugin_utils.adapter import LabAction, host_variables, plain, read_variables, user_path
+from ..plugin_utils.adapter import LabAction, own_variables, plain, user_path
 from ..plugin_utils.engine import lifecycle
 from ..plugin_utils.engine.machine import VISITS_PER_LOOP
 from ..plugin_utils.errors import LabError
@@ -22,13 +22,13 @@ from ..plugin_utils.plan.describe import describe
 from ..plugin_utils.plan.document import load_experiment
 from ..plugin_utils.plan.inventory import CLIENT_KEYWORDS, Inventory, lab_hosts
 from ..plugin_utils.plan.model import Plan
-from ..plugin_utils.plan.needs import needs_by_host
+from ..plugin_utils.plan.needs import lab_links, needs_by_host
 from ..plugin_utils.plan.place import Given
 from ..plugin_utils.plan.planner import make_plan
 from ..plugin_utils.run_directory import RunDirectory
 
 # More than any trial takes, so that the loops never run out before the trials do.
-VISITS_PER_ATTEMPT = 10
+VISITS_PER_ATTEMPT = 12
 
 
 class ActionModule(LabAction):
@@ -60,7 +60,7 @@ class ActionModule(LabAction):
             inventory,
             benchmarks,
             scale.word(("full", "smoke"), "scale"),
-            self._own_variables(task_vars, parameters),
+            own_variables(task_vars, self._templar, parameters),
         )
         given_seed = experiment.value.get("seed") if arguments["seed"] in (None, "") else arguments["seed"]
         seed = None if given_seed is None else Given(given_seed, "layercost_seed").integer(0)
@@ -70,7 +70,7 @@ class ActionModule(LabAction):
         else:
             lifecycle.check_can_start(results_dir)
 
-        result = {"digest": self._show(plan, arguments), "trial_count": plan.trial_count, "hosts": _hosts(plan)}
+        result = {"digest": self._show(plan, arguments), "trial_count": plan.trial_count} | _hosts(plan)
         if not arguments["start"] or self._task.check_mode:
             return result
         if resumed:
@@ -84,7 +84,7 @@ class ActionModule(LabAction):
         groups, hostvars = plain(task_vars["groups"]), task_vars["hostvars"]
         # First, so that a slip in -e is not blamed on a host.
         variables.check_spelling(task_vars, "variables")
-        inventory = Inventory(groups, lambda host: host_variables(task_vars, host))
+        inventory = self.inventory(task_vars)
         inventory.check(task_vars)
         # Untemplated, since a template such as a date differs each time that it is read.
         controller = hostvars.raw_get(task_vars["inventory_hostname"])
@@ -105,13 +105,7 @@ class ActionModule(LabAction):
             groups["lab_metal"] = list(dict.fromkeys([own, *groups.get("lab_metal", [])]))
         named = [c.value for c in clients if c and c.value in groups["all"] and c.value not in CLIENT_KEYWORDS]
         groups["lab_clients"] = [*groups.get("lab_clients", []), *named]
-        # Variables of the play count too, and hostvars lacks them.
-        in_play = self._own_variables(task_vars, filter(variables.is_read, task_vars))
-        return Inventory(groups, lambda host: in_play if host == own else host_variables(task_vars, host))
-
-    def _own_variables(self, task_vars: dict[str, Any], names: Iterable[str]) -> dict[str, Any]:
-        present = (name for name in names if name in task_vars)
-        return read_variables("variables", present, lambda name: self._templar.template(task_vars[name]))
+        return self.inventory(task_vars, groups)
 
     def _show(self, plan: Plan, arguments: dict[str, Any]) -> str:
         text = describe(plan)
@@ -148,21 +142,34 @@ def _parameter_variables(benchmarks: Iterable[Benchmark], task_vars: dict[str, A
     names = []
     for benchmark in benchmarks:
         others = (name for name in task_vars if not name.endswith("_samples"))
-        variables.check_spelling(others, "variables", f"{benchmark.role.name}_", benchmark.variables)
+        variables.check_spelling(others, "variables", {f"{benchmark.role.name}_": benchmark.variables})
         names += benchmark.variables
     return names
 
 
 def _hosts(plan: Plan) -> dict[str, Any]:
     """What the provisioning roles need to know. The plan itself stays out of Ansible's variables."""
-    return {name: asdict(plan.hosts[name]) | asdict(needs) for name, needs in needs_by_host(plan).items()}
+    hosts = {
+        name: asdict(plan.hosts[name]) | asdict(needs) | lab_links(plan, plan.hosts[name])
+        for name, needs in needs_by_host(plan).items()
+    }
+    guests = [name for name, host in plan.hosts.items() if host.guest]
+    return {
+        "hosts": hosts,
+        "guests": guests,
+        "hypervisors": list(dict.fromkeys(plan.hosts[name].lease_host for name in guests)),
+        "existing": [name for name in plan.hosts if name not in guests],
+    }
 
 
 def _run(run: RunDirectory, plan: Plan) -> dict[str, Any]:
+    hosts = _hosts(plan)
     visits = plan.trial_count * (plan.retries + 1) * VISITS_PER_ATTEMPT
     return {
         "path": str(run.path),
-        "hosts": list(plan.hosts),
+        "hosts": hosts["existing"],
+        "guests": hosts["guests"],
+        "hypervisors": hosts["hypervisors"],
         "targets": list(dict.fromkeys(series.fields.target for series in plan.series)),
         "loops": math.ceil(visits / VISITS_PER_LOOP),
     }

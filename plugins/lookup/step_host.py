@@ -35,7 +35,7 @@ from typing import Any
 
 from ansible.plugins.lookup import LookupBase
 
-from ..plugin_utils.engine.machine import running
+from ..plugin_utils.engine.driver import running
 
 
 class LookupModule(LookupBase):

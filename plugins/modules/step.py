@@ -23,6 +23,11 @@ options:
         which would double the cost of a pass.
     type: str
     required: true
+  work:
+    description: V(observe_guests) instead wakes the guests of the play's host, and records their environments.
+    type: str
+    choices: [trials, observe_guests]
+    default: trials
 """
 
 EXAMPLES = r"""

@@ -3,16 +3,23 @@
 from __future__ import annotations
 
 import base64
+import hashlib
 import os
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, ClassVar
 
+from ansible import constants
 from ansible.errors import AnsibleActionFail, AnsibleError
 from ansible.plugins.action import ActionBase
 
 from .deadline import Overdue, deadline
+from .engine.driver import Driver, running
 from .errors import LabError
+from .files import locked
+from .plan.inventory import HYPERVISOR_GROUPS, Inventory
+from .plan.model import Host
 from .plan.variables import is_read
 from .remote import Reply, Script, Unreachable, call, last_lines, read_reply
 
@@ -53,6 +60,17 @@ def read_variables(source: str, names: Iterable[str], value_of: Callable[[str], 
     return values
 
 
+def own_variables(task_vars: dict[str, Any], templar: Any, names: Iterable[str]) -> dict[str, Any]:
+    """With those of the play and its roles, which hostvars lacks."""
+    present = (name for name in names if name in task_vars)
+    return read_variables("variables", present, lambda name: templar.template(task_vars[name]))
+
+
+def controller_lock(key: str) -> AbstractContextManager[None]:
+    """Take turns with this playbook's other workers."""
+    return locked(Path(constants.DEFAULT_LOCAL_TMP) / hashlib.sha256(key.encode()).hexdigest())
+
+
 class LabAction(ActionBase):
     """Validates ARGUMENTS, calls act(), and turns a LabError into a failure with its message."""
 
@@ -69,6 +87,32 @@ class LabAction(ActionBase):
 
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         raise NotImplementedError
+
+    def inventory(self, task_vars: dict[str, Any], groups: dict[str, list[str]] | None = None) -> Inventory:
+        """Given groups, a role was pointed at its host directly, and the play's variables count for that host."""
+        if groups is None:
+            return Inventory(plain(task_vars["groups"]), lambda host: host_variables(task_vars, host))
+        own, in_play = (
+            task_vars["inventory_hostname"],
+            own_variables(task_vars, self._templar, filter(is_read, task_vars)),
+        )
+        return Inventory(groups, lambda host: in_play if host == own else host_variables(task_vars, host))
+
+    def lab_host(self, inventory: Inventory, name: str) -> Host:
+        if name not in inventory.hosts:
+            raise LabError(f"The host {name} is in none of the lab's groups, so it is never touched.")
+        return inventory.hosts[name]
+
+    def guest_inventory(self, task_vars: dict[str, Any]) -> tuple[Inventory, Host, Host]:
+        """For the role `guest`, whose hosts need no groups. Also gives the play's host, and the host beneath it."""
+        groups, name = plain(task_vars["groups"]), plain(task_vars["inventory_hostname"])
+        beneath = own_variables(task_vars, self._templar, ["guest_host"]).get("guest_host")
+        if name not in groups.get("lab_clients", []):
+            groups["lab_guests"] = [*groups.get("lab_guests", []), name]
+        if beneath in groups["all"] and not any(beneath in groups.get(group, []) for group in HYPERVISOR_GROUPS):
+            groups["lab_kvm"] = [*groups.get("lab_kvm", []), beneath]
+        inventory = self.inventory(task_vars, groups)
+        return inventory, inventory.hosts[name], inventory.hosts[inventory.hosts[name].lease_host]
 
 
 class HostAction(LabAction):
@@ -92,9 +136,27 @@ class HostAction(LabAction):
         wrapper = "" if self._connection.transport == "local" else None
         try:
             with deadline(script.timeout):
+                if script.is_fresh:
+                    self._connection.reset()
                 result = self._low_level_execute_command(command, in_data=text, executable=wrapper)
         except Overdue:
             raise Unreachable(f"No answer within {script.timeout:.0f} s.") from None
         except AnsibleError as error:
             raise Unreachable(last_lines(str(error))) from None
         return read_reply(result["stdout"], result["stderr"])
+
+
+class LoopAction(HostAction):
+    """Work on several hosts. The task loops, and the lookup step_host delegates each pass to the host that is next."""
+
+    _supports_check_mode = False
+
+    def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
+        if not running:
+            running.append(self.make_driver(arguments, task_vars).begin())
+        driver = running[0]
+        driver.visit(self.host_name(task_vars), self.execute, self._connection)
+        return {"more": driver.next_host is not None} | (driver.result or {})
+
+    def make_driver(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> Driver[dict[str, Any]]:
+        raise NotImplementedError

@@ -8,6 +8,11 @@ DATA_CONTAINER = "layercost-data"
 NETWORKS = {"nat": "layercost-nat", "macvlan": "layercost-macvlan"}
 TOOLBOX_DIR = "layercost-toolboxes"
 WORK_DIR = "layercost-work"
+POOL_DIR = "layercost-guests"
+TUNING_RECORD = "layercost-tuning/record.json"
+DOMAIN_PREFIX = "layercost-"
+DOMAIN_TITLE = "layercost.lab guest"
+GUEST_NETWORK = "layercost"
 BUSYBOX = "/.layercost/busybox"
 
 

@@ -14,6 +14,7 @@ _BYTES = (
     | {letter + suffix: size for letter, size in _BINARY.items() for suffix in ("", "i", "ib")}
     | {unit.lower(): size for unit, size in _DECIMAL.items()}
 )
+_BITS = {"kbit": 10**3, "mbit": 10**6, "gbit": 10**9}
 _SECONDS = {"": 1, "s": 1, "m": 60, "min": 60, "h": 3600}
 
 
@@ -30,6 +31,12 @@ def parse_size(text: object) -> int | None:
     # Without a multiple, a point can only be a mistake: 1.000 is a thousand to many.
     is_fraction_of_a_byte = "." in str(text) and not re.search("[kmgt]", str(text).lower())
     return None if size is None or is_fraction_of_a_byte else round(size)
+
+
+def parse_rate(text: object) -> int | None:
+    """Bits a second, from 100mbit, 1 Gbit/s or 10Gbps. A bare number or MB/s could mean either bits or bytes."""
+    rate = _scaled(re.sub(r"(?:bit/s|bits?|bps|b/s)\s*$", "bit", str(text)), _BITS)
+    return None if rate is None else round(rate)
 
 
 def parse_duration(text: object) -> float | None:

@@ -27,6 +27,8 @@ class Script:
     text: str
     timeout: float
     shell: tuple[str, ...] = ("sh",)
+    # It must not use a connection that is open already.
+    is_fresh: bool = False
 
 
 @dataclass

@@ -17,6 +17,7 @@ Environment = dict[str, Any]
 
 # Ansible's default is 0.001, at which a waiting controller takes 8% of a core.
 SLOW_POLL_SECONDS = 0.02
+_IN_MEMORY = ("tmpfs", "ramfs", "rootfs")
 _COMPARED_ON_RESUME = (
     "os",
     "kernel",
@@ -24,13 +25,17 @@ _COMPARED_ON_RESUME = (
     "cpu",
     "cpus",
     "governor",
+    "turbo",
     "huge_pages",
+    "guest",
     "may_drop_caches",
     "mitigations",
 )
 
 
-def admit(run: RunDirectory, host: Host, needs: HostNeeds, environment: Environment, poll_seconds: float) -> list[Flag]:
+def admit(
+    run: RunDirectory, host: Host, needs: HostNeeds, environment: Environment, poll_seconds: float = 1
+) -> list[Flag]:
     """Record the host as ready, or raise LabError. Returns the flags that it adds."""
     _check_fit(host, needs, environment)
     with run.editing() as manifest:
@@ -46,11 +51,12 @@ def admit(run: RunDirectory, host: Host, needs: HostNeeds, environment: Environm
     return flags
 
 
-def record_refusal(run: RunDirectory, host: str, cause: str) -> None:
-    """So that the report can say why the host's trials did not run."""
+def record_refusal(run: RunDirectory, host: str, cause: object) -> str:
+    """So that the report can say why the host's trials did not run. Returns those words."""
+    refusal = Flag(flag="host_not_ready", subject=host, detail=f"{host} cannot take part. {cause}")
     with run.editing() as manifest:
-        refusal = Flag(flag="host_not_ready", subject=host, detail=cause)
         manifest["flags"] = [*_without_refusal(manifest["flags"], host), refusal]
+    return refusal["detail"]
 
 
 def _without_refusal(flags: list[Flag], host: str) -> list[Flag]:
@@ -66,6 +72,8 @@ def _check_fit(host: Host, needs: HostNeeds, environment: Environment) -> None:
     if needs.memory > environment["memory"]:
         needed, present = approximate_size(needs.memory), approximate_size(environment["memory"])
         raise LabError(f"A trial needs {needed} of memory, and it has {present}.")
+    if untuned := sorted((host.tuning or {}).keys() - (environment["tuning"] or {}).keys()):
+        raise LabError(f"Its host_tuning_{untuned[0]} is not in force. Run the playbook provision.")
     places = {host.data_dir: environment["data"]}
     for daemon in needs.daemons:
         observed = environment["docker"][daemon.docker_host]
@@ -74,6 +82,8 @@ def _check_fit(host: Host, needs: HostNeeds, environment: Environment) -> None:
         if daemon.storage_driver not in (None, observed["storage_driver"]):
             raise LabError(f"Its daemon for {daemon.storage_driver} uses {observed['storage_driver']}.")
     for name, place in places.items():
+        if needs.data and place["filesystem"] in _IN_MEMORY:
+            raise LabError(f"{name} is in memory ({place['filesystem']}), so disk trials would measure no disk.")
         if needs.data > place["free"]:
             needed, free = approximate_size(needs.data), approximate_size(place["free"])
             raise LabError(f"A trial needs {needed} of disk, and {name} has {free} free.")
@@ -107,6 +117,8 @@ def _flags(host: Host, needs: HostNeeds, environment: Environment, poll_seconds:
         what = {"metal": "is itself a container", "unknown": "nothing shows that it is no virtual machine"}
         because = what.get(platform, f"is itself a virtual machine ({platform})")
         yield flag("nested", f"{host.name} stands for metal, but {because}.")
+    if needs.data and environment["guest"]:
+        yield from (flag(*doubt) for doubt in _guest_disk_doubts(host.name, environment["guest"]))
     for daemon in needs.daemons:
         observed = environment["docker"][daemon.docker_host]
         theirs = [*observed["volumes"].values(), *([observed["data"]] if "layer" in daemon.storage else [])]
@@ -125,11 +137,23 @@ def _flags(host: Host, needs: HostNeeds, environment: Environment, poll_seconds:
         yield flag("busy_controller", detail)
 
 
+def _guest_disk_doubts(name: str, guest: Environment) -> Iterator[tuple[str, str]]:
+    if guest["disk_cache"] not in ("none", "directsync"):
+        yield (
+            "host_cache",
+            f"The host caches the disk of {name} ({guest['disk_cache']}), so it may outrun the real one.",
+        )
+    if not guest["is_on_hosts_disk"]:
+        yield "other_filesystem", f"The disk of {name} is not on the filesystem that {guest['host']} itself writes to."
+    if not guest["is_allocated"]:
+        yield "sparse_disk", f"The host did not allocate the disk of {name} in advance, so first writes cost more."
+
+
 def _changes(host: str, before: Environment | None, now: Environment) -> Iterator[Flag]:
     def essentials(environment: Environment) -> Environment:
         engines = sorted({(daemon["version"], daemon["storage_driver"]) for daemon in environment["docker"].values()})
         disk = environment["data"]["source"]
-        return {key: environment[key] for key in _COMPARED_ON_RESUME} | {"docker": engines, "disk": disk}
+        return {key: environment.get(key) for key in _COMPARED_ON_RESUME} | {"docker": engines, "disk": disk}
 
     for key, value in essentials(now).items() if before else ():
         if before and (old := essentials(before)[key]) != value:

@@ -7,19 +7,18 @@ import secrets
 import time
 from collections.abc import Collection, Iterator
 
+from ..errors import LabError
 from ..plan.model import Trial
-from ..quantities import approximate_duration
 from ..remote import Reply, Unreachable, call
 from .context import Context
 from .evidence import Evidence
-from .leases import Owner
+from .guest_arrangement import GuestArrangement
+from .leases import Queue
 from .sides import make_sides
 from .steps import Part, Step, Steps, by_host, make_step
 
 # Beyond the time limit: what the later deadlines in shell/process.sh and their clean-up may take.
 GRACE_SECONDS = 180
-# Each try for a lease is a login on a machine that another run is measuring, so the pauses grow.
-LEASE_POLL_SECONDS = (1, 30)
 
 
 class Attempt:
@@ -36,8 +35,8 @@ class Attempt:
         for host in self._plan.hosts_of(trial.series):
             lease_hosts.setdefault(host.machine, host.lease_host)
         self._lease_hosts = [lease_hosts[machine] for machine in sorted(lease_hosts)]
-        self._abandoned = dict.fromkeys(self._lease_hosts, "")
-        self._waiting_since: float | None = None
+        self._queue = Queue(context.lease_wait, context.show)
+        self._guests = GuestArrangement(context, self._plan.hosts_of(trial.series))
         self._deadline = math.inf
         self.host_held_by_another: str | None = None
         self.evidence = Evidence(context.run.raw / trial.id, self._workload, self._sides)
@@ -67,14 +66,16 @@ class Attempt:
                 groups, position = by_host(self._parts()), 0
             else:
                 self.evidence.add(parts[0].host, reply)
+                yield from self._await_booted_guests(reply)
 
     def _parts(self) -> Iterator[Part]:
         measure, server = self._sides["measure"], self._sides.get("server")
         # Long enough for every step to use all of its grace.
-        lease_seconds = round(self._workload.time_limit) + GRACE_SECONDS * 2
+        lease_seconds = round(self._workload.time_limit) + GRACE_SECONDS * 2 + self._guests.seconds
         for host in self._lease_hosts:
-            yield Part(host, call("take_lease", lease_seconds, self._abandoned[host]))
+            yield Part(host, call("take_lease", lease_seconds, self._queue.abandoned[host]))
             yield Part(host, "reap")
+        yield from self._guests.before()
         yield from (Part(host, "reap") for host in self._suspects)
         if self._workload.drop_caches:
             for host in dict.fromkeys([self._target.lease_host, self._target.name]):
@@ -86,6 +87,7 @@ class Attempt:
         if server:
             yield from (Part(server.host, text) for text in server.runtime.watch("after"))
             yield Part(server.host, "collect server", is_cleanup=True)
+        yield from self._guests.after()
         # The host that we are on goes first, which saves a step.
         for host in sorted(self._lease_hosts, key=lambda host: host != (server or measure).host):
             yield Part(host, "release_lease", is_cleanup=True)
@@ -93,29 +95,29 @@ class Attempt:
     def _step(self, parts: list[Part]) -> Step:
         host = self._plan.hosts[parts[0].host]
         seconds_left = max(1, math.ceil(self._deadline - time.monotonic()))
-        variables = {"attempt": self._name, "owner": self._owner(host.machine), "seconds_left": seconds_left}
+        owner = self._context.owner(host.machine, self._name)
+        variables = {"attempt": self._name, "owner": owner, "seconds_left": seconds_left}
         # Every toolbox has the same BusyBox.
         toolbox = next(iter(self._context.environment(host.name)["toolboxes"].values()))["name"]
-        return make_step(host, toolbox, parts, variables, seconds_left + GRACE_SECONDS)
+        return make_step(
+            host, toolbox, parts, variables, seconds_left + GRACE_SECONDS + self._guests.seconds * bool(host.hypervisor)
+        )
 
-    def _owner(self, machine: str) -> Owner:
-        return Owner.here(self._context.manifest["id"], self._context.manifest["created"], machine, self._name)
+    def _wait_for_lease(self, name: str, reply: Reply) -> None:
+        host = self._plan.hosts[name]
+        try:
+            self._queue.wait(host, self._context.owner(host.machine, self._name), reply.facts["busy"])
+        except LabError as error:
+            self.evidence.errors.append(str(error))
+            self.evidence.unreachable.add(name)
+            self.host_held_by_another = name
 
-    def _wait_for_lease(self, host: str, reply: Reply) -> None:
-        machine, holder = self._plan.hosts[host].machine, reply.facts["busy"]
-        if holder != self._abandoned[host] and self._owner(machine).may_replace(Owner.read(holder)):
-            self._abandoned[host] = holder
-            return
-        held = f"The machine {machine} is leased to the run {Owner.read(holder).run}"
-        if self._waiting_since is None:
-            self._waiting_since = time.monotonic()
-            self._context.show(f"{held}. Waiting.")
-        waited = time.monotonic() - self._waiting_since
-        if waited >= self._context.lease_wait:
-            limit = approximate_duration(self._context.lease_wait)
-            self.evidence.errors.append(f"{held}, and was not free within {limit} (layercost_lease_wait).")
-            self.evidence.unreachable.add(host)
-            self.host_held_by_another = host
-        else:
-            shortest, longest = LEASE_POLL_SECONDS
-            time.sleep(min(max(shortest, waited / 10), longest))
+    def _await_booted_guests(self, reply: Reply) -> Steps[None]:
+        """A guest that was off, after a crash say, must not be measured while it boots."""
+        started = time.monotonic()
+        try:
+            yield from self._guests.await_booted(reply)
+        except LabError as error:
+            self.evidence.errors.append(str(error))
+        # Waking a guest costs the trial none of its time.
+        self._deadline += time.monotonic() - started + float(reply.facts.get("waited", 0))

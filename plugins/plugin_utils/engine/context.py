@@ -10,6 +10,8 @@ from typing import Any
 from ..plan.model import Plan
 from ..plan.needs import needs_by_host
 from ..run_directory import RunDirectory
+from .leases import Owner, Queue, leasing, reserved
+from .steps import Steps
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,15 @@ class Context:
     def environment(self, host: str) -> dict[str, Any]:
         environment: dict[str, Any] = self.manifest["environments"][host]
         return environment
+
+    def owner(self, machine: str, attempt: str) -> Owner:
+        return Owner.here(self.manifest["id"], self.manifest["created"], machine, attempt)
+
+    def leasing(self, name: str, work: Steps[None]) -> Steps[None]:
+        """Do work that is no trial, with a host's machine to ourselves."""
+        host = self.plan.hosts[name]
+        with reserved(self.run, [host.machine]):
+            yield from leasing(host, self.owner(host.machine, "care"), Queue(self.lease_wait, self.show), work)
 
     @cached_property
     def drops_caches(self) -> bool:

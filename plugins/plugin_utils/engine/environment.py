@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from .. import names
+from ..hypervisors import provider_for
 from ..plan.model import Host
 from ..plan.needs import DaemonNeeds, HostNeeds
 from ..quantities import cpu_set
 from ..remote import Reply, Script, call, compose
-from .steps import busybox_path, toolbox_shell
+from .steps import Step, Steps, busybox_path, toolbox_shell
 
 TIMEOUT = 600
 _VOLUMES = {"volume": names.VOLUME, "data_container": names.DATA_CONTAINER}
@@ -30,23 +31,35 @@ _PLATFORMS = (
 )
 
 
-def observe(host: Host, needs: HostNeeds, execute: Callable[[Script], Reply]) -> dict[str, Any]:
+def observe(host: Host, needs: HostNeeds) -> Steps[dict[str, Any]]:
     # With the host's own shell first, since the toolbox's could not say that it is missing.
     paths = [busybox_path(host, family) for family in needs.toolboxes]
     paths += [f"/run/netns/{host.netns}"] if host.netns else []
-    execute(Script(compose(["observe"], {}, [call("require", *paths)]), TIMEOUT)).checked()
-    return read_environment(host, needs, execute(_observing_script(host, needs)).checked())
+    requirement = Script(compose(["observe"], {"remedy": _remedy(host)}, [call("require", *paths)]), TIMEOUT)
+    (yield Step(host.name, requirement)).checked()
+    environment = read_environment(host, needs, (yield Step(host.name, _observing_script(host, needs))).checked())
+    survey = (yield from provider_for(host).survey()) if host.hypervisor else None
+    if survey and not survey.silence:
+        environment["hypervisor"] = {"version": survey.version, "guests": sorted(survey.states)}
+    return environment
+
+
+def _remedy(host: Host) -> str:
+    """Provisioning leaves alone a guest whose checkpoint has all that the plan needs."""
+    return "provision, and then reset" if host.guest else "provision"
 
 
 def _observing_script(host: Host, needs: HostNeeds) -> Script:
     variables = {
         "toolbox_dir": f"{host.state_dir}/{names.TOOLBOX_DIR}",
         "work_dir": f"{host.data_dir}/{names.WORK_DIR}",
+        "tuning_record": f"{host.state_dir}/{names.TUNING_RECORD}",
+        "remedy": _remedy(host),
     }
     calls = ["observe_system", "observe_work_dir", *(call("observe_toolbox", family) for family in needs.toolboxes)]
     for index, daemon in enumerate(needs.daemons):
         calls += [call("observe_daemon", index, daemon.docker_host), *_daemon_calls(daemon)]
-    return Script(compose(["observe"], variables, calls), TIMEOUT, toolbox_shell(host, needs.toolboxes[0]))
+    return Script(compose(["tenants", "observe"], variables, calls), TIMEOUT, toolbox_shell(host, needs.toolboxes[0]))
 
 
 def read_environment(host: Host, needs: HostNeeds, reply: Reply) -> dict[str, Any]:
@@ -70,6 +83,8 @@ def read_environment(host: Host, needs: HostNeeds, reply: Reply) -> dict[str, An
         "allowed_cpus": facts["allowed_cpus"],
         "inherited_limits": _inherited_limits(reply.text("limits"), memory["MemTotal"]),
         "governor": facts.get("governor"),
+        "turbo": _turbo(facts),
+        "tuning": _tuning(reply),
         "memory": memory["MemTotal"],
         "swap": memory.get("SwapTotal", 0),
         "huge_pages": next(iter(re.findall(r"\[(\w+)\]", facts.get("huge_pages", ""))), None),
@@ -78,7 +93,9 @@ def read_environment(host: Host, needs: HostNeeds, reply: Reply) -> dict[str, An
             path.rpartition("/")[2]: state for path, state in _table(reply.text("vulnerabilities")).items()
         },
         "addresses": re.findall(r" inet ([0-9.]+)", reply.text("addresses")),
-        "data": _directory(facts, "work"),
+        "data": _directory(facts, "work") | {"is_own_disk": facts["work.device"] != facts["work.outer_device"]},
+        "hypervisor": None,
+        "guest": None,
         "has_other_tenants": has_tenants,
         # The local lab shares the page cache with everything else on the user's computer.
         "may_drop_caches": host.allow_disruption or not (has_tenants or host.has_private_docker),
@@ -123,6 +140,18 @@ def _directory(facts: dict[str, str], prefix: str) -> dict[str, Any]:
     found = {key: facts.get(f"{prefix}.{key}") for key in ("path", "device")}
     sizes = {key: int(facts[f"{prefix}.{key}"]) for key in ("size", "free")}
     return {"filesystem": filesystem, "source": source, **found, **sizes}
+
+
+def _turbo(facts: dict[str, str]) -> bool | None:
+    if "no_turbo" in facts:
+        return facts["no_turbo"] == "0"
+    return facts["boost"] == "1" if "boost" in facts else None
+
+
+def _tuning(reply: Reply) -> dict[str, Any] | None:
+    """What host_tuning set, and what was there before. A reboot has undone it."""
+    record = json.loads(reply.text("tuning") or "{}")
+    return record["settings"] if record.get("boot_id") == reply.facts["boot_id"] else None
 
 
 def _inherited_limits(text: str, memory: int) -> dict[str, str]:

@@ -8,13 +8,28 @@ from __future__ import annotations
 
 import hashlib
 import os
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from typing import TypeVar
 
+from ..errors import LabError
 from ..files import locked
+from ..plan.model import Host
+from ..quantities import approximate_duration
+from ..remote import Script, Unreachable, call, compose
 from ..run_directory import RunDirectory
 from . import controller
+from .steps import Step, Steps
+
+T = TypeVar("T")
+# Each try for a lease is a login on a machine that another run is measuring, so the pauses grow.
+POLL_SECONDS = (1, 30)
+# Of a lease for provisioning or a reset, whose length nobody knows.
+CARE_SECONDS = 3600
+TIMEOUT = 120
 
 
 def _digest(text: str) -> str:
@@ -46,6 +61,12 @@ class Owner:
         return cls(run_id, _digest(f"{created} {machine}"), controller.identity(os.getpid()), attempt)
 
     @classmethod
+    def of_playbook(cls, purpose: str) -> Owner:
+        """For a lease that outlasts the task which takes it. Called in a worker."""
+        playbook = controller.identity(os.getppid())
+        return cls(purpose, _digest(playbook), playbook, purpose)
+
+    @classmethod
     def read(cls, text: str) -> Owner:
         return cls(*[*text.split("/"), "", "", ""][:4])
 
@@ -57,3 +78,61 @@ class Owner:
         # The file lock that we hold proves that no worker of this run is using this machine.
         is_own = (holder.run, holder.machine) == (self.run, self.machine)
         return is_own or holder.process == self.process or controller.is_alive(holder.process) is False
+
+
+class Queue:
+    """The wait for leases that others hold."""
+
+    def __init__(self, limit: float, show: Callable[[str], None]) -> None:
+        self._limit = limit
+        self._show = show
+        self._since: float | None = None
+        # By host: the holder that is known to have gone.
+        self.abandoned: dict[str, str] = defaultdict(str)
+
+    def wait(self, host: Host, owner: Owner, holder: str) -> None:
+        """Returns when it is time to try again, and raises LabError once the limit has passed."""
+        if holder != self.abandoned[host.name] and owner.may_replace(Owner.read(holder)):
+            self.abandoned[host.name] = holder
+            return
+        held = f"The machine {host.machine} is leased to the run {Owner.read(holder).run}"
+        if self._since is None:
+            self._since = time.monotonic()
+            self._show(f"{held}. Waiting.")
+        waited = time.monotonic() - self._since
+        if waited >= self._limit:
+            raise LabError(
+                f"{held}, and was not free within {approximate_duration(self._limit)} (layercost_lease_wait)."
+            )
+        shortest, longest = POLL_SECONDS
+        time.sleep(min(max(shortest, waited / 10), longest))
+
+
+def take(host: Host, owner: Owner, queue: Queue) -> Steps[None]:
+    while True:
+        reply = yield _lease_step(host, owner, call("take_lease", CARE_SECONDS, queue.abandoned[host.name]))
+        if "busy" not in reply.checked().facts:
+            return
+        queue.wait(host, owner, reply.facts["busy"])
+
+
+def release(host: Host, owner: Owner) -> Steps[None]:
+    yield _lease_step(host, owner, "! holds_lease || release_lease")
+
+
+def leasing(host: Host, owner: Owner, queue: Queue, work: Steps[T]) -> Steps[T]:
+    yield from take(host, owner, queue)
+    try:
+        result = yield from work
+    except LabError:
+        with suppress(Unreachable):
+            yield from release(host, owner)
+        raise
+    yield from release(host, owner)
+    return result
+
+
+def _lease_step(host: Host, owner: Owner, command: str) -> Step:
+    return Step(
+        host.name, Script(compose(["lease"], {"lease_dir": host.lease_dir, "owner": owner}, [command]), TIMEOUT)
+    )

@@ -109,7 +109,7 @@ def _what_is_measured(plan: dict[str, Any], seed: int) -> dict[str, Any]:
     mendable = ("time_limit", "seconds", "memory", "disk")
     workloads = [{key: value for key, value in each.items() if key not in mendable} for each in plan["workloads"]]
     kept = ("scale", "indicative", "rounds", "margin_pct", "series", "hosts", "scripts")
-    return {"seed": seed, "workloads": workloads} | {part: plan[part] for part in kept}
+    return {"seed": seed, "workloads": workloads, "reset": plan.get("reset", False)} | {key: plan[key] for key in kept}
 
 
 def _first_difference(old: Any, new: Any, place: str) -> str | None:

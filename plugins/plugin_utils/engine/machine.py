@@ -4,21 +4,21 @@ from __future__ import annotations
 
 import time
 from collections import Counter
-from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any
 
 from ..errors import LabError
 from ..journal import Entry
 from ..plan.model import Trial
-from ..remote import Reply, Script, Unreachable
 from ..run_directory import timestamp
 from . import controller, lifecycle
 from .attempt import GRACE_SECONDS, Attempt
 from .context import Context
+from .driver import Driver
 from .evidence import Result
 from .leases import reserved
 from .progress import Progress
-from .steps import Step, Steps
+from .resets import Resets
+from .steps import Steps
 
 # Ansible keeps every result of a loop, so after this many the engine stops between two trials, and
 # a new loop takes up from the journal.
@@ -26,72 +26,41 @@ VISITS_PER_LOOP = 2000
 # After this many trials in a row that could not reach a host, its trials are left for a resume.
 PATIENCE = 3
 
-# The engine of this process, once there is one. Ansible runs a whole loop in one worker process of
-# its own, so the loop's lookup and its action meet here.
-running: list[MachineEngine] = []
-
-
-class _Way(NamedTuple):
-    execute: Callable[[Script], Reply]
-    connection: object
-
 
 class MachineEngine:
     def __init__(self, context: Context, target: str) -> None:
         self._context = context
-        self._playbook = lifecycle.playbook_of(context.run)
-        self._worker_lock = lifecycle.join_as_worker(context.run)
+        playbook = lifecycle.playbook_of(context.run)
         self._silences: Counter[str] = Counter()
-        self._visits = 0
-        self._ways: dict[str, _Way] = {}
         self._longest_limit = max(workload.time_limit for workload in context.plan.workloads)
         # A guest keeps its own leftovers, where no trial of another host would reap them. For each that
-        # may have some: when their deadlines will have ended them.
-        guests = (host.name for host in context.plan.hosts.values() if host.lease_host != host.name)
+        # may have some: when their deadlines will have ended them. The lab's own are paused instead.
+        guests = (host.name for host in context.plan.hosts.values() if host.lease_host != host.name and not host.guest)
         self._suspects = {name: self._last_deadline() for name in guests if name in context.manifest["ready_hosts"]}
-        self.is_finished = False
-        self._work = self._run_trials(target)
-        self._step: Step | None = next(self._work, None)
+        self.driver: Driver[dict[str, Any]] = Driver(
+            self._work(target), lambda: controller.is_alive(playbook) is not False
+        )
 
-    @property
-    def next_host(self) -> str | None:
-        return self._step.host if self._step else None
+    def _work(self, target: str) -> Steps[dict[str, Any]]:
+        with lifecycle.join_as_worker(self._context.run):
+            return {"finished": (yield from self._run_trials(target))}
 
-    def visit(self, host: str, execute: Callable[[Script], Reply], connection: object) -> None:
-        """Keep this way to the host, and run steps for as long as they are on hosts that there is a way to."""
-        self._visits += 1
-        # For two hosts at one address, Ansible points one connection first at one and then at the other.
-        self._ways = {name: way for name, way in self._ways.items() if way.connection is not connection}
-        self._ways[host] = _Way(execute, connection)
-        while self._step and self._step.host in self._ways:
-            if controller.is_alive(self._playbook) is False:
-                # Nobody reads a result any more. A worker that went on would benchmark for hours unseen.
-                raise SystemExit
-            try:
-                try:
-                    reply = self._ways[self._step.host].execute(self._step.script)
-                except Unreachable as error:
-                    self._step = self._work.throw(error)
-                else:
-                    self._step = self._work.send(reply)
-            except StopIteration:
-                self._step = None
-        if self._step is None:
-            self._worker_lock.close()
-
-    def _run_trials(self, target: str) -> Steps[None]:
+    def _run_trials(self, target: str) -> Steps[bool]:
+        """Returns whether the machine's trials are done, or need another loop."""
         machine = self._context.plan.hosts[target].machine
         runnable = self._runnable(machine)
         # Every target of the machine comes here, so that a failed one leaves another. One does the work.
         if target != min((trial.series.fields.target for trial in runnable), default=None):
-            self.is_finished = True
-            return
+            return True
         settled = self._settled()
         pending = [trial for trial in runnable if trial.id not in settled]
         progress = Progress(self._context.plan, machine, len(runnable), pending)
+        resets = Resets(self._context, runnable, pending)
         for trial in pending:
-            if self._visits >= VISITS_PER_LOOP:
-                return
+            if self.driver.visits >= VISITS_PER_LOOP:
+                return False
+            if not (yield from resets.prepare(trial)):
+                continue
             hosts = self._context.plan.hosts_of(trial.series)
             if any(self._silences[host.name] >= PATIENCE for host in hosts):
                 continue
@@ -100,7 +69,7 @@ class MachineEngine:
                 self._context.show(line)
                 self._context.run.journal.append((yield from self._run_trial(trial)))
             progress.end(trial)
-        self.is_finished = True
+        return True
 
     def _runnable(self, machine: str) -> list[Trial]:
         plan, ready = self._context.plan, set(self._context.manifest["ready_hosts"])
@@ -164,7 +133,8 @@ class MachineEngine:
         if not attempt.evidence.errors:
             for name in own.union(suspects) - attempt.evidence.unreaped:
                 self._suspects.pop(name, None)
-        self._suspects |= dict.fromkeys(attempt.evidence.unreachable, self._last_deadline())
+        silent = (name for name in attempt.evidence.unreachable if not self._context.plan.hosts[name].guest)
+        self._suspects |= dict.fromkeys(silent, self._last_deadline())
         return attempt
 
     def _last_deadline(self) -> float:

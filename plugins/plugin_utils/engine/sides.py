@@ -61,13 +61,15 @@ def _separate_cpus(context: Context, series: Series) -> tuple[list[str], list[st
     Linux often runs two native processes that talk to each other on one CPU, where they answer faster,
     and seldom does that across cgroups. That would count as a cost of Docker which no real client sees.
     """
-    target, peer = (context.environment(host) for host in (series.fields.target, series.peer))
+    host = context.plan.hosts[series.fields.target]
+    target, peer = (context.environment(name) for name in (host.lease_host, series.peer))
     cpus = sorted(cpu_set(target["allowed_cpus"]))
-    if not series.fields.remote_client or target["boot_id"] != peer["boot_id"] or len(cpus) < 2:
+    if series.fields.remote_client in (None, host.lease_host) or target["boot_id"] != peer["boot_id"] or len(cpus) < 2:
         return [], []
     middle = len(cpus) // 2
     first, second = (",".join(map(str, half)) for half in (cpus[:middle], cpus[middle:]))
-    return [call("use_cpus", first)], [call("use_cpus", second)]
+    # A guest numbers its CPUs in its own way. Its peer is still pinned, to be the same for every stack.
+    return [call("use_cpus", first)] * (host.lease_host == host.name), [call("use_cpus", second)]
 
 
 def _shell_value(value: object) -> str:

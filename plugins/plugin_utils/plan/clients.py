@@ -5,7 +5,7 @@ from __future__ import annotations
 import ipaddress
 
 from .inventory import CLIENT_KEYWORDS, Inventory
-from .model import AUTO, LOCAL
+from .model import AUTO, LOCAL, Host
 from .place import Given
 
 # That of the addresses on the local lab's switch.
@@ -26,17 +26,35 @@ def client_of(target: str, asked: str, inventory: Inventory) -> str:
     if asked != AUTO:
         return LOCAL if asked == target else asked
     hosts = inventory.hosts
-    usable = (name for name in inventory.clients if name != target and can_reach(target, name, inventory))
+    # Were a guest behind NAT left to measure against itself, it would have no baseline.
+    alike = [target, *(guest.name for guest in guests_behind_nat(hosts[target].machine, inventory))]
+    usable = (name for name in inventory.clients if name != target)
     return min(
-        usable, key=lambda name: (hosts[name].machine == hosts[target].machine, hosts[name].is_target), default=LOCAL
+        (name for name in usable if not any(obstacle(one, name, inventory) for one in alike)),
+        key=lambda name: (hosts[name].machine == hosts[target].machine, hosts[name].is_target),
+        default=LOCAL,
     )
 
 
-def can_reach(one: str, other: str, inventory: Inventory) -> bool:
-    """The local lab has no route out of its switch. Of other networks nothing is known."""
-    hosts = inventory.hosts[one], inventory.hosts[other]
+def guests_behind_nat(machine: str, inventory: Inventory) -> list[Host]:
+    targets = (host for host in inventory.hosts.values() if host.is_target and host.machine == machine)
+    return [host for host in targets if host.guest and host.guest.network == "nat"]
+
+
+def obstacle(one: str, other: str, inventory: Inventory) -> str | None:
+    """Why two hosts cannot be the ends of a network benchmark. Of networks outside the lab nothing is known."""
+    ends = inventory.hosts[one], inventory.hosts[other]
+    if ends[0].lease_host == ends[1].lease_host:
+        return None
+    for end in ends:
+        if end.guest and end.guest.network == "nat":
+            return (
+                f"{end.name} is behind its host's NAT, whose cost would count as the hypervisor's. "
+                f"Set host_kvm_network to bridge or routed on {end.lease_host}, or use client: local."
+            )
+    hosts = [inventory.hosts[end.lease_host] if end.guest else end for end in ends]
     switches = [inventory.switch(host.name) for host in hosts if host.has_private_docker]
-    if not switches:
-        return True
     networks = {host.address and ipaddress.IPv4Interface((host.address, _LAB_PREFIX_LENGTH)).network for host in hosts}
-    return len(set(switches)) == len(networks) == 1
+    if switches and not len(set(switches)) == len(networks) == 1:
+        return "a host in lab_local reaches only those on its own switch, in its own /24."
+    return None

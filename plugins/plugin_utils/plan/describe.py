@@ -17,6 +17,7 @@ _CONTROLLER_CHANGES = (
     "Builds each toolbox that its cache lacks, as root, and installs mmdebstrap for that if it is missing.",
     "Writes the run directory.",
 )
+_GUEST_FILES = "Fetches or builds each guest image that its cache lacks, and keeps the lab's ssh keys."
 
 
 def describe(plan: Plan) -> str:
@@ -25,14 +26,16 @@ def describe(plan: Plan) -> str:
     lines += [
         f"Trials: {plan.trial_count}, in {plan.rounds} shuffled round{'s' * (plan.rounds != 1)} of each workload.",
         f"Time:   about {approximate_duration(estimated_run_seconds(plan))}, after provisioning.",
+        *["Reset:  each machine, between its workloads, which that time leaves out."] * plan.reset,
     ]
     for name, needs in needs_by_host(plan).items():
         host = plan.hosts[name]
         memory = f"{approximate_size(needs.memory)} of memory and " if needs.memory >= 1 << 20 else ""
         disk = f"{approximate_size(needs.disk)} of disk"
         lines += ["", f"Host {name}, on machine {host.machine}, needs about {memory}{disk}."]
-        lines += _bullets(_changes(host, needs))
-    lines += ["", "The controller:", *_bullets(_CONTROLLER_CHANGES)]
+        lines += _bullets([*_guest_changes(host), *_changes(host, needs), *_hypervisor_changes(host, needs)])
+    has_guests = any(host.guest for host in plan.hosts.values())
+    lines += ["", "The controller:", *_bullets([*[_GUEST_FILES] * has_guests, *_CONTROLLER_CHANGES])]
     lines += ["", "`teardown` removes all of this except packages, the controller's cache and the results."]
     if plan.notes:
         more = [f"And {len(plan.notes) - MOST_NOTES} more."] if len(plan.notes) > MOST_NOTES else []
@@ -80,8 +83,8 @@ def _changes(host: Host, needs: HostNeeds) -> Iterator[str]:
         yield f"Makes the network namespace {host.netns}, with {host.address} and no route out."
         if host.is_target:
             yield f"Starts a private Docker daemon, its data in {host.data_dir}."
-    elif needs.daemons:
-        yield "Installs what is missing of Docker, Python and its library requests, and starts Docker if it is stopped."
+    elif needs.daemons or host.guest:
+        yield "Installs Docker if it is missing, and starts it if it is stopped. Brings its own Python if need be."
     yield f"Unpacks the toolbox {', '.join(needs.toolboxes)} in {host.state_dir}/{names.TOOLBOX_DIR}."
     for daemon in needs.daemons:
         objects = ", ".join(_docker_objects(daemon))
@@ -94,6 +97,37 @@ def _changes(host: Host, needs: HostNeeds) -> Iterator[str]:
         yield "Drops the page cache before disk trials."
     elif needs.drops_caches and not host.has_private_docker:
         yield "Drops the page cache before disk trials, unless other containers or VMs run there."
+
+
+def _guest_changes(host: Host) -> Iterator[str]:
+    if not (guest := host.guest):
+        return
+    cpus = f"{guest.cpus} CPU{'s' * (guest.cpus != 1)}" if guest.cpus else "all CPUs"
+    pinned = f" (pinned to {','.join(map(str, guest.pinning))})" if guest.pinning else ""
+    memory = f"{approximate_size(guest.memory)} of memory" if guest.memory else "its share of the memory"
+    rate = f", limited to {guest.nic_rate / 1e6:g} Mbit/s" if guest.nic_rate else ""
+    yield (
+        f"Is made on {host.lease_host} as {guest.domain}, from {guest.system}, with {cpus}{pinned} and {memory}. "
+        f"Its data disk takes {approximate_size(guest.disk_size)} there at once ({guest.disk_bus}, cache "
+        f"{guest.disk_cache}). Its NIC is {guest.nic_model}{rate}, {guest.mac}, at {guest.address} ({guest.network})."
+    )
+
+
+def _hypervisor_changes(host: Host, needs: HostNeeds) -> Iterator[str]:
+    if host.tuning:
+        settings = ", ".join(f"{name} to {value}" for name, value in host.tuning.items())
+        yield f"Sets {settings}, until `teardown`."
+    if not (host.hypervisor and needs.together):
+        return
+    daemon = "a private libvirt daemon" if host.netns else "libvirt if it is stopped"
+    emulation = "Emulates the guests if KVM does not work" if host.hypervisor.allow_emulation else "Needs KVM"
+    yield f"Installs what is missing of libvirt and QEMU, and starts {daemon}. {emulation}."
+    network = f"on the bridge {host.hypervisor.bridge}" if host.hypervisor.bridge else host.hypervisor.subnet
+    yield (
+        f"Adds to libvirt a pool in {host.data_dir}/{names.POOL_DIR} and a network ({host.hypervisor.network}, "
+        f"{network}), with firewall rules that keep Docker from cutting it off."
+    )
+    yield "Pauses the lab's guests that a trial does not use, or saves them to disk where memory is short."
 
 
 def _docker_objects(daemon: DaemonNeeds) -> Iterator[str]:

@@ -12,9 +12,12 @@ from functools import cached_property
 from typing import Any
 
 from ..errors import LabError, suggestion
+from .guests import with_guests
+from .host_settings import read_kvm, read_tuning
+from .host_variables import HostVariables, read_address, read_interface
 from .model import AUTO, LOCAL, Host
 from .place import Given
-from .variables import HOST_DEFAULTS, check_spelling, meant
+from .variables import check_spelling, meant
 from .variables import is_read as is_read
 
 TARGET_GROUPS = ("lab_metal", "lab_guests")
@@ -32,8 +35,8 @@ class Inventory:
     def __init__(self, groups: Mapping[str, list[str]], variables_of: Callable[[str], dict[str, Any]]) -> None:
         self.groups = groups
         self._members = {group: set(groups.get(group, [])) for group in LAB_GROUPS}
-        self._variables = {name: variables_of(name) for name in lab_hosts(groups)}
-        self.hosts = {name: self._host(name) for name in self._variables}
+        self._own = {name: HostVariables(name, variables_of(name)) for name in lab_hosts(groups)}
+        self.hosts = with_guests({name: self._host(name) for name in self._own}, self._own)
         self._check_namespaces_differ()
 
     @cached_property
@@ -46,7 +49,7 @@ class Inventory:
 
     def switch(self, name: str) -> str:
         """Of a host in lab_local."""
-        return self._optional(name, "layercost_switch", _namespace) or DEFAULT_SWITCH
+        return self._own[name].optional("layercost_switch", _namespace) or DEFAULT_SWITCH
 
     def check(self, controller_variables: Collection[str]) -> None:
         """Refuse an inventory that would be silently misread."""
@@ -90,8 +93,8 @@ class Inventory:
         host = self.hosts[name]
         if host.address:
             return host
-        own = self._optional(name, "ansible_host", Given.text) or name
-        missing = self._given(name, "layercost_lab_address")
+        own = self._own[name].optional("ansible_host", Given.text) or name
+        missing = self._own[name].given("layercost_lab_address")
         try:
             address = ipaddress.IPv4Address(socket.gethostbyname(own))
         except (OSError, ValueError):
@@ -101,17 +104,19 @@ class Inventory:
         return replace(host, address=str(address))
 
     def _host(self, name: str) -> Host:
-        check_spelling(self._variables[name], f"inventory host {name}")
+        check_spelling(self._own[name].values, f"inventory host {name}")
         is_guest, is_local = name in self._members["lab_guests"], name in self._members["lab_local"]
         if is_guest and name in self._members["lab_metal"]:
             raise LabError(f"inventory host {name}: it is in both lab_metal and lab_guests.")
-        if self._has(name, "guest_os"):
-            self._given(name, "guest_os").refuse("this release creates no guests. Leave it out for one that exists.")
-        hypervisor = self._hypervisor(name) if self._has(name, "guest_host") else None
-        netns = self._optional(name, "layercost_netns", _namespace)
+        if self._own[name].has("guest_os") and not self._own[name].has("guest_host"):
+            self._own[name].given("guest_host").refuse("a guest with guest_os needs this: the host to make it on.")
+        if name in self._members["lab_kvm"] and self._own[name].has("guest_host"):
+            raise LabError(f"inventory host {name}: a host in lab_kvm cannot be a guest itself.")
+        hypervisor = self._hypervisor(name) if self._own[name].has("guest_host") else None
+        netns = self._own[name].optional("layercost_netns", _namespace)
         for variable in ("layercost_netns", "layercost_lab_address"):
-            if is_local and not self._has(name, variable):
-                self._given(name, variable).refuse("a host in lab_local needs this.")
+            if is_local and not self._own[name].has(variable):
+                self._own[name].given(variable).refuse("a host in lab_local needs this.")
         return Host(
             name=name,
             machine=self._machine(hypervisor or name, name),
@@ -123,40 +128,42 @@ class Inventory:
             lease_dir=self._directory(name, "layercost_lease_dir"),
             docker_host=f"unix:///run/layercost-docker/{netns}/default/docker.sock" if is_local else self._socket(name),
             has_private_docker=is_local,
-            allow_disruption=self._given(name, "layercost_allow_disruption").boolean(),
+            allow_disruption=self._own[name].given("layercost_allow_disruption").boolean(),
             netns=netns,
-            address=self._optional(name, "layercost_lab_address", _address),
-            macvlan_parent=self._optional(name, "layercost_macvlan_parent", Given.text),
-            macvlan_address=self._optional(name, "layercost_macvlan_address", _address_with_prefix),
+            address=self._own[name].optional("layercost_lab_address", read_address),
+            macvlan_parent=self._own[name].optional("layercost_macvlan_parent", Given.text),
+            macvlan_address=self._own[name].optional("layercost_macvlan_address", read_interface),
+            hypervisor=read_kvm(self._own[name], netns) if name in self._members["lab_kvm"] else None,
+            tuning=None if hypervisor else read_tuning(self._own[name]),
         )
 
     def _hypervisor(self, name: str) -> str:
-        given = self._given(name, "guest_host")
+        given = self._own[name].given("guest_host")
         if name in self._members["lab_metal"]:
             given.refuse("a host in lab_metal is nobody's guest. Move it to lab_guests.")
         hypervisor = given.text()
-        if hypervisor not in self._variables:
+        if hypervisor not in self._own:
             if hypervisor in self.groups.get("all", []):
                 given.refuse(f"'{hypervisor}' is in no lab group. Put it in lab_metal, or in lab_kvm or the like.")
-            given.word([host for host in self._variables if host != name], "lab host")
-        if hypervisor in self._members["lab_guests"] or self._has(hypervisor, "guest_host"):
+            given.word([host for host in self._own if host != name], "lab host")
+        if hypervisor in self._members["lab_guests"] or self._own[hypervisor].has("guest_host"):
             given.refuse(f"'{hypervisor}' is a guest itself. Name the host on metal that is beneath it.")
         return hypervisor
 
     def _machine(self, owner: str, name: str) -> str:
-        machine = self._optional(owner, "layercost_machine", Given.text) or owner
-        if self._optional(name, "layercost_machine", Given.text) not in (None, machine):
-            self._given(name, "layercost_machine").refuse(f"a guest belongs to its host's machine, '{machine}'.")
+        machine = self._own[owner].optional("layercost_machine", Given.text) or owner
+        if self._own[name].optional("layercost_machine", Given.text) not in (None, machine):
+            self._own[name].given("layercost_machine").refuse(f"a guest belongs to its host's machine, '{machine}'.")
         return machine
 
     def _socket(self, name: str) -> str:
-        given = self._given(name, "layercost_docker_host")
+        given = self._own[name].given("layercost_docker_host")
         if not given.text().startswith("unix:///"):
             given.refuse("the daemon must be on the host itself, as in unix:///var/run/docker.sock.")
         return given.text()
 
     def _directory(self, name: str, variable: str) -> str:
-        given = self._given(name, variable)
+        given = self._own[name].given(variable)
         path = "/" + posixpath.normpath(given.text()).lstrip("/")
         if not given.text().startswith("/") or path == "/":
             given.refuse(f"'{given.value}' must be an absolute path other than /.")
@@ -175,30 +182,32 @@ class Inventory:
             raise LabError(f"inventory host {name}: `client: {name}` has a meaning of its own, so rename this client.")
 
     def _check_local(self, name: str) -> None:
-        if not (self.hosts[name].is_target or name in self._members["lab_clients"]):
+        if not (self.hosts[name].is_target or self.hosts[name].hypervisor or name in self._members["lab_clients"]):
             raise LabError(f"inventory host {name}: it is only in lab_local. Put it in lab_metal or lab_clients too.")
-        if not (self._is_controller(name) or self._has(name, "ansible_host")):
-            self._given(name, "ansible_connection").refuse(
+        if not (self._is_controller(name) or self._own[name].has("ansible_host")):
+            self._own[name].given("ansible_connection").refuse(
                 f"set this to local for a host in lab_local, or Ansible looks for '{name}' on the network."
             )
 
     def _check_machines_differ(self) -> None:
         """Two names for one computer would be measured at the same time, and each would slow the other."""
         first_at: dict[object, str] = {}
-        for name, variables in self._variables.items():
+        # The lab sets how its own guests are reached.
+        for name in (name for name, host in self.hosts.items() if not host.guest):
+            variables = self._own[name].values
             remote = str(variables.get("ansible_host") or name), str(variables.get("ansible_port") or 22)
             first = first_at.setdefault(None if self._is_controller(name) else remote, name)
             if self.hosts[first].machine == self.hosts[name].machine:
                 continue
             for one, other in ((name, first), (first, name)):
-                if not self._has(self.hosts[one].lease_host, "layercost_machine"):
-                    self._given(one, "layercost_machine").refuse(
+                if not self._own[self.hosts[one].lease_host].has("layercost_machine"):
+                    self._own[one].given("layercost_machine").refuse(
                         f"Ansible reaches {one} and {other} at the same place. Set this on both, to the same name "
                         "if they are one computer."
                     )
 
     def _is_controller(self, name: str) -> bool:
-        return self._variables[name].get("ansible_connection") in ("local", "ansible.builtin.local")
+        return self._own[name].values.get("ansible_connection") in ("local", "ansible.builtin.local")
 
     def _check_namespaces_differ(self) -> None:
         owners: dict[tuple[str, object], str] = {}
@@ -206,40 +215,10 @@ class Inventory:
             switch = self.switch(host.name)
             for variable, value in (("layercost_netns", host.netns), ("layercost_lab_address", (switch, host.address))):
                 if (owner := owners.setdefault((variable, value), host.name)) != host.name:
-                    self._given(host.name, variable).refuse(f"the host {owner} has the same.")
-
-    def _has(self, name: str, variable: str) -> bool:
-        return self._variables[name].get(variable) is not None
-
-    def _optional(self, name: str, variable: str, read: Callable[[Given], str]) -> str | None:
-        return read(self._given(name, variable)) if self._has(name, variable) else None
-
-    def _given(self, name: str, variable: str) -> Given:
-        value = self._variables[name].get(variable, HOST_DEFAULTS.get(variable))
-        return Given(value, f"inventory host {name}", (variable,))
+                    self._own[host.name].given(variable).refuse(f"the host {owner} has the same.")
 
 
 def _namespace(given: Given) -> str:
     if not re.fullmatch(r"\w[\w.-]{0,31}", given.text(), re.ASCII):
         given.refuse("use up to 32 letters, digits, dots, dashes and underscores.")
     return given.text()
-
-
-def _address(given: Given) -> str:
-    try:
-        address = ipaddress.IPv4Address(given.text())
-    except ValueError:
-        given.refuse(f"'{given.value}' is not an IPv4 address.")
-    if address.is_unspecified or address.is_multicast:
-        given.refuse("name one address of the host.")
-    return str(address)
-
-
-def _address_with_prefix(given: Given) -> str:
-    try:
-        interface = ipaddress.IPv4Interface(given.text())
-    except ValueError:
-        interface = None
-    if interface is None or interface.network.prefixlen > 30:
-        given.refuse(f"'{given.value}' is not an IPv4 address with its network's prefix, such as 192.168.1.240/24.")
-    return str(interface)

@@ -4,17 +4,62 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any
 
+from ..errors import LabError
 from ..quantities import spell_size
 
 LOCAL = "local"
 AUTO = "auto"
 STAGE = "linux"
 SUITES = ("cpu", "multicore", "memory", "disk", "network", "database", "java", "application", "startup", "idle")
+
+
+@dataclass(frozen=True)
+class Hypervisor:
+    """How a host runs the lab's guests."""
+
+    kind: str
+    uri: str
+    # nat, routed or bridge
+    network: str
+    bridge: str | None
+    subnet: str
+    allow_emulation: bool
+    memory_reserve: int | None
+
+
+@dataclass(frozen=True)
+class Guest:
+    """A guest that the lab makes. CPUs and memory are None where the host's own decide."""
+
+    system: str
+    domain: str
+    cpus: int | None
+    memory: int | None
+    # The host's CPU for each of the guest's; empty for no pinning.
+    pinning: list[int] = field(hash=False)
+    disk_size: int
+    system_disk_size: int
+    preallocation: str
+    disk_bus: str
+    disk_cache: str
+    nic_model: str
+    # In bit/s.
+    nic_rate: int | None
+    network: str
+    address: str
+    # Of a static address. Without it, the guest asks DHCP.
+    prefix_length: int | None
+    gateway: str | None
+    dns: list[str] = field(hash=False)
+    mac: str
+    user: str
+    become: str
+    boot_timeout: float
 
 
 @dataclass(frozen=True)
@@ -35,6 +80,27 @@ class Host:
     address: str | None = None
     macvlan_parent: str | None = None
     macvlan_address: str | None = None
+    guest: Guest | None = None
+    hypervisor: Hypervisor | None = None
+    # What host_tuning is asked to set.
+    tuning: dict[str, str] | None = field(default=None, hash=False)
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> Host:
+        parts = {"guest": Guest, "hypervisor": Hypervisor}
+        return cls(**stored | {key: kind(**stored[key]) for key, kind in parts.items() if stored.get(key)})
+
+    @property
+    def guest_or_fail(self) -> Guest:
+        if self.guest is None:
+            raise LabError(f"inventory host {self.name}: the lab makes a guest only if it has guest_host and guest_os.")
+        return self.guest
+
+    @property
+    def hypervisor_or_fail(self) -> Hypervisor:
+        if self.hypervisor is None:
+            raise LabError(f"inventory host {self.name}: it is not in lab_kvm, so it has no guests of the lab.")
+        return self.hypervisor
 
     def daemon(self, storage_driver: str | None) -> str:
         """The local lab runs one daemon for each storage driver."""
@@ -132,6 +198,8 @@ class Plan:
     scripts: dict[str, dict[str, str]] = field(repr=False)
     # What is allowed, but probably not meant.
     notes: list[str] = field(default_factory=list)
+    # Whether each machine is reset between its workloads.
+    reset: bool = False
 
     @property
     def trial_count(self) -> int:
@@ -153,6 +221,9 @@ class Plan:
         sides = [self.hosts[series.fields.target], self.hosts[series.peer]]
         return list(dict.fromkeys([*sides, *(self.hosts[host.lease_host] for host in sides)]))
 
+    def guests_of(self, host: str) -> list[Host]:
+        return guests_on(host, self.hosts.values())
+
     def trials(self, machine: str, seed: int) -> Iterator[Trial]:
         """A machine's trials in order: workload by workload, round by round, each round shuffled."""
         groups: dict[str, list[Series]] = {workload.name: [] for workload in self.workloads}
@@ -173,9 +244,14 @@ class Plan:
         parts: dict[str, Any] = {
             "workloads": [Workload(**workload) for workload in stored["workloads"]],
             "series": [Series(**series | {"fields": Stack(**series["fields"])}) for series in stored["series"]],
-            "hosts": {name: Host(**host) for name, host in stored["hosts"].items()},
+            "hosts": {name: Host.from_json(host) for name, host in stored["hosts"].items()},
         }
         return cls(**{key: value for key, value in stored.items() if key != "trial_count"} | parts)
+
+
+def guests_on(host: str, among: Iterable[Host]) -> list[Host]:
+    """The guests that the lab makes on a host."""
+    return [other for other in among if other.guest and other.lease_host == host]
 
 
 def _trial_id(seed: int, series: Series, number: int) -> str:

@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
-from .model import Plan, Series
+from .model import Host, Plan, Series, guests_on
+
+T = TypeVar("T")
 
 # Rough allowances, for estimates only.
 CONTAINER_START_SECONDS = 0.5
 SERVER_START_SECONDS = 0.2
 ENGINE_SECONDS = 0.05
+# Pausing a guest takes no time. One with all of the host's memory is restored from disk, and saved again.
+GUEST_SWITCH_SECONDS = 15
 TOOLBOX_BYTES = 140 << 20
 
 
@@ -27,8 +32,10 @@ class HostNeeds:
     toolboxes: list[str] = field(default_factory=list)
     daemons: list[DaemonNeeds] = field(default_factory=list)
     drops_caches: bool = False
-    # The lab's own guests on this host.
+    # The targets and clients on this host that are virtual machines of the user's.
     guests: int = 0
+    # Each set of the lab's own guests here that one trial needs running.
+    together: list[list[str]] = field(default_factory=list)
     memory: int = 0
     data: int = 0
 
@@ -42,11 +49,13 @@ class HostNeeds:
 def needs_by_host(plan: Plan) -> dict[str, HostNeeds]:
     needs = {name: HostNeeds() for name in plan.hosts}
     for host in plan.hosts.values():
-        needs[host.lease_host].guests += host.lease_host != host.name
+        needs[host.lease_host].guests += host.lease_host != host.name and not host.guest
     for series in plan.series:
         workload, stack = plan.workload(series), series.fields
-        for host in plan.hosts_of(series):
+        hosts = plan.hosts_of(series)
+        for host in hosts:
             _include(needs[host.name].toolboxes, workload.toolbox)
+            _include(needs[host.name].together, sorted(guest.name for guest in guests_on(host.name, hosts)))
         target = needs[stack.target]
         target.memory = max(target.memory, stack.memory_for(workload))
         target.data = max(target.data, 0 if stack.storage == "tmpfs" else workload.disk)
@@ -60,12 +69,27 @@ def needs_by_host(plan: Plan) -> dict[str, HostNeeds]:
     return needs
 
 
+def lab_links(plan: Plan, host: Host) -> dict[str, Any]:
+    """What a host in the local lab needs for guests: a way in to its own, and routes to its neighbours'."""
+    routed = (other for other in plan.hosts.values() if other.hypervisor and other.hypervisor.network == "routed")
+    return {
+        "guest_addresses": [guest.address for guest in plan.guests_of(host.name)],
+        "routes": [
+            {"subnet": other.hypervisor_or_fail.subnet, "via": other.address}
+            for other in routed
+            if other.netns and other.name != host.name and plan.guests_of(other.name)
+        ],
+    }
+
+
 def estimated_seconds(plan: Plan, series: Series) -> float:
     """Of one trial, on hardware of which nothing is known."""
     workload = plan.workload(series)
     container = 0 if series.fields.runtime == "native" else CONTAINER_START_SECONDS
     server = SERVER_START_SECONDS if workload.server_on else 0
-    return workload.seconds + container + server + ENGINE_SECONDS
+    guest = plan.hosts[series.fields.target].guest
+    switch = GUEST_SWITCH_SECONDS if guest and guest.memory is None else 0
+    return workload.seconds + container + server + switch + ENGINE_SECONDS
 
 
 def estimated_run_seconds(plan: Plan) -> float:
@@ -83,6 +107,6 @@ def _daemon(needs: HostNeeds, docker_host: str, storage_driver: str | None) -> D
     return next(daemon for daemon in needs.daemons if daemon.docker_host == docker_host)
 
 
-def _include(items: list[str], item: str | None) -> None:
+def _include(items: list[T], item: T | None) -> None:
     if item and item not in items:
         items.append(item)

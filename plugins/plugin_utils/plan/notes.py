@@ -5,13 +5,40 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from ..quantities import approximate_duration, approximate_size
-from .model import Series, Workload
+from .clients import guests_behind_nat
+from .guests import system_of
+from .inventory import Inventory
+from .model import LOCAL, Host, Series, Workload
 from .stacks import Request
 
 
-def notes(requests: Sequence[Request], workloads: Sequence[Workload], series: Sequence[Series]) -> list[str]:
+def notes(
+    requests: Sequence[Request],
+    workloads: Sequence[Workload],
+    series: Sequence[Series],
+    hosts: Mapping[str, Host],
+    inventory: Inventory,
+) -> list[str]:
     by_name = {workload.name: workload for workload in workloads}
-    return [*_idle_entries(requests, workloads), *_short_time_limits(workloads), *_low_memory_limits(series, by_name)]
+    return [
+        *_idle_entries(requests, workloads),
+        *_short_time_limits(workloads),
+        *_low_memory_limits(series, by_name),
+        *_unused_clients(series, inventory),
+        *(f"{name}: {ended}" for name, host in hosts.items() if host.guest and (ended := system_of(host.guest).ended)),
+    ]
+
+
+def _unused_clients(series: Iterable[Series], inventory: Inventory) -> Iterator[str]:
+    clients: dict[str, set[str]] = {}
+    for one in (one for one in series if one.fields.client and inventory.clients):
+        clients.setdefault(one.machine, set()).add(one.fields.client or "")
+    for machine in (machine for machine, used in clients.items() if used == {LOCAL}):
+        for guest in guests_behind_nat(machine, inventory)[:1]:
+            yield (
+                f"Network benchmarks on {machine} use no NIC: each client runs beside its server. "
+                f"A remote client needs host_kvm_network: bridge or routed on {guest.lease_host}."
+            )
 
 
 def _idle_entries(requests: Iterable[Request], workloads: Iterable[Workload]) -> Iterator[str]:

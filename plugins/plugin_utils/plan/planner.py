@@ -6,9 +6,10 @@ import ipaddress
 from collections.abc import Mapping
 from typing import Any
 
+from ..quantities import approximate_size
 from .baselines import Baselines, read_baseline
 from .benchmarks import Benchmark
-from .clients import can_reach
+from .clients import obstacle
 from .inventory import Inventory
 from .model import LOCAL, STAGE, Host, Plan, Series, Stack, Workload
 from .notes import notes
@@ -17,7 +18,14 @@ from .stacks import Request, idle_fields, read_stacks
 from .workloads import WorkloadReader
 
 KEYS = ("name", "description", "stacks", "workloads", "baseline", "seed")
-KEYS_WITH_DEFAULTS = {"rounds": 10, "retries": 1, "margin_pct": 2, "indicative": False, "time_limit": None}
+KEYS_WITH_DEFAULTS = {
+    "rounds": 10,
+    "retries": 1,
+    "margin_pct": 2,
+    "indicative": False,
+    "time_limit": None,
+    "reset": False,
+}
 SMOKE_ROUNDS = 5
 MOST_TRIALS = 1_000_000
 
@@ -79,7 +87,8 @@ def make_plan(
         series=series,
         hosts=hosts,
         scripts={name: benchmarks[name].scripts(name in with_server) for name in used},
-        notes=notes(requests, [workload for workload, _ in workloads], series),
+        notes=notes(requests, [workload for workload, _ in workloads], series, hosts, inventory),
+        reset=fields["reset"].boolean(),
     )
 
 
@@ -148,15 +157,28 @@ def _check_possible(
             f"in '{workload.name}' the container would call its own host, which passes no NAT. "
             "Give it a remote client, or network: host."
         )
-    if stack.remote_client and not can_reach(target.name, stack.remote_client, inventory):
-        entry.refuse(
-            f"{stack.remote_client} cannot reach {target.name}: a host in lab_local reaches only those on its own "
-            "switch, in its own /24."
-        )
+    if stack.remote_client and (cause := obstacle(target.name, stack.remote_client, inventory)):
+        entry.refuse(f"{stack.remote_client} cannot reach {target.name}: {cause}")
+    _check_guest_is_large_enough(target, workload, stack, entry)
     if workload.server_on:
         server = target if workload.server_on == "target" else hosts[stack.remote_client or stack.target]
         if ipaddress.ip_address(server.address or "").is_loopback and (stack.remote_client or stack.network == "nat"):
             entry.refuse(
                 f"{server.name} has the loopback address {server.address}, which neither NAT nor another host reaches. "
                 "Set its layercost_lab_address."
+            )
+
+
+def _check_guest_is_large_enough(target: Host, workload: Workload, stack: Stack, entry: Given) -> None:
+    if not target.guest:
+        return
+    sizes = {
+        "guest_memory": (stack.memory_for(workload), target.guest.memory),
+        "guest_disk_size": (0 if stack.storage == "tmpfs" else workload.disk, target.guest.disk_size),
+    }
+    for variable, (needed, size) in sizes.items():
+        if size and needed > size:
+            entry.refuse(
+                f"'{workload.name}' needs {approximate_size(needed)} on {target.name}, "
+                f"whose {variable} is {approximate_size(size)}."
             )

@@ -3,10 +3,15 @@
 from __future__ import annotations
 
 import difflib
+import itertools
 from collections.abc import Collection, Iterable, Mapping
+from functools import cache
 from typing import Any
 
+import yaml
+
 from ..errors import LabError
+from .document import ROLES
 
 PREFIX = "layercost_"
 HOST_DEFAULTS: dict[str, Any] = {
@@ -24,6 +29,7 @@ HOST_VARIABLES = (
     "layercost_macvlan_address",
     "layercost_macvlan_gateway",
     "layercost_macvlan_parent",
+    "layercost_memory_reserve",
     "layercost_netns",
     "layercost_switch",
 )
@@ -35,14 +41,39 @@ RUN_VARIABLES = (
     "layercost_scale",
     "layercost_seed",
 )
-_READ_BY_ROLES = ("layercost_baseline", "layercost_lease_wait", "layercost_run", "layercost_samples", "layercost_stack")
+_READ_BY_ROLES = (
+    "layercost_baseline",
+    "layercost_lease_wait",
+    "layercost_run",
+    "layercost_samples",
+    "layercost_ssh_dir",
+    "layercost_stack",
+)
 KNOWN_VARIABLES = (*HOST_VARIABLES, *RUN_VARIABLES, *_READ_BY_ROLES)
-_UNPREFIXED = ("ansible_connection", "ansible_host", "ansible_port", "guest_host", "guest_os")
+_CONNECTION = ("ansible_connection", "ansible_host", "ansible_port")
+# Roles whose variables belong in the inventory.
+ROLES_OF_HOSTS = ("guest", "host_kvm", "host_tuning")
+
+
+@cache
+def role_defaults(role: str) -> dict[str, Any]:
+    defaults: dict[str, Any] = yaml.safe_load((ROLES / role / "defaults/main.yml").read_text())
+    return defaults
+
+
+def _families() -> dict[str, Collection[str]]:
+    return {PREFIX: KNOWN_VARIABLES} | {f"{role}_": role_defaults(role) for role in ROLES_OF_HOSTS}
 
 
 def is_read(variable: str) -> bool:
     """Whether the planner looks at a host's variable. The others are never templated, since they may be undefined."""
-    return variable in HOST_VARIABLES or variable in _UNPREFIXED or bool(meant(variable, PREFIX, KNOWN_VARIABLES))
+    if (
+        variable in HOST_VARIABLES
+        or variable in _CONNECTION
+        or any(variable in role_defaults(r) for r in ROLES_OF_HOSTS)
+    ):
+        return True
+    return any(meant(variable, prefix, known) for prefix, known in _families().items())
 
 
 def meant(word: str, prefix: str, valid: Collection[str]) -> str | None:
@@ -54,10 +85,9 @@ def meant(word: str, prefix: str, valid: Collection[str]) -> str | None:
     return prefix + nearest[0] if nearest else None
 
 
-def check_spelling(
-    names: Iterable[str], source: str, prefix: str = PREFIX, known: Collection[str] = KNOWN_VARIABLES
-) -> None:
-    for name in names:
+def check_spelling(names: Iterable[str], source: str, families: Mapping[str, Collection[str]] | None = None) -> None:
+    """families are the known names by their prefix; by default those of the inventory."""
+    for name, (prefix, known) in itertools.product(names, (families or _families()).items()):
         if nearest := meant(name, prefix, known):
             raise LabError(f"{source}: unknown variable '{name}'. Did you mean '{nearest}'?")
 

@@ -1,6 +1,6 @@
 # shellcheck shell=dash disable=SC2154
 # Reads what a host is, and marks each place that trials write to with what it is.
-# Given: toolbox_dir, work_dir.
+# Given: toolbox_dir, work_dir, tuning_record, and remedy: the playbook that brings back what is missing.
 
 say_file() {
     [ ! -r "$2" ] || say "$1" "$(head -n 1 "$2" 2>/dev/null)"
@@ -9,7 +9,7 @@ say_file() {
 require() {
     local path
     for path; do
-        [ -e "$path" ] || abort "It lacks $path. Run the playbook provision."
+        [ -e "$path" ] || abort "It lacks $path. Run the playbook $remedy."
     done
 }
 
@@ -37,6 +37,8 @@ observe_system() {
     say os "$(sed -n 's/^PRETTY_NAME=//p' /etc/os-release 2>/dev/null | tr -d \"\')"
     say_file boot_id /proc/sys/kernel/random/boot_id
     say_file governor /sys/devices/system/cpu/cpu0/cpufreq/scaling_governor
+    say_file no_turbo /sys/devices/system/cpu/intel_pstate/no_turbo
+    say_file boost /sys/devices/system/cpu/cpufreq/boost
     say_file huge_pages /sys/kernel/mm/transparent_hugepage/enabled
     say_file clocksource /sys/devices/system/clocksource/clocksource0/current_clocksource
     say_file clocksources /sys/devices/system/clocksource/clocksource0/available_clocksource
@@ -48,9 +50,8 @@ observe_system() {
     if [ -e /.dockerenv ] || [ -e /run/.containerenv ] || [ -e /run/systemd/container ]; then
         say container yes
     fi
-    # Each running container has a supervising process, and each VM has one.
-    say tenants "$(cat /proc/[0-9]*/comm 2>/dev/null |
-        grep -cE '^(containerd-shim|conmon|lxc-start|lxc monitor|systemd-nspawn|qemu-(system|kvm)|kvm$|VBoxHeadless|VirtualBoxVM|vmware-vmx|firecracker|cloud-hyperviso)')"
+    say tenants "$(count_tenants)"
+    [ ! -f "$tuning_record" ] || send tuning <"$tuning_record"
     sed '/^$/q' /proc/cpuinfo | send cpuinfo
     send meminfo </proc/meminfo
     grep -s . /sys/devices/system/cpu/vulnerabilities/* | send vulnerabilities
@@ -88,6 +89,7 @@ observe_work_dir() {
     must "make $work_dir" mkdir -p "$work_dir"
     mark data_dir "$work_dir"
     observe_directory work "$work_dir"
+    say work.outer_device "$(stat -L -c %d "$work_dir/../..")"
 }
 
 # ask FACT WHAT DOCKER-ARGUMENT...: leaves the daemon's answer in $answer too.
@@ -95,7 +97,7 @@ ask() {
     local fact="$1" what="$2"
     shift 2
     answer=$(timeout 120 docker --host "$daemon" "$@" 2>/dev/null) ||
-        abort "Docker at $daemon $what. Run the playbook provision." "$(timeout 10 docker --host "$daemon" "$@" 2>&1 >/dev/null)"
+        abort "Docker at $daemon $what. Run the playbook $remedy." "$(timeout 10 docker --host "$daemon" "$@" 2>&1 >/dev/null)"
     say "docker$index.$fact" "$answer"
 }
 

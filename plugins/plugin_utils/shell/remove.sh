@@ -1,14 +1,9 @@
 # shellcheck shell=dash
 # Deleting a directory of ours, and nothing that it leads to.
 
-# remove_own DIRECTORY
-remove_own() {
+# refuse_to_follow DIRECTORY
+refuse_to_follow() {
     local real point rest
-    [ -e "$1" ] || [ -L "$1" ] || return 0
-    case ${1##*/} in
-    layercost-?*) ;;
-    *) abort "Refusing to delete $1: its name lacks the prefix layercost-." ;;
-    esac
     [ ! -L "$1" ] || abort "Refusing to delete $1: it is a symbolic link."
     real=$(cd "$1" && pwd -P) || abort "Refusing to delete $1: it is not a directory."
     # shellcheck disable=SC2034
@@ -21,6 +16,16 @@ remove_own() {
         "$real"/*) abort "Refusing to delete $1: something is mounted at $point." ;;
         esac
     done </proc/mounts
+}
+
+# remove_own DIRECTORY
+remove_own() {
+    [ -e "$1" ] || [ -L "$1" ] || return 0
+    case ${1##*/} in
+    layercost-?*) ;;
+    *) abort "Refusing to delete $1: its name lacks the prefix layercost-." ;;
+    esac
+    refuse_to_follow "$1"
     [ "${check_mode-}" ] || must "delete $1" rm -rf "$1"
     say changed "$1"
     [ "${check_mode-}" ] || [ "${1%/*}" != /var/lib/layercost ] || rmdir /var/lib/layercost 2>/dev/null || :

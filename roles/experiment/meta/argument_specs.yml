@@ -38,13 +38,20 @@ argument_specs:
   provision:
     short_description: Give a host the toolboxes, storage and networks that the plan needs
     options:
-      experiment_host:
+      experiment_host: &host
         description: The host's entry in C(experiment_plan.hosts).
         type: dict
         required: true
 
+  provision_guest:
+    short_description: Make a guest, provision it, and take the checkpoint that a reset returns to
+    description:
+      - A guest whose checkpoint has all that the plan needs is left as it is, and not even woken.
+    options:
+      experiment_host: *host
+
   observe:
-    short_description: Record a host's environment in the run
+    short_description: Record the environments of a host and of its guests in the run
     options:
       experiment_run: &run
         description: C(experiment_plan.run).
@@ -77,6 +84,17 @@ argument_specs:
       experiment_results_dir: *results_dir
       experiment_benchmark_paths: *benchmark_paths
       experiment_lease_wait: *lease_wait
+
+  reset:
+    short_description: Bring a host and its guests back to the state just after provisioning
+    options:
+      experiment_lease_wait: *lease_wait
+
+  cleanup:
+    short_description: End what trials left on a host, or refuse while a run is measuring there
+    description:
+      - Registers the host's settings as C(experiment_cleanup.host).
+    options: {}
 
   teardown:
     short_description: Remove all that provisioning and trials put on a host

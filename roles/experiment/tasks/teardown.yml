@@ -1,9 +1,6 @@
 ---
-# Hosts of one machine share a lease, so they take turns.
-- name: Remove what trials left
-  layercost.lab.host_cleanup:
-  register: experiment_cleanup
-  throttle: 1
+- name: End the trials
+  ansible.builtin.import_tasks: cleanup.yml
 
 - name: Remove the storage and network variants
   ansible.builtin.include_role:

@@ -69,7 +69,7 @@ class Lab:
         engine = MachineEngine(
             Context(self.run, self.run.manifest(), lease_wait, self.shown.append),
             target or self.plan.series[0].fields.target,
-        )
+        ).driver.begin()
 
         def execute(script):
             parts = re.findall(rf'^(?:\[ "\$failed" \] \|\| )?({PARTS})(?: |$)', script.text, re.MULTILINE)
@@ -81,7 +81,7 @@ class Lab:
         while engine.next_host:
             self.visits.append(engine.next_host)
             engine.visit(engine.next_host, execute, self.connections[engine.next_host])
-        return engine.is_finished
+        return engine.result["finished"]
 
     def resume(self):
         lifecycle.resume(self.run, self.plan, self.experiment, os.getpid(), self.shown.append)

@@ -20,6 +20,7 @@ FACTS = {
     },
     **{
         "work.device": "1",
+        "work.outer_device": "1",
         "work.size": "2000",
         "work.free": "1000",
         "work.filesystem": "ext4 /dev/sda1",

@@ -58,7 +58,6 @@ def test_a_name_that_resolves_to_a_private_address_serves_as_the_lab_address():
         ("layercost_lab_address", "0.0.0.0", "name one address"),
         ("layercost_macvlan_address", "10.0.0.9", "with its network's prefix"),
         ("layercost_netns", "../x", "up to 32 letters"),
-        ("guest_os", "alpine", "this release creates no guests"),
         ("guest_host", "b", "Move it to lab_guests"),
     ],
 )

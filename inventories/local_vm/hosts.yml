@@ -1,0 +1,19 @@
+---
+# Adds a guest to the local lab. Use it together with ../local, as `make run-vm` does.
+lab_kvm:
+  hosts:
+    local:
+      # The lab's client reaches the guest with no NAT between them.
+      host_kvm_network: routed
+      # KVM where it works. Otherwise the run warns, and its report says "emulated".
+      host_kvm_allow_emulation: true
+
+lab_guests:
+  hosts:
+    vm:
+      guest_host: local
+      # Built from Debian's packages with Docker inside, since the lab has no route out.
+      guest_os: debian_local
+      # Not the default, nearly all of it: this is probably your own computer.
+      guest_memory: 2g
+      guest_disk_size: 4g

@@ -1,0 +1,17 @@
+---
+- name: Bring the lab back to the state just after provisioning
+  # A pattern, since naming a group that the inventory lacks gives a warning.
+  hosts: ~lab_(metal|guests|kvm|xen|clients|local)$
+  gather_facts: false
+  become: true
+  tasks:
+    - name: Set the connection of each of the lab's own guests
+      ansible.builtin.include_role:
+        name: layercost.lab.guest
+        tasks_from: connect
+      when: guest_os | default('') is truthy
+
+    - name: Reset guests, containers, volumes and caches
+      ansible.builtin.import_role:
+        name: layercost.lab.experiment
+        tasks_from: reset

@@ -1,0 +1,33 @@
+"""Make the keys and the ssh configuration by which the controller reaches a guest."""
+
+from __future__ import annotations
+
+import shlex
+from typing import Any, ClassVar
+
+from ..plugin_utils.adapter import LabAction, user_path
+from ..plugin_utils.errors import LabError
+from ..plugin_utils.guests.access import Keyring, proxy_command
+
+
+class ActionModule(LabAction):
+    ARGUMENTS: ClassVar = {"ssh_dir": {"type": "str", "required": True}}
+
+    def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
+        _, guest, host = self.guest_inventory(task_vars)
+        return Keyring(user_path(arguments["ssh_dir"])).admit(guest, proxy_command(host, guest, self._login(host.name)))
+
+    def _login(self, host: str) -> list[str]:
+        """The task is delegated to the guest's host, so its connection has all of the user's settings for that host."""
+        if self._connection.transport == "local":
+            return []
+        if self._connection.transport != "ssh":
+            raise LabError(f"Guests are reached through their host, so {host} needs the connection ssh or local.")
+        option = self._connection.get_option
+        words = [option("ssh_executable")]
+        for name in ("ssh_args", "ssh_common_args", "ssh_extra_args"):
+            words += shlex.split(option(name) or "")
+        for flag, name in (("-p", "port"), ("-l", "remote_user"), ("-i", "private_key_file")):
+            words += [flag, option(name)] if option(name) else []
+        words += ["-o", "BatchMode=yes", *([] if option("host_key_checking") else ["-o", "StrictHostKeyChecking=no"])]
+        return [str(word) for word in (*words, "--", option("host"))]

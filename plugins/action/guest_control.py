@@ -1,0 +1,30 @@
+"""Start, pause, stop, reset or remove a guest, or take its checkpoint."""
+
+from __future__ import annotations
+
+import os
+from typing import Any, ClassVar
+
+from ..plugin_utils.adapter import LoopAction, controller_lock
+from ..plugin_utils.engine import controller
+from ..plugin_utils.engine.driver import Driver
+from ..plugin_utils.guests.control import OPERATIONS, Control
+from ..plugin_utils.plan.model import guests_on
+
+
+class ActionModule(LoopAction):
+    ARGUMENTS: ClassVar = {
+        "operation": {"type": "str", "choices": OPERATIONS, "required": True},
+        "beside": {"type": "list", "elements": "str", "default": []},
+        "contents": {"type": "str", "default": ""},
+    }
+
+    def make_driver(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> Driver[dict[str, Any]]:
+        inventory, guest, host = self.guest_inventory(task_vars)
+        beside = [
+            other for other in guests_on(host.name, inventory.hosts.values()) if other.name in arguments["beside"]
+        ]
+        control = Control(host, guest, beside, lambda: controller_lock(f"memory of {host.name}"))
+        playbook = controller.identity(os.getppid())
+        work = control.operate(arguments["operation"], arguments["contents"])
+        return Driver(work, lambda: controller.is_alive(playbook) is not False)

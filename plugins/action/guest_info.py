@@ -1,0 +1,50 @@
+"""Say what a guest should be, and what its host has of it."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from typing import Any, ClassVar
+
+from ..plugin_utils.adapter import HostAction
+from ..plugin_utils.engine.driver import run_on_one_host
+from ..plugin_utils.errors import LabError
+from ..plugin_utils.guests.room import Room, differences
+from ..plugin_utils.hypervisors import provider_for
+from ..plugin_utils.plan.guests import system_of
+from ..plugin_utils.plan.model import guests_on
+
+
+class ActionModule(HostAction):
+    ARGUMENTS: ClassVar = {
+        "among": {"type": "list", "elements": "str", "default": []},
+        "together": {"type": "list", "elements": "list", "default": []},
+    }
+
+    def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
+        inventory, guest, host = self.guest_inventory(task_vars)
+        domain, provider = guest.guest_or_fail.domain, provider_for(host)
+        survey = run_on_one_host(provider.survey([domain]), self.execute)
+        if domain in survey.foreign:
+            raise LabError(f"{host.name} has a domain {domain} that the lab did not make. Rename it, or {guest.name}.")
+        if survey.silence and not self._task.check_mode:
+            raise LabError(f"The hypervisor of {host.name} does not answer: {survey.silence}")
+
+        named = {guest.name, *arguments["among"]}
+        siblings = [other for other in guests_on(host.name, inventory.hosts.values()) if other.name in named]
+        room = Room(host, siblings, survey)
+        sized = room.capacity.sized({other.name: other.guest_or_fail for other in siblings}, arguments["together"])
+        waves = room.capacity.waves({name: settings.memory or 0 for name, settings in sized.items()})
+        number, wave = next((number, wave) for number, wave in enumerate(waves) if guest.name in wave)
+        found, system = room.found(guest), system_of(guest.guest_or_fail)
+        return {
+            "settings": asdict(sized[guest.name]),
+            "system": asdict(system),
+            "provider": provider.name,
+            "architecture": survey.architecture,
+            "places": provider.places(domain),
+            "wave": number,
+            "beside": wave,
+            "power": survey.states.get(domain, "absent"),
+            "differences": sorted(differences(sized[guest.name], found)) if found else [],
+            **{name: getattr(found, name, None) for name in ("birth", "definition", "contents")},
+        }

@@ -1,0 +1,45 @@
+"""Remove one of the lab's guests from a host, or all of them."""
+
+from __future__ import annotations
+
+from typing import Any, ClassVar
+
+from ..plugin_utils.adapter import HostAction, user_path
+from ..plugin_utils.engine.driver import run_on_one_host
+from ..plugin_utils.errors import LabError
+from ..plugin_utils.guests.access import Keyring
+from ..plugin_utils.hypervisors import provider_for
+
+
+class ActionModule(HostAction):
+    ARGUMENTS: ClassVar = {
+        "all": {"type": "bool", "default": False},
+        "ssh_dir": {"type": "str"},
+    }
+
+    def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
+        if arguments["all"]:
+            inventory = self.inventory(task_vars)
+            host = self.lab_host(inventory, self.host_name(task_vars))
+            named = [
+                other.guest.domain
+                for other in inventory.hosts.values()
+                if other.guest and other.lease_host == host.name
+            ]
+        else:
+            _, guest, host = self.guest_inventory(task_vars)
+            named = [guest.guest_or_fail.domain]
+        provider = provider_for(host)
+        survey = run_on_one_host(provider.survey(), self.execute)
+        # Its files in this host's pool tell a guest of this inventory from one of another that shares the host.
+        there = [name for name in survey.stored if arguments["all"] or name in named]
+        there += [name for name in named if name in survey.states and name not in there]
+        # A private daemon keeps its domains beside their disks, and the local lab removes both.
+        if survey.silence and there and not (host.netns and arguments["all"]):
+            raise LabError(f"The hypervisor of {host.name} does not answer, so its guests stay: {survey.silence}")
+        if not self._task.check_mode:
+            for domain in there:
+                run_on_one_host(provider.discard(domain) if survey.silence else provider.remove(domain), self.execute)
+            for domain in {*there, *named} if arguments["ssh_dir"] else ():
+                Keyring(user_path(arguments["ssh_dir"])).forget(host.name, domain)
+        return {"changed": bool(there), "removed": there}

@@ -1,0 +1,32 @@
+"""Bring a host and its guests back to the state just after provisioning."""
+
+from __future__ import annotations
+
+from typing import Any, ClassVar
+
+from ..plugin_utils.adapter import LoopAction, controller_lock, plain
+from ..plugin_utils.engine.driver import Driver
+from ..plugin_utils.engine.leases import Owner, Queue, leasing
+from ..plugin_utils.engine.reset import reset_hosts
+from ..plugin_utils.engine.steps import Steps
+from ..plugin_utils.plan.model import Host
+
+
+class ActionModule(LoopAction):
+    ARGUMENTS: ClassVar = {"lease_wait": {"type": "int", "default": 3600}}
+
+    def make_driver(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> Driver[dict[str, Any]]:
+        inventory = self.inventory(task_vars)
+        host = self.lab_host(inventory, plain(task_vars["inventory_hostname"]))
+        hosts = [other for other in inventory.hosts.values() if other.lease_host == host.name]
+        return Driver(self._reset(host, hosts, arguments["lease_wait"]))
+
+    def _reset(self, host: Host, hosts: list[Host], lease_wait: int) -> Steps[dict[str, Any]]:
+        # A guest has none: the host beneath it does its work.
+        if hosts:
+            show = self._display.display
+            with controller_lock(f"machine {host.machine}"):
+                yield from leasing(
+                    host, Owner.of_playbook("reset"), Queue(lease_wait, show), reset_hosts(host, hosts, show)
+                )
+        return {"changed": bool(hosts)}

@@ -1,0 +1,190 @@
+# Copyright: The layercost.lab maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: guest_disks
+short_description: Make a guest's disks, and the files that configure it
+description:
+  - Makes C(system.qcow2), C(data.raw) with an ext4 filesystem labelled C(layercost-data), C(seed.iso) and C(fw_cfg.N).
+  - It replaces what the directory holds, so the guest must be off. After a failure the directory is gone.
+author: The layercost.lab maintainers
+version_added: 0.1.0
+attributes:
+  check_mode:
+    description: Checks that the disks would fit, and changes nothing.
+    support: full
+options:
+  directory:
+    description: The guest's own directory, whose name starts with C(layercost-).
+    type: path
+    required: true
+  birth:
+    description: Stands for all the other options. The disks are made unless the directory has been made for this text.
+    type: str
+    required: true
+  base:
+    description: The image beneath the system disk. Without it, that disk is blank.
+    type: path
+  base_format:
+    description: The format of O(base).
+    type: str
+    choices: [qcow2, raw]
+    default: qcow2
+  system_size:
+    description: In bytes. The system disk is never smaller than O(base).
+    type: int
+    required: true
+  data_size:
+    description: In bytes.
+    type: int
+    required: true
+  preallocation:
+    description: V(falloc) reserves the data disk's space, and V(full) also writes all of it.
+    type: str
+    choices: [falloc, full]
+    default: falloc
+  seed_label:
+    description: The volume label of the seed.
+    type: str
+  seed_files:
+    description: The text of each file on the seed, by its relative path.
+    type: dict
+    default: {}
+  fw_cfg:
+    description: The text of each file C(fw_cfg.N).
+    type: list
+    elements: str
+    default: []
+"""
+
+EXAMPLES = r"""
+- name: Make the disks
+  layercost.lab.guest_disks:
+    directory: /var/lib/layercost/layercost-guests/layercost-vm1
+    birth: first
+    base: /var/lib/layercost/layercost-guests/images/debian.qcow2
+    system_size: 8589934592
+    data_size: 17179869184
+"""
+
+import json
+import os
+import shutil
+from pathlib import Path
+from typing import Any
+
+from ansible.module_utils.basic import AnsibleModule
+
+from ..module_utils.directories import absolute, refuse_foreign, remove_tree
+from ..module_utils.host import Host, HostError, run_module
+
+# For what provisioning writes to the system disk, and for the checkpoint.
+HEADROOM = 2 << 30
+# Spelled out, so that every host makes the same filesystem, and one that a kernel of 2017 can mount.
+FEATURES = (
+    "none,sparse_super,large_file,filetype,resize_inode,dir_index,ext_attr,"
+    "has_journal,extent,huge_file,flex_bg,metadata_csum,64bit,dir_nlink,extra_isize"
+)
+# A lazy filesystem would write its tables in the background, during the first trials.
+OPTIONS = "nodiscard,lazy_itable_init=0,lazy_journal_init=0"
+
+
+def check_space(directory: Path, data_size: int) -> None:
+    nearest = next(path for path in directory.parents if path.exists())
+    replaced = sum(path.stat().st_blocks * 512 for path in directory.rglob("*") if path.is_file())
+    free = shutil.disk_usage(nearest).free + replaced
+    if data_size + HEADROOM > free:
+        raise HostError(
+            f"Too little disk: the guest needs {(data_size + HEADROOM) / (1 << 30):.1f} GiB in {nearest}, which has "
+            f"{free / (1 << 30):.1f} GiB free. Lower guest_disk_size, or move layercost_data_dir."
+        )
+
+
+def make_system_disk(host: Host, path: Path, params: dict[str, Any]) -> None:
+    size, base, base_format = params["system_size"], params["base"], params["base_format"]
+    backing = []
+    if base:
+        info = json.loads(host.run("qemu-img", "info", "-U", "--output=json", "-f", base_format, base))
+        size, backing = max(size, info["virtual-size"]), ["-b", base, "-F", base_format]
+    host.run("qemu-img", "create", "-q", "-f", "qcow2", *backing, str(path), str(size))
+
+
+def make_data_disk(host: Host, path: Path, size: int, preallocation: str) -> None:
+    # Formatted apart and then copied in, since mke2fs punches holes where it wants zeros.
+    blank = path.with_name("blank.raw")
+    with blank.open("wb") as stream:
+        stream.truncate(size)
+    geometry = ("-b", "4096", "-I", "256", "-i", "16384", "-m", "0")
+    host.run("mke2fs", "-q", "-F", "-L", "layercost-data", *geometry, "-O", FEATURES, "-E", OPTIONS, str(blank))
+    host.run("qemu-img", "create", "-q", "-f", "raw", "-o", f"preallocation={preallocation}", str(path), str(size))
+    host.run("qemu-img", "convert", "-q", "-n", "--target-is-zero", "-f", "raw", "-O", "raw", str(blank), str(path))
+    blank.unlink()
+
+
+def make_seed(host: Host, path: Path, label: str, files: dict[str, str]) -> None:
+    tree = path.with_name("seed")
+    for name, text in files.items():
+        file = absolute(f"{tree}/{name}")
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(text.encode())
+    host.run(
+        "xorriso", "-as", "mkisofs", "-quiet", "-volid", label, "-joliet", "-rock", "-output", str(path), str(tree)
+    )
+    remove_tree(tree)
+
+
+def make_all(host: Host, directory: Path, params: dict[str, Any]) -> None:
+    # The seed holds the guest's host key. libvirt hands each file to QEMU's user as the guest starts.
+    os.umask(0o077)
+    directory.mkdir()
+    directory.chmod(0o711)
+    make_system_disk(host, directory / "system.qcow2", params)
+    make_data_disk(host, directory / "data.raw", params["data_size"], params["preallocation"])
+    if params["seed_files"]:
+        make_seed(host, directory / "seed.iso", params["seed_label"], params["seed_files"])
+    for number, text in enumerate(params["fw_cfg"]):
+        (directory / f"fw_cfg.{number}").write_bytes(text.encode())
+    os.sync()
+    (directory / "birth").write_text(params["birth"])
+
+
+def work(host: Host, params: dict[str, Any]) -> dict[str, Any]:
+    directory = absolute(params["directory"])
+    refuse_foreign(directory)
+    birth = directory / "birth"
+    if birth.is_file() and birth.read_text() == params["birth"]:
+        return {}
+    check_space(directory, params["data_size"])
+    if host.will(f"make the disks in {directory}"):
+        remove_tree(directory)
+        try:
+            make_all(host, directory, params)
+        except (HostError, OSError):
+            remove_tree(directory)
+            raise
+    return {}
+
+
+def main() -> None:
+    module = AnsibleModule(
+        argument_spec={
+            "directory": {"type": "path", "required": True},
+            "birth": {"type": "str", "required": True},
+            "base": {"type": "path"},
+            "base_format": {"type": "str", "choices": ["qcow2", "raw"], "default": "qcow2"},
+            "system_size": {"type": "int", "required": True},
+            "data_size": {"type": "int", "required": True},
+            "preallocation": {"type": "str", "choices": ["falloc", "full"], "default": "falloc"},
+            "seed_label": {"type": "str"},
+            "seed_files": {"type": "dict", "default": {}, "no_log": True},
+            "fw_cfg": {"type": "list", "elements": "str", "default": [], "no_log": True},
+        },
+        supports_check_mode=True,
+    )
+    run_module(module, work)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,79 @@
+"""Brings a host, and the guests on it, back to the state just after provisioning."""
+
+from __future__ import annotations
+
+import posixpath
+import shlex
+from collections.abc import Callable, Sequence
+
+from ..errors import LabError
+from ..guests.boot import domains, start_together
+from ..guests.room import Room
+from ..hypervisors import provider_for
+from ..names import TOOLBOX_DIR, WORK_DIR
+from ..plan.model import Host, guests_on
+from ..remote import Script, call, compose
+from .steps import Step, Steps
+
+TIMEOUT = 3600
+ANY_NUMBER = 10**6
+# Work on a guest that has just booted, and may be saved again when the next ones need its memory.
+Visit = Callable[[Host], Steps[None]]
+
+
+def reset_hosts(
+    host: Host, hosts: Sequence[Host], show: Callable[[str], None], visit: Visit | None = None
+) -> Steps[None]:
+    """hosts are those whose lease `host` keeps, itself included. The caller holds that lease."""
+    if guests := guests_on(host.name, hosts):
+        yield from _reset_guests(host, guests, show, visit)
+    users_guests = [other for other in hosts if other.name != host.name and not other.guest]
+    for other in users_guests:
+        yield from _reset_host(other, 0, show)
+    # Last, so that what the guests' boots read is out of its cache too.
+    yield from _reset_host(host, len(users_guests), show)
+
+
+def _reset_guests(host: Host, guests: Sequence[Host], show: Callable[[str], None], visit: Visit | None) -> Steps[None]:
+    provider = provider_for(host)
+    survey = yield from provider.survey(domains(guests))
+    if survey.silence and survey.stored:
+        raise LabError(f"The hypervisor of {host.name} does not answer: {survey.silence} Run the playbook provision.")
+    room = Room(host, guests, survey)
+    for guest in guests:
+        if found := room.found(guest):
+            yield from provider.restore_checkpoint(guest.guest_or_fail.domain, found.settings["preallocation"])
+        else:
+            show(f"The guest {guest.name} does not exist, so there is nothing to reset.")
+    for wave in room.waves():
+        yield from start_together(provider, wave)
+        for guest in wave:
+            yield from visit(guest) if visit else ()
+
+
+def _reset_host(host: Host, own_tenants: int, show: Callable[[str], None]) -> Steps[None]:
+    variables = {
+        "toolbox_dir": f"{host.state_dir}/{TOOLBOX_DIR}",
+        "lease_dir": host.lease_dir,
+        "check_mode": "",
+        "attempt": "reset",
+    }
+    libraries = ("remove", "lease", "sweep", "process", "cleanup", "machine", "tenants", "reset")
+    found = yield Step(host.name, Script(compose(libraries, variables, ["find_busybox"]), TIMEOUT))
+    if "busybox" not in found.facts:
+        # It was never provisioned.
+        return
+    socket = host.docker_host.removeprefix("unix://")
+    # The local lab has a daemon for each storage driver.
+    beside = f"{shlex.quote(posixpath.dirname(posixpath.dirname(socket)))}/*/docker.sock"
+    # The local lab shares the page cache with everything else on the user's computer.
+    tenants = ANY_NUMBER if host.allow_disruption else -1 if host.has_private_docker else own_tenants
+    calls = [
+        "reap",
+        f"reset_daemons {beside if host.has_private_docker else shlex.quote(socket)}",
+        call("empty_own", f"{host.data_dir}/{WORK_DIR}"),
+        call("reset_caches", tenants),
+    ]
+    reply = yield Step(host.name, Script(compose(libraries, variables, calls), TIMEOUT, (found.facts["busybox"], "sh")))
+    if "caches" not in reply.checked().facts and host.is_target:
+        show(f"{host.name} keeps its page cache, which others use. layercost_allow_disruption lets a reset drop it.")

@@ -1,0 +1,1 @@
+"""The life of the lab's guests, on any hypervisor."""

@@ -1,0 +1,66 @@
+"""What the role `guest` does to one guest."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from typing import Any
+
+from ..engine.steps import Step, Steps
+from ..errors import LabError
+from ..hypervisors import provider_for
+from ..plan.model import Host
+from ..remote import Script, compose
+from .boot import await_guest, domains
+
+OPERATIONS = ["start", "pause", "shut_down", "reset", "checkpoint"]
+SYNC_SECONDS = 600
+
+
+class Control:
+    def __init__(
+        self, host: Host, guest: Host, beside: Sequence[Host], memory_lock: Callable[[], AbstractContextManager[None]]
+    ) -> None:
+        """Guests start one at a time, under memory_lock, so that each sees what memory is left. They boot together."""
+        self._provider = provider_for(host)
+        self._guest = guest
+        self._domain = guest.guest_or_fail.domain
+        self._spared = domains([guest, *beside])
+        self._memory_lock = memory_lock
+
+    def operate(self, operation: str, contents: str) -> Steps[dict[str, Any]]:
+        work: dict[str, Callable[[], Steps[bool]]] = {
+            "start": self._start,
+            "pause": self._pause,
+            "shut_down": self._shut_down,
+            "reset": self._reset,
+            "checkpoint": lambda: self._checkpoint(contents),
+        }
+        return {"changed": (yield from work[operation]())}
+
+    def _start(self) -> Steps[bool]:
+        with self._memory_lock():
+            reply = yield from self._provider.start(self._domain, self._spared)
+        survey = yield from self._provider.survey([self._domain])
+        # Docker comes with provisioning, which ends with the checkpoint.
+        yield from await_guest(self._provider, self._guest, survey.found[self._domain].contents is not None)
+        return "changed" in reply.facts
+
+    def _pause(self) -> Steps[bool]:
+        return "changed" in (yield from self._provider.pause(self._domain)).facts
+
+    def _shut_down(self) -> Steps[bool]:
+        with self._memory_lock():
+            return "changed" in (yield from self._provider.shut_down(self._domain, self._spared)).facts
+
+    def _reset(self) -> Steps[bool]:
+        survey = yield from self._provider.survey([self._domain])
+        if self._domain not in survey.found:
+            raise LabError(f"The guest {self._guest.name} does not exist, so it cannot be reset. Provision it.")
+        yield from self._provider.restore_checkpoint(self._domain, survey.found[self._domain].settings["preallocation"])
+        return (yield from self._start())
+
+    def _checkpoint(self, contents: str) -> Steps[bool]:
+        yield Step(self._guest.name, Script(compose([], {}, ["sync"]), SYNC_SECONDS))
+        yield from self._provider.take_checkpoint(self._domain, contents)
+        return True

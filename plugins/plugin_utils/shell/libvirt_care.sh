@@ -1,0 +1,120 @@
+# shellcheck shell=dash disable=SC2154
+# What is done to a libvirt guest between trials. Each function ends the script if it fails.
+# Given: as libvirt.sh, and network.
+
+say_stamp() {
+    [ ! -f "$2" ] || send "$1" <"$2"
+}
+
+# survey DOMAIN...: a host with no libvirt is an answer too.
+survey() {
+    local name
+    say architecture "$(uname -m)"
+    say allowed_cpus "$(awk '$1 == "Cpus_allowed_list:" { print $2 }' /proc/1/status)"
+    say memory "$(awk '/^MemTotal/ { print $2 }' /proc/meminfo)"
+    for name in "$pool"/layercost-*; do
+        [ ! -d "$name" ] || say "directory.${name##*/}" yes
+    done
+    if ! name=$(v version 2>&1); then
+        say silence "$(printf '%s' "$name" | tr '\n' ' ')"
+        return
+    fi
+    printf '%s\n' "$name" | send version
+    list_domains || finish
+    printf '%s\n' "$domains" | send domains
+    [ $# = 0 ] || v net-dumpxml "$network" 2>/dev/null | send network
+    for name; do
+        [ "$(state_of "$name")" ] || continue
+        v dumpxml "$name" | send "$name.xml"
+        say "$name.data" "$(stat -c '%s %b %B %d' "$pool/$name/data.raw" 2>/dev/null)"
+        say_stamp "$name.birth" "$pool/$name/birth"
+        say_stamp "$name.definition" "$pool/$name/domain.xml"
+        say_stamp "$name.contents" "$pool/$name/checkpoint/contents"
+    done
+}
+
+power_off() {
+    case $(state_of "$1") in
+    saved) attempt_to "discard the saved state of $1" v managedsave-remove "$1" || finish ;;
+    shut | "") ;;
+    *) attempt_to "power $1 off" v destroy "$1" || finish ;;
+    esac
+}
+
+pause_guest() {
+    [ "$(state_of "$1")" != running ] || attempt_to "pause $1" v suspend "$1" || finish
+}
+
+# shut_down DOMAIN SPARED SECONDS
+shut_down() {
+    local left="$3"
+    is_among "$(state_of "$1")" "running paused saved" || return 0
+    start_guest "$1" "$2" || finish
+    while list_domains && [ "$(state_of "$1")" != shut ] && [ "$left" -gt 0 ]; do
+        # Again and again, since a guest that is still booting misses the button.
+        [ $((left % 10)) != 0 ] || v shutdown "$1" >/dev/null 2>&1
+        left=$((left - 1))
+        sleep 1
+    done
+    power_off "$1"
+    say changed "$1"
+}
+
+# Through the page cache, reading ahead would turn the disk's unwritten space into data, and all of it would be read.
+copy_data_disk() {
+    qemu-img convert -q -U -T none -f raw -O qcow2 "$1" "$2" 2>/dev/null || qemu-img convert -q -U -f raw -O qcow2 "$1" "$2"
+}
+
+copy_disks() {
+    mkdir -m 700 "$2" && cp "$1/system.qcow2" "$2" && copy_data_disk "$1/data.raw" "$2/data.qcow2" &&
+        printf '%s' "$3" >"$2/contents" && sync
+}
+
+# take_checkpoint DOMAIN CONTENTS: pausing makes QEMU flush both disks at one instant.
+take_checkpoint() {
+    local dir="$pool/$1" is_copied=
+    rm -rf "$dir/checkpoint.partial"
+    pause_guest "$1"
+    ! attempt_to "copy the disks of $1" copy_disks "$dir" "$dir/checkpoint.partial" "$2" || is_copied=yes
+    attempt_to "resume $1" v resume "$1"
+    if [ "$is_copied" ]; then
+        rm -rf "$dir/checkpoint" && mv "$dir/checkpoint.partial" "$dir/checkpoint"
+    else
+        rm -rf "$dir/checkpoint.partial"
+    fi
+}
+
+# The system disk comes last, so a guest whose reset was cut off cannot start.
+restore_disks() {
+    umask 077
+    rm -f "$1/system.qcow2" "$1/data.raw" &&
+        qemu-img create -q -f raw -o "preallocation=$3" "$1/data.raw" "$2" &&
+        qemu-img convert -q -n --target-is-zero -f qcow2 -O raw "$1/checkpoint/data.qcow2" "$1/data.raw" &&
+        cp "$1/checkpoint/system.qcow2" "$1/system.partial" && sync && mv "$1/system.partial" "$1/system.qcow2"
+}
+
+# restore_checkpoint DOMAIN PREALLOCATION
+restore_checkpoint() {
+    local dir="$pool/$1" size
+    [ -f "$dir/checkpoint/contents" ] || abort "The guest $1 was never provisioned to its end. Run the playbook provision."
+    size=$(qemu-img info "$dir/checkpoint/data.qcow2" | sed -n 's/^virtual size: .*(\([0-9]*\) bytes)$/\1/p')
+    [ "$size" ] || abort "Cannot read $dir/checkpoint/data.qcow2."
+    power_off "$1"
+    attempt_to "restore the disks of $1" restore_disks "$dir" "$size" "$2" || finish
+}
+
+# remove_guest DOMAIN CONSOLE
+remove_guest() {
+    if [ "$(state_of "$1")" ]; then
+        power_off "$1"
+        attempt_to "remove $1" v undefine "$1" --managed-save --nvram || finish
+        rm -f "$2" "$2".[0-9]
+    fi
+    remove_own "$pool/$1"
+}
+
+# look_at_guest DOMAIN CONSOLE
+look_at_guest() {
+    say state "$(state_of "$1")"
+    tail -c 8000 "$2" 2>/dev/null | send console
+}

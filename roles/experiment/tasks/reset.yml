@@ -1,0 +1,11 @@
+---
+- name: Reset the host and its guests
+  layercost.lab.reset:
+    lease_wait: "{{ experiment_lease_wait }}"
+  delegate_to: "{{ lookup('layercost.lab.step_host') }}"
+  loop: "{{ range(__experiment_loop_length) | list }}"
+  loop_control:
+    loop_var: __experiment_visit
+    label: steps
+    break_when: not __experiment_step.more | default(false)
+  register: __experiment_step

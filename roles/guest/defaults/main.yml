@@ -1,0 +1,36 @@
+---
+guest_state: present
+guest_power: running
+
+guest_host: ""
+guest_os: ""
+guest_version: ""
+guest_image: ""
+guest_image_checksum: ""
+guest_kernel: ""
+guest_initrd: ""
+guest_kernel_args: ""
+guest_user: ""
+guest_become: ""
+
+guest_cpus: ""
+guest_memory: ""
+guest_pinning: ""
+guest_disk_size: 16g
+guest_system_disk_size: 8g
+guest_preallocation: falloc
+guest_disk_bus: virtio
+guest_disk_cache: none
+guest_nic_model: virtio
+guest_nic_rate: ""
+guest_address: ""
+guest_gateway: ""
+guest_dns: []
+guest_boot_timeout: 10m
+guest_domain_template: libvirt_domain.xml.j2
+
+guest_cache_dir: "{{ lookup('ansible.builtin.env', 'XDG_CACHE_HOME') or '~/.cache' }}/layercost"
+guest_ssh_dir: "{{ layercost_ssh_dir | default('~/.local/state/layercost/ssh') }}"
+
+guest_together: []
+guest_contents: ""

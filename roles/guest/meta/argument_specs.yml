@@ -1,0 +1,164 @@
+---
+argument_specs:
+  main:
+    short_description: Make, change, reset or remove a guest
+    description:
+      - The play's host is the guest. The role sets its connection, and the facts C(guest_info) and C(guest_is_current).
+    options:
+      guest_state:
+        description: V(reset) returns the guest to its checkpoint, and boots it.
+        type: str
+        choices: [present, absent, reset]
+        default: present
+      guest_power:
+        description: V(unchanged) starts the guest only if there is work to do in it.
+        type: str
+        choices: [running, paused, unchanged]
+        default: running
+      guest_host: &host
+        description: The inventory host to make it on.
+        type: str
+        default: ""
+      guest_os:
+        description: Its system, from the C(meta/systems.yml) of a C(guest_*) role.
+        type: str
+        default: ""
+      guest_version:
+        description: Another version of the system than the pinned one.
+        type: raw
+        default: ""
+      guest_image:
+        description: A URL, or a path on the controller, in place of the catalogue's disk image.
+        type: str
+        default: ""
+      guest_image_checksum:
+        description: V(sha256:HEX), V(sha512:HEX), or the URL of a checksum file. A URL of your own needs it.
+        type: str
+        default: ""
+      guest_kernel:
+        description: A URL or a path, for an image that has no boot loader.
+        type: str
+        default: ""
+      guest_initrd:
+        description: The initrd for that kernel.
+        type: str
+        default: ""
+      guest_kernel_args:
+        description: The command line for that kernel.
+        type: str
+        default: ""
+      guest_user:
+        description: Who logs in, if not the system's usual user.
+        type: str
+        default: ""
+      guest_become:
+        description: V(sudo) or V(doas), if not the system's usual one.
+        type: str
+        default: ""
+      guest_cpus:
+        description: How many CPUs it has. By default as many as the host.
+        type: raw
+        default: ""
+      guest_memory:
+        description: A size such as V(6g). By default the host's memory less a reserve.
+        type: raw
+        default: ""
+      guest_pinning:
+        description: The host's CPU for each of the guest's, as in V(2-5). By default they are not pinned.
+        type: raw
+        default: ""
+      guest_disk_size:
+        description: The size of the data disk, which holds Docker's data and the benchmarks' files.
+        type: raw
+        default: 16g
+      guest_system_disk_size:
+        description: The size of the system disk, which takes space only as it is written.
+        type: raw
+        default: 8g
+      guest_preallocation:
+        description: V(falloc) reserves the data disk's space. V(full) also writes all of it, at each reset too.
+        type: str
+        choices: [falloc, full]
+        default: falloc
+      guest_disk_bus:
+        description: The bus of both disks.
+        type: str
+        choices: [virtio, scsi, sata]
+        default: virtio
+      guest_disk_cache:
+        description: How the host caches both disks.
+        type: str
+        choices: [none, directsync, writethrough, writeback, unsafe]
+        default: none
+      guest_nic_model:
+        description: The network card.
+        type: str
+        choices: [virtio, e1000e, e1000, rtl8139]
+        default: virtio
+      guest_nic_rate:
+        description: A limit in each direction, such as V(100mbit).
+        type: raw
+        default: ""
+      guest_address:
+        description: Its IPv4 address. A guest on a bridge needs it, with the prefix unless your DHCP server gives it.
+        type: str
+        default: ""
+      guest_gateway:
+        description: The gateway, for a static address on a bridge.
+        type: str
+        default: ""
+      guest_dns:
+        description: The name servers, for a static address on a bridge.
+        type: list
+        elements: str
+        default: []
+      guest_boot_timeout:
+        description: How long it may take to answer.
+        type: raw
+        default: 10m
+      guest_domain_template:
+        description: A template of your own for libvirt's domain.
+        type: str
+        default: libvirt_domain.xml.j2
+      guest_cache_dir:
+        description: The controller's cache of images.
+        type: str
+        default: "{{ lookup('ansible.builtin.env', 'XDG_CACHE_HOME') or '~/.cache' }}/layercost"
+      guest_ssh_dir: &ssh_dir
+        description: The controller's directory for the lab's keys.
+        type: str
+        default: "{{ layercost_ssh_dir | default('~/.local/state/layercost/ssh') }}"
+      guest_together: &together
+        description: Each set of guests that must run at once, and so divide the memory. By default, all hosts of the play.
+        type: list
+        elements: list
+        default: []
+      guest_contents: &contents
+        description:
+          - For a caller that puts more into the guest, text that stands for it.
+          - C(guest_is_current) says whether the checkpoint has it. If not, the caller does its work and calls C(checkpoint).
+        type: str
+        default: ""
+
+  connect:
+    short_description: Tell Ansible how to reach a guest, and contact no host
+    options:
+      guest_host: *host
+      guest_ssh_dir: *ssh_dir
+
+  inspect:
+    short_description: Set the connection and the fact guest_info, and change nothing
+    options:
+      guest_host: *host
+      guest_ssh_dir: *ssh_dir
+      guest_together: *together
+
+  checkpoint:
+    short_description: Keep a running guest's state as the one that a reset returns to
+    options:
+      guest_contents: *contents
+
+  remove_all:
+    short_description: Remove every guest of the lab from the play's host
+    options:
+      guest_ssh_dir: *ssh_dir

@@ -1,0 +1,5 @@
+---
+- name: Copy the disks
+  ansible.builtin.import_tasks: control.yml
+  vars:
+    __guest_operation: checkpoint

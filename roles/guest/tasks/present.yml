@@ -1,0 +1,63 @@
+---
+- name: See what is there
+  ansible.builtin.import_tasks: inspect.yml
+
+- name: Get the image and the config of the system
+  ansible.builtin.include_role:
+    name: layercost.lab.{{ guest_info.system.role }}
+  vars: &system
+    guest_alpine_guest: "{{ __guest_for_system }}"
+    guest_cloud_guest: "{{ __guest_for_system }}"
+    guest_coreos_guest: "{{ __guest_for_system }}"
+    guest_rancheros_guest: "{{ __guest_for_system }}"
+
+- name: Make the guest, or change it
+  block:
+    - name: Let the provider do its part
+      ansible.builtin.include_tasks: "{{ guest_info.provider }}/present.yml"
+
+    - name: Start the guest
+      ansible.builtin.import_tasks: control.yml
+      vars:
+        __guest_operation: start
+      when: __guest_must_run
+
+  rescue:
+    - name: Remove what is half made
+      layercost.lab.guest_removal:
+      delegate_to: "{{ guest_host }}"
+      when: __guest_is_unfinished | default(false)
+
+    - name: Give the cause
+      ansible.builtin.fail:
+        msg: "{{ (ansible_failed_result.results | default([ansible_failed_result]) | selectattr('failed', 'true') | last).msg }}"
+
+- name: Complete a new guest
+  when: __guest_is_new and not ansible_check_mode
+  block:
+    - name: Do what the system's config could not
+      ansible.builtin.include_role:
+        name: layercost.lab.{{ guest_info.system.role }}
+        tasks_from: finish
+      vars: *system
+
+    - name: Provide Docker
+      ansible.builtin.include_role:
+        name: layercost.lab.docker_engine
+      vars:
+        docker_engine_host: unix:///var/run/docker.sock
+        toolbox_state_dir: /var/lib/layercost
+
+    - name: Keep this state for resets, unless the caller has more to add
+      ansible.builtin.import_tasks: checkpoint.yml
+      when: guest_contents is falsy
+
+- name: Pause the guest
+  ansible.builtin.import_tasks: control.yml
+  vars:
+    __guest_operation: pause
+  when: guest_power == 'paused'
+
+- name: Say whether the checkpoint has the caller's contents
+  ansible.builtin.set_fact:
+    guest_is_current: "{{ __guest_has_contents }}"

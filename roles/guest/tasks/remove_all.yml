@@ -1,0 +1,5 @@
+---
+- name: Remove every guest of the lab from this host
+  layercost.lab.guest_removal:
+    all: true
+    ssh_dir: "{{ guest_ssh_dir }}"
