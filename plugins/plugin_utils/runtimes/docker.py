@@ -10,12 +10,16 @@ from typing import Any
 from .. import names
 from ..quantities import cpu_set
 from ..remote import call
+from . import old_engines
 from .base import Mismatch, Runtime, Seen
 
 # An idle docker-proxy uses no CPU at all. One that relays a benchmark uses many ticks a second.
 PROXY_TICKS = 3
 # The type of a container's root filesystem under the storage drivers where it tells them apart.
 _ROOT_FILESYSTEMS = {"overlay2": "overlay", "overlayfs": "overlay", "btrfs": "btrfs", "zfs": "zfs"}
+
+# For a volume that vanished: Docker would make it again, and teardown must know it.
+_VOLUME_LABEL = f"{names.LABEL}=storage"
 
 
 class Docker(Runtime):
@@ -31,12 +35,18 @@ class Docker(Runtime):
             f"--label={names.LABEL}=trial",
             *self._storage_options(),
             *self._network_options(),
+            *(["--security-opt=seccomp=/proc/self/fd/3"] if self._has_our_profile else []),
             *([f"--cpus={stack.cpus}"] if stack.cpus else []),
             *([f"--memory={stack.memory}", f"--memory-swap={stack.memory}"] if stack.memory else []),
         ]
         # By its id, which Docker never tries to pull.
         image = self._daemon["images"][self.placement.toolbox]
-        return call("exec", *self._client, "run", *options, image, names.BUSYBOX, "sh", "-s")
+        run = call("exec", *self._client, "run", *options, image, names.BUSYBOX, "sh", "-s")
+        if stack.storage == "volume" and old_engines.lacks_mount_option(self._daemon):
+            create = call(*self._client, "volume", "create", f"--label={_VOLUME_LABEL}", names.VOLUME)
+            run = f"{create} </dev/null >/dev/null && {run}"
+        # The client reads the profile, so it needs no file on the host.
+        return f"{run} 3<<'PROFILE'\n{old_engines.PROFILE}\nPROFILE\n" if self._has_our_profile else run
 
     def remove(self) -> str:
         name, storage = self.placement.name, self.placement.stack.storage
@@ -47,6 +57,9 @@ class Docker(Runtime):
 
     def doubts(self, seen: Seen) -> Iterator[tuple[str, str]]:
         stack, environment = self.placement.stack, self.placement.environment
+        if self._has_our_profile:
+            cause = f"Docker {self._daemon['version']}'s own seccomp profile stops the toolbox's threads"
+            yield "other_seccomp", f"{cause}, so containers have the shorter {old_engines.PROFILE_NAME}."
         if self._is_sandboxed(seen):
             if stack.cpus or stack.memory:
                 yield "limits_not_observed", "The container has a kernel of its own, which hides its limits."
@@ -81,9 +94,13 @@ class Docker(Runtime):
         for what, planned in (("storage", stack.storage or "layer"), ("network", stack.network or "none")):
             if observed[what] != planned:
                 raise Mismatch(what, planned, observed[what])
+        if self._has_our_profile:
+            observed["seccomp_profile"] = old_engines.PROFILE_NAME
         if self._is_sandboxed(seen):
             return {**observed, **seen.summary(), "sandbox_kernel": seen.values.get("kernel")}
         self.check_scheduling(seen)
+        if self._has_our_profile and not seen.summary()["seccomp"]:
+            raise Mismatch("seccomp profile", old_engines.PROFILE_NAME, "not attached")
         root = _ROOT_FILESYSTEMS.get(self._daemon["storage_driver"])
         if root and seen.mounts.get("/") != root:
             raise Mismatch("root filesystem", root, seen.mounts.get("/"))
@@ -97,6 +114,10 @@ class Docker(Runtime):
     def _is_sandboxed(self, seen: Seen) -> bool:
         """gVisor and Kata have a kernel of their own, which shows nothing of the host's limits."""
         return bool(seen.values["kernel"] != self.placement.environment["kernel"])
+
+    @property
+    def _has_our_profile(self) -> bool:
+        return old_engines.needs_profile(self._daemon, self.placement.stack.engine_args or "")
 
     @property
     def _bind_dir(self) -> str:
@@ -121,10 +142,10 @@ class Docker(Runtime):
 
     def _storage_options(self) -> list[str]:
         relabel = ":z" if self._daemon["selinux"] else ""
+        mount = f"--mount=type=volume,src={names.VOLUME},dst=/work,volume-label={_VOLUME_LABEL}"
         return {
             "layer": [],
-            # The label is for a volume that vanished: Docker would make it again, and teardown must know it.
-            "volume": [f"--mount=type=volume,src={names.VOLUME},dst=/work,volume-label={names.LABEL}=storage"],
+            "volume": [f"--volume={names.VOLUME}:/work" if old_engines.lacks_mount_option(self._daemon) else mount],
             "bind": [f"--volume={self._bind_dir}:/work{relabel}"],
             "data_container": [f"--volumes-from={names.DATA_CONTAINER}"],
             "tmpfs": ["--tmpfs=/work:exec"],
