@@ -1,0 +1,345 @@
+# Copyright: The layercost.lab maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: guest_image_build
+short_description: Build a guest image from Debian's packages, unless the cache has it
+description:
+  - Makes a qcow2 disk, a kernel and an initrd for direct kernel boot. The disk is one ext4 filesystem with the label
+    C(layercost-root) and at least 1 GiB free, and has no partition table or boot loader.
+  - The kernel is Debian's, with only the modules that a guest with Docker needs. It is not installed as a package,
+    so an upgrade in the guest cannot part it from its modules.
+  - The initrd loads the drivers of disks and NICs, mounts the disk at C(/sysroot), reads the image's
+    C(/etc/initrd-hook.sh) into its BusyBox shell if there is one, and starts C(/sbin/init).
+  - The image has no ssh host keys or machine id, and nothing of the controller's name, resolver, proxy or mirror.
+  - Building needs root, C(mmdebstrap), C(mke2fs) and C(qemu-img).
+    Check mode needs none of them, and tells whether the cache has the image.
+author: The layercost.lab maintainers
+version_added: 0.1.0
+attributes:
+  check_mode:
+    description: Can run in check mode and predict whether it would change anything.
+    support: full
+options:
+  name:
+    description: The image's name, with which its files' names begin.
+    type: str
+    required: true
+  architecture:
+    description: The guest's architecture, as C(uname -m) or Debian names it. The default is the controller's.
+    type: str
+    choices: [aarch64, amd64, arm64, x86_64]
+  cache_dir:
+    description: An existing directory. The files written there get its owner.
+    type: path
+    required: true
+  suite:
+    description: The Debian release.
+    type: str
+    required: true
+  mirror:
+    description: The URL of a Debian mirror.
+    type: str
+    required: true
+  keyring:
+    description:
+      - The keys that O(mirror) is checked with.
+      - If they are too old for O(suite), they check the release before it, whose keyring is then used.
+    type: path
+    default: /usr/share/keyrings/debian-archive-keyring.gpg
+  packages:
+    description: The packages that the image holds.
+    type: list
+    elements: str
+    required: true
+  variant:
+    description:
+      - V(apt) installs O(packages) on a minimal Debian.
+      - V(extract) only unpacks them and their dependencies, which is much faster. The recipe does all the setting up.
+    type: str
+    choices: [apt, extract]
+    default: apt
+  kernel_modules:
+    description: More modules to keep, as patterns of their paths without the ending, such as V(fs/xfs/*).
+    type: list
+    elements: str
+    default: []
+  files:
+    description: Files to write once the packages are there.
+    type: list
+    elements: dict
+    default: []
+    suboptions:
+      path:
+        description: The absolute path in the image.
+        type: str
+        required: true
+      content:
+        description: The file's text.
+        type: str
+      src:
+        description: A file on the controller to copy, in place of O(files[].content).
+        type: path
+      executable:
+        description: Whether it is a program.
+        type: bool
+        default: false
+  files_dir:
+    description: Where a relative O(files[].src) is looked for.
+    type: path
+    default: .
+  commands:
+    description: Scripts for the image's C(/bin/sh -e). They run last, inside the image, with no network.
+    type: list
+    elements: str
+    default: []
+"""
+
+EXAMPLES = r"""
+- name: Build a guest that shows a login prompt
+  layercost.lab.guest_image_build:
+    name: plain
+    cache_dir: ~/.cache/layercost
+    suite: trixie
+    mirror: http://deb.debian.org/debian
+    packages: [systemd-sysv, udev]
+    files:
+      - path: /etc/issue
+        content: "A guest of the lab\n"
+    commands:
+      - systemctl mask apt-daily.timer
+  become: true
+"""
+
+RETURN = r"""
+disk:
+  description: The disk's C(path), C(sha256) and C(format).
+  returned: unless check mode found that it would be built
+  type: dict
+kernel:
+  description: The kernel's C(path) and C(sha256).
+  returned: unless check mode found that it would be built
+  type: dict
+initrd:
+  description: The initrd's C(path) and C(sha256).
+  returned: unless check mode found that it would be built
+  type: dict
+kernel_args:
+  description: The arguments that name the root filesystem and the serial console.
+  returned: success
+  type: str
+"""
+
+import hashlib
+import os
+import platform
+import re
+import shutil
+from pathlib import Path
+from typing import Any
+
+from ansible.module_utils.basic import AnsibleModule
+
+from ..module_utils.bootstrap import ARGUMENTS, WITHOUT_DOCUMENTATION, Bootstrap, BuildError, Cache
+from ..module_utils.guest_image_tree import ImageTree
+from ..module_utils.guest_initrd import EARLY_MODULES, INIT, LATE_MODULES, KernelModules, initrd
+
+# Raise this when the same recipe must give another image, so that caches notice.
+LAYOUT = 1
+LABEL = "layercost-root"
+ARCHITECTURES = {"aarch64": "arm64", "amd64": "amd64", "arm64": "arm64", "x86_64": "amd64"}
+CONSOLES = {"amd64": "ttyS0", "arm64": "ttyAMA0"}
+PARTS = {"disk": "qcow2", "kernel": "kernel", "initrd": "initrd"}
+RECIPE = ("architecture", "suite", "packages", "variant", "kernel_modules", "commands")
+TOOLS = {"mmdebstrap": "mmdebstrap", "mke2fs": "e2fsprogs", "qemu-img": "qemu-utils"}
+
+# A hook of mmdebstrap, whose apt has checked the mirror's lists. The kernel's package is named by a metapackage.
+DOWNLOAD = """
+export APT_CONFIG="$MMDEBSTRAP_APT_CONFIG"
+kernel=$(apt-cache depends linux-image-{architecture} | sed -n 's/^ *Depends: \\(linux-image-.*\\)/\\1/p')
+cd "$1/.." && apt-get download "$kernel" busybox-static
+"""
+
+
+class Builder:
+    def __init__(self, bootstrap: Bootstrap, files: list[tuple[str, bytes, int]]) -> None:
+        self.bootstrap = bootstrap
+        self.params = bootstrap.params
+        self.scratch = bootstrap.scratch
+        self.files = files
+        self.tree = ImageTree(self.scratch / "root")
+
+    def build(self) -> dict[str, Path]:
+        self.tools = {name: self._tool(name) for name in TOOLS}
+        self.bootstrap.mmdebstrap(
+            self.tree.root,
+            f"--variant={self.params['variant']}",
+            *(f"--include={package}" for package in ("base-files", "dash", "kmod", *self.params["packages"])),
+            *WITHOUT_DOCUMENTATION,
+            f"--extract-hook={DOWNLOAD.format(architecture=self.params['architecture'])}",
+        )
+        self.tree.forget_builder()
+        kernel, ramdisk = self._kernel()
+        for path, content, mode in self.files:
+            self.tree.write(path, content, mode)
+        for command in self.params["commands"]:
+            self._inside(command)
+        self._inside("test -x /sbin/init || { echo 'The image has no /sbin/init, so it cannot boot.'; exit 1; }")
+        return {"disk": self._disk(), "kernel": kernel, "initrd": ramdisk}
+
+    def _tool(self, name: str) -> str:
+        path = self.bootstrap.module.get_bin_path(name)
+        if not path:
+            raise BuildError(f"the controller has no {name}. Install the package {TOOLS[name]}.")
+        return str(path)
+
+    def _kernel(self) -> tuple[Path, Path]:
+        """Put the modules in the image, and return the kernel and the initrd."""
+        unpacked = self.scratch / "boot"
+        for package in self.scratch.glob("*.deb"):
+            self.bootstrap.run("dpkg-deb", "--extract", str(package), str(unpacked))
+        modules = KernelModules(find(unpacked, "**/lib/modules/*"))
+        for pattern in self.params["kernel_modules"]:
+            if not modules.matching(pattern):
+                raise BuildError(f"no kernel module matches '{pattern}'.")
+        release = modules.directory.name
+        early = modules.select(EARLY_MODULES)
+        lists = {path.name: path.read_bytes() for path in modules.directory.glob("modules.*")}
+        indexes = self._add_modules(release, {**lists, **early})
+        self._add_modules(release, modules.select([*LATE_MODULES, *self.params["kernel_modules"]]))
+        ramdisk = self.scratch / "initrd"
+        ramdisk.write_bytes(initrd(find(unpacked, "**/bin/busybox").read_bytes(), release, {**early, **indexes}))
+        return find(unpacked, "boot/vmlinuz-*"), ramdisk
+
+    def _add_modules(self, release: str, files: dict[str, bytes]) -> dict[str, bytes]:
+        """Returns the indexes of the modules so far, as BusyBox's modprobe reads them."""
+        home = f"usr/lib/modules/{release}"
+        for path, content in files.items():
+            self.tree.write(f"{home}/{path}", content)
+        self._inside(f"depmod {release}")
+        return {name: (self.tree.root / home / name).read_bytes() for name in ("modules.alias", "modules.dep")}
+
+    def _inside(self, script: str) -> None:
+        try:
+            self.bootstrap.run(
+                # The script does not see our environment, and nothing that it starts outlives it.
+                *("env", "--ignore-environment", "PATH=/usr/sbin:/usr/bin:/sbin:/bin", "HOME=/root"),
+                *("unshare", "--net", "--pid", "--fork", "--mount-proc", f"--root={self.tree.root}", "--wd=/"),
+                *("/bin/sh", "-ec", script),
+            )
+        except BuildError as error:
+            output = str(error).partition("\n")[2]
+            raise BuildError(f"this command failed in the image: {script}\n{output}") from error
+
+    def _disk(self) -> Path:
+        raw, disk = self.scratch / "disk.raw", self.scratch / "disk.qcow2"
+        self.bootstrap.run(
+            *(self.tools["mke2fs"], "-q", "-t", "ext4", "-L", LABEL, "-d", str(self.tree.root)),
+            # Or the guest would write these tables in the background, beside a benchmark.
+            *("-E", "lazy_itable_init=0,lazy_journal_init=0"),
+            *(str(raw), f"{self.tree.size() // 2**20 + 1280}M"),
+        )
+        self.bootstrap.run(self.tools["qemu-img"], "convert", "-f", "raw", "-O", "qcow2", str(raw), str(disk))
+        return disk
+
+
+def find(directory: Path, pattern: str) -> Path:
+    found = list(directory.glob(pattern))
+    if len(found) != 1:
+        raise BuildError(f"the packages of the kernel and BusyBox have {len(found)} of {pattern}, and not one.")
+    return found[0]
+
+
+def read_file(file: dict[str, Any], directory: str) -> tuple[str, bytes, int]:
+    path = file["path"]
+    if not path.startswith("/") or path.endswith("/") or ".." in path.split("/"):
+        raise BuildError(f"'{path}' must be a file's absolute path, without '..'.")
+    try:
+        content = file["content"].encode() if file["src"] is None else Path(directory, file["src"]).read_bytes()
+    except OSError as error:
+        raise BuildError(f"cannot read {file['src']}: {error.strerror}.") from error
+    return path, content, 0o755 if file["executable"] else 0o644
+
+
+def provide(module: AnsibleModule) -> dict[str, Any]:
+    params = module.params
+    name, directory = params["name"], Path(params["cache_dir"])
+    if not re.fullmatch(r"[a-z][a-z0-9_]*", name):
+        raise BuildError("its name must be lower-case letters, digits and underscores.")
+    machine = params["architecture"] or platform.machine()
+    if machine not in ARCHITECTURES:
+        raise BuildError(f"there are no guests for {machine}, only for x86_64 and aarch64.")
+    params["architecture"] = ARCHITECTURES[machine]
+    if not module.check_mode and not directory.is_dir():
+        raise BuildError(f"the cache directory {directory} does not exist.")
+    files = [read_file(file, params["files_dir"]) for file in params["files"]]
+
+    def paths(entry: str) -> list[Path]:
+        digests = entry.split()
+        return [directory / f"{name}-{digests[index][:16]}.{ending}" for index, ending in enumerate(PARTS.values())]
+
+    def build(bootstrap: Bootstrap) -> str:
+        if os.geteuid() != 0:
+            raise BuildError("the cache does not have it, and building needs root.")
+        built = Builder(bootstrap, files).build()
+        entry = " ".join(module.sha256(str(built[part])) for part in PARTS)
+        for part, target in zip(PARTS, paths(entry)):  # noqa: B905 (Python 3.8)
+            # The cache can be on another filesystem, where a move is not atomic.
+            partial = Path(shutil.move(str(built[part]), directory / ".partial"))
+            partial.chmod(0o644)
+            partial.replace(target)
+        return entry
+
+    recipe = [LAYOUT, INIT, EARLY_MODULES, LATE_MODULES, *(params[key] for key in RECIPE)]
+    recipe += [(path, hashlib.sha256(content).hexdigest(), mode) for path, content, mode in files]
+    changed, entry = Cache(module, f"{name}-image", recipe, paths).provide(build)
+    console = CONSOLES[params["architecture"]]
+    result: dict[str, Any] = {"changed": changed, "kernel_args": f"root=LABEL={LABEL} rw console={console}"}
+    if entry:
+        for index, part in enumerate(PARTS):
+            result[part] = {"path": str(paths(entry)[index]), "sha256": entry.split()[index]}
+        result["disk"]["format"] = "qcow2"
+    return result
+
+
+def main() -> None:
+    file = {
+        "path": {"type": "str", "required": True},
+        "content": {"type": "str"},
+        "src": {"type": "path"},
+        "executable": {"type": "bool", "default": False},
+    }
+    sources = [("content", "src")]
+    module = AnsibleModule(
+        argument_spec={
+            **ARGUMENTS,
+            "name": {"type": "str", "required": True},
+            "architecture": {"type": "str", "choices": list(ARCHITECTURES)},
+            "packages": {"type": "list", "elements": "str", "required": True},
+            "variant": {"type": "str", "choices": ["apt", "extract"], "default": "apt"},
+            "kernel_modules": {"type": "list", "elements": "str", "default": []},
+            "files": {
+                "type": "list",
+                "elements": "dict",
+                "default": [],
+                "options": file,
+                "mutually_exclusive": sources,
+                "required_one_of": sources,
+            },
+            "files_dir": {"type": "path", "default": "."},
+            "commands": {"type": "list", "elements": "str", "default": []},
+        },
+        supports_check_mode=True,
+    )
+    # Whatever the controller's umask is, the image's directories must be open to its users.
+    os.umask(0o022)
+    try:
+        module.exit_json(**provide(module))
+    except (BuildError, OSError) as error:
+        module.fail_json(msg=f"Cannot build the guest image {module.params['name']}: {error}")
+
+
+if __name__ == "__main__":
+    main()
