@@ -28,11 +28,10 @@ is_on_data_disk() { is_mounted "$data" && [ -e "$1" ] && [ "$(filesystem_of "$1"
 
 # wait_for SECONDS COMMAND...
 wait_for() {
-    patience=$1
+    deadline=$(($(date +%s) + $1))
     shift
     until "$@" >/dev/null 2>&1; do
-        [ "$patience" -gt 0 ] || return 1
-        patience=$((patience - 1))
+        [ "$(date +%s)" -lt "$deadline" ] || return 1
         sleep 1
     done
 }

@@ -31,7 +31,7 @@ def test_dockers_data_must_be_on_the_data_disk(tmp_path, mounts, root, driver, c
     text = script(
         ["check"],
         f"docker() {{ echo ' Storage Driver: {driver}\n Docker Root Dir: {tmp_path / root}'; }}",
-        "sleep() { :; }",
+        "date() { echo $((now)); }; sleep() { now=1000; }; now=0",
         *("check_not_in_memory /etc", "check_data_disk", "check_docker"),
     )
     text = text.replace("/proc/mounts", str(tmp_path / "mounts")).replace(DATA_DIR, str(tmp_path / "data"))
