@@ -23,8 +23,8 @@ fi
 if [ -f $state/applied ]; then
     run every_boot
 elif device=$(findfs LABEL=cidata || findfs LABEL=CIDATA); then
-    mkdir -p /run/seed
-    mkdir -p -m 700 $state
+    mkdir -p /run/seed $state
+    chmod 700 $state
     mount -t iso9660 -o ro "$device" /run/seed || give_up "cannot mount the seed."
     grep -q instance-id /run/seed/meta-data || give_up "meta-data has no instance-id."
     network=/run/seed/network-config

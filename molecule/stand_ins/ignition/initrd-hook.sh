@@ -2,7 +2,7 @@
 # On the first boot the initrd goes on with systemd and udev, without which Ignition finds no disk.
 # It borrows the programs of the image's /usr.
 if [ ! -e /sysroot/etc/.ignition-result.json ]; then
-    rm -r /lib
+    mv /lib /initrd/lib
     mkdir -p /usr /run /tmp /etc/systemd/system /etc/systemd/system-generators
     mount -o bind /sysroot/usr /usr
     for directory in bin lib lib64 sbin; do
