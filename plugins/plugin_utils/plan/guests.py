@@ -151,10 +151,15 @@ def _user(given: Given) -> str:
 
 def _check_addresses_differ(guests: Mapping[str, Host], variables: Mapping[str, HostVariables]) -> None:
     """Behind two hosts' NATs an address may repeat. On a network that clients reach, it may not."""
-    owners: dict[tuple[str | None, str | None], str] = {}
+    owners: dict[tuple[str | None, str | None], str] = {
+        (None, str(own.values[variable])): own.name
+        for own in variables.values()
+        for variable in ("ansible_host", "layercost_lab_address")
+        if own.name not in guests and own.has(variable)
+    }
     for name, host in guests.items():
         scope = host.lease_host if host.guest and host.guest.network == "nat" else None
         if (owner := owners.setdefault((scope, host.address), name)) != name:
             variables[name].given("guest_address").refuse(
-                f"the guest {owner} has {host.address} too. Give each its own, or each host its own host_kvm_subnet."
+                f"{owner} has {host.address} too. Give the guest another, or its host another host_kvm_subnet."
             )

@@ -31,7 +31,7 @@ argument_specs:
         description: A URL, or a path on the controller, in place of the catalogue's disk image.
         type: str
         default: ""
-      guest_image_checksum:
+      guest_checksum:
         description: V(sha256:HEX), V(sha512:HEX), or the URL of a checksum file. A URL of your own needs it.
         type: str
         default: ""

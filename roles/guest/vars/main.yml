@@ -9,7 +9,7 @@ __guest_for_system:
   os: "{{ guest_os }}"
   version: "{{ guest_version }}"
   image: "{{ guest_image }}"
-  checksum: "{{ guest_image_checksum }}"
+  checksum: "{{ guest_checksum }}"
   kernel: "{{ guest_kernel }}"
   initrd: "{{ guest_initrd }}"
   kernel_args: "{{ guest_kernel_args }}"

@@ -11,8 +11,8 @@
     - name: Put the images on the host
       ansible.builtin.copy:
         src: "{{ item.path }}"
-        dest: "{{ guest_info.places.images }}/{{ item.sha256 }}"
-        # The name says what the file holds.
+        # The name says what the file holds. AppArmor follows a backing file only if it has a disk's ending.
+        dest: "{{ guest_info.places.images }}/{{ item.sha256 }}.img"
         force: false
         mode: "0644"
       loop: "{{ [__guest_blueprint.disk, __guest_blueprint.kernel, __guest_blueprint.initrd] | select }}"
@@ -29,7 +29,7 @@
           layercost.lab.guest_disks: &disks
             directory: "{{ guest_info.places.directory }}"
             birth: "{{ __guest_birth }}"
-            base: "{{ guest_info.places.images ~ '/' ~ __guest_blueprint.disk.sha256 if __guest_blueprint.disk else omit }}"
+            base: "{{ guest_info.places.images ~ '/' ~ __guest_blueprint.disk.sha256 ~ '.img' if __guest_blueprint.disk else omit }}"
             base_format: "{{ __guest_blueprint.disk.format | default(omit) }}"
             system_size: "{{ guest_info.settings.system_disk_size }}"
             data_size: "{{ guest_info.settings.disk_size }}"

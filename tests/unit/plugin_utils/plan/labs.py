@@ -33,6 +33,7 @@ def shipped(name):
 
 LOCAL_LAB = shipped("local")
 REMOTE_LAB = shipped("remote")
+KVM_LAB = shipped("kvm")
 
 
 def plan(

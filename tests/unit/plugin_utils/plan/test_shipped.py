@@ -5,6 +5,7 @@ import re
 import pytest
 import yaml
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.document import PRESETS, ROLES, load_experiment
+from ansible_collections.layercost.lab.plugins.plugin_utils.plan.guests import systems
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.inventory import DEFAULT_SWITCH
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.place import Given
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.planner import KEYS, KEYS_WITH_DEFAULTS, make_plan
@@ -14,15 +15,20 @@ from ansible_collections.layercost.lab.plugins.plugin_utils.plan.variables impor
     HOST_VARIABLES,
     KNOWN_VARIABLES,
     RUN_VARIABLES,
+    role_defaults,
 )
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import (
     BENCHMARKS,
     CHECKOUT,
+    KVM_LAB,
     LOCAL_LAB,
     REMOTE_LAB,
     inventory,
     stack_names,
 )
+
+# The role's own README has these.
+FOR_PLAYS = ("guest_state", "guest_power", "guest_together", "guest_contents", "guest_ssh_dir")
 
 
 def manual(page):
@@ -38,7 +44,7 @@ def preset(name, lab, scale="full"):
 
 
 @pytest.mark.parametrize("scale", ["full", "smoke"])
-@pytest.mark.parametrize("lab", [LOCAL_LAB, REMOTE_LAB], ids=["local", "remote"])
+@pytest.mark.parametrize("lab", [KVM_LAB, REMOTE_LAB], ids=["kvm", "remote"])
 @pytest.mark.parametrize("name", sorted(path.stem for path in PRESETS.glob("*.yml")))
 def test_every_preset_plans_with_nothing_to_note(name, lab, scale):
     planned = preset(name, lab, scale)
@@ -52,6 +58,24 @@ def test_quick_compares_every_variant_with_native():
     assert set(stack_names(planned)) == {
         *("local/native", "local/native/client", "local/docker"),
         *(f"local/docker/{v}" for v in ("layer", "volume", "bind", "data_container", "host/client", "nat/client")),
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "baseline", "targets"),
+    [
+        ("hypervisors", "lab1", {"lab1", "alpine1", "coreos1", "debian1"}),
+        ("guest_systems", "alpine1", {"alpine1", "coreos1", "debian1"}),
+    ],
+)
+def test_the_guest_presets_follow_the_study(name, baseline, targets):
+    planned = preset(name, KVM_LAB)
+    assert (planned.rounds, len(planned.workloads)) == (20, 12)
+    assert {(series.fields.target, series.fields.runtime) for series in planned.series} == {
+        (target, "docker") for target in targets
+    }
+    assert {series.baseline for series in planned.series} == {
+        f"{baseline}/docker{rest}" for rest in ("", "/layer", "/nat/loadgen")
     }
 
 
@@ -91,7 +115,11 @@ def test_the_manuals_inventories_plan(example):
 
 @pytest.mark.parametrize(
     ("page", "names"),
-    [("experiments.md", (*KEYS, *KEYS_WITH_DEFAULTS, *FIELD_KEYS, *RUN_VARIABLES)), ("inventory.md", HOST_VARIABLES)],
+    [
+        ("experiments.md", (*KEYS, *KEYS_WITH_DEFAULTS, *FIELD_KEYS, *RUN_VARIABLES)),
+        ("inventory.md", HOST_VARIABLES),
+        ("guests.md", (*systems(), *(name for name in role_defaults("guest") if name not in FOR_PLAYS))),
+    ],
 )
 def test_the_manual_has_a_row_for_every_key_and_variable(page, names):
     assert [name for name in names if f"\n| `{name}` |" not in manual(page)] == []

@@ -1,0 +1,210 @@
+"""The engine with guests of the lab's own. Their hosts are stand-ins; molecule/guest has real ones."""
+
+import os
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+from ansible_collections.layercost.lab.plugins.plugin_utils.engine import guest_admission, lifecycle, resets
+from ansible_collections.layercost.lab.plugins.plugin_utils.engine.context import Context
+from ansible_collections.layercost.lab.plugins.plugin_utils.engine.driver import Driver
+from ansible_collections.layercost.lab.plugins.plugin_utils.engine.machine import MachineEngine
+from ansible_collections.layercost.lab.plugins.plugin_utils.guests import boot
+from ansible_collections.layercost.lab.plugins.plugin_utils.plan.benchmarks import catalogue
+from ansible_collections.layercost.lab.plugins.plugin_utils.remote import Reply, Unreachable
+from ansible_collections.layercost.lab.tests.unit.plugin_utils.engine.conftest import RESULT, SEEN
+from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import inventory, plan
+
+GIB = 1 << 30
+LAB = """
+lab_metal: {hosts: {lab1: }}
+lab_kvm: {hosts: {lab1: }}
+lab_guests: {vars: {guest_host: lab1, guest_os: alpine, guest_boot_timeout: 1}, hosts: {a: , b: }}
+"""
+CALLS = (
+    "take_lease|arrange_guests|check_guests|drop_caches|measure|release_lease|await_boot|"
+    "survey|start_guest|restore_checkpoint|look_at_guest|reset_daemons|find_busybox"
+)
+DOMAIN = """<domain type='qemu'><memory>{kib}</memory><vcpu>2</vcpu>
+<metadata><l:guest xmlns:l='urn:layercost:lab' system='alpine' release='Alpine 3' preallocation='falloc'/></metadata>
+<devices><disk><driver cache='{cache}'/><target bus='virtio'/><serial>layercost-data</serial></disk>
+<interface><mac address='{mac}'/><model type='virtio'/></interface></devices></domain>"""
+
+
+def environment(**differences):
+    usual = dict.fromkeys(("is_xen_dom0", "tuning", "guest", "boot_id")) | {"docker": {}, "inherited_limits": {}}
+    usual |= {"may_drop_caches": True, "allowed_cpus": "0-1", "cpus": 2, "memory": GIB, "platform": "qemu"}
+    usual |= {"toolboxes": {"core": {"name": "core-1"}}, "architecture": "x86_64"}
+    data = {"device": "7", "size": 15 * GIB, "free": GIB, "is_own_disk": True, "filesystem": "ext4"}
+    return usual | {"data": data} | differences
+
+
+class Lab:
+    def __init__(self, results_dir, monkeypatch, targets, workloads="{benchmark: script}", more=""):
+        benchmarks = catalogue([Path(__file__).parents[3] / "roles"])
+        stacks = f"{{target: [{targets}], runtime: native}}"
+        self.plan = plan(stacks, workloads, f"rounds: 1\nretries: 0\n{more}", inventory(LAB), benchmarks=benchmarks)
+        self.run = lifecycle.start(results_dir, self.plan, {}, 1, os.getpid())
+        self.calls, self.shown = [], []
+        self.guest_memory, self.cache, self.inside, self.tamper = GIB, "none", {}, lambda host, name, reply: None
+        with self.run.editing() as manifest:
+            manifest["ready_hosts"] = ["lab1"]
+            manifest["environments"]["lab1"] = environment(hypervisor={"guests": ["layercost-a", "layercost-b"]})
+        for module in (guest_admission, resets):
+            monkeypatch.setattr(module, "observe", self._observe)
+        monkeypatch.setattr(boot, "POLL_SECONDS", 0.3)
+
+    def admit(self):
+        self._drive(Driver(guest_admission.admit_guests(self._context, "lab1", self.shown.append)))
+        return self.run.manifest()
+
+    def measure(self):
+        self.calls.clear()
+        self._drive(MachineEngine(self._context, min(series.fields.target for series in self.plan.series)).driver)
+        return list(self.run.journal)
+
+    def named(self, *names):
+        return [call for call in self.calls if call[1] in names]
+
+    @property
+    def _context(self):
+        return Context(self.run, self.run.manifest(), 60, self.shown.append)
+
+    def _observe(self, host, needs):
+        self.calls.append((host.name, "observe"))
+        yield from ()
+        return environment(addresses=[host.address], **self.inside)
+
+    def _drive(self, driver):
+        driver.begin()
+        while driver.next_host:
+            driver.visit(driver.next_host, lambda script: self._answer(driver.next_host, script), object())
+
+    def _answer(self, host, script):
+        reply = Reply()
+        start = r'^(?:\[ "\$failed" \] \|\| |list_domains && |! holds_lease \|\| )?'
+        for name, rest in re.findall(rf"{start}({CALLS})(?: (.*))?$", script.text, re.MULTILINE):
+            self.calls.append((host, name, *(shlex.split(rest) if "guest" in name or "checkpoint" in name else ())))
+            self._fill(name, reply)
+            self.tamper(host, name, reply)
+        return reply
+
+    def _fill(self, name, reply):
+        if name == "measure":
+            reply.facts["measure.status"] = "0"
+            reply.files |= {"measure.out": RESULT, "measure.err": SEEN.encode()}
+        elif name == "survey":
+            reply.facts |= {"architecture": "x86_64", "allowed_cpus": "0-1", "memory": str(8 << 20)}
+            reply.files["network"] = b"<network><forward mode='nat'/></network>"
+            for guest in (host.guest for host in self.plan.guests_of("lab1")):
+                xml = DOMAIN.format(kib=self.guest_memory >> 10, cache=self.cache, mac=guest.mac)
+                reply.files[f"{guest.domain}.xml"] = xml.encode()
+                reply.facts[f"{guest.domain}.data"] = f"{16 * GIB} {32 << 20} 512 7"
+        reply.facts |= {"awaited": "", "state": "running", "busybox": "/busybox"}
+
+
+@pytest.fixture
+def make(tmp_path, monkeypatch):
+    return lambda *arguments, **options: Lab(tmp_path, monkeypatch, *arguments, **options)
+
+
+@pytest.mark.parametrize(("memory", "paused", "waves"), [(GIB, "layercost-a layercost-b", 1), (6 * GIB, "", 2)])
+def test_guests_outside_a_trial_are_paused_or_else_saved(make, memory, paused, waves):
+    lab = make("lab1, a, b")
+    lab.guest_memory = memory
+    assert lab.admit()["environments"]["a"]["guest"]["parking"] == ("paused" if paused else "saved")
+    assert len({spared for *_, spared in lab.named("start_guest")}) == waves
+    trials = lab.measure()
+    wanted = [{"lab1": ""}.get(target := trial["stack"].split("/")[0], f"layercost-{target}") for trial in trials]
+    assert lab.named("arrange_guests") == [("lab1", "arrange_guests", one, paused) for one in wanted]
+    assert lab.named("check_guests") == [("lab1", "check_guests", one) for one in wanted]
+
+
+def test_a_guests_trial_lies_between_its_hosts_lease_and_check(make):
+    lab = make("a", "{benchmark: script, disk: true}")
+    lab.admit()
+    lab.measure()
+    assert [" ".join(call[:2]) for call in lab.calls] == [
+        *("lab1 take_lease", "lab1 arrange_guests", "lab1 drop_caches", "a drop_caches", "a measure"),
+        *("lab1 check_guests", "lab1 release_lease"),
+    ]
+
+
+def test_guests_of_an_earlier_experiment_are_put_aside_too(make):
+    lab = make("lab1")
+    lab.measure()
+    assert lab.named("arrange_guests") == [("lab1", "arrange_guests", "", "")]
+
+
+def test_a_guest_that_ran_beside_the_trial_fails_it(make):
+    lab = make("lab1")
+    lab.tamper = lambda host, name, reply: reply.errors.extend(["It ran beside."] * (name == "check_guests"))
+    (trial,) = lab.measure()
+    assert (trial["status"], trial["metrics"], trial["errors"]) == ("failed", [], ["lab1: It ran beside."])
+
+
+def test_a_guest_that_was_off_is_not_measured_while_it_boots(make):
+    lab = make("a")
+    lab.admit()
+    lab.tamper = lambda host, name, reply: reply.facts.update({"booted.layercost-a": ""} if "arrange" in name else {})
+    lab.measure()
+    assert lab.named("await_boot", "measure") == [("a", "await_boot"), ("a", "measure")]
+
+
+@pytest.mark.parametrize(
+    ("cache", "inside", "cause"),
+    [
+        ("unsafe", {}, "Its disk_cache should be none, and is unsafe"),
+        ("none", {"platform": "kvm"}, "of the type qemu, but it sees kvm"),
+        ("none", {"cpus": 1}, "It has 2 CPUs, but its system uses 1"),
+        ("none", {"data": environment()["data"] | {"is_own_disk": False}}, "Its data disk is not mounted"),
+        ("none", {"data": environment()["data"] | {"size": 8 * GIB}}, "Its data disk is not mounted"),
+    ],
+)
+def test_a_guest_that_is_not_the_planned_one_takes_no_part(make, cache, inside, cause):
+    lab = make("a")
+    lab.cache, lab.inside = cache, inside
+    manifest = lab.admit()
+    assert manifest["ready_hosts"] == ["lab1"]
+    assert [cause in flag["detail"] for flag in manifest["flags"]] == [True]
+
+
+@pytest.mark.parametrize(("state", "words"), [("running", "was not ready within 1 s"), ("shut", "stopped")])
+def test_a_silent_guest_costs_only_its_own_trials_and_shows_its_console(make, state, words):
+    def tamper(host, name, reply):
+        reply.facts["state"], reply.files["console"] = state, b"\x1b[0;32mboot\x1b[0m\r\n\r\nKernel panic\r\n"
+        if host == "a":
+            raise Unreachable("No route to host")
+
+    lab = make("a, b")
+    lab.tamper = tamper
+    manifest = lab.admit()
+    assert manifest["ready_hosts"] == ["lab1", "b"]
+    assert words in manifest["flags"][0]["detail"]
+    assert manifest["flags"][0]["detail"].endswith("No route to host\nIts serial console ends:\n  boot\n  Kernel panic")
+    assert lab.calls[-1] == ("lab1", "release_lease")
+
+
+THREE = ", ".join(f"{{benchmark: script, measure: 'echo {number}'}}" for number in range(3))
+
+
+@pytest.mark.parametrize(("asked", "between"), [("false", []), ("true", ["restore_checkpoint", "observe", "reset_daemons"])])
+def test_a_reset_comes_between_workloads_only_if_asked(make, asked, between):
+    lab = make("a", THREE, f"reset: {asked}")
+    lab.admit()
+    lab.measure()
+    done = [call[1] for call in lab.named("measure", "restore_checkpoint", "observe", "reset_daemons")]
+    assert done == ["measure", *between, "measure", *between, "measure"]
+
+
+def test_a_workload_whose_reset_failed_waits_for_a_resume(make):
+    lab = make("a", THREE, "reset: true")
+    lab.admit()
+    failures = ["The disk is full."]
+    lab.tamper = lambda host, name, reply: reply.errors.append(failures.pop()) if failures and "restore" in name else None
+    assert [trial["workload"][-1] for trial in lab.measure()] == ["0", "2"]
+    assert "The disk is full." in lab.run.manifest()["flags"][-1]["detail"]
+    assert [trial["workload"][-1] for trial in lab.measure()] == ["0", "2", "1"]
+    assert len(lab.named("restore_checkpoint")) == 1
+    assert "reset_failed" not in [flag["flag"] for flag in lab.run.manifest()["flags"]]
