@@ -30,6 +30,9 @@
 - name: Wait for them
   hosts: scratch
   gather_facts: false
+  vars:
+    # The boot makes the other users.
+    ansible_user: root
   tasks:
     - name: Look for the mark of a finished boot
       ansible.builtin.raw: test -e /run/booted

@@ -24,7 +24,7 @@ exec "$bin/../lib/ld.so" --library-path '$ORIGIN/../lib' --argv0 "$0" "$bin/pyth
 UNNEEDED = (
     *("curses", "_curses*", "readline.*", "_pyrepl", "dbm", "_dbm.*", "sqlite3", "_sqlite3.*", "venv"),
     *("pydoc_data", "turtle.py", "test", "_test*", "_ctypes_test.*", "_xx*", "xx*", "_interp*", "config-3*"),
-    *("_codecs_*", "_multibytecodec.*", "_pydecimal.py", "sitecustomize.py", "__pycache__"),
+    *("_codecs_*", "_pydecimal.py", "sitecustomize.py", "__pycache__"),
     # requests takes charset_normalizer in its place, which loads faster.
     *("chardet", "chardet-*"),
 )
@@ -57,7 +57,8 @@ def write_python(bootstrap: Bootstrap, debian: Path, target: Path) -> str:
     bootstrap.run(str(launcher), "-m", "compileall", *options, str(library))
     for source in list(library.rglob("*.py")):
         source.unlink()
-    version = bootstrap.run(str(launcher), "-c", "import ctypes, platform, ssl; print(platform.python_version())")
+    trial = "import ctypes, platform, requests, ssl; print(platform.python_version())"
+    version = bootstrap.run(str(launcher), "-W", "error::Warning:requests", "-c", trial)
     with tarfile.open(target, "w") as tar:
         tar.add(tree, ".", filter=_without_traces)
     return version.strip()

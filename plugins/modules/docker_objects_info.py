@@ -57,7 +57,7 @@ networks:
   type: list
   elements: dict
 containers:
-  description: Each container's C(name), C(id), C(is_ours), and C(settings) with its image, command, network and volumes.
+  description: Each container's C(name), C(id), C(is_ours), and C(settings) (image, command, network and volumes).
   returned: success
   type: list
   elements: dict

@@ -33,10 +33,11 @@ alpine)
     printf 'NAME="Alpine Linux"\nID=alpine\nVERSION_ID=3.22.0\n' >/etc/os-release
     echo 3.22.0 >/etc/alpine-release
     install /srv/scratch/apk /sbin/apk
-    rm /usr/bin/dnf
-    mkdir -p /etc/apk /opt/packages/python/usr/bin
+    rm /usr/bin/dnf /usr/bin/python3*
+    mkdir -p /etc/apk
     : >/etc/apk/world
-    mv /usr/bin/python3 /opt/packages/python/usr/bin
+    useradd --create-home alpine
+    echo 'permit nopass alpine' >/etc/doas.conf
     ;;
 rocky)
     printf 'NAME="Rocky Linux"\nID=rocky\nVERSION_ID=9.5\n' >/etc/os-release

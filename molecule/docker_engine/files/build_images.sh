@@ -7,8 +7,8 @@ work=$1
 mkdir -p "$work/packages"
 
 # A bare Debian with no Python, and beside it a repository of all that the scenario installs.
-packages='docker.io docker-cli iproute2 python3 python3-apt python3-requests'
-for_stand_ins='busybox createrepo-c dnf gpg gpg-agent openrc rpm'
+packages='docker.io docker-cli iproute2 python3 python3-apt'
+for_stand_ins='busybox createrepo-c dnf gpg gpg-agent opendoas openrc rpm'
 # As root it makes every mount of its namespace private.
 unshare --mount mmdebstrap --variant=apt --include=mount --dpkgopt=force-unsafe-io --dpkgopt='path-exclude=/usr/share/doc/*' \
     --customize-hook="chroot \"\$1\" apt-get install --yes --download-only --no-install-recommends $packages $for_stand_ins" \

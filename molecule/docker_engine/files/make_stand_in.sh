@@ -24,7 +24,8 @@ hide() { # PACKAGE PATH
 }
 hide engine /usr/sbin/dockerd
 hide client /usr/bin/docker
-hide requests /usr/lib/python3/dist-packages/requests
+# As on a small installation of RHEL.
+rm -rf /usr/lib/python3/dist-packages/requests
 
 gpg --batch --passphrase '' --quick-generate-key 'Stand-in repository' rsa2048 sign never
 gpg --list-keys --with-colons | awk -F: '$1 == "fpr" {print $10}' >/srv/scratch/fingerprint
@@ -51,7 +52,6 @@ docker_ce=/srv/mirror/centos/9/$(uname -m)/stable
 mkdir /opt/packages/nothing
 build_rpm docker-ce engine "$docker_ce" 'Requires: docker-ce-cli'
 build_rpm docker-ce-cli client "$docker_ce"
-build_rpm python3-requests requests /srv/baseos
 build_rpm runc nothing /srv/baseos
 rpmsign --addsign --define "_gpg_name $(cat /srv/scratch/fingerprint)" "$docker_ce"/noarch/*.rpm
 gpg --export --armor >/srv/mirror/centos/gpg

@@ -5,8 +5,12 @@ scratch:
     converged:
       hosts:
         debian: {scratch_image: lctest-debian}
-        alpine: {scratch_image: lctest-stand-in, scratch_disguise: alpine}
-        rocky: {scratch_image: lctest-stand-in, scratch_disguise: rocky}
+        alpine:
+          scratch_image: lctest-stand-in
+          scratch_disguise: alpine
+          ansible_user: alpine
+          ansible_become_method: community.general.doas
+        rocky: {scratch_image: lctest-stand-in, scratch_disguise: rocky, ansible_python_interpreter: /usr/bin/python3}
   hosts:
     # Never gets an engine: the refusals are tried here.
     untouched: {scratch_image: lctest-stand-in, scratch_disguise: rocky}

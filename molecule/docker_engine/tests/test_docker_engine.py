@@ -4,6 +4,8 @@ from functools import partial
 
 import pytest
 
+TOOLBOX = "/var/lib/layercost/layercost-toolboxes/python/bin/python3"
+
 
 @pytest.fixture(scope="module")
 def role(run_role):
@@ -23,9 +25,19 @@ def tenant(inside, request):
 
 
 @pytest.mark.parametrize("name", ["debian", "alpine", "rocky"])
-def test_host_has_engine_client_and_library(name, inside, runs_a_container):
+def test_host_has_engine_and_client(name, runs_a_container):
     assert runs_a_container(name)
-    assert inside(name, "python3 -c 'import requests; print(requests.__name__)'") == "requests"
+
+
+@pytest.mark.parametrize(("name", "found"), [("debian", TOOLBOX), ("alpine", TOOLBOX), ("rocky", "/usr/bin/python3")])
+def test_only_a_host_without_python_gets_one_and_it_is_the_toolboxs(name, found, inside):
+    assert inside(name, f"ls /usr/bin/python3 {TOOLBOX} 2>/dev/null || :") == found
+
+
+def test_python_without_requests_is_helped_out(run_role, inside):
+    run_role("docker_storage", hosts="rocky", docker_storage_variants=["volume"])
+    assert "layercost-volume" in inside("rocky", "docker volume ls --quiet")
+    assert "No module named 'requests'" in inside("rocky", "python3 -c 'import requests' 2>&1 || :")
 
 
 @pytest.mark.parametrize(("name", "link"), [("debian", "/etc/rc2.d/S*docker"), ("alpine", "/etc/runlevels/*/docker")])

@@ -76,7 +76,7 @@ class TestHostWithOnlyBusyBox:
 
     def test_python_starts_itself_and_ignores_the_hosts_settings(self, inside):
         program = "import subprocess, sys; subprocess.run([sys.executable, '-c', 'import requests; print(6 * 7)'])"
-        assert inside('PYTHONHOME=/none "$1" -c "$2"', LAUNCHER, program) == "42"
+        assert inside('PYTHONHOME=/none "$1" -c "$2" 2>&1', LAUNCHER, program) == "42"
 
     def test_interpreter_that_cannot_be_replaced_is_refused(self, run_role):
         run_role(

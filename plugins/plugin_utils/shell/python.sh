@@ -6,7 +6,8 @@
 find_own() {
     local candidate path output
     for candidate; do
-        path=$(command -v "$candidate") && output=$("$path" -c "$test" 2>/dev/null) || continue
+        path=$(command -v "$candidate") || continue
+        output=$("$path" -c "$test" 2>/dev/null) || continue
         case $output in
         *requests) say requests yes ;;
         *plain) ;;
