@@ -31,6 +31,7 @@ def finish(guest: Guest) -> str:
         "wait_for_cloud_init",
         shlex.join(["retire_cloud_init", guest.mac]),
         shlex.join(["set_name_servers", *(guest.dns if guest.address else ())]),
+        shlex.join(["list_in_hosts", guest.hostname]),
         *SETTLE,
     )
 

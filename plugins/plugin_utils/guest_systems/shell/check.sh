@@ -32,7 +32,7 @@ check_docker() {
 # The kernel keeps 15 characters of a program's name.
 running_time_service() { grep -hsxE 'chronyd|ntpd|openntpd|systemd-timesyn' /proc/[0-9]*/comm; }
 
-no_time_service() { ! running_time_service; }
+no_time_service() { [ -z "$(running_time_service)" ]; }
 
 check_quiet() {
     wait_for 10 no_time_service ||

@@ -24,3 +24,8 @@ retire_cloud_init() {
 set_name_servers() {
     [ $# -eq 0 ] || [ -L /etc/resolv.conf ] || printf 'nameserver %s\n' "$@" >/etc/resolv.conf
 }
+
+# sudo looks the host's own name up, and would wait for a name server at every task.
+list_in_hosts() {
+    grep -Eqs "[[:space:]]$1([[:space:]]|\$)" /etc/hosts || printf '\n127.0.1.1 %s\n' "$1" >>/etc/hosts
+}
