@@ -46,7 +46,9 @@ ignition:
   files:
     - {path: /etc/initrd-hook.sh, src: ignition/initrd-hook.sh}
     - {path: /usr/lib/stand-in/ignition.service, src: ignition/ignition.service}
-    - {path: /etc/sudoers.d/core, content: "%sudo ALL=(ALL) NOPASSWD: ALL\n"}
+    # Debian's Ignition always labels the files that it writes, and this image has no SELinux.
+    - {path: /etc/selinux/config, content: "SELINUX=disabled\nSELINUXTYPE=none\n"}
+    - {path: /usr/sbin/setfiles, content: "#!/bin/sh\nexec cat >/dev/null\n", executable: true}
     - {path: /etc/systemd/network/zz-default.network, content: "[Match]\nName=eth*\n\n[Network]\nDHCP=ipv4\n"}
     # As on CoreOS, a first boot enables only what a config asks for.
     - {path: /usr/lib/systemd/system-preset/99-default.preset, content: "disable *\n"}
@@ -58,9 +60,8 @@ ignition:
         NAME="Ignition stand-in"
         PRETTY_NAME="Ignition stand-in"
   commands:
-    - useradd --create-home --shell /bin/bash --groups sudo,docker --password '*' core
-    - systemctl enable systemd-networkd.service
+    - useradd --create-home --shell /bin/bash --groups docker --password '*' core
     # As on CoreOS, Docker starts when it is first asked for.
-    - systemctl disable docker.service containerd.service
+    - systemctl enable systemd-networkd.service && systemctl disable docker.service containerd.service
     - systemctl mask apt-daily.timer apt-daily-upgrade.timer dpkg-db-backup.timer e2scrub_all.timer e2scrub_reap.service
     - systemctl mask getty.target ldconfig.service systemd-firstboot.service systemd-hwdb-update.service
