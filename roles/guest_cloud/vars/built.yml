@@ -24,6 +24,8 @@ __guest_cloud_files:
     content: |
       # No other datasource, so that no metadata address is ever asked.
       datasource_list: [NoCloud]
+      # Or every sudo would ask DNS for the host name.
+      manage_etc_hosts: localhost
       # The disk has no partition table.
       growpart: {mode: "off"}
       system_info:
