@@ -8,16 +8,19 @@ export ANSIBLE_COLLECTIONS_PATH := $(CURDIR)/.venv
 export LC_ALL := C.UTF-8
 # Or progress would reach a pipe, such as one to tee, minutes late.
 export PYTHONUNBUFFERED := 1
+# Nothing in .venv is compiled in advance, so with this each of Ansible's workers would compile it again.
+unexport PYTHONDONTWRITEBYTECODE
 
 # A preset runs at smoke scale, and a file as it is written. Without EXPERIMENT, `quick` runs as it is.
 SCALE ?= $(if $(filter %.yml %.yaml %.json,$(value EXPERIMENT)),full,smoke)
 export EXPERIMENT SCALE
 CHOICE = $(if $(value EXPERIMENT),-e 'layercost_experiment={{ lookup("env", "EXPERIMENT") }}' -e layercost_scale="$$SCALE")
 PLAYBOOK = scripts/playbook.sh -i inventories/local $(ARGS)
-run plan teardown: export ANSIBLE_STDOUT_CALLBACK ?= layercost.lab.brief
+WITH_GUEST = -i inventories/local_vm
+run run-vm plan reset teardown: export ANSIBLE_STDOUT_CALLBACK ?= layercost.lab.brief
 
-TEST_PACKAGES = busybox-static debian-archive-keyring dpkg-dev gcc iproute2 iptables libc6-dev \
-	mmdebstrap openssh-client openssh-server openssl shellcheck sudo
+TEST_PACKAGES = busybox-static debian-archive-keyring dpkg-dev e2fsprogs gcc iproute2 iptables jq libc6-dev \
+	mmdebstrap openssh-client openssh-server openssl qemu-utils shellcheck sudo
 
 define AS_ROOT
 This measures the computer that you are on. As root, it will:
@@ -28,9 +31,17 @@ This measures the computer that you are on. As root, it will:
 It leaves your own Docker, containers and firewall alone. `make teardown` removes all but the packages.
 
 endef
-export AS_ROOT
+define AS_ROOT_FOR_GUEST
+For the guest, it will also:
+  - install QEMU, libvirt (whose system daemon stays off), dnsmasq, socat and xorriso if they are missing;
+  - build a Debian image, and run it with 2 GiB of memory and 4 GiB of disk under a private libvirt;
+  - write to /run/layercost-libvirt and /run/layercost-doors.
+Where KVM does not work, the guest is emulated, and its numbers say nothing about KVM.
 
-.PHONY: help run plan teardown test lint test-unit test-roles test-role test-lab bench setup setup-dev lock
+endef
+export AS_ROOT AS_ROOT_FOR_GUEST
+
+.PHONY: help run run-vm plan reset teardown test lint test-unit test-roles test-role test-lab bench setup setup-dev lock
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' Makefile
@@ -40,11 +51,20 @@ run: ## Set up, measure this computer, and report; EXPERIMENT=name or file, SCAL
 	@scripts/setup.sh requirements.txt
 	@$(PLAYBOOK) $(CHOICE) layercost.lab.site
 
+run-vm: ## The same, with a virtual machine beside it
+	@echo "$$AS_ROOT"
+	@echo "$$AS_ROOT_FOR_GUEST"
+	@scripts/setup.sh requirements.txt
+	@$(PLAYBOOK) $(WITH_GUEST) $(CHOICE) layercost.lab.site
+
 plan: setup ## Show what `make run` would measure and change
 	@ansible-playbook -i inventories/local $(ARGS) $(CHOICE) layercost.lab.plan
 
+reset: setup ## Bring the local lab back to the state just after provisioning
+	@$(PLAYBOOK) $(WITH_GUEST) layercost.lab.reset
+
 teardown: setup ## Remove the local lab
-	@$(PLAYBOOK) layercost.lab.teardown
+	@$(PLAYBOOK) $(WITH_GUEST) layercost.lab.teardown
 
 test: lint test-unit test-roles ## Lint, unit tests, and every role's scenario (as root)
 
@@ -67,7 +87,7 @@ test-role: setup-dev ## One role's scenario; ROLE=name
 test-lab: setup-dev ## Slow tests: `make run` in a fresh copy, which replaces your local lab
 	pytest tests/lab
 
-bench: setup-dev ## The engine's cost, and agreement with hpcc (as root); ONLY=engine or agreement
+bench: setup-dev ## Measure the collection itself (as root); ONLY=engine, agreement or guests
 	python -m bench $(if $(ONLY),--only $(ONLY))
 
 setup:

@@ -1,11 +1,11 @@
-"""`make bench`: the engine's cost, and how our LINPACK and STREAM agree with hpcc. Run it on a quiet machine."""
+"""`make bench`: what the engine and guests cost, and how we agree with hpcc. Run it on a quiet machine."""
 
 from __future__ import annotations
 
 import argparse
 from pathlib import Path
 
-from . import agreement, engine
+from . import agreement, engine, guests
 from .lab import Lab, temporary_lab
 
 
@@ -17,7 +17,7 @@ def agreement_with_hpcc(lab: Lab) -> None:
     agreement.main(TOOLBOX)
 
 
-PARTS = {"engine": engine.main, "agreement": agreement_with_hpcc}
+PARTS = {"engine": engine.main, "agreement": agreement_with_hpcc, "guests": guests.main}
 TOOLBOX = Path("/var/lib/layercost-test/layercost-toolboxes/core")
 
 if __name__ == "__main__":

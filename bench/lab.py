@@ -19,19 +19,27 @@ INVENTORY = CHECKOUT / "molecule" / "inventory"
 @dataclass(frozen=True)
 class Lab:
     scratch: Path
+    inventories: tuple[Path, ...] = (INVENTORY,)
 
     @property
     def latest(self) -> Path:
         return (self.scratch / "latest").resolve()
 
-    def command(self, playbook: str, **variables: Any) -> list[str]:
+    def command(self, playbook: str | Path, **variables: Any) -> list[str]:
         variables |= {
             "layercost_results_dir": str(self.scratch),
             "layercost_benchmark_paths": [str(CHECKOUT / "tests" / "roles")],
         }
-        return ["ansible-playbook", "-i", str(INVENTORY), "-e", json.dumps(variables), f"layercost.lab.{playbook}"]
+        name = str(playbook) if isinstance(playbook, Path) else f"layercost.lab.{playbook}"
+        return [
+            "ansible-playbook",
+            *(f"--inventory={path}" for path in self.inventories),
+            "-e",
+            json.dumps(variables),
+            name,
+        ]
 
-    def start(self, playbook: str, **variables: Any) -> subprocess.Popen[bytes]:
+    def start(self, playbook: str | Path, **variables: Any) -> subprocess.Popen[bytes]:
         with (self.scratch / "log").open("wb") as log:
             return subprocess.Popen(
                 self.command(playbook, **variables), stdin=subprocess.DEVNULL, stdout=log, stderr=log
@@ -41,7 +49,7 @@ class Lab:
         if process.wait():
             sys.exit((self.scratch / "log").read_text()[-4000:])
 
-    def play(self, playbook: str, **variables: Any) -> None:
+    def play(self, playbook: str | Path, **variables: Any) -> None:
         self.finish(self.start(playbook, **variables))
 
 

@@ -13,6 +13,8 @@ from pathlib import Path
 import pytest
 import testinfra
 import yaml
+from ansible_collections.layercost.lab.molecule.kvm_lab.fixtures import kvm as kvm
+from ansible_collections.layercost.lab.molecule.playbook_fixtures import play as play
 
 INVENTORY = Path(__file__).parent / "inventory"
 MACHINE = testinfra.get_host("local://")

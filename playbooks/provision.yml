@@ -10,6 +10,12 @@
     experiment_host: &host "{{ hostvars['localhost'].experiment_plan.hosts[inventory_hostname] }}"
     __has_guests: "{{ inventory_hostname in hostvars['localhost'].experiment_plan.hypervisors }}"
   tasks:
+    - name: Make sure that a host of guests has Python
+      ansible.builtin.include_role:
+        name: layercost.lab.toolbox
+        tasks_from: python
+      when: __has_guests and not experiment_host.has_private_docker
+
     - name: Check that KVM works, before anything is installed
       ansible.builtin.include_role:
         name: layercost.lab.host_kvm

@@ -11,7 +11,8 @@ wanted="$(pwd -P) $(cksum <"$requirements")"
 [ "$(cat "$stamp" 2>/dev/null)" != "$wanted" ] || ! .venv/bin/python -c '' || exit 0
 
 find_python() {
-    for python in python3 /usr/bin/python3 python3.13 python3.12 python3.11; do
+    # The distribution's first: it is built with optimizations, and Ansible runs a third faster than on pyenv's.
+    for python in /usr/bin/python3 python3 python3.13 python3.12 python3.11; do
         "$python" -c "import sys, $1; sys.exit(sys.version_info < (3, 11))" 2>/dev/null && return
     done
     return 1

@@ -1,5 +1,9 @@
 ---
 # Adds a guest to the local lab. Use it together with ../local, as `make run-vm` does.
+all:
+  vars:
+    layercost_experiment: quick_vm
+
 lab_kvm:
   hosts:
     local:

@@ -72,8 +72,11 @@ def _check_fit(host: Host, needs: HostNeeds, environment: Environment) -> None:
     if needs.memory > environment["memory"]:
         needed, present = approximate_size(needs.memory), approximate_size(environment["memory"])
         raise LabError(f"A trial needs {needed} of memory, and it has {present}.")
-    if untuned := sorted((host.tuning or {}).keys() - (environment["tuning"] or {}).keys()):
-        raise LabError(f"Its host_tuning_{untuned[0]} is not in force. Run the playbook provision.")
+    for name, wanted in (host.tuning or {}).items():
+        # What the kernel says now, since a service such as tuned may have changed it back.
+        actual = bool(environment["swap"]) if name == "swap" else environment[name]
+        if str(actual).lower() != wanted:
+            raise LabError(f"Its {name} should be tuned to {wanted}, and is {actual}. Run the playbook provision.")
     places = {host.data_dir: environment["data"]}
     for daemon in needs.daemons:
         observed = environment["docker"][daemon.docker_host]

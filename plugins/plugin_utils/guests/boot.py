@@ -54,7 +54,9 @@ def await_guest(provider: Provider, host: Host, has_docker: bool = True) -> Step
 
 def console_ending(console: str) -> str:
     plain = re.sub(r"\x1b(\[[0-9;?!]*[A-Za-z]|[A-Za-z])", "", console)
-    lines = [printable(line.rstrip()) for line in plain.splitlines() if line.strip()]
+    # A failing Ignition prints its config, which holds the guest's host key.
+    plain = re.sub(r"[A-Za-z0-9+/=%]{70,}", "...", plain)
+    lines = [printable(line.rstrip()[:200]) for line in plain.splitlines() if line.strip()]
     return (
         "\n  ".join(["Its serial console ends:", *lines[-CONSOLE_LINES:]]) if lines else "Its serial console is empty."
     )

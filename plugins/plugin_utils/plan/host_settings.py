@@ -9,7 +9,6 @@ from .model import Hypervisor
 from .place import Given
 
 NETWORKS = ("nat", "routed", "bridge")
-TUNING = ("governor", "turbo", "huge_pages", "swap")
 
 
 def read_kvm(own: HostVariables, netns: str | None) -> Hypervisor:
@@ -31,9 +30,14 @@ def read_kvm(own: HostVariables, netns: str | None) -> Hypervisor:
 
 
 def read_tuning(own: HostVariables) -> dict[str, str] | None:
-    """For the plan to show. Which values a host takes, only the host can tell."""
-    asked = {name: own.values[f"host_tuning_{name}"] for name in TUNING if own.has(f"host_tuning_{name}")}
-    return {name: str(value).lower() for name, value in asked.items()} or None
+    """Which values a host takes, only the host can tell."""
+    readers = dict.fromkeys(("governor", "huge_pages"), Given.text) | dict.fromkeys(("turbo", "swap"), _switch)
+    asked = {name: own.optional(f"host_tuning_{name}", read) for name, read in readers.items()}
+    return {name: value for name, value in asked.items() if value} or None
+
+
+def _switch(given: Given) -> str:
+    return str(given.boolean()).lower()
 
 
 def _subnet(given: Given) -> str:

@@ -51,6 +51,10 @@ class Inventory:
         """Of a host in lab_local."""
         return self._own[name].optional("layercost_switch", _namespace) or DEFAULT_SWITCH
 
+    def may_emulate(self, name: str) -> bool:
+        host = self.hosts[name]
+        return bool(host.guest) and self.hosts[host.lease_host].hypervisor_or_fail.allow_emulation
+
     def check(self, controller_variables: Collection[str]) -> None:
         """Refuse an inventory that would be silently misread."""
         check_spelling(controller_variables, "variables")

@@ -46,7 +46,10 @@ def make_plan(
     time_limit = None if fields["time_limit"].value is None else fields["time_limit"].duration(1)
 
     requests = read_stacks(fields["stacks"], inventory)
-    workloads = WorkloadReader(benchmarks, variables or {}, is_smoke, time_limit).read(fields["workloads"])
+    may_be_emulated = any(inventory.may_emulate(request.stack.target) for request in requests)
+    workloads = WorkloadReader(benchmarks, variables or {}, is_smoke, time_limit, may_be_emulated).read(
+        fields["workloads"]
+    )
     examples: dict[Shape, tuple[Workload, Given]] = {}
     for workload, entry in workloads:
         examples.setdefault(_shape(workload), (workload, entry))

@@ -15,6 +15,8 @@ from .model import SUITES, Workload
 from .place import Given
 
 AXES = ("storage", "network")
+# An emulated CPU does floating point hundreds of times slower than the one that the estimates assume.
+EMULATION = 10
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,7 @@ class WorkloadReader:
     variables: Mapping[str, Any]
     is_smoke: bool
     time_limit: float | None
+    may_be_emulated: bool = False
 
     def read(self, entries: Given) -> list[tuple[Workload, Given]]:
         """Each distinct workload, with the entry that first asked for it."""
@@ -113,7 +116,7 @@ class WorkloadReader:
             memory=round(described("memory", 0).number(0, 1 << 60)),
             disk=round(described("disk", 0).number(0, 1 << 60)),
             # Generous, since the estimate knows nothing of the hardware, and a limit is only there to end a hang.
-            time_limit=self.time_limit or round(120 + 30 * seconds),
+            time_limit=self.time_limit or round(120 + 30 * seconds) * (EMULATION if self.may_be_emulated else 1),
         )
 
 

@@ -12,15 +12,18 @@ is_booting() {
 
 # await_boot SECONDS [DOCKER]: says what it still waits for, if the time runs out.
 await_boot() {
-    local left="$1" awaited
+    local give_up now awaited
+    read -r now _ </proc/uptime
+    give_up=$((${now%.*} + $1))
     while :; do
         awaited=
         if is_booting; then
             awaited="It has not finished booting."
-        elif [ "${2-}" ] && ! docker version >/dev/null 2>&1; then
+        elif [ "${2-}" ] && ! { [ -S /var/run/docker.sock ] && docker version >/dev/null 2>&1; }; then
             awaited="Its Docker does not answer."
         fi
-        [ "$awaited" ] && [ $((left -= 1)) -ge 0 ] || break
+        read -r now _ </proc/uptime
+        [ "$awaited" ] && [ "${now%.*}" -lt "$give_up" ] || break
         sleep 1
     done
     say awaited "$awaited"

@@ -28,9 +28,11 @@
       delegate_to: "{{ guest_host }}"
       when: __guest_is_unfinished | default(false)
 
-    - name: Give the cause
+    - name: Stay failed
       ansible.builtin.fail:
-        msg: "{{ (ansible_failed_result.results | default([ansible_failed_result]) | selectattr('failed', 'true') | last).msg }}"
+        msg: >-
+          {{ inventory_hostname }} could not be provided, for the cause above.
+          {{ 'Nothing of it is left on its host.' if __guest_is_unfinished | default(false) else '' }}
 
 - name: Complete a new guest
   when: __guest_is_new and not ansible_check_mode

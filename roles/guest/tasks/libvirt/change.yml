@@ -8,6 +8,13 @@
 - name: Change the guest
   when: not ansible_check_mode
   block:
+    - name: Make the directory of images
+      ansible.builtin.file:
+        path: "{{ guest_info.places.images }}"
+        state: directory
+        mode: "0711"
+      delegate_to: "{{ guest_host }}"
+
     - name: Put the images on the host
       ansible.builtin.copy:
         src: "{{ item.path }}"

@@ -1,3 +1,4 @@
+import contextlib
 import copy
 import dataclasses
 
@@ -144,3 +145,30 @@ def test_resume_notes_a_new_kernel_and_forgets_a_mended_refusal(lab):
     assert [flag["detail"] for flag in lab.run.manifest()["flags"]] == [
         "Between two parts of the run, the kernel of lab1 changed from 6.1.0 to 6.2.0."
     ]
+
+
+@pytest.mark.parametrize(
+    ("tuning", "facts", "cause"),
+    [
+        (
+            {"governor": "performance"},
+            {"governor": "powersave"},
+            "governor should be tuned to performance, and is powersave",
+        ),
+        ({"turbo": "false"}, {"no_turbo": "0"}, "turbo should be tuned to false, and is True"),
+        ({"turbo": "true"}, {"boost": "0"}, "turbo should be tuned to true, and is False"),
+        ({"huge_pages": "never"}, {}, "is madvise"),
+        ({"turbo": "false", "swap": "false", "huge_pages": "madvise"}, {"no_turbo": "1"}, None),
+    ],
+)
+def test_tuning_is_read_from_the_kernel(lab, tuning, facts, cause):
+    host = dataclasses.replace(lab.plan.hosts["lab1"], tuning=tuning)
+    with pytest.raises(LabError, match=cause) if cause else contextlib.nullcontext():
+        admit(lab.run, host, NEEDS, observe(host, **facts))
+    assert lab.run.manifest()["ready_hosts"] == ([] if cause else ["lab1"])
+
+
+def test_disk_trials_in_memory_are_refused(lab):
+    host, needs = lab.plan.hosts["lab1"], dataclasses.replace(NEEDS, data=10)
+    with pytest.raises(LabError, match=r"is in memory \(rootfs\)"):
+        admit(lab.run, host, needs, observe(host, **{"work.filesystem": "rootfs rootfs"}))

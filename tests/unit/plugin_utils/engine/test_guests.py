@@ -189,7 +189,9 @@ def test_a_silent_guest_costs_only_its_own_trials_and_shows_its_console(make, st
 THREE = ", ".join(f"{{benchmark: script, measure: 'echo {number}'}}" for number in range(3))
 
 
-@pytest.mark.parametrize(("asked", "between"), [("false", []), ("true", ["restore_checkpoint", "observe", "reset_daemons"])])
+@pytest.mark.parametrize(
+    ("asked", "between"), [("false", []), ("true", ["restore_checkpoint", "observe", "reset_daemons"])]
+)
 def test_a_reset_comes_between_workloads_only_if_asked(make, asked, between):
     lab = make("a", THREE, f"reset: {asked}")
     lab.admit()
@@ -202,7 +204,9 @@ def test_a_workload_whose_reset_failed_waits_for_a_resume(make):
     lab = make("a", THREE, "reset: true")
     lab.admit()
     failures = ["The disk is full."]
-    lab.tamper = lambda host, name, reply: reply.errors.append(failures.pop()) if failures and "restore" in name else None
+    lab.tamper = lambda host, name, reply: (
+        reply.errors.append(failures.pop()) if failures and "restore" in name else None
+    )
     assert [trial["workload"][-1] for trial in lab.measure()] == ["0", "2"]
     assert "The disk is full." in lab.run.manifest()["flags"][-1]["detail"]
     assert [trial["workload"][-1] for trial in lab.measure()] == ["0", "2", "1"]

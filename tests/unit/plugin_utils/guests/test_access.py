@@ -9,7 +9,9 @@ LOGIN = ["ssh", "-o", "ProxyCommand=nc %h %p", "-l", "bench", "--", "lab1"]
 
 
 def hosts(host="", guest="guest_os: alpine, guest_address: 10.214.0.9"):
-    lab = inventory(f"lab_kvm: {{hosts: {{lab1: {{{host}}}}}}}\nlab_guests: {{hosts: {{vm: {{guest_host: lab1, {guest}}}}}}}")
+    lab = inventory(
+        f"lab_kvm: {{hosts: {{lab1: {{{host}}}}}}}\nlab_guests: {{hosts: {{vm: {{guest_host: lab1, {guest}}}}}}}"
+    )
     return lab.hosts["lab1"], lab.hosts["vm"]
 
 

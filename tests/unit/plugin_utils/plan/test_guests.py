@@ -12,7 +12,10 @@ NETPERF = "{benchmark: netperf}"
 
 
 def lab(host=None, others=None, **guest):
-    guests = {name: {"guest_host": "lab1", "guest_os": "alpine"} | own for name, own in {"vm": guest, **(others or {})}.items()}
+    guests = {
+        name: {"guest_host": "lab1", "guest_os": "alpine"} | own
+        for name, own in {"vm": guest, **(others or {})}.items()
+    }
     groups = {
         "lab_metal": {"lab1": {"ansible_host": "10.0.0.1", **(host or {})}},
         "lab_kvm": {"lab1": {}},
@@ -129,10 +132,13 @@ def test_only_guests_of_one_trial_must_run_together():
 
 
 @pytest.mark.parametrize(
-    ("workload", "variable"), [("{benchmark: stream, size: 1g}", "guest_memory"), ("{benchmark: iozone, size: 20g}", "guest_disk_size")]
+    ("workload", "variable"),
+    [("{benchmark: stream, size: 1g}", "guest_memory"), ("{benchmark: iozone, size: 20g}", "guest_disk_size")],
 )
 def test_a_workload_that_cannot_fit_its_guest_is_refused(workload, variable):
-    assert f"whose {variable} is" in refusal(plan, "{target: vm, runtime: native}", workload, lab=lab(guest_memory="2g"))
+    assert f"whose {variable} is" in refusal(
+        plan, "{target: vm, runtime: native}", workload, lab=lab(guest_memory="2g")
+    )
 
 
 def test_the_plan_says_what_changes_and_warns_of_an_ended_system():
@@ -154,3 +160,9 @@ def test_a_plan_with_guests_survives_run_json_and_holds_no_image_url():
     stored = json.dumps(planned.to_json())
     assert Plan.from_json(json.loads(stored)) == planned
     assert "secret" not in stored
+
+
+@pytest.mark.parametrize(("target", "allowed", "limit"), [("vm", False, 159), ("lab1", True, 159), ("vm", True, 1590)])
+def test_an_emulated_guest_gets_more_time(target, allowed, limit):
+    planned = plan(f"{{target: {target}, runtime: native}}", lab=lab({"host_kvm_allow_emulation": allowed}))
+    assert planned.workloads[0].time_limit == limit

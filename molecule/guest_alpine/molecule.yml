@@ -1,0 +1,9 @@
+---
+ansible:
+  executor:
+    args:
+      ansible_playbook:
+        - --inventory=${MOLECULE_PROJECT_DIRECTORY}/molecule/kvm_lab/hosts.yml
+        - --inventory=${MOLECULE_SCENARIO_DIRECTORY}/inventory
+  playbooks:
+    cleanup: ../kvm_lab/cleanup.yml

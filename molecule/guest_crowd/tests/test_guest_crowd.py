@@ -1,0 +1,30 @@
+"""Three guests of the default size, of which the host holds one at a time."""
+
+GUESTS = ("crowd1", "crowd2", "crowd3")
+
+
+def test_provisioning_saved_some_guests_to_make_room_for_the_next(kvm):
+    assert sorted(kvm.states().values()) == ["running", "saved", "saved"]
+
+
+def test_all_three_are_compared_with_metal_which_has_the_memory_to_itself(kvm):
+    run = kvm.play("benchmark").succeeds().run
+    environments = run.manifest["environments"]
+    (settings,) = {(environments[name]["guest"]["memory"], environments[name]["guest"]["parking"]) for name in GUESTS}
+    assert settings[0] > environments["kvm1"]["memory"] / 2
+    assert settings[1] == "saved"
+    rows = {row["stack"]: (row["baseline"], row["n"]) for row in run.report["overheads"]}
+    assert rows == {f"{name}/native": ("kvm1/native", 2) for name in ("kvm1", *GUESTS)}
+    on_metal = [run.raw(trial, "measure.err") for trial in run.trials if trial["stack"] == "kvm1/native"]
+    assert [text.splitlines()[-1] for text in on_metal] == ["guests 0"] * 2
+
+
+def test_an_experiment_resets_between_its_workloads(kvm):
+    workloads = [
+        {"benchmark": "script", "measure": "touch /work/left && test -e /work/left"},
+        {"benchmark": "script", "measure": "test ! -e /work/left"},
+    ]
+    experiment = {"stacks": [{"target": ["kvm1", "crowd1"], "runtime": "native"}], "workloads": workloads}
+    run = kvm.play("benchmark", experiment | {"rounds": 1, "reset": True}).succeeds().run
+    assert [trial["status"] for trial in run.trials] == ["ok"] * 4
+    kvm.play("benchmark", experiment | {"rounds": 1, "retries": 0}).fails_with("2 of 4 trials")

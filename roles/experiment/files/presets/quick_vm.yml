@@ -1,0 +1,20 @@
+---
+description: >-
+  A first look at a lab with a guest: the stacks of `quick`, with sizes so small that an emulated guest gets through them.
+  Its figures are indicative and not for publishing.
+indicative: true
+rounds: 3
+
+stacks:
+  - {target: all, runtime: native, client: auto}
+  - target: all
+    runtime: docker
+    storage: [layer, volume, bind, data_container]
+    network: [host, nat]
+    client: auto
+
+workloads:
+  - {benchmark: linpack, size: 200}
+  - {benchmark: stream, size: 16m, repeats: 3}
+  - {benchmark: iozone, size: 8m, direct: true}
+  - {benchmark: netperf, test: [TCP_STREAM, TCP_RR], duration: 1}
