@@ -19,6 +19,9 @@ PLAYBOOK = scripts/playbook.sh -i inventories/local $(ARGS)
 WITH_GUEST = -i inventories/local_vm
 run run-vm plan reset teardown: export ANSIBLE_STDOUT_CALLBACK ?= layercost.lab.brief
 
+SCENARIOS = $(patsubst molecule/%/molecule.yml,%,$(wildcard molecule/*/molecule.yml))
+SLOW_SCENARIOS = docker_engine guest_alpine guest_cloud guest_coreos guest_crowd guest_rancheros host_kvm_install local_lab
+
 TEST_PACKAGES = busybox-static debian-archive-keyring dpkg-dev e2fsprogs gcc iproute2 iptables jq libc6-dev \
 	mmdebstrap openssh-client openssh-server openssl qemu-utils shellcheck sudo
 
@@ -41,7 +44,7 @@ Where KVM does not work, the guest is emulated, and its numbers say nothing abou
 endef
 export AS_ROOT AS_ROOT_FOR_GUEST
 
-.PHONY: help run run-vm plan reset teardown test lint test-unit test-roles test-role test-lab bench setup setup-dev lock
+.PHONY: help run run-vm plan reset teardown test lint test-unit test-role test-lab bench setup setup-dev lock
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' Makefile
@@ -66,7 +69,8 @@ reset: setup ## Bring the local lab back to the state just after provisioning
 teardown: setup ## Remove the local lab
 	@$(PLAYBOOK) $(WITH_GUEST) layercost.lab.teardown
 
-test: lint test-unit test-roles ## Lint, unit tests, and every role's scenario (as root)
+test: setup-dev ## Lint, unit tests, and all but the slow scenarios (as root)
+	scripts/test.sh $(filter-out default experiment guest $(SLOW_SCENARIOS),$(SCENARIOS))
 
 lint: setup-dev ## ruff, mypy, ansible-lint and shellcheck
 	ruff check
@@ -78,13 +82,11 @@ lint: setup-dev ## ruff, mypy, ansible-lint and shellcheck
 test-unit: setup-dev ## The unit tests
 	pytest --quiet
 
-test-roles: setup-dev
-	scripts/molecule.sh --all
-
 test-role: setup-dev ## One role's scenario; ROLE=name
-	scripts/molecule.sh --scenario-name "$${ROLE:?name a role with ROLE=}"
+	scripts/molecule.sh "$${ROLE:?name a role with ROLE=}"
 
-test-lab: setup-dev ## Slow tests: `make run` in a fresh copy, which replaces your local lab
+test-lab: setup-dev ## The slow scenarios, and `make run` and `make run-vm`, which replace your local lab
+	for name in $(SLOW_SCENARIOS); do scripts/molecule.sh $$name || exit; done
 	pytest tests/lab
 
 bench: setup-dev ## Measure the collection itself (as root); ONLY=engine, agreement or guests

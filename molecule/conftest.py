@@ -147,6 +147,11 @@ def docker(lab):
 
 
 @pytest.fixture(scope="session")
+def docker_client():
+    return Docker
+
+
+@pytest.fixture(scope="session")
 def namespace():
     return Namespace
 

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Runs molecule scenarios on a new test lab. Arguments go to `molecule test`.
+# Runs molecule scenarios on a new test lab. Arguments: their names.
 set -eu
 
 if [ "$(id -u)" != 0 ]; then
@@ -8,4 +8,8 @@ if [ "$(id -u)" != 0 ]; then
 fi
 # After an interrupted run, Molecule believes that its lab still stands.
 molecule destroy >/dev/null 2>&1 || true
+for name; do
+    set -- "$@" "--scenario-name=$name"
+    shift
+done
 exec molecule test "$@"

@@ -1,4 +1,10 @@
 ---
+# It has a lab of its own, so it can run beside the scenarios that share one.
+shared_state: false
+scenario:
+  test_sequence: [cleanup, side_effect, converge, idempotence, verify, cleanup]
+  converge_sequence: [side_effect, converge]
+
 ansible:
   executor:
     args:

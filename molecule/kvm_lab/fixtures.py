@@ -32,7 +32,7 @@ class KvmLab:
 
     def __init__(self, play, docker):
         self._play = play
-        self.docker = docker.at(DOCKER_HOST)
+        self.docker = docker
         self._inventory = [
             Path(__file__).with_name("hosts.yml"),
             Path(os.environ["MOLECULE_SCENARIO_DIRECTORY"], "inventory"),
@@ -75,5 +75,5 @@ class KvmLab:
 
 
 @pytest.fixture(scope="module")
-def kvm(play, docker):
-    return KvmLab(play, docker)
+def kvm(play, docker_client):
+    return KvmLab(play, docker_client(DOCKER_HOST, "lctest-busybox"))

@@ -1,14 +1,17 @@
-"""What a newcomer does first: `make run` in a fresh copy, with nothing cached."""
+"""What a newcomer does first: `make run` or `make run-vm` in a fresh copy, with nothing cached."""
 
 import json
 import os
 import subprocess
 from pathlib import Path
 
+import pytest
+
 CHECKOUT = Path(__file__).parents[2]
 
 
-def test_make_run_measures_and_make_teardown_leaves_nothing(tmp_path):
+@pytest.mark.parametrize(("goal", "trials", "rounds"), [("run", 105, 5), ("run-vm", 90, 3)])
+def test_it_measures_and_make_teardown_leaves_nothing(tmp_path, goal, trials, rounds):
     copy = tmp_path / "a copy"
     subprocess.run(["git", "clone", "--quiet", CHECKOUT, copy], check=True)
     paths = [path for path in os.environ["PATH"].split(":") if not path.startswith(str(CHECKOUT))]
@@ -21,16 +24,19 @@ def test_make_run_measures_and_make_teardown_leaves_nothing(tmp_path):
         return result.stdout
 
     try:
-        printed = make("run")
+        printed = make(goal)
     finally:
         make("teardown")
 
     assert printed.index("As root, it will") < printed.index("Installing")
-    assert "105 of 105 trials succeeded" in printed
+    assert f"{trials} of {trials} trials succeeded" in printed
     latest = copy / "results/latest"
     files = {"run.json", "trials.jsonl", "raw", "samples.csv", "report.json", "report.csv"}
     assert {path.name for path in latest.iterdir()} >= files
     report = json.loads((latest / "report.json").read_text())
     assert report["indicative"]
-    assert {row["n"] for row in report["overheads"]} == {5}
+    assert {row["n"] for row in report["overheads"]} == {rounds}
+    environments = json.loads((latest / "run.json").read_text())["environments"]
+    is_emulated = goal == "run-vm" and environments["vm"]["platform"] == "qemu"
+    assert ("emulated (vm)" in printed) == is_emulated
     assert not [*Path("/run/netns").glob("layercost-*"), *Path("/var/lib/layercost").glob("layercost-*")]

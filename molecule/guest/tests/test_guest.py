@@ -1,5 +1,7 @@
 """One guest's life, in order: measured, reset, and torn down. It has BusyBox and doas, and no Python or systemd."""
 
+import tarfile
+
 import pytest
 
 STORAGE = ("layer", "volume", "bind", "data_container", "tmpfs")
@@ -61,7 +63,9 @@ def test_teardown_removes_ours_and_spares_a_foreign_domain_and_container(kvm, tm
     (tmp_path / "foreign.xml").write_text(FOREIGN)
     kvm.virsh("define", tmp_path / "foreign.xml")
     kvm.virsh("start", "layercost-theirs", "--paused")
-    kvm.docker("import", "/var/lib/layercost-test/busybox.tar", kvm.docker.image)
+    with tarfile.open(tmp_path / "image.tar", "w") as archive:
+        archive.add("/bin/busybox", "busybox")
+    kvm.docker("import", tmp_path / "image.tar", kvm.docker.image)
 
     with kvm.docker.background("/busybox sleep 600", "--name=layercost-theirs"):
         kvm.play("teardown").succeeds()

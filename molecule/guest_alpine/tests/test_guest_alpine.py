@@ -69,6 +69,12 @@ def test_a_new_disk_size_remakes_the_guest(kvm):
     assert kvm.ssh("vm", "cat /sys/block/vdb/size") == str((2 << 30) // 512)
 
 
+def test_a_nic_rate_reaches_libvirt(kvm):
+    """Whether the guest then starts depends on the kernel's traffic shapers."""
+    kvm.play(CONVERGE, guest_disk_size="2g", guest_nic_rate="100mbit").process.wait()
+    assert kvm.virsh("dumpxml", "layercost-vm").count("bound average='12500' burst='250'") == 2
+
+
 def test_absent(kvm):
     keys = kvm.keys_of("vm")
     kvm.play(CONVERGE, guest_state="absent").succeeds()

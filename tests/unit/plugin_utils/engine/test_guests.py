@@ -207,8 +207,8 @@ def test_a_workload_whose_reset_failed_waits_for_a_resume(make):
     lab.tamper = lambda host, name, reply: (
         reply.errors.append(failures.pop()) if failures and "restore" in name else None
     )
-    assert [trial["workload"][-1] for trial in lab.measure()] == ["0", "2"]
+    assert [trial["workload"][-2] for trial in lab.measure()] == ["0", "2"]
     assert "The disk is full." in lab.run.manifest()["flags"][-1]["detail"]
-    assert [trial["workload"][-1] for trial in lab.measure()] == ["0", "2", "1"]
+    assert [trial["workload"][-2] for trial in lab.measure()] == ["0", "2", "1"]
     assert len(lab.named("restore_checkpoint")) == 1
     assert "reset_failed" not in [flag["flag"] for flag in lab.run.manifest()["flags"]]

@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from ansible_collections.layercost.lab.plugins.plugin_utils.engine import attempt, evidence, machine
+from ansible_collections.layercost.lab.plugins.plugin_utils.engine import evidence, leases, machine
 from ansible_collections.layercost.lab.plugins.plugin_utils.remote import Reply, Unreachable
 
 REMOTE = {"client": "gen"}
@@ -199,7 +199,7 @@ def test_worker_ends_when_its_controller_is_gone(make_lab):
 class TestLeases:
     @pytest.fixture(autouse=True)
     def _no_pauses(self, monkeypatch):
-        monkeypatch.setattr(attempt, "LEASE_POLL_SECONDS", (0, 0))
+        monkeypatch.setattr(leases, "POLL_SECONDS", (0, 0))
 
     def test_waiting_renews_the_leases_already_held(self, make_lab):
         lab = make_lab(REMOTE, SERVER)

@@ -9,7 +9,9 @@ SMALL = Capacity("lab1", [0, 1, 2, 3], 8_100_000 * 1024, None)
 
 def guests(**settings):
     hosts = ", ".join(f"{name}: {{{own}}}" for name, own in settings.items())
-    text = f"lab_kvm: {{hosts: {{lab1: }}}}\nlab_guests: {{vars: {{guest_host: lab1, guest_os: alpine}}, hosts: {{{hosts}}}}}"
+    text = (
+        "lab_kvm: {hosts: {lab1: }}\nlab_guests: {vars: {guest_host: lab1, guest_os: alpine}, hosts: {" + hosts + "}}"
+    )
     return {name: host.guest for name, host in inventory(text).hosts.items() if host.guest}
 
 
