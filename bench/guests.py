@@ -13,8 +13,13 @@ from pathlib import Path
 from .lab import CHECKOUT, Lab
 
 KVM_LAB = CHECKOUT / "molecule" / "kvm_lab"
-DIRECTORY = Path("/var/lib/layercost-test-kvm")
-VIRSH = ("virsh", "--quiet", "--connect", "qemu+unix:///system?socket=/run/layercost-libvirt/lctest-kvm/libvirt-sock")
+DIRECTORY = Path("/var/lib/layercost-test-guests")
+VIRSH = (
+    "virsh",
+    "--quiet",
+    "--connect",
+    "qemu+unix:///system?socket=/run/layercost-libvirt/lctest-vmhost/libvirt-sock",
+)
 GUESTS = ("one", "two")
 REPEATS = 3
 
@@ -66,7 +71,7 @@ def _boot(guest: str) -> None:
 
 def _started(guest: str) -> float:
     """When its QEMU did."""
-    return Path(f"/run/layercost-libvirt/lctest-kvm/qemu/layercost-{guest}.pid").stat().st_mtime
+    return Path(f"/run/layercost-libvirt/lctest-vmhost/qemu/layercost-{guest}.pid").stat().st_mtime
 
 
 def _run(*command: str) -> None:

@@ -4,15 +4,6 @@
   vars:
     experiment_start: true
 
-- name: Reach the guests
-  hosts: "{{ hostvars['localhost'].experiment_plan.run.guests | default([]) }}"
-  gather_facts: false
-  tasks:
-    - name: Set each guest's connection
-      ansible.builtin.import_role:
-        name: layercost.lab.guest
-        tasks_from: connect
-
 - name: Observe the hosts
   hosts: "{{ hostvars['localhost'].experiment_plan.run.hosts | default([]) }}"
   gather_facts: false

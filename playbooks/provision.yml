@@ -53,12 +53,6 @@
         name: layercost.lab.experiment
         tasks_from: provision
 
-    - name: Keep other runs from measuring while guests start
-      layercost.lab.lease:
-        state: taken
-        wait: "{{ layercost_lease_wait | default(omit) }}"
-      when: __has_guests
-
 - name: Provision the guests
   hosts: "{{ hostvars['localhost'].experiment_plan.guests | default([]) }}"
   gather_facts: false
@@ -72,16 +66,25 @@
         name: layercost.lab.guest
         tasks_from: inspect
 
-    - name: Provide those side by side, one wave after another
-      ansible.builtin.include_role:
-        name: layercost.lab.experiment
-        tasks_from: provision_guest
-      loop: "{{ range(ansible_play_hosts_all | length) | list }}"
-      loop_control:
-        loop_var: __wave
-      when: __wave == guest_info.wave
+    - name: Provide the guests under their machine's lease
+      block:
+        - name: Provide those side by side, one wave after another
+          ansible.builtin.include_role:
+            name: layercost.lab.experiment
+            tasks_from: provision_guest
+          loop: "{{ range(ansible_play_hosts_all | length) | list }}"
+          loop_control:
+            loop_var: __wave
+          when: __wave == guest_info.wave
 
-- name: Free the machines
+      # If every guest fails, the playbook ends with this play.
+      always:
+        - name: Let other runs measure
+          layercost.lab.lease:
+            state: released
+          delegate_to: "{{ guest_host }}"
+
+- name: Free the machines whose guests became unreachable
   hosts: "{{ hostvars['localhost'].experiment_plan.hypervisors | default([]) }}"
   gather_facts: false
   become: true

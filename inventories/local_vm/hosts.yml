@@ -21,3 +21,5 @@ lab_guests:
       # Not the default, nearly all of it: this is probably your own computer.
       guest_memory: 2g
       guest_disk_size: 4g
+      # An emulated first boot takes minutes.
+      guest_boot_timeout: 20m

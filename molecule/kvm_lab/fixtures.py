@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-URI = "qemu+unix:///system?socket=/run/layercost-libvirt/lctest-kvm/libvirt-sock"
-DOCKER_HOST = "unix:///run/layercost-docker/lctest-kvm/default/docker.sock"
+URI = "qemu+unix:///system?socket=/run/layercost-libvirt/lctest-vmhost/libvirt-sock"
+DOCKER_HOST = "unix:///run/layercost-docker/lctest-vmhost/default/docker.sock"
 
 
 class Command:
@@ -27,7 +27,7 @@ class Command:
 
 
 class KvmLab:
-    directory = Path("/var/lib/layercost-test-kvm")
+    directory = Path("/var/lib/layercost-test-guests")
     virsh = Command("virsh", "--quiet", "--connect", URI)
 
     def __init__(self, play, docker):

@@ -3,8 +3,8 @@
 # to the playbooks they are real hosts, whose Docker and libvirt are their owner's and must outlive `teardown`.
 all:
   vars:
-    layercost_ssh_dir: /var/lib/layercost-test-kvm/ssh
-    kvm_lab_dir: /var/lib/layercost-test-kvm
+    layercost_ssh_dir: /var/lib/layercost-test-guests/ssh
+    kvm_lab_dir: /var/lib/layercost-test-guests
 
 lab_metal:
   hosts:
@@ -37,9 +37,9 @@ stand_ins:
 kvm_lab:
   hosts:
     kvm1:
-      layercost_netns: lctest-kvm
+      layercost_netns: lctest-vmhost
       layercost_lab_address: 10.213.0.10
-      layercost_docker_host: unix:///run/layercost-docker/lctest-kvm/default/docker.sock
+      layercost_docker_host: unix:///run/layercost-docker/lctest-vmhost/default/docker.sock
       layercost_allow_disruption: true
     gen:
       layercost_netns: lctest-gen
@@ -48,7 +48,7 @@ kvm_lab:
     ansible_connection: local
     ansible_python_interpreter: "{{ ansible_playbook_python }}"
     layercost_machine: local
-    layercost_switch: lctest-kvm-switch
-    layercost_data_dir: /var/lib/layercost-test-kvm
-    layercost_state_dir: /var/lib/layercost-test-kvm
-    layercost_lease_dir: /run/layercost-test-kvm
+    layercost_switch: lctest-vmhost-switch
+    layercost_data_dir: /var/lib/layercost-test-guests
+    layercost_state_dir: /var/lib/layercost-test-guests
+    layercost_lease_dir: /run/layercost-test-guests

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import os
 from typing import Any, ClassVar
 
 from ..plugin_utils.adapter import LoopAction, controller_lock
-from ..plugin_utils.engine import controller
 from ..plugin_utils.engine.driver import Driver
 from ..plugin_utils.guests.control import OPERATIONS, Control
 from ..plugin_utils.plan.model import guests_on
@@ -25,6 +23,4 @@ class ActionModule(LoopAction):
             other for other in guests_on(host.name, inventory.hosts.values()) if other.name in arguments["beside"]
         ]
         control = Control(host, guest, beside, lambda: controller_lock(f"memory of {host.name}"))
-        playbook = controller.identity(os.getppid())
-        work = control.operate(arguments["operation"], arguments["contents"])
-        return Driver(work, lambda: controller.is_alive(playbook) is not False)
+        return self.drive(control.operate(arguments["operation"], arguments["contents"]))

@@ -167,7 +167,7 @@ def _run(run: RunDirectory, plan: Plan) -> dict[str, Any]:
     visits = plan.trial_count * (plan.retries + 1) * VISITS_PER_ATTEMPT
     return {
         "path": str(run.path),
-        "hosts": hosts["existing"],
+        "hosts": list(plan.hosts),
         "guests": hosts["guests"],
         "hypervisors": hosts["hypervisors"],
         "targets": list(dict.fromkeys(series.fields.target for series in plan.series)),

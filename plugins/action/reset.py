@@ -19,7 +19,7 @@ class ActionModule(LoopAction):
         inventory = self.inventory(task_vars)
         host = self.lab_host(inventory, plain(task_vars["inventory_hostname"]))
         hosts = [other for other in inventory.hosts.values() if other.lease_host == host.name]
-        return Driver(self._reset(host, hosts, arguments["lease_wait"]))
+        return self.drive(self._reset(host, hosts, arguments["lease_wait"]))
 
     def _reset(self, host: Host, hosts: list[Host], lease_wait: int) -> Steps[dict[str, Any]]:
         # A guest has none: the host beneath it does its work.

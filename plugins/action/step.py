@@ -27,5 +27,7 @@ class ActionModule(LoopAction):
         context = Context(run, run.manifest(), settings["lease_wait"].integer(0), self._display.display)
         host = plain(task_vars["inventory_hostname"])
         if arguments["work"] == "observe_guests":
-            return Driver(admit_guests(context, host, self._display.warning))
+            return self.drive(
+                admit_guests(context, host, plain(task_vars["ansible_play_hosts"]), self._display.warning)
+            )
         return MachineEngine(context, host).driver

@@ -3,7 +3,7 @@
 
 """Decide what community.libvirt has to do to the pool and the network, and refuse what would lose something.
 
-A step is the arguments of one call of virt_pool or virt_net.
+A step is the arguments of one call of virt_pool or virt_net, or names a guest of ours to power off first.
 """
 
 from __future__ import annotations
@@ -78,12 +78,14 @@ def network_steps(found: Resource | None, wanted: Network, domains: Callable[[],
         raise _foreign("network", "net-dumpxml")
     if wanted.matches(found.xml):
         return _bring_up(found, "")
-    if users := [domain.name for domain in domains() if domain.started and domain.uses_network(OWN_BRIDGE)]:
+    users = [domain for domain in domains() if domain.started and domain.uses_network(OWN_BRIDGE)]
+    if foreign := [domain.name for domain in users if not domain.is_ours]:
         raise HostError(
-            f"The settings of the network {NAME} changed, which would cut off {', '.join(users)}. "
-            "Set them back, or shut those guests down first, or remove them, as `teardown` does."
+            f"The settings of the network {NAME} changed, which would cut off {', '.join(foreign)}. "
+            "Set them back, or shut those domains down first."
         )
-    return [REMOVE, *_bring_up(None, wanted.text())]
+    power_offs = [{"power_off": domain.name} for domain in users if domain.is_resident]
+    return [*power_offs, REMOVE, *_bring_up(None, wanted.text())]
 
 
 def refuse_users(domains: list[Domain], has_network: bool, directories: list[Path]) -> None:

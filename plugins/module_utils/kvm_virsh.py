@@ -13,6 +13,7 @@ from xml.etree.ElementTree import Element
 from .host import Host
 
 NAME = "layercost"
+TITLE = "layercost.lab guest"
 ANSWER_SECONDS = 120
 
 
@@ -29,6 +30,15 @@ class Domain(NamedTuple):
     # It runs, is paused, or was saved with its memory.
     started: bool
     definitions: list[Element]
+
+    @property
+    def is_ours(self) -> bool:
+        return all(xml.findtext("title") == TITLE for xml in self.definitions)
+
+    @property
+    def is_resident(self) -> bool:
+        """libvirt numbers the domains that run or are paused."""
+        return any(xml.get("id") for xml in self.definitions)
 
     def uses_network(self, bridge: str) -> bool:
         sources = (source for xml in self.definitions for source in xml.iterfind("devices/interface/source"))

@@ -34,7 +34,9 @@ SUPERVISORS = {
 
 def kind_of(argv: list[str]) -> str | None:
     # Ours are a private daemon's containers and our own guests. Xen keeps a QEMU for dom0 that runs no guest.
-    if any(word.startswith((f"{RUN_ROOT}/", f"guest={PREFIX}")) or word == "dom0" for word in argv[1:]):
+    if any(
+        word.startswith(f"{RUN_ROOT}/") or f"/{PREFIX}guests/{PREFIX}" in word or word == "dom0" for word in argv[1:]
+    ):
         return None
     if argv[0].startswith("[lxc monitor]"):
         return SUPERVISORS["lxc-start"]

@@ -15,7 +15,9 @@ from ansible.errors import AnsibleActionFail, AnsibleError
 from ansible.plugins.action import ActionBase
 
 from .deadline import Overdue, deadline
+from .engine import controller
 from .engine.driver import Driver, running
+from .engine.steps import Steps
 from .errors import LabError
 from .files import locked
 from .plan.inventory import HYPERVISOR_GROUPS, Inventory
@@ -157,6 +159,11 @@ class LoopAction(HostAction):
         driver = running[0]
         driver.visit(self.host_name(task_vars), self.execute, self._connection)
         return {"more": driver.next_host is not None} | (driver.result or {})
+
+    def drive(self, work: Steps[dict[str, Any]]) -> Driver[dict[str, Any]]:
+        """The work ends with the playbook, whose workers would outlive it."""
+        playbook = controller.identity(os.getppid())
+        return Driver(work, lambda: controller.is_alive(playbook) is not False)
 
     def make_driver(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> Driver[dict[str, Any]]:
         raise NotImplementedError

@@ -11,11 +11,11 @@ lab_kvm:
       ansible_ssh_private_key_file: "{{ kvm_lab_dir }}/login"
       ansible_ssh_common_args: >-
         -o UserKnownHostsFile=/dev/null -o StrictHostKeyChecking=no -o LogLevel=ERROR
-        -o 'ProxyCommand=nsenter --net=/run/netns/lctest-kvm /usr/sbin/sshd -i -f {{ kvm_lab_dir }}/sshd_config'
+        -o 'ProxyCommand=nsenter --net=/run/netns/lctest-vmhost /usr/sbin/sshd -i -f {{ kvm_lab_dir }}/sshd_config'
       ansible_python_interpreter: /usr/bin/python3
       layercost_data_dir: "{{ kvm_lab_dir }}"
       layercost_machine: local
-      host_kvm_uri: qemu+unix:///system?socket=/run/layercost-libvirt/lctest-kvm/libvirt-sock
+      host_kvm_uri: qemu+unix:///system?socket=/run/layercost-libvirt/lctest-vmhost/libvirt-sock
       host_kvm_allow_emulation: true
 
 stand_ins:

@@ -69,6 +69,12 @@ def test_a_new_disk_size_remakes_the_guest(kvm):
     assert kvm.ssh("vm", "cat /sys/block/vdb/size") == str((2 << 30) // 512)
 
 
+def test_a_changed_network_is_applied(kvm):
+    kvm.play(CONVERGE, guest_disk_size="2g", host_kvm_network="routed").succeeds()
+    assert "<forward mode='route'/>" in kvm.virsh("net-dumpxml", "layercost")
+    assert kvm.ssh("vm", "id -un") == "alpine"
+
+
 def test_a_nic_rate_reaches_libvirt(kvm):
     """Whether the guest then starts depends on the kernel's traffic shapers."""
     kvm.play(CONVERGE, guest_disk_size="2g", guest_nic_rate="100mbit").process.wait()

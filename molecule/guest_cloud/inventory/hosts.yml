@@ -14,7 +14,7 @@ all:
 
 lab_guests:
   hosts:
-    cloud: {guest_os: debian_local, guest_address: 10.214.0.11}
+    cloud: {guest_os: debian_local, guest_boot_timeout: 20m, guest_address: 10.214.0.11}
     ready: {guest_os: prepared, guest_address: 10.214.0.12}
 
 stand_ins:

@@ -4,7 +4,7 @@ all:
     stand_in_name: ignition
     layercost_experiment:
       stacks:
-        - {target: core, runtime: [native, docker], storage: bind}
+        - {target: core, runtime: native}
       workloads:
         - {benchmark: iozone, size: 1m}
       rounds: 1

@@ -7,7 +7,10 @@ def test_ignition_made_the_system_ready(kvm):
     assert kvm.ssh("core", "command -v python3; ls /dev/vd?").split() == ["/dev/vda", "/dev/vdb"]
 
 
-def test_it_is_measured_after_a_reset(kvm):
-    kvm.play("reset").succeeds()
-    run = kvm.play("benchmark").succeeds().run
+def test_an_experiment_that_needs_more_starts_from_the_checkpoint(kvm):
+    kvm.ssh("core", "touch left")
+    stacks = [{"target": "core", "runtime": ["native", "docker"], "storage": "bind"}]
+    experiment = {"stacks": stacks, "workloads": [{"benchmark": "iozone", "size": "1m"}], "rounds": 1}
+    run = kvm.play("site", experiment).succeeds().run
     assert {trial["stack"] for trial in run.trials} == {"core/native", "core/docker/bind"}
+    assert kvm.ssh("core", "ls") == ""

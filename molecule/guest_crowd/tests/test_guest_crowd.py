@@ -19,6 +19,14 @@ def test_all_three_are_compared_with_metal_which_has_the_memory_to_itself(kvm):
     assert [text.splitlines()[-1] for text in on_metal] == ["guests 0"] * 2
 
 
+def test_a_guest_that_fails_to_provision_costs_only_its_own_trials(kvm):
+    checksum = "{{ 'sha256:' ~ '0' * 64 if inventory_hostname == 'crowd1' else '' }}"
+    stacks = [{"target": ["kvm1", "crowd1", "crowd2"], "runtime": "native"}]
+    experiment = {"stacks": stacks, "workloads": [{"benchmark": "script"}]}
+    run = kvm.play("site", experiment | {"rounds": 1}, guest_checksum=checksum).fails_with("0" * 64).run
+    assert {trial["stack"] for trial in run.trials} == {"kvm1/native", "crowd2/native"}
+
+
 def test_an_experiment_resets_between_its_workloads(kvm):
     workloads = [
         {"benchmark": "script", "measure": "touch /work/left && test -e /work/left"},

@@ -12,6 +12,7 @@ from ..plan.needs import HostNeeds
 from ..quantities import approximate_size
 from ..run_directory import RunDirectory
 from . import controller
+from .guest_doubts import guest_doubts
 
 Environment = dict[str, Any]
 
@@ -120,8 +121,8 @@ def _flags(host: Host, needs: HostNeeds, environment: Environment, poll_seconds:
         what = {"metal": "is itself a container", "unknown": "nothing shows that it is no virtual machine"}
         because = what.get(platform, f"is itself a virtual machine ({platform})")
         yield flag("nested", f"{host.name} stands for metal, but {because}.")
-    if needs.data and environment["guest"]:
-        yield from (flag(*doubt) for doubt in _guest_disk_doubts(host.name, environment["guest"]))
+    if environment["guest"]:
+        yield from (flag(*doubt) for doubt in guest_doubts(host.name, environment["guest"], needs))
     for daemon in needs.daemons:
         observed = environment["docker"][daemon.docker_host]
         theirs = [*observed["volumes"].values(), *([observed["data"]] if "layer" in daemon.storage else [])]
@@ -138,18 +139,6 @@ def _flags(host: Host, needs: HostNeeds, environment: Environment, poll_seconds:
             "time from the benchmarks. Set internal_poll_interval = 0.05 under [defaults] in ansible.cfg."
         )
         yield flag("busy_controller", detail)
-
-
-def _guest_disk_doubts(name: str, guest: Environment) -> Iterator[tuple[str, str]]:
-    if guest["disk_cache"] not in ("none", "directsync"):
-        yield (
-            "host_cache",
-            f"The host caches the disk of {name} ({guest['disk_cache']}), so it may outrun the real one.",
-        )
-    if not guest["is_on_hosts_disk"]:
-        yield "other_filesystem", f"The disk of {name} is not on the filesystem that {guest['host']} itself writes to."
-    if not guest["is_allocated"]:
-        yield "sparse_disk", f"The host did not allocate the disk of {name} in advance, so first writes cost more."
 
 
 def _changes(host: str, before: Environment | None, now: Environment) -> Iterator[Flag]:

@@ -66,7 +66,7 @@ class Attempt:
                 groups, position = by_host(self._parts()), 0
             else:
                 self.evidence.add(parts[0].host, reply)
-                yield from self._await_booted_guests(reply)
+                yield from self._await_started_guests(reply)
 
     def _parts(self) -> Iterator[Part]:
         measure, server = self._sides["measure"], self._sides.get("server")
@@ -112,11 +112,11 @@ class Attempt:
             self.evidence.unreachable.add(name)
             self.host_held_by_another = name
 
-    def _await_booted_guests(self, reply: Reply) -> Steps[None]:
-        """A guest that was off, after a crash say, must not be measured while it boots."""
+    def _await_started_guests(self, reply: Reply) -> Steps[None]:
+        """A guest must not be measured while it boots, and a bridge may hold back a restored one's new port."""
         started = time.monotonic()
         try:
-            yield from self._guests.await_booted(reply)
+            yield from self._guests.await_started(reply)
         except LabError as error:
             self.evidence.errors.append(str(error))
         # Waking a guest costs the trial none of its time.

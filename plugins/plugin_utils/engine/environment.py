@@ -93,6 +93,7 @@ def read_environment(host: Host, needs: HostNeeds, reply: Reply) -> dict[str, An
             path.rpartition("/")[2]: state for path, state in _table(reply.text("vulnerabilities")).items()
         },
         "addresses": re.findall(r" inet ([0-9.]+)", reply.text("addresses")),
+        "bridge_netfilter": facts.get("bridge_netfilter") == "1",
         "data": _directory(facts, "work") | {"is_own_disk": facts["work.device"] != facts["work.outer_device"]},
         "hypervisor": None,
         "guest": None,

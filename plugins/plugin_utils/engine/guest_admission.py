@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any
 
 from ..errors import LabError
-from ..guests.boot import await_guest, domains
+from ..guests.boot import Failures, domains, start_together
 from ..guests.room import Room, differences
 from ..hypervisors import Found, provider_for
 from ..plan.model import Host
@@ -17,56 +17,46 @@ from .environment import observe
 from .steps import Steps
 
 
-def admit_guests(context: Context, name: str, warn: Callable[[str], None]) -> Steps[dict[str, Any]]:
+def admit_guests(
+    context: Context, name: str, unfailed: Collection[str], warn: Callable[[str], None]
+) -> Steps[dict[str, Any]]:
     """A guest that cannot take part costs only its own trials."""
-    guests = context.plan.guests_of(name)
-    waiting = {guest.name for guest in guests}
-
-    def refuse(guest: str, cause: object) -> None:
-        waiting.discard(guest)
-        warn(record_refusal(context.run, guest, cause))
-
+    guests, failures = context.plan.guests_of(name), Failures()
+    # Such a guest may well run, but as it was before the change that failed.
+    failures.causes = {
+        guest.name: "It failed earlier in the playbook." for guest in guests if guest.name not in unfailed
+    }
+    cause = "It does not exist. Run the playbook provision."
     try:
         if name not in context.manifest["ready_hosts"]:
             raise LabError(f"Its host, {name}, cannot.")
-        yield from context.leasing(name, _admit_in_waves(context, name, waiting, refuse, warn))
+        yield from context.leasing(name, _admit_in_waves(context, name, failures, warn))
     except LabError as error:
-        for guest in sorted(waiting):
-            refuse(guest, error)
+        cause = str(error)
+    ready = context.run.manifest()["ready_hosts"]
+    for guest in (guest for guest in guests if guest.name not in ready):
+        warn(record_refusal(context.run, guest.name, failures.causes.get(guest.name, cause)))
     return {"finished": True}
 
 
-def _admit_in_waves(
-    context: Context, name: str, waiting: set[str], refuse: Callable[[str, object], None], warn: Callable[[str], None]
-) -> Steps[None]:
-    host, guests, needs = context.plan.hosts[name], context.plan.guests_of(name), needs_by_host(context.plan)
+def _admit_in_waves(context: Context, name: str, failures: Failures, warn: Callable[[str], None]) -> Steps[None]:
+    host, needs = context.plan.hosts[name], needs_by_host(context.plan)
+    guests = [guest for guest in context.plan.guests_of(name) if guest.name not in failures.causes]
     provider = provider_for(host)
     room = Room(host, guests, (yield from provider.survey(domains(guests))))
-    # Files that a trial on the host reads from its page cache need memory too.
-    parking = room.parking(needs[name].memory + needs[name].data)
+    if len(room.default_sizes()) > 1:
+        raise LabError(f"The guests of {name} were given different shares of its memory. Run the playbook provision.")
+
+    def visit(guest: Host) -> Steps[None]:
+        environment = yield from observe(guest, needs[guest.name])
+        _add_settings(environment, guest, room.survey.found[guest.guest_or_fail.domain], context.environment(name))
+        # Files that a trial on the host reads from its page cache need memory too.
+        environment["guest"]["parking"] = room.parking(needs[name].memory + needs[name].data)
+        for flag in admit(context.run, guest, needs[guest.name], environment):
+            warn(flag["detail"])
+
     for wave in room.waves():
-        for guest in wave:
-            try:
-                yield from provider.start(guest.guest_or_fail.domain, domains(wave))
-            except LabError as error:
-                refuse(guest.name, error)
-        for guest in (guest for guest in wave if guest.name in waiting):
-            try:
-                yield from await_guest(provider, guest)
-                environment = yield from observe(guest, needs[guest.name])
-                _add_settings(
-                    environment, guest, room.survey.found[guest.guest_or_fail.domain], context.environment(name)
-                )
-                environment["guest"]["parking"] = parking
-                flags = admit(context.run, guest, needs[guest.name], environment)
-            except LabError as error:
-                refuse(guest.name, error)
-                continue
-            waiting.remove(guest.name)
-            for flag in flags:
-                warn(flag["detail"])
-    if waiting:
-        raise LabError("It does not exist. Run the playbook provision.")
+        yield from start_together(provider, wave, failures, visit)
 
 
 def _add_settings(environment: Environment, guest: Host, found: Found, host: Environment) -> None:
@@ -85,4 +75,6 @@ def _add_settings(environment: Environment, guest: Host, found: Found, host: Env
         "host": guest.lease_host,
         "is_allocated": found.is_allocated,
         "is_on_hosts_disk": found.device == host["data"]["device"],
+        "host_huge_pages": host["huge_pages"],
+        "passes_host_firewall": settings["network"] != "bridge" or host["bridge_netfilter"],
     }

@@ -31,13 +31,15 @@ class GuestArrangement:
     def before(self) -> Iterator[Part]:
         for host in self._hypervisors:
             yield Part(host.name, provider_for(host).arrange(self._wanted(host), self._paused(host)))
+            # Swapping that the switch caused was over before the trial.
+            yield Part(host.name, "count_swapping swap.before")
 
     def after(self) -> Iterator[Part]:
         return (Part(host.name, provider_for(host).check(self._wanted(host))) for host in self._hypervisors)
 
-    def await_booted(self, reply: Reply) -> Steps[None]:
+    def await_started(self, reply: Reply) -> Steps[None]:
         for host in self._hosts:
-            if host.guest and f"booted.{host.guest.domain}" in reply.facts:
+            if host.guest and f"started.{host.guest.domain}" in reply.facts:
                 yield from await_guest(provider_for(self._context.plan.hosts[host.lease_host]), host)
 
     def _wanted(self, host: Host) -> list[str]:

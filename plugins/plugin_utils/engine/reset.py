@@ -7,7 +7,7 @@ import shlex
 from collections.abc import Callable, Sequence
 
 from ..errors import LabError
-from ..guests.boot import domains, start_together
+from ..guests.boot import Failures, Visit, domains, start_together
 from ..guests.room import Room
 from ..hypervisors import provider_for
 from ..names import TOOLBOX_DIR, WORK_DIR
@@ -17,38 +17,41 @@ from .steps import Step, Steps
 
 TIMEOUT = 3600
 ANY_NUMBER = 10**6
-# Work on a guest that has just booted, and may be saved again when the next ones need its memory.
-Visit = Callable[[Host], Steps[None]]
 
 
 def reset_hosts(
     host: Host, hosts: Sequence[Host], show: Callable[[str], None], visit: Visit | None = None
 ) -> Steps[None]:
     """hosts are those whose lease `host` keeps, itself included. The caller holds that lease."""
-    if guests := guests_on(host.name, hosts):
-        yield from _reset_guests(host, guests, show, visit)
+    guests = guests_on(host.name, hosts)
+    errors = (yield from _reset_guests(host, guests, show, visit)) if guests else []
     users_guests = [other for other in hosts if other.name != host.name and not other.guest]
     for other in users_guests:
         yield from _reset_host(other, 0, show)
     # Last, so that what the guests' boots read is out of its cache too.
     yield from _reset_host(host, len(users_guests), show)
+    if errors:
+        raise LabError("\n".join(errors))
 
 
-def _reset_guests(host: Host, guests: Sequence[Host], show: Callable[[str], None], visit: Visit | None) -> Steps[None]:
+def _reset_guests(
+    host: Host, guests: Sequence[Host], show: Callable[[str], None], visit: Visit | None
+) -> Steps[list[str]]:
+    """Returns why some could not be reset. The others still are."""
     provider = provider_for(host)
     survey = yield from provider.survey(domains(guests))
     if survey.silence and survey.stored:
-        raise LabError(f"The hypervisor of {host.name} does not answer: {survey.silence} Run the playbook provision.")
-    room = Room(host, guests, survey)
+        return [f"The hypervisor of {host.name} does not answer: {survey.silence} Run the playbook provision."]
+    room, errors = Room(host, guests, survey), Failures()
     for guest in guests:
         if found := room.found(guest):
-            yield from provider.restore_checkpoint(guest.guest_or_fail.domain, found.settings["preallocation"])
+            restore = provider.restore_checkpoint(guest.guest_or_fail.domain, found.settings["preallocation"])
+            yield from errors.attempt(guest, restore)
         else:
             show(f"The guest {guest.name} does not exist, so there is nothing to reset.")
     for wave in room.waves():
-        yield from start_together(provider, wave)
-        for guest in wave:
-            yield from visit(guest) if visit else ()
+        yield from start_together(provider, wave, errors, visit)
+    return list(errors.causes.values())
 
 
 def _reset_host(host: Host, own_tenants: int, show: Callable[[str], None]) -> Steps[None]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from ..engine.steps import Step, Steps
 from ..errors import LabError
@@ -17,17 +17,36 @@ POLL_SECONDS = 1
 # One look at a guest that answers but is not ready. After it, the host is asked whether the guest still runs.
 VISIT_SECONDS = 30
 CONSOLE_LINES = 20
+# Work on a guest that is up, and may be saved again when the next ones need its memory.
+Visit = Callable[[Host], Steps[None]]
 
 
 def domains(guests: Iterable[Host]) -> list[str]:
     return [host.guest_or_fail.domain for host in guests]
 
 
-def start_together(provider: Provider, guests: Sequence[Host], has_docker: bool = True) -> Steps[None]:
-    for domain in domains(guests):
-        yield from provider.start(domain, domains(guests))
-    for host in guests:
-        yield from await_guest(provider, host, has_docker)
+class Failures:
+    """So that one guest's failure costs only that guest."""
+
+    def __init__(self) -> None:
+        self.causes: dict[str, str] = {}
+
+    def attempt(self, guest: Host, work: Steps[object]) -> Steps[None]:
+        """Does nothing for a guest that has failed before."""
+        try:
+            if guest.name not in self.causes:
+                yield from work
+        except LabError as error:
+            self.causes[guest.name] = str(error)
+
+
+def start_together(provider: Provider, wave: Sequence[Host], failures: Failures, visit: Visit | None) -> Steps[None]:
+    for guest in wave:
+        yield from failures.attempt(guest, provider.start(guest.guest_or_fail.domain, domains(wave)))
+    for guest in wave:
+        yield from failures.attempt(guest, await_guest(provider, guest))
+    for guest in wave:
+        yield from failures.attempt(guest, visit(guest)) if visit else ()
 
 
 def await_guest(provider: Provider, host: Host, has_docker: bool = True) -> Steps[None]:

@@ -20,7 +20,11 @@ class Room:
     @property
     def capacity(self) -> Capacity:
         return Capacity(
-            self.host.name, self.survey.cpus, self.survey.memory, self.host.hypervisor_or_fail.memory_reserve
+            self.host.name,
+            self.survey.cpus,
+            self.survey.online,
+            self.survey.memory,
+            self.host.hypervisor_or_fail.memory_reserve,
         )
 
     def found(self, guest: Host) -> Found | None:
@@ -34,6 +38,12 @@ class Room:
     def parking(self, beside: int) -> str:
         """What becomes of guests outside a trial, where a trial on the host itself needs this much memory."""
         return "paused" if self.capacity.holds(self._sizes().values(), beside) else "saved"
+
+    def default_sizes(self) -> set[int]:
+        """The memory of those whose size was left to the host, which depends on the experiment that made them."""
+        return {
+            self._sizes()[guest.name] for guest in self.guests if self.found(guest) and not guest.guest_or_fail.memory
+        }
 
     def _sizes(self) -> dict[str, int]:
         return {guest.name: found.settings["memory"] for guest in self.guests if (found := self.found(guest))}

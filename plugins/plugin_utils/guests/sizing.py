@@ -23,7 +23,9 @@ def footprint(memory: int) -> int:
 @dataclass(frozen=True)
 class Capacity:
     host: str
+    # Those that its own processes run on, and all that it has: a guest may be pinned to isolated ones.
     cpus: list[int]
+    online: list[int]
     memory: int
     # The user's, or None.
     reserve: int | None
@@ -46,7 +48,7 @@ class Capacity:
         for group in groups:
             self._check_memory({name: sized[name].memory or 0 for name in group})
         for name, guest in guests.items():
-            if missing := sorted(set(guest.pinning) - set(self.cpus)):
+            if missing := sorted(set(guest.pinning) - set(self.online)):
                 raise LabError(f"The guest_pinning of {name} names CPU {missing[0]}, which {self.host} does not have.")
         return sized
 

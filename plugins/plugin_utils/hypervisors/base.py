@@ -31,6 +31,7 @@ class Found:
 class Survey:
     architecture: str
     cpus: list[int]
+    online: list[int]
     memory: int
     # Why the hypervisor did not answer.
     silence: str | None = None

@@ -35,6 +35,7 @@ class Libvirt(Provider):
         return Survey(
             architecture=facts["architecture"],
             cpus=sorted(cpu_set(facts["allowed_cpus"])),
+            online=sorted(cpu_set(facts["online_cpus"])),
             memory=int(facts["memory"]) * 1024,
             silence=facts.get("silence"),
             version=", ".join(versions) or None,

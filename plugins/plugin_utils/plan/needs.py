@@ -32,6 +32,7 @@ class HostNeeds:
     toolboxes: list[str] = field(default_factory=list)
     daemons: list[DaemonNeeds] = field(default_factory=list)
     drops_caches: bool = False
+    has_remote_client: bool = False
     # The targets and clients on this host that are virtual machines of the user's.
     guests: int = 0
     # Each set of the lab's own guests here that one trial needs running.
@@ -57,6 +58,7 @@ def needs_by_host(plan: Plan) -> dict[str, HostNeeds]:
             _include(needs[host.name].toolboxes, workload.toolbox)
             _include(needs[host.name].together, sorted(guest.name for guest in guests_on(host.name, hosts)))
         target = needs[stack.target]
+        target.has_remote_client |= bool(stack.remote_client)
         target.memory = max(target.memory, stack.memory_for(workload))
         target.data = max(target.data, 0 if stack.storage == "tmpfs" else workload.disk)
         for name in (stack.target, plan.hosts[stack.target].lease_host):

@@ -32,7 +32,7 @@ is_among() {
     esac
 }
 
-# attempt WHAT COMMAND...: unlike `must`, it lets a trial go on to its clean-up.
+# attempt_to WHAT COMMAND...: unlike `must`, it lets a trial go on to its clean-up.
 attempt_to() {
     local what="$1" output
     shift
@@ -72,8 +72,8 @@ start_guest() {
     case $(state_of "$1") in
     running) ;;
     paused) attempt_to "resume $1" v resume "$1" ;;
-    saved) make_room "$1" "$2" && attempt_to "restore $1" uncached start "$1" ;;
-    shut) make_room "$1" "$2" && attempt_to "start $1" v start "$1" && say "booted.$1" yes ;;
+    saved) make_room "$1" "$2" && attempt_to "restore $1" uncached start "$1" && say "started.$1" yes ;;
+    shut) make_room "$1" "$2" && attempt_to "start $1" v start "$1" && say "started.$1" yes ;;
     "") fail "The guest $1 does not exist. Run the playbook provision." ;;
     *) fail "The guest $1 has crashed, or is shutting down. Run the playbook reset." ;;
     esac

@@ -11,6 +11,7 @@ survey() {
     local name
     say architecture "$(uname -m)"
     say allowed_cpus "$(awk '$1 == "Cpus_allowed_list:" { print $2 }' /proc/1/status)"
+    say online_cpus "$(cat /sys/devices/system/cpu/online)"
     say memory "$(awk '/^MemTotal/ { print $2 }' /proc/meminfo)"
     for name in "$pool"/layercost-*; do
         [ ! -d "$name" ] || say "directory.${name##*/}" yes
@@ -26,7 +27,8 @@ survey() {
     for name; do
         [ "$(state_of "$name")" ] || continue
         v dumpxml "$name" | send "$name.xml"
-        say "$name.data" "$(stat -c '%s %b %B %d' "$pool/$name/data.raw" 2>/dev/null)"
+        # A reset that was cut off leaves no system disk, and the guest then counts as having none at all.
+        say "$name.data" "$([ -f "$pool/$name/system.qcow2" ] && stat -c '%s %b %B %d' "$pool/$name/data.raw" 2>/dev/null)"
         say_stamp "$name.birth" "$pool/$name/birth"
         say_stamp "$name.definition" "$pool/$name/domain.xml"
         say_stamp "$name.contents" "$pool/$name/checkpoint/contents"

@@ -39,6 +39,7 @@ observe_system() {
     say_file governor /sys/devices/system/cpu/cpu0/cpufreq/scaling_governor
     say_file no_turbo /sys/devices/system/cpu/intel_pstate/no_turbo
     say_file boost /sys/devices/system/cpu/cpufreq/boost
+    say_file bridge_netfilter /proc/sys/net/bridge/bridge-nf-call-iptables
     say_file huge_pages /sys/kernel/mm/transparent_hugepage/enabled
     say_file clocksource /sys/devices/system/clocksource/clocksource0/current_clocksource
     say_file clocksources /sys/devices/system/clocksource/clocksource0/available_clocksource

@@ -1,12 +1,12 @@
 # shellcheck shell=dash
 # Each running container has a supervising process, and each VM has one.
 
-# The lab's own guests do not count.
+# The lab's own guests, whose disks are in its pool, do not count.
 count_tenants() {
     local file count=0
     # shellcheck disable=SC2013
     for file in $(grep -slE '^(containerd-shim|conmon|lxc-start|lxc monitor|systemd-nspawn|qemu-(system|kvm)|kvm$|VBoxHeadless|VirtualBoxVM|vmware-vmx|firecracker|cloud-hyperviso)' /proc/[0-9]*/comm); do
-        tr '\0' '\n' 2>/dev/null <"${file%comm}cmdline" | grep -q '^guest=layercost-' || count=$((count + 1))
+        tr '\0' '\n' 2>/dev/null <"${file%comm}cmdline" | grep -q '/layercost-guests/layercost-' || count=$((count + 1))
     done
     echo "$count"
 }

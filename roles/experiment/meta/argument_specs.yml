@@ -49,6 +49,10 @@ argument_specs:
       - A guest whose checkpoint has all that the plan needs is left as it is, and not even woken.
     options:
       experiment_host: *host
+      experiment_lease_wait: &lease_wait
+        description: How many seconds to wait for a machine that another run holds.
+        type: int
+        default: "{{ layercost_lease_wait | default(3600) }}"
 
   observe:
     short_description: Record the environments of a host and of its guests in the run
@@ -57,15 +61,13 @@ argument_specs:
         description: C(experiment_plan.run).
         type: dict
         required: true
+      experiment_lease_wait: *lease_wait
 
   trials:
     short_description: Run the trials, through one target of each machine
     options:
       experiment_run: *run
-      experiment_lease_wait: &lease_wait
-        description: How many seconds to wait for a machine that another run holds.
-        type: int
-        default: "{{ layercost_lease_wait | default(3600) }}"
+      experiment_lease_wait: *lease_wait
 
   alone:
     short_description: Run one benchmark once on this host

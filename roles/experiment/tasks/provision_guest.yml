@@ -1,4 +1,10 @@
 ---
+- name: Keep other runs from measuring while guests start
+  layercost.lab.lease:
+    state: taken
+    wait: "{{ experiment_lease_wait }}"
+  delegate_to: "{{ guest_host }}"
+
 - name: Provide the guest
   ansible.builtin.include_role:
     name: layercost.lab.guest

@@ -19,7 +19,8 @@
     - name: Start the guest
       ansible.builtin.import_tasks: control.yml
       vars:
-        __guest_operation: start
+        # New contents go on top of the checkpoint, and not of whatever trials and people have done since.
+        __guest_operation: "{{ 'start' if __guest_is_new or __guest_has_contents else 'reset' }}"
       when: __guest_must_run
 
   rescue:

@@ -18,6 +18,14 @@
     label: "{{ item.state | default('autostart') }}"
   when: not ansible_check_mode
 
+- name: Power off the lab's guests, which the old network's removal would cut off
+  community.libvirt.virt:
+    name: "{{ item.power_off }}"
+    uri: "{{ host_kvm_uri }}"
+    state: destroyed
+  loop: "{{ __host_kvm_found.network_steps | selectattr('power_off', 'defined') }}"
+  when: not ansible_check_mode
+
 - name: Change the network
   community.libvirt.virt_net:
     name: layercost
@@ -25,7 +33,7 @@
     state: "{{ item.state | default(omit) }}"
     xml: "{{ item.xml | default(omit) }}"
     autostart: "{{ item.autostart | default(omit) }}"
-  loop: "{{ __host_kvm_found.network_steps }}"
+  loop: "{{ __host_kvm_found.network_steps | rejectattr('power_off', 'defined') }}"
   loop_control:
     label: "{{ item.state | default('autostart') }}"
   when: not ansible_check_mode

@@ -64,6 +64,15 @@ def test_changed_network_is_replaced_unless_a_guest_runs_on_it(wanted):
         kvm_steps.network_steps(network(), wanted, lambda: [domain(ON_NETWORK, started=True)])
 
 
+def test_the_labs_own_guests_are_powered_off_for_a_changed_network():
+    def ours(name, attributes):
+        xml = f"<domain {attributes}><title>layercost.lab guest</title><devices>{ON_NETWORK}</devices></domain>"
+        return Domain(name, True, [fromstring(xml)])
+
+    steps = kvm_steps.network_steps(network(), OTHERS[0], lambda: [ours("running", "id='1'"), ours("saved", "")])
+    assert (steps[0], names(steps[1:])) == ({"power_off": "running"}, REPLACE)
+
+
 def test_foreign_network_is_refused_even_if_it_looks_alike():
     found = network()
     found.xml.remove(found.xml.find("metadata"))

@@ -5,7 +5,7 @@ description: >-
 rounds: 20
 
 stacks:
-  - {target: lab_guests, runtime: docker, client: auto}
+  - {target: lab_guests, runtime: docker, storage: bind, client: auto}
 
 workloads:
   - {benchmark: linpack, size: [200, 2000, 8000]}

@@ -9,7 +9,7 @@
   ansible.builtin.set_fact:
     __guest_needs_disks: "{{ guest_info.birth != __guest_birth or 'disk_size' in guest_info.differences }}"
     __guest_needs_definition: "{{ guest_info.definition != __guest_domain_xml or guest_info.differences is truthy }}"
-    __guest_is_unfinished: "{{ guest_info.power == 'absent' }}"
+    __guest_is_unfinished: "{{ guest_info.contents is none }}"
 
 - name: Make the disks and define the domain
   ansible.builtin.include_tasks: change.yml

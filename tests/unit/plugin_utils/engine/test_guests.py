@@ -9,9 +9,11 @@ import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine import guest_admission, lifecycle, resets
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.context import Context
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.driver import Driver
+from ansible_collections.layercost.lab.plugins.plugin_utils.engine.guest_doubts import guest_doubts
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.machine import MachineEngine
 from ansible_collections.layercost.lab.plugins.plugin_utils.guests import boot
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.benchmarks import catalogue
+from ansible_collections.layercost.lab.plugins.plugin_utils.plan.needs import HostNeeds
 from ansible_collections.layercost.lab.plugins.plugin_utils.remote import Reply, Unreachable
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.engine.conftest import RESULT, SEEN
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import inventory, plan
@@ -33,7 +35,10 @@ DOMAIN = """<domain type='qemu'><memory>{kib}</memory><vcpu>2</vcpu>
 
 
 def environment(**differences):
-    usual = dict.fromkeys(("is_xen_dom0", "tuning", "guest", "boot_id")) | {"docker": {}, "inherited_limits": {}}
+    usual = dict.fromkeys(("is_xen_dom0", "tuning", "guest", "boot_id", "huge_pages", "bridge_netfilter")) | {
+        "docker": {},
+        "inherited_limits": {},
+    }
     usual |= {"may_drop_caches": True, "allowed_cpus": "0-1", "cpus": 2, "memory": GIB, "platform": "qemu"}
     usual |= {"toolboxes": {"core": {"name": "core-1"}}, "architecture": "x86_64"}
     data = {"device": "7", "size": 15 * GIB, "free": GIB, "is_own_disk": True, "filesystem": "ext4"}
@@ -46,7 +51,7 @@ class Lab:
         stacks = f"{{target: [{targets}], runtime: native}}"
         self.plan = plan(stacks, workloads, f"rounds: 1\nretries: 0\n{more}", inventory(LAB), benchmarks=benchmarks)
         self.run = lifecycle.start(results_dir, self.plan, {}, 1, os.getpid())
-        self.calls, self.shown = [], []
+        self.calls, self.shown, self.sizes = [], [], {}
         self.guest_memory, self.cache, self.inside, self.tamper = GIB, "none", {}, lambda host, name, reply: None
         with self.run.editing() as manifest:
             manifest["ready_hosts"] = ["lab1"]
@@ -55,8 +60,8 @@ class Lab:
             monkeypatch.setattr(module, "observe", self._observe)
         monkeypatch.setattr(boot, "POLL_SECONDS", 0.3)
 
-    def admit(self):
-        self._drive(Driver(guest_admission.admit_guests(self._context, "lab1", self.shown.append)))
+    def admit(self, unfailed=("a", "b")):
+        self._drive(Driver(guest_admission.admit_guests(self._context, "lab1", unfailed, self.shown.append)))
         return self.run.manifest()
 
     def measure(self):
@@ -95,10 +100,17 @@ class Lab:
             reply.facts["measure.status"] = "0"
             reply.files |= {"measure.out": RESULT, "measure.err": SEEN.encode()}
         elif name == "survey":
-            reply.facts |= {"architecture": "x86_64", "allowed_cpus": "0-1", "memory": str(8 << 20)}
+            reply.facts |= {
+                "architecture": "x86_64",
+                "allowed_cpus": "0-1",
+                "online_cpus": "0-1",
+                "memory": str(8 << 20),
+            }
             reply.files["network"] = b"<network><forward mode='nat'/></network>"
             for guest in (host.guest for host in self.plan.guests_of("lab1")):
-                xml = DOMAIN.format(kib=self.guest_memory >> 10, cache=self.cache, mac=guest.mac)
+                xml = DOMAIN.format(
+                    kib=self.sizes.get(guest.domain, self.guest_memory) >> 10, cache=self.cache, mac=guest.mac
+                )
                 reply.files[f"{guest.domain}.xml"] = xml.encode()
                 reply.facts[f"{guest.domain}.data"] = f"{16 * GIB} {32 << 20} 512 7"
         reply.facts |= {"awaited": "", "state": "running", "busybox": "/busybox"}
@@ -147,7 +159,7 @@ def test_a_guest_that_ran_beside_the_trial_fails_it(make):
 def test_a_guest_that_was_off_is_not_measured_while_it_boots(make):
     lab = make("a")
     lab.admit()
-    lab.tamper = lambda host, name, reply: reply.facts.update({"booted.layercost-a": ""} if "arrange" in name else {})
+    lab.tamper = lambda host, name, reply: reply.facts.update({"started.layercost-a": ""} if "arrange" in name else {})
     lab.measure()
     assert lab.named("await_boot", "measure") == [("a", "await_boot"), ("a", "measure")]
 
@@ -181,9 +193,49 @@ def test_a_silent_guest_costs_only_its_own_trials_and_shows_its_console(make, st
     lab.tamper = tamper
     manifest = lab.admit()
     assert manifest["ready_hosts"] == ["lab1", "b"]
-    assert words in manifest["flags"][0]["detail"]
-    assert manifest["flags"][0]["detail"].endswith("No route to host\nIts serial console ends:\n  boot\n  Kernel panic")
+    assert words in manifest["flags"][-1]["detail"]
+    assert manifest["flags"][-1]["detail"].endswith(
+        "No route to host\nIts serial console ends:\n  boot\n  Kernel panic"
+    )
     assert lab.calls[-1] == ("lab1", "release_lease")
+
+
+def test_a_guest_whose_provisioning_failed_is_not_measured_as_it_was(make):
+    lab = make("a, b")
+    manifest = lab.admit(unfailed=["b"])
+    assert manifest["ready_hosts"] == ["lab1", "b"]
+    assert manifest["flags"][-1]["detail"] == "a cannot take part. It failed earlier in the playbook."
+
+
+def test_default_sizes_from_two_experiments_are_not_compared(make):
+    lab = make("a, b")
+    lab.sizes = {"layercost-a": 3 * GIB}
+    manifest = lab.admit()
+    assert manifest["ready_hosts"] == ["lab1"]
+    assert "different shares of its memory" in manifest["flags"][0]["detail"]
+
+
+@pytest.mark.parametrize(
+    ("differences", "flags"),
+    [
+        ({}, []),
+        ({"host_huge_pages": "never"}, ["small_pages"]),
+        ({"passes_host_firewall": True}, ["bridge_netfilter"]),
+        ({"disk_cache": "writeback", "is_allocated": False}, ["host_cache", "sparse_disk"]),
+        ({"is_on_hosts_disk": False, "parking": "saved"}, ["other_filesystem", "guests_saved"]),
+    ],
+)
+def test_doubts_about_a_guest(differences, flags):
+    guest = {
+        "host": "lab1",
+        "accelerator": "kvm",
+        "host_huge_pages": "madvise",
+        "network": "bridge",
+        "parking": "paused",
+    }
+    guest |= {"passes_host_firewall": False, "disk_cache": "none", "is_on_hosts_disk": True, "is_allocated": True}
+    needs = HostNeeds(data=1, has_remote_client=True)
+    assert [flag for flag, _ in guest_doubts("a", guest | differences, needs)] == flags
 
 
 THREE = ", ".join(f"{{benchmark: script, measure: 'echo {number}'}}" for number in range(3))

@@ -4,7 +4,7 @@ from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import 
 
 GIB = 1 << 30
 # What Linux reports of 8 GB.
-SMALL = Capacity("lab1", [0, 1, 2, 3], 8_100_000 * 1024, None)
+SMALL = Capacity("lab1", [0, 1, 2, 3], [0, 1, 2, 3], 8_100_000 * 1024, None)
 
 
 def guests(**settings):
@@ -35,14 +35,18 @@ def test_a_guest_with_its_own_size_leaves_the_rest_to_its_partner():
     assert memory(SMALL.sized(guests(a="guest_memory: 1g", b=""), [["a", "b"]])) == {"a": GIB, "b": 5 * GIB}
 
 
+def test_a_guest_may_be_pinned_to_isolated_cpus():
+    assert Capacity("lab1", [0], [0, 1, 2], 8 * GIB, None).sized(guests(a="guest_pinning: 1-2"), [])["a"].cpus == 2
+
+
 def test_the_reserve_is_a_setting():
-    assert memory(Capacity("lab1", [0], 8 * GIB, 4 * GIB).sized(guests(a=""), [])) == {"a": 3.75 * GIB}
+    assert memory(Capacity("lab1", [0], [0], 8 * GIB, 4 * GIB).sized(guests(a=""), [])) == {"a": 3.75 * GIB}
 
 
 @pytest.mark.parametrize("total", [4 * GIB, 15 * GIB + 12345, 511 * GIB])
 @pytest.mark.parametrize("count", [1, 2, 3])
 def test_default_sizes_always_fit_together(total, count):
-    capacity, names = Capacity("lab1", [0], total, None), list("abc"[:count])
+    capacity, names = Capacity("lab1", [0], [0], total, None), list("abc"[:count])
     assert capacity.waves(memory(capacity.sized(guests(**dict.fromkeys(names, "")), [names]))) == [names]
 
 

@@ -75,7 +75,7 @@ def test_the_guest_presets_follow_the_study(name, baseline, targets):
         (target, "docker") for target in targets
     }
     assert {series.baseline for series in planned.series} == {
-        f"{baseline}/docker{rest}" for rest in ("", "/layer", "/nat/loadgen")
+        f"{baseline}/docker{rest}" for rest in ("", "/bind", "/nat/loadgen")
     }
 
 

@@ -59,8 +59,9 @@ def test_a_foreign_domain_is_never_started(shell):
     assert (made, "does not exist" in reply.errors[0]) == ([], True)
 
 
-def test_a_guest_that_was_off_is_reported_as_booted(shell):
-    assert "booted.layercost-d" in shell("arrange_guests", "layercost-d", "")[0].facts
+@pytest.mark.parametrize(("name", "is_new"), [("ab", False), ("c", True), ("d", True)])
+def test_a_guest_that_was_saved_or_off_is_reported_as_started(shell, name, is_new):
+    assert (f"started.layercost-{name}" in shell("arrange_guests", f"layercost-{name}", "")[0].facts) == is_new
 
 
 def test_a_guest_that_does_not_fit_is_not_started(shell, tmp_path):
