@@ -27,7 +27,6 @@ class ActionModule(LoopAction):
         context = Context(run, run.manifest(), settings["lease_wait"].integer(0), self._display.display)
         host = plain(task_vars["inventory_hostname"])
         if arguments["work"] == "observe_guests":
-            return self.drive(
-                admit_guests(context, host, plain(task_vars["ansible_play_hosts"]), self._display.warning)
-            )
+            beneath, unfailed = context.plan.hosts[host].lease_host, plain(task_vars["ansible_play_hosts"])
+            return self.drive(admit_guests(context, beneath, unfailed, self._display.warning))
         return MachineEngine(context, host).driver

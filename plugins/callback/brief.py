@@ -37,5 +37,8 @@ class CallbackModule(DefaultCallback):
         else:
             self._handle_warnings_and_exception(result)
 
+    def v2_playbook_on_no_hosts_matched(self) -> None:
+        """The plays for guests have no hosts in a lab without any."""
+
     def v2_playbook_on_include(self, included_file: Any) -> None:
         pass

@@ -72,7 +72,7 @@ pool_steps:
   returned: success
   type: list
 network_steps:
-  description: The same for C(community.libvirt.virt_net), after a C(power_off) for each guest of the lab that runs on the old network.
+  description: The same for C(community.libvirt.virt_net), after a C(power_off) for each guest that it would cut off.
   returned: success
   type: list
 old_dirs:

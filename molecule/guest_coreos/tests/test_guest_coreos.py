@@ -14,3 +14,11 @@ def test_an_experiment_that_needs_more_starts_from_the_checkpoint(kvm):
     run = kvm.play("site", experiment).succeeds().run
     assert {trial["stack"] for trial in run.trials} == {"core/native", "core/docker/bind"}
     assert kvm.ssh("core", "ls") == ""
+
+
+def test_a_benchmark_role_works_alone_on_a_paused_guest(kvm, tmp_path, read_run):
+    kvm.virsh("suspend", "layercost-core")
+    play = "[{hosts: core, gather_facts: false, become: true, roles: [layercost.lab.bench_linpack]}]"
+    (tmp_path / "alone.yml").write_text(play)
+    directory = kvm.play(tmp_path / "alone.yml", bench_linpack_size=100).succeeds().directory
+    assert read_run(directory / "results/alone/latest").value("core/native", "rate") > 0

@@ -16,10 +16,17 @@
   # Measuring leaves the host as it was.
   changed_when: false
 
+- name: Wake this host, if it is a guest that the lab made
+  ansible.builtin.include_role:
+    name: layercost.lab.guest
+    tasks_from: start
+  when: inventory_hostname in __experiment_alone.guests
+
 - name: Provision this host
   ansible.builtin.include_tasks: provision.yml
   vars:
     experiment_host: "{{ __experiment_alone.hosts[inventory_hostname] }}"
+    toolbox_state_dir: "{{ experiment_host.state_dir }}"
 
 - name: Put the toolbox on the other hosts of the trial
   ansible.builtin.include_role:
@@ -43,9 +50,13 @@
       layercost.lab.observe:
         run: "{{ experiment_run.path }}"
       delegate_to: "{{ __experiment_other }}"
-      loop: "{{ experiment_run.hosts }}"
+      loop: "{{ __experiment_alone.existing }}"
       loop_control:
         loop_var: __experiment_other
+
+    - name: Record those of guests that the lab made
+      ansible.builtin.include_tasks: observe_guests.yml
+      when: inventory_hostname in __experiment_alone.guests
 
     - name: Run the trial
       ansible.builtin.import_tasks: trials.yml

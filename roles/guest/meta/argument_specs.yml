@@ -153,6 +153,13 @@ argument_specs:
       guest_ssh_dir: *ssh_dir
       guest_together: *together
 
+  start:
+    short_description: Boot or wake a guest that exists, and apply no setting
+    options:
+      guest_host: *host
+      guest_ssh_dir: *ssh_dir
+      guest_together: *together
+
   checkpoint:
     short_description: Keep a running guest's state as the one that a reset returns to
     options:
