@@ -72,8 +72,9 @@ class Libvirt(Provider):
 
     def places(self, domain: str) -> dict[str, str]:
         directory = f"{self._pool}/{domain}"
-        # SELinux lets the system's virtlogd write nowhere else. A private one has a /var/log of its own.
-        console = f"{directory}/console.log" if self.host.netns else f"/var/log/libvirt/qemu/{domain}-console.log"
+        # SELinux lets the system's virtlogd write nowhere else. Another may have a /var/log of its own.
+        is_system = self.host.hypervisor_or_fail.uri == "qemu:///system"
+        console = f"/var/log/libvirt/qemu/{domain}-console.log" if is_system else f"{directory}/console.log"
         return {"directory": directory, "images": f"{self._pool}/images", "console": console}
 
     @property
