@@ -20,7 +20,8 @@ WITH_GUEST = -i inventories/local_vm
 run run-vm plan reset teardown: export ANSIBLE_STDOUT_CALLBACK ?= layercost.lab.brief
 
 SCENARIOS = $(patsubst molecule/%/molecule.yml,%,$(wildcard molecule/*/molecule.yml))
-SLOW_SCENARIOS = docker_engine guest_alpine guest_cloud guest_coreos guest_crowd guest_rancheros host_kvm_install local_lab
+SLOW_SCENARIOS = docker_engine guest_alpine guest_cloud guest_coreos guest_crowd guest_rancheros \
+	host_kvm host_kvm_install local_lab
 
 TEST_PACKAGES = busybox-static debian-archive-keyring dpkg-dev e2fsprogs gcc iproute2 iptables jq libc6-dev \
 	mmdebstrap openssh-client openssh-server openssl qemu-utils shellcheck sudo

@@ -3,7 +3,12 @@
 all:
   vars:
     stand_in_name: busybox
-    layercost_experiment: quick
+    layercost_experiment:
+      stacks:
+        - {target: kvm1, runtime: docker, storage: [layer, volume, bind, data_container], client: gen}
+        - {target: [kvm1, lab_guests], runtime: native, client: gen}
+      workloads:
+        - {benchmark: [iozone, netperf]}
 
 lab_guests:
   vars:

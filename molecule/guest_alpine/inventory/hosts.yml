@@ -21,4 +21,4 @@ lab_kvm:
 stand_ins:
   hosts:
     # In no lab group, since the role needs none.
-    vm: {guest_host: remote, guest_os: alpine, guest_memory: 768m, guest_disk_size: 1g}
+    vm: {guest_host: remote, guest_os: alpine, guest_cpus: 1, guest_memory: 768m, guest_disk_size: 1g}

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 CONVERGE = Path(__file__).parents[1] / "converge.yml"
-CHANGED = {"guest_cpus": 1, "guest_pinning": 1, "guest_memory": "640m", "guest_disk_bus": "scsi"}
+CHANGED = {"guest_cpus": 2, "guest_pinning": "1,0", "guest_memory": "640m", "guest_disk_bus": "scsi"}
 CHANGED |= {"guest_disk_cache": "writeback", "guest_nic_model": "e1000e"}
 
 
@@ -53,9 +53,9 @@ def test_changed_hardware_is_applied_and_keeps_the_disks(kvm):
     kvm.ssh("vm", "touch kept")
     kvm.play(CONVERGE, **CHANGED).succeeds()
     seen = kvm.ssh("vm", "ls kept; nproc; basename $(readlink /sys/class/net/eth0/device/driver); ls /dev/sd?")
-    assert seen.split() == ["kept", "1", "e1000e", "/dev/sda", "/dev/sdb"]
+    assert seen.split() == ["kept", "2", "e1000e", "/dev/sda", "/dev/sdb"]
     assert 500 < int(kvm.ssh("vm", "grep MemTotal /proc/meminfo").split()[1]) / 1024 < 640
-    assert kvm.virsh("vcpupin", "layercost-vm").split() == ["0", "1"]
+    assert kvm.virsh("vcpupin", "layercost-vm").split() == ["0", "1", "1", "0"]
     assert "cache='writeback'" in kvm.virsh("dumpxml", "layercost-vm")
 
 

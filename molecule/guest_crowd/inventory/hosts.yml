@@ -15,13 +15,14 @@ all:
 lab_kvm:
   hosts:
     kvm1:
-      # Each guest gets a good half of the memory, so no two of them fit.
-      layercost_memory_reserve: "{{ lookup('ansible.builtin.file', '/proc/meminfo').split()[1] | int * 1024 * 47 // 100 }}"
+      # All but 1,100 MiB, so that guests of the default size are small, and no two of them fit.
+      layercost_memory_reserve: "{{ lookup('ansible.builtin.file', '/proc/meminfo').split()[1] | int * 1024 - 1100 * 2 ** 20 }}"
 
 lab_guests:
   vars:
     guest_os: alpine
     guest_memory: ""
+    guest_cpus: 1
   hosts:
     crowd1: {guest_address: 10.214.0.11}
     crowd2: {guest_address: 10.214.0.12}
