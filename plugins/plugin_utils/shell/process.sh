@@ -35,7 +35,7 @@ start_server() {
         read_clock
         [ ! -e "$slot/status" ] && [ "$now" -le "$give_up" ] || fail "The server did not come up." || return
         usleep "$pause"
-        pause=$((pause < 50000 ? pause * 5 / 4 : pause))
+        pause=$((pause < 500000 ? pause * 5 / 4 : pause))
     done
 }
 
