@@ -21,10 +21,11 @@ run run-vm plan reset teardown: export ANSIBLE_STDOUT_CALLBACK ?= layercost.lab.
 
 SCENARIOS = $(patsubst molecule/%/molecule.yml,%,$(wildcard molecule/*/molecule.yml))
 SLOW_SCENARIOS = docker_engine guest_alpine guest_cloud guest_coreos guest_crowd guest_rancheros \
-	host_kvm host_kvm_install local_lab
+	host_kvm host_kvm_install local_lab toolbox
 
-TEST_PACKAGES = busybox-static debian-archive-keyring dpkg-dev e2fsprogs gcc iproute2 iptables jq libc6-dev \
-	mmdebstrap openssh-client openssh-server openssl qemu-utils shellcheck sudo
+TEST_PACKAGES = busybox-static debian-archive-keyring dnsmasq-base dpkg-dev e2fsprogs gcc iproute2 iptables jq libc6-dev \
+	libvirt-clients mmdebstrap openssh-client openssh-server openssl python3-libvirt python3-lxml qemu-utils \
+	shellcheck socat sudo xorriso
 
 define AS_ROOT
 This measures the computer that you are on. As root, it will:
@@ -87,7 +88,7 @@ test-role: setup-dev ## One role's scenario; ROLE=name
 	scripts/molecule.sh "$${ROLE:?name a role with ROLE=}"
 
 test-lab: setup-dev ## The slow scenarios, and `make run` and `make run-vm`, which replace your local lab
-	for name in $(SLOW_SCENARIOS); do scripts/molecule.sh $$name || exit; done
+	for name in experiment $(SLOW_SCENARIOS); do scripts/molecule.sh $$name || exit; done
 	pytest tests/lab
 
 bench: setup-dev ## Measure the collection itself (as root); ONLY=engine, agreement or guests

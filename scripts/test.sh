@@ -6,13 +6,14 @@ log=$(mktemp)
 trap 'rm -f "$log"' EXIT
 status=0
 
-echo "Lint, the unit tests and the scenario guest run beside the others. Their output follows."
-{ make --no-print-directory lint test-unit && molecule test --scenario-name guest; } >"$log" 2>&1 </dev/null &
-beside=$!
-scripts/molecule.sh "$@" || status=1
-wait "$beside" || status=1
+echo "The scenario guest runs beside the other tests. Its output follows theirs."
+molecule test --scenario-name guest >"$log" 2>&1 </dev/null &
+guest=$!
+# Lint comes first, so that the two labs do not install Docker at the same time.
+make --no-print-directory lint test-unit && scripts/molecule.sh "$@" || status=1
+wait "$guest" || status=1
 cat "$log"
 [ "$status" = 0 ]
 
-# It recovers a planted overhead, which needs a quiet machine.
-scripts/molecule.sh experiment
+# It recovers a planted overhead, which needs a quiet machine. `make test-lab` runs all of it.
+PYTEST_ADDOPTS="-k 'not test_ssh and not test_interruptions'" scripts/molecule.sh experiment

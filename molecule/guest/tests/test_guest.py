@@ -25,7 +25,7 @@ def test_one_report_has_all_four_layers_and_says_emulated(kvm, run):
     rows = [row for row in run.report["overheads"] if row["metric"] == "write"]
     assert {(row["stack"], row["baseline"]) for row in rows} == {(stack, "kvm1/native") for stack in stacks}
     assert [run.trial(f"vm/docker/{kind}")["observed"]["measure"]["storage"] for kind in STORAGE] == list(STORAGE)
-    assert run.trial("vm/docker/nat/gen")["observed"]["server"]["network"] == "nat"
+    assert run.overhead("vm/native/gen", "transaction_rate")["baseline"] == "kvm1/native/gen"
     assert ("emulated" in run.flags) == (run.manifest["environments"]["vm"]["platform"] == "qemu") == kvm.is_emulated
     assert run.flags.keys().isdisjoint({"caches_not_dropped", "other_filesystem", "sparse_disk", "host_cache"})
 
@@ -33,7 +33,7 @@ def test_one_report_has_all_four_layers_and_says_emulated(kvm, run):
 def test_the_settings_are_recorded(run):
     environments = run.manifest["environments"]
     expected = {
-        **{"host": "kvm1", "system": "alpine", "cpus": environments["kvm1"]["cpus"], "memory": 768 << 20},
+        **{"host": "kvm1", "system": "alpine", "cpus": 1, "memory": 768 << 20},
         **{"pinning": [], "disk_size": 1 << 30, "disk_bus": "virtio", "disk_cache": "none", "nic_model": "virtio"},
         **{"nic_rate": None, "network": "routed", "parking": "paused", "is_allocated": True, "is_on_hosts_disk": True},
     }

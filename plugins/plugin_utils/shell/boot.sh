@@ -23,7 +23,9 @@ await_boot() {
             awaited="Its Docker does not answer."
         fi
         read -r now _ </proc/uptime
-        [ "$awaited" ] && [ "${now%.*}" -lt "$give_up" ] || break
+        if [ -z "$awaited" ] || [ "${now%.*}" -ge "$give_up" ]; then
+            break
+        fi
         sleep 1
     done
     say awaited "$awaited"
