@@ -52,8 +52,8 @@ __guest_cloud_commands:
   # cloud-init brings the host key.
   - systemctl mask sshd-keygen.service
 
-# The NIC keeps its name when its model or slot changes.
-__guest_cloud_kernel_args: net.ifnames=0 quiet systemd.show_status=true
+# The NIC keeps its name when its model or slot changes. Under emulation a service may need minutes to start.
+__guest_cloud_kernel_args: net.ifnames=0 quiet systemd.show_status=true systemd.default_timeout_start_sec=900
 
 __guest_cloud_builder_files:
   - "{{ '/usr/bin/mmdebstrap' is file }}"

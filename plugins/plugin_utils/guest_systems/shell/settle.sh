@@ -82,7 +82,10 @@ mount_data_disk() {
         wait_for 30 mount -t ext4 "LABEL=$label" "$data" || mount -t ext4 "LABEL=$label" "$data" ||
             fail "Cannot mount the data disk, which has the label $label. Has the guest a driver for its bus?"
     fi
-    set_fstab "LABEL=$label" "$data" ext4 defaults
+    options=defaults
+    # An emulated guest on a busy host can take longer to find its disk than the 90 s after which systemd gives up.
+    ! has_systemd || options=x-systemd.device-timeout=900
+    set_fstab "LABEL=$label" "$data" ext4 "$options"
     relabel "$data"
 }
 
