@@ -31,10 +31,10 @@ def nothing_is_left(kvm):
 
 
 def test_a_guest_that_never_answers_shows_its_console_and_is_removed(kvm, nothing_is_left):
-    broken = {"guest_kernel_args": "init=/nowhere", "guest_disk_size": "2g", "guest_boot_timeout": 90}
-    output = kvm.play("provision", ONLY_CLOUD, **broken).fails_with("was not ready within 90 s").output
+    broken = {"guest_kernel_args": "rdinit=/nowhere", "guest_disk_size": "2g", "guest_boot_timeout": 60}
+    output = kvm.play("provision", ONLY_CLOUD, **broken).fails_with("was not ready within 60 s").output
     assert "Its serial console ends" in output
-    assert "/nowhere" in output or "panic" in output
+    assert "Kernel panic" in output
     assert "layercost-cloud" not in kvm.states()
 
 
