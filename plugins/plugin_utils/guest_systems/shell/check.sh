@@ -17,7 +17,7 @@ check_not_in_memory() {
 
 check_docker() {
     # Each call of the client would take CPU time from an engine that is still starting.
-    wait_for 300 test -S /var/run/docker.sock
+    wait_for 300 test -S /var/run/docker.sock || true
     wait_for 120 docker info || fail "Docker does not answer: $(docker info 2>&1 | tail -n 3)"
     about=$(docker info 2>/dev/null)
     root=$(echo "$about" | sed -n 's/^ *Docker Root Dir: //p')
