@@ -5,5 +5,5 @@
   tasks:
     - name: Remove their directory
       ansible.builtin.file:
-        path: "{{ layercost_data_dir }}/results"
+        path: "{{ layercost_data_dir }}/reports"
         state: absent

@@ -6,7 +6,7 @@ from ansible_collections.layercost.lab.tests.unit.plugin_utils.report.runs impor
 
 @pytest.fixture
 def results(lab):
-    return f"{lab['local']['layercost_data_dir']}/results"
+    return f"{lab['local']['layercost_data_dir']}/reports"
 
 
 def test_converging_twice_made_one_run(host, results):
