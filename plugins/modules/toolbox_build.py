@@ -49,7 +49,7 @@ options:
     elements: str
     default: []
   build_packages:
-    description: Packages that are there only while O(programs) are compiled.
+    description: Packages that are there only while O(programs) and O(parts) are built.
     type: list
     elements: str
     default: []
@@ -72,6 +72,18 @@ options:
         type: list
         elements: str
         default: []
+  parts:
+    description:
+      - Directories on this host, for what Debian lacks. In each, C(build.sh) runs as root inside the toolbox, in order.
+      - Its C(downloads.txt) may list files to fetch into C(downloads/) first, a line for each, as in
+        C(SHA256 REPOSITORY:PATH). A third word limits the line to one architecture.
+    type: list
+    elements: path
+    default: []
+  repositories:
+    description: The URL of each repository that O(parts) name.
+    type: dict
+    default: {}
   python_only:
     description:
       - Keep only the Python of O(packages), with the libraries that it loads.
@@ -118,7 +130,7 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import python_toolbox
+from ..module_utils import python_toolbox, toolbox_parts
 from ..module_utils.bootstrap import ARGUMENTS, WITHOUT_DOCUMENTATION, Bootstrap, BuildError, Cache
 from ..module_utils.toolbox_archive import package_versions, write_toolbox
 
@@ -152,6 +164,8 @@ class Builder:
             self._bootstrap(root)
             manifest["debian"] = self.params["suite"]
             manifest["packages"] = package_versions(root, ["libc6", *self.params["packages"]])
+            if downloads := self._downloads():
+                manifest["downloads"] = downloads
         additions = {
             ".layercost/busybox": busybox,
             ".layercost/environment": environment.encode(),
@@ -159,6 +173,11 @@ class Builder:
             "etc/hosts": b"127.0.0.1 localhost\n::1 localhost\n",
         }
         return write_toolbox(root, target, additions)
+
+    def _downloads(self) -> list[str]:
+        """Their names hold their versions."""
+        listed = (toolbox_parts.downloads_of(Path(part), self.params["architecture"]) for part in self.params["parts"])
+        return [download.path.rpartition("/")[2] for downloads in listed for download in downloads]
 
     def _unpack(self, *packages: str) -> Path:
         directory = self.scratch / "debian"
@@ -174,6 +193,11 @@ class Builder:
             output = f"/usr/local/bin/{program['name']}"
             compile_it = shlex.join(["gcc", "-o", output, "-x", "c", "-", *program["flags"]])
             hooks.append(f'chroot "$1" {compile_it} < {shlex.quote(str(source))}')
+        for index, part in enumerate(self.params["parts"]):
+            staged = self.scratch / f"part-{index}"
+            hooks.append(
+                toolbox_parts.stage(Path(part), self.params["architecture"], self.params["repositories"], staged)
+            )
         if build_packages:
             hooks.append(f'chroot "$1" apt-get --yes --autoremove purge {shlex.join(build_packages)}')
         self.bootstrap.mmdebstrap(
@@ -225,6 +249,8 @@ def main() -> None:
             "packages": {"type": "list", "elements": "str", "default": []},
             "build_packages": {"type": "list", "elements": "str", "default": []},
             "programs": {"type": "list", "elements": "dict", "default": [], "options": program},
+            "parts": {"type": "list", "elements": "path", "default": []},
+            "repositories": {"type": "dict", "default": {}},
             "python_only": {"type": "bool", "default": False},
             "image": {"type": "str"},
             "docker_host": {"type": "str", "default": "unix:///var/run/docker.sock"},
@@ -238,6 +264,7 @@ def main() -> None:
     if module.params["python_only"]:
         recipe.append(python_toolbox.LAYOUT)
     try:
+        recipe += [toolbox_parts.digest_of(Path(part)) for part in module.params["parts"]]
         changed, sha256 = Cache(module, family, recipe, lambda entry: [archive_path(cache, family, entry)]).provide(
             build
         )

@@ -2,34 +2,69 @@
 
 from __future__ import annotations
 
+import importlib
 import math
+import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
 
 from ..errors import suggestion
-from . import iozone, json_metrics, linpack, netperf, stream
 from .metric import Metric, ParseError
 
-__all__ = ["TOOLS", "Metric", "ParseError", "parse"]
+__all__ = ["TOOLS", "Metric", "ParseError", "check_options", "parse", "parse_file"]
 
-_PARSERS: dict[str, Callable[[str], list[Metric]]] = {
-    "iozone": iozone.parse,
-    "json": json_metrics.parse,
-    "linpack": linpack.parse,
-    "netperf": netperf.parse,
-    "stream": stream.parse,
+_MODULES = {"json": "json_metrics", "sqlite": "sqlite"} | {
+    tool: tool
+    for tool in "bonnie command dd fio iozone iperf3 jmeter linpack netperf phoronix scimark startup stream sysbench wrk ycsb".split()
 }
-TOOLS = tuple(_PARSERS)
+TOOLS = tuple(sorted(t for t, module in _MODULES.items() if Path(__file__).with_name(f"{module}.py").exists()))
+
+Options = Mapping[str, Any]
 
 
-def parse(tool: str, text: str) -> list[Metric]:
-    """The metrics of one complete, successful run of `tool`. Names are unique and values are finite."""
+def parse(tool: str, text: str, options: Options | None = None) -> list[Metric]:
+    """The metrics of one complete run of `tool`. Names are unique and values are finite."""
+    return _parse(tool, lambda: text, _lines(text.removeprefix("\ufeff")), options or {})
+
+
+def parse_file(tool: str, path: Path, options: Options | None = None) -> list[Metric]:
+    """Like parse, but a log of many lines is never in memory as a whole."""
+    with path.open(encoding="utf-8-sig", errors="replace") as stream:
+        return _parse(tool, stream.read, stream, options or {})
+
+
+def check_options(tool: str, options: Options) -> None:
+    """Raises LabError unless the tool's parser can work with these."""
+    module = _module(tool)
+    known = getattr(module, "OPTIONS", ())
+    for name in (name for name in options if name not in known):
+        raise ParseError(f"The parser of {tool} has no option '{name}'. {suggestion(name, known) if known else ''}")
+    if hasattr(module, "check_options"):
+        module.check_options(**options)
+
+
+def _module(tool: str) -> Any:
     if tool not in TOOLS:
         raise ParseError(f"There is no parser for the tool '{tool}'. {suggestion(tool, TOOLS)}")
+    return importlib.import_module(f".{_MODULES[tool]}", __name__)
+
+
+def _parse(tool: str, text: Callable[[], str], lines: Iterable[str], options: Options) -> list[Metric]:
+    check_options(tool, options)
+    module = _module(tool)
     try:
-        return _checked(_PARSERS[tool](_normalized(text)))
+        if hasattr(module, "parse_lines"):
+            return _checked(module.parse_lines(lines, **options))
+        return _checked(module.parse(_normalized(text()), **options))
     except ParseError as error:
         raise ParseError(f"Cannot use this {tool} output: {error}") from None
+
+
+def _lines(text: str) -> Iterator[str]:
+    """As a file gives them."""
+    return (line[1] + "\n" * bool(line[2]) for line in re.finditer(r"(?=[\s\S])([^\r\n]*)(\r\n?|\n)?", text))
 
 
 def _normalized(text: str) -> str:

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Literal, TypedDict
 
 from ..errors import LabError
 
 Better = Literal["higher", "lower", "none"]
+FAILED_SHARE = "failed_pct"
+FAILURE_PREFIX = "failures: "
 
 
 class Metric(TypedDict):
@@ -37,3 +40,14 @@ def lower(name: str, value: float, unit: str) -> Metric:
 def context(name: str, value: float, unit: str) -> Metric:
     """A value that describes the run and gets no overhead."""
     return Metric(metric=name, value=value, unit=unit, better="none")
+
+
+def failures(attempted: int, causes: Mapping[str, int]) -> list[Metric]:
+    """The share of operations that failed, and a count for each cause. The trial decides whether that is too many."""
+    counts = {cause: count for cause, count in sorted(causes.items(), key=lambda item: -item[1]) if count}
+    failed = sum(counts.values())
+    if failed >= attempted:
+        listed = ", ".join(f"{cause}: {count}" for cause, count in list(counts.items())[:3])
+        raise ParseError(f"every operation failed ({listed})" if failed else "it holds no operation")
+    share = context(FAILED_SHARE, 100 * failed / attempted, "%")
+    return [share, *(context(FAILURE_PREFIX + cause, count, "count") for cause, count in counts.items())]

@@ -6,6 +6,7 @@ toolbox_docker_hosts: []
 toolbox_cache_dir: "{{ lookup('ansible.builtin.env', 'XDG_CACHE_HOME') or '~/.cache' }}/layercost"
 toolbox_suite: trixie
 toolbox_mirror: http://deb.debian.org/debian
+toolbox_repositories: {}
 toolbox_recipes: {}
 toolbox_images: {}
 toolbox_images_docker_host: unix:///var/run/docker.sock

@@ -37,9 +37,13 @@ argument_specs:
         description: The Debian mirror that the controller downloads from.
         type: str
         default: http://deb.debian.org/debian
+      toolbox_repositories:
+        description: The URLs of mirrors to use for V(maven) and V(conda-forge), or of more repositories for your own parts.
+        type: dict
+        default: {}
       toolbox_recipes:
         description:
-          - Recipes by family, each with C(packages), C(build_packages) and C(programs), as
+          - Recipes by family, each with C(packages), C(build_packages), C(programs) and C(parts), as
             M(layercost.lab.toolbox_build) takes them. The lists are added to those of a shipped recipe.
         type: dict
         default: {}

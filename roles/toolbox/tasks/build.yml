@@ -19,6 +19,8 @@
     packages: "{{ __toolbox_recipes[__toolbox_family].packages | default([]) }}"
     build_packages: "{{ __toolbox_recipes[__toolbox_family].build_packages | default([]) }}"
     programs: "{{ __toolbox_recipes[__toolbox_family].programs | default([]) }}"
+    parts: "{{ __toolbox_recipes[__toolbox_family].parts | default([]) }}"
+    repositories: "{{ __toolbox_shipped_repositories | combine(toolbox_repositories) }}"
     python_only: "{{ __toolbox_recipes[__toolbox_family].python_only | default(false) }}"
     image: "{{ __toolbox_image.image.Id | default(omit) }}"
     docker_host: "{{ toolbox_images_docker_host }}"
@@ -48,7 +50,7 @@
 
     - name: Say what takes the time
       layercost.lab.announce:
-        msg: "{{ inventory_hostname }}: waiting for the toolbox {{ __toolbox_family }}, which is built once, in about a minute."
+        msg: "{{ inventory_hostname }}: waiting for the toolbox {{ __toolbox_family }}, which is built once, in a minute or two."
 
     - name: Build the toolbox
       layercost.lab.toolbox_build: *build

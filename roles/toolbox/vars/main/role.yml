@@ -11,9 +11,23 @@ __toolbox_shipped_recipes:
       - name: layercost-stream
         source: "{{ lookup('ansible.builtin.file', 'stream.c') }}"
         flags: [-O2, -fopenmp, -lm]
+      - name: layercost-answer
+        source: "{{ lookup('ansible.builtin.file', 'answer.c') }}"
+        flags: [-O2]
   python:
     packages: [python3, python3-requests]
     python_only: true
+  system: "{{ __toolbox_system }}"
+  database: "{{ __toolbox_database }}"
+  mongodb: "{{ __toolbox_mongodb }}"
+  web: "{{ __toolbox_web }}"
+  java: "{{ __toolbox_java }}"
+  phoronix: "{{ __toolbox_phoronix }}"
+
+__toolbox_parts: "{{ role_path }}/files/parts"
+__toolbox_shipped_repositories:
+  maven: https://repo.maven.apache.org/maven2
+  conda-forge: https://conda.anaconda.org/conda-forge
 
 __toolbox_recipes: "{{ __toolbox_shipped_recipes | combine(toolbox_recipes, recursive=true, list_merge='append_rp') }}"
 

@@ -1,0 +1,3 @@
+---
+__toolbox_database:
+  packages: [mariadb-server-core, sysbench]

@@ -1,0 +1,5 @@
+---
+__toolbox_mongodb:
+  build_packages: [binutils, openjdk-21-jdk-headless]
+  parts:
+    - "{{ __toolbox_parts }}/jre"

@@ -1,0 +1,3 @@
+---
+__toolbox_phoronix:
+  packages: [php-cli, php-xml, php-zip]

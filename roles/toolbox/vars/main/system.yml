@@ -1,0 +1,3 @@
+---
+__toolbox_system:
+  packages: [bonnie++, fio, iperf3, sqlite3, sysbench]
