@@ -1,6 +1,7 @@
 """What must hold for every tool, checked on every good output."""
 
 import itertools
+import json
 from pathlib import Path
 
 import pytest
@@ -21,13 +22,41 @@ REFUSED = {
 GOOD = {
     f"{path.parent.name}/{path.stem}": (path.parent.name, path.read_text())
     for path in sorted(FIXTURES.glob("*/*.txt"))
-    if path.stem not in REFUSED
+    if path.stem not in REFUSED and not path.stem.startswith("refused-")
 }
 GOOD["stream/hpcc"] = ("stream", GOOD["linpack/hpcc-1.5.0"][1])
 GOOD["json/list"] = ("json", '[{"metric": "rate", "value": 1250.5, "unit": "ops/s", "better": "higher"}]\n')
 UNITS = {"B/s", "bit/s", "s", "ops/s", "FLOP/s", "B", "s/op", "%", "count", "ratio"}
 
-every_output = pytest.mark.parametrize(("tool", "text"), GOOD.values(), ids=GOOD)
+# By tool: the checks that cannot hold for its format, each with the reason.
+EXEMPT = {path.parent.name: json.loads(path.read_text()) for path in FIXTURES.glob("*/exempt.json")}
+
+
+def applies(test, tool):
+    return test.__name__ not in EXEMPT.get(tool, {})
+
+
+def every_output(test):
+    chosen = {name: output for name, output in GOOD.items() if applies(test, output[0])}
+    return pytest.mark.parametrize(("tool", "text"), chosen.values(), ids=chosen)(test)
+
+
+def every_name(*but):
+    def parametrize(test):
+        names = [name for name, (tool, _) in GOOD.items() if name not in but and applies(test, tool)]
+        return pytest.mark.parametrize("name", names)(test)
+
+    return parametrize
+
+
+def every_tool(test):
+    return pytest.mark.parametrize("tool", [tool for tool in TOOLS if applies(test, tool)])(test)
+
+
+@pytest.mark.parametrize("path", sorted(FIXTURES.glob("*/refused-*.txt")), ids=lambda p: f"{p.parent.name}/{p.stem}")
+def test_a_failed_run_is_refused(path):
+    with pytest.raises(ParseError):
+        parse(path.parent.name, path.read_text())
 
 
 @every_output
@@ -69,13 +98,13 @@ def test_crlf_and_a_byte_order_mark_change_nothing(tool, text):
     assert parse(tool, "\ufeff" + text.replace("\n", "\r\n")) == parse(tool, text)
 
 
-@pytest.mark.parametrize("name", [name for name in GOOD if name != "netperf/keyval-tcp_rr-latency"])
+@every_name("netperf/keyval-tcp_rr-latency")
 def test_the_final_newline_is_not_needed(name):
     tool, text = GOOD[name]
     assert parse(tool, text.rstrip()) == parse(tool, text)
 
 
-@pytest.mark.parametrize("name", [name for name in GOOD if name != "json/list"])
+@every_name("json/list")
 def test_new_banner_lines_change_nothing(name):
     tool, text = GOOD[name]
     first, _, rest = text.partition("\n")
@@ -83,7 +112,7 @@ def test_new_banner_lines_change_nothing(name):
     assert parse(tool, f"{banner}{first}\n{banner}{rest}") == parse(tool, text)
 
 
-@pytest.mark.parametrize("tool", TOOLS)
+@every_tool
 def test_two_runs_are_refused(tool):
     texts = [text for owner, text in GOOD.values() if owner == tool]
     assert texts

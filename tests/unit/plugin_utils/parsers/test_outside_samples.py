@@ -10,24 +10,8 @@ SAMPLES = Path(__file__).resolve().parents[5] / "shared" / "outputs"
 INDEX = SAMPLES / "index.json"
 ENTRIES = [entry for entry in json.loads(INDEX.read_text()) if entry["tool"] in TOOLS] if INDEX.exists() else []
 
-METRICS = {
-    "copy bandwidth": "copy",
-    "scale bandwidth": "scale",
-    "add bandwidth": "add",
-    "triad bandwidth": "triad",
-    "HPL rate": "rate",
-    "HPL rate, summary": "rate",
-    "HPL rate, HPL section": "rate",
-    "StarSTREAM triad, per process": "star_stream_triad",
-    "MPIRandomAccess": "mpi_random_access",
-    "solve time": "time",
-    "problem size N": "order",
-    "throughput": "throughput",
-    "throughput confidence width": "confidence_width",
-    "transaction rate": "transaction_rate",
-    "50th percentile latency": "latency_p50",
-    "99th percentile latency": "latency_p99",
-}
+# For each tool: the metric that stands for each listed value, with its own scale, unit or tolerance if need be.
+TABLES = Path(__file__).with_name("outside")
 UNITS = {
     "MB/s": (1e6, "B/s"),
     "GB/s": (1e9, "B/s"),
@@ -38,32 +22,46 @@ UNITS = {
     "Trans/s": (1, "ops/s"),
     "seconds": (1, "s"),
     "Microseconds": (1e-6, "s"),
+    "s": (1, "s"),
+    "ms": (1e-3, "s"),
+    "us": (1e-6, "s"),
+    "ns": (1e-9, "s"),
+    "KiB/s": (1024, "B/s"),
+    "bytes": (1, "B"),
+    "Bytes": (1, "B"),
+    "bits_per_second": (1, "bit/s"),
+    **dict.fromkeys(("per sec.", "iops", "/sec", "ops/sec", "Requests/sec"), (1, "ops/s")),
+    "requests": (1, "count"),
+    "percent": (1, "%"),
     "%": (1, "%"),
     "": (1, "count"),
 }
 
 
-def entries(expect):
-    chosen = [entry for entry in ENTRIES if entry["expect"] == expect]
+def entries(expect, but=None):
+    chosen = [entry for entry in ENTRIES if entry["expect"] == expect and entry["tool"] != but]
     return pytest.mark.parametrize("entry", chosen, ids=[entry["file"] for entry in chosen])
 
 
 @entries("values")
 def test_listed_values(entry):
     metrics = {metric["metric"]: metric for metric in parse(entry["tool"], (SAMPLES / entry["file"]).read_text())}
+    table = json.loads((TABLES / f"{entry['tool']}.json").read_text())
     for listed in entry["values"]:
-        scale, unit = UNITS[listed["unit"]]
-        metric = metrics[METRICS[listed["what"]]]
-        # hpcc prints its HPL rate twice, with four digits in the section and six in the summary.
-        tolerance = 2e-4 if listed["what"].endswith("HPL section") else 1e-12
-        assert (metric["value"], metric["unit"]) == (pytest.approx(listed["value"] * scale, rel=tolerance), unit)
+        row = table.get(f"{entry['file']}: {listed['what']}") or table[listed["what"]]
+        defaults = dict(zip(("scale", "unit"), UNITS.get(listed["unit"], ()), strict=False)) | {"tolerance": 1e-12}
+        row = defaults | ({"metric": row} if isinstance(row, str) else row)
+        wanted = pytest.approx(listed["value"] * row["scale"], rel=row["tolerance"])
+        assert (metrics[row["metric"]]["value"], metrics[row["metric"]]["unit"]) == (wanted, row["unit"])
 
 
-@entries("values")
+# Any first rows of JMeter's log are a log.
+@entries("values", but="jmeter")
 def test_every_prefix_gives_the_same_values_or_a_refusal(entry):
     text = (SAMPLES / entry["file"]).read_text()
     whole = parse(entry["tool"], text)
-    for length in range(len(text)):
+    # Of a long output, the end in full and the rest in strides.
+    for length in {*range(0, len(text), 1 + len(text) // 3000), *range(len(text))[-500:]}:
         try:
             metrics = parse(entry["tool"], text[:length])
         except ParseError:
