@@ -205,6 +205,8 @@ class Builder:
             "--variant=apt",
             *(f"--include={package}" for package in packages + build_packages),
             *WITHOUT_DOCUMENTATION,
+            # Java's packages link their manual pages there, and fail if they cannot.
+            '--essential-hook=mkdir -p "$1/usr/share/man/man1"',
             *(f"--customize-hook={hook}" for hook in hooks),
         )
 
