@@ -1,0 +1,135 @@
+"""The Phoronix Test Suite's composite.xml."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections import Counter
+from statistics import geometric_mean
+from xml.etree.ElementTree import Element, fromstring
+from xml.etree.ElementTree import ParseError as XmlError
+
+from .metric import Metric, ParseError, context, higher, lower
+from .phoronix_units import base_unit
+from .quantities import number
+from .reading import ending
+
+OPTIONS = ("system", "results", "headline")
+
+# These hold a sensor's readings, frame times or a picture, and not one value.
+_NO_SINGLE_VALUE = ("LINE_GRAPH", "FILLED_LINE_GRAPH", "BOX_PLOT", "HORIZONTAL_BOX_PLOT", "IMAGE_COMPARISON")
+_VERDICTS = ("PASS_FAIL", "MULTI_PASS_FAIL")
+
+
+def parse(text: str, system: str = "", results: int = 0, headline: str = "") -> list[Metric]:
+    """`system` picks one of several. `results` and `headline` are what the file must have."""
+    root = _document(text)
+    system = _chosen_system(root, system)
+    elements = root.findall("Result")
+    found = [_metric(element, name, system) for element, name in zip(elements, _names(elements), strict=True)]
+    metrics = [metric for metric in found if metric]
+    listed = "; ".join(metric["metric"] for metric in metrics)
+    # PTS leaves out a figure that a test did not print, and means of different results do not compare.
+    if results and len(metrics) != results:
+        raise ParseError(f"results is {results}, but it has {len(metrics)}: {listed}")
+    metrics = _with_summary(metrics)
+    if headline and all(metric["metric"] != headline for metric in metrics):
+        raise ParseError(f"it has no result '{headline}' for the headline, only: {listed}")
+    return metrics
+
+
+def _with_summary(metrics: list[Metric]) -> list[Metric]:
+    speeds = [m["value"] if m["better"] == "higher" else 1 / m["value"] for m in metrics if m["better"] != "none"]
+    if not speeds:
+        raise ParseError("it has no result for which higher or lower is better")
+    if len(metrics) == 1:
+        return [{**metrics[0], "metric": "result"}]
+    return [higher("geometric_mean", geometric_mean(speeds), "score"), *metrics]
+
+
+def _document(text: str) -> Element:
+    if re.search(r"<!(DOCTYPE|ENTITY)", text, re.IGNORECASE):
+        raise ParseError("it has a DOCTYPE or an entity, which PTS never writes")
+    try:
+        root = fromstring(text.lstrip())
+    except (XmlError, ValueError) as error:
+        raise ParseError(f"it is not one complete XML document ({error}). {ending(text)}") from None
+    if root.tag != "PhoronixTestSuite":
+        raise ParseError(f"it is a document of <{root.tag}>, not a composite.xml")
+    return root
+
+
+def _chosen_system(root: Element, wanted: str) -> str:
+    identifiers = [*root.iterfind("System/Identifier"), *root.iterfind("Result/Data/Entry/Identifier")]
+    systems = list(dict.fromkeys(_words(identifier.text) for identifier in identifiers))
+    listed = ", ".join(map(repr, systems))
+    if not systems:
+        raise ParseError("it has no system and no result")
+    if wanted and wanted not in systems:
+        raise ParseError(f"it has no system '{wanted}', only {listed}")
+    if not wanted and len(systems) > 1:
+        raise ParseError(f"it has several systems, so pick one with the option system: {listed}")
+    return wanted or systems[0]
+
+
+def _names(results: list[Element]) -> list[str]:
+    """Never by position, so that a name means the same in every file."""
+
+    def name(result: Element) -> str:
+        subject = ": ".join(filter(None, (_field(result, "Title"), _field(result, "Description"))))
+        return f"{subject} ({scale})" if (scale := _field(result, "Scale")) else subject
+
+    def source(result: Element) -> str:
+        return _words(f"{_field(result, 'Identifier')} {_field(result, 'Arguments')}")
+
+    counts = Counter(map(name, results))
+    return [name(result) + (f" [{source(result)}]" if counts[name(result)] > 1 else "") for result in results]
+
+
+def _metric(result: Element, name: str, system: str) -> Metric | None:
+    printed, display = _value(result, name, system), _field(result, "DisplayFormat")
+    if display in _NO_SINGLE_VALUE:
+        return None
+    if display in _VERDICTS:
+        if set(printed.split(",")) != {"PASS"}:
+            raise ParseError(f"{name} did not pass: {printed}")
+        return context(name, 1, "count")
+    scale, unit = base_unit(_field(result, "Scale"))
+    value, proportion = number(printed, name, scale), _field(result, "Proportion")
+    if proportion in ("", "ABSTRACT"):
+        return context(name, value, unit)
+    if proportion not in ("HIB", "LIB"):
+        raise ParseError(f"{name} has the proportion '{proportion}', not HIB or LIB")
+    if value <= 0:
+        raise ParseError(f"{name} is {printed}, which is how PTS writes a test that failed")
+    return (higher if proportion == "HIB" else lower)(name, value, unit)
+
+
+def _value(result: Element, name: str, system: str) -> str:
+    entries = [entry for entry in result.iterfind("Data/Entry") if _field(entry, "Identifier") == system]
+    if len(entries) != 1:
+        raise ParseError(f"{name} has {len(entries) or 'no'} values for the system '{system}'")
+    if error := _error(entries[0]):
+        raise ParseError(f"{name} failed: {error}")
+    if not (printed := _field(entries[0], "Value")):
+        raise ParseError(f"{name} has no value, so the test failed")
+    return printed
+
+
+def _error(entry: Element) -> str:
+    try:
+        notes = json.loads(entry.findtext("JSON") or "{}")
+    except (ValueError, RecursionError):
+        raise ParseError("the JSON beside a value, where PTS notes an error, is damaged") from None
+    return _words(str(notes.get("error") or "")) if isinstance(notes, dict) else ""
+
+
+def _field(parent: Element, tag: str) -> str:
+    found = parent.findall(tag)
+    if len(found) != 1 or len(found[0]):
+        raise ParseError(f"a <{parent.tag}> must have one <{tag}> of plain text")
+    return _words(found[0].text)
+
+
+def _words(text: str | None) -> str:
+    return " ".join((text or "").split())
