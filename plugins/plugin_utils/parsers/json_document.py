@@ -1,0 +1,48 @@
+"""The one JSON document in a tool's output, which may have lines of messages around it."""
+
+from __future__ import annotations
+
+import json
+import math
+import re
+from typing import Any
+
+from .metric import ParseError
+from .reading import MANY_RUNS, ending
+
+_START = re.compile(r"^(\{|\[\s*\{)", re.MULTILINE)
+# What C's printf makes of 0/0. Strings are matched too, so that they are passed over whole.
+_STRING_OR_NAN = re.compile(r'("(?:[^"\\\n]|\\.)*")|-?\bnan\b')
+
+
+def read(text: str) -> Any:
+    """A bare nan becomes None, and so spoils only the value that it stands for."""
+    start = _START.search(text)
+    if not start:
+        raise ParseError(f"it holds no JSON document. {ending(text)}")
+    rest = text[start.start() :]
+    if "nan" in rest:
+        rest = _STRING_OR_NAN.sub(lambda match: match[1] or "null", rest)
+    try:
+        document, end = json.JSONDecoder().raw_decode(rest)
+    except (ValueError, RecursionError) as error:
+        raise ParseError(f"its JSON is cut off or damaged ({error}). {ending(text)}") from None
+    if "{" in rest[end:] or "}" in text[: start.start()]:
+        raise ParseError(MANY_RUNS)
+    return document
+
+
+def find(document: Any, *path: str) -> Any:
+    """What is at the path, or None."""
+    for key in path:
+        document = document.get(key) if isinstance(document, dict) else None
+    return document
+
+
+def amount(document: Any, *path: str) -> float:
+    """The number at the path, which must be there and not be negative."""
+    value = find(document, *path)
+    if isinstance(value, bool) or not isinstance(value, (int, float)) or not 0 <= value < math.inf:
+        shown = "missing or nan" if value is None else json.dumps(value)[:40]
+        raise ParseError(f"{'.'.join(path)} is {shown}, and must be a number that is not negative")
+    return float(value)

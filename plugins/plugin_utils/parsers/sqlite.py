@@ -1,0 +1,32 @@
+"""The report of bench_sqlite, which times the sqlite3 program from outside."""
+
+from __future__ import annotations
+
+from .metric import Metric, ParseError, context, higher
+from .quantities import GIGA
+from .reading import find_one
+from .toolbox_program import LAYOUT_VERSION, markers, value
+
+_PROGRAM = "layercost-sqlite"
+
+
+def parse(text: str) -> list[Metric]:
+    banner, closing = markers(_PROGRAM)
+    if (layout := find_one(banner, text, "the banner")[1]) != LAYOUT_VERSION:
+        raise ParseError(f"it has layout {layout} of {_PROGRAM}, and this collection reads layout {LAYOUT_VERSION}")
+    find_one(closing, text, "the closing line")
+    return [*_phase(text, "insert", "rows stored"), *_phase(text, "read", "rows found")]
+
+
+def _phase(text: str, operation: str, proof: str) -> list[Metric]:
+    due, done = value(text, f"{operation}s"), value(text, proof)
+    if done != due:
+        raise ParseError(f"{due:.0f} {operation}s gave {done:.0f} {proof}")
+    seconds = value(text, f"{operation} time", "ns") / GIGA
+    if seconds <= 0:
+        raise ParseError(f"the {operation}s took {seconds:g} s, so the clock was set back")
+    return [
+        higher(f"{operation}_rate", done / seconds, "ops/s"),
+        context(f"{operation}s", done, "count"),
+        context(f"{operation}_time", seconds, "s"),
+    ]
