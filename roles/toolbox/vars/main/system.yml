@@ -1,3 +1,6 @@
 ---
 __toolbox_system:
-  packages: [bonnie++, fio, iperf3, sqlite3, sysbench]
+  packages: [bonnie++, iperf3, sqlite3, sysbench]
+  build_packages: [fio]
+  parts:
+    - "{{ __toolbox_parts }}/fio"
