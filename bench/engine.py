@@ -18,7 +18,7 @@ from typing import Any
 
 from plugins.plugin_utils.engine.attempt import Attempt
 from plugins.plugin_utils.engine.context import Context
-from plugins.plugin_utils.engine.sides import Side, make_sides
+from plugins.plugin_utils.engine.sides import Cast, Side
 from plugins.plugin_utils.engine.steps import toolbox_shell
 from plugins.plugin_utils.remote import assignments, call, read_reply
 from plugins.plugin_utils.run_directory import RunDirectory
@@ -102,13 +102,13 @@ def same_commands(context: Context) -> str:
 
 
 def bare_commands(context: Context) -> str:
-    sides = make_sides(context, context.plan.series[0], "loop")
-    measuring = bare_command(sides["measure"], context.plan.scripts["script"]["measure"])
-    if "server" not in sides:
+    (instance,) = Cast(context, context.plan.series[0], "loop", "").instances()
+    measuring = bare_command(instance.measure, context.plan.scripts["script"]["measure"])
+    if not instance.server:
         return measuring
     # The server says when it is up, through a pipe, and ends when the pipe back to it closes.
     os.mkfifo(pipe := context.run.path / "pipe")
-    server = bare_command(sides["server"], "echo up; read -r _ <&3 || :")
+    server = bare_command(instance.server, "echo up; read -r _ <&3 || :")
     return f"{server} 3<{call(pipe)} | {{ read -r _; {measuring}; }} 4>{call(pipe)}"
 
 

@@ -8,7 +8,9 @@ from ..plugin_utils.adapter import HostAction, user_path
 from ..plugin_utils.engine.driver import run_on_one_host
 from ..plugin_utils.errors import LabError
 from ..plugin_utils.guests.access import Keyring
+from ..plugin_utils.guests.boot import domains
 from ..plugin_utils.hypervisors import provider_for
+from ..plugin_utils.plan.model import guests_on
 
 
 class ActionModule(HostAction):
@@ -21,11 +23,7 @@ class ActionModule(HostAction):
         if arguments["all"]:
             inventory = self.inventory(task_vars)
             host = self.lab_host(inventory, self.host_name(task_vars))
-            named = [
-                other.guest.domain
-                for other in inventory.hosts.values()
-                if other.guest and other.lease_host == host.name
-            ]
+            named = domains(guests_on(host.name, inventory.hosts.values()))
         else:
             _, guest, host = self.guest_inventory(task_vars)
             named = [guest.guest_or_fail.domain]

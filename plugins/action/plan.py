@@ -27,8 +27,8 @@ from ..plugin_utils.plan.place import Given
 from ..plugin_utils.plan.planner import make_plan
 from ..plugin_utils.run_directory import RunDirectory
 
-# More than any trial takes, so that the loops never run out before the trials do.
-VISITS_PER_ATTEMPT = 12
+# More than any trial takes for each of its targets, so that the loops never run out before the trials do.
+VISITS_PER_ATTEMPT = 30
 
 
 class ActionModule(LabAction):
@@ -78,7 +78,7 @@ class ActionModule(LabAction):
         run = resumed or lifecycle.start(results_dir, plan, experiment.value, seed, os.getppid())
         if not arguments["alone"]:
             self._display.display(f"The run is in {run.path}. If it is interrupted, add -e layercost_resume={run.path}")
-        return result | {"changed": True, "run": _run(run, plan)}
+        return result | {"changed": True, "run": _run(run, plan, result)}
 
     def _inventory(self, parameters: list[str], task_vars: dict[str, Any]) -> Inventory:
         groups, hostvars = plain(task_vars["groups"]), task_vars["hostvars"]
@@ -162,9 +162,9 @@ def _hosts(plan: Plan) -> dict[str, Any]:
     }
 
 
-def _run(run: RunDirectory, plan: Plan) -> dict[str, Any]:
-    hosts = _hosts(plan)
-    visits = plan.trial_count * (plan.retries + 1) * VISITS_PER_ATTEMPT
+def _run(run: RunDirectory, plan: Plan, hosts: dict[str, Any]) -> dict[str, Any]:
+    targets = sum(len(series.fields.targets) for series in plan.series)
+    visits = targets * plan.rounds * (plan.retries + 1) * VISITS_PER_ATTEMPT
     return {
         "path": str(run.path),
         "hosts": list(plan.hosts),

@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-import hashlib
 from pathlib import Path
 from typing import Any, ClassVar
 
-from ansible import constants
-
-from ..plugin_utils.adapter import HostAction
+from ..plugin_utils.adapter import HostAction, controller_lock
 from ..plugin_utils.errors import LabError
-from ..plugin_utils.files import locked
 from ..plugin_utils.names import TOOLBOX_DIR, toolbox_image
 from ..plugin_utils.remote import Reply, Script, call, compose
 
@@ -35,8 +31,7 @@ class ActionModule(HostAction):
         }
         # Hosts of one machine can share a directory. The first of them does the work.
         boot = self._shell('read -r boot </proc/sys/kernel/random/boot_id; say boot "$boot"').facts["boot"]
-        lock = hashlib.sha256(f"{boot} {self._variables['dir']}".encode()).hexdigest()
-        with locked(Path(constants.DEFAULT_LOCAL_TMP) / lock):
+        with controller_lock(f"{boot} {self._variables['dir']}"):
             if arguments["state"] == "absent":
                 return self._remove(arguments["docker_hosts"])
             if not (arguments["archive"] and arguments["sha256"]):
@@ -49,7 +44,8 @@ class ActionModule(HostAction):
         lacking = self._shell(call("probe", *docker_hosts)).facts
         if lacking and not self._task.check_mode:
             if "missing" in lacking:
-                self._ship(archive, sha256)
+                with self.copy_on_host(archive) as copy:
+                    self._shell(call("unpack", copy, sha256))
             self._shell(call("activate", *docker_hosts))
         return {
             "changed": bool(lacking),
@@ -57,14 +53,6 @@ class ActionModule(HostAction):
             "path": f"{self._variables['dir']}/{name}",
             "image": self._variables["image"],
         }
-
-    def _ship(self, archive: Path, sha256: str) -> None:
-        scratch = self._make_tmp_path()
-        try:
-            copy = self._transfer_file(str(archive), self._connection._shell.join_path(scratch, archive.name))
-            self._shell(call("unpack", copy, sha256))
-        finally:
-            self._remove_tmp_path(scratch, force=True)
 
     def _remove(self, docker_hosts: list[str]) -> dict[str, Any]:
         reply = self._shell(call("remove_images", *docker_hosts), call("remove_own", self._variables["dir"]))

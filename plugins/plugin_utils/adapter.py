@@ -5,8 +5,8 @@ from __future__ import annotations
 import base64
 import hashlib
 import os
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -24,6 +24,7 @@ from .plan.inventory import HYPERVISOR_GROUPS, Inventory
 from .plan.model import Host
 from .plan.variables import is_read
 from .remote import Reply, Script, Unreachable, call, last_lines, read_reply
+from .user_files import user_path as user_path
 
 
 def plain(value: Any) -> Any:
@@ -37,11 +38,6 @@ def plain(value: Any) -> Any:
     if isinstance(value, bool) or value is None:
         return value
     return next((kind(value) for kind in (int, float) if isinstance(value, kind)), value)
-
-
-def user_path(path: str) -> Path:
-    """A path as the user means it: relative to the directory that they ran Ansible from."""
-    return Path(os.path.abspath(Path(path).expanduser()))  # noqa: PTH100 (resolve() would follow links)
 
 
 def host_variables(task_vars: dict[str, Any], host: str) -> dict[str, Any]:
@@ -124,6 +120,15 @@ class HostAction(LabAction):
 
     def host_name(self, task_vars: dict[str, Any]) -> str:
         return str(plain(self._task.delegate_to or task_vars["inventory_hostname"]))
+
+    @contextmanager
+    def copy_on_host(self, path: Path) -> Iterator[str]:
+        """The path of a temporary copy of a file of the controller's."""
+        scratch = self._make_tmp_path()
+        try:
+            yield self._transfer_file(str(path), self._connection._shell.join_path(scratch, path.name))
+        finally:
+            self._remove_tmp_path(scratch, force=True)
 
     def execute(self, script: Script) -> Reply:
         become = self._connection.become

@@ -20,7 +20,14 @@ class Flag(TypedDict):
     detail: str
 
 
-class Entry(TypedDict):
+class _Optional(TypedDict, total=False):
+    """What the journals of earlier releases lack."""
+
+    phases: dict[str, float]
+    instances: list[dict[str, Any]]
+
+
+class Entry(_Optional):
     id: str
     workload: str
     stack: str

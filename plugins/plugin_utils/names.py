@@ -8,6 +8,11 @@ DATA_CONTAINER = "layercost-data"
 NETWORKS = {"nat": "layercost-nat", "macvlan": "layercost-macvlan"}
 TOOLBOX_DIR = "layercost-toolboxes"
 WORK_DIR = "layercost-work"
+# Below WORK_DIR, and below TOOLBOX_DIR.
+DATA_SET_DIR = ".data"
+USER_FILE_DIR = ".files"
+# Where a trial sees those, read-only.
+MOUNT_DIR = "/tmp/.layercost"
 POOL_DIR = "layercost-guests"
 TUNING_RECORD = "layercost-tuning/record.json"
 DOMAIN_PREFIX = "layercost-"
@@ -20,3 +25,7 @@ def toolbox_image(name: str) -> str:
     """The image of the toolbox `family-digest`. No registry can supply a name under localhost."""
     family, _, digest = name.rpartition("-")
     return f"localhost/layercost-{family}:{digest}"
+
+
+def user_file_dir(state_dir: str, sha256: str) -> str:
+    return f"{state_dir.rstrip('/')}/{TOOLBOX_DIR}/{USER_FILE_DIR}/{sha256[:16]}"

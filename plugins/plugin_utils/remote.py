@@ -95,4 +95,4 @@ def read_reply(stdout: str, stderr: str) -> Reply:
 def last_lines(text: str, count: int = 3) -> str:
     """The end of a program's output, short enough for one line of a message."""
     lines = [line.strip() for line in text.splitlines() if line.strip()]
-    return " | ".join(lines[-count:])[-600:]
+    return " | ".join(lines[-count:])[-200 * count :]

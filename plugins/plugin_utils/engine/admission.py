@@ -78,6 +78,10 @@ def _check_fit(host: Host, needs: HostNeeds, environment: Environment) -> None:
         actual = bool(environment["swap"]) if name == "swap" else environment[name]
         if str(actual).lower() != wanted:
             raise LabError(f"Its {name} should be tuned to {wanted}, and is {actual}. Run the playbook provision.")
+    _check_disks(host, needs, environment)
+
+
+def _check_disks(host: Host, needs: HostNeeds, environment: Environment) -> None:
     places = {host.data_dir: environment["data"]}
     for daemon in needs.daemons:
         observed = environment["docker"][daemon.docker_host]
@@ -88,9 +92,14 @@ def _check_fit(host: Host, needs: HostNeeds, environment: Environment) -> None:
     for name, place in places.items():
         if needs.data and place["filesystem"] in _IN_MEMORY:
             raise LabError(f"{name} is in memory ({place['filesystem']}), so disk trials would measure no disk.")
-        if needs.data > place["free"]:
-            needed, free = approximate_size(needs.data), approximate_size(place["free"])
-            raise LabError(f"A trial needs {needed} of disk, and {name} has {free} free.")
+        loaded = environment.get("loaded", {"ours": 0, "all": 0})
+        to_load = max(needs.loaded - loaded["ours"], 0) if place["device"] == environment["data"]["device"] else 0
+        if needs.data + to_load > place["free"]:
+            needed, free = approximate_size(needs.data + to_load), approximate_size(place["free"])
+            left = loaded["all"] - loaded["ours"]
+            hint = f" The playbook reset frees {approximate_size(left)} that other runs left." * (left > 1 << 20)
+            what = "A trial and its data set need" if to_load else "A trial needs"
+            raise LabError(f"{what} {needed} of disk, and {name} has {free} free.{hint}")
 
 
 def _check_same_binaries(host: str, environment: Environment, known: dict[str, Environment]) -> None:

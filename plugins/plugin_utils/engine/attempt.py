@@ -1,123 +1,89 @@
-"""One try at one trial: its parts, in order, under the leases of its machines."""
+"""One try at one trial, with the loading of its data set where a target lacks it."""
 
 from __future__ import annotations
 
-import math
 import secrets
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
-from ..errors import LabError
-from ..plan.model import Trial
-from ..remote import Reply, Unreachable, call
+from ..names import WORK_DIR
+from ..plan.model import DataSet, Trial
+from ..quantities import approximate_size
+from ..remote import call
+from . import choreography
 from .context import Context
 from .evidence import Evidence
-from .guest_arrangement import GuestArrangement
-from .leases import Queue
-from .sides import make_sides
-from .steps import Part, Step, Steps, by_host, make_step
-
-# Beyond the time limit: what the later deadlines in shell/process.sh and their clean-up may take.
-GRACE_SECONDS = 180
+from .sides import Cast
+from .steps import Part, Steps
+from .tenancy import Tenancy
+from .transcript import Transcript
 
 
 class Attempt:
-    def __init__(self, context: Context, trial: Trial, suspects: Collection[str]) -> None:
-        """suspects are other hosts of the trial's machines, on which an interrupted trial may still run."""
-        self._suspects = suspects
+    def __init__(self, context: Context, trial: Trial, suspects: Collection[str] = ()) -> None:
         self._context = context
         self._plan = context.plan
+        self._stack = trial.series.fields
         self._workload = self._plan.workload(trial.series)
-        self._name = f"{trial.id}-{secrets.token_hex(3)}"
-        self._sides = make_sides(context, trial.series, self._name)
-        self._target = self._plan.hosts[trial.series.fields.target]
-        lease_hosts: dict[str, str] = {}
-        for host in self._plan.hosts_of(trial.series):
-            lease_hosts.setdefault(host.machine, host.lease_host)
-        self._lease_hosts = [lease_hosts[machine] for machine in sorted(lease_hosts)]
-        self._queue = Queue(context.lease_wait, context.show)
-        self._guests = GuestArrangement(context, self._plan.hosts_of(trial.series))
-        self._deadline = math.inf
-        self.host_held_by_another: str | None = None
-        self.evidence = Evidence(context.run.raw / trial.id, self._workload, self._sides)
+        self._targets = list(dict.fromkeys(self._stack.instance_targets))
+        name, password = f"{trial.id}-{secrets.token_hex(3)}", secrets.token_hex(16)
+        self._cast = Cast(context, trial.series, name, password)
+        self._instances = self._cast.instances()
+        self.transcript = Transcript(context.run.raw / trial.id, password)
+        self.tenancy = Tenancy(context, self._plan.hosts_of(trial.series), name, self.transcript, suspects)
+        self.evidence = Evidence(self._plan, trial.series, self._instances, self.transcript, self.tenancy.clocks)
+        self.load_seconds = 0.0
 
     def steps(self) -> Steps[None]:
-        groups = by_host(self._parts())
-        position = 0
-        while position < len(groups):
-            parts = [part for part in groups[position] if part.is_cleanup or not self.evidence.errors]
-            position += 1
-            if not parts or parts[0].host in self.evidence.unreachable:
-                continue
-            # The clock starts with the last lease, so waiting for a machine costs the trial nothing.
-            if position <= len(self._lease_hosts):
-                self._deadline = time.monotonic() + self._workload.time_limit
-            try:
-                reply = yield self._step(parts)
-            except Unreachable as error:
-                if parts[0].host in self._suspects:
-                    self.evidence.unreaped.add(parts[0].host)
-                else:
-                    self.evidence.add_silence(parts[0].host, error)
-                continue
-            if "busy" in reply.facts:
-                self._wait_for_lease(parts[0].host, reply)
-                # From the top, which renews the leases that we already hold.
-                groups, position = by_host(self._parts()), 0
-            else:
-                self.evidence.add(parts[0].host, reply)
-                yield from self._await_started_guests(reply)
+        target = self._plan.hosts[self._stack.target]
+        boots = 2 * target.guest_or_fail.boot_timeout if self._workload.boots(target) else 0
+        loaded: list[str] = []
+        while lacking := (yield from self.tenancy.run(list(self._parts()), self._workload.time_limit + boots)):
+            if lacking in loaded:
+                self.transcript.errors.append(f"{lacking}: Its data set vanished right after it was loaded.")
+            loaded.append(lacking)
+            if self._workload.data:
+                yield from self._load(lacking, self._workload.data)
+            if self.transcript.errors:
+                return
+
+    def drop_data(self, targets: Iterable[str]) -> Steps[None]:
+        parts = [Part(name, call("drop_data", self._cast.data_set_dir(name))) for name in targets]
+        yield from self.tenancy.run(parts, self._workload.time_limit)
 
     def _parts(self) -> Iterator[Part]:
-        measure, server = self._sides["measure"], self._sides.get("server")
-        # Long enough for every step to use all of its grace.
-        lease_seconds = round(self._workload.time_limit) + GRACE_SECONDS * 2 + self._guests.seconds
-        for host in self._lease_hosts:
-            yield Part(host, call("take_lease", lease_seconds, self._queue.abandoned[host]))
-            yield Part(host, "reap")
-        yield from self._guests.before()
-        yield from (Part(host, "reap") for host in self._suspects)
-        if self._workload.drop_caches:
-            for host in dict.fromkeys([self._target.lease_host, self._target.name]):
-                yield Part(host, "drop_caches" if self._context.drops_caches else "sync")
-        if server:
-            calls = ("reap", server.launch("start_server"), *server.runtime.watch("before"))
-            yield from (Part(server.host, text) for text in calls)
-        yield from (Part(measure.host, text) for text in ("reap", measure.launch("measure")))
-        if server:
-            yield from (Part(server.host, text) for text in server.runtime.watch("after"))
-            yield Part(server.host, "collect server", is_cleanup=True)
-        yield from self._guests.after()
-        # The host that we are on goes first, which saves a step.
-        for host in sorted(self._lease_hosts, key=lambda host: host != (server or measure).host):
-            yield Part(host, "release_lease", is_cleanup=True)
+        hosts = [self._plan.hosts[name] for name in self._targets]
+        for name in self._targets if self._workload.data else ():
+            yield Part(name, call("require_data", self._cast.data_set_dir(name)))
+        for name in dict.fromkeys([*(host.lease_host for host in hosts), *self._targets]):
+            if self._workload.drop_caches:
+                yield Part(name, "drop_caches" if self._context.drops_caches else "sync")
+        if self._workload.boots(hosts[0]):
+            yield from choreography.timing_boot(
+                self._instances[0].measure, self._plan.hosts[hosts[0].lease_host], hosts[0]
+            )
+        elif self._workload.times_start:
+            yield from choreography.timing_start(self._instances, self.tenancy.clocks)
+        else:
+            yield from choreography.measuring(self._instances, self.tenancy.clocks)
 
-    def _step(self, parts: list[Part]) -> Step:
-        host = self._plan.hosts[parts[0].host]
-        seconds_left = max(1, math.ceil(self._deadline - time.monotonic()))
-        owner = self._context.owner(host.machine, self._name)
-        variables = {"attempt": self._name, "owner": owner, "seconds_left": seconds_left}
-        # Every toolbox has the same BusyBox.
-        toolbox = next(iter(self._context.environment(host.name)["toolboxes"].values()))["name"]
-        return make_step(
-            host, toolbox, parts, variables, seconds_left + GRACE_SECONDS + self._guests.seconds * bool(host.hypervisor)
-        )
-
-    def _wait_for_lease(self, name: str, reply: Reply) -> None:
-        host = self._plan.hosts[name]
-        try:
-            self._queue.wait(host, self._context.owner(host.machine, self._name), reply.facts["busy"])
-        except LabError as error:
-            self.evidence.errors.append(str(error))
-            self.evidence.unreachable.add(name)
-            self.host_held_by_another = name
-
-    def _await_started_guests(self, reply: Reply) -> Steps[None]:
-        """A guest must not be measured while it boots, and a bridge may hold back a restored one's new port."""
+    def _load(self, target: str, data: DataSet) -> Steps[None]:
+        """Where an error stands already, this only gives up the leases."""
+        transcript, loader = self.transcript, self._cast.loader(target)
+        failures = self._context.load_failures.setdefault((target, data.key), [])
+        if len(failures) > self._plan.retries:
+            # Or each of hundreds of trials would try again, for minutes.
+            transcript.errors.append(failures[-1])
+        elif not transcript.errors:
+            self._context.show(f"  Loading the data set on {target}, up to {approximate_size(data.size)}.")
+        copies = self._stack.instance_targets.count(target) * self._stack.disk_for(self._workload)
+        room = call("require_room", f"{self._plan.hosts[target].data_dir}/{WORK_DIR}", data.size + copies)
         started = time.monotonic()
-        try:
-            yield from self._guests.await_started(reply)
-        except LabError as error:
-            self.evidence.errors.append(str(error))
-        # Waking a guest costs the trial none of its time.
-        self._deadline += time.monotonic() - started + float(reply.facts.get("waited", 0))
+        parts = [Part(target, text) for text in ("reap", room, loader.launch("measure"))]
+        yield from self.tenancy.run(parts, data.time_limit)
+        self.load_seconds += time.monotonic() - started
+        # What swapped meanwhile was over before the trial.
+        transcript.swap_counts.clear()
+        if transcript.status(loader.name) not in (None, "0"):
+            failures.append(f"Loading the data set on {target} {transcript.ending(loader.name, data.time_limit)}")
+            transcript.errors.insert(0, failures[-1])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -20,6 +20,8 @@ class Context:
     manifest: dict[str, Any]
     lease_wait: float
     show: Callable[[str], None]
+    # By target and data set, why loading it failed so far.
+    load_failures: dict[tuple[str, str], list[str]] = field(default_factory=dict)
 
     @cached_property
     def plan(self) -> Plan:

@@ -34,6 +34,7 @@ _PLATFORMS = (
 def observe(host: Host, needs: HostNeeds) -> Steps[dict[str, Any]]:
     # With the host's own shell first, since the toolbox's could not say that it is missing.
     paths = [busybox_path(host, family) for family in needs.toolboxes]
+    paths += [names.user_file_dir(host.state_dir, sha256) for sha256 in needs.files]
     paths += [f"/run/netns/{host.netns}"] if host.netns else []
     requirement = Script(compose(["observe"], {"remedy": _remedy(host)}, [call("require", *paths)]), TIMEOUT)
     (yield Step(host.name, requirement)).checked()
@@ -57,6 +58,7 @@ def _observing_script(host: Host, needs: HostNeeds) -> Script:
         "remedy": _remedy(host),
     }
     calls = ["observe_system", "observe_work_dir", *(call("observe_toolbox", family) for family in needs.toolboxes)]
+    calls.append(call("observe_data_sets", f"{variables['work_dir']}/{names.DATA_SET_DIR}", *needs.data_sets))
     for index, daemon in enumerate(needs.daemons):
         calls += [call("observe_daemon", index, daemon.docker_host), *_daemon_calls(daemon)]
     return Script(compose(["tenants", "observe"], variables, calls), TIMEOUT, toolbox_shell(host, needs.toolboxes[0]))
@@ -95,6 +97,7 @@ def read_environment(host: Host, needs: HostNeeds, reply: Reply) -> dict[str, An
         "addresses": re.findall(r" inet ([0-9.]+)", reply.text("addresses")),
         "bridge_netfilter": facts.get("bridge_netfilter") == "1",
         "data": _directory(facts, "work") | {"is_own_disk": facts["work.device"] != facts["work.outer_device"]},
+        "loaded": {whose: int(facts.get(f"loaded.{whose}", 0)) * 1024 for whose in ("ours", "all")},
         "hypervisor": None,
         "guest": None,
         "has_other_tenants": has_tenants,

@@ -1,109 +1,149 @@
-"""What an attempt brought back, and whether that amounts to a result."""
+"""Whether what an attempt brought back amounts to a result."""
 
 from __future__ import annotations
 
-import itertools
-import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
+from .. import totals
 from ..errors import LabError
 from ..journal import Flag
-from ..parsers import parse
-from ..plan.model import Workload
-from ..remote import Reply, Unreachable, last_lines
+from ..parsers import Metric, parse_file
+from ..parsers.metric import FAILED_SHARE, FAILURE_PREFIX, context
+from ..plan.model import Plan, Series
 from ..runtimes import Seen
-from .sides import Side
+from .clocks import Clocks
+from .sides import Instance
+from .transcript import Transcript
+
+LEAST_OVERLAP_PCT = 90
+_CAUSES_LISTED = 5
 
 
 @dataclass
 class Result:
-    metrics: list[dict[str, Any]] = field(default_factory=list)
+    metrics: list[Metric] = field(default_factory=list)
     observed: dict[str, Any] = field(default_factory=dict)
     flags: list[Flag] = field(default_factory=list)
+    # The seconds of each phase, in the instance that took longest.
+    phases: dict[str, float] = field(default_factory=dict)
+    # Where there are several.
+    instances: list[dict[str, Any]] = field(default_factory=list)
 
 
 class Evidence:
-    def __init__(self, raw_dir: Path, workload: Workload, sides: Mapping[str, Side]) -> None:
-        self._raw_dir = raw_dir
-        self._workload = workload
-        self._sides = sides
-        self._all = Reply()
-        self._swap_counts: dict[str, list[int]] = {}
-        self._directory: Path | None = None
-        self.errors: list[str] = []
-        # Hosts that this attempt can do nothing more on.
-        self.unreachable: set[str] = set()
-        # Other hosts of its machines, which it could not ask to end their leftovers.
-        self.unreaped: set[str] = set()
-
-    def add(self, host: str, reply: Reply) -> None:
-        for name, content in reply.files.items():
-            self._keep(name, content)
-        self._all.facts |= reply.facts
-        self._all.files |= reply.files
-        self.errors += [f"{host}: {error}" for error in reply.errors]
-        counts = [int(reply.facts[key]) for key in ("swap.before", "swap.after") if key in reply.facts]
-        self._swap_counts.setdefault(host, []).extend(counts)
-
-    def add_silence(self, host: str, error: Unreachable) -> None:
-        self.errors.append(f"{host}: {error}")
-        self.unreachable.add(host)
+    def __init__(
+        self, plan: Plan, series: Series, instances: Sequence[Instance], transcript: Transcript, clocks: Clocks
+    ) -> None:
+        self._series = series
+        self._workload = plan.workload(series)
+        self._max_failed_pct = plan.max_failed_pct
+        self._instances = instances
+        self._sides = [side for instance in instances for side in instance.sides]
+        self._transcript = transcript
+        self._clocks = clocks
 
     def result(self) -> Result:
-        """Raises LabError with the cause, unless the benchmark ran to its end on the planned stack."""
+        """Raises LabError with the cause, unless every instance ran to its end on the planned stack."""
         self._check_ending()
-        seen = {name: Seen.read(self._all.text(f"{name}.err")) for name in self._sides}
-        observed = {name: side.runtime.verify(seen[name], self._all.facts) for name, side in self._sides.items()}
-        metrics = [dict(metric) for metric in parse(self._workload.parser, self._all.text("measure.out"))]
-        if all(metric["metric"] != self._workload.headline for metric in metrics):
-            raise LabError(f"The benchmark's output lacks its headline metric, {self._workload.headline}.")
-        return Result(metrics, observed, [*self._flags(seen)])
+        seen = {side.name: Seen.read(self._transcript.text(f"{side.name}.err")) for side in self._sides}
+        observed = {side.name: side.runtime.verify(seen[side.name], self._transcript.facts) for side in self._sides}
+        each = [self._metrics(instance) for instance in self._instances]
+        result = Result(each[0], observed, [*self._flags(seen)], self._phases())
+        if len(each) > 1:
+            self._add_instances(result, each)
+        return result
 
     def _check_ending(self) -> None:
-        server, measure = (self._all.facts.get(f"{side}.status") for side in ("server", "measure"))
-        # A server that died may have left its port to another program, which the client then measured.
-        if server not in (None, "running"):
-            raise LabError(f"The server {self._ending('server')}")
-        if measure not in (None, "0"):
-            raise LabError(f"The benchmark {self._ending('measure')}")
-        if self.errors:
+        transcript, limit = self._transcript, self._workload.time_limit
+        for instance in self._instances:
+            # A server that died may have left its port to another program, which the client then measured.
+            if instance.server and transcript.status(instance.server.name) not in (None, "running"):
+                raise LabError(f"The server{self._which(instance)} {transcript.ending(instance.server.name, limit)}")
+        for instance in self._instances:
+            if transcript.status(instance.measure.name) not in (None, "0", "running"):
+                raise LabError(
+                    f"The benchmark{self._which(instance)} {transcript.ending(instance.measure.name, limit)}"
+                )
+        if transcript.errors:
+            stuck = transcript.last_words(transcript.facts["stuck"]) if "stuck" in transcript.facts else ""
             # Later errors only follow from the first.
-            raise LabError(f"{self.errors[0]} {self._last_words('server') if measure is None else ''}".strip())
-        if "server" in self._sides and server is None:
-            raise LabError("The server was gone before the trial ended.")
+            raise LabError(f"{transcript.errors[0]} {stuck}".strip())
+        for instance in self._instances:
+            if transcript.status(instance.measure.name) != "0":
+                raise LabError(f"The benchmark{self._which(instance)} was killed, perhaps for lack of memory.")
+            if instance.server and transcript.status(instance.server.name) is None:
+                raise LabError(f"The server{self._which(instance)} was gone before the trial ended.")
 
-    def _ending(self, side: str) -> str:
-        status = self._all.facts[f"{side}.status"]
-        if status == "expired" or "@expired" in self._all.text(f"{side}.err"):
-            return f"was cut off at its time limit of {self._workload.time_limit:g} s."
-        killed = " (killed, perhaps for lack of memory)" if status in ("137", "running") else ""
-        return f"ended with exit status {status}{killed}: {self._last_words(side) or 'it printed nothing.'}"
+    def _metrics(self, instance: Instance) -> list[Metric]:
+        workload, where = self._workload, f"Instance {instance.number}: " * (len(self._instances) > 1)
+        try:
+            path = self._transcript.path(f"{instance.measure.name}.out")
+            metrics = parse_file(workload.parser, path, workload.parser_options)
+        except LabError as error:
+            raise LabError(f"{where}{error}") from None
+        values = {metric["metric"]: metric["value"] for metric in metrics}
+        if values.get(FAILED_SHARE, 0) > self._max_failed_pct:
+            causes = [f"{n.removeprefix(FAILURE_PREFIX)}: {v:.0f}" for n, v in values.items() if _is_cause(n)]
+            listed = f" ({', '.join(causes[:_CAUSES_LISTED])})" * bool(causes)
+            share = f"{values[FAILED_SHARE]:.3g}% of the operations failed{listed}"
+            raise LabError(f"{where}{share}, and max_failed_pct allows {self._max_failed_pct:g}%.")
+        if workload.headline not in values:
+            raise LabError(f"{where}The benchmark's output lacks its headline metric, {workload.headline}.")
+        # A cause that only some trials have would get a mean over those alone.
+        return [metric for metric in metrics if not _is_cause(metric["metric"])]
 
-    def _last_words(self, side: str) -> str:
-        own = "\n".join(line for line in self._all.text(f"{side}.err").splitlines() if not line.startswith("@"))
-        return last_lines(own) or last_lines(self._all.text(f"{side}.out"))
+    def _add_instances(self, result: Result, each: list[list[Metric]]) -> None:
+        spans = [self._span(instance) for instance in self._instances]
+        overlap, first = totals.overlap_pct(spans), min(began for began, _ in spans)
+        result.metrics = [*totals.combine(each, self._workload.headline), context("overlap_pct", overlap, "%")]
+        result.instances = [
+            {"target": target, "began": round(began - first, 3), "ended": round(ended - first, 3), "metrics": metrics}
+            for target, (began, ended), metrics in zip(self._series.fields.instance_targets, spans, each, strict=True)
+        ]
+        if overlap < LEAST_OVERLAP_PCT:
+            detail = (
+                f"The instances ran side by side for under {LEAST_OVERLAP_PCT}% of their time, "
+                "so their total is more than the stack sustains. See overlap_pct."
+            )
+            subject = f"{self._series.workload} on {self._series.stack}"
+            result.flags.append(Flag(flag="little_overlap", subject=subject, detail=detail))
+
+    def _span(self, instance: Instance) -> tuple[float, float]:
+        starter = instance.server if self._workload.times_start and instance.server else instance.measure
+        began, ended = (
+            self._transcript.marks(starter.name)["began"],
+            self._transcript.marks(instance.measure.name)["ended"],
+        )
+        return self._clocks.common(starter.host, began), self._clocks.common(instance.measure.host, ended)
+
+    def _phases(self) -> dict[str, float]:
+        marks = [self._transcript.marks(instance.measure.name) for instance in self._instances]
+        phases = {"warm_up": ("warming", "warmed"), "measure": ("began", "ended")}
+        return {
+            phase: round(max(one[last] - one[first] for one in marks), 3)
+            for phase, (first, last) in phases.items()
+            if all(first in one and last in one for one in marks)
+        }
 
     def _flags(self, seen: dict[str, Seen]) -> Iterator[Flag]:
-        for host, counts in self._swap_counts.items():
+        for host, counts in self._transcript.swap_counts.items():
             if counts and counts[-1] != counts[0]:
                 yield Flag(flag="swapped", subject=host, detail=f"{host} swapped during a trial.")
-        for host in sorted(self.unreaped):
+        for host in sorted(self._transcript.unreaped):
             detail = f"{host} did not answer, so an interrupted benchmark may still have run on it during a trial."
             yield Flag(flag="not_reaped", subject=host, detail=detail)
-        for name, side in self._sides.items():
-            for flag, detail in side.runtime.doubts(seen[name]):
-                yield Flag(flag=flag, subject=side.runtime.placement.stack.name, detail=detail)
+        doubts = (
+            (side.runtime.placement.stack.name, *doubt)
+            for side in self._sides
+            for doubt in side.runtime.doubts(seen[side.name])
+        )
+        yield from (Flag(flag=flag, subject=stack, detail=detail) for stack, flag, detail in dict.fromkeys(doubts))
 
-    def _keep(self, name: str, content: bytes) -> None:
-        if self._directory is None:
-            # A retry or a resume adds to what is there.
-            self._directory = next(path for n in itertools.count(1) if not (path := self._raw_dir / str(n)).exists())
-            self._directory.mkdir(parents=True)
-        with (self._directory / name).open("wb") as stream:
-            stream.write(content)
-            if name == "measure.out":
-                stream.flush()
-                os.fsync(stream.fileno())
+    def _which(self, instance: Instance) -> str:
+        return f" of instance {instance.number}" * (len(self._instances) > 1)
+
+
+def _is_cause(metric: str) -> bool:
+    return metric.startswith(FAILURE_PREFIX)

@@ -53,8 +53,9 @@ def resumable_manifest(run: RunDirectory) -> dict[str, Any]:
 def check_resumable(run: RunDirectory, plan: Plan, seed: int | None, playbook_pid: int) -> None:
     """Half a run of one thing and half of another would be compared as if they were the same."""
     manifest = run.manifest()
-    stored = _what_is_measured(manifest["plan"], manifest["seed"])
-    wanted = _what_is_measured(json.loads(json.dumps(plan.to_json())), manifest["seed"] if seed is None else seed)
+    # Through Plan, which fills in what an earlier release did not write.
+    stored = _what_is_measured(Plan.from_json(manifest["plan"]), manifest["seed"])
+    wanted = _what_is_measured(plan, manifest["seed"] if seed is None else seed)
     for part in stored:
         if difference := _first_difference(stored[part], wanted[part], part):
             raise LabError(f"Cannot resume {run.path}: the plan has changed: {difference}. Undo that, or start anew.")
@@ -104,12 +105,13 @@ def _try_lock(stream: IO[str]) -> bool:
     return True
 
 
-def _what_is_measured(plan: dict[str, Any], seed: int) -> dict[str, Any]:
+def _what_is_measured(plan: Plan, seed: int) -> dict[str, Any]:
     """Without retries, time limits and estimates: those are how a user mends a failure before resuming."""
-    mendable = ("time_limit", "seconds", "memory", "disk")
-    workloads = [{key: value for key, value in each.items() if key not in mendable} for each in plan["workloads"]]
-    kept = ("scale", "indicative", "rounds", "margin_pct", "series", "hosts", "scripts")
-    return {"seed": seed, "workloads": workloads, "reset": plan.get("reset", False)} | {key: plan[key] for key in kept}
+    stored = json.loads(json.dumps(plan.to_json()))
+    mendable = ("time_limit", "seconds", "memory", "disk", "data")
+    workloads = [{key: value for key, value in each.items() if key not in mendable} for each in stored["workloads"]]
+    kept = ("reset", "scale", "indicative", "rounds", "margin_pct", "max_failed_pct", "series", "hosts", "scripts")
+    return {"seed": seed, "workloads": workloads} | {key: stored[key] for key in kept}
 
 
 def _first_difference(old: Any, new: Any, place: str) -> str | None:

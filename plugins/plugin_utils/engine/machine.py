@@ -11,7 +11,7 @@ from ..journal import Entry
 from ..plan.model import Trial
 from ..run_directory import timestamp
 from . import controller, lifecycle
-from .attempt import GRACE_SECONDS, Attempt
+from .attempt import Attempt
 from .context import Context
 from .driver import Driver
 from .evidence import Result
@@ -19,6 +19,7 @@ from .leases import reserved
 from .progress import Progress
 from .resets import Resets
 from .steps import Steps
+from .tenancy import GRACE_SECONDS
 
 # Ansible keeps every result of a loop, so after this many the engine stops between two trials, and
 # a new loop takes up from the journal.
@@ -56,6 +57,7 @@ class MachineEngine:
         pending = [trial for trial in runnable if trial.id not in settled]
         progress = Progress(self._context.plan, machine, len(runnable), pending)
         resets = Resets(self._context, runnable, pending)
+        last_uses = self._last_uses(pending)
         for trial in pending:
             if self.driver.visits >= VISITS_PER_LOOP:
                 return False
@@ -67,9 +69,31 @@ class MachineEngine:
             line = progress.begin(trial)
             with reserved(self._context.run, {host.machine for host in hosts}):
                 self._context.show(line)
-                self._context.run.journal.append((yield from self._run_trial(trial)))
-            progress.end(trial)
+                entry = yield from self._run_trial(trial)
+                self._context.run.journal.append(entry)
+                progress.end(trial, entry["phases"].get("load", 0))
+                if trial.id in last_uses and not any(self._silences[host.name] for host in hosts):
+                    yield from self._drop_data(trial, last_uses[trial.id])
         return True
+
+    def _last_uses(self, pending: list[Trial]) -> dict[str, list[str]]:
+        """By trial, the targets that need its data set no more after it."""
+        last = {
+            (target, data.key): trial.id
+            for trial in pending
+            if (data := self._context.plan.workload(trial.series).data)
+            for target in trial.series.fields.instance_targets
+        }
+        uses: dict[str, list[str]] = {}
+        for (target, _), trial_id in last.items():
+            uses.setdefault(trial_id, []).append(target)
+        return uses
+
+    def _drop_data(self, trial: Trial, targets: list[str]) -> Steps[None]:
+        attempt = Attempt(self._context, trial)
+        yield from attempt.drop_data(targets)
+        for error in attempt.transcript.errors[:1]:
+            self._context.show(f"  The data set stays until a reset or teardown. {error}")
 
     def _runnable(self, machine: str) -> list[Trial]:
         plan, ready = self._context.plan, set(self._context.manifest["ready_hosts"])
@@ -87,19 +111,21 @@ class MachineEngine:
         started, clock = timestamp(), time.monotonic()
         result: Result | None = None
         errors: list[str] = []
+        loading = 0.0
         while result is None and len(errors) <= self._context.plan.retries:
             attempt = yield from self._attempt(trial)
+            loading += attempt.load_seconds
             try:
                 result = attempt.evidence.result()
             except Exception as error:
                 # A parser's own bug must cost one trial and not the night. The raw output is kept.
                 errors.append(str(error) if isinstance(error, LabError) else f"Cannot read the result: {error!r}")
                 self._context.show(f"  {trial.series.stack} failed: {errors[-1]}")
-            if attempt.host_held_by_another:
+            if attempt.tenancy.host_held_by_another:
                 # The wait was as long as the user allowed. Once is enough.
-                self._silences[attempt.host_held_by_another] = PATIENCE - 1
+                self._silences[attempt.tenancy.host_held_by_another] = PATIENCE - 1
                 break
-        self._note_silences(trial, attempt.evidence.unreachable)
+        self._note_silences(trial, attempt.transcript.unreachable)
         series, found = trial.series, result or Result()
         return Entry(
             id=trial.id,
@@ -114,10 +140,12 @@ class MachineEngine:
             resumes=self._context.manifest["resumes"],
             attempts=len(errors) + bool(result),
             errors=errors,
-            metrics=found.metrics,
+            metrics=[dict(metric) for metric in found.metrics],
             flags=found.flags,
             observed=found.observed,
             raw=f"raw/{trial.id}",
+            phases=({"load": round(loading, 3)} if loading else {}) | found.phases,
+            instances=found.instances,
         )
 
     def _attempt(self, trial: Trial) -> Steps[Attempt]:
@@ -130,10 +158,10 @@ class MachineEngine:
         ]
         attempt = Attempt(self._context, trial, suspects)
         yield from attempt.steps()
-        if not attempt.evidence.errors:
-            for name in own.union(suspects) - attempt.evidence.unreaped:
+        if not attempt.transcript.errors:
+            for name in own.union(suspects) - attempt.transcript.unreaped:
                 self._suspects.pop(name, None)
-        silent = (name for name in attempt.evidence.unreachable if not self._context.plan.hosts[name].guest)
+        silent = (name for name in attempt.transcript.unreachable if not self._context.plan.hosts[name].guest)
         self._suspects |= dict.fromkeys(silent, self._last_deadline())
         return attempt
 

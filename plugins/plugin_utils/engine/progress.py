@@ -31,10 +31,11 @@ class Progress:
         what = f"{trial.series.workload} on {trial.series.stack}, round {trial.round}"
         return f"{self._prefix}{count}, {left} left: {what}"
 
-    def end(self, trial: Trial) -> None:
+    def end(self, trial: Trial, loading: float) -> None:
         series = trial.series
         self._seconds_left -= self._seconds[series] * self._left[series]
         self._left[series] -= 1
         self._finished[series] += 1
-        self._seconds[series] += (time.monotonic() - self._started - self._seconds[series]) / self._finished[series]
+        taken = time.monotonic() - self._started - loading
+        self._seconds[series] += (taken - self._seconds[series]) / self._finished[series]
         self._seconds_left += self._seconds[series] * self._left[series]

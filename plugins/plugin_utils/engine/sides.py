@@ -1,24 +1,33 @@
-"""The processes of a trial: the one that measures, and the server if the benchmark has one."""
+"""The processes of a trial. Each instance has one that measures, and a server if the benchmark has one."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
+from .. import names
 from ..plan.model import Series, Stack
 from ..quantities import cpu_set
 from ..remote import as_one_command, assignments, call, library
 from ..runtimes import Placement, Runtime, runtime_for
+from ..user_files import user_path
 from .context import Context
+
+DATA_MOUNT = f"{names.MOUNT_DIR}/data"
+SSH_PORT = 22
 
 
 @dataclass(frozen=True)
 class Side:
-    # "measure" or "server"
+    # "measure", "server" or "load", with a number where there are several.
     name: str
     runtime: Runtime
-    variables: dict[str, str]
+    variables: dict[str, str] = field(repr=False)
     # What shell/entry.sh does once it is inside the toolbox.
     calls: list[str]
+    # What it does only after a release. If that is nothing, the runtime itself waits for one.
+    held: list[str] | None = None
 
     @property
     def host(self) -> str:
@@ -27,44 +36,141 @@ class Side:
     def launch(self, function: str) -> str:
         given = assignments({"name": self.runtime.placement.name, "side": self.name})
         exports = [f"export {assignment}" for assignment in assignments(self.variables)]
-        entry = as_one_command([*given, library("entry"), "prepare", *exports, *self.calls])
-        return call(function, self.runtime.command(), self.runtime.remove(), entry)
+        wait = ["echo @waiting >&2"] if self.held else []
+        entry = as_one_command([*given, library("entry"), "enter", *exports, *self.calls, *wait])
+        rest = [] if self.held is None else [as_one_command(self.held) if self.held else ""]
+        return call(function, self.name, self.runtime.command(), self.runtime.remove(), entry, *rest)
 
 
-def make_sides(context: Context, series: Series, attempt: str) -> dict[str, Side]:
-    """One side runs on the stack under test. The other runs natively on the peer, alike for every stack."""
-    workload = context.plan.workload(series)
-    scripts = context.plan.scripts[workload.benchmark]
+@dataclass(frozen=True)
+class Instance:
+    number: int
+    measure: Side
+    server: Side | None = None
 
-    def place(side: str, is_under_test: bool) -> Runtime:
-        stack = series.fields if is_under_test else Stack(series.peer, "native")
-        host, environment = context.plan.hosts[stack.target], context.environment(stack.target)
-        ports = workload.ports if side == "server" else ()
-        return runtime_for(Placement(f"layercost-{attempt}-{side}", host, environment, stack, workload.toolbox, ports))
+    @property
+    def sides(self) -> list[Side]:
+        return [side for side in (self.server, self.measure) if side]
 
-    variables = {f"PARAM_{name.upper()}": _shell_value(value) for name, value in workload.parameters.items()}
-    under_test, peer = _separate_cpus(context, series)
-    server_first, measure_first = (under_test, peer) if workload.server_on == "target" else (peer, under_test)
-    sides = {}
-    if workload.server_on:
-        server = place("server", workload.server_on == "target")
+
+class Cast:
+    """Makes the sides of one attempt. One of each instance runs on the stack under test.
+
+    The other runs natively on the peer, alike for every stack.
+    """
+
+    def __init__(self, context: Context, series: Series, attempt: str, password: str) -> None:
+        self._context = context
+        self._stack = series.fields
+        self._workload = context.plan.workload(series)
+        self._scripts = context.plan.scripts[self._workload.benchmark]
+        self._attempt = attempt
+        self._password = password
+
+    def instances(self) -> list[Instance]:
+        return [self._instance(number, target) for number, target in enumerate(self._stack.instance_targets, start=1)]
+
+    def loader(self, target: str) -> Side:
+        """It sees only the parameters that the data set is named by, so no other can change the data."""
+        name = self._side_name("load", self._stack.targets.index(target) + 1, len(self._stack.targets))
+        parameters = [*(self._workload.data.parameters if self._workload.data else ()), "port"]
+        inside = f"/work/{names.DATA_SET_DIR}/{self._data_set_name(target)}"
+        runtime = self._place(name, Stack(target, "native"))
+        return Side(name, runtime, self._variables(1, parameters), [call("load", self._scripts["load"], inside)])
+
+    def data_set_dir(self, target: str) -> str:
+        work_dir = f"{self._context.plan.hosts[target].data_dir}/{names.WORK_DIR}"
+        return f"{work_dir}/{names.DATA_SET_DIR}/{self._data_set_name(target)}"
+
+    def _instance(self, number: int, target: str) -> Instance:
+        workload, host = self._workload, self._context.plan.hosts[target]
+        server_name, measure_name = (self._side_name(s, number, self._stack.instances) for s in ("server", "measure"))
+        variables = self._variables(number, workload.parameters)
+        if workload.boots(host):
+            variables |= {"LAYERCOST_SERVER": host.guest_or_fail.address, "LAYERCOST_SSH_PORT": str(SSH_PORT)}
+            timer = self._place(measure_name, Stack(host.lease_host, "native"))
+            return Instance(number, self._measuring(measure_name, timer, variables, []))
+
+        under_test, peer = replace(self._stack, target=target), Stack(self._stack.remote_client or target, "native")
+        own_first, peer_first = _separate_cpus(self._context, under_test)
+        data = {DATA_MOUNT: self.data_set_dir(target)} if workload.data else {}
+        own_first += [call("restore", DATA_MOUNT)] * bool(data) + ["settle"] * self._settles
+        if not workload.server_on:
+            runtime = self._place(measure_name, under_test, mounts=data)
+            return Instance(number, self._measuring(measure_name, runtime, variables, own_first))
+
+        ports = [_moved(port, (number - 1) * workload.port_span) for port in workload.ports]
+        if workload.server_on == "target":
+            server, client = self._place(server_name, under_test, ports, data), self._place(measure_name, peer)
+            server_first, client_first = own_first, peer_first
+        else:
+            server, client = self._place(server_name, peer, ports), self._place(measure_name, under_test, mounts=data)
+            server_first, client_first = peer_first, own_first
         variables |= {"LAYERCOST_SERVER": server.address, "LAYERCOST_LISTEN": server.listen_address}
-        serve = call("serve", scripts["start"], scripts["ready"])
-        sides["server"] = Side("server", server, variables, [*server_first, serve])
-    calls = [*measure_first, *(["settle"] if "storage" in workload.axes else []), call("run", scripts["measure"])]
-    return sides | {"measure": Side("measure", place("measure", workload.server_on != "target"), variables, calls)}
+        return Instance(
+            number,
+            self._measuring(measure_name, client, variables, client_first),
+            self._serving(server_name, server, variables, server_first),
+        )
+
+    def _serving(self, name: str, runtime: Runtime, variables: dict[str, str], first: list[str]) -> Side:
+        serve = ("serve", self._scripts["start"], self._scripts["ready"])
+        if self._workload.times_start:
+            # Observing the stack is no part of its start.
+            return Side(name, runtime, variables, [*first, call(*serve, "look_around")], held=[])
+        return Side(name, runtime, variables, ["look_around", *first, call(*serve)])
+
+    def _measuring(self, name: str, runtime: Runtime, variables: dict[str, str], first: list[str]) -> Side:
+        warm_up = [call("warm_up", self._scripts["warm_up"])] if "warm_up" in self._scripts else []
+        calls, run = ["look_around", *first, *warm_up], [call("run", self._scripts["measure"])]
+        if self._stack.instances > 1 and not self._workload.times_start:
+            return Side(name, runtime, variables, calls, held=run)
+        return Side(name, runtime, variables, calls + run)
+
+    @property
+    def _settles(self) -> bool:
+        return "storage" in self._workload.axes and not self._workload.times_start
+
+    def _place(
+        self, side: str, stack: Stack, ports: Sequence[str] = (), mounts: Mapping[str, str] | None = None
+    ) -> Runtime:
+        host, environment = self._context.plan.hosts[stack.target], self._context.environment(stack.target)
+        files = {
+            _file_mount(name): names.user_file_dir(host.state_dir, sha) for name, sha in self._workload.files.items()
+        }
+        name, toolbox = f"layercost-{self._attempt}-{side}", self._workload.toolbox
+        return runtime_for(Placement(name, host, environment, stack, toolbox, ports, {**files, **(mounts or {})}))
+
+    def _variables(self, instance: int, wanted: Iterable[str]) -> dict[str, str]:
+        values = dict(self._workload.parameters)
+        values |= {name: f"{_file_mount(name)}/{user_path(values[name]).name}" for name in self._workload.files}
+        if self._workload.server_on and isinstance(values.get("port"), int):
+            values["port"] += (instance - 1) * self._workload.port_span
+        variables = {f"PARAM_{name.upper()}": _shell_value(values[name]) for name in wanted if name in values}
+        return variables | {"LAYERCOST_INSTANCE": str(instance), "LAYERCOST_PASSWORD": self._password}
+
+    def _data_set_name(self, target: str) -> str:
+        """Another toolbox may hold another release of the program, with other files."""
+        toolbox = self._context.environment(target)["toolboxes"][self._workload.toolbox]["name"]
+        return f"{self._workload.data and self._workload.data.key}-{toolbox.rpartition('-')[2]}"
+
+    @staticmethod
+    def _side_name(side: str, number: int, count: int) -> str:
+        return f"{side}-{number}" if count > 1 else side
 
 
-def _separate_cpus(context: Context, series: Series) -> tuple[list[str], list[str]]:
+def _separate_cpus(context: Context, stack: Stack) -> tuple[list[str], list[str]]:
     """Calls that give the stack under test and its peer half of the CPUs each, if a remote peer has the same kernel.
 
     Linux often runs two native processes that talk to each other on one CPU, where they answer faster,
     and seldom does that across cgroups. That would count as a cost of Docker which no real client sees.
     """
-    host = context.plan.hosts[series.fields.target]
-    target, peer = (context.environment(name) for name in (host.lease_host, series.peer))
+    host = context.plan.hosts[stack.target]
+    if stack.remote_client is None or stack.remote_client == host.lease_host:
+        return [], []
+    target, peer = (context.environment(name) for name in (host.lease_host, stack.remote_client))
     cpus = sorted(cpu_set(target["allowed_cpus"]))
-    if series.fields.remote_client in (None, host.lease_host) or target["boot_id"] != peer["boot_id"] or len(cpus) < 2:
+    if target["boot_id"] != peer["boot_id"] or len(cpus) < 2:
         return [], []
     middle = len(cpus) // 2
     first, second = (",".join(map(str, half)) for half in (cpus[:middle], cpus[middle:]))
@@ -72,5 +178,16 @@ def _separate_cpus(context: Context, series: Series) -> tuple[list[str], list[st
     return [call("use_cpus", first)] * (host.lease_host == host.name), [call("use_cpus", second)]
 
 
+def _file_mount(parameter: str) -> str:
+    return f"{names.MOUNT_DIR}/files/{parameter}"
+
+
+def _moved(port: str, distance: int) -> str:
+    number, _, protocol = port.partition("/")
+    return f"{int(number) + distance}/{protocol}"
+
+
 def _shell_value(value: object) -> str:
+    if isinstance(value, dict):
+        return json.dumps(value)
     return str(value).lower() if isinstance(value, bool) else str(value)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Generator, Iterable, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -26,9 +26,15 @@ Steps = Generator[Step, Reply, T]
 @dataclass(frozen=True)
 class Part:
     host: str
-    call: str
+    # A function, where it depends on the replies to earlier steps.
+    call: str | Callable[[], str]
     # Runs even after an earlier part has failed.
     is_cleanup: bool = False
+
+    @property
+    def text(self) -> str:
+        call = self.call if isinstance(self.call, str) else self.call()
+        return call if self.is_cleanup else f'[ "$failed" ] || {call} || failed=yes'
 
 
 def by_host(parts: Iterable[Part]) -> list[list[Part]]:
@@ -46,9 +52,8 @@ def toolbox_shell(host: Host, toolbox: str) -> tuple[str, ...]:
 
 
 def make_step(host: Host, toolbox: str, parts: Sequence[Part], variables: Mapping[str, object], timeout: float) -> Step:
-    calls = [part.call if part.is_cleanup else f'[ "$failed" ] || {part.call} || failed=yes' for part in parts]
     given = {"busybox": busybox_path(host, toolbox), "lease_dir": host.lease_dir, "failed": "", **variables}
     given["supervisor"] = library("sweep") + library("supervisor")
-    calls = ["count_swapping swap.before", *calls, "count_swapping swap.after"]
-    text = compose(("lease", "sweep", "process", "machine"), given, calls)
+    calls = ["count_swapping swap.before", *(part.text for part in parts), "count_swapping swap.after"]
+    text = compose(("lease", "sweep", "process", "machine", "data_sets"), given, calls)
     return Step(host.name, Script(text, timeout, toolbox_shell(host, toolbox)))

@@ -62,6 +62,14 @@ class Provider(ABC):
         """A trial's call that fails unless just the wanted guests run."""
 
     @abstractmethod
+    def halt(self, domain: str, seconds: int) -> str:
+        """A trial's call that shuts a running guest down in good order, or fails."""
+
+    @abstractmethod
+    def boot(self, domain: str, first: str) -> str:
+        """A trial's call that powers a halted guest on. The command `first` runs at the last moment before that."""
+
+    @abstractmethod
     def survey(self, domains: Collection[str] = ()) -> Steps[Survey]:
         """The host, and the details of these guests."""
 

@@ -27,6 +27,12 @@ class Libvirt(Provider):
     def check(self, wanted: Collection[str]) -> str:
         return self._in_trial(call("check_guests", " ".join(wanted)))
 
+    def halt(self, domain: str, seconds: int) -> str:
+        return self._in_trial(call("halt_guest", domain, seconds))
+
+    def boot(self, domain: str, first: str) -> str:
+        return self._in_trial(f"{call('boot_guest', domain)} {first}")
+
     def survey(self, domains: Collection[str] = ()) -> Steps[Survey]:
         reply = yield from self._run(call("survey", *domains))
         facts = reply.facts

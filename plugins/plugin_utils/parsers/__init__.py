@@ -17,7 +17,24 @@ __all__ = ["TOOLS", "Metric", "ParseError", "check_options", "parse", "parse_fil
 
 _MODULES = {"json": "json_metrics", "sqlite": "sqlite"} | {
     tool: tool
-    for tool in "bonnie command dd fio iozone iperf3 jmeter linpack netperf phoronix scimark startup stream sysbench wrk ycsb".split()
+    for tool in [
+        "bonnie",
+        "command",
+        "dd",
+        "fio",
+        "iozone",
+        "iperf3",
+        "jmeter",
+        "linpack",
+        "netperf",
+        "phoronix",
+        "scimark",
+        "startup",
+        "stream",
+        "sysbench",
+        "wrk",
+        "ycsb",
+    ]
 }
 TOOLS = tuple(sorted(t for t, module in _MODULES.items() if Path(__file__).with_name(f"{module}.py").exists()))
 

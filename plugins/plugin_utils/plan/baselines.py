@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
@@ -11,12 +12,12 @@ from .clients import client_of
 from .inventory import Inventory
 from .model import Stack, Workload
 from .place import Given, Path
-from .stacks import FIELD_KEYS, Request, idle_fields, read_field
+from .stacks import FIELD_KEYS, LIKE_GUESTS, Request, idle_fields, read_field
 
 # The values that each field of a baseline may have. Only a group of targets gives more than one.
 Wanted = dict[str, frozenset[Any]]
-# The best of some stacks for each machine and client, where _ANY stands for whichever.
-Best = dict[tuple[object, object], Stack]
+# The best of some stacks for each machine, client and number of instances, where _ANY stands for whichever.
+Best = dict[tuple[object, ...], Stack]
 
 _ANY = object()
 _ENGINE_FIELDS = ("storage_driver", "cpus", "memory", "engine_args")
@@ -52,21 +53,24 @@ class Baselines:
             )
         if asked:
             return next(iter(asked))
-        return self._resolve(stack, general) if general else self._fitting({})[self._machine(stack), stack.client]
+        if general:
+            return self._resolve(stack, general)
+        return self._fitting({})[self._machine(stack), stack.client, stack.instances]
 
     def _resolve(self, stack: Stack, override: Given) -> Stack:
         if isinstance(override.value, str) and override.value in self._own:
             return self._own[override.value]
         wanted = self._read(override)
-        best, machine = self._fitting(wanted), self._machine(stack)
-        nearest_first: list[tuple[object, object]] = [(machine, stack.client), (_ANY, stack.client)]
-        if "client" in wanted:
-            # A local client against a remote one measures the wire, so that must be asked for.
-            nearest_first = [(machine, stack.client), (machine, _ANY), (_ANY, stack.client), (_ANY, _ANY)]
+        best = self._fitting(wanted)
+        # A local client against a remote one measures the wire, and six instances are other work than one.
+        # So those must be asked for.
+        clients, counts = ((getattr(stack, key), *[_ANY] * (key in wanted)) for key in ("client", "instances"))
+        nearest_first = itertools.product((self._machine(stack), _ANY), clients, counts)
         found = next((best[place] for place in nearest_first if place in best), None)
         if found is None:
+            same = "client" if all(stack.instances == other.instances for other in best.values()) else "instances"
             override.refuse(
-                f"no stack that runs '{self._workload.name}'{' with the same client' * bool(best)} fits this baseline "
+                f"no stack that runs '{self._workload.name}'{f' with the same {same}' * bool(best)} fits this baseline "
                 f"for {stack.name}. Add one, or give `baseline` on the stacks that it is meant for."
             )
         return found
@@ -82,9 +86,9 @@ class Baselines:
         if key not in self._best:
             best = self._best[key] = {}
             for stack in (stack for stack in self._own.values() if self._fits(stack, wanted)):
-                for machine in (self._machine(stack), _ANY):
-                    best.setdefault((machine, stack.client), stack)
-                    best.setdefault((machine, _ANY), stack)
+                own = (self._machine(stack), stack.client, stack.instances)
+                for place in itertools.product(*((value, _ANY) for value in own)):
+                    best.setdefault(place, stack)
         return self._best[key]
 
     def _fits(self, stack: Stack, wanted: Wanted) -> bool:
@@ -118,7 +122,7 @@ def _read_fields(override: Given, inventory: Inventory) -> Wanted:
     for key, given in override.fields(FIELD_KEYS).items():
         choices = read_field(key, given, inventory)
         is_group = key in ("target", "client") and not isinstance(given.value, list)
-        if len(choices) > 1 and not is_group:
+        if (len(choices) > 1 and not is_group) or LIKE_GUESTS in choices[0]:
             given.refuse("a baseline takes one value here.")
         wanted |= {field: frozenset(choice[field] for choice in choices) for field in choices[0]}
     return wanted

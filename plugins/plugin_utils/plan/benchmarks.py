@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import hashlib
+import json
 import math
 import shlex
 from collections.abc import Iterable
@@ -20,11 +22,11 @@ from .place import Given
 
 DESCRIPTOR_KEYS = (
     *("toolbox", "parser", "suite", "headline", "axes", "server_on", "ports", "drop_caches"),
-    *("seconds", "memory", "disk", "parameters", "checks"),
+    *("seconds", "memory", "disk", "parameters", "checks", "data", "parser_options", "image", "times_start"),
 )
-PHASES = ("start", "ready", "measure")
+RULES = ("is_size", "is_duration", "is_file", "is_script", "least", "most", "smoke", "when")
 
-Value = int | float | bool | str
+Value = int | float | bool | str | dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -51,15 +53,22 @@ class Parameter:
             return given.number(least, most)
         if kind == "bool":
             return given.boolean()
-        return "" if given.value == "" else given.text()
+        if kind == "dict":
+            return given.mapping()
+        return "" if given.value == "" else given.text(has_lines=self.rule("is_script", False))
 
     def shrink(self, value: Value) -> Value:
         """The value at smoke scale."""
-        return min(value, self.read(self.rules["smoke"])) if "smoke" in self.rules else value
+        if "smoke" not in self.rules:
+            return value
+        ceiling = self.read(self.rules["smoke"])
+        return min(value, ceiling) if isinstance(value, int | float) and isinstance(ceiling, int | float) else ceiling
 
     def spell(self, value: Value) -> str:
         if isinstance(value, bool):
             return str(value).lower()
+        if isinstance(value, dict) or "\n" in str(value):
+            return "#" + hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:8]
         if isinstance(value, str):
             # Quoted where it holds a space, so that two workloads never share a name.
             return shlex.quote(value)
@@ -86,9 +95,8 @@ class Benchmark:
             for option, spec in options.items()
         }
         rules = self.descriptor["parameters"].fields(specs) if "parameters" in self.descriptor else {}
-        valid = ("is_size", "is_duration", "least", "most", "smoke", "when")
         return {
-            name: Parameter(spec, rules[name].fields(valid) if name in rules else {}) for name, spec in specs.items()
+            name: Parameter(spec, rules[name].fields(RULES) if name in rules else {}) for name, spec in specs.items()
         }
 
     @property
@@ -96,10 +104,13 @@ class Benchmark:
         """The role's variables, which replace its defaults."""
         return [f"{self.role.name}_{name}" for name in self.parameters]
 
-    def scripts(self, has_server: bool) -> dict[str, str]:
+    def scripts(self, has_server: bool, has_data: bool) -> dict[str, str]:
+        """By phase, each with common.sh before it."""
+        files = {path.stem: path for path in (self.role / "files").glob("*.sh")}
+        phases = [*["load"] * has_data, *["start", "ready"] * has_server, *files.keys() & {"warm_up"}, "measure"]
         try:
-            phases = PHASES if has_server else ("measure",)
-            return {phase: (self.role / "files" / f"{phase}.sh").read_text() for phase in phases}
+            common = files["common"].read_text() if "common" in files else ""
+            return {phase: common + (self.role / "files" / f"{phase}.sh").read_text() for phase in phases}
         except OSError as error:
             raise LabError(f"{error.filename}: {error.strerror}.") from error
 
@@ -127,8 +138,13 @@ def evaluate(given: Given, parameters: dict[str, Value]) -> Given:
     def fill(value: Any) -> Any:
         if isinstance(value, list):
             return [fill(item) for item in value]
+        if isinstance(value, dict):
+            return {key: fill(item) for key, item in value.items()}
         if not (isinstance(value, str) and "{{" in value):
             return value
+        # Jinja would read a text such as "1.10" or "[1]" as Python.
+        if (name := value.removeprefix("{{").removesuffix("}}").strip()) in parameters:
+            return parameters[name]
         result = _template(value).render(parameters)
         # StrictUndefined raises only when it is used.
         return str(result) if isinstance(result, Undefined) else result

@@ -73,7 +73,8 @@ def _comparisons(group: list[Series]) -> Iterator[tuple[str, str]]:
             continue
         machine = ", on another machine" * (baseline.machine != series.machine)
         client = ", with another client" * (baseline.fields.client != series.fields.client)
-        yield series.stack, f"against {baseline.stack}{machine}{client}"
+        instances = ", with other instances" * (baseline.fields.instances != series.fields.instances)
+        yield series.stack, f"against {baseline.stack}{machine}{client}{instances}"
 
 
 def _changes(host: Host, needs: HostNeeds) -> Iterator[str]:
@@ -85,7 +86,8 @@ def _changes(host: Host, needs: HostNeeds) -> Iterator[str]:
             yield f"Starts a private Docker daemon, its data in {host.data_dir}."
     elif needs.daemons or host.guest:
         yield "Installs Docker if it is missing, and starts it if it is stopped. Brings its own Python if need be."
-    yield f"Unpacks the toolbox {', '.join(needs.toolboxes)} in {host.state_dir}/{names.TOOLBOX_DIR}."
+    toolboxes = (f"made of {needs.images[name]}" if name in needs.images else name for name in needs.toolboxes)
+    yield f"Unpacks the toolbox {', '.join(toolboxes)} in {host.state_dir}/{names.TOOLBOX_DIR}."
     for daemon in needs.daemons:
         objects = ", ".join(_docker_objects(daemon))
         if daemon.storage_driver:
@@ -93,6 +95,13 @@ def _changes(host: Host, needs: HostNeeds) -> Iterator[str]:
         else:
             yield f"Adds to Docker: {objects}."
     yield f"Writes benchmark data in {host.data_dir}/{names.WORK_DIR}, and a lease in {host.lease_dir}."
+    if needs.files:
+        yield f"Gets a copy of {', '.join(needs.files.values())}."
+    if count := len(needs.data_sets):
+        yield (
+            f"Loads {count} data set{'s' * (count != 1)} there, at most {approximate_size(needs.loaded)} at a time, "
+            "and removes each after its last trial."
+        )
     if needs.drops_caches and host.allow_disruption:
         yield "Drops the page cache before disk trials."
     elif needs.drops_caches and not host.has_private_docker:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -122,21 +122,60 @@ class Stack:
     cpus: float | None = None
     memory: int | None = None
     engine_args: str | None = None
+    instances: int = 1
+    # Several guests that the instances are dealt over, `target` first.
+    spread: tuple[str, ...] = ()
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> Stack:
+        return replace(cls(**stored), spread=tuple(stored.get("spread", ())))
+
+    @property
+    def targets(self) -> tuple[str, ...]:
+        return self.spread or (self.target,)
+
+    @property
+    def instance_targets(self) -> list[str]:
+        return [self.targets[index % len(self.targets)] for index in range(self.instances)]
 
     @property
     def name(self) -> str:
-        parts = [self.target, self.runtime, self.storage, self.storage_driver, self.network, self.remote_client]
+        parts = [
+            "+".join(self.targets),
+            self.runtime,
+            self.storage,
+            self.storage_driver,
+            self.network,
+            self.remote_client,
+        ]
         parts += [f"cpus={self.cpus:g}"] if self.cpus else []
         parts += [f"memory={spell_size(self.memory)}"] if self.memory else []
-        return "/".join(filter(None, [*parts, self.engine_args]))
+        parts += [self.engine_args, f"instances={self.instances}" if self.instances > 1 else None]
+        return "/".join(filter(None, parts))
 
     @property
     def remote_client(self) -> str | None:
         return None if self.client == LOCAL else self.client
 
     def memory_for(self, workload: Workload) -> int:
-        """On a tmpfs, a workload's files are memory too."""
+        """Of one instance. On a tmpfs, a workload's files are memory too."""
         return workload.memory + (workload.disk if self.storage == "tmpfs" else 0)
+
+    def disk_for(self, workload: Workload) -> int:
+        """Of one instance."""
+        return 0 if self.storage == "tmpfs" else workload.disk
+
+
+@dataclass(frozen=True)
+class DataSet:
+    """What a workload loads once on each target. Workloads whose data is the same have the same key."""
+
+    key: str
+    # The names of the parameters that it depends on.
+    parameters: list[str]
+    size: int
+    seconds: float
+    time_limit: float
 
 
 @dataclass(frozen=True)
@@ -157,6 +196,27 @@ class Workload:
     memory: int
     disk: int
     time_limit: float
+    data: DataSet | None = None
+    parser_options: dict[str, Any] = field(default_factory=dict)
+    # The digest of each parameter that names a file on the controller.
+    files: dict[str, str] = field(default_factory=dict)
+    # The container image that its toolbox is made from.
+    image: str | None = None
+    # What it times the start of: "stack", or "guest", which is the stack where there is no guest.
+    times_start: str | None = None
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> Workload:
+        return replace(cls(**stored), data=DataSet(**stored["data"]) if stored.get("data") else None)
+
+    def boots(self, target: Host) -> bool:
+        return self.times_start == "guest" and target.is_guest
+
+    @property
+    def port_span(self) -> int:
+        """How far each instance's ports lie from those of the one before."""
+        numbers = [int(port.partition("/")[0]) for port in self.ports]
+        return max(numbers) - min(numbers) + 1 if numbers else 0
 
 
 @dataclass(frozen=True)
@@ -169,11 +229,6 @@ class Series:
     machine: str
     stage: str
     fields: Stack
-
-    @property
-    def peer(self) -> str:
-        """The host at the other end of a benchmark that has a server."""
-        return self.fields.remote_client or self.fields.target
 
 
 @dataclass(frozen=True)
@@ -200,6 +255,7 @@ class Plan:
     notes: list[str] = field(default_factory=list)
     # Whether each machine is reset between its workloads.
     reset: bool = False
+    max_failed_pct: float = 1
 
     @property
     def trial_count(self) -> int:
@@ -218,7 +274,7 @@ class Plan:
 
     def hosts_of(self, series: Series) -> list[Host]:
         """Every host that a trial runs a step on, the target first."""
-        sides = [self.hosts[series.fields.target], self.hosts[series.peer]]
+        sides = [self.hosts[name] for name in (*series.fields.targets, series.fields.remote_client) if name]
         return list(dict.fromkeys([*sides, *(self.hosts[host.lease_host] for host in sides)]))
 
     def guests_of(self, host: str) -> list[Host]:
@@ -242,8 +298,8 @@ class Plan:
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Plan:
         parts: dict[str, Any] = {
-            "workloads": [Workload(**workload) for workload in stored["workloads"]],
-            "series": [Series(**series | {"fields": Stack(**series["fields"])}) for series in stored["series"]],
+            "workloads": [Workload.from_json(workload) for workload in stored["workloads"]],
+            "series": [Series(**series | {"fields": Stack.from_json(series["fields"])}) for series in stored["series"]],
             "hosts": {name: Host.from_json(host) for name, host in stored["hosts"].items()},
         }
         return cls(**{key: value for key, value in stored.items() if key != "trial_count"} | parts)

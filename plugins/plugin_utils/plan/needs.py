@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from .model import Host, Plan, Series, guests_on
+from .model import DataSet, Host, Plan, Series, guests_on
 
 T = TypeVar("T")
 
@@ -15,7 +16,9 @@ SERVER_START_SECONDS = 0.2
 ENGINE_SECONDS = 0.05
 # Pausing a guest takes no time. One with all of the host's memory is restored from disk, and saved again.
 GUEST_SWITCH_SECONDS = 15
-TOOLBOX_BYTES = 140 << 20
+COPY_BYTES_PER_SECOND = 300e6
+TOOLBOX_BYTES = {"core": 140 << 20}
+OTHER_TOOLBOX_BYTES = 400 << 20
 
 
 @dataclass
@@ -30,6 +33,9 @@ class DaemonNeeds:
 @dataclass
 class HostNeeds:
     toolboxes: list[str] = field(default_factory=list)
+    # By family, the container images that workloads name; and by digest, the paths of their files.
+    images: dict[str, str] = field(default_factory=dict)
+    files: dict[str, str] = field(default_factory=dict)
     daemons: list[DaemonNeeds] = field(default_factory=list)
     drops_caches: bool = False
     has_remote_client: bool = False
@@ -38,13 +44,17 @@ class HostNeeds:
     # Each set of the lab's own guests here that one trial needs running.
     together: list[list[str]] = field(default_factory=list)
     memory: int = 0
+    # What the largest trial writes to the storage under test.
     data: int = 0
+    # The keys of the data sets that are loaded here, and the most that they take at one time.
+    data_sets: list[str] = field(default_factory=list)
+    loaded: int = 0
 
     @property
     def disk(self) -> int:
-        """One trial's data, each toolbox, and each daemon's image of it."""
-        copies = len(self.toolboxes) + sum(len(daemon.toolboxes) for daemon in self.daemons)
-        return self.data + copies * TOOLBOX_BYTES
+        """The data sets, one trial's data, each toolbox, and each daemon's image of it."""
+        copies = [*self.toolboxes, *(family for daemon in self.daemons for family in daemon.toolboxes)]
+        return self.loaded + self.data + sum(TOOLBOX_BYTES.get(family, OTHER_TOOLBOX_BYTES) for family in copies)
 
 
 def needs_by_host(plan: Plan) -> dict[str, HostNeeds]:
@@ -57,18 +67,49 @@ def needs_by_host(plan: Plan) -> dict[str, HostNeeds]:
         for host in hosts:
             _include(needs[host.name].toolboxes, workload.toolbox)
             _include(needs[host.name].together, sorted(guest.name for guest in guests_on(host.name, hosts)))
-        target = needs[stack.target]
-        target.has_remote_client |= bool(stack.remote_client)
-        target.memory = max(target.memory, stack.memory_for(workload))
-        target.data = max(target.data, 0 if stack.storage == "tmpfs" else workload.disk)
-        for name in (stack.target, plan.hosts[stack.target].lease_host):
-            needs[name].drops_caches |= workload.drop_caches
-        if stack.runtime == "docker":
-            daemon = _daemon(target, plan.hosts[stack.target].daemon(stack.storage_driver), stack.storage_driver)
-            _include(daemon.toolboxes, workload.toolbox)
-            _include(daemon.storage, stack.storage)
-            _include(daemon.networks, stack.network)
+            if workload.image:
+                needs[host.name].images[workload.toolbox] = workload.image
+            if host.name in (*stack.targets, stack.remote_client):
+                needs[host.name].files |= {sha: str(workload.parameters[key]) for key, sha in workload.files.items()}
+        for name, count in Counter(stack.instance_targets).items():
+            target = needs[name]
+            target.has_remote_client |= bool(stack.remote_client)
+            target.memory = max(target.memory, count * stack.memory_for(workload))
+            target.data = max(target.data, count * stack.disk_for(workload))
+            for cached in (name, plan.hosts[name].lease_host):
+                needs[cached].drops_caches |= workload.drop_caches
+            if stack.runtime == "docker":
+                daemon = _daemon(target, plan.hosts[name].daemon(stack.storage_driver), stack.storage_driver)
+                _include(daemon.toolboxes, workload.toolbox)
+                _include(daemon.storage, stack.storage)
+                _include(daemon.networks, stack.network)
+    for name, uses in _data_set_uses(plan).items():
+        needs[name].data_sets = list(dict.fromkeys(data.key for data in uses))
+        needs[name].loaded = _most_at_once(uses)
     return needs
+
+
+def _data_set_uses(plan: Plan) -> dict[str, list[DataSet]]:
+    """By target, in the order of the workloads."""
+    uses: dict[str, list[DataSet]] = {}
+    for series in plan.series:
+        if data := plan.workload(series).data:
+            for name in set(series.fields.instance_targets):
+                uses.setdefault(name, []).append(data)
+    return uses
+
+
+def _most_at_once(uses: list[DataSet]) -> int:
+    """A data set stays from its first use to its last."""
+    last = {data.key: position for position, data in enumerate(uses)}
+    present: dict[str, int] = {}
+    most = 0
+    for position, data in enumerate(uses):
+        present[data.key] = data.size
+        most = max(most, sum(present.values()))
+        if last[data.key] == position:
+            del present[data.key]
+    return most
 
 
 def lab_links(plan: Plan, host: Host) -> dict[str, Any]:
@@ -91,7 +132,8 @@ def estimated_seconds(plan: Plan, series: Series) -> float:
     server = SERVER_START_SECONDS if workload.server_on else 0
     guest = plan.hosts[series.fields.target].guest
     switch = GUEST_SWITCH_SECONDS if guest and guest.memory is None else 0
-    return workload.seconds + container + server + switch + ENGINE_SECONDS
+    copies = series.fields.instances * workload.data.size / COPY_BYTES_PER_SECOND if workload.data else 0
+    return workload.seconds + container + server + switch + copies + ENGINE_SECONDS
 
 
 def estimated_run_seconds(plan: Plan) -> float:
@@ -100,6 +142,8 @@ def estimated_run_seconds(plan: Plan) -> float:
     for series in plan.series:
         for machine in {host.machine for host in plan.hosts_of(series)}:
             busy[machine] = busy.get(machine, 0) + plan.rounds * estimated_seconds(plan, series)
+    for name, uses in _data_set_uses(plan).items():
+        busy[plan.hosts[name].machine] += sum({data.key: data.seconds for data in uses}.values())
     return max(busy.values())
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import json
 import math
 import re
 from collections.abc import Collection, Mapping
@@ -71,12 +72,21 @@ class Given:
         if count > MOST_COMBINATIONS:
             self.refuse(f"the lists multiply to {count:,} {what}, and a plan holds at most {MOST_COMBINATIONS:,}.")
 
-    def text(self) -> str:
+    def mapping(self) -> dict[str, Any]:
+        """As run.json will hold it."""
+        self.fields()
+        try:
+            return dict(json.loads(json.dumps(self.value, allow_nan=False)))
+        except (TypeError, ValueError):
+            self.expected("a mapping of plain texts and numbers")
+
+    def text(self, has_lines: bool = False) -> str:
         if isinstance(self.value, bool | float | date):
             self.refuse(f"expected text, and YAML read this as {self.value}. Put it in quotes.")
         if not isinstance(self.value, str | int) or not str(self.value).strip():
             self.expected("text")
-        if re.search(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", str(self.value)):
+        checked = re.sub(r"[\n\t]", "", str(self.value)) if has_lines else str(self.value)
+        if re.search(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", checked):
             self.refuse(f"{self.value!r} holds a control character.")
         return str(self.value)
 

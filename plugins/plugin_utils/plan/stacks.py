@@ -14,6 +14,7 @@ from .clients import client_of, read_clients
 from .inventory import Inventory
 from .model import LOCAL, SUITES, Stack, Workload
 from .place import Given
+from .spread import read_spread
 
 RUNTIMES = ("native", "docker")
 STORAGE = ("layer", "volume", "bind", "data_container", "tmpfs")
@@ -21,7 +22,11 @@ NETWORKS = ("nat", "host", "macvlan")
 STORAGE_DRIVERS = ("default", "overlay2", "fuse-overlayfs", "btrfs", "zfs", "vfs", "overlay", "aufs", "devicemapper")
 
 _CONTAINER_KEYS = ("storage", "storage_driver", "network", "limits", "engine_args")
-FIELD_KEYS = ("target", "runtime", "client", *_CONTAINER_KEYS)
+_COMMON_KEYS = ("target", "runtime", "client", "instances")
+FIELD_KEYS = (*_COMMON_KEYS, *_CONTAINER_KEYS)
+MOST_INSTANCES = 256
+# As `limits`: the CPUs and memory of the guests on the target's machine.
+LIKE_GUESTS = "like_guests"
 
 # Options of `docker run` that would make the stack another than its name says, and what to use instead.
 _RESERVED_OPTIONS = {
@@ -43,7 +48,9 @@ class Request:
     baseline: Given | None
     entry: Given
 
-    def for_workload(self, workload: Workload) -> Stack:
+    def for_workload(self, workload: Workload, inventory: Inventory) -> Stack:
+        if workload.boots(inventory.hosts[self.stack.target]):
+            return Stack(self.stack.target, "native", instances=self.stack.instances, spread=self.stack.spread)
         nothing: dict[str, Any] = dict.fromkeys(idle_fields(workload))
         return replace(self.stack, **nothing)
 
@@ -53,22 +60,32 @@ def idle_fields(workload: Workload) -> list[str]:
     return [
         *(() if "storage" in workload.axes else ("storage", "storage_driver")),
         *(() if "network" in workload.axes or workload.server_on else ("network",)),
-        *(() if workload.server_on else ("client",)),
+        # A start is timed by one clock.
+        *(() if workload.server_on and not workload.times_start else ("client",)),
     ]
 
 
-def read_stacks(entries: Given, inventory: Inventory) -> list[Request]:
+def read_stacks(entries: Given, inventory: Inventory, most_instances: int) -> tuple[list[Request], list[str]]:
+    """Also says what was left out. Larger numbers of instances shrink to most_instances."""
     requests: list[Request] = []
+    left_out: list[str] = []
     for entry in entries.each():
-        _refuse_unsupported(entry.fields())
-        fields = entry.fields((*FIELD_KEYS, "instances", "suites", "baseline"), required=("target", "runtime"))
+        _refuse_misplaced(entry.fields())
+        required = ("runtime",) if "spread" in entry.fields() else ("target", "runtime")
+        fields = entry.fields((*FIELD_KEYS, "spread", "suites", "baseline"), required)
         suites = (
             tuple(suite.word(SUITES, "suite") for suite in fields["suites"].each()) if "suites" in fields else SUITES
         )
         axes = _read_axes(fields, inventory)
+        if "spread" in fields:
+            axes.insert(0, [one for item in fields["spread"].each() for one in read_spread(item, inventory, left_out)])
         entry.check_combinations(len(requests) + math.prod(len(choices) for choices in axes), "stacks")
-        requests += [Request(stack, suites, fields.get("baseline"), entry) for stack in _multiply(axes, inventory)]
-    return requests
+        for stack in _multiply(axes, inventory, entry):
+            shrunk = replace(stack, instances=most_instances) if stack.instances > most_instances else stack
+            requests.append(Request(shrunk, suites, fields.get("baseline"), entry))
+    if not requests:
+        entries.refuse(f"no stack is left. {' '.join(left_out)}")
+    return requests, left_out
 
 
 def read_field(key: str, given: Given, inventory: Inventory) -> list[dict[str, Any]]:
@@ -78,6 +95,7 @@ def read_field(key: str, given: Given, inventory: Inventory) -> list[dict[str, A
     readers: dict[str, Callable[[Given], list[Any]]] = {
         "target": lambda item: inventory.select(item, inventory.targets, "target"),
         "client": lambda item: read_clients(item, inventory),
+        "instances": lambda item: [item.integer(1, MOST_INSTANCES)],
         "runtime": lambda item: [_runtime(item)],
         "storage": lambda item: [item.word(STORAGE, "storage")],
         "network": lambda item: [item.word(NETWORKS, "network")],
@@ -95,14 +113,31 @@ def _read_axes(fields: dict[str, Given], inventory: Inventory) -> list[list[dict
     return list(axes.values())
 
 
-def _multiply(axes: list[list[dict[str, Any]]], inventory: Inventory) -> Iterator[Stack]:
+def _multiply(axes: list[list[dict[str, Any]]], inventory: Inventory, entry: Given) -> Iterator[Stack]:
     for choices in itertools.product(*axes):
         values: dict[str, Any] = {"storage": "layer", "network": "nat", "client": LOCAL}
         for choice in choices:
             values |= choice
-        values["client"] = client_of(values["target"], values["client"], inventory)
-        is_native = values["runtime"] == "native"
-        yield Stack(values["target"], "native", client=values["client"]) if is_native else Stack(**values)
+        client = client_of(values["target"], values["client"], inventory)
+        if {values["client"], client} & set(values.get("spread", ())):
+            entry.refuse("the client is one of the guests that the instances are spread over. Use client: local.")
+        values["client"] = client
+        if values["runtime"] == "native":
+            yield Stack(**{key: values[key] for key in (*_COMMON_KEYS, "spread") if key in values})
+        elif values.pop(LIKE_GUESTS, False):
+            yield from (Stack(**values | sizes) for sizes in _guest_sizes(values["target"], inventory, entry))
+        else:
+            yield Stack(**values)
+
+
+def _guest_sizes(target: str, inventory: Inventory, entry: Given) -> list[dict[str, Any]]:
+    """A guest with no size of its own gets all that the machine has, as does a container with no limit."""
+    machine = inventory.hosts[target].machine
+    guests = [host for host in inventory.hosts.values() if host.is_guest and host.machine == machine]
+    for unknown in (host for host in guests if not host.guest):
+        entry.refuse(f"limits: {LIKE_GUESTS} cannot know the size of {unknown.name}, which the lab did not make.")
+    sizes = dict.fromkeys((host.guest_or_fail.cpus, host.guest_or_fail.memory) for host in guests)
+    return [{"cpus": cpus and float(cpus), "memory": memory} for cpus, memory in sizes] or [{}]
 
 
 def _runtime(given: Given) -> str:
@@ -112,6 +147,8 @@ def _runtime(given: Given) -> str:
 
 
 def _limits(given: Given) -> list[dict[str, Any]]:
+    if given.value == LIKE_GUESTS:
+        return [{LIKE_GUESTS: True}]
     fields = {} if given.value is None else given.fields(("cpus", "memory"))
 
     def values(key: str, read: Callable[[Given], float]) -> list[float | None]:
@@ -156,11 +193,8 @@ def _engine_args(given: Given) -> str | None:
     return shlex.join(options) or None
 
 
-def _refuse_unsupported(fields: dict[str, Given]) -> None:
+def _refuse_misplaced(fields: dict[str, Given]) -> None:
     for key in (key for key in fields if key in ("cpus", "memory")):
         fields[key].refuse(f"write this as limits: {{{key}: {fields[key].value}}}.")
-    if "spread" in fields:
-        fields["spread"].refuse("this release cannot spread instances over guests. Name a `target`.")
-    for count in fields["instances"].each() if "instances" in fields else []:
-        if count.integer(1) != 1:
-            count.refuse("this release runs one instance at a time. Leave `instances` out.")
+    if "spread" in fields and "target" in fields:
+        fields["spread"].refuse("`spread` takes the place of `target`. Give one of them.")

@@ -4,19 +4,14 @@ from __future__ import annotations
 
 import itertools
 import math
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ..parsers import TOOLS
 from .benchmarks import Benchmark, Value, evaluate
-from .model import SUITES, Workload
+from .descriptors import DescriptorReader
+from .model import Workload
 from .place import Given
-
-AXES = ("storage", "network")
-# An emulated CPU does floating point hundreds of times slower than the one that the estimates assume.
-EMULATION = 10
 
 
 @dataclass(frozen=True)
@@ -25,8 +20,7 @@ class WorkloadReader:
     # Role variables such as bench_linpack_size, which replace the roles' defaults.
     variables: Mapping[str, Any]
     is_smoke: bool
-    time_limit: float | None
-    may_be_emulated: bool = False
+    descriptors: DescriptorReader
 
     def read(self, entries: Given) -> list[tuple[Workload, Given]]:
         """Each distinct workload, with the entry that first asked for it."""
@@ -34,6 +28,10 @@ class WorkloadReader:
         for entry, benchmark, choices in self._read_entries(entries):
             for workload in self._multiply(entry, benchmark, choices):
                 found.setdefault(repr((workload.benchmark, workload.parameters)), (workload, entry))
+        names: dict[str, Workload] = {}
+        for workload, entry in found.values():
+            if names.setdefault(workload.name, workload) is not workload:
+                entry.refuse(f"two different workloads would be called '{workload.name}'. Give each its own `name`.")
         return list(found.values())
 
     def _read_entries(self, entries: Given) -> list[tuple[Given, Benchmark, dict[str, list[Value]]]]:
@@ -56,7 +54,7 @@ class WorkloadReader:
             for name, variable in zip(benchmark.parameters, benchmark.variables, strict=True)
             if variable not in self.variables and benchmark.parameters[name].spec.get("default") is None
         ]
-        fields = entry.fields(["benchmark", *benchmark.parameters], required)
+        fields = entry.fields(dict.fromkeys(["benchmark", *benchmark.parameters, "name"]), required)
         choices = {}
         for (name, parameter), variable in zip(benchmark.parameters.items(), benchmark.variables, strict=True):
             given = entry.child(name, parameter.spec.get("default"))
@@ -67,6 +65,7 @@ class WorkloadReader:
 
     def _multiply(self, entry: Given, benchmark: Benchmark, choices: dict[str, list[Value]]) -> Iterator[Workload]:
         fields = entry.fields()
+        label = fields.pop("name").text() if "name" in fields and "name" not in benchmark.parameters else None
         unused = fields.keys() - {"benchmark"}
         defaults = {
             name: parameter.read(entry.child(name, parameter.spec.get("default")))
@@ -81,43 +80,14 @@ class WorkloadReader:
             if self.is_smoke:
                 parameters = {name: benchmark.parameters[name].shrink(value) for name, value in parameters.items()}
                 _check(entry, benchmark, parameters, "at smoke scale, which shrinks it: ")
-            named = {
-                name
+            words = (
+                f"{name}={benchmark.parameters[name].spell(value)}"
                 for name, value in parameters.items()
-                if name in fields or len(choices[name]) > 1 or value != defaults.get(name)
-            }
-            yield self._workload(benchmark, parameters, named)
+                if len(choices[name]) > 1 or (not label and (name in fields or value != defaults.get(name)))
+            )
+            yield self.descriptors.workload(" ".join([label or benchmark.name, *words]), benchmark, parameters, entry)
         for name in sorted(unused):
             fields[name].refuse(f"this has no effect here: it applies when {_condition(benchmark, name)}.")
-
-    def _workload(self, benchmark: Benchmark, parameters: dict[str, Value], named: set[str]) -> Workload:
-        def described(key: str, default: Any = None) -> Given:
-            return benchmark.describe(key, parameters, default)
-
-        def listed(key: str) -> list[Given]:
-            given = described(key)
-            return given.each() if given.value else []
-
-        words = [f"{name}={benchmark.parameters[name].spell(v)}" for name, v in parameters.items() if name in named]
-        seconds, server_on = described("seconds", 1).number(0, 10**9), described("server_on")
-        return Workload(
-            name=" ".join([benchmark.name, *words]),
-            benchmark=benchmark.name,
-            suite=described("suite").word(SUITES, "suite"),
-            headline=described("headline").text(),
-            parameters=parameters,
-            toolbox=described("toolbox", "core").text(),
-            parser=described("parser").word(TOOLS, "parser"),
-            axes=[axis.word(AXES, "axis") for axis in listed("axes")],
-            server_on=server_on.word(("target", "peer")) if server_on.value else None,
-            ports=[_port(port) for port in listed("ports")],
-            drop_caches=described("drop_caches", False).boolean(),
-            seconds=seconds,
-            memory=round(described("memory", 0).number(0, 1 << 60)),
-            disk=round(described("disk", 0).number(0, 1 << 60)),
-            # Generous, since the estimate knows nothing of the hardware, and a limit is only there to end a hang.
-            time_limit=self.time_limit or round(120 + 30 * seconds) * (EMULATION if self.may_be_emulated else 1),
-        )
 
 
 def _applicable(benchmark: Benchmark, values: dict[str, Value]) -> dict[str, Value]:
@@ -128,12 +98,6 @@ def _applicable(benchmark: Benchmark, values: dict[str, Value]) -> dict[str, Val
         for name, value in values.items()
         if "when" not in rules[name] or evaluate(rules[name]["when"], values).boolean()
     }
-
-
-def _port(given: Given) -> str:
-    if not re.fullmatch(r"[0-9]{1,5}/(tcp|udp)", given.text()):
-        given.expected("a port such as 5201/tcp")
-    return given.text()
 
 
 def _condition(benchmark: Benchmark, name: str) -> str:

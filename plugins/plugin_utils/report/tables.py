@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from ..overhead import Row
 from ..printable import printable
+from ..totals import FAIRNESS
 from .quantities import readable_percent, readable_quantities
 
 WIDTH = 100
@@ -28,7 +30,23 @@ def workload_tables(workload: str, baselines: Mapping[str, str], rows: list[Row]
     lines = []
     for metric in [headline] if headline in metrics else list(metrics):
         lines += ["", *_in_full(workload, baselines, metrics.pop(metric))]
-    return [*lines, *_in_brief(baselines, metrics)]
+    return [*lines, *_in_brief(baselines, metrics), *_instances(rows, headline)]
+
+
+def _instances(rows: list[Row], headline: str | None) -> Iterator[str]:
+    """The fairness of each stack that has several, and the range of their means. report.csv has each one."""
+    each: dict[str, list[Row]] = {}
+    for row in rows:
+        if headline and re.fullmatch(rf"instance_[0-9]+_{re.escape(headline)}", row["metric"]):
+            each.setdefault(row["stack"], []).append(row)
+    lines = [["instances of", "fairness", "least", "most"]]
+    for row in (row for row in rows if row["metric"] == FAIRNESS and row["stack"] in each):
+        means = [instance["mean"] for instance in each[row["stack"]]]
+        extremes = readable_quantities([min(means), max(means)], each[row["stack"]][0]["unit"])
+        lines.append([row["stack"], f"{row['mean']:.3f}", *extremes])
+    if len(lines) > 1:
+        yield ""
+        yield from _aligned(lines, "<>>>")
 
 
 def _in_full(workload: str, baselines: Mapping[str, str], rows: dict[str, Row]) -> Iterator[str]:

@@ -30,6 +30,8 @@ class Placement:
     toolbox: str
     # What a server listens on, as in 80/tcp.
     ports: Sequence[str] = ()
+    # Directories of the host, by their place below names.MOUNT_DIR. They are read-only.
+    mounts: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass

@@ -34,6 +34,7 @@ class Docker(Runtime):
             f"--name={self.placement.name}",
             f"--label={names.LABEL}=trial",
             *self._storage_options(),
+            *self._mount_options(),
             *self._network_options(),
             *(["--security-opt=seccomp=/proc/self/fd/3"] if self._has_our_profile else []),
             *([f"--cpus={stack.cpus}"] if stack.cpus else []),
@@ -77,7 +78,7 @@ class Docker(Runtime):
         if self.placement.stack.network != "nat":
             return []
         ports = {port.partition("/")[0] for port in self.placement.ports}
-        return [call("count_proxy_time", f"proxy.{moment}", self.address, *sorted(ports))]
+        return [call("count_proxy_time", self._proxy_fact(moment), self.address, *sorted(ports))]
 
     @property
     def listen_address(self) -> str:
@@ -151,6 +152,10 @@ class Docker(Runtime):
             "tmpfs": ["--tmpfs=/work:exec"],
         }[self.placement.stack.storage or "layer"]
 
+    def _mount_options(self) -> Iterator[str]:
+        mode = "ro,z" if self._daemon["selinux"] else "ro"
+        return (f"--volume={outside}:{inside}:{mode}" for inside, outside in self.placement.mounts.items())
+
     def _network_options(self) -> Iterator[str]:
         network = self.placement.stack.network or "none"
         yield f"--network={names.NETWORKS.get(network, network)}"
@@ -173,8 +178,12 @@ class Docker(Runtime):
             return "macvlan"
         if not seen.addresses:
             return "none"
-        relayed = int(facts.get("proxy.after", 0)) - int(facts.get("proxy.before", 0)) >= PROXY_TICKS
+        before, after = (int(facts.get(self._proxy_fact(moment), 0)) for moment in ("before", "after"))
+        relayed = after - before >= PROXY_TICKS
         return "relayed by docker-proxy, since the engine's NAT rules are missing" if relayed else "nat"
+
+    def _proxy_fact(self, moment: str) -> str:
+        return f"proxy.{moment}.{self.placement.name}"
 
 
 def _observed_cpus(seen: Seen) -> float | None:

@@ -16,7 +16,8 @@ class Native(Runtime):
         toolbox = environment["toolboxes"][self.placement.toolbox]["name"]
         root = f"{self.placement.host.state_dir}/{TOOLBOX_DIR}/{toolbox}"
         enter = (library("native"), "native", root, self._work_dir, environment["allowed_cpus"])
-        return call("exec", "unshare", "-m", root + BUSYBOX, "sh", "-c", *enter)
+        mounts = (path for inside, outside in self.placement.mounts.items() for path in (outside, inside))
+        return call("exec", "unshare", "-m", root + BUSYBOX, "sh", "-c", *enter, *mounts)
 
     def remove(self) -> str:
         return call("rm", "-rf", f"{self._work_dir}/{self.placement.name}")

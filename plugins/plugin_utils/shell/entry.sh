@@ -25,21 +25,42 @@ look_around() {
         $1 == "Seccomp:" { print "@seen seccomp", $2 }
         $5 == "/" || $5 == "/work" { point = $5; sub(/.* - /, ""); print "@seen mount", point, $1 }
     ' - /proc/self/stat /proc/self/status /proc/self/mountinfo
+} >&2
+
+# mark NAME: tells the controller when a phase began or ended.
+mark() {
+    # shellcheck disable=SC3028
+    echo "@$1 $EPOCHREALTIME" >&2
 }
 
-prepare() {
+enter() {
     # For sweep.sh. A container whose root is read-only has its engine to end it.
     true 2>/dev/null >"/tmp/.$name"
-    look_around >&2
     export PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin HOME=/tmp
     # shellcheck disable=SC1091
     . /.layercost/environment
     export LC_ALL=C
+    # A login allows 1024 open files, and Docker a million or more. Servers size their tables by that.
+    # shellcheck disable=SC3045
+    ulimit -n 65536 2>/dev/null || ulimit -n "$(ulimit -Hn)"
+    # The toolbox's own shell runs a benchmark, since BusyBox would put its applets before the real programs.
+    shell=/bin/sh
+    [ -x "$shell" ] || shell="/.layercost/busybox sh"
     # What a crash of the host left. Every other ending removes its own directory.
-    for old in "/work/layercost-"*"-$side"; do
-        [ ! -e "$old" ] || rm -rf "$old"
+    for old in /work/layercost-*; do
+        case $old in
+        "/work/${name%-"$side"}"-* | *\*) ;;
+        *) rm -rf "$old" 2>/dev/null ;;
+        esac
     done
     mkdir "/work/$name" && cd "/work/$name" || exit
+}
+
+# restore DIRECTORY: a copy of the data set. Neither stays in the page cache, so that every stack starts cold.
+restore() {
+    cp -a "$1/." . || exit
+    sync
+    [ ! -x /bin/dd ] || find "$1" . -type f -size +1024k -exec /bin/dd 'if={}' iflag=nocache count=0 status=none \;
 }
 
 use_cpus() {
@@ -53,38 +74,60 @@ settle() {
     sync
 }
 
-# The toolbox's own shell runs a benchmark, since BusyBox would put its applets before the real programs.
 begin() {
-    /bin/sh -c "$1" &
+    $shell -c "$1" &
     job=$!
     {
         sleep "$limit"
         echo @expired >&2
         kill -KILL "$job"
     } &
+    watchdog=$!
 }
 
-conclude() {
-    local status
-    wait "$job"
-    status=$?
+# Ends the shell if the job fails. The slot's `remove` then deletes its directory.
+await_job() {
+    wait "$job" || exit
+    kill "$watchdog" 2>/dev/null || :
+}
+
+leave() {
     cd / && rm -rf "/work/${name:?}"
-    return "$status"
 }
 
-# serve START READY
+# serve START READY [THEN]
 serve() {
     begin "$1"
-    until /bin/sh -c "$2" >/dev/null 2>&1; do
+    until usleep 10000 && $shell -c "$2" >/dev/null 2>&1; do
         kill -0 "$job" 2>/dev/null || break
-        usleep 10000
     done
+    ${3-}
     ! kill -0 "$job" 2>/dev/null || echo @ready >&2
-    conclude
+    await_job
+    leave
+}
+
+# warm_up SCRIPT
+warm_up() {
+    mark warming
+    begin "$1" >&2
+    await_job
+    mark warmed
 }
 
 # run MEASURE
 run() {
+    mark began
     begin "$1"
-    conclude
+    await_job
+    mark ended
+    leave
+}
+
+# load SCRIPT DIRECTORY: a data set has its name only once it is whole.
+load() {
+    begin "$1"
+    await_job
+    sync
+    mkdir -p "${2%/*}" && mv -T "/work/$name" "$2" && sync
 }

@@ -110,3 +110,28 @@ check_guests() {
         [ "$(state_of "$name")" = running ] || fail "The guest $name did not run to the end of the trial." || return
     done
 }
+
+# await_shutdown DOMAIN SECONDS
+await_shutdown() {
+    local left="$2"
+    while list_domains && [ "$(state_of "$1")" != shut ] && [ "$left" -gt 0 ]; do
+        # Again and again, since a guest that is still booting misses the button.
+        [ $((left % 10)) != 0 ] || v shutdown "$1" >/dev/null 2>&1
+        left=$((left - 1))
+        sleep 1
+    done
+}
+
+# halt_guest DOMAIN SECONDS: never by force, since the next boot would then repair its filesystems.
+halt_guest() {
+    await_shutdown "$1" "$2"
+    [ "$(state_of "$1")" = shut ] || fail "The guest $1 did not shut down within $2 s." || return
+    make_room "$1" "$1"
+}
+
+# boot_guest DOMAIN COMMAND...: the command runs at the last moment before it.
+boot_guest() {
+    local domain="$1"
+    shift
+    "$@" && attempt_to "start $domain" v start "$domain" && say "started.$domain" yes
+}

@@ -49,15 +49,9 @@ pause_guest() {
 
 # shut_down DOMAIN SPARED SECONDS
 shut_down() {
-    local left="$3"
     is_among "$(state_of "$1")" "running paused saved" || return 0
     start_guest "$1" "$2" || finish
-    while list_domains && [ "$(state_of "$1")" != shut ] && [ "$left" -gt 0 ]; do
-        # Again and again, since a guest that is still booting misses the button.
-        [ $((left % 10)) != 0 ] || v shutdown "$1" >/dev/null 2>&1
-        left=$((left - 1))
-        sleep 1
-    done
+    await_shutdown "$1" "$3"
     power_off "$1"
     say changed "$1"
 }

@@ -1,6 +1,7 @@
 # shellcheck shell=dash
 # Enters a toolbox with no container. It runs in a mount namespace of its own, so that these mounts
-# end with the trial. Arguments: the toolbox's root, the work directory, and the host's CPUs.
+# end with the trial. Arguments: the toolbox's root, the work directory, the host's CPUs, and pairs
+# of a directory and its place below /tmp.
 set -e
 # A controller under nice or taskset would hand that down to native runs, and not to containers.
 renice 0 -p $$
@@ -12,4 +13,12 @@ mount -o rbind /sys "$1/sys"
 mount -o rbind /dev "$1/dev"
 mount -t tmpfs tmpfs "$1/tmp"
 mount -o bind "$2" "$1/work"
-exec env -i "$1/.layercost/busybox" chroot "$1" /.layercost/busybox sh -s
+root=$1
+shift 3
+while [ $# -gt 0 ]; do
+    mkdir -p "$root$2"
+    mount -o bind "$1" "$root$2"
+    mount -o remount,bind,ro "$root$2"
+    shift 2
+done
+exec env -i "$root/.layercost/busybox" chroot "$root" /.layercost/busybox sh -s

@@ -136,3 +136,11 @@ observe_network() {
     ask "network.$1" "lacks the network $1" network inspect --format '{{.Driver}}' "$1"
     [ "$answer" = "$2" ] || abort "The network $1 has the driver $answer, not $2."
 }
+
+# observe_data_sets DIRECTORY KEY...: says how many KiB are loaded of these, and of all.
+observe_data_sets() {
+    local directory="$1" key
+    shift
+    say loaded.ours "$(for key; do du -sk "$directory/$key"-* 2>/dev/null; done | awk '{ sum += $1 } END { printf "%.0f", sum }')"
+    say loaded.all "$(du -sk "$directory" 2>/dev/null | awk '{ sum += $1 } END { printf "%.0f", sum }')"
+}

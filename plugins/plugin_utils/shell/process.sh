@@ -5,38 +5,90 @@
 
 slots=$lease_dir/processes
 
-# launch SIDE LIMIT COMMAND REMOVE ENTRY
+# launch SIDE LIMIT COMMAND REMOVE ENTRY [REST]: REST is the part of the entry script that waits for a release.
+# If it is empty, the command itself waits.
 launch() {
     slot=$slots/$attempt-$1
-    mkdir -p "$slot" && chmod 700 "$slot" &&
+    mkdir -p "$slot" && chmod 700 "$slot" && mkfifo "$slot/gate" "$slot/alive" &&
         printf '%s\n' "$3" >"$slot/command" &&
         printf '%s' "$4" >"$slot/remove" &&
         printf 'limit=%s\n%s' "$2" "$5" >"$slot/entry" &&
+        { [ $# -lt 6 ] || printf '%s' "$6" >"$slot/rest"; } &&
         : >"$slot/out" && : >"$slot/err" || fail "Cannot write to $slot." || return
     # The entry script keeps the limit. This later deadline is for a runtime that hangs.
-    setsid "$busybox" sh -c "$supervisor" supervisor "$slot" $(($2 + 30)) </dev/null >/dev/null 2>&1 &
+    setsid "$busybox" sh -c "$supervisor" supervisor "$slot" $(($2 + 30)) </dev/null >/dev/null 2>&1 \
+        3<>"$slot/gate" 4<>"$slot/alive" &
     echo $! >"$slot/pid"
 }
 
-# measure COMMAND REMOVE ENTRY
-measure() {
-    launch measure "$seconds_left" "$@" || return
-    wait $! 2>/dev/null
-    collect measure
+# start SIDE COMMAND REMOVE ENTRY [REST]
+start() {
+    local side="$1"
+    shift
+    launch "$side" "$seconds_left" "$@"
 }
 
-# start_server COMMAND REMOVE ENTRY
+# start_server SIDE COMMAND REMOVE ENTRY [REST]: it outlives its client.
 start_server() {
-    local give_up pause=2000
-    launch server $((seconds_left + 60)) "$@" || return
+    local side="$1"
+    shift
+    launch "$side" $((seconds_left + 60)) "$@"
+}
+
+# measure SIDE COMMAND REMOVE ENTRY: from its start to its output.
+measure() {
+    start "$@" || return
+    wait $! 2>/dev/null
+    collect "$1"
+}
+
+# await_mark SIDE MARK COMPLAINT
+await_mark() {
+    local slot="$slots/$attempt-$1" give_up pause=2000
     read_clock
     give_up=$((now + seconds_left))
-    until grep -q '^@ready' "$slot/err"; do
+    until grep -q "^@$2" "$slot/err"; do
         read_clock
-        [ ! -e "$slot/status" ] && [ "$now" -le "$give_up" ] || fail "The server did not come up." || return
+        if [ -e "$slot/status" ] || [ "$now" -gt "$give_up" ]; then
+            say stuck "$1"
+            fail "$3"
+            return
+        fi
         usleep "$pause"
         pause=$((pause < 500000 ? pause * 5 / 4 : pause))
     done
+}
+
+# release TIME SIDE...: they go on at that time of this host's clock, in microseconds, or at once.
+release() {
+    local side time="$1"
+    shift
+    for side; do
+        echo "$time" 1<>"$slots/$attempt-$side/gate"
+    done
+}
+
+# await_end SIDE: with no polling, which would disturb what is measured.
+await_end() {
+    local alive="$slots/$attempt-$1/alive"
+    # shellcheck disable=SC2094
+    cat 3<>"$alive" <"$alive" 3>&- >/dev/null
+}
+
+# note_start SIDE
+note_start() {
+    # shellcheck disable=SC3028
+    echo "@began $EPOCHREALTIME" >>"$slots/$attempt-$1/err"
+}
+
+# tell_start STARTED TIMER: adds to the output of one side when the other was started.
+tell_start() {
+    awk '$1 == "@began" { time = $2 } END { print "started", time, "s" }' "$slots/$attempt-$1/err" >>"$slots/$attempt-$2/out"
+}
+
+say_clock() {
+    # shellcheck disable=SC3028
+    say "$1" "$EPOCHREALTIME"
 }
 
 # collect SIDE: answers with a process's output and exit status, and ends it if it still runs.
@@ -46,7 +98,12 @@ collect() {
     [ ! -s "$slot/status" ] || read -r status <"$slot/status"
     [ ! -e "$slot/expired" ] || status=expired
     say "$1.status" "$status"
-    send "$1.out" <"$slot/out"
+    # shellcheck disable=SC2094
+    if [ -s "$slot/out" ] && [ "$(stat -c %s "$slot/out")" -gt 1000000 ]; then
+        gzip <"$slot/out" | send "$1.out.gz"
+    else
+        send "$1.out" <"$slot/out"
+    fi
     send "$1.err" <"$slot/err"
     end_process "$slot"
 }

@@ -59,3 +59,17 @@ remove_images() {
         done
     done
 }
+
+# unpack_files ARCHIVE SHA256 DIRECTORY: the user's own, with the tools of any toolbox.
+unpack_files() {
+    local busybox digest partial="$dir/.partial.$$"
+    for busybox in "$dir"/*/.layercost/busybox; do :; done
+    digest=$("$busybox" sha256sum "$1" 2>&1)
+    [ "${digest%% *}" = "$2" ] || abort "The files arrived damaged, or the host has no toolbox. $digest"
+    trap 'rm -rf "$partial"' EXIT
+    must "make $partial" mkdir -m 755 "$partial"
+    must "unpack the files in $dir" "$busybox" tar -x -f "$1" -C "$partial"
+    "$busybox" sync -f "$partial"
+    must "make ${3%/*}" mkdir -p "${3%/*}"
+    [ -d "$3" ] || must "name the files" mv "$partial" "$3"
+}

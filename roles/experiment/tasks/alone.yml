@@ -35,6 +35,8 @@
       delegate_to: "{{ __experiment_other }}"
   vars:
     toolbox_families: "{{ __experiment_alone.hosts[__experiment_other].toolboxes }}"
+    toolbox_workload_images: "{{ __experiment_alone.hosts[__experiment_other].images }}"
+    toolbox_files: "{{ __experiment_alone.hosts[__experiment_other].files.values() | list }}"
     toolbox_state_dir: "{{ __experiment_alone.hosts[__experiment_other].state_dir }}"
     toolbox_docker_hosts: []
   loop: "{{ __experiment_alone.hosts | difference([inventory_hostname]) }}"

@@ -4,6 +4,8 @@
     name: layercost.lab.toolbox
   vars:
     toolbox_families: "{{ experiment_host.toolboxes }}"
+    toolbox_workload_images: "{{ experiment_host.images }}"
+    toolbox_files: "{{ experiment_host.files.values() | list }}"
     toolbox_state_dir: "{{ experiment_host.state_dir }}"
     toolbox_docker_hosts: "{{ experiment_host.daemons | map(attribute='docker_host') }}"
 

@@ -10,5 +10,6 @@ __experiment_settings:
 __experiment_guest_contents: "{{ __experiment_guest_needs | to_json(sort_keys=true) | hash('sha256') }}"
 __experiment_guest_needs:
   toolboxes: "{{ hostvars[experiment_host.lease_host].toolbox_installed | default({}) | dict2items | selectattr('key', 'in', experiment_host.toolboxes) }}"
+  files: "{{ experiment_host.files | sort }}"
   daemons: "{{ experiment_host.daemons }}"
   macvlan: ["{{ experiment_host.macvlan_parent }}", "{{ experiment_host.macvlan_address }}", "{{ layercost_macvlan_gateway | default('') }}"]

@@ -9,6 +9,8 @@ toolbox_mirror: http://deb.debian.org/debian
 toolbox_repositories: {}
 toolbox_recipes: {}
 toolbox_images: {}
+toolbox_workload_images: {}
+toolbox_files: []
 toolbox_images_docker_host: unix:///var/run/docker.sock
 toolbox_python_requests: false
 toolbox_python_keep_own: false

@@ -51,6 +51,15 @@ argument_specs:
         description: Container images by family, used in place of the recipes.
         type: dict
         default: {}
+      toolbox_workload_images:
+        description: More of O(toolbox_images). An experiment sets this to the images that its workloads name.
+        type: dict
+        default: {}
+      toolbox_files:
+        description: Files and directories on the controller that benchmarks need, to be kept beside the toolboxes.
+        type: list
+        elements: str
+        default: []
       toolbox_images_docker_host:
         description: The daemon on the controller that has or pulls O(toolbox_images).
         type: str

@@ -1,12 +1,12 @@
 ---
 - name: Find or pull the user's image
   community.docker.docker_image_pull:
-    name: "{{ toolbox_images[__toolbox_family] }}"
+    name: "{{ __toolbox_images[__toolbox_family] }}"
     pull: not_present
     docker_host: "{{ toolbox_images_docker_host }}"
   register: __toolbox_image
   become: true
-  when: __toolbox_family in toolbox_images
+  when: __toolbox_family in __toolbox_images
 
 # Check mode asks without building, so that a warm cache needs no root on the controller.
 - name: Look for the toolbox in the cache

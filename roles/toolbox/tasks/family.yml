@@ -2,11 +2,11 @@
 - name: Check that the toolbox can be made
   ansible.builtin.assert:
     that:
-      - __toolbox_family in __toolbox_recipes or __toolbox_family in toolbox_images
+      - __toolbox_family in __toolbox_recipes or __toolbox_family in __toolbox_images
       - __toolbox_machine in __toolbox_architectures
     fail_msg: >-
       There is no toolbox '{{ __toolbox_family }}' for {{ __toolbox_machine }}.
-      Families: {{ __toolbox_recipes | union(toolbox_images) | sort | join(', ') }}.
+      Families: {{ __toolbox_recipes | union(__toolbox_images) | sort | join(', ') }}.
       Architectures: {{ __toolbox_architectures | join(', ') }}.
     quiet: true
 

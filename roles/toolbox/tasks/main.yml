@@ -14,6 +14,14 @@
       loop_control:
         loop_var: __toolbox_family
 
+    - name: Provide the user's files
+      layercost.lab.toolbox_file:
+        state_dir: "{{ toolbox_state_dir }}"
+        path: "{{ __toolbox_file }}"
+      loop: "{{ toolbox_files }}"
+      loop_control:
+        loop_var: __toolbox_file
+
 - name: Take the toolboxes away
   when: toolbox_state == 'absent'
   block:

@@ -30,6 +30,7 @@ __toolbox_shipped_repositories:
   conda-forge: https://conda.anaconda.org/conda-forge
 
 __toolbox_recipes: "{{ __toolbox_shipped_recipes | combine(toolbox_recipes, recursive=true, list_merge='append_rp') }}"
+__toolbox_images: "{{ toolbox_images | combine(toolbox_workload_images) }}"
 
 # From `uname -m` to Debian's names.
 __toolbox_architectures:

@@ -112,10 +112,10 @@ def test_result_is_dropped_when_the_lease_ran_out(make_lab):
 
 
 def test_raw_output_is_on_disk_before_it_is_parsed(make_lab, monkeypatch):
-    def crash(tool, text):
+    def crash(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(evidence, "parse", crash)
+    monkeypatch.setattr(evidence, "parse_file", crash)
     lab = make_lab()
     with pytest.raises(KeyboardInterrupt):
         lab.drive()
@@ -124,7 +124,7 @@ def test_raw_output_is_on_disk_before_it_is_parsed(make_lab, monkeypatch):
 
 
 def test_parser_that_crashes_fails_one_trial_and_not_the_run(make_lab, monkeypatch):
-    monkeypatch.setattr(evidence, "parse", lambda tool, text: 1 / 0)
+    monkeypatch.setattr(evidence, "parse_file", lambda *_: 1 / 0)
     lab = make_lab(rounds=2, retries=0)
     assert lab.drive()
     assert ["ZeroDivisionError" in entry["errors"][0] for entry in lab.journal] == [True, True]

@@ -78,11 +78,12 @@ class TestProcess:
         return any(not self.is_running(pid) or time.sleep(0.05) for _ in range(200))
 
     def test_output_and_status_come_back(self, shell):
-        reply = shell("a", call("measure", "sh -s", "", "echo $limit; echo bad >&2; exit 4"), seconds_left=9)
+        reply = shell("a", call("measure", "measure", "sh -s", "", "echo $limit; echo bad >&2; exit 4"), seconds_left=9)
         assert (reply.facts, reply.files) == ({"measure.status": "4"}, {"measure.out": b"9\n", "measure.err": b"bad\n"})
 
     def test_server_is_ended_by_a_later_step(self, shell):
-        shell("a", call("start_server", "sh -s", "", "sleep 60 & echo $!; echo @ready >&2; wait"), seconds_left=9)
+        start = call("start_server", "server", "sh -s", "", "sleep 60 & echo $!; echo @ready >&2; wait")
+        shell("a", start, "await_mark server ready late", seconds_left=9)
         reply = shell("a", "collect server")
         assert reply.facts == {"server.status": "running"}
         assert self.ends(int(reply.text("server.out")))

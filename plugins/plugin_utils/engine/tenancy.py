@@ -1,0 +1,122 @@
+"""Work on a trial's hosts: its parts, in order, under the leases of their machines and with their guests running."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Collection, Iterator, Sequence
+
+from ..errors import LabError
+from ..plan.model import Host
+from ..remote import Reply, Unreachable, call
+from .clocks import Clocks
+from .context import Context
+from .guest_arrangement import GuestArrangement
+from .leases import Queue
+from .steps import Part, Step, Steps, by_host, make_step
+from .transcript import Transcript
+
+# Beyond the time limit: what the later deadlines in shell/process.sh and their clean-up may take.
+GRACE_SECONDS = 180
+
+
+class Tenancy:
+    def __init__(
+        self, context: Context, hosts: Sequence[Host], name: str, transcript: Transcript, suspects: Collection[str]
+    ) -> None:
+        """suspects are other hosts of these machines, on which an interrupted trial may still run."""
+        self._context = context
+        self._name = name
+        self._transcript = transcript
+        self._suspects = suspects
+        lease_hosts: dict[str, str] = {}
+        for host in hosts:
+            lease_hosts.setdefault(host.machine, host.lease_host)
+        self._lease_hosts = [lease_hosts[machine] for machine in sorted(lease_hosts)]
+        self._queue = Queue(context.lease_wait, context.show)
+        self._guests = GuestArrangement(context, hosts)
+        self._deadline = math.inf
+        self.clocks = Clocks()
+        self.host_held_by_another: str | None = None
+
+    def run(self, work: Sequence[Part], time_limit: float) -> Steps[str | None]:
+        """Stops early, and returns its name, if a host lacks the data set. The leases then stay ours."""
+        transcript = self._transcript
+        groups, position = by_host(self._around(work, time_limit)), 0
+        while position < len(groups):
+            parts = [part for part in groups[position] if part.is_cleanup or not transcript.errors]
+            position += 1
+            if not parts or parts[0].host in transcript.unreachable:
+                continue
+            # The clock starts with the last lease, so waiting for a machine costs the trial nothing.
+            if position <= len(self._lease_hosts):
+                self._deadline = time.monotonic() + time_limit
+            reply = yield from self._ask(parts)
+            if "busy" in reply.facts:
+                self._wait_for_lease(parts[0].host, reply)
+                # From the top, which renews the leases that we already hold.
+                groups, position = by_host(self._around(work, time_limit)), 0
+                continue
+            transcript.add(parts[0].host, reply)
+            yield from self._await_started_guests(reply)
+            if "unloaded" in reply.facts:
+                return parts[0].host
+        return None
+
+    def _around(self, work: Sequence[Part], time_limit: float) -> Iterator[Part]:
+        # Long enough for every step to use all of its grace.
+        lease_seconds = round(time_limit) + GRACE_SECONDS * 2 + self._guests.seconds
+        for host in self._lease_hosts:
+            yield Part(host, call("take_lease", lease_seconds, self._queue.abandoned[host]))
+            yield Part(host, "reap")
+        yield from self._guests.before()
+        yield from (Part(host, "reap") for host in self._suspects)
+        yield from work
+        yield from self._guests.after()
+        # The host that we are on goes first, which saves a step.
+        for host in sorted(self._lease_hosts, key=lambda host: not work or host != work[-1].host):
+            yield Part(host, "release_lease", is_cleanup=True)
+
+    def _ask(self, parts: list[Part]) -> Steps[Reply]:
+        host, step = parts[0].host, self._step(parts)
+        sent = time.monotonic()
+        try:
+            reply = yield step
+        except Unreachable as error:
+            if host in self._suspects:
+                self._transcript.unreaped.add(host)
+            else:
+                self._transcript.add_silence(host, error)
+            return Reply()
+        self.clocks.read(host, reply.facts, sent, time.monotonic())
+        return reply
+
+    def _step(self, parts: list[Part]) -> Step:
+        host = self._context.plan.hosts[parts[0].host]
+        seconds_left = max(1, math.ceil(self._deadline - time.monotonic()))
+        owner = self._context.owner(host.machine, self._name)
+        variables = {"attempt": self._name, "owner": owner, "seconds_left": seconds_left}
+        # Every toolbox has the same BusyBox.
+        toolbox = next(iter(self._context.environment(host.name)["toolboxes"].values()))["name"]
+        return make_step(
+            host, toolbox, parts, variables, seconds_left + GRACE_SECONDS + self._guests.seconds * bool(host.hypervisor)
+        )
+
+    def _wait_for_lease(self, name: str, reply: Reply) -> None:
+        host = self._context.plan.hosts[name]
+        try:
+            self._queue.wait(host, self._context.owner(host.machine, self._name), reply.facts["busy"])
+        except LabError as error:
+            self._transcript.errors.append(str(error))
+            self._transcript.unreachable.add(name)
+            self.host_held_by_another = name
+
+    def _await_started_guests(self, reply: Reply) -> Steps[None]:
+        """A guest must not be measured while it boots, and a bridge may hold back a restored one's new port."""
+        started = time.monotonic()
+        try:
+            yield from self._guests.await_started(reply)
+        except LabError as error:
+            self._transcript.errors.append(str(error))
+        # Waking a guest costs the trial none of its time.
+        self._deadline += time.monotonic() - started + float(reply.facts.get("waited", 0))

@@ -1,0 +1,87 @@
+"""Whether a workload can run on a stack at all."""
+
+from __future__ import annotations
+
+import ipaddress
+from collections import Counter
+from collections.abc import Mapping
+
+from ..quantities import approximate_size
+from .clients import obstacle
+from .inventory import Inventory
+from .model import LOCAL, Host, Stack, Workload
+from .place import Given
+
+
+def check_stack(
+    hosts: Mapping[str, Host], inventory: Inventory, workload: Workload, stack: Stack, entry: Given
+) -> None:
+    """What holds for all workloads that have the same stacks."""
+    for name in stack.targets:
+        _check_boot(hosts[name], workload, stack, entry)
+        _check_target(hosts, inventory, hosts[name], workload, stack, entry)
+
+
+def check_fit(hosts: Mapping[str, Host], workload: Workload, stack: Stack, entry: Given) -> None:
+    """What depends on the workload's parameters."""
+    if stack.instances > 1 and workload.server_on and workload.ports:
+        if not isinstance(workload.parameters.get("port"), int):
+            entry.refuse(f"'{workload.name}' cannot run as several instances: its role has no parameter `port`.")
+        last = min(int(port.partition("/")[0]) for port in workload.ports) + workload.port_span * stack.instances - 1
+        if last > 65535:
+            entry.refuse(f"{stack.instances} instances of '{workload.name}' need ports up to {last}. Lower `port`.")
+    for name, count in Counter(stack.instance_targets).items():
+        if not (guest := hosts[name].guest):
+            continue
+        data_set = workload.data.size if workload.data else 0
+        sizes = {
+            "guest_memory": (count * stack.memory_for(workload), guest.memory),
+            "guest_disk_size": (count * stack.disk_for(workload) + data_set, guest.disk_size),
+        }
+        for variable, (needed, size) in sizes.items():
+            if size and needed > size:
+                entry.refuse(
+                    f"'{workload.name}' needs {approximate_size(needed)} on {name}"
+                    f"{f' for {count} instances' * (count > 1)}, whose {variable} is {approximate_size(size)}."
+                )
+
+
+def _check_boot(target: Host, workload: Workload, stack: Stack, entry: Given) -> None:
+    if workload.boots(target) and not target.guest:
+        entry.refuse(f"'{workload.name}' would restart {target.name}, which the lab did not make.")
+    if workload.boots(target) and (stack.instances > 1 or stack.spread):
+        entry.refuse(f"'{workload.name}' starts one guest at a time, so it takes no `instances` and no `spread`.")
+
+
+def _check_target(
+    hosts: Mapping[str, Host], inventory: Inventory, target: Host, workload: Workload, stack: Stack, entry: Given
+) -> None:
+    if stack.storage_driver and not target.has_private_docker:
+        entry.refuse(f"storage_driver needs a private daemon, and {target.name} is not in lab_local.")
+    if stack.storage_driver and stack.network not in (None, "host"):
+        entry.refuse(f"a daemon with its own storage_driver has only network: host, and '{workload.name}' needs one.")
+    if stack.network == "macvlan":
+        if not (target.macvlan_parent and target.macvlan_address):
+            entry.refuse(f"macvlan needs layercost_macvlan_parent and layercost_macvlan_address on {target.name}.")
+        if target.macvlan_address.partition("/")[0] == target.address:
+            entry.refuse(
+                f"the layercost_macvlan_address of {target.name} is the host's own. The container needs a free one."
+            )
+        if workload.server_on and not stack.remote_client:
+            entry.refuse("macvlan needs a remote client: a host cannot reach its own macvlan containers.")
+        if stack.instance_targets.count(target.name) > 1:
+            entry.refuse(f"macvlan has one address on {target.name}, and so room for one instance.")
+    if stack.network == "nat" and workload.server_on == "peer" and stack.client == LOCAL:
+        entry.refuse(
+            f"in '{workload.name}' the container would call its own host, which passes no NAT. "
+            "Give it a remote client, or network: host."
+        )
+    if stack.remote_client and (cause := obstacle(target.name, stack.remote_client, inventory)):
+        entry.refuse(f"{stack.remote_client} cannot reach {target.name}: {cause}")
+    if workload.server_on:
+        server = target if workload.server_on == "target" else hosts[stack.remote_client or target.name]
+        if ipaddress.ip_address(server.address or "").is_loopback and (stack.remote_client or stack.network == "nat"):
+            entry.refuse(
+                f"{server.name} has the loopback address {server.address}, which neither NAT nor another host reaches. "
+                "Set its layercost_lab_address."
+            )
