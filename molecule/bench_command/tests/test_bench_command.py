@@ -1,0 +1,130 @@
+"""The role, and through it what the engine does for every benchmark: data sets, instances and failed operations."""
+
+from pathlib import Path
+
+import pytest
+
+BOTH = {"target": "local", "runtime": ["native", "docker"]}
+RATE = {"rate": {"pattern": r"rate (\S+)", "unit": "ops/s", "better": "higher"}}
+
+
+def command(name, text, **more):
+    return {"benchmark": "command", "name": name, "command": text, **more}
+
+
+def trials_of(run, workload):
+    found = [trial for trial in run.trials if trial["workload"] == workload]
+    assert found
+    return found
+
+
+def values(trial):
+    return {metric["metric"]: metric["value"] for metric in trial["metrics"]}
+
+
+class TestDataSet:
+    def test_it_is_loaded_once_and_every_trial_starts_from_it(self, alone):
+        trials = alone().trials
+        assert ["load" in trial["phases"] for trial in trials] == [True] + [False] * 5
+        assert [values(trial)["number"] for trial in trials] == [42] * 6
+        assert len({values(trial)["witness"] for trial in trials}) == 1
+
+    def test_warm_up_is_not_timed(self, alone):
+        for trial in alone().trials:
+            assert 0.2 <= values(trial)["time"] <= trial["phases"]["measure"] + 0.001
+            assert trial["phases"]["warm_up"] >= 1
+            assert values(trial)["time"] < trial["seconds"] - 1
+
+    def test_nothing_of_it_stays(self, lab):
+        work = Path(lab["local"]["layercost_data_dir"], "layercost-work")
+        assert [*work.glob(".data/*"), *work.glob("layercost-*")] == []
+
+    def test_too_little_disk_is_refused_before_loading(self, play):
+        workloads = [command("huge", "true", load="true", disk="900t")]
+        playbook = play("benchmark", {"stacks": [BOTH], "workloads": workloads, "rounds": 1})
+        playbook.fails_with("A trial and its data set need")
+        assert playbook.run.trials == []
+
+
+class TestInstances:
+    @pytest.fixture(scope="class")
+    def run(self, play):
+        workloads = [
+            command(
+                "together",
+                'sleep 3; echo "rate $((LAYERCOST_INSTANCE * 100))"',
+                warm_up='sleep "$((LAYERCOST_INSTANCE - 1))"',
+                metrics=RATE,
+                headline="rate",
+            ),
+            command("uneven", 'sleep "0.$((LAYERCOST_INSTANCE * 3))"'),
+            command("one fails", "true", warm_up='[ "$LAYERCOST_INSTANCE" != 2 ] || { echo no way; exit 7; }'),
+        ]
+        experiment = {"stacks": [BOTH | {"instances": 3}], "workloads": workloads, "rounds": 1, "retries": 0}
+        return play("benchmark", experiment).fails_with("2 failed").run
+
+    def test_total_each_and_fairness(self, run):
+        for trial in trials_of(run, "together"):
+            found = values(trial)
+            assert [found[name] for name in ("rate", "instance_1_rate", "instance_3_rate")] == [600, 100, 300]
+            assert found["fairness"] == pytest.approx(6 / 7)
+
+    def test_barrier_waits_for_the_slowest_warm_up(self, run):
+        for trial in trials_of(run, "together"):
+            assert max(instance["began"] for instance in trial["instances"]) < 0.5
+
+    def test_little_overlap_is_flagged(self, run):
+        for trial in trials_of(run, "uneven"):
+            assert values(trial)["overlap_pct"] < 70
+            assert "little_overlap" in [flag["flag"] for flag in trial["flags"]]
+
+    def test_one_failure_fails_the_trial_and_frees_the_others(self, run, lab, docker):
+        for trial in trials_of(run, "one fails"):
+            assert trial["errors"] == ["The benchmark of instance 2 ended with exit status 7: no way"]
+        assert not docker.names("container", "label=layercost.lab=trial")
+        assert list(Path(lab["local"]["layercost_lease_dir"]).glob("processes/*")) == []
+
+
+class TestOutput:
+    @pytest.fixture(scope="class")
+    def run(self, play, lab, tmp_path_factory):
+        files = tmp_path_factory.mktemp("files") / "it's $(mine)"
+        files.mkdir()
+        (files / "rate.txt").write_text("rate 5835.85\n")
+        share = {"failed_pct": {"pattern": r"lost (\S+)", "unit": "%", "better": "none"}}
+        workloads = [
+            command("files", '! touch "$FILES/new"; cat "$FILES/rate.txt"', files=str(files), metrics=RATE),
+            command("image", "test -x /busybox && ! test -e /etc/debian_version", image=lab["local"]["lab_image"]),
+            command("long", "seq 400000; echo $LAYERCOST_PASSWORD; echo rate 7", metrics=RATE),
+            command("few lost", "echo lost 4.9", metrics=share),
+            command("many lost", "echo lost 5.1", metrics=share),
+            command("pipe", "false | cat"),
+            command("bad load", "true", load="echo out of seeds; exit 3"),
+        ]
+        experiment = {"stacks": [BOTH], "workloads": workloads, "rounds": 1, "retries": 0, "max_failed_pct": 5}
+        playbook = play("site", experiment, toolbox_images_docker_host=lab["local"]["layercost_docker_host"])
+        return playbook.fails_with("6 failed").run
+
+    def test_users_files_arrive(self, run):
+        assert [values(trial)["rate"] for trial in trials_of(run, "files")] == [5835.85] * 2
+
+    def test_image_with_no_shell_runs_natively_too(self, run):
+        assert [trial["status"] for trial in trials_of(run, "image")] == ["ok"] * 2
+
+    def test_long_output_arrives_whole_and_without_the_password(self, run):
+        for trial in trials_of(run, "long"):
+            assert run.raw(trial, "measure.out").split()[:400001] == [*map(str, range(1, 400001)), "********"]
+
+    def test_threshold_of_failed_operations(self, run):
+        assert [trial["status"] for trial in trials_of(run, "few lost")] == ["ok"] * 2
+        for trial in trials_of(run, "many lost"):
+            assert trial["errors"] == ["5.1% of the operations failed, and max_failed_pct allows 5%."]
+
+    def test_failure_within_a_pipe_gives_no_time(self, run):
+        assert [trial["metrics"] for trial in trials_of(run, "pipe")] == [[]] * 2
+
+    def test_load_that_fails_says_why_and_is_not_tried_for_every_trial(self, run):
+        trials = trials_of(run, "bad load")
+        for trial in trials:
+            assert trial["errors"] == ["Loading the data set on local ended with exit status 3: out of seeds"]
+        assert [(run.path / trial["raw"]).exists() for trial in trials] == [True, False]

@@ -1,0 +1,131 @@
+"""The output of the user's own command, with the time that it took, read by the user's own rules."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cache
+from typing import Any, get_args
+
+from ..errors import suggestion
+from .metric import Better, Metric, ParseError, higher, lower
+from .quantities import is_number, number
+from .reading import ending, find_one
+
+OPTIONS = ("metrics", "headline")
+TIME = "time"
+_KEYS = ("json", "pattern", "unit", "better", "scale")
+_PATH_STEP = r"\.([^.\[\]]+)|\[(-?[0-9]+)\]|\[\"([^\"]*)\"\]"
+# What the engine adds for several instances.
+_TAKEN = re.compile(rf"{TIME}|fairness|overlap_pct|instance_[0-9]+_.*")
+
+
+@dataclass(frozen=True)
+class _Rule:
+    name: str
+    unit: str
+    better: Better
+    scale: Decimal
+    pattern: re.Pattern[str] | None
+    path: str | None
+
+
+def check_options(metrics: object = None, headline: str = TIME) -> None:
+    names = [TIME, *(rule.name for rule in _rules(metrics))]
+    if headline not in names:
+        raise ParseError(f"the headline '{headline}' is none of the metrics. {suggestion(headline, names)}")
+
+
+def parse(text: str, metrics: object = None, headline: str = TIME) -> list[Metric]:
+    trailer = find_one(r"^layercost-command: (\d+) microseconds$", text, "the line with the command's time")
+    output = text[: trailer.start()]
+    document = cache(lambda: _document(output))
+    found = [lower(TIME, number(trailer[1], "the time", Decimal("1e-6")), "s")]
+    for rule in _rules(metrics):
+        word = _match(rule, rule.pattern, output) if rule.pattern else _follow(rule, document())
+        value = number(word, rule.name, rule.scale)
+        if rule.better == "none":
+            found.append(Metric(metric=rule.name, value=value, unit=rule.unit, better="none"))
+        else:
+            found.append((higher if rule.better == "higher" else lower)(rule.name, value, rule.unit))
+    return found
+
+
+def _rules(metrics: object) -> list[_Rule]:
+    if not isinstance(metrics, Mapping | None):
+        raise ParseError("metrics must be a mapping from each metric's name to its rule.")
+    return [_rule(str(name), rule) for name, rule in (metrics or {}).items()]
+
+
+def _rule(name: str, given: object) -> _Rule:
+    def refusal(cause: str) -> ParseError:
+        return ParseError(f"metrics.{name}: {cause}")
+
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", name) or _TAKEN.fullmatch(name):
+        raise refusal("choose another name, of letters, digits and underscores. The command's time is always there.")
+    if not isinstance(given, Mapping):
+        raise refusal("expected a mapping, as in {pattern: 'rate: (\\S+)', unit: ops/s, better: higher}.")
+    for key in (key for key in given if key not in _KEYS):
+        raise refusal(f"unknown key '{key}'. {suggestion(key, _KEYS)}")
+    if ("json" in given) == ("pattern" in given):
+        raise refusal("give either json or pattern.")
+    for key in ("json" if "json" in given else "pattern", "unit", "better"):
+        if not (isinstance(given.get(key), str) and given[key].strip()):
+            raise refusal(f"{key} must be given, as text.")
+    if given["better"] not in get_args(Better):
+        raise refusal(f"unknown direction '{given['better']}'. {suggestion(given['better'], get_args(Better))}")
+    scale = str(given.get("scale", 1))
+    if not is_number(scale) or Decimal(scale) <= 0:
+        raise refusal(f"scale must be a number above zero, not {scale}.")
+    try:
+        pattern = re.compile(given["pattern"], re.MULTILINE) if "pattern" in given else None
+    except re.error as error:
+        raise refusal(f"the pattern is no regular expression: {error}.") from None
+    if pattern and pattern.groups != 1:
+        raise refusal(f"the pattern needs one group in parentheses, around the number, and has {pattern.groups}.")
+    path = None if pattern else re.sub(r"^(?![.\[]|$)", ".", given["json"].removeprefix("$"))
+    if path and not re.fullmatch(f"(?:{_PATH_STEP})*", path):
+        raise refusal(f"'{given['json']}' is no path such as results[0].rate.")
+    return _Rule(name, given["unit"].strip(), given["better"], Decimal(scale), pattern, path)
+
+
+def _match(rule: _Rule, pattern: re.Pattern[str], output: str) -> str:
+    matches = list(pattern.finditer(output))
+    if len(matches) != 1 or matches[0][1] is None:
+        how = f"{len(matches)} times, so make it stricter." if len(matches) > 1 else f"nowhere. {ending(output)}"
+        raise ParseError(f"the pattern of {rule.name} matches {how}")
+    start, end = matches[0].span(1)
+    # A greedy `.*` before the group leaves it 5 of 835.85, and [0-9.]+ takes 1 of 1,250 and 2.5 of 2.5e6.
+    is_cut_before = re.search(r"([0-9][,.]?|[0-9][eE][-+]?|(?<!\w)[-.])$", output[max(start - 3, 0) : start])
+    if is_cut_before or re.match(r"[,.]?[0-9]|[eE][-+]?[0-9]", output[end : end + 3]):
+        around = output[max(start - 12, 0) : end + 12]
+        raise ParseError(f"the pattern of {rule.name} takes '{matches[0][1]}' out of a longer number, in {around!r}")
+    return matches[0][1]
+
+
+def _document(output: str) -> Any:
+    """The JSON that ends the output. Lines of other text may come before it."""
+    decoder = json.JSONDecoder(parse_float=Decimal, parse_int=Decimal)
+    for line in re.finditer(r"^[\[{]|\A\s*(?=[-0-9])", output, re.MULTILINE):
+        try:
+            return decoder.decode(output[line.start() :])
+        except (ValueError, RecursionError):
+            continue
+    raise ParseError(f"it does not end with a JSON document. {ending(output)}")
+
+
+def _follow(rule: _Rule, document: Any) -> str:
+    value = document
+    for step in re.finditer(_PATH_STEP, rule.path or ""):
+        key = step[1] or step[3]
+        if step[2] and isinstance(value, list) and -len(value) <= int(step[2]) < len(value):
+            value = value[int(step[2])]
+        elif not step[2] and isinstance(value, dict) and key in value:
+            value = value[key]
+        else:
+            hint = suggestion(key, value) if isinstance(value, dict) else ""
+            raise ParseError(f"the JSON has no {step.string[: step.end()].lstrip('.')} for {rule.name}. {hint}".strip())
+    return str(value)[:80]

@@ -1,0 +1,19 @@
+"""When layercost-answer was answered, and when the engine started what answered it."""
+
+from __future__ import annotations
+
+from decimal import Decimal
+
+from .metric import Metric, ParseError, lower
+from .reading import find_one
+
+
+def parse(text: str) -> list[Metric]:
+    find_one(r"^layercost-answer$", text, "the program's name")
+    answered, started = (
+        Decimal(find_one(rf"^{event} (\d+\.\d{{6}}) s$", text, f"the time at which it {event}")[1])
+        for event in ("answered", "started")
+    )
+    if answered <= started:
+        raise ParseError("the answer came before the start, so something else gave it, or the clock was set")
+    return [lower("time", float(answered - started), "s")]

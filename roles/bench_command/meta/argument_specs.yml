@@ -1,0 +1,60 @@
+---
+argument_specs:
+  main:
+    short_description: Time your own command, and read metrics from its output
+    description:
+      - Runs once on the play's host, and sets C(bench_command_samples).
+    options:
+      bench_command_command:
+        description: Shell for the toolbox's C(sh). Its standard output is what O(bench_command_metrics) read.
+        type: str
+        required: true
+      bench_command_load:
+        description: Shell that runs once on each target. Every trial starts with a copy of the files that it leaves.
+        type: str
+        default: ""
+      bench_command_warm_up:
+        description: Shell that runs before the command in every trial, and is not timed.
+        type: str
+        default: ""
+      bench_command_metrics:
+        description: For each metric's name, C(json) or C(pattern), C(unit), C(better), and optionally C(scale).
+        type: dict
+        default: {}
+      bench_command_headline:
+        description: The metric that stands for the workload.
+        type: str
+        default: time
+      bench_command_suite:
+        description: The suite that the workload counts in.
+        type: str
+        choices: [cpu, multicore, memory, disk, network, database, java, application, startup, idle]
+        default: cpu
+      bench_command_image:
+        description: A container image whose files every stack runs, in place of a toolbox.
+        type: str
+        default: ""
+      bench_command_toolbox:
+        description: The family of toolbox to run in, where there is no image.
+        type: str
+        default: core
+      bench_command_files:
+        description: A file or directory on the controller. Its read-only copy is at C($FILES).
+        type: str
+        default: ""
+      bench_command_uses_storage:
+        description: Whether the storage variants matter. They always do in the suites V(disk) and V(database).
+        type: bool
+        default: false
+      bench_command_uses_network:
+        description: Whether the command needs a network, and the network variants matter.
+        type: bool
+        default: false
+      bench_command_seconds:
+        description: A rough time of one trial, for the plan and the time limit.
+        type: raw
+        default: 10
+      bench_command_disk:
+        description: The most that one trial writes, the loaded files included.
+        type: raw
+        default: 1m

@@ -1,0 +1,3 @@
+#!/bin/sh
+set -eu
+exec layercost-answer serve "$LAYERCOST_LISTEN" "$LAYERCOST_SERVER" "$PARAM_PORT"

@@ -1,0 +1,15 @@
+---
+argument_specs:
+  main:
+    short_description: Measure the time from the start of a container or a guest to its first answer
+    description:
+      - Runs once on the play's host, and sets C(bench_startup_samples).
+    options:
+      bench_startup_boot_guests:
+        description: On a guest, time the guest's own boot in place of a process or a container in it.
+        type: bool
+        default: false
+      bench_startup_port:
+        description: The server listens on this TCP port, and the side that times it on the next one for UDP.
+        type: int
+        default: 22900
