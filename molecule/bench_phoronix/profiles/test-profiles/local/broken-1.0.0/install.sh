@@ -1,0 +1,3 @@
+#!/bin/sh
+echo "fatal error: libaio.h: No such file or directory"
+echo 1 >install-exit-status

@@ -1,0 +1,16 @@
+<?xml version="1.0"?>
+<PhoronixTestSuite>
+  <TestInformation>
+    <Title>Crash</Title>
+    <Description>Prints a figure, and fails from its second run on.</Description>
+    <ResultScale>Points</ResultScale>
+    <Proportion>HIB</Proportion>
+  </TestInformation>
+  <TestProfile>
+    <Version>1.0.0</Version>
+    <SupportedPlatforms>Linux</SupportedPlatforms>
+    <TestType>System</TestType>
+    <License>Free</License>
+    <Status>Verified</Status>
+  </TestProfile>
+</PhoronixTestSuite>

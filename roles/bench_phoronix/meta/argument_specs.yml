@@ -1,0 +1,60 @@
+---
+argument_specs:
+  main:
+    short_description: Run tests or suites with your own Phoronix Test Suite
+    description:
+      - Runs once on the play's host, and sets C(bench_phoronix_samples).
+    options:
+      bench_phoronix_source:
+        description: The directory of your Phoronix Test Suite, on the controller.
+        type: str
+        default: ""
+      bench_phoronix_profiles:
+        description: A directory on the controller with C(test-profiles), C(test-suites) and C(download-cache).
+        type: str
+        default: ""
+      bench_phoronix_test:
+        description: The names of tests or suites, with spaces between them.
+        type: str
+        default: ""
+      bench_phoronix_options:
+        description: Choices from the tests' menus, as in V(sqlite.cpu-threads=1). An option left out runs with all its entries.
+        type: str
+        default: ""
+      bench_phoronix_results:
+        description: How many results a trial must give.
+        type: int
+        default: 1
+      bench_phoronix_headline:
+        description: The name of one of several results. If empty, their geometric mean.
+        type: str
+        default: ""
+      bench_phoronix_runs:
+        description: How often each test runs in a trial.
+        type: int
+        default: 3
+      bench_phoronix_check_exit_status:
+        description: Fail if a test exits with another status than 0.
+        type: bool
+        default: true
+      bench_phoronix_suite:
+        description: The suite in the report. The storage axis applies to V(disk), V(database) and V(application).
+        type: str
+        choices: [cpu, multicore, memory, disk, database, java, application]
+        default: cpu
+      bench_phoronix_seconds:
+        description: Your estimate of one run of all the tests.
+        type: raw
+        default: 300
+      bench_phoronix_install_seconds:
+        description: Your estimate of the time that the tests take to install.
+        type: raw
+        default: 300
+      bench_phoronix_disk:
+        description: Your estimate of the space that the installed tests and their files need.
+        type: raw
+        default: 1g
+      bench_phoronix_memory:
+        description: Your estimate of the memory that the tests need.
+        type: raw
+        default: 256m

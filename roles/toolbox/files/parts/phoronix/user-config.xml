@@ -1,0 +1,50 @@
+<?xml version="1.0"?>
+<PhoronixTestSuite>
+  <Options>
+    <OpenBenchmarking>
+      <AnonymousUsageReporting>FALSE</AnonymousUsageReporting>
+      <AlwaysUploadSystemLogs>FALSE</AlwaysUploadSystemLogs>
+      <AllowResultUploadsToOpenBenchmarking>FALSE</AllowResultUploadsToOpenBenchmarking>
+    </OpenBenchmarking>
+    <General>
+      <!-- The cache would describe the native installation to a container. -->
+      <UsePhodeviCache>FALSE</UsePhodeviCache>
+      <ColoredConsole>FALSE</ColoredConsole>
+    </General>
+    <Modules>
+      <AutoLoadModules>layercost_guard</AutoLoadModules>
+    </Modules>
+    <Installation>
+      <SearchMediaForCache>FALSE</SearchMediaForCache>
+      <EnvironmentDirectory>/tmp/phoronix/installed-tests/</EnvironmentDirectory>
+      <CacheDirectory>/tmp/phoronix/download-cache/</CacheDirectory>
+    </Installation>
+    <Testing>
+      <SaveSystemLogs>FALSE</SaveSystemLogs>
+      <SaveInstallationLogs>FALSE</SaveInstallationLogs>
+      <SaveTestLogs>FALSE</SaveTestLogs>
+      <SleepTimeBetweenTests>1</SleepTimeBetweenTests>
+      <ResultsDirectory>/tmp/phoronix/test-results/</ResultsDirectory>
+      <AlwaysUploadResultsToOpenBenchmarking>FALSE</AlwaysUploadResultsToOpenBenchmarking>
+      <ShowPostRunStatistics>FALSE</ShowPostRunStatistics>
+    </Testing>
+    <TestResultValidation>
+      <DynamicRunCount>FALSE</DynamicRunCount>
+    </TestResultValidation>
+    <BatchMode>
+      <SaveResults>TRUE</SaveResults>
+      <OpenBrowser>FALSE</OpenBrowser>
+      <UploadResults>FALSE</UploadResults>
+      <PromptForTestIdentifier>FALSE</PromptForTestIdentifier>
+      <PromptForTestDescription>FALSE</PromptForTestDescription>
+      <PromptSaveName>FALSE</PromptSaveName>
+      <RunAllTestCombinations>FALSE</RunAllTestCombinations>
+      <Configured>TRUE</Configured>
+    </BatchMode>
+    <Networking>
+      <!-- If this were TRUE, PTS would not read the next setting, which turns off the internet and the local network. -->
+      <NoInternetCommunication>FALSE</NoInternetCommunication>
+      <NoNetworkCommunication>TRUE</NoNetworkCommunication>
+    </Networking>
+  </Options>
+</PhoronixTestSuite>
