@@ -17,10 +17,12 @@ export EXPERIMENT SCALE
 CHOICE = $(if $(value EXPERIMENT),-e 'layercost_experiment={{ lookup("env", "EXPERIMENT") }}' -e layercost_scale="$$SCALE")
 PLAYBOOK = scripts/playbook.sh -i inventories/local $(ARGS)
 WITH_GUEST = -i inventories/local_vm
+# These presets are about a guest, so `make run` and `make plan` add one for them.
+NEEDS_GUEST = $(filter density multilevel web,$(value EXPERIMENT))
 run run-vm plan reset teardown: export ANSIBLE_STDOUT_CALLBACK ?= layercost.lab.brief
 
 SCENARIOS = $(patsubst molecule/%/molecule.yml,%,$(wildcard molecule/*/molecule.yml))
-SLOW_SCENARIOS = docker_engine guest_alpine guest_cloud guest_coreos guest_crowd guest_rancheros \
+SLOW_SCENARIOS = docker_engine guest_alpine guest_cloud guest_coreos guest_crowd guest_rancheros guest_spread \
 	host_kvm host_kvm_install local_lab toolbox
 
 TEST_PACKAGES = busybox-static debian-archive-keyring dnsmasq-base dpkg-dev e2fsprogs gcc iproute2 iptables jq libc6-dev \
@@ -53,8 +55,9 @@ help: ## List these targets
 
 run: ## Set up, measure this computer, and report; EXPERIMENT=name or file, SCALE=full
 	@echo "$$AS_ROOT"
+	$(if $(NEEDS_GUEST),@echo "$$AS_ROOT_FOR_GUEST")
 	@scripts/setup.sh requirements.txt
-	@$(PLAYBOOK) $(CHOICE) layercost.lab.site
+	@$(PLAYBOOK) $(if $(NEEDS_GUEST),$(WITH_GUEST)) $(CHOICE) layercost.lab.site
 
 run-vm: ## The same, with a virtual machine beside it
 	@echo "$$AS_ROOT"
@@ -63,7 +66,7 @@ run-vm: ## The same, with a virtual machine beside it
 	@$(PLAYBOOK) $(WITH_GUEST) $(CHOICE) layercost.lab.site
 
 plan: setup ## Show what `make run` would measure and change
-	@ansible-playbook -i inventories/local $(ARGS) $(CHOICE) layercost.lab.plan
+	@ansible-playbook -i inventories/local $(ARGS) $(if $(NEEDS_GUEST),$(WITH_GUEST)) $(CHOICE) layercost.lab.plan
 
 reset: setup ## Bring the local lab back to the state just after provisioning
 	@$(PLAYBOOK) $(WITH_GUEST) layercost.lab.reset

@@ -70,8 +70,9 @@ def _check_fit(host: Host, needs: HostNeeds, environment: Environment) -> None:
     if host.address and host.address not in environment["addresses"]:
         found = ", ".join(environment["addresses"])
         raise LabError(f"It has no interface with the address {host.address}, only {found}. Set layercost_lab_address.")
-    if needs.memory > environment["memory"]:
-        needed, present = approximate_size(needs.memory), approximate_size(environment["memory"])
+    # A guest of the lab's may be overcommitted, since running out of memory there harms nothing else.
+    if (least := needs.instance_memory if host.guest else needs.memory) > environment["memory"]:
+        needed, present = approximate_size(least), approximate_size(environment["memory"])
         raise LabError(f"A trial needs {needed} of memory, and it has {present}.")
     for name, wanted in (host.tuning or {}).items():
         # What the kernel says now, since a service such as tuned may have changed it back.
@@ -124,6 +125,9 @@ def _flags(host: Host, needs: HostNeeds, environment: Environment, poll_seconds:
         yield flag("caches_not_dropped", detail)
     if not host.is_target:
         return
+    if needs.memory > environment["memory"]:
+        needed, present = approximate_size(needs.memory), approximate_size(environment["memory"])
+        yield flag("overcommitted", f"The instances on {host.name} may want {needed} of memory, and it has {present}.")
     if limits := ", ".join(f"{path} = {value}" for path, value in environment["inherited_limits"].items()):
         yield flag("native_limited", f"On {host.name}, native runs inherit limits that containers escape: {limits}.")
     if not host.is_guest and (platform != "metal" or environment["is_container"]):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from ..errors import suggestion
@@ -61,6 +61,11 @@ class Baselines:
         if isinstance(override.value, str) and override.value in self._own:
             return self._own[override.value]
         wanted = self._read(override)
+        for count in wanted.get("instances", frozenset()) - {stack.instances}:
+            # The question is then what more instances cost on this very stack.
+            twin = self._own.get(replace(stack, instances=count).name)
+            if twin and self._fits(twin, wanted):
+                return twin
         best = self._fitting(wanted)
         # A local client against a remote one measures the wire, and six instances are other work than one.
         # So those must be asked for.

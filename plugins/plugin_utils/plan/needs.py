@@ -43,7 +43,9 @@ class HostNeeds:
     guests: int = 0
     # Each set of the lab's own guests here that one trial needs running.
     together: list[list[str]] = field(default_factory=list)
+    # Of the largest trial, and of the largest single instance.
     memory: int = 0
+    instance_memory: int = 0
     # What the largest trial writes to the storage under test.
     data: int = 0
     # The keys of the data sets that are loaded here, and the most that they take at one time.
@@ -75,6 +77,7 @@ def needs_by_host(plan: Plan) -> dict[str, HostNeeds]:
             target = needs[name]
             target.has_remote_client |= bool(stack.remote_client)
             target.memory = max(target.memory, count * stack.memory_for(workload))
+            target.instance_memory = max(target.instance_memory, stack.memory_for(workload))
             target.data = max(target.data, count * stack.disk_for(workload))
             for cached in (name, plan.hosts[name].lease_host):
                 needs[cached].drops_caches |= workload.drop_caches

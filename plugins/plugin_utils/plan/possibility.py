@@ -35,14 +35,15 @@ def check_fit(hosts: Mapping[str, Host], workload: Workload, stack: Stack, entry
             continue
         data_set = workload.data.size if workload.data else 0
         sizes = {
-            "guest_memory": (count * stack.memory_for(workload), guest.memory),
+            # Several instances may overcommit a guest: to see what that costs can be the point.
+            "guest_memory": (stack.memory_for(workload), guest.memory),
             "guest_disk_size": (count * stack.disk_for(workload) + data_set, guest.disk_size),
         }
         for variable, (needed, size) in sizes.items():
             if size and needed > size:
                 entry.refuse(
-                    f"'{workload.name}' needs {approximate_size(needed)} on {name}"
-                    f"{f' for {count} instances' * (count > 1)}, whose {variable} is {approximate_size(size)}."
+                    f"'{workload.name}' needs {approximate_size(needed)} on {name}, "
+                    f"whose {variable} is {approximate_size(size)}."
                 )
 
 

@@ -97,7 +97,7 @@ def test_each_storage_driver_needs_a_daemon_with_its_own_image():
         DaemonNeeds(socket.format("default"), None, ["core"], ["layer", "bind"], ["nat"]),
         DaemonNeeds(socket.format("vfs"), "vfs", ["core"], ["layer", "bind"], []),
     ]
-    assert (needs["local"].disk, needs["client"].disk) == (GIB + 3 * TOOLBOX_BYTES, TOOLBOX_BYTES)
+    assert (needs["local"].disk, needs["client"].disk) == (GIB + 3 * TOOLBOX_BYTES["core"], TOOLBOX_BYTES["core"])
     assert "Starts another daemon with the storage driver vfs" in describe(planned)
 
 

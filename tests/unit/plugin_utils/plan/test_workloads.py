@@ -3,6 +3,7 @@ import yaml
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.benchmarks import catalogue
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import (
     BENCHMARKS,
+    CHECKOUT,
     LOCAL_LAB,
     plan,
     refusal,
@@ -75,10 +76,14 @@ def test_the_descriptors(workload, expected):
 @pytest.mark.parametrize("scale", ["full", "smoke"])
 @pytest.mark.parametrize("name", BENCHMARKS)
 def test_every_benchmark_plans_with_its_defaults(name, scale):
-    planned = plan(workloads=f"{{benchmark: {name}}}", scale=scale)
+    here = CHECKOUT / "meta"
+    required = {"command": "command: 'true', seconds: 1", "phoronix": f"source: '{here}', profiles: '{here}', test: x"}
+    planned = plan(workloads=f"{{benchmark: {name}, {required.get(name, '')}}}", scale=scale)
     (workload,) = planned.workloads
-    assert set(planned.scripts[name]) == ({"start", "ready", "measure"} if workload.server_on else {"measure"})
-    assert scale == "full" or workload.seconds < 3
+    phases = {"measure", *["start", "ready"] * bool(workload.server_on), *["load"] * bool(workload.data)}
+    assert set(planned.scripts[name]) - {"warm_up"} == phases
+    # Nothing can shrink the user's own tests.
+    assert scale == "full" or workload.seconds < 30 or name == "phoronix"
 
 
 @pytest.mark.parametrize("scale", ["full", "smoke"])

@@ -1,0 +1,68 @@
+import pytest
+from ansible_collections.layercost.lab.plugins.plugin_utils.parsers import ParseError, check_options, parse
+
+TRAILER = "\nlayercost-command: 1500000 microseconds\n"
+
+
+def read(output, **rule):
+    metrics = parse("command", output + TRAILER, {"metrics": {"x": {"unit": "s", "better": "none", **rule}}})
+    assert metrics[0] == {"metric": "time", "value": 1.5, "unit": "s", "better": "lower"}
+    return metrics[1]["value"]
+
+
+@pytest.mark.parametrize(
+    ("output", "rule", "value"),
+    [
+        ("rate: 5835.85 per second", {"pattern": r"rate: (\S+)"}, 5835.85),
+        ("took 442 us.", {"pattern": r"(\d+) us", "scale": "1e-6"}, 0.000442),
+        ("It is 2.5e6.", {"pattern": r"is ([0-9.]+e[0-9])"}, 2.5e6),
+        ("run-7: 3, 4", {"pattern": r"run-(\d+)"}, 7),
+        ('[info] go\n{"a": [{"b": 1}, {"b": 2.5}]}', {"json": "a[-1].b"}, 2.5),
+        ('{\n"p": {"99.9": "12"}\n}', {"json": '$.p["99.9"]'}, 12),
+        ("[3, 4]", {"json": "[1]"}, 4),
+    ],
+)
+def test_values(output, rule, value):
+    assert read(output, **rule) == value
+
+
+@pytest.mark.parametrize(
+    ("output", "rule", "cause"),
+    [
+        ("rate: 5835.85", {"pattern": r"rate.*([0-9.]+)"}, "out of a longer number"),
+        ("rate: 1,250", {"pattern": r"rate: ([0-9.]+)"}, "out of a longer number"),
+        ("rate: 2.5e6", {"pattern": r"rate: ([0-9.]+)"}, "out of a longer number"),
+        ("change: -3", {"pattern": r"([0-9]+)"}, "out of a longer number"),
+        ("rate: 1,250", {"pattern": r"rate: (\S+)"}, "'1,250', not a number"),
+        ("rate: 1\nrate: 2", {"pattern": r"rate: (\S+)"}, "matches 2 times"),
+        ("no such file", {"pattern": r"(\d+)"}, "matches nowhere. It ends with 'no such file'"),
+        ("rate: 0", {"pattern": r"(\d+)", "better": "higher"}, "nothing was measured"),
+        ('{"rate": 1}', {"json": "rat"}, "has no rat for x. Did you mean 'rate'?"),
+        ('{"a": [1]}', {"json": "a[1]"}, "has no a[1]"),
+        ('{"rate": NaN}', {"json": "rate"}, "not a number"),
+        ('{"rate": true}', {"json": "rate"}, "not a number"),
+        ('{"rate": 1', {"json": "rate"}, "does not end with a JSON document"),
+    ],
+)
+def test_refusals(output, rule, cause):
+    with pytest.raises(ParseError) as raised:
+        read(output, **rule)
+    assert cause in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    ("name", "rule", "cause"),
+    [
+        ("time", {"json": "a"}, "choose another name"),
+        ("x", {}, "either json or pattern"),
+        ("x", {"json": "a", "units": "s"}, "Did you mean 'unit'?"),
+        ("x", {"json": "a", "better": "more"}, "unknown direction"),
+        ("x", {"json": "a[b]"}, "is no path"),
+        ("x", {"json": "a", "scale": 0}, "above zero"),
+        ("x", {"pattern": "(a"}, "no regular expression"),
+    ],
+)
+def test_wrong_rules_are_refused_before_any_output(name, rule, cause):
+    with pytest.raises(ParseError) as raised:
+        check_options("command", {"metrics": {name: {"unit": "s", "better": "lower", **rule}}})
+    assert cause in str(raised.value)

@@ -1,0 +1,50 @@
+import pytest
+from ansible_collections.layercost.lab.plugins.plugin_utils.totals import combine, jain, overlap_pct
+
+
+def metrics(**values):
+    kinds = {"throughput": ("ops/s", "higher"), "order": ("count", "none"), "failed_pct": ("%", "none")}
+    kinds["retransmits"] = ("count", "lower")
+    return [
+        dict(zip(("metric", "value", "unit", "better"), (name, value, *kinds.get(name, ("s", "lower"))), strict=True))
+        for name, value in values.items()
+    ]
+
+
+def combined(headline, *instances):
+    return {metric["metric"]: metric["value"] for metric in combine(instances, headline)}
+
+
+def test_each_kind_of_metric_has_its_own_total():
+    fast = metrics(throughput=300, latency_mean=1, latency_p99=2, latency_max=9, retransmits=1, order=7, failed_pct=0)
+    slow = metrics(throughput=100, latency_mean=5, latency_p99=8, latency_max=8, retransmits=2, order=7, failed_pct=1)
+    assert combined("throughput", fast + metrics(only_here=1), slow) == {
+        "throughput": 400,
+        # Three requests of four took 1 s.
+        "latency_mean": 2,
+        "worst_latency_p99": 8,
+        "latency_max": 9,
+        "retransmits": 3,
+        "failed_pct": 0.25,
+        "instance_1_throughput": 300,
+        "instance_2_throughput": 100,
+        "fairness": 0.8,
+    }
+
+
+def test_times_are_averaged_and_their_fairness_is_that_of_the_rates():
+    found = combined("time", *(metrics(time=time) for time in (1, 1, 4)))
+    assert (found["time"], found["fairness"]) == (2, pytest.approx(jain([4, 4, 1])))
+
+
+@pytest.mark.parametrize(("shares", "index"), [([5, 5, 5], 1), ([9, 0, 0], 1 / 3), ([1, 2, 3], 6 / 7), ([0, 0], 1)])
+def test_jains_index(shares, index):
+    assert jain(shares) == pytest.approx(index)
+
+
+@pytest.mark.parametrize(
+    ("spans", "percent"),
+    [([(0, 10), (0, 10)], 100), ([(0, 10), (1, 11)], 90), ([(0, 10), (0, 5)], 50), ([(0, 1), (2, 3)], 0)],
+)
+def test_overlap(spans, percent):
+    assert overlap_pct(spans) == pytest.approx(percent)
