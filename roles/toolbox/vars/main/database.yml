@@ -1,3 +1,5 @@
 ---
 __toolbox_database:
-  packages: [mariadb-server-core, sysbench]
+  packages: [mariadb-client-core, mariadb-server-core, sysbench]
+  parts:
+    - "{{ __toolbox_parts }}/mariadb"

@@ -1,0 +1,44 @@
+---
+argument_specs:
+  main:
+    short_description: Measure MongoDB with YCSB's core workloads
+    description:
+      - Runs the server on the play's host and the client on the C(client) of C(layercost_stack), once, and sets C(bench_mongodb_samples).
+    options:
+      bench_mongodb_size:
+        description: The size of the data set, in records of 1 kB.
+        type: raw
+        default: 500MB
+      bench_mongodb_workload:
+        description: V(a) is half reads and half updates, V(b) 95% reads, V(c) only reads, and V(f) half reads and half read-modify-writes.
+        type: str
+        choices: [a, b, c, f]
+        default: a
+      bench_mongodb_threads:
+        description: The client's threads, each with a connection.
+        type: int
+        default: 8
+      bench_mongodb_cache_size:
+        description: The size of WiredTiger's cache.
+        type: raw
+        default: 1g
+      bench_mongodb_journal:
+        description: Whether each update waits until the journal is on disk.
+        type: bool
+        default: false
+      bench_mongodb_warm_up:
+        description: How long the same load runs before it is measured, as in V(0), V(30) or V(2m).
+        type: raw
+        default: 30
+      bench_mongodb_duration:
+        description: How long the test runs, unless O(bench_mongodb_operations) is set.
+        type: raw
+        default: 60
+      bench_mongodb_operations:
+        description: Run this many operations, however long they take. With V(0), run for O(bench_mongodb_duration).
+        type: int
+        default: 0
+      bench_mongodb_port:
+        description: The TCP port of the server.
+        type: int
+        default: 25000

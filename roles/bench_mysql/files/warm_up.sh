@@ -1,0 +1,17 @@
+#!/bin/sh
+set -eu
+
+# sysbench does not notice a query that finds nothing. The checksum shows in the log that trials start alike.
+last=$((PARAM_ROWS / PARAM_TABLES))
+found=$(sql "$LAYERCOST_SERVER" "SELECT MAX(id), SUM(CRC32(CONCAT(k, c, pad))) FROM sbtest$PARAM_TABLES WHERE id > $last - 100")
+if [ "${found%%[!0-9]*}" != "$last" ]; then
+    echo "mysql: the last table does not end at row $last" >&2
+    exit 1
+fi
+echo "Checksum of the last 100 rows: ${found##*[!0-9]}"
+
+# To sysbench, a time of 0 means for ever.
+# With the seed of measure.sh, that run would find its very rows cached, and write values that they already have.
+if [ "$PARAM_WARM_UP" -gt 0 ]; then
+    run_test "$PARAM_WARM_UP" 2
+fi

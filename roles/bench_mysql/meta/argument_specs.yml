@@ -1,0 +1,49 @@
+---
+argument_specs:
+  main:
+    short_description: Measure MariaDB's transactions with sysbench OLTP
+    description:
+      - Runs the server on the play's host and the client on the C(client) of C(layercost_stack), once, and sets C(bench_mysql_samples).
+    options:
+      bench_mysql_rows:
+        description: The rows of all tables together. A million take about 240 MB.
+        type: int
+        default: 1000000
+      bench_mysql_tables:
+        description: The tables that share the rows equally.
+        type: int
+        default: 1
+      bench_mysql_buffer_size:
+        description: The size of InnoDB's buffer pool.
+        type: raw
+        default: 512m
+      bench_mysql_log_size:
+        description: The size of InnoDB's redo log.
+        type: raw
+        default: 96m
+      bench_mysql_threads:
+        description: The client's threads, each with a connection.
+        type: int
+        default: 8
+      bench_mysql_test:
+        description: One of sysbench's OLTP scripts.
+        type: str
+        choices: [read_write, read_only, write_only, point_select, update_index, update_non_index]
+        default: read_write
+      bench_mysql_distribution:
+        description: How rows are picked. V(special) is sysbench's default, and favours a few rows.
+        type: str
+        choices: [special, uniform, gaussian, pareto]
+        default: special
+      bench_mysql_warm_up:
+        description: How long the same load runs before it is measured, as in V(0), V(30) or V(2m).
+        type: raw
+        default: 15
+      bench_mysql_duration:
+        description: How long the test runs, as in V(30) or V(2m).
+        type: raw
+        default: 30
+      bench_mysql_port:
+        description: The TCP port of the server.
+        type: int
+        default: 24000

@@ -1,0 +1,31 @@
+---
+parser: sysbench
+suite: database
+headline: throughput
+toolbox: database
+axes: [storage, network]
+server_on: target
+ports: ["{{ port }}/tcp"]
+data:
+  from: [rows, tables]
+  # While loading, there is also a redo log of 96 MB, and the index is sorted on disk.
+  size: "{{ rows * 300 + (160 + 12 * tables) * 2 ** 20 }}"
+  seconds: "{{ 5 + rows / 50000 }}"
+# Undo records and split pages take up to a few MB a second.
+disk: "{{ rows * 300 + log_size + (80 + 12 * tables + 4 * (warm_up + duration)) * 2 ** 20 }}"
+seconds: "{{ 1 + warm_up + duration }}"
+memory: "{{ buffer_size * 11 // 10 + (128 + 3 * threads) * 2 ** 20 }}"
+parameters:
+  rows: {least: 100, most: 2000000000, smoke: 10000}
+  tables: {least: 1, most: 500, smoke: 2}
+  buffer_size: {is_size: true, least: 16777216, most: 4398046511104, smoke: 32m}
+  log_size: {is_size: true, least: 8388608, most: 549755813888, smoke: 16m}
+  threads: {least: 1, most: 4096, smoke: 4}
+  warm_up: {is_duration: true, least: 0, most: 86400, smoke: 1}
+  duration: {is_duration: true, least: 1, most: 86400, smoke: 1}
+  port: {least: 1, most: 65535}
+checks:
+  - that: "{{ rows >= 100 * tables }}"
+    otherwise: rows counts all tables together, and each needs at least 100.
+  - that: "{{ buffer_size % 2 ** 20 == 0 and log_size % 2 ** 20 == 0 }}"
+    otherwise: InnoDB would round them, so write buffer_size and log_size with m or g, as in 128m.
