@@ -1,0 +1,20 @@
+---
+argument_specs:
+  main:
+    short_description: Measure writing to the disk, or digesting random bytes, with dd
+    description:
+      - Runs once on the play's host, and sets C(bench_dd_samples).
+    options:
+      bench_dd_test:
+        description: C(disk) writes zeros to a file and ends with fdatasync. C(cpu) pipes C(/dev/urandom) into md5sum.
+        type: str
+        choices: [disk, cpu]
+        default: disk
+      bench_dd_size:
+        description: How much is copied.
+        type: raw
+        default: 1g
+      bench_dd_block_size:
+        description: The size of each read and write.
+        type: raw
+        default: 1m

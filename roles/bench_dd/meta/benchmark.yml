@@ -1,0 +1,14 @@
+---
+parser: dd
+parser_options: {size: "{{ size }}"}
+suite: "{{ test }}"
+headline: throughput
+axes: "{{ ['storage'] if test == 'disk' else [] }}"
+drop_caches: "{{ test == 'disk' }}"
+# At 300 MB/s, and a microsecond for each block.
+seconds: "{{ size / 3e8 + size / block_size * 1e-6 }}"
+disk: "{{ size if test == 'disk' else 0 }}"
+memory: "{{ 16 * 2 ** 20 + block_size }}"
+parameters:
+  size: {is_size: true, least: 65536, most: 17592186044416, smoke: 64m}
+  block_size: {is_size: true, least: 512, most: 1073741824, smoke: 16m}

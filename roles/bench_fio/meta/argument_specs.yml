@@ -1,0 +1,45 @@
+---
+argument_specs:
+  main:
+    short_description: Measure one pattern of reads and writes with fio
+    description:
+      - Runs once on the play's host, and sets C(bench_fio_samples).
+    options:
+      bench_fio_pattern:
+        description: Sequential or random, and reading, writing or both.
+        type: str
+        choices: [read, write, readwrite, randread, randwrite, randrw]
+        default: randread
+      bench_fio_block_size:
+        description: The size of each read and write.
+        type: raw
+        default: 4k
+      bench_fio_size:
+        description: The size of each job's file, in whole MiB.
+        type: raw
+        default: 1g
+      bench_fio_jobs:
+        description: How many processes work at once.
+        type: int
+        default: 1
+      bench_fio_engine:
+        description: C(psync) makes one plain system call at a time.
+        type: str
+        choices: [libaio, psync]
+        default: libaio
+      bench_fio_depth:
+        description: How many requests each job keeps in flight, with C(libaio) and C(direct).
+        type: int
+        default: 16
+      bench_fio_direct:
+        description: Bypass the page cache.
+        type: bool
+        default: true
+      bench_fio_read_pct:
+        description: The share of reads, in C(readwrite) and C(randrw).
+        type: int
+        default: 50
+      bench_fio_duration:
+        description: How long the test runs, as in C(10) or C(2m).
+        type: raw
+        default: 10
