@@ -94,7 +94,7 @@ test-lab: setup-dev ## The slow scenarios, and `make run` and `make run-vm`, whi
 	for name in experiment $(SLOW_SCENARIOS); do scripts/molecule.sh $$name || exit; done
 	pytest tests/lab
 
-bench: setup-dev ## Measure the collection itself (as root); ONLY=engine, agreement or guests
+bench: setup-dev ## Measure the collection itself (as root); ONLY=engine, workloads, jmeter_log, agreement or guests
 	python -m bench $(if $(ONLY),--only $(ONLY))
 
 setup:

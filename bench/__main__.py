@@ -1,11 +1,11 @@
-"""`make bench`: what the engine and guests cost, and how we agree with hpcc. Run it on a quiet machine."""
+"""`make bench`: what the collection itself costs, and how we agree with hpcc. Run it on a quiet machine."""
 
 from __future__ import annotations
 
 import argparse
 from pathlib import Path
 
-from . import agreement, engine, guests
+from . import agreement, engine, guests, jmeter_log, workloads
 from .lab import Lab, temporary_lab
 
 
@@ -17,7 +17,13 @@ def agreement_with_hpcc(lab: Lab) -> None:
     agreement.main(TOOLBOX)
 
 
-PARTS = {"engine": engine.main, "agreement": agreement_with_hpcc, "guests": guests.main}
+PARTS = {
+    "engine": engine.main,
+    "workloads": workloads.main,
+    "jmeter_log": jmeter_log.main,
+    "agreement": agreement_with_hpcc,
+    "guests": guests.main,
+}
 TOOLBOX = Path("/var/lib/layercost-test/layercost-toolboxes/core")
 
 if __name__ == "__main__":

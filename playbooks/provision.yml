@@ -60,6 +60,7 @@
   vars:
     experiment_host: *host
     guest_together: "{{ hostvars['localhost'].experiment_plan.hosts[guest_host].together }}"
+    guest_least_disk_size: "{{ experiment_host.guest.disk_size }}"
   tasks:
     - name: Find out which guests fit in memory together
       ansible.builtin.import_role:

@@ -16,4 +16,4 @@ cat "$log"
 [ "$status" = 0 ]
 
 # It recovers a planted overhead, which needs a quiet machine. `make test-lab` runs all of it.
-PYTEST_ADDOPTS="-k 'not test_ssh and not test_interruptions'" scripts/molecule.sh experiment
+PYTEST_ADDOPTS="-k 'not test_ssh and not test_interruptions and not test_manual'" scripts/molecule.sh experiment

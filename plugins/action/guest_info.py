@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any, ClassVar
 
 from ..plugin_utils.adapter import HostAction
@@ -18,6 +18,7 @@ class ActionModule(HostAction):
     ARGUMENTS: ClassVar = {
         "among": {"type": "list", "elements": "str", "default": []},
         "together": {"type": "list", "elements": "list", "default": []},
+        "least_disk_size": {"type": "int", "default": 0},
     }
 
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
@@ -36,8 +37,10 @@ class ActionModule(HostAction):
         waves = room.capacity.waves({name: settings.memory or 0 for name, settings in sized.items()})
         number, wave = next((number, wave) for number, wave in enumerate(waves) if guest.name in wave)
         found, system = room.found(guest), system_of(guest.guest_or_fail)
+        own = sized[guest.name]
+        settings = replace(own, disk_size=max(own.disk_size, arguments["least_disk_size"]))
         return {
-            "settings": asdict(sized[guest.name]),
+            "settings": asdict(settings),
             "system": asdict(system),
             "provider": provider.name,
             "architecture": survey.architecture,
@@ -45,6 +48,6 @@ class ActionModule(HostAction):
             "wave": number,
             "beside": wave,
             "power": survey.states.get(domain, "absent"),
-            "differences": sorted(differences(sized[guest.name], found)) if found else [],
+            "differences": sorted(differences(settings, found)) if found else [],
             **{name: getattr(found, name, None) for name in ("birth", "definition", "contents")},
         }

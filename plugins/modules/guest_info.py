@@ -22,6 +22,10 @@ options:
     type: list
     elements: str
     default: []
+  least_disk_size:
+    description: Bytes that the data disk grows to, if C(guest_disk_size) is less.
+    type: int
+    default: 0
   together:
     description: Each set of those that must run at once, and so divide the host's memory.
     type: list

@@ -51,6 +51,9 @@ class Inventory:
         """Of a host in lab_local."""
         return self._own[name].optional("layercost_switch", _namespace) or DEFAULT_SWITCH
 
+    def has_disk_size(self, name: str) -> bool:
+        return self._own[name].has("guest_disk_size")
+
     def may_emulate(self, name: str) -> bool:
         host = self.hosts[name]
         return bool(host.guest) and self.hosts[host.lease_host].hypervisor_or_fail.allow_emulation

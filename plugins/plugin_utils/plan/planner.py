@@ -8,6 +8,7 @@ from typing import Any
 from .baselines import Baselines, read_baseline
 from .benchmarks import Benchmark
 from .descriptors import DescriptorReader
+from .guest_disks import with_room_for_data
 from .inventory import Inventory
 from .model import STAGE, Host, Plan, Series, Stack, Workload
 from .notes import notes
@@ -74,7 +75,7 @@ def make_plan(
             pairs[shape].append((stack, baselines.choose(stack, askers, fields.get("baseline")).name))
     for workload, _ in workloads:
         for stack, askers in tables[_shape(workload)].items():
-            check_fit(hosts, workload, stack, askers[0].entry)
+            check_fit(hosts, inventory, workload, stack, askers[0].entry)
     series = [
         Series(workload.name, stack.name, baseline, hosts[stack.target].machine, STAGE, stack)
         for workload, _ in workloads
@@ -84,7 +85,7 @@ def make_plan(
     used = dict.fromkeys(workload.benchmark for workload, _ in workloads)
     with_server = {workload.benchmark for workload, _ in workloads if workload.server_on}
     with_data = {workload.benchmark for workload, _ in workloads if workload.data}
-    return Plan(
+    plan = Plan(
         name=fields["name"].text(),
         scale=scale,
         indicative=fields["indicative"].boolean() or is_smoke,
@@ -99,6 +100,7 @@ def make_plan(
         reset=fields["reset"].boolean(),
         max_failed_pct=fields["max_failed_pct"].number(0, 100),
     )
+    return with_room_for_data(plan, inventory)
 
 
 def _read_fields(experiment: Given) -> dict[str, Given]:

@@ -22,7 +22,7 @@ def check_stack(
         _check_target(hosts, inventory, hosts[name], workload, stack, entry)
 
 
-def check_fit(hosts: Mapping[str, Host], workload: Workload, stack: Stack, entry: Given) -> None:
+def check_fit(hosts: Mapping[str, Host], inventory: Inventory, workload: Workload, stack: Stack, entry: Given) -> None:
     """What depends on the workload's parameters."""
     if stack.instances > 1 and workload.server_on and workload.ports:
         if not isinstance(workload.parameters.get("port"), int):
@@ -34,10 +34,11 @@ def check_fit(hosts: Mapping[str, Host], workload: Workload, stack: Stack, entry
         if not (guest := hosts[name].guest):
             continue
         data_set = workload.data.size if workload.data else 0
+        disk_size = guest.disk_size if inventory.has_disk_size(name) else None
         sizes = {
             # Several instances may overcommit a guest: to see what that costs can be the point.
             "guest_memory": (stack.memory_for(workload), guest.memory),
-            "guest_disk_size": (count * stack.disk_for(workload) + data_set, guest.disk_size),
+            "guest_disk_size": (count * stack.disk_for(workload) + data_set, disk_size),
         }
         for variable, (needed, size) in sizes.items():
             if size and needed > size:

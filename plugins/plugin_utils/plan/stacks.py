@@ -80,12 +80,12 @@ def read_stacks(entries: Given, inventory: Inventory, most_instances: int) -> tu
         if "spread" in fields:
             axes.insert(0, [one for item in fields["spread"].each() for one in read_spread(item, inventory, left_out)])
         entry.check_combinations(len(requests) + math.prod(len(choices) for choices in axes), "stacks")
-        for stack in _multiply(axes, inventory, entry):
+        for stack in _multiply(axes, inventory, entry, left_out):
             shrunk = replace(stack, instances=most_instances) if stack.instances > most_instances else stack
             requests.append(Request(shrunk, suites, fields.get("baseline"), entry))
     if not requests:
         entries.refuse(f"no stack is left. {' '.join(left_out)}")
-    return requests, left_out
+    return requests, list(dict.fromkeys(left_out))
 
 
 def read_field(key: str, given: Given, inventory: Inventory) -> list[dict[str, Any]]:
@@ -113,7 +113,9 @@ def _read_axes(fields: dict[str, Given], inventory: Inventory) -> list[list[dict
     return list(axes.values())
 
 
-def _multiply(axes: list[list[dict[str, Any]]], inventory: Inventory, entry: Given) -> Iterator[Stack]:
+def _multiply(
+    axes: list[list[dict[str, Any]]], inventory: Inventory, entry: Given, left_out: list[str]
+) -> Iterator[Stack]:
     for choices in itertools.product(*axes):
         values: dict[str, Any] = {"storage": "layer", "network": "nat", "client": LOCAL}
         for choice in choices:
@@ -125,18 +127,22 @@ def _multiply(axes: list[list[dict[str, Any]]], inventory: Inventory, entry: Giv
         if values["runtime"] == "native":
             yield Stack(**{key: values[key] for key in (*_COMMON_KEYS, "spread") if key in values})
         elif values.pop(LIKE_GUESTS, False):
-            yield from (Stack(**values | sizes) for sizes in _guest_sizes(values["target"], inventory, entry))
+            sizes = _guest_sizes(values["target"], inventory, entry, left_out)
+            yield from (Stack(**values | size) for size in sizes)
         else:
             yield Stack(**values)
 
 
-def _guest_sizes(target: str, inventory: Inventory, entry: Given) -> list[dict[str, Any]]:
+def _guest_sizes(target: str, inventory: Inventory, entry: Given, left_out: list[str]) -> list[dict[str, Any]]:
     """A guest with no size of its own gets all that the machine has, as does a container with no limit."""
     machine = inventory.hosts[target].machine
     guests = [host for host in inventory.hosts.values() if host.is_guest and host.machine == machine]
-    for unknown in (host for host in guests if not host.guest):
-        entry.refuse(f"limits: {LIKE_GUESTS} cannot know the size of {unknown.name}, which the lab did not make.")
-    sizes = dict.fromkeys((host.guest_or_fail.cpus, host.guest_or_fail.memory) for host in guests)
+    left_out += [
+        f"{entry.place}: no limits like {host.name}'s, since the lab did not make it. Write them out."
+        for host in guests
+        if not host.guest
+    ]
+    sizes = dict.fromkeys((host.guest.cpus, host.guest.memory) for host in guests if host.guest)
     return [{"cpus": cpus and float(cpus), "memory": memory} for cpus, memory in sizes] or [{}]
 
 

@@ -32,5 +32,6 @@ guest_domain_template: libvirt_domain.xml.j2
 guest_cache_dir: "{{ lookup('ansible.builtin.env', 'XDG_CACHE_HOME') or '~/.cache' }}/layercost"
 guest_ssh_dir: "{{ layercost_ssh_dir | default('~/.local/state/layercost/ssh') }}"
 
+guest_least_disk_size: 0
 guest_together: []
 guest_contents: ""

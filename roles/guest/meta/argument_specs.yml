@@ -128,6 +128,10 @@ argument_specs:
         description: The controller's directory for the lab's keys.
         type: str
         default: "{{ layercost_ssh_dir | default('~/.local/state/layercost/ssh') }}"
+      guest_least_disk_size:
+        description: Bytes that the data disk grows to, if O(guest_disk_size) is less. An experiment sets this.
+        type: int
+        default: 0
       guest_together: &together
         description: Each set of guests that must run at once, and so divide the memory. By default, all hosts of the play.
         type: list

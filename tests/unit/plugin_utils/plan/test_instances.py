@@ -23,7 +23,11 @@ lab_metal: {hosts: {m: , n: }}
 lab_kvm: {hosts: {m: , n: }}
 lab_guests:
   vars: {guest_os: alpine, guest_memory: 1g, guest_cpus: 2}
-  hosts: {m1: {guest_host: m}, n1: {guest_host: n}, m2: {guest_host: m}, n2: {guest_host: n, guest_cpus: 1}}
+  hosts:
+    m1: {guest_host: m}
+    n1: {guest_host: n}
+    m2: {guest_host: m}
+    n2: {guest_host: n, guest_cpus: 1, guest_disk_size: 16g}
 """)
 
 
@@ -112,11 +116,19 @@ def test_a_boot_is_one_stack_of_a_guest():
         ("spread: {over: lab_guests}, client: alpine1", "netperf", "the client is one of the guests"),
         ("target: lab1, instances: 3", "netperf, port: 65532", "need ports up to 65537"),
         ("target: alpine1, instances: 2", "startup, boot_guests: true", "one guest at a time"),
-        ("target: alpine1, instances: 4", "iozone, size: [1g, 5g]", "needs 20 GiB on alpine1, whose guest_disk_size"),
     ],
 )
 def test_refusals(stack, workload, message):
     assert message in refusal(plan, f"{{{stack}, runtime: docker}}", f"{{benchmark: {workload}}}", lab=KVM_LAB)
+
+
+def test_guests_disks_grow_alike_unless_the_inventory_sets_their_size():
+    stacks = "{target: m1, runtime: native, instances: 4}, {target: [m2, n1], runtime: native}"
+    workloads = "{benchmark: iozone, size: [1g, 5g]}"
+    hosts = plan(stacks, workloads, lab=TWO_MACHINES).hosts
+    assert [hosts[name].guest.disk_size // GIB for name in ("m1", "m2", "n1")] == [24, 24, 16]
+    cause = refusal(plan, "{target: n2, runtime: native, instances: 4}", workloads, lab=TWO_MACHINES)
+    assert "needs 20.0 GiB on n2, whose guest_disk_size is 16.0 GiB" in cause
 
 
 def test_a_guest_that_the_lab_did_not_make_is_never_restarted():

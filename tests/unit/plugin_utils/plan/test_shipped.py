@@ -28,7 +28,7 @@ from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import 
 )
 
 # The role's own README has these.
-FOR_PLAYS = ("guest_state", "guest_power", "guest_together", "guest_contents", "guest_ssh_dir")
+FOR_PLAYS = ("guest_state", "guest_power", "guest_together", "guest_least_disk_size", "guest_contents", "guest_ssh_dir")
 
 
 def manual(page):
@@ -48,7 +48,9 @@ def preset(name, lab, scale="full"):
 @pytest.mark.parametrize("name", sorted(path.stem for path in PRESETS.glob("*.yml")))
 def test_every_preset_plans_with_nothing_to_note(name, lab, scale):
     planned = preset(name, lab, scale)
-    assert (planned.name, planned.notes) == (name, [])
+    # The remote lab has one guest, of a size that only its owner knows.
+    is_short = lab is REMOTE_LAB and name in ("density", "web")
+    assert (planned.name, bool(planned.notes)) == (name, is_short)
 
 
 def test_quick_compares_every_variant_with_native():
@@ -79,6 +81,33 @@ def test_the_guest_presets_follow_the_study(name, baseline, targets):
     }
 
 
+def test_multilevel_plans_the_studys_sixteen_stacks_and_its_table_of_suites():
+    planned = preset("multilevel", REMOTE_LAB)
+    found = {}
+    for series in planned.series:
+        if series.fields.target in ("lab1", "vm1"):
+            found.setdefault(planned.workload(series).suite, set()).add(series.stack)
+    remote = [f"docker/{storage}/{network}/loadgen" for storage in ("layer", "bind") for network in ("nat", "host")]
+    ways = dict.fromkeys(("cpu", "multicore", "memory", "java"), ("native", "docker")) | {
+        "disk": ("native", "docker/layer", "docker/bind"),
+        "network": ("native/loadgen", "docker/nat/loadgen", "docker/host/loadgen"),
+        "application": ("native", "native/loadgen", "docker/layer/nat", "docker/bind/nat", *remote),
+    }
+    assert found == {suite: {f"{host}/{way}" for host in ("lab1", "vm1") for way in ways[suite]} for suite in ways}
+    assert len(found["application"]) == 16
+
+
+def test_density_compares_each_spread_with_as_many_containers_on_metal():
+    planned = preset("density", KVM_LAB)
+    by_name = {series.stack: series.fields for series in planned.series}
+    assert len(by_name) == 4 * 6
+    for series in planned.series:
+        assert (by_name[series.baseline].target, by_name[series.baseline].instances) == (
+            "lab1",
+            series.fields.instances,
+        )
+
+
 @pytest.mark.parametrize("role", sorted(ROLES.iterdir()), ids=lambda role: role.name)
 def test_a_roles_defaults_agree_with_its_argument_specs(role):
     defaults = yaml.safe_load((role / "defaults/main.yml").read_text())
@@ -102,7 +131,7 @@ def test_the_roles_read_our_variables_with_the_planners_defaults():
 
 @pytest.mark.parametrize("example", examples("experiments.md"), ids=lambda text: text.splitlines()[1].strip())
 def test_the_manuals_experiments_plan(example):
-    lab = LOCAL_LAB if "target: local" in example else REMOTE_LAB
+    lab = LOCAL_LAB if "target: local" in example else KVM_LAB if "spread" in example else REMOTE_LAB
     planned = make_plan(Given(yaml.safe_load(example), "example"), lab, BENCHMARKS)
     assert planned.notes == []
     assert any(series.stack != series.baseline for series in planned.series)
