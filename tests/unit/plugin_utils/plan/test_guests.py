@@ -137,7 +137,7 @@ def test_only_guests_of_one_trial_must_run_together():
 )
 def test_a_workload_that_cannot_fit_its_guest_is_refused(workload, variable):
     assert f"whose {variable} is" in refusal(
-        plan, "{target: vm, runtime: native}", workload, lab=lab(guest_memory="2g")
+        plan, "{target: vm, runtime: native}", workload, lab=lab(guest_memory="2g", guest_disk_size="16g")
     )
 
 
