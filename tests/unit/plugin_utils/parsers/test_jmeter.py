@@ -1,0 +1,115 @@
+import random
+import statistics
+
+import pytest
+from ansible_collections.layercost.lab.plugins.plugin_utils.parsers import ParseError, parse
+
+HEADER = "timeStamp,elapsed,responseCode,success\n"
+BEGIN = 1_700_000_000_000
+
+
+def log(*rows):
+    """Each row is its start after BEGIN, its time, and what follows."""
+    return HEADER + "".join(f"{BEGIN + start},{elapsed},{rest}\n" for start, elapsed, rest in rows)
+
+
+def by_interval(text, interval):
+    metrics = parse("jmeter", text, {"interval": interval})
+    return {metric["metric"]: metric["value"] for metric in metrics if metric["metric"].startswith("interval_")}
+
+
+def test_statistics_agree_with_the_standard_library(values):
+    times = random.Random(1).choices(range(3000), k=1000)
+    found = values("jmeter", log(*((start, time, "200,true") for start, time in enumerate(times))))
+    assert found["latency_mean"] == pytest.approx(statistics.mean(times) / 1000)
+    assert found["latency_stdev"] == pytest.approx(statistics.pstdev(times) / 1000)
+    ranks = {"min": 1, "p50": 500, "p90": 900, "p95": 950, "p99": 990, "max": 1000}
+    assert {name: found[f"latency_{name}"] for name in ranks} == {
+        name: sorted(times)[rank - 1] / 1000 for name, rank in ranks.items()
+    }
+
+
+def test_throughput_is_the_successes_from_the_first_start_to_the_last_end(values):
+    found = values("jmeter", log((500, 10, "200,true"), (0, 2000, "200,true"), (900, 5, "503,false")))
+    assert (found["throughput"], found["time"], found["samples"]) == (1, 2, 3)
+
+
+def test_failures_have_causes(values):
+    endings = [
+        "200,true",
+        "200,false",
+        "404,false",
+        "404,false",
+        "Non HTTP response code: java.net.SocketException,false",
+    ]
+    found = values("jmeter", log(*((0, 1, ending) for ending in endings)))
+    assert {name: value for name, value in found.items() if name.startswith("fail")} == {
+        "failed_pct": 80,
+        "failures: HTTP 404": 2,
+        "failures: HTTP 200 that failed a check": 1,
+        "failures: java.net.SocketException": 1,
+    }
+
+
+def test_endless_causes_are_pooled(values):
+    found = values("jmeter", log((0, 1, "200,true"), *((0, 1, f"error {n},false") for n in range(100))))
+    assert found["failures: other"] == 80
+
+
+def test_only_whole_intervals_count_and_a_stall_shows():
+    rows = [(0, 10, "200,true"), (10, 1990, "200,true"), (20, 5, "500,false"), (2000, 2001, "200,true")]
+    assert by_interval(log(*rows, (6000, 500, "200,true")), 2) == {
+        "interval_01_throughput": 1,
+        "interval_02_throughput": 0,
+        "interval_03_throughput": 0.5,
+    }
+
+
+@pytest.mark.parametrize("interval", [0, -1, "6", True, float("nan")])
+def test_a_bad_interval_is_refused(interval):
+    with pytest.raises(ParseError, match="number of seconds"):
+        by_interval(log((0, 1, "200,true")), interval)
+
+
+def test_a_transaction_counts_only_without_its_requests(values):
+    header = "timeStamp;elapsed;responseMessage;success\n"
+    requests = f"{BEGIN};100;OK;true\n{BEGIN + 100};300;OK;true\n"
+    transaction = f"{BEGIN};400;Number of samples in transaction : 2, number of failing samples : 0;true\n"
+    both, alone = values("jmeter", header + requests + transaction), values("jmeter", header + transaction)
+    assert (both["throughput"], both["latency_mean"], both["transaction_latency_mean"]) == (5, 0.2, 0.4)
+    assert (alone["throughput"], alone["latency_mean"]) == (2.5, 0.4)
+
+
+def test_a_quoted_field_can_hold_what_looks_like_a_row(values):
+    assert values("jmeter", log((0, 1, f'"a\n{BEGIN},9,200,true\n""b""",true')))["samples"] == 1
+
+
+def test_a_log_of_no_length_has_no_throughput(values):
+    assert "throughput" not in values("jmeter", log((0, 0, "200,true")))
+
+
+def test_a_cut_inside_a_row_is_refused(output):
+    text = output("jmeter/measure")
+    for length in range(1, len(text)):
+        if "\n" not in text[length - 1 : length + 1]:
+            with pytest.raises(ParseError):
+                parse("jmeter", text[:length])
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (HEADER, "no operation"),
+        (log((0, 1, "403,false")), r"every operation failed \(HTTP 403: 1\)"),
+        (log((0, 1, "200,true"), (-BEGIN, 1, "200,true")), "line 3 .* begins at 0 ms"),
+        (log((0, -1, "200,true")), "takes -1 ms"),
+        (log((0, 1, '"200,true')), "cut off"),
+        (f"timeStamp,elapsed,success,bytes\n{BEGIN},1,true,", "last field is missing"),
+        (HEADER + "2024/01/01 10:00:00.000,1,200,true\n", "line 2"),
+        (f"timeStamp,elapsed\n{BEGIN},1\n", "no column success"),
+        ('<?xml version="1.0"?>\n<testResults/>\n', "not a CSV log"),
+    ],
+)
+def test_refusals_say_why(text, cause):
+    with pytest.raises(ParseError, match=cause):
+        parse("jmeter", text)
