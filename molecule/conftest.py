@@ -219,8 +219,8 @@ class Run:
         return row
 
     def raw(self, trial, name):
-        """A file of the trial's last attempt."""
-        return max((self.path / trial["raw"]).glob(f"*/{name}")).read_text()
+        """A file of the trial's last attempt, without the engine's marks of time."""
+        return re.sub(r"\n@\w+ [\d.]+\n", "", max((self.path / trial["raw"]).glob(f"*/{name}")).read_text())
 
 
 @pytest.fixture(scope="session")

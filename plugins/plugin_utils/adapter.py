@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import base64
 import hashlib
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -23,7 +22,7 @@ from .files import locked
 from .plan.inventory import HYPERVISOR_GROUPS, Inventory
 from .plan.model import Host
 from .plan.variables import is_read
-from .remote import Reply, Script, Unreachable, call, last_lines, read_reply
+from .remote import Reply, Script, Unreachable, as_argument, call, last_lines, read_reply
 from .user_files import user_path as user_path
 
 
@@ -135,8 +134,7 @@ class HostAction(LabAction):
         # Standard input keeps the script out of the process list, but a password prompt may need it.
         asks = become and become.get_option("become_pass") and not self._connection.is_pipelining_enabled()
         if asks or (become and become.require_tty):
-            encoded = base64.b64encode(script.text.encode()).decode()
-            command, text = call(*script.shell, "-c", f'eval "$(echo {encoded} | base64 -d)"'), None
+            command, text = call(*script.shell, "-c", as_argument(script.text)), None
         else:
             command, text = call(*script.shell, "-s"), script.text.encode()
         # Ansible's wrapper costs two more processes, and only ssh needs it.

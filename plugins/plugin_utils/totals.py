@@ -12,6 +12,8 @@ from .parsers.metric import FAILED_SHARE, Metric, context
 FAIRNESS = "fairness"
 # No arithmetic gives the percentile or the deviation of all requests from those of each instance.
 _NOT_POOLED = re.compile(r"_(p[0-9_.]+|median|stdev)$")
+# Users' own metrics and Phoronix's keep their units as printed.
+_RATE = re.compile(r"(?i)(/ ?|\bper )(s|sec|second|min|minute|h|hour)$|^([kmg]?(flop|iop|ip|bp)|[tqrf]p)s$")
 
 
 def combine(instances: Sequence[Sequence[Metric]], headline: str) -> list[Metric]:
@@ -60,4 +62,4 @@ def _total(column: Sequence[Metric], weights: Sequence[float], is_headline: bool
 
 
 def _is_rate(metric: Metric) -> bool:
-    return metric["unit"].endswith("/s")
+    return _RATE.search(metric["unit"]) is not None

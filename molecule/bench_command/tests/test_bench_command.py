@@ -7,6 +7,10 @@ import pytest
 BOTH = {"target": "local", "runtime": ["native", "docker"]}
 RATE = {"rate": {"pattern": r"rate (\S+)", "unit": "ops/s", "better": "higher"}}
 
+# Reads the file, and prints how many of its bytes came from the disk.
+COLD = """read_bytes() { sed -n 's/^read_bytes: //p' /proc/$$/io; }
+: "$(read_bytes) $(cat /dev/null)"; before=$(read_bytes); cat small >/dev/null; echo rate $(($(read_bytes) - before))"""
+
 
 def command(name, text, **more):
     return {"benchmark": "command", "name": name, "command": text, **more}
@@ -52,12 +56,12 @@ class TestInstances:
         workloads = [
             command(
                 "together",
-                'sleep 3; echo "rate $((LAYERCOST_INSTANCE * 100))"',
+                'sleep 3; echo "rate $((LAYERCOST_INSTANCE * 100))"; printf open >&2',
                 warm_up='sleep "$((LAYERCOST_INSTANCE - 1))"',
                 metrics=RATE,
                 headline="rate",
             ),
-            command("uneven", 'sleep "0.$((LAYERCOST_INSTANCE * 3))"'),
+            command("uneven", 'sleep "0.$((LAYERCOST_INSTANCE * 3))"', warm_up="printf open >&2"),
             command("one fails", "true", warm_up='[ "$LAYERCOST_INSTANCE" != 2 ] || { echo no way; exit 7; }'),
         ]
         experiment = {"stacks": [BOTH | {"instances": 3}], "workloads": workloads, "rounds": 1, "retries": 0}
@@ -98,6 +102,7 @@ class TestOutput:
             command("long", "seq 400000; echo $LAYERCOST_PASSWORD; echo rate 7", metrics=RATE),
             command("few lost", "echo lost 4.9", metrics=share),
             command("many lost", "echo lost 5.1", metrics=share),
+            command("cold", COLD, load="head -c 100k /dev/urandom >small", metrics=RATE),
             command("pipe", "false | cat"),
             command("bad load", "true", load="echo out of seeds; exit 3"),
         ]
@@ -114,6 +119,9 @@ class TestOutput:
     def test_long_output_arrives_whole_and_without_the_password(self, run):
         for trial in trials_of(run, "long"):
             assert run.raw(trial, "measure.out").split()[:400001] == [*map(str, range(1, 400001)), "********"]
+
+    def test_small_files_of_a_data_set_come_from_the_disk(self, run):
+        assert [values(trial)["rate"] >= 100 << 10 for trial in trials_of(run, "cold")] == [True] * 2
 
     def test_threshold_of_failed_operations(self, run):
         assert [trial["status"] for trial in trials_of(run, "few lost")] == ["ok"] * 2

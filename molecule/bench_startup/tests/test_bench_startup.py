@@ -22,3 +22,11 @@ def test_time_counts_from_the_engines_command_for_each_instance(play, tmp_path):
     for number in (1, 2, 3):
         assert run.value("local/native/instances=3", f"instance_{number}_time") < 3
         assert run.value("local/docker/layer/host/instances=3", f"instance_{number}_time") > 3
+
+
+def test_stack_that_cannot_start_fails_at_once_with_its_cause(play):
+    stacks = [{"target": "local", "runtime": "docker", "engine_args": "--runtime no-such-runtime"}]
+    experiment = {"stacks": stacks, "workloads": [{"benchmark": "startup"}], "rounds": 1, "retries": 0}
+    (trial,) = play("benchmark", experiment | {"time_limit": 600}).fails_with("1 failed").run.trials
+    assert "no-such-runtime" in trial["errors"][0]
+    assert trial["seconds"] < 600

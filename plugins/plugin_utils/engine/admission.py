@@ -70,8 +70,8 @@ def _check_fit(host: Host, needs: HostNeeds, environment: Environment) -> None:
     if host.address and host.address not in environment["addresses"]:
         found = ", ".join(environment["addresses"])
         raise LabError(f"It has no interface with the address {host.address}, only {found}. Set layercost_lab_address.")
-    # A guest of the lab's may be overcommitted, since running out of memory there harms nothing else.
-    if (least := needs.instance_memory if host.guest else needs.memory) > environment["memory"]:
+    # To overcommit a host with instances can be the point. The local lab is the user's own computer, though.
+    if (least := needs.memory if host.has_private_docker else needs.instance_memory) > environment["memory"]:
         needed, present = approximate_size(least), approximate_size(environment["memory"])
         raise LabError(f"A trial needs {needed} of memory, and it has {present}.")
     for name, wanted in (host.tuning or {}).items():

@@ -77,6 +77,8 @@ class Attempt:
         elif not transcript.errors:
             self._context.show(f"  Loading the data set on {target}, up to {approximate_size(data.size)}.")
         copies = self._stack.instance_targets.count(target) * self._stack.disk_for(self._workload)
+        # Docker may keep volumes and layers on another disk, which admission has looked at.
+        copies *= self._stack.storage in (None, "bind")
         room = call("require_room", f"{self._plan.hosts[target].data_dir}/{WORK_DIR}", data.size + copies)
         started = time.monotonic()
         parts = [Part(target, text) for text in ("reap", room, loader.launch("measure"))]

@@ -37,8 +37,10 @@ def timing_start(instances: Sequence[Instance], clocks: Clocks) -> Iterator[Part
     yield from _await_waiting(timers)
     yield from _launch(servers, "start_server")
     yield from _barrier(servers, clocks)
-    yield from _await_ends(timers)
-    for server, timer in zip(servers, timers, strict=True):
+    pairs = list(zip(servers, timers, strict=True))
+    # A stack that fails to start would leave its timer waiting to the limit.
+    yield from (Part(timer.host, call("await_either", server.name, timer.name)) for server, timer in pairs)
+    for server, timer in pairs:
         yield from _await_servers([server])
         yield Part(timer.host, call("tell_start", server.name, timer.name))
     yield from _collect(timers, servers)

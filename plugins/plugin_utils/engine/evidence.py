@@ -102,7 +102,8 @@ class Evidence:
             {"target": target, "began": round(began - first, 3), "ended": round(ended - first, 3), "metrics": metrics}
             for target, (began, ended), metrics in zip(self._series.fields.instance_targets, spans, each, strict=True)
         ]
-        if overlap < LEAST_OVERLAP_PCT:
+        # Starts that were released together end when they end, and their times are not added up.
+        if overlap < LEAST_OVERLAP_PCT and not self._workload.times_start:
             detail = (
                 f"The instances ran side by side for under {LEAST_OVERLAP_PCT}% of their time, "
                 "so their total is more than the stack sustains. See overlap_pct."
@@ -134,6 +135,9 @@ class Evidence:
         for host in sorted(self._transcript.unreaped):
             detail = f"{host} did not answer, so an interrupted benchmark may still have run on it during a trial."
             yield Flag(flag="not_reaped", subject=host, detail=detail)
+        if any(one.values.get("data") == "cached" for one in seen.values()):
+            detail = "The toolbox lacks GNU dd, so the data set stayed in the page cache, and reads skip the disk."
+            yield Flag(flag="data_cached", subject=self._series.workload, detail=detail)
         doubts = (
             (side.runtime.placement.stack.name, *doubt)
             for side in self._sides

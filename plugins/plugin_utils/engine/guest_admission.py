@@ -63,7 +63,9 @@ def _add_settings(environment: Environment, guest: Host, found: Found, host: Env
     """What the hypervisor says must agree with the plan, and with what the guest sees from the inside."""
     settings: dict[str, Any] = found.settings
     for name, (wanted, actual) in differences(guest.guest_or_fail, found).items():
-        raise LabError(f"Its {name} should be {wanted}, and is {actual}. Run the playbook provision.")
+        # An earlier experiment may have needed more.
+        if name != "disk_size" or actual < wanted:
+            raise LabError(f"Its {name} should be {wanted}, and is {actual}. Run the playbook provision.")
     if environment["platform"] in ("kvm", "qemu") and environment["platform"] != settings["accelerator"]:
         raise LabError(f"Its domain is of the type {settings['accelerator']}, but it sees {environment['platform']}.")
     if environment["cpus"] != settings["cpus"]:

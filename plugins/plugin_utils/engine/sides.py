@@ -36,7 +36,7 @@ class Side:
     def launch(self, function: str) -> str:
         given = assignments({"name": self.runtime.placement.name, "side": self.name})
         exports = [f"export {assignment}" for assignment in assignments(self.variables)]
-        wait = ["echo @waiting >&2"] if self.held else []
+        wait = ["mark waiting"] if self.held else []
         entry = as_one_command([*given, library("entry"), "enter", *exports, *self.calls, *wait])
         rest = [] if self.held is None else [as_one_command(self.held) if self.held else ""]
         return call(function, self.name, self.runtime.command(), self.runtime.remove(), entry, *rest)

@@ -12,6 +12,7 @@ from ..parsers import TOOLS, check_options
 from ..user_files import pack, user_path
 from .benchmarks import Benchmark, Value
 from .model import SUITES, DataSet, Workload
+from .needs import COPY_BYTES_PER_SECOND
 from .place import Given
 
 AXES = ("storage", "network")
@@ -51,13 +52,16 @@ class DescriptorReader:
         server_on, times_start = choice("server_on", "target", "peer"), choice("times_start", "stack", "guest")
         if times_start and server_on != "target":
             described("times_start").refuse("this needs server_on: target.")
+        toolbox = f"image_{_digest(image)[:8]}" if image else described("toolbox", "core").text()
+        data = self._data(described("data"), benchmark, toolbox, parameters | files)
+        copying = data.size / COPY_BYTES_PER_SECOND if data else 0
         return Workload(
             name=name,
             benchmark=benchmark.name,
             suite=described("suite").word(SUITES, "suite"),
             headline=described("headline").text(),
             parameters=parameters,
-            toolbox=f"image_{_digest(image)[:8]}" if image else described("toolbox", "core").text(),
+            toolbox=toolbox,
             parser=parser,
             axes=[axis.word(AXES, "axis") for axis in listed("axes")],
             server_on=server_on,
@@ -66,8 +70,8 @@ class DescriptorReader:
             seconds=seconds,
             memory=round(described("memory", 0).number(0, _MOST_BYTES)),
             disk=round(described("disk", 0).number(0, _MOST_BYTES)),
-            time_limit=self.time_limit or self._limit(seconds * self.most_instances),
-            data=self._data(described("data"), benchmark, parameters | files),
+            time_limit=self.time_limit or self._limit((seconds + copying) * self.most_instances),
+            data=data,
             parser_options=options,
             files=files,
             image=image,
@@ -87,7 +91,7 @@ class DescriptorReader:
                 entry.child(name, path).refuse(str(error))
         return {name: self._digests[path] for name, path in paths.items()}
 
-    def _data(self, given: Given, benchmark: Benchmark, contents: dict[str, Value]) -> DataSet | None:
+    def _data(self, given: Given, benchmark: Benchmark, toolbox: str, contents: dict[str, Value]) -> DataSet | None:
         if not given.value:
             return None
         fields = given.fields(("from", "size", "seconds"), required=("from", "size", "seconds"))
@@ -97,7 +101,7 @@ class DescriptorReader:
         used = {name: contents[name] for name in named if name in contents}
         seconds = fields["seconds"].number(0, _MOST_SECONDS)
         return DataSet(
-            key=f"{benchmark.name}-{_digest([used, benchmark.scripts(False, True)['load']])[:12]}",
+            key=f"{benchmark.name}-{_digest([toolbox, used, benchmark.scripts(False, True)['load']])[:12]}",
             parameters=list(used),
             size=round(fields["size"].number(0, _MOST_BYTES)),
             seconds=seconds,

@@ -11,6 +11,7 @@ seen() {
 }
 
 look_around() {
+    echo
     seen storage /work/.layercost-storage
     seen kernel /proc/sys/kernel/osrelease
     seen cpu_max /sys/fs/cgroup/cpu.max
@@ -27,10 +28,10 @@ look_around() {
     ' - /proc/self/stat /proc/self/status /proc/self/mountinfo
 } >&2
 
-# mark NAME: tells the controller when a phase began or ended.
+# mark NAME: tells the controller when something happened. The benchmark may have left its last line open.
 mark() {
     # shellcheck disable=SC3028
-    echo "@$1 $EPOCHREALTIME" >&2
+    printf '\n@%s %s\n' "$1" "$EPOCHREALTIME" >&2
 }
 
 enter() {
@@ -60,7 +61,12 @@ enter() {
 restore() {
     cp -a "$1/." . || exit
     sync
-    [ ! -x /bin/dd ] || find "$1" . -type f -size +1024k -exec /bin/dd 'if={}' iflag=nocache count=0 status=none \;
+    if /bin/dd if=/.layercost/manifest.json iflag=nocache count=0 status=none 2>/dev/null; then
+        { find "$1" -type f -size +1024k -print0 && find . -type f -size +0 -print0; } |
+            xargs -0 -r -I FILE /bin/dd if=FILE iflag=nocache count=0 status=none || exit
+    else
+        echo "@seen data cached" >&2
+    fi
 }
 
 use_cpus() {
@@ -79,7 +85,7 @@ begin() {
     job=$!
     {
         sleep "$limit"
-        echo @expired >&2
+        mark expired
         kill -KILL "$job"
     } &
     watchdog=$!
@@ -102,7 +108,7 @@ serve() {
         kill -0 "$job" 2>/dev/null || break
     done
     ${3-}
-    ! kill -0 "$job" 2>/dev/null || echo @ready >&2
+    ! kill -0 "$job" 2>/dev/null || mark ready
     await_job
     leave
 }

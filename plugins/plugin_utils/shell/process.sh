@@ -75,6 +75,16 @@ await_end() {
     cat 3<>"$alive" <"$alive" 3>&- >/dev/null
 }
 
+# await_either SIDE SIDE
+await_either() {
+    (
+        await_end "$1" &
+        await_end "$2" &
+        # shellcheck disable=SC3045
+        wait -n
+    ) >/dev/null 2>&1 || :
+}
+
 # note_start SIDE
 note_start() {
     # shellcheck disable=SC3028

@@ -48,3 +48,16 @@ def test_jains_index(shares, index):
 )
 def test_overlap(spans, percent):
     assert overlap_pct(spans) == pytest.approx(percent)
+
+
+@pytest.mark.parametrize(
+    ("unit", "total"),
+    [
+        *((unit, 6) for unit in ("B/s", "MB/sec", "TPS", "MIPS", "Frames Per Second", "GFLOPS")),
+        ("Points", 3),
+        ("s/op", 3),
+    ],
+)
+def test_rates_add_up_however_their_unit_is_spelt(unit, total):
+    one = [{"metric": "result", "value": 3, "unit": unit, "better": "higher"}]
+    assert combined("result", one, one)["result"] == total

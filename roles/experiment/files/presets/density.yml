@@ -2,7 +2,7 @@
 description: >-
   1 to 6 database containers at once, on metal and dealt in turn over 1, 2 and 3 guests, after Mavridis and Karatza (2018).
   It departs from the study in four ways. Rounds are interleaved. MariaDB stands for MySQL. YCSB has a binding of our own.
-  Each container has 1 GB of data, so that six fit a guest's default disk.
+  Each container has 1 GB of data, which is our choice.
 rounds: 20
 smoke: {rounds: 2, instances: 2}
 

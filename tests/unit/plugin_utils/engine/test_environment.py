@@ -116,7 +116,9 @@ def test_flags(lab, name, facts, poll, flags):
         ({}, {}, {"xen": "control_d"}, "dom0"),
         ({}, {}, {"xen_uuid": "00000000-0000-0000-0000-000000000000"}, "dom0"),
         ({"address": "10.9.9.9"}, {}, {}, "no interface with the address 10.9.9.9"),
-        ({}, {"memory": 2 << 30}, {}, "needs 2.0 GiB of memory, and it has 1 MiB"),
+        ({}, {"instance_memory": 2 << 30}, {}, "needs 2.0 GiB of memory, and it has 1 MiB"),
+        ({"has_private_docker": True}, {"memory": 2 << 30}, {}, "needs 2.0 GiB of memory"),
+        ({}, {"loaded": 1 << 30}, {"loaded.all": "4096"}, "its data set need 1.0 GiB .* reset frees 4 MiB"),
         ({}, {"data": 1 << 30}, {}, "needs 1.0 GiB of disk"),
     ],
 )
@@ -125,6 +127,12 @@ def test_unfit_host_is_refused(lab, settings, needs, facts, cause):
     with pytest.raises(LabError, match=cause):
         admit(lab.run, host, dataclasses.replace(NEEDS, **needs), observe(host, **facts), 0.05)
     assert lab.run.manifest()["ready_hosts"] == []
+
+
+def test_instances_may_overcommit_a_lab_host_and_a_loaded_data_set_needs_no_more_disk(lab):
+    host, needs = lab.plan.hosts["lab1"], dataclasses.replace(NEEDS, memory=2 << 30, loaded=1 << 30)
+    flags = admit(lab.run, host, needs, observe(host, **{"loaded.ours": str(1 << 20), "loaded.all": str(1 << 20)}))
+    assert [flag["flag"] for flag in flags] == ["overcommitted"]
 
 
 @pytest.mark.parametrize(("name", "remedy"), [("vm", "Run the playbook provision"), ("lab1", "cannot go on")])

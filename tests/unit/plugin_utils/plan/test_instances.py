@@ -148,6 +148,11 @@ class TestDataSets:
         planned = plan(self.STACKS, ", ".join([loading("a", "2g"), loading("c", "1g"), loading("b", "2g")]))
         assert needs_by_host(planned)["lab1"].loaded == 3 * GIB
 
+    def test_each_toolbox_loads_its_own_and_the_time_limit_allows_for_the_copy(self):
+        planned = plan(workloads="{benchmark: command, command: a, load: b, disk: 60g, image: [one, two]}")
+        assert len(needs_by_host(planned)["lab1"].data_sets) == 2
+        assert planned.workloads[0].time_limit > 60 * GIB / 20e6
+
     def test_its_key_follows_the_content_of_the_users_files(self, tmp_path):
         def key(content):
             (tmp_path / "seed").write_text(content)
