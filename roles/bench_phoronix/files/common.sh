@@ -21,7 +21,7 @@ pts() {
         NO_EXTERNAL_DEPENDENCIES=1 TMPDIR=$home/tmp \
         php -d allow_url_fopen=0 /opt/phoronix/start.php "$1" $PARAM_TEST </dev/null >pts.log 2>&1 || true
     set +f
-    sed -n '/PTS_IS_DAEMONIZED/d; s/ *$//; s/^ *\(..*\)/  \1/p' pts.log | tail -n 200 >&2
+    sed -n '/PTS_IS_DAEMONIZED/d; /MISSING .* OPTIONAL/d; s/ *$//; s/^ *\(..*\)/  \1/p' pts.log | tail -n 200 >&2
     [ ! -e refused ] || refuse "$(cat refused)"
     [ -e finished ] || refuse "PTS stopped before the end of $1."
     rm -r finished pts.log tmp
