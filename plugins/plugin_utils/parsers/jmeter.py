@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import operator
 from array import array
 from collections import Counter
 from collections.abc import Iterable
@@ -28,16 +29,16 @@ class _Tally:
         self.begin, self.end = math.inf, -math.inf
         self.successful_ends = array("q") if keeps_ends else None
 
-    def add(self, start: int, elapsed: int, cause: str | None) -> None:
-        self.times[elapsed] += 1
-        if start < self.begin:
-            self.first_time = self.first_time if self.begin < math.inf else elapsed
-            self.begin = start
-        self.end = max(self.end, start + elapsed)
-        if cause is not None:
+    def add(self, batch: jmeter_log.Batch) -> None:
+        if not self.times:
+            self.first_time = batch.times[0]
+        self.times.update(batch.times)
+        ends = list(map(operator.add, batch.starts, batch.times))
+        self.begin, self.end = min(self.begin, *batch.starts), max(self.end, *ends)
+        for cause in batch.causes.values():
             self.causes[cause if cause in self.causes or len(self.causes) < MOST_CAUSES else "other"] += 1
-        elif self.successful_ends is not None:
-            self.successful_ends.append(start + elapsed)
+        if self.successful_ends is not None:
+            self.successful_ends.extend([end for place, end in enumerate(ends) if place not in batch.causes])
 
     @property
     def mean(self) -> float:
@@ -53,8 +54,8 @@ def check_options(interval: object = None) -> None:
 
 def parse_lines(lines: Iterable[str], interval: float | None = None) -> list[Metric]:
     requests, transactions = (_Tally(keeps_ends=interval is not None) for _ in range(2))
-    for start, elapsed, cause, is_transaction in jmeter_log.samples(lines):
-        (transactions if is_transaction else requests).add(start, elapsed, cause)
+    for batch in jmeter_log.batches(lines):
+        (transactions if batch.are_transactions else requests).add(batch)
     # A transaction repeats the time of its requests. It counts only in a log that leaves them out.
     tally = requests if requests.times else transactions
     count = tally.times.total()
@@ -92,11 +93,12 @@ def _latencies(tally: _Tally) -> list[Metric]:
 def _intervals(tally: _Tally, interval: float) -> list[Metric]:
     """A sample belongs to the interval in which it ended."""
     length = round(interval * _MS)
-    whole = int(tally.end - tally.begin) // length
+    begin = int(tally.begin)
+    whole = (int(tally.end) - begin) // length
     if whole > MOST_INTERVALS:
         raise ParseError(f"it spans {whole} intervals of {interval} s, and {MOST_INTERVALS} is the most")
     # An interval includes its end, so the last sample of a log that is a whole number of them long is not lost.
-    counts = Counter(max(end - tally.begin - 1, 0) // length for end in tally.successful_ends or ())
+    counts = Counter((end - begin - 1) // length if end > begin else 0 for end in tally.successful_ends or ())
     digits = max(2, len(str(whole)))
     return [
         context(f"interval_{index + 1:0{digits}}_throughput", counts[index] * _MS / length, "ops/s")

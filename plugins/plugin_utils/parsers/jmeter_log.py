@@ -6,13 +6,14 @@ import csv
 import itertools
 import re
 from collections.abc import Iterable, Iterator
+from operator import itemgetter
+from typing import NamedTuple
 
 from .metric import ParseError
 from .reading import MANY_RUNS, ending
 
-# When it began and how long it took, in milliseconds; why it failed, if it did; and whether it is a transaction.
-Sample = tuple[int, int, str | None, bool]
-
+# Built-in functions go through a batch of rows much faster than a loop goes through the same rows.
+_BATCH = 500
 _NEEDED = ("timeStamp", "elapsed", "success")
 # JMeter's default columns have always begun like this.
 _WITHOUT_HEADER = (
@@ -31,7 +32,17 @@ _TRANSACTION = "Number of samples in transaction"
 _EARLIEST, _LATEST = 10**12, 10**13
 
 
-def samples(lines: Iterable[str]) -> Iterator[Sample]:
+class Batch(NamedTuple):
+    """Some requests, or some transactions. Times are in milliseconds."""
+
+    are_transactions: bool
+    starts: list[int]
+    times: list[int]
+    # Why each failed sample failed, by its place in the batch.
+    causes: dict[int, str]
+
+
+def batches(lines: Iterable[str]) -> Iterator[Batch]:
     lines = iter(lines)
     first = next((line for line in lines if line.strip()), None)
     if first is None:
@@ -40,7 +51,7 @@ def samples(lines: Iterable[str]) -> Iterator[Sample]:
         raise ParseError(
             f"it is not a CSV log with times in milliseconds. {ending(first).replace('ends', 'begins', 1)}"
         )
-    rows = csv.reader(_complete(itertools.chain([first], lines), layout[2]), delimiter=layout[2], strict=True)
+    rows = _rows(itertools.chain([first], lines), layout[2])
     try:
         head = next(rows)
         if layout[1] == "timeStamp":
@@ -48,36 +59,53 @@ def samples(lines: Iterable[str]) -> Iterator[Sample]:
         else:
             yield from _read(itertools.chain([head], rows), list(_WITHOUT_HEADER[: len(head)]), len(head))
     except (csv.Error, ValueError) as error:
-        raise ParseError(f"line {rows.line_num} is cut off or damaged: {error}") from None
+        raise ParseError(f"a row is cut off or damaged: {error}") from None
 
 
-def _complete(lines: Iterable[str], delimiter: str) -> Iterator[str]:
+def _rows(lines: Iterator[str], delimiter: str) -> Iterator[list[str]]:
     line = ""
     for line in lines:
-        yield line
+        # The csv module takes three times as long, so it gets only the rows with quotes, which may span lines.
+        if '"' in line:
+            yield next(csv.reader(itertools.chain([line], lines), delimiter=delimiter, strict=True))
+        elif row := line.rstrip("\r\n"):
+            yield row.split(delimiter)
     if line.endswith(delimiter):
         raise ValueError("its last field is missing")
 
 
-def _read(rows: Iterable[list[str]], columns: list[str], width: int) -> Iterator[Sample]:
+def _read(rows: Iterator[list[str]], columns: list[str], width: int) -> Iterator[Batch]:
     if missing := [name for name in _NEEDED if name not in columns]:
         raise ParseError(f"it has no column {missing[0]}")
-    at_start, at_elapsed, at_success = map(columns.index, _NEEDED)
-    at_code, at_message = (columns.index(n) if n in columns else 0 for n in ("responseCode", "responseMessage"))
-    for row in rows:
-        if not row:
-            continue
-        if row[0] == "timeStamp":
+    while some := list(itertools.islice(rows, _BATCH)):
+        if any(row[0] == "timeStamp" for row in some):
             raise ParseError(MANY_RUNS)
-        if len(row) != width:
-            raise ValueError(f"it has {len(row)} fields, and not {width}")
-        start, elapsed, success = int(row[at_start]), int(row[at_elapsed]), row[at_success]
-        if not (_EARLIEST <= start < _LATEST and 0 <= elapsed < _EARLIEST):
-            raise ValueError(f"no sample begins at {start} ms and takes {elapsed} ms")
-        if success not in ("true", "false"):
-            raise ValueError(f"success is '{success[:40]}', and not true or false")
-        cause = None if success == "true" else _cause(row[at_code] if at_code else "")
-        yield start, elapsed, cause, row[at_message].startswith(_TRANSACTION)
+        if odd := set(map(len, some)) - {width}:
+            raise ValueError(f"it has {odd.pop()} fields, and not {width}")
+        if "responseMessage" in columns:
+            at = columns.index("responseMessage")
+            if transactions := [row for row in some if _TRANSACTION in row[at]]:
+                yield _batch(transactions, columns, are_transactions=True)
+                some = [row for row in some if _TRANSACTION not in row[at]]
+        if some:
+            yield _batch(some, columns, are_transactions=False)
+
+
+def _batch(rows: list[list[str]], columns: list[str], *, are_transactions: bool) -> Batch:
+    fields = {name: list(map(itemgetter(columns.index(name)), rows)) for name in _NEEDED}
+    starts, times = list(map(int, fields["timeStamp"])), list(map(int, fields["elapsed"]))
+    for start in (min(starts), max(starts)):
+        if not _EARLIEST <= start < _LATEST:
+            raise ValueError(f"no sample begins at {start} ms")
+    for time in (min(times), max(times)):
+        if not 0 <= time < _EARLIEST:
+            raise ValueError(f"no sample takes {time} ms")
+    if odd := set(fields["success"]) - {"true", "false"}:
+        raise ValueError(f"success is '{odd.pop()[:40]}', and not true or false")
+    at_code = columns.index("responseCode") if "responseCode" in columns else None
+    failed = (place for place, success in enumerate(fields["success"]) if success == "false")
+    causes = {place: _cause("" if at_code is None else rows[place][at_code]) for place in failed}
+    return Batch(are_transactions, starts, times, causes)
 
 
 def _cause(code: str) -> str:
