@@ -1,0 +1,3 @@
+#!/bin/sh
+set -eu
+install layercost-java /usr/local/bin/

@@ -1,0 +1,3 @@
+#!/bin/sh
+set -eu
+install -D -m 644 downloads/scimark-2.0.jar /opt/scimark/scimark.jar
