@@ -14,6 +14,8 @@ FAIRNESS = "fairness"
 _NOT_POOLED = re.compile(r"_(p[0-9_.]+|median|stdev)$")
 # Users' own metrics and Phoronix's keep their units as printed.
 _RATE = re.compile(r"(?i)(/ ?|\bper )(s|sec|second|min|minute|h|hour)$|^([kmg]?(flop|iop|ip|bp)|[tqrf]p)s$")
+# Context that counts what happened, unlike a setting such as LINPACK's order.
+_TALLY = re.compile(r"^bytes|(operations|requests|samples|events|packets|retransmits|retries|reconnects)$")
 
 
 def combine(instances: Sequence[Sequence[Metric]], headline: str) -> list[Metric]:
@@ -52,7 +54,7 @@ def _total(column: Sequence[Metric], weights: Sequence[float], is_headline: bool
     if _NOT_POOLED.search(name) and not is_context:
         worst = min(values) if first["better"] == "higher" else max(values)
         return first | {"metric": name if is_headline else f"worst_{name}", "value": worst}
-    if _is_rate(first) or (first["unit"] in ("count", "B") and not is_context):
+    if _is_rate(first) or (first["unit"] in ("count", "B") and (not is_context or _TALLY.search(name))):
         return first | {"value": math.fsum(values)}
     if name.endswith(("_min", "_max")):
         return first | {"value": min(values) if name.endswith("_min") else max(values)}

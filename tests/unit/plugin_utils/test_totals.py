@@ -4,7 +4,7 @@ from ansible_collections.layercost.lab.plugins.plugin_utils.totals import combin
 
 def metrics(**values):
     kinds = {"throughput": ("ops/s", "higher"), "order": ("count", "none"), "failed_pct": ("%", "none")}
-    kinds["retransmits"] = ("count", "lower")
+    kinds["retransmits"] = ("count", "none")
     return [
         dict(zip(("metric", "value", "unit", "better"), (name, value, *kinds.get(name, ("s", "lower"))), strict=True))
         for name, value in values.items()
