@@ -7,8 +7,9 @@ DOCUMENTATION = r"""
 name: parse_benchmark
 short_description: Read a benchmark's output as metrics
 description:
-  - Turns the output of one successful run into a list of metrics, each with a unit and a direction.
+  - Turns the output of one complete run into a list of metrics, each with a unit and a direction.
   - Fails with the cause if the text is empty, cut off or foreign, if it holds several runs, or if the run failed.
+  - Where only some operations failed, C(failed_pct) is their share, and each cause has a count. Check it.
 author: The layercost.lab maintainers
 version_added: 0.1.0
 positional: tool
@@ -22,10 +23,16 @@ options:
     type: str
     required: true
     choices:
+      bonnie: The CSV line of Bonnie++ 1.96 to 2.00. Gives C(block_write), C(block_read) and the other tests.
+      command: What the role C(bench_command) prints. Gives C(time), and what O(metrics) name.
+      dd: GNU's or BusyBox's summary. Gives C(throughput), C(time) and C(bytes).
+      fio: The JSON of fio 2.1 and later. With several jobs, names start with the job's.
       iozone: >-
         IOzone's table with the lines above it. Gives C(write), C(rewrite), C(read), C(reread), C(random_read),
         C(random_write), C(reverse_read), C(stride_read), C(fwrite), C(fread) and the other columns that ran.
         With several rows, names end in the file and record size, as in C(write_1024k_64k).
+      iperf3: A client's JSON. Gives C(throughput), which is what the receiver got.
+      jmeter: A log in CSV, with or without its header. Gives C(throughput) and the response times.
       json: A JSON list of objects with the keys C(metric), C(value), C(unit) and C(better).
       linpack: >-
         layercost-linpack, HPL, HPC Challenge or Intel's LINPACK. Gives C(rate), with C(time), C(order) and
@@ -33,7 +40,23 @@ options:
       netperf: >-
         CSV (C(-o)), keys (C(-k)) or a classic table. Gives C(throughput), which for UDP is what the receiver got, or
         C(transaction_rate); and C(latency_mean), C(latency_p50), C(latency_p90) and C(latency_p99) where printed.
+      phoronix: The Phoronix Test Suite's C(composite.xml). Gives C(result), or each result and their C(geometric_mean).
+      scimark: SciMark 2.0. Gives C(composite) and the five kernels.
+      sqlite: What the role C(bench_sqlite) prints.
+      startup: What the role C(bench_startup) prints.
       stream: layercost-stream, STREAM or HPC Challenge. Gives C(copy), C(scale), C(add) and C(triad).
+      sysbench: The OLTP, cpu, memory and fileio reports of sysbench 1.0. Gives C(throughput) and the latencies.
+      wrk: The report of wrk or wrk2. Gives C(throughput) and the latencies.
+      ycsb: The report of a load or a run. Gives C(throughput), and the latencies of each operation.
+  interval:
+    description: For V(jmeter). Also give the throughput of each whole interval of so many seconds.
+    type: float
+  system:
+    description: For V(phoronix). The system to read, in a file that has several.
+    type: str
+  metrics:
+    description: For V(command). The rules of C(bench_command_metrics).
+    type: dict
 notes:
   - netperf prints no closing line, and Ansible strips the final newline from C(stdout). If the text then ends in a
     latency percentile, it cannot be told from one that lost digits, and is refused. Select C(THROUGHPUT_UNITS) last.
@@ -83,13 +106,13 @@ from ansible.errors import AnsibleFilterError
 from ..plugin_utils.parsers import TOOLS, Metric, ParseError, parse
 
 
-def parse_benchmark(text: object, tool: object = None) -> list[Metric]:
+def parse_benchmark(text: object, tool: object = None, **options: object) -> list[Metric]:
     if not isinstance(tool, str):
         raise AnsibleFilterError(f"parse_benchmark needs the name of the tool: one of {', '.join(TOOLS)}.")
     if not isinstance(text, str):
         raise AnsibleFilterError("parse_benchmark reads one string, such as a registered result's stdout.")
     try:
-        return parse(tool, text)
+        return parse(tool, text, options)
     except ParseError as error:
         raise AnsibleFilterError(str(error)) from None
 

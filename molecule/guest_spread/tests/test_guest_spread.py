@@ -7,10 +7,11 @@ NUMBER = {"pattern": r"boot (\d+)", "unit": "count", "better": "none"}
 
 
 def test_instances_start_together_though_the_guests_clocks_differ(kvm):
-    kvm.ssh("right", "doas date -s @1000000000")
+    # While loading, since the run sets the guests' clocks as it starts.
+    set_back = '[ "$(uname -n)" != right ] || date -s @1000000000'
     workload = {
         "benchmark": "command",
-        "load": "echo boot $(cksum </proc/sys/kernel/random/boot_id) >origin",
+        "load": f"{set_back}; echo boot $(cksum </proc/sys/kernel/random/boot_id) >origin",
         "warm_up": 'sleep "$((LAYERCOST_INSTANCE * 3))"',
         "command": "cat origin; date +%s >&2; sleep 20",
         "metrics": {"origin": NUMBER},
@@ -21,7 +22,7 @@ def test_instances_start_together_though_the_guests_clocks_differ(kvm):
     first, second, third = trial["instances"]
     assert [instance["target"] for instance in trial["instances"]] == ["left", "right", "left"]
     assert first["metrics"][1] == third["metrics"][1] != second["metrics"][1]
-    assert run.raw(trial, "measure-2.err").count("\n1000000") == 1
+    assert run.raw(trial, "measure-2.err").split()[-1].startswith("1000000")
     assert max(instance["began"] for instance in trial["instances"]) < 1.5
     assert run.value(trial["stack"], "overlap_pct") > 90
 

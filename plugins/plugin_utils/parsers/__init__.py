@@ -2,41 +2,62 @@
 
 from __future__ import annotations
 
-import importlib
 import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from ..errors import suggestion
+from . import (
+    bonnie,
+    command,
+    dd,
+    fio,
+    iozone,
+    iperf3,
+    jmeter,
+    json_metrics,
+    linpack,
+    netperf,
+    phoronix,
+    scimark,
+    sqlite,
+    startup,
+    stream,
+    sysbench,
+    wrk,
+    ycsb,
+)
 from .metric import Metric, ParseError
 
 __all__ = ["TOOLS", "Metric", "ParseError", "check_options", "parse", "parse_file"]
 
-_MODULES = {"json": "json_metrics", "sqlite": "sqlite"} | {
-    tool: tool
-    for tool in [
-        "bonnie",
-        "command",
-        "dd",
-        "fio",
-        "iozone",
-        "iperf3",
-        "jmeter",
-        "linpack",
-        "netperf",
-        "phoronix",
-        "scimark",
-        "startup",
-        "stream",
-        "sysbench",
-        "wrk",
-        "ycsb",
-    ]
+# Each has parse(text), or parse_lines(lines) for a log of any length. OPTIONS names the keyword arguments of that,
+# and check_options, if it is there, takes the same.
+_PARSERS = {
+    "bonnie": bonnie,
+    "command": command,
+    "dd": dd,
+    "fio": fio,
+    "iozone": iozone,
+    "iperf3": iperf3,
+    "jmeter": jmeter,
+    "json": json_metrics,
+    "linpack": linpack,
+    "netperf": netperf,
+    "phoronix": phoronix,
+    "scimark": scimark,
+    "sqlite": sqlite,
+    "startup": startup,
+    "stream": stream,
+    "sysbench": sysbench,
+    "wrk": wrk,
+    "ycsb": ycsb,
 }
-TOOLS = tuple(sorted(t for t, module in _MODULES.items() if Path(__file__).with_name(f"{module}.py").exists()))
+TOOLS = tuple(_PARSERS)
 
 Options = Mapping[str, Any]
 
@@ -48,8 +69,8 @@ def parse(tool: str, text: str, options: Options | None = None) -> list[Metric]:
 
 def parse_file(tool: str, path: Path, options: Options | None = None) -> list[Metric]:
     """Like parse, but a log of many lines is never in memory as a whole."""
-    with path.open(encoding="utf-8-sig", errors="replace") as stream:
-        return _parse(tool, stream.read, stream, options or {})
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        return _parse(tool, file.read, file, options or {})
 
 
 def check_options(tool: str, options: Options) -> None:
@@ -62,10 +83,10 @@ def check_options(tool: str, options: Options) -> None:
         module.check_options(**options)
 
 
-def _module(tool: str) -> Any:
+def _module(tool: str) -> ModuleType:
     if tool not in TOOLS:
         raise ParseError(f"There is no parser for the tool '{tool}'. {suggestion(tool, TOOLS)}")
-    return importlib.import_module(f".{_MODULES[tool]}", __name__)
+    return _PARSERS[tool]
 
 
 def _parse(tool: str, text: Callable[[], str], lines: Iterable[str], options: Options) -> list[Metric]:
