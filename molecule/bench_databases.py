@@ -1,6 +1,8 @@
 """What the scenarios of the database benchmarks share: a look at a trial while it runs."""
 
+import os
 import re
+import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -26,19 +28,28 @@ def _of_processes(name):
             yield path.read_text(errors="replace")
 
 
+def process_of(host, *sockets):
+    """The id of the process that has a TCP socket which matches this filter of ss, or None."""
+    found = re.search(r"pid=(\d+)", host("ss", "-Htnp", *sockets))
+    return found and int(found[1])
+
+
 @contextmanager
-def live_trial(run, host, address, work_dir, password_file):
-    """Calls `run`, which runs a role natively with a remote client, and enters once that has connected."""
+def live_trial(run, client, address, work_dir, password_file):
+    """Calls `run`, which runs a role natively with a remote client. Once that has connected, it is held still."""
     with ThreadPoolExecutor(1) as pool:
         role = pool.submit(run)
-        connections = ["ss", "-Htn", "state", "established", "src", address]
-        while not (host(*connections) and (found := [*work_dir.rglob(password_file)])):
+        while not (any(work_dir.rglob(password_file)) and (pid := process_of(client, "dst", address))):
             assert not role.done(), role.result().output
-            time.sleep(0.1)
-        password = max(re.findall("[0-9a-f]+", found[0].read_text()), key=len)
-        assert len(password) >= 16
-        trial = LiveTrial(password, " ".join(_of_processes("cmdline")))
-        yield trial
+            time.sleep(0.05)
+        os.kill(pid, signal.SIGSTOP)
+        try:
+            password = max(re.findall("[0-9a-f]+", next(work_dir.rglob(password_file)).read_text()), key=len)
+            assert len(password) >= 16
+            trial = LiveTrial(password, " ".join(_of_processes("cmdline")))
+            yield trial
+        finally:
+            os.kill(pid, signal.SIGCONT)
         trial.output = role.result().output
 
 

@@ -1,10 +1,9 @@
 import re
 import sys
-import time
 from pathlib import Path
 
 import pytest
-from ansible_collections.layercost.lab.molecule.bench_databases import STACKS, STORAGES, holders, live_trial
+from ansible_collections.layercost.lab.molecule.bench_databases import STACKS, STORAGES, holders, live_trial, process_of
 
 SMALL = {"bench_mongodb_size": "2MB", "bench_mongodb_cache_size": "256m", "bench_mongodb_threads": 4}
 # Sends {count: "usertable", $db: "ycsb"} without logging in, and prints the answer.
@@ -48,7 +47,7 @@ def test_remote_client_counts_a_read_modify_write_once(run_role, alone):
         assert 180 < value["read_modify_write_operations"] == value["update_operations"] < 320
 
 
-def test_only_the_password_opens_the_server_and_it_stays_secret(run_role, alone, namespace, lab):
+def test_only_the_password_opens_the_server_and_its_death_gives_no_sample(run_role, alone, namespace, lab):
     host, data_dir = namespace(lab["local"]["layercost_netns"]), Path(lab["local"]["layercost_data_dir"])
     address, root = lab["local"]["layercost_lab_address"], data_dir / "layercost-toolboxes/mongodb"
 
@@ -59,32 +58,23 @@ def test_only_the_password_opens_the_server_and_it_stays_secret(run_role, alone,
         return host.attempt("env", f"LAYERCOST_PASSWORD={password}", *enter, *java, *settings).stderr
 
     def run():
-        options = {"bench_mongodb_workload": "c", "bench_mongodb_warm_up": 0, "bench_mongodb_duration": 15}
+        options = {"bench_mongodb_workload": "c", "bench_mongodb_warm_up": 0, "bench_mongodb_duration": 2}
         return run_role(
             "bench_mongodb", layercost_stack={"client": "client"}, **options, **SMALL | {"bench_mongodb_threads": 1}
         )
 
-    with live_trial(run, host, address, data_dir / "layercost-work", "key") as trial:
+    client = namespace(lab["client"]["layercost_netns"])
+    with live_trial(run, client, address, data_dir / "layercost-work", "key") as trial:
         assert re.findall(r"\S+:\d+", host("ss", "-Hltn")) == [f"{address}:25000"]
         assert "requires authentication" in host(sys.executable, "-c", ANONYMOUS_COUNT, address)
         assert "Authentication failed" in insert_the_first_record("0123456789abcdef")
         assert "duplicate key" in insert_the_first_record(trial.password)
+        host("kill", "-KILL", process_of(host, "--listening", "sport = :25000"))
 
+    # The first attempt failed with the cause, and the second gave the sample.
+    assert alone().trials[0]["attempts"] == 2
+    assert "The server ended with exit status 137" in str(alone().trials[0]["errors"])
     assert trial.password not in trial.arguments + trial.output
     assert not holders(trial.password, alone().path) + holders(trial.password, data_dir / "layercost-work")
     assert "update_operations" not in values_of(alone().trials[0])
     assert not host("ss", "-Hltn")
-
-
-def test_a_server_that_dies_fails_the_trial(run_role, alone, namespace, lab):
-    host, data_dir = namespace(lab["local"]["layercost_netns"]), Path(lab["local"]["layercost_data_dir"])
-
-    def run():
-        options = {"bench_mongodb_warm_up": 0, "bench_mongodb_duration": 60, "layercost_stack": {"client": "client"}}
-        return run_role("bench_mongodb", fails_with="ycsb: com.mongodb.Mongo", **options, **SMALL)
-
-    with live_trial(run, host, lab["local"]["layercost_lab_address"], data_dir / "layercost-work", "key"):
-        time.sleep(3)
-        host("kill", "-KILL", re.search(r"pid=(\d+)", host("ss", "-Hltnp", "sport = :25000"))[1])
-
-    assert [trial["status"] for trial in alone().trials] == ["failed"]

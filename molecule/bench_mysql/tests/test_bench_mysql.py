@@ -56,10 +56,11 @@ def test_only_the_password_opens_the_server_and_it_stays_secret(run_role, alone,
         return result.stdout + result.stderr
 
     def run():
-        options = SMALL | {"bench_mysql_test": "read_only", "bench_mysql_threads": 1, "bench_mysql_duration": 5}
+        options = SMALL | {"bench_mysql_test": "read_only", "bench_mysql_threads": 1, "bench_mysql_duration": 2}
         return run_role("bench_mysql", layercost_stack={"client": "client"}, **options)
 
-    with live_trial(run, host, address, data_dir / "layercost-work", "sysbench.conf") as trial:
+    client = namespace(lab["client"]["layercost_netns"])
+    with live_trial(run, client, address, data_dir / "layercost-work", "sysbench.conf") as trial:
         assert re.findall(r"\S+:\d+", host("ss", "-Hltn")) == [f"{address}:24000"]
         assert log_in("sbtest", trial.password) == "1000\n"
         for user, password in [("sbtest", "wrong"), ("sbtest", ""), ("root", ""), ("mariadb.sys", "")]:

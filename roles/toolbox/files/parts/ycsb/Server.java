@@ -42,11 +42,10 @@ final class Server implements AutoCloseable {
                 .retryReads(false)
                 .retryWrites(false)
                 .build());
-        // The pool opens in the background, where a wrong password would raise nothing.
-        records().estimatedDocumentCount();
-        if (!unopened.await(PATIENCE_SECONDS, TimeUnit.SECONDS)) {
-            throw new IllegalStateException(unopened.getCount() + " of " + threads + " connections did not open");
-        }
+        // The pool opens in the background, where a wrong password or a lost server would raise nothing.
+        do {
+            records().estimatedDocumentCount();
+        } while (!unopened.await(1, TimeUnit.SECONDS));
     }
 
     private void fill(ConnectionPoolSettings.Builder pool, int size) {
