@@ -40,7 +40,8 @@ def check_options(metrics: object = None, headline: str = TIME) -> None:
 
 
 def parse(text: str, metrics: object = None, headline: str = TIME) -> list[Metric]:
-    trailer = find_one(r"^layercost-command: (\d+) microseconds$", text, "the line with the command's time")
+    find_one("^layercost-command:", text, "the line with the command's time")
+    trailer = find_one(r"^layercost-command: (\d+) microseconds$", text, "the command's time")
     output = text[: trailer.start()]
     document = cache(lambda: _document(output))
     found = [lower(TIME, number(trailer[1], "the time", Decimal("1e-6")), "s")]
