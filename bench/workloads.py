@@ -35,9 +35,7 @@ def main(lab: Lab) -> None:
         print_row(entry["workload"], entry["seconds"], *phases)
     share = print_row("the playbook", total, *sums)
     verdict = "meets" if share >= TARGET_PCT else "MISSES"
-    print(
-        f"\nAfter provisioning and loading, {share:.1f}% is inside benchmarks, which {verdict} the target of {TARGET_PCT}%."
-    )
+    print(f"\nWithout the loading, {share:.1f}% is inside benchmarks, which {verdict} the target of {TARGET_PCT}%.")
 
 
 def print_row(name: str, total: float, load: float, warm_up: float, measure: float) -> float:
