@@ -1,0 +1,63 @@
+---
+argument_specs:
+  main:
+    short_description: Measure a Java web application on Tomcat and H2 with JMeter
+    description:
+      - Runs once on the play's host, from a clean database, and sets C(bench_app_samples).
+    options:
+      bench_app_war:
+        description: A WAR file on the controller, or a directory with its contents. If empty, the toolbox's own stock-trading application.
+        type: str
+        default: ""
+      bench_app_database_script:
+        description: A file of SQL on the controller, which fills the database of your WAR.
+        type: str
+        default: ""
+      bench_app_javax:
+        description: Convert your WAR from the javax packages to the jakarta ones, which Tomcat 10 needs.
+        type: bool
+        default: false
+      bench_app_accounts:
+        description: The accounts of the stock-trading application.
+        type: int
+        default: 15000
+      bench_app_stocks:
+        description: Its stocks.
+        type: int
+        default: 10000
+      bench_app_holdings:
+        description: The holdings in each of its accounts.
+        type: int
+        default: 5
+      bench_app_test_plan:
+        description: A JMeter test plan on the controller, or a directory with one plan and its files. If empty, the plan of the stock-trading application.
+        type: str
+        default: ""
+      bench_app_properties:
+        description: JMeter properties for your test plan, as in V(TOPUID=999 STOCKS=499).
+        type: str
+        default: ""
+      bench_app_threads:
+        description: JMeter's threads.
+        type: int
+        default: 50
+      bench_app_warm_up:
+        description: How long the load runs before it is measured.
+        type: raw
+        default: 60
+      bench_app_duration:
+        description: How long to measure, as in V(60) or V(3m).
+        type: raw
+        default: 60
+      bench_app_interval:
+        description: The length of the intervals whose throughput is reported as context.
+        type: raw
+        default: 6
+      bench_app_heap:
+        description: The size of Tomcat's Java heap.
+        type: raw
+        default: 1g
+      bench_app_port:
+        description: The port that Tomcat listens on.
+        type: int
+        default: 27000

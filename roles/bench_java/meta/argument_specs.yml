@@ -1,0 +1,16 @@
+---
+argument_specs:
+  main:
+    short_description: Measure Java's numerical speed with SciMark
+    description:
+      - Runs once on the play's host, and sets C(bench_java_samples).
+    options:
+      bench_java_size:
+        description: The small problems fit a CPU's caches, and the large ones take up to 16 MB each.
+        type: str
+        choices: [small, large]
+        default: small
+      bench_java_duration:
+        description: The minimum time of each of the five kernels. V(0) is a tenth of a second.
+        type: raw
+        default: 1
