@@ -7,7 +7,7 @@ trap 'rm -f "$log"' EXIT
 status=0
 
 echo "The scenario guest runs beside the other tests. Its output follows theirs."
-molecule test --scenario-name guest >"$log" 2>&1 </dev/null &
+molecule --base-config=.config/molecule/config.yml test --scenario-name guest >"$log" 2>&1 </dev/null &
 guest=$!
 # Lint comes first, so that the two labs do not install Docker at the same time.
 make --no-print-directory lint test-unit && scripts/molecule.sh "$@" || status=1
