@@ -61,4 +61,4 @@ def test_a_plan_that_ends_early_fails_the_trial(run_role, shop):
 
 def test_a_failed_deployment_shows_tomcats_log(run_role, alone, shop):
     run_role("bench_app", fails_with="The application failed to deploy", **shop | {"bench_app_javax": False})
-    assert "javax.servlet.ServletRequest cannot be resolved" in alone().raw(alone().trials[-1], "server.err")
+    assert "javax.servlet.ServletRequest cannot be resolved" in alone().trials[-1]["errors"][0]

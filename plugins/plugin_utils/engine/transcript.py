@@ -13,7 +13,7 @@ from ..remote import Reply, Unreachable, last_lines
 
 HIDDEN = "********"
 # A server's own cause is seldom its last line.
-LOG_LINES = 8
+LOG_LINES = 20
 _TAIL_BYTES = 1 << 16
 
 
