@@ -16,6 +16,8 @@ import yaml
 from ansible_collections.layercost.lab.molecule.kvm_lab.fixtures import kvm as kvm
 from ansible_collections.layercost.lab.molecule.playbook_fixtures import play as play
 
+pytest.register_assert_rewrite("ansible_collections.layercost.lab.molecule.provider_contract")
+
 INVENTORY = Path(__file__).parent / "inventory"
 MACHINE = testinfra.get_host("local://")
 # A server that answers with its table of connections, which shows where the call came from.

@@ -7,7 +7,6 @@ from typing import Any, ClassVar
 from ..plugin_utils.adapter import LoopAction, controller_lock
 from ..plugin_utils.engine.driver import Driver
 from ..plugin_utils.guests.control import OPERATIONS, Control
-from ..plugin_utils.plan.model import guests_on
 
 
 class ActionModule(LoopAction):
@@ -19,8 +18,6 @@ class ActionModule(LoopAction):
 
     def make_driver(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> Driver[dict[str, Any]]:
         inventory, guest, host = self.guest_inventory(task_vars)
-        beside = [
-            other for other in guests_on(host.name, inventory.hosts.values()) if other.name in arguments["beside"]
-        ]
+        beside = [other for other in inventory.guests_of(host) if other.name in arguments["beside"]]
         control = Control(host, guest, beside, lambda: controller_lock(f"memory of {host.name}"))
         return self.drive(control.operate(arguments["operation"], arguments["contents"]))

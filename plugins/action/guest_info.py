@@ -11,7 +11,7 @@ from ..plugin_utils.errors import LabError
 from ..plugin_utils.guests.room import Room, differences
 from ..plugin_utils.hypervisors import provider_for
 from ..plugin_utils.plan.guests import system_of
-from ..plugin_utils.plan.model import guests_on
+from ..plugin_utils.plan.kinds import KINDS
 
 
 class ActionModule(HostAction):
@@ -31,18 +31,20 @@ class ActionModule(HostAction):
             raise LabError(f"The hypervisor of {host.name} does not answer: {survey.silence}")
 
         named = {guest.name, *arguments["among"]}
-        siblings = [other for other in guests_on(host.name, inventory.hosts.values()) if other.name in named]
+        siblings = [other for other in inventory.guests_of(host) if other.name in named]
         room = Room(host, siblings, survey)
         sized = room.capacity.sized({other.name: other.guest_or_fail for other in siblings}, arguments["together"])
         waves = room.capacity.waves({name: settings.memory or 0 for name, settings in sized.items()})
         number, wave = next((number, wave) for number, wave in enumerate(waves) if guest.name in wave)
         found, system = room.found(guest), system_of(guest.guest_or_fail)
-        own = sized[guest.name]
+        own, kind = sized[guest.name], KINDS[guest.guest_or_fail.hypervisor]
         settings = replace(own, disk_size=max(own.disk_size, arguments["least_disk_size"]))
         return {
             "settings": asdict(settings),
             "system": asdict(system),
             "provider": provider.name,
+            "platform": kind.platform,
+            "system_device": kind.system_device(settings),
             "architecture": survey.architecture,
             "places": provider.places(domain),
             "wave": number,

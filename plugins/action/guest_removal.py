@@ -10,12 +10,12 @@ from ..plugin_utils.errors import LabError
 from ..plugin_utils.guests.access import Keyring
 from ..plugin_utils.guests.boot import domains
 from ..plugin_utils.hypervisors import provider_for
-from ..plugin_utils.plan.model import guests_on
 
 
 class ActionModule(HostAction):
     ARGUMENTS: ClassVar = {
         "all": {"type": "bool", "default": False},
+        "hypervisor": {"type": "str"},
         "ssh_dir": {"type": "str"},
     }
 
@@ -23,7 +23,8 @@ class ActionModule(HostAction):
         if arguments["all"]:
             inventory = self.inventory(task_vars)
             host = self.lab_host(inventory, self.host_name(task_vars))
-            named = domains(guests_on(host.name, inventory.hosts.values()))
+            host = host.under(arguments["hypervisor"]) if arguments["hypervisor"] else host
+            named = domains(inventory.guests_of(host))
         else:
             _, guest, host = self.guest_inventory(task_vars)
             named = [guest.guest_or_fail.domain]

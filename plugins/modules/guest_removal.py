@@ -22,6 +22,9 @@ options:
       - Otherwise the play's host is the guest, and the task is delegated to the host beneath it.
     type: bool
     default: false
+  hypervisor:
+    description: With O(all), the kind of hypervisor whose guests go, on a host that has several.
+    type: str
   ssh_dir:
     description: The controller's directory for the lab's keys. If it is given, the guests' host keys go too.
     type: str

@@ -1,4 +1,4 @@
-"""What every action plugin of the collection shares. The only file here that imports Ansible."""
+"""What every action plugin of the collection shares. Only this file and transports/ here use Ansible."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import hashlib
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
+from importlib import import_module
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -76,9 +77,10 @@ class LabAction(ActionBase):
 
     def run(self, tmp: None = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
         super().run(tmp, task_vars)
+        self.task_vars = task_vars or {}
         _, arguments = self.validate_argument_spec(self.ARGUMENTS)
         try:
-            return {"changed": False} | self.act(plain(arguments), task_vars or {})
+            return {"changed": False} | self.act(plain(arguments), self.task_vars)
         except LabError as error:
             raise AnsibleActionFail(str(error)) from None
 
@@ -109,7 +111,7 @@ class LabAction(ActionBase):
         if beneath in groups["all"] and not any(beneath in groups.get(group, []) for group in HYPERVISOR_GROUPS):
             groups["lab_kvm"] = [*groups.get("lab_kvm", []), beneath]
         inventory = self.inventory(task_vars, groups)
-        return inventory, inventory.hosts[name], inventory.hosts[inventory.hosts[name].lease_host]
+        return inventory, inventory.hosts[name], inventory.beneath(inventory.hosts[name])
 
 
 class HostAction(LabAction):
@@ -130,6 +132,20 @@ class HostAction(LabAction):
             self._remove_tmp_path(scratch, force=True)
 
     def execute(self, script: Script) -> Reply:
+        host = self.host_name(self.task_vars)
+        try:
+            with deadline(script.timeout):
+                if script.language == "sh":
+                    return self._execute_shell(script)
+                # Late, so that only its users need a transport's optional libraries.
+                reply: Reply = import_module(f".transports.{script.language}", __package__).execute(self, host, script)
+                return reply
+        except Overdue:
+            raise Unreachable(f"No answer within {script.timeout:.0f} s.") from None
+        except AnsibleError as error:
+            raise Unreachable(last_lines(str(error))) from None
+
+    def _execute_shell(self, script: Script) -> Reply:
         become = self._connection.become
         # Standard input keeps the script out of the process list, but a password prompt may need it.
         asks = become and become.get_option("become_pass") and not self._connection.is_pipelining_enabled()
@@ -139,15 +155,9 @@ class HostAction(LabAction):
             command, text = call(*script.shell, "-s"), script.text.encode()
         # Ansible's wrapper costs two more processes, and only ssh needs it.
         wrapper = "" if self._connection.transport == "local" else None
-        try:
-            with deadline(script.timeout):
-                if script.is_fresh:
-                    self._connection.reset()
-                result = self._low_level_execute_command(command, in_data=text, executable=wrapper)
-        except Overdue:
-            raise Unreachable(f"No answer within {script.timeout:.0f} s.") from None
-        except AnsibleError as error:
-            raise Unreachable(last_lines(str(error))) from None
+        if script.is_fresh:
+            self._connection.reset()
+        result = self._low_level_execute_command(command, in_data=text, executable=wrapper)
         return read_reply(result["stdout"], result["stderr"])
 
 

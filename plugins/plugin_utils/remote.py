@@ -30,6 +30,8 @@ class Script:
     shell: tuple[str, ...] = ("sh",)
     # It must not use a connection that is open already.
     is_fresh: bool = False
+    # Or a module of transports/.
+    language: str = "sh"
 
 
 @dataclass

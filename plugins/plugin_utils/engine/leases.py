@@ -17,12 +17,13 @@ from typing import TypeVar
 
 from ..errors import LabError
 from ..files import locked
+from ..hypervisors import appliance_for
 from ..plan.model import Host
 from ..quantities import approximate_duration
 from ..remote import Script, Unreachable, call, compose
 from ..run_directory import RunDirectory
 from . import controller
-from .steps import Step, Steps
+from .steps import Part, Step, Steps
 
 T = TypeVar("T")
 # Each try for a lease is a login on a machine that another run is measuring, so the pauses grow.
@@ -117,7 +118,7 @@ def take(host: Host, owner: Owner, queue: Queue) -> Steps[None]:
 
 
 def release(host: Host, owner: Owner) -> Steps[None]:
-    yield _lease_step(host, owner, "! holds_lease || release_lease")
+    yield _lease_step(host, owner, "release_held_lease")
 
 
 def leasing(host: Host, owner: Owner, queue: Queue, work: Steps[T]) -> Steps[T]:
@@ -133,6 +134,8 @@ def leasing(host: Host, owner: Owner, queue: Queue, work: Steps[T]) -> Steps[T]:
 
 
 def _lease_step(host: Host, owner: Owner, command: str) -> Step:
+    if appliance := appliance_for(host):
+        return appliance.step([Part(host.name, command)], {"owner": owner}, TIMEOUT)
     return Step(
         host.name, Script(compose(["lease"], {"lease_dir": host.lease_dir, "owner": owner}, [command]), TIMEOUT)
     )

@@ -32,9 +32,12 @@ class Part:
     is_cleanup: bool = False
 
     @property
+    def command(self) -> str:
+        return self.call if isinstance(self.call, str) else self.call()
+
+    @property
     def text(self) -> str:
-        call = self.call if isinstance(self.call, str) else self.call()
-        return call if self.is_cleanup else f'[ "$failed" ] || {call} || failed=yes'
+        return self.command if self.is_cleanup else f'[ "$failed" ] || {self.command} || failed=yes'
 
 
 def by_host(parts: Iterable[Part]) -> list[list[Part]]:

@@ -7,6 +7,7 @@ import time
 from collections.abc import Collection, Iterator, Sequence
 
 from ..errors import LabError
+from ..hypervisors import appliance_for
 from ..plan.model import Host
 from ..remote import Reply, Unreachable, call
 from .clocks import Clocks
@@ -96,11 +97,12 @@ class Tenancy:
         seconds_left = max(1, math.ceil(self._deadline - time.monotonic()))
         owner = self._context.owner(host.machine, self._name)
         variables = {"attempt": self._name, "owner": owner, "seconds_left": seconds_left}
+        timeout = seconds_left + GRACE_SECONDS + self._guests.seconds * bool(host.hypervisor)
+        if appliance := appliance_for(host):
+            return appliance.step(parts, variables, timeout)
         # Every toolbox has the same BusyBox.
         toolbox = next(iter(self._context.environment(host.name)["toolboxes"].values()))["name"]
-        return make_step(
-            host, toolbox, parts, variables, seconds_left + GRACE_SECONDS + self._guests.seconds * bool(host.hypervisor)
-        )
+        return make_step(host, toolbox, parts, variables, timeout)
 
     def _wait_for_lease(self, name: str, reply: Reply) -> None:
         host = self._context.plan.hosts[name]

@@ -52,6 +52,7 @@ class Room:
 def differences(wanted: Guest, found: Found) -> dict[str, tuple[Any, Any]]:
     """Each setting that is not as wanted, with both values. A size that is left to the host fits any."""
     settings = {name: value for name, value in asdict(wanted).items() if value or name not in ("cpus", "memory")}
+    settings |= settings.pop("options")
     return {
         name: (value, found.settings[name])
         for name, value in settings.items()

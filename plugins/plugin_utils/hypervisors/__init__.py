@@ -2,14 +2,23 @@
 
 from __future__ import annotations
 
+from importlib import import_module
+
 from ..plan.model import Host
+from .appliance import Appliance
 from .base import Found, Provider, Survey
-from .libvirt import Libvirt
 
-__all__ = ["Found", "Provider", "Survey", "provider_for"]
+__all__ = ["Appliance", "Found", "Provider", "Survey", "appliance_for", "provider_for"]
 
-_PROVIDERS: dict[str, type[Provider]] = {"kvm": Libvirt}
+_PROVIDERS = {"kvm": "libvirt.Libvirt", "xen": "xen.Xen", "hyperv": "hyperv.HyperV", "esxi": "esxi.Esxi"}
 
 
 def provider_for(host: Host) -> Provider:
-    return _PROVIDERS[host.hypervisor_or_fail.kind](host)
+    module, name = _PROVIDERS[host.hypervisor_or_fail.kind].split(".")
+    provider: Provider = getattr(import_module(f".{module}", __package__), name)(host)
+    return provider
+
+
+def appliance_for(host: Host) -> Appliance | None:
+    provider = provider_for(host) if host.is_appliance else None
+    return provider if isinstance(provider, Appliance) else None

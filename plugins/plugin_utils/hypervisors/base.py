@@ -11,6 +11,10 @@ from ..engine.steps import Steps
 from ..plan.model import Host
 from ..remote import Reply
 
+# Saving the memory of a large guest to a slow disk, or writing its data disk in full.
+TIMEOUT = 3600
+SHUTDOWN_SECONDS = 90
+
 
 @dataclass(frozen=True)
 class Found:

@@ -9,12 +9,9 @@ from .. import names
 from ..engine.steps import Step, Steps
 from ..quantities import cpu_set
 from ..remote import Reply, Script, assignments, call, compose, library
-from .base import Found, Provider, Survey
+from .base import SHUTDOWN_SECONDS, TIMEOUT, Found, Provider, Survey
 from .libvirt_xml import read_settings
 
-# Saving the memory of a large guest to a slow disk, or writing its data disk in full.
-TIMEOUT = 3600
-SHUTDOWN_SECONDS = 90
 _STATES = {"running": "running", "paused": "paused", "saved": "saved"}
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ipaddress
 
 from .inventory import CLIENT_KEYWORDS, Inventory
+from .kinds import KINDS
 from .model import AUTO, LOCAL, Host
 from .place import Given
 
@@ -50,7 +51,7 @@ def obstacle(one: str, other: str, inventory: Inventory) -> str | None:
         if end.guest and end.guest.network == "nat":
             return (
                 f"{end.name} is behind its host's NAT, whose cost would count as the hypervisor's. "
-                f"Set host_kvm_network to bridge or routed on {end.lease_host}, or use client: local."
+                f"{KINDS[end.guest.hypervisor].remote_client_remedy(end.lease_host)}, or use client: local."
             )
     hosts = [inventory.hosts[end.lease_host] if end.guest else end for end in ends]
     switches = [inventory.switch(host.name) for host in hosts if host.has_private_docker]

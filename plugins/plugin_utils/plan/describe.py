@@ -8,6 +8,7 @@ from typing import Any
 
 from .. import names
 from ..quantities import approximate_duration, approximate_size
+from .kinds import KINDS
 from .model import Host, Plan, Series
 from .needs import DaemonNeeds, HostNeeds, estimated_run_seconds, needs_by_host
 
@@ -33,7 +34,7 @@ def describe(plan: Plan) -> str:
         memory = f"{approximate_size(needs.memory)} of memory and " if needs.memory >= 1 << 20 else ""
         disk = f"{approximate_size(needs.disk)} of disk"
         lines += ["", f"Host {name}, on machine {host.machine}, needs about {memory}{disk}."]
-        lines += _bullets([*_guest_changes(host), *_changes(host, needs), *_hypervisor_changes(host, needs)])
+        lines += _bullets([*_guest_changes(host), *_changes(host, needs), *_hypervisor_changes(plan, host)])
     has_guests = any(host.guest for host in plan.hosts.values())
     lines += ["", "The controller:", *_bullets([*[_GUEST_FILES] * has_guests, *_CONTROLLER_CHANGES])]
     lines += ["", "`teardown` removes all of this except packages, the controller's cache and the results."]
@@ -78,6 +79,8 @@ def _comparisons(group: list[Series]) -> Iterator[tuple[str, str]]:
 
 
 def _changes(host: Host, needs: HostNeeds) -> Iterator[str]:
+    if host.is_appliance:
+        return
     if host.has_private_docker:
         packages = "iproute2, iptables and Docker (whose system daemon stays off)" if host.is_target else "iproute2"
         yield f"Installs what is missing of {packages}."
@@ -122,21 +125,15 @@ def _guest_changes(host: Host) -> Iterator[str]:
     )
 
 
-def _hypervisor_changes(host: Host, needs: HostNeeds) -> Iterator[str]:
+def _hypervisor_changes(plan: Plan, host: Host) -> Iterator[str]:
     if host.tuning:
         settings = ", ".join(f"{name} to {value}" for name, value in host.tuning.items())
         yield f"Sets {settings}, until `teardown`."
-    if not (host.hypervisor and needs.together):
-        return
-    daemon = "a private libvirt daemon" if host.netns else "libvirt if it is stopped"
-    emulation = "Emulates the guests if KVM does not work" if host.hypervisor.allow_emulation else "Needs KVM"
-    yield f"Installs what is missing of libvirt and QEMU, and starts {daemon}. {emulation}."
-    network = f"on the bridge {host.hypervisor.bridge}" if host.hypervisor.bridge else host.hypervisor.subnet
-    yield (
-        f"Adds to libvirt a pool in {host.data_dir}/{names.POOL_DIR} and a network ({host.hypervisor.network}, "
-        f"{network}), with firewall rules that keep Docker from cutting it off."
-    )
-    yield "Pauses the lab's guests that a trial does not use, or saves them to disk where memory is short."
+    kinds = dict.fromkeys(guest.guest_or_fail.hypervisor for guest in plan.guests_of(host.name))
+    for kind in kinds:
+        yield from KINDS[kind].changes(host.under(kind))
+    if kinds:
+        yield "Pauses the lab's guests that a trial does not use, or saves them to disk where memory is short."
 
 
 def _docker_objects(daemon: DaemonNeeds) -> Iterator[str]:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from .host_variables import HostVariables, read_address, read_interface
-from .model import Hypervisor
+from .model import APPLIANCES, Hypervisor
 
 
 @dataclass(frozen=True)
@@ -37,11 +37,15 @@ def links_of(guests: Sequence[HostVariables], hypervisor: Hypervisor) -> dict[st
             start = int(hashlib.sha256(own.name.encode()).hexdigest(), 16) % len(usable)
             free = [address for address in usable[start:] + usable[:start] if address not in chosen.values()]
             if not free:
-                given.refuse(f"the host's host_kvm_subnet, {hypervisor.subnet}, has no address left.")
+                given.refuse(f"the host's host_{hypervisor.kind}_subnet, {hypervisor.subnet}, has no address left.")
             chosen[own.name] = free[0]
         if chosen[own.name] not in usable:
-            given.refuse(f"the host's host_kvm_subnet has only {usable[0]} to {usable[-1]} for guests.")
-    return {name: Link(address) for name, address in chosen.items()}
+            given.refuse(f"the host's host_{hypervisor.kind}_subnet has only {usable[0]} to {usable[-1]} for guests.")
+    if hypervisor.kind not in APPLIANCES:
+        return {name: Link(address) for name, address in chosen.items()}
+    # Their NAT has no DHCP server.
+    subnet = ipaddress.IPv4Network(hypervisor.subnet)
+    return {own.name: Link(chosen[own.name], subnet.prefixlen, str(subnet[1]), _dns(own)) for own in guests}
 
 
 def _bridged(own: HostVariables) -> Link:
@@ -54,5 +58,8 @@ def _bridged(own: HostVariables) -> Link:
     gateway = own.optional("guest_gateway", read_address)
     if gateway and ipaddress.IPv4Address(gateway) not in interface.network:
         own.given("guest_gateway").refuse(f"{gateway} is not in {interface.network}.")
-    dns = own.optional("guest_dns", lambda servers: [read_address(server) for server in servers.each()])
-    return Link(str(interface.ip), interface.network.prefixlen, gateway, dns or [])
+    return Link(str(interface.ip), interface.network.prefixlen, gateway, _dns(own))
+
+
+def _dns(own: HostVariables) -> list[str]:
+    return own.optional("guest_dns", lambda servers: [read_address(server) for server in servers.each()]) or []

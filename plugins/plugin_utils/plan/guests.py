@@ -15,13 +15,12 @@ from ..quantities import parse_rate
 from .document import ROLES
 from .guest_addresses import Link, links_of
 from .host_variables import HostVariables
+from .kinds import KINDS
 from .model import Guest, Host, Hypervisor
 from .place import Given
 from .variables import HOST_DEFAULTS
 
-BUSES = ("virtio", "scsi", "sata")
 CACHES = ("none", "directsync", "writethrough", "writeback", "unsafe")
-NIC_MODELS = ("virtio", "e1000e", "e1000", "rtl8139")
 MEBIBYTE = 1 << 20
 
 
@@ -58,18 +57,31 @@ def system_of(guest: Guest) -> System:
 
 
 def with_guests(hosts: dict[str, Host], variables: Mapping[str, HostVariables]) -> dict[str, Host]:
-    by_host: dict[str, list[HostVariables]] = {}
+    by_hypervisor: dict[tuple[str, Hypervisor], list[HostVariables]] = {}
     for own in variables.values():
         if own.has("guest_os"):
-            by_host.setdefault(hosts[own.name].lease_host, []).append(own)
+            beneath = hosts[hosts[own.name].lease_host]
+            by_hypervisor.setdefault((beneath.name, _hypervisor(own, beneath)), []).append(own)
     made: dict[str, Host] = {}
-    for name, guests in by_host.items():
-        if not (hypervisor := hosts[name].hypervisor):
-            guests[0].given("guest_host").refuse(f"the lab makes guests only on hosts in lab_kvm, and {name} is not.")
+    for (_, hypervisor), guests in by_hypervisor.items():
         links = links_of(guests, hypervisor)
         made |= {own.name: _host(hosts[own.name], own, hypervisor, links[own.name]) for own in guests}
     _check_addresses_differ(made, variables)
     return hosts | made
+
+
+def _hypervisor(own: HostVariables, beneath: Host) -> Hypervisor:
+    offered, given = {each.kind: each for each in beneath.hypervisors}, own.given("guest_hypervisor")
+    if not offered:
+        own.given("guest_host").refuse(f"guests need a host in lab_kvm or the like, and {beneath.name} is not.")
+    if not own.has("guest_hypervisor"):
+        if len(offered) > 1:
+            given.refuse(f"{beneath.name} has {' and '.join(offered)}, so say which of them this guest runs on.")
+        return beneath.hypervisors[0]
+    kind = given.word(KINDS, "hypervisor")
+    if kind not in offered:
+        given.refuse(f"{beneath.name} is not in lab_{kind}.")
+    return offered[kind]
 
 
 def _host(host: Host, own: HostVariables, hypervisor: Hypervisor, link: Link) -> Host:
@@ -93,7 +105,10 @@ def _guest(own: HostVariables, hypervisor: Hypervisor, link: Link) -> Guest:
     cpus = own.optional("guest_cpus", lambda given: given.integer(1, 4096)) or len(pinning) or None
     if pinning and len(pinning) != cpus:
         own.given("guest_pinning").refuse(f"name one of the host's CPUs for each of the {cpus} in guest_cpus.")
-    return Guest(
+    kind = KINDS[hypervisor.kind]
+    bus = own.optional("guest_disk_bus", lambda given: given.word(kind.disk_buses, f"bus under {kind.title}"))
+    nic = own.optional("guest_nic_model", lambda given: given.word(kind.nic_models, f"NIC model under {kind.title}"))
+    guest = Guest(
         system=name,
         domain=DOMAIN_PREFIX + own.name,
         cpus=cpus,
@@ -102,9 +117,9 @@ def _guest(own: HostVariables, hypervisor: Hypervisor, link: Link) -> Guest:
         disk_size=_whole_mebibytes(own.given("guest_disk_size"), 1 << 30),
         system_disk_size=_whole_mebibytes(own.given("guest_system_disk_size"), 1 << 30),
         preallocation=own.given("guest_preallocation").word(("falloc", "full"), "preallocation"),
-        disk_bus=own.given("guest_disk_bus").word(BUSES, "bus"),
+        disk_bus=bus or kind.disk_buses[0],
         disk_cache=own.given("guest_disk_cache").word(CACHES, "cache mode"),
-        nic_model=own.given("guest_nic_model").word(NIC_MODELS, "NIC model"),
+        nic_model=nic or kind.nic_models[0],
         nic_rate=own.optional("guest_nic_rate", _rate),
         network=hypervisor.network,
         address=link.address,
@@ -115,7 +130,9 @@ def _guest(own: HostVariables, hypervisor: Hypervisor, link: Link) -> Guest:
         user=own.optional("guest_user", _user) or system.user,
         become=own.optional("guest_become", lambda given: given.word(("sudo", "doas"))) or system.become,
         boot_timeout=own.given("guest_boot_timeout").duration(1),
+        hypervisor=kind.name,
     )
+    return kind.adapt(guest, own, hypervisor)
 
 
 def _whole_mebibytes(given: Given, least: int) -> int:
@@ -161,5 +178,6 @@ def _check_addresses_differ(guests: Mapping[str, Host], variables: Mapping[str, 
         scope = host.lease_host if host.guest and host.guest.network == "nat" else None
         if (owner := owners.setdefault((scope, host.address), name)) != name:
             variables[name].given("guest_address").refuse(
-                f"{owner} has {host.address} too. Give the guest another, or its host another host_kvm_subnet."
+                f"{owner} has {host.address} too. Give the guest another, or its host another "
+                f"host_{host.guest_or_fail.hypervisor}_subnet."
             )

@@ -13,15 +13,16 @@ from typing import Any
 
 from ..errors import LabError, suggestion
 from .guests import with_guests
-from .host_settings import read_kvm, read_tuning
 from .host_variables import HostVariables, read_address, read_interface
-from .model import AUTO, LOCAL, Host
+from .kinds import KINDS
+from .model import APPLIANCES, AUTO, LOCAL, Host, Hypervisor, guests_on
 from .place import Given
+from .tuning import read_tuning
 from .variables import check_spelling, meant
 from .variables import is_read as is_read
 
 TARGET_GROUPS = ("lab_metal", "lab_guests")
-HYPERVISOR_GROUPS = ("lab_kvm", "lab_xen", "lab_hyperv", "lab_esxi")
+HYPERVISOR_GROUPS = tuple(f"lab_{kind}" for kind in KINDS)
 LAB_GROUPS = (*TARGET_GROUPS, *HYPERVISOR_GROUPS, "lab_clients", "lab_local")
 CLIENT_KEYWORDS = (LOCAL, AUTO)
 DEFAULT_SWITCH = "layercost-switch"
@@ -56,7 +57,17 @@ class Inventory:
 
     def may_emulate(self, name: str) -> bool:
         host = self.hosts[name]
-        return bool(host.guest) and self.hosts[host.lease_host].hypervisor_or_fail.allow_emulation
+        return bool(host.guest) and self.beneath(host).hypervisor_or_fail.allow_emulation
+
+    def beneath(self, host: Host) -> Host:
+        """A guest's host, as it is while that guest runs."""
+        own = self.hosts[host.lease_host]
+        return own.under(host.guest.hypervisor) if host.guest else own
+
+    def guests_of(self, host: Host) -> list[Host]:
+        """Those of the hypervisor that it has booted."""
+        kind = host.hypervisor_or_fail.kind
+        return [guest for guest in guests_on(host.name, self.hosts.values()) if guest.guest_or_fail.hypervisor == kind]
 
     def check(self, controller_variables: Collection[str]) -> None:
         """Refuse an inventory that would be silently misread."""
@@ -117,22 +128,27 @@ class Inventory:
             raise LabError(f"inventory host {name}: it is in both lab_metal and lab_guests.")
         if self._own[name].has("guest_os") and not self._own[name].has("guest_host"):
             self._own[name].given("guest_host").refuse("a guest with guest_os needs this: the host to make it on.")
-        if name in self._members["lab_kvm"] and self._own[name].has("guest_host"):
-            raise LabError(f"inventory host {name}: a host in lab_kvm cannot be a guest itself.")
         hypervisor = self._hypervisor(name) if self._own[name].has("guest_host") else None
         netns = self._own[name].optional("layercost_netns", _namespace)
         for variable in ("layercost_netns", "layercost_lab_address"):
             if is_local and not self._own[name].has(variable):
                 self._own[name].given(variable).refuse("a host in lab_local needs this.")
+        hypervisors = self._hypervisors(name, netns)
+        # Its role reads layercost_data_dir, which is no POSIX path there.
+        is_appliance = any(each.kind in APPLIANCES for each in hypervisors)
+        places = {
+            place: "" if is_appliance else self._directory(name, f"layercost_{place}")
+            for place in ("data_dir", "state_dir", "lease_dir")
+        }
         return Host(
             name=name,
             machine=self._machine(hypervisor or name, name),
             is_target=is_guest or name in self._members["lab_metal"],
             is_guest=is_guest,
             lease_host=hypervisor or name,
-            data_dir=self._directory(name, "layercost_data_dir"),
-            state_dir=self._directory(name, "layercost_state_dir"),
-            lease_dir=self._directory(name, "layercost_lease_dir"),
+            data_dir=places["data_dir"],
+            state_dir=places["state_dir"],
+            lease_dir=places["lease_dir"],
             docker_host=f"unix:///run/layercost-docker/{netns}/default/docker.sock" if is_local else self._socket(name),
             has_private_docker=is_local,
             allow_disruption=self._own[name].given("layercost_allow_disruption").boolean(),
@@ -140,9 +156,22 @@ class Inventory:
             address=self._own[name].optional("layercost_lab_address", read_address),
             macvlan_parent=self._own[name].optional("layercost_macvlan_parent", Given.text),
             macvlan_address=self._own[name].optional("layercost_macvlan_address", read_interface),
-            hypervisor=read_kvm(self._own[name], netns) if name in self._members["lab_kvm"] else None,
-            tuning=None if hypervisor else read_tuning(self._own[name]),
+            hypervisor=next(iter(hypervisors), None),
+            hypervisors=hypervisors,
+            tuning=None if hypervisor or is_appliance else read_tuning(self._own[name]),
         )
+
+    def _hypervisors(self, name: str, netns: str | None) -> tuple[Hypervisor, ...]:
+        kinds = [kind for kind in KINDS if name in self._members[f"lab_{kind}"]]
+        if kinds and self._own[name].has("guest_host"):
+            raise LabError(f"inventory host {name}: a host in lab_{kinds[0]} cannot be a guest itself.")
+        for own in (f"lab_{kind}" for kind in kinds if kind in APPLIANCES):
+            for other in (group for group in LAB_GROUPS if group != own and name in self._members[group]):
+                raise LabError(
+                    f"inventory host {name}: a host in {own} runs no Linux, so it cannot be in {other} too. "
+                    "If the machine also boots Linux, make that another host, and give both one layercost_machine."
+                )
+        return tuple(KINDS[kind].read_host(self._own[name], netns) for kind in kinds)
 
     def _hypervisor(self, name: str) -> str:
         given = self._own[name].given("guest_host")

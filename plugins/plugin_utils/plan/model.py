@@ -14,7 +14,13 @@ from ..quantities import spell_size
 
 LOCAL = "local"
 AUTO = "auto"
-STAGE = "linux"
+LINUX = "linux"
+# The metal baselines again, after the machine's other stages.
+LINUX_AFTER = "linux_after"
+# The stage that each kind of hypervisor needs its machine in.
+STAGES = {"kvm": LINUX, "xen": "xen", "hyperv": "windows", "esxi": "esxi"}
+# Their hosts have no POSIX shell, and so get no toolbox and run no benchmark.
+APPLIANCES = ("hyperv", "esxi")
 SUITES = ("cpu", "multicore", "memory", "disk", "network", "database", "java", "application", "startup", "idle")
 
 
@@ -30,6 +36,8 @@ class Hypervisor:
     subnet: str
     allow_emulation: bool
     memory_reserve: int | None
+    # What only its kind has. It goes into run.json, so it holds no secret.
+    options: dict[str, Any] = field(default_factory=dict, hash=False)
 
 
 @dataclass(frozen=True)
@@ -60,6 +68,9 @@ class Guest:
     user: str
     become: str
     boot_timeout: float
+    # The kind of hypervisor beneath it, and the settings that only that kind has.
+    hypervisor: str = "kvm"
+    options: dict[str, Any] = field(default_factory=dict, hash=False)
 
 
 @dataclass(frozen=True)
@@ -81,14 +92,30 @@ class Host:
     macvlan_parent: str | None = None
     macvlan_address: str | None = None
     guest: Guest | None = None
+    # The one that is booted, out of all that it can boot.
     hypervisor: Hypervisor | None = None
+    hypervisors: tuple[Hypervisor, ...] = ()
     # What host_tuning is asked to set.
     tuning: dict[str, str] | None = field(default=None, hash=False)
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Host:
-        parts = {"guest": Guest, "hypervisor": Hypervisor}
-        return cls(**stored | {key: kind(**stored[key]) for key, kind in parts.items() if stored.get(key)})
+        booted = Hypervisor(**stored["hypervisor"]) if stored.get("hypervisor") else None
+        listed = [Hypervisor(**each) for each in stored.get("hypervisors", ())] or filter(None, [booted])
+        guest = Guest(**stored["guest"]) if stored.get("guest") else None
+        return replace(cls(**stored), guest=guest, hypervisor=booted, hypervisors=tuple(listed))
+
+    def under(self, kind: str) -> Host:
+        """The host as it is while that hypervisor runs. Xen's dom0 is no metal, and so no target."""
+        booted = next(hypervisor for hypervisor in self.hypervisors if hypervisor.kind == kind)
+        is_plain = STAGES[kind] == LINUX
+        return replace(
+            self, hypervisor=booted, is_target=self.is_target and is_plain, tuning=self.tuning if is_plain else None
+        )
+
+    @property
+    def is_appliance(self) -> bool:
+        return self.hypervisor is not None and self.hypervisor.kind in APPLIANCES
 
     @property
     def guest_or_fail(self) -> Guest:
@@ -99,7 +126,7 @@ class Host:
     @property
     def hypervisor_or_fail(self) -> Hypervisor:
         if self.hypervisor is None:
-            raise LabError(f"inventory host {self.name}: it is not in lab_kvm, so it has no guests of the lab.")
+            raise LabError(f"inventory host {self.name}: it is in no group such as lab_kvm, so it has no guests.")
         return self.hypervisor
 
     def daemon(self, storage_driver: str | None) -> str:

@@ -67,8 +67,10 @@ def needs_by_host(plan: Plan) -> dict[str, HostNeeds]:
         workload, stack = plan.workload(series), series.fields
         hosts = plan.hosts_of(series)
         for host in hosts:
-            _include(needs[host.name].toolboxes, workload.toolbox)
             _include(needs[host.name].together, sorted(guest.name for guest in guests_on(host.name, hosts)))
+            if host.is_appliance:
+                continue
+            _include(needs[host.name].toolboxes, workload.toolbox)
             if workload.image:
                 needs[host.name].images[workload.toolbox] = workload.image
             if host.name in (*stack.targets, stack.remote_client):

@@ -8,6 +8,7 @@ from ..quantities import approximate_duration, approximate_size
 from .clients import guests_behind_nat
 from .guests import system_of
 from .inventory import Inventory
+from .kinds import KINDS
 from .model import LOCAL, Host, Series, Workload
 from .stacks import Request
 
@@ -37,7 +38,7 @@ def _unused_clients(series: Iterable[Series], inventory: Inventory) -> Iterator[
         for guest in guests_behind_nat(machine, inventory)[:1]:
             yield (
                 f"Network benchmarks on {machine} use no NIC: each client runs beside its server. "
-                f"A remote client needs host_kvm_network: bridge or routed on {guest.lease_host}."
+                f"{KINDS[guest.guest_or_fail.hypervisor].remote_client_remedy(guest.lease_host)} for a remote client."
             )
 
 

@@ -10,7 +10,7 @@ from .benchmarks import Benchmark
 from .descriptors import DescriptorReader
 from .guest_disks import with_room_for_data
 from .inventory import Inventory
-from .model import STAGE, Host, Plan, Series, Stack, Workload
+from .model import LINUX, Host, Plan, Series, Stack, Workload
 from .notes import notes
 from .place import Given
 from .possibility import check_fit, check_stack
@@ -77,7 +77,7 @@ def make_plan(
         for stack, askers in tables[_shape(workload)].items():
             check_fit(hosts, inventory, workload, stack, askers[0].entry)
     series = [
-        Series(workload.name, stack.name, baseline, hosts[stack.target].machine, STAGE, stack)
+        Series(workload.name, stack.name, baseline, hosts[stack.target].machine, LINUX, stack)
         for workload, _ in workloads
         for stack, baseline in pairs[_shape(workload)]
     ]

@@ -52,7 +52,7 @@ _READ_BY_ROLES = (
 KNOWN_VARIABLES = (*HOST_VARIABLES, *RUN_VARIABLES, *_READ_BY_ROLES)
 _CONNECTION = ("ansible_connection", "ansible_host", "ansible_port")
 # Roles whose variables belong in the inventory.
-ROLES_OF_HOSTS = ("guest", "host_kvm", "host_tuning")
+ROLES_OF_HOSTS = ("guest", "host_esxi", "host_hyperv", "host_kvm", "host_tuning", "host_xen")
 
 
 @cache
@@ -67,6 +67,8 @@ def _families() -> dict[str, Collection[str]]:
 
 def is_read(variable: str) -> bool:
     """Whether the planner looks at a host's variable. The others are never templated, since they may be undefined."""
+    if variable.endswith("_password"):
+        return False
     if (
         variable in HOST_VARIABLES
         or variable in _CONNECTION

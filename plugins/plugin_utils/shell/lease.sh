@@ -60,3 +60,7 @@ release_lease() {
         fail "The machine's lease ran out during the trial, so something else may have run beside it."
     fi
 }
+
+release_held_lease() {
+    ! holds_lease || release_lease
+}

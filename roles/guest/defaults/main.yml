@@ -3,6 +3,7 @@ guest_state: present
 guest_power: running
 
 guest_host: ""
+guest_hypervisor: ""
 guest_os: ""
 guest_version: ""
 guest_image: ""
@@ -19,9 +20,9 @@ guest_pinning: ""
 guest_disk_size: 16g
 guest_system_disk_size: 8g
 guest_preallocation: falloc
-guest_disk_bus: virtio
+guest_disk_bus: ""
 guest_disk_cache: none
-guest_nic_model: virtio
+guest_nic_model: ""
 guest_nic_rate: ""
 guest_address: ""
 guest_gateway: ""

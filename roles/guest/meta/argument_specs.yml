@@ -19,6 +19,10 @@ argument_specs:
         description: The inventory host to make it on.
         type: str
         default: ""
+      guest_hypervisor:
+        description: V(kvm), V(xen), V(hyperv) or V(esxi). Needed only if its host has several.
+        type: str
+        default: ""
       guest_os:
         description: Its system, from the C(meta/systems.yml) of a C(guest_*) role.
         type: str
@@ -81,20 +85,18 @@ argument_specs:
         choices: [falloc, full]
         default: falloc
       guest_disk_bus:
-        description: The bus of both disks.
+        description: The bus of both disks, if not the hypervisor's paravirtual one.
         type: str
-        choices: [virtio, scsi, sata]
-        default: virtio
+        default: ""
       guest_disk_cache:
         description: How the host caches both disks.
         type: str
         choices: [none, directsync, writethrough, writeback, unsafe]
         default: none
       guest_nic_model:
-        description: The network card.
+        description: The network card, if not the hypervisor's paravirtual one.
         type: str
-        choices: [virtio, e1000e, e1000, rtl8139]
-        default: virtio
+        default: ""
       guest_nic_rate:
         description: A limit in each direction, such as V(100mbit).
         type: raw

@@ -2,6 +2,12 @@
 - name: See what is there
   ansible.builtin.import_tasks: inspect.yml
 
+- name: Check that the host is ready for guests
+  ansible.builtin.assert:
+    that: __guest_hypervisor is defined
+    fail_msg: The role host_{{ guest_info.settings.hypervisor }} must succeed on {{ guest_host }} first, in the same playbook.
+    quiet: true
+
 - name: Get the image and the config of the system
   ansible.builtin.include_role:
     name: layercost.lab.{{ guest_info.system.role }}

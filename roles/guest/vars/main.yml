@@ -14,8 +14,8 @@ __guest_for_system:
   initrd: "{{ guest_initrd }}"
   kernel_args: "{{ guest_kernel_args }}"
   architecture: "{{ guest_info.architecture }}"
-  platform: qemu
-  system_device: "{{ '/dev/vda' if guest_info.settings.disk_bus == 'virtio' else '/dev/sda' }}"
+  platform: "{{ guest_info.platform }}"
+  system_device: "{{ guest_info.system_device }}"
   cache_dir: "{{ guest_cache_dir | expanduser }}"
   user: "{{ guest_info.settings.user }}"
   authorized_key: "{{ __guest_access.authorized_key }}"
@@ -27,7 +27,7 @@ __guest_for_system:
   dns: "{{ guest_info.settings.dns }}"
 
 __guest_blueprint: "{{ lookup('ansible.builtin.vars', guest_info.system.role ~ '_blueprint') }}"
-__guest_hypervisor: "{{ hostvars[guest_host].host_kvm_hypervisor }}"
+__guest_hypervisor: "{{ hostvars[guest_host]['host_' ~ guest_info.settings.hypervisor ~ '_hypervisor'] }}"
 __guest_domain_xml: "{{ lookup('ansible.builtin.template', guest_domain_template) }}"
 
 # A guest is made anew when one of these changes, since its system reads them only at its first boot.

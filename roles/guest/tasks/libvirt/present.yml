@@ -1,10 +1,4 @@
 ---
-- name: Check that the host is ready for guests
-  ansible.builtin.assert:
-    that: hostvars[guest_host].host_kvm_hypervisor is defined
-    fail_msg: The role host_kvm must succeed on {{ guest_host }} first, in the same playbook.
-    quiet: true
-
 - name: Decide what is due
   ansible.builtin.set_fact:
     __guest_needs_disks: "{{ guest_info.birth != __guest_birth or 'disk_size' in guest_info.differences }}"

@@ -25,7 +25,7 @@ lab_kvm: {hosts: {lab1: }}
 lab_guests: {vars: {guest_host: lab1, guest_os: alpine, guest_boot_timeout: 1}, hosts: {a: , b: }}
 """
 CALLS = (
-    "take_lease|arrange_guests|check_guests|drop_caches|measure|release_lease|await_boot|"
+    "take_lease|arrange_guests|check_guests|drop_caches|measure|release_lease|release_held_lease|await_boot|"
     "survey|start_guest|restore_checkpoint|look_at_guest|reset_daemons|find_busybox"
 )
 DOMAIN = """<domain type='qemu'><memory>{kib}</memory><vcpu>2</vcpu>
@@ -197,7 +197,7 @@ def test_a_silent_guest_costs_only_its_own_trials_and_shows_its_console(make, st
     assert manifest["flags"][-1]["detail"].endswith(
         "No route to host\nIts serial console ends:\n  boot\n  Kernel panic"
     )
-    assert lab.calls[-1] == ("lab1", "release_lease")
+    assert lab.calls[-1] == ("lab1", "release_held_lease")
 
 
 def test_a_guest_whose_provisioning_failed_is_not_measured_as_it_was(make):

@@ -57,7 +57,7 @@ def test_settings_are_read_as_people_write_them(variable, value, field, read):
         ({"guest_os": "alpin"}, "guest_os: unknown guest system 'alpin'. Did you mean 'alpine'?"),
         ({"guest_os": "cargos"}, "guest_image: the lab has no image of its own for cargos"),
         ({"guest_host": None}, "guest_host: a guest with guest_os needs this"),
-        ({"guest_host": "gen"}, "only on hosts in lab_kvm, and gen is not"),
+        ({"guest_host": "gen"}, "in lab_kvm or the like, and gen is not"),
         ({"guest_memroy": "2g"}, "Did you mean 'guest_memory'?"),
         ({"guest_memory": 2048}, "guest_memory: 2048 is too small"),
         ({"guest_cpus": 0}, "guest_cpus: 0 is too small"),

@@ -1,0 +1,3 @@
+---
+host_hyperv_state: present
+host_hyperv_subnet: 10.216.0.0/24
