@@ -2,7 +2,7 @@
 # Each recipe has the options of guest_image_build. A file's src is relative to this directory.
 busybox:
   variant: extract
-  packages: [busybox, docker-cli, docker.io, jq, opendoas, openrc, openssh-server]
+  packages: [busybox, docker-cli, docker.io, e2fsprogs, jq, opendoas, openrc, openssh-server]
   files:
     - {path: /etc/inittab, src: busybox/inittab}
     - {path: /usr/libexec/early, src: busybox/early.sh, executable: true}

@@ -2,9 +2,9 @@
 # The packages are only unpacked. This does what their scripts would, the way Alpine's image has it.
 set -eu
 
-# BusyBox takes the place of the utilities that came along as dependencies, but not of kmod's.
+# BusyBox takes the place of the utilities that came along as dependencies, but not of kmod's or mke2fs.
 for applet in $(busybox --list); do
-    case $applet in busybox | depmod | insmod | lsmod | modinfo | modprobe | rmmod | start-stop-daemon) continue ;; esac
+    case $applet in busybox | depmod | insmod | lsmod | mke2fs | modinfo | modprobe | rmmod | start-stop-daemon) continue ;; esac
     busybox rm -f "/usr/sbin/$applet"
     busybox ln -sf busybox "/usr/bin/$applet"
 done

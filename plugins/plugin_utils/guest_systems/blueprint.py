@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..errors import LabError, suggestion
@@ -12,6 +12,8 @@ from .images import PARTS
 
 MECHANISMS = {"cloud_config": cloud_config, "ignition": ignition, "prepared": prepared, "rancher": rancher}
 CONSOLES = {"x86_64": "ttyS0", "aarch64": "ttyAMA0"}
+# Xen's modes that emulate no hardware, and so no serial port.
+PARAVIRTUAL = ("pv", "pvh")
 
 
 def describe(given: Mapping[str, Any], catalogue: Mapping[str, Any]) -> tuple[Guest, Mapping[str, Any]]:
@@ -29,29 +31,32 @@ def describe(given: Mapping[str, Any], catalogue: Mapping[str, Any]) -> tuple[Gu
 
 
 def configure(guest: Guest, system: Mapping[str, Any]) -> dict[str, Any]:
-    return {"seed": None, "fw_cfg": {}, "kernel_args": ()} | dict(MECHANISMS[system["config"]].configure(guest, system))
+    nothing: dict[str, Any] = {"seed": None, "fw_cfg": {}, "kvp": {}, "guestinfo": {}, "kernel_args": ()}
+    return nothing | dict(MECHANISMS[system["config"]].configure(guest, system))
 
 
 def blueprint(guest: Guest, system: Mapping[str, Any], images: Mapping[str, Any]) -> dict[str, Any]:
     config = configure(guest, system)
     # The settings decide, because check mode may have no files.
     boots_kernel = bool(guest.kernel or images.get("kernel") or (system.get("blank_disk") and not guest.image))
-    arguments = ""
-    if boots_kernel:
-        given = " ".join(filter(None, [images.get("kernel_args"), guest.kernel_args]))
-        defaults = [
-            f"console={CONSOLES[guest.architecture]}",
-            *(config["kernel_args"] or [f"root={guest.system_device}"]),
-        ]
-        named = {word.partition("=")[0] for word in given.split()}
-        arguments = " ".join([*(word for word in defaults if word.partition("=")[0] not in named), given]).strip()
     return {
         "release": images["release"],
         **{part: images[part] for part in PARTS},
         **config,
-        "kernel_args": arguments,
+        "kernel_args": _kernel_args(guest, images, config["kernel_args"]) if boots_kernel else "",
         "firmware": "uefi" if guest.architecture == "aarch64" and not boots_kernel else "bios",
+        "secure_boot": None,
     }
+
+
+def _kernel_args(guest: Guest, images: Mapping[str, Any], needed: Sequence[str]) -> str:
+    given = " ".join(filter(None, [images.get("kernel_args"), guest.kernel_args]))
+    if guest.mode in PARAVIRTUAL and "console=hvc0" not in given.split():
+        # The last one is where init writes.
+        given = f"{given} console=hvc0".strip()
+    defaults = [f"console={CONSOLES[guest.architecture]}", *(needed or [f"root={guest.system_device}"])]
+    named = {word.partition("=")[0] for word in given.split()}
+    return " ".join([*(word for word in defaults if word.partition("=")[0] not in named), given]).strip()
 
 
 def finish_script(guest: Guest, system: Mapping[str, Any]) -> str:

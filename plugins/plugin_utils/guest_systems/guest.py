@@ -26,6 +26,8 @@ class Guest:
     kernel_args: str
     architecture: str
     platform: str
+    # Under Xen: hvm, pvh or pv.
+    mode: str
     system_device: str
     cache_dir: str
     user: str

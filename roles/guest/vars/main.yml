@@ -15,6 +15,7 @@ __guest_for_system:
   kernel_args: "{{ guest_kernel_args }}"
   architecture: "{{ guest_info.architecture }}"
   platform: "{{ guest_info.platform }}"
+  mode: "{{ guest_info.settings.options.mode | default('') }}"
   system_device: "{{ guest_info.system_device }}"
   cache_dir: "{{ guest_cache_dir | expanduser }}"
   user: "{{ guest_info.settings.user }}"
