@@ -32,7 +32,10 @@ blueprint: "{{ guest_alpine_guest | layercost.lab.guest_blueprint(catalogue, pro
 
 RETURN = r"""
 _value:
-  description: C(release), C(disk), C(kernel), C(initrd), C(kernel_args), C(firmware), C(seed) and C(fw_cfg).
+  description:
+    - C(release), C(disk), C(kernel), C(initrd) and C(kernel_args).
+    - C(firmware), which is V(bios) or V(uefi), and C(secure_boot), which is null or a template of Hyper-V.
+    - The config, in one of C(seed) (C(label) and C(files)), C(fw_cfg), C(kvp) and C(guestinfo) (each by its keys).
   type: dict
 """
 

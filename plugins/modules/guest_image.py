@@ -10,6 +10,7 @@ description:
   - Checks a guest's description, and provides its disk image, kernel and initrd from the catalogue or from the user.
   - A download is verified against a digest or a checksum file, and refused if there is neither.
   - A disk image is decompressed (xz, gzip, bzip2, zip), and must be raw or a qcow2 that names no other file.
+  - For Hyper-V and ESXi it may also be a VHDX, a VMDK in one file, or an OVA with one disk.
   - A failure leaves nothing in the cache. With a warm cache it uses no network and hashes nothing.
   - Runs on the controller.
 author: The layercost.lab maintainers
@@ -25,7 +26,8 @@ options:
       - C(name), C(os) (a key of the catalogue) and C(version).
       - C(image), C(kernel) and C(initrd), each a URL or an absolute path on the controller, and C(kernel_args).
       - C(checksum), which is C(sha256:HEX), C(sha512:HEX), or the URL or absolute path of a checksum file.
-      - C(architecture) (V(x86_64) or V(aarch64)), C(platform) (V(qemu)), C(system_device) and C(cache_dir).
+      - C(architecture) (V(x86_64) or V(aarch64)), C(system_device) and C(cache_dir).
+      - C(platform) (V(qemu), V(xen), V(hyperv) or V(vmware)), and for Xen C(mode) (V(hvm), V(pvh) or V(pv)).
       - C(user), C(authorized_key), C(host_key_private) and C(host_key_public).
       - C(mac), and for a static network C(address) with its prefix length, C(gateway) and the list C(dns).
     type: dict

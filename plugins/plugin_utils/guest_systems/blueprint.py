@@ -9,11 +9,10 @@ from ..errors import LabError, suggestion
 from . import cloud_config, ignition, prepared, rancher
 from .guest import Guest, read_guest
 from .images import PARTS
+from .platforms import PARAVIRTUAL
 
 MECHANISMS = {"cloud_config": cloud_config, "ignition": ignition, "prepared": prepared, "rancher": rancher}
 CONSOLES = {"x86_64": "ttyS0", "aarch64": "ttyAMA0"}
-# Xen's modes that emulate no hardware, and so no serial port.
-PARAVIRTUAL = ("pv", "pvh")
 
 
 def describe(given: Mapping[str, Any], catalogue: Mapping[str, Any]) -> tuple[Guest, Mapping[str, Any]]:
@@ -25,8 +24,8 @@ def describe(given: Mapping[str, Any], catalogue: Mapping[str, Any]) -> tuple[Gu
     guest = read_guest(given, system)
     if guest.architecture not in CONSOLES:
         raise LabError(f"No guest system runs on {guest.architecture!r}. {suggestion(guest.architecture, CONSOLES)}")
-    if system["config"] == "ignition" and guest.platform != "qemu":
-        raise LabError(f"{system['title']} gets its config through QEMU's fw_cfg, which {guest.platform} lacks.")
+    if system.get("built") and not (guest.image or guest.beneath.boots_kernel):
+        raise LabError(f"guest_os {name} has no boot loader, which {guest.beneath.title} needs. Choose debian.")
     return guest, system
 
 
@@ -38,14 +37,16 @@ def configure(guest: Guest, system: Mapping[str, Any]) -> dict[str, Any]:
 def blueprint(guest: Guest, system: Mapping[str, Any], images: Mapping[str, Any]) -> dict[str, Any]:
     config = configure(guest, system)
     # The settings decide, because check mode may have no files.
-    boots_kernel = bool(guest.kernel or images.get("kernel") or (system.get("blank_disk") and not guest.image))
+    starts_blank = system.get("blank_disk") and not guest.image and guest.beneath.boots_kernel
+    boots_kernel = bool(guest.kernel or images.get("kernel") or starts_blank)
+    usual = "uefi" if guest.architecture == "aarch64" and not boots_kernel else "bios"
     return {
         "release": images["release"],
         **{part: images[part] for part in PARTS},
         **config,
         "kernel_args": _kernel_args(guest, images, config["kernel_args"]) if boots_kernel else "",
-        "firmware": "uefi" if guest.architecture == "aarch64" and not boots_kernel else "bios",
-        "secure_boot": None,
+        "firmware": system.get("firmware", {}).get(guest.platform, usual),
+        "secure_boot": system.get("secure_boot", {}).get(guest.platform),
     }
 
 

@@ -29,6 +29,8 @@ class Source:
     location: str
     checksum: str
     may_be_unlisted: bool = False
+    # Those that a disk may have.
+    formats: tuple[str, ...] = ("qcow2", "raw")
 
 
 def key_of(*texts: str) -> str:
@@ -86,12 +88,40 @@ class Cache:
             self.changed = True
             return None
         with self.lock():
-            if not (self._look_up(source, entry) or self._recognize(source, entry)):
-                self._fill(source, entry)
-                self.changed = True
+            if not (self._look_up(source, entry) or (is_url(source.location) and _recognize(entry, CONTENT))):
+                self._fill(entry, lambda partial: self._make(source, partial))
             if found := self._look_up(source, entry):
                 return found
         raise LabError(f"{source.location} changed while it was read. Try again when it is complete.")
+
+    def derive(
+        self, key: str, name: str, make: Callable[[Path], dict[str, Any]], *, tool: Callable[[], object]
+    ) -> dict[str, Any] | None:
+        """The path of a private file that `make` writes, and what it said of it. `tool` raises if it could not run."""
+        entry = self.directory / key
+
+        def look_up() -> dict[str, Any] | None:
+            record, path = read_record(entry / RECORD), entry / name
+            return (
+                {"path": str(path), **record["file"]} if path.exists() and record.get("stamp") == _stamp(path) else None
+            )
+
+        def fill(partial: Path) -> dict[str, Any]:
+            partial.chmod(0o700)
+            file = make(partial / name)
+            _sync(partial / name)
+            return {"file": file, "stamp": _stamp(partial / name)}
+
+        if found := look_up():
+            return found
+        tool()
+        if self.check_mode:
+            self.changed = True
+            return None
+        with self.lock():
+            if not (look_up() or _recognize(entry, name)):
+                self._fill(entry, fill)
+            return look_up()
 
     def _look_up(self, source: Source, entry: Path) -> dict[str, str] | None:
         record = read_record(entry / RECORD)
@@ -100,26 +130,20 @@ class Cache:
             return None
         if not is_url(source.location) and record.get("source_stamp") != _stamp(Path(source.location)):
             return None
+        if source.part == "disk" and record["file"]["format"] not in source.formats:
+            # It was cached for another hypervisor, and this says why it does not suit this one.
+            disks.disk_format(path, source.location, source.formats)
         return {"path": str(path), **record["file"]}
 
-    def _recognize(self, source: Source, entry: Path) -> bool:
-        """A cache that was copied to another controller has new stamps, and must work there with no network."""
-        record, path = read_record(entry / RECORD), entry / CONTENT
-        if not (is_url(source.location) and "file" in record and path.exists()):
-            return False
-        if verified_sha256(chunks(str(path)), None, source.location) != record["file"]["sha256"]:
-            return False
-        write_atomically(entry / RECORD, strict_json(record | {"stamp": _stamp(path)}))
-        return True
-
-    def _fill(self, source: Source, entry: Path) -> None:
+    def _fill(self, entry: Path, make: Callable[[Path], dict[str, Any]]) -> None:
         partial = self.directory / "partial"
         shutil.rmtree(partial, ignore_errors=True)
         try:
             partial.mkdir()
-            write_atomically(partial / RECORD, strict_json(self._make(source, partial)))
+            write_atomically(partial / RECORD, strict_json(make(partial)))
             shutil.rmtree(entry, ignore_errors=True)
             partial.rename(entry)
+            self.changed = True
         finally:
             shutil.rmtree(partial, ignore_errors=True)
 
@@ -136,19 +160,34 @@ class Cache:
             record["source_stamp"] = _stamp(path)
             sha256 = verified_sha256(chunks(location), expected, location)
         # A kernel and an initrd stay as they are, because the kernel unpacks both.
-        if source.part == "disk" and disks.is_compressed(path):
+        if source.part == "disk" and disks.is_packed(path, source.formats):
             unpacked = partial / "unpacked"
             sha256 = verified_sha256(disks.decompress(path, unpacked, location), None, location)
             path = unpacked.replace(content)
         file = {"sha256": sha256}
         if source.part == "disk":
-            file["format"] = disks.disk_format(path, location)
+            file["format"] = disks.disk_format(path, location, source.formats)
         else:
             disks.check_content(path, location)
         if path == content:
-            with path.open("rb") as stream:
-                os.fsync(stream.fileno())
+            _sync(path)
         return record | {"file": file, "in_place": path != content, "stamp": _stamp(path)}
+
+
+def _recognize(entry: Path, name: str) -> bool:
+    """A cache that was copied to another controller has new stamps, and must work there with no network."""
+    record, path = read_record(entry / RECORD), entry / name
+    if not ("file" in record and path.exists()):
+        return False
+    if verified_sha256(chunks(str(path)), None, str(path)) != record["file"]["sha256"]:
+        return False
+    write_atomically(entry / RECORD, strict_json(record | {"stamp": _stamp(path)}))
+    return True
+
+
+def _sync(path: Path) -> None:
+    with path.open("rb") as stream:
+        os.fsync(stream.fileno())
 
 
 def _expected_digest(source: Source) -> str | None:

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..files import strict_json
 from .guest import Guest
-from .scripts import SETTLE, script
+from .scripts import SETTLE, script, script_with_data_disk
 
 
 def cloud_config(document: Mapping[str, Any]) -> str:
@@ -50,7 +50,7 @@ def _user_data(guest: Guest, become: str) -> dict[str, Any]:
         "package_upgrade": False,
         "ntp": {"enabled": False},
         # This runs before Docker and the timers start.
-        "bootcmd": [["sh", "-c", script(["settle"], "settle")]],
+        "bootcmd": [["sh", "-c", script_with_data_disk(guest, ["settle"], "settle")]],
     }
     if become == "doas":
         # Without PAM, sshd refuses even the key of a locked user. No password has the hash *, and it is not a lock.

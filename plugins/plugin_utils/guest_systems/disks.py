@@ -7,9 +7,10 @@ import gzip
 import io
 import lzma
 import struct
+import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -44,6 +45,15 @@ def _open_zip(path: Path) -> Iterator[Any]:
             yield stream
 
 
+@contextmanager
+def _open_ova(path: Path) -> Iterator[Any]:
+    with tarfile.open(path, "r:") as archive:
+        members = [member for member in archive if member.isfile() and member.name.lower().endswith(".vmdk")]
+        if len(members) != 1:
+            raise tarfile.TarError(f"it holds {len(members)} VMDK disks, and an OVA must hold one")
+        yield archive.extractfile(members[0])
+
+
 OPENERS: dict[bytes, Callable[[Path], Any]] = {
     b"\xfd7zXZ\0": lzma.open,
     b"\x1f\x8b\x08": gzip.open,
@@ -61,6 +71,11 @@ def is_compressed(path: Path) -> bool:
     return _start(path).startswith(tuple(OPENERS))
 
 
+def is_packed(path: Path, formats: Collection[str]) -> bool:
+    """Whether `decompress` must give the disk. An OVA counts only where its disk would be of use."""
+    return is_compressed(path) or ("vmdk" in formats and _start(path).startswith(b"ustar", 257))
+
+
 def decompress(path: Path, target: Path, location: str) -> Iterator[bytes]:
     """Write the target, with holes for its zeros, and yield its content."""
     with target.open("wb") as stream:
@@ -75,12 +90,12 @@ def decompress(path: Path, target: Path, location: str) -> Iterator[bytes]:
 
 def _decompressed(path: Path, location: str) -> Iterator[bytes]:
     start = _start(path)
-    opener = next(opener for magic, opener in OPENERS.items() if start.startswith(magic))
+    opener = next((opener for magic, opener in OPENERS.items() if start.startswith(magic)), _open_ova)
     try:
         with opener(path) as stream:
             while chunk := stream.read(CHUNK):
                 yield chunk
-    except (OSError, EOFError, RuntimeError, lzma.LZMAError, zipfile.BadZipFile, zlib.error) as error:
+    except (OSError, EOFError, RuntimeError, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile, zlib.error) as error:
         raise LabError(f"Cannot decompress {location}: {error}.") from None
 
 
@@ -92,11 +107,16 @@ def check_content(path: Path, location: str) -> bytes:
     return start
 
 
-def disk_format(path: Path, location: str) -> str:
+def disk_format(path: Path, location: str, formats: Collection[str]) -> str:
     start = check_content(path, location)
     if start.startswith(b"QFI\xfb"):
         _check_qcow2(start, path.stat().st_size, location)
         return "qcow2"
+    if "vhdx" in formats and start.startswith(b"vhdxfile"):
+        return "vhdx"
+    if "vmdk" in formats and start.startswith(b"KDMV"):
+        _check_vmdk(start, location)
+        return "vmdk"
     for offset, magic, description in FOREIGN:
         if start.startswith(magic, offset):
             raise LabError(f"{location} is not a qcow2 or raw disk image, but {description}")
@@ -118,3 +138,9 @@ def _check_qcow2(start: bytes, size: int, location: str) -> None:
         raise LabError(f"{location} names an external data file, and an image must be complete in itself. {CONVERT}")
     if encryption:
         raise LabError(f"{location} is encrypted. {CONVERT}")
+
+
+def _check_vmdk(start: bytes, location: str) -> None:
+    # One with no capacity of its own is a list of other files, which qemu-img would read from the controller.
+    if not any(start[12:20]) or b"parentFileNameHint" in start:
+        raise LabError(f"{location} names other files, and an image must be complete in itself. {CONVERT}")

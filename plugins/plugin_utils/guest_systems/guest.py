@@ -8,7 +8,8 @@ from dataclasses import dataclass, field, fields
 from ipaddress import IPv4Interface, ip_address
 from typing import Any
 
-from ..errors import LabError
+from ..errors import LabError, suggestion
+from .platforms import PLATFORMS, Platform
 
 PUBLIC_KEY = r"[a-z][\w@.-]+ [A-Za-z0-9+/]+=*( .*)?"
 PRIVATE_KEY = r"-----BEGIN OPENSSH PRIVATE KEY-----\n[A-Za-z0-9+/=\n]+\n-----END OPENSSH PRIVATE KEY-----"
@@ -44,6 +45,10 @@ class Guest:
         """An inventory name can hold anything, and a host name cannot."""
         return re.sub(r"[^a-z0-9]+", "-", self.name.lower())[:63].strip("-") or "guest"
 
+    @property
+    def beneath(self) -> Platform:
+        return PLATFORMS[self.platform]
+
 
 def read_guest(given: Mapping[str, Any], system: Mapping[str, Any]) -> Guest:
     texts = {item.name: str(given.get(item.name) or "") for item in fields(Guest) if item.name != "dns"}
@@ -51,6 +56,10 @@ def read_guest(given: Mapping[str, Any], system: Mapping[str, Any]) -> Guest:
         texts[key] = texts[key].strip()
     texts["mac"] = texts["mac"].lower()
     guest = Guest(**texts, dns=tuple(str(server) for server in given.get("dns") or ()))
+    if guest.platform not in PLATFORMS:
+        raise LabError(f"There is no platform {guest.platform!r}. {suggestion(guest.platform, PLATFORMS)}")
+    if guest.kernel and not guest.beneath.boots_kernel:
+        raise LabError(f"{guest.beneath.title} cannot boot guest_kernel. Give a guest_image with a boot loader.")
     if not guest.kernel_args.isprintable():
         raise LabError("guest_kernel_args must be one line of text.")
     if system.get("prepared"):

@@ -6,13 +6,14 @@ import base64
 from collections.abc import Mapping
 from typing import Any
 
-from ..files import strict_json
 from .guest import Guest
+from .ignition_routes import ROUTES
 from .scripts import DATA_DIR, DATA_LABEL, TIME_SERVICES, script
 
 # The newest version that Ignition 2.11 and later all take.
 VERSION = "3.3.0"
 BIND_SCRIPT = "/etc/layercost/bind.sh"
+FORMAT_SCRIPT = "/etc/layercost/format.sh"
 TIMERS = (
     *("fstrim", "fwupd-refresh", "logrotate", "mdadm", "raid-check", "rpm-ostree-countme", "rpm-ostreed-automatic"),
     *("systemd-sysupdate", "systemd-tmpfiles-clean", "unbound-anchor", "update-engine-stub"),
@@ -46,6 +47,23 @@ ExecStart=/bin/sh {BIND_SCRIPT}
 WantedBy=multi-user.target
 """
 NEEDS_DATA = "[Unit]\nRequires=layercost-data.service\nAfter=layercost-data.service\n"
+# Ignition could format a disk itself, but only one whose name it is told.
+FORMAT_UNIT = f"""\
+[Unit]
+Description=Format the lab's data disk if it is blank
+DefaultDependencies=no
+After=systemd-udev-trigger.service
+
+[Service]
+Type=oneshot
+RemainAfterExit=yes
+StandardOutput=journal+console
+ExecStart=/bin/sh {FORMAT_SCRIPT}
+"""
+NEEDS_FORMAT = "[Unit]\nRequires=layercost-format.service\nAfter=layercost-format.service\n"
+DATA_DEVICE = "dev-disk-by\\x2dlabel-" + DATA_LABEL.replace("-", "\\x2d") + ".device"
+# Reading a large disk takes longer than the 90 s that systemd would wait for its label.
+PATIENCE = "[Unit]\nJobRunningTimeoutSec=infinity\n"
 
 
 def configure(guest: Guest, system: Mapping[str, Any]) -> dict[str, Any]:
@@ -67,14 +85,22 @@ def configure(guest: Guest, system: Mapping[str, Any]) -> dict[str, Any]:
         *(f"{name}.timer" for name in TIMERS),
     ]
     drop_in = {"name": "layercost.conf", "contents": NEEDS_DATA}
+    mount: dict[str, Any] = {"name": "var-lib-layercost.mount", "enabled": True, "contents": MOUNT_UNIT}
     units = [
-        {"name": "var-lib-layercost.mount", "enabled": True, "contents": MOUNT_UNIT},
+        mount,
         {"name": "layercost-data.service", "enabled": True, "contents": BIND_UNIT},
         {"name": "containerd.service", "dropins": [drop_in]},
         # Or the first trial after a boot would have to start Docker.
         {"name": "docker.service", "enabled": True, "dropins": [drop_in]},
         *({"name": name, "mask": True} for name in masked),
     ]
+    if not guest.beneath.formats_data_disk:
+        files.append(_file(FORMAT_SCRIPT, script(["blank_disk"], "format_data_disk")))
+        mount["dropins"] = [drop_in | {"contents": NEEDS_FORMAT}]
+        units += [
+            {"name": "layercost-format.service", "contents": FORMAT_UNIT},
+            {"name": DATA_DEVICE, "dropins": [drop_in | {"contents": PATIENCE}]},
+        ]
     # Flatcar's unit comes from a system extension, too late for `enabled`.
     start_docker = {
         "path": "/etc/systemd/system/multi-user.target.wants/docker.service",
@@ -87,7 +113,7 @@ def configure(guest: Guest, system: Mapping[str, Any]) -> dict[str, Any]:
         "storage": {"files": files, "links": [start_docker]},
         "systemd": {"units": units},
     }
-    return {"fw_cfg": {system["fw_cfg_key"]: strict_json(config)}}
+    return ROUTES[guest.platform](config, guest, system)
 
 
 def finish(guest: Guest) -> str:

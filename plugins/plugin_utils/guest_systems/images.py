@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from ..errors import LabError
@@ -98,17 +99,17 @@ def _from_stream(
         cache.changed = True
         return {"release": f"{system['title']} {stream}"} | dict.fromkeys(PARTS)
     with cache.lock():
-        answer = read_record(kept) or _ask_stream(url, guest)
+        answer = read_record(kept) or _ask_stream(url, guest, *system["stream_images"][guest.platform])
         files = provide(answer)
         write_atomically(kept, strict_json(answer))
         return files
 
 
-def _ask_stream(url: str, guest: Guest) -> dict[str, str]:
+def _ask_stream(url: str, guest: Guest, name: str, ending: str) -> dict[str, str]:
     text = read_text(url)
     try:
-        artifact = json.loads(text)["architectures"][guest.architecture]["artifacts"][guest.platform]
-        disk = artifact["formats"]["qcow2.xz"]["disk"]
+        artifact = json.loads(text)["architectures"][guest.architecture]["artifacts"][name]
+        disk = artifact["formats"][ending]["disk"]
         answer = {"release": str(artifact["release"]), "location": str(disk["location"]), "sha256": str(disk["sha256"])}
     except (ValueError, LookupError, TypeError):
         answer = {}
@@ -132,7 +133,8 @@ def _provide(guest: Guest, own: dict[str, str], listed: dict[str, Source], cache
                 f"There is no checksum for {source.location}. Set guest_checksum {digest}to the URL or path of a"
                 f" checksum file that lists it. Or download it, check it yourself, and set {PARTS[part]} to its path."
             )
-    return {part: cache.provide(sources[part]) if part in sources else None for part in PARTS}
+    formats = guest.beneath.disk_formats
+    return {part: cache.provide(replace(sources[part], formats=formats)) if part in sources else None for part in PARTS}
 
 
 def _with_own_checksum(sources: dict[str, Source], checksum: str) -> dict[str, Source]:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from .guest import Guest
-from .scripts import SETTLE, script
+from .scripts import SETTLE, script_with_data_disk
 
 
 def configure(guest: Guest, system: Mapping[str, Any]) -> dict[str, Any]:
@@ -14,4 +14,4 @@ def configure(guest: Guest, system: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def finish(guest: Guest) -> str:
-    return script(["settle", "check"], "check_not_in_memory /etc", *SETTLE)
+    return script_with_data_disk(guest, ["settle", "check"], "check_not_in_memory /etc", *SETTLE)

@@ -16,7 +16,7 @@ from .scripts import DATA_DIR, DATA_LABEL, script
 KERNEL_ARGS = (
     "rancher.state.dev=LABEL=RANCHER_STATE",
     # Only a disk that starts with a MiB of zeros is formatted, which spares the data disk and the seed.
-    "rancher.state.autoformat=[/dev/vda,/dev/sda]",
+    "rancher.state.autoformat=[{disks}]",
     "rancher.state.wait",
     # Or the system would go on in memory when the disk fails.
     "rancher.state.required=true",
@@ -50,11 +50,20 @@ def configure(guest: Guest, system: Mapping[str, Any]) -> dict[str, Any]:
     }
     if guest.image:
         document["rancher"]["resize_device"] = guest.system_device
+    if not guest.beneath.formats_data_disk:
+        # On the first boot, `mounts` comes before the filesystem. The guard holds Docker back until this has run.
+        mount = ('mkdir -p "$data"', 'is_mounted "$data" || mount -t ext4 "$(disks_that has_label)" "$data"')
+        document["runcmd"] = [["sh", "-c", script(["blank_disk"], "format_data_disk", *mount)]]
+    if guest.platform == "hyperv":
+        # Or it would download Hyper-V's tools, which the disk image lacks and the lab does not need.
+        document["rancher"]["hypervisor_service"] = False
+    disks = guest.system_device if guest.platform == "xen" else "/dev/vda,/dev/sda"
     files = {
         "openstack/latest/meta_data.json": strict_json({"hostname": guest.hostname}),
         "openstack/latest/user_data": cloud_config(document),
     }
-    return {"seed": {"label": "config-2", "files": files}, "kernel_args": KERNEL_ARGS}
+    arguments = [word.format(disks=disks) for word in KERNEL_ARGS]
+    return {"seed": {"label": "config-2", "files": files}, "kernel_args": arguments}
 
 
 def finish(guest: Guest) -> str:

@@ -6,6 +6,8 @@ import shlex
 from collections.abc import Iterable
 from pathlib import Path
 
+from .guest import Guest
+
 SHELL = Path(__file__).parent / "shell"
 DATA_LABEL = "layercost-data"
 DATA_DIR = "/var/lib/layercost"
@@ -24,3 +26,10 @@ def script(libraries: Iterable[str], *calls: str) -> str:
         text = (SHELL / f"{name}.sh").read_text()
         lines += [line for line in text.splitlines() if line and not line.lstrip().startswith("# ")]
     return "\n".join([*lines, *calls, ""])
+
+
+def script_with_data_disk(guest: Guest, libraries: Iterable[str], *calls: str) -> str:
+    """A script that may count on the data disk's filesystem."""
+    if guest.beneath.formats_data_disk:
+        return script(libraries, *calls)
+    return script(["blank_disk", *libraries], "format_data_disk", *calls)

@@ -11,9 +11,12 @@ alpine:
   mirror: https://dl-cdn.alpinelinux.org/alpine
   images:
     qemu:
-      x86_64:
+      x86_64: &bios
         disk: v{series}/releases/cloud/generic_alpine-{version}-x86_64-bios-cloudinit-r0.qcow2
         checksums: v{series}/releases/cloud/generic_alpine-{version}-x86_64-bios-cloudinit-r0.qcow2.sha512
       aarch64:
         disk: v{series}/releases/cloud/generic_alpine-{version}-aarch64-uefi-cloudinit-r0.qcow2
         checksums: v{series}/releases/cloud/generic_alpine-{version}-aarch64-uefi-cloudinit-r0.qcow2.sha512
+    xen: {x86_64: *bios}
+    hyperv: {x86_64: *bios}
+    vmware: {x86_64: *bios}

@@ -17,6 +17,10 @@ debian:
         disk: "{series_name}/{build}/debian-{series}-generic-{debian_architecture}-{build}.qcow2"
         checksums: "{series_name}/{build}/SHA512SUMS"
       aarch64: *debian
+    xen: {x86_64: *debian}
+    hyperv: {x86_64: *debian}
+    vmware: {x86_64: *debian}
+  firmware: {hyperv: uefi}
 
 ubuntu:
   title: Ubuntu
@@ -34,6 +38,10 @@ ubuntu:
         disk: releases/{series_name}/release-{build}/ubuntu-{series}-server-cloudimg-{debian_architecture}.img
         checksums: releases/{series_name}/release-{build}/SHA256SUMS
       aarch64: *ubuntu
+    xen: {x86_64: *ubuntu}
+    hyperv: {x86_64: *ubuntu}
+    vmware: {x86_64: *ubuntu}
+  firmware: {hyperv: uefi}
 
 debian_local:
   title: Debian

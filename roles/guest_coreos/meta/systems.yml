@@ -15,8 +15,29 @@ fedora_coreos:
     qemu:
       x86_64: &fedora_coreos
         disk: prod/streams/{series_name}/builds/{version}/{architecture}/fedora-coreos-{version}-qemu.{architecture}.qcow2.xz
-        checksums: prod/streams/{series_name}/builds/{version}/{architecture}/meta.json
+        checksums: &meta prod/streams/{series_name}/builds/{version}/{architecture}/meta.json
       aarch64: *fedora_coreos
+    # There is no image for Xen. This one reads its config from a drive.
+    xen:
+      x86_64:
+        disk: prod/streams/{series_name}/builds/{version}/{architecture}/fedora-coreos-{version}-proxmoxve.x86_64.qcow2.xz
+        checksums: *meta
+    hyperv:
+      x86_64:
+        disk: prod/streams/{series_name}/builds/{version}/{architecture}/fedora-coreos-{version}-hyperv.x86_64.vhdx.zip
+        checksums: *meta
+    vmware:
+      x86_64:
+        disk: prod/streams/{series_name}/builds/{version}/{architecture}/fedora-coreos-{version}-vmware.x86_64.ova
+        checksums: *meta
+  # The same images in a stream's metadata: the artifact, and its format.
+  stream_images:
+    qemu: [qemu, qcow2.xz]
+    xen: [proxmoxve, qcow2.xz]
+    hyperv: [hyperv, vhdx.zip]
+    vmware: [vmware, ova]
+  firmware: {hyperv: uefi}
+  secure_boot: {hyperv: MicrosoftUEFICertificateAuthority}
   fw_cfg_key: opt/com.coreos/config
   network: NetworkManager
   updates_off:
@@ -41,6 +62,20 @@ flatcar:
       aarch64:
         disk: arm64-usr/{version}/flatcar_production_qemu_uefi_image.img
         checksums: arm64-usr/{version}/flatcar_production_qemu_uefi_image.img.DIGESTS
+    xen:
+      x86_64:
+        disk: amd64-usr/{version}/flatcar_production_proxmoxve_image.img
+        checksums: amd64-usr/{version}/flatcar_production_proxmoxve_image.img.DIGESTS
+    hyperv:
+      x86_64:
+        disk: amd64-usr/{version}/flatcar_production_hyperv_vhdx_image.vhdx.zip
+        checksums: amd64-usr/{version}/flatcar_production_hyperv_vhdx_image.vhdx.zip.DIGESTS
+    vmware:
+      x86_64:
+        disk: amd64-usr/{version}/flatcar_production_vmware_ova.ova
+        checksums: amd64-usr/{version}/flatcar_production_vmware_ova.ova.DIGESTS
+  # Its boot loader is not signed, so Secure Boot stays off.
+  firmware: {hyperv: uefi}
   fw_cfg_key: opt/org.flatcar-linux/config
   network: networkd
   updates_off:

@@ -1,5 +1,5 @@
 ---
-# Paths are below the mirror, and may name the version. Both systems boot a kernel and format a blank disk.
+# Paths are below the mirror, and may name the version. Where they can, both systems boot a kernel and format a blank disk.
 rancheros:
   title: RancherOS
   user: rancher
@@ -13,11 +13,18 @@ rancheros:
   mirror: https://github.com/rancher/os/releases/download
   blank_disk: true
   images:
-    qemu:
+    qemu: &rancheros
       x86_64:
         kernel: v{version}/vmlinuz
         initrd: v{version}/initrd
         checksums: v{version}/checksums.txt
+    xen: *rancheros
+    # The one installed disk that is not made for a cloud, and so asks no metadata address.
+    vmware: &installed
+      x86_64:
+        disk: v{version}/rancheros-vmware.vmdk
+        checksums: v{version}/checksums.txt
+    hyperv: *installed
   engine: docker-19.03.15
   data_root_key: graph
   periodic_services: [ntp, system-cron, subscriber]
@@ -34,11 +41,12 @@ burmillaos:
   mirror: https://github.com/burmilla/os/releases/download
   blank_disk: true
   images:
-    qemu:
+    qemu: &burmillaos
       # The project publishes no checksums.
       x86_64:
         kernel: v{version}/vmlinuz
         initrd: v{version}/initrd
+    xen: *burmillaos
   engine: docker-26.1.4
   data_root_key: data_root
   periodic_services: [ntp, system-cron]

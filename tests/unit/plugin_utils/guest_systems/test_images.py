@@ -274,7 +274,7 @@ def test_a_full_disk_is_named(refusal, served, monkeypatch):
         ("alpine", {"checksum": f"sha512:{'0' * 64}"}, "guest_checksum must be"),
         ("alpine", {"version": "3.24.1/../x"}, "Write it as in 3.24.1"),
         ("alpine", {"kernel_args": "quiet"}, "need guest_kernel"),
-        ("alpine", {"platform": "hyperv"}, "no image of Alpine for x86_64 on hyperv"),
+        ("burmillaos", {"platform": "hyperv"}, "no image of BurmillaOS for x86_64 on hyperv"),
         ("debian", {"version": "9-20200101-1"}, "only the series 11, 12, 13"),
         ("rancheros", {"architecture": "aarch64"}, "only for x86_64 on qemu"),
     ],
