@@ -1,43 +1,59 @@
 ---
 - name: Plan, and start or resume the run
-  ansible.builtin.import_playbook: plan.yml
+  ansible.builtin.import_playbook: parts/plan_for_boots.yml
   vars:
     experiment_start: true
 
-- name: Observe the hosts
-  hosts: "{{ hostvars['localhost'].experiment_plan.run.hosts | default([]) }}"
-  gather_facts: false
-  become: true
-  tasks:
-    - name: Record each environment
-      ansible.builtin.import_role:
-        name: layercost.lab.experiment
-        tasks_from: observe
-      vars:
-        experiment_run: "{{ hostvars['localhost'].experiment_plan.run }}"
+- name: Measure the stages that the machines have booted
+  ansible.builtin.import_playbook: parts/measure_stage.yml
 
-- name: Run the trials, each machine at its own pace
-  hosts: "{{ hostvars['localhost'].experiment_plan.run.targets | default([]) }}"
+- name: End the first stages
+  hosts: localhost
   gather_facts: false
-  become: true
-  strategy: host_pinned
+  become: false
   tasks:
-    - name: Run each machine's trials
-      ansible.builtin.import_role:
-        name: layercost.lab.experiment
-        tasks_from: trials
+    - name: Leave the plays below without hosts, unless a machine has more stages
+      ansible.builtin.set_fact:
+        experiment_plan: "{{ experiment_plan | combine({'existing': [], 'guests': [], 'hypervisors': [], 'run': __run}) }}"
       vars:
-        experiment_run: "{{ hostvars['localhost'].experiment_plan.run }}"
+        __run: "{{ experiment_plan.run | default({}) | combine({'hosts': [], 'targets': []}) }}"
+
+# Plays cannot loop. A machine that starts in Xen has the most to come: Linux, Xen, and Linux again.
+- name: Go on to the second stages
+  ansible.builtin.import_playbook: parts/next_stage.yml
+
+- name: Go on to the third stages
+  ansible.builtin.import_playbook: parts/next_stage.yml
+
+- name: Go on to the fourth stages
+  ansible.builtin.import_playbook: parts/next_stage.yml
 
 - name: Report
   hosts: localhost
   gather_facts: false
   become: false
-  roles:
-    - role: layercost.lab.report
-      vars:
-        report_run: "{{ experiment_plan.run.path }}"
-        report_samples: ""
-        report_baseline: ""
-        report_require_complete: true
+  tasks:
+    - name: Report, and say what is left to do
       when: not ansible_check_mode
+      block:
+        - name: Note the stages that wait for another boot
+          layercost.lab.stage:
+            run: "{{ experiment_plan.run.path }}"
+            state: ended
+          register: __ended
+          when: experiment_plan.asked is truthy
+
+        - name: Write the report
+          ansible.builtin.import_role:
+            name: layercost.lab.report
+          vars:
+            report_run: "{{ experiment_plan.run.path }}"
+            report_samples: ""
+            report_baseline: ""
+            report_require_complete: true
+
+      always:
+        - name: Say how to go on
+          layercost.lab.announce:
+            msg: "{{ __ended.advice }}"
+          when: __ended.advice | default('') is truthy

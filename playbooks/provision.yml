@@ -1,95 +1,21 @@
 ---
 - name: Plan
-  ansible.builtin.import_playbook: plan.yml
+  ansible.builtin.import_playbook: parts/plan_for_boots.yml
 
-- name: Provision the hosts
-  hosts: "{{ hostvars['localhost'].experiment_plan.existing | default([]) }}"
+- name: Install Xen where a later stage needs it
+  hosts: "{{ hostvars['localhost'].experiment_plan.xen_hosts | default([]) }}"
   gather_facts: false
   become: true
-  vars:
-    experiment_host: &host "{{ hostvars['localhost'].experiment_plan.hosts[inventory_hostname] }}"
-    __has_guests: "{{ inventory_hostname in hostvars['localhost'].experiment_plan.hypervisors }}"
   tasks:
-    - name: Make sure that a host of guests has Python
+    - name: Make sure that the host has Python
       ansible.builtin.include_role:
         name: layercost.lab.toolbox
         tasks_from: python
-      when: __has_guests and not experiment_host.has_private_docker
 
-    - name: Check that KVM works, before anything is installed
+    - name: Install Xen, and leave the default boot as it is
       ansible.builtin.include_role:
-        name: layercost.lab.host_kvm
-        tasks_from: check
-      when: __has_guests
+        name: layercost.lab.host_xen
+        tasks_from: install
 
-    - name: Make the local lab
-      ansible.builtin.include_role:
-        name: layercost.lab.local_lab
-      vars:
-        local_lab_docker: "{{ experiment_host.is_target }}"
-        local_lab_storage_drivers: "{{ experiment_host.daemons | map(attribute='storage_driver') | select }}"
-        local_lab_libvirt: "{{ __has_guests }}"
-        local_lab_ssh_doors: "{{ experiment_host.guest_addresses }}"
-        local_lab_routes: "{{ experiment_host.routes }}"
-      when: experiment_host.has_private_docker
-
-    - name: Provide Docker
-      ansible.builtin.include_role:
-        name: layercost.lab.docker_engine
-      when: experiment_host.daemons is truthy and not experiment_host.has_private_docker
-
-    - name: Tune the host, if that is asked for
-      ansible.builtin.include_role:
-        name: layercost.lab.host_tuning
-      when: experiment_host.lease_host == inventory_hostname
-
-    - name: Provide KVM
-      ansible.builtin.include_role:
-        name: layercost.lab.host_kvm
-      when: __has_guests
-
-    - name: Provide what the trials need
-      ansible.builtin.include_role:
-        name: layercost.lab.experiment
-        tasks_from: provision
-
-- name: Provision the guests
-  hosts: "{{ hostvars['localhost'].experiment_plan.guests | default([]) }}"
-  gather_facts: false
-  become: true
-  vars:
-    experiment_host: *host
-    guest_together: "{{ hostvars['localhost'].experiment_plan.hosts[guest_host].together }}"
-    guest_least_disk_size: "{{ experiment_host.guest.disk_size }}"
-  tasks:
-    - name: Find out which guests fit in memory together
-      ansible.builtin.import_role:
-        name: layercost.lab.guest
-        tasks_from: inspect
-
-    - name: Provide the guests under their machine's lease
-      block:
-        - name: Provide those side by side, one wave after another
-          ansible.builtin.include_role:
-            name: layercost.lab.experiment
-            tasks_from: provision_guest
-          loop: "{{ range(ansible_play_hosts_all | length) | list }}"
-          loop_control:
-            loop_var: __wave
-          when: __wave == guest_info.wave
-
-      # If every guest fails, the playbook ends with this play.
-      always:
-        - name: Let other runs measure
-          layercost.lab.lease:
-            state: released
-          delegate_to: "{{ guest_host }}"
-
-- name: Free the machines whose guests became unreachable
-  hosts: "{{ hostvars['localhost'].experiment_plan.hypervisors | default([]) }}"
-  gather_facts: false
-  become: true
-  tasks:
-    - name: Let other runs measure
-      layercost.lab.lease:
-        state: released
+- name: Provision for the stages that the machines have booted
+  ansible.builtin.import_playbook: parts/provision_stage.yml

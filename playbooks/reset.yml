@@ -1,7 +1,10 @@
 ---
+- name: Prepare the hosts that run no Linux
+  ansible.builtin.import_playbook: parts/appliances.yml
+
 - name: Bring the lab back to the state just after provisioning
   # A pattern, since naming a group that the inventory lacks gives a warning.
-  hosts: ~lab_(metal|guests|kvm|xen|clients|local)$
+  hosts: ~lab_(metal|guests|kvm|xen|hyperv|esxi|clients|local)$
   gather_facts: false
   become: true
   tasks:

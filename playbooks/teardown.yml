@@ -1,9 +1,14 @@
 ---
+- name: Prepare the hosts that run no Linux
+  ansible.builtin.import_playbook: parts/appliances.yml
+
 - name: Remove all that the collection made
   # A pattern, since naming a group that the inventory lacks gives a warning.
-  hosts: ~lab_(metal|guests|kvm|xen|clients|local)$
+  hosts: ~lab_(metal|guests|kvm|xen|hyperv|esxi|clients|local)$
   gather_facts: false
   become: true
+  vars:
+    __kinds: "{{ experiment_cleanup.host.hypervisors | map(attribute='kind') }}"
   tasks:
     - name: Leave the lab's own guests to their hosts
       ansible.builtin.meta: end_host
@@ -19,20 +24,38 @@
         name: layercost.lab.host_tuning
       vars:
         host_tuning_state: absent
+      when: not experiment_cleanup.host.is_appliance
 
-    - name: Remove the guests, and their pool and network
-      when: experiment_cleanup.host.hypervisor is truthy
-      block:
-        - name: Remove the guests
-          ansible.builtin.include_role:
-            name: layercost.lab.guest
-            tasks_from: remove_all
+    - name: Find out whether Xen runs
+      layercost.lab.boot_info:
+      register: __booted
+      when: "'xen' in __kinds"
 
-        - name: Remove the pool and the network
-          ansible.builtin.include_role:
-            name: layercost.lab.host_kvm
-          vars:
-            host_kvm_state: absent
+    # Under plain Linux, host_xen removes the files of Xen's guests itself.
+    - name: Remove the guests
+      ansible.builtin.include_role:
+        name: layercost.lab.guest
+        tasks_from: remove_all
+      vars:
+        guest_hypervisor: "{{ __kind }}"
+      loop: "{{ __kinds }}"
+      loop_control: &kind
+        loop_var: __kind
+      when: __kind != 'xen' or __booted.boot == 'xen'
+
+    - name: Remove their pool and network
+      ansible.builtin.include_role:
+        name: layercost.lab.host_{{ __kind }}
+      vars:
+        host_esxi_state: absent
+        host_hyperv_state: absent
+        host_kvm_state: absent
+      loop: "{{ __kinds | difference(['xen']) }}"
+      loop_control: *kind
+
+    - name: Leave a host that runs no Linux, and so has nothing else
+      ansible.builtin.meta: end_host
+      when: experiment_cleanup.host.is_appliance
 
     - name: Remove data, containers and toolboxes
       ansible.builtin.import_role:
@@ -45,3 +68,10 @@
       vars:
         local_lab_state: absent
       when: experiment_cleanup.host.has_private_docker
+
+    - name: Restore the boot entry, last because that may reboot
+      ansible.builtin.include_role:
+        name: layercost.lab.host_xen
+      vars:
+        host_xen_state: absent
+      when: "'xen' in __kinds"

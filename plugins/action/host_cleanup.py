@@ -6,13 +6,18 @@ from dataclasses import asdict
 from typing import Any
 
 from ..plugin_utils.adapter import HostAction
-from ..plugin_utils.engine.cleanup import clean_up
+from ..plugin_utils.engine.cleanup import check_free, clean_up
+from ..plugin_utils.engine.driver import run_on_one_host
 
 
 class ActionModule(HostAction):
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         name = self.host_name(task_vars)
         host = self.lab_host(self.inventory(task_vars), name)
+        if host.is_appliance:
+            if not self._task.check_mode:
+                run_on_one_host(check_free(host), self.execute)
+            return {"has_docker_objects": False, "host": asdict(host) | {"is_appliance": True}}
         facts = clean_up(host, self.execute, self._task.check_mode).facts
         if "silent_daemon" in facts and host.is_target and not host.has_private_docker:
             self._display.warning(
@@ -22,5 +27,5 @@ class ActionModule(HostAction):
         return {
             "changed": "changed" in facts,
             "has_docker_objects": int(facts["docker_objects"]) > 0,
-            "host": asdict(host),
+            "host": asdict(host) | {"is_appliance": False},
         }

@@ -23,7 +23,8 @@ class ActionModule(HostAction):
 
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         run = RunDirectory(Path(arguments["run"]))
-        plan = Plan.from_json(run.manifest()["plan"])
+        manifest = run.manifest()
+        plan = Plan.from_json(manifest["plan"]).during(manifest.get("stages", {}))
         host = plan.hosts[self.host_name(task_vars)]
         needs = needs_by_host(plan)[host.name]
         try:

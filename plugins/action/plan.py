@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 import hashlib
-import math
 import os
 from collections.abc import Iterable
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any, ClassVar
 
 from ansible import context
 
-from ..plugin_utils.adapter import LabAction, own_variables, plain, user_path
-from ..plugin_utils.engine import lifecycle
-from ..plugin_utils.engine.machine import VISITS_PER_LOOP
+from ..plugin_utils.adapter import LabAction, boot_answers, own_variables, plain, user_path
+from ..plugin_utils.engine import lifecycle, stages
+from ..plugin_utils.engine.assignment import assignment
 from ..plugin_utils.errors import LabError
 from ..plugin_utils.plan import variables
 from ..plugin_utils.plan.benchmarks import Benchmark, catalogue
@@ -22,13 +20,9 @@ from ..plugin_utils.plan.describe import describe
 from ..plugin_utils.plan.document import load_experiment
 from ..plugin_utils.plan.inventory import CLIENT_KEYWORDS, Inventory, lab_hosts
 from ..plugin_utils.plan.model import Plan
-from ..plugin_utils.plan.needs import lab_links, needs_by_host
 from ..plugin_utils.plan.place import Given
 from ..plugin_utils.plan.planner import make_plan
 from ..plugin_utils.run_directory import RunDirectory
-
-# More than any trial takes for each of its targets, so that the loops never run out before the trials do.
-VISITS_PER_ATTEMPT = 30
 
 
 class ActionModule(LabAction):
@@ -70,15 +64,26 @@ class ActionModule(LabAction):
         else:
             lifecycle.check_can_start(results_dir)
 
-        result = {"digest": self._show(plan, arguments), "trial_count": plan.trial_count} | _hosts(plan)
+        result = {"digest": self._show(plan, arguments), "trial_count": plan.trial_count}
+        # A role that runs alone was pointed at a host that is up.
+        asked = [] if arguments["alone"] else [host.name for host in stages.hosts_to_ask(plan)]
+        answers = boot_answers(task_vars, asked)
+        if len(answers) < len(asked):
+            return result | {"unasked": asked} | assignment(plan.during({}), None)
+        unfinished = stages.unfinished_stages(plan, resumed, is_starting=True)
+        schedule = stages.Schedule(plan, answers, list(filter(inventory.may_reboot, asked)), unfinished)
+        now = schedule.now() if asked else {}
+        result |= {"asked": asked, "xen_hosts": stages.xen_hosts(schedule), "tried": stages.with_tried({}, now)}
         if not arguments["start"] or self._task.check_mode:
-            return result
+            return result | assignment(plan.during(now), None)
         if resumed:
             lifecycle.resume(resumed, plan, experiment.value, os.getppid(), self._display.display)
         run = resumed or lifecycle.start(results_dir, plan, experiment.value, seed, os.getppid())
+        if asked:
+            stages.enter(run, schedule)
         if not arguments["alone"]:
             self._display.display(f"The run is in {run.path}. If it is interrupted, add -e layercost_resume={run.path}")
-        return result | {"changed": True, "run": _run(run, plan, result)}
+        return result | {"changed": True} | assignment(plan.during(now), run)
 
     def _inventory(self, parameters: list[str], task_vars: dict[str, Any]) -> Inventory:
         groups, hostvars = plain(task_vars["groups"]), task_vars["hostvars"]
@@ -145,31 +150,3 @@ def _parameter_variables(benchmarks: Iterable[Benchmark], task_vars: dict[str, A
         variables.check_spelling(others, "variables", {f"{benchmark.role.name}_": benchmark.variables})
         names += benchmark.variables
     return names
-
-
-def _hosts(plan: Plan) -> dict[str, Any]:
-    """What the provisioning roles need to know. The plan itself stays out of Ansible's variables."""
-    hosts = {
-        name: asdict(plan.hosts[name]) | asdict(needs) | lab_links(plan, plan.hosts[name])
-        for name, needs in needs_by_host(plan).items()
-    }
-    guests = [name for name, host in plan.hosts.items() if host.guest]
-    return {
-        "hosts": hosts,
-        "guests": guests,
-        "hypervisors": list(dict.fromkeys(plan.hosts[name].lease_host for name in guests)),
-        "existing": [name for name in plan.hosts if name not in guests],
-    }
-
-
-def _run(run: RunDirectory, plan: Plan, hosts: dict[str, Any]) -> dict[str, Any]:
-    targets = sum(len(series.fields.targets) for series in plan.series)
-    visits = targets * plan.rounds * (plan.retries + 1) * VISITS_PER_ATTEMPT
-    return {
-        "path": str(run.path),
-        "hosts": list(plan.hosts),
-        "guests": hosts["guests"],
-        "hypervisors": hosts["hypervisors"],
-        "targets": list(dict.fromkeys(series.fields.target for series in plan.series)),
-        "loops": math.ceil(visits / VISITS_PER_LOOP),
-    }

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any, ClassVar
 
 from ..plugin_utils.adapter import LoopAction, controller_lock, plain
+from ..plugin_utils.engine.boots import read_boot
 from ..plugin_utils.engine.driver import Driver
 from ..plugin_utils.engine.leases import Owner, Queue, leasing
 from ..plugin_utils.engine.reset import reset_hosts
@@ -25,6 +26,9 @@ class ActionModule(LoopAction):
         # A guest has none: the host beneath it does its work.
         if hosts:
             show = self._display.display
+            if host.has_xen:
+                boot = yield from read_boot(host)
+                host, hosts = host.during(boot), [other for other in hosts if other.stage == boot]
             with controller_lock(f"machine {host.machine}"):
                 yield from leasing(
                     host, Owner.of_playbook("reset"), Queue(lease_wait, show), reset_hosts(host, hosts, show)

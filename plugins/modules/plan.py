@@ -69,6 +69,10 @@ hosts:
   description: For each host that takes part, its settings and what it must be provisioned with.
   returned: success
   type: dict
+unasked:
+  description: The hosts whose C(experiment_boot) must be known before a run can start.
+  returned: when a machine can boot several systems
+  type: list
 run:
   description: Its C(path), C(hosts) and C(targets), and the most C(loops) needed.
   returned: when O(start=true), except in check mode

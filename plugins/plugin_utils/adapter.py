@@ -64,6 +64,12 @@ def own_variables(task_vars: dict[str, Any], templar: Any, names: Iterable[str])
     return read_variables("variables", present, lambda name: templar.template(task_vars[name]))
 
 
+def boot_answers(task_vars: dict[str, Any], hosts: Iterable[str]) -> dict[str, dict[str, Any]]:
+    """What the role `experiment` has found these hosts to have booted, as far as it has asked."""
+    found = {host: task_vars["hostvars"][host].get("experiment_boot") for host in hosts}
+    return {host: plain(answer) for host, answer in found.items() if answer}
+
+
 def controller_lock(key: str) -> AbstractContextManager[None]:
     """Take turns with this playbook's other workers."""
     return locked(Path(constants.DEFAULT_LOCAL_TMP) / hashlib.sha256(key.encode()).hexdigest())

@@ -38,14 +38,17 @@ def admit(
     run: RunDirectory, host: Host, needs: HostNeeds, environment: Environment, poll_seconds: float = 1
 ) -> list[Flag]:
     """Record the host as ready, or raise LabError. Returns the flags that it adds."""
-    _check_fit(host, needs, environment)
+    key = host.environment_key
+    if not host.is_appliance:
+        _check_fit(host, needs, environment)
     with run.editing() as manifest:
-        _check_same_binaries(host.name, environment, manifest["environments"])
+        _check_same_caches(needs, environment, manifest)
+        _check_same_binaries(key, environment, manifest["environments"])
         flags = [
             *_flags(host, needs, environment, poll_seconds),
-            *_changes(host.name, manifest["environments"].get(host.name), environment),
+            *_changes(key, manifest["environments"].get(key), environment),
         ]
-        manifest["environments"][host.name] = environment
+        manifest["environments"][key] = environment
         manifest["ready_hosts"].append(host.name)
         manifest["flags"] = _without_refusal(manifest["flags"], host.name)
         manifest["flags"] += [flag for flag in flags if flag not in manifest["flags"]]
@@ -67,6 +70,8 @@ def _without_refusal(flags: list[Flag], host: str) -> list[Flag]:
 def _check_fit(host: Host, needs: HostNeeds, environment: Environment) -> None:
     if environment["is_xen_dom0"] and host.is_target and not host.is_guest:
         raise LabError("It runs as Xen's dom0, which is a guest, and never stands for metal. Boot it without Xen.")
+    if host.hypervisor and host.hypervisor.kind == "xen" and not environment["is_xen_dom0"]:
+        raise LabError("It does not run Xen, which its guests need.")
     if host.address and host.address not in environment["addresses"]:
         found = ", ".join(environment["addresses"])
         raise LabError(f"It has no interface with the address {host.address}, only {found}. Set layercost_lab_address.")
@@ -103,6 +108,14 @@ def _check_disks(host: Host, needs: HostNeeds, environment: Environment) -> None
             raise LabError(f"{what} {needed} of disk, and {name} has {free} free.{hint}")
 
 
+def _check_same_caches(needs: HostNeeds, environment: Environment, manifest: dict[str, Any]) -> None:
+    if needs.drops_caches and not environment["may_drop_caches"] and manifest.get("has_dropped_caches"):
+        raise LabError(
+            "Earlier stages dropped the page cache before disk trials, and it has other containers or VMs. "
+            "Stop those, or set layercost_allow_disruption."
+        )
+
+
 def _check_same_binaries(host: str, environment: Environment, known: dict[str, Environment]) -> None:
     for other, theirs in known.items():
         for family, toolbox in environment["toolboxes"].items():
@@ -117,6 +130,11 @@ def _flags(host: Host, needs: HostNeeds, environment: Environment, poll_seconds:
         return Flag(flag=name, subject=host.name, detail=detail)
 
     platform = environment["platform"]
+    # dom0 sees only Xen beneath it, and the firmware's name for what is beneath that.
+    if host.environment_key != host.name and "QEMU" in (environment["hardware"] or ""):
+        yield flag("nested", f"Xen on {host.name} runs under QEMU, so its figures say nothing of Xen on metal.")
+    if environment.get("is_nested"):
+        yield flag("nested", f"{host.name} is itself a virtual machine, so its guests are nested.")
     if platform == "qemu":
         yield flag("emulated", f"{host.name} is emulated by QEMU, so its figures say nothing of a real hypervisor.")
     if needs.drops_caches and not environment["may_drop_caches"]:

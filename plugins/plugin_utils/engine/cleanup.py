@@ -8,7 +8,8 @@ from ..errors import LabError
 from ..names import TOOLBOX_DIR, WORK_DIR
 from ..plan.model import Host
 from ..remote import Reply, Script, call, compose
-from .leases import Owner
+from .leases import Owner, Queue, release, take
+from .steps import Steps
 
 TIMEOUT = 600
 
@@ -43,3 +44,10 @@ def clean_up(host: Host, execute: Callable[[Script], Reply], check_mode: bool) -
         if holder == abandoned or not owner.may_replace(Owner.read(holder)):
             raise LabError(f"The run {Owner.read(holder).run} is measuring on {host.name}. Let it end, or stop it.")
         abandoned = holder
+
+
+def check_free(host: Host) -> Steps[None]:
+    """For a host that runs no trials itself. Raises LabError while a run is measuring in its guests."""
+    owner = Owner.here("teardown", "", host.machine, "teardown")
+    yield from take(host, owner, Queue(0, lambda _: None))
+    yield from release(host, owner)

@@ -25,10 +25,11 @@ class Context:
 
     @cached_property
     def plan(self) -> Plan:
-        return Plan.from_json(self.manifest["plan"])
+        """What runs in the machines' present stages."""
+        return Plan.from_json(self.manifest["plan"]).during(self.manifest.get("stages", {}))
 
     def environment(self, host: str) -> dict[str, Any]:
-        environment: dict[str, Any] = self.manifest["environments"][host]
+        environment: dict[str, Any] = self.manifest["environments"][self.plan.hosts[host].environment_key]
         return environment
 
     def owner(self, machine: str, attempt: str) -> Owner:
@@ -45,4 +46,6 @@ class Context:
         """For every stack of the run or for none, since any two of them may be compared."""
         needs = needs_by_host(self.plan)
         hosts = (host for host in self.manifest["ready_hosts"] if needs[host].drops_caches)
-        return all(self.environment(host)["may_drop_caches"] for host in hosts)
+        was_refused = any(flag["flag"] == "caches_not_dropped" for flag in self.manifest["flags"])
+        is_later_stage = self.manifest.get("has_dropped_caches") is not None
+        return all(self.environment(host)["may_drop_caches"] for host in hosts) and not (was_refused and is_later_stage)

@@ -8,11 +8,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from .. import names
-from ..hypervisors import provider_for
+from ..hypervisors import Appliance, appliance_for, provider_for
 from ..plan.model import Host
 from ..plan.needs import DaemonNeeds, HostNeeds
 from ..quantities import cpu_set
 from ..remote import Reply, Script, call, compose
+from .boots import is_dom0
 from .steps import Step, Steps, busybox_path, toolbox_shell
 
 TIMEOUT = 600
@@ -32,17 +33,29 @@ _PLATFORMS = (
 
 
 def observe(host: Host, needs: HostNeeds) -> Steps[dict[str, Any]]:
+    appliance = appliance_for(host)
+    environment = yield from (_observe_appliance(appliance) if appliance else _observe_linux(host, needs))
+    survey = (yield from provider_for(host).survey()) if host.hypervisor else None
+    if survey and not survey.silence:
+        environment["hypervisor"] = {"version": survey.version, "guests": sorted(survey.states)}
+    return environment
+
+
+def _observe_appliance(appliance: Appliance) -> Steps[dict[str, Any]]:
+    described = yield from appliance.describe_host()
+    # It keeps no cache of its guests' disks, so there is nothing that needs consent.
+    usual = {"may_drop_caches": True, "toolboxes": {}, "docker": {}, "hypervisor": None, "guest": None}
+    return {"machine": appliance.host.machine, "platform": appliance.host.hypervisor_or_fail.kind} | usual | described
+
+
+def _observe_linux(host: Host, needs: HostNeeds) -> Steps[dict[str, Any]]:
     # With the host's own shell first, since the toolbox's could not say that it is missing.
     paths = [busybox_path(host, family) for family in needs.toolboxes]
     paths += [names.user_file_dir(host.state_dir, sha256) for sha256 in needs.files]
     paths += [f"/run/netns/{host.netns}"] if host.netns else []
     requirement = Script(compose(["observe"], {"remedy": _remedy(host)}, [call("require", *paths)]), TIMEOUT)
     (yield Step(host.name, requirement)).checked()
-    environment = read_environment(host, needs, (yield Step(host.name, _observing_script(host, needs))).checked())
-    survey = (yield from provider_for(host).survey()) if host.hypervisor else None
-    if survey and not survey.silence:
-        environment["hypervisor"] = {"version": survey.version, "guests": sorted(survey.states)}
-    return environment
+    return read_environment(host, needs, (yield Step(host.name, _observing_script(host, needs))).checked())
 
 
 def _remedy(host: Host) -> str:
@@ -78,7 +91,7 @@ def read_environment(host: Host, needs: HostNeeds, reply: Reply) -> dict[str, An
         "architecture": facts["architecture"],
         "platform": _platform(facts, cpu),
         "is_container": "container" in facts,
-        "is_xen_dom0": "control_d" in facts.get("xen", "") or set(facts.get("xen_uuid", "x")) <= {"0", "-"},
+        "is_xen_dom0": is_dom0(facts),
         "hardware": f"{facts.get('vendor', '')} {facts.get('product', '')}".strip() or None,
         "cpu": cpu.get("model name") or cpu.get("cpu") or cpu.get("CPU part"),
         "cpus": len(cpu_set(facts["allowed_cpus"])),

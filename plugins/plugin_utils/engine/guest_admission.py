@@ -16,6 +16,8 @@ from .context import Context
 from .environment import observe
 from .steps import Steps
 
+_KNOWN_PLATFORMS = ("kvm", "qemu", "xen", "hyperv", "vmware")
+
 
 def admit_guests(
     context: Context, name: str, unfailed: Collection[str], warn: Callable[[str], None]
@@ -61,12 +63,14 @@ def _admit_in_waves(context: Context, name: str, failures: Failures, warn: Calla
 
 def _add_settings(environment: Environment, guest: Host, found: Found, host: Environment) -> None:
     """What the hypervisor says must agree with the plan, and with what the guest sees from the inside."""
-    settings: dict[str, Any] = found.settings
-    for name, (wanted, actual) in differences(guest.guest_or_fail, found).items():
+    made = guest.guest_or_fail
+    # Where a hypervisor has no such setting, its planner has refused all but what it does anyway.
+    settings: dict[str, Any] = {"network": made.network, "disk_cache": made.disk_cache} | found.settings
+    for name, (wanted, actual) in differences(made, found).items():
         # An earlier experiment may have needed more.
         if name != "disk_size" or actual < wanted:
             raise LabError(f"Its {name} should be {wanted}, and is {actual}. Run the playbook provision.")
-    if environment["platform"] in ("kvm", "qemu") and environment["platform"] != settings["accelerator"]:
+    if environment["platform"] in _KNOWN_PLATFORMS and environment["platform"] != settings["accelerator"]:
         raise LabError(f"Its domain is of the type {settings['accelerator']}, but it sees {environment['platform']}.")
     if environment["cpus"] != settings["cpus"]:
         raise LabError(f"It has {settings['cpus']} CPUs, but its system uses {environment['cpus']}.")
@@ -77,6 +81,6 @@ def _add_settings(environment: Environment, guest: Host, found: Found, host: Env
         "host": guest.lease_host,
         "is_allocated": found.is_allocated,
         "is_on_hosts_disk": found.device == host["data"]["device"],
-        "host_huge_pages": host["huge_pages"],
-        "passes_host_firewall": settings["network"] != "bridge" or host["bridge_netfilter"],
+        "host_huge_pages": host.get("huge_pages"),
+        "passes_host_firewall": settings["network"] != "bridge" or host.get("bridge_netfilter", False),
     }

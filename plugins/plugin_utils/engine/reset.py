@@ -29,7 +29,8 @@ def reset_hosts(
     for other in users_guests:
         yield from _reset_host(other, 0, show)
     # Last, so that what the guests' boots read is out of its cache too.
-    yield from _reset_host(host, len(users_guests), show)
+    if not host.is_appliance:
+        yield from _reset_host(host, len(users_guests), show)
     if errors:
         raise LabError("\n".join(errors))
 

@@ -29,12 +29,18 @@ def client_of(target: str, asked: str, inventory: Inventory) -> str:
     hosts = inventory.hosts
     # Were a guest behind NAT left to measure against itself, it would have no baseline.
     alike = [target, *(guest.name for guest in guests_behind_nat(hosts[target].machine, inventory))]
-    usable = (name for name in inventory.clients if name != target)
+    usable = (name for name in inventory.clients if name != target and _is_always_there(name, target, inventory))
     return min(
         (name for name in usable if not any(obstacle(one, name, inventory) for one in alike)),
         key=lambda name: (hosts[name].machine == hosts[target].machine, hosts[name].is_target),
         default=LOCAL,
     )
+
+
+def _is_always_there(client: str, target: str, inventory: Inventory) -> bool:
+    """A client on the target's own machine is gone, or another system, in that machine's other stages."""
+    machine = inventory.hosts[target].machine
+    return inventory.hosts[client].machine != machine or len(inventory.stages_by_machine[machine]) == 1
 
 
 def guests_behind_nat(machine: str, inventory: Inventory) -> list[Host]:

@@ -9,7 +9,7 @@ from typing import Any
 from .. import names
 from ..quantities import approximate_duration, approximate_size
 from .kinds import KINDS
-from .model import Host, Plan, Series
+from .model import LINUX, LINUX_AFTER, Host, Plan, Series
 from .needs import DaemonNeeds, HostNeeds, estimated_run_seconds, needs_by_host
 
 WIDTH = 100
@@ -28,12 +28,14 @@ def describe(plan: Plan) -> str:
         f"Trials: {plan.trial_count}, in {plan.rounds} shuffled round{'s' * (plan.rounds != 1)} of each workload.",
         f"Time:   about {approximate_duration(estimated_run_seconds(plan))}, after provisioning.",
         *["Reset:  each machine, between its workloads, which that time leaves out."] * plan.reset,
+        *_stages(plan),
     ]
     for name, needs in needs_by_host(plan).items():
         host = plan.hosts[name]
         memory = f"{approximate_size(needs.memory)} of memory and " if needs.memory >= 1 << 20 else ""
         disk = f"{approximate_size(needs.disk)} of disk"
-        lines += ["", f"Host {name}, on machine {host.machine}, needs about {memory}{disk}."]
+        room = "holds guests" if host.is_appliance else f"needs about {memory}{disk}"
+        lines += ["", f"Host {name}, on machine {host.machine}, {room}."]
         lines += _bullets([*_guest_changes(host), *_changes(host, needs), *_hypervisor_changes(plan, host)])
     has_guests = any(host.guest for host in plan.hosts.values())
     lines += ["", "The controller:", *_bullets([*[_GUEST_FILES] * has_guests, *_CONTROLLER_CHANGES])]
@@ -49,10 +51,18 @@ def _bullets(items: Iterable[str]) -> list[str]:
     return [fill(f"  - {item}", WIDTH, **options) for item in items]
 
 
+def _stages(plan: Plan) -> Iterator[str]:
+    for machine in (machine for machine in plan.machines if plan.stages_of(machine) != [LINUX]):
+        stages = ", then ".join(plan.stages_of(machine)).replace(LINUX_AFTER, "its baselines on metal again")
+        yield f"Stages: {machine} runs {stages}."
+    if any(host.has_xen for host in plan.hosts.values()):
+        yield "        The run reboots between Linux and Xen only with layercost_allow_reboot."
+
+
 def _stacks(plan: Plan) -> Iterator[str]:
     """Workloads that share their stacks and baselines share a table."""
     by_workload: dict[str, list[Series]] = {}
-    for series in plan.series:
+    for series in (series for series in plan.series if series.stage != LINUX_AFTER):
         by_workload.setdefault(series.workload, []).append(series)
     tables: dict[tuple[tuple[str, str], ...], list[str]] = {}
     for workload, group in by_workload.items():
@@ -75,7 +85,8 @@ def _comparisons(group: list[Series]) -> Iterator[tuple[str, str]]:
         machine = ", on another machine" * (baseline.machine != series.machine)
         client = ", with another client" * (baseline.fields.client != series.fields.client)
         instances = ", with other instances" * (baseline.fields.instances != series.fields.instances)
-        yield series.stack, f"against {baseline.stack}{machine}{client}{instances}"
+        stage = ", in another stage" * (not machine and baseline.stage != series.stage)
+        yield series.stack, f"against {baseline.stack}{machine}{stage}{client}{instances}"
 
 
 def _changes(host: Host, needs: HostNeeds) -> Iterator[str]:

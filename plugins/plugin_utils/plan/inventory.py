@@ -17,6 +17,7 @@ from .host_variables import HostVariables, read_address, read_interface
 from .kinds import KINDS
 from .model import APPLIANCES, AUTO, LOCAL, Host, Hypervisor, guests_on
 from .place import Given
+from .stages import with_stages
 from .tuning import read_tuning
 from .variables import check_spelling, meant
 from .variables import is_read as is_read
@@ -37,12 +38,19 @@ class Inventory:
         self.groups = groups
         self._members = {group: set(groups.get(group, [])) for group in LAB_GROUPS}
         self._own = {name: HostVariables(name, variables_of(name)) for name in lab_hosts(groups)}
-        self.hosts = with_guests({name: self._host(name) for name in self._own}, self._own)
+        self.hosts = with_stages(with_guests({name: self._host(name) for name in self._own}, self._own), self._own)
         self._check_namespaces_differ()
 
     @cached_property
     def targets(self) -> Collection[str]:
         return dict.fromkeys(name for name, host in self.hosts.items() if host.is_target).keys()
+
+    @cached_property
+    def stages_by_machine(self) -> dict[str, set[str]]:
+        stages: dict[str, set[str]] = {}
+        for host in (self.hosts[name] for name in self.targets):
+            stages.setdefault(host.machine, set()).add(host.stage)
+        return stages
 
     @property
     def clients(self) -> list[str]:
@@ -51,6 +59,9 @@ class Inventory:
     def switch(self, name: str) -> str:
         """Of a host in lab_local."""
         return self._own[name].optional("layercost_switch", _namespace) or DEFAULT_SWITCH
+
+    def may_reboot(self, name: str) -> bool:
+        return self._own[name].optional("layercost_allow_reboot", Given.boolean) or False
 
     def has_disk_size(self, name: str) -> bool:
         return self._own[name].has("guest_disk_size")
@@ -66,7 +77,7 @@ class Inventory:
 
     def guests_of(self, host: Host) -> list[Host]:
         """Those of the hypervisor that it has booted."""
-        kind = host.hypervisor_or_fail.kind
+        kind = host.hypervisor.kind if host.hypervisor else None
         return [guest for guest in guests_on(host.name, self.hosts.values()) if guest.guest_or_fail.hypervisor == kind]
 
     def check(self, controller_variables: Collection[str]) -> None:

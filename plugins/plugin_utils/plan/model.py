@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -19,6 +19,8 @@ LINUX = "linux"
 LINUX_AFTER = "linux_after"
 # The stage that each kind of hypervisor needs its machine in.
 STAGES = {"kvm": LINUX, "xen": "xen", "hyperv": "windows", "esxi": "esxi"}
+# The order in which a machine's stages run, and what it must have booted for each.
+BOOTS = {LINUX: LINUX, "xen": "xen", "windows": "windows", "esxi": "esxi", LINUX_AFTER: LINUX}
 # Their hosts have no POSIX shell, and so get no toolbox and run no benchmark.
 APPLIANCES = ("hyperv", "esxi")
 SUITES = ("cpu", "multicore", "memory", "disk", "network", "database", "java", "application", "startup", "idle")
@@ -97,6 +99,8 @@ class Host:
     hypervisors: tuple[Hypervisor, ...] = ()
     # What host_tuning is asked to set.
     tuning: dict[str, str] | None = field(default=None, hash=False)
+    # The one in which it runs benchmarks.
+    stage: str = LINUX
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Host:
@@ -106,12 +110,28 @@ class Host:
         return replace(cls(**stored), guest=guest, hypervisor=booted, hypervisors=tuple(listed))
 
     def under(self, kind: str) -> Host:
-        """The host as it is while that hypervisor runs. Xen's dom0 is no metal, and so no target."""
-        booted = next(hypervisor for hypervisor in self.hypervisors if hypervisor.kind == kind)
-        is_plain = STAGES[kind] == LINUX
-        return replace(
-            self, hypervisor=booted, is_target=self.is_target and is_plain, tuning=self.tuning if is_plain else None
-        )
+        return self.during(STAGES[kind])
+
+    def during(self, stage: str) -> Host:
+        """The host as it is in a stage of its machine. Xen's dom0 is no metal, and so no target."""
+        booted = next((each for each in self.hypervisors if STAGES[each.kind] == BOOTS[stage]), None)
+        if booted is None or STAGES[booted.kind] == LINUX:
+            return replace(self, hypervisor=booted)
+        return replace(self, hypervisor=booted, is_target=False, tuning=None)
+
+    @property
+    def has_xen(self) -> bool:
+        return any(each.kind == "xen" for each in self.hypervisors)
+
+    @property
+    def boots(self) -> set[str]:
+        """Those in which it answers."""
+        return {STAGES[each.kind] for each in self.hypervisors} | (set() if self.is_appliance else {LINUX})
+
+    @property
+    def environment_key(self) -> str:
+        """As dom0 it has another kernel and less memory, which must not replace what was seen on metal."""
+        return f"{self.name}/xen" if self.hypervisor and self.hypervisor.kind == "xen" else self.name
 
     @property
     def is_appliance(self) -> bool:
@@ -303,6 +323,29 @@ class Plan:
         """Every host that a trial runs a step on, the target first."""
         sides = [self.hosts[name] for name in (*series.fields.targets, series.fields.remote_client) if name]
         return list(dict.fromkeys([*sides, *(self.hosts[host.lease_host] for host in sides)]))
+
+    def stages_of(self, machine: str) -> list[str]:
+        return [stage for stage in BOOTS if (machine, stage) in self._stages]
+
+    @cached_property
+    def _stages(self) -> set[tuple[str, str]]:
+        return {(series.machine, series.stage) for series in self.series}
+
+    def during(self, stages: Mapping[str, str | None]) -> Plan:
+        """What can run while machines are in these stages, or in none. Any other is in its first."""
+        now = {machine: stages.get(machine, self.stages_of(machine)[0]) for machine in self.machines}
+        series = [one for one in self.series if one.stage == now[one.machine]]
+        used = {host.name for one in series for host in self.hosts_of(one)}
+        hosts = {
+            name: host.during(now.get(host.machine) or self._stage_as_client(host.machine, used))
+            for name, host in self.hosts.items()
+            if name in used
+        }
+        return replace(self, series=series, hosts=hosts)
+
+    def _stage_as_client(self, machine: str, used: set[str]) -> str:
+        hosts = (self.hosts[name] for name in used if self.hosts[name].machine == machine)
+        return next((host.stage for host in hosts if host.stage != LINUX), LINUX)
 
     def guests_of(self, host: str) -> list[Host]:
         return guests_on(host, self.hosts.values())

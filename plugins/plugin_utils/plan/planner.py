@@ -10,11 +10,12 @@ from .benchmarks import Benchmark
 from .descriptors import DescriptorReader
 from .guest_disks import with_room_for_data
 from .inventory import Inventory
-from .model import LINUX, Host, Plan, Series, Stack, Workload
+from .model import Host, Plan, Series, Stack, Workload
 from .notes import notes
 from .place import Given
 from .possibility import check_fit, check_stack
 from .stacks import MOST_INSTANCES, Request, idle_fields, read_stacks
+from .stages import check_clients, repeated_baselines
 from .workloads import WorkloadReader
 
 KEYS = ("name", "description", "stacks", "workloads", "baseline", "seed")
@@ -77,10 +78,11 @@ def make_plan(
         for stack, askers in tables[_shape(workload)].items():
             check_fit(hosts, inventory, workload, stack, askers[0].entry)
     series = [
-        Series(workload.name, stack.name, baseline, hosts[stack.target].machine, LINUX, stack)
+        Series(workload.name, stack.name, baseline, hosts[stack.target].machine, hosts[stack.target].stage, stack)
         for workload, _ in workloads
         for stack, baseline in pairs[_shape(workload)]
     ]
+    check_clients(series, hosts)
 
     used = dict.fromkeys(workload.benchmark for workload, _ in workloads)
     with_server = {workload.benchmark for workload, _ in workloads if workload.server_on}
@@ -93,7 +95,7 @@ def make_plan(
         retries=fields["retries"].integer(0, 10),
         margin_pct=fields["margin_pct"].number(0, 100),
         workloads=[workload for workload, _ in workloads],
-        series=series,
+        series=[*series, *repeated_baselines(series, hosts)],
         hosts=hosts,
         scripts={name: benchmarks[name].scripts(name in with_server, name in with_data) for name in used},
         notes=[*left_out, *notes(requests, [workload for workload, _ in workloads], series, hosts, inventory)],

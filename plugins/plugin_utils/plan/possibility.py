@@ -18,7 +18,7 @@ def check_stack(
 ) -> None:
     """What holds for all workloads that have the same stacks."""
     for name in stack.targets:
-        _check_boot(hosts[name], workload, stack, entry)
+        _check_boot(hosts[name], hosts[hosts[name].lease_host], workload, stack, entry)
         _check_target(hosts, inventory, hosts[name], workload, stack, entry)
 
 
@@ -48,7 +48,11 @@ def check_fit(hosts: Mapping[str, Host], inventory: Inventory, workload: Workloa
                 )
 
 
-def _check_boot(target: Host, workload: Workload, stack: Stack, entry: Given) -> None:
+def _check_boot(target: Host, beneath: Host, workload: Workload, stack: Stack, entry: Given) -> None:
+    if workload.boots(target) and beneath.is_appliance:
+        entry.refuse(
+            f"'{workload.name}' times the boot of {target.name} from its host, and {beneath.name} is no Linux."
+        )
     if workload.boots(target) and not target.guest:
         entry.refuse(f"'{workload.name}' would restart {target.name}, which the lab did not make.")
     if workload.boots(target) and (stack.instances > 1 or stack.spread):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from ..errors import LabError
 from ..overhead import overhead_rows
 from ..run_directory import RunDirectory
+from .drift import drift_rows
 from .flags import derive_flags
 from .imported import read_imported
 from .model import Report, Results
@@ -25,6 +26,7 @@ def read_results(run: RunDirectory) -> tuple[str, Results]:
 
 def build_report(run_id: str, results: Results) -> Report:
     rows = overhead_rows(results.samples, results.baselines, results.margin_pct)
-    flags = [*derive_flags(results, rows), *results.flags]
+    drift = drift_rows(results.samples, results.margin_pct)
+    flags = [*derive_flags(results, rows, drift), *results.flags]
     distinct = {(flag["flag"], flag["subject"], flag["detail"]): flag for flag in flags}
-    return Report(run_id, results, rows, list(distinct.values()))
+    return Report(run_id, results, rows, list(distinct.values()), drift)

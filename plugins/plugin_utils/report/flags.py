@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from ..journal import Flag
 from ..overhead import Row, by_metric
+from ..plan.model import LINUX_AFTER
 from ..statistics import outliers
+from .drift import Drift
 from .model import Results
 
 ENOUGH_ROUNDS = 10
@@ -22,9 +25,15 @@ _DETAILS = {
 }
 
 
-def derive_flags(results: Results, rows: list[Row]) -> list[Flag]:
+def derive_flags(results: Results, rows: list[Row], drift: list[Drift]) -> list[Flag]:
     compared = [row for row in rows if row["better"] != "none"]
-    return [*_indicative(results, compared), *_weak_comparisons(compared), *_outliers(results), *_similar_names(rows)]
+    return [
+        *_indicative(results, compared),
+        *_weak_comparisons(results, compared),
+        *_drifts(results, drift),
+        *_outliers(results),
+        *_similar_names(rows),
+    ]
 
 
 def series_name(workload: str, stack: str) -> str:
@@ -63,25 +72,41 @@ def _indicative(results: Results, rows: list[Row]) -> Iterator[Flag]:
         yield Flag(flag="indicative", subject="run", detail=f"Not for publication: {', and '.join(reasons)}.")
 
 
-def _weak_comparisons(rows: list[Row]) -> Iterator[Flag]:
+def _weak_comparisons(results: Results, rows: list[Row]) -> Iterator[Flag]:
     counts = {(row["workload"], row["metric"], row["stack"]): row["n"] for row in rows}
-    for row in rows:
-        if row["stack"] != row["baseline"]:
-            for name in _weaknesses(row, counts.get((row["workload"], row["metric"], row["baseline"]), 0)):
-                yield Flag(flag=name, subject=series_name(row["workload"], row["stack"]), detail=_DETAILS[name])
+    # Only baselines are repeated after other stages, so those samples are not expected to have partners.
+    repeats = Counter((one.workload, one.metric, one.stack) for one in results.samples if one.stage == LINUX_AFTER)
+    for row in (row for row in rows if row["stack"] != row["baseline"]):
+        keys = [(row["workload"], row["metric"], stack) for stack in (row["stack"], row["baseline"])]
+        pairable = max(counts.get(key, 0) - repeats[key] for key in keys)
+        for name in _weaknesses(row, keys[1] in counts, pairable):
+            yield Flag(flag=name, subject=series_name(row["workload"], row["stack"]), detail=_DETAILS[name])
 
 
-def _weaknesses(row: Row, baseline_n: int) -> Iterator[str]:
-    if not baseline_n:
+def _weaknesses(row: Row, has_baseline: bool, pairable: int) -> Iterator[str]:
+    if not has_baseline:
         yield "no_baseline"
     elif row["overhead_pct"] is None:
         yield "no_ratio"
     elif not row["n_pairs"]:
         yield "unpaired"
-    elif row["n_pairs"] < max(row["n"], baseline_n):
+    elif row["n_pairs"] < pairable:
         yield "incomplete_pairs"
     if row["ci_low_pct"] is not None and row["ci_low_pct"] == row["ci_high_pct"] and row["stdev"] == 0:
         yield "no_variance"
+
+
+def headline_drifts(results: Results, drift: list[Drift]) -> list[Drift]:
+    return [row for row in drift if results.headlines.get(row["workload"], row["metric"]) == row["metric"]]
+
+
+def _drifts(results: Results, drift: list[Drift]) -> Iterator[Flag]:
+    for row in (row for row in headline_drifts(results, drift) if row["verdict"] in ("worse", "better")):
+        detail = (
+            f"Its {row['metric']} was {abs(row['drift_pct'] or 0):.1f}% {row['verdict']} after the other stages than "
+            "before them. Their overheads are uncertain by about as much, beyond their intervals."
+        )
+        yield Flag(flag="drift", subject=series_name(row["workload"], row["stack"]), detail=detail)
 
 
 def _outliers(results: Results) -> Iterator[Flag]:

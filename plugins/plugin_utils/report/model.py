@@ -8,12 +8,14 @@ from typing import TypedDict
 from ..journal import Flag
 from ..overhead import Baselines, Row
 from ..samples import Sample
+from .drift import Drift
 
 
 class Trial(TypedDict):
     workload: str
     stack: str
     round: int
+    stage: str
 
 
 class Failure(Trial):
@@ -51,6 +53,7 @@ class Report:
     results: Results
     overheads: list[Row]
     flags: list[Flag]
+    drift: list[Drift] = field(default_factory=list)
 
     @property
     def indicative(self) -> bool:

@@ -36,6 +36,7 @@ def _report_json(report: Report) -> str:
             "margin_pct": results.margin_pct,
             "trials": results.trials,
             "overheads": report.overheads,
+            "drift": report.drift,
             "flags": report.flags,
             "failures": results.failures,
             "not_run": results.not_run,

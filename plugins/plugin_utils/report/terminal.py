@@ -7,10 +7,12 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ..overhead import Row
+from ..plan.model import LINUX
 from ..printable import printable
-from .flags import series_name, shortened, spell_rounds
+from .flags import headline_drifts, series_name, shortened, spell_rounds
 from .model import Failure, Report, Trial
 from .outputs import OUTPUTS
+from .quantities import readable_percent
 from .tables import WIDTH, workload_tables
 
 _TABLE_LINES = 1000
@@ -25,6 +27,7 @@ def terminal_text(report: Report, directory: Path | None) -> str:
     lines = [
         *_heading(report),
         *_tables(report),
+        *_section("Drift of the baselines, after the other stages against before them", _drift(report)),
         *_section("What to distrust", _flags(report)),
         *_section("Failed trials", _failures(report.results.failures)),
         *_section("Trials that did not run", _not_run(report.results.not_run)),
@@ -70,6 +73,15 @@ def _tables(report: Report) -> list[str]:
     return lines
 
 
+def _drift(report: Report) -> Iterator[str]:
+    for row in headline_drifts(report.results, report.drift):
+        drift, low, high = row["drift_pct"], row["ci_low_pct"], row["ci_high_pct"]
+        if drift is not None:
+            interval = "" if low is None or high is None else f" ({readable_percent(low)} to {readable_percent(high)})"
+            figures = f"{readable_percent(drift)}{interval}, {row['verdict']}"
+            yield from _wrapped(f"{series_name(row['workload'], row['stack'])}, {row['metric']}: {figures}", indent=2)
+
+
 def _flags(report: Report) -> Iterator[str]:
     grouped: dict[str, dict[str, list[str]]] = {}
     for flag in report.flags:
@@ -100,7 +112,8 @@ def _failures(failures: list[Failure]) -> Iterator[str]:
 def _not_run(trials: list[Trial]) -> Iterator[str]:
     rounds: dict[str, list[int]] = {}
     for trial in trials:
-        rounds.setdefault(series_name(trial["workload"], trial["stack"]), []).append(trial["round"])
+        stage = "" if trial["stage"] == LINUX else f", stage {trial['stage']}"
+        rounds.setdefault(series_name(trial["workload"], trial["stack"]) + stage, []).append(trial["round"])
     for series, numbers in list(rounds.items())[:_SERIES_LISTED]:
         yield from _wrapped(f"{series}, {spell_rounds(numbers)}", indent=2)
     if rest := sum(map(len, list(rounds.values())[_SERIES_LISTED:])):

@@ -8,28 +8,33 @@ from typing import Any
 from ..errors import LabError
 from ..journal import Entry, Flag
 from ..overhead import validate_margin
+from ..plan.model import LINUX, LINUX_AFTER
 from ..run_directory import RunDirectory
 from ..samples import validate_samples
 from .flags import series_name, spell_rounds
 from .model import Failure, Results, Trial, TrialCounts
 
-_TrialKey = tuple[str, str, int]
+_TrialKey = tuple[str, str, int, str]
 
 
 def read_trials(run: RunDirectory, manifest: dict[str, Any]) -> Results:
     plan = manifest["plan"]
     workloads = {workload["name"]: workload for workload in plan["workloads"]}
     position = {name: index for index, name in enumerate(workloads)}
-    baselines = {
-        (series["workload"], series["stack"]): series["baseline"]
-        for series in sorted(plan["series"], key=lambda series: position[series["workload"]])
-    }
-    planned = [(workload, stack, number) for workload, stack in baselines for number in range(1, plan["rounds"] + 1)]
+    ordered = sorted(plan["series"], key=lambda series: position[series["workload"]])
+    baselines = {(series["workload"], series["stack"]): series["baseline"] for series in ordered}
+    planned = [
+        (series["workload"], series["stack"], number, series["stage"])
+        for series in ordered
+        for number in range(1, plan["rounds"] + 1)
+    ]
     outcomes = _outcomes(run, set(planned))
     entries = [outcomes[key] for key in planned if key in outcomes]
     succeeded = [entry for entry in entries if entry["status"] == "ok"]
     failures = [_failure(entry) for entry in entries if entry["status"] != "ok"]
-    not_run = [Trial(workload=key[0], stack=key[1], round=key[2]) for key in planned if key not in outcomes]
+    not_run = [
+        Trial(workload=key[0], stack=key[1], round=key[2], stage=key[3]) for key in planned if key not in outcomes
+    ]
     return Results(
         samples=validate_samples(_records(run, succeeded, workloads)),
         baselines=baselines,
@@ -45,6 +50,7 @@ def read_trials(run: RunDirectory, manifest: dict[str, Any]) -> Results:
             *(flag for entry in succeeded for flag in entry["flags"]),
             *_retried(run, succeeded),
             *_split_rounds(succeeded),
+            *_unbracketed(succeeded),
         ],
     )
 
@@ -54,7 +60,7 @@ def _outcomes(run: RunDirectory, planned: set[_TrialKey]) -> dict[_TrialKey, Ent
         raise LabError(f"{run.journal.path} is missing, and the report is made from it.")
     outcomes: dict[_TrialKey, Entry] = {}
     for entry in run.journal.outcomes().values():
-        key = (entry["workload"], entry["stack"], entry["round"])
+        key = (entry["workload"], entry["stack"], entry["round"], entry["stage"])
         if key not in planned or key in outcomes:
             cause = f"repeats trial {outcomes[key]['id']!r}" if key in outcomes else "is not in the plan in run.json"
             raise LabError(
@@ -86,6 +92,7 @@ def _failure(entry: Entry) -> Failure:
         workload=entry["workload"],
         stack=entry["stack"],
         round=entry["round"],
+        stage=entry["stage"],
         id=entry["id"],
         errors=entry["errors"],
         raw=entry["raw"],
@@ -116,3 +123,15 @@ def _split_rounds(succeeded: list[Entry]) -> Iterator[Flag]:
     for workload, numbers in rounds.items():
         detail = f"A resume split {spell_rounds(numbers)}, so the paired trials did not run close together."
         yield Flag(flag="split_round", subject=workload, detail=detail)
+
+
+def _unbracketed(succeeded: list[Entry]) -> Iterator[Flag]:
+    times: dict[str, dict[str, list[str]]] = {}
+    for entry in succeeded:
+        times.setdefault(entry["machine"], {}).setdefault(entry["stage"], []).append(entry["started"])
+    for machine, stages in times.items():
+        before, after = stages.pop(LINUX, []), stages.pop(LINUX_AFTER, [])
+        for stage, between in stages.items() if before and after else ():
+            if min(between) < min(before) or max(between) > max(after):
+                detail = f"The baselines did not run both before and after the stage {stage}, so its drift is unknown."
+                yield Flag(flag="not_bracketed", subject=machine, detail=detail)

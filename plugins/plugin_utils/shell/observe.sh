@@ -26,6 +26,11 @@ inherited_limits() {
     done
 }
 
+observe_xen() {
+    say_file xen /proc/xen/capabilities
+    say_file xen_uuid /sys/hypervisor/uuid
+}
+
 observe_system() {
     say kernel "$(uname -r)"
     say architecture "$(uname -m)"
@@ -46,8 +51,7 @@ observe_system() {
     say_file vendor /sys/class/dmi/id/sys_vendor
     say_file product /sys/class/dmi/id/product_name
     say_file hypervisor /sys/hypervisor/type
-    say_file xen /proc/xen/capabilities
-    say_file xen_uuid /sys/hypervisor/uuid
+    observe_xen
     if [ -e /.dockerenv ] || [ -e /run/.containerenv ] || [ -e /run/systemd/container ]; then
         say container yes
     fi

@@ -69,6 +69,18 @@ argument_specs:
       experiment_run: *run
       experiment_lease_wait: *lease_wait
 
+  reboot:
+    short_description: Reboot a host for its next stage
+    description:
+      - Sets C(experiment_boot) to what the host then runs, or to the cause if it fails.
+    options:
+      experiment_next_boot:
+        description: What to boot.
+        type: str
+        choices: [linux, xen]
+        required: true
+      experiment_lease_wait: *lease_wait
+
   alone:
     short_description: Run one benchmark once on this host
     description:

@@ -42,6 +42,7 @@
   loop: "{{ __experiment_alone.hosts | difference([inventory_hostname]) }}"
   loop_control:
     loop_var: __experiment_other
+  when: not __experiment_alone.hosts[__experiment_other].is_appliance
 
 - name: Measure
   when: not ansible_check_mode

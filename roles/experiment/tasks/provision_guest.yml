@@ -5,6 +5,16 @@
     wait: "{{ experiment_lease_wait }}"
   delegate_to: "{{ guest_host }}"
 
+- name: Find out what its toolboxes are called, which a host without any cannot tell
+  ansible.builtin.include_role:
+    name: layercost.lab.toolbox
+    tasks_from: name
+  vars:
+    toolbox_families: "{{ experiment_host.toolboxes }}"
+    toolbox_workload_images: "{{ experiment_host.images }}"
+    toolbox_architecture: "{{ guest_info.architecture }}"
+  when: guest_info.settings.hypervisor in ['hyperv', 'esxi']
+
 - name: Provide the guest
   ansible.builtin.include_role:
     name: layercost.lab.guest

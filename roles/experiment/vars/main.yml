@@ -6,10 +6,11 @@ __experiment_settings:
   run: "{{ experiment_run.path }}"
   lease_wait: "{{ experiment_lease_wait }}"
 
-# All that provision.yml puts into a guest. Its host has the same toolboxes, so it knows their names.
+# All that provision.yml puts into a guest. A Linux host has the same toolboxes, so it knows their names.
 __experiment_guest_contents: "{{ __experiment_guest_needs | to_json(sort_keys=true) | hash('sha256') }}"
 __experiment_guest_needs:
-  toolboxes: "{{ hostvars[experiment_host.lease_host].toolbox_installed | default({}) | dict2items | selectattr('key', 'in', experiment_host.toolboxes) }}"
+  toolboxes: "{{ __experiment_toolbox_names | dict2items | selectattr('key', 'in', experiment_host.toolboxes) }}"
   files: "{{ experiment_host.files | sort }}"
   daemons: "{{ experiment_host.daemons }}"
   macvlan: ["{{ experiment_host.macvlan_parent }}", "{{ experiment_host.macvlan_address }}", "{{ layercost_macvlan_gateway | default('') }}"]
+__experiment_toolbox_names: "{{ toolbox_names | default(hostvars[experiment_host.lease_host].toolbox_installed) | default({}) }}"

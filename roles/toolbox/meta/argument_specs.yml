@@ -80,3 +80,11 @@ argument_specs:
       - Uses the host's own if it will do. Otherwise ships the toolbox C(python), and sets C(ansible_python_interpreter).
       - Sets the fact C(toolbox_python) to that interpreter, or to an empty text if check mode did not ship it.
     options: *options
+
+  name:
+    short_description: Build toolboxes on the controller, and set C(toolbox_names) to their digests, without any host
+    options:
+      toolbox_architecture:
+        description: As C(uname -m) prints it.
+        type: str
+        required: true

@@ -55,7 +55,7 @@ def test_failed_and_missing_trials_are_counted_and_give_no_samples(tmp_path):
     assert [(one["stack"], one["round"], one["errors"]) for one in report.results.failures] == [
         (BIND, 2, broken["errors"])
     ]
-    assert report.results.not_run == [{"workload": WORKLOAD, "stack": VOLUME, "round": 10}]
+    assert report.results.not_run == [{"workload": WORKLOAD, "stack": VOLUME, "round": 10, "stage": "linux"}]
     assert headline_rows(report)[BIND]["overhead_pct"] == pytest.approx(0.1)
     assert set(flags(report)) == {("indicative", "run"), ("incomplete_pairs", BIND), ("incomplete_pairs", VOLUME)}
     assert not report.complete

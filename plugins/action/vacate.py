@@ -1,0 +1,21 @@
+"""Get a host ready for a reboot."""
+
+from __future__ import annotations
+
+from typing import Any, ClassVar
+
+from ..plugin_utils.adapter import HostAction
+from ..plugin_utils.engine.boots import vacate
+from ..plugin_utils.engine.driver import run_on_one_host
+from ..plugin_utils.engine.leases import Owner, Queue
+
+
+class ActionModule(HostAction):
+    ARGUMENTS: ClassVar = {"lease_wait": {"type": "int", "default": 3600}}
+    _supports_check_mode = False
+
+    def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
+        host = self.lab_host(self.inventory(task_vars), self.host_name(task_vars))
+        queue = Queue(arguments["lease_wait"], self._display.display)
+        run_on_one_host(vacate(host, Owner.of_playbook("reboot"), queue), self.execute)
+        return {"changed": True}

@@ -1,0 +1,38 @@
+"""What the playbooks are told of a plan and its run. The plan itself stays out of Ansible's variables."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import asdict
+from typing import Any
+
+from ..plan.model import Plan
+from ..plan.needs import lab_links, needs_by_host
+from ..run_directory import RunDirectory
+from .machine import VISITS_PER_LOOP
+
+# More than any trial takes for each of its targets, so that the loops never run out before the trials do.
+VISITS_PER_ATTEMPT = 30
+
+
+def assignment(plan: Plan, run: RunDirectory | None) -> dict[str, Any]:
+    hosts = {
+        name: asdict(host) | asdict(needs) | lab_links(plan, host) | {"is_appliance": host.is_appliance}
+        for name, needs in needs_by_host(plan).items()
+        for host in [plan.hosts[name]]
+    }
+    guests = [name for name, host in plan.hosts.items() if host.guest]
+    groups = {"guests": guests, "hypervisors": list(dict.fromkeys(plan.hosts[name].lease_host for name in guests))}
+    result = {"hosts": hosts, "existing": [name for name in plan.hosts if name not in guests]} | groups
+    return result | ({"run": _run(run, plan) | groups} if run else {})
+
+
+def _run(run: RunDirectory, plan: Plan) -> dict[str, Any]:
+    targets = sum(len(series.fields.targets) for series in plan.series)
+    visits = targets * plan.rounds * (plan.retries + 1) * VISITS_PER_ATTEMPT
+    return {
+        "path": str(run.path),
+        "hosts": list(plan.hosts),
+        "targets": list(dict.fromkeys(series.fields.target for series in plan.series)),
+        "loops": math.ceil(visits / VISITS_PER_LOOP),
+    }

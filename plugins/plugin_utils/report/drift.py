@@ -1,0 +1,53 @@
+"""How far a baseline moved between its trials before and after its machine's other stages."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TypedDict
+
+from ..overhead import Verdict, overhead_rows
+from ..plan.model import LINUX, LINUX_AFTER
+from ..samples import Direction, Sample
+
+
+class Drift(TypedDict):
+    """drift_pct is the overhead of after against before, so positive is slower."""
+
+    workload: str
+    metric: str
+    stack: str
+    unit: str
+    better: Direction
+    mean_before: float | None
+    mean_after: float
+    drift_pct: float | None
+    ci_low_pct: float | None
+    ci_high_pct: float | None
+    verdict: Verdict | None
+
+
+def drift_rows(samples: Sequence[Sample], margin_pct: float) -> list[Drift]:
+    repeated: dict[tuple[str, str], list[Sample]] = {
+        (sample.workload, sample.stack): [] for sample in samples if sample.stage == LINUX_AFTER
+    }
+    for sample in samples if repeated else ():
+        if (sample.workload, sample.stack) in repeated and sample.stage in (LINUX, LINUX_AFTER):
+            repeated[sample.workload, sample.stack].append(sample._replace(stack=sample.stage))
+    return [
+        Drift(
+            workload=workload,
+            metric=row["metric"],
+            stack=stack,
+            unit=row["unit"],
+            better=row["better"],
+            mean_before=row["baseline_mean"],
+            mean_after=row["mean"],
+            drift_pct=row["overhead_pct"],
+            ci_low_pct=row["ci_low_pct"],
+            ci_high_pct=row["ci_high_pct"],
+            verdict=row["verdict"],
+        )
+        for (workload, stack), own in repeated.items()
+        for row in overhead_rows(own, {(workload, stage): LINUX for stage in (LINUX, LINUX_AFTER)}, margin_pct)
+        if row["stack"] == LINUX_AFTER and row["better"] != "none"
+    ]

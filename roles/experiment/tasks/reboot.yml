@@ -1,0 +1,34 @@
+---
+- name: Reboot
+  block:
+    - name: Keep other runs off the machine, and shut the lab's guests down
+      layercost.lab.vacate:
+        lease_wait: "{{ experiment_lease_wait }}"
+
+    - name: Make sure that the host has Python
+      ansible.builtin.include_role:
+        name: layercost.lab.toolbox
+        tasks_from: python
+
+    - name: Say what takes the time
+      layercost.lab.announce:
+        msg: Rebooting {{ inventory_hostname }} into {{ 'Xen' if experiment_next_boot == 'xen' else 'plain Linux' }}.
+
+    - name: Boot the entry, and check what runs
+      ansible.builtin.include_role:
+        name: layercost.lab.host_xen
+        tasks_from: boot
+      vars:
+        host_xen_boot: "{{ experiment_next_boot }}"
+
+    - name: Note the new boot
+      layercost.lab.boot_info:
+      register: experiment_boot
+
+  # Or the playbook could end here, with no report of the trials so far.
+  rescue:
+    - name: Leave the machine's other stages for a resume
+      ansible.builtin.set_fact:
+        experiment_boot:
+          boot: null
+          cause: "{{ ansible_failed_result.msg | default('The reboot failed') }}"
