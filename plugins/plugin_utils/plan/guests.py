@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache
+from typing import Any
 
 import yaml
 
@@ -14,6 +15,7 @@ from ..names import DOMAIN_PREFIX
 from ..quantities import parse_rate
 from .document import ROLES
 from .guest_addresses import Link, links_of
+from .guest_platforms import check_boot
 from .host_variables import HostVariables
 from .kinds import KINDS
 from .model import Guest, Host, Hypervisor
@@ -37,18 +39,26 @@ class System:
 
 
 @cache
+def catalogue() -> dict[str, dict[str, Any]]:
+    return {
+        name: entry | {"role": path.parents[1].name}
+        for path in sorted(ROLES.glob("guest_*/meta/systems.yml"))
+        for name, entry in yaml.safe_load(path.read_text()).items()
+    }
+
+
+@cache
 def systems() -> dict[str, System]:
     return {
         name: System(
-            path.parents[1].name,
+            entry["role"],
             entry["user"],
             entry["become"],
             entry.get("ended"),
             entry.get("needs_image", False),
             entry.get("prepared", False),
         )
-        for path in sorted(ROLES.glob("guest_*/meta/systems.yml"))
-        for name, entry in yaml.safe_load(path.read_text()).items()
+        for name, entry in catalogue().items()
     }
 
 
@@ -132,7 +142,9 @@ def _guest(own: HostVariables, hypervisor: Hypervisor, link: Link) -> Guest:
         boot_timeout=own.given("guest_boot_timeout").duration(1),
         hypervisor=kind.name,
     )
-    return kind.adapt(guest, own, hypervisor)
+    guest = kind.adapt(guest, own, hypervisor)
+    check_boot(guest, own, catalogue())
+    return guest
 
 
 def _whole_mebibytes(given: Given, least: int) -> int:

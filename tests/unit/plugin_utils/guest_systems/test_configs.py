@@ -2,6 +2,7 @@
 
 import base64
 import configparser
+import hashlib
 import json
 import subprocess
 import tomllib
@@ -26,8 +27,15 @@ from ansible_collections.layercost.lab.tests.unit.plugin_utils.guest_systems.gue
     guest,
 )
 
-every_variant = pytest.mark.parametrize("settings", VARIANTS.values(), ids=list(VARIANTS))
+APPLIANCES = ("hyperv", "vmware")
+EVERYWHERE = {
+    f"{name} on {platform}": settings | {"platform": platform}
+    for name, settings in VARIANTS.items()
+    for platform in ("qemu", "xen", *APPLIANCES)
+}
+every_variant = pytest.mark.parametrize("settings", EVERYWHERE.values(), ids=list(EVERYWHERE))
 needs_platforms = pytest.mark.skipif(not PLATFORMS.exists(), reason="needs the vendors' schemas")
+XEN = {"platform": "xen", "system_device": "/dev/xvda", "kernel": "/k"}
 FW_CFG_KEYS = {"fedora_coreos": "opt/com.coreos/config", "flatcar": "opt/org.flatcar-linux/config"}
 
 
@@ -46,7 +54,20 @@ def read_cloud_config(text):
 
 
 def ignition(os, **settings):
-    return json.loads(drawn(os, **settings)["fw_cfg"][FW_CFG_KEYS[os]])
+    """The config, read as Ignition reads it on that platform. No other route may hold anything."""
+    blueprint = drawn(os, **settings)
+    route = {"xen": "seed", "hyperv": "kvp", "vmware": "guestinfo"}.get(settings.get("platform"), "fw_cfg")
+    assert [key for key in ("seed", "kvp", "guestinfo", "fw_cfg") if blueprint[key]] == [route]
+    given = blueprint[route]
+    if route == "seed":
+        assert given["label"] == "cidata"
+        return json.loads(given["files"]["user-data"])
+    if route == "kvp":
+        return json.loads("".join(given[f"ignition.config.{number}"] for number in range(len(given))))
+    if route == "guestinfo":
+        assert given["guestinfo.ignition.config.data.encoding"] == "base64"
+        return json.loads(base64.b64decode(given["guestinfo.ignition.config.data"], validate=True))
+    return json.loads(given[FW_CFG_KEYS[os]])
 
 
 def files_of(config):
@@ -65,7 +86,7 @@ def ini(text):
 def test_cloud_init_takes_the_user_data(validators, os, settings):
     schemas = validators / "usr/lib/python3/dist-packages/cloudinit/config/schemas"
     schema = json.loads((schemas / "schema-cloud-config-v1.json").read_text())
-    seed = drawn(os, **settings)["seed"]
+    seed = drawn(os, image="/disk", **settings)["seed"]
     document = read_cloud_config(seed["files"]["user-data"])
     assert faults(schema, document) == []
     # Older schemas let an unknown key pass.
@@ -174,6 +195,56 @@ def test_each_coreos_gets_its_own_updater_stopped_and_its_own_network():
     assert (network["Match"]["MACAddress"], network["Network"]["Address"]) == (MAC, "192.0.2.21/24")
 
 
+@systems("ignition")
+def test_no_piece_of_kvp_is_too_long_or_could_be_trimmed(os):
+    pieces = drawn(os, **EVERYWHERE["hostile on hyperv"])["kvp"].values()
+    assert max(len(piece.encode()) for piece in pieces) == 990
+    assert all(piece.isascii() and piece.split() == [piece] for piece in pieces)
+
+
+@pytest.mark.parametrize(
+    ("variant", "arguments"),
+    [
+        ("dhcp", None),
+        ("static", "ip=192.0.2.21::192.0.2.1:255.255.255.0:::none"),
+        ("no gateway", "ip=192.0.2.21:::255.255.255.0:::none"),
+    ],
+)
+def test_the_initrd_on_esxi_gets_a_static_address(variant, arguments):
+    guestinfo = drawn("fedora_coreos", **EVERYWHERE[f"{variant} on vmware"])["guestinfo"]
+    assert guestinfo.get("guestinfo.afterburn.initrd.network-kargs") == arguments
+
+
+def test_the_drive_on_xen_has_all_that_afterburn_opens():
+    files = {name: yaml.safe_load(text) for name, text in drawn("flatcar", platform="xen")["seed"]["files"].items()}
+    assert (files["vendor-data"], files["network-config"]["config"]) == ({}, [])
+    assert files["meta-data"] == {"instance-id": "layercost-vm1"}
+
+
+@systems("ignition")
+@pytest.mark.parametrize("platform", APPLIANCES)
+def test_coreos_formats_a_blank_disk_before_it_mounts_it(os, platform):
+    config = ignition(os, platform=platform)
+    units = {unit["name"]: unit for unit in config["systemd"]["units"]}
+    needs = ini(units["var-lib-layercost.mount"]["dropins"][0]["contents"])["Unit"]
+    service = ini(units[needs["Requires"]]["contents"])
+    assert (needs["After"], service["Unit"]["DefaultDependencies"]) == (needs["Requires"], "no")
+    assert files_of(config)[service["Service"]["ExecStart"].split()[1]].endswith("\nformat_data_disk\n")
+    assert r"dev-disk-by\x2dlabel-layercost\x2ddata.device" in units
+
+
+@pytest.mark.parametrize("platform", ["qemu", "xen", *APPLIANCES])
+def test_other_systems_format_a_disk_only_where_the_host_cannot(platform):
+    user_data = read_cloud_config(drawn("alpine", platform=platform)["seed"]["files"]["user-data"])
+    for script in (
+        user_data["bootcmd"][0][2],
+        rancher("rancheros", platform=platform).get("runcmd", [[""] * 3])[0][2],
+        finish_script(*describe(guest("prepared", platform=platform), CATALOGUE)),
+    ):
+        subprocess.run(["sh", "-n"], input=script, text=True, check=True)
+        assert ("format_data_disk" in script.splitlines()) == (platform in APPLIANCES)
+
+
 def rancher(os, **settings):
     seed = drawn(os, **settings)["seed"]
     assert seed["label"] == "config-2"
@@ -238,11 +309,53 @@ def test_a_prepared_image_gets_no_config():
         ({"architecture": "aarch64"}, "", "uefi"),
         ({"architecture": "aarch64", "kernel": "/k"}, "console=ttyAMA0 root=/dev/vda", "bios"),
         ({"kernel": "/k", "kernel_args": "root=LABEL=x rw"}, "console=ttyS0 root=LABEL=x rw", "bios"),
+        (XEN | {"mode": "hvm"}, "console=ttyS0 root=/dev/xvda", "bios"),
+        (XEN | {"mode": "pv"}, "root=/dev/xvda console=hvc0", "bios"),
+        (XEN | {"mode": "pvh", "kernel_args": "console=ttyS0"}, "root=/dev/xvda console=ttyS0 console=hvc0", "bios"),
     ],
 )
 def test_how_a_guest_boots(settings, arguments, firmware):
     blueprint = drawn("debian", **settings)
     assert (blueprint["kernel_args"], blueprint["firmware"]) == (arguments, firmware)
+
+
+@pytest.mark.parametrize(
+    ("os", "firmware", "secure_boot"),
+    [
+        ("alpine", "bios", None),
+        ("cloud_init", "bios", None),
+        ("rancheros", "bios", None),
+        ("debian", "uefi", None),
+        ("flatcar", "uefi", None),
+        ("fedora_coreos", "uefi", "MicrosoftUEFICertificateAuthority"),
+    ],
+)
+def test_how_a_guest_boots_from_its_disk(os, firmware, secure_boot):
+    def boot(platform):
+        return [drawn(os, platform=platform)[key] for key in ("firmware", "secure_boot", "kernel_args")]
+
+    assert (boot("hyperv"), boot("vmware")) == ([firmware, secure_boot, ""], ["bios", None, ""])
+
+
+def test_rancher_keeps_its_state_on_xens_system_disk():
+    assert "rancher.state.autoformat=[/dev/xvda]" in drawn("rancheros", **XEN)["kernel_args"].split()
+
+
+@pytest.mark.parametrize(
+    ("os", "digest"),
+    [
+        ("alpine", "8349e485e2d17b61"),
+        ("debian", "7c557d37704c2029"),
+        ("fedora_coreos", "8476d30bfa104324"),
+        ("flatcar", "17f1faa24941aa45"),
+        ("rancheros", "407ae8b1d802ce72"),
+        ("burmillaos", "b91f5bb1421e3fff"),
+    ],
+)
+def test_kvms_configs_do_not_change_by_accident(os, digest):
+    """Any change, even of a blank, remakes every user's guests. Change a digest only if that is worth it."""
+    configs = [[each[key] for key in ("seed", "fw_cfg", "kernel_args")] for each in (drawn(os), drawn(os, **STATIC))]
+    assert hashlib.sha256(json.dumps(configs).encode()).hexdigest()[:16] == digest
 
 
 @pytest.mark.parametrize(

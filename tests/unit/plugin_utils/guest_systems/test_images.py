@@ -7,6 +7,7 @@ import json
 import lzma
 import os
 import shutil
+import tarfile
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -27,6 +28,8 @@ from ansible_collections.layercost.lab.tests.unit.plugin_utils.guest_systems.gue
 
 DISK = qcow2()
 RAW = b"boot" + bytes(3 << 20)
+VHDX = b"vhdxfile" + bytes(512)
+VMDK = b"KDMV" + bytes(8) + b"\1" + bytes(512)
 PAGE = "\n<!DOCTYPE html><title>Sign in</title>"
 
 
@@ -43,6 +46,16 @@ def zipped(*contents):
     with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
         for number, content in enumerate(contents):
             archive.writestr(f"../disk{number}", content)
+    return stream.getvalue()
+
+
+def ova(*disks):
+    stream = io.BytesIO()
+    with tarfile.open(fileobj=stream, mode="w") as archive:
+        for name, content in [("a.ovf", b"<?xml"), *((f"../{at}.vmdk", disk) for at, disk in enumerate(disks))]:
+            member = tarfile.TarInfo(name)
+            member.size = len(content)
+            archive.addfile(member, io.BytesIO(content))
     return stream.getvalue()
 
 
@@ -189,16 +202,65 @@ def test_a_stream_is_asked_once(server, provide, refusal):
 
 
 @pytest.mark.skipif(not PLATFORMS.exists(), reason="needs the vendors' files")
-@pytest.mark.parametrize("architecture", ["x86_64", "aarch64"])
-def test_the_real_stream_gives_the_digest_and_the_catalogues_path(server, refusal, architecture):
+@pytest.mark.parametrize(
+    ("architecture", "platform", "name"),
+    [
+        ("x86_64", "qemu", "qemu"),
+        ("aarch64", "qemu", "qemu"),
+        ("x86_64", "xen", "proxmoxve"),
+        ("x86_64", "hyperv", "hyperv"),
+        ("x86_64", "vmware", "vmware"),
+    ],
+)
+def test_the_real_stream_gives_the_digest_and_the_catalogues_path(server, refusal, architecture, platform, name):
     text = server.files["/streams/stable.json"] = (PLATFORMS / "fcos-stream-stable.json").read_bytes()
-    artifact = json.loads(text)["architectures"][architecture]["artifacts"]["qemu"]
-    template = CATALOGUE["fedora_coreos"]["images"]["qemu"][architecture]["disk"]
+    artifact = json.loads(text)["architectures"][architecture]["artifacts"][name]
+    template = CATALOGUE["fedora_coreos"]["images"][platform][architecture]["disk"]
     server.files[
         "/" + template.format(series_name="stable", version=artifact["release"], architecture=architecture)
     ] = DISK
-    digest = artifact["formats"]["qcow2.xz"]["disk"]["sha256"]
-    assert f"should be {digest}" in refusal("fedora_coreos", architecture=architecture)
+    [image] = artifact["formats"].values()
+    message = refusal("fedora_coreos", architecture=architecture, platform=platform)
+    assert f"should be {image['disk']['sha256']}" in message
+
+
+@pytest.mark.parametrize(
+    ("platform", "name", "content", "disk", "form"),
+    [
+        ("xen", "proxmoxve_image.img", DISK, DISK, "qcow2"),
+        ("hyperv", "hyperv_vhdx_image.vhdx.zip", zipped(VHDX), VHDX, "vhdx"),
+        ("vmware", "vmware_ova.ova", ova(VMDK), VMDK, "vmdk"),
+    ],
+    ids=["xen", "hyperv", "vmware"],
+)
+def test_flatcars_disk_comes_out_of_its_wrapping(server, provide, platform, name, content, disk, form):
+    path = f"/amd64-usr/4593.2.5/flatcar_production_{name}"
+    server.files = {path: content, f"{path}.DIGESTS": f"{sha512(content)}  flatcar_production_{name}\n"}
+    found = provide("flatcar", platform=platform)["disk"]
+    assert (Path(found["path"]).read_bytes(), found["sha256"], found["format"]) == (disk, sha256(disk), form)
+
+
+def test_hypervisors_share_a_download_only_if_it_suits_them(provide, served):
+    assert provide(**served(DISK))["disk"] == provide(platform="hyperv", **served(DISK))["disk"]
+    assert provide(platform="hyperv", **served(VHDX))["disk"]["format"] == "vhdx"
+    with pytest.raises(LabError, match="but a VHDX image"):
+        provide(**served(VHDX))
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (ova(), "holds 0 VMDK disks"),
+        (ova(VMDK, VMDK), "holds 2 VMDK disks"),
+        (ova(VMDK)[:1600], "Cannot decompress"),
+        (ova(b"# Disk DescriptorFile"), "a VMDK descriptor"),
+        (VMDK + b'parentFileNameHint="base.vmdk"', "names other files"),
+        (b"KDMV" + bytes(512), "names other files"),
+    ],
+    ids=range(6),
+)
+def test_a_bad_disk_for_esxi_is_refused(refusal, served, content, cause):
+    assert cause in refusal(platform="vmware", **served(content))
 
 
 @pytest.mark.parametrize("pack", [bytes, lzma.compress, gzip.compress, bz2.compress, zipped])
