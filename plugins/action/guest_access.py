@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from ..plugin_utils.adapter import LabAction, user_path
 from ..plugin_utils.errors import LabError
-from ..plugin_utils.guests.access import Keyring, proxy_command
+from ..plugin_utils.guests.access import Keyring, route_to
 
 
 class ActionModule(LabAction):
@@ -15,14 +15,17 @@ class ActionModule(LabAction):
 
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         _, guest, host = self.guest_inventory(task_vars)
-        return Keyring(user_path(arguments["ssh_dir"])).admit(guest, proxy_command(host, guest, self._login(host.name)))
+        route = route_to(guest, host, lambda: self._login(host.name))
+        return Keyring(user_path(arguments["ssh_dir"])).admit(guest, route)
 
     def _login(self, host: str) -> list[str]:
         """The task is delegated to the guest's host, so its connection has all of the user's settings for that host."""
         if self._connection.transport == "local":
             return []
         if self._connection.transport != "ssh":
-            raise LabError(f"Guests are reached through their host, so {host} needs the connection ssh or local.")
+            raise LabError(
+                f"A guest that is on no bridge is reached through its host, so {host} needs the connection ssh or local."
+            )
         option = self._connection.get_option
         words = [option("ssh_executable")]
         for name in ("ssh_args", "ssh_common_args", "ssh_extra_args"):

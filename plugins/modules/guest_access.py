@@ -38,6 +38,10 @@ alias:
   description: A host name for Ansible's connection that no other guest has.
   returned: success
   type: str
+port:
+  description: The port that ssh connects to. Behind the NAT of Hyper-V it is one of the host's.
+  returned: success
+  type: int
 user:
   description: Who logs in.
   returned: success

@@ -6,10 +6,11 @@ import hashlib
 import shlex
 import shutil
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from ..errors import LabError
 from ..files import locked, write_atomically
@@ -18,6 +19,15 @@ from ..plan.guests import system_of
 from ..plan.model import Host
 
 DOORS = "/run/layercost-doors"
+
+
+@dataclass(frozen=True)
+class Route:
+    """Where ssh connects, and through which command."""
+
+    address: str
+    port: int = 22
+    proxy: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -31,7 +41,7 @@ class Keyring:
     def directory(self, host: str, domain: str) -> Path:
         return self.root / host / domain.removeprefix(DOMAIN_PREFIX)
 
-    def admit(self, guest: Host, proxy: Sequence[str]) -> dict[str, str]:
+    def admit(self, guest: Host, route: Route) -> dict[str, Any]:
         """Make what is missing. The host key is ours from the start, so even the first contact is checked."""
         if set(str(self.root)) & set('"\n\\$'):
             raise LabError(f"layercost_ssh_dir: ssh cannot be told a path with a quote, $ or backslash: {self.root}")
@@ -46,7 +56,8 @@ class Keyring:
         if not is_prepared:
             write_atomically(directory / "known_hosts", f"{settings.domain} {host_key}\n")
         options = {
-            "HostName": settings.address,
+            "HostName": route.address,
+            "Port": route.port,
             "User": settings.user,
             "IdentityFile": _quoted(self.identity),
             "IdentitiesOnly": "yes",
@@ -56,13 +67,14 @@ class Keyring:
             "GlobalKnownHostsFile": "/dev/null",
             "StrictHostKeyChecking": "accept-new" if is_prepared else "yes",
             "UpdateHostKeys": "no",
-            "ProxyCommand": shlex.join(proxy).replace("%", "%%") or "none",
+            "ProxyCommand": shlex.join(route.proxy).replace("%", "%%") or "none",
         }
         config = "".join(f"{option} {value}\n" for option, value in options.items())
         write_atomically(directory / "config", config)
         return {
             # Ansible shares a connection between hosts of one name, and guests behind two NATs may share an address.
             "alias": f"{settings.domain}.{hashlib.sha256(config.encode()).hexdigest()[:8]}",
+            "port": route.port,
             "user": settings.user,
             "become": settings.become,
             "config": str(directory / "config"),
@@ -80,15 +92,20 @@ class Keyring:
             (self.root / host).rmdir()
 
 
-def proxy_command(host: Host, guest: Host, login: Sequence[str]) -> list[str]:
-    """login is the ssh command that reaches the guest's host, and empty where that host is the controller."""
-    address = guest.guest_or_fail.address
+def route_to(guest: Host, host: Host, login_to_host: Callable[[], Sequence[str]]) -> Route:
+    """login_to_host gives the ssh command that reaches the guest's host, or none where that is the controller."""
+    settings = guest.guest_or_fail
+    address = settings.address
     if host.netns:
-        door = ["socat", "-", f"UNIX-CONNECT:{DOORS}/{host.netns}/{address}"]
-        return [*login, shlex.join(door)] if login else door
-    if not login or guest.guest_or_fail.network == "bridge":
-        return []
-    return [login[0], "-W", f"{address}:22", *login[1:]]
+        login, door = login_to_host(), ["socat", "-", f"UNIX-CONNECT:{DOORS}/{host.netns}/{address}"]
+        return Route(address, proxy=[*login, shlex.join(door)] if login else door)
+    if settings.network == "bridge":
+        return Route(address)
+    # The host's NAT forwards this port, so the host needs no ssh of its own.
+    if port := settings.options.get("ssh_port"):
+        return Route(host.hypervisor_or_fail.options["address"], port)
+    login = login_to_host()
+    return Route(address, proxy=[login[0], "-W", f"{address}:22", *login[1:]] if login else ())
 
 
 def _public_key(private: Path) -> str:

@@ -17,8 +17,8 @@
     ansible_connection: ssh
     ansible_host: "{{ __guest_access.alias }}"
     ansible_ssh_host: "{{ __guest_access.alias }}"
-    ansible_port: 22
-    ansible_ssh_port: 22
+    ansible_port: "{{ __guest_access.port }}"
+    ansible_ssh_port: "{{ __guest_access.port }}"
     ansible_user: "{{ __guest_access.user }}"
     ansible_ssh_user: "{{ __guest_access.user }}"
     ansible_ssh_password: ""

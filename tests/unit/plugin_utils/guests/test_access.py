@@ -2,15 +2,16 @@ import shlex
 import subprocess
 
 import pytest
-from ansible_collections.layercost.lab.plugins.plugin_utils.guests.access import Keyring, proxy_command
+from ansible_collections.layercost.lab.plugins.plugin_utils.guests.access import Keyring, Route, route_to
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import inventory, refusal
 
 LOGIN = ["ssh", "-o", "ProxyCommand=nc %h %p", "-l", "bench", "--", "lab1"]
+DIRECT = Route("10.214.0.9")
 
 
-def hosts(host="", guest="guest_os: alpine, guest_address: 10.214.0.9"):
+def hosts(host="", guest="guest_os: alpine, guest_address: 10.214.0.9", kind="kvm"):
     lab = inventory(
-        f"lab_kvm: {{hosts: {{lab1: {{{host}}}}}}}\nlab_guests: {{hosts: {{vm: {{guest_host: lab1, {guest}}}}}}}"
+        f"lab_{kind}: {{hosts: {{lab1: {{{host}}}}}}}\nlab_guests: {{hosts: {{vm: {{guest_host: lab1, {guest}}}}}}}"
     )
     return lab.hosts["lab1"], lab.hosts["vm"]
 
@@ -22,7 +23,7 @@ def as_ssh_reads(config):
 
 def test_ssh_checks_the_host_key_against_the_labs_own_file(tmp_path):
     host, guest = hosts()
-    access = Keyring(tmp_path / "a b%h").admit(guest, proxy_command(host, guest, LOGIN))
+    access = Keyring(tmp_path / "a b%h").admit(guest, route_to(guest, host, lambda: LOGIN))
     read = as_ssh_reads(access["config"])
     assert (read["hostname"], read["user"], read["stricthostkeychecking"]) == ("10.214.0.9", "alpine", "true")
     assert (read["userknownhostsfile"], read["globalknownhostsfile"]) == (access["known_hosts"], "/dev/null")
@@ -33,23 +34,24 @@ def test_ssh_checks_the_host_key_against_the_labs_own_file(tmp_path):
 
 def test_keys_are_made_once_and_only_the_guests_go_with_it(tmp_path):
     keyring, (_, guest) = Keyring(tmp_path), hosts()
-    first = keyring.admit(guest, [])
-    assert keyring.admit(guest, []) == first
+    first = keyring.admit(guest, DIRECT)
+    assert keyring.admit(guest, DIRECT) == first
     keyring.forget("lab1", "layercost-vm")
     assert not (tmp_path / "lab1").exists()
-    second = keyring.admit(guest, [])
+    second = keyring.admit(guest, DIRECT)
     assert second["authorized_key"] == first["authorized_key"]
     assert second["host_key_public"] != first["host_key_public"]
 
 
 def test_guests_at_one_address_behind_two_hosts_share_no_connection(tmp_path):
     _, guest = hosts()
-    assert len({Keyring(tmp_path).admit(guest, ["ssh", "-W", "x", name])["alias"] for name in ("a", "b")}) == 2
+    routes = [Route("10.214.0.9", proxy=["ssh", "-W", "x", name]) for name in ("a", "b")]
+    assert len({Keyring(tmp_path).admit(guest, route)["alias"] for route in routes}) == 2
 
 
 def test_only_a_prepared_images_key_is_learnt_at_first_contact(tmp_path):
     _, guest = hosts(guest="guest_os: prepared, guest_image: /a.qcow2")
-    assert as_ssh_reads(Keyring(tmp_path).admit(guest, [])["config"])["stricthostkeychecking"] == "accept-new"
+    assert as_ssh_reads(Keyring(tmp_path).admit(guest, DIRECT)["config"])["stricthostkeychecking"] == "accept-new"
 
 
 @pytest.mark.parametrize(
@@ -62,8 +64,28 @@ def test_only_a_prepared_images_key_is_learnt_at_first_contact(tmp_path):
     ],
 )
 def test_the_way_to_a_guest(host, login, proxy):
-    assert proxy_command(*hosts(host), login) == proxy
+    beneath, guest = hosts(host)
+    route = route_to(guest, beneath, lambda: login)
+    assert (route.address, route.port, list(route.proxy)) == ("10.214.0.9", 22, proxy)
+
+
+@pytest.mark.parametrize(
+    ("group", "host", "address", "expected"),
+    [
+        ("hyperv", "ansible_host: 192.0.2.12", "10.216.0.9", ("192.0.2.12", "22009")),
+        ("hyperv", "host_hyperv_first_port: 3000", "10.216.0.9", ("lab1", "3009")),
+        ("hyperv", "ansible_host: alias, host_hyperv_address: win.example", "10.216.0.9", ("win.example", "22009")),
+        ("hyperv", "host_hyperv_network: bridge, host_hyperv_switch: LAN", "192.0.2.9/24", ("192.0.2.9", "22")),
+        ("kvm", "host_kvm_network: bridge, host_kvm_bridge: br0", "192.0.2.9/24", ("192.0.2.9", "22")),
+    ],
+)
+def test_a_bridge_or_a_forwarded_port_needs_no_login_to_the_host(tmp_path, group, host, address, expected):
+    beneath, guest = hosts(host, f"guest_os: alpine, guest_address: {address}", group)
+    access = Keyring(tmp_path).admit(guest, route_to(guest, beneath, lambda: pytest.fail("It asked for a login.")))
+    read = as_ssh_reads(access["config"])
+    assert (read["hostname"], read["port"]) == expected
+    assert (str(access["port"]), read["hostkeyalias"], read.get("proxycommand")) == (expected[1], "layercost-vm", None)
 
 
 def test_a_directory_that_ssh_would_expand_is_refused(tmp_path):
-    assert "layercost_ssh_dir" in refusal(Keyring(tmp_path / "${HOME}").admit, hosts()[1], [])
+    assert "layercost_ssh_dir" in refusal(Keyring(tmp_path / "${HOME}").admit, hosts()[1], DIRECT)

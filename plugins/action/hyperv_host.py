@@ -1,0 +1,30 @@
+"""Make or remove the lab's switch, NAT and directory on a Hyper-V host."""
+
+from __future__ import annotations
+
+import time
+from typing import Any, ClassVar
+
+from ..plugin_utils.hyperv_adapter import HyperVAction
+from ..plugin_utils.hypervisors.hyperv import network_of, pool_of
+from ..plugin_utils.remote import Unreachable
+
+PAUSES = (2, 5, 10, 20, 30)
+
+
+class ActionModule(HyperVAction):
+    ARGUMENTS: ClassVar = {"state": {"type": "str", "choices": ["present", "absent"], "default": "present"}}
+
+    def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
+        hypervisor = self.own_hypervisor()
+        name = "provide_host" if arguments["state"] == "present" else "clear_host"
+        result: dict[str, Any] = {"pool_dir": pool_of(hypervisor)}
+        # An external switch that comes or goes takes the adapter away from our own connection for a while.
+        for pause in PAUSES if hypervisor.options["adapter"] else ():
+            try:
+                return self.call(hypervisor, name, network_of(hypervisor)) | result
+            except Unreachable:
+                result["changed"] = not self._task.check_mode
+                time.sleep(pause)
+                self._connection.close()
+        return self.call(hypervisor, name, network_of(hypervisor)) | result

@@ -1,0 +1,29 @@
+"""Say whether Hyper-V runs on a host, and what it needs if not."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..plugin_utils.errors import LabError
+from ..plugin_utils.hyperv_adapter import HyperVAction
+
+SERVER_2016 = 14393
+
+
+class ActionModule(HyperVAction):
+    def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
+        host, hypervisor = self.host_name(task_vars), self.own_hypervisor()
+        if not self._shared_loader_obj.action_loader.has_plugin("ansible.windows.win_copy"):
+            raise LabError(
+                f"{host} is a Hyper-V host, and the controller lacks the collection ansible.windows. "
+                "Install it: ansible-galaxy collection install ansible.windows"
+            )
+        found = self.call(hypervisor, "look_at_host", {})
+        if found["build"] < SERVER_2016:
+            raise LabError(f"{host} runs {found['os']}. The lab needs Windows Server 2016 or later.")
+        if found["silence"] and not found["is_server"]:
+            raise LabError(
+                f"Hyper-V does not run on {host}: {found['silence']} The lab installs it only on Windows Server. "
+                f"On {found['os']}, turn the feature on yourself, and reboot."
+            )
+        return {key: found[key] for key in ("os", "silence", "needs_feature", "needs_reboot")}

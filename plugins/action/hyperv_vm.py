@@ -1,0 +1,23 @@
+"""Make a Hyper-V guest's virtual machine, or give it new settings."""
+
+from __future__ import annotations
+
+from typing import Any, ClassVar
+
+from ..plugin_utils.hyperv_adapter import HyperVAction
+from ..plugin_utils.hypervisors.hyperv import machine_of
+
+
+class ActionModule(HyperVAction):
+    ARGUMENTS: ClassVar = {
+        "settings": {"type": "dict", "required": True},
+        "blueprint": {"type": "dict", "required": True},
+        "birth": {"type": "str", "required": True},
+        "definition": {"type": "str", "required": True},
+    }
+
+    def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
+        _, _, host = self.guest_inventory(task_vars)
+        stamps = {name: arguments[name] for name in ("birth", "definition")}
+        machine = machine_of(arguments["settings"], arguments["blueprint"])
+        return self.call(host.hypervisor_or_fail, "define_guest", machine | stamps)

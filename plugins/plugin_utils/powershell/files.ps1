@@ -1,0 +1,43 @@
+# Files and volumes. Paths are never patterns here, and text is UTF-8 byte for byte.
+
+function Get-NativePath([string] $Path) {
+    $ExecutionContext.SessionState.Path.GetUnresolvedProviderPathFromPSPath($Path)
+}
+
+function Read-Text([string] $Path) {
+    if (Test-Path -LiteralPath $Path) { return [IO.File]::ReadAllText((Get-NativePath $Path)) }
+    $null
+}
+
+function Write-Text([string] $Path, [string] $Text) {
+    [IO.File]::WriteAllText((Get-NativePath $Path), $Text)
+}
+
+function New-Directory([string] $Path) {
+    $null = [IO.Directory]::CreateDirectory((Get-NativePath $Path))
+}
+
+function Remove-Path([string] $Path) {
+    if (Test-Path -LiteralPath $Path) { Remove-Item -LiteralPath $Path -Recurse -Force }
+}
+
+function Remove-EmptyDirectory([string] $Path) {
+    if ((Test-Path -LiteralPath $Path) -and -not @(Get-ChildItem -LiteralPath $Path -Force)) { Remove-Path $Path }
+}
+
+function Test-Inside([string] $Path, [string] $Directory) {
+    "$Path\".StartsWith($Directory.TrimEnd('\') + '\', [StringComparison]::OrdinalIgnoreCase)
+}
+
+# The innermost, since a volume can be mounted in a directory of another.
+function Get-VolumeOf([string] $Path) {
+    $volume = Get-CimInstance -ClassName Win32_Volume | Where-Object { Test-Inside $Path $_.Name } |
+        Sort-Object -Property { $_.Name.Length } | Select-Object -Last 1
+    if (-not $volume) { throw "The host has no local volume for $Path. Set its layercost_data_dir." }
+    $volume
+}
+
+# Where the lease is kept, whatever the data directory of the inventory that asks.
+function Get-StateDirectory {
+    "$env:ProgramData\layercost"
+}

@@ -1,0 +1,47 @@
+# The way from the controller to a guest behind the lab's NAT: a port of the host that leads to the guest's ssh.
+
+function Get-Forwardings {
+    Get-NetNatStaticMapping | Where-Object { $_.NatName -eq $Given.network }
+}
+
+function Find-Forwarding([string] $Address) {
+    Get-Forwardings | Where-Object { $_.InternalIPAddress -eq $Address -and $_.InternalPort -eq 22 }
+}
+
+# Each is named after its guest.
+function Get-FirewallRules {
+    Get-NetFirewallRule -Group $Given.label -ErrorAction SilentlyContinue
+}
+
+function Remove-FirewallRule([string] $Domain) {
+    foreach ($rule in @(Get-FirewallRules | Where-Object { $_.Name -eq $Domain })) {
+        Remove-NetFirewallRule -InputObject $rule
+    }
+}
+
+function Add-Forwarding([string] $Domain, [string] $Address, [int] $Port) {
+    # The NAT would take the port from it without a word.
+    if (Get-NetTCPConnection -State Listen -LocalPort $Port -ErrorAction SilentlyContinue) {
+        throw "A program on the host listens on port $Port, which would lead to the guest. Set host_hyperv_first_port."
+    }
+    foreach ($old in @(Get-Forwardings | Where-Object { $_.InternalIPAddress -eq $Address -or $_.ExternalPort -eq $Port })) {
+        Remove-NetNatStaticMapping -InputObject $old -Confirm:$false
+    }
+    Add-NetNatStaticMapping -NatName $Given.network -Protocol TCP -ExternalIPAddress '0.0.0.0' -ExternalPort $Port `
+        -InternalIPAddress $Address -InternalPort 22
+    Remove-FirewallRule $Domain
+    New-NetFirewallRule -Name $Domain -DisplayName "ssh to $Domain" -Group $Given.label -Direction Inbound `
+        -Action Allow -Protocol TCP -LocalPort $Port
+}
+
+function Remove-Forwarding($Machine) {
+    $address = Get-Note $Machine 'address'
+    # Another guest may have been given the address since.
+    $isTaken = @(Get-Guests | Where-Object { $_.Id -ne $Machine.Id -and (Get-Note $_ 'address') -eq $address })
+    Invoke-Change "close the port of $($Machine.Name)" {
+        foreach ($mapping in @(if ($address -and -not $isTaken) { Find-Forwarding $address })) {
+            Remove-NetNatStaticMapping -InputObject $mapping -Confirm:$false
+        }
+        Remove-FirewallRule $Machine.Name
+    }
+}

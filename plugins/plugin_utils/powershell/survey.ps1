@@ -1,0 +1,139 @@
+# The host and its guests, as Windows and Hyper-V report them.
+
+function Get-Hardware {
+    $computer = Get-CimInstance -ClassName Win32_ComputerSystem
+    $processor = Get-CimInstance -ClassName Win32_Processor -Property Name, Architecture | Select-Object -First 1
+    $silence = Get-Silence
+    @{
+        Silence      = $silence
+        Name         = "$($computer.Manufacturer) $($computer.Model)".Trim()
+        Cpu          = $processor.Name.Trim()
+        Architecture = if ($processor.Architecture -eq 12) { 'aarch64' } else { 'x86_64' }
+        # Windows itself may be given only some of the processors that its guests can have.
+        Cpus         = [int] $(if ($silence) { $computer.NumberOfLogicalProcessors } else { (Get-VMHost).LogicalProcessorCount })
+        Memory       = [long] $computer.TotalPhysicalMemory
+    }
+}
+
+function Send-HostDescription {
+    $hardware = Get-Hardware
+    $system = Get-CimInstance -ClassName Win32_OperatingSystem
+    $volume = Get-VolumeOf $Given.pool
+    Send-Json 'host' @{
+        boot_id      = Get-BootId
+        os           = $system.Caption
+        kernel       = $system.Version
+        architecture = $hardware.Architecture
+        hardware     = $hardware.Name
+        cpu          = $hardware.Cpu
+        cpus         = $hardware.Cpus
+        memory       = $hardware.Memory
+        # With Hyper-V, Windows always has a hypervisor beneath it, so only the firmware's names can tell.
+        is_nested    = $hardware.Name -match 'Virtual|VMware|KVM|QEMU|Xen|OpenStack|Compute Engine|EC2 (?!\S*metal)'
+        data         = @{
+            path       = $Given.pool
+            device     = $volume.DeviceID
+            source     = $volume.Name
+            filesystem = $volume.FileSystem
+            size       = [long] $volume.Capacity
+            free       = [long] $volume.FreeSpace
+        }
+    }
+}
+
+function Get-NetworkSettings($Machine) {
+    $adapter = Get-VMNetworkAdapter -VM $Machine | Select-Object -First 1
+    $switch = Get-VMSwitch | Where-Object { $_.Id -eq $adapter.SwitchId }
+    $forwarding = Find-Forwarding (Get-Note $Machine 'address') | Select-Object -First 1
+    $rate = if ($adapter.BandwidthSetting) { $adapter.BandwidthSetting.MaximumBandwidth }
+    $settings = @{ switch = $null; network = $null; ssh_port = $null; nic_rate = $null }
+    $settings.mac = $adapter.MacAddress.ToLowerInvariant() -replace '(..)(?!$)', '$1:'
+    $settings.nic_model = if ($adapter.IsLegacy) { 'legacy' } else { 'netvsc' }
+    if ($rate) { $settings.nic_rate = [long] $rate }
+    if ($switch) {
+        $settings.switch = $switch.Name
+        $settings.network = if ("$($switch.SwitchType)" -eq 'External') { 'bridge' } else { 'nat' }
+    }
+    if ($forwarding) { $settings.ssh_port = [int] $forwarding.ExternalPort }
+    $settings
+}
+
+function Get-Found($Machine) {
+    $directory = Get-GuestDirectory $Machine.Name
+    $processor = Get-VMProcessor -VM $Machine
+    $memory = Get-VMMemory -VM $Machine
+    $settings = (Get-NetworkSettings $Machine) + @{
+        accelerator        = 'hyperv'
+        system             = Get-Note $Machine 'system'
+        release            = Get-Note $Machine 'release'
+        image              = Get-Note $Machine 'image'
+        machine_type       = "generation $($Machine.Generation)"
+        secure_boot        = $null
+        cpus               = [int] $processor.Count
+        cpu_limit_pct      = [int] $processor.Maximum
+        pinning            = @()
+        memory             = [long] $memory.Startup
+        has_dynamic_memory = [bool] $memory.DynamicMemoryEnabled
+        has_time_sync      = [bool] (Get-TimeSync $Machine).Enabled
+        disk_bus           = 'scsi'
+        disk_cache         = 'none'
+        # A guest whose reset was cut off counts as having no disks.
+        disk_size          = 0
+        preallocation      = 'none'
+    }
+    if ($Machine.Generation -eq 2) {
+        $firmware = Get-VMFirmware -VM $Machine
+        if ("$($firmware.SecureBoot)" -eq 'On') { $settings.secure_boot = $firmware.SecureBootTemplate }
+    }
+    $found = @{
+        settings     = $settings
+        device       = $null
+        is_allocated = $false
+        birth        = Read-Text "$directory\birth"
+        definition   = Read-Text "$directory\definition"
+        contents     = Read-Text "$directory\checkpoint\contents"
+    }
+    $drive = Get-DataDrive $Machine
+    if ($drive -and (Test-Attached $Machine)) {
+        $disk = Get-VHD -Path $drive.Path
+        $settings.disk_size = [long] $disk.Size
+        $found.device = (Get-VolumeOf $drive.Path).DeviceID
+        $found.is_allocated = "$($disk.VhdType)" -eq 'Fixed'
+        if ($found.is_allocated) { $settings.preallocation = 'full' }
+    }
+    $found
+}
+
+# Its arguments are the guests to give details of. A host with no Hyper-V is an answer too.
+function Send-Survey {
+    $domains = $args
+    $hardware = Get-Hardware
+    $survey = @{
+        architecture = $hardware.Architecture
+        cpus         = @(0..($hardware.Cpus - 1))
+        online       = @(0..($hardware.Cpus - 1))
+        memory       = $hardware.Memory
+        silence      = $hardware.Silence
+        stored       = @()
+        states       = @{}
+        foreign      = @()
+        found        = @{}
+    }
+    if (Test-Path -LiteralPath $Given.pool) {
+        $directories = Get-ChildItem -LiteralPath $Given.pool -Directory -Filter 'layercost-*'
+        $survey.stored = @($directories | ForEach-Object { $_.Name })
+    }
+    if (-not $hardware.Silence) {
+        $survey.version = "Hyper-V $((Get-CimInstance -ClassName Win32_OperatingSystem).Version)"
+        foreach ($machine in @(Get-VM)) {
+            if (-not (Test-Ours $machine)) {
+                $survey.foreign += $machine.Name
+                continue
+            }
+            $state = "$($machine.State)".ToLowerInvariant()
+            $survey.states[$machine.Name] = if ($state -in 'running', 'paused', 'saved') { $state } else { 'off' }
+            if ($machine.Name -in $domains) { $survey.found[$machine.Name] = Get-Found $machine }
+        }
+    }
+    Send-Json 'survey' $survey
+}

@@ -1,0 +1,40 @@
+---
+argument_specs:
+  main:
+    short_description: Make a Windows Server ready for Hyper-V guests
+    description:
+      - Installs Hyper-V if it is missing, and reboots if C(layercost_allow_reboot) is true.
+      - Makes the switch C(layercost) and the directory C(layercost-guests) in C(layercost_data_dir).
+      - Sets the fact C(host_hyperv_hypervisor). Needs the collection C(ansible.windows).
+    author: The layercost.lab maintainers
+    options:
+      host_hyperv_state:
+        description: V(absent) removes the lab's switch, NAT and directory, and leaves Hyper-V installed.
+        type: str
+        choices: [present, absent]
+        default: present
+      host_hyperv_network:
+        description: Guests are on an internal switch behind the host's address, or on an external switch.
+        type: str
+        choices: [nat, bridge]
+        default: nat
+      host_hyperv_subnet:
+        description: The guests' IPv4 subnet for V(nat), a /24 to a /29. The host has its first address.
+        type: str
+        default: 10.216.0.0/24
+      host_hyperv_address:
+        description: For V(nat), the name or IPv4 address at which the controller reaches the host, if not C(ansible_host).
+        type: str
+        default: ""
+      host_hyperv_first_port:
+        description: For V(nat). A guest's ssh is at this port of the host plus the last byte of the guest's address.
+        type: int
+        default: 22000
+      host_hyperv_switch:
+        description: For V(bridge), an external switch that the host has.
+        type: str
+        default: ""
+      host_hyperv_adapter:
+        description: For V(bridge), instead, the network adapter to make an external switch on.
+        type: str
+        default: ""

@@ -1,0 +1,3 @@
+---
+# Five seconds apart.
+__host_hyperv_tries: 24
