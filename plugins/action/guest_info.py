@@ -39,6 +39,7 @@ class ActionModule(HostAction):
         found, system = room.found(guest), system_of(guest.guest_or_fail)
         own, kind = sized[guest.name], KINDS[guest.guest_or_fail.hypervisor]
         settings = replace(own, disk_size=max(own.disk_size, arguments["least_disk_size"]))
+        power = survey.states.get(domain, "absent")
         return {
             "settings": asdict(settings),
             "system": asdict(system),
@@ -49,7 +50,7 @@ class ActionModule(HostAction):
             "places": provider.places(domain),
             "wave": number,
             "beside": wave,
-            "power": survey.states.get(domain, "absent"),
+            "power": "paused" if power == "saved" and not provider.can_pause else power,
             "differences": sorted(differences(settings, found)) if found else [],
             **{name: getattr(found, name, None) for name in ("birth", "definition", "contents")},
         }

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from ..hypervisors import Found, Survey
+from ..hypervisors import Found, Survey, provider_for
 from ..plan.model import Guest, Host
 from .sizing import Capacity
 
@@ -37,7 +37,8 @@ class Room:
 
     def parking(self, beside: int) -> str:
         """What becomes of guests outside a trial, where a trial on the host itself needs this much memory."""
-        return "paused" if self.capacity.holds(self._sizes().values(), beside) else "saved"
+        fits = self.capacity.holds(self._sizes().values(), beside)
+        return "paused" if fits and provider_for(self.host).can_pause else "saved"
 
     def default_sizes(self) -> set[int]:
         """The memory of those whose size was left to the host, which depends on the experiment that made them."""

@@ -53,6 +53,8 @@ class Provider(ABC):
 
     # That of its directory of tasks in the role `guest`.
     name: ClassVar[str]
+    # Otherwise it saves a guest to disk wherever it is asked to pause it.
+    can_pause: ClassVar[bool] = True
 
     def __init__(self, host: Host) -> None:
         self.host = host
