@@ -243,7 +243,9 @@ class Inventory:
         for name in (name for name, host in self.hosts.items() if not host.guest):
             variables = self._own[name].values
             remote = str(variables.get("ansible_host") or name), str(variables.get("ansible_port") or 22)
-            first = first_at.setdefault(None if self._is_controller(name) else remote, name)
+            # ESXi's connection is local only because the controller talks to its API.
+            is_here = self._is_controller(name) and name not in self._members["lab_esxi"]
+            first = first_at.setdefault(None if is_here else remote, name)
             if self.hosts[first].machine == self.hosts[name].machine:
                 continue
             for one, other in ((name, first), (first, name)):
