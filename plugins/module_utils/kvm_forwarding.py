@@ -15,10 +15,8 @@ import shlex
 from pathlib import Path
 
 from .host import Host, find_program
-from .kvm_network import Network, run_in
+from .kvm_network import KVM, Names, Network, run_in
 
-MARK = "layercost.lab-guests"
-UNIT = "layercost-forwarding.service"
 UNIT_TEXT = """\
 [Unit]
 Description=Keep Docker from cutting off the guests of layercost.lab
@@ -43,15 +41,15 @@ def rules_for(network: Network) -> list[list[str]]:
             f"-s {network.subnet} -i {network.bridge}",
             f"-d {network.subnet} -o {network.bridge}{replies_only}",
         ]
-    return [f"{match} -m comment --comment {MARK} -j ACCEPT".split() for match in matches]
+    return [f"{match} -m comment --comment {network.names.mark} -j ACCEPT".split() for match in matches]
 
 
-def ensure_rules(host: Host, netns: str, wanted: list[list[str]]) -> None:
+def ensure_rules(host: Host, netns: str, wanted: list[list[str]], names: Names = KVM) -> None:
     def iptables(*words: str) -> str:
         return run_in(host, netns, "iptables", "--wait", *words)
 
-    present = [shlex.split(line)[2:] for line in iptables("-S", "FORWARD").splitlines() if MARK in line]
-    present = [rule for rule in present if MARK in rule]
+    present = [shlex.split(line)[2:] for line in iptables("-S", "FORWARD").splitlines() if names.mark in line]
+    present = [rule for rule in present if names.mark in rule]
     for rule in wanted:
         if rule in present:
             present.remove(rule)
@@ -62,10 +60,10 @@ def ensure_rules(host: Host, netns: str, wanted: list[list[str]]) -> None:
             iptables("-D", "FORWARD", *rule)
 
 
-def ensure_unit(host: Host, rules: list[list[str]], root: Path = Path("/")) -> None:
+def ensure_unit(host: Host, rules: list[list[str]], root: Path = Path("/"), names: Names = KVM) -> None:
     """The network starts at boot, so its rules must too. The unit runs only then, so systemd need not hear of it."""
-    unit = root / "etc/systemd/system" / UNIT
-    link = unit.parent / "multi-user.target.wants" / UNIT
+    unit = root / "etc/systemd/system" / names.unit
+    link = unit.parent / "multi-user.target.wants" / names.unit
     if not rules:
         for path in (link, unit):
             if os.path.lexists(path) and host.will(f"remove {path}"):

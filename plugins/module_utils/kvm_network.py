@@ -15,11 +15,26 @@ from .host import Host, HostError
 from .kvm_virsh import NAME
 from .namespaces import Namespace
 
-OWN_BRIDGE = "layercost0"
 MARK_NAMESPACE = "urn:layercost:lab"
 FORWARD_MODES = {"nat": "nat", "routed": "route", "bridge": "bridge"}
 INTERFACE_NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,14}")
 PREFIX_LENGTHS = range(24, 30)
+
+
+class Names(NamedTuple):
+    """What keeps the networks of two hypervisors on one host apart."""
+
+    role: str
+    network: str
+    bridge: str
+    # The comment of its firewall rules, and the unit that adds them at boot.
+    mark: str
+    unit: str
+
+
+KVM = Names("host_kvm", NAME, "layercost0", "layercost.lab-guests", "layercost-forwarding.service")
+XEN = Names("host_xen", "layercost-xen", "layercost1", "layercost.lab-xen-guests", "layercost-xen-forwarding.service")
+OWN_BRIDGES = (KVM.bridge, XEN.bridge)
 
 
 def mac_of(address: IPv4Address) -> str:
@@ -34,13 +49,13 @@ def run_in(host: Host, netns: str, *argv: str) -> str:
     return Namespace(host, netns).run(*argv) if netns else host.run(*argv)
 
 
-def _parse_subnet(text: str) -> IPv4Network:
+def _parse_subnet(text: str, role: str) -> IPv4Network:
     try:
         subnet = IPv4Network(text)
     except ValueError as error:
-        raise HostError(f"host_kvm_subnet must be an IPv4 subnet such as 10.214.0.0/24: {error}.") from error
+        raise HostError(f"{role}_subnet must be an IPv4 subnet such as 10.214.0.0/24: {error}.") from error
     if subnet.prefixlen not in PREFIX_LENGTHS:
-        raise HostError(f"host_kvm_subnet must be a /24 to a /29, and {text} is a /{subnet.prefixlen}.")
+        raise HostError(f"{role}_subnet must be a /24 to a /29, and {text} is a /{subnet.prefixlen}.")
     if (
         subnet.is_loopback
         or subnet.is_multicast
@@ -48,7 +63,7 @@ def _parse_subnet(text: str) -> IPv4Network:
         or subnet.is_reserved
         or not subnet[0].packed[0]
     ):
-        raise HostError(f"host_kvm_subnet cannot be {subnet}, whose addresses are not for hosts.")
+        raise HostError(f"{role}_subnet cannot be {subnet}, whose addresses are not for hosts.")
     return subnet
 
 
@@ -63,18 +78,21 @@ class Network(NamedTuple):
     bridge: str
     # A bridge of the user's has no subnet of ours.
     subnet: IPv4Network | None
+    names: Names = KVM
 
     @classmethod
-    def of(cls, mode: str, bridge: str, subnet: str) -> Network:
+    def of(cls, mode: str, bridge: str, subnet: str, names: Names = KVM) -> Network:
         if mode != "bridge":
-            return cls(mode, OWN_BRIDGE, _parse_subnet(subnet))
-        if not INTERFACE_NAME.fullmatch(bridge) or bridge == OWN_BRIDGE:
-            raise HostError(f"In bridge mode, host_kvm_bridge must name a bridge of yours such as br0, not {bridge!r}.")
-        return cls(mode, bridge, None)
+            return cls(mode, names.bridge, _parse_subnet(subnet, names.role), names)
+        if not INTERFACE_NAME.fullmatch(bridge) or bridge in OWN_BRIDGES:
+            raise HostError(
+                f"In bridge mode, {names.role}_bridge must name a bridge of yours such as br0, not {bridge!r}."
+            )
+        return cls(mode, bridge, None, names)
 
     def definition(self) -> Element:
         xml = Element("network")
-        SubElement(xml, "name").text = NAME
+        SubElement(xml, "name").text = self.names.network
         SubElement(SubElement(xml, "metadata"), f"{{{MARK_NAMESPACE}}}owner").text = "layercost.lab"
         SubElement(xml, "forward", mode=FORWARD_MODES[self.mode])
         bridge = SubElement(xml, "bridge", name=self.bridge)
@@ -97,22 +115,23 @@ class Network(NamedTuple):
         bridges = [link["ifname"] for link in links if link.get("linkinfo", {}).get("info_kind") == "bridge"]
         if self.bridge not in bridges:
             cause = "is not a bridge" if any(link["ifname"] == self.bridge for link in links) else "does not exist"
-            others = ", ".join(name for name in bridges if name != OWN_BRIDGE) or "none"
+            others = ", ".join(name for name in bridges if name not in OWN_BRIDGES) or "none"
             raise HostError(
-                f"host_kvm_bridge is {self.bridge}, which {cause}. The role makes no bridge of the host's "
+                f"{self.names.role}_bridge is {self.bridge}, which {cause}. The role makes no bridge of the host's "
                 f"interfaces: make it in the host's network settings. The host's bridges: {others}."
             )
 
     def check_routes(self, routes: list[dict[str, Any]]) -> None:
         for route in routes:
-            if route["dst"] == "default" or route.get("dev") == OWN_BRIDGE:
+            if route["dst"] == "default" or route.get("dev") == self.names.bridge:
                 continue
             taken = IPv4Network(route["dst"])
             # A VPN often writes its default route as two halves.
             if self.subnet and taken.prefixlen > 1 and taken.overlaps(self.subnet):
                 raise HostError(
                     f"The guests' subnet {self.subnet} overlaps the host's route to {taken} "
-                    f"({route.get('dev') or route.get('type', 'several paths')}). Set host_kvm_subnet to a free one."
+                    f"({route.get('dev') or route.get('type', 'several paths')}). "
+                    f"Set {self.names.role}_subnet to a free one."
                 )
 
     def check_host(self, host: Host, netns: str) -> None:

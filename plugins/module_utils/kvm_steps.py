@@ -15,7 +15,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from . import kvm_network
 from .host import HostError
-from .kvm_network import OWN_BRIDGE, Network
+from .kvm_network import KVM, Names, Network
 from .kvm_virsh import NAME, Domain, Resource
 
 POOL_DIR_NAME = "layercost-guests"
@@ -46,9 +46,9 @@ def _bring_up(found: Resource | None, text: str) -> list[dict[str, Any]]:
     return [step for is_due, step in due if is_due]
 
 
-def _foreign(kind: str, command: str) -> HostError:
+def _foreign(kind: str, command: str, name: str = NAME) -> HostError:
     return HostError(
-        f"libvirt has a {kind} named {NAME} that the lab did not make; `virsh {command} {NAME}` shows it. "
+        f"libvirt has a {kind} named {name} that the lab did not make; `virsh {command} {name}` shows it. "
         "Rename or remove it yourself."
     )
 
@@ -74,25 +74,26 @@ def pool_steps(found: Resource | None, directory: Path, domains: Callable[[], li
 def network_steps(found: Resource | None, wanted: Network, domains: Callable[[], list[Domain]]) -> list[dict[str, Any]]:
     if found is None:
         return _bring_up(None, wanted.text())
+    name, bridge = wanted.names.network, wanted.names.bridge
     if not kvm_network.is_ours(found.xml):
-        raise _foreign("network", "net-dumpxml")
+        raise _foreign("network", "net-dumpxml", name)
     if wanted.matches(found.xml):
         return _bring_up(found, "")
-    users = [domain for domain in domains() if domain.started and domain.uses_network(OWN_BRIDGE)]
+    users = [domain for domain in domains() if domain.started and domain.uses_network(name, bridge)]
     if foreign := [domain.name for domain in users if not domain.is_ours]:
         raise HostError(
-            f"The settings of the network {NAME} changed, which would cut off {', '.join(foreign)}. "
+            f"The settings of the network {name} changed, which would cut off {', '.join(foreign)}. "
             "Set them back, or shut those domains down first."
         )
     power_offs = [{"power_off": domain.name} for domain in users if domain.is_resident]
     return [*power_offs, REMOVE, *_bring_up(None, wanted.text())]
 
 
-def refuse_users(domains: list[Domain], has_network: bool, directories: list[Path]) -> None:
+def refuse_users(domains: list[Domain], has_network: bool, directories: list[Path], names: Names = KVM) -> None:
     users = [
         domain.name
         for domain in domains
-        if (has_network and domain.uses_network(OWN_BRIDGE)) or any(map(domain.uses_pool, directories))
+        if (has_network and domain.uses_network(names.network, names.bridge)) or any(map(domain.uses_pool, directories))
     ]
     if users:
         raise HostError(

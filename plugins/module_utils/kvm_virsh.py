@@ -40,9 +40,9 @@ class Domain(NamedTuple):
         """libvirt numbers the domains that run or are paused."""
         return any(xml.get("id") for xml in self.definitions)
 
-    def uses_network(self, bridge: str) -> bool:
+    def uses_network(self, name: str, bridge: str) -> bool:
         sources = (source for xml in self.definitions for source in xml.iterfind("devices/interface/source"))
-        return any(source.get("network") == NAME or source.get("bridge") == bridge for source in sources)
+        return any(source.get("network") == name or source.get("bridge") == bridge for source in sources)
 
     def uses_pool(self, directory: Path) -> bool:
         elements = [element for xml in self.definitions for element in xml.iter()]
@@ -64,14 +64,14 @@ class Virsh:
     def capabilities(self) -> Element:
         return ElementTree.fromstring(self("capabilities"))
 
-    def resource(self, kind: str) -> Resource | None:
+    def resource(self, kind: str, name: str = NAME) -> Resource | None:
         """The `pool` or the `net` that has our name, whoever made it."""
         # pool-list pads its names.
-        if NAME not in map(str.strip, self(f"{kind}-list", "--all", "--name").splitlines()):
+        if name not in map(str.strip, self(f"{kind}-list", "--all", "--name").splitlines()):
             return None
-        info = self._fields(f"{kind}-info", NAME)
+        info = self._fields(f"{kind}-info", name)
         active = info.get("Active") == "yes" or info.get("State") == "running"
-        return Resource(ElementTree.fromstring(self(f"{kind}-dumpxml", NAME)), active, info["Autostart"] == "yes")
+        return Resource(ElementTree.fromstring(self(f"{kind}-dumpxml", name)), active, info["Autostart"] == "yes")
 
     def domains(self) -> list[Domain]:
         return [self._domain(uuid) for uuid in self("list", "--all", "--uuid").split()]

@@ -18,6 +18,9 @@ TUNING_RECORD = "layercost-tuning/record.json"
 DOMAIN_PREFIX = "layercost-"
 DOMAIN_TITLE = "layercost.lab guest"
 GUEST_NETWORK = "layercost"
+# A host may have KVM too. Xen has a POOL_DIR of its own in XEN_DIR.
+XEN_DIR = "layercost-xen"
+XEN_NETWORK = "layercost-xen"
 BUSYBOX = "/.layercost/busybox"
 
 

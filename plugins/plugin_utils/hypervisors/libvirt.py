@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection
+from typing import Any, ClassVar
 
 from .. import names
 from ..engine.steps import Step, Steps
@@ -17,6 +18,8 @@ _STATES = {"running": "running", "paused": "paused", "saved": "saved"}
 
 class Libvirt(Provider):
     name = "libvirt"
+    # Files of shell/ that replace some functions of libvirt.sh and libvirt_care.sh.
+    _overrides: ClassVar[tuple[str, ...]] = ()
 
     def arrange(self, wanted: Collection[str], paused: Collection[str]) -> str:
         return self._in_trial(call("arrange_guests", " ".join(wanted), " ".join(paused)))
@@ -45,7 +48,7 @@ class Libvirt(Provider):
             states={name: _STATES.get(state, "off") for name, owner, state in rows if owner == "ours"},
             foreign=[name for name, owner, _ in rows if owner != "ours"],
             stored=[fact.removeprefix("directory.") for fact in facts if fact.startswith("directory.")],
-            found={domain: _found(domain, reply) for domain in domains if f"{domain}.xml" in reply.files},
+            found={domain: self._found(domain, reply) for domain in domains if f"{domain}.xml" in reply.files},
         )
 
     def start(self, domain: str, spared: Collection[str]) -> Steps[Reply]:
@@ -90,26 +93,30 @@ class Libvirt(Provider):
         return {"uri": uri, "pool": self._pool, "title": names.DOMAIN_TITLE, "network": names.GUEST_NETWORK}
 
     def _in_trial(self, command: str) -> str:
-        return "\n".join(["{", *assignments(self._variables), library("libvirt"), command, "}"])
+        libraries = map(library, ("libvirt", *self._overrides))
+        return "\n".join(["{", *assignments(self._variables), *libraries, command, "}"])
 
     def _operate(self, *words: object) -> Steps[Reply]:
         return self._run(f"list_domains && {call(*words)}")
 
     def _run(self, command: str) -> Steps[Reply]:
-        text = compose(("remove", "libvirt", "libvirt_care"), self._variables, [command])
+        text = compose(("remove", "libvirt", "libvirt_care", *self._overrides), self._variables, [command])
         reply = yield Step(self.host.name, Script(text, TIMEOUT))
         return reply.checked()
 
+    def _read_settings(self, domain_xml: str, network_xml: str) -> dict[str, Any]:
+        return read_settings(domain_xml, network_xml)
 
-def _found(domain: str, reply: Reply) -> Found:
-    size, blocks, block_size, device = reply.facts[f"{domain}.data"].split() or ("0", "0", "0", "")
-    stamps = {
-        name: reply.text(f"{domain}.{name}") if f"{domain}.{name}" in reply.files else None
-        for name in ("birth", "definition", "contents")
-    }
-    return Found(
-        settings=read_settings(reply.text(f"{domain}.xml"), reply.text("network")) | {"disk_size": int(size)},
-        device=device or None,
-        is_allocated=int(blocks) * int(block_size) >= int(size) * 0.99,
-        **stamps,
-    )
+    def _found(self, domain: str, reply: Reply) -> Found:
+        size, blocks, block_size, device = reply.facts[f"{domain}.data"].split() or ("0", "0", "0", "")
+        stamps = {
+            name: reply.text(f"{domain}.{name}") if f"{domain}.{name}" in reply.files else None
+            for name in ("birth", "definition", "contents")
+        }
+        settings = self._read_settings(reply.text(f"{domain}.xml"), reply.text("network"))
+        return Found(
+            settings=settings | {"disk_size": int(size)},
+            device=device or None,
+            is_allocated=int(blocks) * int(block_size) >= int(size) * 0.99,
+            **stamps,
+        )

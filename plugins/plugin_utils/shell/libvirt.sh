@@ -49,10 +49,27 @@ save_guest() {
     attempt_to "save $1 to disk" uncached managedsave "$1" --running && sync
 }
 
+power_on() {
+    v start "$1"
+}
+
+restore_memory() {
+    uncached start "$1"
+}
+
+# prepare_start DOMAIN: whatever else a hypervisor needs before a start, and which no timed boot should include.
+prepare_start() {
+    :
+}
+
+available_memory() {
+    awk '/^MemAvailable/ { printf "%.0f", $2 / 1024 }' /proc/meminfo
+}
+
 # fits DOMAIN: sets $needed and $available, in MiB.
 fits() {
     needed=$(v dominfo "$1" | awk '/^Max memory/ { printf "%.0f", $3 / 1024 * 1.01 + 128 }')
-    available=$(awk '/^MemAvailable/ { printf "%.0f", $2 / 1024 }' /proc/meminfo)
+    available=$(available_memory)
     [ "$needed" -le "$available" ]
 }
 
@@ -64,7 +81,8 @@ make_room() {
         fits "$1" || is_among "$other" "$2" || save_guest "$other" || return
     done
     fits "$1" || fail "Too little memory: $1 needs $needed MiB, and the host has $available MiB available." \
-        "Lower guest_memory, or raise layercost_memory_reserve."
+        "Lower guest_memory, or raise layercost_memory_reserve." || return
+    prepare_start "$1"
 }
 
 # start_guest DOMAIN SPARED: other guests of ours are saved if it needs their memory, except those SPARED.
@@ -72,8 +90,8 @@ start_guest() {
     case $(state_of "$1") in
     running) ;;
     paused) attempt_to "resume $1" v resume "$1" ;;
-    saved) make_room "$1" "$2" && attempt_to "restore $1" uncached start "$1" && say "started.$1" yes ;;
-    shut) make_room "$1" "$2" && attempt_to "start $1" v start "$1" && say "started.$1" yes ;;
+    saved) make_room "$1" "$2" && attempt_to "restore $1" restore_memory "$1" && say "started.$1" yes ;;
+    shut) make_room "$1" "$2" && attempt_to "start $1" power_on "$1" && say "started.$1" yes ;;
     "") fail "The guest $1 does not exist. Run the playbook provision." ;;
     *) fail "The guest $1 has crashed, or is shutting down. Run the playbook reset." ;;
     esac
@@ -133,5 +151,5 @@ halt_guest() {
 boot_guest() {
     local domain="$1"
     shift
-    "$@" && attempt_to "start $domain" v start "$domain" && say "started.$domain" yes
+    "$@" && attempt_to "start $domain" power_on "$domain" && say "started.$domain" yes
 }

@@ -6,6 +6,19 @@ say_stamp() {
     [ ! -f "$2" ] || send "$1" <"$2"
 }
 
+# xen.sh replaces these three.
+survey_machine() {
+    :
+}
+
+release_disks() {
+    :
+}
+
+undefine() {
+    v undefine "$1" --managed-save --nvram
+}
+
 # survey DOMAIN...: a host with no libvirt is an answer too.
 survey() {
     local name
@@ -13,6 +26,7 @@ survey() {
     say allowed_cpus "$(awk '$1 == "Cpus_allowed_list:" { print $2 }' /proc/1/status)"
     say online_cpus "$(cat /sys/devices/system/cpu/online)"
     say memory "$(awk '/^MemTotal/ { print $2 }' /proc/meminfo)"
+    survey_machine
     for name in "$pool"/layercost-*; do
         [ ! -d "$name" ] || say "directory.${name##*/}" yes
     done
@@ -41,6 +55,7 @@ power_off() {
     shut | "") ;;
     *) attempt_to "power $1 off" v destroy "$1" || finish ;;
     esac
+    release_disks "$1"
 }
 
 pause_guest() {
@@ -103,7 +118,7 @@ restore_checkpoint() {
 remove_guest() {
     if [ "$(state_of "$1")" ]; then
         power_off "$1"
-        attempt_to "remove $1" v undefine "$1" --managed-save --nvram || finish
+        attempt_to "remove $1" undefine "$1" || finish
         rm -f "$2" "$2".[0-9]
     fi
     remove_own "$pool/$1"

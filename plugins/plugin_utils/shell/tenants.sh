@@ -6,7 +6,11 @@ count_tenants() {
     local file count=0
     # shellcheck disable=SC2013
     for file in $(grep -slE '^(containerd-shim|conmon|lxc-start|lxc monitor|systemd-nspawn|qemu-(system|kvm)|kvm$|VBoxHeadless|VirtualBoxVM|vmware-vmx|firecracker|cloud-hyperviso)' /proc/[0-9]*/comm); do
-        tr '\0' '\n' 2>/dev/null <"${file%comm}cmdline" | grep -q '/layercost-guests/layercost-' || count=$((count + 1))
+        tr '\0' '\n' 2>/dev/null <"${file%comm}cmdline" | grep -qE '/layercost-guests/layercost-|^-xen-domid$' || count=$((count + 1))
     done
+    # Xen's guests need no process, and dom0 has a QEMU of its own.
+    if grep -qs control_d /proc/xen/capabilities; then
+        count=$((count + $(xl list 2>/dev/null | grep -cvE '^(Name |Domain-0 |layercost-)')))
+    fi
     echo "$count"
 }

@@ -28,7 +28,8 @@ guest_address: ""
 guest_gateway: ""
 guest_dns: []
 guest_boot_timeout: 10m
-guest_domain_template: libvirt_domain.xml.j2
+guest_domain_template: ""
+guest_xen_mode: hvm
 
 guest_cache_dir: "{{ lookup('ansible.builtin.env', 'XDG_CACHE_HOME') or '~/.cache' }}/layercost"
 guest_ssh_dir: "{{ layercost_ssh_dir | default('~/.local/state/layercost/ssh') }}"

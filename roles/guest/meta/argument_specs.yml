@@ -121,7 +121,12 @@ argument_specs:
       guest_domain_template:
         description: A template of your own for libvirt's domain.
         type: str
-        default: libvirt_domain.xml.j2
+        default: ""
+      guest_xen_mode:
+        description: How Xen runs the guest. V(pvh) and V(pv) boot a kernel directly.
+        type: str
+        choices: [hvm, pvh, pv]
+        default: hvm
       guest_cache_dir:
         description: The controller's cache of images.
         type: str

@@ -29,7 +29,7 @@ __guest_for_system:
 
 __guest_blueprint: "{{ lookup('ansible.builtin.vars', guest_info.system.role ~ '_blueprint') }}"
 __guest_hypervisor: "{{ hostvars[guest_host]['host_' ~ guest_info.settings.hypervisor ~ '_hypervisor'] }}"
-__guest_domain_xml: "{{ lookup('ansible.builtin.template', guest_domain_template) }}"
+__guest_domain_xml: "{{ lookup('ansible.builtin.template', guest_domain_template or guest_info.provider ~ '_domain.xml.j2') }}"
 
 # A guest is made anew when one of these changes, since its system reads them only at its first boot.
 __guest_birth: "{{ __guest_origin | to_json(sort_keys=true) | hash('sha256') }}"

@@ -1,0 +1,12 @@
+---
+# It has a machine of its own, so it can run beside the scenarios that share a lab.
+shared_state: false
+scenario:
+  test_sequence: [cleanup, side_effect, converge, idempotence, verify, cleanup]
+  converge_sequence: [side_effect, converge]
+
+ansible:
+  executor:
+    args:
+      ansible_playbook:
+        - --inventory=${MOLECULE_SCENARIO_DIRECTORY}/inventory

@@ -1,0 +1,151 @@
+# Copyright: The layercost.lab maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: xen_host_info
+short_description: Say whether a host runs Xen, and what it lacks for that
+description:
+  - Fails, naming the cause, if the host cannot boot Xen or the settings cannot work.
+author: The layercost.lab maintainers
+version_added: 0.1.0
+attributes:
+  check_mode:
+    description: Changes nothing, so it runs alike in check mode.
+    support: full
+options:
+  dom0_memory:
+    description: In bytes.
+    type: int
+    required: true
+  dom0_cpus:
+    description: V(0) is as many as the machine has.
+    type: int
+    default: 0
+  dom0_pin:
+    description: Whether each of dom0's CPUs stays on one of the machine's.
+    type: bool
+    default: false
+  wait:
+    description: For how many seconds Xen's services are awaited, in dom0.
+    type: int
+    default: 300
+"""
+
+EXAMPLES = r"""
+- name: See what the host has
+  layercost.lab.xen_host_info:
+    dom0_memory: 1073741824
+  register: found
+"""
+
+RETURN = r"""
+boot:
+  description: V(xen) or V(linux).
+  returned: success
+  type: str
+options:
+  description: The settings, as words for Xen's command line.
+  returned: success
+  type: list
+is_stale:
+  description: Whether Xen runs, but was booted with other settings.
+  returned: success
+  type: bool
+missing:
+  description: The packages to install.
+  returned: success
+  type: list
+tenants:
+  description: Other people's containers and virtual machines, if libvirt is still to be installed.
+  returned: success
+  type: list
+silence:
+  description: Why libvirt's Xen driver does not answer, in dom0. Empty if it does.
+  returned: success
+  type: str
+modes:
+  description: The modes of guests that the running Xen can start.
+  returned: success
+  type: list
+"""
+
+import platform
+from pathlib import Path
+from typing import Any
+
+from ansible.module_utils.basic import AnsibleModule
+
+from ..module_utils import processes, tenants, xen_dom0
+from ..module_utils.host import Host, HostError, run_module
+from ..module_utils.kvm_virsh import Virsh
+
+LEAST_DOM0 = 512 << 20
+
+
+def check_memory(dom0: int, machine: int) -> None:
+    if not LEAST_DOM0 <= dom0 <= machine - LEAST_DOM0:
+        raise HostError(
+            f"host_xen_dom0_memory is {dom0 >> 20} MiB, of the machine's {machine >> 20}. "
+            f"dom0 needs {LEAST_DOM0 >> 20} MiB, and must leave as much for guests."
+        )
+
+
+def await_xen(host: Host, seconds: int) -> dict[str, str]:
+    def answers() -> bool:
+        try:
+            return bool(xen_dom0.xen_info(host))
+        except HostError:
+            return False
+
+    processes.wait_until(answers, seconds)
+    try:
+        return xen_dom0.xen_info(host)
+    except HostError as error:
+        raise HostError(
+            f"Xen runs, but its tools do not answer. See `systemctl status xen`; after an upgrade, reboot. {error}"
+        ) from None
+
+
+def libvirt_silence(host: Host) -> str:
+    try:
+        Virsh(host, xen_dom0.XEN_URI)("version")
+    except HostError as error:
+        return str(error)
+    return ""
+
+
+def work(host: Host, params: dict[str, Any]) -> dict[str, Any]:
+    xen_dom0.check_machine(platform.machine())
+    options, missing = xen_dom0.options_for(params), xen_dom0.missing_packages(host)
+    others = tenants.find(processes.running()) if xen_dom0.LIBVIRT_PACKAGE in missing else []
+    found = {"options": options, "missing": missing, "tenants": others}
+    if not xen_dom0.is_dom0():
+        check_memory(params["dom0_memory"], int(Path("/proc/meminfo").read_text().split()[1]) << 10)
+        return found | {"boot": "linux", "is_stale": False, "silence": "", "modes": []}
+    info = await_xen(host, params["wait"])
+    check_memory(params["dom0_memory"], int(info["total_memory"]) << 20)
+    return found | {
+        "boot": "xen",
+        "is_stale": not xen_dom0.has_options(info["xen_commandline"], options),
+        "silence": libvirt_silence(host),
+        "modes": ["hvm", "pvh"] * ("hvm" in info["virt_caps"].split()) + ["pv"] * ("pv" in info["virt_caps"].split()),
+    }
+
+
+def main() -> None:
+    module = AnsibleModule(
+        argument_spec={
+            "dom0_memory": {"type": "int", "required": True},
+            "dom0_cpus": {"type": "int", "default": 0},
+            "dom0_pin": {"type": "bool", "default": False},
+            "wait": {"type": "int", "default": 300},
+        },
+        supports_check_mode=True,
+    )
+    run_module(module, work)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,95 @@
+# Copyright: The layercost.lab maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: xen_resources
+short_description: Make or remove the directory and the network of the lab's Xen guests
+description:
+  - The network is libvirt's C(layercost-xen), with firewall rules as M(layercost.lab.kvm_forwarding) makes them.
+  - V(present) needs Xen to run. V(absent) works under either boot, and also removes the lab's Xen domains.
+  - It fails, and removes nothing, while another domain uses the directory or the network.
+author: The layercost.lab maintainers
+version_added: 0.1.0
+attributes:
+  check_mode:
+    description: Can run in check mode and say what would change.
+    support: full
+  diff_mode:
+    description: In diff mode, lists the changes.
+    support: full
+options:
+  data_dir:
+    description: The guests' files are in C(DATA_DIR/layercost-xen).
+    type: str
+    required: true
+  network:
+    description: How the guests are connected.
+    type: str
+    choices: [nat, routed, bridge]
+    default: nat
+  bridge:
+    description: The host's bridge, for O(network=bridge).
+    type: str
+    default: ""
+  subnet:
+    description: The guests' subnet, for the other modes.
+    type: str
+    default: ""
+  state:
+    description: Whether they should exist.
+    type: str
+    choices: [present, absent]
+    default: present
+"""
+
+EXAMPLES = r"""
+- name: Provide a NAT network
+  layercost.lab.xen_resources:
+    data_dir: /var/lib/layercost
+    subnet: 10.215.0.0/24
+"""
+
+RETURN = r"""
+pool_dir:
+  description: The directory that holds one for each guest.
+  returned: success
+  type: str
+"""
+
+from typing import Any
+
+from ansible.module_utils.basic import AnsibleModule
+
+from ..module_utils.host import Host, run_module
+from ..module_utils.kvm_network import XEN, Network
+from ..module_utils.xen_resources import Resources
+
+
+def work(host: Host, params: dict[str, Any]) -> dict[str, Any]:
+    resources = Resources(host, params["data_dir"])
+    if params["state"] == "present":
+        resources.provide(Network.of(params["network"], params["bridge"], params["subnet"], XEN))
+    else:
+        resources.remove()
+    return {"pool_dir": str(resources.pool_dir)}
+
+
+def main() -> None:
+    module = AnsibleModule(
+        argument_spec={
+            # The type path would expand a dollar sign in the name.
+            "data_dir": {"type": "str", "required": True},
+            "network": {"type": "str", "choices": ["nat", "routed", "bridge"], "default": "nat"},
+            "bridge": {"type": "str", "default": ""},
+            "subnet": {"type": "str", "default": ""},
+            "state": {"type": "str", "choices": ["present", "absent"], "default": "present"},
+        },
+        supports_check_mode=True,
+    )
+    run_module(module, work)
+
+
+if __name__ == "__main__":
+    main()

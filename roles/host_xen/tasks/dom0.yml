@@ -1,0 +1,43 @@
+---
+- name: Check that Xen runs with the settings that the plan records
+  ansible.builtin.assert:
+    that: not __host_xen_found.is_stale
+    fail_msg: >-
+      {{ inventory_hostname }} runs Xen, but was not booted with {{ __host_xen_found.options | join(' ') }}.
+      Run `layercost-boot xen && reboot` there as root, and try again.
+    quiet: true
+
+- name: Bring up libvirt's Xen driver
+  when: __host_xen_found.silence is truthy
+  block:
+    # It loads the driver only as it starts. Guests outlive that.
+    - name: Restart libvirt
+      ansible.builtin.service:
+        name: libvirtd
+        state: restarted
+
+    - name: Ask it again
+      ansible.builtin.include_tasks: look.yml
+
+    - name: Check that it answers
+      ansible.builtin.assert:
+        that: __host_xen_found.silence is falsy or ansible_check_mode
+        fail_msg: Xen runs, but libvirt's driver for it does not. See `journalctl -u libvirtd`. {{ __host_xen_found.silence }}
+        quiet: true
+
+- name: Provide the guests' directory and network
+  layercost.lab.xen_resources:
+    data_dir: "{{ __host_xen_data_dir }}"
+    network: "{{ host_xen_network }}"
+    bridge: "{{ host_xen_bridge }}"
+    subnet: "{{ host_xen_subnet }}"
+  when: __host_xen_found.silence is falsy
+
+- name: Say how to make guests here
+  ansible.builtin.set_fact:
+    host_xen_hypervisor:
+      uri: xen:///system
+      python: /usr/bin/python3
+      accelerator: xen
+      network: layercost-xen
+      modes: "{{ __host_xen_found.modes }}"

@@ -1,0 +1,8 @@
+---
+- name: Install Xen
+  ansible.builtin.import_tasks: install.yml
+
+- name: Make dom0 ready for guests
+  ansible.builtin.include_tasks: dom0.yml
+  # Check mode has installed nothing.
+  when: __host_xen_found.boot == 'xen' and not (ansible_check_mode and __host_xen_found.missing is truthy)
