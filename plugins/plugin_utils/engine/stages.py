@@ -77,7 +77,8 @@ class Schedule:
         host = next(host for host in self._hosts(machine) if BOOTS[stage] in host.boots)
         if cause := self.answers[host.name].get("cause"):
             return f"{host.name}: {cause.rstrip('.')}. Boot it, and resume."
-        return "Resume with layercost_allow_reboot, or boot it yourself and resume."
+        by_hand = f"run `layercost-boot {BOOTS[stage]} && reboot` there as root" if "xen" in host.boots else "boot it"
+        return f"Resume with layercost_allow_reboot, or {by_hand} and resume."
 
     def _next(self, machine: str) -> str | None:
         booted, due = self._boot(machine), self._due(machine)
