@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from ..guest_systems.platforms import PLATFORMS
+from ..guest_systems.platforms import PARAVIRTUAL, PLATFORMS
 from .host_variables import HostVariables
 from .kinds import KINDS, Kind
 from .model import Guest
@@ -31,6 +31,17 @@ def check_boot(guest: Guest, own: HostVariables, catalogue: Mapping[str, Entry])
         own.given("guest_os").refuse(
             f"{guest.system} has no disk image with a boot loader, and {kind.title} cannot boot a kernel directly. "
             f"Install it on a disk and give that as guest_image, or choose one of {_bootable(kind, catalogue)}."
+        )
+
+
+def check_xen_mode(guest: Guest, own: HostVariables, catalogue: Mapping[str, Entry]) -> None:
+    mode = guest.options.get("mode")
+    with_kernel = sorted(name for name, system in catalogue.items() if system.get("built") or system.get("blank_disk"))
+    has_kernel = own.has("guest_kernel") or (guest.system in with_kernel and not own.has("guest_image"))
+    if mode in PARAVIRTUAL and not has_kernel:
+        own.given("guest_xen_mode").refuse(
+            f"{mode} has no firmware to start the boot loader in this image of {guest.system}. Use hvm, give "
+            f"guest_kernel and guest_initrd, or use the lab's own kernel of one of {', '.join(with_kernel)}."
         )
 
 

@@ -15,7 +15,7 @@ from ..names import DOMAIN_PREFIX
 from ..quantities import parse_rate
 from .document import ROLES
 from .guest_addresses import Link, links_of
-from .guest_platforms import check_boot
+from .guest_platforms import check_boot, check_xen_mode
 from .host_variables import HostVariables
 from .kinds import KINDS
 from .model import Guest, Host, Hypervisor
@@ -142,8 +142,9 @@ def _guest(own: HostVariables, hypervisor: Hypervisor, link: Link) -> Guest:
         boot_timeout=own.given("guest_boot_timeout").duration(1),
         hypervisor=kind.name,
     )
-    guest = kind.adapt(guest, own, hypervisor)
     check_boot(guest, own, catalogue())
+    guest = kind.adapt(guest, own, hypervisor)
+    check_xen_mode(guest, own, catalogue())
     return guest
 
 

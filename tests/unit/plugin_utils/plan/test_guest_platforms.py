@@ -7,6 +7,8 @@ appliances = pytest.mark.parametrize(("kind", "title"), [("hyperv", "Hyper-V"), 
 
 
 def guest_on(kind, host=None, **guest):
+    if kind == "esxi":
+        host, guest = {"ansible_connection": "local"}, guest | {"guest_address": "10.0.0.9/24"}
     groups = {
         f"lab_{kind}": {"lab1": {"ansible_host": "10.0.0.1", **(host or {})}},
         "lab_guests": {"vm": {"guest_host": "lab1", **guest}},
@@ -42,3 +44,14 @@ def test_a_prepared_image_needs_dhcp():
     assert "prepared takes no config" in refusal(guest_on, "hyperv", **prepared)
     assert "prepared takes no config" in refusal(guest_on, "kvm", bridge, guest_address="10.0.0.9/24", **prepared)
     assert guest_on("kvm", bridge, guest_address="10.0.0.9", **prepared).prefix_length is None
+
+
+@pytest.mark.parametrize("mode", ["pv", "pvh"])
+def test_a_guest_without_firmware_needs_a_kernel(mode):
+    for guest in ({"guest_os": "alpine"}, {"guest_os": "debian_local", "guest_image": "/disk"}):
+        message = refusal(guest_on, "xen", guest_xen_mode=mode, **guest)
+        assert f"guest_xen_mode: {mode} has no firmware" in message
+        assert message.endswith("one of burmillaos, debian_local, rancheros.")
+        assert guest_on("xen", guest_xen_mode=mode, guest_kernel="/k", **guest).options["mode"] == mode
+    for system in ("burmillaos", "debian_local", "rancheros"):
+        assert guest_on("xen", guest_xen_mode=mode, guest_os=system).options["mode"] == mode
