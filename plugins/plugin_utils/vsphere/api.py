@@ -40,6 +40,8 @@ def explain(fault: Any) -> str:
     cause = f"{said or 'It gave no reason'} ({type(fault).__name__.rpartition('.')[2]})."
     if isinstance(fault, vim.fault.NoPermission) and fault.privilegeId:
         return f"{cause} Give host_esxi_user the privilege {fault.privilegeId}."
+    if isinstance(fault, vim.fault.HostAccessRestrictedToManagementServer):
+        return f"{cause} A vCenter manages this host, so set host_esxi_vcenter."
     if isinstance(fault, vim.fault.InsufficientMemoryResourcesFault):
         return f"{cause} Lower guest_memory, or raise layercost_memory_reserve."
     return cause

@@ -16,11 +16,6 @@ OBJECT_STORES = ("vsan", "vsand", "vvol", "pmem")
 def prepare_host(site: Site, mode: str) -> None:
     session, endpoint = site.session, site.session.endpoint
     _check_licence(site)
-    if not session.is_vcenter and session.summary.managementServerIp:
-        raise LabError(
-            f"The vCenter at {session.summary.managementServerIp} manages {endpoint.address}, which therefore "
-            "refuses to reserve memory when it is asked directly. Set host_esxi_vcenter."
-        )
     if session.summary.runtime.inMaintenanceMode:
         raise LabError(f"{endpoint.address} is in maintenance mode, so no guest can start. End that mode.")
     datastore = session.datastore.summary
