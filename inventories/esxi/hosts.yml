@@ -44,6 +44,8 @@ lab_guests:
     guest_dns: [192.0.2.1]
     # ESXi writes a guest's memory to disk whenever another has its turn, so less of it makes a run faster.
     guest_memory: 4g
+    # Otherwise ESXi zeroes each block of the data disk as a benchmark first writes to it. Resets take longer.
+    guest_preallocation: full
   hosts:
     debian1:
       guest_os: debian

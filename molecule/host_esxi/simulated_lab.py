@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 
+import yaml
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.driver import run_on_one_host
 from ansible_collections.layercost.lab.plugins.plugin_utils.hypervisors import provider_for
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.inventory import Inventory
@@ -88,8 +89,8 @@ class Simulator:
         }
 
     def inventory_file(self, **changes):
-        path = self.directory / "hosts.json"
-        path.write_text(json.dumps({group: {"hosts": hosts} for group, hosts in self.groups(**changes).items()}))
+        path = self.directory / "hosts.yml"
+        path.write_text(yaml.safe_dump({group: {"hosts": hosts} for group, hosts in self.groups(**changes).items()}))
         return path
 
     def lab(self, **changes):
@@ -142,7 +143,7 @@ class Simulator:
 
 
 class Lab:
-    """The provider without Ansible around it, which is a hundred times as fast."""
+    """The provider without Ansible around it, which is much faster."""
 
     def __init__(self, groups, image):
         variables = {name: own for hosts in groups.values() for name, own in hosts.items()}

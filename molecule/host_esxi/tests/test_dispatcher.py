@@ -1,13 +1,15 @@
 """What can go wrong on a host, and what its owner can do to it."""
 
 import re
+import ssl
 from concurrent.futures import ThreadPoolExecutor
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 from ansible_collections.layercost.lab.molecule.host_esxi.simulated_lab import DATASTORE, ONE, OTHER
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.steps import Part
 from ansible_collections.layercost.lab.plugins.plugin_utils.errors import LabError
-from ansible_collections.layercost.lab.plugins.plugin_utils.guests.room import differences
+from ansible_collections.layercost.lab.plugins.plugin_utils.guests.room import Room, differences
 from ansible_collections.layercost.lab.plugins.plugin_utils.remote import Unreachable
 from ansible_collections.layercost.lab.plugins.plugin_utils.vsphere.api import finish
 from pyVmomi import vim
@@ -68,6 +70,25 @@ def test_a_host_that_has_gone_is_unreachable(start_simulator):
         lab.survey()
 
 
+def test_a_host_that_vcenter_has_lost_is_unreachable(vcenter):
+    finish(vcenter.host.DisconnectHost_Task())
+    with pytest.raises(Unreachable, match="vCenter has no connection to DC0_C0_H1"):
+        vcenter.lab().survey()
+
+
+def test_another_web_server_is_not_taken_for_esxi(esxi):
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(esxi.directory / "cert.pem", esxi.directory / "key.pem")
+    with HTTPServer(("127.0.0.1", 0), BaseHTTPRequestHandler) as server, ThreadPoolExecutor() as pool:
+        server.socket = tls.wrap_socket(server.socket, server_side=True)
+        pool.submit(server.serve_forever)
+        try:
+            with pytest.raises(Unreachable, match="is no ESXi or vCenter"):
+                esxi.lab(host={"host_esxi_port": server.server_port}).survey()
+        finally:
+            server.shutdown()
+
+
 def test_a_host_in_maintenance_is_refused(esxi):
     finish(esxi.host.EnterMaintenanceMode_Task(0))
     with refused("is in maintenance mode"):
@@ -117,6 +138,11 @@ def test_others_are_suspended_only_if_a_guest_needs_their_memory(esxi):
     with esxi.refusing("PowerOnVM_Task", "InsufficientMemoryResourcesFault"), refused("Lower guest_memory"):
         lab.start(ONE, [OTHER])
     assert lab.survey().states == {ONE: "saved", OTHER: "running"}
+
+
+def test_guests_that_would_fit_in_memory_still_count_as_saved(esxi):
+    lab = esxi.lab().make("one")
+    assert Room(lab.hosts["esxi1"], [lab.hosts["one"]], lab.survey([ONE])).parking(0) == "saved"
 
 
 def test_a_guest_without_vmware_tools_is_powered_off(esxi):
@@ -231,6 +257,7 @@ def test_a_reset_that_was_cut_off_cannot_be_measured_and_can_be_repeated(simulat
     with refused("lacks a disk"):
         lab.start(ONE, [])
     assert set(drift(lab)) == {"disk_size"}
+    (simulator.home(ONE) / "data-flat.vmdk").write_text("half")
     lab.restore_checkpoint(ONE, "falloc")
     lab.start(ONE, [])
     assert drift(lab) == {}

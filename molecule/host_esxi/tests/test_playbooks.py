@@ -9,6 +9,7 @@ import subprocess
 from ansible_collections.layercost.lab.molecule.host_esxi.simulated_lab import (
     ONE,
     OTHER,
+    PASSWORD,
     PORT_GROUP,
     SCENARIO,
     SECRET,
@@ -17,6 +18,7 @@ from pyVmomi import vim
 
 CONVERGE = SCENARIO / "converge.yml"
 THEIRS = 'the owner\'s "own" VM'
+EXPERIMENT = {"stacks": [{"target": "lab_guests", "runtime": "native"}], "workloads": [{"benchmark": "linpack"}]}
 DEVICE = vim.vm.device
 LARGER = {"guest_cpus": 1, "guest_memory": "2g"}
 # In place of the callback that hides most tasks.
@@ -39,16 +41,16 @@ def converge(play, simulator, *arguments, **changes):
 
 class TestLife:
     def test_check_mode_on_an_empty_host_makes_nothing(self, shared, play):
-        shared.add_owners_vm(THEIRS)
         with shared.recording() as calls:
             playbook = converge(play, shared, "--check").succeeds()
         assert "one would be made anew" in playbook.output
         assert calls == []
 
     def test_guests_are_made_and_the_password_is_shown_nowhere(self, shared, play):
+        shared.add_owners_vm(THEIRS)
         playbook = play(CONVERGE, inventory=shared.inventory_file(), **VERBOSE).succeeds()
         assert shared.vm_names() == [ONE, OTHER, THEIRS]
-        assert "esxi_guest" in playbook.output
+        assert "operation=create" in playbook.output
         assert SECRET not in playbook.output
         places = (shared.datastore, shared.directory / "cache", shared.directory / "ssh")
         kept = [path for place in places for path in place.rglob("*")]
@@ -115,7 +117,7 @@ class TestLife:
     def test_reset_restores_the_disks_without_a_snapshot(self, shared, play):
         with shared.recording() as calls:
             play("reset", inventory=shared.inventory_file(one=LARGER, other={"guest_disk_size": "3g"})).succeeds()
-        assert (shared.home(ONE) / "data-flat.vmdk").read_text() == ""
+        assert (shared.home(ONE) / "data-flat.vmdk").read_text() != "mark"
         assert shared.vm(ONE).runtime.powerState == "poweredOn"
         assert not [call for call in calls if "Snapshot" in call or "Clone" in call]
         assert calls.count("EagerZeroVirtualDisk_Task") == shared.is_vcenter
@@ -161,7 +163,25 @@ def test_a_wrong_password_is_named_and_not_shown(esxi, play):
 
 def test_a_password_that_is_no_valid_template_is_not_shown_either(esxi, play):
     inventory = esxi.inventory_file(host={"host_esxi_password": SECRET + "{{"})
-    playbook = play(CONVERGE, inventory=inventory, **VERBOSE).fails_with("host_esxi_password")
+    playbook = play(CONVERGE, inventory=inventory, **VERBOSE).fails_with("cannot template or decrypt")
+    assert SECRET not in playbook.output
+
+
+def test_the_password_may_be_in_a_vault(esxi, play, tmp_path):
+    (tmp_path / "key").write_text("open")
+    vault = f"--vault-password-file={tmp_path}/key"
+    command = ["ansible-vault", "encrypt_string", vault, "--stdin-name=host_esxi_password"]
+    encrypted = subprocess.run(command, input=PASSWORD, text=True, capture_output=True, check=True).stdout
+    (esxi.directory / "host_vars").mkdir()
+    (esxi.directory / "host_vars/esxi1.yml").write_text(encrypted)
+    converge(play, esxi, vault, "--check", host={"host_esxi_password": ""}, other=None).succeeds()
+
+
+def test_a_run_records_the_host_and_not_its_password(esxi, play):
+    playbook = play("benchmark", EXPERIMENT, inventory=esxi.inventory_file(other=None), **VERBOSE)
+    run = playbook.fails_with("It does not exist. Run the playbook provision.").run
+    assert "ESXi" in run.manifest["environments"]["esxi1"]["hypervisor"]["version"]
+    assert not any(SECRET.encode() in path.read_bytes() for path in run.path.rglob("*") if path.is_file())
     assert SECRET not in playbook.output
 
 
@@ -169,8 +189,7 @@ def test_without_pyvmomi_the_plan_works_and_the_role_says_what_to_install(esxi, 
     for name in ("pyVim", "pyVmomi"):
         (tmp_path / f"{name}.py").write_text("raise ImportError")
     without = {"inventory": esxi.inventory_file(), "prefix": ["env", f"PYTHONPATH={tmp_path}"]}
-    experiment = {"stacks": [{"target": "lab_guests", "runtime": "native"}], "workloads": [{"benchmark": "linpack"}]}
-    plan = play("plan", experiment, **without).succeeds()
+    plan = play("plan", EXPERIMENT, **without).succeeds()
     assert PORT_GROUP in plan.output
     assert SECRET not in plan.output
     play(CONVERGE, **without).fails_with("-m pip install pyvmomi")

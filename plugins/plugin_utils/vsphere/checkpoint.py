@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
-
 from ..errors import LabError
 from . import devices
 from .api import attempt_to, finish, vim
@@ -56,7 +54,9 @@ def restore_checkpoint(site: Site, domain: str, preallocation: str) -> None:
     disks = []
     for role, copy in copies.items():
         file, is_zeroed = f"{machine.directory}/{role}.vmdk", (role, preallocation) == ("data", "full")
-        _delete_disk(site, file)
+        # A copy that was cut off may have left either.
+        for leftover in (file, f"{machine.directory}/{role}-flat.vmdk"):
+            site.store.delete(leftover)
         _copy(site, copy, file, "eagerZeroedThick" if is_zeroed else "preallocated")
         disks.append(devices.disk(role, machine.controller, file, note["sizes"][role], is_zeroed))
     # Last and together, so that a guest whose reset was cut off has no disk, and cannot be measured.
@@ -74,11 +74,6 @@ def _drop_disks(site: Site, machine: Machine) -> None:
     ]
     if changes:
         machine.reconfigure("remove the disks", deviceChange=changes)
-
-
-def _delete_disk(site: Site, file: str) -> None:
-    with attempt_to(f"delete {file}"), suppress(vim.fault.FileNotFound):
-        finish(site.session.content.virtualDiskManager.DeleteVirtualDisk_Task(file, site.session.datacenter))
 
 
 def _copy(site: Site, source: str, target: str, kind: str) -> None:

@@ -49,6 +49,8 @@ def dispatch(request: dict[str, Any], password: str) -> Reply:
                 if "busy" not in site.reply.facts and (call["is_cleanup"] or not site.reply.errors):
                     _run(site, call["name"], call["arguments"])
             return site.reply
+    except Unreachable:
+        raise
     except LabError as error:
         return Reply(errors=[str(error)])
     except ssl.SSLCertVerificationError as error:
@@ -66,5 +68,7 @@ def _run(site: Site, name: str, arguments: list[str]) -> None:
             raise LabError(f"ESXi cannot run {name}.")
         with api.attempt_to(name.replace("_", " ")):
             CALLS[name](site, *arguments)
+    except Unreachable:
+        raise
     except LabError as error:
         site.reply.errors.append(str(error))

@@ -28,9 +28,8 @@ def check_room(site: Site, wish: str) -> None:
     free, old = datastore.summary.freeSpace, site.machines.ours.get(settings["domain"])
     if old and old.directory == site.store.directory_of(old.name):
         free += sum(disk.capacityInKB << 10 for disk in old.disks.values())
-    disks = _system_size(wanted) + settings["disk_size"]
-    # The checkpoint is thin unless vCenter copies it, and a suspended guest's memory is a file.
-    needed = disks * (2 if site.session.is_vcenter else 1) + settings["memory"]
+    # The checkpoint may be as large as the disks, and a suspended guest's memory is a file.
+    needed = 2 * (_system_size(wanted) + settings["disk_size"]) + settings["memory"]
     if needed > free:
         raise LabError(
             f"Too little disk: the guest needs {approximate_size(needed)} on {site.session.endpoint.datastore}, which "

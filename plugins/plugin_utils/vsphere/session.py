@@ -12,6 +12,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from ..errors import LabError, suggestion
+from ..remote import Unreachable
 from .api import attempt_to, connect, vim, vmodl
 
 # For one answer. Whatever takes longer is a task, which is polled.
@@ -77,7 +78,7 @@ class Session:
     def summary(self) -> Any:
         summary = self.host.summary
         if summary.runtime.connectionState != "connected":
-            raise LabError(f"vCenter has lost {self.endpoint.address} ({summary.runtime.connectionState}). Connect it.")
+            raise Unreachable(f"vCenter has no connection to {self.endpoint.address}.")
         return summary
 
     @cached_property
@@ -135,13 +136,23 @@ def _pick(by_name: Mapping[str, Any], name: str, variable: str, lack: str) -> An
     return by_name[name]
 
 
+def _stub(endpoint: Endpoint, tls: ssl.SSLContext) -> Any:
+    try:
+        return connect.SmartStubAdapter(
+            host=endpoint.server, port=endpoint.port, sslContext=tls, httpConnectionTimeout=ANSWER_SECONDS
+        )
+    except OSError:
+        raise
+    # pyvmomi has no class of its own for this.
+    except Exception as error:
+        raise Unreachable(f"What answers at {endpoint.server}:{endpoint.port} is no ESXi or vCenter.") from error
+
+
 @contextmanager
 def logged_in(endpoint: Endpoint, password: str) -> Iterator[Session]:
     tls = endpoint.tls()
     with attempt_to(f"log in to {endpoint.server}"):
-        stub = connect.SmartStubAdapter(
-            host=endpoint.server, port=endpoint.port, sslContext=tls, httpConnectionTimeout=ANSWER_SECONDS
-        )
+        stub = _stub(endpoint, tls)
         session = Session(endpoint, vim.ServiceInstance("ServiceInstance", stub), tls)
         try:
             session.content.sessionManager.Login(endpoint.user, password)

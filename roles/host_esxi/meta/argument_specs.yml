@@ -6,6 +6,8 @@ argument_specs:
       - Checks the login, the licence, the datastore and the port group, and makes the lab's directory on the datastore.
       - Sets the fact C(host_esxi_hypervisor).
       - All but O(host_esxi_state) must be set in the inventory, where the host's guests read them too.
+      # Checking it as an option would make Ansible print the inventory's line of a password that it cannot template.
+      - C(host_esxi_password) is required too.
     author: The layercost.lab maintainers
     options:
       host_esxi_state:
@@ -25,11 +27,6 @@ argument_specs:
         description: Who logs in, to vCenter if there is one.
         type: str
         default: root
-      host_esxi_password:
-        description: That user's password.
-        type: str
-        default: ""
-        no_log: true
       host_esxi_validate_certs:
         description: Whether to check the server's certificate.
         type: bool

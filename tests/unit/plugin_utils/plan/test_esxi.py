@@ -43,7 +43,7 @@ def test_a_plan_says_where_it_logs_in_and_never_holds_the_password():
         ("host_esxi_vcenter", "vc.example:8443", "The port is host_esxi_port"),
         ("host_esxi_port", 70000, "65535"),
         ("host_esxi_datastore", "", "expected text"),
-        ("host_esxi_pasword", "hush", "Did you mean 'host_esxi_password'"),
+        ("host_esxi_portgroup", "lab", "Did you mean 'host_esxi_port_group'"),
     ],
 )
 def test_a_host_that_cannot_work_is_refused(variable, value, cause):
