@@ -30,6 +30,14 @@
       when: __guest_must_run
 
   rescue:
+    - name: Keep the cause for a caller that rescues
+      ansible.builtin.set_fact:
+        guest_failure:
+          task: "{{ ansible_failed_task.name }}"
+          is_hidden: "{{ ansible_failed_task.no_log is truthy }}"
+          result: "{{ ansible_failed_result }}"
+      no_log: true
+
     - name: Remove what is half made
       layercost.lab.guest_removal:
       delegate_to: "{{ guest_host }}"

@@ -1,0 +1,44 @@
+"""Choose the guest that a host is tested with, or say why it cannot be tested now."""
+
+from __future__ import annotations
+
+from typing import Any, ClassVar
+
+from ..plugin_utils.adapter import HostAction, host_variables
+from ..plugin_utils.engine.boots import read_boot
+from ..plugin_utils.engine.driver import run_on_one_host
+from ..plugin_utils.plan.inventory import Inventory
+from ..plugin_utils.plan.kinds import KINDS
+from ..plugin_utils.remote import Unreachable
+from ..plugin_utils.selftest.choice import guest_name, guest_variables
+
+
+class ActionModule(HostAction):
+    ARGUMENTS: ClassVar = {
+        "os": {"type": "str", "default": ""},
+        "address": {"type": "str", "default": ""},
+        "guest": {"type": "dict", "default": {}},
+    }
+
+    def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
+        inventory = self.inventory(task_vars)
+        host = self.lab_host(inventory, self.host_name(task_vars))
+        result = {"machine": host.machine}
+        if host.has_private_docker:
+            return result | {"reason": "It is a namespace of the local lab, which `make run-vm` tests."}
+        try:
+            booted = host.during(run_on_one_host(read_boot(host), self.execute))
+        except Unreachable as error:
+            return result | {"reason": f"It does not answer: {error}", "is_silent": True}
+        if not booted.hypervisor:
+            title = KINDS[host.hypervisors[0].kind].title
+            return result | {"reason": f"It has not booted {title}. Run the playbook provision, and boot {title}."}
+
+        name = guest_name(booted, inventory)
+        variables = guest_variables(booted, inventory, arguments["os"], arguments["address"], arguments["guest"])
+        # What the planner refuses is said before the host is changed.
+        groups = {**inventory.groups, "lab_guests": [*inventory.groups.get("lab_guests", []), name]}
+        planned = Inventory(groups, lambda each: variables if each == name else host_variables(task_vars, each))
+        guest = planned.hosts[name].guest_or_fail
+        about = {"kind": guest.hypervisor, "network": guest.network, "system": guest.system}
+        return result | {"guest": name, "domain": guest.domain, "variables": variables, "about": about}

@@ -1,0 +1,1 @@
+"""The playbook selftest: one small guest's whole life, and a report of it."""

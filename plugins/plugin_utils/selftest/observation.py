@@ -1,0 +1,40 @@
+"""What a bug report says of a host, read on that host."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..engine.steps import Step, Steps
+from ..errors import LabError
+from ..guests.boot import console_ending
+from ..hypervisors import appliance_for, provider_for
+from ..plan.model import Host
+from ..remote import Script, compose
+
+TIMEOUT = 120
+LINUX = (
+    """say os "$(sed -n 's/^PRETTY_NAME=//p' /etc/os-release | tr -d '"')" """,
+    'say kernel "$(uname -r)"',
+    'say architecture "$(uname -m)"',
+    """say cpu "$(sed -n 's/^model name[^:]*: //p' /proc/cpuinfo | head -n 1)" """,
+)
+
+
+def observe(host: Host, domain: str) -> Steps[dict[str, Any]]:
+    """As much as the host tells, since this matters most when it is broken."""
+    seen: dict[str, Any] = {}
+    provider, appliance = provider_for(host), appliance_for(host)
+    try:
+        if appliance:
+            facts = yield from appliance.describe_host()
+        else:
+            facts = (yield Step(host.name, Script(compose([], {}, LINUX), TIMEOUT))).facts
+        seen |= {key: facts.get(key) for key in ("os", "kernel", "architecture", "cpu")}
+        survey = yield from provider.survey([domain])
+        seen |= {"version": survey.version, "silence": survey.silence}
+        if found := survey.found.get(domain):
+            seen |= {key: found.settings.get(key) for key in ("accelerator", "release")}
+            seen["console"] = console_ending((yield from provider.look_at(domain))[1])
+    except LabError as error:
+        seen["silence"] = str(error)
+    return seen
