@@ -13,7 +13,7 @@ var (
 	// For a property that is unset, the simulator gives the answer of another method.
 	wrongAnswer = regexp.MustCompile(`(?s)<RetrievePropertiesExResponse.*</RetrievePropertiesExResponse>`)
 	// An enum with no value, and a task's entity that is none.
-	illTyped = regexp.MustCompile(`<\w+></\w+>|<entity type="\w+Manager">[^<]*</entity>`)
+	illTyped = regexp.MustCompile(`<\w+></\w+>|<entity type="\w+(Manager|Browser)">[^<]*</entity>`)
 )
 
 // pyvmomi reads properties with Fetch, and checks types that the simulator's own client does not.

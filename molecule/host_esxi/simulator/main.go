@@ -52,6 +52,7 @@ func main() {
 		manager := registry.Get(*model.ServiceContent.LicenseManager).(*simulator.LicenseManager)
 		manager.Licenses[0].EditionKey = "esx.hypervisor.cpuPackageCoreLimited"
 	}
+	registry.Put(&zeroer{registry.VirtualDiskManager().(*simulator.VirtualDiskManager)})
 	registry.Handler = rules{isFree: *isFree}.handle
 
 	certificate, err := tls.LoadX509KeyPair("cert.pem", "key.pem")

@@ -47,7 +47,7 @@ func (r rules) handle(ctx *simulator.Context, method *simulator.Method) (mo.Refe
 	case *types.DeleteDatastoreFile_Task:
 		return nil, lockOn(ctx, request.Name)
 	case *types.EagerZeroVirtualDisk_Task:
-		return zeroer{method.This}, lockOn(ctx, request.Name)
+		return nil, lockOn(ctx, request.Name)
 	case *types.ReconfigVM_Task:
 		isHardware := request.Spec.NumCPUs != 0 || request.Spec.MemoryMB != 0 || len(request.Spec.DeviceChange) != 0
 		if state := ctx.Map.Get(method.This).(*simulator.VirtualMachine).Runtime.PowerState; isHardware && state != "poweredOff" {
@@ -72,9 +72,9 @@ func lockOn(ctx *simulator.Context, path string) types.BaseMethodFault {
 }
 
 // The simulator lacks this method, and its disks have no blocks to zero.
-type zeroer struct{ types.ManagedObjectReference }
+type zeroer struct{ *simulator.VirtualDiskManager }
 
-func (z zeroer) EagerZeroVirtualDiskTask(ctx *simulator.Context, _ *types.EagerZeroVirtualDisk_Task) soap.HasFault {
+func (z *zeroer) EagerZeroVirtualDiskTask(ctx *simulator.Context, _ *types.EagerZeroVirtualDisk_Task) soap.HasFault {
 	task := simulator.CreateTask(z, "eagerZeroVirtualDisk", func(*simulator.Task) (types.AnyType, types.BaseMethodFault) {
 		return nil, nil
 	})
