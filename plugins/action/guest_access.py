@@ -24,7 +24,7 @@ class ActionModule(LabAction):
             return []
         if self._connection.transport != "ssh":
             raise LabError(
-                f"A guest that is on no bridge is reached through its host, so {host} needs the connection ssh or local."
+                f"A guest on no bridge is reached through its host, so {host} needs the connection ssh or local."
             )
         option = self._connection.get_option
         words = [option("ssh_executable")]

@@ -7,11 +7,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from .adapter import HostAction, own_variables
+from .hypervisors.hyperv import task_script
 from .plan.host_variables import HostVariables
 from .plan.kinds import KINDS
 from .plan.model import Hypervisor
 from .plan.variables import check_spelling, is_read
-from .hypervisors.hyperv import task_script
 
 
 class HyperVAction(HostAction):

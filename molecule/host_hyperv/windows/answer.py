@@ -1,0 +1,18 @@
+"""What a guest that has booted and has Docker would answer the role `guest`. It runs nothing that it is sent."""
+
+import json
+import os
+import re
+import sys
+
+command = os.environ.get("SSH_ORIGINAL_COMMAND", "")
+for mark in re.findall(r"BECOME-SUCCESS-\w+", command):
+    print(mark, flush=True)
+given = "" if sys.stdin.isatty() else sys.stdin.read()
+if "_ansiballz_main" in given:
+    print(json.dumps({"engine": "docker", "client": "docker", "installed": True, "tenants": []}))
+elif "@done" in given:
+    python = "/usr/bin/python3"
+    print(f"@awaited \n@machine x86_64\n@candidate {python}\n@own {python}\n@requests yes\n@done")
+elif "echo ~" in command:
+    print("/root")
