@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from contextlib import suppress
 from typing import Any, ClassVar
 
 from ..plugin_utils.hyperv_adapter import HyperVAction
@@ -26,5 +27,7 @@ class ActionModule(HyperVAction):
             except Unreachable:
                 result["changed"] = not self._task.check_mode
                 time.sleep(pause)
-                self._connection.close()
+                # Each connection fails in its own way while the host is still away. The next try says so.
+                with suppress(Exception):
+                    self._connection.reset()
         return self.call(hypervisor, name, network_of(hypervisor)) | result

@@ -29,7 +29,8 @@ lab_guests:
     guest_disk_size: 2g
     # The stand-in for a guest is an sshd of this machine.
     guest_user: root
-    guest_boot_timeout: 30s
+    guest_become: sudo
+    guest_boot_timeout: 2m
   hosts:
     alp: {guest_os: alpine, guest_address: 10.216.0.11}
     core: {guest_os: fedora_coreos, guest_address: 10.216.0.12, guest_cpus: 2}

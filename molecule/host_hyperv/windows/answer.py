@@ -2,12 +2,9 @@
 
 import json
 import os
-import re
 import sys
 
 command = os.environ.get("SSH_ORIGINAL_COMMAND", "")
-for mark in re.findall(r"BECOME-SUCCESS-\w+", command):
-    print(mark, flush=True)
 given = "" if sys.stdin.isatty() else sys.stdin.read()
 if "_ansiballz_main" in given:
     print(json.dumps({"engine": "docker", "client": "docker", "installed": True, "tenants": []}))

@@ -1,7 +1,7 @@
 """Nothing boots under the fake. In each running guest's place is a real sshd, which runs only answer.py.
 
-It has the keys that the guest's system would find, on its seed or in its key-value pairs. It listens on loopback: at the
-port that the NAT forwards to the address in that config, or on an external switch at that address itself.
+It has the keys that the guest's system would find, on its seed or in its key-value pairs. It listens on loopback:
+at the port that the NAT forwards to the address in that config, or on an external switch at that address itself.
 """
 
 import base64

@@ -18,7 +18,15 @@ function New-Directory([string] $Path) {
 }
 
 function Remove-Path([string] $Path) {
-    if (Test-Path -LiteralPath $Path) { Remove-Item -LiteralPath $Path -Recurse -Force }
+    foreach ($triesLeft in 5..0) {
+        if (-not (Test-Path -LiteralPath $Path)) { return }
+        try { Remove-Item -LiteralPath $Path -Recurse -Force }
+        catch {
+            # Hyper-V may hold a machine's files for a moment after it has stopped.
+            if (-not $triesLeft) { throw }
+            Start-Sleep -Seconds 1
+        }
+    }
 }
 
 function Remove-EmptyDirectory([string] $Path) {

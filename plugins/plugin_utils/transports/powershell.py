@@ -6,7 +6,7 @@ import base64
 from typing import TYPE_CHECKING
 
 from ..errors import LabError
-from ..remote import Reply, Script, read_reply
+from ..remote import Reply, Script, Unreachable, last_lines, read_reply
 
 if TYPE_CHECKING:
     from ..adapter import HostAction
@@ -30,6 +30,10 @@ def execute(action: HostAction, host: str, script: Script) -> Reply:
             "psrp, or with ssh its ansible_shell_type to powershell or cmd."
         )
     text = base64.b64encode(script.text.encode()) + b"\n"
-    # The play's `become` is meant for its Linux hosts.
-    result = action._low_level_execute_command(COMMAND, in_data=text, sudoable=False)
+    try:
+        # The play's `become` is meant for its Linux hosts.
+        result = action._low_level_execute_command(COMMAND, in_data=text, sudoable=False)
+    except OSError as error:
+        # winrm and psrp pass on their HTTP library's error if the connection breaks during a command.
+        raise Unreachable(last_lines(str(error))) from None
     return read_reply(result["stdout"], result["stderr"])

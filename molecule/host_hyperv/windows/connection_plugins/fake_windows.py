@@ -45,5 +45,8 @@ class Connection(ConnectionBase):
     def is_pipelining_enabled(self, wrap_async=False):
         return True
 
+    def reset(self):
+        pass
+
     def close(self):
         pass

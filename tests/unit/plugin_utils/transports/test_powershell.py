@@ -26,6 +26,8 @@ def run(work, stdout="@done\r\n", shell="powershell"):
 
     def low_level(command, **options):
         sent.update(options, command=command)
+        if isinstance(stdout, Exception):
+            raise stdout
         return {"stdout": stdout, "stderr": "Access is denied."}
 
     connection = SimpleNamespace(_shell=shell_loader.get(shell))
@@ -50,6 +52,11 @@ def test_the_command_has_the_form_that_winrm_and_psrp_pass_on_unwrapped():
 def test_an_answer_without_its_end_is_no_answer():
     with pytest.raises(Unreachable, match="Access is denied"):
         run(provider().pause("layercost-vm"), stdout="@changed yes\r\n")
+
+
+def test_a_connection_that_breaks_is_no_answer():
+    with pytest.raises(Unreachable, match="reset by peer"):
+        run(provider().pause("layercost-vm"), stdout=ConnectionResetError("reset by peer"))
 
 
 def test_a_posix_shell_is_refused():
