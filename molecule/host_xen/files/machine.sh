@@ -6,7 +6,18 @@ netns=lctest-xen
 dir=$2
 
 is_running() {
-    [ -f "$dir/pid" ] && grep -qsF "$dir/disk.qcow2" "/proc/$(cat "$dir/pid")/cmdline"
+    [ -f "$dir/pid" ] && grep -qsF "$dir" "/proc/$(cat "$dir/pid")/cmdline"
+}
+
+# Each boot gets a new QEMU. The code that the last one translated would slow Xen's start by many minutes.
+# Xen crashes on QEMU's newer AMD models, and QEMU emulates no Intel virtualization.
+run() {
+    echo $$ >"$dir/pid"
+    while nsenter --net=/run/netns/$netns qemu-system-x86_64 -accel tcg,thread=multi -M pc -smp 2 -m 4096 -no-reboot \
+        -cpu Opteron_G3,+svm,+npt,-rdtscp,-misalignsse -smbios "type=1,serial=$(cat "$dir/key.pub")" \
+        -drive "file=$dir/disk.qcow2,if=virtio,cache=unsafe" -device virtio-rng-pci \
+        -nic user,model=virtio-net-pci,restrict=on,hostfwd=tcp:127.0.0.1:22-10.0.2.15:22 \
+        -display none -chardev "file,id=log,path=$dir/console.log,append=on" -serial chardev:log; do :; done
 }
 
 start() {
@@ -16,22 +27,21 @@ start() {
     [ -f "$dir/disk.qcow2" ] || qemu-img create -q -f qcow2 -b "$1" -F qcow2 "$dir/disk.qcow2"
     [ -e /run/netns/$netns ] || ip netns add $netns
     ip -netns $netns link set lo up
-    # Xen crashes on QEMU's newer AMD models, and QEMU emulates no Intel virtualization.
-    nsenter --net=/run/netns/$netns qemu-system-x86_64 -accel tcg,thread=multi -M pc -smp 2 -m 4096 \
-        -cpu Opteron_G3,+svm,+npt,-rdtscp -smbios "type=1,serial=$(cat "$dir/key.pub")" \
-        -drive "file=$dir/disk.qcow2,if=virtio,cache=unsafe" -device virtio-rng-pci \
-        -nic user,model=virtio-net-pci,restrict=on,hostfwd=tcp:127.0.0.1:22-10.0.2.15:22 \
-        -display none -serial "file:$dir/console.log" -pidfile "$dir/pid" -daemonize
+    setsid --fork "$0" run "$dir" </dev/null >>"$dir/qemu.log" 2>&1
     echo started
 }
 
 stop() {
-    ! is_running || kill "$(cat "$dir/pid")"
-    while is_running; do sleep 0.2; done
+    if is_running; then
+        group=$(cat "$dir/pid")
+        kill -TERM "-$group"
+        while ip netns pids $netns | grep -q .; do sleep 0.2; done
+    fi
     [ ! -e /run/netns/$netns ] || ip netns delete $netns
 }
 
 case $1 in
 start) start "$3" ;;
+run) run ;;
 stop) stop ;;
 esac
