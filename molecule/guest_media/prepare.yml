@@ -6,13 +6,8 @@
   vars:
     ansible_python_interpreter: "{{ ansible_playbook_python }}"
   tasks:
-    - name: Install QEMU
-      ansible.builtin.apt:
-        name: qemu-system-x86
-        install_recommends: false
-        update_cache: true
-        cache_valid_time: 86400
-      when: "'/usr/bin/qemu-system-x86_64' is not file"
+    - name: Provide QEMU
+      ansible.builtin.import_tasks: ../stand_ins/qemu.yml
 
     - name: Build the stand-in for Alpine
       ansible.builtin.include_tasks: ../stand_ins/build.yml

@@ -15,6 +15,9 @@
         state: directory
         mode: "0700"
 
+    - name: Provide QEMU
+      ansible.builtin.import_tasks: ../stand_ins/qemu.yml
+
     - name: Build the guests' image
       ansible.builtin.include_tasks: ../stand_ins/build.yml
       vars:
