@@ -1,5 +1,8 @@
 """What every provider must do. A scenario subclasses ProviderContract, and gives it the fixture `subject`."""
 
+import json
+import shlex
+import subprocess
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -10,11 +13,32 @@ from ansible_collections.layercost.lab.plugins.plugin_utils.engine.steps import 
 from ansible_collections.layercost.lab.plugins.plugin_utils.errors import LabError
 from ansible_collections.layercost.lab.plugins.plugin_utils.guests.room import differences
 from ansible_collections.layercost.lab.plugins.plugin_utils.hypervisors import appliance_for, provider_for
+from ansible_collections.layercost.lab.plugins.plugin_utils.plan.inventory import Inventory
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.model import Host
-from ansible_collections.layercost.lab.plugins.plugin_utils.remote import Script, compose
+from ansible_collections.layercost.lab.plugins.plugin_utils.remote import Script, compose, read_reply
 
 FOREIGN = "layercost-theirs"
 CONTENTS = 'it\'s "quoted" $(and) `so` on'
+
+
+def read_inventory(paths):
+    """The lab's hosts, and each host's variables."""
+    command = ["ansible-inventory", "--list", *(f"--inventory={path}" for path in paths)]
+    listed = json.loads(subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=True).stdout)
+    variables = listed.pop("_meta")["hostvars"]
+    groups = {name: group.get("hosts", []) for name, group in listed.items()} | {"all": list(variables)}
+    return Inventory(groups, variables.get).hosts, variables
+
+
+def shell_through(*login):
+    """An `execute` for a Linux host. `login` takes a command line, as `ssh HOST` and `sh -c` do."""
+
+    def execute(script):
+        options = {"input": script.text, "capture_output": True, "text": True, "timeout": script.timeout}
+        result = subprocess.run([*login, shlex.join(script.shell)], check=False, **options)
+        return read_reply(result.stdout, result.stderr)
+
+    return execute
 
 
 @dataclass

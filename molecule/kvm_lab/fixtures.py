@@ -8,6 +8,9 @@ import pytest
 
 URI = "qemu+unix:///system?socket=/run/layercost-libvirt/lctest-vmhost/libvirt-sock"
 DOCKER_HOST = "unix:///run/layercost-docker/lctest-vmhost/default/docker.sock"
+FOREIGN_DOMAIN = (
+    "<domain type='qemu'><name>layercost-theirs</name><memory>65536</memory><os><type>hvm</type></os></domain>"
+)
 
 
 class Command:
@@ -33,13 +36,13 @@ class KvmLab:
     def __init__(self, play, docker):
         self._play = play
         self.docker = docker
-        self._inventory = [
+        self.inventory = [
             Path(__file__).with_name("hosts.yml"),
             Path(os.environ["MOLECULE_SCENARIO_DIRECTORY"], "inventory"),
         ]
 
     def play(self, name, experiment=None, **variables):
-        return self._play(name, experiment, self._inventory, **variables)
+        return self._play(name, experiment, self.inventory, **variables)
 
     def keys_of(self, guest):
         (directory,) = self.directory.glob(f"ssh/*/{guest}")

@@ -3,9 +3,9 @@
 import tarfile
 
 import pytest
+from ansible_collections.layercost.lab.molecule.kvm_lab.fixtures import FOREIGN_DOMAIN
 
 STORAGE = ("layer", "volume", "bind", "data_container", "tmpfs")
-FOREIGN = "<domain type='qemu'><name>layercost-theirs</name><memory>65536</memory><os><type>hvm</type></os></domain>"
 
 
 @pytest.fixture(scope="module")
@@ -60,7 +60,7 @@ def test_reset_undoes_what_was_written(kvm, run):
 
 
 def test_teardown_removes_ours_and_spares_a_foreign_domain_and_container(kvm, tmp_path):
-    (tmp_path / "foreign.xml").write_text(FOREIGN)
+    (tmp_path / "foreign.xml").write_text(FOREIGN_DOMAIN)
     kvm.virsh("define", tmp_path / "foreign.xml")
     kvm.virsh("start", "layercost-theirs", "--paused")
     with tarfile.open(tmp_path / "image.tar", "w") as archive:

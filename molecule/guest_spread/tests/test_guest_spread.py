@@ -1,6 +1,10 @@
-"""Instances that are dealt over two guests, and the time that a guest takes to boot."""
+"""What needs two guests: instances that are dealt over them, the time of a boot, and the provider contract."""
+
+import time
 
 import pytest
+from ansible_collections.layercost.lab.molecule import provider_contract as contract
+from ansible_collections.layercost.lab.molecule.kvm_lab.fixtures import FOREIGN_DOMAIN
 
 SPREAD = {"spread": {"over": "lab_guests"}, "runtime": "native"}
 NUMBER = {"pattern": r"boot (\d+)", "unit": "count", "better": "none"}
@@ -46,3 +50,28 @@ def test_boot_is_timed_from_power_on(kvm):
     ticks = int(kvm.ssh("left", "cut -d' ' -f22 /proc/$(cat /run/sshd.pid)/stat"))
     assert ticks / 100 < run.value("left/native", "time") < run.trial("left/native")["seconds"]
     assert run.overhead("left/native", "time")["baseline"] == "kvm1/native"
+
+
+class TestKvm(contract.ProviderContract):
+    @pytest.fixture(scope="class")
+    def subject(self, kvm, tmp_path_factory):
+        theirs = tmp_path_factory.mktemp("theirs") / "domain.xml"
+        theirs.write_text(FOREIGN_DOMAIN)
+        kvm.virsh("define", theirs)
+        for name in ("left", "right"):
+            kvm.virsh.attempt("resume", f"layercost-{name}")
+        hosts, _ = contract.read_inventory(kvm.inventory)
+
+        def in_guest(domain, script):
+            login, deadline = kvm.login(domain.removeprefix("layercost-")), time.monotonic() + 600
+            while login.attempt("true").returncode and time.monotonic() < deadline:
+                time.sleep(1)
+            return login(script)
+
+        return contract.Subject(
+            hosts["kvm1"],
+            [hosts["left"], hosts["right"]],
+            contract.shell_through("sh", "-c"),
+            mark=lambda domain: in_guest(domain, "doas touch /var/lib/layercost/mark && sync"),
+            is_marked=lambda domain: "mark" in in_guest(domain, "ls /var/lib/layercost").split(),
+        )

@@ -1,15 +1,12 @@
 """The fixture `box`: the emulated PC."""
 
-import json
 import shlex
-import subprocess
 import time
 from pathlib import Path
 
 import pytest
 from ansible_collections.layercost.lab.molecule.kvm_lab.fixtures import Command
-from ansible_collections.layercost.lab.plugins.plugin_utils.plan.inventory import Inventory
-from ansible_collections.layercost.lab.plugins.plugin_utils.remote import read_reply
+from ansible_collections.layercost.lab.molecule.provider_contract import read_inventory, shell_through
 
 SCENARIO = Path(__file__).parents[1]
 INVENTORY = [SCENARIO / "inventory", SCENARIO / "more_guests.yml"]
@@ -20,26 +17,18 @@ PATIENCE = 3600
 class Box:
     def __init__(self, play):
         self._play = play
-        listed = json.loads(Command("ansible-inventory", *(f"--inventory={path}" for path in INVENTORY))("--list"))
-        variables = listed.pop("_meta")["hostvars"]
-        groups = {name: group.get("hosts", []) for name, group in listed.items()} | {"all": list(variables)}
-        self.hosts = Inventory(groups, variables.get).hosts
+        self.hosts, variables = read_inventory(INVENTORY)
         own = variables["xenbox"]
         self.directory = Path(own["xen_lab_dir"])
         options = ["-o", "ConnectTimeout=60", "-i", own["ansible_ssh_private_key_file"]]
-        self._login = ["ssh", *shlex.split(own["ansible_ssh_common_args"]), *options, f"root@{own['ansible_host']}"]
-        self.ssh = Command(*self._login)
+        login = ["ssh", *shlex.split(own["ansible_ssh_common_args"]), *options, f"root@{own['ansible_host']}"]
+        self.ssh, self.execute = Command(*login), shell_through(*login)
 
     def play(self, name, experiment=None, **variables):
         """Gives it when it has ended."""
         playbook = self._play(SCENARIO / name if name.endswith(".yml") else name, experiment, INVENTORY, **variables)
         playbook.process.wait(PATIENCE)
         return playbook
-
-    def execute(self, script):
-        options = {"input": script.text, "capture_output": True, "text": True, "timeout": script.timeout}
-        result = subprocess.run([*self._login, shlex.join(script.shell)], check=False, **options)
-        return read_reply(result.stdout, result.stderr)
 
     def in_guest(self, name, script):
         """As soon as it answers."""

@@ -12,7 +12,7 @@ from ..plan.needs import HostNeeds
 from ..quantities import approximate_size
 from ..run_directory import RunDirectory
 from . import controller
-from .guest_doubts import guest_doubts
+from .guest_doubts import guest_doubts, unequal_guests
 
 Environment = dict[str, Any]
 
@@ -49,6 +49,7 @@ def admit(
             *_changes(key, manifest["environments"].get(key), environment),
         ]
         manifest["environments"][key] = environment
+        flags += unequal_guests(host.name, manifest)
         manifest["ready_hosts"].append(host.name)
         manifest["flags"] = _without_refusal(manifest["flags"], host.name)
         manifest["flags"] += [flag for flag in flags if flag not in manifest["flags"]]

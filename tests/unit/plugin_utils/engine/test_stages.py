@@ -7,6 +7,7 @@ import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine import lifecycle, stages
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.admission import _check_same_caches
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.context import Context
+from ansible_collections.layercost.lab.plugins.plugin_utils.engine.guest_doubts import unequal_guests
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.describe import describe
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.model import Plan
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.needs import HostNeeds, needs_by_host
@@ -237,3 +238,12 @@ def test_a_later_stage_treats_the_page_cache_as_the_first_did(tmp_path):
     machine.play("linux")
     arguments = HostNeeds(drops_caches=True), {"may_drop_caches": False}, machine.run.manifest()
     assert "Earlier stages dropped the page cache" in refusal(_check_same_caches, *arguments)
+
+
+@pytest.mark.parametrize(("name", "flags"), [("lab1", 0), ("x", 0), ("x2", 1), ("h", 1)])
+def test_a_guest_with_no_equal_under_another_hypervisor_is_flagged(name, flags):
+    sizes = {"k": (2, 6), "x": (2, 6), "x2": (2, 5), "h": (1, 6)}
+    guests = {guest: {"guest": {"cpus": cpus, "memory": memory << 30}} for guest, (cpus, memory) in sizes.items()}
+    environments = guests | {"lab1": {"guest": None}, "lab1 under xen": {"guest": None}}
+    manifest = {"plan": planned("lab1, k, x, x2, h").to_json(), "environments": environments}
+    assert len(list(unequal_guests(name, manifest))) == flags
