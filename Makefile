@@ -27,8 +27,8 @@ SLOW_SCENARIOS = bench_app bench_bonnie bench_dd bench_fio bench_http bench_iper
 	guest_media guest_rancheros guest_spread host_esxi host_hyperv host_kvm host_kvm_install host_xen local_lab \
 	selftest toolbox
 
-TEST_PACKAGES = busybox-static debian-archive-keyring dnsmasq-base dpkg-dev e2fsprogs gcc iproute2 iptables jq libc6-dev \
-	libvirt-clients mmdebstrap openssh-client openssh-server openssl python3-libvirt python3-lxml qemu-utils \
+TEST_PACKAGES = busybox-static debian-archive-keyring dnsmasq-base dpkg-dev e2fsprogs fdisk gcc iproute2 iptables jq \
+	libc6-dev libvirt-clients mmdebstrap openssh-client openssh-server openssl python3-libvirt python3-lxml qemu-utils \
 	shellcheck socat sudo xorriso
 
 define AS_ROOT
