@@ -37,8 +37,19 @@ class CallbackModule(DefaultCallback):
         else:
             self._handle_warnings_and_exception(result)
 
+    def v2_playbook_on_play_start(self, play: Any) -> None:
+        """Most plays are for guests and later stages, and have no hosts in a lab without those."""
+        self._play = play
+        self._is_announced = False
+
+    def v2_playbook_on_task_start(self, task: Any, is_conditional: bool) -> None:
+        if not self._is_announced:
+            super().v2_playbook_on_play_start(self._play)
+            self._is_announced = True
+        super().v2_playbook_on_task_start(task, is_conditional)
+
     def v2_playbook_on_no_hosts_matched(self) -> None:
-        """The plays for guests have no hosts in a lab without any."""
+        pass
 
     def v2_playbook_on_include(self, included_file: Any) -> None:
         pass
