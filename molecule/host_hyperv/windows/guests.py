@@ -48,7 +48,7 @@ def _config(windows, machine):
         return {
             "host_key": files["/etc/ssh/ssh_host_ed25519_key"],
             "authorized_key": config["passwd"]["users"][0]["sshAuthorizedKeys"][0],
-            "address": re.search(r"(?:address1|Address)=([\d.]+)", "".join(files.values()))[1],
+            "address": re.search(r"\b(?:address1|Address)=([\d.]+)", "".join(files.values()))[1],
         }
     seed = next((drive["Path"] for drive in machine["Drives"] if drive["Kind"] == "Dvd"), None)
     if not seed:
