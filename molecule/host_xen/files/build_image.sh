@@ -1,5 +1,5 @@
 #!/bin/sh
-# Builds a Debian that boots through its own GRUB. It has Docker but no Xen, which its apt finds in /srv/packages.
+# Builds a Debian that boots through its own GRUB. It has neither Docker nor Xen, which its apt finds in /srv/packages.
 # Usage: build_image.sh IMAGE SUITE MIRROR
 set -eu
 here=$(dirname "$(readlink -f "$0")")
@@ -11,9 +11,9 @@ chmod 755 "$work"
 system=dbus,e2fsprogs,grub-pc,initramfs-tools,iproute2,linux-image-amd64,openssh-server,systemd-sysv,udev,zstd
 for_ansible=python3,python3-apt
 # The role would install these too, but dpkg is slow under emulation.
-tools=dnsmasq-base,docker.io,iptables,libvirt-clients,logrotate,polkitd,python3-libvirt,python3-lxml,qemu-utils,xorriso
-[ "$2" = bookworm ] || tools=$tools,docker-cli
-offered='xen-system-amd64 qemu-system-xen libvirt-daemon-system libvirt-daemon-driver-xen'
+tools=containerd,dnsmasq-base,iptables,libvirt-clients,logrotate,polkitd,python3-libvirt,python3-lxml,qemu-utils,xorriso
+offered='apparmor docker.io xen-system-amd64 qemu-system-xen libvirt-daemon-system libvirt-daemon-driver-xen'
+[ "$2" = bookworm ] || offered="$offered docker-cli"
 
 # As root it makes every mount of its namespace private. The hooks' $1 is the new system's root.
 # shellcheck disable=SC2016

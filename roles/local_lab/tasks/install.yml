@@ -34,6 +34,17 @@
         name: "{{ __local_lab_found.missing | intersect(__local_lab_packages) | map('extract', __local_lab_packages) | flatten | unique }}"
         update_cache: true
 
+    # docker.io only recommends AppArmor's parser, without which no container starts under such a kernel.
+    - name: See whether the kernel has AppArmor on
+      ansible.builtin.stat:
+        path: /sys/kernel/security/apparmor
+      register: __local_lab_apparmor
+
+    - name: Install its parser beside a new Docker
+      ansible.builtin.apt:
+        name: apparmor
+      when: __local_lab_apparmor.stat.exists and 'dockerd' in __local_lab_found.missing
+
     - name: Look for the Docker client again
       layercost.lab.program_info:
         names: "{{ __local_lab_found.missing | intersect(['docker']) }}"

@@ -13,9 +13,17 @@
       retries: 5
       changed_when: false
 
+    # The package only recommends AppArmor's parser, without which no container starts under such a kernel.
+    - name: See whether the kernel has AppArmor on
+      ansible.builtin.stat:
+        path: /sys/kernel/security/apparmor
+      register: __docker_engine_apparmor
+
     - name: Install the package, and remove none
       ansible.builtin.command: # noqa: command-instead-of-module
-        argv:
+        argv: "{{ __docker_engine_command + ['apparmor'] * __docker_engine_apparmor.stat.exists }}"
+      vars:
+        __docker_engine_command:
           - apt-get
           - install
           - --yes
