@@ -4,9 +4,9 @@ set -eu
 
 become_server 127.0.0.1 $((512 * 1024 * 1024)) &
 server=$!
-trap 'kill "$server"' EXIT
+trap 'kill "$server" 2>/dev/null' EXIT
 until server_listens; do
-    kill -0 "$server"
+    kill -0 "$server" 2>/dev/null
     sleep 0.1
 done
 

@@ -20,9 +20,9 @@ mkdir -p data tmp
 become_server --bind-address=127.0.0.1 --innodb-buffer-pool-size=256M --innodb-log-file-size=96M \
     --innodb-flush-log-at-trx-commit=0 --innodb-doublewrite=OFF &
 server=$!
-trap 'kill "$server"' EXIT
+trap 'kill "$server" 2>/dev/null' EXIT
 until [ -s ready ]; do
-    kill -0 "$server"
+    kill -0 "$server" 2>/dev/null
     sleep 0.1
 done
 
