@@ -27,7 +27,7 @@ SLOW_SCENARIOS = bench_app bench_bonnie bench_dd bench_fio bench_http bench_iper
 	guest_media guest_rancheros guest_spread host_esxi host_hyperv host_kvm host_kvm_install host_xen local_lab \
 	selftest toolbox
 
-TEST_PACKAGES = busybox-static debian-archive-keyring dnsmasq-base dpkg-dev e2fsprogs fdisk gcc iproute2 iptables jq \
+TEST_PACKAGES = busybox-static debian-archive-keyring dnsmasq-base dpkg-dev e2fsprogs fdisk gcc ipmitool iproute2 iptables jq \
 	libc6-dev libvirt-clients mmdebstrap openssh-client openssh-server openssl python3-libvirt python3-lxml qemu-utils \
 	shellcheck socat sudo xorriso
 
@@ -77,7 +77,7 @@ teardown: setup ## Remove the local lab
 	@$(PLAYBOOK) $(WITH_GUEST) layercost.lab.teardown
 
 test: setup-dev ## Lint, unit tests, and all but the slow scenarios (as root)
-	scripts/test.sh $(filter-out default experiment guest $(SLOW_SCENARIOS),$(SCENARIOS))
+	scripts/test.sh $(filter-out default experiment guest monitor $(SLOW_SCENARIOS),$(SCENARIOS))
 
 lint: setup-dev ## ruff, mypy, ansible-lint and shellcheck
 	ruff check
@@ -96,7 +96,7 @@ test-lab: setup-dev ## The slow scenarios, and `make run` and `make run-vm`, whi
 	for name in experiment $(SLOW_SCENARIOS); do scripts/molecule.sh $$name || exit; done
 	pytest tests/lab
 
-bench: setup-dev ## Measure the collection itself (as root); ONLY=engine, workloads, jmeter_log, agreement or guests
+bench: setup-dev ## Measure the collection itself (as root); ONLY=engine, workloads, monitor, jmeter_log, agreement or guests
 	python -m bench $(if $(ONLY),--only $(ONLY))
 
 setup:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from . import agreement, engine, guests, jmeter_log, workloads
+from . import agreement, engine, guests, jmeter_log, monitor, workloads
 from .lab import Lab, temporary_lab
 
 
@@ -20,6 +20,7 @@ def agreement_with_hpcc(lab: Lab) -> None:
 PARTS = {
     "engine": engine.main,
     "workloads": workloads.main,
+    "monitor": monitor.main,
     "jmeter_log": jmeter_log.main,
     "agreement": agreement_with_hpcc,
     "guests": guests.main,

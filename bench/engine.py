@@ -50,7 +50,8 @@ class Cost:
 
 def experiment(runtime: str, workload: dict[str, str], trials: int) -> dict[str, Any]:
     stack = {"target": "local", "runtime": runtime, "client": "client"}
-    return {"name": "nothing", "stacks": [stack], "workloads": [workload], "rounds": trials}
+    # The monitor's look for a quiet machine is a fixed pause, and bench/monitor.py has its other costs.
+    return {"name": "nothing", "stacks": [stack], "workloads": [workload], "rounds": trials, "monitor": False}
 
 
 def measure(lab: Lab, runtime: str, workload: dict[str, str], trials: int) -> Cost:
@@ -97,7 +98,7 @@ def same_commands(context: Context) -> str:
             commands.append(f"{call(*step.script.shell, '-s')} <{call(file)}")
             done = subprocess.run(commands[-1], shell=True, capture_output=True, text=True, check=True)
             step = steps.send(read_reply(done.stdout, done.stderr))
-    attempt.evidence.result()
+    attempt.result()
     return "; ".join(commands)
 
 

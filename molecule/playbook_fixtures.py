@@ -18,7 +18,7 @@ class Playbook:
         self._read_run = read_run
         self._log = directory / "log"
         arguments = variables.pop("arguments", [])
-        variables = {"layercost_benchmark_paths": [str(CHECKOUT / "tests/roles")], **variables}
+        variables = {"layercost_benchmark_paths": [str(CHECKOUT / "tests/roles")], "monitor_quiet_wait": 0, **variables}
         (directory / "variables.json").write_text(json.dumps(variables))
         # A background job inherits an ignored SIGINT, and Ctrl-C would then do nothing.
         prefix = ["env", "--default-signal=INT", *prefix]

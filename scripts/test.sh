@@ -15,5 +15,5 @@ wait "$guest" || status=1
 cat "$log"
 [ "$status" = 0 ]
 
-# It recovers a planted overhead, which needs a quiet machine. `make test-lab` runs all of it.
-PYTEST_ADDOPTS="-k 'not test_ssh and not test_interruptions and not test_manual'" scripts/molecule.sh experiment
+# These recover a planted overhead and a known load, which needs a quiet machine. `make test-lab` runs all of the first.
+PYTEST_ADDOPTS="-k 'not test_ssh and not test_interruptions and not test_manual'" scripts/molecule.sh experiment monitor

@@ -26,6 +26,8 @@ lab_local:
     ansible_connection: local
     ansible_python_interpreter: "{{ ansible_playbook_python }}"
     layercost_machine: local
+    # Other tests run beside these.
+    monitor_quiet_wait: 0
     layercost_switch: lctest-switch
     layercost_data_dir: /var/lib/layercost-test
     layercost_state_dir: /var/lib/layercost-test

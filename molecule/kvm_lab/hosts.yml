@@ -4,6 +4,8 @@
 all:
   vars:
     layercost_ssh_dir: /var/lib/layercost-test-guests/ssh
+    # Other tests run beside these.
+    monitor_quiet_wait: 0
     kvm_lab_dir: /var/lib/layercost-test-guests
 
 lab_metal:

@@ -52,6 +52,11 @@
         tasks_from: provision
       when: not experiment_host.is_appliance
 
+    - name: Try the meters
+      ansible.builtin.include_role:
+        name: layercost.lab.monitor
+      when: experiment_host.has_meter
+
 - name: Provision the guests
   hosts: "{{ hostvars['localhost'].experiment_plan.guests | default([]) }}"
   gather_facts: false

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any, ClassVar
 
-from ..plugin_utils.adapter import LoopAction, plain
+from ..plugin_utils.adapter import LoopAction, plain, secret_reader
 from ..plugin_utils.engine.context import Context
 from ..plugin_utils.engine.driver import Driver
 from ..plugin_utils.engine.guest_admission import admit_guests
@@ -24,7 +24,8 @@ class ActionModule(LoopAction):
         keys, variable = ("run", "lease_wait"), arguments["settings_from"]
         settings = Given(plain(self._templar.template(task_vars.get(variable))), variable).fields(keys, required=keys)
         run = RunDirectory(Path(settings["run"].text()))
-        context = Context(run, run.manifest(), settings["lease_wait"].integer(0), self._display.display)
+        lease_wait, variable_of = settings["lease_wait"].integer(0), secret_reader(task_vars, self._templar)
+        context = Context(run, run.manifest(), lease_wait, self._display.display, variable_of)
         host = plain(task_vars["inventory_hostname"])
         if arguments["work"] == "observe_guests":
             beneath, unfailed = context.plan.hosts[host].lease_host, plain(task_vars["ansible_play_hosts"])

@@ -20,6 +20,7 @@ from .engine.driver import Driver, running
 from .engine.steps import Steps
 from .errors import LabError
 from .files import locked
+from .monitor.series import NotMeasured
 from .plan.inventory import HYPERVISOR_GROUPS, Inventory
 from .plan.model import Host
 from .plan.variables import is_read
@@ -62,6 +63,22 @@ def own_variables(task_vars: dict[str, Any], templar: Any, names: Iterable[str])
     """With those of the play and its roles, which hostvars lacks."""
     present = (name for name in names if name in task_vars)
     return read_variables("variables", present, lambda name: templar.template(task_vars[name]))
+
+
+def secret_reader(task_vars: dict[str, Any], templar: Any) -> Callable[[str, str], str]:
+    """Gives a host's variable as text. Ansible's own errors would quote its line in the inventory."""
+
+    def read(host: str, name: str) -> str:
+        try:
+            is_own = host == task_vars["inventory_hostname"] and name in task_vars
+            value = plain(templar.template(task_vars[name]) if is_own else task_vars["hostvars"][host].get(name))
+        except AnsibleError:
+            raise NotMeasured(f"Ansible cannot template or decrypt {name}.") from None
+        if value is not None and not isinstance(value, str):
+            raise NotMeasured(f"{name} is not text. Put it in quotes.")
+        return value or ""
+
+    return read
 
 
 def boot_answers(task_vars: dict[str, Any], hosts: Iterable[str]) -> dict[str, dict[str, Any]]:

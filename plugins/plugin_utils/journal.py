@@ -25,6 +25,7 @@ class _Optional(TypedDict, total=False):
 
     phases: dict[str, float]
     instances: list[dict[str, Any]]
+    monitor: dict[str, dict[str, Any]]
 
 
 class Entry(_Optional):

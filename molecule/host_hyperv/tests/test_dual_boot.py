@@ -5,18 +5,20 @@ while its system is booted.
 """
 
 import json
+import os
 import re
 import shlex
 import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 from ansible_collections.layercost.lab.molecule.host_hyperv.windows.machine import HERE
 
 EXPERIMENT = {
     "stacks": [{"target": ["lab1", "vm"], "runtime": "native"}],
-    "workloads": [{"benchmark": "linpack", "size": 100}],
-    "rounds": 2,
+    "workloads": [{"benchmark": "linpack", "size": 100, "duration": 20}],
+    "rounds": 1,
 }
 
 
@@ -59,11 +61,12 @@ class Machine:
 
 
 def test_the_stages_meet_in_one_report(play, new_windows, tmp_path):
-    machine = Machine(tmp_path, new_windows())
+    windows = new_windows()
+    machine = Machine(tmp_path, windows)
 
     def site(experiment=None, **variables):
         prefix = [f"ANSIBLE_CONNECTION_PLUGINS={HERE / 'connection_plugins'}"]
-        return play("site", experiment, machine.inventory, prefix, **variables)
+        return play("site", experiment, machine.inventory, prefix, monitor_meter_command="echo 80", **variables)
 
     machine.boot("linux", "windows")
     site(EXPERIMENT).fails_with("both answer, with different systems")
@@ -71,7 +74,7 @@ def test_the_stages_meet_in_one_report(play, new_windows, tmp_path):
     machine.boot("linux")
     first = site(EXPERIMENT).fails_with("The stage windows needs lab1 booted into Windows")
     run = first.run
-    assert [trial["stage"] for trial in run.trials] == ["linux"] * 2
+    assert [trial["stage"] for trial in run.trials] == ["linux"]
     command = re.search(r"ansible-playbook -i (\S+) layercost.lab.site -e layercost_resume=(\S+)", first.output)
     assert command.groups() == (str(machine.inventory), str(run.path))
 
@@ -80,8 +83,17 @@ def test_the_stages_meet_in_one_report(play, new_windows, tmp_path):
 
     machine.boot("linux")
     site(layercost_resume=str(run.path)).succeeds()
-    assert [trial["stage"] for trial in run.trials] == ["linux"] * 2 + ["windows"] * 2 + ["linux_after"] * 2
+    assert [trial["stage"] for trial in run.trials] == ["linux", "windows", "linux_after"]
     row = next(row for row in run.report["overheads"] if (row["stack"], row["unit"]) == ("vm/native", "FLOP/s"))
-    assert (row["baseline"], row["n"], row["n_pairs"]) == ("lab1/native", 2, 0)
+    assert (row["baseline"], row["n"], row["n_pairs"]) == ("lab1/native", 1, 0)
     assert {drift["stack"] for drift in run.report["drift"]} == {"lab1/native"}
     assert run.flags.keys().isdisjoint({"stage_waiting", "not_bracketed"})
+
+    # The fake's processors are this computer's, and its disks and its NIC have a fixed pace.
+    sampled = {metric["metric"]: metric["value"] for metric in run.trials[1]["metrics"]}
+    assert 90 / os.cpu_count() < sampled["host_cpu_mean"] <= 100
+    paces = [sampled[f"host_{name}_mean"] for name in ("disk_read", "disk_write", "network_received")]
+    assert paces == pytest.approx([2e6, 4e6, 8e5], rel=0.1)
+    assert sampled["host_power_wall"] == pytest.approx(80)
+    assert "rapl" in run.trials[1]["monitor"]["win1"]["not_measured"]["Only Linux has it."]
+    assert [file for file in windows.files() if "samplers" in file] == []

@@ -51,7 +51,9 @@ class TestFromPlainLinux:
         assert "watch its console" in run.flags["stage_waiting"]
 
     def test_one_run_measures_metal_then_xen_then_metal_again(self, box):
-        run = box.play("site", EXPERIMENT, **CONSENT).succeeds().run
+        # Long enough for xentop, and for the doubt about so slow a guest's clock.
+        experiment = EXPERIMENT | {"workloads": [{"benchmark": "linpack", "size": 100, "duration": 40}]}
+        run = box.play("site", experiment, **CONSENT).succeeds().run
         assert [trial["stage"] for trial in run.trials] == ["linux", "linux", "xen", "linux_after"]
         rows = {row["stack"]: row for row in run.report["overheads"] if row["unit"] == "FLOP/s"}
         assert set(rows) == {"xenbox/native", "xenbox/docker", "pvh/docker"}
@@ -59,6 +61,12 @@ class TestFromPlainLinux:
         assert run.report["drift"] and "emulated" in run.flags
         guest = run.manifest["environments"]["pvh"]
         assert (guest["platform"], guest["guest"]["mode"], guest["guest"]["is_on_hosts_disk"]) == ("xen", "pvh", True)
+        # The guest fills one of two CPUs, of which dom0's /proc/stat knows nothing.
+        assert 45 < run.value("pvh/docker", "host_cpu_mean") < 90
+        assert run.value("pvh/docker", "host_memory_peak") == pytest.approx((1024 + 512) << 20, rel=0.05)
+        assert ("rapl", "Xen blocks RAPL, even for dom0.") in [
+            (r["source"], r["reason"]) for r in run.report["not_measured"]
+        ]
         assert not box.runs_xen
         assert "layercost1" not in box.ssh("ip link")
 

@@ -6,7 +6,7 @@ import math
 from dataclasses import asdict
 from typing import Any
 
-from ..plan.model import Plan
+from ..plan.model import Host, Plan
 from ..plan.needs import lab_links, needs_by_host
 from ..run_directory import RunDirectory
 from .machine import VISITS_PER_LOOP
@@ -17,7 +17,7 @@ VISITS_PER_ATTEMPT = 30
 
 def assignment(plan: Plan, run: RunDirectory | None) -> dict[str, Any]:
     hosts = {
-        name: asdict(host) | asdict(needs) | lab_links(plan, host) | {"is_appliance": host.is_appliance}
+        name: asdict(host) | asdict(needs) | lab_links(plan, host) | _kind(plan, host)
         for name, needs in needs_by_host(plan).items()
         for host in [plan.hosts[name]]
     }
@@ -25,6 +25,11 @@ def assignment(plan: Plan, run: RunDirectory | None) -> dict[str, Any]:
     groups = {"guests": guests, "hypervisors": list(dict.fromkeys(plan.hosts[name].lease_host for name in guests))}
     result = {"hosts": hosts, "existing": [name for name in plan.hosts if name not in guests]} | groups
     return result | ({"run": _run(run, plan) | groups} if run else {})
+
+
+def _kind(plan: Plan, host: Host) -> dict[str, bool]:
+    monitor = plan.monitors.get(host.name)
+    return {"is_appliance": host.is_appliance, "has_meter": bool(monitor and (monitor.meter or monitor.bmc))}
 
 
 def _run(run: RunDirectory, plan: Plan) -> dict[str, Any]:

@@ -12,11 +12,12 @@ from ..quantities import approximate_size
 from ..remote import call
 from . import choreography
 from .context import Context
-from .evidence import Evidence
+from .evidence import Evidence, Result
 from .sides import Cast
 from .steps import Part, Steps
 from .tenancy import Tenancy
 from .transcript import Transcript
+from .watch import Watch
 
 
 class Attempt:
@@ -31,14 +32,15 @@ class Attempt:
         self._instances = self._cast.instances()
         self.transcript = Transcript(context.run.raw / trial.id, password)
         self.tenancy = Tenancy(context, self._plan.hosts_of(trial.series), name, self.transcript, suspects)
-        self.evidence = Evidence(self._plan, trial.series, self._instances, self.transcript, self.tenancy.clocks)
+        self._evidence = Evidence(self._plan, trial.series, self._instances, self.transcript, self.tenancy.clocks)
+        self._watch = Watch(context, trial.series, self.transcript, self.tenancy.clocks)
         self.load_seconds = 0.0
 
     def steps(self) -> Steps[None]:
         target = self._plan.hosts[self._stack.target]
         boots = 2 * target.guest_or_fail.boot_timeout if self._workload.boots(target) else 0
         loaded: list[str] = []
-        while lacking := (yield from self.tenancy.run(list(self._parts()), self._workload.time_limit + boots)):
+        while lacking := (yield from self._try(self._workload.time_limit + boots)):
             if lacking in loaded:
                 self.transcript.errors.append(f"{lacking}: Its data set vanished right after it was loaded.")
             loaded.append(lacking)
@@ -47,25 +49,42 @@ class Attempt:
             if self.transcript.errors:
                 return
 
+    def result(self) -> Result:
+        """Raises LabError with the cause, if there is none."""
+        result = self._evidence.result()
+        self._watch.add_to(result)
+        return result
+
     def drop_data(self, targets: Iterable[str]) -> Steps[None]:
         parts = [Part(name, call("drop_data", self._cast.data_set_dir(name))) for name in targets]
         yield from self.tenancy.run(parts, self._workload.time_limit)
 
+    def _try(self, time_limit: float) -> Steps[str | None]:
+        with self._watch.metering():
+            return (yield from self.tenancy.run(list(self._parts()), time_limit, self._watch.waits))
+
     def _parts(self) -> Iterator[Part]:
-        hosts = [self._plan.hosts[name] for name in self._targets]
         for name in self._targets if self._workload.data else ():
             yield Part(name, call("require_data", self._cast.data_set_dir(name)))
-        for name in dict.fromkeys([*(host.lease_host for host in hosts), *self._targets]):
-            if self._workload.drop_caches:
-                yield Part(name, "drop_caches" if self._context.drops_caches else "sync")
-        if self._workload.boots(hosts[0]):
-            yield from choreography.timing_boot(
-                self._instances[0].measure, self._plan.hosts[hosts[0].lease_host], hosts[0]
-            )
-        elif self._workload.times_start:
-            yield from choreography.timing_start(self._instances, self.tenancy.clocks)
-        else:
-            yield from choreography.measuring(self._instances, self.tenancy.clocks)
+        beneath = list(dict.fromkeys(self._plan.hosts[name].lease_host for name in self._targets))
+        work = [*self._emptying(name for name in self._targets if name not in beneath), *self._work()]
+        yield from self._emptying(beneath)
+        yield from self._watch.opening(work[0].host)
+        yield from work
+        yield from self._watch.closing(work[-1].host)
+
+    def _emptying(self, hosts: Iterable[str]) -> list[Part]:
+        if not self._workload.drop_caches:
+            return []
+        return [Part(name, "drop_caches" if self._context.drops_caches else "sync") for name in hosts]
+
+    def _work(self) -> Iterator[Part]:
+        target, clocks = self._plan.hosts[self._targets[0]], self.tenancy.clocks
+        if self._workload.boots(target):
+            return choreography.timing_boot(self._instances[0].measure, self._plan.hosts[target.lease_host], target)
+        if self._workload.times_start:
+            return choreography.timing_start(self._instances, clocks)
+        return choreography.measuring(self._instances, clocks)
 
     def _load(self, target: str, data: DataSet) -> Steps[None]:
         """Where an error stands already, this only gives up the leases."""

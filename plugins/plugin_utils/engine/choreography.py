@@ -96,12 +96,10 @@ def _barrier(sides: Sequence[Side], clocks: Clocks) -> Iterator[Part]:
     hosts = _hosts(sides)
 
     def release(host: str) -> str:
-        return call("release", clocks.start_on(host) if len(hosts) > 1 else 0, *(side.name for side in hosts[host]))
+        start = clocks.start_on(host, hosts) if len(hosts) > 1 else 0
+        return call("release", start, *(side.name for side in hosts[host]))
 
-    for host, own in hosts.items():
-        yield from [Part(host, "say_clock clock.first")] * (len(hosts) > 1)
-        yield from _await_waiting(own)
-        yield from [Part(host, "say_clock clock.last")] * (len(hosts) > 1)
+    yield from _await_waiting(sides)
     yield from (Part(host, partial(release, host)) for host in hosts)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -20,13 +21,21 @@ class Context:
     manifest: dict[str, Any]
     lease_wait: float
     show: Callable[[str], None]
+    # A host's variable, as text. The meters' credentials come this way.
+    variable: Callable[[str, str], str] = lambda host, name: ""
+    # By machine, how many trials in a row found it busy.
+    busy_streaks: Counter[str] = field(default_factory=Counter)
     # By target and data set, why loading it failed so far.
     load_failures: dict[tuple[str, str], list[str]] = field(default_factory=dict)
 
     @cached_property
+    def whole_plan(self) -> Plan:
+        return Plan.from_json(self.manifest["plan"])
+
+    @cached_property
     def plan(self) -> Plan:
         """What runs in the machines' present stages."""
-        return Plan.from_json(self.manifest["plan"]).during(self.manifest.get("stages", {}))
+        return self.whole_plan.during(self.manifest.get("stages", {}))
 
     def environment(self, host: str) -> dict[str, Any]:
         environment: dict[str, Any] = self.manifest["environments"][self.plan.hosts[host].environment_key]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from .. import totals
 from ..errors import LabError
@@ -21,6 +21,13 @@ LEAST_OVERLAP_PCT = 90
 _CAUSES_LISTED = 5
 
 
+class Edge(NamedTuple):
+    """When measuring began or ended, by the clock of the host on which it did."""
+
+    host: str
+    seconds: float
+
+
 @dataclass
 class Result:
     metrics: list[Metric] = field(default_factory=list)
@@ -30,6 +37,9 @@ class Result:
     phases: dict[str, float] = field(default_factory=dict)
     # Where there are several.
     instances: list[dict[str, Any]] = field(default_factory=list)
+    edges: list[tuple[Edge, Edge]] = field(default_factory=list)
+    # By the host beneath each machine, what the monitor noted.
+    monitor: dict[str, dict[str, Any]] = field(default_factory=dict)
 
 
 class Evidence:
@@ -51,6 +61,7 @@ class Evidence:
         observed = {side.name: side.runtime.verify(seen[side.name], self._transcript.facts) for side in self._sides}
         each = [self._metrics(instance) for instance in self._instances]
         result = Result(each[0], observed, [*self._flags(seen)], self._phases())
+        result.edges = [self._edges(instance) for instance in self._instances]
         if len(each) > 1:
             self._add_instances(result, each)
         return result
@@ -78,6 +89,8 @@ class Evidence:
 
     def _metrics(self, instance: Instance) -> list[Metric]:
         workload, where = self._workload, f"Instance {instance.number}: " * (len(self._instances) > 1)
+        if not workload.parser:
+            return []
         try:
             path = self._transcript.path(f"{instance.measure.name}.out")
             metrics = parse_file(workload.parser, path, workload.parser_options)
@@ -95,9 +108,10 @@ class Evidence:
         return [metric for metric in metrics if not _is_cause(metric["metric"])]
 
     def _add_instances(self, result: Result, each: list[list[Metric]]) -> None:
-        spans = [self._span(instance) for instance in self._instances]
+        spans = [(self._clocks.common(*began), self._clocks.common(*ended)) for began, ended in result.edges]
         overlap, first = totals.overlap_pct(spans), min(began for began, _ in spans)
-        result.metrics = [*totals.combine(each, self._workload.headline), context("overlap_pct", overlap, "%")]
+        combined = totals.combine(each, self._workload.headline) if self._workload.parser else []
+        result.metrics = [*combined, context("overlap_pct", overlap, "%")]
         result.instances = [
             {"target": target, "began": round(began - first, 3), "ended": round(ended - first, 3), "metrics": metrics}
             for target, (began, ended), metrics in zip(self._series.fields.instance_targets, spans, each, strict=True)
@@ -111,13 +125,10 @@ class Evidence:
             subject = f"{self._series.workload} on {self._series.stack}"
             result.flags.append(Flag(flag="little_overlap", subject=subject, detail=detail))
 
-    def _span(self, instance: Instance) -> tuple[float, float]:
+    def _edges(self, instance: Instance) -> tuple[Edge, Edge]:
         starter = instance.server if self._workload.times_start and instance.server else instance.measure
-        began, ended = (
-            self._transcript.marks(starter.name)["began"],
-            self._transcript.marks(instance.measure.name)["ended"],
-        )
-        return self._clocks.common(starter.host, began), self._clocks.common(instance.measure.host, ended)
+        began = Edge(starter.host, self._transcript.marks(starter.name)["began"])
+        return began, Edge(instance.measure.host, self._transcript.marks(instance.measure.name)["ended"])
 
     def _phases(self) -> dict[str, float]:
         marks = [self._transcript.marks(instance.measure.name) for instance in self._instances]

@@ -116,7 +116,7 @@ class MachineEngine:
             attempt = yield from self._attempt(trial)
             loading += attempt.load_seconds
             try:
-                result = attempt.evidence.result()
+                result = attempt.result()
             except Exception as error:
                 # A parser's own bug must cost one trial and not the night. The raw output is kept.
                 errors.append(str(error) if isinstance(error, LabError) else f"Cannot read the result: {error!r}")
@@ -146,6 +146,7 @@ class MachineEngine:
             raw=f"raw/{trial.id}",
             phases=({"load": round(loading, 3)} if loading else {}) | found.phases,
             instances=found.instances,
+            monitor=found.monitor,
         )
 
     def _attempt(self, trial: Trial) -> Steps[Attempt]:

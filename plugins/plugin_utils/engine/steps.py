@@ -58,5 +58,6 @@ def make_step(host: Host, toolbox: str, parts: Sequence[Part], variables: Mappin
     given = {"busybox": busybox_path(host, toolbox), "lease_dir": host.lease_dir, "failed": "", **variables}
     given["supervisor"] = library("sweep") + library("supervisor")
     calls = ["count_swapping swap.before", *(part.text for part in parts), "count_swapping swap.after"]
-    text = compose(("lease", "sweep", "process", "machine", "data_sets"), given, calls)
+    libraries = ("lease", "sweep", "process", "machine", "data_sets", "watch")
+    text = compose(libraries, given, ["say_clock clock.first", *calls, "say_clock clock.last"])
     return Step(host.name, Script(text, timeout, toolbox_shell(host, toolbox)))

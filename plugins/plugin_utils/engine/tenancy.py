@@ -37,12 +37,17 @@ class Tenancy:
         self._queue = Queue(context.lease_wait, context.show)
         self._guests = GuestArrangement(context, hosts)
         self._deadline = math.inf
+        self._waits = 0
         self.clocks = Clocks()
         self.host_held_by_another: str | None = None
 
-    def run(self, work: Sequence[Part], time_limit: float) -> Steps[str | None]:
-        """Stops early, and returns its name, if a host lacks the data set. The leases then stay ours."""
-        transcript = self._transcript
+    def run(self, work: Sequence[Part], time_limit: float, waits: int = 0) -> Steps[str | None]:
+        """Stops early, and returns its name, if a host lacks the data set. The leases then stay ours.
+
+        waits are the seconds that the work may spend waiting, beyond its time limit.
+        """
+        transcript, self._waits = self._transcript, waits
+        self.clocks.forget()
         groups, position = by_host(self._around(work, time_limit)), 0
         while position < len(groups):
             parts = [part for part in groups[position] if part.is_cleanup or not transcript.errors]
@@ -66,7 +71,7 @@ class Tenancy:
 
     def _around(self, work: Sequence[Part], time_limit: float) -> Iterator[Part]:
         # Long enough for every step to use all of its grace.
-        lease_seconds = round(time_limit) + GRACE_SECONDS * 2 + self._guests.seconds
+        lease_seconds = round(time_limit) + GRACE_SECONDS * 2 + self._guests.seconds + self._waits
         for host in self._lease_hosts:
             yield Part(host, call("take_lease", lease_seconds, self._queue.abandoned[host]))
             yield Part(host, "reap")
@@ -97,7 +102,7 @@ class Tenancy:
         seconds_left = max(1, math.ceil(self._deadline - time.monotonic()))
         owner = self._context.owner(host.machine, self._name)
         variables = {"attempt": self._name, "owner": owner, "seconds_left": seconds_left}
-        timeout = seconds_left + GRACE_SECONDS + self._guests.seconds * bool(host.hypervisor)
+        timeout = seconds_left + GRACE_SECONDS + self._waits + self._guests.seconds * bool(host.hypervisor)
         if appliance := appliance_for(host):
             return appliance.step(parts, variables, timeout)
         # Every toolbox has the same BusyBox.
@@ -120,5 +125,6 @@ class Tenancy:
             yield from self._guests.await_started(reply)
         except LabError as error:
             self._transcript.errors.append(str(error))
-        # Waking a guest costs the trial none of its time.
-        self._deadline += time.monotonic() - started + float(reply.facts.get("waited", 0))
+        # Waking a guest, and waiting for a quiet machine, cost the trial none of its time.
+        waited = sum(float(seconds) for fact, seconds in reply.facts.items() if fact.partition(".")[0] == "waited")
+        self._deadline += time.monotonic() - started + waited

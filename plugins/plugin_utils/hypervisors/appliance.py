@@ -10,6 +10,10 @@ shell/libvirt_care.sh. After an error only clean-up calls run, and after the fac
     take_checkpoint DOMAIN CONTENTS, restore_checkpoint DOMAIN PREALLOCATION, remove_guest DOMAIN
     survey DOMAIN...: the file `survey`, JSON with the fields of Survey
     describe_host: the file `host`, JSON with the keys in DESCRIBED
+
+One that has a sampler also has these of shell/watch.sh and shell/process.sh, and says clock.first and clock.last:
+
+    start_sampler SIDE SECONDS INTERVAL, await_quiet SIDE SYSTEM SECONDS MOST-LOAD MOST-STEAL, collect SIDE
 """
 
 from __future__ import annotations
@@ -18,7 +22,7 @@ import json
 import shlex
 from abc import abstractmethod
 from collections.abc import Collection, Iterable, Mapping
-from typing import Any
+from typing import Any, ClassVar
 
 from ..engine.steps import Part, Step, Steps
 from ..errors import LabError
@@ -32,6 +36,8 @@ _LINUX_ONLY = ("reap", "sync", "drop_caches", "count_swapping")
 
 
 class Appliance(Provider):
+    has_sampler: ClassVar[bool] = False
+
     @abstractmethod
     def script(self, request: dict[str, Any], timeout: float) -> Script:
         """What runs a request. It adds the variables that its dispatcher needs beside `owner`."""

@@ -26,6 +26,7 @@ WINDOWS_MEMORY = 2 << 30
 
 class HyperV(Appliance):
     name = "hyperv"
+    has_sampler = True
 
     def script(self, request: dict[str, Any], timeout: float) -> Script:
         return _script(self.host.hypervisor_or_fail, request, timeout)

@@ -10,7 +10,8 @@ from decimal import Decimal
 from functools import cache
 from typing import Any, get_args
 
-from ..errors import suggestion
+from ..errors import LabError, suggestion
+from ..json_path import follow, read_path
 from .metric import Better, Metric, ParseError, higher, lower
 from .quantities import is_number, number
 from .reading import ending, find_one
@@ -18,7 +19,6 @@ from .reading import ending, find_one
 OPTIONS = ("metrics", "headline")
 TIME = "time"
 _KEYS = ("json", "pattern", "unit", "better", "scale")
-_PATH_STEP = r"\.([^.\[\]]+)|\[(-?[0-9]+)\]|\[\"([^\"]*)\"\]"
 # What the engine adds for several instances.
 _TAKEN = re.compile(rf"{TIME}|fairness|overlap_pct|instance_[0-9]+_.*")
 
@@ -87,9 +87,10 @@ def _rule(name: str, given: object) -> _Rule:
         raise refusal(f"the pattern is no regular expression: {error}.") from None
     if pattern and pattern.groups != 1:
         raise refusal(f"the pattern needs one group in parentheses, around the number, and has {pattern.groups}.")
-    path = None if pattern else re.sub(r"^(?![.\[]|$)", ".", given["json"].removeprefix("$"))
-    if path and not re.fullmatch(f"(?:{_PATH_STEP})*", path):
-        raise refusal(f"'{given['json']}' is no path such as results[0].rate.")
+    try:
+        path = None if pattern else read_path(given["json"])
+    except LabError as error:
+        raise refusal(str(error)) from None
     return _Rule(name, given["unit"].strip(), given["better"], Decimal(scale), pattern, path)
 
 
@@ -119,14 +120,7 @@ def _document(output: str) -> Any:
 
 
 def _follow(rule: _Rule, document: Any) -> str:
-    value = document
-    for step in re.finditer(_PATH_STEP, rule.path or ""):
-        key = step[1] or step[3]
-        if step[2] and isinstance(value, list) and -len(value) <= int(step[2]) < len(value):
-            value = value[int(step[2])]
-        elif not step[2] and isinstance(value, dict) and key in value:
-            value = value[key]
-        else:
-            hint = suggestion(key, value) if isinstance(value, dict) else ""
-            raise ParseError(f"the JSON has no {step.string[: step.end()].lstrip('.')} for {rule.name}. {hint}".strip())
-    return str(value)[:80]
+    try:
+        return str(follow(rule.path or "", document, rule.name))[:80]
+    except LabError as error:
+        raise ParseError(str(error)) from None

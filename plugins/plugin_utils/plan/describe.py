@@ -9,7 +9,7 @@ from typing import Any
 from .. import names
 from ..quantities import approximate_duration, approximate_size
 from .kinds import KINDS
-from .model import LINUX, LINUX_AFTER, Host, Plan, Series
+from .model import LINUX, LINUX_AFTER, Host, Monitor, Plan, Series
 from .needs import DaemonNeeds, HostNeeds, estimated_run_seconds, needs_by_host
 
 WIDTH = 100
@@ -37,6 +37,7 @@ def describe(plan: Plan) -> str:
         room = "holds guests" if host.is_appliance else f"needs about {memory}{disk}"
         lines += ["", f"Host {name}, on machine {host.machine}, {room}."]
         lines += _bullets([*_guest_changes(host), *_changes(host, needs), *_hypervisor_changes(plan, host)])
+        lines += _bullets(_meters(plan.monitors[name]) if name in plan.monitors else ())
     has_guests = any(host.guest for host in plan.hosts.values())
     lines += ["", "The controller:", *_bullets([*[_GUEST_FILES] * has_guests, *_CONTROLLER_CHANGES])]
     lines += ["", "`teardown` removes all of this except packages, the controller's cache and the results."]
@@ -145,6 +146,15 @@ def _hypervisor_changes(plan: Plan, host: Host) -> Iterator[str]:
         yield from KINDS[kind].changes(host.under(kind))
     if kinds:
         yield "Pauses the lab's guests that a trial does not use, or saves them to disk where memory is short."
+
+
+def _meters(monitor: Monitor) -> Iterator[str]:
+    if monitor.bmc == "host":
+        yield "Installs ipmitool if it is missing, and asks its own BMC for the power."
+    if monitor.bmc == "network":
+        yield "Has its BMC asked for the power, by the controller."
+    if monitor.meter:
+        yield f"Has its wall meter read by the controller, through a {monitor.meter.replace('url', 'URL')}."
 
 
 def _docker_objects(daemon: DaemonNeeds) -> Iterator[str]:

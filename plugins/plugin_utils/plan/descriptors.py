@@ -8,6 +8,7 @@ import re
 from dataclasses import dataclass, field
 
 from ..errors import LabError
+from ..monitor.metrics import is_monitored
 from ..parsers import TOOLS, check_options
 from ..user_files import pack, user_path
 from .benchmarks import Benchmark, Value
@@ -44,9 +45,12 @@ class DescriptorReader:
 
         seconds, files = described("seconds", 1).number(0, _MOST_SECONDS), self._files(benchmark, parameters, entry)
         image = described("image").text() if described("image").value else None
-        parser, options = described("parser").word(TOOLS, "parser"), described("parser_options", {}).mapping()
+        headline, options = described("headline").text(), described("parser_options", {}).mapping()
+        is_silent = described("parser").value is None and is_monitored(headline)
+        parser = None if is_silent else described("parser").word(TOOLS, "parser")
         try:
-            check_options(parser, options)
+            if parser:
+                check_options(parser, options)
         except LabError as error:
             entry.refuse(str(error))
         server_on, times_start = choice("server_on", "target", "peer"), choice("times_start", "stack", "guest")
@@ -59,7 +63,7 @@ class DescriptorReader:
             name=name,
             benchmark=benchmark.name,
             suite=described("suite").word(SUITES, "suite"),
-            headline=described("headline").text(),
+            headline=headline,
             parameters=parameters,
             toolbox=toolbox,
             parser=parser,
@@ -76,6 +80,9 @@ class DescriptorReader:
             files=files,
             image=image,
             times_start=times_start,
+            work=choice("work", "timed", "fixed", "none") or "timed",
+            operations=described("operations").text() if described("operations").value else "",
+            warm_up=described("warm_up", 0).number(0, _MOST_SECONDS),
         )
 
     def _limit(self, seconds: float) -> int:

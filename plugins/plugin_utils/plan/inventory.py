@@ -15,7 +15,8 @@ from ..errors import LabError, suggestion
 from .guests import with_guests
 from .host_variables import HostVariables, read_address, read_interface
 from .kinds import KINDS
-from .model import APPLIANCES, AUTO, LOCAL, Host, Hypervisor, guests_on
+from .model import APPLIANCES, AUTO, LOCAL, Host, Hypervisor, Monitor, guests_on
+from .monitors import read_monitor
 from .place import Given
 from .stages import with_stages
 from .tuning import read_tuning
@@ -62,6 +63,9 @@ class Inventory:
 
     def may_reboot(self, name: str) -> bool:
         return self._own[name].optional("layercost_allow_reboot", Given.boolean) or False
+
+    def monitor(self, name: str) -> Monitor:
+        return read_monitor(self._own[name], self.hosts[name])
 
     def has_disk_size(self, name: str) -> bool:
         return self._own[name].has("guest_disk_size")

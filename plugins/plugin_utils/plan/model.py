@@ -76,6 +76,21 @@ class Guest:
 
 
 @dataclass(frozen=True)
+class Monitor:
+    """How a machine is watched. It goes into run.json, so it has only the kinds of meter, and not their addresses."""
+
+    interval: float
+    meter_interval: float
+    quiet_wait: int
+    quiet_cpus: float
+    quiet_steal_pct: float
+    sysfs: str
+    # "host" or "network"; and "command" or "url".
+    bmc: str | None
+    meter: str | None
+
+
+@dataclass(frozen=True)
 class Host:
     name: str
     machine: str
@@ -233,7 +248,8 @@ class Workload:
     headline: str
     parameters: dict[str, Any]
     toolbox: str
-    parser: str
+    # None where the monitor has all the metrics.
+    parser: str | None
     axes: list[str]
     # Which side runs the server: "target", "peer", or None where there is none.
     server_on: str | None
@@ -251,10 +267,20 @@ class Workload:
     image: str | None = None
     # What it times the start of: "stack", or "guest", which is the stack where there is no guest.
     times_start: str | None = None
+    # "timed" if it does what it can in a time, "fixed" if it always does the same, or "none".
+    work: str = "timed"
+    # Its metric that counts operations, or has their rate.
+    operations: str = ""
+    # The part of `seconds` that comes before the measured window.
+    warm_up: float = 0
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Workload:
         return replace(cls(**stored), data=DataSet(**stored["data"]) if stored.get("data") else None)
+
+    def labels_among(self, labels: Iterable[str]) -> list[str]:
+        """Its name starts with its entry's `name`, or else with its benchmark's."""
+        return [label for label in labels if f"{self.name} ".startswith(f"{label} ")]
 
     def boots(self, target: Host) -> bool:
         return self.times_start == "guest" and target.is_guest
@@ -303,6 +329,8 @@ class Plan:
     # Whether each machine is reset between its workloads.
     reset: bool = False
     max_failed_pct: float = 1
+    # By the host beneath each machine; empty if the experiment turns the monitor off.
+    monitors: dict[str, Monitor] = field(default_factory=dict)
 
     @property
     def trial_count(self) -> int:
@@ -318,6 +346,15 @@ class Plan:
 
     def workload(self, series: Series) -> Workload:
         return self._workloads_by_name[series.workload]
+
+    def is_equal_work(self, workload: Workload) -> bool:
+        """Whether each of its stacks does what its baseline does. More instances do more."""
+        return workload.work == "none" or (workload.work == "fixed" and workload.name not in self._across_instances)
+
+    @cached_property
+    def _across_instances(self) -> set[str]:
+        counts = {(series.workload, series.stack): series.fields.instances for series in self.series}
+        return {one.workload for one in self.series if counts[one.workload, one.baseline] != one.fields.instances}
 
     def hosts_of(self, series: Series) -> list[Host]:
         """Every host that a trial runs a step on, the target first."""
@@ -371,6 +408,7 @@ class Plan:
             "workloads": [Workload.from_json(workload) for workload in stored["workloads"]],
             "series": [Series(**series | {"fields": Stack.from_json(series["fields"])}) for series in stored["series"]],
             "hosts": {name: Host.from_json(host) for name, host in stored["hosts"].items()},
+            "monitors": {name: Monitor(**monitor) for name, monitor in stored.get("monitors", {}).items()},
         }
         return cls(**{key: value for key, value in stored.items() if key != "trial_count"} | parts)
 

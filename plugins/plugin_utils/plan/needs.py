@@ -14,6 +14,7 @@ T = TypeVar("T")
 CONTAINER_START_SECONDS = 0.5
 SERVER_START_SECONDS = 0.2
 ENGINE_SECONDS = 0.05
+QUIET_CHECK_SECONDS = 0.1
 # Pausing a guest takes no time. One with all of the host's memory is restored from disk, and saved again.
 GUEST_SWITCH_SECONDS = 15
 COPY_BYTES_PER_SECOND = 300e6
@@ -138,7 +139,8 @@ def estimated_seconds(plan: Plan, series: Series) -> float:
     guest = plan.hosts[series.fields.target].guest
     switch = GUEST_SWITCH_SECONDS if guest and guest.memory is None else 0
     copies = series.fields.instances * workload.data.size / COPY_BYTES_PER_SECOND if workload.data else 0
-    return workload.seconds + container + server + switch + copies + ENGINE_SECONDS
+    check = QUIET_CHECK_SECONDS * bool(plan.monitors)
+    return workload.seconds + container + server + switch + copies + ENGINE_SECONDS + check
 
 
 def estimated_run_seconds(plan: Plan) -> float:

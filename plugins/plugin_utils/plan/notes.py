@@ -42,10 +42,10 @@ def _unused_clients(series: Iterable[Series], inventory: Inventory) -> Iterator[
             )
 
 
-def _idle_entries(requests: Iterable[Request], workloads: Iterable[Workload]) -> Iterator[str]:
-    suites = {workload.suite for workload in workloads}
-    for place in dict.fromkeys(request.entry.place for request in requests if suites.isdisjoint(request.suites)):
-        yield f"{place} runs nothing: no workload is in its suites."
+def _idle_entries(requests: Iterable[Request], workloads: Sequence[Workload]) -> Iterator[str]:
+    for place, request in {request.entry.place: request for request in requests}.items():
+        if not any(map(request.runs, workloads)):
+            yield f"{place} runs nothing: no workload{' of those names' * bool(request.workloads)} is in its suites."
 
 
 def _short_time_limits(workloads: Iterable[Workload]) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from .baselines import Baselines, read_baseline
@@ -10,7 +10,7 @@ from .benchmarks import Benchmark
 from .descriptors import DescriptorReader
 from .guest_disks import with_room_for_data
 from .inventory import Inventory
-from .model import Host, Plan, Series, Stack, Workload
+from .model import Host, Monitor, Plan, Series, Stack, Workload
 from .notes import notes
 from .place import Given
 from .possibility import check_fit, check_stack
@@ -27,6 +27,7 @@ KEYS_WITH_DEFAULTS: dict[str, Any] = {
     "time_limit": None,
     "reset": False,
     "max_failed_pct": 1,
+    "monitor": True,
     "smoke": {},
 }
 SMOKE_ROUNDS = 5
@@ -52,12 +53,15 @@ def make_plan(
     requests, left_out = read_stacks(fields["stacks"], inventory, smoke_instances if is_smoke else MOST_INSTANCES)
     may_be_emulated = any(inventory.may_emulate(name) for request in requests for name in request.stack.targets)
     descriptors = DescriptorReader(time_limit, may_be_emulated, max(request.stack.instances for request in requests))
-    workloads = WorkloadReader(benchmarks, variables or {}, is_smoke, descriptors).read(fields["workloads"])
+    labels = {label.text(): label for request in requests for label in request.workloads}
+    workloads = WorkloadReader(benchmarks, variables or {}, is_smoke, descriptors).read(fields["workloads"], labels)
+    _check_labels(labels, [workload for workload, _ in workloads])
+    shapes = {workload.name: _shape(workload, labels) for workload, _ in workloads}
     examples: dict[Shape, tuple[Workload, Given]] = {}
     for workload, entry in workloads:
-        examples.setdefault(_shape(workload), (workload, entry))
+        examples.setdefault(shapes[workload.name], (workload, entry))
     tables = {shape: _stacks_of(*example, requests, inventory) for shape, example in examples.items()}
-    count = sum(len(tables[_shape(workload)]) for workload, _ in workloads)
+    count = sum(len(tables[shapes[workload.name]]) for workload, _ in workloads)
     experiment.check_combinations(count, "pairs of a workload and a stack")
     if count * rounds > MOST_TRIALS:
         fields["rounds"].refuse(f"that makes {count * rounds:,} trials, and a plan holds at most {MOST_TRIALS:,}.")
@@ -75,12 +79,12 @@ def make_plan(
             check_stack(hosts, inventory, workload, stack, askers[0].entry)
             pairs[shape].append((stack, baselines.choose(stack, askers, fields.get("baseline")).name))
     for workload, _ in workloads:
-        for stack, askers in tables[_shape(workload)].items():
+        for stack, askers in tables[shapes[workload.name]].items():
             check_fit(hosts, inventory, workload, stack, askers[0].entry)
     series = [
         Series(workload.name, stack.name, baseline, hosts[stack.target].machine, hosts[stack.target].stage, stack)
         for workload, _ in workloads
-        for stack, baseline in pairs[_shape(workload)]
+        for stack, baseline in pairs[shapes[workload.name]]
     ]
     check_clients(series, hosts)
 
@@ -101,6 +105,7 @@ def make_plan(
         notes=[*left_out, *notes(requests, [workload for workload, _ in workloads], series, hosts, inventory)],
         reset=fields["reset"].boolean(),
         max_failed_pct=fields["max_failed_pct"].number(0, 100),
+        monitors=_monitors(fields["monitor"], hosts, inventory, [workload for workload, _ in workloads]),
     )
     return with_room_for_data(plan, inventory)
 
@@ -125,8 +130,25 @@ def _read_smoke(given: Given) -> tuple[int, int]:
     return ceilings["rounds"], ceilings["instances"]
 
 
-def _shape(workload: Workload) -> Shape:
-    return workload.suite, workload.server_on, workload.times_start, *idle_fields(workload)
+def _monitors(
+    given: Given, hosts: Mapping[str, Host], inventory: Inventory, workloads: list[Workload]
+) -> dict[str, Monitor]:
+    if given.boolean():
+        return {name: inventory.monitor(name) for name, host in hosts.items() if host.lease_host == name}
+    for workload in (workload for workload in workloads if not workload.parser):
+        given.refuse(f"'{workload.name}' has no metrics but the monitor's.")
+    return {}
+
+
+def _shape(workload: Workload, labels: Collection[str]) -> Shape:
+    chosen = workload.labels_among(labels)
+    return workload.suite, workload.server_on, workload.times_start, *idle_fields(workload), None, *chosen
+
+
+def _check_labels(labels: Mapping[str, Given], workloads: list[Workload]) -> None:
+    used = {text for workload in workloads for text in workload.labels_among(labels)}
+    for text in (text for text in labels if text not in used):
+        labels[text].word(dict.fromkeys(workload.name.partition(" ")[0] for workload in workloads), "workload")
 
 
 def _stacks_of(
@@ -135,13 +157,14 @@ def _stacks_of(
     """Each stack that runs the workload, with every request that it answers."""
     stacks: dict[Stack, list[Request]] = {}
     names: dict[str, Stack] = {}
-    for request in (request for request in requests if workload.suite in request.suites):
+    for request in (request for request in requests if request.runs(workload)):
         stack = request.for_workload(workload, inventory)
         stacks.setdefault(stack, []).append(request)
         if names.setdefault(stack.name, stack) != stack:
             request.entry.refuse(f"two different stacks would be called {stack.name}. Rename a host.")
     if not stacks:
-        entry.refuse(f"no stack runs '{workload.name}': none has its suite, {workload.suite}.")
+        named = ", and takes a workload of its name" * any(request.workloads for request in requests)
+        entry.refuse(f"no stack runs '{workload.name}': none has its suite, {workload.suite}{named}.")
     return stacks
 
 

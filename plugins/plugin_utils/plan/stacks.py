@@ -47,6 +47,12 @@ class Request:
     suites: tuple[str, ...]
     baseline: Given | None
     entry: Given
+    # The names of the only workloads that it runs.
+    workloads: tuple[Given, ...] = ()
+
+    def runs(self, workload: Workload) -> bool:
+        is_chosen = not self.workloads or workload.labels_among(label.text() for label in self.workloads)
+        return bool(is_chosen) and workload.suite in self.suites
 
     def for_workload(self, workload: Workload, inventory: Inventory) -> Stack:
         if workload.boots(inventory.hosts[self.stack.target]):
@@ -72,17 +78,18 @@ def read_stacks(entries: Given, inventory: Inventory, most_instances: int) -> tu
     for entry in entries.each():
         _refuse_misplaced(entry.fields())
         required = ("runtime",) if "spread" in entry.fields() else ("target", "runtime")
-        fields = entry.fields((*FIELD_KEYS, "spread", "suites", "baseline"), required)
+        fields = entry.fields((*FIELD_KEYS, "spread", "suites", "workloads", "baseline"), required)
         suites = (
             tuple(suite.word(SUITES, "suite") for suite in fields["suites"].each()) if "suites" in fields else SUITES
         )
+        chosen = tuple(fields["workloads"].each()) if "workloads" in fields else ()
         axes = _read_axes(fields, inventory)
         if "spread" in fields:
             axes.insert(0, [one for item in fields["spread"].each() for one in read_spread(item, inventory, left_out)])
         entry.check_combinations(len(requests) + math.prod(len(choices) for choices in axes), "stacks")
         for stack in _multiply(axes, inventory, entry, left_out):
             shrunk = replace(stack, instances=most_instances) if stack.instances > most_instances else stack
-            requests.append(Request(shrunk, suites, fields.get("baseline"), entry))
+            requests.append(Request(shrunk, suites, fields.get("baseline"), entry, chosen))
     if not requests:
         entries.refuse(f"no stack is left. {' '.join(left_out)}")
     return requests, list(dict.fromkeys(left_out))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -22,12 +22,13 @@ class WorkloadReader:
     is_smoke: bool
     descriptors: DescriptorReader
 
-    def read(self, entries: Given) -> list[tuple[Workload, Given]]:
-        """Each distinct workload, with the entry that first asked for it."""
+    def read(self, entries: Given, labels: Collection[str] = ()) -> list[tuple[Workload, Given]]:
+        """Each distinct workload, with the entry that first asked for it. Labels can tell equal ones apart."""
         found: dict[str, tuple[Workload, Given]] = {}
         for entry, benchmark, choices in self._read_entries(entries):
             for workload in self._multiply(entry, benchmark, choices):
-                found.setdefault(repr((workload.benchmark, workload.parameters)), (workload, entry))
+                key = (workload.benchmark, workload.parameters, workload.labels_among(labels))
+                found.setdefault(repr(key), (workload, entry))
         names: dict[str, Workload] = {}
         for workload, entry in found.values():
             if names.setdefault(workload.name, workload) is not workload:

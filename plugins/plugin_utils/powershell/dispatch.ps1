@@ -16,6 +16,9 @@ $Calls = @{
     remove_guest       = 'Remove-Guest'
     survey             = 'Send-Survey'
     describe_host      = 'Send-HostDescription'
+    start_sampler      = 'Start-Sampler'
+    await_quiet        = 'Wait-Quiet'
+    collect            = 'Send-Samples'
     # The roles' tasks.
     look_at_host       = 'Show-Host'
     provide_host       = 'Initialize-Host'
@@ -34,6 +37,7 @@ function Invoke-Request([string] $Encoded) {
     $Given = $request.variables
     $Reply = New-Reply
     $hasFailed = $false
+    Send-Fact 'clock.first' (Get-Time)
     foreach ($call in $request.calls) {
         if ($Reply.IsBusy -or ($hasFailed -and -not $call.is_cleanup)) { continue }
         try {
@@ -46,6 +50,7 @@ function Invoke-Request([string] $Encoded) {
             $hasFailed = $true
         }
     }
+    Send-Fact 'clock.last' (Get-Time)
     $Reply.Lines
     '@done'
 }

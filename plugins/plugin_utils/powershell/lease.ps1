@@ -91,6 +91,9 @@ function Revoke-Lease {
 
 function Remove-FreeLease {
     $claim = ("$(Read-Text (Get-LeasePath))" -split "`n")[0]
-    if (-not (Test-Anothers $claim (Get-BootId) '')) { Remove-Path (Get-LeasePath) }
+    if (-not (Test-Anothers $claim (Get-BootId) '')) {
+        Remove-Path (Get-LeasePath)
+        Remove-Samplers
+    }
     Remove-EmptyDirectory (Get-StateDirectory)
 }

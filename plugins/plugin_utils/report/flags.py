@@ -26,7 +26,7 @@ _DETAILS = {
 
 
 def derive_flags(results: Results, rows: list[Row], drift: list[Drift]) -> list[Flag]:
-    compared = [row for row in rows if row["better"] != "none"]
+    compared = [row for row in rows if row["better"] != "none" and results.is_own(row["workload"], row["metric"])]
     return [
         *_indicative(results, compared),
         *_weak_comparisons(results, compared),
@@ -111,7 +111,8 @@ def _drifts(results: Results, drift: list[Drift]) -> Iterator[Flag]:
 
 def _outliers(results: Results) -> Iterator[Flag]:
     found: dict[tuple[str, str], list[str]] = {}
-    for stacks in by_metric([sample for sample in results.samples if sample.better != "none"]):
+    own = [one for one in results.samples if one.better != "none" and results.is_own(one.workload, one.metric)]
+    for stacks in by_metric(own):
         for measurements in stacks.values():
             median = measurements.summary.median
             for position in outliers([sample.value for sample in measurements.samples]):

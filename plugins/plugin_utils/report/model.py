@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import TypedDict
 
 from ..journal import Flag
+from ..monitor.metrics import is_monitored
 from ..overhead import Baselines, Row
 from ..samples import Sample
 from .drift import Drift
@@ -22,6 +23,13 @@ class Failure(Trial):
     id: str
     errors: list[str]
     raw: str
+
+
+class Unmeasured(TypedDict):
+    host: str
+    source: str
+    reason: str
+    trials: int
 
 
 class TrialCounts(TypedDict):
@@ -45,6 +53,11 @@ class Results:
     failures: list[Failure] = field(default_factory=list)
     not_run: list[Trial] = field(default_factory=list)
     flags: list[Flag] = field(default_factory=list)
+    not_measured: list[Unmeasured] = field(default_factory=list)
+
+    def is_own(self, workload: str, metric: str) -> bool:
+        """The monitor's metrics come and go with its sources, which says nothing of the benchmark's."""
+        return not is_monitored(metric) or self.headlines.get(workload) == metric
 
 
 @dataclass(frozen=True)

@@ -40,6 +40,7 @@ def _report_json(report: Report) -> str:
             "flags": report.flags,
             "failures": results.failures,
             "not_run": results.not_run,
+            "not_measured": results.not_measured,
         }
     )
 

@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 
 _MULTIPLES = ((1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k"), (1.0, ""))
-_FRACTIONS = ((1.0, ""), (1e-3, "m"), (1e-6, "u"), (1e-9, "n"))
+_FRACTIONS = ((1.0, ""), (1e-3, "m"), (1e-6, "u"), (1e-9, "n"), (1e-12, "p"))
 _PREFIXES = dict.fromkeys(("B/s", "bit/s", "ops/s", "FLOP/s", "B", "Hz"), _MULTIPLES) | dict.fromkeys(
     ("s", "s/op", "J/op"), _FRACTIONS
 )

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
+from ..monitor.metrics import POWER_SOURCES, is_monitored
 from ..overhead import Row
 from ..printable import printable
 from ..totals import FAIRNESS
@@ -14,6 +15,7 @@ from .quantities import readable_percent, readable_quantities
 WIDTH = 100
 _GAP = "  "
 _MARKS = {"inconclusive": "?", "equivalent": "="}
+_ENERGIES = [name for source in POWER_SOURCES for name in (f"host_energy_{source}_per_op", f"host_energy_{source}")]
 
 
 def workload_tables(workload: str, baselines: Mapping[str, str], rows: list[Row], headline: str | None) -> list[str]:
@@ -28,9 +30,17 @@ def workload_tables(workload: str, baselines: Mapping[str, str], rows: list[Row]
     if not metrics:
         return ["", f"{printable(workload)}: {'context only, see report.csv' if rows else 'no samples'}"]
     lines = []
-    for metric in [headline] if headline in metrics else list(metrics):
+    is_led = headline in metrics or bool(headline and is_monitored(headline))
+    for metric in dict.fromkeys(_leading(metrics, headline) if is_led else metrics):
         lines += ["", *_in_full(workload, baselines, metrics.pop(metric))]
     return [*lines, *_in_brief(baselines, metrics), *_instances(rows, headline)]
+
+
+def _leading(metrics: Collection[str], headline: str | None) -> Iterator[str]:
+    """The headline, and the energy by the source that holds most of the machine."""
+    is_idle = headline and is_monitored(headline)
+    for names in ([headline or ""], [f"host_power_{source}" for source in POWER_SOURCES] if is_idle else _ENERGIES):
+        yield from [name for name in names if name in metrics][:1]
 
 
 def _instances(rows: list[Row], headline: str | None) -> Iterator[str]:

@@ -10,7 +10,7 @@ from ..overhead import Row
 from ..plan.model import LINUX
 from ..printable import printable
 from .flags import headline_drifts, series_name, shortened, spell_rounds
-from .model import Failure, Report, Trial
+from .model import Failure, Report, Trial, Unmeasured
 from .outputs import OUTPUTS
 from .quantities import readable_percent
 from .tables import WIDTH, workload_tables
@@ -29,6 +29,7 @@ def terminal_text(report: Report, directory: Path | None) -> str:
         *_tables(report),
         *_section("Drift of the baselines, after the other stages against before them", _drift(report)),
         *_section("What to distrust", _flags(report)),
+        *_section("Not measured", _unmeasured(report.results.not_measured)),
         *_section("Failed trials", _failures(report.results.failures)),
         *_section("Trials that did not run", _not_run(report.results.not_run)),
         "",
@@ -92,6 +93,16 @@ def _flags(report: Report) -> Iterator[str]:
             yield from _wrapped(f"{name}{where}: {detail}", indent=2)
         if len(details) > _DETAILS_PER_FLAG:
             yield from _wrapped(f"{name}: {len(details) - _DETAILS_PER_FLAG} more in report.json.", indent=2)
+
+
+def _unmeasured(missing: list[Unmeasured]) -> Iterator[str]:
+    sources: dict[tuple[str, str, int], list[str]] = {}
+    for one in missing:
+        sources.setdefault((one["host"], one["reason"], one["trials"]), []).append(one["source"])
+    for (host, reason, trials), names in list(sources.items())[:_SERIES_LISTED]:
+        yield from _wrapped(f"{', '.join(names)} on {host}, in {trials} trial{'s' * (trials != 1)}: {reason}", indent=2)
+    if len(sources) > _SERIES_LISTED:
+        yield f"  {len(sources) - _SERIES_LISTED} more in report.json."
 
 
 def _failures(failures: list[Failure]) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,7 +13,7 @@ from ..plan.model import LINUX, LINUX_AFTER
 from ..run_directory import RunDirectory
 from ..samples import validate_samples
 from .flags import series_name, spell_rounds
-from .model import Failure, Results, Trial, TrialCounts
+from .model import Failure, Results, Trial, TrialCounts, Unmeasured
 
 _TrialKey = tuple[str, str, int, str]
 
@@ -52,6 +53,7 @@ def read_trials(run: RunDirectory, manifest: dict[str, Any]) -> Results:
             *_split_rounds(succeeded),
             *_unbracketed(succeeded),
         ],
+        not_measured=_unmeasured(succeeded),
     )
 
 
@@ -97,6 +99,17 @@ def _failure(entry: Entry) -> Failure:
         errors=entry["errors"],
         raw=entry["raw"],
     )
+
+
+def _unmeasured(succeeded: list[Entry]) -> list[Unmeasured]:
+    counts = Counter(
+        (host, source, reason)
+        for entry in succeeded
+        for host, record in entry.get("monitor", {}).items()
+        for reason, sources in record["not_measured"].items()
+        for source in sources
+    )
+    return [Unmeasured(host=key[0], source=key[1], reason=key[2], trials=count) for key, count in counts.items()]
 
 
 def _retried(run: RunDirectory, succeeded: list[Entry]) -> Iterator[Flag]:

@@ -4,6 +4,8 @@ parser: jmeter
 parser_options: {interval: "{{ interval }}"}
 suite: application
 headline: throughput
+operations: throughput
+warm_up: "{{ warm_up }}"
 axes: [storage, network]
 server_on: target
 ports: ["{{ port }}/tcp"]

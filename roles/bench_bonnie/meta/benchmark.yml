@@ -4,6 +4,7 @@ parser_options: {needs: block_write}
 toolbox: system
 suite: disk
 headline: block_write
+work: fixed
 axes: [storage]
 drop_caches: true
 # Four passes at 500 MB/s, with a cost for each call, and six operations on each small file.

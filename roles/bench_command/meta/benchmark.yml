@@ -3,6 +3,8 @@ parser: command
 parser_options: {metrics: "{{ metrics }}", headline: "{{ headline }}"}
 suite: "{{ suite }}"
 headline: "{{ headline }}"
+work: "{{ 'fixed' if headline == 'time' else 'timed' }}"
+operations: "{{ headline }}"
 image: "{{ image }}"
 toolbox: "{{ toolbox }}"
 axes: "{{ ['storage'] * (uses_storage or suite in ['disk', 'database']) + ['network'] * uses_network }}"

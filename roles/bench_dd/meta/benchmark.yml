@@ -3,6 +3,8 @@ parser: dd
 parser_options: {size: "{{ size }}"}
 suite: "{{ test }}"
 headline: throughput
+work: fixed
+operations: bytes
 axes: "{{ ['storage'] if test == 'disk' else [] }}"
 drop_caches: "{{ test == 'disk' }}"
 # At 300 MB/s, and a microsecond for each block.

@@ -3,6 +3,7 @@ parser: fio
 toolbox: system
 suite: disk
 headline: "{{ 'iops' if pattern.startswith('rand') else 'throughput' }}"
+operations: "{{ 'iops' if pattern.startswith('rand') else 'throughput' }}"
 axes: [storage]
 drop_caches: true
 # The files are laid out at 300 MB/s.

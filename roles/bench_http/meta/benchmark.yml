@@ -4,6 +4,9 @@ parser: "{{ tool }}"
 suite: application
 # A fixed number of requests ends with the ramp-up, which then decides the throughput.
 headline: "{{ 'latency_mean' if tool == 'jmeter' and requests > 0 else 'throughput' }}"
+work: "{{ 'fixed' if tool == 'jmeter' and requests > 0 else 'timed' }}"
+operations: "{{ 'samples' if tool == 'jmeter' and requests > 0 else 'throughput' }}"
+warm_up: "{{ warm_up }}"
 axes: [network]
 server_on: target
 ports: ["{{ port }}/tcp"]

@@ -4,6 +4,7 @@ parser_options: {clients: "{{ clients }}"}
 toolbox: system
 suite: network
 headline: throughput
+operations: throughput
 axes: [network]
 server_on: "{{ 'target' if target_is == 'server' else 'peer' }}"
 # A UDP test is controlled over TCP, on the same port.

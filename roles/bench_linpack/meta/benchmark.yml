@@ -2,6 +2,7 @@
 parser: linpack
 suite: "{{ 'cpu' if threads == 1 else 'multicore' }}"
 headline: rate
+operations: rate
 # At 20 GFLOP/s.
 seconds: "{{ [duration, size ** 3 / 3e10] | max + 0.3 }}"
 memory: "{{ 16 * size ** 2 }}"

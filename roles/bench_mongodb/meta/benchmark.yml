@@ -2,6 +2,9 @@
 parser: ycsb
 suite: database
 headline: throughput
+work: "{{ 'fixed' if operations else 'timed' }}"
+operations: "{{ 'operations' if operations else 'throughput' }}"
+warm_up: "{{ warm_up }}"
 toolbox: mongodb
 axes: [storage, network]
 server_on: target

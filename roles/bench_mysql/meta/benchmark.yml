@@ -2,6 +2,8 @@
 parser: sysbench
 suite: database
 headline: throughput
+operations: throughput
+warm_up: "{{ warm_up }}"
 toolbox: database
 axes: [storage, network]
 server_on: target

@@ -2,6 +2,7 @@
 parser: netperf
 suite: network
 headline: "{{ 'throughput' if test.endswith('STREAM') else 'transaction_rate' }}"
+operations: "{{ 'throughput' if test.endswith('STREAM') else 'transaction_rate' }}"
 axes: [network]
 server_on: "{{ 'target' if target_is == 'server' else 'peer' }}"
 ports:

@@ -3,6 +3,7 @@ parser: sqlite
 toolbox: system
 suite: disk
 headline: insert_rate
+work: fixed
 axes: [storage]
 drop_caches: true
 # A commit waits 3 ms for the disk.

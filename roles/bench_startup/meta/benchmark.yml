@@ -2,6 +2,7 @@
 parser: startup
 suite: startup
 headline: time
+work: fixed
 axes: [storage, network]
 server_on: target
 times_start: "{{ 'guest' if boot_guests else 'stack' }}"

@@ -3,6 +3,7 @@ parser: sysbench
 toolbox: system
 suite: "{{ {'cpu': 'cpu' if threads == 1 else 'multicore', 'memory': 'memory', 'fileio': 'disk'}[test] }}"
 headline: throughput
+operations: throughput
 axes: "{{ ['storage'] if test == 'fileio' else [] }}"
 drop_caches: "{{ test == 'fileio' }}"
 # The files are laid out at 300 MB/s.

@@ -22,6 +22,7 @@ HOSTS = {
 GROUPS = {"all": list(HOSTS), "lab_metal": ["lab1"], "lab_guests": ["vm"], "lab_clients": ["gen"]}
 RESULT = b'[{"metric": "value", "value": 5, "unit": "count", "better": "higher"}]'
 SEEN = "@seen kernel 6\n@seen storage data_dir\n@seen nice 0\n@seen policy 0\n@seen allowed_cpus 0-1\n"
+SEEN += "@began 1000.0\n@ended 1010.0\n"
 PARTS = "take_lease|drop_caches|sync|start_server|measure|collect server|release_lease"
 
 
@@ -48,6 +49,7 @@ class Lab:
             "stacks": [{"target": "lab1", "runtime": "native", **(stack or {})}],
             "workloads": [{"benchmark": "script", **(workload or {})}],
             "rounds": 1,
+            "monitor": False,
             **settings,
         }
         self.plan = plan_of(self.experiment)

@@ -16,7 +16,7 @@ def test_one_moment_is_told_to_each_host_by_its_own_clock(monkeypatch):
     hosts.read("b", {"clock.first": "7", "clock.last": "7.5"}, sent=59, received=60)
     monkeypatch.setattr(clocks.time, "monotonic", lambda: 60)
     # Twice the 1.5 s that the two steps lost on their way, and the spare time.
-    assert (hosts.start_on("a"), hosts.start_on("b")) == (1_012_200_000, 10_700_000)
+    assert (hosts.start_on("a", "ab"), hosts.start_on("b", "ab")) == (1_012_200_000, 10_700_000)
     assert hosts.common("a", 1012.2) == pytest.approx(hosts.common("b", 10.7))
 
 

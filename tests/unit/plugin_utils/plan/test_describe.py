@@ -32,7 +32,7 @@ def test_the_whole_text():
         "",
         "Trials: 16, in 2 shuffled rounds of each workload.",
         # Four trials each of 6.4, 12.9, 21.5 and 10.2 s, eight containers, and the engine's 0.8 s.
-        "Time:   about 3 min 29 s, after provisioning.",
+        "Time:   about 3 min 30 s, after provisioning.",
         "",
         "Host lab1, on machine lab1, needs about 6.0 GiB of memory and 1.3 GiB of disk.",
         "  - Installs Docker if it is missing, and starts it if it is stopped. Brings its own Python if need",
@@ -114,4 +114,4 @@ def test_a_guests_host_takes_part_and_other_hosts_do_not():
 @pytest.mark.parametrize(("client", "turns"), [("local", 1), ("loadgen", 2)])
 def test_machines_work_side_by_side_unless_they_share_a_client(client, turns):
     planned = plan(f"{{target: lab_metal, runtime: native, client: {client}}}", "{benchmark: netperf}")
-    assert estimated_run_seconds(planned) == pytest.approx(turns * 10 * 10.25)
+    assert estimated_run_seconds(planned) == pytest.approx(turns * 10 * 10.35)

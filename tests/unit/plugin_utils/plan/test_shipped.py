@@ -49,7 +49,7 @@ def preset(name, lab, scale="full"):
 def test_every_preset_plans_with_nothing_to_note(name, lab, scale):
     planned = preset(name, lab, scale)
     # The remote lab has one guest, of a size that only its owner knows.
-    is_short = lab is REMOTE_LAB and name in ("density", "web")
+    is_short = lab is REMOTE_LAB and name in ("density", "energy", "web")
     assert (planned.name, bool(planned.notes)) == (name, is_short)
 
 
@@ -152,3 +152,16 @@ def test_the_manuals_inventories_plan(example):
 )
 def test_the_manual_has_a_row_for_every_key_and_variable(page, names):
     assert [name for name in names if f"\n| `{name}` |" not in manual(page)] == []
+
+
+def test_energy_has_the_studys_stacks():
+    planned, found = preset("energy", KVM_LAB), {}
+    for series in planned.series:
+        fields = series.fields
+        found.setdefault(series.workload, set()).add((fields.runtime, fields.instances, len(fields.targets)))
+    idle, one, six, *ycsb = found.values()
+    ways = [("native", 1), ("docker", 1), ("docker", 6)]
+    assert idle == {(*way, guests) for way in ways for guests in (1, 2)}
+    assert (one, six, ycsb) == ({("docker", 1, 1)}, {("docker", 6, 1), ("docker", 6, 2)}, [one, one])
+    assert {series.baseline for series in planned.series if series.workload.startswith("idle")} == {"lab1/native"}
+    assert [planned.is_equal_work(workload) for workload in planned.workloads] == [True, False, False, True, True]

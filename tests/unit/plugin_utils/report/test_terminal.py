@@ -88,7 +88,7 @@ def test_control_characters_are_spelled_out(tmp_path):
         ([0.000123, 0], "s", ["123.0 us", "0.0 us"]),
         ([5835.85], "MB/s", ["5836 MB/s"]),
         ([1e300], "count", ["1e+300 count"]),
-        ([5e-324], "s", ["4.941e-315 ns"]),
+        ([5e-324], "s", ["4.941e-312 ps"]),
     ],
 )
 def test_means_are_scaled_for_reading(values, unit, expected):

@@ -79,6 +79,23 @@ function Get-CimInstance {
                 @{ Name = $name; DeviceID = "\\?\Volume{$name}\"; FileSystem = 'NTFS'; Capacity = [uint64] 500GB; FreeSpace = [uint64] $State.free }
             }
         }
+        # The processors are this computer's own, in Windows' units of 100 ns.
+        'root\cimv2:Win32_PerfRawData_HvStats_HyperVHypervisorLogicalProcessor' {
+            foreach ($line in [IO.File]::ReadAllLines('/proc/stat') -match '^cpu') {
+                $name, [uint64[]] $ticks = -split $line
+                @{ Name = $name -eq 'cpu' ? '_Total' : $name.Replace('cpu', 'Hv LP ') } +
+                @{ PercentTotalRunTime = [uint64] (1e5 * ($ticks[0] + $ticks[1] + $ticks[2])); PercentIdleTime = [uint64] (1e5 * ($ticks[3] + $ticks[4])) }
+            }
+        }
+        # Each of two disks reads 1 MB and writes 2 MB a second, and the NIC has a tenth of that.
+        'root\cimv2:Win32_PerfRawData_PerfDisk_PhysicalDisk' {
+            $bytes = [uint64] (1000 * [Environment]::TickCount64)
+            foreach ($name in '0 C:', '1 D:', '_Total') { @{ Name = $name; DiskReadBytesPersec = $bytes; DiskWriteBytesPersec = 2 * $bytes } }
+        }
+        'root\cimv2:Win32_PerfRawData_Tcpip_NetworkInterface' {
+            $bytes = [uint64] (100 * [Environment]::TickCount64)
+            @{ Name = 'Acme NIC'; BytesReceivedPersec = $bytes; BytesSentPersec = 2 * $bytes }
+        }
         'root\virtualization\v2:Msvm_VirtualSystemManagementService' { @{ Name = 'vmms' } }
         'root\virtualization\v2:Msvm_ComputerSystem' { foreach ($machine in $State.machines) { @{ Name = $machine.Id } } }
         default { throw "Invalid class $_" }
@@ -92,14 +109,27 @@ function Get-CimInstance {
     }
 }
 
+function Start-FakeProcess([string] $Line) {
+    if ($Line.Length -gt 32767 -or $Line -notmatch '^powershell.exe -NoProfile -NonInteractive -EncodedCommand (\S+)$') {
+        return [pscustomobject] @{ ReturnValue = [uint32] 21 }
+    }
+    $script = "Import-Module FakeWindows -DisableNameChecking; [cultureinfo]::CurrentCulture = 'de-DE'`n" +
+    [Text.Encoding]::Unicode.GetString([Convert]::FromBase64String($Matches[1]))
+    $encoded = [Convert]::ToBase64String([Text.Encoding]::Unicode.GetBytes($script))
+    sh -c 'setsid -f "$@" </dev/null >/dev/null 2>&1' sh "$PSHOME/pwsh" -NoProfile -NonInteractive -EncodedCommand $encoded
+    [pscustomobject] @{ ReturnValue = [uint32] 0 }
+}
+
 function Invoke-CimMethod {
     [CmdletBinding(PositionalBinding = $false)]
     param(
-        [Parameter(Mandatory)] [PSTypeName('CimInstance')] $InputObject,
-        [Parameter(Mandatory)] [ValidateSet('AddKvpItems')] [string] $MethodName,
+        [Parameter(Mandatory, ParameterSetName = 'Instance')] [PSTypeName('CimInstance')] $InputObject,
+        [Parameter(Mandatory, ParameterSetName = 'Class')] [ValidateSet('Win32_Process')] [string] $ClassName,
+        [Parameter(Mandatory)] [ValidateSet('AddKvpItems', 'Create')] [string] $MethodName,
         [Collections.IDictionary] $Arguments
     )
     Start-FakeChange
+    if ($ClassName) { return Start-FakeProcess $Arguments.CommandLine }
     if ($InputObject.Name -ne 'vmms' -or $Arguments.Count -ne 2 -or $Arguments.DataItems -isnot [string[]]) { throw 'Invalid method parameter(s)' }
     $machine = Get-FakeMachine $Arguments.TargetSystem.Name
     $instance = ([xml] $Arguments.DataItems[0]).INSTANCE

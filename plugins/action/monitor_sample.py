@@ -1,0 +1,42 @@
+"""Sample a machine once, as a trial would."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any, ClassVar
+
+from ..plugin_utils.adapter import HostAction, plain, secret_reader
+from ..plugin_utils.engine import probe
+from ..plugin_utils.engine.driver import run_on_one_host
+from ..plugin_utils.errors import LabError
+from ..plugin_utils.plan.inventory import lab_hosts
+
+
+class ActionModule(HostAction):
+    ARGUMENTS: ClassVar = {"look_only": {"type": "bool", "default": False}}
+
+    def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
+        name, groups = self.host_name(task_vars), plain(task_vars["groups"])
+        if name not in lab_hosts(groups):
+            groups["lab_metal"] = [*groups.get("lab_metal", []), name]
+        inventory = self.inventory(task_vars, groups)
+        host, monitor = inventory.hosts[name], inventory.monitor(name)
+        if host.lease_host != name:
+            raise LabError(f"{name} is a guest. Sample the machine beneath it, {host.lease_host}.")
+        found = run_on_one_host(probe.look(host), self.execute)
+        result = {
+            "lacks_toolbox": not (host.is_appliance or found.toolbox),
+            "lacks_ipmitool": monitor.bmc == "host" and not found.has_ipmitool,
+        }
+        if arguments["look_only"] or self._task.check_mode:
+            return result
+        variable = partial(secret_reader(task_vars, self._templar), name)
+        account = run_on_one_host(probe.sample(host, monitor, found, variable), self.execute)
+        metrics = {metric["metric"]: metric["value"] for metric in account.metrics}
+        for metric, watts in metrics.items():
+            if metric.startswith("host_power_"):
+                self._display.display(f"{name} draws {watts:.1f} W by {metric.removeprefix('host_power_')}.")
+        for source, is_named in (("wall", monitor.meter), ("bmc", monitor.bmc)):
+            if is_named and source in account.missing:
+                self._display.warning(f"The power of {name} by {source} is not measured. {account.missing[source]}")
+        return result | {"metrics": metrics, "not_measured": account.missing}

@@ -1,0 +1,90 @@
+"""How much of a machine was in use, from its sampler's lines."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from functools import partial
+
+from .sampled import Sampled
+from .series import NotMeasured, Reading, Series, Span
+
+XENTOP_INTERVAL = 1
+# After the name, which may hold spaces: the state, CPU(sec), CPU(%) and MEM(k).
+_DOMAIN = re.compile(r" [d-][s-][b-][c-][p-][r-] +\d+ +(\d+\.\d+) +(\d+) ")
+_FRAME = re.compile(r"NAME +STATE +CPU\(sec\) +CPU\(%\) +MEM\(k\)")
+_NO_DISK, _NO_NIC = "It has no disk of its own.", "It has no network interface of its own."
+
+
+class Use:
+    def __init__(self, sampled: Sampled, interval: float) -> None:
+        self._sampled = sampled
+        self._interval = interval
+        self._hypervisor = sampled.about.get("hypervisor")
+
+    @property
+    def cpus(self) -> int:
+        if not self._sampled.about.get("cpus", "").isdigit():
+            raise NotMeasured("The number of its CPUs is unknown.")
+        return int(self._sampled.about["cpus"])
+
+    @property
+    def rates(self) -> dict[str, tuple[str, Callable[[], Series]]]:
+        """The unit and the series of each quantity that only gives context."""
+        return {
+            "steal": ("%", self.steal),
+            "frequency": ("Hz", self._frequency),
+            "disk_read": ("B/s", partial(self._counter, "read", _NO_DISK)),
+            "disk_write": ("B/s", partial(self._counter, "written", _NO_DISK)),
+            "network_received": ("bit/s", partial(self._counter, "received", _NO_NIC, 8)),
+            "network_sent": ("bit/s", partial(self._counter, "sent", _NO_NIC, 8)),
+        }
+
+    def cpu(self) -> Series:
+        """In percent of all CPUs."""
+        if self._hypervisor == "xen":
+            shares = [(time, sum(pct for pct, _ in domains) / self.cpus) for time, domains in self._xentop()]
+            return Series.of_means(shares, XENTOP_INTERVAL)
+        return self._share("busy")
+
+    def busiest_cpu(self) -> Series:
+        return Series.of_means(self._sampled.readings("busiest"), self._interval)
+
+    def steal(self) -> Series:
+        if self._hypervisor:
+            raise NotMeasured("The hypervisor does not count it.")
+        return self._share("steal")
+
+    def memory(self) -> list[Reading]:
+        if self._hypervisor == "xen":
+            return [(time, 1024 * sum(size for _, size in domains)) for time, domains in self._xentop()]
+        return self._sampled.readings("memory")
+
+    def _frequency(self) -> Series:
+        why = "The hypervisor governs it." if self._hypervisor else "Its kernel has no cpufreq driver."
+        return Series.of_gauge(self._sampled.readings("khz", why, 1000), self._interval)
+
+    def _counter(self, key: str, otherwise: str = "It cannot be read.", scale: float = 1) -> Series:
+        return Series.of_counter(self._sampled.readings(key, otherwise, scale), self._interval)
+
+    def _share(self, key: str) -> Series:
+        part, whole = self._counter(key), self._counter("ticks")
+        totals = {span[:2]: span.value for span in whole.spans}
+        spans = [Span(*span[:2], 100 * span.value / totals[span[:2]]) for span in part.spans if totals.get(span[:2])]
+        still = [(*times, "Its counter stood still.") for times, total in totals.items() if not total]
+        return Series(self._interval, spans, [*part.faults, *whole.faults, *still])
+
+    def _xentop(self) -> list[tuple[float, list[tuple[float, int]]]]:
+        """Each frame's time, and the CPU and memory of its domains."""
+        frames: list[tuple[float, list[tuple[float, int]]]] = []
+        for time, line in self._sampled.lines["xentop"]:
+            if _FRAME.search(line):
+                frames.append((time, []))
+            elif frames and (domain := _DOMAIN.search(line)):
+                frames[-1][1].append((float(domain[1]), int(domain[2])))
+        if not any(domains for _, domains in frames):
+            said = (line for _, line in self._sampled.lines["xentop"] if not _FRAME.search(line))
+            raise NotMeasured(f"xentop listed no domain. {next(said, '')}".strip())
+        # The end of the sampler may have cut the last frame short.
+        is_cut = len(frames) > 1 and len(frames[-1][1]) < len(frames[-2][1])
+        return [frame for frame in (frames[:-1] if is_cut else frames) if frame[1]]

@@ -1,0 +1,2 @@
+#!/bin/sh
+exec sleep "$PARAM_SETTLE"

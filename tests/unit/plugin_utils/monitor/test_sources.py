@@ -1,0 +1,71 @@
+"""From a sampler's lines to series. molecule/monitor has the real sampler."""
+
+import pytest
+from ansible_collections.layercost.lab.plugins.plugin_utils.monitor import power
+from ansible_collections.layercost.lab.plugins.plugin_utils.monitor.sampled import Sampled
+from ansible_collections.layercost.lab.plugins.plugin_utils.monitor.series import NotMeasured, Window
+from ansible_collections.layercost.lab.plugins.plugin_utils.monitor.use import Use
+
+WINDOW = Window(1000, 1010)
+
+
+def sampled(words, *about, uptime=lambda second: second):
+    lines = [f"about 999.0 {line}" for line in about]
+    lines += [f"proc {1000 + second}.0 {uptime(second)} {words(second)}" for second in range(11)]
+    return Sampled("\n".join(lines) + "\n")
+
+
+def test_steal_is_neither_busy_nor_idle():
+    use = Use(sampled(lambda n: f"busy={100 * n} steal={20 * n} ticks={400 * n}", "cpus 4"), 1)
+    assert (use.cpu().mean(WINDOW), use.steal().mean(WINDOW)) == pytest.approx((25, 5))
+
+
+def test_a_torn_last_line_is_no_reading():
+    assert Sampled("proc 1.0 1 memory=4096\nproc 2.0 2 memory=40").readings("memory") == [(1, 4096)]
+
+
+def test_a_clock_that_was_set_is_noticed():
+    with pytest.raises(NotMeasured, match="clock was set"):
+        sampled(lambda _: "", uptime=lambda second: second - 3 * (second > 5)).check()
+
+
+def test_rapl_counts_each_die_once_and_adds_no_domain_to_another():
+    zones = {"intel-rapl:0": "package-0-die-0", "intel-rapl:1": "package-0-die-1", "intel-rapl:2": "psys"}
+    zones |= {"intel-rapl:0:0": "core", "intel-rapl:0:1": "uncore", "intel-rapl-mmio:0": "package-0"}
+    about = (f"{zone} {name} 262143328850" for zone, name in zones.items())
+    lines = sampled(lambda n: " ".join(f"{zone}={10**7 * n}" for zone in zones), *about)
+    watts = {name: read().mean(WINDOW) for name, read in power.rapl(lines, 1).items()}
+    assert watts == pytest.approx({"package": 20, "core": 10, "psys": 10})
+
+
+@pytest.mark.parametrize(
+    ("words", "more", "reason"),
+    [
+        (lambda n: f"intel-rapl:0={n}", ["hypervisor xen"], "Xen blocks RAPL"),
+        (lambda _: "intel-rapl:0=0", [], "stands still"),
+        (lambda _: "intel-rapl:0=", [], "cannot be read"),
+    ],
+)
+def test_rapl_that_says_nothing_is_not_zero(words, more, reason):
+    with pytest.raises(NotMeasured, match=reason):
+        power.rapl(sampled(words, "intel-rapl:0 package-0 1000", *more), 1)["package"]()
+
+
+@pytest.mark.parametrize(
+    ("line", "reading"),
+    [
+        ("    Instantaneous power reading:                   164 Watts", 164),
+        ("    Instantaneous power reading:                     0 Watts", "no running machine"),
+        ("    Average power reading over sample period:       49 Watts", None),
+        ("    Power reading state is:                   activated", None),
+        ("    Power reading state is:                   deactivated", "deactivated"),
+    ],
+)
+def test_ipmitools_lines(line, reading):
+    assert reading in power.read_dcmi(line) if isinstance(reading, str) else power.read_dcmi(line) == reading
+
+
+def test_a_host_without_a_bmc_has_ipmitools_own_words():
+    lines = "".join(f"bmc {time}.0 Could not open device at /dev/ipmi0\nbmc {time}.1 failed\n" for time in (1001, 1002))
+    with pytest.raises(NotMeasured, match="ipmitool failed: Could not open device"):
+        power.inband_bmc(Sampled(lines), 1).mean(WINDOW)
