@@ -46,6 +46,8 @@ class Rig:
         self._write("hwmon/hwmon3/device/name", "power_meter")
         self._write("hwmon/hwmon4/name", "acme")
         self._write("hwmon/hwmon4/energy1_label", "Esocket0")
+        for cpu, kilohertz in enumerate((2_000_000, 3_000_000)):
+            self._write(f"../devices/system/cpu/cpufreq/policy{cpu}/scaling_cur_freq", kilohertz)
         self._update()
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _meter_of(self))
         for work in (self._server.serve_forever, self._drive):

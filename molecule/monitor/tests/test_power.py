@@ -47,6 +47,7 @@ def test_every_source_is_within_one_percent_and_no_secret_shows(play, experiment
     found = {source: run.value(STACK, f"host_energy_{source}") for source in SHARES}
     assert found == pytest.approx({source: share * energy for source, share in SHARES.items()}, rel=0.01)
     assert run.value(STACK, "host_power_wall") == pytest.approx(energy / seconds, rel=0.01)
+    assert run.value(STACK, "host_frequency_mean") == pytest.approx(2.5e9)
     assert "host_energy_wall (lower is better)" in playbook.output
 
     kept = [path.read_text() for path in run.path.rglob("*") if path.is_file()]

@@ -2,8 +2,7 @@
 description: >-
   Apache in each guest against Apache in a container on metal with the same CPUs and memory, after Cui Zheng (Lund
   University). JMeter starts 1,000 to 10,000 threads within a second, each with one request. It departs from the study in
-  three ways. Rounds are interleaved. JMeter runs on a host of lab_clients, since it saturated the study's own machine. The
-  physical host's CPU use is not measured.
+  two ways. Rounds are interleaved. JMeter runs on a host of lab_clients, since it saturated the study's own machine.
 rounds: 10
 smoke: {rounds: 2}
 
