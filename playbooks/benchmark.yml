@@ -39,6 +39,7 @@
         - name: Note the stages that wait for another boot
           layercost.lab.stage:
             run: "{{ experiment_plan.run.path }}"
+            tried: "{{ experiment_plan.tried }}"
             state: ended
           register: __ended
           when: experiment_plan.asked is truthy

@@ -1,6 +1,7 @@
 ---
 - name: Provision the hosts
-  hosts: "{{ hostvars['localhost'].experiment_plan.existing | default([]) }}"
+  hosts: >-
+    {{ hostvars['localhost'].experiment_plan.existing | default([]) + hostvars['localhost'].experiment_plan.standby | default([]) }}
   gather_facts: false
   become: true
   vars:
@@ -8,6 +9,10 @@
     __has_guests: "{{ inventory_hostname in hostvars['localhost'].experiment_plan.hypervisors }}"
     __kind: "{{ experiment_host.hypervisor.kind if __has_guests else '' }}"
   tasks:
+    - name: Let the controller only stand by
+      ansible.builtin.meta: end_host
+      when: inventory_hostname not in hostvars['localhost'].experiment_plan.existing
+
     - name: Make sure that a host of guests has Python
       ansible.builtin.include_role:
         name: layercost.lab.toolbox
@@ -58,7 +63,8 @@
       when: experiment_host.has_meter
 
 - name: Provision the guests
-  hosts: "{{ hostvars['localhost'].experiment_plan.guests | default([]) }}"
+  hosts: >-
+    {{ hostvars['localhost'].experiment_plan.guests | default([]) + hostvars['localhost'].experiment_plan.standby | default([]) }}
   gather_facts: false
   become: true
   vars:
@@ -66,6 +72,10 @@
     guest_together: "{{ hostvars['localhost'].experiment_plan.hosts[guest_host].together }}"
     guest_least_disk_size: "{{ experiment_host.guest.disk_size }}"
   tasks:
+    - name: Let the controller only stand by
+      ansible.builtin.meta: end_host
+      when: inventory_hostname not in hostvars['localhost'].experiment_plan.guests
+
     - name: Find out which guests fit in memory together
       ansible.builtin.import_role:
         name: layercost.lab.guest

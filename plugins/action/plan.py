@@ -71,7 +71,8 @@ class ActionModule(LabAction):
         if len(answers) < len(asked):
             return result | {"unasked": asked} | assignment(plan.during({}), None)
         unfinished = stages.unfinished_stages(plan, resumed, is_starting=True)
-        schedule = stages.Schedule(plan, answers, list(filter(inventory.may_reboot, asked)), unfinished)
+        rebootable = list(filter(inventory.may_reboot, asked))
+        schedule = stages.Schedule(plan, answers, rebootable, unfinished, passed=stages.passed_stages(stored))
         now = schedule.now() if asked else {}
         result |= {"asked": asked, "xen_hosts": stages.xen_hosts(schedule), "tried": stages.with_tried({}, now)}
         if not arguments["start"] or self._task.check_mode:

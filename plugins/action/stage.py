@@ -27,12 +27,14 @@ class ActionModule(LabAction):
         run = RunDirectory(Path(arguments["run"]))
         plan, inventory = Plan.from_json(run.manifest()["plan"]), self.inventory(task_vars)
         asked = [host.name for host in stages.hosts_to_ask(plan)]
+        stages.note_passed(run, arguments["tried"])
         schedule = stages.Schedule(
             plan,
             boot_answers(task_vars, asked),
             list(filter(inventory.may_reboot, asked)),
             stages.unfinished_stages(plan, run, is_starting=False),
             arguments["tried"],
+            stages.passed_stages(run.manifest()),
         )
         if arguments["state"] == "planned":
             return {"reboots": schedule.reboots()}
@@ -43,7 +45,9 @@ class ActionModule(LabAction):
         for machine, stage in now.items():
             if stage:
                 self._display.display(f"{machine} begins the stage {stage}.")
-        result = {"asked": asked, "tried": stages.with_tried(schedule.tried, now)}
+        result: dict[str, Any] = {"asked": asked, "tried": stages.with_tried(schedule.tried, now)}
+        # A play that loses all of its hosts would end the playbook, with no report of the stages so far.
+        result["standby"] = ["localhost"] * any(now.values())
         return result | assignment(plan.during(now), run)
 
 

@@ -194,7 +194,7 @@ class TestEnd:
     def test_teardown_removes_all_of_ours_and_none_of_the_owners(self, run, windows, has_changed):
         run("guest", limit="alp").succeeds()
         # The owner's copy of one of our guests has its notes.
-        copy = OWNERS_MACHINE | {"Id": "copy", "Name": "My copy", "Notes": windows.machine("alp")["Notes"]}
+        copy = OWNERS_MACHINE | {"Id": "copy", "Name": "layercost-alp", "Notes": windows.machine("alp")["Notes"]}
         with windows.editing() as state:
             state["machines"].append(copy)
         windows.path(HOST["layercost_data_dir"] + r"\theirs.txt").touch()

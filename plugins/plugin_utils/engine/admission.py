@@ -12,7 +12,8 @@ from ..plan.needs import HostNeeds
 from ..quantities import approximate_size
 from ..run_directory import RunDirectory
 from . import controller
-from .guest_doubts import guest_doubts, unequal_guests
+from .guest_doubts import guest_doubts
+from .stage_doubts import stage_doubts
 
 Environment = dict[str, Any]
 
@@ -49,7 +50,7 @@ def admit(
             *_changes(key, manifest["environments"].get(key), environment),
         ]
         manifest["environments"][key] = environment
-        flags += unequal_guests(host.name, manifest)
+        flags += stage_doubts(host.name, needs, manifest)
         manifest["ready_hosts"].append(host.name)
         manifest["flags"] = _without_refusal(manifest["flags"], host.name)
         manifest["flags"] += [flag for flag in flags if flag not in manifest["flags"]]

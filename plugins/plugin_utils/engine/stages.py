@@ -37,6 +37,18 @@ def unfinished_stages(plan: Plan, run: RunDirectory | None, is_starting: bool) -
     return {stage for stage, left in planned.items() if left}
 
 
+def note_passed(run: RunDirectory, tried: Mapping[str, Collection[str]]) -> None:
+    """Of the stages that have just had their try, those in which a trial ran."""
+    begun = {(entry["machine"], entry["stage"]) for entry in run.journal}
+    with run.editing() as manifest:
+        ended = {(machine, stage) for machine, stage in begun if stage in tried.get(machine, ())}
+        manifest["passed_stages"] = sorted(ended | passed_stages(manifest))
+
+
+def passed_stages(manifest: Mapping[str, Any] | None) -> set[tuple[str, str]]:
+    return {(machine, stage) for machine, stage in (manifest or {}).get("passed_stages", ())}
+
+
 @dataclass(frozen=True)
 class Schedule:
     plan: Plan
@@ -45,6 +57,8 @@ class Schedule:
     unfinished: Collection[tuple[str, str]]
     # By machine, the stages that this playbook has had its try at.
     tried: Mapping[str, Collection[str]] = field(default_factory=dict)
+    # The machines and stages that any playbook has seen to their end, though maybe not with all trials.
+    passed: Collection[tuple[str, str]] = ()
 
     def now(self) -> Stages:
         """The stage that each machine can run as it is booted."""
@@ -81,9 +95,8 @@ class Schedule:
         return f"Resume with layercost_allow_reboot, or {by_hand} and resume."
 
     def _next(self, machine: str) -> str | None:
-        booted, due = self._boot(machine), self._due(machine)
-        reachable = {booted, *(boot for host in self._hosts(machine) if self._can_switch(host) for boot in host.boots)}
-        possible = [stage for stage in due if BOOTS[stage] in reachable and stage not in self.tried.get(machine, ())]
+        booted = self._boot(machine)
+        possible = [stage for stage in self._due(machine) if self._is_possible(machine, stage)]
         # To measure the baselines before as well as after is worth one more reboot.
         if LINUX in possible and LINUX_AFTER in self.plan.stages_of(machine):
             return LINUX
@@ -91,8 +104,14 @@ class Schedule:
 
     def _due(self, machine: str) -> list[str]:
         stages = [stage for stage in self.plan.stages_of(machine) if (machine, stage) in self.unfinished]
-        is_last = all(BOOTS[stage] == LINUX for stage in stages)
+        # A trial that keeps failing, or a guest that cannot take part, must not cost the others their baselines.
+        others = (stage for stage in stages if BOOTS[stage] != LINUX)
+        is_last = all((machine, stage) in self.passed and not self._is_possible(machine, stage) for stage in others)
         return [stage for stage in stages if stage != LINUX_AFTER or is_last]
+
+    def _is_possible(self, machine: str, stage: str) -> bool:
+        switchable = (boot for host in self._hosts(machine) if self._can_switch(host) for boot in host.boots)
+        return BOOTS[stage] in {self._boot(machine), *switchable} and stage not in self.tried.get(machine, ())
 
     def _hosts(self, machine: str) -> list[Host]:
         return [host for host in hosts_to_ask(self.plan) if host.machine == machine]

@@ -35,6 +35,7 @@ def check_clients(series: Sequence[Series], hosts: Mapping[str, Host]) -> None:
     stages: dict[str, set[str]] = {}
     for one in series:
         stages.setdefault(one.machine, set()).add(one.stage)
+    used_in: dict[tuple[str, str], str] = {}
     for one in series:
         if not (name := one.fields.remote_client):
             continue
@@ -44,6 +45,11 @@ def check_clients(series: Sequence[Series], hosts: Mapping[str, Host]) -> None:
         if client.machine == one.machine:
             if client.stage != one.stage and name != hosts[one.fields.target].lease_host:
                 raise LabError(f"{one.stack}: the client {name} needs another boot of {one.machine} than its target.")
+            if used_in.setdefault((one.workload, name), one.stage) != one.stage:
+                raise LabError(
+                    f"{one.stack}: the client {name} would be dom0 for some stacks and metal for others. "
+                    "Name a client on another machine."
+                )
         elif stages.setdefault(client.machine, {client.stage}) != {client.stage}:
             raise LabError(
                 f"{one.stack}: the machine of the client {name} is itself measured in another boot. "

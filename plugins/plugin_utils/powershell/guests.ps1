@@ -8,8 +8,9 @@ function Get-GuestDirectory([string] $Domain) {
 
 # New-VM takes no notes, so a machine whose making was cut off is known by its place.
 function Test-Ours($Machine) {
-    # The owner's copy of a guest has its notes.
+    # The owner's copy of a guest has its notes, and an imported one its name too.
     if ($Machine.Name -notmatch '^layercost-[\w.-]+$') { return $false }
+    if ($Machine.Path -notlike "*\layercost-guests\$($Machine.Name)") { return $false }
     if ($Machine.Notes) { return ($Machine.Notes -split '\r?\n')[0] -ceq $Given.title }
     $Machine.Path -eq "$($Given.pool)\$($Machine.Name)"
 }

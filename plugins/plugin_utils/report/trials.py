@@ -51,7 +51,7 @@ def read_trials(run: RunDirectory, manifest: dict[str, Any]) -> Results:
             *(flag for entry in succeeded for flag in entry["flags"]),
             *_retried(run, succeeded),
             *_split_rounds(succeeded),
-            *_unbracketed(succeeded),
+            *_unbracketed(succeeded, plan["series"]),
         ],
         not_measured=_unmeasured(succeeded),
     )
@@ -138,13 +138,14 @@ def _split_rounds(succeeded: list[Entry]) -> Iterator[Flag]:
         yield Flag(flag="split_round", subject=workload, detail=detail)
 
 
-def _unbracketed(succeeded: list[Entry]) -> Iterator[Flag]:
+def _unbracketed(succeeded: list[Entry], series: list[dict[str, Any]]) -> Iterator[Flag]:
     times: dict[str, dict[str, list[str]]] = {}
     for entry in succeeded:
         times.setdefault(entry["machine"], {}).setdefault(entry["stage"], []).append(entry["started"])
     for machine, stages in times.items():
         before, after = stages.pop(LINUX, []), stages.pop(LINUX_AFTER, [])
-        for stage, between in stages.items() if before and after else ():
-            if min(between) < min(before) or max(between) > max(after):
+        is_planned = any((one["machine"], one["stage"]) == (machine, LINUX_AFTER) for one in series)
+        for stage, between in stages.items() if is_planned else ():
+            if not (before and after) or min(between) < min(before) or max(between) > max(after):
                 detail = f"The baselines did not run both before and after the stage {stage}, so its drift is unknown."
                 yield Flag(flag="not_bracketed", subject=machine, detail=detail)

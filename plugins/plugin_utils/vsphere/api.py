@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 import sys
 import time
 from collections.abc import Iterator
@@ -25,10 +26,13 @@ POLL_SECONDS = (0.01, 1)
 
 
 def require() -> None:
-    if vim is None:
+    # It came with 8.0.0.1.
+    is_old = bool(connect) and "httpConnectionTimeout" not in inspect.signature(connect.SmartStubAdapter).parameters
+    if vim is None or is_old:
+        state = "has an old one" if is_old else "lacks it"
         raise LabError(
-            "ESXi needs the Python library pyvmomi on the controller, which lacks it. "
-            f"Install it: {sys.executable} -m pip install pyvmomi"
+            f"ESXi needs the Python library pyvmomi on the controller, which {state}. "
+            f"Install it: {sys.executable} -m pip install {'--upgrade ' * is_old}pyvmomi"
         )
 
 

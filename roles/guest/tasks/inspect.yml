@@ -5,8 +5,8 @@
 
 - name: Compare the guest with its settings
   layercost.lab.guest_info:
-    among: "{{ ansible_play_hosts_all }}"
-    together: "{{ guest_together or [ansible_play_hosts_all] }}"
+    among: "{{ __guest_in_play }}"
+    together: "{{ guest_together or [__guest_in_play] }}"
     least_disk_size: "{{ guest_least_disk_size }}"
   delegate_to: "{{ guest_host }}"
   register: guest_info

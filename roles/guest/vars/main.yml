@@ -42,3 +42,6 @@ __guest_is_new: "{{ __guest_needs_disks or guest_info.contents is none }}"
 __guest_has_contents: "{{ guest_contents is falsy or (not __guest_is_new and guest_info.contents == guest_contents) }}"
 __guest_has_work: "{{ __guest_is_new or __guest_needs_definition or not __guest_has_contents }}"
 __guest_must_run: "{{ __guest_has_work or guest_power == 'running' or (guest_power == 'paused' and guest_info.power != 'paused') }}"
+
+# The controller may stand by in the play.
+__guest_in_play: "{{ ansible_play_hosts_all | reject('eq', 'localhost') }}"

@@ -7,6 +7,11 @@
       Run `layercost-boot xen && reboot` there as root, and try again.
     quiet: true
 
+- name: Take back a choice of Xen that was made by hand, where GRUB could not
+  layercost.lab.xen_grub:
+    state: unselected
+    state_dir: "{{ __host_xen_state_dir }}"
+
 - name: Bring up libvirt's Xen driver
   when: __host_xen_found.silence is truthy
   block:

@@ -33,7 +33,8 @@
         that: __host_xen_reboot.rebooted | default(false) and __host_xen_reboot.msg is undefined
         fail_msg: >-
           {{ inventory_hostname }} did not come back from booting {{ __host_xen_titles[__host_xen_next] }}: {{ __host_xen_reboot.msg | default('') }}
-          See its console. That entry was chosen for one boot, so a power cycle starts the default again.
+          See its console.
+          That entry was chosen for one boot, so a power cycle starts the default again, unless a warning above says otherwise.
           If the machine is only slow, raise host_xen_reboot_timeout.
         quiet: true
 

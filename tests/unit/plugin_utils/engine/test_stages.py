@@ -7,7 +7,7 @@ import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine import lifecycle, stages
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.admission import _check_same_caches
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.context import Context
-from ansible_collections.layercost.lab.plugins.plugin_utils.engine.guest_doubts import unequal_guests
+from ansible_collections.layercost.lab.plugins.plugin_utils.engine.stage_doubts import stage_doubts
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.describe import describe
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.model import Plan
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.needs import HostNeeds, needs_by_host
@@ -37,7 +37,7 @@ class Machine:
     def __init__(self, results_dir, targets="lab1, k, x"):
         self.plan = planned(targets)
         self.run = lifecycle.start(results_dir, self.plan, {}, 1, os.getpid())
-        self.speed_after, self.failing = 1, None
+        self.speed_after, self.failing, self.refused = 1, None, None
 
     def play(self, boot, may_reboot=True, comes_back=True):
         """Returns the stages and reboots, in order."""
@@ -52,7 +52,8 @@ class Machine:
             tried = stages.with_tried(tried, now)
             events += filter(None, [now["lab1"]])
             self._measure()
-        self.waiting = [flag["detail"] for flag in stages.leave(self.run, self._schedule(boot, may_reboot, {}))]
+            stages.note_passed(self.run, tried)
+        self.waiting = [flag["detail"] for flag in stages.leave(self.run, self._schedule(boot, may_reboot, tried))]
         return events
 
     def resume(self, *arguments, **options):
@@ -68,7 +69,8 @@ class Machine:
             for host in stages.hosts_to_ask(self.plan)
         }
         unfinished = stages.unfinished_stages(self.plan, self.run, is_starting)
-        return stages.Schedule(self.plan, answers, ["lab1"] * may_reboot, unfinished, tried)
+        passed = stages.passed_stages(self.run.manifest())
+        return stages.Schedule(self.plan, answers, ["lab1"] * may_reboot, unfinished, tried, passed)
 
     def _measure(self):
         manifest = self.run.manifest()
@@ -76,6 +78,8 @@ class Machine:
         done = {entry["id"] for entry in self.run.journal if entry["status"] == "ok"}
         for trial in (trial for machine in now.machines for trial in now.trials(machine, 1) if trial.id not in done):
             series = trial.series
+            if series.fields.target == self.refused:
+                continue
             rate = RATES[series.fields.target] * (self.speed_after if series.stage == "linux_after" else 1)
             metric = {"metric": "rate", "value": rate * (1 + trial.round / 1000), "unit": "FLOP/s", "better": "higher"}
             self.run.journal.append(
@@ -129,6 +133,7 @@ def test_instances_are_spread_only_over_guests_that_can_run_together():
     ("targets", "client", "cause"),
     [
         ("x", "k", "needs another boot of lab1"),
+        ("k, x", "lab1", "dom0 for some stacks and metal for others"),
         ("h", "win", "runs no Linux"),
     ],
 )
@@ -244,6 +249,43 @@ def test_a_later_stage_treats_the_page_cache_as_the_first_did(tmp_path):
 def test_a_guest_with_no_equal_under_another_hypervisor_is_flagged(name, flags):
     sizes = {"k": (2, 6), "x": (2, 6), "x2": (2, 5), "h": (1, 6)}
     guests = {guest: {"guest": {"cpus": cpus, "memory": memory << 30}} for guest, (cpus, memory) in sizes.items()}
-    environments = guests | {"lab1": {"guest": None}, "lab1 under xen": {"guest": None}}
+    environments = guests | {"lab1": {"guest": None}, "lab1/xen": {"guest": None}}
     manifest = {"plan": planned("lab1, k, x, x2, h").to_json(), "environments": environments}
-    assert len(list(unequal_guests(name, manifest))) == flags
+    assert len(list(stage_doubts(name, HostNeeds(), manifest))) == flags
+
+
+def test_what_else_differs_between_stages_is_flagged():
+    lab = inventory(LAB.replace("10.0.0.1}", "10.0.0.1, host_tuning_turbo: false}"))
+    made = plan("{target: [lab1, k, x, h], runtime: native}", lab=lab)
+    manifest = {"plan": made.to_json(), "environments": {"lab1": {"cpu": "Acme 1"}, "win": {"cpu": "Acme 2"}}}
+    found = {name: [flag["flag"] for flag in stage_doubts(name, HostNeeds(data=1), manifest)] for name in made.hosts}
+    assert found == {
+        **{"lab1": ["other_hardware"], "win": ["other_hardware"]},
+        **{"k": [], "x": ["untuned_stage"], "h": ["untuned_stage", "other_filesystem"]},
+    }
+
+
+def test_a_trial_that_keeps_failing_under_windows_does_not_keep_the_baselines_from_closing(tmp_path):
+    machine = Machine(tmp_path, "lab1, h")
+    machine.failing = "h"
+    assert [machine.play("linux"), machine.resume("windows")] == [["linux"], ["windows"]]
+    assert machine.resume("linux") == ["linux_after"]
+
+
+def test_a_guest_that_cannot_take_part_does_not_cost_the_others_their_baselines(tmp_path):
+    machine = Machine(tmp_path, "lab1, x, x2")
+    machine.refused = "x2"
+    assert machine.play("linux") == ["linux", "boot xen", "xen", "boot linux", "linux_after"]
+
+
+def test_the_baselines_stay_open_for_a_stage_in_which_nothing_ran(tmp_path):
+    machine = Machine(tmp_path, "lab1, x")
+    machine.refused = "x"
+    assert machine.play("linux") == ["linux", "boot xen", "xen"]
+
+
+def test_a_stage_is_flagged_until_the_baselines_have_closed(tmp_path):
+    machine = Machine(tmp_path, "lab1, h")
+    machine.play("linux")
+    machine.resume("windows")
+    assert ("not_bracketed", "lab1") in flags(machine.report())
