@@ -21,8 +21,8 @@ def rig(tmp_path):
     made.stop()
 
 
-def true_energy(run):
-    marks = dict(re.findall(r"@(began|ended) (\S+)", next(run.path.glob("raw/*/1/measure.err")).read_text()))
+def true_energy(run, prefix=""):
+    marks = dict(re.findall(rf"@{prefix}(began|ended) (\S+)", next(run.path.glob("raw/*/1/measure.err")).read_text()))
     return joules(float(marks["ended"])) - joules(float(marks["began"]))
 
 
@@ -60,7 +60,7 @@ def test_every_source_is_within_one_percent_and_no_secret_shows(play, experiment
     ("mood", "lost"),
     [
         ("stalled", {"wall": "It stalled.", "dram": "Its counter stood still."}),
-        ("rubbish", {"wall": "It gave no /status?******** for ******** in", "package": "It gave something that is no"}),
+        ("rubbish", {"wall": "It gave something that is no", "package": "It gave something that is no"}),
     ],
 )
 def test_a_source_that_goes_wrong_costs_its_own_metrics_only(play, experiment, rig, lab, mood, lost):
@@ -105,3 +105,13 @@ def test_wrong_passwords_are_named_when_the_sources_are_tried(run_role, rig):
     assert "by wall is not measured. It answered with the HTTP status 401." in output
     assert "by bmc is not measured. Its command ended with exit status 1. Error: Unable to establish" in output
     assert re.search(r"local draws [\d.]+ W by package", output)
+
+
+def test_linpacks_window_is_its_solving_alone(play, rig):
+    workload = {"stacks": [{"target": "local", "runtime": "native"}], "rounds": 1}
+    workload["workloads"] = [{"benchmark": "linpack", "size": 3000, "duration": 4}]
+    run = play("benchmark", workload, **rig.variables).succeeds().run
+    energy = SHARES["package"] * true_energy(run, "work_")
+    assert run.value(STACK, "host_energy_package") == pytest.approx(energy, rel=0.01)
+    each = run.value(STACK, "host_power_package") / run.value(STACK, "rate")
+    assert run.value(STACK, "host_energy_package_per_op") == pytest.approx(each)

@@ -6,6 +6,8 @@ import time
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from ..monitor.sampled import CLOCK_STEP_SECONDS
+
 # For the controller's own work between two steps.
 SPARE_SECONDS = 0.2
 # How much faster or slower than another a clock may run. NTP corrects one by at most this.
@@ -34,15 +36,19 @@ class Moment(NamedTuple):
 class Clocks:
     def __init__(self) -> None:
         self._steps: dict[str, list[_Step]] = {}
+        # When each host booted, by its clock at each reading.
+        self._boots: dict[str, list[float]] = {}
         self._start: float | None = None
 
     def forget(self) -> None:
         self._steps.clear()
+        self._boots.clear()
 
     def read(self, host: str, facts: Mapping[str, str], sent: float, received: float) -> None:
         if "clock.last" in facts:
-            step = _Step(sent, float(facts["clock.first"]), float(facts["clock.last"]), received)
-            self._steps.setdefault(host, []).append(step)
+            first, last = ([float(word) for word in facts[fact].split()] for fact in ("clock.first", "clock.last"))
+            self._steps.setdefault(host, []).append(_Step(sent, first[0], last[0], received))
+            self._boots.setdefault(host, []).extend(time - since for time, *rest in (first, last) for since in rest)
 
     def start_on(self, host: str, among: Iterable[str]) -> int:
         """One moment in each host's own microseconds, late enough for a step to reach them all."""
@@ -67,7 +73,9 @@ class Clocks:
 
     def _offset(self, host: str, moment: float) -> Moment:
         """A step began after it was sent, and ended before its answer came. That bounds the offset for certain."""
-        steps = self._steps[host]
+        steps, boots = self._steps[host], self._boots[host]
+        if boots and max(boots) - min(boots) > CLOCK_STEP_SECONDS:
+            return Moment(steps[-1].offset, -1)
         least = max(step.offset - DRIFT * abs(moment - step.received) for step in steps)
         most = min(step.first - step.sent + DRIFT * abs(moment - step.sent) for step in steps)
         return Moment((least + most) / 2, (most - least) / 2)

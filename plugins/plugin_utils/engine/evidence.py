@@ -14,7 +14,7 @@ from ..parsers.metric import FAILED_SHARE, FAILURE_PREFIX, context
 from ..plan.model import Plan, Series
 from ..runtimes import Seen
 from .clocks import Clocks
-from .sides import Instance
+from .sides import Instance, Side
 from .transcript import Transcript
 
 LEAST_OVERLAP_PCT = 90
@@ -61,7 +61,7 @@ class Evidence:
         observed = {side.name: side.runtime.verify(seen[side.name], self._transcript.facts) for side in self._sides}
         each = [self._metrics(instance) for instance in self._instances]
         result = Result(each[0], observed, [*self._flags(seen)], self._phases())
-        result.edges = [self._edges(instance) for instance in self._instances]
+        result.edges = [self._edges(instance, "work_") for instance in self._instances]
         if len(each) > 1:
             self._add_instances(result, each)
         return result
@@ -108,7 +108,8 @@ class Evidence:
         return [metric for metric in metrics if not _is_cause(metric["metric"])]
 
     def _add_instances(self, result: Result, each: list[list[Metric]]) -> None:
-        spans = [(self._clocks.common(*began), self._clocks.common(*ended)) for began, ended in result.edges]
+        edges = map(self._edges, self._instances)
+        spans = [(self._clocks.common(*began), self._clocks.common(*ended)) for began, ended in edges]
         overlap, first = totals.overlap_pct(spans), min(began for began, _ in spans)
         combined = totals.combine(each, self._workload.headline) if self._workload.parser else []
         result.metrics = [*combined, context("overlap_pct", overlap, "%")]
@@ -125,10 +126,15 @@ class Evidence:
             subject = f"{self._series.workload} on {self._series.stack}"
             result.flags.append(Flag(flag="little_overlap", subject=subject, detail=detail))
 
-    def _edges(self, instance: Instance) -> tuple[Edge, Edge]:
+    def _edges(self, instance: Instance, narrower: str = "") -> tuple[Edge, Edge]:
+        """A benchmark may have marks of its own, with that prefix."""
+
+        def edge(side: Side, mark: str) -> Edge:
+            marks = self._transcript.marks(side.name)
+            return Edge(side.host, marks.get(narrower + mark, marks[mark]))
+
         starter = instance.server if self._workload.times_start and instance.server else instance.measure
-        began = Edge(starter.host, self._transcript.marks(starter.name)["began"])
-        return began, Edge(instance.measure.host, self._transcript.marks(instance.measure.name)["ended"])
+        return edge(starter, "began"), edge(instance.measure, "ended")
 
     def _phases(self) -> dict[str, float]:
         marks = [self._transcript.marks(instance.measure.name) for instance in self._instances]

@@ -108,7 +108,7 @@ def _try_lock(stream: IO[str]) -> bool:
 def _what_is_measured(plan: Plan, seed: int) -> dict[str, Any]:
     """Without retries, time limits, estimates and the monitor: those are how a user mends a failure before resuming."""
     stored = json.loads(json.dumps(plan.to_json()))
-    mendable = ("time_limit", "seconds", "memory", "disk", "data", "warm_up")
+    mendable = ("time_limit", "seconds", "memory", "disk", "data", "warm_up", "work", "operations")
     workloads = [{key: value for key, value in each.items() if key not in mendable} for each in stored["workloads"]]
     kept = ("reset", "scale", "indicative", "rounds", "margin_pct", "max_failed_pct", "series", "hosts", "scripts")
     return {"seed": seed, "workloads": workloads} | {key: stored[key] for key in kept}

@@ -130,4 +130,4 @@ class Post:
         command = call("ipmitool", "-I", "lanplus", *login, *options, "dcmi", "power", "reading")
         # ipmitool prefers this name to IPMI_PASSWORD.
         passwords = {"IPMITOOL_PASSWORD": variable("monitor_bmc_password")}
-        return CommandMeter(command, power.read_dcmi, passwords, self.monitor.meter_interval)
+        return CommandMeter(command, power.read_dcmi, passwords, self.monitor.meter_interval, is_ours=True)

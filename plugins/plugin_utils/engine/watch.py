@@ -86,7 +86,9 @@ class Watch:
 
     def _post(self, host: Host) -> Post:
         monitor, workload = self._context.plan.monitors[host.name], self._workload
-        interval = min(monitor.interval, max((workload.seconds - workload.warm_up) / SAMPLES, LEAST_INTERVAL))
+        # Fixed work may be over in a tenth of its estimate.
+        seconds = (workload.seconds - workload.warm_up) / (10 if workload.work == "fixed" else 1)
+        interval = min(monitor.interval, max(seconds / SAMPLES, LEAST_INTERVAL))
         account = Account("host" if host.machine == self._series.machine else "client", Work())
         return Post(host, monitor, account, interval, bool(self._context.environment(host.name).get("is_xen_dom0")))
 

@@ -80,10 +80,13 @@ class CommandMeter(Meter):
         read_line: Callable[[str], float | str | None],
         passwords: Mapping[str, str],
         interval: float,
+        is_ours: bool = False,
     ) -> None:
+        """What a command of the user's says about a failure may quote a URL or a token, so it is not kept."""
         super().__init__(interval, passwords.values())
         self._environment = {**os.environ, **passwords, "LAYERCOST_METER_COMMAND": command}
         self._read_line = read_line
+        self._is_ours = is_ours
         self._process: subprocess.Popen[bytes] | None = None
 
     def stop(self) -> None:
@@ -106,7 +109,7 @@ class CommandMeter(Meter):
                 # Popen would close the output first, and a command that floods it could block.
                 process.stdin.close()  # type: ignore[union-attr]
         if status:
-            said = complaint.decode(errors="replace").strip().rpartition("\n")[2]
+            said = complaint.decode(errors="replace").strip().rpartition("\n")[2] * self._is_ours
             raise LabError(f"Its command ended with exit status {status}. {said}".strip())
         self._take(rest)
 
@@ -179,7 +182,7 @@ class HttpMeter(Meter):
 def read_watts(text: str) -> float | str:
     """A comma is refused, since 1,250 could be either."""
     watts = re.fullmatch(r"([-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]{1,3})?) ?(?:w|watts?)?", text.lower())
-    return checked(float(watts[1])) if watts else f"It gave {text} in place of a number of watts."
+    return checked(float(watts[1])) if watts else "It gave something that is no number of watts."
 
 
 def _cause(error: Exception) -> str:

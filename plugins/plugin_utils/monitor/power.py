@@ -12,6 +12,8 @@ from .series import NotMeasured, Reading, Series
 
 MICRO = 1e-6
 MOST_WATTS = 100_000
+# Of one socket or one sensor with a counter.
+MOST_COUNTED_WATTS = 3000
 NO_READING = "It gave no reading."
 Sources = dict[str, Callable[[], Series]]
 _RAPL_DOMAINS = ("package", "core", "dram", "psys")
@@ -74,11 +76,16 @@ def hwmon(sampled: Sampled, interval: float) -> Sources:
 
 
 def _domain(sampled: Sampled, interval: float, name: str, zones: list[str]) -> Series:
+    # Vendors 2 and 9 are AMD and Hygon.
+    if name == "core" and re.search(r"ven000[29]", sampled.about.get("cpu", "")):
+        raise NotMeasured("On AMD's CPUs, powercap counts only one core of each socket.")
     parts = []
     for zone in zones:
         limit = sampled.about[zone].partition(" ")[2]
         readings = sampled.readings(zone, scale=MICRO)
-        part = Series.of_counter(readings, interval, int(limit) * MICRO if limit.isdigit() else None)
+        part = Series.of_counter(
+            readings, interval, int(limit) * MICRO if limit.isdigit() else None, MOST_COUNTED_WATTS
+        )
         # Only cores can sleep so deeply that they use nothing.
         parts.append(_moving(part, part.patience if name == "core" else 0))
     return Series.of_sum(parts)
@@ -96,7 +103,7 @@ def _sensors(sampled: Sampled) -> Iterator[tuple[str, str]]:
 def _sensor(sampled: Sampled, interval: float, key: str) -> Series:
     readings = sampled.readings(key, scale=MICRO)
     if "energy" in key:
-        series = Series.of_counter(readings, interval)
+        series = Series.of_counter(readings, interval, fastest=MOST_COUNTED_WATTS)
         return _moving(series, series.patience)
     return of_meter([(time, value if isinstance(value, str) else checked(value)) for time, value in readings], interval)
 

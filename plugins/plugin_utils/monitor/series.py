@@ -80,16 +80,20 @@ class Series:
         return series
 
     @classmethod
-    def of_counter(cls, readings: Sequence[Reading], interval: float, limit: float | None = None) -> Series:
-        """Its rate. It wraps at `limit`."""
-        series, wrapped = cls(interval), []
+    def of_counter(
+        cls, readings: Sequence[Reading], interval: float, limit: float | None = None, fastest: float = math.inf
+    ) -> Series:
+        """Its rate, which can be no more than `fastest`. It wraps at `limit`."""
+        series, rising, wrapped = cls(interval), list[Span](), list[Span]()
         for (start, before), (end, after) in series._steps(readings, LONGEST_COUNTER_GAP):
             if after >= before:
-                series.spans.append(Span(start, end, (after - before) / (end - start)))
+                rising.append(Span(start, end, (after - before) / (end - start)))
             else:
                 wrapped.append(Span(start, end, (after - before + (limit or math.inf)) / (end - start)))
+        series.spans = [span for span in rising if span.value <= fastest]
+        series.faults += [(*span[:2], "Its counter jumped.") for span in rising if span.value > fastest]
         # A reset looks like a wrap, but one with far more than was ever used in such a time.
-        most = 3 * max((span.value for span in series.spans), default=0)
+        most = min(3 * max((span.value for span in series.spans), default=0), fastest)
         series.spans = sorted([*series.spans, *(span for span in wrapped if 0 <= span.value <= most)])
         series.faults += [(*span[:2], "Its counter was reset.") for span in wrapped if not 0 <= span.value <= most]
         return series

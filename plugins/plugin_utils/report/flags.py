@@ -30,6 +30,7 @@ def derive_flags(results: Results, rows: list[Row], drift: list[Drift]) -> list[
     return [
         *_indicative(results, compared),
         *_weak_comparisons(results, compared),
+        *_partly_monitored(results, rows),
         *_drifts(results, drift),
         *_outliers(results),
         *_similar_names(rows),
@@ -94,6 +95,14 @@ def _weaknesses(row: Row, has_baseline: bool, pairable: int) -> Iterator[str]:
         yield "incomplete_pairs"
     if row["ci_low_pct"] is not None and row["ci_low_pct"] == row["ci_high_pct"] and row["stdev"] == 0:
         yield "no_variance"
+
+
+def _partly_monitored(results: Results, rows: list[Row]) -> Iterator[Flag]:
+    trials = {(r["workload"], r["stack"]): r["n"] for r in rows if results.headlines.get(r["workload"]) == r["metric"]}
+    for row in (row for row in rows if row["better"] != "none" and not results.is_own(row["workload"], row["metric"])):
+        if row["n"] < trials.get((row["workload"], row["stack"]), 0):
+            detail = "Some trials lack a metric of the monitor's. If they were too short for it, it is biased."
+            yield Flag(flag="partly_monitored", subject=series_name(row["workload"], row["stack"]), detail=detail)
 
 
 def headline_drifts(results: Results, drift: list[Drift]) -> list[Drift]:

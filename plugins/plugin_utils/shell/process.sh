@@ -96,9 +96,12 @@ tell_start() {
     awk '$1 == "@began" { time = $2 } END { print "started", time, "s" }' "$slots/$attempt-$1/err" >>"$slots/$attempt-$2/out"
 }
 
+# With the time since boot, which shows whether the clock was set.
 say_clock() {
+    local uptime
+    read -r uptime _ </proc/uptime
     # shellcheck disable=SC3028
-    say "$1" "$EPOCHREALTIME"
+    say "$1" "$EPOCHREALTIME $uptime"
 }
 
 # collect SIDE: answers with a process's output and exit status, and ends it if it still runs.

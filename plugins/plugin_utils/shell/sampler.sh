@@ -28,8 +28,9 @@ tick() {
 list_devices() {
     local device
     for device in block/*; do
-        first "$device/hidden"
-        [ ! -e "$device/device" ] || [ "$line" = 1 ] || echo "disk $device/stat"
+        # An NVMe drive that can have several paths is counted on those, and by older kernels only there.
+        set -- "${device%n*}"c[0-9]*n"${device##*n}"
+        [ ! -e "$device/device" ] || [ -e "$1" ] || echo "disk $device/stat"
     done
     for device in class/net/*; do
         case ${device##*/} in
@@ -52,6 +53,7 @@ list_frequencies() {
 
 list_rapl() {
     local zone name
+    ! first devices/system/cpu/modalias || about cpu "${line%%:feature*}" >&4
     for zone in class/powercap/intel-rapl*:*; do
         first "$zone/name" || continue
         name=$line
@@ -115,13 +117,16 @@ read_files() {
         }
         $1 != "tick" { at[$1, ++n[$1]] = $2; keys[$2] = $3; next }
         {
-            text = feed " " $2 " " $3
+            text = ""
             for (i = 1; i <= n["file"]; i++) {
                 value = first(at["file", i])
                 gsub(/[ \t]/, "_", value)
                 text = text " " keys[at["file", i]] "=" value
             }
-            print text (feed == "proc" ? cpu() memory() devices() : "")
+            # Ticks queue up behind a slow sensor, and then tell an earlier time.
+            late = first("/proc/uptime") - $3
+            if (late < 0.025) late = 0
+            printf "%s %.6f %.2f%s\n", feed, $2 + late, $3 + late, text (feed == "proc" ? cpu() memory() devices() : "")
             fflush()
         }'
 }

@@ -30,9 +30,9 @@ look_at_linux() {
 look_at_xen() {
     steal=0
     load=$(timeout 60 xentop --batch --delay=1 --iterations=2 2>/dev/null | awk '
-        $1 == "NAME" { sum = 0 }
+        $1 == "NAME" { sum = 0; frames++ }
         sub(/.* [d-][s-][b-][c-][p-][r-] /, "") { sum += $2 }
-        END { printf "%.0f", sum }')
+        END { if (frames == 2) printf "%.0f", sum }')
 }
 
 # await_quiet SIDE SYSTEM SECONDS MOST-LOAD MOST-STEAL: a quiet machine loses only the first, short look.
@@ -42,6 +42,7 @@ await_quiet() {
     began=$now
     while [ "$verdict" = busy ]; do
         "look_at_$2" "$milliseconds"
+        [ "$load" ] || return 0
         milliseconds=500
         [ "$load" -gt "$4" ] || [ "$steal" -gt "$5" ] || verdict=quiet
         read_clock

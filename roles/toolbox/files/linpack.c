@@ -180,6 +180,15 @@ static double scaled_residual(const struct system *system)
     return residual;
 }
 
+/* Tells the lab's monitor which time to count. */
+static void mark(const char *moment)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_REALTIME, &time);
+    if (getenv("LAYERCOST_INSTANCE"))
+        fprintf(stderr, "\n@%s %.6f\n", moment, time.tv_sec + time.tv_nsec * 1e-9);
+}
+
 int main(int argc, char **argv)
 {
     if (argc != 4)
@@ -199,10 +208,12 @@ int main(int argc, char **argv)
     /* Every solve counts: the best one would fit between the pauses that a CPU limit imposes. */
     double seconds = 0;
     long solves = 0;
+    mark("work_began");
     do {
         seconds += solve(&system, order);
         solves++;
     } while (seconds < min_seconds);
+    mark("work_ended");
 
     double residual = scaled_residual(&system);
     printf("residual: %.6e\n", residual);

@@ -170,6 +170,15 @@ static double clock_tick(void)
     return in_seconds(tick);
 }
 
+/* Tells the lab's monitor which time to count. */
+static void mark(const char *moment)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_REALTIME, &time);
+    if (getenv("LAYERCOST_INSTANCE"))
+        fprintf(stderr, "\n@%s %.6f\n", moment, time.tv_sec + time.tv_nsec * 1e-9);
+}
+
 int main(int argc, char **argv)
 {
     if (argc != 4)
@@ -185,6 +194,7 @@ int main(int argc, char **argv)
 
     struct arrays arrays = initial_arrays(length);
     double scalar = scalar_for(repeats), best[KERNEL_COUNT] = {INFINITY, INFINITY, INFINITY, INFINITY};
+    mark("work_began");
     for (int pass = 0; pass < repeats; pass++) {
         for (int k = 0; k < KERNEL_COUNT; k++) {
             double start = now();
@@ -194,6 +204,7 @@ int main(int argc, char **argv)
                 best[k] = fmin(best[k], seconds);
         }
     }
+    mark("work_ended");
 
     size_t wrong = count_wrong_elements(arrays, repeats, scalar);
     printf("check: %s\n", wrong ? "FAILED" : "PASSED");

@@ -19,7 +19,7 @@ class Hosts:
         def tamper(host, parts, reply):
             script, offset = lab.scripts[-1].text, OFFSETS[host]
             self.now += 0.2
-            reply.facts["clock.first"] = str(self.now + offset)
+            reply.facts["clock.first"] = f"{self.now + offset} {self.now}"
             if "measure" in parts:
                 self.began = self.now + 5
                 marks = f"@began {self.began + offset}\n@ended {self.began + SECONDS + offset + self.jump}\n"
@@ -27,7 +27,7 @@ class Hosts:
                 self.now, offset = self.began + SECONDS + 3, offset + self.jump
             for side in (side for side in ("monitor-host", "monitor-client") if f"\ncollect {side}\n" in script):
                 reply.files[f"{side}.out"] = self._samples(host).encode()
-            reply.facts["clock.last"] = str(self.now + offset)
+            reply.facts["clock.last"] = f"{self.now + offset} {self.now}"
             self.now += 0.02
 
         return tamper
@@ -59,9 +59,10 @@ def test_the_window_is_found_in_the_clock_of_the_machine_beneath_with_no_more_st
     assert len(lab.steps) == steps
 
 
-def test_a_guests_clock_that_jumps_costs_the_monitors_metrics_and_not_the_trial(make_lab, monkeypatch):
+@pytest.mark.parametrize("jump", [2, -2])
+def test_a_guests_clock_that_jumps_costs_the_monitors_metrics_and_not_the_trial(make_lab, monkeypatch, jump):
     hosts = Hosts(monkeypatch)
-    hosts.jump = 2
+    hosts.jump = jump
     entry, values, _ = run(make_lab, hosts, {"target": "vm"})
     assert list(values) == ["value"]
     assert "cpu" in entry["monitor"]["lab1"]["not_measured"]["A host's clock was set during the trial."]

@@ -31,9 +31,9 @@ def test_a_command_prints_once_or_goes_on(command):
     assert readings_of(command, 3) == [7, 7, 7]
 
 
-def test_a_command_that_fails_has_its_cause_without_the_password():
+def test_nothing_that_a_failing_command_says_is_kept():
     found = readings_of('printf 12; echo "bad login $METER_PASSWORD" >&2; exit 3', password="s3cret")
-    assert found == ["Its command ended with exit status 3. bad login ********"]
+    assert found == ["Its command ended with exit status 3."]
 
 
 def test_a_command_that_hangs_is_started_again(monkeypatch, tmp_path):

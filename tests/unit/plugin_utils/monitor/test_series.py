@@ -63,3 +63,10 @@ def test_what_is_not_measured(readings, window, reason):
 def test_trouble_during_the_warm_up_costs_nothing():
     readings = each_second(lambda time: "rubbish" if time == 97 else 5, without=range(91, 96))
     assert Series.of_gauge(readings, 1).mean(WINDOW) == pytest.approx(5)
+
+
+@pytest.mark.parametrize("glitch", [{110: 0}, dict.fromkeys(range(110, 131), 210_000)])
+def test_a_counter_that_jumps_is_not_measured(glitch):
+    readings = each_second(lambda time: glitch.get(time, 150_000 + 50 * time))
+    with pytest.raises(NotMeasured, match="jumped"):
+        Series.of_counter(readings, 1, 262_143, fastest=3000).mean(WINDOW)

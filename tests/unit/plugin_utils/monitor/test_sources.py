@@ -69,3 +69,9 @@ def test_a_host_without_a_bmc_has_ipmitools_own_words():
     lines = "".join(f"bmc {time}.0 Could not open device at /dev/ipmi0\nbmc {time}.1 failed\n" for time in (1001, 1002))
     with pytest.raises(NotMeasured, match="ipmitool failed: Could not open device"):
         power.inband_bmc(Sampled(lines), 1).mean(WINDOW)
+
+
+def test_amds_core_counter_is_that_of_one_core():
+    about = ["intel-rapl:0 package-0 1000", "intel-rapl:0:0 core 1000", "cpu cpu:type:x86,ven0002fam0019mod0001"]
+    with pytest.raises(NotMeasured, match="one core"):
+        power.rapl(sampled(lambda n: f"intel-rapl:0={n} intel-rapl:0:0={n}", *about), 1)["core"]()
