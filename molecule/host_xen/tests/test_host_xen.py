@@ -16,7 +16,7 @@ BOOT_FILES = "cat /boot/grub/grub.cfg /boot/grub/grubenv /etc/default/grub /etc/
 OURS = """
 find /etc /usr/local /var/lib /run -xdev -name '*layercost*' ! -name 'layercost-theirs*' ! -path '/run/layercost' \
     ! -path '/var/lib/libvirt/dnsmasq/*' ! -path /var/lib/layercost
-(ip -oneline link; iptables-save; losetup) | grep layercost || true
+(ip -oneline link; iptables-save; losetup; cat /etc/apparmor.d/local/usr.sbin.libvirtd) | grep layercost || true
 """
 
 

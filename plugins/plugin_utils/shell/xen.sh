@@ -49,6 +49,7 @@ power_on() {
     known=$(wc -l 2>/dev/null <$log)
     if ! v start "$1"; then
         tail -n "+$((known + 1))" $log | head -n 5
+        tail -n 2 "/var/log/xen/qemu-dm-$1.log" 2>/dev/null
         return 1
     fi
     follow_console "$1"

@@ -4,6 +4,9 @@
     data_dir: "{{ __host_xen_data_dir }}"
     state: absent
 
+- name: Take the lab's rule out of AppArmor
+  ansible.builtin.import_tasks: apparmor.yml
+
 - name: Restore the boot configuration
   layercost.lab.xen_grub: &restore
     state: absent

@@ -12,6 +12,9 @@
     state: unselected
     state_dir: "{{ __host_xen_state_dir }}"
 
+- name: Let libvirt start Xen's QEMU
+  ansible.builtin.import_tasks: apparmor.yml
+
 - name: Bring up libvirt's Xen driver
   when: __host_xen_found.silence is truthy
   block:
