@@ -59,7 +59,12 @@
         name: layercost.lab.selftest
       when: selftest_host is defined
 
-    - name: Bring back the guests that Ansible has lost, to remove them
+# Within the play above, a guest that was brought back would go on as if its step had passed.
+- name: Bring back the guests that Ansible has lost, to remove them
+  hosts: *guests
+  gather_facts: false
+  tasks:
+    - name: Forget their errors
       ansible.builtin.meta: clear_host_errors
 
 - name: Remove the guests
