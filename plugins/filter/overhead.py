@@ -61,22 +61,20 @@ _value:
   elements: dict
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable
 
 from ansible.errors import AnsibleFilterError
 
 from ..plugin_utils.errors import LabError
 from ..plugin_utils.overhead import DEFAULT_MARGIN_PCT, Row, one_baseline, overhead_rows, validate_margin
-from ..plugin_utils.samples import as_name, validate_samples
+from ..plugin_utils.samples import as_name, validate_list
 
 
 def overhead(samples: object, baseline: object = None, margin_pct: object = DEFAULT_MARGIN_PCT) -> list[Row]:
-    if not isinstance(samples, Iterable) or isinstance(samples, str | bytes | Mapping):
-        raise AnsibleFilterError("overhead takes a list of samples.")
-    if baseline is None:
-        raise AnsibleFilterError("overhead needs the stack to compare with, as in overhead(baseline='native').")
     try:
-        valid = validate_samples((f"sample {number}", sample) for number, sample in enumerate(samples, start=1))
+        valid = validate_list("overhead", samples)
+        if baseline is None:
+            raise LabError("overhead needs the stack to compare with, as in overhead(baseline='native').")
         return overhead_rows(valid, one_baseline(valid, as_name("baseline", baseline)), validate_margin(margin_pct))
     except LabError as error:
         raise AnsibleFilterError(str(error)) from None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple, TypedDict
 
@@ -12,6 +12,8 @@ from .samples import Direction, Occasion, Sample, as_number
 from .statistics import Interval, Summary, finite, paired_interval, summarize, unpaired_interval
 
 DEFAULT_MARGIN_PCT = 2.0
+# Where all rounds give an interval this many times as wide as the pilot promised, the pilot has missed something.
+PILOT_DISTRUST = 2
 
 Verdict = Literal["baseline", "equivalent", "worse", "better", "inconclusive"]
 # The baseline's name for each (workload, stack).
@@ -50,12 +52,19 @@ class Measurements:
         self.samples = samples
 
     @cached_property
-    def summary(self) -> Summary:
-        return summarize([sample.value for sample in self.samples])
+    def values(self) -> list[float]:
+        return [sample.value for sample in self.samples]
 
     @cached_property
-    def by_occasion(self) -> dict[Occasion, float]:
-        return {occasion: sample.value for sample in self.samples if (occasion := sample.occasion)}
+    def summary(self) -> Summary:
+        return summarize(self.values)
+
+    @cached_property
+    def by_occasion(self) -> dict[Occasion, Sample]:
+        return {occasion: sample for sample in self.samples if (occasion := sample.occasion)}
+
+    def on(self, occasions: Iterable[Occasion]) -> Measurements:
+        return Measurements([self.by_occasion[occasion] for occasion in occasions])
 
 
 class _Comparison(NamedTuple):
@@ -97,13 +106,18 @@ def by_metric(samples: Sequence[Sample]) -> Iterator[dict[str, Measurements]]:
             yield {stack: Measurements(found) for stack, found in stacks.items()}
 
 
-def overhead_rows(samples: Sequence[Sample], baselines: Baselines, margin_pct: float) -> list[Row]:
-    """Compare validated samples with their baselines. A baseline with no samples gives null overheads."""
+def overhead_rows(
+    samples: Sequence[Sample], baselines: Baselines, margin_pct: float, pilot: int | None = None
+) -> list[Row]:
+    """Compare validated samples with their baselines. A baseline with no samples gives null overheads.
+
+    `pilot` is the last of the rounds by whose noise the number of rounds was chosen, if it was.
+    """
     rows = []
     for stacks in by_metric(samples):
         for stack, own in stacks.items():
             baseline = baselines[own.samples[0].workload, stack]
-            rows.append(_row(own, baseline, _compare(own, stacks.get(baseline)), margin_pct))
+            rows.append(_row(own, baseline, _compare(own, stacks.get(baseline), pilot), margin_pct))
     return rows
 
 
@@ -117,29 +131,44 @@ def verdict(low_pct: float | None, high_pct: float | None, margin_pct: float) ->
     return "better" if high_pct < 0 else "inconclusive"
 
 
-def _compare(own: Measurements, baseline: Measurements | None) -> _Comparison:
+def _compare(own: Measurements, baseline: Measurements | None, pilot: int | None) -> _Comparison:
     if baseline is None:
         return _Comparison()
     shared = [] if own is baseline else [key for key in own.by_occasion if key in baseline.by_occasion]
-    values = [own.by_occasion[key] for key in shared]
-    baseline_values = [baseline.by_occasion[key] for key in shared]
-    ours, theirs = (summarize(values), summarize(baseline_values)) if shared else (own.summary, baseline.summary)
-    means = _Comparison(len(shared), ours.mean, theirs.mean)
+    sides = [own.on(shared), baseline.on(shared)] if shared else [own, baseline]
+    means = _Comparison(len(shared), sides[0].summary.mean, sides[1].summary.mean)
 
     better = own.samples[0].better
-    top, bottom = (theirs, ours) if better == "higher" else (ours, theirs)
+    top, bottom = reversed(sides) if better == "higher" else sides
     # A ratio of negative means would turn worse into better.
-    if better == "none" or theirs.mean <= 0 or bottom.mean <= 0 or top.mean < 0:
+    if better == "none" or sides[1].summary.mean <= 0 or bottom.summary.mean <= 0 or top.summary.mean < 0:
         return means
-    if own is baseline:
-        interval = None
-    elif not shared:
-        interval = unpaired_interval(top, bottom)
-    elif better == "higher":
-        interval = paired_interval(baseline_values, values)
-    else:
-        interval = paired_interval(values, baseline_values)
-    return means._replace(slowdown=finite(top.mean / bottom.mean), interval=interval)
+    slowdown = finite(top.summary.mean / bottom.summary.mean)
+    interval = None if own is baseline else _interval(top, bottom, bool(shared))
+    if pilot and interval and slowdown:
+        interval = _steins(top, bottom, bool(shared), pilot, interval)
+    return means._replace(slowdown=slowdown, interval=interval)
+
+
+def _interval(
+    top: Measurements, bottom: Measurements, is_paired: bool, growths: tuple[float, float] = (1, 1)
+) -> Interval | None:
+    if is_paired:
+        return paired_interval(top.values, bottom.values, growths[0])
+    return unpaired_interval(top.summary, bottom.summary, growths)
+
+
+def _steins(top: Measurements, bottom: Measurements, is_paired: bool, pilot: int, plain: Interval) -> Interval:
+    """Stein's interval: around the ratio of all rounds, with the pilot's variance and degrees of freedom."""
+    first, second = (Measurements([one for one in side.samples if (one.round or 0) <= pilot]) for side in (top, bottom))
+    if min(len(first.samples), len(second.samples)) < 2 or min(first.summary.mean, second.summary.mean) <= 0:
+        return plain
+    growths = len(top.samples) / len(first.samples), len(bottom.samples) / len(second.samples)
+    if not (early := _interval(first, second, is_paired, growths)):
+        return plain
+    shift = (top.summary.mean / bottom.summary.mean) / (first.summary.mean / second.summary.mean)
+    steins = Interval(early.low * shift, early.high * shift)
+    return plain if plain.high - plain.low > PILOT_DISTRUST * (steins.high - steins.low) else steins
 
 
 def _row(own: Measurements, baseline: str, comparison: _Comparison, margin_pct: float) -> Row:

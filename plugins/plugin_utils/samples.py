@@ -67,6 +67,13 @@ def validate_samples(records: Iterable[tuple[str, object]]) -> list[Sample]:
     return samples
 
 
+def validate_list(reader: str, samples: object) -> list[Sample]:
+    """What a filter is given."""
+    if not isinstance(samples, Iterable) or isinstance(samples, str | bytes | Mapping):
+        raise LabError(f"{reader} takes a list of samples.")
+    return validate_samples((f"sample {number}", sample) for number, sample in enumerate(samples, start=1))
+
+
 def as_number(field: str, value: object) -> float:
     """A finite number, or text that plainly spells one, as Ansible often hands numbers over."""
     if isinstance(value, str) and _NUMBER.fullmatch(value.strip()):

@@ -52,10 +52,11 @@ def summarize(values: Sequence[float]) -> Summary:
     return Summary(n, mean * scale, median * scale, finite(stdev))
 
 
-def paired_interval(numerators: Sequence[float], denominators: Sequence[float]) -> Interval | None:
+def paired_interval(numerators: Sequence[float], denominators: Sequence[float], growth: float = 1) -> Interval | None:
     """The interval on mean(numerators) / mean(denominators), whose values pair by position.
 
     None with one pair, or where the denominator may be zero or less, which leaves the ratio unbounded.
+    With `growth`, it is as wide as the same variances would make it with that many times the values.
     """
     top, bottom = summarize(numerators), summarize(denominators)
     if top.stdev is None or bottom.stdev is None or bottom.mean <= bottom.stdev / math.sqrt(bottom.n):
@@ -66,7 +67,7 @@ def paired_interval(numerators: Sequence[float], denominators: Sequence[float]) 
     residuals = [value / unit - ratio * (1 + off) for value, off in zip(numerators, deviations, strict=True)]
 
     def covariance_of_means(left: list[float], right: list[float]) -> float:
-        return math.fsum(a * b for a, b in zip(left, right, strict=True)) / (top.n * (top.n - 1))
+        return math.fsum(a * b for a, b in zip(left, right, strict=True)) / (top.n * (top.n - 1) * growth)
 
     offsets = _fieller(
         residual_variance=covariance_of_means(residuals, residuals),
@@ -77,14 +78,14 @@ def paired_interval(numerators: Sequence[float], denominators: Sequence[float]) 
     return _around(top.mean / bottom.mean, offsets, unit / bottom.mean)
 
 
-def unpaired_interval(top: Summary, bottom: Summary) -> Interval | None:
+def unpaired_interval(top: Summary, bottom: Summary, growths: tuple[float, float] = (1, 1)) -> Interval | None:
     """The interval on top.mean / bottom.mean for independent samples, with Welch's degrees of freedom."""
     if top.stdev is None or bottom.stdev is None or bottom.mean <= bottom.stdev / math.sqrt(bottom.n):
         return None
     unit = max(abs(top.mean), top.stdev) or 1.0
     ratio = top.mean / unit
-    top_variance = (top.stdev / unit) ** 2 / top.n
-    bottom_variance = (bottom.stdev / bottom.mean) ** 2 / bottom.n
+    top_variance = (top.stdev / unit) ** 2 / (top.n * growths[0])
+    bottom_variance = (bottom.stdev / bottom.mean) ** 2 / (bottom.n * growths[1])
     residual_variance = top_variance + ratio**2 * bottom_variance
     top_share = top_variance / residual_variance if residual_variance else 0.0
     offsets = _fieller(
@@ -94,6 +95,13 @@ def unpaired_interval(top: Summary, bottom: Summary) -> Interval | None:
         degrees_of_freedom=1 / (top_share**2 / (top.n - 1) + (1 - top_share) ** 2 / (bottom.n - 1)),
     )
     return _around(top.mean / bottom.mean, offsets, unit / bottom.mean)
+
+
+def mean_half_width(summary: Summary) -> float | None:
+    """Of the interval on one mean."""
+    if summary.stdev is None:
+        return None
+    return t_quantile((1 + CONFIDENCE) / 2, summary.n - 1) * summary.stdev / math.sqrt(summary.n)
 
 
 def outliers(values: Sequence[float]) -> list[int]:

@@ -34,7 +34,7 @@ def _kind(plan: Plan, host: Host) -> dict[str, bool]:
 
 def _run(run: RunDirectory, plan: Plan) -> dict[str, Any]:
     targets = sum(len(series.fields.targets) for series in plan.series)
-    visits = targets * plan.rounds * (plan.retries + 1) * VISITS_PER_ATTEMPT
+    visits = targets * plan.most_rounds * (plan.retries + 1) * VISITS_PER_ATTEMPT
     return {
         "path": str(run.path),
         "hosts": list(plan.hosts),

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import itertools
 import time
-from collections import Counter
+from collections import Counter, deque
+from contextlib import AbstractContextManager
 from typing import Any
 
 from ..errors import LabError
@@ -18,6 +20,7 @@ from .evidence import Result
 from .leases import reserved
 from .progress import Progress
 from .resets import Resets
+from .rounds import Rounds
 from .steps import Steps
 from .tenancy import GRACE_SECONDS
 
@@ -49,7 +52,8 @@ class MachineEngine:
     def _run_trials(self, target: str) -> Steps[bool]:
         """Returns whether the machine's trials are done, or need another loop."""
         machine = self._context.plan.hosts[target].machine
-        runnable = self._runnable(machine)
+        rounds = Rounds(self._context, machine)
+        runnable = self._runnable(machine, rounds)
         # Every target of the machine comes here, so that a failed one leaves another. One does the work.
         if target != min((trial.series.fields.target for trial in runnable), default=None):
             return True
@@ -57,48 +61,67 @@ class MachineEngine:
         pending = [trial for trial in runnable if trial.id not in settled]
         progress = Progress(self._context.plan, machine, len(runnable), pending)
         resets = Resets(self._context, runnable, pending)
-        last_uses = self._last_uses(pending)
-        for trial in pending:
-            if self.driver.visits >= VISITS_PER_LOOP:
+        groups, queues = _by_workload(runnable), _by_workload(pending)
+        last_uses = {use: trial.series.workload for trial in pending for use in self._data_uses(trial)}
+        for workload, trials in groups.items():
+            queue = deque(queues.get(workload, ()))
+            has_run = bool(queue)
+            if not (yield from self._run_queue(queue, progress, resets, rounds)):
                 return False
-            if not (yield from resets.prepare(trial)):
+            if resets.has_failed(workload) or self._is_cut_off(trials):
                 continue
-            hosts = self._context.plan.hosts_of(trial.series)
-            if any(self._silences[host.name] >= PATIENCE for host in hosts):
-                continue
-            line = progress.begin(trial)
-            with reserved(self._context.run, {host.machine for host in hosts}):
-                self._context.show(line)
-                entry = yield from self._run_trial(trial)
-                self._context.run.journal.append(entry)
-                progress.end(trial, entry["phases"].get("load", 0))
-                if trial.id in last_uses and not any(self._silences[host.name] for host in hosts):
-                    yield from self._drop_data(trial, last_uses[trial.id])
+            queue += rounds.more(list(dict.fromkeys(trial.series for trial in trials)))
+            has_run |= bool(queue)
+            progress.add(queue)
+            if not (yield from self._run_queue(queue, progress, resets, rounds)):
+                return False
+            uses = {use: trial for trial in trials for use in self._data_uses(trial)}
+            for (name, _), trial in (item for item in uses.items() if last_uses.get(item[0], workload) == workload):
+                if has_run and not any(self._silences[host.name] for host in self._context.plan.hosts_of(trial.series)):
+                    yield from self._drop_data(trial, name)
         return True
 
-    def _last_uses(self, pending: list[Trial]) -> dict[str, list[str]]:
-        """By trial, the targets that need its data set no more after it."""
-        last = {
-            (target, data.key): trial.id
-            for trial in pending
-            if (data := self._context.plan.workload(trial.series).data)
-            for target in trial.series.fields.instance_targets
-        }
-        uses: dict[str, list[str]] = {}
-        for (target, _), trial_id in last.items():
-            uses.setdefault(trial_id, []).append(target)
-        return uses
+    def _run_queue(self, queue: deque[Trial], progress: Progress, resets: Resets, rounds: Rounds) -> Steps[bool]:
+        """Returns False if this loop of Ansible's must end first."""
+        while queue:
+            if self.driver.visits >= VISITS_PER_LOOP:
+                return False
+            trial = queue.popleft()
+            if not (yield from resets.prepare(trial)) or self._is_cut_off([trial]):
+                continue
+            line = progress.begin(trial)
+            with self._reserved(trial):
+                self._context.show(line)
+                entry = yield from self._run_trial(trial)
+                rounds.note(entry)
+                self._context.run.journal.append(entry)
+                progress.end(trial, entry["phases"].get("load", 0))
+        return True
 
-    def _drop_data(self, trial: Trial, targets: list[str]) -> Steps[None]:
+    def _reserved(self, trial: Trial) -> AbstractContextManager[object]:
+        return reserved(self._context.run, {host.machine for host in self._context.plan.hosts_of(trial.series)})
+
+    def _is_cut_off(self, trials: list[Trial]) -> bool:
+        """Whether each of them needs a host that was given up."""
+        hosts_of = self._context.plan.hosts_of
+        return all(any(self._silences[host.name] >= PATIENCE for host in hosts_of(one.series)) for one in trials)
+
+    def _data_uses(self, trial: Trial) -> list[tuple[str, str]]:
+        data = self._context.plan.workload(trial.series).data
+        return [(target, data.key) for target in trial.series.fields.instance_targets] if data else []
+
+    def _drop_data(self, trial: Trial, target: str) -> Steps[None]:
         attempt = Attempt(self._context, trial)
-        yield from attempt.drop_data(targets)
+        with self._reserved(trial):
+            yield from attempt.drop_data([target])
         for error in attempt.transcript.errors[:1]:
             self._context.show(f"  The data set stays until a reset or teardown. {error}")
 
-    def _runnable(self, machine: str) -> list[Trial]:
+    def _runnable(self, machine: str, rounds: Rounds) -> list[Trial]:
         plan, ready = self._context.plan, set(self._context.manifest["ready_hosts"])
         possible = {series for series in plan.series if all(host.name in ready for host in plan.hosts_of(series))}
-        return [trial for trial in plan.trials(machine, self._context.manifest["seed"]) if trial.series in possible]
+        trials = plan.trials(machine, self._context.manifest["seed"], rounds.of)
+        return [trial for trial in trials if trial.series in possible]
 
     def _settled(self) -> set[str]:
         """A resume gives failed trials another chance, since their cause may have been mended."""
@@ -174,3 +197,7 @@ class MachineEngine:
             self._silences[host.name] = self._silences[host.name] + 1 if host.name in unreachable else 0
             if self._silences[host.name] == PATIENCE:
                 self._context.show(f"Leaving the other trials that need {host.name} for a resume.")
+
+
+def _by_workload(trials: list[Trial]) -> dict[str, list[Trial]]:
+    return {name: list(group) for name, group in itertools.groupby(trials, lambda trial: trial.series.workload)}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection
 
 from ..plan.model import Plan, Series, Trial
 from ..plan.needs import estimated_seconds
@@ -12,16 +12,22 @@ from ..quantities import approximate_duration
 
 
 class Progress:
-    def __init__(self, plan: Plan, machine: str, total: int, pending: Iterable[Trial]) -> None:
+    def __init__(self, plan: Plan, machine: str, total: int, pending: Collection[Trial]) -> None:
         self._prefix = f"{machine}: " if len(plan.machines) > 1 else ""
-        self._total = total
-        self._left = Counter(trial.series for trial in pending)
-        self._number = self._total - self._left.total()
+        self._plan = plan
+        self._left: Counter[Series] = Counter()
         # For each series, the plan's estimate until its first trial has shown better.
-        self._seconds = {series: estimated_seconds(plan, series) for series in self._left}
+        self._seconds: dict[Series, float] = {}
         self._finished: Counter[Series] = Counter()
-        self._seconds_left = sum(self._seconds[series] * count for series, count in self._left.items())
-        self._started = 0.0
+        self._seconds_left = self._started = 0.0
+        self._total = self._number = total - len(pending)
+        self.add(pending)
+
+    def add(self, trials: Collection[Trial]) -> None:
+        self._total += len(trials)
+        for series, count in Counter(trial.series for trial in trials).items():
+            self._left[series] += count
+            self._seconds_left += count * self._seconds.setdefault(series, estimated_seconds(self._plan, series))
 
     def begin(self, trial: Trial) -> str:
         self._number += 1

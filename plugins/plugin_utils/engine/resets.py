@@ -42,7 +42,10 @@ class Resets:
                     flag for flag in manifest["flags"] if (flag["flag"], flag["subject"]) != ("reset_failed", subject)
                 )
                 manifest["flags"] = [*others, *filter(None, [failure])]
-        return workload not in self._failed
+        return not self.has_failed(workload)
+
+    def has_failed(self, workload: str) -> bool:
+        return workload in self._failed
 
     def _reset(self, machine: str) -> Steps[None]:
         plan = self._context.plan

@@ -9,6 +9,7 @@ from typing import Any
 from ..errors import LabError
 from ..journal import Flag
 from ..plan.model import BOOTS, LINUX, LINUX_AFTER, Host, Plan
+from ..round_counts import RoundCounts
 from ..run_directory import RunDirectory
 
 # By host: its `boot`, or None and the `cause` of its silence.
@@ -29,8 +30,10 @@ def hosts_to_ask(plan: Plan) -> list[Host]:
 def unfinished_stages(plan: Plan, run: RunDirectory | None, is_starting: bool) -> set[tuple[str, str]]:
     """A resume gives failed trials another chance, but only one."""
     planned: dict[tuple[str, str], int] = {}
+    counts = RoundCounts(run.manifest()) if run else None
     for series in plan.series:
-        planned[series.machine, series.stage] = planned.get((series.machine, series.stage), 0) + plan.rounds
+        rounds = counts.of(series.machine, series.stage, series.workload) if counts else plan.rounds
+        planned[series.machine, series.stage] = planned.get((series.machine, series.stage), 0) + rounds
     now = run.manifest()["resumes"] if run and not is_starting else None
     for entry in run.journal.outcomes().values() if run else ():
         planned[entry["machine"], entry["stage"]] -= entry["status"] == "ok" or entry["resumes"] == now

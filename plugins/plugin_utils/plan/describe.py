@@ -27,6 +27,7 @@ def describe(plan: Plan) -> str:
     lines += [
         f"Trials: {plan.trial_count}, in {plan.rounds} shuffled round{'s' * (plan.rounds != 1)} of each workload.",
         f"Time:   about {approximate_duration(estimated_run_seconds(plan))}, after provisioning.",
+        *_more_rounds(plan),
         *["Reset:  each machine, between its workloads, which that time leaves out."] * plan.reset,
         *_stages(plan),
     ]
@@ -50,6 +51,15 @@ def describe(plan: Plan) -> str:
 def _bullets(items: Iterable[str]) -> list[str]:
     options: dict[str, Any] = {"subsequent_indent": "    ", "break_on_hyphens": False, "break_long_words": False}
     return [fill(f"  - {item}", WIDTH, **options) for item in items]
+
+
+def _more_rounds(plan: Plan) -> Iterator[str]:
+    if not (adaptive := plan.adaptive):
+        return
+    longest = estimated_run_seconds(plan) * adaptive.most / plan.rounds
+    budget = f", within {approximate_duration(adaptive.time_budget)} for each machine" if adaptive.time_budget else ""
+    yield f"More:   each workload then gets the rounds for a precision of {adaptive.precision_pct:g}%{budget}."
+    yield f"        At most {adaptive.most} rounds, which would take about {approximate_duration(longest)}."
 
 
 def _stages(plan: Plan) -> Iterator[str]:

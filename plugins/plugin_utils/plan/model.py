@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -312,6 +312,16 @@ class Trial:
 
 
 @dataclass(frozen=True)
+class Adaptive:
+    """After the plan's rounds, each workload gets as many more as its headline metric needs."""
+
+    most: int
+    precision_pct: float
+    # The seconds of trials that each machine has.
+    time_budget: float | None
+
+
+@dataclass(frozen=True)
 class Plan:
     name: str
     scale: str
@@ -331,6 +341,11 @@ class Plan:
     max_failed_pct: float = 1
     # By the host beneath each machine; empty if the experiment turns the monitor off.
     monitors: dict[str, Monitor] = field(default_factory=dict)
+    adaptive: Adaptive | None = None
+
+    @property
+    def most_rounds(self) -> int:
+        return self.adaptive.most if self.adaptive else self.rounds
 
     @property
     def trial_count(self) -> int:
@@ -387,17 +402,14 @@ class Plan:
     def guests_of(self, host: str) -> list[Host]:
         return guests_on(host, self.hosts.values())
 
-    def trials(self, machine: str, seed: int) -> Iterator[Trial]:
+    def trials(self, machine: str, seed: int, rounds_of: Callable[[Series], int] | None = None) -> Iterator[Trial]:
         """A machine's trials in order: workload by workload, round by round, each round shuffled."""
         groups: dict[str, list[Series]] = {workload.name: [] for workload in self.workloads}
         for series in self.series:
             if series.machine == machine:
                 groups[series.workload].append(series)
-        for group in groups.values():
-            for number in range(1, self.rounds + 1):
-                trials = (Trial(_trial_id(seed, series, number), series, number) for series in group)
-                # The ids are hashes, so their order is a shuffle that no Python release can change.
-                yield from sorted(trials, key=lambda trial: trial.id)
+        for group in filter(None, groups.values()):
+            yield from shuffled_trials(group, seed, range(1, (rounds_of(group[0]) if rounds_of else self.rounds) + 1))
 
     def to_json(self) -> dict[str, Any]:
         return {"name": self.name, "trial_count": self.trial_count} | asdict(self)
@@ -409,6 +421,7 @@ class Plan:
             "series": [Series(**series | {"fields": Stack.from_json(series["fields"])}) for series in stored["series"]],
             "hosts": {name: Host.from_json(host) for name, host in stored["hosts"].items()},
             "monitors": {name: Monitor(**monitor) for name, monitor in stored.get("monitors", {}).items()},
+            "adaptive": Adaptive(**stored["adaptive"]) if stored.get("adaptive") else None,
         }
         return cls(**{key: value for key, value in stored.items() if key != "trial_count"} | parts)
 
@@ -416,6 +429,13 @@ class Plan:
 def guests_on(host: str, among: Iterable[Host]) -> list[Host]:
     """The guests that the lab makes on a host."""
     return [other for other in among if other.guest and other.lease_host == host]
+
+
+def shuffled_trials(group: Sequence[Series], seed: int, rounds: range) -> Iterator[Trial]:
+    for number in rounds:
+        trials = (Trial(_trial_id(seed, series, number), series, number) for series in group)
+        # The ids are hashes, so their order is a shuffle that no Python release can change.
+        yield from sorted(trials, key=lambda trial: trial.id)
 
 
 def _trial_id(seed: int, series: Series, number: int) -> str:

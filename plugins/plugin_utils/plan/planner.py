@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from .baselines import Baselines, read_baseline
 from .benchmarks import Benchmark
+from .chain import links_for, metal_beneath
 from .descriptors import DescriptorReader
 from .guest_disks import with_room_for_data
 from .inventory import Inventory
@@ -14,6 +16,7 @@ from .model import Host, Monitor, Plan, Series, Stack, Workload
 from .notes import notes
 from .place import Given
 from .possibility import check_fit, check_stack
+from .rounds import read_rounds
 from .stacks import MOST_INSTANCES, Request, idle_fields, read_stacks
 from .stages import check_clients, repeated_baselines
 from .workloads import WorkloadReader
@@ -28,6 +31,7 @@ KEYS_WITH_DEFAULTS: dict[str, Any] = {
     "reset": False,
     "max_failed_pct": 1,
     "monitor": True,
+    "layers": False,
     "smoke": {},
 }
 SMOKE_ROUNDS = 5
@@ -46,9 +50,9 @@ def make_plan(
 ) -> Plan:
     fields = _read_fields(experiment)
     is_smoke = scale == "smoke"
-    rounds = fields["rounds"].integer(1)
     time_limit = None if fields["time_limit"].value is None else fields["time_limit"].duration(1)
     smoke_rounds, smoke_instances = _read_smoke(fields["smoke"])
+    rounds, adaptive = read_rounds(fields["rounds"], smoke_rounds if is_smoke else None)
 
     requests, left_out = read_stacks(fields["stacks"], inventory, smoke_instances if is_smoke else MOST_INSTANCES)
     may_be_emulated = any(inventory.may_emulate(name) for request in requests for name in request.stack.targets)
@@ -61,10 +65,12 @@ def make_plan(
     for workload, entry in workloads:
         examples.setdefault(shapes[workload.name], (workload, entry))
     tables = {shape: _stacks_of(*example, requests, inventory) for shape, example in examples.items()}
+    if fields["layers"].boolean():
+        _add_links(tables.values(), inventory)
     count = sum(len(tables[shapes[workload.name]]) for workload, _ in workloads)
     experiment.check_combinations(count, "pairs of a workload and a stack")
-    if count * rounds > MOST_TRIALS:
-        fields["rounds"].refuse(f"that makes {count * rounds:,} trials, and a plan holds at most {MOST_TRIALS:,}.")
+    if (most := count * (adaptive.most if adaptive else rounds)) > MOST_TRIALS:
+        fields["rounds"].refuse(f"that makes {most:,} trials, and a plan holds at most {MOST_TRIALS:,}.")
 
     named = {stack.name: stack for stacks in tables.values() for stack in stacks}
     if "baseline" in fields:
@@ -95,7 +101,8 @@ def make_plan(
         name=fields["name"].text(),
         scale=scale,
         indicative=fields["indicative"].boolean() or is_smoke,
-        rounds=min(rounds, smoke_rounds) if is_smoke else rounds,
+        rounds=rounds,
+        adaptive=adaptive,
         retries=fields["retries"].integer(0, 10),
         margin_pct=fields["margin_pct"].number(0, 100),
         workloads=[workload for workload, _ in workloads],
@@ -113,8 +120,6 @@ def make_plan(
 def _read_fields(experiment: Given) -> dict[str, Given]:
     fields = {key: experiment.child(key, value) for key, value in {"name": "experiment", **KEYS_WITH_DEFAULTS}.items()}
     fields |= experiment.fields([*KEYS, *KEYS_WITH_DEFAULTS], required=("stacks", "workloads"))
-    if isinstance(fields["rounds"].value, dict):
-        fields["rounds"].refuse("this release runs a fixed number of rounds. Give that number.")
     if "seed" in fields:
         fields["seed"].integer(0)
     # It goes into run.json as it is.
@@ -166,6 +171,14 @@ def _stacks_of(
         named = ", and takes a workload of its name" * any(request.workloads for request in requests)
         entry.refuse(f"no stack runs '{workload.name}': none has its suite, {workload.suite}{named}.")
     return stacks
+
+
+def _add_links(tables: Iterable[dict[Stack, list[Request]]], inventory: Inventory) -> None:
+    beneath = metal_beneath(inventory.hosts.values())
+    for stacks in tables:
+        for stack, askers in list(stacks.items()):
+            for link in links_for(stack, beneath.get(stack.target)):
+                stacks.setdefault(link, [replace(askers[0], baseline=None)])
 
 
 def _add_hosts(hosts: dict[str, Host], inventory: Inventory, workload: Workload, stack: Stack) -> None:
