@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 
 CHECKOUT = Path(__file__).resolve().parents[1]
+# Each would cost every playbook seconds.
+UNLESS_TESTED = {"monitor_quiet_wait": 0, "report_pages": False}
 
 
 class Playbook:
@@ -18,7 +20,7 @@ class Playbook:
         self._read_run = read_run
         self._log = directory / "log"
         arguments = variables.pop("arguments", [])
-        variables = {"layercost_benchmark_paths": [str(CHECKOUT / "tests/roles")], "monitor_quiet_wait": 0, **variables}
+        variables = {"layercost_benchmark_paths": [str(CHECKOUT / "tests/roles")], **UNLESS_TESTED, **variables}
         (directory / "variables.json").write_text(json.dumps(variables))
         # A background job inherits an ignored SIGINT, and Ctrl-C would then do nothing.
         prefix = ["env", "--default-signal=INT", *prefix]

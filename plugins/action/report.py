@@ -8,9 +8,8 @@ from typing import Any, ClassVar
 from ..plugin_utils.adapter import LabAction, user_path
 from ..plugin_utils.errors import LabError
 from ..plugin_utils.overhead import DEFAULT_MARGIN_PCT
-from ..plugin_utils.report.build import build_report, read_results
+from ..plugin_utils.report.build import Report, build_report, read_results
 from ..plugin_utils.report.imported import SampleImport
-from ..plugin_utils.report.model import Report
 from ..plugin_utils.report.outputs import write_outputs
 from ..plugin_utils.report.terminal import terminal_text
 from ..plugin_utils.run_directory import RunDirectory
@@ -23,6 +22,7 @@ class ActionModule(LabAction):
         "baseline": {"type": "str"},
         "margin_pct": {"type": "float", "default": DEFAULT_MARGIN_PCT},
         "results_dir": {"type": "str", "default": "results"},
+        "pages": {"type": "bool", "default": True},
         "return_samples": {"type": "bool", "default": False},
     }
 
@@ -30,8 +30,10 @@ class ActionModule(LabAction):
         check_mode = self._task.check_mode
         results_dir = user_path(arguments["results_dir"])
         run, report = (self._of_samples if arguments["samples"] else self._of_run)(arguments, results_dir)
-        changed = run is None or write_outputs(report, run.path, check_mode=check_mode)
-        self._display.display(terminal_text(report, None if run is None or check_mode else run.path))
+        changed = run is None or write_outputs(report, run.path, check_mode=check_mode, has_pages=arguments["pages"])
+        self._display.display(
+            terminal_text(report, None if run is None or check_mode else run.path, arguments["pages"])
+        )
         return {
             "changed": changed,
             "run": None if run is None else str(run.path),

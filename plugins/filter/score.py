@@ -28,7 +28,7 @@ options:
 EXAMPLES = r"""
 - name: Rank the stacks of the disk suite
   ansible.builtin.debug:
-    msg: "{{ samples | layercost.lab.score(baseline='native') | selectattr('suite', '==', 'disk') | sort(attribute='geomean_slowdown') }}"
+    msg: "{{ disk_samples | layercost.lab.score(baseline='native') | sort(attribute='geomean_slowdown') }}"
 """
 
 RETURN = r"""

@@ -34,6 +34,10 @@ options:
     description: The directory that holds the runs.
     type: str
     default: results
+  pages:
+    description: Also write report.html, report.md and the figures, which need matplotlib.
+    type: bool
+    default: true
   return_samples:
     description: Also return the samples, which can be many.
     type: bool

@@ -28,6 +28,14 @@ class Estimate(NamedTuple):
         return cls(math.log(row["slowdown"]), half_width / t_quantile(TWO_SIDED, freedom), freedom)
 
     @classmethod
+    def of_mean(cls, row: Row) -> Estimate | None:
+        """As a cost, so the inverse of a rate."""
+        if row["stdev"] is None or row["mean"] <= 0:
+            return None
+        own = cls(math.log(row["mean"]), row["stdev"] / row["mean"] / math.sqrt(row["n"]), row["n"] - 1)
+        return own if row["better"] == "lower" else own.power(-1)
+
+    @classmethod
     def product(cls, factors: Sequence[Estimate]) -> Estimate:
         """Of independent ones, with Welch's degrees of freedom."""
         variance = math.fsum(factor.error**2 for factor in factors)

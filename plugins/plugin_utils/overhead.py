@@ -121,6 +121,10 @@ def overhead_rows(
     return rows
 
 
+def compare_one(own: Measurements, baseline: Measurements, margin_pct: float, pilot: int | None = None) -> Row:
+    return _row(own, baseline.samples[0].stack, _compare(own, baseline, pilot), margin_pct)
+
+
 def verdict(low_pct: float | None, high_pct: float | None, margin_pct: float) -> Verdict:
     if low_pct is None or high_pct is None:
         return "inconclusive"

@@ -6,6 +6,8 @@ import math
 import sys
 from collections.abc import Sequence
 from functools import lru_cache
+from importlib import import_module
+from types import ModuleType
 from typing import NamedTuple
 
 from .errors import LabError
@@ -30,14 +32,22 @@ class Interval(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def t_quantile(probability: float, degrees_of_freedom: float) -> float:
-    # Imported on use, and not from scipy.stats, which takes twice the memory.
+    return float(_special().stdtrit(degrees_of_freedom, probability))
+
+
+@lru_cache(maxsize=1024)
+def _f_quantile(first: int, second: int) -> float:
+    return float(_special().fdtri(first, second, (1 + CONFIDENCE) / 2))
+
+
+def _special() -> ModuleType:
+    # Imported on use, and not scipy.stats, which takes twice the memory.
     try:
-        from scipy.special import stdtrit
+        return import_module("scipy.special")
     except ImportError as error:
         raise LabError(
             f"The statistics need SciPy on the controller ({error}). Install it: {sys.executable} -m pip install scipy"
         ) from error
-    return float(stdtrit(degrees_of_freedom, probability))
 
 
 def summarize(values: Sequence[float]) -> Summary:
@@ -102,6 +112,12 @@ def mean_half_width(summary: Summary) -> float | None:
     if summary.stdev is None:
         return None
     return t_quantile((1 + CONFIDENCE) / 2, summary.n - 1) * summary.stdev / math.sqrt(summary.n)
+
+
+def spread_interval(ratio: float, first: int, second: int) -> Interval:
+    """On the ratio of the standard deviations of so many values each, by the F distribution."""
+    low, high = (math.sqrt(_f_quantile(a - 1, b - 1)) for a, b in ((first, second), (second, first)))
+    return Interval(ratio / low, ratio * high)
 
 
 def outliers(values: Sequence[float]) -> list[int]:

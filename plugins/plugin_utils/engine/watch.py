@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 
 from ..journal import Flag
-from ..monitor.metrics import Account, Work
+from ..monitor.metrics import SERIES_FILE, Account, Work
 from ..monitor.sampled import CLOCK_WAS_SET
 from ..monitor.series import NotMeasured, Window
 from ..monitor.use import Use
@@ -20,7 +20,6 @@ from .post import USE, Post
 from .steps import Part
 from .transcript import Transcript
 
-SERIES_FILE = "series.csv"
 # A short trial is sampled more often, down to this interval, to have about so many samples.
 LEAST_INTERVAL, SAMPLES = 0.1, 20
 # After this many trials in a row that waited in vain, the next ones are flagged without waiting.

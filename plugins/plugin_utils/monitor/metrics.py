@@ -11,6 +11,7 @@ from ..parsers.metric import Metric
 from .series import NotMeasured, Series, Window
 from .use import Use
 
+SERIES_FILE = "series.csv"
 # From the one that holds most of the machine's power.
 POWER_SOURCES = ("wall", "bmc", "psys", "package")
 _OURS = re.compile(

@@ -42,7 +42,10 @@ RUN_VARIABLES = (
     "layercost_seed",
 )
 _READ_BY_ROLES = (
+    "layercost_after",
     "layercost_baseline",
+    "layercost_before",
+    "layercost_budgets",
     "layercost_lease_wait",
     "layercost_run",
     "layercost_samples",

@@ -2,14 +2,51 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 from ..errors import LabError
-from ..overhead import overhead_rows
+from ..journal import Flag
+from ..overhead import Row, overhead_rows
 from ..run_directory import RunDirectory
-from .drift import drift_rows
+from .drift import Drift, drift_rows
+from .environments import Difference, differences
+from .findings import Finding, findings
 from .flags import derive_flags
 from .imported import read_imported
-from .model import Report, Results
+from .layers import Nesting, Split, layer_costs
+from .model import Results
+from .suites import Standing, standings
+from .suspicions import Precision, disk_suspicions, imprecise, precisions
 from .trials import read_trials
+from .variability import Variability, variability
+
+
+@dataclass(frozen=True)
+class Report:
+    """docs/reports.md describes the fields."""
+
+    run_id: str
+    results: Results
+    overheads: list[Row]
+    # The rows of the headline metrics.
+    leading: list[Row]
+    flags: list[Flag]
+    drift: list[Drift]
+    findings: list[Finding]
+    layers: list[Split]
+    nesting: list[Nesting]
+    suites: list[Standing]
+    variability: list[Variability]
+    precision: list[Precision]
+    differences: list[Difference]
+
+    @property
+    def indicative(self) -> bool:
+        return any(flag["flag"] == "indicative" for flag in self.flags)
+
+    @property
+    def complete(self) -> bool:
+        return not self.results.failures and not self.results.not_run
 
 
 def read_results(run: RunDirectory) -> tuple[str, Results]:
@@ -25,8 +62,29 @@ def read_results(run: RunDirectory) -> tuple[str, Results]:
 
 
 def build_report(run_id: str, results: Results) -> Report:
-    rows = overhead_rows(results.samples, results.baselines, results.margin_pct)
-    drift = drift_rows(results.samples, results.margin_pct)
-    flags = [*derive_flags(results, rows, drift), *results.flags]
+    rows = overhead_rows(results.samples, results.baselines, results.margin_pct, results.pilot)
+    leading = [row for row in rows if row["better"] != "none" and results.leads(row["workload"], row["metric"])]
+    drift, precision = drift_rows(results.samples, results.margin_pct), precisions(results, leading)
+    flags = [
+        *derive_flags(results, rows, drift),
+        *imprecise(precision),
+        *disk_suspicions(results, rows),
+        *results.flags,
+    ]
     distinct = {(flag["flag"], flag["subject"], flag["detail"]): flag for flag in flags}
-    return Report(run_id, results, rows, list(distinct.values()), drift)
+    (layers, nesting), suites = layer_costs(results), standings(results, leading)
+    return Report(
+        run_id=run_id,
+        results=results,
+        overheads=rows,
+        leading=leading,
+        flags=list(distinct.values()),
+        drift=drift,
+        findings=findings(results, rows, layers, nesting, suites),
+        layers=layers,
+        nesting=nesting,
+        suites=suites,
+        variability=variability(leading),
+        precision=precision,
+        differences=differences(results.measured_environments),
+    )

@@ -1,15 +1,17 @@
-"""What a report is made from, and what it holds. docs/reports.md describes the fields."""
+"""What a report is made from."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import TypedDict
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypedDict
 
 from ..journal import Flag
 from ..monitor.metrics import is_monitored
-from ..overhead import Baselines, Row
+from ..overhead import Baselines
+from ..plan.model import Host, Stack
 from ..samples import Sample
-from .drift import Drift
 
 
 class Trial(TypedDict):
@@ -54,24 +56,61 @@ class Results:
     not_run: list[Trial] = field(default_factory=list)
     flags: list[Flag] = field(default_factory=list)
     not_measured: list[Unmeasured] = field(default_factory=list)
+    # With adaptive rounds: the pilot's last round, and the precision that was asked for.
+    pilot: int | None = None
+    precision_pct: float | None = None
+    # As in run.json.
+    workloads: dict[str, dict[str, Any]] = field(default_factory=dict)
+    environments: dict[str, dict[str, Any]] = field(default_factory=dict)
+    hosts: dict[str, Host] = field(default_factory=dict)
+    # By workload and stack: its fields, the mean seconds of measuring, and the raw output of its first trial.
+    stacks: dict[tuple[str, str], Stack] = field(default_factory=dict)
+    seconds: dict[tuple[str, str], float] = field(default_factory=dict)
+    first_trials: dict[tuple[str, str], Path] = field(default_factory=dict)
 
     def is_own(self, workload: str, metric: str) -> bool:
         """The monitor's metrics come and go with its sources, which says nothing of the benchmark's."""
         return not is_monitored(metric) or self.headlines.get(workload) == metric
 
+    def leads(self, workload: str, metric: str) -> bool:
+        """Whether it is a headline. Imported samples have none, so each of their metrics but the monitor's is one."""
+        return self.headlines[workload] == metric if workload in self.headlines else not is_monitored(metric)
 
-@dataclass(frozen=True)
-class Report:
-    run_id: str
-    results: Results
-    overheads: list[Row]
-    flags: list[Flag]
-    drift: list[Drift] = field(default_factory=list)
+    @cached_property
+    def leading_samples(self) -> list[Sample]:
+        return [one for one in self.samples if one.better != "none" and self.leads(one.workload, one.metric)]
+
+    @cached_property
+    def leading_by_series(self) -> dict[tuple[str, str, str], list[Sample]]:
+        """By workload, metric and stack."""
+        found: dict[tuple[str, str, str], list[Sample]] = {}
+        for sample in self.leading_samples:
+            found.setdefault((sample.workload, sample.metric, sample.stack), []).append(sample)
+        return found
 
     @property
-    def indicative(self) -> bool:
-        return any(flag["flag"] == "indicative" for flag in self.flags)
+    def measured_environments(self) -> dict[str, dict[str, Any]]:
+        """Those of the targets, and of what is beneath them."""
+        names = {name for host in self.hosts.values() if host.is_target for name in (host.name, host.lease_host)}
+        return {key: own for key, own in self.environments.items() if key.partition("/")[0] in names}
 
-    @property
-    def complete(self) -> bool:
-        return not self.results.failures and not self.results.not_run
+    def title(self, workload: str, metric: str) -> str:
+        return workload if workload in self.headlines else f"{workload} ({metric})"
+
+    def short_title(self, workload: str, metric: str) -> str:
+        """Without the parameters that tell it from no other workload."""
+        first, *words = workload.split(" ")
+        shared = self._shared_words.get(first, set())
+        return (
+            " ".join([first, *(word for word in words if word not in shared)])
+            if shared
+            else self.title(workload, metric)
+        )
+
+    @cached_property
+    def _shared_words(self) -> dict[str, set[str]]:
+        shared: dict[str, set[str]] = {}
+        for first, *words in (name.split(" ") for name in self.headlines):
+            settings = {word for word in words if "=" in word}
+            shared[first] = shared.get(first, settings) & settings
+        return shared

@@ -31,3 +31,7 @@ def readable_percent(value: float) -> str:
     if abs(value) >= 1e6:
         return f"{value:+.1e}%"
     return f"{value:+.{2 if 0 < abs(value) < 0.05 else 1 if abs(value) < 1000 else 0}f}%"
+
+
+def readable_interval(low: float | None, high: float | None) -> str | None:
+    return None if low is None or high is None else f"{readable_percent(low)} to {readable_percent(high)}"

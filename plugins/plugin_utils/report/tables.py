@@ -10,7 +10,7 @@ from ..monitor.metrics import POWER_SOURCES, is_monitored
 from ..overhead import Row
 from ..printable import printable
 from ..totals import FAIRNESS
-from .quantities import readable_percent, readable_quantities
+from .quantities import readable_interval, readable_percent, readable_quantities
 
 WIDTH = 100
 _GAP = "  "
@@ -30,17 +30,19 @@ def workload_tables(workload: str, baselines: Mapping[str, str], rows: list[Row]
     if not metrics:
         return ["", f"{printable(workload)}: {'context only, see report.csv' if rows else 'no samples'}"]
     lines = []
-    is_led = headline in metrics or bool(headline and is_monitored(headline))
-    for metric in dict.fromkeys(_leading(metrics, headline) if is_led else metrics):
+    for metric in leading_metrics(metrics, headline):
         lines += ["", *_in_full(workload, baselines, metrics.pop(metric))]
     return [*lines, *_in_brief(baselines, metrics), *_instances(rows, headline)]
 
 
-def _leading(metrics: Collection[str], headline: str | None) -> Iterator[str]:
-    """The headline, and the energy by the source that holds most of the machine."""
-    is_idle = headline and is_monitored(headline)
-    for names in ([headline or ""], [f"host_power_{source}" for source in POWER_SOURCES] if is_idle else _ENERGIES):
-        yield from [name for name in names if name in metrics][:1]
+def leading_metrics(metrics: Collection[str], headline: str | None) -> list[str]:
+    """The headline, and the energy by the source that holds most of the machine. With no headline, all."""
+    is_idle = bool(headline and is_monitored(headline))
+    if headline not in metrics and not is_idle:
+        return list(metrics)
+    energies = [f"host_power_{source}" for source in POWER_SOURCES] if is_idle else _ENERGIES
+    firsts = (next((name for name in names if name in metrics), None) for names in ([headline], energies))
+    return list(dict.fromkeys(filter(None, firsts)))
 
 
 def _instances(rows: list[Row], headline: str | None) -> Iterator[str]:
@@ -69,7 +71,7 @@ def _in_full(workload: str, baselines: Mapping[str, str], rows: dict[str, Row]) 
     for stack, baseline in baselines.items():
         by_baseline.setdefault(baseline, []).append(stack)
     cells = [
-        [stack, *(_cells(rows[stack], means[stack]) if stack in rows else ["0", "-", "", "", "no samples"])]
+        [stack, *(overhead_cells(rows[stack], means[stack]) if stack in rows else ["0", "-", "", "", "no samples"])]
         for stacks in by_baseline.values()
         for stack in stacks
     ]
@@ -82,7 +84,7 @@ def _in_full(workload: str, baselines: Mapping[str, str], rows: dict[str, Row]) 
             yield next(lines)
 
 
-def _cells(row: Row, mean: str) -> list[str]:
+def overhead_cells(row: Row, mean: str) -> list[str]:
     if row["verdict"] in ("baseline", None):
         return [str(row["n"]), mean, "", "", row["verdict"] or ""]
     low, high, overhead = row["ci_low_pct"], row["ci_high_pct"], row["overhead_pct"]
@@ -90,7 +92,7 @@ def _cells(row: Row, mean: str) -> list[str]:
         f"{row['n_pairs']} of {row['n']}" if 0 < row["n_pairs"] < row["n"] else str(row["n"]),
         mean,
         "-" if overhead is None else readable_percent(overhead),
-        "-" if low is None or high is None else f"{readable_percent(low)} to {readable_percent(high)}",
+        readable_interval(low, high) or "-",
         str(row["verdict"]),
     ]
 

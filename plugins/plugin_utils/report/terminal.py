@@ -7,46 +7,37 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ..overhead import Row
-from ..plan.model import LINUX
 from ..printable import printable
-from .flags import headline_drifts, series_name, shortened, spell_rounds
-from .model import Failure, Report, Trial, Unmeasured
-from .outputs import OUTPUTS
-from .quantities import readable_percent
+from .build import Report
+from .flags import headline_drifts, series_name
+from .model import Failure
+from .outputs import OUTPUTS, PAGES
+from .quantities import readable_interval, readable_percent
+from .remarks import extent, failure_remarks, flag_remarks, not_run_remarks, unmeasured_remarks
 from .tables import WIDTH, workload_tables
 
 _TABLE_LINES = 1000
-_DETAILS_PER_FLAG = 4
-_SUBJECTS_PER_DETAIL = 3
 _SERIES_LISTED = 10
-_CAUSE_LENGTH = 400
 
 
-def terminal_text(report: Report, directory: Path | None) -> str:
+def terminal_text(report: Report, directory: Path | None, has_pages: bool = False) -> str:
     """`directory` is where the files were written; None in check mode."""
     lines = [
         *_heading(report),
         *_tables(report),
         *_section("Drift of the baselines, after the other stages against before them", _drift(report)),
         *_section("What to distrust", _flags(report)),
-        *_section("Not measured", _unmeasured(report.results.not_measured)),
+        *_section("Not measured", _listed(unmeasured_remarks(report.results.not_measured))),
         *_section("Failed trials", _failures(report.results.failures)),
-        *_section("Trials that did not run", _not_run(report.results.not_run)),
+        *_section("Trials that did not run", _listed(not_run_remarks(report.results.not_run))),
         "",
-        *_files(directory),
+        *_files(directory, [*PAGES * has_pages, *OUTPUTS]),
     ]
     return "\n".join(lines)
 
 
-def _heading(report: Report) -> Iterator[str]:
-    trials = report.results.trials
-    if trials is None:
-        extent = f"{len(report.results.samples)} imported samples"
-    else:
-        extent = f"{trials['ok']} of {trials['planned']} trials succeeded"
-        extent += f", {trials['failed']} failed" if trials["failed"] else ""
-        extent += f", {trials['not_run']} did not run" if trials["not_run"] else ""
-    yield from _wrapped(f"Run {report.run_id}{' (indicative)' if report.indicative else ''}: {extent}.")
+def _heading(report: Report) -> list[str]:
+    return _wrapped(f"Run {report.run_id}{' (indicative)' if report.indicative else ''}: {extent(report.results)}.")
 
 
 def _tables(report: Report) -> list[str]:
@@ -78,74 +69,44 @@ def _drift(report: Report) -> Iterator[str]:
     for row in headline_drifts(report.results, report.drift):
         drift, low, high = row["drift_pct"], row["ci_low_pct"], row["ci_high_pct"]
         if drift is not None:
-            interval = "" if low is None or high is None else f" ({readable_percent(low)} to {readable_percent(high)})"
+            interval = "" if low is None or high is None else f" ({readable_interval(low, high)})"
             figures = f"{readable_percent(drift)}{interval}, {row['verdict']}"
             yield from _wrapped(f"{series_name(row['workload'], row['stack'])}, {row['metric']}: {figures}", indent=2)
 
 
 def _flags(report: Report) -> Iterator[str]:
-    grouped: dict[str, dict[str, list[str]]] = {}
-    for flag in report.flags:
-        grouped.setdefault(flag["flag"], {}).setdefault(flag["detail"], []).append(flag["subject"])
-    for name, details in grouped.items():
-        for detail, subjects in list(details.items())[:_DETAILS_PER_FLAG]:
-            where = "" if name == "indicative" else f" ({shortened(subjects, _SUBJECTS_PER_DETAIL, '; ')})"
-            yield from _wrapped(f"{name}{where}: {detail}", indent=2)
-        if len(details) > _DETAILS_PER_FLAG:
-            yield from _wrapped(f"{name}: {len(details) - _DETAILS_PER_FLAG} more in report.json.", indent=2)
-
-
-def _unmeasured(missing: list[Unmeasured]) -> Iterator[str]:
-    sources: dict[tuple[str, str, int], list[str]] = {}
-    for one in missing:
-        sources.setdefault((one["host"], one["reason"], one["trials"]), []).append(one["source"])
-    for (host, reason, trials), names in list(sources.items())[:_SERIES_LISTED]:
-        yield from _wrapped(f"{', '.join(names)} on {host}, in {trials} trial{'s' * (trials != 1)}: {reason}", indent=2)
-    if len(sources) > _SERIES_LISTED:
-        yield f"  {len(sources) - _SERIES_LISTED} more in report.json."
+    for name, rest in flag_remarks(report.flags):
+        yield from _wrapped(f"{name} {rest}", indent=2)
 
 
 def _failures(failures: list[Failure]) -> Iterator[str]:
-    by_cause: dict[tuple[str, str, str], list[Failure]] = {}
-    for failure in failures:
-        causes = dict.fromkeys(" ".join(error.split()) for error in failure["errors"])
-        cause = " Then: ".join(causes) or "No cause was recorded."
-        by_cause.setdefault((failure["workload"], failure["stack"], cause), []).append(failure)
-    for (workload, stack, cause), alike in list(by_cause.items())[:_SERIES_LISTED]:
-        yield from _wrapped(f"{series_name(workload, stack)}, {spell_rounds(one['round'] for one in alike)}:", indent=2)
-        yield from _wrapped(_abridged(cause), indent=4, hanging=0)
+    remarks = list(failure_remarks(failures))
+    for series, cause, alike in remarks[:_SERIES_LISTED]:
+        yield from _wrapped(series, indent=2)
+        yield from _wrapped(cause, indent=4, hanging=0)
         if alike[0]["raw"]:
             yield f"    Output: {printable(alike[0]['raw'])}"
-    if rest := sum(map(len, list(by_cause.values())[_SERIES_LISTED:])):
+    if rest := sum(len(alike) for _, _, alike in remarks[_SERIES_LISTED:]):
         yield f"  {rest} more in report.json."
 
 
-def _not_run(trials: list[Trial]) -> Iterator[str]:
-    rounds: dict[str, list[int]] = {}
-    for trial in trials:
-        stage = "" if trial["stage"] == LINUX else f", stage {trial['stage']}"
-        rounds.setdefault(series_name(trial["workload"], trial["stack"]) + stage, []).append(trial["round"])
-    for series, numbers in list(rounds.items())[:_SERIES_LISTED]:
-        yield from _wrapped(f"{series}, {spell_rounds(numbers)}", indent=2)
-    if rest := sum(map(len, list(rounds.values())[_SERIES_LISTED:])):
-        yield f"  {rest} more in report.json."
+def _listed(remarks: Iterable[str]) -> Iterator[str]:
+    texts = list(remarks)
+    for text in texts[:_SERIES_LISTED]:
+        yield from _wrapped(text, indent=2)
+    if len(texts) > _SERIES_LISTED:
+        yield f"  {len(texts) - _SERIES_LISTED} more in report.json."
 
 
-def _files(directory: Path | None) -> list[str]:
+def _files(directory: Path | None, names: Iterable[str]) -> list[str]:
     if directory is None:
         return ["Check mode: no file was written."]
-    return [f"{', '.join(OUTPUTS)} are in", f"  {printable(str(directory))}"]
+    return [f"{', '.join(names)} are in", f"  {printable(str(directory))}"]
 
 
 def _section(title: str, lines: Iterable[str]) -> list[str]:
     body = list(lines)
     return ["", title, *body] if body else []
-
-
-def _abridged(cause: str) -> str:
-    """Keep both ends: the first names the step, and a program says last why it gave up."""
-    half = _CAUSE_LENGTH // 2
-    return cause if len(cause) <= _CAUSE_LENGTH else f"{cause[:half]} [...] {cause[-half:]}"
 
 
 def _wrapped(text: str, indent: int = 0, hanging: int = 2) -> list[str]:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from statistics import fmean
 from typing import Any
 
 from ..errors import LabError
 from ..journal import Entry, Flag
 from ..overhead import validate_margin
-from ..plan.model import LINUX, LINUX_AFTER
+from ..plan.model import LINUX, LINUX_AFTER, Host, Stack
+from ..round_counts import RoundCounts
 from ..run_directory import RunDirectory
 from ..samples import validate_samples
 from .flags import series_name, spell_rounds
@@ -19,7 +21,7 @@ _TrialKey = tuple[str, str, int, str]
 
 
 def read_trials(run: RunDirectory, manifest: dict[str, Any]) -> Results:
-    plan = manifest["plan"]
+    plan, counts = manifest["plan"], RoundCounts(manifest)
     workloads = {workload["name"]: workload for workload in plan["workloads"]}
     position = {name: index for index, name in enumerate(workloads)}
     ordered = sorted(plan["series"], key=lambda series: position[series["workload"]])
@@ -27,7 +29,7 @@ def read_trials(run: RunDirectory, manifest: dict[str, Any]) -> Results:
     planned = [
         (series["workload"], series["stack"], number, series["stage"])
         for series in ordered
-        for number in range(1, plan["rounds"] + 1)
+        for number in range(1, counts.of(series["machine"], series["stage"], series["workload"]) + 1)
     ]
     outcomes = _outcomes(run, set(planned))
     entries = [outcomes[key] for key in planned if key in outcomes]
@@ -36,6 +38,9 @@ def read_trials(run: RunDirectory, manifest: dict[str, Any]) -> Results:
     not_run = [
         Trial(workload=key[0], stack=key[1], round=key[2], stage=key[3]) for key in planned if key not in outcomes
     ]
+    by_series: dict[tuple[str, str], list[Entry]] = {}
+    for entry in succeeded:
+        by_series.setdefault((entry["workload"], entry["stack"]), []).append(entry)
     return Results(
         samples=validate_samples(_records(run, succeeded, workloads)),
         baselines=baselines,
@@ -54,6 +59,14 @@ def read_trials(run: RunDirectory, manifest: dict[str, Any]) -> Results:
             *_unbracketed(succeeded, plan["series"]),
         ],
         not_measured=_unmeasured(succeeded),
+        pilot=plan["rounds"] if plan.get("adaptive") else None,
+        precision_pct=(plan.get("adaptive") or {}).get("precision_pct"),
+        workloads=workloads,
+        environments=manifest.get("environments", {}),
+        hosts={name: Host.from_json(host) for name, host in plan.get("hosts", {}).items()},
+        stacks={(one["workload"], one["stack"]): Stack.from_json(one["fields"]) for one in ordered if "fields" in one},
+        seconds={key: fmean(e.get("phases", {}).get("measure", 0) for e in own) for key, own in by_series.items()},
+        first_trials={key: run.path / own[0]["raw"] for key, own in by_series.items()},
     )
 
 

@@ -68,6 +68,7 @@
       layercost.lab.report:
         run: "{{ experiment_run.path }}"
         return_samples: true
+        pages: false
       register: experiment_result
       changed_when: false
       failed_when: not experiment_result.complete

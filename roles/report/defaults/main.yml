@@ -5,3 +5,4 @@ report_baseline: "{{ layercost_baseline | default('') }}"
 report_margin_pct: 2.0
 report_results_dir: "{{ layercost_results_dir | default('results') }}"
 report_require_complete: false
+report_pages: true

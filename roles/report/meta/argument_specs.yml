@@ -30,3 +30,7 @@ argument_specs:
         description: Fail, after writing and printing everything, if a trial failed or did not run.
         type: bool
         default: false
+      report_pages:
+        description: Whether to write report.html, report.md and the figures too.
+        type: bool
+        default: true

@@ -6,6 +6,7 @@
     baseline: "{{ report_baseline }}"
     margin_pct: "{{ report_margin_pct }}"
     results_dir: "{{ report_results_dir }}"
+    pages: "{{ report_pages }}"
   register: __report_result
 
 - name: Fail if the run is incomplete

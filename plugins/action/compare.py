@@ -1,0 +1,63 @@
+"""Compare a run with an earlier one, and with budgets."""
+
+from __future__ import annotations
+
+from typing import Any, ClassVar
+
+from ..plugin_utils.adapter import LabAction, user_path
+from ..plugin_utils.compare.budgets import budget_claims
+from ..plugin_utils.compare.checks import judge
+from ..plugin_utils.compare.growth import Growth
+from ..plugin_utils.compare.outputs import Comparison, json_text, junit_text, terminal_text
+from ..plugin_utils.errors import LabError
+from ..plugin_utils.plan.place import Given
+from ..plugin_utils.report.build import build_report, read_results
+from ..plugin_utils.report.outputs import write_file
+from ..plugin_utils.run_directory import RunDirectory
+
+
+class ActionModule(LabAction):
+    ARGUMENTS: ClassVar = {
+        "before": {"type": "str"},
+        "after": {"type": "str", "required": True},
+        "budgets": {"type": "raw"},
+        "threshold_pct": {"type": "raw", "default": 2},
+        "metrics": {"type": "str", "choices": ["headline", "all"], "default": "headline"},
+        "gate_raw": {"type": "bool", "default": False},
+        "strict": {"type": "bool", "default": False},
+        "junit": {"type": "str"},
+    }
+
+    def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
+        if not (arguments["before"] or arguments["budgets"]):
+            raise LabError("Name an earlier run with layercost_before, or give layercost_budgets.")
+        run = RunDirectory(user_path(arguments["after"]))
+        after = build_report(*read_results(run))
+        claims, growth = list(budget_claims(Given(arguments["budgets"], "layercost_budgets"), after)), None
+        if arguments["before"]:
+            earlier = RunDirectory(user_path(arguments["before"]))
+            if earlier.path == run.path:
+                raise LabError(
+                    f"Both runs are {run.path}, so nothing could differ. Name the other with layercost_after."
+                )
+            threshold = Given(arguments["threshold_pct"], "compare_threshold_pct").number(0, 1e9)
+            before = build_report(*read_results(earlier))
+            growth = Growth(before, after, threshold, arguments["metrics"] == "all", arguments["gate_raw"])
+            claims += growth.claims()
+        comparison = Comparison(
+            before=growth.before.run_id if growth else None,
+            after=after.run_id,
+            checks=judge(claims),
+            differences=growth.differences() if growth else [],
+            is_strict=arguments["strict"],
+        )
+        junit = user_path(arguments["junit"]) if arguments["junit"] else run.path / "compare.xml"
+        files = {junit: junit_text(comparison), run.path / "compare.json": json_text(comparison)}
+        changes = [write_file(path, text, self._task.check_mode) for path, text in files.items()]
+        self._display.display(terminal_text(comparison))
+        return {
+            "changed": any(changes),
+            "passed": not comparison.failures,
+            "summary": comparison.summary,
+            "junit": str(junit),
+        }

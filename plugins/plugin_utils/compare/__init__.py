@@ -1,0 +1,1 @@
+"""A gate on two runs, or on one run and its budgets. docs/compare.md has the rules."""

@@ -1,0 +1,58 @@
+"""What the user allows a stack to cost."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+
+from ..errors import suggestion
+from ..estimate import Estimate
+from ..plan.place import Given
+from ..report.build import Report
+from .checks import Claim
+
+
+def budget_claims(budgets: Given, report: Report) -> Iterator[Claim]:
+    """A budget that fits nothing is refused, since it could never fail."""
+    results = report.results
+    rows = {(row["workload"], row["metric"], row["stack"]): row for row in report.overheads if row["better"] != "none"}
+    for budget in budgets.each() if budgets.value else ():
+        fields = budget.fields(("stack", "workload", "metric", "max_pct"), required=("stack", "max_pct"))
+        limit = fields["max_pct"].number(-99, 1e9)
+        series = [key for key, baseline in results.baselines.items() if key[1] != baseline]
+        for position, field in enumerate(("workload", "stack")):
+            if field in fields:
+                names = list(dict.fromkeys(key[position] for key in series))
+                chosen = _chosen(fields[field], names, f"no {field} with an overhead")
+                series = [key for key in series if key[position] in chosen]
+        metrics = _metrics(fields.get("metric"), report, {workload for workload, _ in series})
+        claims = [(workload, metric, stack) for workload, stack in series for metric in metrics.get(workload, ())]
+        for key in claims:
+            row = rows.get(key)
+            if row is None or row["overhead_pct"] is None:
+                yield Claim("budget", key, limit, lack=("missing", "The run has no overhead for it."))
+            else:
+                yield Claim("budget", key, limit, Estimate.of_row(row, results.pilot), after=row["overhead_pct"])
+        if not claims:
+            budget.refuse("it fits no metric that has an overhead.")
+
+
+def _metrics(given: Given | None, report: Report, workloads: set[str]) -> dict[str, list[str]]:
+    """By workload. Without `given`, the headlines, also of a workload whose trials all failed."""
+    found: dict[str, dict[str, None]] = {}
+    for row in report.overheads if given else report.leading:
+        if row["workload"] in workloads and row["better"] != "none":
+            found.setdefault(row["workload"], {})[row["metric"]] = None
+    if not given:
+        return {name: list(own) for name, own in found.items()} | {n: [m] for n, m in report.results.headlines.items()}
+    chosen = _chosen(given, list(dict.fromkeys(name for own in found.values() for name in own)), "no metric")
+    return {workload: [name for name in own if name in chosen] for workload, own in found.items()}
+
+
+def _chosen(given: Given, names: list[str], nothing: str) -> set[str]:
+    """A name, its first words, or a pattern."""
+    text = given.text()
+    chosen = {name for name in names if f"{name} ".startswith(f"{text} ") or fnmatchcase(name, text)}
+    if not chosen:
+        given.refuse(f"'{text}' fits {nothing}. {suggestion(text, names)}")
+    return chosen

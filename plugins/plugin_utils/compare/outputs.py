@@ -1,0 +1,110 @@
+"""A comparison as text, as JSON and as JUnit XML."""
+
+from __future__ import annotations
+
+import textwrap
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from xml.etree import ElementTree
+
+from ..printable import printable
+from ..report.environments import Difference
+from ..report.outputs import FORMAT, item_per_line
+from ..report.quantities import readable_interval, readable_percent, readable_quantities
+from ..report.tables import WIDTH
+from .checks import Check, fails
+
+_LISTED = 20
+_WORDS = {"exceeded": "beyond the limit", "within": "within it", "not_compared": "not compared"}
+_KINDS = {"overhead": "Growth of overheads", "budget": "Budgets", "raw": "Raw values"}
+
+
+@dataclass(frozen=True)
+class Comparison:
+    before: str | None
+    after: str
+    checks: list[Check]
+    differences: list[Difference]
+    is_strict: bool
+
+    @property
+    def failures(self) -> list[Check]:
+        return [check for check in self.checks if fails(check, self.is_strict)]
+
+    @property
+    def summary(self) -> str:
+        gating = sum(check["gates"] and check["status"] != "not_compared" for check in self.checks)
+        return f"{len(self.failures) or 'None'} of {gating} checks failed."
+
+
+def terminal_text(comparison: Comparison) -> str:
+    lines = [f"Run {comparison.after}" + (f", against {comparison.before}" if comparison.before else "")]
+    if comparison.before:
+        lines += ["", "Between the environments" + ("" if comparison.differences else ", nothing differs.")]
+        lines += [f"  {text}" for text in _differences(comparison)]
+    for kind, title in _KINDS.items():
+        if checks := [check for check in comparison.checks if check["kind"] == kind]:
+            counts = Counter(_WORDS.get(check["status"], check["status"]) for check in checks)
+            advice = "" if checks[0]["gates"] else ", which drift between runs and only advise"
+            lines += ["", f"{title}{advice}: {', '.join(f'{count} {word}' for word, count in counts.items())}"]
+            notable = [
+                check
+                for check in checks
+                if check["status"] != "within" and (check["gates"] or check["status"] == "exceeded")
+            ]
+            notable.sort(key=lambda check: not fails(check, False))
+            lines += [f"  {_name(check)}: {_sentence(check)}" for check in notable[:_LISTED]]
+            lines += [f"  {len(notable) - _LISTED} more in compare.json."] * (len(notable) > _LISTED)
+    wrapped = (
+        textwrap.fill(printable(line), WIDTH, subsequent_indent="    ", break_on_hyphens=False) for line in lines
+    )
+    return "\n".join([*wrapped, "", comparison.summary])
+
+
+def json_text(comparison: Comparison) -> str:
+    head = {"format": FORMAT, "before": comparison.before, "after": comparison.after, "passed": not comparison.failures}
+    return item_per_line({**head, "differences": comparison.differences, "checks": comparison.checks})
+
+
+def junit_text(comparison: Comparison) -> str:
+    """A test for each check that gates. What the noise leaves open is skipped."""
+    root = ElementTree.Element("testsuites", name="layercost")
+    for kind in _KINDS:
+        if checks := [check for check in comparison.checks if check["kind"] == kind and check["gates"]]:
+            suite, counts = ElementTree.SubElement(root, "testsuite", name=kind), Counter[str]()
+            for check in checks:
+                names = {"classname": f"{kind}.{check['workload']}", "name": f"{check['stack']} {check['metric']}"}
+                case = ElementTree.SubElement(suite, "testcase", {key: printable(text) for key, text in names.items()})
+                if check["status"] != "within":
+                    outcome = "failure" if fails(check, comparison.is_strict) else "skipped"
+                    ElementTree.SubElement(case, outcome, message=printable(_sentence(check)))
+                    counts[outcome] += 1
+            totals = {"tests": len(checks), "failures": counts["failure"], "errors": 0, "skipped": counts["skipped"]}
+            suite.attrib |= {key: str(count) for key, count in totals.items()}
+            ElementTree.SubElement(suite, "system-out").text = "\n".join(map(printable, _differences(comparison)))
+    ElementTree.indent(root)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{ElementTree.tostring(root, encoding="unicode")}\n'
+
+
+def _differences(comparison: Comparison) -> Iterator[str]:
+    for one in comparison.differences:
+        yield f"{one['what']} was {one['values']['before'] or 'none'}, and is {one['values']['after'] or 'none'}."
+
+
+def _name(check: Check) -> str:
+    return f"{check['workload']} on {check['stack']}, {check['metric']}"
+
+
+def _sentence(check: Check) -> str:
+    if check["reason"] or check["value_pct"] is None:
+        return check["reason"] or ""
+    figure = f"{readable_percent(check['value_pct'])} ({readable_interval(check['low_pct'], check['high_pct'])})"
+    limit = f"{'is beyond' if check['status'] == 'exceeded' else 'may be beyond'} the limit of {check['limit_pct']:g}%."
+    if check["before"] is None or check["after"] is None:
+        return f"Its overhead, {figure}, {limit}"
+    values = [check["before"], check["after"]]
+    before, after = (
+        map(readable_percent, values) if check["kind"] == "overhead" else readable_quantities(values, check["unit"])
+    )
+    return f"From {before} to {after}. The growth of its cost, {figure}, {limit}"

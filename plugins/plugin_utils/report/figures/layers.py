@@ -1,0 +1,52 @@
+"""Each stack's overhead as the product of its layers'."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+
+from ..build import Report
+from ..layers import Split
+from ..page.colours import INK, SERIES
+from ..page.document import Figure
+from .canvas import MOST_ROWS, finished, is_drawable, legend_below, row_axes, slowdown_axis
+
+_COLOURS = dict(
+    zip(("hypervisor", "container", "variant", "hypervisor+container", "container+variant"), SERIES, strict=False)
+)
+
+
+def layer_plots(report: Report) -> Iterator[Figure]:
+    workloads: dict[str, list[Split]] = {}
+    for split in report.layers:
+        if len(split["factors"]) > 1 and all(is_drawable(factor["slowdown"]) for factor in split["factors"]):
+            workloads.setdefault(split["workload"], []).append(split)
+    for workload, splits in workloads.items():
+        yield _plot(workload, splits[:MOST_ROWS])
+
+
+def _plot(workload: str, splits: list[Split]) -> Figure:
+    figure, axes = row_axes([split["stack"] for split in splits], extra=1.0, row_height=0.36)
+    shown, layers = [1.0], dict[str, None]()
+    for y, split in enumerate(splits):
+        start = 1.0
+        for index, factor in enumerate(split["factors"]):
+            end, is_open = start * factor["slowdown"], factor["verdict"] == "inconclusive"
+            axes.barh(y + 0.26 * (index - 1), end - start, 0.22, start, **_look(factor["layer"], is_open))
+            start, layers[factor["layer"]] = end, None
+            shown.append(end)
+        axes.plot([start, start], [y - 0.42, y + 0.42], color=INK, linewidth=1.4)
+    slowdown_axis(axes, shown)
+    axes.set_xlabel("overhead so far")
+    names = [layer for layer in _COLOURS if layer in layers]
+    keys: list[Any] = [Patch(**_look(layer, False)) for layer in names]
+    keys += [Patch(facecolor="none", edgecolor=INK), Line2D([], [], color=INK, marker="|", linestyle="", markersize=10)]
+    legend_below(figure, keys, [*names, "inconclusive", "total"])
+    return finished(figure, workload, f"{workload}: from the top, each layer starts where the one before has ended.")
+
+
+def _look(layer: str, is_open: bool) -> dict[str, Any]:
+    return {"facecolor": "none" if is_open else _COLOURS[layer], "edgecolor": _COLOURS[layer], "linewidth": 1}

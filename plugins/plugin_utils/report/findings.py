@@ -1,0 +1,161 @@
+"""What a report says first, in plain sentences."""
+
+from __future__ import annotations
+
+import itertools
+import math
+import statistics
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import TypedDict
+
+from ..overhead import Row
+from ..statistics import CONFIDENCE
+from .flags import shortened
+from .layers import Factor, Nesting, Split
+from .model import Results
+from .quantities import readable_interval, readable_percent
+from .suites import Standing
+
+_LISTED = 3
+_SUITES_LISTED = 8
+_LAYER_WORDS = {"hypervisor": "the hypervisor", "container": "the container", "variant": "the storage or network"}
+
+
+class Finding(TypedDict):
+    """kind is layers, chain, cost, gain, tally, nesting, best or chance."""
+
+    kind: str
+    text: str
+
+
+def findings(
+    results: Results, rows: list[Row], splits: list[Split], nestings: list[Nesting], standings: list[Standing]
+) -> list[Finding]:
+    compared = [row for row in rows if row["stack"] != row["baseline"] and row["overhead_pct"] is not None]
+    leading = [row for row in compared if results.leads(row["workload"], row["metric"])]
+    kinds = {
+        "layers": _layers(results, splits),
+        "chain": _chain(results, splits),
+        "cost": _extremes(results, leading, "worse", _LISTED),
+        "gain": _extremes(results, leading, "better", 1),
+        "tally": _tally(results, leading),
+        "nesting": _nesting(nestings),
+        "best": _best(standings),
+        "chance": _chance(leading, compared),
+    }
+    return [Finding(kind=kind, text=text) for kind, texts in kinds.items() for text in texts]
+
+
+def _layer_name(factor: Factor) -> str:
+    return " and ".join(_LAYER_WORDS[layer] for layer in factor["layer"].split("+"))
+
+
+def _figure(of: Row | Factor) -> str:
+    interval = readable_interval(of["ci_low_pct"], of["ci_high_pct"]) or "no interval"
+    return f"{readable_percent(of['overhead_pct'] or 0)} ({interval})"
+
+
+def _layers(results: Results, splits: list[Split]) -> Iterator[str]:
+    """Each layer over all of its links. Many chains share one."""
+    layers: dict[str, dict[tuple[str, str], tuple[Split, Factor]]] = {layer: {} for layer in _LAYER_WORDS}
+    for split in splits:
+        for factor in (factor for factor in split["factors"] if factor["layer"] in layers):
+            layers[factor["layer"]].setdefault((split["workload"], factor["stack"]), (split, factor))
+    for links in (list(links.values()) for links in layers.values() if links):
+        split, most = max(links, key=lambda link: link[1]["slowdown"])
+        where = f"{most['stack']} on {results.short_title(split['workload'], split['metric'])}"
+        median = readable_percent(statistics.median(factor["overhead_pct"] for _, factor in links))
+        spread = f"{median} at the median of {len(links)} cases, and at most " * (len(links) > 1)
+        yield f"{_layer_name(most).capitalize()} costs {spread}{_figure(most)}, with {where}."
+
+
+def _chain(results: Results, splits: list[Split]) -> Iterator[str]:
+    """The costliest of the longest chains that start with a hypervisor."""
+    chains = (split for split in splits if len(split["factors"]) > 1 and "hypervisor" in split["factors"][0]["layer"])
+    if split := max(chains, key=lambda split: (len(split["factors"]), split["total"]["slowdown"]), default=None):
+        parts = _listed([f"{_layer_name(one)} {readable_percent(one['overhead_pct'])}" for one in split["factors"]])
+        title = results.short_title(split["workload"], split["metric"])
+        yield f"On {title}, {split['stack']} costs {_figure(split['total'])} over metal: {parts}."
+
+
+def _extremes(results: Results, leading: list[Row], verdict: str, count: int) -> Iterator[str]:
+    """By the end of the interval that is nearest to zero, so that noise does not make the news."""
+    found = [row for row in leading if row["verdict"] == verdict]
+    found.sort(key=lambda row: min(abs(row["ci_low_pct"] or 0), abs(row["ci_high_pct"] or 0)))
+    surest = {row["workload"]: row for row in found}.values()
+    for row in sorted(surest, key=found.index, reverse=True)[:count]:
+        what = "costs" if verdict == "worse" else "is better, at"
+        title = results.short_title(row["workload"], row["metric"])
+        yield f"On {title}, {row['stack']} {what} {_figure(row)} against {row['baseline']}."
+
+
+def _tally(results: Results, leading: list[Row]) -> Iterator[str]:
+    counts = Counter(str(row["verdict"]) for row in leading)
+    words = {
+        "worse": "worse",
+        "better": "better",
+        "equivalent": f"within {results.margin_pct:g}% of the baseline",
+        "inconclusive": "too noisy to tell",
+    }
+    parts = [f"{counts[verdict]} {'is' if counts[verdict] == 1 else 'are'} {text}" for verdict, text in words.items()]
+    parts = [part for part in parts if not part.startswith("0 ")]
+    if not parts:
+        yield "No stack has an overhead: none could be compared with its baseline."
+        return
+    yield f"Of {_count(len(leading), 'headline comparison')}, {_listed(parts)}."
+
+
+def _nesting(nestings: list[Nesting]) -> Iterator[str]:
+    if not nestings:
+        return
+    counts, cases = Counter(str(one["verdict"]) for one in nestings), _count(len(nestings), "case")
+    by_chance = (1 - CONFIDENCE) * len(nestings)
+    if counts["worse"] + counts["better"] <= by_chance + 2 * math.sqrt(by_chance):
+        same = f" In {counts['equivalent']} it is shown to be the same." * bool(counts["equivalent"])
+        yield f"In {cases}, a container's cost in a guest differs from that on metal no more than by chance.{same}"
+        return
+    words = {"worse": "more", "better": "less", "equivalent": "the same"}
+    parts = [f"{text} in {counts[verdict]}" for verdict, text in words.items() if counts[verdict]]
+    text = f"Against one on metal, a container in a guest costs {_listed(parts)} of {cases}."
+    if counts["worse"]:
+        most = max(nestings, key=lambda one: one["ci_low_pct"])
+        extra = f"{readable_percent(most['extra_pct'])} ({readable_interval(most['ci_low_pct'], most['ci_high_pct'])})"
+        text += f" The clearest is {most['stack']} on {most['workload']}, with {extra} on top."
+    yield text
+
+
+def _best(standings: list[Standing]) -> Iterator[str]:
+    groups = [list(group) for _, group in itertools.groupby(standings, lambda one: one["group"])]
+    contests = [group for group in groups if len(group) > 1]
+    for best, *others in contests[:_SUITES_LISTED]:
+        suite = f"For {best['suite']}, the" if best["suite"] else "The"
+        interval = readable_interval(best["ci_low_pct"], best["ci_high_pct"]) or "no interval"
+        text = f"{suite} cheapest stack against {best['baseline']} is {best['stack']}, at "
+        text += f"{readable_percent(100 * (best['geomean_slowdown'] - 1))} ({interval})"
+        close = [one["stack"] for one in others if one["may_be_best"]]
+        yield f"{text}, but {shortened(close, 2)} may be as cheap." if close else f"{text}."
+    if len(contests) > _SUITES_LISTED:
+        yield f"The table of suites has {len(contests) - _SUITES_LISTED} more rankings."
+
+
+def _chance(leading: list[Row], compared: list[Row]) -> Iterator[str]:
+    def counts(rows: list[Row]) -> tuple[int, int, float]:
+        tested = [row for row in rows if row["ci_low_pct"] is not None]
+        return sum(row["verdict"] in ("worse", "better") for row in tested), len(tested), (1 - CONFIDENCE) * len(tested)
+
+    (found, tested, expected), everywhere = counts(leading), counts(compared)
+    if tested:
+        text = f"Chance alone would call up to {expected:.1f} of {_count(tested, 'comparison')} worse or better, "
+        text += f"against the {found} here."
+        yield text + " Over all metrics it would call {2:.1f} of {1}, against {0}.".format(*everywhere) * (
+            everywhere[1] > tested
+        )
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def _listed(parts: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))

@@ -1,0 +1,1 @@
+"""The report as a document, and that as HTML and as Markdown."""

@@ -1,0 +1,99 @@
+"""Each suite's stacks, ranked among those that share a baseline."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from statistics import fmean
+from typing import TypedDict
+
+from ..estimate import Estimate
+from ..overhead import Row
+from ..score import score_rows
+from .model import Results
+
+
+class Standing(TypedDict):
+    """Over the headline metrics that all stacks of the suite with this baseline have."""
+
+    # Stacks with the same number were ranked together.
+    group: int
+    suite: str | None
+    baseline: str
+    stack: str
+    metrics: int
+    geomean_slowdown: float
+    ci_low_pct: float | None
+    ci_high_pct: float | None
+    score: float | None
+    # Whether the noise leaves open that it is as cheap as the cheapest.
+    may_be_best: bool
+
+
+def standings(results: Results, leading: list[Row]) -> list[Standing]:
+    """From the cheapest, and without the baselines themselves."""
+    suites = {sample.workload: sample.suite for sample in results.samples}
+    own: dict[tuple[str | None, str, str], list[Row]] = {}
+    for row in (row for row in leading if row["slowdown"] and row["stack"] != row["baseline"]):
+        own.setdefault((suites[row["workload"]], row["baseline"], row["stack"]), []).append(row)
+    groups: dict[tuple[str | None, str], dict[str, list[Row]]] = {}
+    for (suite, baseline, stack), rows in own.items():
+        groups.setdefault((suite, baseline), {})[stack] = rows
+    contests = ((*key, rivals) for key, stacks in groups.items() for rivals in _rivals(stacks))
+    return [one for group, contest in enumerate(contests, start=1) for one in _ranked(results, group, *contest)]
+
+
+def _rivals(stacks: dict[str, list[Row]]) -> Iterator[dict[str, list[Row]]]:
+    """All together on the metrics that they share, or else apart by the metrics that they have."""
+    metrics = {stack: frozenset(map(_key, rows)) for stack, rows in stacks.items()}
+    if shared := frozenset.intersection(*metrics.values()):
+        yield {stack: [row for row in rows if _key(row) in shared] for stack, rows in stacks.items()}
+        return
+    for kind in dict.fromkeys(metrics.values()):
+        yield {stack: rows for stack, rows in stacks.items() if metrics[stack] == kind}
+
+
+def _ranked(
+    results: Results, group: int, suite: str | None, baseline: str, stacks: dict[str, list[Row]]
+) -> Iterator[Standing]:
+    shared = set(map(_key, next(iter(stacks.values()))))
+    samples = [
+        sample
+        for key in sorted(shared)
+        for stack in (baseline, *stacks)
+        for sample in results.leading_by_series.get((*key, stack), ())
+    ]
+    scores = {row["stack"]: row["score"] for row in score_rows(samples)}
+    means = {stack: math.exp(fmean(math.log(row["slowdown"] or 1) for row in rows)) for stack, rows in stacks.items()}
+    estimates = {stack: _mean(rows, results.pilot) for stack, rows in stacks.items()}
+    best = estimates[min(means, key=means.__getitem__)]
+    for stack in sorted(means, key=means.__getitem__):
+        estimate = estimates[stack]
+        low, high = estimate.bounds_pct() if estimate else (None, None)
+        yield Standing(
+            group=group,
+            suite=suite,
+            baseline=baseline,
+            stack=stack,
+            metrics=len(shared),
+            geomean_slowdown=means[stack],
+            ci_low_pct=low,
+            ci_high_pct=high,
+            score=scores.get(stack),
+            may_be_best=not (estimate and best) or estimate.over(best).bounds_pct()[0] <= 0,
+        )
+
+
+def _mean(rows: list[Row], pilot: int | None) -> Estimate | None:
+    """Workloads have trials of their own. The metrics of one may all err together, so their errors add up."""
+    workloads: dict[str, Estimate] = {}
+    for row in rows:
+        if not (estimate := Estimate.of_row(row, pilot)):
+            return None
+        log, error, _ = workloads.get(row["workload"], (0, 0, 0))
+        workloads[row["workload"]] = estimate._replace(log=log + estimate.log, error=error + estimate.error)
+    return Estimate.product(list(workloads.values())).power(1 / len(rows))
+
+
+def _key(row: Row) -> tuple[str, str]:
+    return row["workload"], row["metric"]
