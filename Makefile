@@ -94,9 +94,10 @@ test-role: setup-dev ## One role's scenario; ROLE=name
 
 test-lab: setup-dev ## The slow scenarios, and `make run` and `make run-vm`, which replace your local lab
 	for name in experiment $(SLOW_SCENARIOS); do scripts/molecule.sh $$name || exit; done
+	scripts/install-packages.sh chromium fonts-dejavu-core
 	pytest tests/lab
 
-bench: setup-dev ## Measure the collection itself (as root); ONLY=engine, workloads, monitor, jmeter_log, agreement or guests
+bench: setup-dev ## Measure the collection itself (as root); ONLY=one part of docs/performance.md
 	python -m bench $(if $(ONLY),--only $(ONLY))
 
 setup:

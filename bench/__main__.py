@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from . import agreement, engine, guests, jmeter_log, monitor, workloads
+from . import agreement, compare, engine, guests, jmeter_log, monitor, report, workloads
 from .lab import Lab, temporary_lab
 
 
@@ -21,6 +21,8 @@ PARTS = {
     "engine": engine.main,
     "workloads": workloads.main,
     "monitor": monitor.main,
+    "report": report.main,
+    "compare": compare.main,
     "jmeter_log": jmeter_log.main,
     "agreement": agreement_with_hpcc,
     "guests": guests.main,

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from .model import Host, Stack
 
-LAYERS = ("hypervisor", "container", "variant")
+LAYERS = ("hypervisor", "container", "variant", "limits")
 
 
 def metal_beneath(hosts: Iterable[Host]) -> dict[str, str]:
@@ -24,10 +24,11 @@ def chain(stack: Stack, metal: str | None) -> list[tuple[str, Stack]]:
     links = [("", on_metal(native, metal))] if metal and metal != stack.client else []
     links.append(("hypervisor", native))
     if stack.runtime != "native":
-        plain = replace(
-            native, runtime=stack.runtime, storage=stack.storage and "bind", network=stack.network and "host"
-        )
-        links += [("container", plain), *[("variant", stack)] * (stack != plain)]
+        storage, network = stack.storage and "bind", stack.network and "host"
+        plain = replace(native, runtime=stack.runtime, storage=storage, network=network)
+        variant = replace(stack, cpus=None, memory=None, engine_args=None)
+        links += [("container", plain), *[("variant", variant)] * (variant != plain)]
+        links += [("limits", stack)] * (stack != variant)
     return links
 
 

@@ -20,6 +20,7 @@ from .suites import Standing
 _LISTED = 3
 _SUITES_LISTED = 8
 _LAYER_WORDS = {"hypervisor": "the hypervisor", "container": "the container", "variant": "the storage or network"}
+_LAYER_WORDS |= {"limits": "a limit or an engine's argument"}
 
 
 class Finding(TypedDict):
@@ -103,7 +104,12 @@ def _tally(results: Results, leading: list[Row]) -> Iterator[str]:
     if not parts:
         yield "No stack has an overhead: none could be compared with its baseline."
         return
-    yield f"Of {_count(len(leading), 'headline comparison')}, {_listed(parts)}."
+    text = f"Of {_count(len(leading), 'headline comparison')}, {_listed(parts)}."
+    if counts["inconclusive"]:
+        most = max((row for row in leading if row["verdict"] == "inconclusive"), key=lambda row: row["slowdown"] or 0)
+        text += f" That can hide much: {most['stack']} has {_figure(most)} on "
+        text += f"{results.short_title(most['workload'], most['metric'])}."
+    yield text
 
 
 def _nesting(nestings: list[Nesting]) -> Iterator[str]:

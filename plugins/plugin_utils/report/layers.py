@@ -8,12 +8,12 @@ from typing import TypedDict
 
 from ..estimate import Estimate
 from ..overhead import Measurements, Row, Verdict, by_metric, compare_one, verdict
-from ..plan.chain import chain, metal_beneath, on_metal
+from ..plan.chain import LAYERS, chain, metal_beneath, on_metal
 from .model import Results
 
 
 class Factor(TypedDict):
-    """`layer` is hypervisor, container or variant, joined by + where the run lacks the link between two; or total."""
+    """`layer` is hypervisor, container, variant, limits or total. + joins two where the link between is missing."""
 
     layer: str
     stack: str
@@ -46,6 +46,10 @@ class Nesting(TypedDict):
     ci_low_pct: float
     ci_high_pct: float
     verdict: Verdict
+
+
+def layer_order(layer: str) -> list[int]:
+    return [(*LAYERS, "total").index(part) for part in layer.split("+")]
 
 
 def layer_costs(results: Results) -> tuple[list[Split], list[Nesting]]:

@@ -3,7 +3,7 @@ argument_specs:
   main:
     short_description: Write and print the report of a run, or of a file of samples
     description:
-      - Writes samples.csv, report.json and report.csv into the run directory, and prints the overheads.
+      - Writes samples.csv and the report into the run directory, and prints the overheads.
       - Works on the controller. Relative paths start where Ansible was run.
     options:
       report_run:

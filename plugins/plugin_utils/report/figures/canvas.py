@@ -100,9 +100,10 @@ def slowdown_axis(axes: Axes, slowdowns: Sequence[float]) -> None:
     if most / least < 4:
         ticks = [1 + pct / 100 for pct in MaxNLocator(8).tick_values(100 * (least - 1), 100 * (most - 1))]
     else:
-        powers = range(math.floor(math.log10(least)), math.ceil(math.log10(most)) + 1)
-        steps = (1, 2, 5) if len(powers) < 5 else (1,)
-        ticks = [step * 10.0**power for power in powers[:: math.ceil(len(powers) / 8)] for step in steps]
+        decades = math.log10(most / least)
+        powers = range(0, math.ceil(math.log10(most)) + 1, math.ceil(decades / 6))
+        ticks = [1, *(1 + step * 10.0**power for power in powers for step in ((1, 3) if decades < 3 else (1,)))]
+        ticks += [0.5] * (decades < 3) + [10.0**-power for power in range(1, 4) if decades < 8]
     axes.xaxis.set_major_locator(FixedLocator([tick for tick in ticks if tick > 0]))
     axes.xaxis.set_minor_locator(NullLocator())
     axes.xaxis.set_major_formatter(FuncFormatter(lambda x, _: f"{round(100 * (x - 1), 6):+g}%" if x != 1 else "0"))

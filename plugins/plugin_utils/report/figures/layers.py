@@ -8,15 +8,14 @@ from typing import Any
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
+from ...plan.chain import LAYERS
 from ..build import Report
-from ..layers import Split
-from ..page.colours import INK, SERIES
+from ..layers import Split, layer_order
+from ..page.colours import FAINT, INK, SERIES
 from ..page.document import Figure
 from .canvas import MOST_ROWS, finished, is_drawable, legend_below, row_axes, slowdown_axis
 
-_COLOURS = dict(
-    zip(("hypervisor", "container", "variant", "hypervisor+container", "container+variant"), SERIES, strict=False)
-)
+_COLOURS = dict(zip(LAYERS, SERIES, strict=False))
 
 
 def layer_plots(report: Report) -> Iterator[Figure]:
@@ -41,7 +40,7 @@ def _plot(workload: str, splits: list[Split]) -> Figure:
         axes.plot([start, start], [y - 0.42, y + 0.42], color=INK, linewidth=1.4)
     slowdown_axis(axes, shown)
     axes.set_xlabel("overhead so far")
-    names = [layer for layer in _COLOURS if layer in layers]
+    names = sorted(layers, key=layer_order)
     keys: list[Any] = [Patch(**_look(layer, False)) for layer in names]
     keys += [Patch(facecolor="none", edgecolor=INK), Line2D([], [], color=INK, marker="|", linestyle="", markersize=10)]
     legend_below(figure, keys, [*names, "inconclusive", "total"])
@@ -49,4 +48,5 @@ def _plot(workload: str, splits: list[Split]) -> Figure:
 
 
 def _look(layer: str, is_open: bool) -> dict[str, Any]:
-    return {"facecolor": "none" if is_open else _COLOURS[layer], "edgecolor": _COLOURS[layer], "linewidth": 1}
+    colour = _COLOURS.get(layer, FAINT)
+    return {"facecolor": "none" if is_open else colour, "edgecolor": colour, "linewidth": 1}

@@ -9,7 +9,7 @@ from ...overhead import Row
 from ..build import Report
 from ..environments import Difference
 from ..flags import headline_drifts
-from ..layers import Factor
+from ..layers import Factor, layer_order
 from ..quantities import readable_interval, readable_percent, readable_quantities
 from ..remarks import extent, failure_remarks, flag_remarks, not_run_remarks, unmeasured_remarks
 from ..tables import leading_metrics, overhead_cells
@@ -19,7 +19,6 @@ MOST_WORKLOADS, MOST_ROWS, MOST_REMARKS = 48, 120, 40
 Figures = Mapping[str, Sequence[Figure]]
 _LEADS = {"layers": "Layers.", "cost": "Costliest.", "gain": "Faster.", "nesting": "Nesting.", "best": "Best."}
 _LEADS |= {"chain": "Together.", "tally": "In all.", "chance": "Chance."}
-_LAYER_ORDER = ["hypervisor", "hypervisor+container", "container", "container+variant", "variant", "total"]
 _WARNINGS = {
     "emulated": "a guest is emulated",
     "nested": "what stands for metal is itself virtual",
@@ -107,12 +106,12 @@ def _layers(report: Report, figures: Figures) -> Iterator[Block]:
 
     chains = [split for split in report.layers if len(split["factors"]) > 1]
     if chains:
-        text = "The container has a bind mount and the host's network, and the variant is what the stack adds to that."
+        text = "The container has a bind mount and the host's network, and the variant is the stack's own."
         yield Paragraph(f"{text} The factors come from the same rounds, and multiply to the total.", "note")
     groups = itertools.groupby(chains, lambda split: split["workload"])
     for workload, splits in itertools.islice(groups, MOST_WORKLOADS):
         own = {one["stack"]: {factor["layer"]: factor for factor in [*one["factors"], one["total"]]} for one in splits}
-        layers = sorted({layer for factors in own.values() for layer in factors}, key=_LAYER_ORDER.index)
+        layers = sorted({layer for factors in own.values() for layer in factors}, key=layer_order)
         rows = [[stack, *(cell(factors.get(layer)) for layer in layers)] for stack, factors in own.items()]
         yield Heading(workload)
         yield from _of(figures, "layers", workload)
@@ -192,7 +191,7 @@ def _suites(report: Report) -> Iterator[Block]:
 def _variability(report: Report) -> Iterator[Block]:
     rows = [
         [
-            report.results.title(one["workload"], one["metric"]),
+            report.results.short_title(one["workload"], one["metric"]),
             one["stack"],
             f"{one['cv_pct']:.2g}%",
             f"{one['baseline_cv_pct']:.2g}%",

@@ -25,7 +25,7 @@ def test_the_settings_and_their_defaults():
         ("round: 3", "round: unknown key 'round'. Did you mean 'rounds'?"),
         ("rounds: 0", "rounds: 0 is too small"),
         ("rounds: [5, 10]", "rounds: expected a whole number"),
-        ("rounds: {min: 5, max: 50}", "rounds: this release runs a fixed number of rounds"),
+        ("rounds: {min: 5, max: 50}", "rounds: the key 'precision_pct' is missing"),
         ("rounds: 1000001", "rounds: that makes 1,000,001 trials"),
         ("retries: 11", "retries: 11 is too large"),
         ("seed: -1", "seed: -1 is too small"),

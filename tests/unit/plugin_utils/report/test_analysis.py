@@ -1,0 +1,121 @@
+"""What a report concludes, from runs whose true costs are known."""
+
+import json
+import math
+
+import pytest
+from ansible_collections.layercost.lab.plugins.plugin_utils.report.build import build_report, read_results
+from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import inventory, plan, stack_names
+from ansible_collections.layercost.lab.tests.unit.plugin_utils.report.simulated import LAB, simulated_run, slowdown
+
+ALL_LAYERS = "{target: [lab1, alpine1], runtime: [native, docker], storage: [bind, volume]}"
+IOZONE, DEEPEST = "{benchmark: iozone}", "alpine1/docker/volume"
+
+
+def report_of(*arguments, **options):
+    return build_report(*read_results(simulated_run(*arguments, **options)))
+
+
+def split_of(report, stack):
+    (split,) = (split for split in report.layers if split["stack"] == stack)
+    return split, {factor["layer"]: factor["slowdown"] for factor in split["factors"]}
+
+
+def texts(report, kind):
+    return [finding["text"] for finding in report.findings if finding["kind"] == kind]
+
+
+def test_the_factors_multiply_to_the_total_although_each_link_lost_another_round(tmp_path):
+    lost = [("lab1/native", 1), ("alpine1/native", 9), ("alpine1/docker/bind", 10), (DEEPEST, 2)]
+    split, factors = split_of(report_of(tmp_path, ALL_LAYERS, IOZONE, noise=0.002, lost=lost), DEEPEST)
+    assert factors == pytest.approx({"hypervisor": 1.2, "container": 1.05, "variant": 1.1}, rel=0.003)
+    assert math.prod(factors.values()) == pytest.approx(split["total"]["slowdown"], rel=1e-12)
+
+
+def test_the_factors_multiply_across_stages_too(tmp_path):
+    split, factors = split_of(report_of(tmp_path, ALL_LAYERS, IOZONE, lab=LAB.replace("lab_kvm", "lab_xen")), DEEPEST)
+    assert list(factors) == ["hypervisor", "container", "variant"]
+    assert math.prod(factors.values()) == pytest.approx(split["total"]["slowdown"], rel=1e-12)
+
+
+def test_a_missing_link_joins_two_layers_and_a_limit_is_a_layer_of_its_own(tmp_path):
+    stacks = (
+        "{target: lab1, runtime: native}, {target: alpine1, runtime: docker, storage: bind, limits: {cpus: [null, 1]}}"
+    )
+    _, factors = split_of(report_of(tmp_path, stacks, IOZONE), "alpine1/docker/bind/cpus=1")
+    assert factors == pytest.approx({"hypervisor+container": 1.26, "limits": 1}, rel=0.02)
+
+
+def test_the_planner_adds_the_links():
+    planned = plan("{target: alpine1, runtime: docker, storage: volume}", IOZONE, "layers: true", inventory(LAB))
+    assert set(stack_names(planned)) == {
+        *(DEEPEST, "alpine1/docker/bind", "alpine1/native", "lab1/native", "lab1/docker/bind")
+    }
+    assert {series.baseline for series in planned.series} == {"lab1/native"}
+
+
+@pytest.mark.parametrize(("extra", "said"), [(1, "no more than by chance"), (1.1, "costs more in 2 of 2 cases")])
+def test_whether_a_container_costs_more_in_a_guest(tmp_path, extra, said):
+    def cost(stack):
+        return slowdown(stack) * (extra if (stack.target, stack.runtime) == ("alpine1", "docker") else 1)
+
+    report = report_of(tmp_path, ALL_LAYERS, IOZONE, cost=cost)
+    assert all(one["ci_low_pct"] < 100 * (extra - 1) < one["ci_high_pct"] for one in report.nesting)
+    assert said in texts(report, "nesting")[0]
+
+
+def test_the_findings_name_each_layer_the_best_stack_and_chance(tmp_path):
+    report = report_of(tmp_path, ALL_LAYERS, IOZONE, noise=1e-5)
+    assert (
+        texts(report, "layers")[0] == "The hypervisor costs +20.0% (+20.0% to +20.0%), with alpine1/native on iozone."
+    )
+    assert texts(report, "chain")[0].endswith(
+        "the hypervisor +20.0%, the container +5.0% and the storage or network +10.0%."
+    )
+    assert texts(report, "best") == [
+        "For disk, the cheapest stack against lab1/native is lab1/docker/bind, at +5.0% (+5.0% to +5.0%)."
+    ]
+    assert "up to 0.3 of 5 comparisons worse or better, against the 5 here" in texts(report, "chance")[0]
+
+
+def test_no_winner_is_named_alone_where_the_noise_leaves_it_open(tmp_path):
+    stacks = "{target: lab1, runtime: [native, docker], storage: [bind, data_container, layer]}"
+    report = report_of(tmp_path, stacks, "{benchmark: [iozone, fio]}")
+    assert [one["may_be_best"] for one in report.suites] == [True, True, False]
+    assert report.suites[2]["geomean_slowdown"] == pytest.approx(1.05 * 1.5, rel=0.01)
+    assert texts(report, "best")[0].endswith("may be as cheap.")
+
+
+def test_variability_and_differences(tmp_path):
+    spikes = iter([1, 1.3] * 50)
+    report = report_of(tmp_path, ALL_LAYERS, IOZONE, cost=lambda stack: next(spikes) if stack.name == DEEPEST else 1)
+    assert [one["stack"] for one in report.variability if one["verdict"] != "inconclusive"] == [DEEPEST]
+    assert {"what": "kernel", "values": {"lab1": "6.1.0", "alpine1": "6.6.1-virt"}} in report.differences
+
+
+def test_a_guests_disk_that_outruns_its_hosts_is_flagged(tmp_path):
+    report = report_of(tmp_path, "{target: all, runtime: native}", "{benchmark: [iozone, linpack]}")
+    assert [flag["subject"] for flag in report.flags if flag["flag"] == "faster_than_host"] == [
+        "iozone on debian1/native"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("workload", "delivered", "is_flagged"),
+    [
+        ("iozone, size: 1g", None, True),
+        ("iozone, size: 16g", None, False),
+        ("iozone, size: 1g, direct: true", None, False),
+        ("iozone, size: 1g, direct: true", 1e6, True),
+        ("iozone, size: 1g", 1e8, False),
+        ("fio, pattern: read", 1e7, True),
+        ("fio, pattern: read", 1e8, False),
+    ],
+)
+def test_a_read_that_a_cache_served_is_flagged(tmp_path, workload, delivered, is_flagged):
+    run = simulated_run(tmp_path, "{target: lab1, runtime: native}", f"{{benchmark: {workload}}}")
+    more = [{"metric": "read", "value": 1e8, "unit": "B/s", "better": "higher"}]
+    more += [{"metric": "host_disk_read_mean", "value": delivered, "unit": "B/s", "better": "none"}] * bool(delivered)
+    entries = [entry | {"metrics": entry["metrics"] + more} for entry in run.journal]
+    run.journal.path.write_text("".join(f"{json.dumps(entry)}\n" for entry in entries))
+    assert ("cached_read" in {flag["flag"] for flag in build_report(*read_results(run)).flags}) == is_flagged
