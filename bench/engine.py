@@ -114,8 +114,8 @@ def bare_commands(context: Context) -> str:
 
 
 def bare_command(side: Side, script: str) -> str:
-    placement = side.runtime.placement
-    shell = toolbox_shell(placement.host, placement.environment["toolboxes"][placement.toolbox]["name"])
+    seat = side.runtime.seat
+    shell = toolbox_shell(seat.host, seat.environment["toolboxes"][seat.toolbox]["name"])
     inside = " ".join([*assignments(side.variables), "exec", call("/bin/sh", "-c", script)])
     return f"{call('printf', '%s', inside)} | {call(*shell, '-c', side.runtime.command())}"
 

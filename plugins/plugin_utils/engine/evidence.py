@@ -156,7 +156,7 @@ class Evidence:
             detail = "The toolbox lacks GNU dd, so the data set stayed in the page cache, and reads skip the disk."
             yield Flag(flag="data_cached", subject=self._series.workload, detail=detail)
         doubts = (
-            (side.runtime.placement.stack.name, *doubt)
+            (side.runtime.seat.stack.name, *doubt)
             for side in self._sides
             for doubt in side.runtime.doubts(seen[side.name])
         )

@@ -10,7 +10,7 @@ from .. import names
 from ..plan.model import Series, Stack
 from ..quantities import cpu_set
 from ..remote import as_one_command, assignments, call, library
-from ..runtimes import Placement, Runtime, runtime_for
+from ..runtimes import Runtime, Seat, runtime_for
 from ..user_files import user_path
 from .context import Context
 
@@ -31,10 +31,10 @@ class Side:
 
     @property
     def host(self) -> str:
-        return self.runtime.placement.host.name
+        return self.runtime.seat.host.name
 
     def launch(self, function: str) -> str:
-        given = assignments({"name": self.runtime.placement.name, "side": self.name})
+        given = assignments({"name": self.runtime.seat.name, "side": self.name})
         exports = [f"export {assignment}" for assignment in assignments(self.variables)]
         wait = ["mark waiting"] if self.held else []
         entry = as_one_command([*given, library("entry"), "enter", *exports, *self.calls, *wait])
@@ -139,7 +139,7 @@ class Cast:
             _file_mount(name): names.user_file_dir(host.state_dir, sha) for name, sha in self._workload.files.items()
         }
         name, toolbox = f"layercost-{self._attempt}-{side}", self._workload.toolbox
-        return runtime_for(Placement(name, host, environment, stack, toolbox, ports, {**files, **(mounts or {})}))
+        return runtime_for(Seat(name, host, environment, stack, toolbox, ports, {**files, **(mounts or {})}))
 
     def _variables(self, instance: int, wanted: Iterable[str]) -> dict[str, str]:
         values = dict(self._workload.parameters)

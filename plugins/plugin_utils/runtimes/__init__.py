@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from .base import Mismatch, Placement, Runtime, Seen
+from .base import Mismatch, Runtime, Seat, Seen
 from .docker import Docker
 from .native import Native
 
-__all__ = ["Mismatch", "Placement", "Runtime", "Seen", "runtime_for"]
+__all__ = ["Mismatch", "Runtime", "Seat", "Seen", "runtime_for"]
 
 _RUNTIMES: dict[str, type[Runtime]] = {"native": Native, "docker": Docker}
 
 
-def runtime_for(placement: Placement) -> Runtime:
-    return _RUNTIMES[placement.stack.runtime](placement)
+def runtime_for(seat: Seat) -> Runtime:
+    return _RUNTIMES[seat.stack.runtime](seat)

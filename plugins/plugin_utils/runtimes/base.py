@@ -20,7 +20,7 @@ class Mismatch(LabError):
 
 
 @dataclass(frozen=True)
-class Placement:
+class Seat:
     """Where one process of a trial runs."""
 
     name: str
@@ -68,8 +68,8 @@ class Seen:
 
 
 class Runtime(ABC):
-    def __init__(self, placement: Placement) -> None:
-        self.placement = placement
+    def __init__(self, seat: Seat) -> None:
+        self.seat = seat
 
     @abstractmethod
     def command(self) -> str:
@@ -89,12 +89,12 @@ class Runtime(ABC):
 
     def check_scheduling(self, seen: Seen) -> None:
         """Nothing that the stack did not ask for may hold the process back."""
-        if self.placement.stack.engine_args:
+        if self.seat.stack.engine_args:
             return
         for what in ("nice", "policy"):
             if seen.values.get(what) != "0":
                 raise Mismatch(f"scheduling {what}", 0, seen.values.get(what))
-        allowed, hosts = seen.values.get("allowed_cpus", ""), self.placement.environment["allowed_cpus"]
+        allowed, hosts = seen.values.get("allowed_cpus", ""), self.seat.environment["allowed_cpus"]
         if not cpu_set(allowed) >= cpu_set(hosts):
             raise Mismatch("set of CPUs", hosts, allowed)
 
@@ -109,4 +109,4 @@ class Runtime(ABC):
     @property
     def address(self) -> str:
         """Where a client finds the server."""
-        return self.placement.host.address or ""
+        return self.seat.host.address or ""

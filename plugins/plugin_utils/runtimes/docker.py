@@ -24,14 +24,14 @@ _VOLUME_LABEL = f"{names.LABEL}=storage"
 
 class Docker(Runtime):
     def command(self) -> str:
-        stack = self.placement.stack
+        stack = self.seat.stack
         options = [
             *shlex.split(stack.engine_args or ""),
             # First of ours, so that a user's option that lacks its value swallows nothing that matters.
             "--log-driver=none",
             "--rm",
             "--interactive",
-            f"--name={self.placement.name}",
+            f"--name={self.seat.name}",
             f"--label={names.LABEL}=trial",
             *self._storage_options(),
             *self._mount_options(),
@@ -41,7 +41,7 @@ class Docker(Runtime):
             *([f"--memory={stack.memory}", f"--memory-swap={stack.memory}"] if stack.memory else []),
         ]
         # By its id, which Docker never tries to pull.
-        image = self._daemon["images"][self.placement.toolbox]
+        image = self._daemon["images"][self.seat.toolbox]
         run = call("exec", *self._client, "run", *options, image, names.BUSYBOX, "sh", "-s")
         if stack.storage == "volume" and old_engines.lacks_mount_option(self._daemon):
             create = call(*self._client, "volume", "create", f"--label={_VOLUME_LABEL}", names.VOLUME)
@@ -50,14 +50,14 @@ class Docker(Runtime):
         return f"{run} 3<<'PROFILE'\n{old_engines.PROFILE}\nPROFILE\n" if self._has_our_profile else run
 
     def remove(self) -> str:
-        name, storage = self.placement.name, self.placement.stack.storage
+        name, storage = self.seat.name, self.seat.stack.storage
         container = call(*self._client, "rm", "--force", "--volumes", name)
         # A layer and a tmpfs go with the container.
         outside = self._bind_dir if storage == "bind" else self._daemon["volumes"].get(storage, {}).get("path")
         return f"{container}; {call('rm', '-rf', f'{outside}/{name}')}" if outside else container
 
     def doubts(self, seen: Seen) -> Iterator[tuple[str, str]]:
-        stack, environment = self.placement.stack, self.placement.environment
+        stack, environment = self.seat.stack, self.seat.environment
         if self._has_our_profile:
             cause = f"Docker {self._daemon['version']}'s own seccomp profile stops the toolbox's threads"
             yield "other_seccomp", f"{cause}, so containers have the shorter {old_engines.PROFILE_NAME}."
@@ -75,22 +75,22 @@ class Docker(Runtime):
             yield "other_filesystem", "The container's layer is on another filesystem than layercost_data_dir."
 
     def watch(self, moment: str) -> list[str]:
-        if self.placement.stack.network != "nat":
+        if self.seat.stack.network != "nat":
             return []
-        ports = {port.partition("/")[0] for port in self.placement.ports}
+        ports = {port.partition("/")[0] for port in self.seat.ports}
         return [call("count_proxy_time", self._proxy_fact(moment), self.address, *sorted(ports))]
 
     @property
     def listen_address(self) -> str:
         # The container's only interface; the port is published on the lab address alone.
-        return "0.0.0.0" if self.placement.stack.network == "nat" else self.address
+        return "0.0.0.0" if self.seat.stack.network == "nat" else self.address
 
     @property
     def address(self) -> str:
-        return self._macvlan_address if self.placement.stack.network == "macvlan" else super().address
+        return self._macvlan_address if self.seat.stack.network == "macvlan" else super().address
 
     def verify(self, seen: Seen, facts: Mapping[str, str]) -> dict[str, Any]:
-        stack = self.placement.stack
+        stack = self.seat.stack
         observed = {"storage": self._observed_storage(seen), "network": self._observed_network(seen, facts)}
         for what, planned in (("storage", stack.storage or "layer"), ("network", stack.network or "none")):
             if observed[what] != planned:
@@ -114,19 +114,19 @@ class Docker(Runtime):
 
     def _is_sandboxed(self, seen: Seen) -> bool:
         """gVisor and Kata have a kernel of their own, which shows nothing of the host's limits."""
-        return bool(seen.values["kernel"] != self.placement.environment["kernel"])
+        return bool(seen.values["kernel"] != self.seat.environment["kernel"])
 
     @property
     def _has_our_profile(self) -> bool:
-        return old_engines.needs_profile(self._daemon, self.placement.stack.engine_args or "")
+        return old_engines.needs_profile(self._daemon, self.seat.stack.engine_args or "")
 
     @property
     def _bind_dir(self) -> str:
-        return f"{self.placement.host.data_dir}/{names.WORK_DIR}"
+        return f"{self.seat.host.data_dir}/{names.WORK_DIR}"
 
     @property
     def _socket(self) -> str:
-        return self.placement.host.daemon(self.placement.stack.storage_driver)
+        return self.seat.host.daemon(self.seat.stack.storage_driver)
 
     @property
     def _client(self) -> tuple[str, ...]:
@@ -134,12 +134,12 @@ class Docker(Runtime):
 
     @property
     def _daemon(self) -> Mapping[str, Any]:
-        daemon: Mapping[str, Any] = self.placement.environment["docker"][self._socket]
+        daemon: Mapping[str, Any] = self.seat.environment["docker"][self._socket]
         return daemon
 
     @property
     def _macvlan_address(self) -> str:
-        return (self.placement.host.macvlan_address or "").partition("/")[0]
+        return (self.seat.host.macvlan_address or "").partition("/")[0]
 
     def _storage_options(self) -> list[str]:
         relabel = ":z" if self._daemon["selinux"] else ""
@@ -150,17 +150,17 @@ class Docker(Runtime):
             "bind": [f"--volume={self._bind_dir}:/work{relabel}"],
             "data_container": [f"--volumes-from={names.DATA_CONTAINER}"],
             "tmpfs": ["--tmpfs=/work:exec"],
-        }[self.placement.stack.storage or "layer"]
+        }[self.seat.stack.storage or "layer"]
 
     def _mount_options(self) -> Iterator[str]:
         mode = "ro,z" if self._daemon["selinux"] else "ro"
-        return (f"--volume={outside}:{inside}:{mode}" for inside, outside in self.placement.mounts.items())
+        return (f"--volume={outside}:{inside}:{mode}" for inside, outside in self.seat.mounts.items())
 
     def _network_options(self) -> Iterator[str]:
-        network = self.placement.stack.network or "none"
+        network = self.seat.stack.network or "none"
         yield f"--network={names.NETWORKS.get(network, network)}"
         if network == "nat":
-            yield from (f"--publish={self.address}:{port.partition('/')[0]}:{port}" for port in self.placement.ports)
+            yield from (f"--publish={self.address}:{port.partition('/')[0]}:{port}" for port in self.seat.ports)
         if network == "macvlan":
             yield f"--ip={self.address}"
 
@@ -172,7 +172,7 @@ class Docker(Runtime):
         return "tmpfs" if seen.mounts["/work"] == "tmpfs" else f"an unknown {seen.mounts['/work']} mount"
 
     def _observed_network(self, seen: Seen, facts: Mapping[str, str]) -> str:
-        if set(seen.addresses) & set(self.placement.environment["addresses"]):
+        if set(seen.addresses) & set(self.seat.environment["addresses"]):
             return "host"
         if self._macvlan_address in seen.addresses:
             return "macvlan"
@@ -183,7 +183,7 @@ class Docker(Runtime):
         return "relayed by docker-proxy, since the engine's NAT rules are missing" if relayed else "nat"
 
     def _proxy_fact(self, moment: str) -> str:
-        return f"proxy.{moment}.{self.placement.name}"
+        return f"proxy.{moment}.{self.seat.name}"
 
 
 def _observed_cpus(seen: Seen) -> float | None:

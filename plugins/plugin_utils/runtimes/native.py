@@ -12,24 +12,24 @@ from .base import Mismatch, Runtime, Seen
 
 class Native(Runtime):
     def command(self) -> str:
-        environment = self.placement.environment
-        toolbox = environment["toolboxes"][self.placement.toolbox]["name"]
-        root = f"{self.placement.host.state_dir}/{TOOLBOX_DIR}/{toolbox}"
+        environment = self.seat.environment
+        toolbox = environment["toolboxes"][self.seat.toolbox]["name"]
+        root = f"{self.seat.host.state_dir}/{TOOLBOX_DIR}/{toolbox}"
         enter = (library("native"), "native", root, self._work_dir, environment["allowed_cpus"])
-        mounts = (path for inside, outside in self.placement.mounts.items() for path in (outside, inside))
+        mounts = (path for inside, outside in self.seat.mounts.items() for path in (outside, inside))
         return call("exec", "unshare", "-m", root + BUSYBOX, "sh", "-c", *enter, *mounts)
 
     def remove(self) -> str:
-        return call("rm", "-rf", f"{self._work_dir}/{self.placement.name}")
+        return call("rm", "-rf", f"{self._work_dir}/{self.seat.name}")
 
     def verify(self, seen: Seen, facts: Mapping[str, str]) -> dict[str, Any]:
         if seen.values.get("storage") != "data_dir":
             raise Mismatch("storage", "the data directory", "another directory")
-        if self.placement.ports and not self.address.startswith("127.") and self.address not in seen.addresses:
+        if self.seat.ports and not self.address.startswith("127.") and self.address not in seen.addresses:
             raise Mismatch("network", f"the host's, with {self.address}", f"one with {seen.addresses}")
         self.check_scheduling(seen)
         return {"storage": "data_dir", "network": "host", **seen.summary()}
 
     @property
     def _work_dir(self) -> str:
-        return f"{self.placement.host.data_dir}/{WORK_DIR}"
+        return f"{self.seat.host.data_dir}/{WORK_DIR}"

@@ -24,7 +24,7 @@ def test_each_instance_has_ports_of_its_own(make_lab):
     lab = make_lab({"instances": 3}, {"benchmark": "netperf", "port": 5000})
     instances = Cast(Context(lab.run, lab.run.manifest(), 0, print), lab.plan.series[0], "x", "secret").instances()
     assert [instance.measure.variables["PARAM_PORT"] for instance in instances] == ["5000", "5002", "5004"]
-    assert instances[2].server.runtime.placement.ports == ["5004/tcp", "5005/tcp"]
+    assert instances[2].server.runtime.seat.ports == ["5004/tcp", "5005/tcp"]
 
 
 def test_password_is_new_for_each_attempt_and_in_nothing_that_is_kept(make_lab):

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.model import Host, Stack
-from ansible_collections.layercost.lab.plugins.plugin_utils.runtimes import Mismatch, Placement, Seen, runtime_for
+from ansible_collections.layercost.lab.plugins.plugin_utils.runtimes import Mismatch, Seat, Seen, runtime_for
 
 HOST = Host(
     name="lab1",
@@ -28,7 +28,7 @@ def docker(version, security=("name=seccomp,profile=default",), **fields):
     daemon = {"version": version, "security_options": security, "selinux": False, "storage_driver": "overlay2"}
     daemon["images"] = {"core": "sha256:1"}
     environment = {"kernel": "4.14", "allowed_cpus": "0", "addresses": [], "docker": {HOST.docker_host: daemon}}
-    return runtime_for(Placement("layercost-x", HOST, environment, Stack("lab1", "docker", **fields), "core"))
+    return runtime_for(Seat("layercost-x", HOST, environment, Stack("lab1", "docker", **fields), "core"))
 
 
 def seen(seccomp=2):

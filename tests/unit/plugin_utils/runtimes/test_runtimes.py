@@ -3,7 +3,7 @@ import shlex
 import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.errors import LabError
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.model import Host, Stack
-from ansible_collections.layercost.lab.plugins.plugin_utils.runtimes import Mismatch, Placement, Seen, runtime_for
+from ansible_collections.layercost.lab.plugins.plugin_utils.runtimes import Mismatch, Seat, Seen, runtime_for
 
 HOST = Host(
     name="lab1",
@@ -34,7 +34,7 @@ def runtime(name="docker", selinux=False, **fields):
         "toolboxes": {"core": {"name": "core-1"}},
         "docker": {HOST.docker_host: daemon},
     }
-    return runtime_for(Placement("layercost-x", HOST, environment, Stack("lab1", name, **fields), "core", ["80/tcp"]))
+    return runtime_for(Seat("layercost-x", HOST, environment, Stack("lab1", name, **fields), "core", ["80/tcp"]))
 
 
 def seen(*lines):
