@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from . import agreement, compare, engine, guests, jmeter_log, monitor, report, workloads
+from . import agreement, compare, engine, guests, jmeter_log, monitor, pods, report, workloads
 from .lab import Lab, temporary_lab
 
 
@@ -26,6 +26,7 @@ PARTS = {
     "jmeter_log": jmeter_log.main,
     "agreement": agreement_with_hpcc,
     "guests": guests.main,
+    "pods": pods.main,
 }
 TOOLBOX = Path("/var/lib/layercost-test/layercost-toolboxes/core")
 

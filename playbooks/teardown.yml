@@ -19,6 +19,16 @@
         name: layercost.lab.experiment
         tasks_from: cleanup
 
+    # Its pods may be those of the run that another node refused for.
+    - name: Remove the namespace, or the cluster that the lab made
+      ansible.builtin.include_role:
+        name: layercost.lab.kubernetes
+      vars:
+        kubernetes_state: absent
+      when:
+        - experiment_cleanup.host.node is truthy
+        - groups.lab_kubernetes | map('extract', hostvars) | map(attribute='experiment_cleanup', default={}) | select('failed') | list is falsy
+
     - name: Restore what was tuned
       ansible.builtin.include_role:
         name: layercost.lab.host_tuning
@@ -75,3 +85,13 @@
       vars:
         host_xen_state: absent
       when: "'xen' in __kinds"
+
+- name: Forget a cluster that went with its guests
+  hosts: "{{ groups.lab_kubernetes | default([]) }}"
+  gather_facts: false
+  tasks:
+    - name: Remove its kubeconfig
+      ansible.builtin.include_role:
+        name: layercost.lab.kubernetes
+        tasks_from: forget
+      when: guest_os | default('') is truthy and hostvars[guest_host].experiment_cleanup is succeeded

@@ -99,7 +99,26 @@
             state: released
           delegate_to: "{{ guest_host }}"
 
-- name: Free the machines whose guests became unreachable
+- name: Provision the cluster
+  hosts: >-
+    {{ hostvars['localhost'].experiment_plan.nodes | default([]) + hostvars['localhost'].experiment_plan.standby | default([]) }}
+  gather_facts: false
+  become: true
+  vars:
+    experiment_host: *host
+    guest_together: "{{ [hostvars['localhost'].experiment_plan.nodes | intersect(hostvars['localhost'].experiment_plan.guests)] }}"
+    guest_least_disk_size: "{{ experiment_host.guest.disk_size }}"
+  tasks:
+    - name: Let the controller only stand by
+      ansible.builtin.meta: end_host
+      when: inventory_hostname not in hostvars['localhost'].experiment_plan.nodes
+
+    - name: Make the nodes ready for pods
+      ansible.builtin.include_role:
+        name: layercost.lab.experiment
+        tasks_from: provision_node
+
+- name: Free the machines that are still held for their guests
   hosts: "{{ hostvars['localhost'].experiment_plan.hypervisors | default([]) }}"
   gather_facts: false
   become: true

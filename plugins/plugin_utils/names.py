@@ -21,6 +21,7 @@ GUEST_NETWORK = "layercost"
 # A host may have KVM too. Xen has a POOL_DIR of its own in XEN_DIR.
 XEN_DIR = "layercost-xen"
 XEN_NETWORK = "layercost-xen"
+PULL_SECRET = "layercost-registry"
 BUSYBOX = "/.layercost/busybox"
 
 
@@ -32,3 +33,12 @@ def toolbox_image(name: str) -> str:
 
 def user_file_dir(state_dir: str, sha256: str) -> str:
     return f"{state_dir.rstrip('/')}/{TOOLBOX_DIR}/{USER_FILE_DIR}/{sha256[:16]}"
+
+
+def pod_image(toolbox: str, registry: str | None) -> str:
+    return toolbox_image(toolbox).replace("localhost", registry or "localhost", 1)
+
+
+def claim(node: str) -> str:
+    """Each node has one, since a claim may be bound to its node."""
+    return f"layercost-{node}"

@@ -24,7 +24,7 @@ def combine(instances: Sequence[Sequence[Metric]], headline: str) -> list[Metric
     columns = {name: [table[name] for table in tables] for name in tables[0] if all(name in t for t in tables)}
     leading = columns[headline]
     values = [metric["value"] for metric in leading]
-    weights = values if _is_rate(leading[0]) and any(values) else [1.0] * len(values)
+    weights = values if is_rate(leading[0]["unit"]) and any(values) else [1.0] * len(values)
     combined = [total for name, column in columns.items() if (total := _total(column, weights, name == headline))]
     combined += [
         context(f"instance_{number}_{headline}", metric["value"], metric["unit"])
@@ -54,7 +54,7 @@ def _total(column: Sequence[Metric], weights: Sequence[float], is_headline: bool
     if _NOT_POOLED.search(name) and not is_context:
         worst = min(values) if first["better"] == "higher" else max(values)
         return first | {"metric": name if is_headline else f"worst_{name}", "value": worst}
-    if _is_rate(first) or (first["unit"] in ("count", "B") and (not is_context or _TALLY.search(name))):
+    if is_rate(first["unit"]) or (first["unit"] in ("count", "B") and (not is_context or _TALLY.search(name))):
         return first | {"value": math.fsum(values)}
     if name.endswith(("_min", "_max")):
         return first | {"value": min(values) if name.endswith("_min") else max(values)}
@@ -63,5 +63,5 @@ def _total(column: Sequence[Metric], weights: Sequence[float], is_headline: bool
     return None if is_context else first | {"value": fmean(values)}
 
 
-def _is_rate(metric: Metric) -> bool:
-    return _RATE.search(metric["unit"]) is not None
+def is_rate(unit: str) -> bool:
+    return _RATE.search(unit) is not None

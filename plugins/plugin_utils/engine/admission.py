@@ -32,6 +32,7 @@ _COMPARED_ON_RESUME = (
     "guest",
     "may_drop_caches",
     "mitigations",
+    "kubernetes",
 )
 
 

@@ -23,7 +23,8 @@ def assignment(plan: Plan, run: RunDirectory | None) -> dict[str, Any]:
     }
     guests = [name for name, host in plan.hosts.items() if host.guest]
     groups = {"guests": guests, "hypervisors": list(dict.fromkeys(plan.hosts[name].lease_host for name in guests))}
-    result = {"hosts": hosts, "existing": [name for name in plan.hosts if name not in guests]} | groups
+    result: dict[str, Any] = {"hosts": hosts, "existing": [name for name in plan.hosts if name not in guests]} | groups
+    result["nodes"] = [name for name, host in hosts.items() if host["pods"]]
     return result | ({"run": _run(run, plan) | groups} if run else {})
 
 

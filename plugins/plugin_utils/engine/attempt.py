@@ -13,6 +13,7 @@ from ..remote import call
 from . import choreography
 from .context import Context
 from .evidence import Evidence, Result
+from .pods import Pods
 from .sides import Cast
 from .steps import Part, Steps
 from .tenancy import Tenancy
@@ -33,7 +34,10 @@ class Attempt:
         self.transcript = Transcript(context.run.raw / trial.id, password)
         self.tenancy = Tenancy(context, self._plan.hosts_of(trial.series), name, self.transcript, suspects)
         self._evidence = Evidence(self._plan, trial.series, self._instances, self.transcript, self.tenancy.clocks)
+        sides = (side for instance in self._instances for side in instance.sides)
+        self._pods = Pods(sides, name, self._workload.time_limit, context.failed_starts)
         self._watch = Watch(context, trial.series, self.transcript, self.tenancy.clocks)
+        self._watch.waits += self._pods.waits
         self.load_seconds = 0.0
 
     def steps(self) -> Steps[None]:
@@ -60,7 +64,7 @@ class Attempt:
         yield from self.tenancy.run(parts, self._workload.time_limit)
 
     def _try(self, time_limit: float) -> Steps[str | None]:
-        with self._watch.metering():
+        with self._watch.metering(), self._pods.leaving_none():
             return (yield from self.tenancy.run(list(self._parts()), time_limit, self._watch.waits))
 
     def _parts(self) -> Iterator[Part]:
@@ -72,6 +76,7 @@ class Attempt:
         yield from self._watch.opening(work[0].host)
         yield from work
         yield from self._watch.closing(work[-1].host)
+        yield from self._pods.ending()
 
     def _emptying(self, hosts: Iterable[str]) -> list[Part]:
         if not self._workload.drop_caches:
@@ -83,8 +88,8 @@ class Attempt:
         if self._workload.boots(target):
             return choreography.timing_boot(self._instances[0].measure, self._plan.hosts[target.lease_host], target)
         if self._workload.times_start:
-            return choreography.timing_start(self._instances, clocks)
-        return choreography.measuring(self._instances, clocks)
+            return choreography.timing_start(self._instances, clocks, self._pods.starting())
+        return choreography.measuring(self._instances, clocks, self._pods.starting())
 
     def _load(self, target: str, data: DataSet) -> Steps[None]:
         """Where an error stands already, this only gives up the leases."""

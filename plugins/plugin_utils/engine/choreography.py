@@ -14,11 +14,16 @@ from .sides import Instance, Side
 from .steps import Part
 
 
-def measuring(instances: Sequence[Instance], clocks: Clocks) -> Iterator[Part]:
-    """Servers first. Several instances warm up each at its own pace, and are then released together."""
+def measuring(instances: Sequence[Instance], clocks: Clocks, starting: Sequence[Part] = ()) -> Iterator[Part]:
+    """Servers first. Several instances warm up each at its own pace, and are then released together.
+
+    `starting` is what a runtime needs of the controller before its processes can run.
+    """
     servers, measures = _servers(instances), _by_host(instance.measure for instance in instances)
+    yield from starting
     yield from _launch(servers, "start_server")
     yield from _await_servers(servers)
+    yield from _await_reachable(instances)
     yield from _watch(servers, "before")
     if len(measures) == 1:
         yield from _launch(measures, "measure")
@@ -27,16 +32,17 @@ def measuring(instances: Sequence[Instance], clocks: Clocks) -> Iterator[Part]:
         yield from _barrier(measures, clocks)
         yield from _await_ends(measures)
     yield from _watch(servers, "after")
-    yield from _collect(measures if len(measures) > 1 else [], servers)
+    yield from _collect(measures if len(measures) > 1 or starting else [], servers)
 
 
-def timing_start(instances: Sequence[Instance], clocks: Clocks) -> Iterator[Part]:
+def timing_start(instances: Sequence[Instance], clocks: Clocks, starting: Sequence[Part] = ()) -> Iterator[Part]:
     """The sides that measure watch first, and then the servers' runtimes are released."""
     servers, timers = _servers(instances), _by_host(instance.measure for instance in instances)
     yield from _launch(timers, "start")
     yield from _await_waiting(timers)
     yield from _launch(servers, "start_server")
     yield from _barrier(servers, clocks)
+    yield from starting
     pairs = list(zip(servers, timers, strict=True))
     # A stack that fails to start would leave its timer waiting to the limit.
     yield from (Part(timer.host, call("await_either", server.name, timer.name)) for server, timer in pairs)
@@ -76,11 +82,22 @@ def _hosts(sides: Sequence[Side]) -> dict[str, list[Side]]:
 def _launch(sides: Sequence[Side], function: str) -> Iterator[Part]:
     for host, own in _hosts(sides).items():
         yield Part(host, "reap")
-        yield from (Part(host, side.launch(function)) for side in own)
+        yield from (Part(host, partial(side.launch, function)) for side in own)
 
 
 def _await_servers(servers: Sequence[Side]) -> Iterator[Part]:
     return (Part(side.host, call("await_mark", side.name, "ready", "The server did not come up.")) for side in servers)
+
+
+def _await_reachable(instances: Sequence[Instance]) -> Iterator[Part]:
+    """The calls are made late, since they hold an address."""
+
+    def calls(server: Side) -> str:
+        return " && ".join(server.runtime.await_reachable())
+
+    for instance in instances:
+        if instance.server and instance.server.runtime.await_reachable():
+            yield Part(instance.measure.host, partial(calls, instance.server))
 
 
 def _await_waiting(sides: Sequence[Side]) -> Iterator[Part]:

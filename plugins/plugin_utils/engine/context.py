@@ -25,6 +25,8 @@ class Context:
     variable: Callable[[str, str], str] = lambda host, name: ""
     # By machine, how many trials in a row found it busy.
     busy_streaks: Counter[str] = field(default_factory=Counter)
+    # By node, how many attempts in a row had a pod that did not start there.
+    failed_starts: Counter[str] = field(default_factory=Counter)
     # By target and data set, why loading it failed so far.
     load_failures: dict[tuple[str, str], list[str]] = field(default_factory=dict)
 

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from .. import names
+from ..cluster.api import api_of
+from ..cluster.survey import describe_node
 from ..hypervisors import Appliance, appliance_for, provider_for
 from ..plan.model import Host
 from ..plan.needs import DaemonNeeds, HostNeeds
@@ -38,6 +40,8 @@ def observe(host: Host, needs: HostNeeds) -> Steps[dict[str, Any]]:
     survey = (yield from provider_for(host).survey()) if host.hypervisor else None
     if survey and not survey.silence:
         environment["hypervisor"] = {"version": survey.version, "guests": sorted(survey.states)}
+    if needs.pods:
+        environment["kubernetes"] = describe_node(api_of(needs.pods.cluster), host, environment)
     return environment
 
 
@@ -82,7 +86,7 @@ def read_environment(host: Host, needs: HostNeeds, reply: Reply) -> dict[str, An
     cpu = _table(reply.text("cpuinfo"))
     memory = {key: int(value.split()[0]) * 1024 for key, value in _table(reply.text("meminfo")).items()}
     leftovers = sum(int(facts[f"docker{index}.leftovers"]) for index in range(len(needs.daemons)))
-    has_tenants = int(facts["tenants"]) > leftovers + needs.guests
+    has_tenants = int(facts["tenants"]) > leftovers + needs.guests + int(facts.get("own_pods", 0))
     return {
         "machine": host.machine,
         "boot_id": facts["boot_id"],

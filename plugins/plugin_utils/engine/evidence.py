@@ -68,6 +68,8 @@ class Evidence:
 
     def _check_ending(self) -> None:
         transcript, limit = self._transcript, self._workload.time_limit
+        for cause in filter(None, (side.runtime.interruption() for side in self._sides)):
+            raise LabError(cause)
         for instance in self._instances:
             # A server that died may have left its port to another program, which the client then measured.
             if instance.server and transcript.status(instance.server.name) not in (None, "running"):
@@ -155,6 +157,13 @@ class Evidence:
         if any(one.values.get("data") == "cached" for one in seen.values()):
             detail = "The toolbox lacks GNU dd, so the data set stayed in the page cache, and reads skip the disk."
             yield Flag(flag="data_cached", subject=self._series.workload, detail=detail)
+        seats = [side.runtime.seat for side in self._sides]
+        if (
+            self._series.fields.placement == "other_machine"
+            and len({seat.environment["boot_id"] for seat in seats}) == 1
+        ):
+            detail = "The inventory calls its nodes two machines, but they share a kernel, so no wire is between them."
+            yield Flag(flag="same_kernel", subject=self._series.stack, detail=detail)
         doubts = (
             (side.runtime.seat.stack.name, *doubt)
             for side in self._sides

@@ -28,6 +28,8 @@ class Side:
     calls: list[str]
     # What it does only after a release. If that is nothing, the runtime itself waits for one.
     held: list[str] | None = None
+    # That of its instance. A pod has an address only once it runs.
+    server: Runtime | None = None
 
     @property
     def host(self) -> str:
@@ -35,7 +37,11 @@ class Side:
 
     def launch(self, function: str) -> str:
         given = assignments({"name": self.runtime.seat.name, "side": self.name})
-        exports = [f"export {assignment}" for assignment in assignments(self.variables)]
+        addresses = self.server and {
+            "LAYERCOST_SERVER": self.server.address,
+            "LAYERCOST_LISTEN": self.server.listen_address,
+        }
+        exports = [f"export {assignment}" for assignment in assignments(self.variables | (addresses or {}))]
         wait = ["mark waiting"] if self.held else []
         entry = as_one_command([*given, library("entry"), "enter", *exports, *self.calls, *wait])
         rest = [] if self.held is None else [as_one_command(self.held) if self.held else ""]
@@ -56,7 +62,7 @@ class Instance:
 class Cast:
     """Makes the sides of one attempt. One of each instance runs on the stack under test.
 
-    The other runs natively on the peer, alike for every stack.
+    The other runs on the peer: natively, alike for every stack, unless a placement makes it a pod.
     """
 
     def __init__(self, context: Context, series: Series, attempt: str, password: str) -> None:
@@ -91,7 +97,8 @@ class Cast:
             timer = self._place(measure_name, Stack(host.lease_host, "native"))
             return Instance(number, self._measuring(measure_name, timer, variables, []))
 
-        under_test, peer = replace(self._stack, target=target), Stack(self._stack.remote_client or target, "native")
+        under_test = replace(self._stack, target=target)
+        peer = under_test.peer
         own_first, peer_first = _separate_cpus(self._context, under_test)
         data = {DATA_MOUNT: self.data_set_dir(target)} if workload.data else {}
         own_first += [call("restore", DATA_MOUNT)] * bool(data) + ["settle"] * self._settles
@@ -106,11 +113,10 @@ class Cast:
         else:
             server, client = self._place(server_name, peer, ports), self._place(measure_name, under_test, mounts=data)
             server_first, client_first = peer_first, own_first
-        variables |= {"LAYERCOST_SERVER": server.address, "LAYERCOST_LISTEN": server.listen_address}
         return Instance(
             number,
-            self._measuring(measure_name, client, variables, client_first),
-            self._serving(server_name, server, variables, server_first),
+            replace(self._measuring(measure_name, client, variables, client_first), server=server),
+            replace(self._serving(server_name, server, variables, server_first), server=server),
         )
 
     def _serving(self, name: str, runtime: Runtime, variables: dict[str, str], first: list[str]) -> Side:
@@ -139,7 +145,8 @@ class Cast:
             _file_mount(name): names.user_file_dir(host.state_dir, sha) for name, sha in self._workload.files.items()
         }
         name, toolbox = f"layercost-{self._attempt}-{side}", self._workload.toolbox
-        return runtime_for(Seat(name, host, environment, stack, toolbox, ports, {**files, **(mounts or {})}))
+        all_mounts = {**files, **(mounts or {})}
+        return runtime_for(Seat(name, host, environment, stack, toolbox, ports, all_mounts, self._context.plan.cluster))
 
     def _variables(self, instance: int, wanted: Iterable[str]) -> dict[str, str]:
         values = dict(self._workload.parameters)
@@ -166,9 +173,10 @@ def _separate_cpus(context: Context, stack: Stack) -> tuple[list[str], list[str]
     and seldom does that across cgroups. That would count as a cost of Docker which no real client sees.
     """
     host = context.plan.hosts[stack.target]
-    if stack.remote_client is None or stack.remote_client == host.lease_host:
+    # Placements are compared with each other, and on one node nothing is pinned.
+    if stack.placement or stack.remote_client in (None, host.lease_host):
         return [], []
-    target, peer = (context.environment(name) for name in (host.lease_host, stack.remote_client))
+    target, peer = (context.environment(name) for name in (host.lease_host, stack.peer.target))
     cpus = sorted(cpu_set(target["allowed_cpus"]))
     if target["boot_id"] != peer["boot_id"] or len(cpus) < 2:
         return [], []

@@ -30,6 +30,8 @@ class Part:
     call: str | Callable[[], str]
     # Runs even after an earlier part has failed.
     is_cleanup: bool = False
+    # Work of the controller's own, in place of a call. It may raise LabError.
+    errand: Callable[[], None] | None = None
 
     @property
     def command(self) -> str:
@@ -38,6 +40,10 @@ class Part:
     @property
     def text(self) -> str:
         return self.command if self.is_cleanup else f'[ "$failed" ] || {self.command} || failed=yes'
+
+
+def errand(work: Callable[[], None], is_cleanup: bool = False) -> Part:
+    return Part("", "", is_cleanup, work)
 
 
 def by_host(parts: Iterable[Part]) -> list[list[Part]]:

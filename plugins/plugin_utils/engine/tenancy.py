@@ -54,6 +54,9 @@ class Tenancy:
             position += 1
             if not parts or parts[0].host in transcript.unreachable:
                 continue
+            if parts[0].errand:
+                self._run_errands(parts)
+                continue
             # The clock starts with the last lease, so waiting for a machine costs the trial nothing.
             if position <= len(self._lease_hosts):
                 self._deadline = time.monotonic() + time_limit
@@ -82,6 +85,16 @@ class Tenancy:
         # The host that we are on goes first, which saves a step.
         for host in sorted(self._lease_hosts, key=lambda host: not work or host != work[-1].host):
             yield Part(host, "release_lease", is_cleanup=True)
+
+    def _run_errands(self, parts: list[Part]) -> None:
+        started = time.monotonic()
+        for part in parts:
+            try:
+                if part.errand and (part.is_cleanup or not self._transcript.errors):
+                    part.errand()
+            except LabError as error:
+                self._transcript.errors.append(str(error))
+        self._deadline += time.monotonic() - started
 
     def _ask(self, parts: list[Part]) -> Steps[Reply]:
         host, step = parts[0].host, self._step(parts)

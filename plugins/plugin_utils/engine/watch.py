@@ -36,7 +36,7 @@ class Watch:
         self._transcript = transcript
         self._clocks = clocks
         beneath: dict[str, Host] = {}
-        for host in context.plan.hosts_of(series):
+        for host in context.plan.sides_of(series):
             beneath.setdefault(host.machine, context.plan.hosts[host.lease_host])
         self._posts = [self._post(host) for host in beneath.values() if host.name in context.plan.monitors]
         # What the checks may add to the trial's time.

@@ -10,7 +10,7 @@ from typing import Any
 from ..errors import suggestion
 from .clients import client_of
 from .inventory import Inventory
-from .model import Stack, Workload
+from .model import PLACEMENTS, Stack, Workload
 from .place import Given, Path
 from .stacks import FIELD_KEYS, LIKE_GUESTS, Request, idle_fields, read_field
 
@@ -20,7 +20,7 @@ Wanted = dict[str, frozenset[Any]]
 Best = dict[tuple[object, ...], Stack]
 
 _ANY = object()
-_ENGINE_FIELDS = ("storage_driver", "cpus", "memory", "engine_args")
+_ENGINE_FIELDS = ("storage_driver", "cpus", "memory", "engine_args", "placement")
 
 
 class Baselines:
@@ -32,6 +32,9 @@ class Baselines:
         self._workload = workload
         self._inventory = inventory
         self._own = {stack.name: stack for stack in sorted(stacks, key=self._layers)}
+        placed = (stack for stack in self._own.values() if stack.placement)
+        by_distance = sorted(placed, key=lambda stack: PLACEMENTS.index(stack.placement))
+        self._nearest = {stack.unplaced: stack for stack in reversed(by_distance)}
         # Every stack of the plan, of whatever workload.
         self._named = named
         # Both are remembered, or a plan's time would grow with the square of its stacks.
@@ -55,6 +58,8 @@ class Baselines:
             return next(iter(asked))
         if general:
             return self._resolve(stack, general)
+        if stack.placement and self._nearest[stack.unplaced] != stack:
+            return self._nearest[stack.unplaced]
         return self._fitting({})[self._machine(stack), stack.client, stack.instances]
 
     def _resolve(self, stack: Stack, override: Given) -> Stack:
@@ -66,10 +71,15 @@ class Baselines:
             twin = self._own.get(replace(stack, instances=count).name)
             if twin and self._fits(twin, wanted):
                 return twin
+        nearest = self._nearest.get(stack.unplaced) if stack.placement else None
+        is_about_placement = any(wanted.get("placement", ()))
+        if is_about_placement and nearest and self._fits(nearest, wanted):
+            return nearest
         best = self._fitting(wanted)
+        asked = {*wanted, *["client"] * is_about_placement}
         # A local client against a remote one measures the wire, and six instances are other work than one.
         # So those must be asked for.
-        clients, counts = ((getattr(stack, key), *[_ANY] * (key in wanted)) for key in ("client", "instances"))
+        clients, counts = ((getattr(stack, key), *[_ANY] * (key in asked)) for key in ("client", "instances"))
         nearest_first = itertools.product((self._machine(stack), _ANY), clients, counts)
         found = next((best[place] for place in nearest_first if place in best), None)
         if found is None:
@@ -105,7 +115,7 @@ class Baselines:
         return self._inventory.hosts[stack.target].machine
 
     def _layers(self, stack: Stack) -> int:
-        return self._inventory.hosts[stack.target].is_guest + (stack.runtime != "native")
+        return self._inventory.hosts[stack.target].is_guest + (stack.runtime != "native") + bool(stack.placement)
 
 
 def read_baseline(given: Given, named: Mapping[str, Stack], inventory: Inventory) -> Wanted:

@@ -10,7 +10,7 @@ from .. import names
 from ..quantities import approximate_duration, approximate_size
 from .kinds import KINDS
 from .model import LINUX, LINUX_AFTER, Host, Monitor, Plan, Series
-from .needs import DaemonNeeds, HostNeeds, estimated_run_seconds, needs_by_host
+from .needs import DaemonNeeds, HostNeeds, NodeNeeds, estimated_run_seconds, needs_by_host
 
 WIDTH = 100
 MOST_NOTES = 10
@@ -94,7 +94,9 @@ def _comparisons(group: list[Series]) -> Iterator[tuple[str, str]]:
             yield series.stack, "baseline" if series.stack in in_use else "compared with nothing"
             continue
         machine = ", on another machine" * (baseline.machine != series.machine)
-        client = ", with another client" * (baseline.fields.client != series.fields.client)
+        client = ", with another client" * (
+            not series.fields.placement and baseline.fields.client != series.fields.client
+        )
         instances = ", with other instances" * (baseline.fields.instances != series.fields.instances)
         stage = ", in another stage" * (not machine and baseline.stage != series.stage)
         yield series.stack, f"against {baseline.stack}{machine}{stage}{client}{instances}"
@@ -119,6 +121,8 @@ def _changes(host: Host, needs: HostNeeds) -> Iterator[str]:
             yield f"Starts another daemon with the storage driver {daemon.storage_driver}, and adds to it: {objects}."
         else:
             yield f"Adds to Docker: {objects}."
+    if needs.pods:
+        yield from _node_changes(host, needs.pods)
     yield f"Writes benchmark data in {host.data_dir}/{names.WORK_DIR}, and a lease in {host.lease_dir}."
     if needs.files:
         yield f"Gets a copy of {', '.join(needs.files.values())}."
@@ -131,6 +135,20 @@ def _changes(host: Host, needs: HostNeeds) -> Iterator[str]:
         yield "Drops the page cache before disk trials."
     elif needs.drops_caches and not host.has_private_docker:
         yield "Drops the page cache before disk trials, unless other containers or VMs run there."
+
+
+def _node_changes(host: Host, pods: NodeNeeds) -> Iterator[str]:
+    cluster = pods.cluster
+    if cluster.control_plane:
+        part = "the control plane" if cluster.control_plane == host.name else "a worker"
+        yield (
+            f"Becomes {part} of a new cluster: gets containerd, the CNI plugins, kubeadm and a kubelet, "
+            "forwarding, and routes to the other nodes' pods."
+        )
+    if pods.toolboxes:
+        way = f"pulled from {cluster.registry}" if cluster.registry else "imported into its containerd"
+        claim = f", and has a claim of {approximate_size(cluster.claim_size)}" * ("claim" in pods.storage)
+        yield f"As the node {host.node}, runs pods in the namespace {cluster.namespace}{claim}. Their image is {way}."
 
 
 def _guest_changes(host: Host) -> Iterator[str]:

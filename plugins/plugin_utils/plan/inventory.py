@@ -12,10 +12,12 @@ from functools import cached_property
 from typing import Any
 
 from ..errors import LabError, suggestion
+from .cluster import GROUP as NODE_GROUP
+from .cluster import read_cluster, read_node_name
 from .guests import with_guests
 from .host_variables import HostVariables, read_address, read_interface
 from .kinds import KINDS
-from .model import APPLIANCES, AUTO, LOCAL, Host, Hypervisor, Monitor, guests_on
+from .model import APPLIANCES, AUTO, LOCAL, Cluster, Host, Hypervisor, Monitor, guests_on
 from .monitors import read_monitor
 from .place import Given
 from .stages import with_stages
@@ -25,7 +27,7 @@ from .variables import is_read as is_read
 
 TARGET_GROUPS = ("lab_metal", "lab_guests")
 HYPERVISOR_GROUPS = tuple(f"lab_{kind}" for kind in KINDS)
-LAB_GROUPS = (*TARGET_GROUPS, *HYPERVISOR_GROUPS, "lab_clients", "lab_local")
+LAB_GROUPS = (*TARGET_GROUPS, *HYPERVISOR_GROUPS, "lab_clients", "lab_local", NODE_GROUP)
 CLIENT_KEYWORDS = (LOCAL, AUTO)
 DEFAULT_SWITCH = "layercost-switch"
 
@@ -56,6 +58,18 @@ class Inventory:
     @property
     def clients(self) -> list[str]:
         return [name for name in self.groups.get("lab_clients", []) if name not in CLIENT_KEYWORDS]
+
+    @cached_property
+    def nodes(self) -> dict[str, HostVariables]:
+        return {name: self._own[name] for name in self.groups.get(NODE_GROUP, [])}
+
+    @cached_property
+    def cluster(self) -> Cluster:
+        return read_cluster(self.nodes)
+
+    def has(self, name: str) -> bool:
+        """Whether it is a lab host, or a group with a host."""
+        return name in self.hosts or bool(self.groups.get(name))
 
     def switch(self, name: str) -> str:
         """Of a host in lab_local."""
@@ -174,7 +188,15 @@ class Inventory:
             hypervisor=next(iter(hypervisors), None),
             hypervisors=hypervisors,
             tuning=None if hypervisor or is_appliance else read_tuning(self._own[name]),
+            node=self._node(name) if name in self._members[NODE_GROUP] else None,
         )
+
+    def _node(self, name: str) -> str:
+        if name in self._members["lab_local"]:
+            raise LabError(f"inventory host {name}: a host in lab_local is only a namespace, and cannot be a node.")
+        if not any(name in self._members[group] for group in TARGET_GROUPS):
+            raise LabError(f"inventory host {name}: a node is a target too. Put it in lab_metal or lab_guests.")
+        return read_node_name(self._own[name])
 
     def _hypervisors(self, name: str, netns: str | None) -> tuple[Hypervisor, ...]:
         kinds = [kind for kind in KINDS if name in self._members[f"lab_{kind}"]]

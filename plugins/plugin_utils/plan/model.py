@@ -23,6 +23,9 @@ STAGES = {"kvm": LINUX, "xen": "xen", "hyperv": "windows", "esxi": "esxi"}
 BOOTS = {LINUX: LINUX, "xen": "xen", "windows": "windows", "esxi": "esxi", LINUX_AFTER: LINUX}
 # Their hosts have no POSIX shell, and so get no toolbox and run no benchmark.
 APPLIANCES = ("hyperv", "esxi")
+KUBERNETES = "kubernetes"
+# How far apart the pods of a client and its server are, from the nearest.
+PLACEMENTS = ("same_node", "same_machine", "other_machine")
 SUITES = ("cpu", "multicore", "memory", "disk", "network", "database", "java", "application", "startup", "idle")
 
 
@@ -91,6 +94,23 @@ class Monitor:
 
 
 @dataclass(frozen=True)
+class Cluster:
+    """The Kubernetes cluster of the hosts in lab_kubernetes. It goes into run.json, so it holds no secret."""
+
+    # On the controller.
+    kubeconfig: str
+    context: str | None
+    namespace: str
+    storage_class: str | None
+    claim_size: int
+    registry: str | None
+    has_pull_secret: bool
+    start_timeout: float
+    # Its host, if the lab makes the cluster.
+    control_plane: str | None
+
+
+@dataclass(frozen=True)
 class Host:
     name: str
     machine: str
@@ -116,6 +136,8 @@ class Host:
     tuning: dict[str, str] | None = field(default=None, hash=False)
     # The one in which it runs benchmarks.
     stage: str = LINUX
+    # Its name in the cluster, if it is in lab_kubernetes.
+    node: str | None = None
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Host:
@@ -187,6 +209,8 @@ class Stack:
     instances: int = 1
     # Several guests that the instances are dealt over, `target` first.
     spread: tuple[str, ...] = ()
+    # With one, the client is a pod too.
+    placement: str | None = None
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Stack:
@@ -209,6 +233,7 @@ class Stack:
             self.storage_driver,
             self.network,
             self.remote_client,
+            self.placement,
         ]
         parts += [f"cpus={self.cpus:g}"] if self.cpus else []
         parts += [f"memory={spell_size(self.memory)}"] if self.memory else []
@@ -218,6 +243,17 @@ class Stack:
     @property
     def remote_client(self) -> str | None:
         return None if self.client == LOCAL else self.client
+
+    @property
+    def peer(self) -> Stack:
+        """What runs the other side of a benchmark with a server. Its files are where a native run's are."""
+        host = self.remote_client or self.target
+        return Stack(host, KUBERNETES, "bind", network=self.network) if self.placement else Stack(host, "native")
+
+    @property
+    def unplaced(self) -> Stack:
+        """What its other placements have in common with it."""
+        return replace(self, client=None, placement=None)
 
     def memory_for(self, workload: Workload) -> int:
         """Of one instance. On a tmpfs, a workload's files are memory too."""
@@ -342,6 +378,7 @@ class Plan:
     # By the host beneath each machine; empty if the experiment turns the monitor off.
     monitors: dict[str, Monitor] = field(default_factory=dict)
     adaptive: Adaptive | None = None
+    cluster: Cluster | None = None
 
     @property
     def most_rounds(self) -> int:
@@ -371,9 +408,15 @@ class Plan:
         counts = {(series.workload, series.stack): series.fields.instances for series in self.series}
         return {one.workload for one in self.series if counts[one.workload, one.baseline] != one.fields.instances}
 
+    def sides_of(self, series: Series) -> list[Host]:
+        """The hosts that run a trial's processes, the target first."""
+        return [self.hosts[name] for name in (*series.fields.targets, series.fields.remote_client) if name]
+
     def hosts_of(self, series: Series) -> list[Host]:
-        """Every host that a trial runs a step on, the target first."""
-        sides = [self.hosts[name] for name in (*series.fields.targets, series.fields.remote_client) if name]
+        """Every host that a trial needs, the target first. The lab's own control plane must be awake for a pod."""
+        sides = self.sides_of(series)
+        if series.fields.runtime == KUBERNETES and self.cluster and self.cluster.control_plane:
+            sides.append(self.hosts[self.cluster.control_plane])
         return list(dict.fromkeys([*sides, *(self.hosts[host.lease_host] for host in sides)]))
 
     def stages_of(self, machine: str) -> list[str]:
@@ -422,6 +465,7 @@ class Plan:
             "hosts": {name: Host.from_json(host) for name, host in stored["hosts"].items()},
             "monitors": {name: Monitor(**monitor) for name, monitor in stored.get("monitors", {}).items()},
             "adaptive": Adaptive(**stored["adaptive"]) if stored.get("adaptive") else None,
+            "cluster": Cluster(**stored["cluster"]) if stored.get("cluster") else None,
         }
         return cls(**{key: value for key, value in stored.items() if key != "trial_count"} | parts)
 

@@ -6,12 +6,12 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from .model import DataSet, Host, Plan, Series, guests_on
+from .model import KUBERNETES, Cluster, DataSet, Host, Plan, Series, Stack, guests_on
 
 T = TypeVar("T")
 
 # Rough allowances, for estimates only.
-CONTAINER_START_SECONDS = 0.5
+START_SECONDS = {"native": 0, "docker": 0.5, KUBERNETES: 3}
 SERVER_START_SECONDS = 0.2
 ENGINE_SECONDS = 0.05
 QUIET_CHECK_SECONDS = 0.1
@@ -32,12 +32,21 @@ class DaemonNeeds:
 
 
 @dataclass
+class NodeNeeds:
+    cluster: Cluster
+    toolboxes: list[str] = field(default_factory=list)
+    storage: list[str] = field(default_factory=list)
+
+
+@dataclass
 class HostNeeds:
     toolboxes: list[str] = field(default_factory=list)
     # By family, the container images that workloads name; and by digest, the paths of their files.
     images: dict[str, str] = field(default_factory=dict)
     files: dict[str, str] = field(default_factory=dict)
     daemons: list[DaemonNeeds] = field(default_factory=list)
+    # Of a host that runs pods, or the lab's own control plane.
+    pods: NodeNeeds | None = None
     drops_caches: bool = False
     has_remote_client: bool = False
     # The targets and clients on this host that are virtual machines of the user's.
@@ -57,6 +66,8 @@ class HostNeeds:
     def disk(self) -> int:
         """The data sets, one trial's data, each toolbox, and each daemon's image of it."""
         copies = [*self.toolboxes, *(family for daemon in self.daemons for family in daemon.toolboxes)]
+        # containerd keeps an image both packed and unpacked.
+        copies += 2 * self.pods.toolboxes if self.pods else []
         return self.loaded + self.data + sum(TOOLBOX_BYTES.get(family, OTHER_TOOLBOX_BYTES) for family in copies)
 
 
@@ -89,10 +100,25 @@ def needs_by_host(plan: Plan) -> dict[str, HostNeeds]:
                 _include(daemon.toolboxes, workload.toolbox)
                 _include(daemon.storage, stack.storage)
                 _include(daemon.networks, stack.network)
+        if stack.runtime == KUBERNETES and plan.cluster:
+            _add_pods(needs, plan.cluster, stack, workload.toolbox)
     for name, uses in _data_set_uses(plan).items():
         needs[name].data_sets = list(dict.fromkeys(data.key for data in uses))
         needs[name].loaded = _most_at_once(uses)
     return needs
+
+
+def _add_pods(needs: dict[str, HostNeeds], cluster: Cluster, stack: Stack, toolbox: str) -> None:
+    def pods(name: str) -> NodeNeeds:
+        found = needs[name].pods = needs[name].pods or NodeNeeds(cluster)
+        return found
+
+    if cluster.control_plane:
+        pods(cluster.control_plane)
+    for side in (stack, *[stack.peer] * bool(stack.placement)):
+        for name in side.instance_targets:
+            _include(pods(name).toolboxes, toolbox)
+            _include(pods(name).storage, side.storage or "layer")
 
 
 def _data_set_uses(plan: Plan) -> dict[str, list[DataSet]]:
@@ -134,7 +160,7 @@ def lab_links(plan: Plan, host: Host) -> dict[str, Any]:
 def estimated_seconds(plan: Plan, series: Series) -> float:
     """Of one trial, on hardware of which nothing is known."""
     workload = plan.workload(series)
-    container = 0 if series.fields.runtime == "native" else CONTAINER_START_SECONDS
+    container = START_SECONDS[series.fields.runtime]
     server = SERVER_START_SECONDS if workload.server_on else 0
     guest = plan.hosts[series.fields.target].guest
     switch = GUEST_SWITCH_SECONDS if guest and guest.memory is None else 0

@@ -12,7 +12,7 @@ from .chain import links_for, metal_beneath
 from .descriptors import DescriptorReader
 from .guest_disks import with_room_for_data
 from .inventory import Inventory
-from .model import Host, Monitor, Plan, Series, Stack, Workload
+from .model import KUBERNETES, Host, Monitor, Plan, Series, Stack, Workload
 from .notes import notes
 from .place import Given
 from .possibility import check_fit, check_stack
@@ -93,6 +93,10 @@ def make_plan(
         for stack, baseline in pairs[shapes[workload.name]]
     ]
     check_clients(series, hosts)
+    cluster = inventory.cluster if any(one.fields.runtime == KUBERNETES for one in series) else None
+    if cluster and cluster.control_plane:
+        for name in (cluster.control_plane, inventory.hosts[cluster.control_plane].lease_host):
+            hosts.setdefault(name, inventory.hosts[name])
 
     used = dict.fromkeys(workload.benchmark for workload, _ in workloads)
     with_server = {workload.benchmark for workload, _ in workloads if workload.server_on}
@@ -113,6 +117,7 @@ def make_plan(
         reset=fields["reset"].boolean(),
         max_failed_pct=fields["max_failed_pct"].number(0, 100),
         monitors=_monitors(fields["monitor"], hosts, inventory, [workload for workload, _ in workloads]),
+        cluster=cluster,
     )
     return with_room_for_data(plan, inventory)
 
@@ -178,7 +183,8 @@ def _add_links(tables: Iterable[dict[Stack, list[Request]]], inventory: Inventor
     for stacks in tables:
         for stack, askers in list(stacks.items()):
             for link in links_for(stack, beneath.get(stack.target)):
-                stacks.setdefault(link, [replace(askers[0], baseline=None)])
+                if link.runtime != KUBERNETES or link.target in inventory.nodes:
+                    stacks.setdefault(link, [replace(askers[0], baseline=None)])
 
 
 def _add_hosts(hosts: dict[str, Host], inventory: Inventory, workload: Workload, stack: Stack) -> None:
@@ -189,6 +195,6 @@ def _add_hosts(hosts: dict[str, Host], inventory: Inventory, workload: Workload,
                 hosts.setdefault(used, inventory.hosts[used])
         server = {"target": target, "peer": peer}.get(workload.server_on or "")
         # The target's address also tells host networking from the other variants.
-        for name in filter(None, (server, stack.network and target)):
+        for name in filter(None, (server, stack.network and target, stack.placement and peer)):
             if hosts[name].address is None:
                 hosts[name] = inventory.with_address(name)

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from ..quantities import approximate_size
 from .clients import obstacle
 from .inventory import Inventory
-from .model import LOCAL, Host, Stack, Workload
+from .model import KUBERNETES, LOCAL, Host, Stack, Workload
 from .place import Given
 
 
@@ -20,6 +20,8 @@ def check_stack(
     for name in stack.targets:
         _check_boot(hosts[name], hosts[hosts[name].lease_host], workload, stack, entry)
         _check_target(hosts, inventory, hosts[name], workload, stack, entry)
+    if stack.runtime == KUBERNETES and stack.network not in (None, "host"):
+        _check_pod_network(inventory, workload, stack, entry)
 
 
 def check_fit(hosts: Mapping[str, Host], inventory: Inventory, workload: Workload, stack: Stack, entry: Given) -> None:
@@ -31,6 +33,8 @@ def check_fit(hosts: Mapping[str, Host], inventory: Inventory, workload: Workloa
         if last > 65535:
             entry.refuse(f"{stack.instances} instances of '{workload.name}' need ports up to {last}. Lower `port`.")
     for name, count in Counter(stack.instance_targets).items():
+        if stack.storage == "claim" and (files := count * stack.disk_for(workload)) > inventory.cluster.claim_size:
+            entry.refuse(f"'{workload.name}' needs {approximate_size(files)}, which is above kubernetes_claim_size.")
         if not (guest := hosts[name].guest):
             continue
         data_set = workload.data.size if workload.data else 0
@@ -46,6 +50,19 @@ def check_fit(hosts: Mapping[str, Host], inventory: Inventory, workload: Workloa
                     f"'{workload.name}' needs {approximate_size(needed)} on {name}, "
                     f"whose {variable} is {approximate_size(size)}."
                 )
+
+
+def _check_pod_network(inventory: Inventory, workload: Workload, stack: Stack, entry: Given) -> None:
+    if workload.times_start:
+        entry.refuse(f"'{workload.name}' waits at the pod's address before the pod starts, so it needs network: host.")
+    if stack.remote_client and stack.remote_client not in inventory.nodes:
+        entry.refuse(
+            f"{stack.remote_client} is no node, and so outside the pods' network. "
+            "Use network: host, a node as the client, or `placement`."
+        )
+    if stack.network == "service" and workload.server_on != "target" and not stack.placement:
+        remedy = "Give it a `placement`, or use" if workload.server_on else "Use"
+        entry.refuse(f"'{workload.name}' has no server in a pod for a Service. {remedy} network: pod or host.")
 
 
 def _check_boot(target: Host, beneath: Host, workload: Workload, stack: Stack, entry: Given) -> None:

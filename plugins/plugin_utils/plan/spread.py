@@ -16,7 +16,7 @@ def read_spread(given: Given, inventory: Inventory, left_out: list[str]) -> list
     # Guests of two stages never run together.
     by_stage: dict[tuple[str, str], list[str]] = {}
     for item in fields["over"].each():
-        if is_optional and item.text() not in inventory.hosts and not inventory.groups.get(item.text()):
+        if is_optional and not inventory.has(item.text()):
             left_out.append(f"{item.place}: left out, since the inventory has no host in {item.text()}.")
             continue
         for name in inventory.select(item, inventory.targets, "target"):

@@ -11,19 +11,27 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from .clients import client_of, read_clients
+from .cluster import GROUP
 from .inventory import Inventory
-from .model import LOCAL, SUITES, Stack, Workload
+from .model import AUTO, KUBERNETES, LOCAL, PLACEMENTS, SUITES, Stack, Workload
 from .place import Given
+from .placements import client_for, one_server, shortage
 from .spread import read_spread
+from .variants import RUNTIMES, VARIANTS, check_variants, read_variant
 
-RUNTIMES = ("native", "docker")
-STORAGE = ("layer", "volume", "bind", "data_container", "tmpfs")
-NETWORKS = ("nat", "host", "macvlan")
 STORAGE_DRIVERS = ("default", "overlay2", "fuse-overlayfs", "btrfs", "zfs", "vfs", "overlay", "aufs", "devicemapper")
 
-_CONTAINER_KEYS = ("storage", "storage_driver", "network", "limits", "engine_args")
+# Each field that only some runtimes have.
+_RUNTIMES_WITH = {
+    "storage": tuple(VARIANTS),
+    "storage_driver": ("docker",),
+    "network": tuple(VARIANTS),
+    "limits": tuple(VARIANTS),
+    "engine_args": ("docker",),
+    "placement": (KUBERNETES,),
+}
 _COMMON_KEYS = ("target", "runtime", "client", "instances")
-FIELD_KEYS = (*_COMMON_KEYS, *_CONTAINER_KEYS)
+FIELD_KEYS = (*_COMMON_KEYS, *_RUNTIMES_WITH)
 MOST_INSTANCES = 256
 # As `limits`: the CPUs and memory of the guests on the target's machine.
 LIKE_GUESTS = "like_guests"
@@ -67,7 +75,7 @@ def idle_fields(workload: Workload) -> list[str]:
         *(() if "storage" in workload.axes else ("storage", "storage_driver")),
         *(() if "network" in workload.axes or workload.server_on else ("network",)),
         # A start is timed by one clock.
-        *(() if workload.server_on and not workload.times_start else ("client",)),
+        *(() if workload.server_on and not workload.times_start else ("client", "placement")),
     ]
 
 
@@ -78,7 +86,14 @@ def read_stacks(entries: Given, inventory: Inventory, most_instances: int) -> tu
     for entry in entries.each():
         _refuse_misplaced(entry.fields())
         required = ("runtime",) if "spread" in entry.fields() else ("target", "runtime")
-        fields = entry.fields((*FIELD_KEYS, "spread", "suites", "workloads", "baseline"), required)
+        fields = entry.fields((*FIELD_KEYS, "spread", "suites", "workloads", "baseline", "optional"), required)
+        is_optional = "optional" in fields and fields["optional"].boolean()
+        if (
+            is_optional
+            and "target" in fields
+            and not any(inventory.has(item.text()) for item in fields["target"].each())
+        ):
+            continue
         suites = (
             tuple(suite.word(SUITES, "suite") for suite in fields["suites"].each()) if "suites" in fields else SUITES
         )
@@ -87,11 +102,18 @@ def read_stacks(entries: Given, inventory: Inventory, most_instances: int) -> tu
         if "spread" in fields:
             axes.insert(0, [one for item in fields["spread"].each() for one in read_spread(item, inventory, left_out)])
         entry.check_combinations(len(requests) + math.prod(len(choices) for choices in axes), "stacks")
-        for stack in _multiply(axes, inventory, entry, left_out):
+        for stack in _multiply(axes, inventory, entry, left_out, is_optional):
             shrunk = replace(stack, instances=most_instances) if stack.instances > most_instances else stack
             requests.append(Request(shrunk, suites, fields.get("baseline"), entry, chosen))
     if not requests:
-        entries.refuse(f"no stack is left. {' '.join(left_out)}")
+        lacking = (
+            item.text()
+            for entry in entries.each()
+            if "target" in entry.fields()
+            for item in entry.fields()["target"].each()
+        )
+        causes = left_out or [f"The inventory has no host in {' or '.join(dict.fromkeys(lacking))}."]
+        entries.refuse(f"no stack is left. {' '.join(causes)}")
     return requests, list(dict.fromkeys(left_out))
 
 
@@ -103,9 +125,10 @@ def read_field(key: str, given: Given, inventory: Inventory) -> list[dict[str, A
         "target": lambda item: inventory.select(item, inventory.targets, "target"),
         "client": lambda item: read_clients(item, inventory),
         "instances": lambda item: [item.integer(1, MOST_INSTANCES)],
-        "runtime": lambda item: [_runtime(item)],
-        "storage": lambda item: [item.word(STORAGE, "storage")],
-        "network": lambda item: [item.word(NETWORKS, "network")],
+        "runtime": lambda item: [item.word((*RUNTIMES, AUTO), "runtime")],
+        "storage": lambda item: [read_variant(item, "storage")],
+        "network": lambda item: [read_variant(item, "network")],
+        "placement": lambda item: [item.word(PLACEMENTS, "placement")],
         "storage_driver": lambda item: [_storage_driver(item)],
         "engine_args": lambda item: [_engine_args(item)],
     }
@@ -114,30 +137,56 @@ def read_field(key: str, given: Given, inventory: Inventory) -> list[dict[str, A
 
 def _read_axes(fields: dict[str, Given], inventory: Inventory) -> list[list[dict[str, Any]]]:
     axes = {key: read_field(key, fields[key], inventory) for key in FIELD_KEYS if key in fields}
-    if all(choice["runtime"] == "native" for choice in axes["runtime"]):
-        for key in (key for key in _CONTAINER_KEYS if key in fields):
-            fields[key].refuse(f"the runtime native has no {key}.")
+    targets = [choice["target"] for choice in axes.get("target", ())] or inventory.targets
+    runtimes = sorted(
+        {_runtime_on(name, choice["runtime"], inventory) for choice in axes["runtime"] for name in targets}
+    )
+    for key in (key for key, having in _RUNTIMES_WITH.items() if key in fields and not set(having) & set(runtimes)):
+        fields[key].refuse(f"the runtime {runtimes[-1]} has no {key}.")
+    for axis, runtime in itertools.product(("storage", "network"), runtimes):
+        if axis in fields and runtime in VARIANTS:
+            check_variants(fields[axis], axis, runtime)
+    if "placement" in fields:
+        groups = ([one["target"] for one in read_field("target", item, inventory)] for item in fields["target"].each())
+        axes["target"] = [{"target": one_server(group, fields["placement"], inventory)} for group in groups]
     return list(axes.values())
 
 
 def _multiply(
-    axes: list[list[dict[str, Any]]], inventory: Inventory, entry: Given, left_out: list[str]
+    axes: list[list[dict[str, Any]]], inventory: Inventory, entry: Given, left_out: list[str], is_optional: bool
 ) -> Iterator[Stack]:
     for choices in itertools.product(*axes):
-        values: dict[str, Any] = {"storage": "layer", "network": "nat", "client": LOCAL}
+        values: dict[str, Any] = {"client": LOCAL}
         for choice in choices:
             values |= choice
-        client = client_of(values["target"], values["client"], inventory)
+        target = values["target"]
+        runtime = values["runtime"] = _runtime_on(target, values["runtime"], inventory)
+        values = {key: value for key, value in values.items() if runtime in _RUNTIMES_WITH.get(key, RUNTIMES)}
+        client = client_of(target, values["client"], inventory)
         if {values["client"], client} & set(values.get("spread", ())):
             entry.refuse("the client is one of the guests that the instances are spread over. Use client: local.")
         values["client"] = client
-        if values["runtime"] == "native":
+        if runtime == KUBERNETES:
+            for name in (name for name in values.get("spread") or [target] if name not in inventory.nodes):
+                entry.refuse(f"the runtime kubernetes runs on nodes, and {name} is not in {GROUP}.")
+        if placement := values.get("placement"):
+            values["client"] = client_for(target, placement, inventory)
+            if not values["client"]:
+                if not is_optional:
+                    entry.refuse(shortage(target, placement, inventory))
+                left_out.append(f"{entry.place}: left out, since {shortage(target, placement, inventory)}")
+                continue
+        if runtime == "native":
             yield Stack(**{key: values[key] for key in (*_COMMON_KEYS, "spread") if key in values})
-        elif values.pop(LIKE_GUESTS, False):
-            sizes = _guest_sizes(values["target"], inventory, entry, left_out)
-            yield from (Stack(**values | size) for size in sizes)
-        else:
-            yield Stack(**values)
+            continue
+        values = {axis: words[0] for axis, words in VARIANTS[runtime].items()} | values
+        sizes = _guest_sizes(target, inventory, entry, left_out) if values.pop(LIKE_GUESTS, False) else [{}]
+        yield from (Stack(**values | size) for size in sizes)
+
+
+def _runtime_on(target: str, asked: str, inventory: Inventory) -> str:
+    """`auto` is whatever runs containers there."""
+    return asked if asked != AUTO else KUBERNETES if target in inventory.nodes else "docker"
 
 
 def _guest_sizes(target: str, inventory: Inventory, entry: Given, left_out: list[str]) -> list[dict[str, Any]]:
@@ -151,12 +200,6 @@ def _guest_sizes(target: str, inventory: Inventory, entry: Given, left_out: list
     ]
     sizes = dict.fromkeys((host.guest.cpus, host.guest.memory) for host in guests if host.guest)
     return [{"cpus": cpus and float(cpus), "memory": memory} for cpus, memory in sizes] or [{}]
-
-
-def _runtime(given: Given) -> str:
-    if given.value == "kubernetes":
-        given.refuse(f"this release has no runtime kubernetes, only {' and '.join(RUNTIMES)}.")
-    return given.word(RUNTIMES, "runtime")
 
 
 def _limits(given: Given) -> list[dict[str, Any]]:
@@ -211,3 +254,5 @@ def _refuse_misplaced(fields: dict[str, Given]) -> None:
         fields[key].refuse(f"write this as limits: {{{key}: {fields[key].value}}}.")
     if "spread" in fields and "target" in fields:
         fields["spread"].refuse("`spread` takes the place of `target`. Give one of them.")
+    for key in (key for key in ("spread", "client") if key in fields and "placement" in fields):
+        fields[key].refuse(f"`placement` has one server, and chooses its client. Leave {key} out.")

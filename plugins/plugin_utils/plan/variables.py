@@ -55,7 +55,7 @@ _READ_BY_ROLES = (
 KNOWN_VARIABLES = (*HOST_VARIABLES, *RUN_VARIABLES, *_READ_BY_ROLES)
 _CONNECTION = ("ansible_connection", "ansible_host", "ansible_port")
 # Roles whose variables belong in the inventory.
-ROLES_OF_HOSTS = ("guest", "host_esxi", "host_hyperv", "host_kvm", "host_tuning", "host_xen", "monitor")
+ROLES_OF_HOSTS = ("guest", "host_esxi", "host_hyperv", "host_kvm", "host_tuning", "host_xen", "kubernetes", "monitor")
 
 
 @cache

@@ -15,6 +15,8 @@ from .flags import derive_flags
 from .imported import read_imported
 from .layers import Nesting, Split, layer_costs
 from .model import Results
+from .placements import placement_costs
+from .saturation import Saturation, saturations
 from .suites import Standing, standings
 from .suspicions import Precision, disk_suspicions, imprecise, precisions
 from .trials import read_trials
@@ -35,6 +37,8 @@ class Report:
     findings: list[Finding]
     layers: list[Split]
     nesting: list[Nesting]
+    placements: list[Split]
+    saturation: list[Saturation]
     suites: list[Standing]
     variability: list[Variability]
     precision: list[Precision]
@@ -73,6 +77,7 @@ def build_report(run_id: str, results: Results) -> Report:
     ]
     distinct = {(flag["flag"], flag["subject"], flag["detail"]): flag for flag in flags}
     (layers, nesting), suites = layer_costs(results), standings(results, leading)
+    placements, saturation = placement_costs(results), saturations(results)
     return Report(
         run_id=run_id,
         results=results,
@@ -80,9 +85,11 @@ def build_report(run_id: str, results: Results) -> Report:
         leading=leading,
         flags=list(distinct.values()),
         drift=drift,
-        findings=findings(results, rows, layers, nesting, suites),
+        findings=findings(results, rows, layers, nesting, suites, placements, saturation),
         layers=layers,
         nesting=nesting,
+        placements=placements,
+        saturation=saturation,
         suites=suites,
         variability=variability(leading),
         precision=precision,

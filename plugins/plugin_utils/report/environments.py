@@ -10,8 +10,9 @@ from ..quantities import approximate_size
 _SYSTEM = ("platform", "os", "kernel", "architecture", "cpu", "cpus", "governor", "turbo", "huge_pages", "clocksource")
 _GUEST = ("system", "release", "mode", "pinning", "disk_bus", "disk_cache", "preallocation", "nic_model", "network")
 _DOCKER = ("version", "storage_driver", "image_store", "cgroup", "default_runtime")
+_KUBERNETES = ("version", "kubelet", "runtime")
 # What a host that has no guests or no Docker lacks. That is no difference between it and another.
-_OPTIONAL = ("guest ", "docker ", "toolbox ", "hypervisor")
+_OPTIONAL = ("guest ", "docker ", "kubernetes ", "toolbox ", "hypervisor")
 
 
 class Difference(TypedDict):
@@ -39,6 +40,7 @@ def _facts(environment: Mapping[str, Any]) -> dict[str, str]:
     for key in _DOCKER:
         values = sorted({str(daemon.get(key)) for daemon in environment.get("docker", {}).values()})
         facts[f"docker {key.replace('_', ' ')}"] = ", ".join(values) or None
+    facts |= {f"kubernetes {key}": environment.get("kubernetes", {}).get(key) for key in _KUBERNETES}
     facts |= {f"toolbox {family}": toolbox["name"] for family, toolbox in environment.get("toolboxes", {}).items()}
     facts |= {f"mitigation {name}": state for name, state in environment.get("mitigations", {}).items()}
     return {what: str(value) for what, value in facts.items() if value is not None}

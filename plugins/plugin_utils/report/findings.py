@@ -15,6 +15,7 @@ from .flags import shortened
 from .layers import Factor, Nesting, Split
 from .model import Results
 from .quantities import readable_interval, readable_percent
+from .saturation import Saturation
 from .suites import Standing
 
 _LISTED = 3
@@ -22,20 +23,30 @@ _SUITES_LISTED = 8
 _LAYER_WORDS = {"hypervisor": "the hypervisor", "container": "the container", "variant": "the storage or network"}
 _LAYER_WORDS |= {"limits": "a limit or an engine's argument"}
 
+_STEP_WORDS = {"same_machine": "to another node of the machine", "other_machine": "on to another machine"}
+
 
 class Finding(TypedDict):
-    """kind is layers, chain, cost, gain, tally, nesting, best or chance."""
+    """kind is placement, saturation, layers, chain, cost, gain, tally, nesting, best or chance."""
 
     kind: str
     text: str
 
 
 def findings(
-    results: Results, rows: list[Row], splits: list[Split], nestings: list[Nesting], standings: list[Standing]
+    results: Results,
+    rows: list[Row],
+    splits: list[Split],
+    nestings: list[Nesting],
+    standings: list[Standing],
+    placements: list[Split],
+    saturations: list[Saturation],
 ) -> list[Finding]:
     compared = [row for row in rows if row["stack"] != row["baseline"] and row["overhead_pct"] is not None]
     leading = [row for row in compared if results.leads(row["workload"], row["metric"])]
     kinds = {
+        "placement": _placement(results, placements),
+        "saturation": _saturation(results, saturations),
         "layers": _layers(results, splits),
         "chain": _chain(results, splits),
         "cost": _extremes(results, leading, "worse", _LISTED),
@@ -57,18 +68,46 @@ def _figure(of: Row | Factor) -> str:
     return f"{readable_percent(of['overhead_pct'] or 0)} ({interval})"
 
 
+def _placement(results: Results, splits: list[Split]) -> Iterator[str]:
+    for placement, words in _STEP_WORDS.items():
+        steps = [(split, factor) for split in splits for factor in split["factors"] if factor["layer"] == placement]
+        yield from _typical_and_most(results, f"Moving the client's pod {words}", steps)
+
+
+def _saturation(results: Results, saturations: list[Saturation]) -> Iterator[str]:
+    for one in saturations[:_LISTED]:
+        text = f"On {results.short_title(one['workload'], one['metric'])}, the total of {one['stack']} "
+        count = _count(one["instances"], "instance")
+        count += f" ({one['per_target']:.2g} to a target)" * (one["per_target"] != one["instances"])
+        if one["verdict"] == "growing":
+            yield f"{text}still grows at {count}, the most that ran."
+        elif one["verdict"] == "flat":
+            yield f"{text}stops growing past {count}."
+        else:
+            hidden = "any gain" if one["most_gain_pct"] is None else f"a gain of {one['most_gain_pct']:.0f}%"
+            yield f"{text}is not shown to grow past {count}, but the noise could hide {hidden}."
+    if len(saturations) > _LISTED:
+        yield f"The table of instances has {len(saturations) - _LISTED} more."
+
+
+def _typical_and_most(results: Results, subject: str, links: list[tuple[Split, Factor]]) -> Iterator[str]:
+    if not links:
+        return
+    split, most = max(links, key=lambda link: link[1]["slowdown"])
+    where = f"{most['stack']} on {results.short_title(split['workload'], split['metric'])}"
+    median = readable_percent(statistics.median(factor["overhead_pct"] for _, factor in links))
+    spread = f"{median} at the median of {len(links)} cases, and at most " * (len(links) > 1)
+    yield f"{subject} costs {spread}{_figure(most)}, with {where}."
+
+
 def _layers(results: Results, splits: list[Split]) -> Iterator[str]:
     """Each layer over all of its links. Many chains share one."""
     layers: dict[str, dict[tuple[str, str], tuple[Split, Factor]]] = {layer: {} for layer in _LAYER_WORDS}
     for split in splits:
         for factor in (factor for factor in split["factors"] if factor["layer"] in layers):
             layers[factor["layer"]].setdefault((split["workload"], factor["stack"]), (split, factor))
-    for links in (list(links.values()) for links in layers.values() if links):
-        split, most = max(links, key=lambda link: link[1]["slowdown"])
-        where = f"{most['stack']} on {results.short_title(split['workload'], split['metric'])}"
-        median = readable_percent(statistics.median(factor["overhead_pct"] for _, factor in links))
-        spread = f"{median} at the median of {len(links)} cases, and at most " * (len(links) > 1)
-        yield f"{_layer_name(most).capitalize()} costs {spread}{_figure(most)}, with {where}."
+    for layer, links in layers.items():
+        yield from _typical_and_most(results, _LAYER_WORDS[layer].capitalize(), list(links.values()))
 
 
 def _chain(results: Results, splits: list[Split]) -> Iterator[str]:

@@ -73,16 +73,16 @@ def _splits(results: Results, found: dict[str, Measurements]) -> Iterator[Split]
                 layers = []
         if len(links) < 2:
             continue
-        common = _in_common_rounds({link: found[link] for _, link in links})
+        common = in_common_rounds({link: found[link] for _, link in links})
         steps = [(layer, link, before) for (_, before), (layer, link) in itertools.pairwise(links)]
         steps.append(("total", name, links[0][1]))
         rows = [compare_one(common[s], common[b], results.margin_pct, results.pilot) for _, s, b in steps if common]
         if rows and all(row["slowdown"] for row in rows):
-            *factors, total = (_factor(step[0], row) for step, row in zip(steps, rows, strict=True))
+            *factors, total = (factor_of(step[0], row) for step, row in zip(steps, rows, strict=True))
             yield Split(workload=first.workload, metric=first.metric, stack=name, total=total, factors=factors)
 
 
-def _in_common_rounds(links: dict[str, Measurements]) -> dict[str, Measurements]:
+def in_common_rounds(links: dict[str, Measurements]) -> dict[str, Measurements]:
     """Each link then has one mean, so the factors multiply to the total. Stages share no round, so each has its own."""
     stages: dict[str | None, list[Measurements]] = {}
     for own in links.values():
@@ -96,7 +96,7 @@ def _in_common_rounds(links: dict[str, Measurements]) -> dict[str, Measurements]
     return {name: own.on(shared[own.samples[0].stage]) for name, own in links.items()}
 
 
-def _factor(layer: str, row: Row) -> Factor:
+def factor_of(layer: str, row: Row) -> Factor:
     return Factor(
         layer=layer,
         stack=row["stack"],

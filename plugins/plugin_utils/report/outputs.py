@@ -48,6 +48,8 @@ def _report_json(report: Report) -> str:
             "overheads": report.overheads,
             "layers": report.layers,
             "nesting": report.nesting,
+            "placements": report.placements,
+            "saturation": report.saturation,
             "suites": report.suites,
             "variability": report.variability,
             "precision": report.precision,

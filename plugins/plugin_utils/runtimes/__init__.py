@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from .base import Mismatch, Runtime, Seat, Seen
 from .docker import Docker
+from .kubernetes import Kubernetes
 from .native import Native
 
 __all__ = ["Mismatch", "Runtime", "Seat", "Seen", "runtime_for"]
 
-_RUNTIMES: dict[str, type[Runtime]] = {"native": Native, "docker": Docker}
+_RUNTIMES: dict[str, type[Runtime]] = {"native": Native, "docker": Docker, "kubernetes": Kubernetes}
 
 
 def runtime_for(seat: Seat) -> Runtime:

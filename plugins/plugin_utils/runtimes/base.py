@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..errors import LabError
-from ..plan.model import Host, Stack
+from ..plan.model import Cluster, Host, Stack
 from ..quantities import cpu_set
 
 
@@ -32,6 +32,7 @@ class Seat:
     ports: Sequence[str] = ()
     # Directories of the host, by their place below names.MOUNT_DIR. They are read-only.
     mounts: Mapping[str, str] = field(default_factory=dict)
+    cluster: Cluster | None = None
 
 
 @dataclass
@@ -87,6 +88,10 @@ class Runtime(ABC):
         """Flags for a trial that verify has passed, each with its detail."""
         yield from ()
 
+    def interruption(self) -> str | None:
+        """Why the runtime ended the process, if it did."""
+        return None
+
     def check_scheduling(self, seen: Seen) -> None:
         """Nothing that the stack did not ask for may hold the process back."""
         if self.seat.stack.engine_args:
@@ -100,6 +105,10 @@ class Runtime(ABC):
 
     def watch(self, moment: str) -> list[str]:
         """Calls that run on a server's host "before" and "after" the measurement, and give verify its facts."""
+        return []
+
+    def await_reachable(self) -> list[str]:
+        """Calls that run on a client's host, and end once the way to this server is open."""
         return []
 
     @property

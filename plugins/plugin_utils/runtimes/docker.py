@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import math
 import shlex
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from .. import names
-from ..quantities import cpu_set
 from ..remote import call
 from . import old_engines
-from .base import Mismatch, Runtime, Seen
+from .base import Mismatch, Seen
+from .container import Container
 
 # An idle docker-proxy uses no CPU at all. One that relays a benchmark uses many ticks a second.
 PROXY_TICKS = 3
@@ -22,7 +21,7 @@ _ROOT_FILESYSTEMS = {"overlay2": "overlay", "overlayfs": "overlay", "btrfs": "bt
 _VOLUME_LABEL = f"{names.LABEL}=storage"
 
 
-class Docker(Runtime):
+class Docker(Container):
     def command(self) -> str:
         stack = self.seat.stack
         options = [
@@ -57,22 +56,10 @@ class Docker(Runtime):
         return f"{container}; {call('rm', '-rf', f'{outside}/{name}')}" if outside else container
 
     def doubts(self, seen: Seen) -> Iterator[tuple[str, str]]:
-        stack, environment = self.seat.stack, self.seat.environment
         if self._has_our_profile:
             cause = f"Docker {self._daemon['version']}'s own seccomp profile stops the toolbox's threads"
             yield "other_seccomp", f"{cause}, so containers have the shorter {old_engines.PROFILE_NAME}."
-        if self._is_sandboxed(seen):
-            if stack.cpus or stack.memory:
-                yield "limits_not_observed", "The container has a kernel of its own, which hides its limits."
-            return
-        if cpu_set(seen.values["allowed_cpus"]) > cpu_set(environment["allowed_cpus"]):
-            cpus = f"CPUs {seen.values['allowed_cpus']}, and native runs only {environment['allowed_cpus']}"
-            yield "other_cpus", f"The container may use {cpus}."
-        # containerd keeps layers outside Docker's data directory. An overlay has the size of the disk beneath it.
-        size = int(seen.values.get("work_size", 0))
-        is_overlay = seen.mounts.get("/work", seen.mounts["/"]) == "overlay"
-        if size and is_overlay and not math.isclose(size, environment["data"]["size"], rel_tol=0.01):
-            yield "other_filesystem", "The container's layer is on another filesystem than layercost_data_dir."
+        yield from super().doubts(seen)
 
     def watch(self, moment: str) -> list[str]:
         if self.seat.stack.network != "nat":
@@ -97,7 +84,7 @@ class Docker(Runtime):
                 raise Mismatch(what, planned, observed[what])
         if self._has_our_profile:
             observed["seccomp_profile"] = old_engines.PROFILE_NAME
-        if self._is_sandboxed(seen):
+        if self.is_sandboxed(seen):
             return {**observed, **seen.summary(), "sandbox_kernel": seen.values.get("kernel")}
         self.check_scheduling(seen)
         if self._has_our_profile and not seen.summary()["seccomp"]:
@@ -105,16 +92,7 @@ class Docker(Runtime):
         root = _ROOT_FILESYSTEMS.get(self._daemon["storage_driver"])
         if root and seen.mounts.get("/") != root:
             raise Mismatch("root filesystem", root, seen.mounts.get("/"))
-        limits = {"cpus": _observed_cpus(seen), "memory": _observed_memory(seen)}
-        for what, limit in (("cpus", stack.cpus), ("memory", stack.memory)):
-            # The kernel rounds memory down to whole pages.
-            if limit and not math.isclose(limits[what] or 0, limit, rel_tol=0.011):
-                raise Mismatch(f"{what} limit", limit, limits[what] or "not set")
-        return {**observed, **seen.summary(), **limits}
-
-    def _is_sandboxed(self, seen: Seen) -> bool:
-        """gVisor and Kata have a kernel of their own, which shows nothing of the host's limits."""
-        return bool(seen.values["kernel"] != self.seat.environment["kernel"])
+        return {**observed, **seen.summary(), **self.verified_limits(seen)}
 
     @property
     def _has_our_profile(self) -> bool:
@@ -172,7 +150,7 @@ class Docker(Runtime):
         return "tmpfs" if seen.mounts["/work"] == "tmpfs" else f"an unknown {seen.mounts['/work']} mount"
 
     def _observed_network(self, seen: Seen, facts: Mapping[str, str]) -> str:
-        if set(seen.addresses) & set(self.seat.environment["addresses"]):
+        if self.has_host_network(seen):
             return "host"
         if self._macvlan_address in seen.addresses:
             return "macvlan"
@@ -184,15 +162,3 @@ class Docker(Runtime):
 
     def _proxy_fact(self, moment: str) -> str:
         return f"proxy.{moment}.{self.seat.name}"
-
-
-def _observed_cpus(seen: Seen) -> float | None:
-    version_1 = f"{seen.values.get('cpu_quota')} {seen.values.get('cpu_period')}"
-    quota, _, period = seen.values.get("cpu_max", version_1).partition(" ")
-    return int(quota) / int(period) if quota.isdigit() and period.isdigit() else None
-
-
-def _observed_memory(seen: Seen) -> float | None:
-    limit = seen.values.get("memory_max", "")
-    # cgroup v1 says "no limit" with a number near 2**63.
-    return int(limit) if limit.isdigit() and int(limit) < 1 << 62 else None

@@ -24,6 +24,7 @@ look_around() {
         $1 == "Cpus_allowed_list:" { print "@seen allowed_cpus", $2 }
         FILENAME ~ /stat$/ { sub(/.*\) /, ""); print "@seen nice", $17; print "@seen policy", $39 }
         $1 == "Seccomp:" { print "@seen seccomp", $2 }
+        $5 == "/work" { print "@seen work_source", $4 }
         $5 == "/" || $5 == "/work" { point = $5; sub(/.* - /, ""); print "@seen mount", point, $1 }
     ' - /proc/self/stat /proc/self/status /proc/self/mountinfo
 } >&2

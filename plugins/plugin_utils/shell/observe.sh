@@ -56,6 +56,7 @@ observe_system() {
         say container yes
     fi
     say tenants "$(count_tenants)"
+    say own_pods "$(count_own_pods)"
     [ ! -f "$tuning_record" ] || send tuning <"$tuning_record"
     sed '/^$/q' /proc/cpuinfo | send cpuinfo
     send meminfo </proc/meminfo

@@ -59,6 +59,18 @@ await_mark() {
     done
 }
 
+# await_port ADDRESS PORT SECONDS COMPLAINT
+await_port() {
+    local give_up
+    read_clock
+    give_up=$((now + $3))
+    until "$busybox" nc -w 1 "$1" "$2" 2>/dev/null; do
+        read_clock
+        [ "$now" -le "$give_up" ] || fail "$4" || return
+        usleep 20000
+    done
+}
+
 # release TIME SIDE...: they go on at that time of this host's clock, in microseconds, or at once.
 release() {
     local side time="$1"
@@ -108,6 +120,8 @@ say_clock() {
 collect() {
     local slot="$slots/$attempt-$1" status=running
     [ -d "$slot" ] || return 0
+    # A pod has its slot before anything is launched in it.
+    [ -e "$slot/err" ] || { end_process "$slot" && return; }
     [ ! -s "$slot/status" ] || read -r status <"$slot/status"
     [ ! -e "$slot/expired" ] || status=expired
     say "$1.status" "$status"

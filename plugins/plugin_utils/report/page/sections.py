@@ -18,7 +18,13 @@ from .document import Block, Bullets, Document, Figure, Heading, Paragraph, Sect
 MOST_WORKLOADS, MOST_ROWS, MOST_REMARKS = 48, 120, 40
 Figures = Mapping[str, Sequence[Figure]]
 _LEADS = {"layers": "Layers.", "cost": "Costliest.", "gain": "Faster.", "nesting": "Nesting.", "best": "Best."}
-_LEADS |= {"chain": "Together.", "tally": "In all.", "chance": "Chance."}
+_LEADS |= {
+    "chain": "Together.",
+    "tally": "In all.",
+    "chance": "Chance.",
+    "placement": "Placement.",
+    "saturation": "Instances.",
+}
 _WARNINGS = {
     "emulated": "a guest is emulated",
     "nested": "what stands for metal is itself virtual",
@@ -27,6 +33,7 @@ _WARNINGS = {
     "imprecise": "the precision was not reached",
     "faster_than_host": "a guest's disk outran its host's",
     "cached_read": "a cache served reads",
+    "same_kernel": "two machines are really one",
     "not_quiet": "the machine was not quiet",
 }
 
@@ -37,6 +44,8 @@ def document(report: Report, figures: Figures, notice: str = "") -> Document:
         "Overview": figures.get("heat-map", ()),
         "What to distrust": _distrust(report),
         "Layers": _layers(report, figures),
+        "Placement": _placements(report),
+        "Instances": _saturation(report),
         "Workloads": _workloads(report, figures),
         "Sweeps": figures.get("sweep", ()),
         "Suites": _suites(report),
@@ -97,13 +106,43 @@ def _distrust(report: Report) -> Iterator[Block]:
             yield from found
 
 
-def _layers(report: Report, figures: Figures) -> Iterator[Block]:
-    def cell(factor: Factor | None) -> str:
-        if not factor:
-            return ""
-        overhead, interval = _figures(factor["overhead_pct"], factor["ci_low_pct"], factor["ci_high_pct"])
-        return f"{overhead}{' ?' * (factor['verdict'] == 'inconclusive')} ({interval})"
+def _cell(factor: Factor | None) -> str:
+    if not factor:
+        return ""
+    overhead, interval = _figures(factor["overhead_pct"], factor["ci_low_pct"], factor["ci_high_pct"])
+    return f"{overhead}{' ?' * (factor['verdict'] == 'inconclusive')} ({interval})"
 
+
+def _placements(report: Report) -> Iterator[Block]:
+    rows = []
+    for split in report.placements:
+        steps = {factor["layer"]: factor for factor in [*split["factors"], split["total"]]}
+        cells = (_cell(steps.get(step)) for step in ("same_machine", "other_machine", "total"))
+        rows.append([report.results.short_title(split["workload"], split["metric"]), split["total"]["against"], *cells])
+    if rows:
+        yield Paragraph("What each step of the client's pod away from its server costs. The steps multiply.", "note")
+    yield from _table(["workload", "from", "to another node", "to another machine", "total"], rows, "<<~~~")
+
+
+def _saturation(report: Report) -> Iterator[Block]:
+    rows = [
+        [
+            report.results.short_title(one["workload"], one["metric"]),
+            one["stack"],
+            ", ".join(map(str, one["tried"])),
+            str(one["instances"]),
+            readable_quantities([one["total"]], one["unit"])[0],
+            "-" if one["most_gain_pct"] is None else readable_percent(one["most_gain_pct"]),
+            one["verdict"],
+        ]
+        for one in report.saturation
+    ]
+    if rows:
+        yield Paragraph("The fewest instances whose total no larger number is shown to beat.", "note")
+    yield from _table(["workload", "stack", "tried", "enough", "total", "more may add", "verdict"], rows, "<<<>>><")
+
+
+def _layers(report: Report, figures: Figures) -> Iterator[Block]:
     chains = [split for split in report.layers if len(split["factors"]) > 1]
     if chains:
         text = "The container has a bind mount and the host's network, and the variant is the stack's own."
@@ -112,7 +151,7 @@ def _layers(report: Report, figures: Figures) -> Iterator[Block]:
     for workload, splits in itertools.islice(groups, MOST_WORKLOADS):
         own = {one["stack"]: {factor["layer"]: factor for factor in [*one["factors"], one["total"]]} for one in splits}
         layers = sorted({layer for factors in own.values() for layer in factors}, key=layer_order)
-        rows = [[stack, *(cell(factors.get(layer)) for layer in layers)] for stack, factors in own.items()]
+        rows = [[stack, *(_cell(factors.get(layer)) for layer in layers)] for stack, factors in own.items()]
         yield Heading(workload)
         yield from _of(figures, "layers", workload)
         yield from _table(["stack", *layers], rows, "<" + "~" * len(layers))

@@ -34,6 +34,7 @@ def shipped(name):
 LOCAL_LAB = shipped("local")
 REMOTE_LAB = shipped("remote")
 KVM_LAB = shipped("kvm")
+KUBERNETES_LAB = shipped("kubernetes")
 
 
 def plan(

@@ -45,7 +45,7 @@ def preset(name, lab, scale="full"):
 
 @pytest.mark.parametrize("scale", ["full", "smoke"])
 @pytest.mark.parametrize("lab", [KVM_LAB, REMOTE_LAB], ids=["kvm", "remote"])
-@pytest.mark.parametrize("name", sorted(path.stem for path in PRESETS.glob("*.yml")))
+@pytest.mark.parametrize("name", sorted({path.stem for path in PRESETS.glob("*.yml")} - {"placement"}))
 def test_every_preset_plans_with_nothing_to_note(name, lab, scale):
     planned = preset(name, lab, scale)
     # The remote lab has one guest, of a size that only its owner knows.

@@ -96,7 +96,7 @@ def test_client_auto_takes_a_reachable_client_on_another_machine(hosts, names):
         ("network: bridge", ".network: unknown network 'bridge'."),
         ("runtime: Docker", ".runtime: unknown runtime 'Docker'. Did you mean 'docker'?"),
         ("runtime: native, network: host", ".network: the runtime native has no network."),
-        ("runtime: kubernetes", ".runtime: this release has no runtime kubernetes"),
+        ("runtime: kubernetes", ": the runtime kubernetes runs on nodes"),
         ("instances: [1, 0]", ".instances[1]: 0 is too small"),
         ("spread: {over: lab_guests}", ".spread: `spread` takes the place of `target`."),
         ("suites: [disc]", ".suites[0]: unknown suite 'disc'. Did you mean 'disk'?"),

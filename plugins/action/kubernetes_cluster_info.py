@@ -1,0 +1,21 @@
+"""Ask the cluster, in bounded time, what kubernetes.core's modules would wait on or fail at obscurely."""
+
+from __future__ import annotations
+
+from typing import Any, ClassVar
+
+from ..plugin_utils.adapter import LabAction
+from ..plugin_utils.cluster import survey
+from ..plugin_utils.cluster.api import Api
+
+
+class ActionModule(LabAction):
+    ARGUMENTS: ClassVar = {"node": {"type": "bool", "default": False}}
+
+    def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
+        inventory = self.inventory(task_vars)
+        api = Api(inventory.cluster)
+        if arguments["node"]:
+            survey.check_permissions(api)
+            survey.read_node(api, self.lab_host(inventory, task_vars["inventory_hostname"]))
+        return {"has_namespace": survey.has_namespace(api)}

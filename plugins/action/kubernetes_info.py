@@ -1,0 +1,93 @@
+"""Say what a host is to its cluster, and refuse one that the lab must not make a node of."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, ClassVar
+
+from ..plugin_utils.adapter import HostAction, user_path
+from ..plugin_utils.errors import LabError
+from ..plugin_utils.plan.cluster import GROUP, pod_subnets
+from ..plugin_utils.plan.inventory import Inventory
+from ..plugin_utils.plan.model import Host
+from ..plugin_utils.remote import Script, compose
+
+TIMEOUT = 120
+CAP_SYS_RESOURCE = 1 << 24
+
+
+class ActionModule(HostAction):
+    ARGUMENTS: ClassVar = {"for_removal": {"type": "bool", "default": False}}
+
+    def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
+        if not self._shared_loader_obj.action_loader.has_plugin("kubernetes.core.k8s_info"):
+            raise LabError(
+                "Kubernetes needs the collection kubernetes.core, which the controller lacks. "
+                "Install it: ansible-galaxy collection install kubernetes.core"
+            )
+        inventory, name = self.inventory(task_vars), self.host_name(task_vars)
+        if name not in inventory.nodes:
+            raise LabError(f"The host {name} is not in {GROUP}, so it is never touched.")
+        host, cluster = inventory.hosts[name], inventory.cluster
+        facts = self.execute(Script(compose(["tenants", "node"], {}, ["look_at_node"]), TIMEOUT)).checked().facts
+        found = {
+            "cluster": asdict(cluster),
+            "node": host.node,
+            "state_dir": host.state_dir,
+            "data_dir": host.data_dir,
+            "architecture": facts["architecture"],
+            "is_our_node": bool(cluster.control_plane) and "ours" in facts,
+            "has_joined": "joined" in facts,
+            # As in some containers. containerd must then not ask to shield a pod from the OOM killer.
+            "is_restricted": not int(facts["capabilities"], 16) & CAP_SYS_RESOURCE,
+        }
+        if arguments["for_removal"]:
+            return found
+        found["auth_file"] = _file(inventory, name, "kubernetes_registry_auth_file")
+        if cluster.control_plane and "ours" not in facts:
+            _check_free(host, facts)
+        return found | (_installation(inventory, name) if cluster.control_plane else {})
+
+
+def _check_free(host: Host, facts: dict[str, str]) -> None:
+    if "other" in facts:
+        raise LabError(
+            f"{host.name} has {facts['other']}, of a Kubernetes that the lab did not make. "
+            "Use that cluster through kubernetes_kubeconfig, or remove it."
+        )
+    if "installable" not in facts:
+        raise LabError(
+            f"The role installs Kubernetes only on Debian and Ubuntu with systemd, which {host.name} does not run. "
+            "Make the cluster yourself, and set kubernetes_kubeconfig."
+        )
+    if int(facts["tenants"]) and not host.allow_disruption:
+        raise LabError(
+            f"{host.name} runs other containers or VMs, and a kubelet changes its firewall and kernel settings. "
+            "Stop them, or set layercost_allow_disruption."
+        )
+
+
+def _installation(inventory: Inventory, name: str) -> dict[str, Any]:
+    nodes = {
+        other: {
+            "node": inventory.hosts[other].node,
+            "address": inventory.with_address(other).address,
+            "pod_subnet": subnet,
+        }
+        for other, subnet in pod_subnets(inventory.nodes).items()
+    }
+    files = _file(inventory, name, "kubernetes_files", "kubeadm", "kubelet")
+    images = sorted(map(str, Path(files).glob("*.tar"))) if files else []
+    return nodes.pop(name) | {"peers": list(nodes.values()), "files": files, "images": images}
+
+
+def _file(inventory: Inventory, name: str, variable: str, *members: str) -> str:
+    """A file of the controller's, or a directory with these members."""
+    if not inventory.nodes[name].has(variable):
+        return ""
+    given = inventory.nodes[name].given(variable)
+    path = user_path(given.text())
+    for needed in (one for one in [path / member for member in members] or [path] if not one.is_file()):
+        given.refuse(f"the controller has no file {needed}.")
+    return str(path)

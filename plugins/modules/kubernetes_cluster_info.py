@@ -1,0 +1,35 @@
+# Copyright: The layercost.lab maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: kubernetes_cluster_info
+short_description: Check that the lab's Kubernetes cluster answers
+description:
+  - Asks from the controller, and gives up after seconds. Fails if the lab's namespace is someone else's.
+author: The layercost.lab maintainers
+version_added: 0.1.0
+attributes:
+  check_mode:
+    description: Can run in check mode.
+    support: full
+options:
+  node:
+    description: Also check that the cluster has this host as a node, and that the kubeconfig's user may run trials.
+    type: bool
+    default: false
+"""
+
+EXAMPLES = r"""
+- name: Check the cluster
+  layercost.lab.kubernetes_cluster_info:
+    node: true
+"""
+
+RETURN = r"""
+has_namespace:
+  description: Whether the lab's namespace exists.
+  returned: success
+  type: bool
+"""

@@ -1,0 +1,59 @@
+"""What a pod's status says, in Kubernetes' own words."""
+
+from __future__ import annotations
+
+from .api import Object
+
+_NEVER_STARTS = (
+    "ErrImageNeverPull",
+    "InvalidImageName",
+    "ImagePullBackOff",
+    "CreateContainerConfigError",
+    "CreateContainerError",
+)
+# How the end of a process looks, whether the benchmark or the engine ended it.
+_ORDINARY_ENDS = ("Completed", "Error")
+
+
+def is_running(pod: Object) -> bool:
+    return "running" in _state(pod) and bool(pod["status"].get("podIP"))
+
+
+def has_ended(pod: Object) -> bool:
+    return pod.get("status", {}).get("phase") in ("Succeeded", "Failed")
+
+
+def can_never_start(pod: Object) -> bool:
+    return has_ended(pod) or _state(pod).get("waiting", {}).get("reason") in _NEVER_STARTS
+
+
+def disruption(pod: Object) -> str | None:
+    """Why Kubernetes or the kernel ended it, if they did."""
+    status, ended = pod.get("status", {}), _state(pod).get("terminated", {})
+    targeted = (
+        one for one in status.get("conditions", ()) if (one["type"], one["status"]) == ("DisruptionTarget", "True")
+    )
+    causes = (status, *targeted, ended if ended.get("reason") not in _ORDINARY_ENDS else {})
+    return next((_words(cause) for cause in causes if cause.get("reason")), None)
+
+
+def delay(pod: Object) -> str:
+    """Why it does not run."""
+    conditions = pod.get("status", {}).get("conditions", ())
+    causes: list[Object] = [
+        *(one for one in conditions if one["type"] == "PodScheduled"),
+        _state(pod).get("waiting", {}),
+    ]
+    found = disruption(pod) or next((_words(cause) for cause in causes if cause.get("reason")), None)
+    if found or has_ended(pod):
+        return found or f"It ended with exit status {_state(pod).get('terminated', {}).get('exitCode')}."
+    return "Its node has not taken it up." if pod["spec"].get("nodeName") else "No scheduler has looked at it."
+
+
+def _state(pod: Object) -> Object:
+    containers = pod.get("status", {}).get("containerStatuses") or [{}]
+    return dict(containers[0].get("state", {}))
+
+
+def _words(cause: Object) -> str:
+    return ": ".join(filter(None, (cause["reason"], cause.get("message", "").strip().rstrip(".")))) + "."

@@ -1,0 +1,127 @@
+"""The pods of one attempt: made before their processes are launched, and gone before the leases are."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+
+from ..cluster import pod_status
+from ..cluster.api import Api, Object, api_of
+from ..errors import LabError
+from ..names import LABEL
+from ..runtimes.kubernetes import Kubernetes
+from .sides import Side
+from .steps import Part, errand
+
+# For a kubelet to tell how a pod ended, and to take it down, which the next trial would feel.
+END_SECONDS = 30
+# After this many attempts in a row whose pods did not start on a node, the next ones wait only so long.
+PATIENCE, IMPATIENT_SECONDS = 2, 15
+_SPARE_SECONDS = 120
+
+
+class Pods:
+    def __init__(self, sides: Iterable[Side], attempt: str, time_limit: float, failed_starts: Counter[str]) -> None:
+        self._own = {side.runtime.seat.name: side.runtime for side in sides if isinstance(side.runtime, Kubernetes)}
+        self._attempt = attempt
+        self._selector = f"{LABEL}/attempt={attempt}"
+        self._failed_starts = failed_starts
+        self._since: str | None = None
+        self._is_in_cluster = self._have_started = False
+        self._timeout = max((pod.cluster.start_timeout for pod in self._own.values()), default=0)
+        # What waiting for them and for their Services may add to the trial's time.
+        self.waits = math.ceil(2 * self._timeout + END_SECONDS) * bool(self._own)
+        self._lifetime = math.ceil(time_limit + self.waits + _SPARE_SECONDS)
+
+    def starting(self) -> list[Part]:
+        return [errand(self._start)] if self._own else []
+
+    def ending(self) -> list[Part]:
+        return [errand(self._end, is_cleanup=True)] if self._own else []
+
+    @contextmanager
+    def leaving_none(self) -> Iterator[None]:
+        """Also when the work is interrupted."""
+        try:
+            yield
+        finally:
+            with suppress(LabError):
+                self._delete()
+
+    @property
+    def _api(self) -> Api:
+        return api_of(next(iter(self._own.values())).cluster)
+
+    def _start(self) -> None:
+        api, nodes = self._api, sorted({_host_label(pod) for pod in self._own.values()})
+        # Under these nodes' leases, whatever else of ours is on them was left by a run that died.
+        self._delete_all(f"{LABEL}/host in ({','.join(nodes)})", has_services=True)
+        self._is_in_cluster = True
+        for pod in self._own.values():
+            labels = {LABEL: "trial", f"{LABEL}/attempt": self._attempt, f"{LABEL}/host": _host_label(pod)}
+            if pod.has_service:
+                pod.service = api.call("POST", api.own("services"), pod.service_manifest(labels))
+            pod.pod = api.call("POST", api.own("pods"), pod.pod_manifest(labels, self._lifetime))
+            self._since = self._since or pod.pod["metadata"]["resourceVersion"]
+        is_hopeless = any(self._failed_starts[node] >= PATIENCE for node in nodes)
+        seconds = min(self._timeout, IMPATIENT_SECONDS) if is_hopeless else self._timeout
+        self._follow(
+            seconds, lambda pods: all(map(pod_status.is_running, pods)) or any(map(pod_status.can_never_start, pods))
+        )
+        late = [pod for pod in self._own.values() if not pod_status.is_running(pod.pod)]
+        for node in nodes:
+            self._failed_starts[node] = (self._failed_starts[node] + 1) * any(_host_label(pod) == node for pod in late)
+        if late:
+            worst = max(late, key=lambda pod: pod_status.can_never_start(pod.pod))
+            when = "" if pod_status.can_never_start(worst.pod) else f" within {seconds:g} s"
+            cause = f"{pod_status.delay(worst.pod)} {self._last_warning(worst)}".strip()
+            raise LabError(f"The pod did not start on {worst.seat.host.node}{when}. {cause}")
+        self._have_started = True
+
+    def _end(self) -> None:
+        try:
+            if self._have_started:
+                self._follow(END_SECONDS, lambda pods: all(map(pod_status.has_ended, pods)))
+        finally:
+            self._delete()
+
+    def _follow(self, seconds: float, is_done: Callable[[Sequence[Object]], bool]) -> None:
+        """From where we left off, so that it also tells why a pod went that is gone by now."""
+        for change, found in self._api.watch_pods(self._selector, self._since or "", seconds):
+            pod, self._since = self._own[found["metadata"]["name"]], found["metadata"]["resourceVersion"]
+            pod.pod = found
+            if change == "DELETED":
+                pod.was_deleted = True
+                found["status"]["phase"] = "Failed"
+            if is_done([pod.pod for pod in self._own.values()]):
+                return
+
+    def _last_warning(self, pod: Kubernetes) -> str:
+        """A sandbox or a volume that fails shows only in the events."""
+        if not pod.pod["spec"].get("nodeName"):
+            return ""
+        try:
+            about = f"involvedObject.name={pod.seat.name},type=Warning"
+            events = self._api.call("GET", self._api.own("events"), fieldSelector=about)["items"]
+        except LabError:
+            return ""
+        told = pod_status.delay(pod.pod)
+        return "".join(f"{one['reason']}: {one['message']}" for one in events[-1:] if "ContainerCreating" in told)
+
+    def _delete(self) -> None:
+        if self._is_in_cluster:
+            self._is_in_cluster = False
+            self._delete_all(self._selector, any(pod.has_service for pod in self._own.values()))
+
+    def _delete_all(self, selector: str, has_services: bool) -> None:
+        """At once, so that none stays on a node that does not answer. Its processes are ended from the node."""
+        self._api.call("DELETE", self._api.own("pods"), labelSelector=selector, gracePeriodSeconds=0)
+        if has_services:
+            self._api.call("DELETE", self._api.own("services"), labelSelector=selector)
+
+
+def _host_label(pod: Kubernetes) -> str:
+    """A node's name may be longer than a label."""
+    return (pod.seat.host.node or "")[:63].rstrip(".-")

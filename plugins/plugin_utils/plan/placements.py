@@ -1,0 +1,38 @@
+"""A stack's `placement`: the node that its client's pod runs on."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from .clients import obstacle
+from .cluster import GROUP
+from .inventory import Inventory
+from .model import LOCAL, PLACEMENTS
+from .place import Given
+
+_NEEDS = {"same_machine": "a second node on the machine", "other_machine": "a node on another machine than"}
+
+
+def client_for(target: str, placement: str, inventory: Inventory) -> str | None:
+    """The first node that is so far from the target. One that it can reach goes first."""
+    if placement == "same_node":
+        return LOCAL
+    own = inventory.hosts[target]
+    others = (inventory.hosts[name] for name in inventory.nodes if name != target)
+    if placement == "same_machine":
+        fitting = [host.name for host in others if (host.machine, host.stage) == (own.machine, own.stage)]
+    else:
+        fitting = [host.name for host in others if host.machine != own.machine]
+    return min(fitting, key=lambda name: bool(obstacle(target, name, inventory)), default=None)
+
+
+def shortage(target: str, placement: str, inventory: Inventory) -> str:
+    nodes = ", ".join(f"{name} on {inventory.hosts[name].machine}" for name in inventory.nodes)
+    return f"{placement} needs {_NEEDS[placement]} {inventory.hosts[target].machine}, and {GROUP} has {nodes}."
+
+
+def one_server(targets: Sequence[str], asked: Given, inventory: Inventory) -> str:
+    """A group stands for its first node that has the most of these placements: the others are its clients."""
+    placements = [item.word(PLACEMENTS, "placement") for item in asked.each()]
+    nodes = [name for name in targets if name in inventory.nodes] or targets
+    return max(nodes, key=lambda name: sum(bool(client_for(name, one, inventory)) for one in placements))

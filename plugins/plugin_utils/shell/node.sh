@@ -1,0 +1,18 @@
+# shellcheck shell=dash
+# What a host has of Kubernetes.
+
+look_at_node() {
+    local ours=/etc/layercost-kubernetes path
+    say architecture "$(uname -m)"
+    say capabilities "$(sed -n 's/^CapEff:[[:space:]]*//p' /proc/self/status)"
+    say tenants "$(count_tenants)"
+    [ ! -d "$ours" ] || say ours yes
+    [ ! -e "$ours/joined.crt" ] || say joined yes
+    if [ -d /run/systemd/system ] && command -v apt-get >/dev/null; then
+        say installable yes
+    fi
+    for path in /etc/kubernetes /var/lib/kubelet /etc/rancher /var/lib/k0s /var/snap/microk8s \
+        /etc/systemd/system/kubelet.service /usr/lib/systemd/system/kubelet.service; do
+        [ ! -e "$path" ] || say other "$path"
+    done
+}

@@ -1,0 +1,51 @@
+# shellcheck shell=dash
+# The images in the containerd that a node's kubelet uses.
+
+# Sets $ctr and $socket. The system's own containerd comes last, since it may be only Docker's.
+find_containerd() {
+    for socket in /run/layercost-kubernetes/containerd.sock /run/k3s/containerd/containerd.sock /run/k0s/containerd.sock \
+        /var/snap/microk8s/common/run/containerd.sock /run/containerd/containerd.sock; do
+        [ -S "$socket" ] || continue
+        for ctr in ctr 'k3s ctr' 'k0s ctr' /var/lib/rancher/rke2/bin/ctr microk8s.ctr; do
+            ! command -v "${ctr% *}" >/dev/null || return 0
+        done
+    done
+    return 1
+}
+
+images() {
+    $ctr --address "$socket" --namespace k8s.io images "$@"
+}
+
+# probe IMAGE
+probe() {
+    local found
+    find_containerd || abort "It has no containerd with ctr to import an image into. Set kubernetes_registry."
+    found=$(images ls --quiet "name==$1" 2>&1) || abort "Cannot list containerd's images: $found"
+    [ "$found" != "$1" ] || say present yes
+}
+
+# import ARCHIVE
+import() {
+    find_containerd || abort "Its containerd does not run."
+    must "import the image" images import "$1"
+}
+
+# pin IMAGE: or the kubelet would remove it from a disk that fills, with nowhere to pull it from.
+pin() {
+    must "pin the image" images label "$1" io.cri-containerd.pinned=pinned
+}
+
+# remove_images PREFIX: with the other names, made of digests, that each has there.
+remove_images() {
+    local name
+    find_containerd || return 0
+    for name in $(images ls 2>/dev/null | awk -v prefix="$1" '
+        { digest[$1] = $3 }
+        index($1, prefix) == 1 { ours[$3] }
+        END { for (name in digest) if (digest[name] in ours) print name }'); do
+        # shellcheck disable=SC2154
+        [ "$check_mode" ] || images rm "$name" >/dev/null 2>&1
+        say changed "$name"
+    done
+}

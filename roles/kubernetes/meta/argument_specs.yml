@@ -1,0 +1,89 @@
+---
+argument_specs:
+  main:
+    short_description: Make or take a Kubernetes cluster, and prepare it for trials
+    description:
+      - Run it on hosts of the group C(lab_kubernetes). It needs the collection C(kubernetes.core).
+    author: The layercost.lab maintainers
+    options:
+      kubernetes_state:
+        description: V(absent) removes the namespace and the images, and a cluster that the role made.
+        type: str
+        choices: [present, absent]
+        default: present
+      kubernetes_kubeconfig:
+        description: On the controller, for a cluster that exists. Set either this or O(kubernetes_distribution).
+        type: str
+        default: ""
+      kubernetes_context:
+        description: The kubeconfig's context. By default its current one.
+        type: str
+        default: ""
+      kubernetes_namespace:
+        description: It holds all that the lab makes in the cluster. Its name starts with C(layercost).
+        type: str
+        default: layercost
+      kubernetes_node_name:
+        description: The host's name in the cluster. By default its name in the inventory.
+        type: str
+        default: ""
+      kubernetes_storage_class:
+        description: For the storage V(claim). By default the cluster's default class, or local volumes in a cluster that the role made.
+        type: str
+        default: ""
+      kubernetes_claim_size:
+        description: Of each node's claim.
+        type: raw
+        default: 20g
+      kubernetes_registry:
+        description: A registry with a path, to push the toolboxes to. By default they are imported on each node.
+        type: str
+        default: ""
+      kubernetes_registry_auth_file:
+        description: On the controller, as C(docker login) writes it. It serves the push, and becomes the pods' pull secret.
+        type: str
+        default: ""
+      kubernetes_registry_verify:
+        description: V(false) lets the controller push over HTTP, or to a certificate that it does not trust.
+        type: bool
+        default: true
+      kubernetes_start_timeout:
+        description: How long a pod may take to start, and a Service to lead to it.
+        type: raw
+        default: 120
+      kubernetes_distribution:
+        description: V(kubeadm) makes a cluster, whose control plane is on the first host of C(lab_kubernetes).
+        type: str
+        default: ""
+      kubernetes_version:
+        description: The release of that cluster.
+        type: str
+        default: v1.34.3
+      kubernetes_download_url:
+        description: Where the controller fetches C(kubeadm) and C(kubelet).
+        type: str
+        default: https://dl.k8s.io/release
+      kubernetes_files:
+        description: A directory on the controller with C(kubeadm), C(kubelet) and images as C(*.tar), to use in place of downloads.
+        type: str
+        default: ""
+      kubernetes_pod_subnet:
+        description: Each node gets a /24 of it.
+        type: str
+        default: 10.216.0.0/16
+      kubernetes_service_subnet:
+        description: For the addresses of Services.
+        type: str
+        default: 10.217.0.0/20
+      kubernetes_cluster_configuration:
+        description: Merged into kubeadm's C(ClusterConfiguration).
+        type: dict
+        default: {}
+      kubernetes_kubelet_configuration:
+        description: Merged into the C(KubeletConfiguration).
+        type: dict
+        default: {}
+      kubernetes_config_dir:
+        description: On the controller, for that cluster's kubeconfig and the downloads.
+        type: str
+        default: ~/.local/state/layercost/kubernetes

@@ -1,0 +1,28 @@
+---
+- name: Check that the cluster answers, and that the namespace is ours
+  layercost.lab.kubernetes_cluster_info:
+  register: __kubernetes_found
+  run_once: true
+
+- name: Remove the namespace, with all that is in it
+  kubernetes.core.k8s:
+    kubeconfig: "{{ __kubernetes_api.kubeconfig }}"
+    context: "{{ __kubernetes_cluster.context or omit }}"
+    kind: Namespace
+    name: "{{ __kubernetes_cluster.namespace }}"
+    state: absent
+    wait: true
+    wait_sleep: 1
+    wait_timeout: 300
+  delegate_to: localhost
+  become: false
+  run_once: true
+  vars:
+    ansible_become: false
+    ansible_python_interpreter: "{{ ansible_playbook_python }}"
+  when: __kubernetes_found.has_namespace
+
+- name: Remove the toolboxes' images from the node
+  layercost.lab.kubernetes_image:
+    registry: "{{ __kubernetes_cluster.registry or omit }}"
+    state: absent
