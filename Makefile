@@ -50,7 +50,7 @@ Where KVM does not work, the guest is emulated, and its numbers say nothing abou
 endef
 export AS_ROOT AS_ROOT_FOR_GUEST
 
-.PHONY: help run run-vm plan reset teardown test lint test-unit test-role test-lab bench setup setup-dev lock
+.PHONY: help run run-vm plan reset teardown test lint test-unit test-role test-lab bench setup setup-dev docs lock
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' Makefile
@@ -99,6 +99,9 @@ test-lab: setup-dev ## The slow scenarios, and `make run` and `make run-vm`, whi
 
 bench: setup-dev ## Measure the collection itself (as root); ONLY=one part of docs/performance.md
 	python -m bench $(if $(ONLY),--only $(ONLY))
+
+docs: setup-dev ## Write the roles' tables of variables from their argument specs
+	python scripts/role_readmes.py
 
 setup:
 	@scripts/setup.sh requirements.txt

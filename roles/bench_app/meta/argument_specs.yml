@@ -30,7 +30,9 @@ argument_specs:
         type: int
         default: 5
       bench_app_test_plan:
-        description: A JMeter test plan on the controller, or a directory with one plan and its files. If empty, the plan of the stock-trading application.
+        description: >-
+          A JMeter test plan on the controller, or a directory with one plan and its files. If empty, the plan of the stock-trading
+          application. A directory may also hold CSV files, and plugins in C(lib/).
         type: str
         default: ""
       bench_app_properties:
@@ -38,7 +40,7 @@ argument_specs:
         type: str
         default: ""
       bench_app_threads:
-        description: JMeter's threads.
+        description: JMeter's threads. Tomcat's workers and its pool of connections follow from it.
         type: int
         default: 50
       bench_app_warm_up:
@@ -46,7 +48,7 @@ argument_specs:
         type: raw
         default: 60
       bench_app_duration:
-        description: How long to measure, as in V(60) or V(3m).
+        description: How long to measure, as in V(60) or V(3m). It counts from when all threads are running.
         type: raw
         default: 60
       bench_app_interval:
@@ -54,10 +56,10 @@ argument_specs:
         type: raw
         default: 6
       bench_app_heap:
-        description: The size of Tomcat's Java heap.
+        description: Tomcat's heap. The garbage collector is the serial one on every machine.
         type: raw
         default: 1g
       bench_app_port:
-        description: The port that Tomcat listens on.
+        description: The port that Tomcat listens on. The server's firewall must let it in.
         type: int
         default: 27000

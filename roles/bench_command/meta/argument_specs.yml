@@ -6,7 +6,9 @@ argument_specs:
       - Runs once on the play's host, and sets C(bench_command_samples).
     options:
       bench_command_command:
-        description: Shell for the toolbox's C(sh). Its standard output is what O(bench_command_metrics) read.
+        description: >-
+          Shell for the toolbox's C(sh). Its standard output is what O(bench_command_metrics) read. It runs as root, in an empty directory
+          on the storage under test.
         type: str
         required: true
       bench_command_load:
@@ -26,16 +28,18 @@ argument_specs:
         type: str
         default: time
       bench_command_suite:
-        description: The suite that the workload counts in.
+        description: The suite that the workload counts in. With V(disk), caches are dropped before each trial.
         type: str
         choices: [cpu, multicore, memory, disk, network, database, java, application, startup, idle]
         default: cpu
       bench_command_image:
-        description: A container image whose files every stack runs, in place of a toolbox.
+        description: >-
+          A container image, such as C(docker.io/library/redis:7). The controller's Docker pulls it, and every stack runs its files,
+          C(native) too. Its environment is kept, and its entry point and user are not.
         type: str
         default: ""
       bench_command_toolbox:
-        description: The family of toolbox to run in, where there is no image.
+        description: The family of toolbox to run in, where there is no image. It may be one of yours, with more Debian packages.
         type: str
         default: core
       bench_command_files:
@@ -47,7 +51,7 @@ argument_specs:
         type: bool
         default: false
       bench_command_uses_network:
-        description: Whether the command needs a network, and the network variants matter.
+        description: Whether the command needs a network, and the network variants matter. Without it, Docker gives it none.
         type: bool
         default: false
       bench_command_seconds:

@@ -6,12 +6,12 @@ argument_specs:
       - Apache serves one static page on the play's host, to the C(client) of C(layercost_stack). Sets C(bench_http_samples).
     options:
       bench_http_tool:
-        description: The load generator.
+        description: The load generator. V(wrk) needs far less CPU for each request than V(jmeter).
         type: str
         choices: [jmeter, wrk]
         default: jmeter
       bench_http_threads:
-        description: JMeter's threads, or wrk's connections.
+        description: JMeter's threads, or wrk's connections. Apache's workers and JMeter's heap follow from it.
         type: int
         default: 50
       bench_http_ramp_up:
@@ -23,11 +23,11 @@ argument_specs:
         type: int
         default: 0
       bench_http_duration:
-        description: How long to measure, as in V(30) or V(2m).
+        description: How long to measure, as in V(30) or V(2m). It counts from when all threads are running.
         type: raw
         default: 30
       bench_http_warm_up:
-        description: How long the load runs before it is measured.
+        description: How long the load runs before it is measured. With O(bench_http_requests), it is bursts of up to 200 threads.
         type: raw
         default: 20
       bench_http_page_size:
@@ -39,10 +39,10 @@ argument_specs:
         type: bool
         default: true
       bench_http_wrk_threads:
-        description: The threads among which wrk divides its connections.
+        description: The threads among which wrk divides its connections. They must divide O(bench_http_threads).
         type: int
         default: 1
       bench_http_port:
-        description: The port that Apache listens on.
+        description: The port that Apache listens on. The server's firewall must let it in.
         type: int
         default: 26000

@@ -14,7 +14,9 @@ argument_specs:
         type: raw
         default: 64k
       bench_iozone_direct:
-        description: Bypass the page cache. Without this, a file that fits in memory is read from memory.
+        description: >-
+          Bypass the page cache. Without this, a file that fits in memory is read from memory. C(fwrite) and C(fread) use the cache all the
+          same, and tmpfs allows this only since Linux 6.6.
         type: bool
         default: false
       bench_iozone_fsync:

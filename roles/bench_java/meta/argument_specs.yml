@@ -11,6 +11,7 @@ argument_specs:
         choices: [small, large]
         default: small
       bench_java_duration:
-        description: The minimum time of each of the five kernels. V(0) is a tenth of a second.
+        description: >-
+          The minimum seconds of each kernel, up to 10. A trial takes about 15 times that. C(0) is a tenth of a second, for smoke tests.
         type: raw
         default: 1

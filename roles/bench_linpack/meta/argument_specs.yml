@@ -10,7 +10,7 @@ argument_specs:
         type: int
         default: 2000
       bench_linpack_threads:
-        description: How many threads solve it. V(0) is one for each CPU.
+        description: How many threads solve it. V(0) is one for each CPU. With V(1) the suite is C(cpu), and otherwise C(multicore).
         type: int
         default: 1
       bench_linpack_duration:

@@ -6,11 +6,14 @@ argument_specs:
       - Runs the server on the play's host and the client on the C(client) of C(layercost_stack), once, and sets C(bench_mongodb_samples).
     options:
       bench_mongodb_size:
-        description: The size of the data set, in records of 1 kB.
+        description: >-
+          The data set, in records of 1 kB: ten fields of 100 bytes.
         type: raw
         default: 500MB
       bench_mongodb_workload:
-        description: V(a) is half reads and half updates, V(b) 95% reads, V(c) only reads, and V(f) half reads and half read-modify-writes.
+        description: >-
+          C(a) is half reads and half updates, C(b) 95% reads, C(c) only reads, and C(f) half reads and half read-modify-writes. Keys are
+          Zipfian.
         type: str
         choices: [a, b, c, f]
         default: a
@@ -19,11 +22,11 @@ argument_specs:
         type: int
         default: 8
       bench_mongodb_cache_size:
-        description: The size of WiredTiger's cache.
+        description: WiredTiger's cache, at least C(256m). MongoDB also uses the page cache.
         type: raw
         default: 1g
       bench_mongodb_journal:
-        description: Whether each update waits until the journal is on disk.
+        description: Whether each update waits until the journal is on disk. Storage matters far more if it does.
         type: bool
         default: false
       bench_mongodb_warm_up:
@@ -31,7 +34,9 @@ argument_specs:
         type: raw
         default: 30
       bench_mongodb_duration:
-        description: How long the test runs, unless O(bench_mongodb_operations) is set.
+        description: >-
+          How long the test runs, unless O(bench_mongodb_operations) is set. MongoDB writes a checkpoint once a minute, which a shorter test
+          may miss.
         type: raw
         default: 60
       bench_mongodb_operations:
@@ -39,6 +44,6 @@ argument_specs:
         type: int
         default: 0
       bench_mongodb_port:
-        description: The TCP port of the server.
+        description: The TCP port of the server. The server's firewall must let it in.
         type: int
         default: 25000

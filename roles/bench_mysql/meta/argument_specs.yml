@@ -10,15 +10,15 @@ argument_specs:
         type: int
         default: 1000000
       bench_mysql_tables:
-        description: The tables that share the rows equally.
+        description: The tables that share the rows equally. A remainder is dropped.
         type: int
         default: 1
       bench_mysql_buffer_size:
-        description: The size of InnoDB's buffer pool.
+        description: InnoDB's buffer pool. Data files bypass the page cache, so this is all the cache there is.
         type: raw
         default: 512m
       bench_mysql_log_size:
-        description: The size of InnoDB's redo log.
+        description: InnoDB's redo log. The default is MariaDB's; a larger one means fewer page writes.
         type: raw
         default: 96m
       bench_mysql_threads:
@@ -36,7 +36,9 @@ argument_specs:
         choices: [special, uniform, gaussian, pareto]
         default: special
       bench_mysql_warm_up:
-        description: How long the same load runs before it is measured, as in V(0), V(30) or V(2m).
+        description: >-
+          How long the same load runs before it is measured, as in V(0), V(30) or V(2m). Every trial starts with an empty buffer pool, so
+          raise this for a large one.
         type: raw
         default: 15
       bench_mysql_duration:
@@ -44,6 +46,6 @@ argument_specs:
         type: raw
         default: 30
       bench_mysql_port:
-        description: The TCP port of the server.
+        description: The TCP port of the server. The server's firewall must let it in.
         type: int
         default: 24000

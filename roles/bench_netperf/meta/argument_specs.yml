@@ -19,11 +19,13 @@ argument_specs:
         type: raw
         default: 10
       bench_netperf_target_is:
-        description: Whether the stack under test runs netserver, which receives, or netperf, which sends.
+        description: >-
+          As C(server) the stack under test receives, and as C(client) it sends. The other end runs natively. As C(client), C(nat) needs a
+          remote peer.
         type: str
         choices: [server, client]
         default: server
       bench_netperf_port:
-        description: The server listens on this port and the next.
+        description: The server's firewall must let in this TCP port, and the next one for TCP and UDP.
         type: int
         default: 22865

@@ -6,19 +6,24 @@ argument_specs:
       - Runs once on the play's host, and sets C(bench_phoronix_samples).
     options:
       bench_phoronix_source:
-        description: The directory of your Phoronix Test Suite, on the controller.
+        description: >-
+          The directory of PTS on the controller: the one that holds C(pts-core).
         type: str
         default: ""
       bench_phoronix_profiles:
-        description: A directory on the controller with C(test-profiles), C(test-suites) and C(download-cache).
+        description: >-
+          A directory with any of C(test-profiles), C(test-suites), C(download-cache) and C(openbenchmarking.org), as in
+          C(~/.phoronix-test-suite). All of it is shipped, so copy just these.
         type: str
         default: ""
       bench_phoronix_test:
-        description: The names of tests or suites, with spaces between them.
+        description: Names of tests or suites, with spaces between them. Write a local profile as its directory is named.
         type: str
         default: ""
       bench_phoronix_options:
-        description: Choices from the tests' menus, as in V(sqlite.cpu-threads=1). An option left out runs with all its entries.
+        description: >-
+          Choices from the tests' menus, as in V(sqlite.cpu-threads=1). An option left out runs with all its entries. Put C(;) between
+          options, and C(,) between choices.
         type: str
         default: ""
       bench_phoronix_results:
@@ -30,15 +35,15 @@ argument_specs:
         type: str
         default: ""
       bench_phoronix_runs:
-        description: How often each test runs in a trial.
+        description: How often each test runs in a trial. The sample is the figure that PTS makes of them, usually the mean.
         type: int
         default: 3
       bench_phoronix_check_exit_status:
-        description: Fail if a test exits with another status than 0.
+        description: Fail if a test exits with another status than 0. Turn it off for a profile that does so when it succeeds.
         type: bool
         default: true
       bench_phoronix_suite:
-        description: The suite in the report. The storage axis applies to V(disk), V(database) and V(application).
+        description: The suite in the report. The storage axis applies to V(disk), V(database) and V(application). V(disk) drops the caches.
         type: str
         choices: [cpu, multicore, memory, disk, database, java, application]
         default: cpu

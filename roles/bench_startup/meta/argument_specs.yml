@@ -6,10 +6,12 @@ argument_specs:
       - Runs once on the play's host, and sets C(bench_startup_samples).
     options:
       bench_startup_boot_guests:
-        description: On a guest, time the guest's own boot in place of a process or a container in it.
+        description: On a guest, time the guest's own boot. Stacks on metal are timed as usual, so the two compare.
         type: bool
         default: false
       bench_startup_port:
-        description: The server listens on this TCP port, and the side that times it on the next one for UDP.
+        description: >-
+          The server listens on this TCP port, and the side that times it on the next one for UDP. The host's firewall must let its
+          containers reach that one.
         type: int
         default: 22900

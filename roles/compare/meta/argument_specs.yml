@@ -35,6 +35,6 @@ argument_specs:
         type: bool
         default: false
       compare_junit:
-        description: Where to write JUnit XML.
+        description: Where to write JUnit XML. By default, C(compare.xml) in the later run.
         type: str
         default: ""

@@ -9,7 +9,8 @@ argument_specs:
     author: The layercost.lab maintainers
     options:
       docker_engine_host:
-        description: Where the engine answers. The role installs or starts an engine only for the default socket.
+        description: >-
+          Where the engine answers: C(unix:///PATH), or C(tcp://HOST:PORT) without TLS. Any but the default must answer already.
         type: str
         default: "{{ layercost_docker_host | default('unix:///var/run/docker.sock') }}"
       docker_engine_allow_disruption:

@@ -12,7 +12,7 @@ argument_specs:
         choices: [present, absent]
         default: present
       docker_network_variants:
-        description: The variants to prepare. V(host) needs nothing.
+        description: The variants to prepare. V(host) needs nothing. One that is taken off the list stays until V(absent).
         type: list
         elements: str
         choices: [host, nat, macvlan]
@@ -26,7 +26,8 @@ argument_specs:
         type: str
         default: "{{ layercost_macvlan_parent | default('') }}"
       docker_network_macvlan_address:
-        description: The container's IPv4 address in CIDR form, from which the subnet follows. Needed for V(macvlan).
+        description: >-
+          The container's IPv4 address in CIDR form, from which the subnet follows. Needed for V(macvlan). It must be free on your network.
         type: str
         default: "{{ layercost_macvlan_address | default('') }}"
       docker_network_macvlan_gateway:

@@ -13,7 +13,7 @@ argument_specs:
         choices: [present, absent]
         default: present
       docker_storage_variants:
-        description: The variants to prepare. V(layer) and V(tmpfs) need nothing.
+        description: The variants to prepare. V(layer) and V(tmpfs) need nothing. One that is taken off the list stays until V(absent).
         type: list
         elements: str
         choices: [layer, volume, bind, data_container, tmpfs]

@@ -6,7 +6,7 @@ argument_specs:
       - The play's host is the guest. The role sets its connection, and the facts C(guest_info) and C(guest_is_current).
     options:
       guest_state:
-        description: V(reset) returns the guest to its checkpoint, and boots it.
+        description: C(reset) returns to the checkpoint and boots. C(absent) removes the guest, its disks and its host key.
         type: str
         choices: [present, absent, reset]
         default: present

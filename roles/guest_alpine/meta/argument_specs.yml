@@ -6,7 +6,7 @@ argument_specs:
       - Puts the image into the controller's cache, and sets the fact C(guest_alpine_blueprint). It contacts no host.
     options:
       guest_alpine_guest: &guest
-        description: The guest, with the keys that M(layercost.lab.guest_image) lists.
+        description: The guest, with the keys that M(layercost.lab.guest_image) lists. The result is the fact C(guest_alpine_blueprint).
         type: dict
         required: true
       guest_alpine_mirrors:

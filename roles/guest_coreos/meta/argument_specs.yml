@@ -6,11 +6,12 @@ argument_specs:
       - Puts the image into the controller's cache, and sets the fact C(guest_coreos_blueprint). It contacts no host.
     options:
       guest_coreos_guest: &guest
-        description: The guest, with the keys that M(layercost.lab.guest_image) lists.
+        description: The guest, with the keys that M(layercost.lab.guest_image) lists. The result is the fact C(guest_coreos_blueprint).
         type: dict
         required: true
       guest_coreos_mirrors:
-        description: URLs by C(guest_os), each in place of that system's C(mirror) in C(meta/systems.yml).
+        description: >-
+          URLs by C(guest_os), each in place of that system's C(mirror) in C(meta/systems.yml). Another Flatcar channel is such a mirror.
         type: dict
         default: {}
   finish:

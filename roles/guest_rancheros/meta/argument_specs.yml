@@ -6,15 +6,17 @@ argument_specs:
       - Puts the image into the controller's cache, and sets the fact C(guest_rancheros_blueprint). It contacts no host.
     options:
       guest_rancheros_guest: &guest
-        description: The guest, with the keys that M(layercost.lab.guest_image) lists.
+        description: The guest, with the keys that M(layercost.lab.guest_image) lists. The result is the fact C(guest_rancheros_blueprint).
         type: dict
         required: true
       guest_rancheros_mirrors:
-        description: URLs by C(guest_os), each in place of that system's C(mirror) in C(meta/systems.yml).
+        description: URLs by C(guest_os), each in place of that system's C(mirror) in C(meta/systems.yml). Each has a directory C(vVERSION).
         type: dict
         default: {}
       guest_rancheros_engine:
-        description: The Docker engine, such as V(docker-19.03.15), in place of the catalogue's.
+        description: >-
+          The Docker engine, such as V(docker-19.03.15), in place of the catalogue's. The guest downloads any that its release does not
+          contain.
         type: str
         default: ""
   finish:

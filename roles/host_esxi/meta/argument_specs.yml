@@ -11,12 +11,14 @@ argument_specs:
     author: The layercost.lab maintainers
     options:
       host_esxi_state:
-        description: V(absent) removes the lab's directory, once its guests are gone.
+        description: C(absent) removes the lab's directory. It fails while any virtual machine has files there.
         type: str
         choices: [present, absent]
         default: present
       host_esxi_vcenter:
-        description: The vCenter that manages the host, and knows it by its C(ansible_host).
+        description: >-
+          The vCenter that manages the host, and knows it by its C(ansible_host). A managed host reserves no memory when it is asked
+          directly.
         type: str
         default: ""
       host_esxi_port:
@@ -28,7 +30,7 @@ argument_specs:
         type: str
         default: root
       host_esxi_validate_certs:
-        description: Whether to check the server's certificate.
+        description: Whether to check the server's certificate. Without that, whoever can intercept the connection gets the password.
         type: bool
         default: true
       host_esxi_ca_file:

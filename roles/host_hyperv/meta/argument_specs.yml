@@ -9,7 +9,7 @@ argument_specs:
     author: The layercost.lab maintainers
     options:
       host_hyperv_state:
-        description: V(absent) removes the lab's switch, NAT and directory, and leaves Hyper-V installed.
+        description: C(absent) removes the lab's switch, NAT, firewall rules and directory. Hyper-V stays.
         type: str
         choices: [present, absent]
         default: present
@@ -19,7 +19,7 @@ argument_specs:
         choices: [nat, bridge]
         default: nat
       host_hyperv_subnet:
-        description: The guests' IPv4 subnet for V(nat), a /24 to a /29. The host has its first address.
+        description: The guests' IPv4 subnet for V(nat), a /24 to a /29. The host has its first address. It overlaps none of the host's networks.
         type: str
         default: 10.216.0.0/24
       host_hyperv_address:
@@ -35,6 +35,8 @@ argument_specs:
         type: str
         default: ""
       host_hyperv_adapter:
-        description: For V(bridge), instead, the network adapter to make an external switch on.
+        description: >-
+          For V(bridge), instead, the network adapter to make an external switch on. That interrupts the adapter for some seconds, and so
+          does its removal.
         type: str
         default: ""

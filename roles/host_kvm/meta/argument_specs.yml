@@ -13,7 +13,7 @@ argument_specs:
         choices: [present, absent]
         default: present
       host_kvm_data_dir:
-        description: The pool's directory is C(layercost-guests) in this one.
+        description: The pool is C(layercost-guests) in it. QEMU's user must be able to enter it.
         type: str
         default: "{{ layercost_data_dir | default('/var/lib/layercost') }}"
       host_kvm_netns:
@@ -34,7 +34,9 @@ argument_specs:
         type: str
         default: ""
       host_kvm_subnet:
-        description: The guests' IPv4 subnet for V(nat) and V(routed), a /24 to a /29. The host has its first address.
+        description: >-
+          The guests' IPv4 subnet for V(nat) and V(routed), a /24 to a /29. The host has its first address. It overlaps none of the host's
+          routes.
         type: str
         default: 10.214.0.0/24
       host_kvm_allow_emulation: &allow_emulation

@@ -16,11 +16,13 @@ argument_specs:
         type: str
         default: "{{ layercost_state_dir | default('/var/lib/layercost') }}"
       host_tuning_governor:
-        description: The governor of every CPU policy, such as V(performance).
+        description: The governor of every CPU policy, such as V(performance). The driver must offer it.
         type: raw
         default: ""
       host_tuning_turbo:
-        description: V(true) or V(false), for whether the CPUs may exceed their base frequency.
+        description: >-
+          V(true) or V(false), for whether the CPUs may exceed their base frequency. It is set through C(intel_pstate/no_turbo) or
+          C(cpufreq/boost).
         type: raw
         default: ""
       host_tuning_huge_pages:
@@ -28,6 +30,6 @@ argument_specs:
         type: raw
         default: ""
       host_tuning_swap:
-        description: V(false) turns every swap area off. V(true) is refused.
+        description: C(false) turns every swap area off, unless they hold more than 90% of the available memory.
         type: raw
         default: ""

@@ -8,7 +8,9 @@ argument_specs:
     author: The layercost.lab maintainers
     options:
       host_xen_state:
-        description: V(absent) removes the lab's guests and their network, and restores the boot configuration. The packages stay.
+        description: >-
+          C(absent) removes the lab's Xen guests, their directory and network, and the lab's settings in GRUB. It works under either boot.
+          The packages stay.
         type: str
         choices: [present, absent]
         default: present
@@ -26,7 +28,7 @@ argument_specs:
         type: raw
         default: ""
       host_xen_dom0_pin: &pin
-        description: Keep dom0 on the machine's first CPUs.
+        description: Keep dom0 on the machine's first CPUs. Give the guests the others with C(guest_pinning).
         type: bool
         default: false
       host_xen_network:
@@ -39,7 +41,9 @@ argument_specs:
         type: str
         default: ""
       host_xen_subnet:
-        description: The guests' IPv4 subnet for V(nat) and V(routed), a /24 to a /29. The host has its first address.
+        description: >-
+          The guests' IPv4 subnet for V(nat) and V(routed), a /24 to a /29. The host has its first address. It overlaps none of the host's
+          routes.
         type: str
         default: 10.215.0.0/24
       host_xen_reboot_timeout: &timeout

@@ -12,6 +12,9 @@
     install_recommends: false
     fail_on_autoremove: true
     policy_rc_d: 101
+  register: __kubernetes_packages
+  # Check mode does not update the index, which a new host may lack.
+  failed_when: __kubernetes_packages is failed and not ansible_check_mode
 
 - name: Download kubeadm and the kubelet
   when: kubernetes_info.files is falsy and not ansible_check_mode

@@ -17,7 +17,7 @@ argument_specs:
         type: str
         default: "{{ layercost_netns | default('') }}"
       local_lab_address:
-        description: The IPv4 address of the interface C(lab0), in a /24. It must be set for V(present).
+        description: The IPv4 address of the interface C(lab0), in a /24. It must be set for V(present). With Docker, it is not in 172.17.0.0/16.
         type: str
         default: "{{ layercost_lab_address | default('') }}"
       local_lab_switch:
@@ -29,7 +29,7 @@ argument_specs:
         type: bool
         default: false
       local_lab_storage_drivers:
-        description: Each of these storage drivers gets one more daemon, with no bridge and no iptables rules.
+        description: Each gets one more daemon of its name, with no bridge and no iptables rules. C(overlayfs) is containerd's image store.
         type: list
         elements: str
         default: []
@@ -38,16 +38,16 @@ argument_specs:
         type: bool
         default: false
       local_lab_ssh_doors:
-        description:
-          - Each address gets the socket C(/run/layercost-doors/NETNS/ADDRESS), which leads to its port 22 in the namespace.
-          - Other doors are closed, unless the list is empty and O(local_lab_libvirt) is false.
+        description: >-
+          Each address gets the socket C(/run/layercost-doors/NETNS/ADDRESS), which leads to its port 22 in the namespace. Other doors are
+          closed, unless the list is empty and O(local_lab_libvirt) is false. Every local user can open a door.
         type: list
         elements: str
         default: []
       local_lab_routes:
-        description:
-          - Routes to subnets behind other lab hosts.
-          - The role's other routes are removed, unless the list is empty and O(local_lab_libvirt) is false.
+        description: >-
+          Routes to subnets behind other lab hosts. The role's other routes are removed, unless the list is empty and O(local_lab_libvirt)
+          is false. Each has C(subnet) and C(via), and one through the host itself is skipped.
         type: list
         elements: dict
         default: []

@@ -21,12 +21,12 @@ argument_specs:
         type: str
         default: "{{ layercost_state_dir | default('/var/lib/layercost') }}"
       toolbox_docker_hosts:
-        description: The Docker daemons on the host that get each toolbox as an image.
+        description: The host's daemons that get each toolbox as the image C(localhost/layercost-FAMILY:DIGEST).
         type: list
         elements: str
         default: []
       toolbox_cache_dir:
-        description: Where the controller keeps the toolboxes that it built.
+        description: Where the controller keeps the toolboxes that it built. Empty it to build from newer packages.
         type: str
         default: "{{ lookup('ansible.builtin.env', 'XDG_CACHE_HOME') or '~/.cache' }}/layercost"
       toolbox_suite:

@@ -17,6 +17,7 @@ from ansible_collections.layercost.lab.plugins.plugin_utils.plan.variables impor
     RUN_VARIABLES,
     role_defaults,
 )
+from ansible_collections.layercost.lab.scripts.role_readmes import readme
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import (
     BENCHMARKS,
     CHECKOUT,
@@ -116,6 +117,11 @@ def test_a_roles_defaults_agree_with_its_argument_specs(role):
     declared = [(name, spec["default"]) for name, spec in options if "default" in spec]
     assert dict(declared) == defaults
     assert [(name, defaults[name]) for name, _ in declared] == declared
+
+
+@pytest.mark.parametrize("role", sorted(ROLES.iterdir()), ids=lambda role: role.name)
+def test_a_roles_readme_agrees_with_its_argument_specs(role):
+    assert (role / "README.md").read_text() == readme(role), "Run make docs."
 
 
 def test_the_roles_read_our_variables_with_the_planners_defaults():
