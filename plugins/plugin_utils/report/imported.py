@@ -8,13 +8,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ..errors import LabError
+from ..errors import LabError, suggestion
 from ..files import write_atomically
 from ..overhead import Baselines, one_baseline, validate_margin
+from ..printable import printable
 from ..run_directory import RunDirectory
 from ..samples import Sample, as_name, is_blank, validate_samples
 from .model import Results
-from .sample_files import Record, read_bytes, read_records
+from .sample_files import Record, composed, read_bytes, read_records
 
 # The samples as they were understood, so that a later release's reader cannot change an old report.
 STORED_SAMPLES = "imported.jsonl"
@@ -26,7 +27,7 @@ class SampleImport:
     def __init__(self, path: Path, baseline: str | None, margin_pct: float) -> None:
         self._path = path
         self._content = read_bytes(path)
-        self.results = _results(path, self._content, baseline, margin_pct)
+        self.results = _results(path, self._content, baseline and composed(baseline), margin_pct)
         self._origin = {
             "file": path.name,
             "sha256": hashlib.sha256(self._content).hexdigest(),
@@ -86,6 +87,7 @@ def _results(path: Path, content: bytes, baseline: str | None, margin_pct: float
 
 def _named_baselines(samples: list[Sample], named: list[tuple[str, object]]) -> Baselines:
     baselines: dict[tuple[str, str], str] = {}
+    stacks = dict.fromkeys(sample.stack for sample in samples)
     for sample, (place, value) in zip(samples, named, strict=True):
         if is_blank(value):
             raise LabError(
@@ -93,6 +95,9 @@ def _named_baselines(samples: list[Sample], named: list[tuple[str, object]]) -> 
                 f"Name the stack to compare with, as in layercost_baseline={samples[0].stack!r}."
             )
         name = as_name(f"{place}: baseline", value)
+        if name not in stacks:
+            hint = printable(suggestion(name, stacks))
+            raise LabError(f"{place}: the baseline {name!r} is no stack of the samples. {hint}")
         earlier = baselines.setdefault((sample.workload, sample.stack), name)
         if earlier != name:
             raise LabError(

@@ -8,6 +8,7 @@ import io
 import itertools
 import json
 import re
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -24,7 +25,8 @@ FIELDS = (*Sample._fields, "baseline")
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN_LINES = 50
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_JSON_START = re.compile(r'\s*(\[\s*([\[{\]"]|$)|\{\s*["}])')
+# After a comment or a Markdown fence too, so that it is refused as JSON and not for its header.
+_JSON_START = re.compile(r'(\s*(//|/\*|#|```).*\n){0,50}\s*(\[\s*([\[{\]"]|$)|\{\s*["}])')
 _SPACE = re.compile(r"\s*")
 
 
@@ -45,6 +47,11 @@ def read_records(content: bytes) -> Iterator[Record]:
     if not text.strip():
         raise LabError("the file is empty.")
     return _json_records(text) if _JSON_START.match(text) else _csv_records(text)
+
+
+def composed(text: str) -> str:
+    """macOS may save an accent as a character of its own, which is still the same name."""
+    return unicodedata.normalize("NFC", text)
 
 
 def _decode(content: bytes) -> str:
@@ -99,7 +106,7 @@ def _json_object(pairs: list[tuple[str, object]]) -> dict[str, object]:
         name = key.strip().lower()
         if name in found and name in (*FIELDS, "samples"):
             raise LabError(f"an object has the key {name!r} twice, and only one can count.")
-        found[name] = value.strip() if isinstance(value, str) else value
+        found[name] = composed(value.strip()) if isinstance(value, str) else value
     return found
 
 
@@ -115,7 +122,7 @@ def _csv_records(text: str) -> Iterator[Record]:
 
     mark = decimal_mark([(place, cells[columns["value"]]) for place, cells in rows()], delimiter)
     for place, cells in rows():
-        record = {field: original_text(cells[index]) for field, index in columns.items()}
+        record = {field: composed(original_text(cells[index])) for field, index in columns.items()}
         yield (
             place,
             record | {field: plain_number(record[field], mark) for field in ("value", "round") if field in record},

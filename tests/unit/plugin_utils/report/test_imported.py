@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.errors import LabError
 from ansible_collections.layercost.lab.plugins.plugin_utils.report import sample_files
@@ -38,8 +40,10 @@ def test_only_the_very_same_import_is_found_again(tmp_path, path):
     ("content", "baseline", "cause"),
     [
         (HEADER, "a", "there are no samples"),
+        ('// mine\n[{"stack": "a"}]', "a", "line 1, column 1: not JSON"),
         (CSV, "c", "The baseline 'c' is no stack"),
         (CSV.replace("baseline", "note"), None, "line 2: the sample names no baseline.*layercost_baseline="),
+        (CSV + "c,w,m,s,lower,3,A\n", None, "line 4: the baseline 'A' is no stack of the samples. Did you mean 'a'"),
         (CSV + "b,w,m,s,lower,3,b\n", None, "line 4: 'w' on 'b' has the baseline 'b' here, but 'a' above"),
     ],
 )
@@ -47,6 +51,15 @@ def test_a_refusal_names_the_file(path, content, baseline, cause):
     path.write_text(content)
     with pytest.raises(LabError, match=rf"mine\.csv: {cause}"):
         SampleImport(path, baseline, 2)
+
+
+@pytest.mark.parametrize("baseline", ["\u00e9", "e\u0301"])
+@pytest.mark.parametrize("is_json", [False, True])
+def test_an_accent_is_the_same_however_it_is_encoded(path, baseline, is_json):
+    rows = [[stack, "w", "m", "s", "lower", "2", ""] for stack in ("\u00e9", "e\u0301")]
+    records = [dict(zip(HEADER.strip().split(","), row, strict=True)) for row in rows]
+    path.write_text(json.dumps(records) if is_json else HEADER + "\n".join(map(",".join, rows)), encoding="utf-8")
+    assert SampleImport(path, baseline, 2).results.baselines == {("w", "\u00e9"): "\u00e9"}
 
 
 def test_a_missing_or_huge_file_is_refused(path, monkeypatch):
