@@ -48,7 +48,7 @@ class ActionModule(LabAction):
             before=growth.before.run_id if growth else None,
             after=after.run_id,
             checks=judge(claims),
-            differences=growth.differences() if growth else [],
+            differences=growth.differences() if growth else None,
             is_strict=arguments["strict"],
         )
         junit = user_path(arguments["junit"]) if arguments["junit"] else run.path / "compare.xml"

@@ -6,16 +6,15 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from ..errors import suggestion
-from ..estimate import Estimate
 from ..plan.place import Given
 from ..report.build import Report
 from .checks import Claim
+from .estimates import overhead_estimate
 
 
 def budget_claims(budgets: Given, report: Report) -> Iterator[Claim]:
     """A budget that fits nothing is refused, since it could never fail."""
     results = report.results
-    rows = {(row["workload"], row["metric"], row["stack"]): row for row in report.overheads if row["better"] != "none"}
     for budget in budgets.each() if budgets.value else ():
         fields = budget.fields(("stack", "workload", "metric", "max_pct"), required=("stack", "max_pct"))
         limit = fields["max_pct"].number(-99, 1e9)
@@ -28,11 +27,11 @@ def budget_claims(budgets: Given, report: Report) -> Iterator[Claim]:
         metrics = _metrics(fields.get("metric"), report, {workload for workload, _ in series})
         claims = [(workload, metric, stack) for workload, stack in series for metric in metrics.get(workload, ())]
         for key in claims:
-            row = rows.get(key)
+            row = report.rows.get(key)
             if row is None or row["overhead_pct"] is None:
                 yield Claim("budget", key, limit, lack=("missing", "The run has no overhead for it."))
             else:
-                yield Claim("budget", key, limit, Estimate.of_row(row, results.pilot), after=row["overhead_pct"])
+                yield Claim("budget", key, limit, overhead_estimate(report, row), after=row["overhead_pct"])
         if not claims:
             budget.refuse("it fits no metric that has an overhead.")
 
@@ -46,7 +45,11 @@ def _metrics(given: Given | None, report: Report, workloads: set[str]) -> dict[s
     if not given:
         return {name: list(own) for name, own in found.items()} | {n: [m] for n, m in report.results.headlines.items()}
     chosen = _chosen(given, list(dict.fromkeys(name for own in found.values() for name in own)), "no metric")
-    return {workload: [name for name in own if name in chosen] for workload, own in found.items()}
+    # Nothing says that a workload without samples lacks the metric.
+    failed = workloads - {row["workload"] for row in report.overheads}
+    return dict.fromkeys(failed, sorted(chosen)) | {
+        workload: [name for name in own if name in chosen] for workload, own in found.items()
+    }
 
 
 def _chosen(given: Given, names: list[str], nothing: str) -> set[str]:

@@ -11,6 +11,7 @@ from ..overhead import Row
 from ..report.build import Report
 from ..report.environments import Difference, differences
 from .checks import Claim, Status
+from .estimates import overhead_estimate
 
 Key = tuple[str, str, str]
 
@@ -24,40 +25,48 @@ class Growth:
     gates_raw: bool = False
 
     def claims(self) -> list[Claim]:
-        later = {_key(row): row for row in self.after.overheads}
-        rows = self.before.overheads if self.has_all_metrics else self.before.leading
-        claims = [claim for row in rows if row["better"] != "none" for claim in self._of(row, later.get(_key(row)))]
-        if all(claim.lack for claim in claims if claim.gates):
+        claims = [claim for row in self._rows(self.before) for claim in self._of(row, self.after.rows.get(_key(row)))]
+        known = {claim.key for claim in claims if claim.kind == "overhead"}
+        lack: tuple[Status, str] = "not_compared", "The earlier run has no overhead for it."
+        claims += [
+            Claim("overhead", _key(row), self.threshold_pct, after=row["overhead_pct"], lack=lack)
+            for row in self._rows(self.after)
+            if _has_overhead(row) and _key(row) not in known
+        ]
+        if all(claim.lack and claim.lack[0] == "not_compared" for claim in claims if claim.gates):
             reasons = [claim.lack[1] for claim in claims if claim.lack]
             raise LabError(f"The two runs have no overhead in common. {' '.join(reasons[:1])}".strip())
         return claims
 
-    def differences(self) -> list[Difference]:
-        """Of each host that both runs have."""
+    def differences(self) -> list[Difference] | None:
+        """None if a run has no environments, as with imported samples."""
         old, new = (report.results.environments for report in (self.before, self.after))
-        return [
-            Difference(what=f"{host}: {one['what']}", values=one["values"])
-            for host in old
-            if host in new
-            for one in differences({"before": old[host], "after": new[host]}, of_one_host=True)
-        ]
+        if not (old and new):
+            return None
+        found = []
+        for host in old | new:
+            if host in old and host in new:
+                own = differences({"before": old[host], "after": new[host]}, of_one_host=True)
+                found += [Difference(what=f"{host}: {one['what']}", values=one["values"]) for one in own]
+            else:
+                before, after = ("present" if host in hosts else "absent" for hosts in (old, new))
+                found.append(Difference(what=f"host {host}", values={"before": before, "after": after}))
+        return found
+
+    def _rows(self, report: Report) -> list[Row]:
+        return [row for row in report.overheads if row["better"] != "none"] if self.has_all_metrics else report.leading
 
     def _of(self, old: Row, new: Row | None) -> Iterator[Claim]:
-        lack, has_overhead = self._lack(old, new), old["stack"] != old["baseline"] and old["slowdown"] is not None
+        lack = self._lack(old, new)
         overhead = Claim("overhead", _key(old), self.threshold_pct, before=old["overhead_pct"], lack=lack)
         raw = Claim("raw", _key(old), self.threshold_pct, None, old["mean"], None, old["unit"], self.gates_raw, lack)
         if lack or not new:
-            yield overhead if has_overhead else raw
+            yield overhead if _has_overhead(old) else raw
             return
-        if has_overhead and new["baseline"] != old["baseline"]:
-            yield replace(overhead, lack=("not_compared", "It has another baseline now."))
-        elif has_overhead and new["baseline_mean"] is None:
-            yield replace(overhead, lack=("missing", "Its baseline has no samples now."))
-        elif has_overhead:
-            first, second = (
-                Estimate.of_row(old, self.before.results.pilot),
-                Estimate.of_row(new, self.after.results.pilot),
-            )
+        if _has_overhead(old) and (lack := self._lack_of_baseline(old, new)):
+            yield replace(overhead, lack=lack)
+        elif _has_overhead(old):
+            first, second = overhead_estimate(self.before, old), overhead_estimate(self.after, new)
             yield replace(
                 overhead, estimate=second.over(first) if first and second else None, after=new["overhead_pct"]
             )
@@ -72,10 +81,30 @@ class Growth:
         if plans[0] and plans[1] and any(plans[0].get(key) != plans[1].get(key) for key in ("parameters", "files")):
             return "not_compared", "The workload has other parameters now."
         if new is None:
-            return "missing", "The later run has no samples of it."
+            return self._without_samples(old), "The later run has no samples of it."
         if (old["unit"], old["better"]) != (new["unit"], new["better"]):
             return "not_compared", "It has another unit or direction now."
+        if new["better"] == "higher" and new["mean"] <= 0 < old["mean"]:
+            return "missing", "Its mean has fallen to zero or less."
         return None
+
+    def _lack_of_baseline(self, old: Row, new: Row) -> tuple[Status, str] | None:
+        if new["baseline"] != old["baseline"]:
+            return "not_compared", "It has another baseline now."
+        if new["baseline_mean"] is None:
+            return self._without_samples(old), "Its baseline has no samples now."
+        if new["slowdown"] is None:
+            # A cost that has fallen to zero, such as a count of errors, is no failure.
+            return "missing" if new["better"] == "higher" else "not_compared", "A mean is zero or less now."
+        return None
+
+    def _without_samples(self, old: Row) -> Status:
+        """What only the monitor missed is no failure of the stack's."""
+        return "missing" if self.before.results.is_own(old["workload"], old["metric"]) else "not_compared"
+
+
+def _has_overhead(row: Row) -> bool:
+    return row["stack"] != row["baseline"] and row["slowdown"] is not None
 
 
 def _key(row: Row) -> Key:

@@ -25,7 +25,8 @@ class Comparison:
     before: str | None
     after: str
     checks: list[Check]
-    differences: list[Difference]
+    # None where there are no environments to compare.
+    differences: list[Difference] | None
     is_strict: bool
 
     @property
@@ -35,12 +36,14 @@ class Comparison:
     @property
     def summary(self) -> str:
         gating = sum(check["gates"] and check["status"] != "not_compared" for check in self.checks)
-        return f"{len(self.failures) or 'None'} of {gating} checks failed."
+        text = f"{len(self.failures) or 'None'} of {gating} checks failed."
+        left_open = sum(check["gates"] and check["status"] == "inconclusive" for check in self.checks)
+        return f"{text} The noise leaves {left_open} open." if left_open and not self.failures else text
 
 
 def terminal_text(comparison: Comparison) -> str:
     lines = [f"Run {comparison.after}" + (f", against {comparison.before}" if comparison.before else "")]
-    if comparison.before:
+    if comparison.differences is not None:
         lines += ["", "Between the environments" + ("" if comparison.differences else ", nothing differs.")]
         lines += [f"  {text}" for text in _differences(comparison)]
     for kind, title in _KINDS.items():
@@ -64,7 +67,7 @@ def terminal_text(comparison: Comparison) -> str:
 
 def json_text(comparison: Comparison) -> str:
     head = {"format": FORMAT, "before": comparison.before, "after": comparison.after, "passed": not comparison.failures}
-    return item_per_line({**head, "differences": comparison.differences, "checks": comparison.checks})
+    return item_per_line({**head, "differences": comparison.differences or [], "checks": comparison.checks})
 
 
 def junit_text(comparison: Comparison) -> str:
@@ -88,7 +91,7 @@ def junit_text(comparison: Comparison) -> str:
 
 
 def _differences(comparison: Comparison) -> Iterator[str]:
-    for one in comparison.differences:
+    for one in comparison.differences or ():
         yield f"{one['what']} was {one['values']['before'] or 'none'}, and is {one['values']['after'] or 'none'}."
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from ..errors import LabError
 from ..journal import Flag
@@ -43,6 +44,11 @@ class Report:
     variability: list[Variability]
     precision: list[Precision]
     differences: list[Difference]
+
+    @cached_property
+    def rows(self) -> dict[tuple[str, str, str], Row]:
+        """By workload, metric and stack."""
+        return {(row["workload"], row["metric"], row["stack"]): row for row in self.overheads}
 
     @property
     def indicative(self) -> bool:

@@ -40,6 +40,15 @@ def _facts(environment: Mapping[str, Any]) -> dict[str, str]:
     for key in _DOCKER:
         values = sorted({str(daemon.get(key)) for daemon in environment.get("docker", {}).values()})
         facts[f"docker {key.replace('_', ' ')}"] = ", ".join(values) or None
+    confinements = {
+        " ".join(one["security_options"]) or "none"
+        for one in environment.get("docker", {}).values()
+        if "security_options" in one
+    }
+    facts["docker security options"] = ", ".join(sorted(confinements)) or None
+    # Without their cgroups, whose names change with each login.
+    limits = (f"{path.rpartition('/')[2]} {value}" for path, value in environment.get("inherited_limits", {}).items())
+    facts["inherited limits"] = ", ".join(sorted(limits)) or None
     facts |= {f"kubernetes {key}": environment.get("kubernetes", {}).get(key) for key in _KUBERNETES}
     facts |= {f"toolbox {family}": toolbox["name"] for family, toolbox in environment.get("toolboxes", {}).items()}
     facts |= {f"mitigation {name}": state for name, state in environment.get("mitigations", {}).items()}

@@ -1,4 +1,7 @@
+import itertools
 import json
+import math
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
@@ -110,3 +113,81 @@ def test_a_budget_whose_trials_all_failed_is_not_met(report):
 )
 def test_a_budget_that_could_never_fail_is_refused(report, budget, cause):
     assert cause in refusal(list, budget_claims(Given([{"max_pct": 10} | budget], "b"), report()))
+
+
+def statuses_of(budget, made):
+    return [check["status"] for check in judge(list(budget_claims(Given(budget, "b"), made)))]
+
+
+def changed(made, change):
+    """With the samples that `change` gives for each."""
+    samples = [new for sample in made.results.samples for new in change(sample)]
+    return build_report(made.run_id, replace(made.results, samples=samples))
+
+
+def test_a_stack_that_no_longer_gets_anything_done_fails(report):
+    after = report(cost=lambda stack: math.inf if stack.name == "alpine1/native" else slowdown(stack))
+    assert failing(compared(report(), after)) == {("overhead", "alpine1/native", "missing")}
+
+
+def test_a_collapse_that_leaves_the_interval_unbounded_fails(report):
+    stalls = itertools.cycle([1e4] * 4 + [100])
+    after = report(cost=lambda stack: next(stalls) if stack.name == "alpine1/native" else slowdown(stack))
+    assert [row["ci_low_pct"] for row in after.leading if row["stack"] == "alpine1/native"] == [None]
+    assert failing(compared(report(), after)) == {("overhead", "alpine1/native", "exceeded")}
+    assert statuses_of({"stack": "alpine1/native", "max_pct": 50}, after) == ["exceeded"]
+
+
+def test_a_later_run_whose_trials_all_failed_is_compared_and_fails(report):
+    comparison = compared(report(), changed(report(), lambda sample: []))
+    assert [check["status"] for check in comparison.failures] == ["missing"] * 5
+
+
+def test_what_the_earlier_run_lacks_is_listed(report):
+    lost = [("alpine1/native", number) for number in range(1, 11)]
+    comparison = compared(report(stacks=STACKS.replace(", volume", ""), lost=lost), report())
+    assert {check["stack"] for check in comparison.checks if check["status"] == "not_compared"} == {
+        *("alpine1/native", "lab1/docker/volume", "alpine1/docker/volume")
+    }
+    assert not comparison.failures
+
+
+@pytest.mark.parametrize("unwatched", ["lab1/native", "alpine1/native"])
+def test_a_metric_that_the_monitor_missed_does_not_fail(report, unwatched):
+    def watched(sample, but=None):
+        return [sample, *[sample._replace(metric="host_energy_wall")] * (sample.stack != but)]
+
+    runs = changed(report(), watched), changed(report(), lambda sample: watched(sample, unwatched))
+    assert not compared(*runs, has_all_metrics=True).failures
+
+
+def test_a_budget_on_a_metric_is_not_met_by_a_workload_whose_trials_all_failed(report):
+    made = report("{benchmark: iozone, size: [1g, 2g]}")
+    made = changed(made, lambda sample: [sample] * ("1g" in sample.workload))
+    assert statuses_of({"stack": "alpine1/native", "metric": "write", "max_pct": 50}, made) == ["within", "missing"]
+
+
+def test_a_gate_that_could_judge_nothing_says_so(report):
+    assert compared(report(more="rounds: 1"), report(more="rounds: 1")).summary == (
+        "None of 5 checks failed. The noise leaves 5 open."
+    )
+
+
+def test_environments_that_could_not_be_compared_are_not_called_alike(report):
+    before, after = report(), report()
+    after.results.environments["lab2"] = after.results.environments.pop("lab1")
+    assert "host lab1 was present, and is absent." in terminal_text(compared(before, after))
+    before.results.environments.clear()
+    after.results.environments.clear()
+    assert "nothing differs" not in terminal_text(compared(before, after))
+
+
+def test_an_engines_confinement_and_a_hosts_limits_are_differences(report):
+    before, after = report(), report()
+    before.results.environments["lab1"] |= {"docker": {"a": {"security_options": ["name=seccomp"]}}}
+    after.results.environments["lab1"] |= {"docker": {"a": {"security_options": []}}}
+    after.results.environments["lab1"] |= {"inherited_limits": {"/cpu.max": "50000 100000"}}
+    assert {one["what"]: list(one["values"].values()) for one in compared(before, after).differences} == {
+        "lab1: docker security options": ["name=seccomp", "none"],
+        "lab1: inherited limits": [None, "cpu.max 50000 100000"],
+    }
