@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from .overhead import Row
-from .statistics import CONFIDENCE, t_quantile
+from .statistics import CONFIDENCE, t_probability, t_quantile
 
 TWO_SIDED = (1 + CONFIDENCE) / 2
 
@@ -51,6 +51,13 @@ class Estimate(NamedTuple):
     @property
     def pct(self) -> float:
         return _percent(self.log)
+
+    @property
+    def p_value(self) -> float:
+        """Of the two-sided test that the ratio is 1."""
+        if not self.error:
+            return float(not self.log)
+        return 2 * t_probability(-abs(self.log) / self.error, self.degrees_of_freedom)
 
     def bounds_pct(self, probability: float = TWO_SIDED) -> tuple[float, float]:
         """Each holds with that probability."""

@@ -35,6 +35,10 @@ def t_quantile(probability: float, degrees_of_freedom: float) -> float:
     return float(_special().stdtrit(degrees_of_freedom, probability))
 
 
+def t_probability(value: float, degrees_of_freedom: float) -> float:
+    return float(_special().stdtr(degrees_of_freedom, value))
+
+
 @lru_cache(maxsize=1024)
 def _f_quantile(first: int, second: int) -> float:
     return float(_special().fdtri(first, second, (1 + CONFIDENCE) / 2))

@@ -14,7 +14,7 @@ from ..statistics import CONFIDENCE
 from .flags import shortened
 from .layers import Factor, Nesting, Split
 from .model import Results
-from .quantities import readable_interval, readable_percent
+from .quantities import readable_interval, readable_number, readable_percent
 from .saturation import Saturation
 from .suites import Standing
 
@@ -51,7 +51,7 @@ def findings(
         "chain": _chain(results, splits),
         "cost": _extremes(results, leading, "worse", _LISTED),
         "gain": _extremes(results, leading, "better", 1),
-        "tally": _tally(results, leading),
+        "tally": _tally(results, leading, _impossible(results, rows)),
         "nesting": _nesting(nestings),
         "best": _best(standings),
         "chance": _chance(leading, compared),
@@ -78,7 +78,7 @@ def _saturation(results: Results, saturations: list[Saturation]) -> Iterator[str
     for one in saturations[:_LISTED]:
         text = f"On {results.short_title(one['workload'], one['metric'])}, the total of {one['stack']} "
         count = _count(one["instances"], "instance")
-        count += f" ({one['per_target']:.2g} to a target)" * (one["per_target"] != one["instances"])
+        count += f" ({readable_number(one['per_target'])} to a target)" * (one["per_target"] != one["instances"])
         if one["verdict"] == "growing":
             yield f"{text}still grows at {count}, the most that ran."
         elif one["verdict"] == "flat":
@@ -94,7 +94,9 @@ def _typical_and_most(results: Results, subject: str, links: list[tuple[Split, F
     if not links:
         return
     split, most = max(links, key=lambda link: link[1]["slowdown"])
-    where = f"{most['stack']} on {results.short_title(split['workload'], split['metric'])}"
+    # A run may lack the placement between, and the step is then a longer one.
+    against = f" against {most['against']}" * (most["layer"] in _STEP_WORDS)
+    where = f"{most['stack']}{against} on {results.short_title(split['workload'], split['metric'])}"
     median = readable_percent(statistics.median(factor["overhead_pct"] for _, factor in links))
     spread = f"{median} at the median of {len(links)} cases, and at most " * (len(links) > 1)
     yield f"{subject} costs {spread}{_figure(most)}, with {where}."
@@ -123,20 +125,35 @@ def _extremes(results: Results, leading: list[Row], verdict: str, count: int) ->
     """By the end of the interval that is nearest to zero, so that noise does not make the news."""
     found = [row for row in leading if row["verdict"] == verdict]
     found.sort(key=lambda row: min(abs(row["ci_low_pct"] or 0), abs(row["ci_high_pct"] or 0)))
-    surest = {row["workload"]: row for row in found}.values()
-    for row in sorted(surest, key=found.index, reverse=True)[:count]:
+    surest: dict[str, Row] = {}
+    for row in reversed(found):
+        surest.setdefault(row["workload"], row)
+    for row in itertools.islice(surest.values(), count):
         what = "costs" if verdict == "worse" else "is better, at"
         title = results.short_title(row["workload"], row["metric"])
         yield f"On {title}, {row['stack']} {what} {_figure(row)} against {row['baseline']}."
 
 
-def _tally(results: Results, leading: list[Row]) -> Iterator[str]:
-    counts = Counter(str(row["verdict"]) for row in leading)
+def _impossible(results: Results, rows: list[Row]) -> int:
+    """The headline comparisons that have no overhead."""
+    lacking = {series for series, baseline in results.baselines.items() if series[1] != baseline}
+    lacking -= {(row["workload"], row["stack"]) for row in rows}
+    return len(lacking) + sum(
+        row["verdict"] == "inconclusive"
+        and row["overhead_pct"] is None
+        and results.leads(row["workload"], row["metric"])
+        for row in rows
+    )
+
+
+def _tally(results: Results, leading: list[Row], impossible: int) -> Iterator[str]:
+    counts = Counter("none" if row["ci_low_pct"] is None else str(row["verdict"]) for row in leading)
     words = {
         "worse": "worse",
         "better": "better",
         "equivalent": f"within {results.margin_pct:g}% of the baseline",
         "inconclusive": "too noisy to tell",
+        "none": "without an interval",
     }
     parts = [f"{counts[verdict]} {'is' if counts[verdict] == 1 else 'are'} {text}" for verdict, text in words.items()]
     parts = [part for part in parts if not part.startswith("0 ")]
@@ -144,10 +161,12 @@ def _tally(results: Results, leading: list[Row]) -> Iterator[str]:
         yield "No stack has an overhead: none could be compared with its baseline."
         return
     text = f"Of {_count(len(leading), 'headline comparison')}, {_listed(parts)}."
-    if counts["inconclusive"]:
+    if counts["inconclusive"] or counts["none"]:
         most = max((row for row in leading if row["verdict"] == "inconclusive"), key=lambda row: row["slowdown"] or 0)
         text += f" That can hide much: {most['stack']} has {_figure(most)} on "
         text += f"{results.short_title(most['workload'], most['metric'])}."
+    if impossible:
+        text += f" {impossible} more could not be made: samples are missing, or a mean is zero or less."
     yield text
 
 
@@ -156,7 +175,10 @@ def _nesting(nestings: list[Nesting]) -> Iterator[str]:
         return
     counts, cases = Counter(str(one["verdict"]) for one in nestings), _count(len(nestings), "case")
     by_chance = (1 - CONFIDENCE) * len(nestings)
-    if counts["worse"] + counts["better"] <= by_chance + 2 * math.sqrt(by_chance):
+    definite = [one for one in nestings if one["verdict"] in ("worse", "better")]
+    # One case is enough if it holds by Bonferroni's rule.
+    stands_out = any(one["p_value"] * len(nestings) < 1 - CONFIDENCE for one in definite)
+    if not stands_out and len(definite) <= by_chance + 2 * math.sqrt(by_chance):
         same = f" In {counts['equivalent']} it is shown to be the same." * bool(counts["equivalent"])
         yield f"In {cases}, a container's cost in a guest differs from that on metal no more than by chance.{same}"
         return
@@ -164,7 +186,7 @@ def _nesting(nestings: list[Nesting]) -> Iterator[str]:
     parts = [f"{text} in {counts[verdict]}" for verdict, text in words.items() if counts[verdict]]
     text = f"Against one on metal, a container in a guest costs {_listed(parts)} of {cases}."
     if counts["worse"]:
-        most = max(nestings, key=lambda one: one["ci_low_pct"])
+        most = max(definite, key=lambda one: one["ci_low_pct"])
         extra = f"{readable_percent(most['extra_pct'])} ({readable_interval(most['ci_low_pct'], most['ci_high_pct'])})"
         text += f" The clearest is {most['stack']} on {most['workload']}, with {extra} on top."
     yield text
@@ -174,7 +196,10 @@ def _best(standings: list[Standing]) -> Iterator[str]:
     groups = [list(group) for _, group in itertools.groupby(standings, lambda one: one["group"])]
     contests = [group for group in groups if len(group) > 1]
     for best, *others in contests[:_SUITES_LISTED]:
-        suite = f"For {best['suite']}, the" if best["suite"] else "The"
+        scope = [f"For {best['suite']}"] * bool(best["suite"])
+        if best["metrics"] < best["of_metrics"]:
+            scope.append(f"{'on' if scope else 'On'} {best['metrics']} of {best['of_metrics']} headlines")
+        suite = ", ".join([*scope, "the" if scope else "The"])
         interval = readable_interval(best["ci_low_pct"], best["ci_high_pct"]) or "no interval"
         text = f"{suite} cheapest stack against {best['baseline']} is {best['stack']}, at "
         text += f"{readable_percent(100 * (best['geomean_slowdown'] - 1))} ({interval})"

@@ -45,6 +45,7 @@ class Nesting(TypedDict):
     extra_pct: float
     ci_low_pct: float
     ci_high_pct: float
+    p_value: float
     verdict: Verdict
 
 
@@ -136,5 +137,6 @@ def _nestings(results: Results, found: dict[str, Measurements]) -> Iterator[Nest
                 extra_pct=extra.pct,
                 ci_low_pct=low,
                 ci_high_pct=high,
+                p_value=extra.p_value,
                 verdict=verdict(low, high, results.margin_pct),
             )

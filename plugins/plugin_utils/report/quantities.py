@@ -35,3 +35,8 @@ def readable_percent(value: float) -> str:
 
 def readable_interval(low: float | None, high: float | None) -> str | None:
     return None if low is None or high is None else f"{readable_percent(low)} to {readable_percent(high)}"
+
+
+def readable_number(value: float, digits: int = 2) -> str:
+    """With so many significant digits, but 120 is never 1.2e+02."""
+    return f"{value:.0f}" if 10 ** (digits - 1) <= abs(value) < 1e6 else f"{value:.{digits}g}"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 from statistics import fmean
 from typing import TypedDict
@@ -22,6 +23,8 @@ class Standing(TypedDict):
     baseline: str
     stack: str
     metrics: int
+    # The headline metrics that the suite has.
+    of_metrics: int
     geomean_slowdown: float
     ci_low_pct: float | None
     ci_high_pct: float | None
@@ -32,14 +35,15 @@ class Standing(TypedDict):
 
 def standings(results: Results, leading: list[Row]) -> list[Standing]:
     """From the cheapest, and without the baselines themselves."""
-    suites = {sample.workload: sample.suite for sample in results.samples}
+    suites = {(sample.workload, sample.metric): sample.suite for sample in results.leading_samples}
+    sizes = Counter(suites.values())
     own: dict[tuple[str | None, str, str], list[Row]] = {}
     for row in (row for row in leading if row["slowdown"] and row["stack"] != row["baseline"]):
-        own.setdefault((suites[row["workload"]], row["baseline"], row["stack"]), []).append(row)
+        own.setdefault((suites[_key(row)], row["baseline"], row["stack"]), []).append(row)
     groups: dict[tuple[str | None, str], dict[str, list[Row]]] = {}
     for (suite, baseline, stack), rows in own.items():
         groups.setdefault((suite, baseline), {})[stack] = rows
-    contests = ((*key, rivals) for key, stacks in groups.items() for rivals in _rivals(stacks))
+    contests = ((*key, sizes[key[0]], rivals) for key, stacks in groups.items() for rivals in _rivals(stacks))
     return [one for group, contest in enumerate(contests, start=1) for one in _ranked(results, group, *contest)]
 
 
@@ -54,11 +58,12 @@ def _rivals(stacks: dict[str, list[Row]]) -> Iterator[dict[str, list[Row]]]:
 
 
 def _ranked(
-    results: Results, group: int, suite: str | None, baseline: str, stacks: dict[str, list[Row]]
+    results: Results, group: int, suite: str | None, baseline: str, size: int, stacks: dict[str, list[Row]]
 ) -> Iterator[Standing]:
     shared = set(map(_key, next(iter(stacks.values()))))
     samples = [
-        sample
+        # An imported file may name the suite on only some of its rows.
+        sample if sample.suite == suite else sample._replace(suite=suite)
         for key in sorted(shared)
         for stack in (baseline, *stacks)
         for sample in results.leading_by_series.get((*key, stack), ())
@@ -76,6 +81,7 @@ def _ranked(
             baseline=baseline,
             stack=stack,
             metrics=len(shared),
+            of_metrics=size,
             geomean_slowdown=means[stack],
             ci_low_pct=low,
             ci_high_pct=high,

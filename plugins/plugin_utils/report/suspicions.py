@@ -11,7 +11,7 @@ from ..overhead import Row
 from ..precision import precision_pct, rounds_for
 from .flags import series_name, shortened
 from .model import Results
-from .quantities import readable_percent
+from .quantities import readable_number, readable_percent
 
 
 class Precision(TypedDict):
@@ -31,7 +31,8 @@ def precisions(results: Results, leading: list[Row]) -> list[Precision]:
         if wanted := results.precision_pct:
             reached, rounds = precision_pct(row), row["n_pairs"] or row["n"]
             more = max(rounds_for(wanted, reached, rounds) - rounds, 0)
-            if (reached or math.inf) > found.get(row["workload"], (-1,))[0]:
+            width = math.inf if reached is None else reached
+            if width > found.get(row["workload"], (-1,))[0]:
                 own = Precision(
                     workload=row["workload"],
                     stack=row["stack"],
@@ -40,7 +41,7 @@ def precisions(results: Results, leading: list[Row]) -> list[Precision]:
                     reached_pct=reached,
                     more_rounds=None if more == math.inf else int(more),
                 )
-                found[row["workload"]] = math.inf if reached is None else reached, own
+                found[row["workload"]] = width, own
     return [own for _, own in found.values()]
 
 
@@ -49,7 +50,7 @@ def imprecise(found: list[Precision]) -> Iterator[Flag]:
         if one["reached_pct"] is None:
             state = "has no bounds, so nothing says how many more it would take"
         else:
-            state = f"is {one['reached_pct']:.2g}%. That would take about {one['more_rounds']} more"
+            state = f"is {readable_number(one['reached_pct'], 3)}%. That would take about {one['more_rounds']} more"
         detail = f"A precision of {one['wanted_pct']:g}% was asked for. After {one['rounds']} rounds, {one['stack']}'s"
         yield Flag(flag="imprecise", subject=one["workload"], detail=f"{detail} {state}.")
 
@@ -85,7 +86,7 @@ def _cached_reads(results: Results, workload: str, name: str, metrics: dict[str,
     stack, parameters = results.stacks[workload, name], results.workloads[workload]["parameters"]
     rates = [row for row in metrics.values() if row["unit"] == "B/s" and results.is_own(workload, row["metric"])]
     reads = [row for row in rates if "read" in row["metric"] or parameters.get("pattern") in ("read", "randread")]
-    if not reads:
+    if not any(row["mean"] > 0 for row in reads):
         return None
     delivered = metrics.get("host_disk_read_mean")
     if delivered and (share := _share_from_disk(results, workload, name, delivered["mean"], reads)) is not None:

@@ -31,10 +31,12 @@ def _plot(workload: str, splits: list[Split]) -> Figure:
     figure, axes = row_axes([split["stack"] for split in splits], extra=1.0, row_height=0.36)
     shown, layers = [1.0], dict[str, None]()
     for y, split in enumerate(splits):
-        start = 1.0
+        start, count = 1.0, max(len(split["factors"]), 3)
+        step = 0.78 / count
         for index, factor in enumerate(split["factors"]):
             end, is_open = start * factor["slowdown"], factor["verdict"] == "inconclusive"
-            axes.barh(y + 0.26 * (index - 1), end - start, 0.22, start, **_look(factor["layer"], is_open))
+            middle = y + step * (index - (count - 1) / 2)
+            axes.barh(middle, end - start, 0.85 * step, start, **_look(factor["layer"], is_open))
             start, layers[factor["layer"]] = end, None
             shown.append(end)
         axes.plot([start, start], [y - 0.42, y + 0.42], color=INK, linewidth=1.4)

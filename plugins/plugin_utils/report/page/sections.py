@@ -10,7 +10,7 @@ from ..build import Report
 from ..environments import Difference
 from ..flags import headline_drifts
 from ..layers import Factor, layer_order
-from ..quantities import readable_interval, readable_percent, readable_quantities
+from ..quantities import readable_interval, readable_number, readable_percent, readable_quantities
 from ..remarks import extent, failure_remarks, flag_remarks, not_run_remarks, unmeasured_remarks
 from ..tables import leading_metrics, overhead_cells
 from .document import Block, Bullets, Document, Figure, Heading, Paragraph, Section, Table
@@ -212,6 +212,7 @@ def _suites(report: Report) -> Iterator[Block]:
             (one["suite"] or "all") * (not index),
             one["baseline"] * (not index),
             one["stack"],
+            f"{one['metrics']} of {one['of_metrics']}" * (not index),
             f"{one['geomean_slowdown']:.3f}",
             readable_interval(one["ci_low_pct"], one["ci_high_pct"]) or "-",
             "-" if one["score"] is None else f"{one['score']:.3f}",
@@ -224,7 +225,7 @@ def _suites(report: Report) -> Iterator[Block]:
         yield Paragraph(
             f"{text} Lubomski and others: higher is better, but another stack can reverse its ranks.", "note"
         )
-    yield from _table(["suite", "against", "stack", "slowdown", "interval", "score"], rows, "<<<>>>")
+    yield from _table(["suite", "against", "stack", "headlines", "slowdown", "interval", "score"], rows, "<<<>>>>")
 
 
 def _variability(report: Report) -> Iterator[Block]:
@@ -232,10 +233,10 @@ def _variability(report: Report) -> Iterator[Block]:
         [
             report.results.short_title(one["workload"], one["metric"]),
             one["stack"],
-            f"{one['cv_pct']:.2g}%",
-            f"{one['baseline_cv_pct']:.2g}%",
-            f"{one['ratio']:.2g}",
-            f"{one['ci_low']:.2g} to {one['ci_high']:.2g}",
+            f"{readable_number(one['cv_pct'])}%",
+            f"{readable_number(one['baseline_cv_pct'])}%",
+            readable_number(one["ratio"]),
+            f"{readable_number(one['ci_low'])} to {readable_number(one['ci_high'])}",
             one["verdict"],
         ]
         for one in sorted(report.variability, key=lambda one: one["verdict"] == "inconclusive")

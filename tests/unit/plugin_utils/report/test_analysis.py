@@ -2,9 +2,13 @@
 
 import json
 import math
+from dataclasses import replace
 
 import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.report.build import build_report, read_results
+from ansible_collections.layercost.lab.plugins.plugin_utils.report.model import Results
+from ansible_collections.layercost.lab.plugins.plugin_utils.report.quantities import readable_number
+from ansible_collections.layercost.lab.plugins.plugin_utils.samples import Sample
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import inventory, plan, stack_names
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.report.simulated import LAB, simulated_run, slowdown
 
@@ -119,3 +123,67 @@ def test_a_read_that_a_cache_served_is_flagged(tmp_path, workload, delivered, is
     entries = [entry | {"metrics": entry["metrics"] + more} for entry in run.journal]
     run.journal.path.write_text("".join(f"{json.dumps(entry)}\n" for entry in entries))
     assert ("cached_read" in {flag["flag"] for flag in build_report(*read_results(run)).flags}) == is_flagged
+
+
+def report_from(values, **fields):
+    """Of the times of each (workload, metric, suite) and stack. The stack a is the baseline."""
+    samples = [
+        Sample(stack, workload, metric, "s", "lower", value, number, suite=suite)
+        for (workload, metric, suite), stacks in values.items()
+        for stack, own in stacks.items()
+        for number, value in enumerate(own, start=1)
+    ]
+    return build_report("test", Results(samples, {(one.workload, one.stack): "a" for one in samples}, 2, **fields))
+
+
+def test_one_plain_extra_cost_among_many_cases_is_not_put_down_to_chance(tmp_path):
+    def cost(stack):
+        return slowdown(stack) * (2 if stack.name == DEEPEST else 1)
+
+    report = report_of(tmp_path, ALL_LAYERS.replace("[lab1, alpine1]", "all"), IOZONE, cost=cost, noise=0.001)
+    assert f"of 6 cases. The clearest is {DEEPEST} on iozone" in texts(report, "nesting")[0]
+
+
+def test_a_stack_without_noise_does_not_hide_an_imprecise_one():
+    stacks = {"a": [1, 1, 1], "noisy": [1, 2, 3], "steady": [2, 2, 2]}
+    report = report_from({("w", "m", None): stacks}, precision_pct=2)
+    assert [one["stack"] for one in report.precision] == ["noisy"]
+    assert any("noisy's is 124%" in flag["detail"] for flag in report.flags)
+
+
+def test_a_ranking_on_a_part_of_its_suite_says_so():
+    stacks = {"a": [1, 1], "b": [2, 2], "c": [3, 3]}
+    report = report_from({("v", "m", "disk"): stacks, ("w", "m", "disk"): {"a": [1, 1], "b": [90, 90]}})
+    assert texts(report, "best")[0].startswith("For disk, on 1 of 2 headlines, the cheapest stack against a is b")
+
+
+def test_each_metric_of_an_imported_workload_counts_in_its_own_suite():
+    report = report_from({("w", "m", "cpu"): {"a": [1], "b": [2]}, ("w", "n", "disk"): {"a": [1], "b": [8]}})
+    assert {one["suite"]: one["geomean_slowdown"] for one in report.suites} == pytest.approx({"cpu": 2, "disk": 8})
+
+
+def test_the_tally_counts_what_has_no_overhead(tmp_path):
+    lost = [("alpine1/native", number) for number in range(1, 11)]
+    report = report_of(
+        tmp_path, ALL_LAYERS, IOZONE, lost=lost, cost=lambda stack: math.inf if stack.name == DEEPEST else 1
+    )
+    assert "2 more could not be made" in texts(report, "tally")[0]
+
+
+def test_one_round_is_not_called_noise():
+    assert texts(report_from({("w", "m", None): {"a": [1], "b": [2]}}), "tally")[0].startswith(
+        "Of 1 headline comparison, 1 is without an interval."
+    )
+
+
+def test_a_read_of_nothing_is_no_cached_read(tmp_path):
+    run = simulated_run(tmp_path, "{target: lab1, runtime: native}", "{benchmark: fio, pattern: read}")
+    results = read_results(run)[1]
+    metrics = [(results.samples[0].metric, "higher"), ("host_disk_read_mean", "none")]
+    samples = [one._replace(metric=name, better=better, value=0) for one in results.samples for name, better in metrics]
+    assert "cached_read" not in {flag["flag"] for flag in build_report("test", replace(results, samples=samples)).flags}
+
+
+@pytest.mark.parametrize(("value", "text"), [(123.4, "123"), (99.7, "100"), (2.04, "2"), (0.01234, "0.012")])
+def test_a_number_in_a_sentence_has_no_exponent(value, text):
+    assert readable_number(value) == text

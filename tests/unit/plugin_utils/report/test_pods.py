@@ -28,6 +28,7 @@ def test_each_step_apart_has_its_own_cost_and_they_multiply(tmp_path):
     assert steps == pytest.approx({"same_machine": 2, "other_machine": 1.5}, rel=1e-4)
     assert math.prod(steps.values()) == pytest.approx(split["total"]["slowdown"], rel=1e-12)
     assert report.findings[0]["text"].startswith("Moving the client's pod to another node of the machine costs +100")
+    assert report.findings[0]["text"].endswith("against worker1/kubernetes/pod/same_node on iperf3.")
     assert "## Placement" in markdown_text(document(report, {}))
 
 
