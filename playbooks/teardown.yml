@@ -21,13 +21,20 @@
 
     # Its pods may be those of the run that another node refused for.
     - name: Remove the namespace, or the cluster that the lab made
-      ansible.builtin.include_role:
-        name: layercost.lab.kubernetes
-      vars:
-        kubernetes_state: absent
       when:
         - experiment_cleanup.host.node is truthy
         - groups.lab_kubernetes | map('extract', hostvars) | map(attribute='experiment_cleanup', default={}) | select('failed') | list is falsy
+      block:
+        - name: Remove it
+          ansible.builtin.include_role:
+            name: layercost.lab.kubernetes
+          vars:
+            kubernetes_state: absent
+
+      rescue:
+        - name: Go on with the rest
+          ansible.builtin.set_fact:
+            __cluster_failure: "{{ ansible_failed_result.msg | default('') }}"
 
     - name: Restore what was tuned
       ansible.builtin.include_role:
@@ -86,12 +93,7 @@
         host_xen_state: absent
       when: "'xen' in __kinds"
 
-- name: Forget a cluster that went with its guests
-  hosts: "{{ groups.lab_kubernetes | default([]) }}"
-  gather_facts: false
-  tasks:
-    - name: Remove its kubeconfig
-      ansible.builtin.include_role:
-        name: layercost.lab.kubernetes
-        tasks_from: forget
-      when: guest_os | default('') is truthy and hostvars[guest_host].experiment_cleanup is succeeded
+    - name: Fail if something stays in the cluster
+      ansible.builtin.fail:
+        msg: "All else is removed, but not what the lab has in Kubernetes. {{ __cluster_failure }}"
+      when: __cluster_failure is defined

@@ -25,7 +25,7 @@ lab_guests:
     guest_cpus: 4
     guest_memory: 4g
 
-# Each node is a target too. The first is the control plane of a cluster that the lab makes.
+# Each node is a target too. The first that is no guest of the lab is the control plane of a cluster that the lab makes.
 lab_kubernetes:
   hosts:
     lab2:

@@ -106,7 +106,7 @@
   become: true
   vars:
     experiment_host: *host
-    guest_together: "{{ [hostvars['localhost'].experiment_plan.nodes | intersect(hostvars['localhost'].experiment_plan.guests)] }}"
+    guest_together: "{{ hostvars['localhost'].experiment_plan.hosts[experiment_host.lease_host].together }}"
     guest_least_disk_size: "{{ experiment_host.guest.disk_size }}"
   tasks:
     - name: Let the controller only stand by

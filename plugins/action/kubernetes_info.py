@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, ClassVar
@@ -21,17 +22,18 @@ class ActionModule(HostAction):
     ARGUMENTS: ClassVar = {"for_removal": {"type": "bool", "default": False}}
 
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
-        if not self._shared_loader_obj.action_loader.has_plugin("kubernetes.core.k8s_info"):
-            raise LabError(
-                "Kubernetes needs the collection kubernetes.core, which the controller lacks. "
-                "Install it: ansible-galaxy collection install kubernetes.core"
-            )
         inventory, name = self.inventory(task_vars), self.host_name(task_vars)
         if name not in inventory.nodes:
             raise LabError(f"The host {name} is not in {GROUP}, so it is never touched.")
         host, cluster = inventory.hosts[name], inventory.cluster
+        needs_collection = not (arguments["for_removal"] and cluster.control_plane)
+        if needs_collection and not self._shared_loader_obj.action_loader.has_plugin("kubernetes.core.k8s_info"):
+            raise LabError(
+                "Kubernetes needs the collection kubernetes.core, which the controller lacks. "
+                "Install it: ansible-galaxy collection install kubernetes.core"
+            )
         facts = self.execute(Script(compose(["tenants", "node"], {}, ["look_at_node"]), TIMEOUT)).checked().facts
-        found = {
+        found: dict[str, Any] = {
             "cluster": asdict(cluster),
             "node": host.node,
             "state_dir": host.state_dir,
@@ -45,9 +47,20 @@ class ActionModule(HostAction):
         if arguments["for_removal"]:
             return found
         found["auth_file"] = _file(inventory, name, "kubernetes_registry_auth_file")
+        if cluster.has_pull_secret and cluster.registry:
+            _check_login(Path(found["auth_file"]), cluster.registry.partition("/")[0])
         if cluster.control_plane and "ours" not in facts:
             _check_free(host, facts)
         return found | (_installation(inventory, name) if cluster.control_plane else {})
+
+
+def _check_login(path: Path, registry: str) -> None:
+    try:
+        has_login = bool(json.loads(path.read_bytes())["auths"][registry]["auth"])
+    except (ValueError, LookupError, TypeError):
+        has_login = False
+    if not has_login:
+        raise LabError(f"{path} holds no password for {registry}. Write one: skopeo login --authfile FILE {registry}")
 
 
 def _check_free(host: Host, facts: dict[str, str]) -> None:
@@ -79,7 +92,12 @@ def _installation(inventory: Inventory, name: str) -> dict[str, Any]:
     }
     files = _file(inventory, name, "kubernetes_files", "kubeadm", "kubelet")
     images = sorted(map(str, Path(files).glob("*.tar"))) if files else []
-    return nodes.pop(name) | {"peers": list(nodes.values()), "files": files, "images": images}
+    peers = [
+        peer | {"is_beneath": other == inventory.hosts[name].lease_host}
+        for other, peer in nodes.items()
+        if other != name
+    ]
+    return nodes[name] | {"peers": peers, "files": files, "images": images}
 
 
 def _file(inventory: Inventory, name: str, variable: str, *members: str) -> str:

@@ -19,5 +19,3 @@ lab_kubernetes:
     kubernetes_files: /var/lib/layercost-test-kubernetes/files
     kubernetes_config_dir: /var/lib/layercost-test-kubernetes
     kubernetes_cluster_configuration: {etcd: {local: {imageTag: 3.5.16-0}}}
-    # That disk is this computer's, and may be as full as it likes.
-    kubernetes_kubelet_configuration: {evictionHard: {nodefs.available: 1%, imagefs.available: 1%}}

@@ -13,12 +13,13 @@ from importlib import import_module
 from typing import Any
 from urllib.parse import urlencode
 
+from ..deadline import Overdue, deadline
 from ..errors import LabError
 from ..plan.model import Cluster
 from ..remote import last_lines
 
 Object = dict[str, Any]
-CONNECT_SECONDS, ANSWER_SECONDS = 5, 30
+CONNECT_SECONDS, ANSWER_SECONDS, LOGIN_SECONDS = 5, 30, 60
 
 
 class Refused(LabError):
@@ -42,7 +43,10 @@ class Api:
             ) from None
         settings = library.client.Configuration()
         try:
-            library.config.load_kube_config(cluster.kubeconfig, cluster.context, settings, persist_config=False)
+            with _bounded_login():
+                library.config.load_kube_config(cluster.kubeconfig, cluster.context, settings, persist_config=False)
+        except LabError:
+            raise
         except Exception as error:
             # YAML's own message would quote a line, which may hold a key.
             cause = str(error) if isinstance(error, library.config.ConfigException) else "it is no kubeconfig"
@@ -78,7 +82,8 @@ class Api:
     ) -> Iterator[Any]:
         urllib3, server = import_module("urllib3"), self._settings.host
         # Asked for each time, since a token from a plugin expires.
-        tokens = {one["key"]: one["value"] for one in self._settings.auth_settings().values() if one["value"]}
+        with _bounded_login():
+            tokens = {one["key"]: one["value"] for one in self._settings.auth_settings().values() if one["value"]}
         try:
             with self._connections.request(
                 method,
@@ -90,7 +95,9 @@ class Api:
                 preload_content=False,
             ) as response:
                 if response.status >= 300:
-                    raise Refused(response.status, response.reason, _message(response.data))
+                    is_anonymous = not (tokens or self._settings.cert_file)
+                    hint = ". The kubeconfig gave no credentials: try its login with kubectl" * is_anonymous
+                    raise Refused(response.status, response.reason, _message(response.data) + hint)
                 yield response
         except (urllib3.exceptions.HTTPError, OSError, ValueError) as error:
             cause = error.__cause__ if isinstance(error.__cause__, OSError) else error
@@ -100,6 +107,16 @@ class Api:
 @cache
 def api_of(cluster: Cluster) -> Api:
     return Api(cluster)
+
+
+@contextmanager
+def _bounded_login() -> Iterator[None]:
+    """A kubeconfig may name a program, which may wait for a person."""
+    try:
+        with deadline(LOGIN_SECONDS):
+            yield
+    except Overdue:
+        raise LabError(f"The kubeconfig's login did not end within {LOGIN_SECONDS} s. Log in with kubectl.") from None
 
 
 def _message(body: bytes) -> str:

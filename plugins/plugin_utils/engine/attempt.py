@@ -74,6 +74,7 @@ class Attempt:
         work = [*self._emptying(name for name in self._targets if name not in beneath), *self._work()]
         yield from self._emptying(beneath)
         yield from self._watch.opening(work[0].host)
+        yield from self._pods.clearing()
         yield from work
         yield from self._watch.closing(work[-1].host)
         yield from self._pods.ending()

@@ -111,7 +111,10 @@ def _what_is_measured(plan: Plan, seed: int) -> dict[str, Any]:
     mendable = ("time_limit", "seconds", "memory", "disk", "data", "warm_up", "work", "operations")
     workloads = [{key: value for key, value in each.items() if key not in mendable} for each in stored["workloads"]]
     kept = ("reset", "scale", "indicative", "rounds", "margin_pct", "max_failed_pct", "series", "hosts", "scripts")
-    return {"seed": seed, "workloads": workloads, "adaptive": bool(plan.adaptive)} | {key: stored[key] for key in kept}
+    claims = plan.cluster and {"storage_class": plan.cluster.storage_class, "size": plan.cluster.claim_size}
+    return {"claims": claims, "seed": seed, "workloads": workloads, "adaptive": bool(plan.adaptive)} | {
+        key: stored[key] for key in kept
+    }
 
 
 def _first_difference(old: Any, new: Any, place: str) -> str | None:

@@ -6,9 +6,10 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from http import HTTPStatus
 
 from ..cluster import pod_status
-from ..cluster.api import Api, Object, api_of
+from ..cluster.api import Api, Object, Refused, api_of
 from ..errors import LabError
 from ..names import LABEL
 from ..runtimes.kubernetes import Kubernetes
@@ -35,6 +36,10 @@ class Pods:
         self.waits = math.ceil(2 * self._timeout + END_SECONDS) * bool(self._own)
         self._lifetime = math.ceil(time_limit + self.waits + _SPARE_SECONDS)
 
+    def clearing(self) -> list[Part]:
+        """This also connects, which must not count as a pod's start."""
+        return [errand(self._clear)] if self._own else []
+
     def starting(self) -> list[Part]:
         return [errand(self._start)] if self._own else []
 
@@ -54,10 +59,16 @@ class Pods:
     def _api(self) -> Api:
         return api_of(next(iter(self._own.values())).cluster)
 
+    @property
+    def _nodes(self) -> list[str]:
+        return sorted({_host_label(pod) for pod in self._own.values()})
+
+    def _clear(self) -> None:
+        """Under these nodes' leases, whatever else of ours is on them was left by a run that died."""
+        self._delete_all(f"{LABEL}/host in ({','.join(self._nodes)})", has_services=True)
+
     def _start(self) -> None:
-        api, nodes = self._api, sorted({_host_label(pod) for pod in self._own.values()})
-        # Under these nodes' leases, whatever else of ours is on them was left by a run that died.
-        self._delete_all(f"{LABEL}/host in ({','.join(nodes)})", has_services=True)
+        api, nodes = self._api, self._nodes
         self._is_in_cluster = True
         for pod in self._own.values():
             labels = {LABEL: "trial", f"{LABEL}/attempt": self._attempt, f"{LABEL}/host": _host_label(pod)}
@@ -89,12 +100,24 @@ class Pods:
 
     def _follow(self, seconds: float, is_done: Callable[[Sequence[Object]], bool]) -> None:
         """From where we left off, so that it also tells why a pod went that is gone by now."""
+        try:
+            self._watch(seconds, is_done)
+        except Refused as refusal:
+            if refusal.code != HTTPStatus.GONE:
+                raise
+            # A busy cluster forgets its past within minutes.
+            listing = self._api.call("GET", self._api.own("pods"), labelSelector=self._selector)
+            present = {found["metadata"]["name"]: found for found in listing["items"]}
+            for name, pod in self._own.items():
+                pod.update(present.get(name, pod.pod), is_deleted=name not in present)
+            self._since = listing["metadata"]["resourceVersion"]
+            if not is_done([pod.pod for pod in self._own.values()]):
+                self._watch(seconds, is_done)
+
+    def _watch(self, seconds: float, is_done: Callable[[Sequence[Object]], bool]) -> None:
         for change, found in self._api.watch_pods(self._selector, self._since or "", seconds):
-            pod, self._since = self._own[found["metadata"]["name"]], found["metadata"]["resourceVersion"]
-            pod.pod = found
-            if change == "DELETED":
-                pod.was_deleted = True
-                found["status"]["phase"] = "Failed"
+            self._own[found["metadata"]["name"]].update(found, is_deleted=change == "DELETED")
+            self._since = found["metadata"]["resourceVersion"]
             if is_done([pod.pod for pod in self._own.values()]):
                 return
 

@@ -41,7 +41,13 @@ def read_cluster(nodes: Mapping[str, HostVariables]) -> Cluster:
         )
     if is_ours:
         first.given("kubernetes_distribution").word(DISTRIBUTIONS, "distribution")
-    written = f"{first.given('kubernetes_config_dir').text()}/{first.name}.kubeconfig"
+    # The lab pauses and resets its own guests, and a cluster survives neither in its control plane.
+    control_plane = next((name for name, own in nodes.items() if not own.has("guest_os")), None) if is_ours else None
+    if is_ours and not control_plane:
+        first.given("kubernetes_distribution").refuse(
+            f"the control plane cannot be a guest of the lab's. Put its host in lab_metal and {GROUP} too."
+        )
+    written = f"{first.given('kubernetes_config_dir').text()}/{control_plane}.kubeconfig"
     storage_class = first.optional("kubernetes_storage_class", Given.text)
     return Cluster(
         kubeconfig=str(user_path(first.optional("kubernetes_kubeconfig", Given.text) or written)),
@@ -50,9 +56,9 @@ def read_cluster(nodes: Mapping[str, HostVariables]) -> Cluster:
         storage_class=storage_class or (LOCAL_STORAGE_CLASS if is_ours else None),
         claim_size=first.given("kubernetes_claim_size").size(1 << 20),
         registry=first.optional("kubernetes_registry", _registry),
-        has_pull_secret=first.has("kubernetes_registry_auth_file"),
+        has_pull_secret=first.has("kubernetes_registry") and first.has("kubernetes_registry_auth_file"),
         start_timeout=first.given("kubernetes_start_timeout").duration(1, 3600),
-        control_plane=first.name if is_ours else None,
+        control_plane=control_plane,
     )
 
 

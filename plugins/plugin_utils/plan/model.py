@@ -413,7 +413,7 @@ class Plan:
         return [self.hosts[name] for name in (*series.fields.targets, series.fields.remote_client) if name]
 
     def hosts_of(self, series: Series) -> list[Host]:
-        """Every host that a trial needs, the target first. The lab's own control plane must be awake for a pod."""
+        """Every host that a trial needs, the target first. The lab's own control plane works for each pod."""
         sides = self.sides_of(series)
         if series.fields.runtime == KUBERNETES and self.cluster and self.cluster.control_plane:
             sides.append(self.hosts[self.cluster.control_plane])

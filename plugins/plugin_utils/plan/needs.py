@@ -102,6 +102,9 @@ def needs_by_host(plan: Plan) -> dict[str, HostNeeds]:
                 _include(daemon.networks, stack.network)
         if stack.runtime == KUBERNETES and plan.cluster:
             _add_pods(needs, plan.cluster, stack, workload.toolbox)
+    # They are provisioned as nodes side by side.
+    for name, own in needs.items():
+        _include(own.together, sorted(guest.name for guest in plan.guests_of(name) if needs[guest.name].pods))
     for name, uses in _data_set_uses(plan).items():
         needs[name].data_sets = list(dict.fromkeys(data.key for data in uses))
         needs[name].loaded = _most_at_once(uses)

@@ -97,6 +97,9 @@ def make_plan(
     if cluster and cluster.control_plane:
         for name in (cluster.control_plane, inventory.hosts[cluster.control_plane].lease_host):
             hosts.setdefault(name, inventory.hosts[name])
+        own = hosts[cluster.control_plane]
+        for one in (one for one in series if one.machine == own.machine and one.stage != own.stage):
+            fields["stacks"].refuse(f"{one.stack} needs a reboot of {own.machine}, which holds the control plane.")
 
     used = dict.fromkeys(workload.benchmark for workload, _ in workloads)
     with_server = {workload.benchmark for workload, _ in workloads if workload.server_on}

@@ -29,7 +29,12 @@ class Kubernetes(Container):
         # As the API server last told them.
         self.pod: Object = {}
         self.service: Object = {}
-        self.was_deleted = False
+        self._was_deleted = False
+
+    def update(self, pod: Object, is_deleted: bool) -> None:
+        self.pod, self._was_deleted = pod, is_deleted
+        if is_deleted:
+            pod["status"]["phase"] = "Failed"
 
     @property
     def has_service(self) -> bool:
@@ -98,7 +103,7 @@ class Kubernetes(Container):
         return [call("await_port", self.address, _PROBE_PORT, seconds, complaint)] * self.has_service
 
     def interruption(self) -> str | None:
-        cause = pod_status.disruption(self.pod) or ("Someone deleted it." if self.was_deleted else None)
+        cause = pod_status.disruption(self.pod) or ("Someone deleted it." if self._was_deleted else None)
         return cause and f"Kubernetes ended the pod on {self.seat.host.node}. {cause}"
 
     @property

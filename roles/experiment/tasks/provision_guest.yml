@@ -15,6 +15,10 @@
     toolbox_architecture: "{{ guest_info.architecture }}"
   when: guest_info.settings.hypervisor in ['hyperv', 'esxi']
 
+- name: Note what its checkpoint must hold
+  ansible.builtin.set_fact:
+    __experiment_guest_contents: "{{ __experiment_guest_needs | to_json(sort_keys=true) | hash('sha256') }}"
+
 - name: Provide the guest
   ansible.builtin.include_role:
     name: layercost.lab.guest

@@ -7,7 +7,6 @@ __experiment_settings:
   lease_wait: "{{ experiment_lease_wait }}"
 
 # All that provision.yml puts into a guest. A Linux host has the same toolboxes, so it knows their names.
-__experiment_guest_contents: "{{ __experiment_guest_needs | to_json(sort_keys=true) | hash('sha256') }}"
 __experiment_guest_needs:
   toolboxes: "{{ __experiment_toolbox_names | dict2items | selectattr('key', 'in', experiment_host.toolboxes) }}"
   files: "{{ experiment_host.files | sort }}"

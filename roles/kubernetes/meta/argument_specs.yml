@@ -40,7 +40,7 @@ argument_specs:
         type: str
         default: ""
       kubernetes_registry_auth_file:
-        description: On the controller, as C(docker login) writes it. It serves the push, and becomes the pods' pull secret.
+        description: On the controller, as C(docker login) writes it. It serves the push, and that registry's entry becomes the pods' pull secret.
         type: str
         default: ""
       kubernetes_registry_verify:
@@ -52,7 +52,7 @@ argument_specs:
         type: raw
         default: 120
       kubernetes_distribution:
-        description: V(kubeadm) makes a cluster, whose control plane is on the first host of C(lab_kubernetes).
+        description: V(kubeadm) makes a cluster, whose control plane is on the first host of C(lab_kubernetes) that is no guest of the lab's.
         type: str
         default: ""
       kubernetes_version:

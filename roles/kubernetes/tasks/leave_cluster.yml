@@ -2,7 +2,6 @@
 - name: Check that the cluster answers, and that the namespace is ours
   layercost.lab.kubernetes_cluster_info:
   register: __kubernetes_found
-  run_once: true
 
 - name: Remove the namespace, with all that is in it
   kubernetes.core.k8s:
@@ -16,7 +15,6 @@
     wait_timeout: 300
   delegate_to: localhost
   become: false
-  run_once: true
   vars:
     ansible_become: false
     ansible_python_interpreter: "{{ ansible_playbook_python }}"

@@ -21,5 +21,12 @@
   when: kubernetes_state == 'absent' and kubernetes_info.is_our_node
 
 - name: Remove its kubeconfig
-  ansible.builtin.include_tasks: forget.yml
-  when: kubernetes_state == 'absent'
+  ansible.builtin.file:
+    path: "{{ __kubernetes_cluster.kubeconfig }}"
+    state: absent
+  delegate_to: localhost
+  become: false
+  vars:
+    ansible_become: false
+    ansible_python_interpreter: "{{ ansible_playbook_python }}"
+  when: kubernetes_state == 'absent' and __kubernetes_is_control_plane

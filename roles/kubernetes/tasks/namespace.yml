@@ -31,6 +31,9 @@
           type: kubernetes.io/dockerconfigjson
           metadata: {name: layercost-registry, namespace: "{{ __kubernetes_cluster.namespace }}"}
           data:
-            .dockerconfigjson: "{{ lookup('ansible.builtin.file', kubernetes_info.auth_file) | b64encode }}"
+            .dockerconfigjson: "{{ {'auths': {__kubernetes_host: __kubernetes_logins[__kubernetes_host]}} | to_json | b64encode }}"
+      vars:
+        __kubernetes_host: "{{ __kubernetes_cluster.registry | split('/') | first }}"
+        __kubernetes_logins: "{{ (lookup('ansible.builtin.file', kubernetes_info.auth_file) | from_json).auths }}"
       when: __kubernetes_cluster.has_pull_secret
       no_log: true

@@ -21,14 +21,18 @@
       ansible.builtin.include_tasks: init.yml
       when: __kubernetes_is_control_plane
 
-    - name: Join it
-      ansible.builtin.include_tasks: join.yml
-      when: not __kubernetes_is_control_plane
-
-    - name: Note that the node is whole
-      ansible.builtin.copy:
+    - name: Note that it is whole
+      ansible.builtin.copy: &joined
         src: /etc/kubernetes/pki/ca.crt
         remote_src: true
         dest: "{{ __kubernetes_etc }}/joined.crt"
         mode: "0644"
+      when: __kubernetes_is_control_plane
+
+    - name: Join it
+      ansible.builtin.include_tasks: join.yml
+      when: not __kubernetes_is_control_plane
+
+    - name: Note which cluster the node has joined
+      ansible.builtin.copy: *joined
       register: kubernetes_joined

@@ -26,7 +26,7 @@ __kubernetes_registration:
   taints: []
   ignorePreflightErrors: [Mem, NumCPU, Swap]
 
-# A guest is paused while others are measured. It must then lose neither an election nor its place in the cluster.
+# A guest is paused while others are measured, and must keep its place. One control plane needs no elections.
 __kubernetes_cluster_configuration:
   apiVersion: kubeadm.k8s.io/v1beta4
   kind: ClusterConfiguration
@@ -62,3 +62,5 @@ __kubernetes_kubelet_configuration:
   resolvConf: /etc/resolv.conf
   # An image from a local copy could not be pulled again.
   imageGCHighThresholdPercent: 100
+  # A trial may fill the disk that is measured, as it may under Docker.
+  evictionHard: {memory.available: 100Mi, nodefs.available: 0%, imagefs.available: 0%}

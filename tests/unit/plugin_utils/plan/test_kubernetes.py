@@ -10,6 +10,7 @@ from ansible_collections.layercost.lab.plugins.plugin_utils.plan.needs import ne
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.planner import make_plan
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import (
     BENCHMARKS,
+    CHECKOUT,
     KUBERNETES_LAB,
     REMOTE_LAB,
     inventory,
@@ -152,3 +153,18 @@ def test_what_needs_a_pod_is_refused_without_one(stack, cause):
 )
 def test_bad_settings_are_refused(nodes, settings, cause):
     assert cause in refusal(lambda: plan("{target: a, runtime: kubernetes}", lab=existing(nodes, settings)))
+
+
+def changed_example(old, new):
+    return inventory((CHECKOUT / "inventories/kubernetes/hosts.yml").read_text().replace(old, new))
+
+
+def test_a_guest_of_the_lab_is_never_the_control_plane():
+    reordered = changed_example("    lab2:\n    worker1:\n", "    worker1:\n    lab2:\n")
+    assert (list(reordered.nodes)[:2], reordered.cluster.control_plane) == (["worker1", "lab2"], "lab2")
+    only_guests = changed_example("    lab2:\n    worker1:\n", "    worker1:\n")
+    assert "cannot be a guest of the lab's" in refusal(plan, "{target: worker1, runtime: kubernetes}", lab=only_guests)
+
+
+def test_guests_that_are_nodes_divide_their_hosts_memory():
+    assert ["worker1", "worker2"] in needs_by_host(preset("contention", KUBERNETES_LAB))["lab1"].together
