@@ -19,3 +19,10 @@ def suggestion(word: object, valid: Iterable[str]) -> str:
     if 0 < len(words) <= 20:
         parts.append(f"Valid: {', '.join(words)}.")
     return " ".join(parts)
+
+
+class CannotRecord(LabError):
+    """The run directory takes no more. That is no fault of a trial's, so the run stops."""
+
+    def __init__(self, path: object, cause: str | None) -> None:
+        super().__init__(f"Cannot write {path}: {cause}. Make room on the controller, and resume.")

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Literal, TypedDict, cast
 
-from .errors import LabError
+from .errors import CannotRecord, LabError
 
 
 class Flag(TypedDict):
@@ -56,11 +56,15 @@ class Journal:
         with self.path.open("ab", buffering=0) as stream:
             fcntl.flock(stream, fcntl.LOCK_EX)
             size = stream.seek(0, os.SEEK_END)
-            if stream.write(line) != len(line):
+            try:
+                # A write that finds little room is short, and only the next one says why.
+                while line:
+                    line = line[stream.write(line) :]
+                os.fsync(stream.fileno())
+            except OSError as error:
                 # Another machine's line must not be glued to the torn one.
                 stream.truncate(size)
-                raise LabError(f"{self.path}: the disk is full.")
-            os.fsync(stream.fileno())
+                raise CannotRecord(self.path, error.strerror) from error
 
     def __iter__(self) -> Iterator[Entry]:
         """Every whole line, oldest first. A torn last line is a trial that never finished."""

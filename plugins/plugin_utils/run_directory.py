@@ -12,7 +12,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from .errors import LabError
+from .errors import CannotRecord, LabError
 from .files import locked, strict_json, write_atomically
 from .journal import Journal
 
@@ -69,7 +69,10 @@ class RunDirectory:
         with locked(self.lock_file("manifest")):
             manifest = self.manifest()
             yield manifest
-            write_atomically(self._manifest, strict_json(manifest))
+            try:
+                write_atomically(self._manifest, strict_json(manifest))
+            except OSError as error:
+                raise CannotRecord(self._manifest, error.strerror) from error
 
     def lock_file(self, name: str) -> Path:
         locks = self.path / ".locks"

@@ -96,7 +96,8 @@ def registry(serve, on_node, tmp_path_factory):
         (directory / "config.yml").write_text(yaml.safe_dump(settings))
         address = serve(port, "docker-registry", "serve", directory / "config.yml")
         hosts = f"/etc/containerd/certs.d/{name or address}"
-        on_node(node, f"mkdir -p {hosts} && echo 'server = \"http://{address}\"' >{hosts}/hosts.toml")
+        toml = f'server = "http://{address}"\n[host."http://{address}"]'
+        on_node(node, f"mkdir -p {hosts} && echo '{toml}' >{hosts}/hosts.toml")
         return address
 
     return start

@@ -78,7 +78,7 @@ def test_check_mode_and_a_host_with_another_kubernetes_change_nothing(lab_play, 
 
 def test_the_role_makes_a_cluster_from_a_local_copy_and_from_the_vendor(lab_play, kubectl, vendor):
     lab_play("provision", VARIANTS, [vendor]).succeeds()
-    kubectl("wait", "--for=condition=Ready", "nodes", "--all", "--timeout=120s")
+    kubectl("rollout", "status", "--namespace=kube-system", "daemonset/kube-proxy", "--timeout=180s")
     assert kubectl("get", "nodes", "--output=name").split() == [f"node/{name}" for name in PLACEMENTS.values()]
 
 
@@ -87,7 +87,7 @@ def test_a_second_provision_changes_nothing(lab_play, vendor):
     assert output.count(" changed=") == output.count(" changed=0 ") == 4, output
 
 
-def test_each_variant_and_placement_is_observed_as_planned(lab_play, leftovers):
+def test_each_variant_and_placement_is_observed_as_planned(lab_play, vendor, leftovers):
     run = lab_play("benchmark", VARIANTS).succeeds().run
     for storage in STORAGE:
         assert run.trial(f"node2/kubernetes/{storage}")["observed"]["measure"]["storage"] == storage

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import errno
 import itertools
 import time
 from collections import Counter, deque
 from contextlib import AbstractContextManager
 from typing import Any
 
-from ..errors import LabError
+from ..errors import CannotRecord, LabError
 from ..journal import Entry
 from ..plan.model import Trial
 from ..run_directory import timestamp
@@ -141,6 +142,8 @@ class MachineEngine:
             try:
                 result = attempt.result()
             except Exception as error:
+                if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+                    raise CannotRecord(self._context.run.raw, error.strerror) from error
                 # A parser's own bug must cost one trial and not the night. The raw output is kept.
                 errors.append(str(error) if isinstance(error, LabError) else f"Cannot read the result: {error!r}")
                 self._context.show(f"  {trial.series.stack} failed: {errors[-1]}")
@@ -182,6 +185,8 @@ class MachineEngine:
         ]
         attempt = Attempt(self._context, trial, suspects)
         yield from attempt.steps()
+        if attempt.transcript.unrecorded:
+            raise attempt.transcript.unrecorded
         if not attempt.transcript.errors:
             for name in own.union(suspects) - attempt.transcript.unreaped:
                 self._suspects.pop(name, None)

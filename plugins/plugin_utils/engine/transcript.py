@@ -9,6 +9,7 @@ import os
 import zlib
 from pathlib import Path
 
+from ..errors import CannotRecord
 from ..remote import Reply, Unreachable, last_lines
 
 HIDDEN = "********"
@@ -24,6 +25,7 @@ class Transcript:
         self._directory: Path | None = None
         self.facts: dict[str, str] = {}
         self.errors: list[str] = []
+        self.unrecorded: CannotRecord | None = None
         self.swap_counts: dict[str, list[int]] = {}
         # Hosts that this attempt can do nothing more on.
         self.unreachable: set[str] = set()
@@ -31,8 +33,13 @@ class Transcript:
         self.unreaped: set[str] = set()
 
     def add(self, host: str, reply: Reply) -> None:
-        for name, content in reply.files.items():
-            self._keep(name, content)
+        try:
+            for name, content in reply.files.items():
+                self._keep(name, content)
+        except OSError as error:
+            # Not raised yet, so that the trial's hosts are still cleaned up.
+            self.unrecorded = CannotRecord(self._raw_dir, error.strerror)
+            self.errors.append(str(self.unrecorded))
         self.facts |= reply.facts
         self.errors += [f"{host}: {error}".replace(self._password, HIDDEN) for error in reply.errors]
         counts = [int(reply.facts[key]) for key in ("swap.before", "swap.after") if key in reply.facts]

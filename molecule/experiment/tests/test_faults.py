@@ -1,0 +1,133 @@
+"""What a night does to a run. After each fault no trial is lost, repeated or half counted, and nothing is left."""
+
+import os
+import random
+import signal
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+SEED, KILLS = 9, 20
+STACKS = [{"target": "local", "runtime": ["native", "docker"], "client": "client"}]
+WORKLOAD = {"benchmark": "script", "start": "exec sleep 600", "measure": "sleep 0.3"}
+
+
+def wait_for(condition, playbook):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert playbook.process.poll() is None and time.monotonic() < deadline, playbook.output
+        time.sleep(0.02)
+
+
+def whole_lines(path):
+    return path.read_bytes().rpartition(b"\n")[0] if path.exists() else b""
+
+
+@contextmanager
+def mounted(host, directory, *arguments):
+    host.check_output(f"mount {'%s ' * len(arguments)}%s", *map(str, arguments), str(directory))
+    try:
+        yield
+    finally:
+        host.check_output("umount --lazy %s", str(directory))
+
+
+def test_the_controller_is_killed_at_random_moments(play, read_run, leftovers, tmp_path):
+    generator, rounds = random.Random(SEED), 25
+    experiment = {"stacks": STACKS, "workloads": [WORKLOAD], "rounds": rounds, "seed": SEED}
+    variables, journal, kept = {"layercost_results_dir": str(tmp_path)}, tmp_path / "latest/trials.jsonl", b""
+    for _ in range(KILLS):
+        playbook = play("benchmark", experiment, **variables)
+        # A quarter of the kills come while the hosts are observed, and the others among the trials.
+        mark = generator.choice(["The run is in", *[" left: "] * 3])
+        wait_for(lambda playbook=playbook, mark=mark: mark in playbook.output, playbook)
+        time.sleep(generator.uniform(0, 1.5))
+        workers = Path(f"/proc/{playbook.process.pid}/task/{playbook.process.pid}/children").read_text().split()
+        playbook.process.kill()
+        playbook.process.wait()
+        # As when its machine loses power, or else only the first process, whose workers outlive it.
+        for worker in workers if generator.random() < 0.5 else ():
+            with suppress(ProcessLookupError):
+                os.killpg(int(worker), signal.SIGKILL)
+        assert whole_lines(journal).startswith(kept)
+        kept, variables["layercost_resume"] = whole_lines(journal), str(journal.parent.resolve())
+
+    play("benchmark", experiment, **variables).succeeds()
+    trials = read_run(journal.parent).trials
+    assert whole_lines(journal).startswith(kept)
+    assert len(trials) == len({trial["id"] for trial in trials}) == 2 * rounds
+    assert all(trial["status"] == "ok" and trial["phases"]["measure"] >= 0.3 for trial in trials)
+    assert len({trial["resumes"] for trial in trials}) > 3
+    assert not leftovers()
+
+
+def test_dockerd_is_killed_in_a_trial(play, lab, timed, leftovers, run_role):
+    stacks = [{"target": "local", "runtime": "docker", "storage": "bind"}]
+    experiment = {"stacks": stacks, "workloads": [timed(5, disk=True)], "rounds": 1}
+    playbook, slots = play("benchmark", experiment), Path(lab["local"]["layercost_lease_dir"], "processes")
+    wait_for(lambda: any("@began" in path.read_text() for path in slots.glob("*/err")), playbook)
+    pid_file = Path(lab["local"]["layercost_docker_host"].removeprefix("unix://")).with_name("docker.pid")
+    os.kill(int(pid_file.read_text()), signal.SIGKILL)
+    try:
+        (trial,) = playbook.fails_with("1 failed").run.trials
+        assert "Cannot connect to the Docker daemon" in trial["errors"][-1]
+    finally:
+        run_role("local_lab", local_lab_storage_drivers=["vfs"])
+
+    play("benchmark", layercost_resume=str(playbook.run.path)).succeeds()
+    assert [trial["status"] for trial in playbook.run.trials] == ["failed", "ok"]
+    assert not leftovers()
+
+
+def test_the_targets_disk_fills(play, host, tmp_path):
+    image, data = tmp_path / "disk", tmp_path / "data"
+    data.mkdir()
+    host.check_output("mke2fs -q -t ext4 %s 16M", str(image))
+    stacks = [{"target": "local", "runtime": ["native", "docker"], "storage": "bind"}]
+    workloads = [
+        {"benchmark": "script", "disk": True, "measure": f"head -c {size} /dev/zero >file"} for size in ("20M", "4M")
+    ]
+    with mounted(host, data, "-oloop", image):
+        playbook = play(
+            "benchmark", {"stacks": stacks, "workloads": workloads, "rounds": 1}, layercost_data_dir=str(data)
+        )
+        trials = playbook.fails_with("Of 4 trials, 2 failed").run.trials
+        assert not list(data.glob("layercost-work/layercost-*"))
+    assert [trial["status"] for trial in trials] == ["failed", "failed", "ok", "ok"]
+    assert all("No space left on device" in error for trial in trials[:2] for error in trial["errors"])
+
+
+def test_the_controllers_disk_fills(play, host, read_run, leftovers, tmp_path):
+    noisy = {"benchmark": "script", "start": "exec sleep 600", "measure": "head -c 200000 /dev/urandom | base64 >&2"}
+    experiment = {"stacks": STACKS, "workloads": [noisy], "rounds": 4}
+    with mounted(host, tmp_path, "-ttmpfs", "-osize=1m", "lctest"):
+        playbook = play("benchmark", experiment, layercost_results_dir=str(tmp_path))
+        playbook.fails_with("No space left on device. Make room on the controller, and resume.")
+        assert "Traceback" not in playbook.output
+        assert not leftovers()
+        run = read_run(tmp_path / "latest")
+        before = run.trials
+        assert 0 < len(before) < 8
+
+        host.check_output("mount -o remount,size=16m %s", str(tmp_path))
+        play("benchmark", layercost_resume=str(run.path)).succeeds()
+        assert run.trials[: len(before)] == before
+        assert [trial["status"] for trial in run.trials] == ["ok"] * 8
+
+
+def test_a_resume_with_another_toolbox_adds_no_trial(play, lab):
+    stacks = [{"target": "local", "runtime": "native"}]
+    failing = {"benchmark": "script", "measure": "false"}
+    first = play("benchmark", {"stacks": stacks, "workloads": [failing], "rounds": 1}).fails_with("1 failed")
+    link = Path(lab["local"]["layercost_state_dir"], "layercost-toolboxes/core")
+    toolbox, other = link.resolve(), link.with_name("core-0123456789ab")
+    toolbox.rename(other)
+    try:
+        link.unlink()
+        link.symlink_to(other.name)
+        play("benchmark", layercost_resume=str(first.run.path)).fails_with("cannot go on with other binaries")
+    finally:
+        link.unlink()
+        other.rename(toolbox)
+        link.symlink_to(toolbox.name)
+    assert len(first.run.trials) == 1
