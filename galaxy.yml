@@ -6,6 +6,8 @@ readme: README.md
 authors:
   - The layercost.lab maintainers
 description: Measure what each virtualization layer costs on your own hardware.
+# Galaxy refuses a collection without one. This is a reserved name, until the project has a public home.
+repository: https://layercost.example/lab
 license:
   - GPL-3.0-or-later
 tags:

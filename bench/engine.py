@@ -12,8 +12,6 @@ import subprocess
 import time
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
-from pathlib import Path
 from typing import Any
 
 from plugins.plugin_utils.engine.attempt import Attempt
@@ -55,29 +53,10 @@ def experiment(runtime: str, workload: dict[str, str], trials: int) -> dict[str,
 
 
 def measure(lab: Lab, runtime: str, workload: dict[str, str], trials: int) -> Cost:
-    process = lab.start("benchmark", layercost_experiment=experiment(runtime, workload, trials))
-    peak = 0
-    while process.poll() is None:
-        peak = max(peak, controller_memory(process.pid))
-        time.sleep(0.2)
-    lab.finish(process)
+    peak = lab.usage("benchmark", layercost_experiment=experiment(runtime, workload, trials)).peak_megabytes
     run = RunDirectory(lab.latest)
-    # From one trial's start to the next one's, so that nothing between trials escapes.
-    starts = [datetime.fromisoformat(entry["started"]).timestamp() for entry in run.journal]
-    engine_ms = 1000 * (starts[-1] - starts[0]) / (len(starts) - 1)
     context = Context(run, run.manifest(), 0, print)
-    return Cost(engine_ms, loop_ms(same_commands(context)), loop_ms(bare_commands(context)), peak / 1e6)
-
-
-def controller_memory(pid: int) -> int:
-    """Bytes in use by a process and all below it, with shared pages counted once."""
-    total = 0
-    with suppress(OSError):
-        lines = Path(f"/proc/{pid}/smaps_rollup").read_text().splitlines()
-        total += sum(1024 * int(line.split()[1]) for line in lines if line.startswith("Pss:"))
-        for children in Path(f"/proc/{pid}/task").glob("*/children"):
-            total += sum(controller_memory(int(child)) for child in children.read_text().split())
-    return total
+    return Cost(lab.trial_ms(), loop_ms(same_commands(context)), loop_ms(bare_commands(context)), peak)
 
 
 def loop_ms(body: str) -> float:

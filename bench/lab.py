@@ -6,9 +6,11 @@ import json
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -17,9 +19,20 @@ INVENTORY = CHECKOUT / "molecule" / "inventory"
 
 
 @dataclass(frozen=True)
+class Usage:
+    seconds: float
+    peak_megabytes: float
+
+
+@dataclass(frozen=True)
 class Lab:
     scratch: Path
     inventories: tuple[Path, ...] = (INVENTORY,)
+    prefix: tuple[str, ...] = ()
+
+    @property
+    def output(self) -> str:
+        return (self.scratch / "log").read_text()
 
     @property
     def latest(self) -> Path:
@@ -32,6 +45,7 @@ class Lab:
         }
         name = str(playbook) if isinstance(playbook, Path) else f"layercost.lab.{playbook}"
         return [
+            *self.prefix,
             "ansible-playbook",
             *(f"--inventory={path}" for path in self.inventories),
             "-e",
@@ -47,10 +61,37 @@ class Lab:
 
     def finish(self, process: subprocess.Popen[bytes]) -> None:
         if process.wait():
-            sys.exit((self.scratch / "log").read_text()[-4000:])
+            sys.exit(self.output[-4000:])
 
     def play(self, playbook: str | Path, **variables: Any) -> None:
         self.finish(self.start(playbook, **variables))
+
+    def usage(self, playbook: str | Path, **variables: Any) -> Usage:
+        started, peak = time.monotonic(), 0
+        process = self.start(playbook, **variables)
+        while process.poll() is None:
+            peak = max(peak, _memory(process.pid))
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(0.5)
+        self.finish(process)
+        return Usage(time.monotonic() - started, peak / 1e6)
+
+    def trial_ms(self) -> float:
+        """In the latest run, from one trial's start to the next one's, so that nothing between trials escapes."""
+        lines = (self.latest / "trials.jsonl").read_text().splitlines()
+        first, last = (datetime.fromisoformat(json.loads(line)["started"]) for line in (lines[0], lines[-1]))
+        return 1000 * (last - first).total_seconds() / (len(lines) - 1)
+
+
+def _memory(pid: int) -> int:
+    """Bytes in use by a process and all below it, with shared pages counted once."""
+    total = 0
+    with suppress(OSError):
+        lines = Path(f"/proc/{pid}/smaps_rollup").read_text().splitlines()
+        total += sum(1024 * int(line.split()[1]) for line in lines if line.startswith("Pss:"))
+        for children in Path(f"/proc/{pid}/task").glob("*/children"):
+            total += sum(_memory(int(child)) for child in children.read_text().split())
+    return total
 
 
 @contextmanager

@@ -16,4 +16,5 @@ cat "$log"
 [ "$status" = 0 ]
 
 # These recover a planted overhead and a known load, which needs a quiet machine. `make test-lab` runs all of the first.
-PYTEST_ADDOPTS="-k 'not test_ssh and not test_interruptions and not test_faults.py and not test_manual'" scripts/molecule.sh experiment monitor
+slow='test_deleting or test_faults.py or test_interruptions or test_manual or test_ssh'
+PYTEST_ADDOPTS="-k 'not ($slow)'" scripts/molecule.sh experiment monitor

@@ -112,6 +112,10 @@ EXAMPLES = r"""
 """
 
 RETURN = r"""
+entry:
+  description: The file in O(cache_dir) that leads from this recipe to its archive.
+  returned: success
+  type: str
 archive:
   description: The toolbox's tar file.
   returned: unless check mode found that it would be built
@@ -267,13 +271,12 @@ def main() -> None:
         recipe.append(python_toolbox.LAYOUT)
     try:
         recipe += [toolbox_parts.digest_of(Path(part)) for part in module.params["parts"]]
-        changed, sha256 = Cache(module, family, recipe, lambda entry: [archive_path(cache, family, entry)]).provide(
-            build
-        )
+        cached = Cache(module, family, recipe, lambda entry: [archive_path(cache, family, entry)])
+        changed, sha256 = cached.provide(build)
     except BuildError as error:
         module.fail_json(msg=f"Cannot build the toolbox {family}: {error}")
     found = {"archive": str(archive_path(cache, family, sha256)), "sha256": sha256} if sha256 else {}
-    module.exit_json(changed=changed, **found)
+    module.exit_json(changed=changed, entry=str(cached.index), **found)
 
 
 if __name__ == "__main__":

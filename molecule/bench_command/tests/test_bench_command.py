@@ -86,7 +86,7 @@ class TestInstances:
         for trial in trials_of(run, "one fails"):
             assert trial["errors"] == ["The benchmark of instance 2 ended with exit status 7: no way"]
         assert not docker.names("container", "label=layercost.lab=trial")
-        assert list(Path(lab["local"]["layercost_lease_dir"]).glob("processes/*")) == []
+        assert list(Path(lab["local"]["layercost_lease_dir"]).glob("layercost-processes/*")) == []
 
 
 class TestOutput:

@@ -19,7 +19,7 @@ def leftovers(docker, lab):
             *marked,
             *data,
             *docker.names("container", "label=layercost.lab=trial"),
-            *lease_dir.glob("processes/*"),
+            *lease_dir.glob("layercost-processes/*"),
             *leases,
         ]
 

@@ -64,7 +64,7 @@ def test_the_controller_is_killed_at_random_moments(play, read_run, leftovers, t
 def test_dockerd_is_killed_in_a_trial(play, lab, timed, leftovers, run_role):
     stacks = [{"target": "local", "runtime": "docker", "storage": "bind"}]
     experiment = {"stacks": stacks, "workloads": [timed(5, disk=True)], "rounds": 1}
-    playbook, slots = play("benchmark", experiment), Path(lab["local"]["layercost_lease_dir"], "processes")
+    playbook, slots = play("benchmark", experiment), Path(lab["local"]["layercost_lease_dir"], "layercost-processes")
     wait_for(lambda: any("@began" in path.read_text() for path in slots.glob("*/err")), playbook)
     pid_file = Path(lab["local"]["layercost_docker_host"].removeprefix("unix://")).with_name("docker.pid")
     os.kill(int(pid_file.read_text()), signal.SIGKILL)

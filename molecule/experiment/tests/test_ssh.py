@@ -1,127 +1,50 @@
-"""Two machines and the client that they share, reached over ssh as an ordinary user with sudo.
-
-Each is a network namespace with an sshd, and with directories and a lease of its own. The controller
-is a fourth namespace. The user exists only in the mount namespaces of those sshds.
-"""
+"""Two machines and the client that they share, reached over ssh."""
 
 import itertools
 import json
-import subprocess
-import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+from ansible_collections.layercost.lab.molecule.ssh_lab import AS_CONTROLLER, PASSWORD, ROOT, SshLab, socket_of
 
-ROOT = Path("/var/lib/layercost-test/ssh")
-ADDRESSES = {"node1": "10.214.0.11", "node2": "10.214.0.12", "loadgen": "10.214.0.13", "controller": "10.214.0.14"}
 NODES = ["node1", "node2"]
-PASSWORD = "it's a $test"
 STACKS = [{"target": "lab_metal", "runtime": ["native", "docker"], "storage": "volume", "client": "loadgen"}]
 
 
-def socket_of(name):
-    return f"unix:///run/layercost-docker/lctest-{name}/default/docker.sock"
-
-
-def run(*argv, **options):
-    return subprocess.run(argv, check=True, capture_output=True, text=True, **options).stdout.strip()
-
-
-def set_namespaces(state):
-    hosts = {name: {"layercost_netns": f"lctest-{name}", "layercost_lab_address": at} for name, at in ADDRESSES.items()}
-    variables = {
-        "ansible_connection": "local",
-        "ansible_python_interpreter": sys.executable,
-        "layercost_switch": "lctest-ssh",
-        "layercost_data_dir": str(ROOT),
-        "local_lab_docker": "{{ inventory_hostname is match('node') }}",
-        "local_lab_state": state,
-    }
-    (ROOT / "namespaces.json").write_text(json.dumps({"all": {"hosts": hosts, "vars": variables}}))
-    run("ansible", "all", "-i", ROOT / "namespaces.json", "-m", "include_role", "-a", "name=layercost.lab.local_lab")
-
-
-def start_sshd(name):
-    """node2's sudo asks for a password."""
-    home = ROOT / name
-    (home / "etc/sudoers.d").mkdir(parents=True)
-    (home / "user").mkdir()
-    run("chown", "59999", home / "user")
-    hashed = run("openssl", "passwd", "-6", "-stdin", input=PASSWORD)
-    files = {
-        "passwd": Path("/etc/passwd").read_text() + f"lctest:x:59999:65534::{home}/user:/bin/sh\n",
-        "shadow": f"root:*:20000::::::\nlctest:{hashed}:20000::::::\n",
-        "sudoers": f"Defaults !fqdn\nlctest ALL=(ALL) {'' if name == 'node2' else 'NOPASSWD:'} ALL\n",
-    }
-    for file, text in files.items():
-        (home / "etc" / file).write_text(text)
-        (home / "etc" / file).chmod(0o644 if file == "passwd" else 0o440)
-    settings = {
-        "ListenAddress": ADDRESSES[name],
-        "HostKey": ROOT / "key",
-        "AuthorizedKeysFile": ROOT / "key.pub",
-        "StrictModes": "no",
-        "PidFile": "none",
-        "Subsystem": "sftp internal-sftp",
-    }
-    (home / "sshd_config").write_text("".join(f"{key} {value}\n" for key, value in settings.items()))
-    mounts = "".join(f"mount --bind {home}/etc/{file} /etc/{file}; " for file in files)
-    script = f"{mounts}hostname localhost; mkdir -p /run/sshd; exec /usr/sbin/sshd -D -e -f {home}/sshd_config"
-    enter = ["nsenter", f"--net=/run/netns/lctest-{name}", "unshare", "--mount", "--uts", "--propagation=slave"]
-    return subprocess.Popen([*enter, "sh", "-ec", script], stderr=subprocess.DEVNULL)
-
-
-def write_inventory():
-    def host(name, **more):
-        directories = {f"layercost_{kind}_dir": f"{ROOT}/{name}/it's $({kind})" for kind in ("data", "state", "lease")}
-        return {"ansible_host": ADDRESSES[name], "layercost_docker_host": socket_of(name), **directories, **more}
-
-    key = (ROOT / "key.pub").read_text()
-    (ROOT / "known_hosts").write_text("".join(f"{address} {key}" for address in ADDRESSES.values()))
-    variables = {
-        "ansible_user": "lctest",
-        "ansible_ssh_private_key_file": str(ROOT / "key"),
-        "ansible_ssh_common_args": f"-F /dev/null -o UserKnownHostsFile={ROOT}/known_hosts",
-        "ansible_control_path_dir": str(ROOT / "control"),
-    }
-    python = {"ansible_python_interpreter": sys.executable}
-    # Without pipelining a password needs a terminal, which is the hardest way for a script to travel.
-    node2 = host("node2", ansible_become_password=PASSWORD, ansible_pipelining=False, **python)
-    inventory = {
-        "lab_metal": {"hosts": {"node1": host("node1", **python), "node2": node2}, "vars": variables},
-        "lab_clients": {"hosts": {"loadgen": host("loadgen", ansible_python_interpreter="/none")}, "vars": variables},
-        "others": {"hosts": {"bystander": {"ansible_connection": "no-such-connection"}}},
-    }
-    (ROOT / "hosts.json").write_text(json.dumps(inventory))
-
-
 @pytest.fixture(scope="module")
-def servers(host):
-    ROOT.mkdir(parents=True)
-    started = {}
-    try:
-        set_namespaces("present")
-        run("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", ROOT / "key")
-        started.update({name: start_sshd(name) for name in (*NODES, "loadgen")})
-        write_inventory()
-        yield started
-    finally:
-        for master in (ROOT / "control").glob("*"):
-            host.run("ssh -O exit -S %s none", str(master))
-        for server in started.values():
-            server.terminate()
-            server.wait()
-        set_namespaces("absent")
-        run("rm", "-r", "--one-file-system", ROOT)
-
-
-@pytest.fixture(scope="module")
-def over_ssh(servers, play):
+def over_ssh(play):
     def start(name, experiment=None, **variables):
-        enter = ["nsenter", "--net=/run/netns/lctest-controller"]
-        return play(name, experiment, inventory=ROOT / "hosts.json", prefix=enter, **variables)
+        return play(name, experiment, inventory=ROOT / "hosts.json", prefix=AS_CONTROLLER, **variables)
 
-    return start
+    with SshLab([*NODES, "loadgen"], with_docker=NODES, asking=["node2"]).running() as lab:
+        # Without pipelining a password needs a terminal, which is the hardest way for a script to travel.
+        node2 = lab.variables("node2") | {"ansible_become_password": PASSWORD, "ansible_pipelining": False}
+        inventory = {
+            "lab_metal": {"hosts": {"node1": lab.variables("node1"), "node2": node2}},
+            "lab_clients": {"hosts": {"loadgen": lab.variables("loadgen") | {"ansible_python_interpreter": "/none"}}},
+            "others": {"hosts": {"bystander": {"ansible_connection": "no-such-connection"}}},
+        }
+        (ROOT / "hosts.json").write_text(json.dumps(inventory))
+        yield start
+
+
+@contextmanager
+def ssh_cut(host):
+    rule = ["INPUT", "--protocol", "tcp", "--dport", "22", "--jump", "REJECT", "--reject-with", "tcp-reset"]
+    host("iptables", "--insert", *rule)
+    try:
+        yield
+    finally:
+        host("iptables", "--delete", *rule)
+
+
+def test_check_mode_on_new_hosts_changes_nothing(over_ssh, docker):
+    experiment = {"stacks": STACKS, "workloads": [{"benchmark": "iozone"}, {"benchmark": "netperf"}]}
+    over_ssh("provision", experiment, arguments=["--check"]).succeeds()
+    assert not list(ROOT.glob("*/it's *"))
+    engine = docker.at(socket_of("node1"))
+    assert (engine("images", "--quiet"), engine.names("volume")) == ("", set())
 
 
 @pytest.fixture(scope="module")
@@ -165,20 +88,31 @@ def test_every_host_is_observed_and_no_secret_is_kept(shared_run):
 def test_one_dead_machine_stops_no_other(shared_run, over_ssh, namespace, timed, eventually):
     playbook = over_ssh("benchmark", {"stacks": STACKS, "workloads": [timed(0.3)], "rounds": 5, "retries": 0})
     assert eventually(lambda: "node1: trial 2 of 10" in playbook.output)
-    cut = ["INPUT", "--protocol", "tcp", "--dport", "22", "--jump", "REJECT", "--reject-with", "tcp-reset"]
-    node1 = namespace("lctest-node1")
-    node1("iptables", "--insert", *cut)
-    try:
+    with ssh_cut(namespace("lctest-node1")):
         playbook.fails_with("3 failed and")
-    finally:
-        node1("iptables", "--delete", *cut)
     assert [trial["status"] for trial in playbook.run.trials if trial["machine"] == "node2"] == ["ok"] * 10
 
     over_ssh("benchmark", layercost_resume=str(playbook.run.path)).succeeds()
     assert sum(trial["status"] == "ok" for trial in playbook.run.trials) == 20
 
 
-def test_teardown_removes_ours_and_nothing_else(shared_run, over_ssh, docker, lab):
+def test_a_trial_whose_ssh_is_cut_gives_no_number(shared_run, over_ssh, namespace, timed, eventually):
+    """It leaves its server, container and lease to the teardown below."""
+    stacks = [{"target": "node1", "runtime": "docker", "client": "local"}]
+    workload = timed(4, start="exec /.layercost/busybox nc -ll -p 7000 -e true")
+    playbook = over_ssh("benchmark", {"stacks": stacks, "workloads": [workload], "rounds": 1, "retries": 0})
+
+    def is_measuring():
+        return any("@began" in path.read_text() for path in ROOT.glob("node1/*/layercost-processes/*/err"))
+
+    assert any(eventually(is_measuring) for _ in range(4))
+    with ssh_cut(namespace("lctest-node1")):
+        (trial,) = playbook.fails_with("1 failed").run.trials
+    assert trial["metrics"] == [] and trial["errors"][0].startswith("node1: "), trial
+    assert "connect" in trial["errors"][0].lower()
+
+
+def test_teardown_removes_ours_and_nothing_else(shared_run, over_ssh, docker, lab, namespace, leftovers):
     engine = docker.at(socket_of("node1"))
     engine("import", lab["local"]["lab_image_archive"], "theirs")
     engine("run", "--detach", "--name=theirs", "--volume=theirs:/data", "theirs", "/busybox", "sleep", "600")
@@ -191,4 +125,8 @@ def test_teardown_removes_ours_and_nothing_else(shared_run, over_ssh, docker, la
     assert (engine.names("volume"), engine.names("network")) == ({"theirs"}, {"bridge", "host", "none"})
     assert engine("images", "--format={{.Repository}}") == "theirs"
     assert list(ROOT.glob("*/it's */*")) == [data_dir / "theirs"]
+    assert not leftovers()
+    assert "it's" not in Path("/proc/mounts").read_text()
+    for name in (*NODES, "loadgen"):
+        assert [line.split()[4][-3:] for line in namespace(f"lctest-{name}")("ss", "-Hltun").splitlines()] == [":22"]
     assert "changed:" not in over_ssh("teardown").succeeds().output

@@ -61,7 +61,7 @@ def plain(on_node):
 def measuring(lab_play, on_node, kubectl):
     """A playbook whose one pod is being measured, and that pod's name."""
     playbook, deadline = lab_play("benchmark", script("sleep 100")), time.monotonic() + 300
-    while not on_node("node2", "grep -s ^@began /run/layercost/processes/*/err; :"):
+    while not on_node("node2", "grep -s ^@began /run/layercost/layercost-processes/*/err; :"):
         assert playbook.process.poll() is None and time.monotonic() < deadline, playbook.output
         time.sleep(0.5)
     return playbook, kubectl("get", "pods", "--output=jsonpath={.items[0].metadata.name}")

@@ -107,7 +107,7 @@ def test_a_client_on_a_machine_of_its_own_is_sampled_too(play, tmp_path, command
 def test_the_sampler_and_a_meter_end_when_the_controller_is_killed(play, experiment, eventually, lab, tmp_path):
     meter = f"echo $$ >{tmp_path}/meter; exec sleep 600"
     playbook = play("benchmark", experiment("sleep 4", 4), monitor_meter_command=meter)
-    slots = Path(lab["local"]["layercost_lease_dir"], "processes")
+    slots = Path(lab["local"]["layercost_lease_dir"], "layercost-processes")
     assert any(eventually(lambda: any(slots.glob("*-measure/pid"))) for _ in range(4))
     pids = [int(path.read_text()) for path in (*slots.glob("*-monitor-host/pid"), tmp_path / "meter")]
 

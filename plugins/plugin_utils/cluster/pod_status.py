@@ -33,7 +33,7 @@ def disruption(pod: Object) -> str | None:
     targeted = (
         one for one in status.get("conditions", ()) if (one["type"], one["status"]) == ("DisruptionTarget", "True")
     )
-    causes = (status, *targeted, ended if ended.get("reason") not in _ORDINARY_ENDS else {})
+    causes: list[Object] = [status, *targeted, ended if ended.get("reason") not in _ORDINARY_ENDS else {}]
     return next((_words(cause) for cause in causes if cause.get("reason")), None)
 
 

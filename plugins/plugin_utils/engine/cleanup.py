@@ -37,7 +37,9 @@ def clean_up(host: Host, execute: Callable[[Script], Reply], check_mode: bool) -
     abandoned = ""
     while True:
         lease = call("take_lease", TIMEOUT, abandoned)
-        reply = run((busybox, "sh"), lease, "reap", *removals, "release_lease", "remove_lease_dir")
+        # A refusal ends the script early.
+        leave = call("trap", "release_held_lease; remove_lease_dir", "EXIT")
+        reply = run((busybox, "sh"), lease, leave, "reap", *removals)
         holder = reply.facts.get("busy")
         if holder is None:
             return reply

@@ -35,7 +35,8 @@ class GuestArrangement:
             yield Part(host.name, "count_swapping swap.before")
 
     def after(self) -> Iterator[Part]:
-        return (Part(host.name, provider_for(host).check(self._wanted(host))) for host in self._hypervisors)
+        for host in self._hypervisors:
+            yield Part(host.name, provider_for(host).check(self._wanted(host)), explains_silence=True)
 
     def await_started(self, reply: Reply) -> Steps[None]:
         for host in self._hosts:

@@ -32,6 +32,8 @@ class Part:
     is_cleanup: bool = False
     # Work of the controller's own, in place of a call. It may raise LabError.
     errand: Callable[[], None] | None = None
+    # Also runs after another host has stopped answering.
+    explains_silence: bool = False
 
     @property
     def command(self) -> str:

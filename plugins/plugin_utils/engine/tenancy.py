@@ -50,7 +50,7 @@ class Tenancy:
         self.clocks.forget()
         groups, position = by_host(self._around(work, time_limit)), 0
         while position < len(groups):
-            parts = [part for part in groups[position] if part.is_cleanup or not transcript.errors]
+            parts = list(filter(self._is_due, groups[position]))
             position += 1
             if not parts or parts[0].host in transcript.unreachable:
                 continue
@@ -66,11 +66,17 @@ class Tenancy:
                 # From the top, which renews the leases that we already hold.
                 groups, position = by_host(self._around(work, time_limit)), 0
                 continue
+            if parts[0].explains_silence and transcript.unreachable:
+                transcript.errors[0] = " ".join([transcript.errors[0], *reply.errors[:1]])
             transcript.add(parts[0].host, reply)
             yield from self._await_started_guests(reply)
             if "unloaded" in reply.facts:
                 return parts[0].host
         return None
+
+    def _is_due(self, part: Part) -> bool:
+        transcript = self._transcript
+        return part.is_cleanup or not transcript.errors or (part.explains_silence and bool(transcript.unreachable))
 
     def _around(self, work: Sequence[Part], time_limit: float) -> Iterator[Part]:
         # Long enough for every step to use all of its grace.

@@ -15,7 +15,7 @@ from .needs import DaemonNeeds, HostNeeds, NodeNeeds, estimated_run_seconds, nee
 WIDTH = 100
 MOST_NOTES = 10
 _CONTROLLER_CHANGES = (
-    "Builds each toolbox that its cache lacks, as root, and installs mmdebstrap for that if it is missing.",
+    "Builds each toolbox that its cache lacks, as root, here or on toolbox_builder, which gets mmdebstrap for that.",
     "Writes the run directory.",
 )
 _GUEST_FILES = "Fetches or builds each guest image that its cache lacks, and keeps the lab's ssh keys."

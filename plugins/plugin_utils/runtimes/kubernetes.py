@@ -148,7 +148,7 @@ class Kubernetes(Container):
     @property
     def _door(self) -> str:
         """In its slot, so that it goes with that."""
-        return f"{self.seat.host.lease_dir}/processes/{self.seat.name.removeprefix('layercost-')}/pod"
+        return f"{self.seat.host.lease_dir}/layercost-processes/{self.seat.name.removeprefix('layercost-')}/pod"
 
     @property
     def _own_label(self) -> dict[str, str]:

@@ -35,6 +35,6 @@ find_docker_objects() {
 }
 
 remove_lease_dir() {
-    rm -f "$lease_dir/next"
-    rmdir "$lease_dir"/takeover-* "$lease_dir/processes" "$lease_dir" 2>/dev/null
+    rm -f "$lease_dir/layercost-next"
+    rmdir "$lease_dir"/takeover-* "$slots" "$lease_dir" 2>/dev/null
 }

@@ -23,7 +23,7 @@ busy() {
 
 # take_lease SECONDS [ABANDONED]: ends the script, saying who holds the lease, if it cannot be had.
 take_lease() {
-    local lease="$lease_dir/lease" next="$lease_dir/next" claim held turn
+    local lease="$lease_dir/lease" next="$lease_dir/layercost-next" claim held turn
     [ -d "$lease_dir" ] || must "make $lease_dir" mkdir -p "$lease_dir"
     read_clock
     claim="$owner $boot $((now + $1))"
@@ -33,6 +33,7 @@ take_lease() {
         ! is_anothers "$held" "${2-}" || busy "$held"
         rm -f "$next"
     fi
+    [ ! -d "$lease" ] || abort "$lease is not a lease of the lab's. Choose another layercost_lease_dir."
     ln -s "$claim" "$lease" 2>/dev/null && return
     held=$(readlink "$lease") || { ln -s "$claim" "$lease" 2>/dev/null && return; } ||
         { [ -L "$lease" ] && busy unknown; } || abort "Cannot write the lease $lease."

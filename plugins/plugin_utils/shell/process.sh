@@ -3,7 +3,7 @@
 # slot: a directory, in memory on most hosts, with its output and the way to remove it.
 # Given: busybox, supervisor, lease_dir, attempt, seconds_left.
 
-slots=$lease_dir/processes
+slots=$lease_dir/layercost-processes
 
 # launch SIDE LIMIT COMMAND REMOVE ENTRY [REST]: REST is the part of the entry script that waits for a release.
 # If it is empty, the command itself waits.
@@ -154,6 +154,7 @@ end_process() {
 # Under the lease, any process but this attempt's was left by a run that died.
 reap() {
     local slot
+    [ ! -L "$slots" ] || fail "Refusing to empty $slots: it is a symbolic link." || return
     for slot in "$slots"/*; do
         case ${slot##*/} in
         "$attempt"-* | \*) ;;

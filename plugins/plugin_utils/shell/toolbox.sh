@@ -9,6 +9,7 @@ has_image() {
 # probe DOCKER_HOST...: says what is missing.
 probe() {
     local daemon
+    [ ! -L "$dir" ] || abort "$dir is a symbolic link. Point layercost_state_dir at the disk instead."
     [ -d "$dir/$name" ] || say missing files
     # shellcheck disable=SC3013
     [ "$dir/$family" -ef "$dir/$name" ] || say outdated link

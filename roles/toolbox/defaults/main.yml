@@ -4,6 +4,7 @@ toolbox_families: [core]
 toolbox_state_dir: "{{ layercost_state_dir | default('/var/lib/layercost') }}"
 toolbox_docker_hosts: []
 toolbox_cache_dir: "{{ lookup('ansible.builtin.env', 'XDG_CACHE_HOME') or '~/.cache' }}/layercost"
+toolbox_builder: localhost
 toolbox_suite: trixie
 toolbox_mirror: http://deb.debian.org/debian
 toolbox_repositories: {}

@@ -29,12 +29,16 @@ argument_specs:
         description: Where the controller keeps the toolboxes that it built. Empty it to build from newer packages.
         type: str
         default: "{{ lookup('ansible.builtin.env', 'XDG_CACHE_HOME') or '~/.cache' }}/layercost"
+      toolbox_builder:
+        description: The inventory host that builds what the cache lacks. It needs Debian or Ubuntu, Python and root.
+        type: str
+        default: localhost
       toolbox_suite:
         description: The Debian release that recipes take their packages from.
         type: str
         default: trixie
       toolbox_mirror:
-        description: The Debian mirror that the controller downloads from.
+        description: The Debian mirror that the builder downloads from.
         type: str
         default: http://deb.debian.org/debian
       toolbox_repositories:
@@ -61,7 +65,7 @@ argument_specs:
         elements: str
         default: []
       toolbox_images_docker_host:
-        description: The daemon on the controller that has or pulls O(toolbox_images).
+        description: The daemon on the builder that has or pulls O(toolbox_images).
         type: str
         default: unix:///var/run/docker.sock
       toolbox_python_requests:
@@ -82,7 +86,7 @@ argument_specs:
     options: *options
 
   name:
-    short_description: Build toolboxes on the controller, and set C(toolbox_names) to their digests, without any host
+    short_description: Build toolboxes, and set C(toolbox_names) to their digests, without any host
     options:
       toolbox_architecture:
         description: As C(uname -m) prints it.

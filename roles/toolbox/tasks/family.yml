@@ -12,21 +12,16 @@
 
 - name: Get the toolbox on the controller
   ansible.builtin.import_tasks: build.yml
-  delegate_to: localhost
-  vars:
-    ansible_python_interpreter: "{{ ansible_playbook_python }}"
 
 # In check mode a toolbox that is not built yet has no name to look for.
 - name: Put the toolbox on the host
   layercost.lab.toolbox_install:
     state_dir: "{{ toolbox_state_dir }}"
-    archive: "{{ __toolbox_archive.archive }}"
-    sha256: "{{ __toolbox_archive.sha256 }}"
+    archive: "{{ __toolbox_cached.archive }}"
+    sha256: "{{ __toolbox_cached.sha256 }}"
     docker_hosts: "{{ toolbox_docker_hosts }}"
-  vars:
-    __toolbox_archive: "{{ __toolbox_built if __toolbox_cached is changed else __toolbox_cached }}"
   register: __toolbox_installed
-  when: not (ansible_check_mode and __toolbox_cached is changed)
+  when: __toolbox_cached is not changed
 
 - name: Tell later roles what the toolbox is called
   ansible.builtin.set_fact:

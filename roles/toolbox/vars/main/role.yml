@@ -43,13 +43,14 @@ __toolbox_architectures:
 
 __toolbox_machine: "{{ __toolbox_uname.stdout_lines | last | trim }}"
 
-# The packages of another architecture are configured under emulation.
-__toolbox_is_foreign: "{{ __toolbox_machine != lookup('ansible.builtin.pipe', 'uname -m') }}"
-__toolbox_emulators: [arch-test, binfmt-support, qemu-user-static]
+__toolbox_recipe: "{{ __toolbox_recipes[__toolbox_family] | default({}) }}"
 
-__toolbox_builder_files:
-  - "{{ '/usr/bin/mmdebstrap' is file }}"
-  - "{{ '/usr/share/keyrings/debian-archive-keyring.gpg' is file }}"
+__toolbox_builders_python: >-
+  {{ ansible_playbook_python if toolbox_builder == 'localhost' else hostvars[toolbox_builder].ansible_python_interpreter | default('auto_silent') }}
+# The packages of another architecture are configured under emulation.
+__toolbox_builder_needs: >-
+  {{ ([] if 'mmdebstrap' in __toolbox_builder_has.stdout.split() else ['mmdebstrap', 'debian-archive-keyring'])
+  + ([] if __toolbox_machine in __toolbox_builder_has.stdout.split() else ['arch-test', 'binfmt-support', 'qemu-user-static']) }}
 
 __toolbox_python_request: ["{{ toolbox_python_requests | bool }}", "{{ toolbox_python_keep_own | bool }}"]
 __toolbox_python_own_will_do: "{{ __toolbox_python_found.has_requests if toolbox_python_requests | bool else __toolbox_python_found.own is truthy }}"

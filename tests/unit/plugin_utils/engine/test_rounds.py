@@ -62,7 +62,7 @@ def test_a_precision_that_is_not_reached_says_how_many_more_and_a_resume_runs_th
     rounds, report = drive(lab)
     (flag,) = (flag for flag in report.flags if flag["flag"] == "imprecise")
     assert (rounds["noisy"], flag["subject"]) == (12, "noisy")
-    assert "is 2.6%. That would take about 9 more." in flag["detail"]
+    assert "is 2.62%. That would take about 9 more." in flag["detail"]
 
     lab.experiment["rounds"]["max"] = 50
     lab.plan = plan_of(lab.experiment)

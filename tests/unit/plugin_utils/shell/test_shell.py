@@ -100,7 +100,7 @@ class TestProcess:
         assert shell("a", "collect server").facts == {"server.status": "expired"}
 
     def test_reaping_spares_a_program_that_has_inherited_the_number(self, shell, tmp_path):
-        slot = tmp_path / "processes/old-server"
+        slot = tmp_path / "layercost-processes/old-server"
         slot.mkdir(parents=True)
         with subprocess.Popen(["cat"], stdin=subprocess.PIPE, start_new_session=True) as stranger:
             (slot / "pid").write_text(f"{stranger.pid}\n")
