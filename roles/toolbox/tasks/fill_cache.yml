@@ -27,7 +27,7 @@
       ansible.builtin.fail:
         msg: >-
           The toolbox {{ __toolbox_family }} must be built, and {{ toolbox_builder }} is neither Debian nor Ubuntu.
-          Set toolbox_builder to an inventory host that is: a lab host, or a container.
+          Set toolbox_builder to an inventory host that is.
       when: __toolbox_builder_needs is truthy and 'apt' not in __toolbox_builder_has.stdout.split()
 
     - name: Install mmdebstrap
