@@ -22,7 +22,7 @@ EXPERIMENT = {
 def main(lab: Lab) -> None:
     lab.play("provision", layercost_experiment=EXPERIMENT)
     alarms, statuses = 0, Counter[str]()
-    for _ in range(PAIRS):
+    for __ in range(PAIRS):
         lab.play("benchmark", layercost_experiment=EXPERIMENT, report_pages=False)
         before = lab.latest
         lab.play("benchmark", layercost_experiment=EXPERIMENT, report_pages=False)

@@ -38,16 +38,16 @@ def _measure(lab: Lab) -> None:
     gap = abs(_started(GUESTS[0]) - _started(GUESTS[1]))
 
     again, changes = [], 0
-    for _ in range(REPEATS):
+    for __ in range(REPEATS):
         again.append(_seconds(lambda: lab.play("provision")))
         changes += sum(map(int, re.findall(r"changed=(\d+)", (lab.scratch / "log").read_text())))
     print(f"Second provision: {_spread(again)}, with {changes} changes (target: under 30 s, and none)")
 
-    both = [_seconds(lambda: lab.play("reset")) for _ in range(REPEATS)]
+    both = [_seconds(lambda: lab.play("reset")) for __ in range(REPEATS)]
     _run(*VIRSH, "destroy", f"layercost-{GUESTS[1]}")
     _run(*VIRSH, "undefine", f"layercost-{GUESTS[1]}")
     boots, resets = [], []
-    for _ in range(REPEATS):
+    for __ in range(REPEATS):
         resets.append(_seconds(lambda: lab.play("reset")))
         _run(*VIRSH, "destroy", f"layercost-{GUESTS[0]}")
         boots.append(_seconds(lambda: _boot(GUESTS[0])))

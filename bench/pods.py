@@ -39,7 +39,7 @@ def main(lab: Lab) -> None:
 def _measure(lab: Lab) -> None:
     lab.play("provision", layercost_experiment=EXPERIMENT)
     trials, bare = list[float](), list[float]()
-    for _ in range(TURNS):
+    for __ in range(TURNS):
         lab.play("benchmark", layercost_experiment=EXPERIMENT, report_pages=False, monitor_quiet_wait=0)
         trials += [json.loads(line)["seconds"] for line in (lab.latest / "trials.jsonl").read_text().splitlines()]
         bare += _bare_pods(json.loads((lab.latest / "run.json").read_text()))
@@ -60,10 +60,11 @@ def _bare_pods(manifest: dict[str, Any]) -> Iterator[float]:
         "metadata": {"generateName": "bare-", "labels": {"bare": "yes"}},
         "spec": spec | {"automountServiceAccountToken": False},
     }
-    for _ in range(ROUNDS):
+    for __ in range(ROUNDS):
         started = time.monotonic()
         since = api.call("POST", api.own("pods"), pod)["metadata"]["resourceVersion"]
-        next(found for _, found in api.watch_pods("bare", since, 120) if pod_status.has_ended(found))
+        has_ended = any(pod_status.has_ended(found) for __, found in api.watch_pods("bare", since, 120))
+        assert has_ended
         yield time.monotonic() - started
         api.call("DELETE", api.own("pods"), labelSelector="bare", gracePeriodSeconds=0)
 

@@ -24,7 +24,7 @@ def main(lab: Lab) -> None:
     print(f"With the pages, the last takes {seconds:.1f} s and {megabytes:.0f} MB.")
 
     lab.play("site", report_pages=False)
-    seconds, _ = timed(lab)
+    seconds, __ = timed(lab)
     size = (lab.latest / "report.html").stat().st_size / 1e6
     print(f"The report of quick takes {seconds:.1f} s, and its page {size:.2f} MB. The targets are 10 s and 2 MB.")
 
@@ -45,7 +45,7 @@ def write_samples(path: Path, count: int) -> Path:
 def timed(lab: Lab, **variables: object) -> tuple[float, float]:
     """The seconds of the playbook report, and the peak megabytes of its largest process."""
     started = time.monotonic()
-    _, status, usage = os.wait4(lab.start("report", **variables).pid, 0)
+    __, status, usage = os.wait4(lab.start("report", **variables).pid, 0)
     if status:
         raise SystemExit((lab.scratch / "log").read_text()[-4000:])
     return time.monotonic() - started, usage.ru_maxrss * 1024 / 1e6

@@ -76,7 +76,7 @@ def _show(size: str, costs: dict[int, Usage]) -> None:
     print(f"{size:>26}{'s':>8}{'MB':>8}")
     for count, cost in costs.items():
         print(f"{count:26,}{cost.seconds:8.1f}{cost.peak_megabytes:8.0f}")
-    *_, half, whole = costs.values()
+    *__, half, whole = costs.values()
     growth = (whole.seconds / half.seconds, whole.peak_megabytes / half.peak_megabytes)
     verdict = "is at most linear" if max(growth) <= 2 * TOLERANCE else "is MORE THAN LINEAR"
     print(f"Twice the size takes {growth[0]:.2f} times the time and {growth[1]:.2f} times the memory, which {verdict}.")

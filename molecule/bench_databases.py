@@ -44,7 +44,8 @@ def live_trial(run, client, address, work_dir, password_file):
             time.sleep(0.05)
         os.kill(pid, signal.SIGSTOP)
         try:
-            password = max(re.findall("[0-9a-f]+", next(work_dir.rglob(password_file)).read_text()), key=len)
+            kept, *__ = work_dir.rglob(password_file)
+            password = max(re.findall("[0-9a-f]+", kept.read_text()), key=len)
             assert len(password) >= 16
             trial = LiveTrial(password, " ".join(_of_processes("cmdline")))
             yield trial

@@ -19,8 +19,8 @@ def run_scripts(docker, benchmark, family, mount, /, **parameters):
     return docker.attempt("run", *options, image, "/bin/sh", "-c", "\n".join(phases))
 
 
-def failure_with_room_for(size, docker, benchmark, family, /, **parameters):
+def failure_with_room_for(room, docker, benchmark, family, /, **parameters):
     """What the scripts say on a disk of that size, where they must fail and print no result."""
-    result = run_scripts(docker, benchmark, family, f"--tmpfs=/work:size={size}", **parameters)
+    result = run_scripts(docker, benchmark, family, f"--tmpfs=/work:size={room}", **parameters)
     assert (result.failed, result.stdout) == (True, ""), result
     return result.stderr

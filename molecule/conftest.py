@@ -13,8 +13,10 @@ from pathlib import Path
 import pytest
 import testinfra
 import yaml
-from ansible_collections.layercost.lab.molecule.kvm_lab.fixtures import kvm as kvm
-from ansible_collections.layercost.lab.molecule.playbook_fixtures import play as play
+from ansible_collections.layercost.lab.molecule.kvm_lab.fixtures import kvm
+from ansible_collections.layercost.lab.molecule.playbook_fixtures import play
+
+__all__ = ["kvm", "play"]
 
 pytest.register_assert_rewrite("ansible_collections.layercost.lab.molecule.provider_contract")
 

@@ -120,9 +120,9 @@ class ProviderContract:
 
     def test_pausing_and_starting_change_something_only_once(self, subject):
         provider = subject.provider
-        pauses = ["changed" in subject.run(provider.pause(subject.one)).facts for _ in range(2)]
+        pauses = ["changed" in subject.run(provider.pause(subject.one)).facts for __ in range(2)]
         assert not subject.run(provider.look_at(subject.one))[0]
-        starts = ["changed" in subject.run(provider.start(subject.one, [subject.other])).facts for _ in range(2)]
+        starts = ["changed" in subject.run(provider.start(subject.one, [subject.other])).facts for __ in range(2)]
         assert subject.run(provider.look_at(subject.one))[0]
         assert pauses == starts == [True, False]
 

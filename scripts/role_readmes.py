@@ -24,7 +24,7 @@ def readme(role: Path) -> str:
     for entry_point in yaml.safe_load((role / "meta/argument_specs.yml").read_text())["argument_specs"].values():
         options |= {name: spec for name, spec in entry_point["options"].items() if name not in options}
     rows = (f"| `{name}` | {_cell(_default(spec))} | {_cell(_meaning(spec))} |\n" for name, spec in options.items())
-    return _TABLE.sub(lambda _: _HEADER + "".join(rows), text)
+    return _TABLE.sub(lambda __: _HEADER + "".join(rows), text)
 
 
 def _default(spec: dict[str, Any]) -> str:

@@ -40,7 +40,7 @@ class Rig:
     def __init__(self, directory):
         self.sysfs, self.mood = directory / "it's $(sys)", lambda: None
         self._began, self._stopping = time.time(), threading.Event()
-        for zone, (name, _, limit) in ZONES.items():
+        for zone, (name, __, limit) in ZONES.items():
             self._write(f"powercap/{zone}/name", name)
             self._write(f"powercap/{zone}/max_energy_range_uj", limit * 10**6)
         self._write("hwmon/hwmon3/device/name", "power_meter")
@@ -112,7 +112,7 @@ def _meter_of(rig):
             self.end_headers()
             self.wfile.write(json.dumps({"meters": [{"power": 5}, {"power": power}]}).encode())
 
-        def log_message(self, *_):
+        def log_message(self, *__):
             pass
 
     return Meter

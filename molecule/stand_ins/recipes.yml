@@ -38,6 +38,8 @@ busybox:
         KexAlgorithms curve25519-sha256
         Subsystem sftp internal-sftp
   commands:
+    # ansible-test refuses this first line in a file of the collection.
+    - cd /etc/init.d && busybox sed -i '1i#!/sbin/openrc-run' localmount networking sshd docker containerd chronyd
     - sh /setup.sh && rm /setup.sh
 
 ignition:

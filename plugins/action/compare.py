@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, ClassVar
 
-from ..plugin_utils.adapter import LabAction, user_path
+from ..plugin_utils.adapter import LabAction
 from ..plugin_utils.compare.budgets import budget_claims
 from ..plugin_utils.compare.checks import judge
 from ..plugin_utils.compare.growth import Growth
@@ -14,6 +14,7 @@ from ..plugin_utils.plan.place import Given
 from ..plugin_utils.report.build import build_report, read_results
 from ..plugin_utils.report.outputs import write_file
 from ..plugin_utils.run_directory import RunDirectory
+from ..plugin_utils.user_files import user_path
 
 
 class ActionModule(LabAction):

@@ -5,16 +5,17 @@ from __future__ import annotations
 import shlex
 from typing import Any, ClassVar
 
-from ..plugin_utils.adapter import LabAction, user_path
+from ..plugin_utils.adapter import LabAction
 from ..plugin_utils.errors import LabError
 from ..plugin_utils.guests.access import Keyring, route_to
+from ..plugin_utils.user_files import user_path
 
 
 class ActionModule(LabAction):
     ARGUMENTS: ClassVar = {"ssh_dir": {"type": "str", "required": True}}
 
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
-        _, guest, host = self.guest_inventory(task_vars)
+        __, guest, host = self.guest_inventory(task_vars)
         route = route_to(guest, host, lambda: self._login(host.name))
         return Keyring(user_path(arguments["ssh_dir"])).admit(guest, route)
 

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import Any, ClassVar
 
-from ..plugin_utils.adapter import LabAction, user_path
+from ..plugin_utils.adapter import LabAction
 from ..plugin_utils.errors import LabError
 from ..plugin_utils.guest_systems.blueprint import configure, describe
 from ..plugin_utils.guest_systems.cache import Cache
 from ..plugin_utils.guest_systems.images import provide_images
+from ..plugin_utils.user_files import user_path
 
 
 class ActionModule(LabAction):

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import Any, ClassVar
 
-from ..plugin_utils.adapter import LabAction, user_path
+from ..plugin_utils.adapter import LabAction
 from ..plugin_utils.errors import LabError
 from ..plugin_utils.guest_systems.cache import Cache
 from ..plugin_utils.guest_systems.media import FORMATS, provide_media
+from ..plugin_utils.user_files import user_path
 
 
 class ActionModule(LabAction):

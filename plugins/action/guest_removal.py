@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from typing import Any, ClassVar
 
-from ..plugin_utils.adapter import HostAction, user_path
+from ..plugin_utils.adapter import HostAction
 from ..plugin_utils.engine.driver import run_on_one_host
 from ..plugin_utils.errors import LabError
 from ..plugin_utils.guests.access import Keyring
 from ..plugin_utils.guests.boot import domains
 from ..plugin_utils.hypervisors import provider_for
+from ..plugin_utils.user_files import user_path
 
 
 class ActionModule(HostAction):
@@ -26,7 +27,7 @@ class ActionModule(HostAction):
             host = host.under(arguments["hypervisor"]) if arguments["hypervisor"] else host
             named = domains(inventory.guests_of(host))
         else:
-            _, guest, host = self.guest_inventory(task_vars)
+            __, guest, host = self.guest_inventory(task_vars)
             named = [guest.guest_or_fail.domain]
         provider = provider_for(host)
         survey = run_on_one_host(provider.survey(), self.execute)

@@ -15,5 +15,5 @@ class ActionModule(HyperVAction):
     }
 
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
-        _, guest, host = self.guest_inventory(task_vars)
+        __, guest, host = self.guest_inventory(task_vars)
         return self.call(host.hypervisor_or_fail, "make_disks", arguments | {"domain": guest.guest_or_fail.domain})

@@ -14,5 +14,5 @@ class ActionModule(HyperVAction):
     }
 
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
-        _, _, host = self.guest_inventory(task_vars)
+        __, __, host = self.guest_inventory(task_vars)
         return self.call(host.hypervisor_or_fail, "admit_image", arguments)

@@ -7,12 +7,13 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any, ClassVar
 
-from ..plugin_utils.adapter import HostAction, user_path
+from ..plugin_utils.adapter import HostAction
 from ..plugin_utils.errors import LabError
 from ..plugin_utils.plan.cluster import GROUP, pod_subnets
 from ..plugin_utils.plan.inventory import Inventory
 from ..plugin_utils.plan.model import Host
 from ..plugin_utils.remote import Script, compose
+from ..plugin_utils.user_files import user_path
 
 TIMEOUT = 120
 CAP_SYS_RESOURCE = 1 << 24

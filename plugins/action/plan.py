@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 
 from ansible import context
 
-from ..plugin_utils.adapter import LabAction, boot_answers, own_variables, plain, user_path
+from ..plugin_utils.adapter import LabAction, boot_answers, own_variables, plain
 from ..plugin_utils.engine import lifecycle, stages
 from ..plugin_utils.engine.assignment import assignment
 from ..plugin_utils.errors import LabError
@@ -23,6 +23,7 @@ from ..plugin_utils.plan.model import Plan
 from ..plugin_utils.plan.place import Given
 from ..plugin_utils.plan.planner import make_plan
 from ..plugin_utils.run_directory import RunDirectory
+from ..plugin_utils.user_files import user_path
 
 
 class ActionModule(LabAction):

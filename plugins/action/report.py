@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any, ClassVar
 
-from ..plugin_utils.adapter import LabAction, user_path
+from ..plugin_utils.adapter import LabAction
 from ..plugin_utils.errors import LabError
 from ..plugin_utils.overhead import DEFAULT_MARGIN_PCT
 from ..plugin_utils.report.build import Report, build_report, read_results
@@ -13,6 +13,7 @@ from ..plugin_utils.report.imported import SampleImport
 from ..plugin_utils.report.outputs import write_outputs
 from ..plugin_utils.report.terminal import terminal_text
 from ..plugin_utils.run_directory import RunDirectory
+from ..plugin_utils.user_files import user_path
 
 
 class ActionModule(LabAction):

@@ -6,10 +6,10 @@ import tempfile
 from pathlib import Path
 from typing import Any, ClassVar
 
-from ..plugin_utils.adapter import HostAction, controller_lock, user_path
+from ..plugin_utils.adapter import HostAction, controller_lock
 from ..plugin_utils.names import TOOLBOX_DIR, user_file_dir
 from ..plugin_utils.remote import Reply, Script, call, compose
-from ..plugin_utils.user_files import pack
+from ..plugin_utils.user_files import pack, user_path
 
 TIMEOUT = 1800
 

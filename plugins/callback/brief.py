@@ -10,7 +10,7 @@ short_description: Show only changes, warnings and failures
 description:
   - Leaves the screen to the plan, the progress and the report. C(make run) uses it.
   - Unlike C(display_ok_hosts = false), it still shows the warnings of tasks that changed nothing.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 extends_documentation_fragment:
   - ansible.builtin.default_callback

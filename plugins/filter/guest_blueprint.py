@@ -8,7 +8,7 @@ name: guest_blueprint
 short_description: Give all that a hypervisor needs to make a guest
 description:
   - Joins a guest's files with its system's config. The result holds the guest's private host key.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 positional: catalogue, images
 options:

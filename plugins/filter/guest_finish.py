@@ -8,7 +8,7 @@ name: guest_finish
 short_description: Give the command that finishes a booted guest
 description:
   - The command does or checks what the guest's config could not. It needs root and a POSIX shell, and holds no secret.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 positional: catalogue
 options:

@@ -8,7 +8,7 @@ name: ipv4_subnet
 short_description: Give the subnet of a host's IPv4 address
 description:
   - Fails, naming the cause, unless a container can have the address on a Docker network with that subnet and gateway.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 positional: gateway
 options:

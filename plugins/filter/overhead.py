@@ -11,7 +11,7 @@ description:
   - Samples pair when their C(machine), C(stage) and C(round) agree, and the overhead then uses whole pairs only.
     Without pairs, all samples count.
   - The interval is Fieller's for a ratio of means. It assumes roughly normal noise.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 requirements:
   - SciPy on the controller

@@ -11,7 +11,7 @@ description:
     To count only headline metrics, as a report does, select those first.
   - C(score) is that of Lubomski, Kalinowski and Krawczyk. Adding a stack can reverse its ranks,
     so rank by C(geomean_slowdown).
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 positional: baseline
 options:

@@ -8,7 +8,7 @@ name: size_in_bytes
 short_description: Read a size as the planner does
 description:
   - V(1g) and V(1GiB) are 2^30 bytes, and V(1GB) is 10^9.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 options:
   _input:

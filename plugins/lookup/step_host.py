@@ -9,7 +9,7 @@ short_description: The host that the next step of a trial runs on
 description:
   - Gives C(delegate_to) its value in a loop over M(layercost.lab.step).
   - Before that loop's first step, and after its last, this is the play's own host.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 """
 

@@ -109,7 +109,7 @@ def _parse(text: str) -> Entry:
 
 def _entry(line: str, parent: Entry, section: str) -> Entry:
     try:
-        _, title, *words = shlex.split(line)
+        __, title, *words = shlex.split(line)
     except ValueError as error:
         raise HostError(f"Cannot read this line of GRUB's menu ({error}): {line}") from None
     name = next((words[at + 1] for at, word in enumerate(words) if word in ("$menuentry_id_option", "--id")), title)

@@ -9,7 +9,7 @@ short_description: Show a message or a warning
 description:
   - Prints the text as it is, also where the callback plugin hides tasks that changed nothing.
   - Runs on the controller.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 options:
   msg:

@@ -8,7 +8,7 @@ module: boot_info
 short_description: Find out what a host's machine has booted
 description:
   - A host that does not answer is no failure, since its machine may have booted another system. It needs no Python.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 attributes:
   check_mode:

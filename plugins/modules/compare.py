@@ -9,7 +9,7 @@ short_description: Compare a run with an earlier one, and with budgets
 description:
   - Prints the outcome, and writes compare.json and JUnit XML. A check that fails does not fail the task.
   - Runs on the controller and reaches no host. Relative paths start where Ansible was run.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 requirements:
   - SciPy on the controller

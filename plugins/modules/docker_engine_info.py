@@ -9,7 +9,7 @@ short_description: Say what a host has of Docker, and who else runs there
 description:
   - Unlike M(community.docker.docker_host_info), it needs no Python library, and a missing engine is an answer.
   - It fails if something listens at O(docker_host) that cannot be asked, or does not speak Docker's API.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 attributes:
   check_mode:

@@ -9,7 +9,7 @@ short_description: Say whether a host may hold something of a Docker role's
 description:
   - Lets a removal end early on a host that has nothing to remove, and may have no Python to remove it with.
   - It asks with the host's C(docker) client. An engine that is there and cannot be asked may hold anything.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 attributes:
   check_mode:

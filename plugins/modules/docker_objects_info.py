@@ -9,7 +9,7 @@ short_description: List what an engine has under the lab's names or label
 description:
   - Answers in one call all that the roles C(docker_storage) and C(docker_network) ask before they change anything.
   - It needs no Python library, and a missing engine is an answer.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 attributes:
   check_mode:
@@ -104,7 +104,7 @@ def get(docker_host: str, resource: str) -> Any:
 
 
 def list_objects(docker_host: str, label: str) -> dict[str, list[dict[str, Any]]]:
-    key, _, value = label.partition("=")
+    key, __, value = label.partition("=")
 
     def listed(entries: Any, describe: Any) -> list[dict[str, Any]]:
         found = [

@@ -10,7 +10,7 @@ description:
   - For the role C(guest), which decides what is due.
   - The play's host is the guest, and the task is delegated to the host beneath it.
   - Runs on the controller, which needs pyvmomi.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 attributes:
   check_mode:

@@ -9,7 +9,7 @@ short_description: Check an ESXi host, and make or remove the lab's directory on
 description:
   - Runs on the controller, which needs pyvmomi. It reads the host's C(host_esxi_*) variables from the inventory.
   - Fails on a host with the free licence, before it changes anything.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 attributes:
   check_mode:

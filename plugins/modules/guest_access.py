@@ -9,7 +9,7 @@ short_description: Make the keys and the ssh configuration that reach a guest
 description:
   - It writes only on the controller. Delegate it to the guest's host, whose connection settings it uses to get there.
   - It reads the guest's settings from the variables of the role C(layercost.lab.guest).
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 attributes:
   check_mode:

@@ -10,7 +10,7 @@ description:
   - It works on both the guest and its host, so it runs in a loop, as in the example. Neither needs Python.
   - It reads the guest's settings from the variables of the role C(layercost.lab.guest).
   - A guest that does not come up fails the task with the end of its serial console.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 attributes:
   check_mode:

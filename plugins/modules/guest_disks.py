@@ -9,7 +9,7 @@ short_description: Make a guest's disks, and the files that configure it
 description:
   - Makes C(system.qcow2), C(data.raw) with an ext4 filesystem labelled C(layercost-data), C(seed.iso) and C(fw_cfg.N).
   - It replaces what the directory holds, so the guest must be off. After a failure the directory is gone.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 attributes:
   check_mode:

@@ -13,7 +13,7 @@ description:
   - For Hyper-V and ESXi it may also be a VHDX, a VMDK in one file, or an OVA with one disk.
   - A failure leaves nothing in the cache. With a warm cache it uses no network and hashes nothing.
   - Runs on the controller.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 attributes:
   check_mode:

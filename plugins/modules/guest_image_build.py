@@ -16,7 +16,7 @@ description:
   - The image has no ssh host keys or machine id, and nothing of the controller's name, resolver, proxy or mirror.
   - Building needs root, C(mmdebstrap), C(mke2fs) and C(qemu-img).
     Check mode needs none of them, and tells whether the cache has the image.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 attributes:
   check_mode:

@@ -10,7 +10,7 @@ description:
   - Delegate it to the guest's host, which needs no Python.
   - It reads the guest's settings from the variables of the role C(layercost.lab.guest).
   - It fails if the guest cannot fit, or if a foreign domain has its name.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 attributes:
   check_mode:

@@ -13,7 +13,7 @@ description:
   - The same seed always gives the same bytes. A conversion gets random identifiers, so only the blueprint's
     C(disk.sha256) tells whether two caches hold the same image.
   - Runs on the controller.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 attributes:
   check_mode:

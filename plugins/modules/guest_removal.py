@@ -9,7 +9,7 @@ short_description: Remove one of the lab's guests from a host, or all of them
 description:
   - Removes the domain, its disks and its checkpoint. A domain that the lab did not make stays, whatever its name.
   - The host needs no Python.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 attributes:
   check_mode:

@@ -9,7 +9,7 @@ short_description: Remove what trials left on a host
 description:
   - Ends leftover processes and containers, and deletes the work directory and the lease.
   - Refuses while a run holds the machine's lease. The host needs no Python.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 attributes:
   check_mode:

@@ -10,7 +10,7 @@ description:
   - Checks every setting, then writes the old values to C(layercost-tuning/record.json), and only then changes any.
   - A setting that is left out is restored, unless another O(asked_by) still asks for it.
   - Nothing lasts beyond a reboot, so a record from an earlier boot is dropped.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 attributes:
   check_mode:

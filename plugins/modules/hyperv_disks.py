@@ -9,7 +9,7 @@ short_description: Make a Hyper-V guest's disks
 description:
   - Makes a differencing system disk and a fixed data disk. The guest must have none.
   - Delegate it to the guest's host. It reads the variables of the role C(layercost.lab.guest).
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 attributes:
   check_mode:

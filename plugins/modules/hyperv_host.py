@@ -9,7 +9,7 @@ short_description: Make or remove the lab's switch, NAT and directory on a Hyper
 description:
   - It changes no switch or NAT that the lab did not make.
   - It reads the host's settings from the variables of the role C(layercost.lab.host_hyperv).
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 attributes:
   check_mode:

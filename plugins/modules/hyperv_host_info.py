@@ -9,7 +9,7 @@ short_description: Say whether Hyper-V runs on a host
 description:
   - Fails on a Windows that is too old, or if the controller lacks the collection C(ansible.windows).
   - It reads the host's settings from the variables of the role C(layercost.lab.host_hyperv).
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 attributes:
   check_mode:

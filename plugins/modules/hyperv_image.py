@@ -9,7 +9,7 @@ short_description: Find a base image on a Hyper-V host, or accept an uploaded on
 description:
   - An upload becomes an image only if it has the right digest.
   - Delegate it to the guest's host. It reads the variables of the role C(layercost.lab.guest).
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 attributes:
   check_mode:

@@ -9,7 +9,7 @@ short_description: Make a Hyper-V guest's virtual machine, or give it new settin
 description:
   - The guest must be off. It always reports a change, so call it only when one is due.
   - Delegate it to the guest's host. It reads the variables of the role C(layercost.lab.guest).
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 attributes:
   check_mode:

@@ -8,7 +8,7 @@ module: kubernetes_cluster_info
 short_description: Check that the lab's Kubernetes cluster answers
 description:
   - Asks from the controller, and gives up after seconds. Fails if the lab's namespace is someone else's.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 attributes:
   check_mode:

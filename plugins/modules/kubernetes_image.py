@@ -8,7 +8,7 @@ module: kubernetes_image
 short_description: Bring an image to a Kubernetes node
 description:
   - Imports it into the node's containerd, which needs no Python there, or pushes it from the controller with skopeo.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 attributes:
   check_mode:

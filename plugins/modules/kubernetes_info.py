@@ -9,7 +9,7 @@ short_description: Say what a host is to its Kubernetes cluster
 description:
   - Reads the C(kubernetes_*) variables of the group C(lab_kubernetes), and looks at the host, which needs no Python.
   - Fails if the controller lacks C(kubernetes.core), or if a host is not free to be made a node.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 attributes:
   check_mode:

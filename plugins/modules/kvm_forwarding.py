@@ -10,7 +10,7 @@ description:
   - Keeps marked rules at the end of the chain C(FORWARD) that accept what the guests' network is meant to carry.
   - Removes the marked rules of former settings, which M(ansible.builtin.iptables) would have to be told.
   - Under systemd, and outside the local lab, the unit C(layercost-forwarding.service) adds them again at boot.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 attributes:
   check_mode:

@@ -9,7 +9,7 @@ short_description: Say whether a host has hardware virtualization
 description:
   - KVM counts as usable if there is a C(/dev/kvm) and, on x86, the CPU has the flag C(vmx) or C(svm).
   - Needs nothing but Python. Fails on an architecture other than x86_64 and aarch64.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 attributes:
   check_mode:

@@ -10,7 +10,7 @@ description:
   - Compares the host's programs, and libvirt's pool and network C(layercost), with what is asked for.
   - Fails, naming the cause, if getting there cannot work, or would take what is not the lab's or is still in use.
   - Needs no Python bindings for libvirt.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 attributes:
   check_mode:

@@ -10,7 +10,7 @@ description:
   - Makes the directory and its missing parents so that QEMU's user can pass through them, whatever the umask.
   - Under SELinux it gets the type of C(/var/lib/libvirt/images), which the files made in it inherit.
   - Like M(layercost.lab.owned_directory), which removes it, it refuses a link or a name without C(layercost-).
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 attributes:
   check_mode:

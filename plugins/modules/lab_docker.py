@@ -11,7 +11,7 @@ description:
   - The daemon C(default) listens on C(/run/layercost-docker/NETNS/default/docker.sock), and logs beside that socket.
   - A daemon that died, or whose settings changed, is started again; its running containers end.
   - A daemon that is no longer asked for, or whose O(data_dir) changed, is removed with its images and volumes.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 requirements:
   - Docker 20.10 or later, containerd, iptables, iproute2 and util-linux

@@ -13,7 +13,7 @@ description:
   - A changed O(data_dir) is refused while there are guests.
 requirements:
   - libvirt with its drivers for QEMU, networks and storage, virsh, dnsmasq, iptables, iproute2 and util-linux
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 attributes:
   check_mode:

@@ -10,7 +10,7 @@ description:
   - Makes a network namespace whose interface C(lab0) is plugged into a bridge in a second namespace, the switch.
   - The switch comes with its first host and goes with its last. There is no route out of either.
   - O(state=present) refuses a namespace that this module did not make. O(state=absent) leaves it, with a warning.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 requirements:
   - Linux 5.3, iproute2 5.1 and util-linux, or later

@@ -9,7 +9,7 @@ short_description: Take or release a machine's lease for the whole playbook
 description:
   - While the playbook holds it, no run measures on the machine. It ends by itself after an hour.
   - The host needs no Python.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 attributes:
   check_mode:

@@ -9,7 +9,7 @@ short_description: Sample a machine once, as a trial would
 description:
   - Reads the variables of the role P(layercost.lab.monitor#role), and prints the power by each source.
   - A source that gives nothing is no failure. It needs a toolbox on a Linux host, and no Python.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 options:
   look_only:

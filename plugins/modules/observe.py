@@ -10,7 +10,7 @@ description:
   - Reads the hardware, kernel, hypervisor, filesystems, toolboxes and Docker daemons, and writes them to C(run.json).
   - A host that cannot take part gives a warning with the cause, and its trials are reported as not run.
   - The host needs its toolbox, and no Python.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 options:
   run:

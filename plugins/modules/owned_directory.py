@@ -11,7 +11,7 @@ description:
   - O(state=present) refuses any other name, a symbolic link or a file. O(state=absent) leaves it, with a warning.
   - Unlike M(ansible.builtin.file), it fails rather than delete the files of a filesystem that is mounted inside.
   - An empty parent that is named C(layercost), or starts with C(layercost-), is removed with it.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 attributes:
   check_mode:

@@ -9,7 +9,7 @@ short_description: Check an experiment, print its plan, and start or resume its 
 description:
   - Reads the inventory and the experiment on the controller, and touches no host.
   - A wrong key or value is refused, with its place and the nearest valid word.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 attributes:
   check_mode:

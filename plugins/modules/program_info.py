@@ -8,7 +8,7 @@ module: program_info
 short_description: Say which programs a host lacks
 description:
   - Looks on the C(PATH) and in the system's C(sbin) directories, so it finds programs that no package installed too.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 attributes:
   check_mode:

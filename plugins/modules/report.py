@@ -10,7 +10,7 @@ description:
   - Writes C(samples.csv), C(report.json) and C(report.csv) into a run directory, from what that directory holds.
   - Prints the overheads, what to distrust, and the trials that failed or did not run.
   - Runs on the controller and reaches no host. Relative paths start where Ansible was run.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 requirements:
   - SciPy on the controller

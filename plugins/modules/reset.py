@@ -10,7 +10,7 @@ description:
   - Restores and boots the lab's guests, ends leftover trials, and empties the volumes and the work directory.
   - It drops the page cache where that disturbs nobody, or with consent.
   - It works under the machine's lease, and with no Python on any host. On a guest it does nothing.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 attributes:
   check_mode:

@@ -8,7 +8,7 @@ module: selftest_info
 short_description: Read a host's versions and a guest's console
 description:
   - Gives as much as the host tells, and does not fail if that is little. It changes nothing.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 options:
   hypervisor:

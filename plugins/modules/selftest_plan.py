@@ -8,7 +8,7 @@ module: selftest_plan
 short_description: Choose the guest that a host is tested with
 description:
   - Asks the host what it has booted, and checks the guest as the planner would. It changes nothing.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 options:
   os:

@@ -9,7 +9,7 @@ short_description: Write the report of a selftest
 description:
   - Shows and writes what the role C(selftest) has noted for each host, without passwords and keys.
   - Runs on the controller.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 options:
   path:

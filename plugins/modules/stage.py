@@ -8,7 +8,7 @@ module: stage
 short_description: Take a run from one stage of its machines to the next
 description:
   - Runs on the controller. It reads what each host has booted from that host's C(experiment_boot).
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 options:
   run:

@@ -12,7 +12,7 @@ description:
   - The play's hosts are the run's targets. One of each machine runs all of that machine's trials.
   - A trial that fails is a line in the journal, and no failure of the task.
   - The hosts need their toolbox, and no Python.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 options:
   settings_from:

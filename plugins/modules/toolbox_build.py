@@ -10,7 +10,7 @@ description:
   - Makes a root filesystem from Debian's packages with C(mmdebstrap), or from a container image.
   - Adds a static BusyBox at C(/.layercost/busybox), which is all that a trial runs outside the toolbox.
   - Building needs root. Check mode does not, and tells whether the cache has the toolbox.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 attributes:
   check_mode:

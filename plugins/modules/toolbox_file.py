@@ -9,7 +9,7 @@ short_description: Put a file that a benchmark needs beside the toolboxes of a h
 description:
   - Ships a file or a directory only when the host does not have that very content.
   - The host needs a toolbox, and no Python. The copy goes when the toolboxes are removed.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 attributes:
   check_mode:

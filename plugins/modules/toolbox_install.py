@@ -10,7 +10,7 @@ description:
   - Ships the archive only when the host does not have that very toolbox, and checks its digest there.
   - Imports the unpacked files into Docker, so that containers and native runs use the same bytes.
   - The host needs C(sh) and C(tar), and no Python.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 attributes:
   check_mode:

@@ -10,7 +10,7 @@ description:
   - Tries the interpreter that the user named, then those that Ansible would look for, and the toolbox's.
   - Where none is named, the one that it finds becomes Ansible's discovered interpreter.
   - The host needs C(sh), and no Python.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 attributes:
   check_mode:

@@ -8,7 +8,7 @@ module: vacate
 short_description: Get a host ready for a reboot
 description:
   - Takes the machine's lease, which the reboot frees, and shuts down the lab's guests that are in memory.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 options:
   lease_wait:

@@ -9,7 +9,7 @@ short_description: Give Xen a place in GRUB without making it the default
 description:
   - Records the boot configuration before its first change.
   - It never reboots.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 attributes:
   check_mode:

@@ -8,7 +8,7 @@ module: xen_host_info
 short_description: Say whether a host runs Xen, and what it lacks for that
 description:
   - Fails, naming the cause, if the host cannot boot Xen or the settings cannot work.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 attributes:
   check_mode:

@@ -10,7 +10,7 @@ description:
   - The network is libvirt's C(layercost-xen), with firewall rules as M(layercost.lab.kvm_forwarding) makes them.
   - V(present) needs Xen to run. V(absent) works under either boot, and also removes the lab's Xen domains.
   - It fails, and removes nothing, while another domain uses the directory or the network.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 attributes:
   check_mode:

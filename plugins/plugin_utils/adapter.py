@@ -25,7 +25,6 @@ from .plan.inventory import HYPERVISOR_GROUPS, Inventory
 from .plan.model import Host
 from .plan.variables import is_read
 from .remote import Reply, Script, Unreachable, as_argument, call, last_lines, read_reply
-from .user_files import user_path as user_path
 
 
 def plain(value: Any) -> Any:
@@ -101,7 +100,7 @@ class LabAction(ActionBase):
     def run(self, tmp: None = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
         super().run(tmp, task_vars)
         self.task_vars = task_vars or {}
-        _, arguments = self.validate_argument_spec(self.ARGUMENTS)
+        __, arguments = self.validate_argument_spec(self.ARGUMENTS)
         try:
             return {"changed": False} | self.act(plain(arguments), self.task_vars)
         except LabError as error:

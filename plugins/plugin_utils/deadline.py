@@ -18,7 +18,7 @@ class Overdue(BaseException):
 def deadline(seconds: float) -> Iterator[None]:
     """Raise Overdue in the body after this long, and end the processes that it waited for."""
 
-    def expire(*_: object) -> NoReturn:
+    def expire(*__: object) -> NoReturn:
         raise Overdue
 
     previous = signal.signal(signal.SIGALRM, expire)

@@ -27,7 +27,7 @@ BUSYBOX = "/.layercost/busybox"
 
 def toolbox_image(name: str) -> str:
     """The image of the toolbox `family-digest`. No registry can supply a name under localhost."""
-    family, _, digest = name.rpartition("-")
+    family, __, digest = name.rpartition("-")
     return f"localhost/layercost-{family}:{digest}"
 
 

@@ -85,7 +85,7 @@ def read_reply(stdout: str, stderr: str) -> Reply:
     for line in lines:
         if not line.startswith("@"):
             continue
-        key, _, value = line[1:].partition(" ")
+        key, __, value = line[1:].partition(" ")
         if key == "done":
             return reply
         if key == "file":

@@ -43,7 +43,7 @@ def jain(shares: Sequence[float]) -> float:
 
 def overlap_pct(spans: Sequence[tuple[float, float]]) -> float:
     """The time in which all ran, as a share of the longest's."""
-    together = min(ended for _, ended in spans) - max(began for began, _ in spans)
+    together = min(ended for __, ended in spans) - max(began for began, __ in spans)
     longest = max(ended - began for began, ended in spans)
     return 100 * max(together, 0) / longest if longest > 0 else 0.0
 

@@ -27,7 +27,7 @@ HEALTHY = {"measure": "setsid sleep 600 & value=7"}
 class TestFaults:
     @pytest.fixture(scope="class")
     def playbook(self, play):
-        workloads = [{"benchmark": "script", **parameters} for parameters, _ in [*FAULTS.values(), (HEALTHY, "")]]
+        workloads = [{"benchmark": "script", **parameters} for parameters, __ in [*FAULTS.values(), (HEALTHY, "")]]
         stacks = [{"target": "local", "runtime": RUNTIMES, "client": "client"}]
         experiment = {"stacks": stacks, "workloads": workloads, "rounds": 1, "retries": 0, "time_limit": 3}
         return play("benchmark", experiment).fails_with("Of 18 trials, 16 failed and 0 did not run")

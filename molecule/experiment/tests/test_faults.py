@@ -36,7 +36,7 @@ def test_the_controller_is_killed_at_random_moments(play, read_run, leftovers, t
     generator, rounds = random.Random(SEED), 25
     experiment = {"stacks": STACKS, "workloads": [WORKLOAD], "rounds": rounds, "seed": SEED}
     variables, journal, kept = {"layercost_results_dir": str(tmp_path)}, tmp_path / "latest/trials.jsonl", b""
-    for _ in range(KILLS):
+    for __ in range(KILLS):
         playbook = play("benchmark", experiment, **variables)
         # A quarter of the kills come while the hosts are observed, and the others among the trials.
         mark = generator.choice(["The run is in", *[" left: "] * 3])

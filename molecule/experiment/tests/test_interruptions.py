@@ -15,7 +15,9 @@ STACKS = [{"target": "local", "runtime": ["native", "docker"], "client": "client
 def under_way(eventually):
     def wait(playbook, trials):
         journal = playbook.directory / "results/latest/trials.jsonl"
-        assert any(eventually(lambda: journal.exists() and journal.read_text().count("\n") >= trials) for _ in range(4))
+        assert any(
+            eventually(lambda: journal.exists() and journal.read_text().count("\n") >= trials) for __ in range(4)
+        )
         return playbook
 
     return wait
@@ -48,7 +50,7 @@ def test_killed_run_resumes_with_no_trial_lost_or_repeated(play, timed, under_wa
 def test_ctrl_c_ends_the_trial_and_frees_the_machine(play, timed, leftovers, eventually, docker):
     stacks = [{"target": "local", "runtime": "docker"}]
     playbook = play("benchmark", {"stacks": stacks, "workloads": [timed(100)], "rounds": 1})
-    assert any(eventually(lambda: docker("ps", "--quiet", "--filter=label=layercost.lab=trial")) for _ in range(2))
+    assert any(eventually(lambda: docker("ps", "--quiet", "--filter=label=layercost.lab=trial")) for __ in range(2))
     os.killpg(playbook.process.pid, signal.SIGINT)
     assert playbook.process.wait(30) != 0
     assert eventually(lambda: not leftovers())
@@ -58,7 +60,7 @@ def test_ctrl_c_ends_the_trial_and_frees_the_machine(play, timed, leftovers, eve
 def test_next_run_reaps_what_a_dead_run_left(play, timed, leftovers, eventually):
     stacks = [{"target": "local", "runtime": "docker", "client": "client"}]
     dead = play("benchmark", {"stacks": stacks, "workloads": [timed(100, start="exec sleep 600")], "rounds": 1})
-    assert any(eventually(lambda: any(str(path).endswith("-measure") for path in leftovers())) for _ in range(2))
+    assert any(eventually(lambda: any(str(path).endswith("-measure") for path in leftovers())) for __ in range(2))
     for worker in Path(f"/proc/{dead.process.pid}/task/{dead.process.pid}/children").read_text().split():
         os.killpg(int(worker), signal.SIGKILL)
     dead.process.kill()

@@ -34,7 +34,7 @@ class TestPlantedOverhead:
 
     def test_rounds_are_interleaved_and_shuffled(self, playbook):
         trials = playbook.run.trials
-        assert [trial["round"] for trial in trials] == [number for number in range(1, 9) for _ in range(3)]
+        assert [trial["round"] for trial in trials] == [number for number in range(1, 9) for __ in range(3)]
         assert len({tuple(trial["stack"] for trial in trials[i : i + 3]) for i in range(0, 24, 3)}) > 1
 
     def test_progress_is_shown(self, playbook):

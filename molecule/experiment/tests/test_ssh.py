@@ -105,7 +105,7 @@ def test_a_trial_whose_ssh_is_cut_gives_no_number(shared_run, over_ssh, namespac
     def is_measuring():
         return any("@began" in path.read_text() for path in ROOT.glob("node1/*/layercost-processes/*/err"))
 
-    assert any(eventually(is_measuring) for _ in range(4))
+    assert any(eventually(is_measuring) for __ in range(4))
     with ssh_cut(namespace("lctest-node1")):
         (trial,) = playbook.fails_with("1 failed").run.trials
     assert trial["metrics"] == [] and trial["errors"][0].startswith("node1: "), trial

@@ -60,7 +60,7 @@ class TestKvm(contract.ProviderContract):
         kvm.virsh("define", theirs)
         for name in ("left", "right"):
             kvm.virsh.attempt("resume", f"layercost-{name}")
-        hosts, _ = contract.read_inventory(kvm.inventory)
+        hosts, __ = contract.read_inventory(kvm.inventory)
 
         def in_guest(domain, script):
             login, deadline = kvm.login(domain.removeprefix("layercost-")), time.monotonic() + 600

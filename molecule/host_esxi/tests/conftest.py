@@ -13,7 +13,7 @@ def start_simulator(tmp_path_factory):
     remedy = "The simulator needs Go 1.25 or later, or 1.21 or later if that may download a newer one."
     assert shutil.which("go"), remedy
     command = ["go", "build", "-buildvcs=false", "-o", directory / "simulator", "."]
-    built = subprocess.run(command, cwd=SCENARIO / "simulator", capture_output=True, text=True)
+    built = subprocess.run(command, cwd=SCENARIO / "simulator", capture_output=True, text=True, check=False)
     assert built.returncode == 0, f"{built.stderr}{remedy}"
     image = directory / "it's an image.raw"
     image.write_bytes(bytes(range(256)) * 4096)

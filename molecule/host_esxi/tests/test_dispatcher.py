@@ -334,7 +334,7 @@ def test_a_run_that_waits_gets_the_lease_next(esxi):
 
 def test_of_runs_that_try_at_once_at_most_one_gets_the_lease(esxi):
     lab, runs = esxi.lab(), [f"run{number}" for number in range(4)]
-    for _ in range(5):
+    for __ in range(5):
         with ThreadPoolExecutor(len(runs)) as pool:
             replies = list(pool.map(lambda run: in_trial(lab, "take_lease 60", owner=run).checked(), runs))
         assert sum("busy" not in reply.facts for reply in replies) <= 1

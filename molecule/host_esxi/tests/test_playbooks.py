@@ -79,7 +79,7 @@ class TestLife:
     def test_the_host_got_the_image_in_the_form_that_it_can_unpack(self, shared):
         upload = shared.directory / "upload"
         assert b'createType="streamOptimized"' in upload.read_bytes()
-        assert subprocess.run(["qemu-img", "compare", "-q", upload, shared.image]).returncode == 0
+        subprocess.run(["qemu-img", "compare", "-q", upload, shared.image], check=True)
 
     def test_cloud_init_gets_a_seed_and_ignition_gets_guestinfo(self, shared):
         (drive,) = shared.devices(ONE, DEVICE.VirtualCdrom)

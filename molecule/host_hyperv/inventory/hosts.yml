@@ -16,7 +16,7 @@ lab_hyperv:
       ansible_host: 127.0.0.1
       ansible_remote_tmp: C:\Temp
       fake_windows_root: "{{ hyperv_lab_dir }}/windows"
-      layercost_data_dir: D:\Zoë's lab $(exit 1) ’;&
+      layercost_data_dir: "D:\\Zoë's lab $(exit 1) \u2019;&"
       host_hyperv_first_port: 22600
 
 lab_guests:

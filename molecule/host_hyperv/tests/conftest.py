@@ -27,7 +27,7 @@ class Direct:
 
     def execute(self, script):
         def low_level(command, in_data, sudoable):
-            _, stdout, stderr = self._windows.run(command, in_data)
+            __, stdout, stderr = self._windows.run(command, in_data)
             return {"stdout": stdout.decode(), "stderr": stderr.decode()}
 
         connection = SimpleNamespace(_shell=SimpleNamespace(_IS_WINDOWS=True))

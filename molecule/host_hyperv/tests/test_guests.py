@@ -84,7 +84,7 @@ class TestLife:
         ports = {mapping["InternalIPAddress"]: mapping["ExternalPort"] for mapping in windows.state["mappings"]}
         assert ports == {"10.216.0.11": 22611, "10.216.0.12": 22612}
         login = ["ssh", "-F", LAB / "ssh/win1/core/config", "guest", "echo ~"]
-        assert subprocess.run(login, capture_output=True, text=True, input="").stdout == "/root\n"
+        assert subprocess.run(login, capture_output=True, text=True, input="", check=False).stdout == "/root\n"
 
     def test_check_mode_says_what_would_change_and_leaves_it(self, run, windows):
         before = windows.state, windows.files()

@@ -24,7 +24,7 @@ def test_check_mode_installs_nothing(run, new_windows, has_changed):
 
 def test_without_consent_it_asks_for_the_reboot_each_time(run, new_windows):
     windows = new_windows(**WITHOUT_HYPERV)
-    for _ in range(2):
+    for __ in range(2):
         run("host_hyperv", windows).fails_with("set layercost_allow_reboot to true")
     assert windows.state["changes"] == ["Install-WindowsFeature"]
 
@@ -66,7 +66,7 @@ def test_a_guest_on_a_new_external_switch_is_reached_directly_and_the_owners_nat
     # Port 22 is free in a network namespace of its own. The switch breaks the connection that makes it.
     alone = ["unshare", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
     run("guest", windows, limit="core", prefix=alone, **settings).succeeds()
-    machine, (_, switch) = windows.machine("core"), windows.state["switches"]
+    machine, (__, switch) = windows.machine("core"), windows.state["switches"]
     assert (machine["SwitchId"], switch["NetAdapterInterfaceDescription"]) == (switch["Id"], "Acme NIC #2")
     assert (machine["Generation"], machine["SecureBoot"], windows.state["mappings"]) == (2, "Off", [])
 

@@ -43,7 +43,7 @@ def powershell(tmp_path_factory):
     windows = Windows(tmp_path_factory.mktemp("windows")).install()
 
     def run(script):
-        _, stdout, stderr = windows.run(PREFIX + base64.b64encode(script.encode("utf-16-le")).decode())
+        __, stdout, stderr = windows.run(PREFIX + base64.b64encode(script.encode("utf-16-le")).decode())
         assert not stderr, stderr.decode()
         return stdout.decode()
 

@@ -115,7 +115,9 @@ class Windows:
         with (self.root / "lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
             options = ["-NoProfile", "-NonInteractive", "-OutputFormat", "Text", "-EncodedCommand", encoded]
-            done = subprocess.run([PWSH, *options], input=stdin or b"", env=environment, capture_output=True)
+            done = subprocess.run(
+                [PWSH, *options], input=stdin or b"", env=environment, capture_output=True, check=False
+            )
             guests.follow(self)
         return done.returncode, done.stdout, done.stderr
 

@@ -33,7 +33,9 @@ def fact():
 def virsh(fact):
     def run(*words, stdin=None):
         argv = ["virsh", "--quiet", "--connect", fact["uri"], *words]
-        result = subprocess.run(argv, input=stdin, capture_output=True, text=True, env=os.environ | {"LC_ALL": "C"})
+        result = subprocess.run(
+            argv, input=stdin, capture_output=True, text=True, env=os.environ | {"LC_ALL": "C"}, check=False
+        )
         assert result.returncode == 0, result.stderr
         return result.stdout.strip()
 

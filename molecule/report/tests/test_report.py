@@ -17,7 +17,7 @@ def test_converging_twice_made_one_run(host, results):
 
 
 def test_the_overhead_is_found(host, results):
-    _, row = json.loads(host.file(f"{results}/latest/report.json").content)["overheads"]
+    __, row = json.loads(host.file(f"{results}/latest/report.json").content)["overheads"]
     assert (row["stack"], row["overhead_pct"], row["n_pairs"], row["verdict"]) == ("vm", pytest.approx(10), 3, "worse")
 
 

@@ -24,7 +24,7 @@ def budget_claims(budgets: Given, report: Report) -> Iterator[Claim]:
                 names = list(dict.fromkeys(key[position] for key in series))
                 chosen = _chosen(fields[field], names, f"no {field} with an overhead")
                 series = [key for key in series if key[position] in chosen]
-        metrics = _metrics(fields.get("metric"), report, {workload for workload, _ in series})
+        metrics = _metrics(fields.get("metric"), report, {workload for workload, __ in series})
         claims = [(workload, metric, stack) for workload, stack in series for metric in metrics.get(workload, ())]
         for key in claims:
             row = report.rows.get(key)

@@ -51,5 +51,5 @@ def clean_up(host: Host, execute: Callable[[Script], Reply], check_mode: bool) -
 def check_free(host: Host) -> Steps[None]:
     """For a host that runs no trials itself. Raises LabError while a run is measuring in its guests."""
     owner = Owner.here("teardown", "", host.machine, "teardown")
-    yield from take(host, owner, Queue(0, lambda _: None))
+    yield from take(host, owner, Queue(0, lambda __: None))
     yield from release(host, owner)

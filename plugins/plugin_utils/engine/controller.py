@@ -34,6 +34,6 @@ def identity(pid: int) -> str:
 
 def is_alive(process: str) -> bool | None:
     """None for a process of another computer, which we cannot see."""
-    table, _, rest = process.partition(".")
+    table, __, rest = process.partition(".")
     pid = rest.partition(".")[0]
     return identity(int(pid)) == process if table == _process_table() and pid.isdigit() else None

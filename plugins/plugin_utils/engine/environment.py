@@ -157,7 +157,7 @@ def _daemon(facts: dict[str, str], prefix: str, needs: DaemonNeeds) -> dict[str,
 
 
 def _directory(facts: dict[str, str], prefix: str) -> dict[str, Any]:
-    filesystem, _, source = facts[f"{prefix}.filesystem"].partition(" ")
+    filesystem, __, source = facts[f"{prefix}.filesystem"].partition(" ")
     found = {key: facts.get(f"{prefix}.{key}") for key in ("path", "device")}
     sizes = {key: int(facts[f"{prefix}.{key}"]) for key in ("size", "free")}
     return {"filesystem": filesystem, "source": source, **found, **sizes}
@@ -177,7 +177,7 @@ def _tuning(reply: Reply) -> dict[str, Any] | None:
 
 def _inherited_limits(text: str, memory: int) -> dict[str, str]:
     """Without the memory limits that no process could reach."""
-    limits = {path: value for path, _, value in (line.rpartition(":") for line in text.splitlines())}
+    limits = {path: value for path, __, value in (line.rpartition(":") for line in text.splitlines())}
     return {path: value for path, value in limits.items() if "/cpu." in path or int(value) < memory}
 
 
@@ -195,4 +195,4 @@ def _platform(facts: dict[str, str], cpu: dict[str, str]) -> str:
 
 def _table(text: str) -> dict[str, str]:
     rows = (line.partition(":") for line in text.splitlines() if ":" in line)
-    return {key.strip(): value.strip() for key, _, value in rows}
+    return {key.strip(): value.strip() for key, __, value in rows}

@@ -112,7 +112,7 @@ class Evidence:
     def _add_instances(self, result: Result, each: list[list[Metric]]) -> None:
         edges = map(self._edges, self._instances)
         spans = [(self._clocks.common(*began), self._clocks.common(*ended)) for began, ended in edges]
-        overlap, first = totals.overlap_pct(spans), min(began for began, _ in spans)
+        overlap, first = totals.overlap_pct(spans), min(began for began, __ in spans)
         combined = totals.combine(each, self._workload.headline) if self._workload.parser else []
         result.metrics = [*combined, context("overlap_pct", overlap, "%")]
         result.instances = [

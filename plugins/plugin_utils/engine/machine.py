@@ -77,7 +77,7 @@ class MachineEngine:
             if not (yield from self._run_queue(queue, progress, resets, rounds)):
                 return False
             uses = {use: trial for trial in trials for use in self._data_uses(trial)}
-            for (name, _), trial in (item for item in uses.items() if last_uses.get(item[0], workload) == workload):
+            for (name, __), trial in (item for item in uses.items() if last_uses.get(item[0], workload) == workload):
                 if has_run and not any(self._silences[host.name] for host in self._context.plan.hosts_of(trial.series)):
                     yield from self._drop_data(trial, name)
         return True

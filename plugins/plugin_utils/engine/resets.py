@@ -19,7 +19,7 @@ class Resets:
     def __init__(self, context: Context, runnable: Sequence[Trial], pending: Sequence[Trial]) -> None:
         self._context = context
         begun = {trial.series.workload for trial in set(runnable) - set(pending)}
-        order = (workload for workload, _ in itertools.groupby(trial.series.workload for trial in runnable))
+        order = (workload for workload, __ in itertools.groupby(trial.series.workload for trial in runnable))
         # A workload that a resume takes up had its reset before its first trial.
         self._due = set(itertools.islice(order, 1, None)) - begun if context.plan.reset else set()
         self._failed: set[str] = set()

@@ -191,7 +191,7 @@ def _file_mount(parameter: str) -> str:
 
 
 def _moved(port: str, distance: int) -> str:
-    number, _, protocol = port.partition("/")
+    number, __, protocol = port.partition("/")
     return f"{int(number) + distance}/{protocol}"
 
 

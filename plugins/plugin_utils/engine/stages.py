@@ -49,7 +49,7 @@ def note_passed(run: RunDirectory, tried: Mapping[str, Collection[str]]) -> None
 
 
 def passed_stages(manifest: Mapping[str, Any] | None) -> set[tuple[str, str]]:
-    return {(machine, stage) for machine, stage in (manifest or {}).get("passed_stages", ())}
+    return set(map(tuple, (manifest or {}).get("passed_stages", ())))
 
 
 @dataclass(frozen=True)

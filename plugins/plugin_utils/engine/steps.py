@@ -49,7 +49,7 @@ def errand(work: Callable[[], None], is_cleanup: bool = False) -> Part:
 
 
 def by_host(parts: Iterable[Part]) -> list[list[Part]]:
-    return [list(group) for _, group in itertools.groupby(parts, key=lambda part: part.host)]
+    return [list(group) for __, group in itertools.groupby(parts, key=lambda part: part.host)]
 
 
 def busybox_path(host: Host, toolbox: str) -> str:

@@ -24,7 +24,7 @@ def given_digest(checksum: str) -> str | None:
     """The digest in `sha256:HEX`, or None where the text names a checksum file."""
     if checksum.startswith(("/", "http://", "https://")):
         return None
-    algorithm, _, digest = checksum.lower().partition(":")
+    algorithm, __, digest = checksum.lower().partition(":")
     if not re.fullmatch(HEX, digest) or ALGORITHMS[len(digest)] != algorithm:
         raise LabError(
             "guest_checksum must be sha256: and 64 hexadecimal digits, sha512: and 128,"
@@ -56,7 +56,7 @@ def _entries(text: str) -> Iterator[tuple[str, str]]:
 
 def verified_sha256(chunks: Iterable[bytes], expected: str | None, location: str) -> str:
     algorithm = ALGORITHMS[len(expected)] if expected else "sha256"
-    hashes = {name: hashlib.new(name) for name in {"sha256", algorithm}}
+    hashes = {name: hashlib.new(name) for name in ("sha256", algorithm)}
     for chunk in chunks:
         for running in hashes.values():
             running.update(chunk)

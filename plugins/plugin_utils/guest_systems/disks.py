@@ -126,7 +126,7 @@ def disk_format(path: Path, location: str, formats: Collection[str]) -> str:
 
 
 def _check_qcow2(start: bytes, size: int, location: str) -> None:
-    _, version, backing, encryption, entries, table, features = QCOW2_HEADER.unpack_from(start.ljust(512, b"\0"))
+    __, version, backing, encryption, entries, table, features = QCOW2_HEADER.unpack_from(start.ljust(512, b"\0"))
     if size < QCOW2_HEADER.size or table + 8 * entries > size:
         raise LabError(f"{location} is a qcow2 image that was cut off.")
     if version not in (2, 3):

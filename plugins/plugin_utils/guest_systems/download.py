@@ -7,7 +7,7 @@ from http.client import HTTPException
 from pathlib import Path, PurePosixPath
 from urllib.error import HTTPError, URLError
 from urllib.parse import unquote, urlsplit
-from urllib.request import Request, urlopen
+from urllib.request import Request, build_opener
 
 from ..errors import LabError
 
@@ -72,7 +72,7 @@ def _read(path: Path) -> Iterator[bytes]:
 
 
 def _download(url: str) -> Iterator[bytes]:
-    with urlopen(Request(url, headers={"User-Agent": "layercost.lab"}), timeout=TIMEOUT) as response:
+    with build_opener().open(Request(url, headers={"User-Agent": "layercost.lab"}), timeout=TIMEOUT) as response:
         promised, received = response.length, 0
         try:
             while chunk := response.read(CHUNK):

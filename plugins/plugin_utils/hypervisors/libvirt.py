@@ -46,7 +46,7 @@ class Libvirt(Provider):
             silence=facts.get("silence"),
             version=", ".join(versions) or None,
             states={name: _STATES.get(state, "off") for name, owner, state in rows if owner == "ours"},
-            foreign=[name for name, owner, _ in rows if owner != "ours"],
+            foreign=[name for name, owner, __ in rows if owner != "ours"],
             stored=[fact.removeprefix("directory.") for fact in facts if fact.startswith("directory.")],
             found={domain: self._found(domain, reply) for domain in domains if f"{domain}.xml" in reply.files},
         )

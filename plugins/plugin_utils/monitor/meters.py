@@ -122,7 +122,7 @@ class CommandMeter(Meter):
             while selector.get_map():
                 if self._stopping.is_set() or time.monotonic() - heard > max(SILENCE_SECONDS, 3 * self._interval):
                     raise TimeoutError
-                for key, _ in selector.select(0.5):
+                for key, __ in selector.select(0.5):
                     if not (block := os.read(key.fd, 4096)):
                         selector.unregister(key.fileobj)
                     kept[key.data] = (kept[key.data] + block)[-8192:]
@@ -150,7 +150,7 @@ class HttpMeter(Meter):
         self._headers = {"Accept": "application/json"}
         if user or password:
             self._headers["Authorization"] = f"Basic {basic}" if user else f"Bearer {password}"
-        tokens = (value for _, value in parse_qsl(self._url.query) if len(value) > 3)
+        tokens = (value for __, value in parse_qsl(self._url.query) if len(value) > 3)
         super().__init__(interval, [password, basic, self._url.query, *tokens])
         self._context: ssl.SSLContext | None = None
 

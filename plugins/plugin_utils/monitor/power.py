@@ -26,7 +26,7 @@ def checked(watts: float) -> float | str:
 
 def read_dcmi(line: str) -> float | str | None:
     """Of a line of `ipmitool dcmi power reading`; None if it says nothing of use."""
-    label, _, value = (part.strip() for part in line.partition(":"))
+    label, __, value = (part.strip() for part in line.partition(":"))
     if label == "Instantaneous power reading":
         watts = re.fullmatch(r"(\d+) Watts", value)
         return checked(int(watts[1])) if watts else "It gave something that is no number."

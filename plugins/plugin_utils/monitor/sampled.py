@@ -23,7 +23,7 @@ class Sampled:
         self.lines: dict[str, list[tuple[float, str]]] = defaultdict(list)
         for feed, time, words in _LINE.findall(text.replace("\r", "")):
             self.lines[feed].append((float(time), words))
-        self.about = {key: value for _, words in self.lines["about"] for key, _, value in [words.partition(" ")]}
+        self.about = {key: value for __, words in self.lines["about"] for key, __, value in [words.partition(" ")]}
         self._rows = {feed: [(time, _pairs(words)) for time, words in self.lines[feed]] for feed in ("proc", "hwmon")}
 
     def check(self) -> None:
@@ -37,13 +37,13 @@ class Sampled:
     def readings(self, key: str, otherwise: str = "It cannot be read.", scale: float = 1) -> list[Reading]:
         """Raises NotMeasured with `otherwise` if there is none at all."""
         rows = self._rows["hwmon" if key.startswith("hwmon") else "proc"]
-        if not any(row.get(key) for _, row in rows):
+        if not any(row.get(key) for __, row in rows):
             raise NotMeasured(otherwise)
         return [(time, _number(row.get(key, ""), scale)) for time, row in rows]
 
 
 def _pairs(words: str) -> dict[str, str]:
-    return {key: value for key, _, value in (word.partition("=") for word in words.split())}
+    return {key: value for key, __, value in (word.partition("=") for word in words.split())}
 
 
 def _number(word: str, scale: float) -> float | str:

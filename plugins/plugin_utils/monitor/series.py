@@ -75,7 +75,7 @@ class Series:
     def of_means(cls, readings: Sequence[Reading], interval: float) -> Series:
         """Each reading is the mean since the one before, so the first one says nothing."""
         series = cls(interval)
-        for (start, _), (end, mean) in series._steps(readings, LONGEST_COUNTER_GAP):
+        for (start, __), (end, mean) in series._steps(readings, LONGEST_COUNTER_GAP):
             series.spans.append(Span(start, end, mean))
         return series
 

@@ -43,7 +43,7 @@ class Use:
     def cpu(self) -> Series:
         """In percent of all CPUs."""
         if self._hypervisor == "xen":
-            shares = [(time, sum(pct for pct, _ in domains) / self.cpus) for time, domains in self._xentop()]
+            shares = [(time, sum(pct for pct, __ in domains) / self.cpus) for time, domains in self._xentop()]
             return Series.of_means(shares, XENTOP_INTERVAL)
         return self._share("busy")
 
@@ -57,7 +57,7 @@ class Use:
 
     def memory(self) -> list[Reading]:
         if self._hypervisor == "xen":
-            return [(time, 1024 * sum(size for _, size in domains)) for time, domains in self._xentop()]
+            return [(time, 1024 * sum(size for __, size in domains)) for time, domains in self._xentop()]
         return self._sampled.readings("memory")
 
     def _frequency(self) -> Series:
@@ -82,8 +82,8 @@ class Use:
                 frames.append((time, []))
             elif frames and (domain := _DOMAIN.search(line)):
                 frames[-1][1].append((float(domain[1]), int(domain[2])))
-        if not any(domains for _, domains in frames):
-            said = (line for _, line in self._sampled.lines["xentop"] if not _FRAME.search(line))
+        if not any(domains for __, domains in frames):
+            said = (line for __, line in self._sampled.lines["xentop"] if not _FRAME.search(line))
             raise NotMeasured(f"xentop listed no domain. {next(said, '')}".strip())
         # The end of the sampler may have cut the last frame short.
         is_cut = len(frames) > 1 and len(frames[-1][1]) < len(frames[-2][1])

@@ -32,7 +32,7 @@ def parse(text: str, needs: str | None = None) -> list[Metric]:
     if "Sequential" in text[row.end() :]:
         raise ParseError(MANY_RUNS)
     results = _results(row[0].split(","))
-    rates = [_rate(test, rate) for test, (rate, _) in results.items() if rate not in ("", _TOO_FAST)]
+    rates = [_rate(test, rate) for test, (rate, __) in results.items() if rate not in ("", _TOO_FAST)]
     if not rates or (needs and needs not in (rate["metric"] for rate in rates)):
         raise ParseError(
             f"{needs or 'every test'} was skipped or took under half a second, which Bonnie++ does not time. "

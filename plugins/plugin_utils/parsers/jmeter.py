@@ -53,7 +53,7 @@ def check_options(interval: object = None) -> None:
 
 
 def parse_lines(lines: Iterable[str], interval: float | None = None) -> list[Metric]:
-    requests, transactions = (_Tally(keeps_ends=interval is not None) for _ in range(2))
+    requests, transactions = (_Tally(keeps_ends=interval is not None) for __ in range(2))
     for batch in jmeter_log.batches(lines):
         (transactions if batch.are_transactions else requests).add(batch)
     # A transaction repeats the time of its requests. It counts only in a log that leaves them out.

@@ -53,7 +53,7 @@ def batches(lines: Iterable[str]) -> Iterator[Batch]:
         )
     rows = _rows(itertools.chain([first], lines), layout[2])
     try:
-        head = next(rows)
+        head = next(rows, [])
         if layout[1] == "timeStamp":
             yield from _read(rows, head, len(head))
         else:
@@ -67,7 +67,7 @@ def _rows(lines: Iterator[str], delimiter: str) -> Iterator[list[str]]:
     for line in lines:
         # The csv module takes three times as long, so it gets only the rows with quotes, which may span lines.
         if '"' in line:
-            yield next(csv.reader(itertools.chain([line], lines), delimiter=delimiter, strict=True))
+            yield from itertools.islice(csv.reader(itertools.chain([line], lines), delimiter=delimiter, strict=True), 1)
         elif row := line.rstrip("\r\n"):
             yield row.split(delimiter)
     if line.endswith(delimiter):

@@ -23,7 +23,7 @@ _SELECTORS = {
     "PROTOCOL": ("Protocol", None),
     "DIRECTION": ("Direction", None),
 }
-_SELECTOR_OF_HEADING = {heading: selector for selector, (heading, _) in _SELECTORS.items()}
+_SELECTOR_OF_HEADING = {heading: selector for selector, (heading, __) in _SELECTORS.items()}
 
 _CSV_HEADER = r"^(.*,)?(Throughput|Throughput Units|Transaction Rate Tran/s)(,.*)?$"
 _KEY_AND_VALUE = rf"^({'|'.join(_SELECTORS)})=(.*)$"

@@ -21,7 +21,7 @@ class Format(NamedTuple):
 
 def format_of(text: str, formats: Sequence[Format]) -> Format:
     """The format of the one run in `text`."""
-    runs = [form for form in formats for _ in range(max(len(find_all(marker, text)) for marker in form.markers))]
+    runs = [form for form in formats for __ in range(max(len(find_all(marker, text)) for marker in form.markers))]
     if len(runs) > 1:
         raise ParseError(MANY_RUNS)
     if not runs:

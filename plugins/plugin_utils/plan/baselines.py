@@ -49,7 +49,7 @@ class Baselines:
             # Volume against layer says nothing of a workload that has no storage, and so has one stack for both.
             asked.pop(stack, None)
         if len(asked) > 1:
-            (first, earlier), (second, later), *_ = asked.items()
+            (first, earlier), (second, later), *__ = asked.items()
             later.refuse(
                 f"in '{self._workload.name}', this compares {stack.name} with {second.name}, and "
                 f"{earlier.place} with {first.name}. Give it one baseline, or keep the entries apart with `suites`."

@@ -40,4 +40,4 @@ def links_for(stack: Stack, metal: str | None) -> list[Stack]:
     """All that a report needs to split the stack's cost, and to set its container against one on metal."""
     links = chain(stack, metal)
     twins = [on_metal(link, metal) for layer, link in links if layer == "container" and metal and not links[0][0]]
-    return [*(link for _, link in links), *twins]
+    return [*(link for __, link in links), *twins]

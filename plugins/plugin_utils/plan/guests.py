@@ -73,7 +73,7 @@ def with_guests(hosts: dict[str, Host], variables: Mapping[str, HostVariables]) 
             beneath = hosts[hosts[own.name].lease_host]
             by_hypervisor.setdefault((beneath.name, _hypervisor(own, beneath)), []).append(own)
     made: dict[str, Host] = {}
-    for (_, hypervisor), guests in by_hypervisor.items():
+    for (__, hypervisor), guests in by_hypervisor.items():
         links = links_of(guests, hypervisor)
         made |= {own.name: _host(hosts[own.name], own, hypervisor, links[own.name]) for own in guests}
     _check_addresses_differ(made, variables)

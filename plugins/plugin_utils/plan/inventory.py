@@ -23,7 +23,6 @@ from .place import Given
 from .stages import with_stages
 from .tuning import read_tuning
 from .variables import check_spelling, meant
-from .variables import is_read as is_read
 
 TARGET_GROUPS = ("lab_metal", "lab_guests")
 HYPERVISOR_GROUPS = tuple(f"lab_{kind}" for kind in KINDS)

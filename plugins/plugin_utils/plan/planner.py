@@ -59,15 +59,15 @@ def make_plan(
     descriptors = DescriptorReader(time_limit, may_be_emulated, max(request.stack.instances for request in requests))
     labels = {label.text(): label for request in requests for label in request.workloads}
     workloads = WorkloadReader(benchmarks, variables or {}, is_smoke, descriptors).read(fields["workloads"], labels)
-    _check_labels(labels, [workload for workload, _ in workloads])
-    shapes = {workload.name: _shape(workload, labels) for workload, _ in workloads}
+    _check_labels(labels, [workload for workload, __ in workloads])
+    shapes = {workload.name: _shape(workload, labels) for workload, __ in workloads}
     examples: dict[Shape, tuple[Workload, Given]] = {}
     for workload, entry in workloads:
         examples.setdefault(shapes[workload.name], (workload, entry))
     tables = {shape: _stacks_of(*example, requests, inventory) for shape, example in examples.items()}
     if fields["layers"].boolean():
         _add_links(tables.values(), inventory)
-    count = sum(len(tables[shapes[workload.name]]) for workload, _ in workloads)
+    count = sum(len(tables[shapes[workload.name]]) for workload, __ in workloads)
     experiment.check_combinations(count, "pairs of a workload and a stack")
     if (most := count * (adaptive.most if adaptive else rounds)) > MOST_TRIALS:
         fields["rounds"].refuse(f"that makes {most:,} trials, and a plan holds at most {MOST_TRIALS:,}.")
@@ -78,18 +78,18 @@ def make_plan(
         read_baseline(fields["baseline"], named, inventory)
     hosts: dict[str, Host] = {}
     pairs: dict[Shape, list[tuple[Stack, str]]] = {shape: [] for shape in tables}
-    for shape, (workload, _) in examples.items():
+    for shape, (workload, __) in examples.items():
         baselines = Baselines(workload, tables[shape], named, inventory)
         for stack, askers in tables[shape].items():
             _add_hosts(hosts, inventory, workload, stack)
             check_stack(hosts, inventory, workload, stack, askers[0].entry)
             pairs[shape].append((stack, baselines.choose(stack, askers, fields.get("baseline")).name))
-    for workload, _ in workloads:
+    for workload, __ in workloads:
         for stack, askers in tables[shapes[workload.name]].items():
             check_fit(hosts, inventory, workload, stack, askers[0].entry)
     series = [
         Series(workload.name, stack.name, baseline, hosts[stack.target].machine, hosts[stack.target].stage, stack)
-        for workload, _ in workloads
+        for workload, __ in workloads
         for stack, baseline in pairs[shapes[workload.name]]
     ]
     check_clients(series, hosts)
@@ -101,9 +101,9 @@ def make_plan(
         for one in (one for one in series if one.machine == own.machine and one.stage != own.stage):
             fields["stacks"].refuse(f"{one.stack} needs a reboot of {own.machine}, which holds the control plane.")
 
-    used = dict.fromkeys(workload.benchmark for workload, _ in workloads)
-    with_server = {workload.benchmark for workload, _ in workloads if workload.server_on}
-    with_data = {workload.benchmark for workload, _ in workloads if workload.data}
+    used = dict.fromkeys(workload.benchmark for workload, __ in workloads)
+    with_server = {workload.benchmark for workload, __ in workloads if workload.server_on}
+    with_data = {workload.benchmark for workload, __ in workloads if workload.data}
     plan = Plan(
         name=fields["name"].text(),
         scale=scale,
@@ -112,14 +112,14 @@ def make_plan(
         adaptive=adaptive,
         retries=fields["retries"].integer(0, 10),
         margin_pct=fields["margin_pct"].number(0, 100),
-        workloads=[workload for workload, _ in workloads],
+        workloads=[workload for workload, __ in workloads],
         series=[*series, *repeated_baselines(series, hosts)],
         hosts=hosts,
         scripts={name: benchmarks[name].scripts(name in with_server, name in with_data) for name in used},
-        notes=[*left_out, *notes(requests, [workload for workload, _ in workloads], series, hosts, inventory)],
+        notes=[*left_out, *notes(requests, [workload for workload, __ in workloads], series, hosts, inventory)],
         reset=fields["reset"].boolean(),
         max_failed_pct=fields["max_failed_pct"].number(0, 100),
-        monitors=_monitors(fields["monitor"], hosts, inventory, [workload for workload, _ in workloads]),
+        monitors=_monitors(fields["monitor"], hosts, inventory, [workload for workload, __ in workloads]),
         cluster=cluster,
     )
     return with_room_for_data(plan, inventory)

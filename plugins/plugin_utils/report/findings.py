@@ -97,7 +97,7 @@ def _typical_and_most(results: Results, subject: str, links: list[tuple[Split, F
     # A run may lack the placement between, and the step is then a longer one.
     against = f" against {most['against']}" * (most["layer"] in _STEP_WORDS)
     where = f"{most['stack']}{against} on {results.short_title(split['workload'], split['metric'])}"
-    median = readable_percent(statistics.median(factor["overhead_pct"] for _, factor in links))
+    median = readable_percent(statistics.median(factor["overhead_pct"] for __, factor in links))
     spread = f"{median} at the median of {len(links)} cases, and at most " * (len(links) > 1)
     yield f"{subject} costs {spread}{_figure(most)}, with {where}."
 
@@ -193,7 +193,7 @@ def _nesting(nestings: list[Nesting]) -> Iterator[str]:
 
 
 def _best(standings: list[Standing]) -> Iterator[str]:
-    groups = [list(group) for _, group in itertools.groupby(standings, lambda one: one["group"])]
+    groups = [list(group) for __, group in itertools.groupby(standings, lambda one: one["group"])]
     contests = [group for group in groups if len(group) > 1]
     for best, *others in contests[:_SUITES_LISTED]:
         scope = [f"For {best['suite']}"] * bool(best["suite"])

@@ -62,7 +62,8 @@ def layer_costs(results: Results) -> tuple[list[Split], list[Nesting]]:
 
 
 def _splits(results: Results, found: dict[str, Measurements]) -> Iterator[Split]:
-    first, beneath = next(iter(found.values())).samples[0], metal_beneath(results.hosts.values())
+    any_stack, *__ = found.values()
+    first, beneath = any_stack.samples[0], metal_beneath(results.hosts.values())
     for name in found:
         stack = results.stacks[first.workload, name]
         links: list[tuple[str, str]] = []
@@ -74,10 +75,10 @@ def _splits(results: Results, found: dict[str, Measurements]) -> Iterator[Split]
                 layers = []
         if len(links) < 2:
             continue
-        common = in_common_rounds({link: found[link] for _, link in links})
-        steps = [(layer, link, before) for (_, before), (layer, link) in itertools.pairwise(links)]
+        common = in_common_rounds({link: found[link] for __, link in links})
+        steps = [(layer, link, before) for (__, before), (layer, link) in itertools.pairwise(links)]
         steps.append(("total", name, links[0][1]))
-        rows = [compare_one(common[s], common[b], results.margin_pct, results.pilot) for _, s, b in steps if common]
+        rows = [compare_one(common[s], common[b], results.margin_pct, results.pilot) for __, s, b in steps if common]
         if rows and all(row["slowdown"] for row in rows):
             *factors, total = (factor_of(step[0], row) for step, row in zip(steps, rows, strict=True))
             yield Split(workload=first.workload, metric=first.metric, stack=name, total=total, factors=factors)
@@ -111,7 +112,8 @@ def factor_of(layer: str, row: Row) -> Factor:
 
 
 def _nestings(results: Results, found: dict[str, Measurements]) -> Iterator[Nesting]:
-    first, beneath = next(iter(found.values())).samples[0], metal_beneath(results.hosts.values())
+    any_stack, *__ = found.values()
+    first, beneath = any_stack.samples[0], metal_beneath(results.hosts.values())
 
     def cost(container: str, native: str) -> Estimate | None:
         if container not in found or native not in found:

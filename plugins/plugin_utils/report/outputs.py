@@ -113,11 +113,12 @@ def _pages(report: Report) -> Iterator[tuple[str, str]]:
     figures: Figures = {}
     notice = ""
     try:
+        # Late, since matplotlib takes a second to load.
         from .figures import draw
+
+        figures = draw(report)
     except ImportError as error:
         notice = f"The figures need matplotlib 3.7 or later ({error}). Install it, and run the playbook report."
-    else:
-        figures = draw(report)
     yield "report.md", markdown_text(document(report, {}))
     yield "report.html", html_text(document(report, figures, notice))
     yield from ((f"{FIGURE_DIR}/{figure.name}.svg", figure.svg) for kind in figures.values() for figure in kind)

@@ -60,7 +60,8 @@ def _rivals(stacks: dict[str, list[Row]]) -> Iterator[dict[str, list[Row]]]:
 def _ranked(
     results: Results, group: int, suite: str | None, baseline: str, size: int, stacks: dict[str, list[Row]]
 ) -> Iterator[Standing]:
-    shared = set(map(_key, next(iter(stacks.values()))))
+    first, *__ = stacks.values()
+    shared = set(map(_key, first))
     samples = [
         # An imported file may name the suite on only some of its rows.
         sample if sample.suite == suite else sample._replace(suite=suite)
@@ -96,7 +97,7 @@ def _mean(rows: list[Row], pilot: int | None) -> Estimate | None:
     for row in rows:
         if not (estimate := Estimate.of_row(row, pilot)):
             return None
-        log, error, _ = workloads.get(row["workload"], (0, 0, 0))
+        log, error, __ = workloads.get(row["workload"], (0, 0, 0))
         workloads[row["workload"]] = estimate._replace(log=log + estimate.log, error=error + estimate.error)
     return Estimate.product(list(workloads.values())).power(1 / len(rows))
 

@@ -42,7 +42,7 @@ def precisions(results: Results, leading: list[Row]) -> list[Precision]:
                     more_rounds=None if more == math.inf else int(more),
                 )
                 found[row["workload"]] = width, own
-    return [own for _, own in found.values()]
+    return [own for __, own in found.values()]
 
 
 def imprecise(found: list[Precision]) -> Iterator[Flag]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import os
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -62,7 +63,7 @@ def _instances(rows: list[Row], headline: str | None) -> Iterator[str]:
 
 
 def _in_full(workload: str, baselines: Mapping[str, str], rows: dict[str, Row]) -> Iterator[str]:
-    first = next(iter(rows.values()))
+    first, *__ = rows.values()
     direction = "context" if first["better"] == "none" else f"{first['better']} is better"
     yield printable(f"{workload}: {first['metric']} ({direction})")
 
@@ -76,12 +77,11 @@ def _in_full(workload: str, baselines: Mapping[str, str], rows: dict[str, Row]) 
         for stack in stacks
     ]
     lines = iter(_aligned([["stack", "n", "mean", "overhead", "95% interval", "verdict"], *cells], "<>>>><"))
-    yield next(lines)
+    yield from itertools.islice(lines, 1)
     for baseline, stacks in by_baseline.items():
         if len(by_baseline) > 1 or baseline not in stacks:
             yield f" against {printable(baseline)}:"
-        for _stack in stacks:
-            yield next(lines)
+        yield from itertools.islice(lines, len(stacks))
 
 
 def overhead_cells(row: Row, mean: str) -> list[str]:

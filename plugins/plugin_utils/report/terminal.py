@@ -86,7 +86,7 @@ def _failures(failures: list[Failure]) -> Iterator[str]:
         yield from _wrapped(cause, indent=4, hanging=0)
         if alike[0]["raw"]:
             yield f"    Output: {printable(alike[0]['raw'])}"
-    if rest := sum(len(alike) for _, _, alike in remarks[_SERIES_LISTED:]):
+    if rest := sum(len(alike) for __, __, alike in remarks[_SERIES_LISTED:]):
         yield f"  {rest} more in report.json."
 
 

@@ -49,7 +49,7 @@ class Seen:
         for line in stderr.splitlines():
             match line.split(" ", 2):
                 case ["@seen", "mount", mount]:
-                    point, _, filesystem = mount.partition(" ")
+                    point, __, filesystem = mount.partition(" ")
                     seen.mounts[point] = filesystem
                 case ["@seen", "address", address] if not address.startswith("127."):
                     seen.addresses.append(address.partition("/")[0])

@@ -46,7 +46,7 @@ class Container(Runtime):
 
 def _observed_cpus(seen: Seen) -> float | None:
     version_1 = f"{seen.values.get('cpu_quota')} {seen.values.get('cpu_period')}"
-    quota, _, period = seen.values.get("cpu_max", version_1).partition(" ")
+    quota, __, period = seen.values.get("cpu_max", version_1).partition(" ")
     return int(quota) / int(period) if quota.isdigit() and period.isdigit() else None
 
 

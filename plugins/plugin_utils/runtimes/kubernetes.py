@@ -92,7 +92,7 @@ class Kubernetes(Container):
     def service_manifest(self, labels: Mapping[str, str]) -> Object:
         parts = (port.partition("/") for port in dict.fromkeys([*self.seat.ports, f"{_PROBE_PORT}/tcp"]))
         ports = [
-            {"name": f"{kind}-{number}", "port": int(number), "protocol": kind.upper()} for number, _, kind in parts
+            {"name": f"{kind}-{number}", "port": int(number), "protocol": kind.upper()} for number, __, kind in parts
         ]
         spec = {"selector": self._own_label, "ports": ports}
         return {"metadata": {"name": self.seat.name, "labels": dict(labels)}, "spec": spec}

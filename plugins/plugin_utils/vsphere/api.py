@@ -12,9 +12,8 @@ from typing import Any
 from ..errors import LabError
 
 try:
-    from pyVim import connect as connect
-    from pyVmomi import vim as vim
-    from pyVmomi import vmodl as vmodl
+    from pyVim import connect
+    from pyVmomi import vim, vmodl
 except ImportError:
     connect = vim = vmodl = None
 
@@ -70,7 +69,7 @@ def pauses() -> Iterator[None]:
 
 def finish(task: Any) -> Any:
     """Wait for a task. Gives its result, or raises its fault."""
-    info = next(info for info in (task.info for _ in pauses()) if info.state in ("success", "error"))
+    info = next(info for info in (task.info for __ in pauses()) if info.state in ("success", "error"))
     if info.state == "error":
         raise info.error
     return info.result

@@ -41,7 +41,7 @@ def import_image(session: Session, domain: str, directory: str, image: Path, cap
             if isinstance(device, vim.vm.device.VirtualDisk):
                 device.backing.fileName = f"{directory}/system.vmdk"
         lease = pool.ImportVApp(parsed.importSpec, session.datacenter.vmFolder, session.host)
-        if next(state for state in (lease.state for _ in pauses()) if state != "initializing") == "error":
+        if next(state for state in (lease.state for __ in pauses()) if state != "initializing") == "error":
             raise lease.error
         try:
             (url,) = (each.url for each in lease.info.deviceUrl if each.importKey == parsed.fileItem[0].deviceId)

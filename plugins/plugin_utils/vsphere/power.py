@@ -114,7 +114,7 @@ def shut_down(site: Site, domain: str, spared: str, seconds: str) -> None:
             # ESXi has no power button to press. All that is left is to let the guest write its cache.
             patience = min(patience, WRITEBACK_SECONDS)
     give_up = time.monotonic() + patience
-    next(_ for _ in pauses() if machine.state == "off" or time.monotonic() > give_up)
+    next(__ for __ in pauses() if machine.state == "off" or time.monotonic() > give_up)
     power_off(site, machine)
     site.changed(domain)
 

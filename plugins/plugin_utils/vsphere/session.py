@@ -87,7 +87,7 @@ class Session:
 
     @cached_property
     def datacenter_path(self) -> str:
-        *below_root, _ = _ancestry(self.datacenter)
+        *below_root, __ = _ancestry(self.datacenter)
         return "/".join(entity.name for entity in reversed(below_root))
 
     @cached_property

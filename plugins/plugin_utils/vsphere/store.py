@@ -19,7 +19,7 @@ from .transfer import Server
 
 def split(path: str) -> tuple[str, str]:
     """The datastore's name, and the path in it."""
-    datastore, _, rest = path.removeprefix("[").rpartition("] ")
+    datastore, __, rest = path.removeprefix("[").rpartition("] ")
     return datastore, rest
 
 

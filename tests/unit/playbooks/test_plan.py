@@ -3,7 +3,6 @@
 import json
 
 import pytest
-from ansible_collections.layercost.lab.tests.unit.playbooks.test_report import ansible as ansible
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import CHECKOUT
 
 REMOTE = str(CHECKOUT / "inventories" / "remote")

@@ -1,35 +1,11 @@
 """The report playbook and the overhead filter, through the real ansible-playbook."""
 
 import json
-import os
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.report.runs import BIND, failed, finish, new_run
 
 CSV = "stack,workload,metric,unit,better,value\nmetal,w,m,s,lower,2\n{{ 7*7 }},w,m,s,lower,3\n"
-
-
-@pytest.fixture
-def ansible(tmp_path):
-    """Run an Ansible command from tmp_path, with none of the checkout's settings."""
-
-    def run(*arguments, command="ansible-playbook"):
-        done = subprocess.run(
-            [Path(sys.executable).with_name(command), *arguments],
-            cwd=tmp_path,
-            env={name: value for name, value in os.environ.items() if name != "ANSIBLE_CONFIG"},
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-            timeout=120,
-        )
-        return done.returncode, done.stdout
-
-    return run
 
 
 def test_the_latest_run_is_reported_before_an_incomplete_one_fails(ansible, tmp_path):

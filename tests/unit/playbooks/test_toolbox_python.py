@@ -38,7 +38,7 @@ def picked(tmp_path_factory):
             **({"ansible_python_interpreter": str(paths[named])} if named else {}),
             **{f"toolbox_python_{key}": value for key, value in request.items()},
         }
-        for host, (has, named, request, *_) in CASES.items()
+        for host, (has, named, request, *__) in CASES.items()
     }
     shared = {"ansible_connection": "local", "toolbox_state_dir": str(directory)}
     tasks = [
@@ -55,7 +55,7 @@ def picked(tmp_path_factory):
     assert result.returncode == 0, result.stdout + result.stderr
     names = {str(path): name for name, path in paths.items()}
     rows = (line.split('"picked ')[1].split() for line in result.stdout.splitlines() if '"picked ' in line)
-    return {host: (names[in_use], names[fact]) for host, in_use, fact, _ in rows}
+    return {host: (names[in_use], names[fact]) for host, in_use, fact, __ in rows}
 
 
 @pytest.mark.parametrize("host", CASES)

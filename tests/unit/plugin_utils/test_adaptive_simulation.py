@@ -48,11 +48,11 @@ def test_intervals_cover_and_identical_stacks_are_seldom_told_apart(noise, least
 def test_the_trials_that_are_saved():
     generator, repeats = random.Random(1), 200
     mix = [0.01] * 4 + [0.02] * 3 + [0.03] * 2 + [0.05]
-    runs = [[adaptive_row(generator, noise) for noise in mix] for _ in range(repeats)]
+    runs = [[adaptive_row(generator, noise) for noise in mix] for __ in range(repeats)]
     reached = sum(precision_pct(run[-1]) <= PRECISION_PCT for run in runs) / repeats
 
     def reaches(rounds):
-        rows = (overhead_rows(draw(generator, range(rounds), mix[-1]), BASELINES, 2)[1] for _ in range(repeats))
+        rows = (overhead_rows(draw(generator, range(rounds), mix[-1]), BASELINES, 2)[1] for __ in range(repeats))
         return sum(precision_pct(row) <= PRECISION_PCT for row in rows) / repeats
 
     fixed = next(rounds for rounds in range(50, MOST, 2) if reaches(rounds) >= min(reached, 0.9))

@@ -56,7 +56,7 @@ def test_a_machine_that_got_slower_only_advises_unless_asked(report):
     before, after = report(), report(cost=lambda stack: 1.3 * slowdown(stack), seed=2)
     assert not compared(before, after).failures
     assert "only advise: 6 beyond the limit" in terminal_text(compared(before, after))
-    assert {kind for kind, _, _ in failing(compared(before, after, gates_raw=True))} == {"raw"}
+    assert {kind for kind, __, __ in failing(compared(before, after, gates_raw=True))} == {"raw"}
 
 
 def test_what_failed_in_the_later_run_fails_and_what_it_left_out_does_not(report):

@@ -65,19 +65,19 @@ def test_missing_rounds_under_drift_invent_no_overhead():
 
 
 def test_the_summary_has_all_samples_and_the_ratio_only_pairs():
-    _, row = rows(series("base", [100, 110, None]), series("x", [50, 60, 70]))
+    __, row = rows(series("base", [100, 110, None]), series("x", [50, 60, 70]))
     assert pick(row, "n", "mean", "median", "stdev", "n_pairs") == (3, 60, 60, 10, 2)
     assert pick(row, "compared_mean", "baseline_mean", "slowdown") == (55, 105, 105 / 55)
 
 
 def test_one_pair_gives_an_estimate_and_no_interval():
-    _, row = rows(series("base", [101, 100, None]), series("x", [None, 50, 51]))
+    __, row = rows(series("base", [101, 100, None]), series("x", [None, 50, 51]))
     assert pick(row, "n_pairs", "overhead_pct", *LIMITS, "verdict") == (1, 100, None, None, "inconclusive")
 
 
 @pytest.mark.parametrize("fields", [{"round": None}, {"machine": "other"}, {"stage": "xen"}])
 def test_without_pairs_all_samples_count(fields):
-    _, row = rows(series("base", [99, 101, 100, 100]), series("x", [49, 51, 50], **fields))
+    __, row = rows(series("base", [99, 101, 100, 100]), series("x", [49, 51, 50], **fields))
     assert pick(row, "n_pairs", "overhead_pct", "verdict") == (0, 100, "worse")
 
 
@@ -99,7 +99,7 @@ def test_pairs_follow_rounds_and_not_positions():
     ],
 )
 def test_means_that_make_no_ratio(better, base, value, expected):
-    _, row = rows(series("base", [base] * 3, better), series("x", [value] * 3, better))
+    __, row = rows(series("base", [base] * 3, better), series("x", [value] * 3, better))
     assert pick(row, *RATIOS) == expected
     assert row["verdict"] == ("inconclusive" if expected[0] is None else "better")
 
@@ -113,13 +113,13 @@ def test_rows_are_strict_json_whatever_the_magnitudes():
 
 
 def test_context_gets_no_overhead():
-    _, row = rows(series("base", [10, 10], "none"), series("x", [20, 20], "none"))
+    __, row = rows(series("base", [10, 10], "none"), series("x", [20, 20], "none"))
     assert pick(row, "mean", *RATIOS, *LIMITS, "verdict") == (20, None, None, 100, None, None, None)
 
 
 @pytest.mark.parametrize("fields", [{"workload": "other"}, {"metric": "other"}])
 def test_what_the_baseline_lacks_has_no_overhead(fields):
-    _, row = rows(series("base", [1, 2]), series("x", [3, 4], **fields))
+    __, row = rows(series("base", [1, 2]), series("x", [3, 4], **fields))
     assert pick(row, "baseline", "mean", *RATIOS, "verdict") == ("base", 3.5, None, None, None, "inconclusive")
 
 

@@ -34,7 +34,7 @@ def test_spell_size(size, text):
 
 def test_a_spelled_size_reads_back_exactly():
     draw = random.Random(1)
-    sizes = [draw.randrange(1, 5000) * draw.choice([1, 1000, 1024]) ** draw.randrange(4) for _ in range(2000)]
+    sizes = [draw.randrange(1, 5000) * draw.choice([1, 1000, 1024]) ** draw.randrange(4) for __ in range(2000)]
     assert [quantities.parse_size(quantities.spell_size(size)) for size in sizes] == sizes
 
 

@@ -19,7 +19,7 @@ def coverage_pct(label, rounds, better, paired, drift=0.0, spike_chance=0.0):
     level = slowdown if better == "lower" else 1 / slowdown
     truth = 100 * (slowdown * (1 + 2 * spike_chance) - 1)
     covered = 0
-    for _ in range(REPEATS):
+    for __ in range(REPEATS):
         samples = []
         for number in range(rounds):
             shared = 1 + drift * number / (rounds - 1)
@@ -52,8 +52,8 @@ def test_outliers_are_found_and_rarely_invented(rounds):
 
     def flagged_pct(noise, first_factor):
         flagged = 0
-        for _ in range(REPEATS):
-            values = [generator.gauss(1, noise) for _ in range(rounds)]
+        for __ in range(REPEATS):
+            values = [generator.gauss(1, noise) for __ in range(rounds)]
             values[0] *= first_factor
             found = outliers(values)
             flagged += bool(found) if first_factor == 1 else 0 in found

@@ -51,7 +51,7 @@ def test_unpaired_interval_inverts_welchs_test(seed, n, m):
 
 
 def test_summary_agrees_with_numpy():
-    values, _ = draw(1, 8, 1)
+    values, __ = draw(1, 8, 1)
     assert summarize(values.tolist()) == pytest.approx((8, values.mean(), np.median(values), values.std(ddof=1)))
 
 
@@ -92,7 +92,7 @@ def test_missing_scipy_says_how_to_install_it(monkeypatch):
 
 def test_spikes_do_not_hide_each_other():
     generator = random.Random(1)
-    values = [generator.gauss(100, 1) for _ in range(12)]
+    values = [generator.gauss(100, 1) for __ in range(12)]
     values[3], values[4], values[9] = 200, 201, 50
     assert outliers(values) == [3, 4, 9]
 

@@ -10,7 +10,7 @@ DOCUMENTATION = """
 name: fake_windows
 short_description: Run commands on a fake Windows host
 description: For the tests.
-author: The layercost.lab maintainers
+author: The layercost.lab maintainers (!UNKNOWN)
 options:
   root:
     description: The directory of its state and its drives.

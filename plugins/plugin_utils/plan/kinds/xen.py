@@ -58,7 +58,7 @@ class Xen(Kind):
         return replace(guest, options={"mode": own.given("guest_xen_mode").word(MODES, "mode of Xen")})
 
     def changes(self, host: Host) -> Iterator[str]:
-        hypervisor = next(each for each in host.hypervisors if each.kind == self.name)
+        (hypervisor,) = (each for each in host.hypervisors if each.kind == self.name)
         memory, cpus = spell_size(hypervisor.options["dom0_memory"]), hypervisor.options["dom0_cpus"] or "all"
         yield (
             f"Installs what is missing of Xen and libvirt, and adds Xen to GRUB's menu, with {memory} of memory and "

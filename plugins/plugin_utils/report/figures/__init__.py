@@ -1,4 +1,4 @@
-"""The report's figures. Only this package imports matplotlib."""
+"""The report's figures. Only this package imports matplotlib, and `draw` says if it is missing."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 
 from ..build import Report
 from ..page.document import Figure
-from .canvas import styled
+from .canvas import IMPORT_ERROR, styled
 from .heat_map import heat_maps
 from .instances import instance_bars
 from .intervals import interval_plots
@@ -28,6 +28,8 @@ _KINDS: dict[str, Callable[[Report], Iterator[Figure]]] = {
 
 def draw(report: Report) -> dict[str, list[Figure]]:
     """By kind. Each is named for its file."""
+    if IMPORT_ERROR:
+        raise IMPORT_ERROR
     with styled():
         return {
             kind: [

@@ -10,15 +10,20 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from matplotlib import style
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure as Canvas
-from matplotlib.ticker import FixedLocator, FuncFormatter, MaxNLocator, NullLocator
-
 from ...printable import printable
 from ..page.colours import FAINT, GRID, INK, SERIES
 from ..page.document import Figure
 from ..quantities import readable_quantities
+
+try:
+    from matplotlib import style
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure as Canvas
+    from matplotlib.ticker import FixedLocator, FuncFormatter, MaxNLocator, NullLocator
+except ImportError as error:
+    IMPORT_ERROR: ImportError | None = error
+else:
+    IMPORT_ERROR = None
 
 WIDTH = 8.6
 ROW_HEIGHT = 0.24
@@ -106,7 +111,7 @@ def slowdown_axis(axes: Axes, slowdowns: Sequence[float]) -> None:
         ticks += [0.5] * (decades < 3) + [10.0**-power for power in range(1, 4) if decades < 8]
     axes.xaxis.set_major_locator(FixedLocator([tick for tick in ticks if tick > 0]))
     axes.xaxis.set_minor_locator(NullLocator())
-    axes.xaxis.set_major_formatter(FuncFormatter(lambda x, _: f"{round(100 * (x - 1), 6):+g}%" if x != 1 else "0"))
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda x, __: f"{round(100 * (x - 1), 6):+g}%" if x != 1 else "0"))
     axes.grid(axis="x", linewidth=0.5)
     axes.set_axisbelow(True)
     axes.axvline(1, color=FAINT, linewidth=0.8)
@@ -115,7 +120,7 @@ def slowdown_axis(axes: Axes, slowdowns: Sequence[float]) -> None:
 def scale_of(values: Sequence[float], unit: str) -> tuple[float, str]:
     """The divisor that makes the values readable, and the unit that they then have."""
     largest = max(map(abs, values)) or 1
-    number, _, scaled = readable_quantities([largest], unit)[0].partition(" ")
+    number, __, scaled = readable_quantities([largest], unit)[0].partition(" ")
     return 10 ** round(math.log10(largest / float(number))), label(scaled)
 
 

@@ -5,9 +5,8 @@ from __future__ import annotations
 import bisect
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
-
-from matplotlib.patches import Patch, Rectangle
 
 from ...overhead import Row
 from ..build import Report
@@ -15,6 +14,9 @@ from ..page.colours import BETTER, EQUIVALENT, FAINT, GRID, INK, ON_DARK, ON_LIG
 from ..page.document import Figure
 from ..quantities import readable_percent
 from .canvas import MOST_ROWS, finished, legend_below, row_axes, wrapped
+
+with suppress(ImportError):
+    from matplotlib.patches import Patch, Rectangle
 
 COLUMNS = 7
 # The factors from which a cell gets the next darker shade.

@@ -35,12 +35,12 @@ def _plot(results: Results, rows: list[Row]) -> Figure:
     figure, axes = row_axes([row["stack"] for row in rows])
     margin = min(results.margin_pct / 100, 0.9)
     dots = [(x, y + offset) for y, row in enumerate(rows) for x, offset in _trials(results, row)]
-    shown = [1 - margin, 1 + margin, *(x for x, _ in dots), *(row["slowdown"] or 1 for row in rows)]
+    shown = [1 - margin, 1 + margin, *(x for x, __ in dots), *(row["slowdown"] or 1 for row in rows)]
     # A very wide interval runs off the edge, and does not squeeze all else.
     least, most = min(shown), max(shown)
     reach = math.sqrt(most / least)
     axes.axvspan(1 - margin, 1 + margin, color=EQUIVALENT, linewidth=0, zorder=0)
-    axes.plot([x for x, _ in dots], [y for _, y in dots], ".", color=FAINT, markersize=3.5, markeredgewidth=0)
+    axes.plot([x for x, __ in dots], [y for __, y in dots], ".", color=FAINT, markersize=3.5, markeredgewidth=0)
     for y, row in ((y, row) for y, row in enumerate(rows) if row["stack"] != row["baseline"]):
         look = _LOOKS.get(row["verdict"], _OPEN)
         if row["ci_low_pct"] is not None and row["ci_high_pct"] is not None:

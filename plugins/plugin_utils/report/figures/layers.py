@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
-
-from matplotlib.lines import Line2D
-from matplotlib.patches import Patch
 
 from ...plan.chain import LAYERS
 from ..build import Report
@@ -14,6 +12,10 @@ from ..layers import Split, layer_order
 from ..page.colours import FAINT, INK, SERIES
 from ..page.document import Figure
 from .canvas import MOST_ROWS, finished, is_drawable, legend_below, row_axes, slowdown_axis
+
+with suppress(ImportError):
+    from matplotlib.lines import Line2D
+    from matplotlib.patches import Patch
 
 _COLOURS = dict(zip(LAYERS, SERIES, strict=False))
 

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
-
-from matplotlib.ticker import NullLocator
 
 from ...overhead import Row
 from ...statistics import Summary, mean_half_width
 from ..build import Report
 from ..page.document import Figure
 from .canvas import MARKERS, canvas, finished, label, legend_below, line_style, scale_of, wrapped
+
+with suppress(ImportError):
+    from matplotlib.ticker import NullLocator
 
 # By curve and place on the axis: the place's label, and its row.
 Curves = dict[str, dict[float, tuple[str, Row]]]
@@ -34,13 +36,13 @@ def _over_parameters(report: Report) -> dict[tuple[str, str], Curves]:
             row["workload"].split(" "),
         )
         for word in words[1:]:
-            name, _, spelled = word.partition("=")
+            name, __, spelled = word.partition("=")
             if type(value := parameters.get(name)) in (int, float):
                 title = " ".join(other for other in words if other != word)
                 points.append((row, name, value, spelled, title))
                 values.setdefault((title, name), set()).add(value)
     widest: dict[str, tuple[str, str]] = {}
-    for row, name, _, _, title in points:
+    for row, name, __, __, title in points:
         if len(values[title, name]) > len(values.get(widest.get(row["workload"], ("", "")), ())):
             widest[row["workload"]] = title, name
     found: dict[tuple[str, str], Curves] = {}
@@ -61,8 +63,8 @@ def _over_instances(report: Report) -> dict[tuple[str, str], Curves]:
 
 
 def _plot(title: str, axis: str, curves: Curves) -> Figure:
-    rows = [row for points in curves.values() for _, row in points.values()]
-    ticks = dict(sorted((x, spelled) for points in curves.values() for x, (spelled, _) in points.items()))
+    rows = [row for points in curves.values() for __, row in points.values()]
+    ticks = dict(sorted((x, spelled) for points in curves.values() for x, (spelled, __) in points.items()))
     divisor, unit = scale_of([row["mean"] for row in rows], rows[0]["unit"])
     figure, handles = canvas(3 + 0.1 * len(curves)), []
     axes = figure.add_subplot()

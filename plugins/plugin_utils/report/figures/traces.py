@@ -58,7 +58,7 @@ def _plot(workload: str, traces: dict[str, Trace], quantities: list[str], planne
             size = -(-len(spans) // MOST_POINTS) or 1
             groups = [spans[first : first + size] for first in range(0, len(spans), size)]
             times = [(group[0][0] + group[-1][1]) / 2 for group in groups]
-            means = [sum(mean for _, _, mean in group) / len(group) for group in groups]
+            means = [sum(mean for __, __, mean in group) / len(group) for group in groups]
             (handles[name],) = axes.plot(times, means, **line_style(index))
         axes.axvline(0, color=FAINT, linewidth=0.8)
         axes.set_ylabel("CPU, %" if quantity == "host_cpu" else f"{quantity.removeprefix('host_power_')} power, W")

@@ -54,7 +54,7 @@ def _block(block: Block) -> str:
 def _row(tag: str, cells: Sequence[str], alignments: str) -> str:
     def cell(text: str, alignment: str) -> str:
         if alignment == "~":
-            figure, _, remark = text.partition(" (")
+            figure, __, remark = text.partition(" (")
             return f'<{tag} class="number">{_text(figure)}<small>{_text(remark.removesuffix(")"))}</small></{tag}>'
         look = "number" if alignment == ">" else text if text in _VERDICTS else ""
         return f'<{tag} class="{look}">{_text(text)}</{tag}>' if look else f"<{tag}>{_text(text)}</{tag}>"

@@ -73,7 +73,7 @@ def _findings(report: Report, notice: str) -> Iterator[Block]:
     warnings = [text for flag, text in _WARNINGS.items() if flag in raised]
     warnings += ["trials failed or did not run"] * (not report.complete)
     if warnings:
-        yield Paragraph(f"Read with care: {'; '.join(warnings)}. See “What to distrust”.", "warning")
+        yield Paragraph(f"Read with care: {'; '.join(warnings)}. See the section What to distrust.", "warning")
     if notice:
         yield Paragraph(notice, "warning")
     groups = itertools.groupby(report.findings, lambda finding: finding["kind"])
@@ -96,7 +96,7 @@ def _distrust(report: Report) -> Iterator[Block]:
         "Drift of the baselines across the other stages": _table(
             ["workload", "stack", "drift", "interval", "verdict"], drifts, "<<>><"
         ),
-        "Failed trials": _bullets((series, cause) for series, cause, _ in failure_remarks(results.failures)),
+        "Failed trials": _bullets((series, cause) for series, cause, __ in failure_remarks(results.failures)),
         "Trials that did not run": _bullets(("", text) for text in not_run_remarks(results.not_run)),
         "Not measured": _bullets(("", text) for text in unmeasured_remarks(results.not_measured)),
     }
@@ -217,7 +217,7 @@ def _suites(report: Report) -> Iterator[Block]:
             readable_interval(one["ci_low_pct"], one["ci_high_pct"]) or "-",
             "-" if one["score"] is None else f"{one['score']:.3f}",
         ]
-        for _, group in itertools.groupby(report.suites, lambda one: one["group"])
+        for __, group in itertools.groupby(report.suites, lambda one: one["group"])
         for index, one in enumerate(group)
     ]
     if rows:

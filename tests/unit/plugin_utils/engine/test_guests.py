@@ -126,7 +126,7 @@ def test_guests_outside_a_trial_are_paused_or_else_saved(make, memory, paused, w
     lab = make("lab1, a, b")
     lab.guest_memory = memory
     assert lab.admit()["environments"]["a"]["guest"]["parking"] == ("paused" if paused else "saved")
-    assert len({spared for *_, spared in lab.named("start_guest")}) == waves
+    assert len({spared for *__, spared in lab.named("start_guest")}) == waves
     trials = lab.measure()
     wanted = [{"lab1": ""}.get(target := trial["stack"].split("/")[0], f"layercost-{target}") for trial in trials]
     assert lab.named("arrange_guests") == [("lab1", "arrange_guests", one, paused) for one in wanted]
@@ -235,7 +235,7 @@ def test_doubts_about_a_guest(differences, flags):
     }
     guest |= {"passes_host_firewall": False, "disk_cache": "none", "is_on_hosts_disk": True, "is_allocated": True}
     needs = HostNeeds(data=1, has_remote_client=True)
-    assert [flag for flag, _ in guest_doubts("a", guest | differences, needs)] == flags
+    assert [flag for flag, __ in guest_doubts("a", guest | differences, needs)] == flags
 
 
 THREE = ", ".join(f"{{benchmark: script, measure: 'echo {number}'}}" for number in range(3))

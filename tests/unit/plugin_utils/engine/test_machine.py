@@ -112,7 +112,7 @@ def test_result_is_dropped_when_the_lease_ran_out(make_lab):
 
 
 def test_raw_output_is_on_disk_before_it_is_parsed(make_lab, monkeypatch):
-    def crash(*_):
+    def crash(*__):
         raise KeyboardInterrupt
 
     monkeypatch.setattr(evidence, "parse_file", crash)
@@ -124,7 +124,7 @@ def test_raw_output_is_on_disk_before_it_is_parsed(make_lab, monkeypatch):
 
 
 def test_parser_that_crashes_fails_one_trial_and_not_the_run(make_lab, monkeypatch):
-    monkeypatch.setattr(evidence, "parse_file", lambda *_: 1 / 0)
+    monkeypatch.setattr(evidence, "parse_file", lambda *__: 1 / 0)
     lab = make_lab(rounds=2, retries=0)
     assert lab.drive()
     assert ["ZeroDivisionError" in entry["errors"][0] for entry in lab.journal] == [True, True]
@@ -181,7 +181,7 @@ def test_loops_end_between_trials_and_repeat_none_not_even_a_failed_one(make_lab
         if not lab.journal and "measure" in parts:
             reply.facts["measure.status"] = "1"
 
-    assert [lab.drive(fail_first) for _ in range(3)] == [False, False, True]
+    assert [lab.drive(fail_first) for __ in range(3)] == [False, False, True]
     assert [entry["round"] for entry in lab.journal] == [1, 2, 3, 4, 5]
     assert [line.split(",")[0] for line in lab.shown if line.startswith("trial")] == [
         f"trial {n} of 5" for n in range(1, 6)
@@ -204,20 +204,22 @@ class TestLeases:
     def test_waiting_renews_the_leases_already_held(self, make_lab):
         lab = make_lab(REMOTE, SERVER)
         lab.drive(
-            lambda host, *_: Reply({"busy": "other/m/elsewhere.1.1"}) if host == "lab1" and len(lab.steps) < 5 else None
+            lambda host, *__: (
+                Reply({"busy": "other/m/elsewhere.1.1"}) if host == "lab1" and len(lab.steps) < 5 else None
+            )
         )
-        assert [host for host, _ in lab.steps[:6]] == ["gen", "lab1"] * 3
+        assert [host for host, __ in lab.steps[:6]] == ["gen", "lab1"] * 3
         assert (lab.journal[0]["status"], lab.journal[0]["attempts"]) == ("ok", 1)
         assert lab.shown[1:] == ["The machine lab1 is leased to the run other. Waiting."]
 
     def test_wait_is_bounded_and_frees_what_was_held(self, make_lab):
         lab = make_lab(REMOTE, SERVER, rounds=3)
-        lab.drive(lambda host, *_: Reply({"busy": "other/m/elsewhere.1.1"}) if host == "lab1" else None, lease_wait=0)
+        lab.drive(lambda host, *__: Reply({"busy": "other/m/elsewhere.1.1"}) if host == "lab1" else None, lease_wait=0)
         assert lab.steps[-1] == ("gen", ["release_lease"])
         assert ["layercost_lease_wait" in entry["errors"][0] for entry in lab.journal] == [True]
 
     def test_lease_of_a_dead_process_of_this_controller_is_replaced(self, make_lab):
         lab = make_lab()
         dead = f"other/m/{lab.run.lock_file('controller').read_text()}0/a"
-        lab.drive(lambda *_: None if dead in lab.scripts[-1].text else Reply({"busy": dead}), lease_wait=0)
+        lab.drive(lambda *__: None if dead in lab.scripts[-1].text else Reply({"busy": dead}), lease_wait=0)
         assert lab.journal[0]["status"] == "ok"

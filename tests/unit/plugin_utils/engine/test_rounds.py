@@ -52,7 +52,7 @@ def test_each_workload_gets_the_rounds_that_it_needs(make, monkeypatch, visits):
     rounds, report = drive(lab)
     # The pilot's standard deviation is 3.29% of 100.6, and t is 2.776: (2.776 * 3.27 / 2) ** 2 is 20.6.
     assert rounds == {"noisy": 21, "calm": 5}
-    assert [name for name, _ in itertools.groupby(entry["workload"] for entry in lab.journal)] == ["noisy", "calm"]
+    assert [name for name, __ in itertools.groupby(entry["workload"] for entry in lab.journal)] == ["noisy", "calm"]
     assert report.complete and report.results.trials["planned"] == 52
     assert [one["more_rounds"] for one in report.precision] == [0, 0]
 

@@ -53,7 +53,7 @@ def run(make_lab, hosts, stack, workload=None):
 def test_the_window_is_found_in_the_clock_of_the_machine_beneath_with_no_more_steps(
     make_lab, monkeypatch, target, steps
 ):
-    _, values, lab = run(make_lab, Hosts(monkeypatch), {"target": target})
+    __, values, lab = run(make_lab, Hosts(monkeypatch), {"target": target})
     assert (values["host_cpu_mean"], values["host_cpu_peak"]) == pytest.approx((25, 25), abs=0.3)
     assert values["host_cpu_time"] == pytest.approx(SECONDS, rel=0.01)
     assert len(lab.steps) == steps
@@ -63,7 +63,7 @@ def test_the_window_is_found_in_the_clock_of_the_machine_beneath_with_no_more_st
 def test_a_guests_clock_that_jumps_costs_the_monitors_metrics_and_not_the_trial(make_lab, monkeypatch, jump):
     hosts = Hosts(monkeypatch)
     hosts.jump = jump
-    entry, values, _ = run(make_lab, hosts, {"target": "vm"})
+    entry, values, __ = run(make_lab, hosts, {"target": "vm"})
     assert list(values) == ["value"]
     assert "cpu" in entry["monitor"]["lab1"]["not_measured"]["A host's clock was set during the trial."]
 
@@ -78,14 +78,14 @@ def test_a_guests_clock_that_jumps_costs_the_monitors_metrics_and_not_the_trial(
     ],
 )
 def test_a_saturated_load_generator(make_lab, monkeypatch, client, busy_pct, detail):
-    entry, values, _ = run(make_lab, Hosts(monkeypatch, busy_pct), {"client": client}, {"start": "x"})
+    entry, values, __ = run(make_lab, Hosts(monkeypatch, busy_pct), {"client": client}, {"start": "x"})
     assert [detail in flag["detail"] for flag in entry["flags"]] == [True] * bool(detail)
     assert ("client_cpu_mean" in values) == (client == "gen")
 
 
 @pytest.mark.parametrize(("steal_pct", "flags"), [(2, []), (9, ["steal"])])
 def test_steal_during_a_trial_flags_it(make_lab, monkeypatch, steal_pct, flags):
-    entry, values, _ = run(make_lab, Hosts(monkeypatch, steal_pct=steal_pct), {})
+    entry, values, __ = run(make_lab, Hosts(monkeypatch, steal_pct=steal_pct), {})
     assert ([flag["flag"] for flag in entry["flags"]], values["host_steal_mean"]) == (flags, pytest.approx(steal_pct))
 
 

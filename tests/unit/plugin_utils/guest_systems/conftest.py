@@ -21,7 +21,7 @@ class Handler(http.server.BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(body.encode() if isinstance(body, str) else body)
 
-    def log_message(self, *_):
+    def log_message(self, *__):
         pass
 
 

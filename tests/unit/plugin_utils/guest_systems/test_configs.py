@@ -48,7 +48,7 @@ def faults(schema, document):
 
 
 def read_cloud_config(text):
-    header, _, body = text.partition("\n")
+    header, __, body = text.partition("\n")
     assert (header, json.loads(body)) == ("#cloud-config", yaml.safe_load(text))
     return json.loads(body)
 

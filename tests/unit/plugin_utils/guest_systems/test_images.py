@@ -62,7 +62,7 @@ def ova(*disks):
 @pytest.fixture
 def provide(server, tmp_path):
     def call(os="cloud_init", check_mode=False, cache_dir="cache", **settings):
-        cache = Cache(tmp_path / cache_dir, check_mode=check_mode, say=lambda _: None)
+        cache = Cache(tmp_path / cache_dir, check_mode=check_mode, say=lambda __: None)
         files = provide_images(*describe(guest(os, **settings), CATALOGUE), f"{server.url}/", cache)
         return files | {"changed": cache.changed}
 
@@ -104,7 +104,7 @@ def flatcars_digests(name):
             {},
             "/v3.24/releases/cloud/generic_alpine-3.24.1-x86_64-bios-cloudinit-r0.qcow2",
             "{}.sha512",
-            lambda _: f"{sha512(DISK)}\n",
+            lambda __: f"{sha512(DISK)}\n",
             "Alpine 3.24.1",
         ),
         (
@@ -112,7 +112,7 @@ def flatcars_digests(name):
             {"version": "3.21.2", "architecture": "aarch64"},
             "/v3.21/releases/cloud/generic_alpine-3.21.2-aarch64-uefi-cloudinit-r0.qcow2",
             "{}.sha512",
-            lambda _: sha512(DISK).upper(),
+            lambda __: sha512(DISK).upper(),
             "Alpine 3.21.2",
         ),
         (
@@ -150,7 +150,7 @@ def flatcars_digests(name):
     ],
 )
 def test_each_vendors_image_is_verified(server, provide, refusal, os, settings, path, checksums, listing, release):
-    directory, _, name = path.rpartition("/")
+    directory, __, name = path.rpartition("/")
     server.files = {path: DISK + b"x", f"{directory}/{checksums.format(name)}": listing(name)}
     assert "wrong checksum" in refusal(os, **settings)
     server.files[path] = DISK
@@ -378,7 +378,7 @@ def test_guests_share_one_download_and_clear_what_a_crash_left(server, provide, 
     (tmp_path / "cache/guest-images/partial").mkdir(parents=True)
     settings = served(RAW)
     with ThreadPoolExecutor(4) as pool:
-        found = list(pool.map(lambda _: provide(**settings), range(4)))
+        found = list(pool.map(lambda __: provide(**settings), range(4)))
     assert (server.requests, sum(each["changed"] for each in found)) == (["/disk"], 1)
     assert len(list(tmp_path.glob("cache/*/*"))) == 1
 

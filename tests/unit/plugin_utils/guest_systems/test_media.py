@@ -12,7 +12,6 @@ import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.errors import LabError
 from ansible_collections.layercost.lab.plugins.plugin_utils.guest_systems.cache import Cache
 from ansible_collections.layercost.lab.plugins.plugin_utils.guest_systems.media import provide_media
-from ansible_collections.layercost.lab.tests.unit.playbooks.test_report import ansible as ansible
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.guest_systems.guests import PRIVATE_KEY, VARIANTS, drawn
 
 SIZE = 8 << 20
@@ -104,7 +103,7 @@ def test_check_mode_writes_nothing_and_knows_a_warm_cache(tmp_path, raw):
     blueprint["disk"] = disk(raw)
     assert provide(cache, blueprint, check_mode=True) == ({"disk": None, "seed": None}, True)
     assert not cache.exists()
-    media, _ = provide(cache, blueprint)
+    media, __ = provide(cache, blueprint)
     assert provide(cache, blueprint, check_mode=True) == (media, False)
 
 

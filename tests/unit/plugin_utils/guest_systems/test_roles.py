@@ -3,7 +3,6 @@
 import hashlib
 import json
 
-from ansible_collections.layercost.lab.tests.unit.playbooks.test_report import ansible as ansible
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.guest_systems.guests import (
     CATALOGUE,
     PRIVATE_KEY,

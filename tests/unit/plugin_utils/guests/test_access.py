@@ -29,11 +29,11 @@ def test_ssh_checks_the_host_key_against_the_labs_own_file(tmp_path):
     assert (read["userknownhostsfile"], read["globalknownhostsfile"]) == (access["known_hosts"], "/dev/null")
     assert shlex.split(read["proxycommand"].replace("%%", "%")) == ["ssh", "-W", "10.214.0.9:22", *LOGIN[1:]]
     found = ["ssh-keygen", "-F", read["hostkeyalias"], "-f", access["known_hosts"]]
-    assert access["host_key_public"].split()[1] in subprocess.run(found, capture_output=True, text=True).stdout
+    assert access["host_key_public"].split()[1] in subprocess.check_output(found, text=True)
 
 
 def test_keys_are_made_once_and_only_the_guests_go_with_it(tmp_path):
-    keyring, (_, guest) = Keyring(tmp_path), hosts()
+    keyring, (__, guest) = Keyring(tmp_path), hosts()
     first = keyring.admit(guest, DIRECT)
     assert keyring.admit(guest, DIRECT) == first
     keyring.forget("lab1", "layercost-vm")
@@ -44,13 +44,13 @@ def test_keys_are_made_once_and_only_the_guests_go_with_it(tmp_path):
 
 
 def test_guests_at_one_address_behind_two_hosts_share_no_connection(tmp_path):
-    _, guest = hosts()
+    __, guest = hosts()
     routes = [Route("10.214.0.9", proxy=["ssh", "-W", "x", name]) for name in ("a", "b")]
     assert len({Keyring(tmp_path).admit(guest, route)["alias"] for route in routes}) == 2
 
 
 def test_only_a_prepared_images_key_is_learnt_at_first_contact(tmp_path):
-    _, guest = hosts(guest="guest_os: prepared, guest_image: /a.qcow2")
+    __, guest = hosts(guest="guest_os: prepared, guest_image: /a.qcow2")
     assert as_ssh_reads(Keyring(tmp_path).admit(guest, DIRECT)["config"])["stricthostkeychecking"] == "accept-new"
 
 

@@ -13,7 +13,7 @@ def readings_of(command, count=1, password=""):
     while len(meter.readings) < count and time.monotonic() < deadline:
         time.sleep(0.01)
     meter.stop()
-    return [value for _, value in meter.readings[:count]]
+    return [value for __, value in meter.readings[:count]]
 
 
 @pytest.mark.parametrize("text", ["61.5", "61.5W", "61.5 watts", "+6.15e1 W"])

@@ -45,14 +45,14 @@ def test_a_reset_is_no_wrap(limit):
 @pytest.mark.parametrize(
     ("readings", "window", "reason"),
     [
-        (each_second(lambda _: 5, without=range(108, 112)), WINDOW, "stalled"),
-        (each_second(lambda _: 5, last=116), WINDOW, "stalled"),
-        (each_second(lambda _: 5, first=105), WINDOW, "stalled"),
-        (each_second(lambda _: 5, without=range(95, 125)), WINDOW, "stalled"),
+        (each_second(lambda __: 5, without=range(108, 112)), WINDOW, "stalled"),
+        (each_second(lambda __: 5, last=116), WINDOW, "stalled"),
+        (each_second(lambda __: 5, first=105), WINDOW, "stalled"),
+        (each_second(lambda __: 5, without=range(95, 125)), WINDOW, "stalled"),
         (each_second(lambda time: "rubbish" if time == 110 else 5), WINDOW, "rubbish"),
         ([(90, "refused")], WINDOW, "refused"),
-        (each_second(lambda _: 5), Window(100.1, 103.9), "too short"),
-        (each_second(lambda _: 5), Window(100.1, 100.9), "too short"),
+        (each_second(lambda __: 5), Window(100.1, 103.9), "too short"),
+        (each_second(lambda __: 5), Window(100.1, 100.9), "too short"),
     ],
 )
 def test_what_is_not_measured(readings, window, reason):

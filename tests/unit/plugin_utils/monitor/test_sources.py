@@ -26,7 +26,7 @@ def test_a_torn_last_line_is_no_reading():
 
 def test_a_clock_that_was_set_is_noticed():
     with pytest.raises(NotMeasured, match="clock was set"):
-        sampled(lambda _: "", uptime=lambda second: second - 3 * (second > 5)).check()
+        sampled(lambda __: "", uptime=lambda second: second - 3 * (second > 5)).check()
 
 
 def test_rapl_counts_each_die_once_and_adds_no_domain_to_another():
@@ -42,8 +42,8 @@ def test_rapl_counts_each_die_once_and_adds_no_domain_to_another():
     ("words", "more", "reason"),
     [
         (lambda n: f"intel-rapl:0={n}", ["hypervisor xen"], "Xen blocks RAPL"),
-        (lambda _: "intel-rapl:0=0", [], "stands still"),
-        (lambda _: "intel-rapl:0=", [], "cannot be read"),
+        (lambda __: "intel-rapl:0=0", [], "stands still"),
+        (lambda __: "intel-rapl:0=", [], "cannot be read"),
     ],
 )
 def test_rapl_that_says_nothing_is_not_zero(words, more, reason):

@@ -33,3 +33,8 @@ def test_fewer_bytes_than_were_due_are_refused(output):
 def test_no_time_or_no_bytes(output, old, new, cause):
     with pytest.raises(ParseError, match=cause):
         parse("dd", output("dd/measure-disk").replace(old, new))
+
+
+def test_progress_that_overwrites_its_own_line(output, values):
+    printed = output("dd/progress")
+    assert values("dd", printed.replace("\n", "\r", 2)) == values("dd", printed)

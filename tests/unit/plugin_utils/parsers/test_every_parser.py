@@ -43,7 +43,7 @@ def every_output(test):
 
 def every_name(*but):
     def parametrize(test):
-        names = [name for name, (tool, _) in GOOD.items() if name not in but and applies(test, tool)]
+        names = [name for name, (tool, __) in GOOD.items() if name not in but and applies(test, tool)]
         return pytest.mark.parametrize("name", names)(test)
 
     return parametrize
@@ -107,7 +107,7 @@ def test_the_final_newline_is_not_needed(name):
 @every_name("json/list")
 def test_new_banner_lines_change_nothing(name):
     tool, text = GOOD[name]
-    first, _, rest = text.partition("\n")
+    first, __, rest = text.partition("\n")
     banner = "WARNING: build 2 of 3, tuned for 64 cores at 2.5 GHz\n"
     assert parse(tool, f"{banner}{first}\n{banner}{rest}") == parse(tool, text)
 

@@ -122,7 +122,7 @@ def test_a_long_log_is_not_kept_in_memory():
     tracemalloc.start()
     try:
         jmeter.parse_lines(lines, interval=6)
-        _, peak = tracemalloc.get_traced_memory()
+        __, peak = tracemalloc.get_traced_memory()
     finally:
         tracemalloc.stop()
     assert peak < 30_000 * 50

@@ -85,7 +85,7 @@ def test_exponent_form():
 
 @pytest.mark.parametrize("fields", [{"Proportion": "ABSTRACT"}, {"DisplayFormat": "PASS_FAIL", "Value": "PASS"}])
 def test_a_result_with_no_direction_stays_out_of_the_mean(fields):
-    mean, first, _ = parse("phoronix", changed(SUITE, **fields))
+    mean, first, __ = parse("phoronix", changed(SUITE, **fields))
     assert (mean["value"], first["better"]) == (pytest.approx(1 / 0.00825), "none")
 
 

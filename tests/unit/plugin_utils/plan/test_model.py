@@ -21,7 +21,7 @@ def orders(planned, seed):
 def test_each_round_holds_every_stack_once_and_ends_before_the_next():
     planned = plan(FOUR, "{benchmark: [iozone, linpack]}", "rounds: 3")
     turns = [(trial.series.workload, trial.round) for trial in planned.trials("lab1", 1)]
-    assert turns == [("iozone", n) for n in (1, 2, 3) for _ in range(4)] + [("linpack", n) for n in (1, 1, 2, 2, 3, 3)]
+    assert turns == [("iozone", n) for n in (1, 2, 3) for __ in range(4)] + [("linpack", n) for n in (1, 1, 2, 2, 3, 3)]
     assert all(len(set(order)) == len(order) for order in orders(planned, 1).values())
 
 

@@ -116,7 +116,7 @@ def test_a_roles_defaults_agree_with_its_argument_specs(role):
     options = [option for entry_point in entry_points for option in entry_point["options"].items()]
     declared = [(name, spec["default"]) for name, spec in options if "default" in spec]
     assert dict(declared) == defaults
-    assert [(name, defaults[name]) for name, _ in declared] == declared
+    assert [(name, defaults[name]) for name, __ in declared] == declared
 
 
 @pytest.mark.parametrize("role", sorted(ROLES.iterdir()), ids=lambda role: role.name)
@@ -128,7 +128,7 @@ def test_the_roles_read_our_variables_with_the_planners_defaults():
     text = "".join(path.read_text() for path in ROLES.glob("*/defaults/main.yml"))
     used = [(name, yaml.safe_load(value)) for name, value in re.findall(r"(layercost_\w+) \| default\((.*?)\)", text)]
     planners = HOST_DEFAULTS | {"layercost_switch": DEFAULT_SWITCH}
-    assert {name for name, _ in used} <= set(KNOWN_VARIABLES)
+    assert {name for name, __ in used} <= set(KNOWN_VARIABLES)
     # The lease is the engine's alone.
     assert {(name, value) for name, value in used if name in planners} == {
         (name, value) for name, value in planners.items() if name != "layercost_lease_dir"

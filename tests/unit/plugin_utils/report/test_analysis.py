@@ -46,7 +46,7 @@ def test_a_missing_link_joins_two_layers_and_a_limit_is_a_layer_of_its_own(tmp_p
     stacks = (
         "{target: lab1, runtime: native}, {target: alpine1, runtime: docker, storage: bind, limits: {cpus: [null, 1]}}"
     )
-    _, factors = split_of(report_of(tmp_path, stacks, IOZONE), "alpine1/docker/bind/cpus=1")
+    __, factors = split_of(report_of(tmp_path, stacks, IOZONE), "alpine1/docker/bind/cpus=1")
     assert factors == pytest.approx({"hypervisor+container": 1.26, "limits": 1}, rel=0.02)
 
 

@@ -44,7 +44,7 @@ def test_files_change_only_with_their_content_and_never_in_check_mode(tmp_path):
 
 @pytest.mark.parametrize("name", ["=cmd()", "+1", "-1", "@a", "'=a"])
 def test_a_formula_is_inert_and_a_negative_number_is_a_number(tmp_path, name):
-    _, table = written(finish(new_run(tmp_path, {NATIVE: NATIVE, name: NATIVE})))
+    __, table = written(finish(new_run(tmp_path, {NATIVE: NATIVE, name: NATIVE})))
     assert table[1]["stack"] == f"'{name}"
     assert float(table[1]["change_pct"]) == pytest.approx(-100 / 3)
 
@@ -52,5 +52,5 @@ def test_a_formula_is_inert_and_a_negative_number_is_a_number(tmp_path, name):
 @pytest.mark.parametrize("name", ["=cmd()", "'=a", "'a", 'a,"b";c', "a\rb\nc", "{{ 7*7 }}", "żółć"])
 def test_samples_csv_reads_back_to_the_same_overheads(tmp_path, name):
     run = finish(new_run(tmp_path, {NATIVE: NATIVE, name: NATIVE, VOLUME: name}), failed(VOLUME, 2))
-    _, table = written(run)
+    __, table = written(run)
     assert written(SampleImport(run.path / "samples.csv", None, 2).store(tmp_path))[1] == table

@@ -21,10 +21,10 @@ class Page(HTMLParser):
         self.tags, self.texts, self.ids, self.links = set(), [], [], []
         self.feed(text)
 
-    def handle_starttag(self, tag, attributes):
+    def handle_starttag(self, tag, attrs):
         self.tags.add(tag)
-        self.ids += [value for name, value in attributes if name == "id"]
-        self.links += [value for name, value in attributes if name.endswith(("href", "src"))]
+        self.ids += [value for name, value in attrs if name == "id"]
+        self.links += [value for name, value in attrs if name.endswith(("href", "src"))]
 
     def handle_data(self, data):
         self.texts.append(data)
@@ -101,6 +101,10 @@ def test_every_kind_of_figure_is_in_one_file_that_is_the_same_each_time(tmp_path
 
 
 def test_without_matplotlib_the_page_says_so(tmp_path, monkeypatch):
-    monkeypatch.setitem(sys.modules, write_outputs.__module__.replace("outputs", "figures"), None)
+    for name in [name for name in sys.modules if ".report.figures" in name]:
+        monkeypatch.delitem(sys.modules, name)
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
     text = (written(imported(tmp_path, {"a": [1], "b": [2]})) / "report.html").read_text()
+    for name in [name for name in sys.modules if ".report.figures" in name]:
+        del sys.modules[name]
     assert "The figures need matplotlib" in text and "+100.0%" in text

@@ -126,7 +126,7 @@ def test_restriction_that_nobody_asked_for_is_a_mismatch(name, storage, line, ca
     ],
 )
 def test_doubts(lines, flags):
-    assert [flag for flag, _ in runtime().doubts(seen(*lines, *IN_A_CONTAINER))] == flags
+    assert [flag for flag, __ in runtime().doubts(seen(*lines, *IN_A_CONTAINER))] == flags
 
 
 @pytest.mark.parametrize(

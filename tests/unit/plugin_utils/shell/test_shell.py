@@ -56,7 +56,7 @@ class TestLease:
 
     @pytest.mark.parametrize("is_stale", [False, True])
     def test_one_of_many_wins(self, shell, tmp_path, is_stale):
-        for _ in range(15):
+        for __ in range(15):
             for path in tmp_path.iterdir():
                 path.unlink()
             if is_stale:
@@ -75,7 +75,7 @@ class TestProcess:
             return False
 
     def ends(self, pid):
-        return any(not self.is_running(pid) or time.sleep(0.05) for _ in range(200))
+        return any(not self.is_running(pid) or time.sleep(0.05) for __ in range(200))
 
     def test_output_and_status_come_back(self, shell):
         reply = shell("a", call("measure", "measure", "sh -s", "", "echo $limit; echo bad >&2; exit 4"), seconds_left=9)

@@ -37,7 +37,7 @@ def run(work, stdout="@done\r\n", shell="powershell"):
 
 @pytest.mark.parametrize("shell", ["powershell", "cmd"])
 def test_the_script_goes_on_standard_input_and_its_data_is_never_code(shell):
-    _, sent = run(provider().take_checkpoint("layercost-vm", AWKWARD), shell=shell)
+    __, sent = run(provider().take_checkpoint("layercost-vm", AWKWARD), shell=shell)
     script = base64.b64decode(sent["in_data"]).decode("ascii")
     assert len(sent["command"]) < 1000 < 8191 < len(script) and sent["sudoable"] is False
     request = json.loads(base64.b64decode(re.search(r"\nInvoke-Request '([\w+/=]+)'\n$", script)[1]))

@@ -53,7 +53,7 @@ def test_without_pyvmomi_the_remedy_is_named(monkeypatch):
 
 @pytest.mark.parametrize("variables", [{}, {"host_esxi_password": ""}, {"host_esxi_password": 31415}])
 def test_no_login_is_tried_without_a_password_that_is_text(variables, monkeypatch):
-    monkeypatch.setattr(vsphere, "dispatch", lambda *_: pytest.fail("It logged in."))
+    monkeypatch.setattr(vsphere, "dispatch", lambda *__: pytest.fail("It logged in."))
     action = SimpleNamespace(task_vars={"hostvars": {"esxi1": variables}})
     (error,) = vsphere.execute(action, "esxi1", Script("{}", 1)).errors
     assert error.startswith("inventory host esxi1, host_esxi_password: set this")
