@@ -23,6 +23,6 @@ class ActionModule(HostAction):
     _supports_check_mode = False
 
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
-        __, __, host = self.guest_inventory(task_vars)
+        host = self.guest_inventory(task_vars)[-1]
         reply = run_on_one_host(Esxi(host).build(CALLS[arguments["operation"]], arguments), self.execute)
         return {"changed": "changed" in reply.facts}

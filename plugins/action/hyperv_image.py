@@ -14,5 +14,5 @@ class ActionModule(HyperVAction):
     }
 
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
-        __, __, host = self.guest_inventory(task_vars)
+        host = self.guest_inventory(task_vars)[-1]
         return self.call(host.hypervisor_or_fail, "admit_image", arguments)

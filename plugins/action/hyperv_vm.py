@@ -17,7 +17,7 @@ class ActionModule(HyperVAction):
     }
 
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
-        __, __, host = self.guest_inventory(task_vars)
+        host = self.guest_inventory(task_vars)[-1]
         stamps = {name: arguments[name] for name in ("birth", "definition")}
         machine = machine_of(arguments["settings"], arguments["blueprint"])
         return self.call(host.hypervisor_or_fail, "define_guest", machine | stamps)

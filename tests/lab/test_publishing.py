@@ -1,5 +1,9 @@
 """What Galaxy and Ansible's own collections ask of a release."""
 
+import re
+import shutil
+from pathlib import Path
+
 
 def test_galaxy_importer_takes_it(installation):
     installation.install("galaxy-importer", "--constraint", installation.pins())
@@ -13,7 +17,11 @@ def test_galaxy_importer_takes_it(installation):
 
 def test_it_passes_ansible_test_sanity(installation):
     tree = installation.clone(installation.directory / "sanity/ansible_collections/layercost/lab")
-    version = installation.run("python", "-c", "import sys; print('%d.%d' % sys.version_info[:2])").strip()
-    assert 'Running sanity test "validate-modules"' in installation.run(
-        "ansible-test", "sanity", "--python", version, cwd=tree
-    )
+    (source,) = installation.directory.glob("venv/lib/python3.??/site-packages/ansible_test/_internal")
+    pip = re.search(r"pip='([\d.]+)'", (source / "python_requirements.py").read_text())[1]
+    cache = installation.directory / ".ansible/test/cache"
+    cache.mkdir(parents=True)
+    shutil.copy(Path(__file__).with_name("get_pip.py"), cache / f"get_pip_{pip.replace('.', '_')}.py")
+    sanity = ["ansible-test", "sanity", "--python", source.parents[2].name.removeprefix("python")]
+    printed = installation.run("env", f"HOME={installation.directory}", *sanity, cwd=tree)
+    assert 'Running sanity test "validate-modules"' in printed

@@ -23,7 +23,7 @@ class Sampled:
         self.lines: dict[str, list[tuple[float, str]]] = defaultdict(list)
         for feed, time, words in _LINE.findall(text.replace("\r", "")):
             self.lines[feed].append((float(time), words))
-        self.about = {key: value for __, words in self.lines["about"] for key, __, value in [words.partition(" ")]}
+        self.about = dict(words.partition(" ")[::2] for __, words in self.lines["about"])
         self._rows = {feed: [(time, _pairs(words)) for time, words in self.lines[feed]] for feed in ("proc", "hwmon")}
 
     def check(self) -> None:

@@ -63,7 +63,7 @@ def parse(text: str) -> list[Metric]:
 
 def _measured_columns(headings: list[str], options: str) -> list[str]:
     columns = _COLUMNS[: len(headings)]
-    if headings != [heading for __, heading, __ in columns]:
+    if headings != [column[1] for column in columns]:
         raise ParseError(f"its columns are not the known ones: {' '.join(headings)}")
     tests = {int(test) for test in re.findall(r"(?<!\S)-[a-zA-Z]*i *(\d{1,2})(?!\S)", options)}
     return [name for test, __, name in columns if test in tests or not tests]

@@ -42,7 +42,7 @@ def _over_parameters(report: Report) -> dict[tuple[str, str], Curves]:
                 points.append((row, name, value, spelled, title))
                 values.setdefault((title, name), set()).add(value)
     widest: dict[str, tuple[str, str]] = {}
-    for row, name, __, __, title in points:
+    for row, name, *_position, title in points:
         if len(values[title, name]) > len(values.get(widest.get(row["workload"], ("", "")), ())):
             widest[row["workload"]] = title, name
     found: dict[tuple[str, str], Curves] = {}
