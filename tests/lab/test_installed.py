@@ -20,7 +20,9 @@ LAB = ("/run/netns/layercost-local", "/run/layercost", "/run/layercost-docker/la
 
 
 def snapshot(tree):
-    return {path: path.lstat().st_mtime_ns for path in tree.rglob("*")}
+    """Without the bytecode that Ansible's own loader leaves beside any collection's plugins, where it may."""
+    paths = (path for path in tree.rglob("*") if "__pycache__" not in path.parts)
+    return {path: path.is_dir() or path.lstat().st_mtime_ns for path in paths}
 
 
 def lab_parts():
