@@ -22,6 +22,9 @@ def test_it_passes_ansible_test_sanity(installation):
     cache = installation.directory / ".ansible/test/cache"
     cache.mkdir(parents=True)
     shutil.copy(Path(__file__).with_name("get_pip.py"), cache / f"get_pip_{pip.replace('.', '_')}.py")
+    # One release wants this library from GitHub, and the tests need only a package index.
+    pinned = source.parent / "_data/requirements/sanity.pylint.txt"
+    pinned.write_text(re.sub(r"(?m)^dill ?@.*", "dill", pinned.read_text()))
     sanity = ["ansible-test", "sanity", "--python", source.parents[2].name.removeprefix("python")]
     printed = installation.run("env", f"HOME={installation.directory}", *sanity, cwd=tree)
     assert 'Running sanity test "validate-modules"' in printed

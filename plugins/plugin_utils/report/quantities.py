@@ -34,7 +34,10 @@ def readable_percent(value: float) -> str:
 
 
 def readable_interval(low: float | None, high: float | None) -> str | None:
-    return None if low is None or high is None else f"{readable_percent(low)} to {readable_percent(high)}"
+    if low is None or high is None:
+        return None
+    # Fieller's can reach below a ratio of zero, which no cost does.
+    return f"{readable_percent(max(low, -100))} to {readable_percent(high)}"
 
 
 def readable_number(value: float, digits: int = 2) -> str:

@@ -6,14 +6,16 @@ set -e
 # A controller under nice or taskset would hand that down to native runs, and not to containers.
 renice 0 -p $$
 taskset -pc "$3" $$ >/dev/null
-mount -o bind "$1" "$1"
-mount -o remount,bind,ro "$1"
-mount -t proc proc "$1/proc"
-mount -o rbind /sys "$1/sys"
-mount -o rbind /dev "$1/dev"
-mount -t tmpfs tmpfs "$1/tmp"
-mount -o bind "$2" "$1/work"
-root=$1
+# A remount looks its directory up in the table of mounts, which has no symbolic links.
+cd -P "$1"
+root=$PWD
+mount -o bind "$root" "$root"
+mount -o remount,bind,ro "$root"
+mount -t proc proc "$root/proc"
+mount -o rbind /sys "$root/sys"
+mount -o rbind /dev "$root/dev"
+mount -t tmpfs tmpfs "$root/tmp"
+mount -o bind "$2" "$root/work"
 shift 3
 while [ $# -gt 0 ]; do
     mkdir -p "$root$2"

@@ -1,5 +1,6 @@
 import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.report.quantities import (
+    readable_interval,
     readable_percent,
     readable_quantities,
 )
@@ -97,3 +98,7 @@ def test_means_are_scaled_for_reading(values, unit, expected):
 
 def test_a_small_percentage_keeps_its_sign():
     assert [readable_percent(value) for value in (-0.04, 6.84, 12345.6)] == ["-0.04%", "+6.8%", "+12346%"]
+
+
+def test_an_interval_is_printed_no_lower_than_no_cost_at_all():
+    assert readable_interval(-941.6, 17.7) == "-100.0% to +17.7%"
