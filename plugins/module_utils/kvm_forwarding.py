@@ -65,6 +65,9 @@ def ensure_unit(host: Host, rules: list[list[str]], root: Path = Path("/"), name
     unit = root / "etc/systemd/system" / names.unit
     link = unit.parent / "multi-user.target.wants" / names.unit
     if not rules:
+        # It stays active from the last boot, even without its file.
+        if os.path.lexists(root / f"run/systemd/units/invocation:{names.unit}") and host.will(f"stop {names.unit}"):
+            host.run("systemctl", "stop", names.unit)
         for path in (link, unit):
             if os.path.lexists(path) and host.will(f"remove {path}"):
                 path.unlink()

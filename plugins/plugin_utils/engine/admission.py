@@ -20,6 +20,7 @@ Environment = dict[str, Any]
 # Ansible's default is 0.001, at which a waiting controller takes 8% of a core.
 SLOW_POLL_SECONDS = 0.02
 _IN_MEMORY = ("tmpfs", "ramfs", "rootfs")
+_NEEDED_PARTS = ("docker", "toolboxes")
 _COMPARED_ON_RESUME = (
     "os",
     "kernel",
@@ -46,10 +47,10 @@ def admit(
     with run.editing() as manifest:
         _check_same_caches(needs, environment, manifest)
         _check_same_binaries(key, environment, manifest["environments"])
-        flags = [
-            *_flags(host, needs, environment, poll_seconds),
-            *_changes(key, manifest["environments"].get(key), environment),
-        ]
+        before = manifest["environments"].get(key)
+        # A later stage observes only what it needs itself.
+        environment = environment | {part: before[part] | environment[part] for part in _NEEDED_PARTS if before}
+        flags = [*_flags(host, needs, environment, poll_seconds), *_changes(key, before, environment)]
         manifest["environments"][key] = environment
         flags += stage_doubts(host.name, needs, manifest)
         manifest["ready_hosts"].append(host.name)

@@ -145,6 +145,13 @@ def test_one_run_has_one_set_of_binaries(lab, name, remedy):
     admit(lab.run, hosts["vm"], NEEDS, copy.deepcopy(other) | {"architecture": "aarch64"}, 0.05)
 
 
+def test_a_stage_that_needs_no_docker_keeps_what_an_earlier_one_saw(lab):
+    host, daemons = lab.plan.hosts["lab1"], {"unix:///d": {"version": "26.1", "storage_driver": "overlay2"}}
+    admit(lab.run, host, NEEDS, observe(host) | {"docker": daemons}, 0.05)
+    assert admit(lab.run, host, NEEDS, observe(host), 0.05) == []
+    assert lab.run.manifest()["environments"]["lab1"]["docker"] == daemons
+
+
 def test_resume_notes_a_new_kernel_and_forgets_a_mended_refusal(lab):
     host = lab.plan.hosts["lab1"]
     admit(lab.run, host, NEEDS, observe(host), 0.05)
