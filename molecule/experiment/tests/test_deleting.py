@@ -13,7 +13,7 @@ THEIRS = ["processes/job/remove", "next", "work/file", "raw/file", "core/file", 
 
 
 def contents(directory):
-    return {path: path.is_file() and path.read_text() for path in directory.rglob("*")}
+    return {path: path.is_file() and path.read_bytes() for path in directory.rglob("*")}
 
 
 @pytest.fixture
@@ -76,4 +76,4 @@ def test_results_go_beside_what_is_there(play, read_run, tmp_path):
     (tmp_path / "latest").symlink_to("old")
     play("benchmark", experiment | {"name": "../old"}, layercost_results_dir=str(tmp_path)).succeeds()
     assert read_run(tmp_path / "latest").path.parent == tmp_path
-    assert contents(tmp_path / "old") == {tmp_path / "old/run.json": "theirs"}
+    assert contents(tmp_path / "old") == {tmp_path / "old/run.json": b"theirs"}

@@ -24,12 +24,13 @@ def whole_lines(path):
 
 
 @contextmanager
-def mounted(host, directory, *arguments):
-    host.check_output(f"mount {'%s ' * len(arguments)}%s", *map(str, arguments), str(directory))
+def mounted(host, directory, *arguments, pid=None):
+    enter = f"nsenter --mount --target={pid or os.getpid()}"
+    host.check_output(f"{enter} mount {'%s ' * len(arguments)}%s", *map(str, arguments), str(directory))
     try:
         yield
     finally:
-        host.check_output("umount --lazy %s", str(directory))
+        host.check_output(f"{enter} umount --lazy %s", str(directory))
 
 
 def test_the_controller_is_killed_at_random_moments(play, read_run, leftovers, tmp_path):
@@ -38,9 +39,13 @@ def test_the_controller_is_killed_at_random_moments(play, read_run, leftovers, t
     variables, journal, kept = {"layercost_results_dir": str(tmp_path)}, tmp_path / "latest/trials.jsonl", b""
     for __ in range(KILLS):
         playbook = play("benchmark", experiment, **variables)
-        # A quarter of the kills come while the hosts are observed, and the others among the trials.
-        mark = generator.choice(["The run is in", *[" left: "] * 3])
-        wait_for(lambda playbook=playbook, mark=mark: mark in playbook.output, playbook)
+        # While the hosts are observed, in the first trial, or after it.
+        moments = [
+            lambda playbook=playbook: "The run is in" in playbook.output,
+            lambda playbook=playbook: " left: " in playbook.output,
+            lambda kept=kept: whole_lines(journal) != kept,
+        ]
+        wait_for(generator.choice(moments), playbook)
         time.sleep(generator.uniform(0, 1.5))
         workers = Path(f"/proc/{playbook.process.pid}/task/{playbook.process.pid}/children").read_text().split()
         playbook.process.kill()
@@ -61,13 +66,17 @@ def test_the_controller_is_killed_at_random_moments(play, read_run, leftovers, t
     assert not leftovers()
 
 
+def dockerd_of(lab):
+    socket = Path(lab["local"]["layercost_docker_host"].removeprefix("unix://"))
+    return int(socket.with_name("docker.pid").read_text())
+
+
 def test_dockerd_is_killed_in_a_trial(play, lab, timed, leftovers, run_role):
     stacks = [{"target": "local", "runtime": "docker", "storage": "bind"}]
     experiment = {"stacks": stacks, "workloads": [timed(5, disk=True)], "rounds": 1}
     playbook, slots = play("benchmark", experiment), Path(lab["local"]["layercost_lease_dir"], "layercost-processes")
     wait_for(lambda: any("@began" in path.read_text() for path in slots.glob("*/err")), playbook)
-    pid_file = Path(lab["local"]["layercost_docker_host"].removeprefix("unix://")).with_name("docker.pid")
-    os.kill(int(pid_file.read_text()), signal.SIGKILL)
+    os.kill(dockerd_of(lab), signal.SIGKILL)
     try:
         (trial,) = playbook.fails_with("1 failed").run.trials
         assert "Cannot connect to the Docker daemon" in trial["errors"][-1]
@@ -79,7 +88,7 @@ def test_dockerd_is_killed_in_a_trial(play, lab, timed, leftovers, run_role):
     assert not leftovers()
 
 
-def test_the_targets_disk_fills(play, host, tmp_path):
+def test_the_targets_disk_fills(play, host, lab, tmp_path):
     image, data = tmp_path / "disk", tmp_path / "data"
     data.mkdir()
     host.check_output("mke2fs -q -t ext4 %s 16M", str(image))
@@ -87,7 +96,8 @@ def test_the_targets_disk_fills(play, host, tmp_path):
     workloads = [
         {"benchmark": "script", "disk": True, "measure": f"head -c {size} /dev/zero >file"} for size in ("20M", "4M")
     ]
-    with mounted(host, data, "-oloop", image):
+    # The private daemon has mounts of its own.
+    with mounted(host, data, "-oloop", image), mounted(host, data, "-oloop", image, pid=dockerd_of(lab)):
         playbook = play(
             "benchmark", {"stacks": stacks, "workloads": workloads, "rounds": 1}, layercost_data_dir=str(data)
         )

@@ -109,7 +109,7 @@ def test_a_trial_whose_ssh_is_cut_gives_no_number(shared_run, over_ssh, namespac
     with ssh_cut(namespace("lctest-node1")):
         (trial,) = playbook.fails_with("1 failed").run.trials
     assert trial["metrics"] == [] and trial["errors"][0].startswith("node1: "), trial
-    assert "connect" in trial["errors"][0].lower()
+    assert "ssh" in trial["errors"][0]
 
 
 def test_teardown_removes_ours_and_nothing_else(shared_run, over_ssh, docker, lab, namespace, leftovers):
