@@ -66,8 +66,8 @@ class Tenancy:
                 # From the top, which renews the leases that we already hold.
                 groups, position = by_host(self._around(work, time_limit)), 0
                 continue
-            if parts[0].explains_silence and transcript.unreachable:
-                transcript.errors[0] = " ".join([transcript.errors[0], *reply.errors[:1]])
+            if transcript.unreachable and any(part.explains_silence for part in parts):
+                transcript.errors[0] = " ".join([transcript.errors[0], *reply.errors])
             transcript.add(parts[0].host, reply)
             yield from self._await_started_guests(reply)
             if "unloaded" in reply.facts:
