@@ -88,8 +88,9 @@ observe_directory() {
 # A trial reads this mark from the inside, which proves where its /work leads.
 mark() {
     [ "$(cat "$2/.layercost-storage" 2>/dev/null)" != "$1" ] || return 0
-    # Synced, so that a host that crashes in the run can go on with it.
-    echo "$1" >"$2/.layercost-storage" && sync "$2/.layercost-storage" "$2" || abort "Cannot write to $2."
+    echo "$1" >"$2/.layercost-storage" || abort "Cannot write to $2."
+    # So that a host that crashes in the run can go on with it.
+    sync "$2/.layercost-storage" "$2"
 }
 
 observe_work_dir() {
