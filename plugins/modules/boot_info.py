@@ -10,10 +10,8 @@ description:
   - A host that does not answer is no failure, since its machine may have booted another system. It needs no Python.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
-attributes:
-  check_mode:
-    description: Changes nothing.
-    support: full
+extends_documentation_fragment:
+  - layercost.lab.attributes.info
 """
 
 EXAMPLES = r"""

@@ -11,10 +11,8 @@ description:
   - It asks with the host's C(docker) client. An engine that is there and cannot be asked may hold anything.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
-attributes:
-  check_mode:
-    description: Changes nothing, so it runs alike in check mode.
-    support: full
+extends_documentation_fragment:
+  - layercost.lab.attributes.info
 options:
   docker_host:
     description: Where the engine listens.

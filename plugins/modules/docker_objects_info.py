@@ -11,10 +11,8 @@ description:
   - It needs no Python library, and a missing engine is an answer.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
-attributes:
-  check_mode:
-    description: Changes nothing, so it runs alike in check mode.
-    support: full
+extends_documentation_fragment:
+  - layercost.lab.attributes.info
 options:
   docker_host:
     description: Where the engine should answer, as C(unix:///PATH) or, without TLS, C(tcp://HOST:PORT).

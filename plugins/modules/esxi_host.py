@@ -11,10 +11,8 @@ description:
   - Fails on a host with the free licence, before it changes anything.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
-attributes:
-  check_mode:
-    description: Can run in check mode and predict whether it would change anything.
-    support: full
+extends_documentation_fragment:
+  - layercost.lab.attributes
 options:
   state:
     description: V(absent) fails while any virtual machine has files in the directory.

@@ -18,10 +18,9 @@ description:
     Check mode needs none of them, and tells whether the cache has the image.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
-attributes:
-  check_mode:
-    description: Can run in check mode and predict whether it would change anything.
-    support: full
+extends_documentation_fragment:
+  - layercost.lab.attributes
+  - layercost.lab.bootstrap
 options:
   name:
     description: The image's name, with which its files' names begin.
@@ -31,24 +30,6 @@ options:
     description: The guest's architecture, as C(uname -m) or Debian names it. The default is the controller's.
     type: str
     choices: [aarch64, amd64, arm64, x86_64]
-  cache_dir:
-    description: An existing directory. The files written there get its owner.
-    type: path
-    required: true
-  suite:
-    description: The Debian release.
-    type: str
-    required: true
-  mirror:
-    description: The URL of a Debian mirror.
-    type: str
-    required: true
-  keyring:
-    description:
-      - The keys that O(mirror) is checked with.
-      - If they are too old for O(suite), they check the release before it, whose keyring is then used.
-    type: path
-    default: /usr/share/keyrings/debian-archive-keyring.gpg
   packages:
     description: The packages that the image holds.
     type: list

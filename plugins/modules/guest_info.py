@@ -12,10 +12,8 @@ description:
   - It fails if the guest cannot fit, or if a foreign domain has its name.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
-attributes:
-  check_mode:
-    description: Changes nothing, so it runs alike in check mode.
-    support: full
+extends_documentation_fragment:
+  - layercost.lab.attributes.info
 options:
   among:
     description: The guests that are being provided with this one.

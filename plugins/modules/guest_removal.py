@@ -11,10 +11,8 @@ description:
   - The host needs no Python.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
-attributes:
-  check_mode:
-    description: Can run in check mode and predict whether it would change anything.
-    support: full
+extends_documentation_fragment:
+  - layercost.lab.attributes
 options:
   all:
     description:

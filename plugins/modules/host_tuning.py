@@ -12,10 +12,8 @@ description:
   - Nothing lasts beyond a reboot, so a record from an earlier boot is dropped.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
-attributes:
-  check_mode:
-    description: Can run in check mode and predict whether it would change anything.
-    support: full
+extends_documentation_fragment:
+  - layercost.lab.attributes
 options:
   state:
     description: V(absent) restores every setting, whoever asked for it, and removes the record.

@@ -11,10 +11,8 @@ description:
   - It reads the host's settings from the variables of the role C(layercost.lab.host_hyperv).
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
-attributes:
-  check_mode:
-    description: Says what it would change.
-    support: full
+extends_documentation_fragment:
+  - layercost.lab.attributes
 options:
   state:
     description: V(absent) fails while a virtual machine uses the switch or the directory.

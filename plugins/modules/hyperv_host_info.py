@@ -11,10 +11,8 @@ description:
   - It reads the host's settings from the variables of the role C(layercost.lab.host_hyperv).
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
-attributes:
-  check_mode:
-    description: Changes nothing.
-    support: full
+extends_documentation_fragment:
+  - layercost.lab.attributes.info
 """
 
 EXAMPLES = r"""

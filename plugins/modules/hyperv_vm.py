@@ -11,10 +11,8 @@ description:
   - Delegate it to the guest's host. It reads the variables of the role C(layercost.lab.guest).
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
-attributes:
-  check_mode:
-    description: Changes nothing.
-    support: full
+extends_documentation_fragment:
+  - layercost.lab.attributes.info
 options:
   settings:
     description: The guest's, from M(layercost.lab.guest_info).

@@ -10,10 +10,8 @@ description:
   - Asks from the controller, and gives up after seconds. Fails if the lab's namespace is someone else's.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
-attributes:
-  check_mode:
-    description: Can run in check mode.
-    support: full
+extends_documentation_fragment:
+  - layercost.lab.attributes
 options:
   node:
     description: Also check that the cluster has this host as a node, and that the kubeconfig's user may run trials.

@@ -10,10 +10,8 @@ description:
   - Imports it into the node's containerd, which needs no Python there, or pushes it from the controller with skopeo.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
-attributes:
-  check_mode:
-    description: Can run in check mode.
-    support: full
+extends_documentation_fragment:
+  - layercost.lab.attributes
 options:
   state:
     description: V(absent) removes every toolbox's image from the node. A registry keeps its copies.

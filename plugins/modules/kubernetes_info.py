@@ -11,10 +11,8 @@ description:
   - Fails if the controller lacks C(kubernetes.core), or if a host is not free to be made a node.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
-attributes:
-  check_mode:
-    description: Can run in check mode.
-    support: full
+extends_documentation_fragment:
+  - layercost.lab.attributes
 options:
   for_removal:
     description: Leave out what only an installation needs, and its checks.

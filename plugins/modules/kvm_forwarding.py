@@ -12,29 +12,12 @@ description:
   - Under systemd, and outside the local lab, the unit C(layercost-forwarding.service) adds them again at boot.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
-attributes:
-  check_mode:
-    description: Can run in check mode and say what would change.
-    support: full
-  diff_mode:
-    description: In diff mode, lists the changes.
-    support: full
+extends_documentation_fragment:
+  - layercost.lab.attributes.diff
+  - layercost.lab.guest_network
 options:
   netns:
     description: The local lab's namespace in which the host lives, if any.
-    type: str
-    default: ""
-  network:
-    description: How the guests are connected.
-    type: str
-    choices: [nat, routed, bridge]
-    default: nat
-  bridge:
-    description: The host's bridge, for O(network=bridge).
-    type: str
-    default: ""
-  subnet:
-    description: The guests' subnet, for the other modes.
     type: str
     default: ""
   state:

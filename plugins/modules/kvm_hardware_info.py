@@ -11,10 +11,8 @@ description:
   - Needs nothing but Python. Fails on an architecture other than x86_64 and aarch64.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
-attributes:
-  check_mode:
-    description: Changes nothing, so it runs alike in check mode.
-    support: full
+extends_documentation_fragment:
+  - layercost.lab.attributes.info
 """
 
 EXAMPLES = r"""

@@ -12,10 +12,9 @@ description:
   - Needs no Python bindings for libvirt.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
-attributes:
-  check_mode:
-    description: Changes nothing, so it runs alike in check mode.
-    support: full
+extends_documentation_fragment:
+  - layercost.lab.attributes.info
+  - layercost.lab.guest_network
 options:
   uri:
     description: Where libvirt answers.
@@ -27,19 +26,6 @@ options:
     required: true
   netns:
     description: The local lab's namespace in which the host lives, if any.
-    type: str
-    default: ""
-  network:
-    description: How the guests are connected.
-    type: str
-    choices: [nat, routed, bridge]
-    default: nat
-  bridge:
-    description: The host's bridge, for O(network=bridge).
-    type: str
-    default: ""
-  subnet:
-    description: The guests' subnet, for the other modes.
     type: str
     default: ""
   state:

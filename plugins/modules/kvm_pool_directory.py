@@ -12,13 +12,8 @@ description:
   - Like M(layercost.lab.owned_directory), which removes it, it refuses a link or a name without C(layercost-).
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
-attributes:
-  check_mode:
-    description: Can run in check mode and say what would change.
-    support: full
-  diff_mode:
-    description: In diff mode, lists the changes.
-    support: full
+extends_documentation_fragment:
+  - layercost.lab.attributes.diff
 options:
   path:
     description: The directory's absolute path.

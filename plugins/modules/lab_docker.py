@@ -13,15 +13,10 @@ description:
   - A daemon that is no longer asked for, or whose O(data_dir) changed, is removed with its images and volumes.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
+extends_documentation_fragment:
+  - layercost.lab.attributes.diff
 requirements:
   - Docker 20.10 or later, containerd, iptables, iproute2 and util-linux
-attributes:
-  check_mode:
-    description: Can run in check mode and say what would change.
-    support: full
-  diff_mode:
-    description: In diff mode, lists the changes.
-    support: full
 options:
   netns:
     description: A namespace that M(layercost.lab.lab_namespace) made.

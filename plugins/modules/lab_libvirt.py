@@ -15,13 +15,8 @@ requirements:
   - libvirt with its drivers for QEMU, networks and storage, virsh, dnsmasq, iptables, iproute2 and util-linux
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
-attributes:
-  check_mode:
-    description: Can run in check mode and say what would change.
-    support: full
-  diff_mode:
-    description: In diff mode, lists the changes.
-    support: full
+extends_documentation_fragment:
+  - layercost.lab.attributes.diff
 options:
   netns:
     description: A namespace that M(layercost.lab.lab_namespace) made.

@@ -12,15 +12,10 @@ description:
   - O(state=present) refuses a namespace that this module did not make. O(state=absent) leaves it, with a warning.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
+extends_documentation_fragment:
+  - layercost.lab.attributes.diff
 requirements:
   - Linux 5.3, iproute2 5.1 and util-linux, or later
-attributes:
-  check_mode:
-    description: Can run in check mode and say what would change.
-    support: full
-  diff_mode:
-    description: In diff mode, lists the changes.
-    support: full
 options:
   name:
     description: The host's namespace, which appears in C(/run/netns). At most 32 characters.

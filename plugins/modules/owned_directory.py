@@ -13,13 +13,8 @@ description:
   - An empty parent that is named C(layercost), or starts with C(layercost-), is removed with it.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
-attributes:
-  check_mode:
-    description: Can run in check mode and say what would change.
-    support: full
-  diff_mode:
-    description: In diff mode, lists the changes.
-    support: full
+extends_documentation_fragment:
+  - layercost.lab.attributes.diff
 options:
   path:
     description: The directory's absolute path. Missing parents are made.

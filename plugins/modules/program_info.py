@@ -10,10 +10,8 @@ description:
   - Looks on the C(PATH) and in the system's C(sbin) directories, so it finds programs that no package installed too.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
-attributes:
-  check_mode:
-    description: Changes nothing, so it runs alike in check mode.
-    support: full
+extends_documentation_fragment:
+  - layercost.lab.attributes.info
 options:
   names:
     description: The programs.

@@ -12,10 +12,9 @@ description:
   - Building needs root. Check mode does not, and tells whether the cache has the toolbox.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
-attributes:
-  check_mode:
-    description: Can run in check mode and predict whether it would change anything.
-    support: full
+extends_documentation_fragment:
+  - layercost.lab.attributes
+  - layercost.lab.bootstrap
 options:
   family:
     description: The toolbox's family, such as V(core).
@@ -25,24 +24,6 @@ options:
     description: Debian's name of the architecture, such as V(amd64).
     type: str
     required: true
-  cache_dir:
-    description: An existing directory. The files written there get its owner.
-    type: path
-    required: true
-  suite:
-    description: The Debian release.
-    type: str
-    required: true
-  mirror:
-    description: The URL of a Debian mirror.
-    type: str
-    required: true
-  keyring:
-    description:
-      - The keys that O(mirror) is checked with.
-      - If they are too old for O(suite), they check the release before it, whose keyring is then used.
-    type: path
-    default: /usr/share/keyrings/debian-archive-keyring.gpg
   packages:
     description: The packages that the toolbox holds.
     type: list

@@ -12,10 +12,8 @@ description:
   - The host needs C(sh), and no Python.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
-attributes:
-  check_mode:
-    description: Changes nothing, so it runs alike in check mode.
-    support: full
+extends_documentation_fragment:
+  - layercost.lab.attributes.info
 options:
   state_dir:
     description: Toolboxes are in C(layercost-toolboxes) below this directory.

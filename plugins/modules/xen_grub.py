@@ -11,13 +11,8 @@ description:
   - It never reboots.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
-attributes:
-  check_mode:
-    description: Can run in check mode and say what would change.
-    support: full
-  diff_mode:
-    description: In diff mode, lists the changes.
-    support: full
+extends_documentation_fragment:
+  - layercost.lab.attributes.diff
 options:
   state:
     description:

@@ -10,10 +10,8 @@ description:
   - Fails, naming the cause, if the host cannot boot Xen or the settings cannot work.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
-attributes:
-  check_mode:
-    description: Changes nothing, so it runs alike in check mode.
-    support: full
+extends_documentation_fragment:
+  - layercost.lab.attributes.info
 options:
   dom0_memory:
     description: In bytes.

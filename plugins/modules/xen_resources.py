@@ -12,31 +12,14 @@ description:
   - It fails, and removes nothing, while another domain uses the directory or the network.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
-attributes:
-  check_mode:
-    description: Can run in check mode and say what would change.
-    support: full
-  diff_mode:
-    description: In diff mode, lists the changes.
-    support: full
+extends_documentation_fragment:
+  - layercost.lab.attributes.diff
+  - layercost.lab.guest_network
 options:
   data_dir:
     description: The guests' files are in C(DATA_DIR/layercost-xen).
     type: str
     required: true
-  network:
-    description: How the guests are connected.
-    type: str
-    choices: [nat, routed, bridge]
-    default: nat
-  bridge:
-    description: The host's bridge, for O(network=bridge).
-    type: str
-    default: ""
-  subnet:
-    description: The guests' subnet, for the other modes.
-    type: str
-    default: ""
   state:
     description: Whether they should exist.
     type: str
