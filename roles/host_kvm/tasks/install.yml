@@ -18,6 +18,10 @@
     update_cache: true
     install_recommends: false
     fail_on_autoremove: true
+  register: __host_kvm_installed
+  # Check mode does not update the index, which a new host may lack.
+  failed_when: __host_kvm_installed is failed and not ansible_check_mode
+  changed_when: __host_kvm_installed is changed or ansible_check_mode
   when: ansible_facts['os_family'] == 'Debian'
 
 - name: Install the packages with dnf

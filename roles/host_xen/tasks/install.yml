@@ -25,6 +25,10 @@
         update_cache: true
         install_recommends: false
         fail_on_autoremove: true
+      register: __host_xen_installed
+      # Check mode does not update the index, which a new host may lack.
+      failed_when: __host_xen_installed is failed and not ansible_check_mode
+      changed_when: __host_xen_installed is changed or ansible_check_mode
 
 - name: Give dom0 its memory and CPUs in Xen's boot entry
   ansible.builtin.import_tasks: configure.yml

@@ -20,7 +20,15 @@
     depth: 4
   register: __local_lab_links_before
 
+# Check mode does not update the index, which a new machine may lack.
+- name: Say what check mode would install
+  ansible.builtin.debug:
+    msg: Would install {{ __local_lab_found.missing | join(', ') }}.
+  changed_when: true
+  when: ansible_check_mode
+
 - name: Install without starting a daemon or removing a package
+  when: not ansible_check_mode
   # The lab's hosts are one machine, with one package database and one policy-rc.d.
   throttle: 1
   module_defaults:
@@ -53,7 +61,7 @@
     - name: Install the client, which has its own package since Debian 13
       ansible.builtin.apt:
         name: docker-cli
-      when: __local_lab_client.missing is truthy and not ansible_check_mode
+      when: __local_lab_client.missing is truthy
 
     - name: Complete libvirt
       when: __local_lab_found.missing | intersect(['libvirtd', 'virtlogd']) is truthy
@@ -62,7 +70,6 @@
           ansible.builtin.command: apt-cache pkgnames libvirt-daemon-
           register: __local_lab_offered
           changed_when: false
-          check_mode: false
 
         - name: Install the parts that have their own packages
           ansible.builtin.apt:
