@@ -18,7 +18,7 @@ CHOICE = $(if $(value EXPERIMENT),-e 'layercost_experiment={{ lookup("env", "EXP
 PLAYBOOK = scripts/playbook.sh -i inventories/local $(ARGS)
 WITH_GUEST = -i inventories/local_vm
 # These presets are about a guest, so `make run` and `make plan` add one for them.
-NEEDS_GUEST = $(filter density multilevel web,$(value EXPERIMENT))
+NEEDS_GUEST = $(filter density hypervisors multilevel web,$(value EXPERIMENT))
 run run-vm plan reset teardown: export ANSIBLE_STDOUT_CALLBACK ?= layercost.lab.brief
 
 SCENARIOS = $(patsubst molecule/%/molecule.yml,%,$(wildcard molecule/*/molecule.yml))

@@ -24,6 +24,8 @@ dependencies:
 build_ignore:
   - .ansible
   - .ci
+  - .config
+  - .hypothesis
   - .venv
   - "*_cache"
   - bench
