@@ -8,11 +8,10 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from molecule.ssh_lab import AS_CONTROLLER, ROOT, SshLab
-
 from . import engine
 from .lab import CHECKOUT, Lab
 from .scale import over_ssh
+from .ssh_lab import AS_CONTROLLER, ROOT, SshLab
 
 DOCKER_HOST = "unix:///run/layercost-docker/lctest-local/default/docker.sock"
 TOOLBOX = Path("/var/lib/layercost-test/layercost-toolboxes/core")

@@ -8,9 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from molecule.ssh_lab import AS_CONTROLLER, SshLab
-
 from .lab import Lab, Usage
+from .ssh_lab import AS_CONTROLLER, SshLab
 
 MACHINES, TRIALS_EACH = (5, 10, 20), 50
 PLANS = (25_000, 50_000, 100_000)
@@ -50,7 +49,7 @@ def _plans(shared: Lab) -> None:
     hosts = {f"node{number}": {"ansible_host": f"192.0.2.{number}"} for number in range(1, 21)}
     lab = replace(shared, inventories=(_inventory(shared, hosts),))
     costs = {trials: lab.usage("plan", layercost_experiment=_plan(trials)) for trials in PLANS}
-    assert "100,000 trials" in lab.output, lab.output[:2000]
+    assert "Trials: 100,000," in lab.output, lab.output[:2000]
     _show("trials in the plan", costs)
     verdict = "meets" if costs[max(PLANS)].seconds < PLAN_SECONDS else "MISSES"
     print(f"The largest {verdict} the target of {PLAN_SECONDS} s.")

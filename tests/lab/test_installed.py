@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from ansible_collections.layercost.lab.molecule.ssh_lab import USER_ID, with_user
+from ansible_collections.layercost.lab.bench.ssh_lab import USER_ID, with_user
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache").expanduser() / "layercost"
 EXPERIMENT = {

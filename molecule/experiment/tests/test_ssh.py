@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from ansible_collections.layercost.lab.molecule.ssh_lab import AS_CONTROLLER, PASSWORD, ROOT, SshLab, socket_of
+from ansible_collections.layercost.lab.bench.ssh_lab import AS_CONTROLLER, PASSWORD, ROOT, SshLab, socket_of
 
 NODES = ["node1", "node2"]
 STACKS = [{"target": "lab_metal", "runtime": ["native", "docker"], "storage": "volume", "client": "loadgen"}]

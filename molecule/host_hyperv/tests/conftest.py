@@ -39,7 +39,9 @@ class Direct:
 
     def calls(self, *commands, cleanup=(), owner="me"):
         parts = [Part("win1", command, command in cleanup) for command in commands]
-        return self.execute(self.provider.step(parts, {"owner": owner}, 60).script)
+        reply = self.execute(self.provider.step(parts, {"owner": owner}, 60).script)
+        assert float(reply.facts.pop("clock.first")) <= float(reply.facts.pop("clock.last", "inf"))
+        return reply
 
     def task(self, name, settings, check=False):
         """Gives the changes."""

@@ -111,6 +111,7 @@ def test_a_changed_network_is_replaced_unless_the_owners_machine_is_on_it(direct
     announced = direct(windows).host_task(check=True)
     assert direct(windows).host_task() == announced
     ours = OWNERS_MACHINE | {"Id": "ours", "Name": "layercost-vm", "Notes": "layercost.lab guest"}
+    ours["Path"] = r"D:\lab\layercost-guests\layercost-vm"
     with windows.editing() as state:
         state["machines"] = [each | {"SwitchId": state["switches"][1]["Id"]} for each in (ours, OWNERS_MACHINE)]
     moved, before = direct(windows, host_hyperv_subnet="10.99.0.0/28"), windows.state

@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from ansible_collections.layercost.lab.molecule.ssh_lab import run, with_user
+from ansible_collections.layercost.lab.bench.ssh_lab import run, with_user
 
 HIDE = 'for name in apt-get mmdebstrap; do mount --bind /dev/null "$(command -v $name)"; done; exec "$@"'
 NOT_DEBIAN = ["unshare", "--mount", "sh", "-ec", HIDE, "sh"]
