@@ -49,7 +49,7 @@ def _plans(shared: Lab) -> None:
     hosts = {f"node{number}": {"ansible_host": f"192.0.2.{number}"} for number in range(1, 21)}
     lab = replace(shared, inventories=(_inventory(shared, hosts),))
     costs = {trials: lab.usage("plan", layercost_experiment=_plan(trials)) for trials in PLANS}
-    assert "Trials: 100,000," in lab.output, lab.output[:2000]
+    assert "Trials: 100000," in lab.output, lab.output[:2000]
     _show("trials in the plan", costs)
     verdict = "meets" if costs[max(PLANS)].seconds < PLAN_SECONDS else "MISSES"
     print(f"The largest {verdict} the target of {PLAN_SECONDS} s.")
