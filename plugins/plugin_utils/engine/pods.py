@@ -94,9 +94,23 @@ class Pods:
     def _end(self) -> None:
         try:
             if self._have_started:
+                self._dismiss()
                 self._follow(END_SECONDS, lambda pods: all(map(pod_status.has_ended, pods)))
         finally:
             self._delete()
+
+    def _dismiss(self) -> None:
+        """Told to delete a pod, a kubelet takes it down a second sooner than when it finds out for itself."""
+        listing = self._api.call("GET", self._api.own("pods"), labelSelector=self._selector)
+        found = listing["items"]
+        # If someone else has deleted one, the events since its start say why.
+        if len(found) == len(self._own) and not any("deletionTimestamp" in pod["metadata"] for pod in found):
+            for one in found:
+                pod = self._own[one["metadata"]["name"]]
+                pod.update(one, is_deleted=False)
+                pod.is_dismissed = True
+            self._since = listing["metadata"]["resourceVersion"]
+            self._api.call("DELETE", self._api.own("pods"), labelSelector=self._selector)
 
     def _follow(self, seconds: float, is_done: Callable[[Sequence[Object]], bool]) -> None:
         """From where we left off, so that it also tells why a pod went that is gone by now."""

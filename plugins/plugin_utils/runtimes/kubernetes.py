@@ -29,10 +29,10 @@ class Kubernetes(Container):
         # As the API server last told them.
         self.pod: Object = {}
         self.service: Object = {}
-        self._was_deleted = False
+        self.is_dismissed = self._was_deleted = False
 
     def update(self, pod: Object, is_deleted: bool) -> None:
-        self.pod, self._was_deleted = pod, is_deleted
+        self.pod, self._was_deleted = pod, is_deleted and not self.is_dismissed
         if is_deleted:
             pod["status"]["phase"] = "Failed"
 
