@@ -59,7 +59,8 @@ def test_every_source_is_within_one_percent_and_no_secret_shows(play, experiment
 @pytest.mark.parametrize(
     ("mood", "lost"),
     [
-        ("stalled", {"wall": "It stalled.", "dram": "Its counter stood still."}),
+        # A counter that catches up after a stall may look as if it had been reset.
+        ("stalled", {"wall": "It stalled.", "dram": "Its counter"}),
         ("rubbish", {"wall": "It gave something that is no", "package": "It gave something that is no"}),
     ],
 )

@@ -61,8 +61,8 @@ def test_the_series_is_kept_with_the_time_before_the_window(one_busy_core):
 
 
 def test_memory_and_disk(play, experiment):
-    fill = "dd if=/dev/zero bs=512M count=1 | sleep 2; dd if=/dev/zero of=file bs=1M count=200 conv=fsync; sleep 1"
-    workload = experiment(f"sleep 1; {fill}", 2)
+    hold = "dd if=/dev/zero bs=512M count=1 | { sleep 2; cat >/dev/null; }"
+    workload = experiment(f"sleep 1; {hold}; dd if=/dev/zero of=file bs=1M count=200 conv=fsync; sleep 1", 2)
     workload["workloads"] += [{"benchmark": "idle", "settle": 0, "duration": 2}]
     busy, idle = (
         {m["metric"]: m["value"] for m in t["metrics"]} for t in play("benchmark", workload).succeeds().run.trials
@@ -95,8 +95,7 @@ def test_a_client_on_a_machine_of_its_own_is_sampled_too(play, tmp_path, command
     """To the lab, that is. Its lease is another, and its /proc the same."""
     own = {"layercost_machine": "generator", "layercost_lease_dir": str(tmp_path / "lease")}
     (tmp_path / "hosts.yml").write_text(f"lab_clients: {{hosts: {{client: {own}}}}}")
-    result = """echo '[{"metric": "value", "value": 1, "unit": "count", "better": "higher"}]'"""
-    workloads = [{"benchmark": "script", "start": "exec sleep 600", "measure": f"{command}; {result}"}]
+    workloads = [{"benchmark": "script", "start": "exec sleep 600", "measure": command}]
     workload = {"stacks": [{"target": "local", "runtime": "native", "client": "client"}], "workloads": workloads}
     inventory = [Path(__file__).parents[2] / "inventory", tmp_path / "hosts.yml"]
     run = play("site", workload | {"rounds": 1}, inventory).succeeds().run
