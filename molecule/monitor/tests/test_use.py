@@ -14,6 +14,11 @@ SPIN = "timeout {} sh -c 'while :; do :; done' || true"
 FILL_ALL = f"for _ in $(seq {CPUS}); do {{ {SPIN.format(2)}; }} & done; wait"
 
 
+def series_of(run, quantity):
+    path = run.path / run.trial("local/native")["raw"] / "1/series.csv"
+    return [row for row in csv.DictReader(path.read_text().splitlines()) if row["quantity"] == quantity]
+
+
 @contextmanager
 def foreign_load(seconds=600):
     process = subprocess.Popen(["timeout", str(seconds), "sh", "-c", "while :; do :; done"])
@@ -54,8 +59,7 @@ def test_what_this_computer_lacks_is_not_measured_and_never_zero(one_busy_core):
 
 
 def test_the_series_is_kept_with_the_time_before_the_window(one_busy_core):
-    path = one_busy_core.path / one_busy_core.trial("local/native")["raw"] / "1/series.csv"
-    rows = [row for row in csv.DictReader(path.read_text().splitlines()) if row["quantity"] == "host_cpu"]
+    rows = series_of(one_busy_core, "host_cpu")
     warm_up = [float(row["mean"]) for row in rows if -1.5 < float(row["start"]) < float(row["end"]) < -0.2]
     assert sum(warm_up) / len(warm_up) > 80
 
@@ -63,11 +67,11 @@ def test_the_series_is_kept_with_the_time_before_the_window(one_busy_core):
 def test_memory_and_disk(play, experiment):
     hold = "dd if=/dev/zero bs=512M count=1 | { sleep 2; cat >/dev/null; }"
     workload = experiment(f"sleep 1; {hold}; dd if=/dev/zero of=file bs=1M count=200 conv=fsync; sleep 1", 2)
-    workload["workloads"] += [{"benchmark": "idle", "settle": 0, "duration": 2}]
-    busy, idle = (
-        {m["metric"]: m["value"] for m in t["metrics"]} for t in play("benchmark", workload).succeeds().run.trials
-    )
-    assert busy["host_memory_peak"] - idle["host_memory_peak"] == pytest.approx(512 << 20, rel=0.2)
+    run = play("benchmark", workload).succeeds().run
+    busy = {metric["metric"]: metric["value"] for metric in run.trials[0]["metrics"]}
+    least = min(float(row["mean"]) for row in series_of(run, "host_memory"))
+    # A virtual machine sets free pages aside now and then, to hand them back.
+    assert 400 << 20 < busy["host_memory_peak"] - least < 900 << 20
     assert busy["host_disk_write_mean"] * busy["time"] == pytest.approx(200 << 20, rel=0.2)
 
 
@@ -99,7 +103,8 @@ def test_a_client_on_a_machine_of_its_own_is_sampled_too(play, tmp_path, command
     workload = {"stacks": [{"target": "local", "runtime": "native", "client": "client"}], "workloads": workloads}
     inventory = [Path(__file__).parents[2] / "inventory", tmp_path / "hosts.yml"]
     run = play("site", workload | {"rounds": 1}, inventory).succeeds().run
-    assert (run.value("local/native/client", "client_cpu_mean") > 80) == is_flagged
+    # The local lab gives a client half of the CPUs.
+    assert (run.value("local/native/client", "client_cpu_mean") > 35) == is_flagged
     assert ("client had a CPU fully busy" in run.flags.get("client_saturated", "")) == is_flagged
 
 
