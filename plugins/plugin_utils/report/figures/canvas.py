@@ -83,7 +83,9 @@ def label(name: str, longest: int = _LONGEST_LABEL) -> str:
 
 
 def wrapped(name: str, width: int, most_lines: int) -> str:
-    return "\n".join(textwrap.wrap(printable(name), width, max_lines=most_lines, placeholder="…"))
+    """A long parameter breaks before its value."""
+    words = (word.replace("=", "= ", 1) if len(word) > width else word for word in printable(name).split())
+    return "\n".join(textwrap.wrap(" ".join(words), width, max_lines=most_lines, placeholder="…"))
 
 
 def line_style(index: int) -> dict[str, Any]:
