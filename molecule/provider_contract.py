@@ -101,6 +101,7 @@ class ProviderContract:
         subject.run(leases.release(subject.host, second))
 
     def test_a_guest_that_runs_beside_a_trial_fails_it(self, subject):
+        subject.in_trial(subject.provider.arrange([subject.one, subject.other], [])).checked()
         assert subject.states() == ("running", "running")
         assert f"{subject.other} ran beside" in " ".join(subject.in_trial(subject.provider.check([subject.one])).errors)
 
