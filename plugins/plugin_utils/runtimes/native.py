@@ -17,7 +17,7 @@ class Native(Runtime):
         root = f"{self.seat.host.state_dir}/{TOOLBOX_DIR}/{toolbox}"
         enter = (library("native"), "native", root, self._work_dir, environment["allowed_cpus"])
         mounts = (path for inside, outside in self.seat.mounts.items() for path in (outside, inside))
-        return call("exec", "unshare", "-m", root + BUSYBOX, "sh", "-c", *enter, *mounts)
+        return call("exec", "env", "-i", root + BUSYBOX, "unshare", "-m", root + BUSYBOX, "sh", "-c", *enter, *mounts)
 
     def remove(self) -> str:
         return call("rm", "-rf", f"{self._work_dir}/{self.seat.name}")

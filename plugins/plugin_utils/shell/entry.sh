@@ -85,7 +85,10 @@ begin() {
     $shell -c "$1" &
     job=$!
     {
-        sleep "$limit"
+        # A sleep that was left would cost each trial a second sweep.
+        trap 'kill -KILL $! 2>/dev/null; exit' TERM
+        sleep "$limit" &
+        wait
         mark expired
         kill -KILL "$job"
     } &

@@ -11,11 +11,15 @@ cd -P "$1"
 root=$PWD
 mount -o bind "$root" "$root"
 mount -o remount,bind,ro "$root"
-mount -t proc proc "$root/proc"
-mount -o rbind /sys "$root/sys"
-mount -o rbind /dev "$root/dev"
-mount -t tmpfs tmpfs "$root/tmp"
-mount -o bind "$2" "$root/work"
+cd "$root"
+# One process, not five. A descriptor names the work directory, so that its path needs no escapes.
+mount -a -T /proc/self/fd/3 4<"$2" 3<<TABLE
+proc ./proc proc rw
+/sys ./sys none rbind
+/dev ./dev none rbind
+tmpfs ./tmp tmpfs rw
+/proc/self/fd/4 ./work none bind
+TABLE
 shift 3
 while [ $# -gt 0 ]; do
     mkdir -p "$root$2"
@@ -23,4 +27,4 @@ while [ $# -gt 0 ]; do
     mount -o remount,bind,ro "$root$2"
     shift 2
 done
-exec env -i "$root/.layercost/busybox" chroot "$root" /.layercost/busybox sh -s
+exec chroot . /.layercost/busybox sh -s

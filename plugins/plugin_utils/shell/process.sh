@@ -9,7 +9,8 @@ slots=$lease_dir/layercost-processes
 # If it is empty, the command itself waits.
 launch() {
     slot=$slots/$attempt-$1
-    mkdir -p "$slot" && chmod 700 "$slot" && mkfifo "$slot/gate" "$slot/alive" &&
+    { mkdir -m 700 "$slot" 2>/dev/null || { mkdir -p "$slot" && chmod 700 "$slot"; }; } &&
+        mkfifo "$slot/gate" "$slot/alive" &&
         printf '%s\n' "$3" >"$slot/command" &&
         printf '%s' "$4" >"$slot/remove" &&
         printf 'limit=%s\n%s' "$2" "$5" >"$slot/entry" &&

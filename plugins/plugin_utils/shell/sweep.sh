@@ -4,15 +4,14 @@
 
 # sweep SLOT: kills every process that still sees the slot's mark, and waits for it to go.
 sweep() {
-    local process found=yes tries=0
-    while [ "$found" ] && [ $((tries += 1)) -le 2000 ]; do
-        found=
-        for process in /proc/[0-9]*; do
-            if [ -e "$process/root/tmp/.layercost-${1##*/}" ]; then
-                kill -KILL "${process#/proc/}" 2>/dev/null
-                found=yes
-            fi
+    local mark tries=0
+    while [ $((tries += 1)) -le 2000 ]; do
+        for mark in /proc/[0-9]*/root/tmp/".layercost-${1##*/}"; do
+            mark=${mark#/proc/}
+            # A pattern that matches nothing stays as it is.
+            [ "${mark%%/*}" != '[0-9]*' ] || return 0
+            kill -KILL "${mark%%/*}" 2>/dev/null
         done
-        [ -z "$found" ] || usleep 2000
+        usleep 2000
     done
 }

@@ -99,6 +99,13 @@ class TestProcess:
         assert (tmp_path / "removed").exists()
         assert shell("a", "collect server").facts == {"server.status": "expired"}
 
+    @pytest.mark.parametrize(("limit", "job", "status"), [(60, "sleep 0.2", 0), (0.2, "exec sleep 60", 137)])
+    def test_watchdog_ends_only_a_late_job_and_leaves_no_process(self, limit, job, status):
+        script = "\n".join([library("entry"), f"limit={limit} shell=/bin/sh", call("begin", job), "await_job"])
+        # A process that is left would keep the pipe open.
+        result = subprocess.run([BUSYBOX, "sh", "-c", script], capture_output=True, text=True, timeout=30, check=False)
+        assert (result.returncode, "@expired" in result.stderr) == (status, bool(status))
+
     def test_reaping_spares_a_program_that_has_inherited_the_number(self, shell, tmp_path):
         slot = tmp_path / "layercost-processes/old-server"
         slot.mkdir(parents=True)
