@@ -56,3 +56,14 @@ def ask(docker_host: str, resource: str) -> dict[str, Any] | None:
     if response.status != http.client.OK or not isinstance(answer, dict):
         raise HostError(f"{docker_host} answered {resource} with status {response.status}: {answer}")
     return answer
+
+
+def get(docker_host: str, resource: str) -> Any:
+    """The answer of an engine that is known to listen, or None if it has no such thing."""
+    with closing(_connection(docker_host)) as connection:
+        connection.request("GET", resource)
+        response = connection.getresponse()
+        body = response.read().decode(errors="replace")
+    if response.status not in (http.client.OK, http.client.NOT_FOUND):
+        raise HostError(f"{docker_host} answered {resource} with status {response.status}: {body.strip()}")
+    return json.loads(body) if response.status == http.client.OK else None

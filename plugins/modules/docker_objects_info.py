@@ -77,9 +77,6 @@ on_other_filesystem:
   type: bool
 """
 
-import http.client
-import json
-from contextlib import closing
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -87,18 +84,7 @@ from urllib.parse import quote
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils import directories, engine_api
-from ..module_utils.host import Host, HostError, run_module
-
-
-def get(docker_host: str, resource: str) -> Any:
-    """The answer of an engine that is known to listen, or None if it has no such thing."""
-    with closing(engine_api._connection(docker_host)) as connection:
-        connection.request("GET", resource)
-        response = connection.getresponse()
-        body = response.read().decode(errors="replace")
-    if response.status not in (http.client.OK, http.client.NOT_FOUND):
-        raise HostError(f"{docker_host} answered {resource} with status {response.status}: {body.strip()}")
-    return json.loads(body) if response.status == http.client.OK else None
+from ..module_utils.host import Host, run_module
 
 
 def list_objects(docker_host: str, label: str) -> dict[str, list[dict[str, Any]]]:
@@ -111,9 +97,9 @@ def list_objects(docker_host: str, label: str) -> dict[str, list[dict[str, Any]]
         return [item for item in found if item["is_ours"] or item["name"].startswith(directories.PREFIX)]
 
     return {
-        "volumes": listed(get(docker_host, "/volumes")["Volumes"], lambda volume: {"name": volume["Name"]}),
-        "networks": listed(get(docker_host, "/networks"), describe_network),
-        "containers": listed(get(docker_host, "/containers/json?all=1"), describe_container),
+        "volumes": listed(engine_api.get(docker_host, "/volumes")["Volumes"], lambda volume: {"name": volume["Name"]}),
+        "networks": listed(engine_api.get(docker_host, "/networks"), describe_network),
+        "containers": listed(engine_api.get(docker_host, "/containers/json?all=1"), describe_container),
     }
 
 
@@ -145,14 +131,14 @@ def work(host: Host, params: dict[str, Any]) -> dict[str, Any]:
     if answers:
         result.update(list_objects(docker_host, params["label"]))
     if answers and params["image"]:
-        image = get(docker_host, f"/images/{quote(params['image'], safe='/:@')}/json")
+        image = engine_api.get(docker_host, f"/images/{quote(params['image'], safe='/:@')}/json")
         result["image_id"] = image["Id"] if image else ""
     if params["directory"] is not None:
         directory = directories.absolute(params["directory"])
         directories.refuse_foreign(directory)
         result["directory_exists"] = directory.exists()
         if answers:
-            result["data_root"] = root = get(docker_host, "/info")["DockerRootDir"]
+            result["data_root"] = root = engine_api.get(docker_host, "/info")["DockerRootDir"]
             result["on_other_filesystem"] = device_of(directory) != Path(root, "volumes").stat().st_dev
     return result
 
