@@ -5,7 +5,7 @@ from __future__ import annotations
 import shlex
 from typing import Any, ClassVar
 
-from ..plugin_utils.adapter import LabAction
+from ..plugin_utils.adapter import LabAction, controller_lock, controller_scratch
 from ..plugin_utils.errors import LabError
 from ..plugin_utils.guests.access import Keyring, route_to
 from ..plugin_utils.user_files import user_path
@@ -17,7 +17,11 @@ class ActionModule(LabAction):
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         __, guest, host = self.guest_inventory(task_vars)
         route = route_to(guest, host, lambda: self._login(host.name))
-        return Keyring(user_path(arguments["ssh_dir"])).admit(guest, route)
+        keyring = Keyring(user_path(arguments["ssh_dir"]))
+        if self._task.check_mode:
+            with controller_lock(str(keyring.root)):
+                keyring = keyring.copied_to(controller_scratch(f"copy of {keyring.root}"))
+        return keyring.admit(guest, route)
 
     def _login(self, host: str) -> list[str]:
         """The task is delegated to the guest's host, so its connection has all of the user's settings for that host."""

@@ -13,8 +13,8 @@ author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 attributes:
   check_mode:
-    description: Makes missing keys in check mode too, since a guest's config holds them. It reports no change.
-    support: partial
+    description: Works on a copy of the keys, which goes when the playbook ends. It reports no change.
+    support: full
 options:
   ssh_dir:
     description: The controller's directory for the lab's keys.

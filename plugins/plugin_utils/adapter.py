@@ -86,9 +86,14 @@ def boot_answers(task_vars: dict[str, Any], hosts: Iterable[str]) -> dict[str, d
     return {host: plain(answer) for host, answer in found.items() if answer}
 
 
+def controller_scratch(key: str) -> Path:
+    """A path that this playbook's workers share, and that Ansible removes at its end."""
+    return Path(constants.DEFAULT_LOCAL_TMP) / hashlib.sha256(key.encode()).hexdigest()
+
+
 def controller_lock(key: str) -> AbstractContextManager[None]:
     """Take turns with this playbook's other workers."""
-    return locked(Path(constants.DEFAULT_LOCAL_TMP) / hashlib.sha256(key.encode()).hexdigest())
+    return locked(controller_scratch(key))
 
 
 class LabAction(ActionBase):

@@ -66,3 +66,4 @@ def test_it_changes_nothing_and_does_not_crash(lab, tmp_path):
     assert result.returncode == 0, result.stdout + result.stderr
     assert "changed: [" in result.stdout
     assert not (tmp_path / "cache").exists()
+    assert not (tmp_path / "ssh").exists()

@@ -46,6 +46,12 @@ class TestLife:
         assert "one would be made anew" in playbook.output
         assert calls == []
 
+    def test_nor_does_that_of_the_playbook_provision(self, shared, play):
+        with shared.recording() as calls:
+            playbook = play("provision", EXPERIMENT, inventory=shared.inventory_file(), arguments=["--check"])
+            assert has_changed(playbook.succeeds())
+        assert calls == []
+
     def test_guests_are_made_and_the_password_is_shown_nowhere(self, shared, play):
         shared.add_owners_vm(THEIRS)
         playbook = play(CONVERGE, inventory=shared.inventory_file(), **VERBOSE).succeeds()

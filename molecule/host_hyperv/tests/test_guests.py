@@ -92,6 +92,16 @@ class TestLife:
         assert "alp would be made anew" in run("guest", check=True, limit="alp", guest_disk_size="3g").succeeds().output
         assert (windows.state, windows.files()) == before
 
+    def test_nor_does_that_of_provision_change_this_host_or_a_new_one(self, run, windows, new_windows, has_changed):
+        experiment = {
+            "stacks": [{"target": "lab_guests", "runtime": "docker"}],
+            "workloads": [{"benchmark": "linpack"}],
+        }
+        for host in (windows, new_windows()):
+            before = host.state, host.files()
+            assert has_changed(run("provision", host, check=True, layercost_experiment=experiment))
+            assert (host.state, host.files()) == before
+
     def test_a_changed_setting_shuts_the_guest_down_and_keeps_its_disks(self, run, windows):
         before = windows.machine("core")
         mark(windows, "core")

@@ -39,6 +39,7 @@ class TestFromPlainLinux:
         before = box.boot_id, box.ssh(BOOT_FILES)
         box.play("boot.yml").fails_with("Set layercost_allow_reboot to true, or run `layercost-boot xen && reboot`")
         box.play("boot.yml", arguments=["--check"], host_xen_dom0_memory="2g", **CONSENT).succeeds()
+        box.play("provision", EXPERIMENT, arguments=["--check"], host_xen_dom0_memory="2g", **CONSENT).succeeds()
         box.play("boot.yml", host_xen_boot="linux", **CONSENT).succeeds()
         box.play("converge.yml", host_xen_dom0_memory="64g").fails_with("host_xen_dom0_memory is 65536 MiB")
         assert (box.boot_id, box.ssh(BOOT_FILES)) == before
@@ -129,6 +130,14 @@ class TestUnderXen:
         assert "changed=0" in box.play("boot.yml").succeeds().output
         assert box.play("guests.yml").succeeds().output.count("changed=0") == 3
         box.play("boot.yml", host_xen_dom0_pin=True).fails_with("runs Xen with other settings for dom0")
+
+    def test_check_mode_makes_no_guest_even_where_a_package_is_missing(self, box, request):
+        before = box.ssh(f"{VIRSH} list --all --name; ls /var/lib/layercost/layercost-xen/layercost-guests")
+        assert "pvh would be made anew" in box.play("provision", EXPERIMENT, arguments=["--check"]).succeeds().output
+        request.addfinalizer(lambda: box.ssh("mv /root/status /var/lib/dpkg/status"))
+        box.ssh("cp /var/lib/dpkg/status /root && sed -i 's/^Package: xorriso$/&-gone/' /var/lib/dpkg/status")
+        assert "pvh would be made anew" in box.play("provision", EXPERIMENT, arguments=["--check"]).succeeds().output
+        assert box.ssh(f"{VIRSH} list --all --name; ls /var/lib/layercost/layercost-xen/layercost-guests") == before
 
     def test_a_guest_starts_if_xen_has_the_memory_and_only_then(self, box, subject):
         provider, domain = subject.provider, subject.other

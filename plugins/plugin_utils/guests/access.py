@@ -41,6 +41,20 @@ class Keyring:
     def directory(self, host: str, domain: str) -> Path:
         return self.root / host / domain.removeprefix(DOMAIN_PREFIX)
 
+    def copied_to(self, root: Path) -> Keyring:
+        """For check mode, which needs keys to compare a guest's config, and must keep none."""
+        if not root.exists():
+            # Only our own files, since the user may have named a directory that holds others.
+            for path in (
+                *self.root.glob("id_ed25519*"),
+                *self.root.glob("*/*/host_key*"),
+                *self.root.glob("*/*/known_hosts"),
+            ):
+                copy = root / path.relative_to(self.root)
+                copy.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                shutil.copy(path, copy)
+        return Keyring(root)
+
     def admit(self, guest: Host, route: Route) -> dict[str, Any]:
         """Make what is missing. The host key is ours from the start, so even the first contact is checked."""
         if set(str(self.root)) & set('"\n\\$'):

@@ -40,12 +40,3 @@
     bridge: "{{ host_xen_bridge }}"
     subnet: "{{ host_xen_subnet }}"
   when: __host_xen_found.silence is falsy
-
-- name: Say how to make guests here
-  ansible.builtin.set_fact:
-    host_xen_hypervisor:
-      uri: xen:///system
-      python: /usr/bin/python3
-      accelerator: xen
-      network: layercost-xen
-      modes: "{{ __host_xen_found.modes }}"
