@@ -23,7 +23,7 @@ from ..plugin_utils.plan.model import Plan
 from ..plugin_utils.plan.place import Given
 from ..plugin_utils.plan.planner import make_plan
 from ..plugin_utils.run_directory import RunDirectory
-from ..plugin_utils.user_files import user_path
+from ..plugin_utils.user_files import results_path, user_path
 
 
 class ActionModule(LabAction):
@@ -59,7 +59,7 @@ class ActionModule(LabAction):
         )
         given_seed = experiment.value.get("seed") if arguments["seed"] in (None, "") else arguments["seed"]
         seed = None if given_seed is None else Given(given_seed, "layercost_seed").integer(0)
-        results_dir = user_path(arguments["results_dir"])
+        results_dir = results_path(arguments["results_dir"])
         if resumed:
             lifecycle.check_resumable(resumed, plan, seed, os.getppid())
         else:

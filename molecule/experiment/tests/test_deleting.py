@@ -47,6 +47,13 @@ def test_an_empty_path_or_the_root_is_refused(here, tmp_path, variable, value):
         here(playbook, tmp_path, **{variable: value}).fails_with(f"{variable}: ")
 
 
+@pytest.mark.parametrize("value", ["", "/", "/var/.."])
+def test_so_is_such_a_results_directory(play, value):
+    experiment = EXPERIMENT | {"stacks": [{"target": "local", "runtime": "native"}]}
+    for playbook in ("benchmark", "report"):
+        play(playbook, experiment, layercost_results_dir=value).fails_with("layercost_results_dir: name a directory")
+
+
 def test_a_directory_in_use_is_shared_even_through_a_link(here, theirs, tmp_path):
     (tmp_path / "link").symlink_to(theirs)
     assert len(here("site", tmp_path / "link").succeeds().run.trials) == 1

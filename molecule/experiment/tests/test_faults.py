@@ -1,13 +1,16 @@
 """What a night does to a run. After each fault no trial is lost, repeated or half counted, and nothing is left."""
 
+import json
 import os
 import random
 import signal
+import sys
 import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 SEED, KILLS = 9, 20
+HUGE_PAGES = Path("/sys/kernel/mm/transparent_hugepage/enabled")
 STACKS = [{"target": "local", "runtime": ["native", "docker"], "client": "client"}]
 WORKLOAD = {"benchmark": "script", "start": "exec sleep 600", "measure": "sleep 0.3"}
 
@@ -17,6 +20,14 @@ def wait_for(condition, playbook):
     while not condition():
         assert playbook.process.poll() is None and time.monotonic() < deadline, playbook.output
         time.sleep(0.02)
+
+
+def kill(playbook):
+    """Gives its workers, which outlive it."""
+    workers = Path(f"/proc/{playbook.process.pid}/task/{playbook.process.pid}/children").read_text().split()
+    playbook.process.kill()
+    playbook.process.wait()
+    return workers
 
 
 def whole_lines(path):
@@ -47,9 +58,7 @@ def test_the_controller_is_killed_at_random_moments(play, read_run, leftovers, t
         ]
         wait_for(generator.choice(moments), playbook)
         time.sleep(generator.uniform(0, 1.5))
-        workers = Path(f"/proc/{playbook.process.pid}/task/{playbook.process.pid}/children").read_text().split()
-        playbook.process.kill()
-        playbook.process.wait()
+        workers = kill(playbook)
         # As when its machine loses power, or else only the first process, whose workers outlive it.
         for worker in workers if generator.random() < 0.5 else ():
             with suppress(ProcessLookupError):
@@ -64,6 +73,29 @@ def test_the_controller_is_killed_at_random_moments(play, read_run, leftovers, t
     assert all(trial["status"] == "ok" and trial["phases"]["measure"] >= 0.3 for trial in trials)
     assert len({trial["resumes"] for trial in trials}) > 3
     assert not leftovers()
+
+
+def test_teardown_after_a_kill_restores_the_tuning_and_leaves_nothing(play, leftovers, tmp_path):
+    place, before = tmp_path / "lab", HUGE_PAGES.read_text()
+    host = dict.fromkeys(["layercost_data_dir", "layercost_state_dir", "layercost_lease_dir"], str(place))
+    host |= {"ansible_connection": "local", "ansible_python_interpreter": sys.executable}
+    host |= {"layercost_docker_host": f"unix://{tmp_path}/no.sock", "layercost_allow_disruption": True}
+    host["host_tuning_huge_pages"] = "madvise" if "[never]" in before else "never"
+    inventory = tmp_path / "hosts.json"
+    inventory.write_text(json.dumps({"lab_metal": {"hosts": {"here": host}}}))
+    workloads = [{"benchmark": "script", "measure": "sleep 100"}]
+    playbook = play("site", {"stacks": [{"target": "here", "runtime": "native"}], "workloads": workloads}, inventory)
+    try:
+        wait_for(lambda: any(place.glob("layercost-work/layercost-*-measure")), playbook)
+        for worker in kill(playbook):
+            os.killpg(int(worker), signal.SIGKILL)
+        assert HUGE_PAGES.read_text() != before
+        assert leftovers()
+    finally:
+        play("teardown", inventory=inventory).succeeds()
+    assert HUGE_PAGES.read_text() == before
+    assert not leftovers()
+    assert not any(place.glob("*"))
 
 
 def dockerd_of(lab):

@@ -47,14 +47,18 @@ def test_killed_run_resumes_with_no_trial_lost_or_repeated(play, timed, under_wa
     assert not leftovers()
 
 
-def test_ctrl_c_ends_the_trial_and_frees_the_machine(play, timed, leftovers, eventually, docker):
+def test_ctrl_c_ends_the_trial_and_frees_the_machine(play, timed, under_way, leftovers, eventually, docker):
     stacks = [{"target": "local", "runtime": "docker"}]
-    playbook = play("benchmark", {"stacks": stacks, "workloads": [timed(100)], "rounds": 1})
-    assert any(eventually(lambda: docker("ps", "--quiet", "--filter=label=layercost.lab=trial")) for __ in range(2))
+    playbook = under_way(play("benchmark", {"stacks": stacks, "workloads": [timed(25)], "rounds": 2}), 1)
+    assert eventually(lambda: docker("ps", "--quiet", "--filter=label=layercost.lab=trial"))
     os.killpg(playbook.process.pid, signal.SIGINT)
-    assert playbook.process.wait(30) != 0
+    playbook.fails_with("User interrupted execution")
+    # That waits for less than the trial would last.
     assert eventually(lambda: not leftovers())
-    assert playbook.run.trials == []
+    (finished,) = playbook.run.trials
+    assert f"add -e layercost_resume={playbook.run.path}" in playbook.output
+    play("benchmark", layercost_resume=str(playbook.run.path)).succeeds()
+    assert [trial == finished for trial in playbook.run.trials] == [True, False]
 
 
 def test_next_run_reaps_what_a_dead_run_left(play, timed, leftovers, eventually):

@@ -8,7 +8,7 @@
         - benchmark: "{{ experiment_benchmark }}"
       rounds: 1
     scale: "{{ experiment_scale }}"
-    results_dir: "{{ experiment_results_dir }}/alone"
+    results_dir: "{{ experiment_results_dir and experiment_results_dir ~ '/alone' }}"
     benchmark_paths: "{{ experiment_benchmark_paths }}"
     start: true
     alone: true
