@@ -42,6 +42,7 @@ class ActionModule(HostAction):
             "architecture": facts["architecture"],
             "is_our_node": bool(cluster.control_plane) and "ours" in facts,
             "has_joined": "joined" in facts,
+            "has_kernel_config": "kernel_config" in facts,
             # As in some containers. containerd must then not ask to shield a pod from the OOM killer.
             "is_restricted": not int(facts["capabilities"], 16) & CAP_SYS_RESOURCE,
         }

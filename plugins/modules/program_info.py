@@ -14,7 +14,7 @@ extends_documentation_fragment:
   - layercost.lab.attributes.info
 options:
   names:
-    description: The programs.
+    description: The programs, by name or by absolute path.
     type: list
     elements: str
     required: true

@@ -8,6 +8,9 @@ look_at_node() {
     say tenants "$(count_tenants)"
     [ ! -d "$ours" ] || say ours yes
     [ ! -e "$ours/joined.crt" ] || say joined yes
+    if [ -e /proc/config.gz ] || [ -e "/boot/config-$(uname -r)" ]; then
+        say kernel_config yes
+    fi
     if [ -d /run/systemd/system ] && command -v apt-get >/dev/null; then
         say installable yes
     fi

@@ -1,14 +1,15 @@
 ---
-- name: Look for containerd and iptables
+- name: Look for containerd, iptables and the CNI plugins
   layercost.lab.program_info:
-    names: [containerd, iptables]
+    names: "{{ __kubernetes_package_of | list }}"
   register: __kubernetes_programs
 
 # Docker's own containerd serves as well, and Debian's would replace it.
-- name: Install what is missing of them, and the CNI plugins
+- name: Install what is missing of them
+  when: __kubernetes_programs.missing is truthy
   ansible.builtin.apt:
-    name: "{{ __kubernetes_programs.missing + ['containernetworking-plugins'] }}"
-    update_cache: "{{ not kubernetes_info.has_joined }}"
+    name: "{{ __kubernetes_programs.missing | map('extract', __kubernetes_package_of) }}"
+    update_cache: true
     install_recommends: false
     fail_on_autoremove: true
     policy_rc_d: 101

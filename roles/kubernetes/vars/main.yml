@@ -10,6 +10,7 @@ __kubernetes_data_dir: "{{ kubernetes_info.data_dir }}/layercost-kubernetes"
 __kubernetes_kubeadm: "{{ __kubernetes_state_dir }}/kubeadm"
 __kubernetes_bridge: layercost-pods
 __kubernetes_units: [layercost-pod-network, layercost-containerd, kubelet]
+__kubernetes_package_of: {containerd: containerd, iptables: iptables, /usr/lib/cni/bridge: containernetworking-plugins}
 __kubernetes_architecture: "{{ {'x86_64': 'amd64', 'aarch64': 'arm64'}.get(kubernetes_info.architecture, kubernetes_info.architecture) }}"
 __kubernetes_files: "{{ kubernetes_info.files or __kubernetes_downloads }}"
 __kubernetes_downloads: "{{ __kubernetes_cluster.kubeconfig | dirname }}/{{ kubernetes_version }}-{{ __kubernetes_architecture }}"
@@ -24,7 +25,8 @@ __kubernetes_registration:
   criSocket: "{{ __kubernetes_socket }}"
   # The control plane is a target like any other.
   taints: []
-  ignorePreflightErrors: [Mem, NumCPU, Swap]
+  # A guest whose kernel is booted directly has no /boot, in which kubeadm looks for the kernel's options.
+  ignorePreflightErrors: "{{ ['Mem', 'NumCPU', 'Swap'] + ([] if kubernetes_info.has_kernel_config else ['SystemVerification']) }}"
 
 # A guest is paused while others are measured, and must keep its place. One control plane needs no elections.
 __kubernetes_cluster_configuration:
