@@ -72,6 +72,7 @@ class Attempt:
             yield Part(name, call("require_data", self._cast.data_set_dir(name)))
         beneath = list(dict.fromkeys(self._plan.hosts[name].lease_host for name in self._targets))
         work = [*self._emptying(name for name in self._targets if name not in beneath), *self._work()]
+        yield from self._pods.priming() if self._workload.times_start else ()
         yield from self._emptying(beneath)
         yield from self._watch.opening(work[0].host)
         yield from self._pods.clearing()

@@ -6,6 +6,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from http import HTTPStatus
 
 from ..cluster import pod_status
@@ -33,8 +34,12 @@ class Pods:
         self._is_in_cluster = self._have_started = False
         self._timeout = max((pod.cluster.start_timeout for pod in self._own.values()), default=0)
         # What waiting for them and for their Services may add to the trial's time.
-        self.waits = math.ceil(2 * self._timeout + END_SECONDS) * bool(self._own)
+        self.waits = math.ceil((2 + len(self._one_on_each_guest)) * self._timeout + END_SECONDS) * bool(self._own)
         self._lifetime = math.ceil(time_limit + self.waits + _SPARE_SECONDS)
+
+    def priming(self) -> list[Part]:
+        """A kubelet takes a while to listen again after its guest was parked or reset. That is no part of a start."""
+        return [errand(partial(self._prime, pod)) for pod in self._one_on_each_guest]
 
     def clearing(self) -> list[Part]:
         """This also connects, which must not count as a pod's start."""
@@ -63,6 +68,26 @@ class Pods:
     def _nodes(self) -> list[str]:
         return sorted({_host_label(pod) for pod in self._own.values()})
 
+    @property
+    def _one_on_each_guest(self) -> list[Kubernetes]:
+        return list({pod.seat.host.name: pod for pod in self._own.values() if pod.seat.host.guest}.values())
+
+    def _labels(self, pod: Kubernetes) -> dict[str, str]:
+        return {LABEL: "trial", f"{LABEL}/attempt": self._attempt, f"{LABEL}/host": _host_label(pod)}
+
+    def _prime(self, pod: Kubernetes) -> None:
+        api, self._is_in_cluster = self._api, True
+        primer = api.call("POST", api.own("pods"), pod.primer_manifest(self._labels(pod), self._lifetime))
+        seconds = self._patience([pod])
+        for __, found in api.watch_pods(self._selector, primer["metadata"]["resourceVersion"], seconds):
+            primer = found
+            if pod_status.can_never_start(primer):
+                break
+        self._delete()
+        if primer["status"]["phase"] != "Succeeded":
+            self._failed_starts[_host_label(pod)] += 1
+            raise self._failure_to_start(pod, primer, seconds)
+
     def _clear(self) -> None:
         """Under these nodes' leases, whatever else of ours is on them was left by a run that died."""
         self._delete_all(f"{LABEL}/host in ({','.join(self._nodes)})", has_services=True)
@@ -71,13 +96,12 @@ class Pods:
         api, nodes = self._api, self._nodes
         self._is_in_cluster = True
         for pod in self._own.values():
-            labels = {LABEL: "trial", f"{LABEL}/attempt": self._attempt, f"{LABEL}/host": _host_label(pod)}
+            labels = self._labels(pod)
             if pod.has_service:
                 pod.service = api.call("POST", api.own("services"), pod.service_manifest(labels))
             pod.pod = api.call("POST", api.own("pods"), pod.pod_manifest(labels, self._lifetime))
             self._since = self._since or pod.pod["metadata"]["resourceVersion"]
-        is_hopeless = any(self._failed_starts[node] >= PATIENCE for node in nodes)
-        seconds = min(self._timeout, IMPATIENT_SECONDS) if is_hopeless else self._timeout
+        seconds = self._patience(self._own.values())
         self._follow(
             seconds, lambda pods: all(map(pod_status.is_running, pods)) or any(map(pod_status.can_never_start, pods))
         )
@@ -86,10 +110,17 @@ class Pods:
             self._failed_starts[node] = (self._failed_starts[node] + 1) * any(_host_label(pod) == node for pod in late)
         if late:
             worst = max(late, key=lambda pod: pod_status.can_never_start(pod.pod))
-            when = "" if pod_status.can_never_start(worst.pod) else f" within {seconds:g} s"
-            cause = f"{pod_status.delay(worst.pod)} {self._last_warning(worst)}".strip()
-            raise LabError(f"The pod did not start on {worst.seat.host.node}{when}. {cause}")
+            raise self._failure_to_start(worst, worst.pod, seconds)
         self._have_started = True
+
+    def _patience(self, pods: Iterable[Kubernetes]) -> float:
+        is_hopeless = any(self._failed_starts[_host_label(pod)] >= PATIENCE for pod in pods)
+        return min(self._timeout, IMPATIENT_SECONDS) if is_hopeless else self._timeout
+
+    def _failure_to_start(self, pod: Kubernetes, found: Object, seconds: float) -> LabError:
+        when = "" if pod_status.can_never_start(found) else f" within {seconds:g} s"
+        cause = f"{pod_status.delay(found)} {self._last_warning(found)}".strip()
+        return LabError(f"The pod did not start on {pod.seat.host.node}{when}. {cause}")
 
     def _end(self) -> None:
         try:
@@ -101,15 +132,14 @@ class Pods:
 
     def _dismiss(self) -> None:
         """Told to delete a pod, a kubelet takes it down a second sooner than when it finds out for itself."""
-        listing = self._api.call("GET", self._api.own("pods"), labelSelector=self._selector)
-        found = listing["items"]
+        present, version = self._list()
         # If someone else has deleted one, the events since its start say why.
-        if len(found) == len(self._own) and not any("deletionTimestamp" in pod["metadata"] for pod in found):
-            for one in found:
-                pod = self._own[one["metadata"]["name"]]
-                pod.update(one, is_deleted=False)
+        if len(present) == len(self._own) and not any(
+            "deletionTimestamp" in one["metadata"] for one in present.values()
+        ):
+            self._take(present, version)
+            for pod in self._own.values():
                 pod.is_dismissed = True
-            self._since = listing["metadata"]["resourceVersion"]
             self._api.call("DELETE", self._api.own("pods"), labelSelector=self._selector)
 
     def _follow(self, seconds: float, is_done: Callable[[Sequence[Object]], bool]) -> None:
@@ -120,13 +150,18 @@ class Pods:
             if refusal.code != HTTPStatus.GONE:
                 raise
             # A busy cluster forgets its past within minutes.
-            listing = self._api.call("GET", self._api.own("pods"), labelSelector=self._selector)
-            present = {found["metadata"]["name"]: found for found in listing["items"]}
-            for name, pod in self._own.items():
-                pod.update(present.get(name, pod.pod), is_deleted=name not in present)
-            self._since = listing["metadata"]["resourceVersion"]
+            self._take(*self._list())
             if not is_done([pod.pod for pod in self._own.values()]):
                 self._watch(seconds, is_done)
+
+    def _list(self) -> tuple[dict[str, Object], str]:
+        listing = self._api.call("GET", self._api.own("pods"), labelSelector=self._selector)
+        return {one["metadata"]["name"]: one for one in listing["items"]}, listing["metadata"]["resourceVersion"]
+
+    def _take(self, present: dict[str, Object], version: str) -> None:
+        for name, pod in self._own.items():
+            pod.update(present.get(name, pod.pod), is_deleted=name not in present)
+        self._since = version
 
     def _watch(self, seconds: float, is_done: Callable[[Sequence[Object]], bool]) -> None:
         for change, found in self._api.watch_pods(self._selector, self._since or "", seconds):
@@ -135,16 +170,16 @@ class Pods:
             if is_done([pod.pod for pod in self._own.values()]):
                 return
 
-    def _last_warning(self, pod: Kubernetes) -> str:
+    def _last_warning(self, pod: Object) -> str:
         """A sandbox or a volume that fails shows only in the events."""
-        if not pod.pod["spec"].get("nodeName"):
+        if not pod["spec"].get("nodeName"):
             return ""
         try:
-            about = f"involvedObject.name={pod.seat.name},type=Warning"
+            about = f"involvedObject.name={pod['metadata']['name']},type=Warning"
             events = self._api.call("GET", self._api.own("events"), fieldSelector=about)["items"]
         except LabError:
             return ""
-        told = pod_status.delay(pod.pod)
+        told = pod_status.delay(pod)
         return "".join(f"{one['reason']}: {one['message']}" for one in events[-1:] if "ContainerCreating" in told)
 
     def _delete(self) -> None:

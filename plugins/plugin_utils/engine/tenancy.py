@@ -96,7 +96,7 @@ class Tenancy:
         started = time.monotonic()
         for part in parts:
             try:
-                if part.errand and (part.is_cleanup or not self._transcript.errors):
+                if part.errand and self._is_due(part):
                     part.errand()
             except LabError as error:
                 self._transcript.errors.append(str(error))

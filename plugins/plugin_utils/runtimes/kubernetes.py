@@ -89,6 +89,13 @@ class Kubernetes(Container):
         }
         return {"metadata": {"name": seat.name, "labels": {**labels, **self._own_label}}, "spec": spec}
 
+    def primer_manifest(self, labels: Mapping[str, str], seconds: int) -> Object:
+        """A pod like this one that ends at once, and writes nothing."""
+        spec = self.pod_manifest(labels, seconds)["spec"]
+        container = spec["containers"][0] | {"command": [names.BUSYBOX, "true"], "volumeMounts": []}
+        metadata = {"name": f"{self.seat.name}-primer", "labels": dict(labels)}
+        return {"metadata": metadata, "spec": spec | {"containers": [container], "volumes": []}}
+
     def service_manifest(self, labels: Mapping[str, str]) -> Object:
         parts = (port.partition("/") for port in dict.fromkeys([*self.seat.ports, f"{_PROBE_PORT}/tcp"]))
         ports = [

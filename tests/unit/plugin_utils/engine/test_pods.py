@@ -1,4 +1,4 @@
-"""What the test cluster is too quiet to do: forget the past while a pod is measured."""
+"""What the test cluster is too quiet to do: forget the past while a pod is measured, or leave a pod waiting."""
 
 from collections import Counter
 
@@ -6,6 +6,7 @@ import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.cluster.api import Refused
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine import pods
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.sides import Side
+from ansible_collections.layercost.lab.plugins.plugin_utils.errors import LabError
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.runtimes.test_kubernetes import started
 
 RUNNING = {"podIP": "10.216.0.2", "containerStatuses": [{"state": {"running": {}}}]}
@@ -48,3 +49,46 @@ def test_how_a_pod_ended_is_still_known(monkeypatch, afterwards, cause):
     for part in (*own.starting(), *own.ending()):
         part.errand()
     assert runtime.interruption() == (cause and f"Kubernetes ended the pod on lab2. {cause}")
+
+
+class SlowApi(ForgetfulApi):
+    """Its pods go through the statuses `afterwards`, and no further."""
+
+    def __init__(self, afterwards):
+        super().__init__(afterwards)
+        self.calls, self.waits = [], []
+
+    def call(self, method, path, body=None, **query):
+        self.calls.append(method)
+        if path == "events":
+            is_its = query["fieldSelector"].startswith(f"involvedObject.name={self.pod['metadata']['name']},")
+            return {"items": [{"reason": "FailedCreatePodSandBox", "message": "No CNI."}] * is_its}
+        body = body and body | {"status": {"phase": "Pending"}, "spec": body["spec"] | {"nodeName": "worker1"}}
+        return super().call(method, path, body, **query)
+
+    def watch_pods(self, selector, since, seconds):
+        self.waits.append(seconds)
+        return (("MODIFIED", self.pod | {"status": status}) for status in self.afterwards)
+
+
+def test_only_a_guests_kubelet_must_run_a_pod_before_a_start_is_timed(monkeypatch):
+    api = SlowApi([{"phase": "Running"}, {"phase": "Succeeded"}])
+    monkeypatch.setattr(pods, "api_of", lambda cluster: api)
+    sides = [Side(name, started(name), {}, []) for name in ("worker1", "lab2")]
+    (part,) = pods.Pods(sides, "attempt", 60, Counter()).priming()
+    part.errand()
+    assert (api.pod["metadata"]["name"], api.calls) == ("layercost-worker1-primer", ["POST", "DELETE"])
+
+
+@pytest.mark.parametrize("phase", ["priming", "starting"])
+def test_a_node_that_starts_no_pod_gives_its_reason_and_is_soon_waited_for_less(monkeypatch, phase):
+    creating = {"phase": "Pending", "containerStatuses": [{"state": {"waiting": {"reason": "ContainerCreating"}}}]}
+    api, failed_starts = SlowApi([creating]), Counter()
+    monkeypatch.setattr(pods, "api_of", lambda cluster: api)
+    for __ in range(3):
+        own = pods.Pods([Side("measure", started("worker1"), {}, [])], "attempt", 60, failed_starts)
+        with pytest.raises(
+            LabError, match=r"on worker1 within \d+ s\. ContainerCreating\. FailedCreatePodSandBox: No CNI"
+        ):
+            getattr(own, phase)()[0].errand()
+    assert api.waits == [120, 120, 15]

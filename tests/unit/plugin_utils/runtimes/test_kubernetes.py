@@ -15,12 +15,14 @@ ENVIRONMENT = {
 IN_A_POD = ["kernel 6.1", "mount / overlay", "address 10.216.0.2/24", "nice 0", "policy 0", "allowed_cpus 0-3"]
 
 
-def started(**fields):
-    stack = Stack("lab2", "kubernetes", **fields)
-    seat = Seat("layercost-x", KUBERNETES_LAB.hosts["lab2"], ENVIRONMENT, stack, "core", cluster=KUBERNETES_LAB.cluster)
+def started(target="lab2", **fields):
+    stack = Stack(target, "kubernetes", **fields)
+    seat = Seat(
+        f"layercost-{target}", KUBERNETES_LAB.hosts[target], ENVIRONMENT, stack, "core", cluster=KUBERNETES_LAB.cluster
+    )
     runtime = runtime_for(seat)
     runtime.pod = runtime.pod_manifest({}, 60) | {"status": {"podIPs": [{"ip": "fd00::2"}, {"ip": "10.216.0.2"}]}}
-    runtime.pod["spec"]["nodeName"] = "lab2"
+    runtime.pod["spec"]["nodeName"] = target
     return runtime
 
 
