@@ -25,7 +25,7 @@ SCENARIOS = $(patsubst molecule/%/molecule.yml,%,$(wildcard molecule/*/molecule.
 SLOW_SCENARIOS = bench_app bench_bonnie bench_dd bench_fio bench_http bench_iperf3 bench_java bench_mongodb \
 	bench_phoronix bench_sqlite bench_sysbench docker_engine guest_alpine guest_cloud guest_coreos guest_crowd \
 	guest_faults guest_media guest_rancheros guest_spread host_esxi host_hyperv host_kvm host_kvm_install host_xen \
-	kubernetes local_lab selftest toolbox
+	kubernetes kubernetes_guests local_lab selftest toolbox
 
 TEST_PACKAGES = busybox-static debian-archive-keyring dnsmasq-base dpkg-dev e2fsprogs fdisk gcc ipmitool iproute2 iptables jq \
 	libc6-dev libvirt-clients mmdebstrap openssh-client openssh-server openssl python3-libvirt python3-lxml qemu-utils \

@@ -41,8 +41,8 @@ class Playbook:
     def run(self):
         return self._read_run(self.directory / "results/latest")
 
-    def succeeds(self):
-        assert self.process.wait(1500) == 0, self._log.read_text()
+    def succeeds(self, seconds=1500):
+        assert self.process.wait(seconds) == 0, self._log.read_text()
         return self
 
     def fails_with(self, text):

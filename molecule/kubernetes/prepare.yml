@@ -1,5 +1,5 @@
 ---
-- name: Start three plain Debians, and a namespace for the controller
+- name: Start plain Debians, and a namespace for the controller
   hosts: localhost
   gather_facts: false
   become: true
@@ -60,14 +60,14 @@
     - name: Boot the nodes
       ansible.builtin.command:
         argv: ["{{ playbook_dir }}/files/node.sh", start, "{{ directory }}", "{{ item }}", "{{ built }}/root"]
-      loop: "{{ nodes }}"
+      loop: "{{ booted | default(nodes) }}"
       register: node
       changed_when: node.stdout == 'started'
 
     - name: Wait for their sshd
       ansible.builtin.command:
         argv: [nsenter, --net=/run/netns/layercost-controller, ssh-keyscan, "{{ addresses[item] }}"]
-      loop: "{{ nodes }}"
+      loop: "{{ booted | default(nodes) }}"
       register: scanned
       until: scanned.stdout is truthy
       retries: 60

@@ -53,11 +53,13 @@ done
 cp "$(command -v busybox)" pause
 image pause:3.10.1 '["/busybox", "sh", "-c", "trap exit TERM; /busybox sleep 2000000000 & wait"]' pause
 
-# The node has no route out, so its apt finds what the role installs in /srv/packages.
+# The node has no route out, so its apt finds what the roles kubernetes and host_kvm install in /srv/packages.
+packages="containerd containernetworking-plugins iptables dnsmasq-base e2fsprogs libvirt-clients libvirt-daemon-system ovmf"
+packages="$packages python3-libvirt python3-lxml qemu-system-x86 qemu-utils xorriso"
 unshare --mount mmdebstrap --quiet --variant=apt --include=dbus,iproute2,openssh-server,python3,python3-apt,systemd-sysv \
     --dpkgopt=force-unsafe-io --dpkgopt='path-exclude=/usr/share/doc/*' --dpkgopt='path-exclude=/usr/share/locale/*' \
     --customize-hook='chroot "$1" apt-get clean' \
-    --customize-hook='chroot "$1" apt-get install -qq --download-only --no-install-recommends containerd containernetworking-plugins iptables' \
+    --customize-hook='chroot "$1" apt-get install -qq --download-only --no-install-recommends '"$packages" \
     --customize-hook='mkdir "$1/srv/packages" && mv "$1"/var/cache/apt/archives/*.deb "$1/srv/packages"' \
     --customize-hook='cd "$1/srv/packages" && dpkg-scanpackages . >Packages' \
     bookworm result/root "$2"

@@ -38,12 +38,16 @@ boot)
     mount --bind "$root" "$root"
     cd "$root"
     mount -t proc proc proc
-    mount -t sysfs -o ro sysfs sys
+    # Read-only, so that udev stays off. libvirt sets up its bridge there.
+    mount -t sysfs sysfs sys
+    mount --bind sys/devices/virtual/net sys/devices/virtual/net
+    mount -o remount,bind,ro sys
     mount -t tmpfs -o mode=755 tmpfs run
     mount -t tmpfs -o mode=755 tmpfs dev
     cp -a /dev/null /dev/zero /dev/full /dev/random /dev/urandom /dev/tty /dev/kmsg dev
     : >dev/console
-    mkdir dev/pts
+    mkdir dev/pts dev/net
+    mknod -m 666 dev/net/tun c 10 200
     mount -t devpts -o newinstance,ptmxmode=666 devpts dev/pts
     ln -s pts/ptmx dev/ptmx
     [ "$hierarchies" = /sys/fs/cgroup ] || mount -t tmpfs -o mode=755 tmpfs sys/fs/cgroup

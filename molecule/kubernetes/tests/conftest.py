@@ -1,52 +1,27 @@
-"""The three nodes that prepare.yml boots, as seen from the controller's namespace."""
+"""What the scenario sets up beside its three nodes."""
 
 import hashlib
 import json
 import subprocess
-from pathlib import Path
 
 import pytest
 import yaml
+from ansible_collections.layercost.lab.molecule.kubernetes.fixtures import (
+    DIRECTORY,
+    ENTER,
+    KUBECONFIG,
+    LAB,
+    kubectl,
+    lab_play,
+    on_node,
+    output,
+)
 
-SCENARIO = Path(__file__).parents[1]
-LAB = yaml.safe_load((SCENARIO / "lab.yml").read_text())
-DIRECTORY, HERE = Path(LAB["directory"]), LAB["addresses"]["controller"]
-ENTER = ["nsenter", "--net=/run/netns/layercost-controller"]
-KUBECONFIG = DIRECTORY / "node1.kubeconfig"
+__all__ = ["kubectl", "lab_play", "on_node"]
+
+HERE = LAB["addresses"]["controller"]
 # The user lab, with the password test-only.
 HTPASSWD = "lab:$2b$04$Ba39KPP/G3JMSHKojSuV3eDvasg4hv.m3886YuopeiyU4GVxkqSRK\n"
-
-
-def _output(*argv, **options):
-    result = subprocess.run([*ENTER, *map(str, argv)], capture_output=True, text=True, check=False, **options)
-    assert result.returncode == 0, f"{argv}\n{result.stdout}{result.stderr}"
-    return result.stdout.strip()
-
-
-@pytest.fixture(scope="session")
-def kubectl():
-    def run(*words, stdin=""):
-        options = [f"--kubeconfig={KUBECONFIG}", f"--cache-dir={DIRECTORY}/cache", "--namespace=layercost"]
-        return _output(DIRECTORY / "files/kubectl", *options, *words, input=stdin)
-
-    return run
-
-
-@pytest.fixture(scope="session")
-def on_node():
-    def run(name, script):
-        options = ["-oStrictHostKeyChecking=no", "-oUserKnownHostsFile=/dev/null", "-i", DIRECTORY / "key"]
-        return _output("ssh", *options, f"root@{LAB['addresses'][name]}", script, input="")
-
-    return run
-
-
-@pytest.fixture(scope="module")
-def lab_play(play):
-    def start(name, experiment=None, inventories=(), **variables):
-        return play(name, experiment, [SCENARIO / "inventory", *inventories], ENTER, **variables)
-
-    return start
 
 
 @pytest.fixture(scope="session")
@@ -75,7 +50,7 @@ def serve(eventually):
         servers.append(
             subprocess.Popen([*ENTER, *map(str, argv)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         )
-        assert eventually(lambda: f":{port} " in _output("ss", "-ltn"))
+        assert eventually(lambda: f":{port} " in output("ss", "-ltn"))
         return f"{HERE}:{port}"
 
     yield start
@@ -115,7 +90,7 @@ def vendor(serve, registry, tmp_path_factory):
     mirror = registry(5001, "node3", "registry.k8s.io")
     for name, tag in (("pause", "3.10.1"), ("kube-proxy", "v1.34.3")):
         image = f"docker-archive:{DIRECTORY}/files/{name}.tar"
-        _output("skopeo", "copy", "--dest-tls-verify=false", image, f"docker://{mirror}/{name}:{tag}")
+        output("skopeo", "copy", "--dest-tls-verify=false", image, f"docker://{mirror}/{name}:{tag}")
     url = "http://" + serve(8000, "busybox", "httpd", "-f", "-p", f"{HERE}:8000", "-h", site)
     group = {"hosts": {"node3": {"kubernetes_files": ""}}, "vars": {"kubernetes_download_url": url}}
     (site / "hosts.json").write_text(json.dumps({"lab_kubernetes": group}))
