@@ -99,7 +99,9 @@ class TestLife:
         }
         for host in (windows, new_windows()):
             before = host.state, host.files()
-            assert has_changed(run("provision", host, check=True, layercost_experiment=experiment))
+            playbook = run("provision", host, check=True, layercost_experiment=experiment)
+            assert has_changed(playbook)
+            assert "alp would get what the trials need" in playbook.output
             assert (host.state, host.files()) == before
 
     def test_a_changed_setting_shuts_the_guest_down_and_keeps_its_disks(self, run, windows):

@@ -26,6 +26,12 @@
     guest_power: unchanged
     guest_contents: "{{ __experiment_guest_contents }}"
 
+- name: Say that it would change, since check mode does not enter a guest
+  layercost.lab.announce:
+    msg: "{{ inventory_hostname }} would get what the trials need, and a new checkpoint."
+  changed_when: true
+  when: not guest_is_current and ansible_check_mode
+
 - name: Give it what the trials need, unless its checkpoint has that
   when: not guest_is_current and not ansible_check_mode
   block:
