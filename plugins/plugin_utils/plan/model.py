@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
@@ -391,6 +392,11 @@ class Plan:
     @property
     def machines(self) -> list[str]:
         return list(dict.fromkeys(series.machine for series in self.series))
+
+    @cached_property
+    def target_counts(self) -> Counter[str]:
+        """By machine."""
+        return Counter(host.machine for host in self.hosts.values() if host.is_target)
 
     @cached_property
     def _workloads_by_name(self) -> dict[str, Workload]:

@@ -166,8 +166,7 @@ def estimated_seconds(plan: Plan, series: Series) -> float:
     container = START_SECONDS[series.fields.runtime]
     server = SERVER_START_SECONDS if workload.server_on else 0
     guest = plan.hosts[series.fields.target].guest
-    others = (host for host in plan.hosts.values() if host.is_target and host.name != series.fields.target)
-    takes_turns = guest and guest.memory is None and any(host.machine == series.machine for host in others)
+    takes_turns = guest and guest.memory is None and plan.target_counts[series.machine] > 1
     switch = GUEST_SWITCH_SECONDS if takes_turns else 0
     copies = series.fields.instances * workload.data.size / COPY_BYTES_PER_SECOND if workload.data else 0
     check = QUIET_CHECK_SECONDS * bool(plan.monitors)
