@@ -2,6 +2,7 @@
 
 LONG = 3600
 NETPERF = {"benchmark": "netperf", "test": "TCP_RR", "duration": 1}
+IOZONE = {"benchmark": "iozone", "size": "4m"}
 PLACED = {"runtime": "kubernetes", "network": ["pod", "service"]}
 EXPERIMENT = {
     "stacks": [
@@ -11,10 +12,11 @@ EXPERIMENT = {
         {"target": "worker1", "runtime": "native", "suites": "disk"},
         {"target": "worker1", "runtime": "kubernetes", "storage": ["layer", "claim"], "suites": "disk"},
     ],
-    "workloads": [NETPERF, {"benchmark": "iozone", "size": "4m"}],
+    "workloads": [NETPERF, IOZONE],
     "rounds": 1,
     "retries": 0,
 }
+CLAIM = {"target": "worker2", "runtime": "kubernetes", "storage": "claim", "suites": "disk"}
 STARTUP = EXPERIMENT | {
     "stacks": [{"target": "worker2", "runtime": "kubernetes", "network": "host"}],
     "workloads": [{"benchmark": "startup"}],
@@ -47,8 +49,15 @@ def test_pods_run_where_they_were_placed_while_the_other_guests_are_parked(lab_p
     assert not kubectl("get", "pods,services", "--output=name")
 
 
-def test_a_guest_is_still_a_node_after_a_reset(lab_play, kubectl):
+def test_a_reset_keeps_what_a_later_provision_added(lab_play):
+    lab_play("provision", EXPERIMENT | {"stacks": [*EXPERIMENT["stacks"], CLAIM]}).succeeds(LONG)
     lab_play("reset").succeeds()
+    run = lab_play("benchmark", EXPERIMENT | {"stacks": [CLAIM], "workloads": [IOZONE]}).succeeds().run
+    seen = run.trial("worker2/kubernetes/claim")["observed"]["measure"]
+    assert (seen["node"], seen["storage"]) == ("worker2", "claim")
+
+
+def test_an_untimed_pod_precedes_each_timed_start(lab_play, kubectl):
     run = lab_play("benchmark", STARTUP).succeeds().run
     assert {trial["observed"]["server"]["node"] for trial in run.trials} == {"worker2"}
     events = kubectl(

@@ -36,10 +36,15 @@
         __kubernetes_toolboxes: "{{ experiment_host.pods.toolboxes | map('extract', toolbox_archives | default({})) }}"
         __kubernetes_storage: "{{ experiment_host.pods.storage }}"
 
+    # By what it holds and not by what changed, since an earlier provision may have ended before this.
     - name: Keep a guest's place in the cluster for resets
       ansible.builtin.include_role:
         name: layercost.lab.guest
         tasks_from: checkpoint
       vars:
-        guest_contents: "{{ __experiment_guest_contents }}"
-      when: experiment_host.guest is truthy and (kubernetes_joined | default({}) is changed or kubernetes_images is changed)
+        __experiment_node_needs:
+          node: "{{ kubernetes_checksums | default([]) }}"
+          images: "{{ experiment_host.pods.toolboxes | sort | map('extract', toolbox_archives | default({}), 'sha256') }}"
+          claim: "{{ 'claim' in experiment_host.pods.storage }}"
+        guest_contents: "{{ __experiment_guest_contents }} {{ __experiment_node_needs | to_json(sort_keys=true) | hash('sha256') }}"
+      when: experiment_host.guest is truthy and guest_info.contents != guest_contents

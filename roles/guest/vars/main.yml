@@ -39,7 +39,7 @@ __guest_origin:
   disks: "{{ ['system_disk_size', 'disk_size', 'preallocation'] | map('extract', guest_info.settings) }}"
 
 __guest_is_new: "{{ __guest_needs_disks or guest_info.contents is none }}"
-__guest_has_contents: "{{ guest_contents is falsy or (not __guest_is_new and guest_info.contents == guest_contents) }}"
+__guest_has_contents: "{{ guest_contents is falsy or (not __guest_is_new and (guest_info.contents ~ ' ').startswith(guest_contents ~ ' ')) }}"
 __guest_has_work: "{{ __guest_is_new or __guest_needs_definition or not __guest_has_contents }}"
 __guest_must_run: "{{ __guest_has_work or guest_power == 'running' or (guest_power == 'paused' and guest_info.power != 'paused') }}"
 

@@ -35,4 +35,8 @@
 
     - name: Note which cluster the node has joined
       ansible.builtin.copy: *joined
-      register: kubernetes_joined
+      register: __kubernetes_joined
+
+    - name: Say what the node holds, for a guest's checkpoint
+      ansible.builtin.set_fact:
+        kubernetes_checksums: "{{ ([__kubernetes_joined] + __kubernetes_settings.results + __kubernetes_unit_files.results) | map(attribute='checksum') }}"

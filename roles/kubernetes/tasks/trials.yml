@@ -10,7 +10,6 @@
   loop: "{{ __kubernetes_toolboxes }}"
   loop_control:
     label: "{{ item.archive | basename }}"
-  register: kubernetes_images
 
 - name: Give it a claim
   ansible.builtin.include_tasks: claim.yml
