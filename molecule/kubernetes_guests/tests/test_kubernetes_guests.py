@@ -16,7 +16,10 @@ EXPERIMENT = {
     "rounds": 1,
     "retries": 0,
 }
-CLAIM = {"target": "worker2", "runtime": "kubernetes", "storage": "claim", "suites": "disk"}
+CLAIM = EXPERIMENT | {
+    "stacks": [{"target": "worker2", "runtime": "kubernetes", "storage": "claim"}],
+    "workloads": [IOZONE],
+}
 STARTUP = EXPERIMENT | {
     "stacks": [{"target": "worker2", "runtime": "kubernetes", "network": "host"}],
     "workloads": [{"benchmark": "startup"}],
@@ -30,7 +33,7 @@ def test_a_host_and_its_guests_become_a_cluster(lab_play, kubectl):
 
 
 def test_a_second_provision_changes_nothing(lab_play):
-    output = lab_play("provision", EXPERIMENT).succeeds().output
+    output = lab_play("provision", EXPERIMENT).succeeds(LONG).output
     assert output.count(" changed=") == output.count(" changed=0 ") == 4, output
 
 
@@ -50,9 +53,9 @@ def test_pods_run_where_they_were_placed_while_the_other_guests_are_parked(lab_p
 
 
 def test_a_reset_keeps_what_a_later_provision_added(lab_play):
-    lab_play("provision", EXPERIMENT | {"stacks": [*EXPERIMENT["stacks"], CLAIM]}).succeeds(LONG)
+    lab_play("provision", CLAIM).succeeds(LONG)
     lab_play("reset").succeeds()
-    run = lab_play("benchmark", EXPERIMENT | {"stacks": [CLAIM], "workloads": [IOZONE]}).succeeds().run
+    run = lab_play("benchmark", CLAIM).succeeds().run
     seen = run.trial("worker2/kubernetes/claim")["observed"]["measure"]
     assert (seen["node"], seen["storage"]) == ("worker2", "claim")
 
