@@ -25,3 +25,25 @@ def ansible(tmp_path):
         return done.returncode, done.stdout
 
     return run
+
+
+@pytest.fixture
+def lines_run():
+    """How many lines of Python a function runs. Unlike its time, that is the same on a busy machine."""
+
+    def count(function):
+        lines, before = 0, sys.gettrace()
+
+        def trace(*__):
+            nonlocal lines
+            lines += 1
+            return trace
+
+        sys.settrace(trace)
+        try:
+            function()
+        finally:
+            sys.settrace(before)
+        return lines
+
+    return count

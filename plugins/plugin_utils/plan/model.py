@@ -449,7 +449,14 @@ class Plan:
         return next((host.stage for host in hosts if host.stage != LINUX), LINUX)
 
     def guests_of(self, host: str) -> list[Host]:
-        return guests_on(host, self.hosts.values())
+        return guests_on(host, self._hosts_by_lease_host.get(host, ()))
+
+    @cached_property
+    def _hosts_by_lease_host(self) -> dict[str, list[Host]]:
+        found: dict[str, list[Host]] = {}
+        for host in self.hosts.values():
+            found.setdefault(host.lease_host, []).append(host)
+        return found
 
     def trials(self, machine: str, seed: int, rounds_of: Callable[[Series], int] | None = None) -> Iterator[Trial]:
         """A machine's trials in order: workload by workload, round by round, each round shuffled."""

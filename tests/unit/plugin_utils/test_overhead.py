@@ -1,6 +1,5 @@
 import itertools
 import json
-import time
 
 import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.errors import LabError
@@ -150,9 +149,11 @@ def test_verdicts(low, high, expected):
 
 
 @pytest.mark.parametrize("fields", [{}, {"round": None}])
-def test_many_stacks_against_a_long_baseline_take_linear_time(fields):
-    groups = [series("base", range(1000, 51_000), **fields)]
-    groups += [series(f"stack{number}", range(1000, 1010), **fields) for number in range(5000)]
-    started = time.process_time()
-    assert len(rows(*groups)) == 5001
-    assert time.process_time() - started < 5
+def test_many_stacks_against_a_long_baseline_take_linear_work(lines_run, fields):
+    def work(count):
+        groups = [series("base", range(1000, 1000 + 10 * count), **fields)]
+        groups += [series(f"stack{number}", range(1000, 1010), **fields) for number in range(count)]
+        assert len(rows(*groups)) == count + 1
+
+    work(1)
+    assert lines_run(lambda: work(400)) < 4.2 * lines_run(lambda: work(100))

@@ -1,5 +1,3 @@
-import time
-
 import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.describe import describe
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.inventory import Inventory
@@ -62,13 +60,16 @@ def test_an_absurd_product_is_refused(stack, workload, message):
     assert f"the lists multiply to {message}" in found
 
 
-@pytest.mark.parametrize(("hosts", "limits", "sizes"), [(1, 5000, 2), (10_000, 1, 1), (2, 1, 5000)])
-def test_ten_thousand_series_plan_in_seconds(hosts, limits, sizes):
-    started = time.process_time()
-    names = [f"h{number}" for number in range(hosts)]
-    lab = Inventory({"all": names, "lab_metal": names}, lambda name: {})
-    lab.check({})
-    stack = f"{{target: all, runtime: docker, limits: {{cpus: {numbers(limits)}}}}}"
-    planned = plan(stack, f"{{benchmark: linpack, size: {numbers(sizes)}}}", "baseline: {target: lab_metal}", lab)
-    assert "Trials: 100000," in describe(planned)
-    assert time.process_time() - started < 10
+@pytest.mark.parametrize("many", ["hosts", "limits", "sizes"])
+def test_the_work_of_planning_grows_linearly(lines_run, many):
+    def work(count):
+        counts = {"hosts": 1, "limits": 1, "sizes": 1, many: count}
+        names = [f"h{number}" for number in range(counts["hosts"])]
+        lab = Inventory({"all": names, "lab_metal": names}, lambda name: {})
+        lab.check({})
+        stack = f"{{target: all, runtime: docker, limits: {{cpus: {numbers(counts['limits'])}}}}}"
+        workload = f"{{benchmark: linpack, size: {numbers(counts['sizes'])}}}"
+        assert f"Trials: {10 * count}," in describe(plan(stack, workload, "baseline: {target: lab_metal}", lab))
+
+    work(1)
+    assert lines_run(lambda: work(600)) < 4.2 * lines_run(lambda: work(150))
