@@ -6,12 +6,14 @@ log=$(mktemp)
 trap 'rm -f "$log"' EXIT
 status=0
 
-echo "The scenario guest runs beside the other tests. Its output follows theirs."
-molecule --base-config=.config/molecule/config.yml test --scenario-name guest >"$log" 2>&1 </dev/null &
-guest=$!
+echo "The scenario guest and the unit tests run beside the other tests. Their output follows."
+{
+    molecule --base-config=.config/molecule/config.yml test --scenario-name guest && make --no-print-directory test-unit
+} >"$log" 2>&1 </dev/null &
+beside=$!
 # Lint comes first, so that the two labs do not install Docker at the same time.
-make --no-print-directory lint test-unit && scripts/molecule.sh "$@" || status=1
-wait "$guest" || status=1
+make --no-print-directory lint && scripts/molecule.sh "$@" || status=1
+wait "$beside" || status=1
 cat "$log"
 [ "$status" = 0 ]
 
