@@ -8,7 +8,8 @@ status=0
 
 echo "The scenario guest and the unit tests run beside the other tests. Their output follows."
 {
-    molecule --base-config=.config/molecule/config.yml test --scenario-name guest && make --no-print-directory test-unit
+    molecule --base-config=.config/molecule/config.yml test --scenario-name guest || status=1
+    make --no-print-directory test-unit && [ "$status" = 0 ]
 } >"$log" 2>&1 </dev/null &
 beside=$!
 # Lint comes first, so that the two labs do not install Docker at the same time.
