@@ -42,28 +42,34 @@ def _connection(docker_host: str) -> http.client.HTTPConnection:
     raise HostError(f"The Docker host {docker_host!r} must have the form unix:///PATH or tcp://HOST:PORT.")
 
 
-def ask(docker_host: str, resource: str) -> dict[str, Any] | None:
-    """The engine's answer, or None if nothing listens. A URL without a version suits every engine."""
+class _Silent(HostError):
+    """Nothing listens."""
+
+
+def get(docker_host: str, resource: str, may_lack: bool = False) -> Any:
+    """The engine's answer, or None for a thing that it may lack. A URL without a version suits every engine."""
     with closing(_connection(docker_host)) as connection:
         try:
             connection.request("GET", resource)
             response = connection.getresponse()
-            answer = json.loads(response.read())
-        except (FileNotFoundError, ConnectionError):
-            return None
+            body = response.read().decode(errors="replace")
+            if response.status == http.client.OK:
+                return json.loads(body)
+        except (FileNotFoundError, ConnectionError) as error:
+            raise _Silent(f"The Docker engine at {docker_host} does not answer: {error}") from error
         except (OSError, ValueError, http.client.HTTPException) as error:
             raise HostError(f"Cannot talk to {docker_host} as to a Docker engine: {error}") from error
-    if response.status != http.client.OK or not isinstance(answer, dict):
-        raise HostError(f"{docker_host} answered {resource} with status {response.status}: {answer}")
+    if may_lack and response.status == http.client.NOT_FOUND:
+        return None
+    raise HostError(f"{docker_host} answered {resource} with status {response.status}: {body.strip()}")
+
+
+def ask(docker_host: str, resource: str) -> dict[str, Any] | None:
+    """The engine's answer, or None if nothing listens."""
+    try:
+        answer = get(docker_host, resource)
+    except _Silent:
+        return None
+    if not isinstance(answer, dict):
+        raise HostError(f"Cannot talk to {docker_host} as to a Docker engine: it answered {resource} with {answer!r}")
     return answer
-
-
-def get(docker_host: str, resource: str) -> Any:
-    """The answer of an engine that is known to listen, or None if it has no such thing."""
-    with closing(_connection(docker_host)) as connection:
-        connection.request("GET", resource)
-        response = connection.getresponse()
-        body = response.read().decode(errors="replace")
-    if response.status not in (http.client.OK, http.client.NOT_FOUND):
-        raise HostError(f"{docker_host} answered {resource} with status {response.status}: {body.strip()}")
-    return json.loads(body) if response.status == http.client.OK else None

@@ -131,7 +131,7 @@ def work(host: Host, params: dict[str, Any]) -> dict[str, Any]:
     if answers:
         result.update(list_objects(docker_host, params["label"]))
     if answers and params["image"]:
-        image = engine_api.get(docker_host, f"/images/{quote(params['image'], safe='/:@')}/json")
+        image = engine_api.get(docker_host, f"/images/{quote(params['image'], safe='/:@')}/json", may_lack=True)
         result["image_id"] = image["Id"] if image else ""
     if params["directory"] is not None:
         directory = directories.absolute(params["directory"])
