@@ -19,6 +19,9 @@ class Progress:
         # For each series, the plan's estimate until its first trial has shown better.
         self._seconds: dict[Series, float] = {}
         self._finished: Counter[Series] = Counter()
+        # By target: the trials of series that have yet to run, and the least that any other took beyond its estimate.
+        self._untried: Counter[str] = Counter()
+        self._delays: dict[str, float] = {}
         self._seconds_left = self._started = 0.0
         self._total = self._number = total - len(pending)
         self.add(pending)
@@ -27,21 +30,27 @@ class Progress:
         self._total += len(trials)
         for series, count in Counter(trial.series for trial in trials).items():
             self._left[series] += count
+            self._untried[series.fields.target] += 0 if self._finished[series] else count
             self._seconds_left += count * self._seconds.setdefault(series, estimated_seconds(self._plan, series))
 
     def begin(self, trial: Trial) -> str:
         self._number += 1
         self._started = time.monotonic()
         count = f"trial {self._number:{len(str(self._total))}} of {self._total}"
-        left = approximate_duration(max(self._seconds_left, 0))
+        delay = sum(max(seconds, 0) * self._untried[target] for target, seconds in self._delays.items())
+        left = approximate_duration(max(self._seconds_left + delay, 0))
         what = f"{trial.series.workload} on {trial.series.stack}, round {trial.round}"
         return f"{self._prefix}{count}, {left} left: {what}"
 
     def end(self, trial: Trial, loading: float) -> None:
-        series = trial.series
+        series, target = trial.series, trial.series.fields.target
+        taken = time.monotonic() - self._started - loading
+        if not self._finished[series]:
+            delay = taken - self._seconds[series]
+            self._delays[target] = min(self._delays.get(target, delay), delay)
+            self._untried[target] -= self._left[series]
         self._seconds_left -= self._seconds[series] * self._left[series]
         self._left[series] -= 1
         self._finished[series] += 1
-        taken = time.monotonic() - self._started - loading
         self._seconds[series] += (taken - self._seconds[series]) / self._finished[series]
         self._seconds_left += self._seconds[series] * self._left[series]
