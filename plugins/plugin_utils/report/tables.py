@@ -100,6 +100,8 @@ def overhead_cells(row: Row, mean: str) -> list[str]:
 def _in_brief(baselines: Mapping[str, str], metrics: dict[str, dict[str, Row]]) -> Iterator[str]:
     """A line for each metric and a column for each stack, in as many blocks as the width demands."""
     stacks = [stack for stack, baseline in baselines.items() if stack != baseline]
+    # A monitored figure that is zero on the baseline, such as its disk's traffic, has no overhead anywhere.
+    metrics = {name: rows for name, rows in metrics.items() if _has_overhead(rows) or not is_monitored(name)}
     if not metrics or not stacks:
         return
     shared = os.path.commonprefix(stacks).rpartition("/")[0] if len(stacks) > 1 else ""  # noqa: RUF071
@@ -114,6 +116,10 @@ def _in_brief(baselines: Mapping[str, str], metrics: dict[str, dict[str, Row]]) 
     for block in blocks:
         yield ""
         yield from _aligned(list(zip(*block, strict=True)), "<" + ">" * (len(block) - 1))
+
+
+def _has_overhead(rows: Mapping[str, Row]) -> bool:
+    return any(row["overhead_pct"] is not None and row["verdict"] != "baseline" for row in rows.values())
 
 
 def _brief_cell(row: Row | None) -> str:
