@@ -68,7 +68,8 @@ class Watch:
             if account.prefix == "host":
                 plan = self._context.whole_plan
                 has_guests = any(host.is_guest for host in plan.hosts.values())
-                account.work = Work(plan.is_equal_work(self._workload), own.get(self._workload.operations), has_guests)
+                is_equal, is_comparable = plan.is_equal_work(self._workload), plan.has_equal_shares(self._workload)
+                account.work = Work(is_equal, own.get(self._workload.operations), has_guests, is_comparable)
             on_host = partial(self._window, result.edges, name)
             use = post.settle(self._transcript.text(f"{post.side}.out"), on_host, partial(on_host, is_controller=True))
             quiet = self._transcript.facts.get(f"{post.side}.quiet", "").split()

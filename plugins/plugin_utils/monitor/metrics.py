@@ -34,6 +34,8 @@ class Work:
     operations: Metric | None = None
     # A guest holds its memory whatever runs in it, and while it is paused.
     has_guests: bool = False
+    # Not if the client's cost is in the machine's figures for one stack, and elsewhere for its baseline.
+    is_comparable: bool = True
 
     def per_operation(self, rate: float, window: Window) -> float | None:
         if not self.operations or self.operations["value"] <= 0:
@@ -112,5 +114,5 @@ class Account:
         self._add(name, value, unit, self.work.is_equal)
 
     def _add(self, name: str, value: float, unit: str, is_compared: bool) -> None:
-        metric = f"{self.prefix}_{name}"
+        metric, is_compared = f"{self.prefix}_{name}", is_compared and self.work.is_comparable
         self.metrics.append(Metric(metric=metric, value=value, unit=unit, better="lower" if is_compared else "none"))

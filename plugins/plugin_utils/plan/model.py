@@ -414,6 +414,22 @@ class Plan:
         counts = {(series.workload, series.stack): series.fields.instances for series in self.series}
         return {one.workload for one in self.series if counts[one.workload, one.baseline] != one.fields.instances}
 
+    def has_equal_shares(self, workload: Workload) -> bool:
+        """Whether each of its stacks has its client on the measured machine just where its baseline has."""
+        return workload.name not in self._across_machines
+
+    @cached_property
+    def _across_machines(self) -> set[str]:
+        is_apart = {
+            (one.workload, one.stack): any(host.machine != one.machine for host in self.sides_of(one))
+            for one in self.series
+        }
+        return {
+            one.workload
+            for one in self.series
+            if is_apart[one.workload, one.baseline] != is_apart[one.workload, one.stack]
+        }
+
     def sides_of(self, series: Series) -> list[Host]:
         """The hosts that run a trial's processes, the target first."""
         return [self.hosts[name] for name in (*series.fields.targets, series.fields.remote_client) if name]

@@ -2,6 +2,7 @@
 
 import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine import tenancy
+from ansible_collections.layercost.lab.plugins.plugin_utils.monitor.metrics import Work
 
 OFFSETS = {"lab1": 5_000, "vm": 1_700_000_000, "gen": 40}
 SECONDS = 20
@@ -94,3 +95,12 @@ def test_a_sampler_that_wrote_rubbish_costs_no_trial(make_lab):
     rubbish = {"monitor-host.out": b"proc 1001.0 \xff busy=x\nabout 1.0 cpus many\n"}
     lab.drive(lambda host, parts, reply: reply.files.update(rubbish))
     assert [(entry["status"], len(entry["metrics"])) for entry in lab.journal] == [("ok", 1)]
+
+
+@pytest.mark.parametrize(("settings", "better"), [({}, "lower"), ({"baseline": {"client": "local"}}, "none")])
+def test_a_client_that_moves_to_another_machine_saves_nothing(make_lab, monkeypatch, settings, better):
+    monkeypatch.setattr(Work, "per_operation", lambda *__: 1)
+    lab = make_lab({"client": ["local", "gen"]}, {"start": "x"}, monitor=True, **settings)
+    lab.drive(Hosts(monkeypatch).answer(lab))
+    costs = [one for entry in lab.journal for one in entry["metrics"] if one["metric"] == "host_cpu_time_per_op"]
+    assert [one["better"] for one in costs] == [better] * 2
