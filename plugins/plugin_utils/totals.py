@@ -10,6 +10,7 @@ from statistics import fmean
 from .parsers.metric import FAILED_SHARE, Metric, context
 
 FAIRNESS = "fairness"
+_OF_ONE_INSTANCE = re.compile(r"instance_[0-9]+_")
 # No arithmetic gives the percentile or the deviation of all requests from those of each instance.
 _NOT_POOLED = re.compile(r"_(p[0-9_.]+|median|stdev)$")
 # Users' own metrics and Phoronix's keep their units as printed.
@@ -65,3 +66,8 @@ def _total(column: Sequence[Metric], weights: Sequence[float], is_headline: bool
 
 def is_rate(unit: str) -> bool:
     return _RATE.search(unit) is not None
+
+
+def is_of_one_instance(metric: str, headline: str) -> bool:
+    found = _OF_ONE_INSTANCE.match(metric)
+    return found is not None and metric[found.end() :] == headline

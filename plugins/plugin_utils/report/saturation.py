@@ -8,7 +8,8 @@ from typing import TypedDict
 
 from ..overhead import Measurements, Row, by_metric, compare_one
 from ..plan.model import Stack
-from ..totals import is_rate
+from ..samples import Occasion, Sample
+from ..totals import is_of_one_instance, is_rate
 from .model import Results
 
 
@@ -37,12 +38,32 @@ def saturations(results: Results) -> list[Saturation]:
 def _all(results: Results) -> Iterator[Saturation]:
     # Only rates add up to a total.
     rates = [sample for sample in results.leading_samples if sample.better == "higher" and is_rate(sample.unit)]
-    for found in by_metric(rates):
+    for found in by_metric(_sustained(results, rates)):
         sweeps: dict[Stack, dict[int, Measurements]] = {}
         for name, own in found.items():
             stack = results.stacks[own.samples[0].workload, name]
             sweeps.setdefault(replace(stack, instances=1), {})[stack.instances] = own
         yield from (_saturation(results, stack, sweep) for stack, sweep in sweeps.items() if len(sweep) > 1)
+
+
+def _sustained(results: Results, totals: list[Sample]) -> list[Sample]:
+    """Of fixed work, the last instances have the stack to themselves, so the sum of the rates would pass for growth.
+
+    All of the work over the slowest one's time does not.
+    """
+    slowest: dict[tuple[str, str, Occasion | None], float] = {}
+    for one in results.samples:
+        workload = results.workloads[one.workload]
+        if workload.get("work") == "fixed" and is_of_one_instance(one.metric, workload["headline"]):
+            trial = one.workload, one.stack, one.occasion
+            slowest[trial] = min(one.value, slowest.get(trial, one.value))
+
+    def sustained(total: Sample) -> Sample:
+        rate = slowest.get((total.workload, total.stack, total.occasion))
+        count = results.stacks[total.workload, total.stack].instances
+        return total if rate is None else total._replace(value=rate * count)
+
+    return list(map(sustained, totals))
 
 
 def _saturation(results: Results, stack: Stack, sweep: dict[int, Measurements]) -> Saturation:

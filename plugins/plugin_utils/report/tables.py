@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import itertools
 import os
-import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from ..monitor.metrics import POWER_SOURCES, is_monitored
 from ..overhead import Row
 from ..printable import printable
-from ..totals import FAIRNESS
+from ..totals import FAIRNESS, is_of_one_instance
 from .quantities import readable_interval, readable_percent, readable_quantities
 
 WIDTH = 100
@@ -50,7 +49,7 @@ def _instances(rows: list[Row], headline: str | None) -> Iterator[str]:
     """The fairness of each stack that has several, and the range of their means. report.csv has each one."""
     each: dict[str, list[Row]] = {}
     for row in rows:
-        if headline and re.fullmatch(rf"instance_[0-9]+_{re.escape(headline)}", row["metric"]):
+        if headline and is_of_one_instance(row["metric"], headline):
             each.setdefault(row["stack"], []).append(row)
     lines = [["instances of", "fairness", "least", "most"]]
     for row in (row for row in rows if row["metric"] == FAIRNESS and row["stack"] in each):

@@ -29,8 +29,13 @@ def environment(host):
     }
 
 
-def simulated_run(directory, stacks, workloads, more="rounds: 10", cost=slowdown, noise=0.01, seed=1, lost=(), lab=LAB):
-    """The machine drifts by 1% a round. `lost` has the (stack, round) of the trials that fail."""
+def simulated_run(
+    directory, stacks, workloads, more="rounds: 10", cost=slowdown, noise=0.01, seed=1, lost=(), lab=LAB, lead=0
+):
+    """The machine drifts by 1% a round. `lost` has the (stack, round) of the trials that fail.
+
+    The first instance's rate is higher by up to `lead`, since it ends early. The stack's true rate stays the same.
+    """
     planned, generator = plan(stacks, workloads, more, inventory(lab)), random.Random(seed)
     run = lifecycle.start(directory, planned, {}, seed, os.getpid())
     with run.editing() as manifest:
@@ -42,10 +47,11 @@ def simulated_run(directory, stacks, workloads, more="rounds: 10", cost=slowdown
         rate = (
             1e8 * (count * threads) ** 0.3 * (1 + trial.round / 100) / cost(series.fields) * generator.gauss(1, noise)
         )
-        metrics = [{"metric": workload.headline, "value": rate, "unit": "B/s", "better": "higher"}]
         each = {
-            f"instance_{n}_{workload.headline}": rate / count * generator.gauss(1, 0.2) for n in range(1, count + 1)
+            f"instance_{n}_{workload.headline}": rate / count * (1 + lead * (count - n) / count)
+            for n in range(1, count + 1)
         }
+        metrics = [{"metric": workload.headline, "value": sum(each.values()), "unit": "B/s", "better": "higher"}]
         for name, value in (each | {"fairness": 0.98}).items() if count > 1 else ():
             metrics.append({"metric": name, "value": value, "unit": "B/s", "better": "none"})
         is_lost = (series.stack, trial.round) in lost
@@ -77,4 +83,4 @@ def forty_stacks(directory):
         "{target: all, runtime: [native, docker], storage: [layer, volume, bind, data_container], instances: [1, 3]}"
     )
     workloads = "{benchmark: iozone, size: 1g}, {benchmark: fio, jobs: [1, 2, 4]}"
-    return simulated_run(directory, stacks, workloads, noise=0.03, lost=[("alpine1/native", 4)])
+    return simulated_run(directory, stacks, workloads, noise=0.03, lead=0.4, lost=[("alpine1/native", 4)])

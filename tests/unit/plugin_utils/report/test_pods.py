@@ -52,3 +52,9 @@ def test_the_number_of_instances_past_which_the_total_stops_growing(tmp_path, to
     (found,) = report.saturation
     assert (found["instances"], found["verdict"], found["tried"]) == (instances, verdict, [1, 3, 5, 10])
     assert words in report.findings[0]["text"]
+
+
+def test_instances_of_fixed_work_that_end_apart_do_not_pass_for_growth(tmp_path):
+    options = {"cost": lambda stack: stack.instances**0.3, "noise": 0.002, "lead": 0.1}
+    (found,) = report_of(tmp_path, "instances: [1, 3, 5, 10]", "dd, size: 64m", **options).saturation
+    assert (found["instances"], found["verdict"]) == (1, "flat")
