@@ -48,7 +48,7 @@ def guests_behind_nat(machine: str, inventory: Inventory) -> list[Host]:
     return [host for host in targets if host.guest and host.guest.network == "nat"]
 
 
-def obstacle(one: str, other: str, inventory: Inventory) -> str | None:
+def obstacle(one: str, other: str, inventory: Inventory, otherwise: str = "use client: local") -> str | None:
     """Why two hosts cannot be the ends of a network benchmark. Of networks outside the lab nothing is known."""
     ends = inventory.hosts[one], inventory.hosts[other]
     if ends[0].lease_host == ends[1].lease_host:
@@ -57,7 +57,7 @@ def obstacle(one: str, other: str, inventory: Inventory) -> str | None:
         if end.guest and end.guest.network == "nat":
             return (
                 f"{end.name} is behind its host's NAT, whose cost would count as the hypervisor's. "
-                f"{KINDS[end.guest.hypervisor].remote_client_remedy(end.lease_host)}, or use client: local."
+                f"{KINDS[end.guest.hypervisor].remote_client_remedy(end.lease_host)}, or {otherwise}."
             )
     hosts = [inventory.hosts[end.lease_host] if end.guest else end for end in ends]
     switches = [inventory.switch(host.name) for host in hosts if host.has_private_docker]

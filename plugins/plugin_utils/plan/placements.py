@@ -14,21 +14,25 @@ _NEEDS = {"same_machine": "a second node on the machine", "other_machine": "a no
 
 
 def client_for(target: str, placement: str, inventory: Inventory) -> str | None:
-    """The first node that is so far from the target. One that it can reach goes first."""
+    """The first node that is so far from the target, and can reach it."""
     if placement == "same_node":
         return LOCAL
-    own = inventory.hosts[target]
-    others = (inventory.hosts[name] for name in inventory.nodes if name != target)
-    if placement == "same_machine":
-        fitting = [host.name for host in others if (host.machine, host.stage) == (own.machine, own.stage)]
-    else:
-        fitting = [host.name for host in others if host.machine != own.machine]
-    return min(fitting, key=lambda name: bool(obstacle(target, name, inventory)), default=None)
+    return next((name for name in _at(target, placement, inventory) if not obstacle(target, name, inventory)), None)
 
 
 def shortage(target: str, placement: str, inventory: Inventory) -> str:
+    for name in _at(target, placement, inventory)[:1]:
+        return f"for {placement}, {name} cannot reach {target}: {obstacle(target, name, inventory, 'leave that out')}"
     nodes = ", ".join(f"{name} on {inventory.hosts[name].machine}" for name in inventory.nodes)
     return f"{placement} needs {_NEEDS[placement]} {inventory.hosts[target].machine}, and {GROUP} has {nodes}."
+
+
+def _at(target: str, placement: str, inventory: Inventory) -> list[str]:
+    own = inventory.hosts[target]
+    others = (inventory.hosts[name] for name in inventory.nodes if name != target)
+    if placement == "same_machine":
+        return [host.name for host in others if (host.machine, host.stage) == (own.machine, own.stage)]
+    return [host.name for host in others if host.machine != own.machine]
 
 
 def one_server(targets: Sequence[str], asked: Given, inventory: Inventory) -> str:

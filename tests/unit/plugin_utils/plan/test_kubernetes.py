@@ -46,6 +46,27 @@ def test_the_placement_preset_takes_the_node_that_has_every_partner_and_compares
     assert Plan.from_json(json.loads(json.dumps(planned.to_json()))) == planned
 
 
+@pytest.mark.parametrize(("far", "is_equal"), [("same_machine", True), ("other_machine", False)])
+def test_a_machines_use_is_compared_only_while_the_client_stays_on_it(far, is_equal):
+    planned = plan(
+        f"{{target: worker1, runtime: kubernetes, placement: [same_node, {far}]}}", IPERF3, lab=KUBERNETES_LAB
+    )
+    assert planned.has_equal_shares(planned.workloads[0]) == is_equal
+
+
+def test_a_partner_behind_a_nat_is_a_shortage():
+    lab = inventory("""
+        lab_metal: {hosts: {lab2: {ansible_host: 10.0.0.2}}}
+        lab_kvm: {hosts: {lab1: {ansible_host: 10.0.0.1}}}
+        lab_guests: {hosts: {w1: , w2: }, vars: {guest_host: lab1, guest_os: debian, guest_memory: 2g}}
+        lab_kubernetes: {hosts: {lab2: , w1: , w2: }, vars: {kubernetes_kubeconfig: /k}}
+    """)
+    planned = preset("placement", lab)
+    assert set(stack_names(planned)) == {"w1/kubernetes/pod/same_node", "w1/kubernetes/pod/w2/same_machine"}
+    assert "w1 is behind its host's NAT" in planned.notes[0]
+    assert "client: local" not in planned.notes[0]
+
+
 def test_the_preset_leaves_out_a_placement_that_has_too_few_nodes_and_an_experiment_refuses_it():
     cause = "same_machine needs a second node on the machine a, and lab_kubernetes has a on a, b on b."
     planned = preset("placement", existing())
