@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from ..errors import LabError, suggestion
@@ -16,6 +17,8 @@ _REVIEWS = "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews"
 _NEEDED = {
     "pods": ("create", "list", "watch", "deletecollection"),
     "services": ("create", "deletecollection"),
+    # Only these say why a sandbox or a volume fails.
+    "events": ("list",),
     "nodes": ("get",),
 }
 
@@ -54,9 +57,11 @@ def read_node(api: Api, host: Host) -> Object:
     except Refused as refusal:
         if refusal.code != 404:
             raise
-    known = [node["metadata"]["name"] for node in api.call("GET", "/api/v1/nodes")["items"]]
-    hint = suggestion(host.node or "", known)
-    raise LabError(f"The cluster has no node {host.node}. Set kubernetes_node_name for {host.name}. {hint}")
+    hint = ""
+    # The user need not be allowed to list them.
+    with suppress(Refused):
+        hint = suggestion(host.node, (node["metadata"]["name"] for node in api.call("GET", "/api/v1/nodes")["items"]))
+    raise LabError(f"The cluster has no node {host.node}. Set kubernetes_node_name for {host.name}. {hint}".strip())
 
 
 def describe_node(api: Api, host: Host, environment: Mapping[str, Any]) -> dict[str, Any]:

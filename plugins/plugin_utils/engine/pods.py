@@ -93,8 +93,7 @@ class Pods:
         self._delete_all(f"{LABEL}/host in ({','.join(self._nodes)})", has_services=True)
 
     def _start(self) -> None:
-        api, nodes = self._api, self._nodes
-        self._is_in_cluster = True
+        api, self._is_in_cluster = self._api, True
         for pod in self._own.values():
             labels = self._labels(pod)
             if pod.has_service:
@@ -106,11 +105,13 @@ class Pods:
             seconds, lambda pods: all(map(pod_status.is_running, pods)) or any(map(pod_status.can_never_start, pods))
         )
         late = [pod for pod in self._own.values() if not pod_status.is_running(pod.pod)]
-        for node in nodes:
-            self._failed_starts[node] = (self._failed_starts[node] + 1) * any(_host_label(pod) == node for pod in late)
-        if late:
-            worst = max(late, key=lambda pod: pod_status.can_never_start(pod.pod))
-            raise self._failure_to_start(worst, worst.pod, seconds)
+        # A pod that can never start cuts the wait short, which is no fault of the others' nodes.
+        to_blame = [pod for pod in late if pod_status.can_never_start(pod.pod)] or late
+        for node in set(self._nodes) - set(map(_host_label, late)):
+            self._failed_starts[node] = 0
+        self._failed_starts.update(set(map(_host_label, to_blame)))
+        if to_blame:
+            raise self._failure_to_start(to_blame[0], to_blame[0].pod, seconds)
         self._have_started = True
 
     def _patience(self, pods: Iterable[Kubernetes]) -> float:
@@ -184,8 +185,8 @@ class Pods:
 
     def _delete(self) -> None:
         if self._is_in_cluster:
-            self._is_in_cluster = False
             self._delete_all(self._selector, any(pod.has_service for pod in self._own.values()))
+            self._is_in_cluster = False
 
     def _delete_all(self, selector: str, has_services: bool) -> None:
         """At once, so that none stays on a node that does not answer. Its processes are ended from the node."""

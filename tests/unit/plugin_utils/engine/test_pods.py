@@ -92,3 +92,31 @@ def test_a_node_that_starts_no_pod_gives_its_reason_and_is_soon_waited_for_less(
         ):
             getattr(own, phase)()[0].errand()
     assert api.waits == [120, 120, 15]
+
+
+def test_a_pod_that_can_never_start_counts_against_its_own_node_alone(monkeypatch):
+    waiting = {"phase": "Pending", "containerStatuses": [{"state": {"waiting": {"reason": "ErrImageNeverPull"}}}]}
+    api, failed_starts = SlowApi([waiting]), Counter()
+    monkeypatch.setattr(pods, "api_of", lambda cluster: api)
+    own = pods.Pods([Side(name, started(name), {}, []) for name in ("lab2", "worker1")], "attempt", 60, failed_starts)
+    with pytest.raises(LabError, match=r"on worker1\. ErrImageNeverPull"):
+        own.starting()[0].errand()
+    assert failed_starts == {"worker1": 1}
+
+
+def test_a_deletion_that_is_refused_once_is_tried_again(monkeypatch):
+    class BusyApi(SlowApi):
+        def call(self, method, *arguments, **query):
+            answer = super().call(method, *arguments, **query)
+            if self.calls.count("DELETE") == 1:
+                raise Refused(429, "TooManyRequests", "Later.")
+            return answer
+
+    api = BusyApi([])
+    monkeypatch.setattr(pods, "api_of", lambda cluster: api)
+    own = pods.Pods([Side("measure", started(), {}, [])], "attempt", 60, Counter())
+    with own.leaving_none():
+        for part in (*own.starting(), *own.ending()):
+            with pytest.raises(LabError):
+                part.errand()
+    assert api.calls.count("DELETE") == 2
