@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import os
 from pathlib import Path
 from typing import Any, ClassVar
 
 from ..plugin_utils.adapter import LoopAction, plain, secret_reader
+from ..plugin_utils.engine import controller
 from ..plugin_utils.engine.context import Context
 from ..plugin_utils.engine.driver import Driver
 from ..plugin_utils.engine.guest_admission import admit_guests
@@ -30,4 +32,4 @@ class ActionModule(LoopAction):
         if arguments["work"] == "observe_guests":
             beneath, unfailed = context.plan.hosts[host].lease_host, plain(task_vars["ansible_play_hosts"])
             return self.drive(admit_guests(context, beneath, unfailed, self._display.warning))
-        return MachineEngine(context, host).driver
+        return MachineEngine(context, host, controller.identity(os.getppid())).driver

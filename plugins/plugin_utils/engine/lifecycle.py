@@ -85,6 +85,12 @@ def join_as_worker(run: RunDirectory) -> IO[str]:
     return workers
 
 
+def check_in_charge(run: RunDirectory, playbook: str) -> None:
+    """A resume on another computer or in another container cannot see that this controller lives, and takes over."""
+    if playbook_of(run) != playbook:
+        raise LabError(f"Another controller has resumed {run.path}, and runs the rest of its trials.")
+
+
 def playbook_of(run: RunDirectory) -> str:
     """The identity of the process that last started or resumed the run."""
     record = run.lock_file("controller")

@@ -33,9 +33,8 @@ PATIENCE = 3
 
 
 class MachineEngine:
-    def __init__(self, context: Context, target: str) -> None:
+    def __init__(self, context: Context, target: str, playbook: str) -> None:
         self._context = context
-        playbook = lifecycle.playbook_of(context.run)
         self._silences: Counter[str] = Counter()
         self._longest_limit = max(workload.time_limit for workload in context.plan.workloads)
         # A guest keeps its own leftovers, where no trial of another host would reap them. For each that
@@ -43,11 +42,12 @@ class MachineEngine:
         guests = (host.name for host in context.plan.hosts.values() if host.lease_host != host.name and not host.guest)
         self._suspects = {name: self._last_deadline() for name in guests if name in context.manifest["ready_hosts"]}
         self.driver: Driver[dict[str, Any]] = Driver(
-            self._work(target), lambda: controller.is_alive(playbook) is not False
+            self._work(target, playbook), lambda: controller.is_alive(playbook) is not False
         )
 
-    def _work(self, target: str) -> Steps[dict[str, Any]]:
+    def _work(self, target: str, playbook: str) -> Steps[dict[str, Any]]:
         with lifecycle.join_as_worker(self._context.run):
+            lifecycle.check_in_charge(self._context.run, playbook)
             return {"finished": (yield from self._run_trials(target))}
 
     def _run_trials(self, target: str) -> Steps[bool]:

@@ -66,11 +66,12 @@ class Lab:
                 host: environment | {"boot_id": host} | differences.get(host, {}) for host in hosts
             }
 
-    def drive(self, tamper=lambda host, parts, reply: None, lease_wait=60, target=None):
+    def drive(self, tamper=lambda host, parts, reply: None, lease_wait=60, target=None, playbook=None):
         """One loop of Ansible's. `tamper` may change a reply or raise. Returns whether all trials are done."""
         engine = MachineEngine(
             Context(self.run, self.run.manifest(), lease_wait, self.shown.append),
             target or self.plan.series[0].fields.target,
+            playbook or lifecycle.playbook_of(self.run),
         ).driver.begin()
 
         def execute(script):

@@ -66,7 +66,8 @@ class Lab:
 
     def measure(self):
         self.calls.clear()
-        self._drive(MachineEngine(self._context, min(series.fields.target for series in self.plan.series)).driver)
+        target = min(series.fields.target for series in self.plan.series)
+        self._drive(MachineEngine(self._context, target, lifecycle.playbook_of(self.run)).driver)
         return list(self.run.journal)
 
     def named(self, *names):

@@ -54,6 +54,17 @@ def test_run_of_a_living_controller_is_not_resumed(make_lab):
     assert lab.run.manifest()["resumes"] == 1
 
 
+def test_controller_that_a_resume_could_not_see_runs_no_more_trials(make_lab):
+    lab = make_lab()
+    lab.run.lock_file("controller").write_text("elsewhere.1.1")
+    lab.resume()
+    lab.admit("lab1")
+    with pytest.raises(LabError, match="Another controller has resumed"):
+        lab.drive(playbook="elsewhere.1.1")
+    assert lab.steps == []
+    assert lab.drive() and lab.steps
+
+
 def test_resume_waits_for_an_orphaned_worker(make_lab):
     lab = make_lab()
     worker = lifecycle.join_as_worker(lab.run)
