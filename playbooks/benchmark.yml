@@ -14,7 +14,7 @@
   tasks:
     - name: Leave the plays below without hosts, unless a machine has more stages
       ansible.builtin.set_fact:
-        experiment_plan: "{{ experiment_plan | combine({'existing': [], 'guests': [], 'hypervisors': [], 'nodes': [], 'run': __run}) }}"
+        experiment_plan: "{{ experiment_plan | combine({'existing': [], 'guests': [], 'hypervisors': [], 'nodes': [], 'standby': {}, 'run': __run}) }}"
       vars:
         __run: "{{ experiment_plan.run | default({}) | combine({'hosts': [], 'targets': []}) }}"
 

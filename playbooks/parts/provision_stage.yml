@@ -1,7 +1,7 @@
 ---
 - name: Provision the hosts
   hosts: >-
-    {{ hostvars['localhost'].experiment_plan.existing | default([]) + hostvars['localhost'].experiment_plan.standby | default([]) }}
+    {{ hostvars['localhost'].experiment_plan.existing | default([]) + hostvars['localhost'].experiment_plan.standby.existing | default([]) }}
   gather_facts: false
   become: true
   vars:
@@ -64,7 +64,7 @@
 
 - name: Provision the guests
   hosts: >-
-    {{ hostvars['localhost'].experiment_plan.guests | default([]) + hostvars['localhost'].experiment_plan.standby | default([]) }}
+    {{ hostvars['localhost'].experiment_plan.guests | default([]) + hostvars['localhost'].experiment_plan.standby.guests | default([]) }}
   gather_facts: false
   become: true
   vars:
@@ -101,7 +101,7 @@
 
 - name: Provision the cluster
   hosts: >-
-    {{ hostvars['localhost'].experiment_plan.nodes | default([]) + hostvars['localhost'].experiment_plan.standby | default([]) }}
+    {{ hostvars['localhost'].experiment_plan.nodes | default([]) + hostvars['localhost'].experiment_plan.standby.nodes | default([]) }}
   gather_facts: false
   become: true
   vars:
@@ -119,10 +119,12 @@
         tasks_from: provision_node
 
 - name: Free the machines that are still held for their guests
-  hosts: "{{ hostvars['localhost'].experiment_plan.hypervisors | default([]) }}"
+  hosts: >-
+    {{ hostvars['localhost'].experiment_plan.hypervisors | default([]) + hostvars['localhost'].experiment_plan.standby.hypervisors | default([]) }}
   gather_facts: false
   become: true
   tasks:
     - name: Let other runs measure
       layercost.lab.lease:
         state: released
+      when: inventory_hostname in hostvars['localhost'].experiment_plan.hypervisors

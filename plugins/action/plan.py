@@ -12,7 +12,7 @@ from ansible import context
 
 from ..plugin_utils.adapter import LabAction, boot_answers, own_variables, plain
 from ..plugin_utils.engine import lifecycle, stages
-from ..plugin_utils.engine.assignment import assignment
+from ..plugin_utils.engine.assignment import assignment, standby
 from ..plugin_utils.errors import LabError
 from ..plugin_utils.plan import variables
 from ..plugin_utils.plan.benchmarks import Benchmark, catalogue
@@ -23,7 +23,7 @@ from ..plugin_utils.plan.model import Plan
 from ..plugin_utils.plan.place import Given
 from ..plugin_utils.plan.planner import make_plan
 from ..plugin_utils.run_directory import RunDirectory
-from ..plugin_utils.user_files import results_path, user_path
+from ..plugin_utils.user_files import directory_path, user_path
 
 
 class ActionModule(LabAction):
@@ -59,7 +59,7 @@ class ActionModule(LabAction):
         )
         given_seed = experiment.value.get("seed") if arguments["seed"] in (None, "") else arguments["seed"]
         seed = None if given_seed is None else Given(given_seed, "layercost_seed").integer(0)
-        results_dir = results_path(arguments["results_dir"])
+        results_dir = directory_path(arguments["results_dir"], "layercost_results_dir")
         if resumed:
             lifecycle.check_resumable(resumed, plan, seed, os.getppid())
         else:
@@ -75,7 +75,9 @@ class ActionModule(LabAction):
         rebootable = list(filter(inventory.may_reboot, asked))
         schedule = stages.Schedule(plan, answers, rebootable, unfinished, passed=stages.passed_stages(stored))
         now = schedule.now() if asked else {}
-        result |= {"asked": asked, "xen_hosts": stages.xen_hosts(schedule), "tried": stages.with_tried({}, now)}
+        xen_hosts = stages.xen_hosts(schedule)
+        result |= {"asked": asked, "tried": stages.with_tried({}, now)}
+        result |= {"xen_hosts": xen_hosts, "xen_standby": standby(plan, xen_hosts)}
         if not arguments["start"] or self._task.check_mode:
             return result | assignment(plan.during(now), None)
         if resumed:

@@ -13,7 +13,7 @@ from ..plugin_utils.report.imported import SampleImport
 from ..plugin_utils.report.outputs import write_outputs
 from ..plugin_utils.report.terminal import terminal_text
 from ..plugin_utils.run_directory import RunDirectory
-from ..plugin_utils.user_files import results_path, user_path
+from ..plugin_utils.user_files import directory_path, user_path
 
 
 class ActionModule(LabAction):
@@ -29,7 +29,7 @@ class ActionModule(LabAction):
 
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         check_mode = self._task.check_mode
-        results_dir = results_path(arguments["results_dir"])
+        results_dir = directory_path(arguments["results_dir"], "layercost_results_dir")
         run, report = (self._of_samples if arguments["samples"] else self._of_run)(arguments, results_dir)
         changed = run is None or write_outputs(report, run.path, check_mode=check_mode, has_pages=arguments["pages"])
         self._display.display(

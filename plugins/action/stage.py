@@ -10,7 +10,7 @@ from ansible import context
 
 from ..plugin_utils.adapter import LabAction, boot_answers
 from ..plugin_utils.engine import stages
-from ..plugin_utils.engine.assignment import assignment
+from ..plugin_utils.engine.assignment import STANDBY_PLAYS, assignment
 from ..plugin_utils.plan.model import Plan
 from ..plugin_utils.run_directory import RunDirectory
 
@@ -47,8 +47,8 @@ class ActionModule(LabAction):
                 self._display.display(f"{machine} begins the stage {stage}.")
         result: dict[str, Any] = {"asked": asked, "tried": stages.with_tried(schedule.tried, now)}
         # A play that loses all of its hosts would end the playbook, with no report of the stages so far.
-        result["standby"] = ["localhost"] * any(now.values())
-        return result | assignment(plan.during(now), run)
+        standby = dict.fromkeys(STANDBY_PLAYS, ["localhost"] * any(now.values()))
+        return result | assignment(plan.during(now), run) | {"standby": standby}
 
 
 def _resume_command(run: RunDirectory) -> str:

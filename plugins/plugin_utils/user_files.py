@@ -27,10 +27,10 @@ def user_path(path: str) -> Path:
     return Path(os.path.abspath(Path(path).expanduser()))  # noqa: PTH100 (resolve() would follow links)
 
 
-def results_path(path: str) -> Path:
-    """An empty value is usually a variable of the shell's that was not set."""
+def directory_path(path: str, variable: str) -> Path:
+    """One that the controller writes to. An empty value is usually a variable of the shell's that was not set."""
     if not path.strip() or user_path(path).parent == user_path(path):
-        raise LabError(f"layercost_results_dir: name a directory other than the root, and not {path!r}.")
+        raise LabError(f"{variable}: name a directory other than the root, and not {path!r}.")
     return user_path(path)
 
 

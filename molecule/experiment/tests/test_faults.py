@@ -4,6 +4,7 @@ import json
 import os
 import random
 import signal
+import socket
 import sys
 import time
 from contextlib import contextmanager, suppress
@@ -173,3 +174,17 @@ def test_a_resume_with_another_toolbox_adds_no_trial(play, lab):
         other.rename(toolbox)
         link.symlink_to(toolbox.name)
     assert len(first.run.trials) == 1
+
+
+def test_a_dead_host_of_all_the_guests_stops_no_other_machine(play, tmp_path):
+    with socket.socket() as refusing:
+        refusing.bind(("127.0.0.1", 0))
+        dead = {"ansible_host": "127.0.0.1", "ansible_port": refusing.getsockname()[1]}
+        guest = {"guest_host": "dead", "guest_os": "debian", "guest_memory": "1g"}
+        groups = {"lab_kvm": {"hosts": {"dead": dead}}, "lab_guests": {"hosts": {"vm": guest}}}
+        (tmp_path / "hosts.json").write_text(json.dumps(groups))
+        stacks = [{"target": ["local", "vm"], "runtime": "native"}]
+        experiment = {"stacks": stacks, "workloads": [{"benchmark": "script"}], "rounds": 2}
+        more = [f"--inventory={tmp_path}/hosts.json"]
+        run = play("site", experiment, arguments=more, layercost_ssh_dir=str(tmp_path)).fails_with("2 did not run").run
+    assert [(trial["stack"], trial["status"]) for trial in run.trials] == [("local/native", "ok")] * 2

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Collection
 from dataclasses import asdict
 from typing import Any
 
@@ -13,6 +14,7 @@ from .machine import VISITS_PER_LOOP
 
 # More than any trial takes for each of its targets, so that the loops never run out before the trials do.
 VISITS_PER_ATTEMPT = 30
+STANDBY_PLAYS = ("existing", "guests", "nodes", "hypervisors")
 
 
 def assignment(plan: Plan, run: RunDirectory | None) -> dict[str, Any]:
@@ -25,7 +27,14 @@ def assignment(plan: Plan, run: RunDirectory | None) -> dict[str, Any]:
     groups = {"guests": guests, "hypervisors": list(dict.fromkeys(plan.hosts[name].lease_host for name in guests))}
     result: dict[str, Any] = {"hosts": hosts, "existing": [name for name in plan.hosts if name not in guests]} | groups
     result["nodes"] = [name for name, host in hosts.items() if host["pods"]]
+    result["standby"] = {play: standby(plan, result[play]) for play in STANDBY_PLAYS}
     return result | ({"run": _run(run, plan) | groups} if run else {})
+
+
+def standby(plan: Plan, hosts: Collection[str]) -> list[str]:
+    """A play that loses all of its hosts ends the playbook. So the controller joins it, if other machines have work."""
+    others = set(plan.machines) - {plan.hosts[name].machine for name in hosts}
+    return ["localhost"] if hosts and others else []
 
 
 def _kind(plan: Plan, host: Host) -> dict[str, bool]:
