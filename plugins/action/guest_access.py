@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 from ..plugin_utils.adapter import LabAction, controller_lock, controller_scratch
 from ..plugin_utils.errors import LabError
 from ..plugin_utils.guests.access import Keyring, route_to
-from ..plugin_utils.user_files import user_path
+from ..plugin_utils.user_files import directory_path
 
 
 class ActionModule(LabAction):
@@ -17,7 +17,7 @@ class ActionModule(LabAction):
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         __, guest, host = self.guest_inventory(task_vars)
         route = route_to(guest, host, lambda: self._login(host.name))
-        keyring = Keyring(user_path(arguments["ssh_dir"]))
+        keyring = Keyring(directory_path(arguments["ssh_dir"], "layercost_ssh_dir"))
         if self._task.check_mode:
             with controller_lock(str(keyring.root)):
                 keyring = keyring.copied_to(controller_scratch(f"copy of {keyring.root}"))

@@ -19,6 +19,8 @@ from ..plan.guests import system_of
 from ..plan.model import Host
 
 DOORS = "/run/layercost-doors"
+KEY_COMMENT = "layercost.lab"
+_GUEST_FILES = ("config", "known_hosts", "known_hosts.old", "host_key", "host_key.pub")
 
 
 @dataclass(frozen=True)
@@ -101,9 +103,13 @@ class Keyring:
 
     def forget(self, host: str, domain: str) -> None:
         """The lab's own key stays, since prepared images hold it."""
-        shutil.rmtree(self.directory(host, domain), ignore_errors=True)
-        with suppress(OSError):
-            (self.root / host).rmdir()
+        directory = self.directory(host, domain)
+        if _is_ours(directory / "host_key.pub"):
+            for name in _GUEST_FILES:
+                (directory / name).unlink(missing_ok=True)
+            with suppress(OSError):
+                directory.rmdir()
+                directory.parent.rmdir()
 
 
 def route_to(guest: Host, host: Host, login_to_host: Callable[[], Sequence[str]]) -> Route:
@@ -123,17 +129,29 @@ def route_to(guest: Host, host: Host, login_to_host: Callable[[], Sequence[str]]
 
 
 def _public_key(private: Path) -> str:
+    """The directory may be one of the user's, so no key is replaced."""
     public = private.with_suffix(".pub")
-    if not (private.exists() and public.exists()):
-        private.unlink(missing_ok=True)
-        command = ["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-C", "layercost.lab", "-f", str(private)]
-        try:
-            subprocess.run(command, check=True, stdin=subprocess.DEVNULL, capture_output=True, text=True)
-        except FileNotFoundError:
-            raise LabError("The controller lacks ssh-keygen. Install OpenSSH's client.") from None
-        except subprocess.CalledProcessError as error:
-            raise LabError(f"Cannot make the key {private}: {error.stderr.strip()}") from None
+    if not private.exists():
+        if public.exists() and not _is_ours(public):
+            raise LabError(f"layercost_ssh_dir: {public} is not the lab's, and has no private key beside it.")
+        _keygen(private, "-q", "-t", "ed25519", "-N", "", "-C", KEY_COMMENT)
+    elif not public.exists():
+        write_atomically(public, _keygen(private, "-y", "-P", ""))
     return public.read_text().strip()
+
+
+def _is_ours(public: Path) -> bool:
+    return public.is_file() and public.read_bytes().split()[-1:] == [KEY_COMMENT.encode()]
+
+
+def _keygen(private: Path, *options: str) -> str:
+    command = ["ssh-keygen", *options, "-f", str(private)]
+    try:
+        return subprocess.run(command, check=True, stdin=subprocess.DEVNULL, capture_output=True, text=True).stdout
+    except FileNotFoundError:
+        raise LabError("The controller lacks ssh-keygen. Install OpenSSH's client.") from None
+    except subprocess.CalledProcessError as error:
+        raise LabError(f"Cannot make or read the key {private}: {error.stderr.strip()}") from None
 
 
 def _quoted(path: Path) -> str:

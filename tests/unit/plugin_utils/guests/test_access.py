@@ -89,3 +89,26 @@ def test_a_bridge_or_a_forwarded_port_needs_no_login_to_the_host(tmp_path, group
 
 def test_a_directory_that_ssh_would_expand_is_refused(tmp_path):
     assert "layercost_ssh_dir" in refusal(Keyring(tmp_path / "${HOME}").admit, hosts()[1], DIRECT)
+
+
+def test_half_of_a_users_key_is_never_replaced(tmp_path):
+    keyring, public = Keyring(tmp_path), tmp_path / "id_ed25519.pub"
+    subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-C", "mine", "-f", keyring.identity], check=True)
+    secret, known = keyring.identity.read_text(), public.read_text()
+    public.unlink()
+    assert keyring.admit(hosts()[1], DIRECT)["authorized_key"] == known.strip()
+    assert keyring.identity.read_text() == secret
+    keyring.identity.unlink()
+    assert "is not the lab's" in refusal(keyring.admit, hosts()[1], DIRECT)
+    assert public.read_text() == known
+
+
+@pytest.mark.parametrize(("was_made", "name"), [(True, "notes"), (False, "config")])
+def test_forgetting_a_guest_spares_the_users_files(tmp_path, was_made, name):
+    keyring, theirs = Keyring(tmp_path), tmp_path / "lab1/vm" / name
+    theirs.parent.mkdir(parents=True)
+    theirs.touch()
+    if was_made:
+        keyring.admit(hosts()[1], DIRECT)
+    keyring.forget("lab1", "layercost-vm")
+    assert list(theirs.parent.iterdir()) == [theirs]
