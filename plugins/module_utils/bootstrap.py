@@ -119,6 +119,10 @@ class Cache:
     def __init__(self, module: AnsibleModule, name: str, recipe: Any, files_of: Callable[[str], list[Path]]) -> None:
         self.module = module
         self.directory = Path(module.params["cache_dir"])
+        if not self.directory.is_absolute() or not self.directory.name:
+            raise BuildError(
+                f"the cache must be an absolute path other than /, and not {module.params['cache_dir']!r}."
+            )
         key = hashlib.sha256(json.dumps(recipe, sort_keys=True).encode()).hexdigest()
         self.index = self.directory / f"{name}-{key[:16]}.recipe"
         self.files_of = files_of

@@ -17,7 +17,7 @@ __guest_for_system:
   platform: "{{ guest_info.platform }}"
   mode: "{{ guest_info.settings.options.mode | default('') }}"
   system_device: "{{ guest_info.system_device }}"
-  cache_dir: "{{ guest_cache_dir | expanduser }}"
+  cache_dir: "{{ guest_cache_dir and guest_cache_dir | expanduser | realpath }}"
   user: "{{ guest_info.settings.user }}"
   authorized_key: "{{ __guest_access.authorized_key }}"
   host_key_private: "{{ lookup('ansible.builtin.file', __guest_access.host_key, rstrip=false) }}"

@@ -29,7 +29,7 @@
           ansible.builtin.file:
             path: "{{ guest_cloud_guest.cache_dir | expanduser }}"
             state: directory
-            mode: "0755"
+            mode: u+rwx
           become: false
 
         - name: Install the builder

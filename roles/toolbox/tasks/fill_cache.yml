@@ -1,9 +1,9 @@
 ---
 - name: Make the cache directory
   ansible.builtin.file:
-    path: "{{ toolbox_cache_dir | expanduser }}"
+    path: "{{ __toolbox_cache_dir }}"
     state: directory
-    mode: "0755"
+    mode: u+rwx
   become: false
   delegate_to: localhost
   vars:

@@ -49,3 +49,9 @@ def test_failed_build_leaves_no_entry_scratch_or_lock(provide):
         provide("a", fails=True)
     assert not Path(str(error.value)).exists()
     assert provide("a") == (True, "a")
+
+
+@pytest.mark.parametrize("directory", ["", "/", "cache"])
+def test_a_cache_in_the_root_or_beside_the_playbook_is_refused(directory):
+    with pytest.raises(BuildError, match="absolute path other than /"):
+        Cache(SimpleNamespace(params={"cache_dir": directory}), "image", [], list)

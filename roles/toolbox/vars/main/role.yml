@@ -57,3 +57,7 @@ __toolbox_python_own_will_do: "{{ __toolbox_python_found.has_requests if toolbox
 __toolbox_python_own_stays: "{{ __toolbox_python_found.is_named or (toolbox_python_keep_own | bool and __toolbox_python_found.own is truthy) }}"
 __toolbox_python_chosen: "{{ __toolbox_python_found.own if __toolbox_python_own_will_do else __toolbox_python_found.launcher }}"
 __toolbox_python_for_later_tasks: "{{ __toolbox_python_found.own if __toolbox_python_own_stays else __toolbox_python_chosen }}"
+
+# A module would look for a relative path beside the playbook, and not where the user is.
+__toolbox_cache_dir: "{{ toolbox_cache_dir and toolbox_cache_dir | expanduser | realpath }}"
+__toolbox_parts: "{{ __toolbox_recipe.parts | default([]) | map('expanduser') | map('realpath') }}"
