@@ -239,6 +239,8 @@ class Inventory:
         path = "/" + posixpath.normpath(given.text()).lstrip("/")
         if not given.text().startswith("/") or path == "/":
             given.refuse(f"'{given.value}' must be an absolute path other than /.")
+        if ".." in given.text().split("/"):
+            given.refuse(f"'{given.value}' holds '..', whose meaning depends on the host's symbolic links.")
         if ":" in path:
             given.refuse(f"'{path}' holds a colon, which Docker cannot mount.")
         return path

@@ -49,6 +49,7 @@ def test_a_name_that_resolves_to_a_private_address_serves_as_the_lab_address():
     [
         ("layercost_data_dir", "bench", "must be an absolute path"),
         ("layercost_data_dir", "/srv/..", "other than /"),
+        ("layercost_data_dir", "/srv/a/../bench", "holds '..'"),
         ("layercost_data_dir", "'/a:b'", "holds a colon"),
         ("layercost_state_dir", "null", "found nothing"),
         ("layercost_machine", "''", "expected text"),
