@@ -101,3 +101,13 @@ def test_the_fake_refuses_what_windows_would(powershell):
     }
     script = "\n".join(f"try {{ {command}; 'accepted' }} catch {{ $_.FullyQualifiedErrorId }}" for command in wrong)
     assert [line.partition(",")[0] for line in powershell(script).splitlines()] == list(wrong.values())
+
+
+@pytest.mark.parametrize("link", ["pool", "pool/guest/link"])
+def test_a_removal_stops_at_a_link(powershell, tmp_path, link):
+    (tmp_path / "theirs").mkdir()
+    (tmp_path / link).parent.mkdir(parents=True, exist_ok=True)
+    (tmp_path / link).symlink_to(tmp_path / "theirs")
+    printed = powershell(f". '{SCRIPTS}/files.ps1'; try {{ Remove-Path '{tmp_path}/pool' }} catch {{ \"$_\" }}")
+    assert f"Refusing to delete {tmp_path / link}: it is a link" in printed
+    assert (tmp_path / link).exists()

@@ -17,7 +17,17 @@ function New-Directory([string] $Path) {
     $null = [IO.Directory]::CreateDirectory((Get-NativePath $Path))
 }
 
+# Windows PowerShell's Remove-Item can follow a junction or a mounted volume.
+function Assert-NoLink([IO.DirectoryInfo] $Directory) {
+    if (-not $Directory.Exists) { return }
+    if ($Directory.Attributes.HasFlag([IO.FileAttributes]::ReparsePoint)) {
+        throw "Refusing to delete $($Directory.FullName): it is a link or a mounted volume."
+    }
+    foreach ($inner in $Directory.GetDirectories()) { Assert-NoLink $inner }
+}
+
 function Remove-Path([string] $Path) {
+    Assert-NoLink (Get-NativePath $Path)
     foreach ($triesLeft in 5..0) {
         if (-not (Test-Path -LiteralPath $Path)) { return }
         try { Remove-Item -LiteralPath $Path -Recurse -Force }
