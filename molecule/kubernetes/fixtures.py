@@ -10,7 +10,7 @@ import yaml
 LAB = yaml.safe_load(Path(__file__).with_name("lab.yml").read_text())
 DIRECTORY = Path(LAB["directory"])
 ENTER = ["nsenter", "--net=/run/netns/layercost-controller"]
-KUBECONFIG = DIRECTORY / "node1.kubeconfig"
+KUBECONFIG = DIRECTORY / "layercost-node1.kubeconfig"
 
 
 def output(*argv, **options):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import asdict
 from typing import Any, ClassVar
 
 from ..plugin_utils.adapter import LabAction
@@ -18,4 +19,4 @@ class ActionModule(LabAction):
         if arguments["node"]:
             survey.check_permissions(api)
             survey.read_node(api, self.lab_host(inventory, task_vars["inventory_hostname"]))
-        return {"has_namespace": survey.has_namespace(api)}
+        return {"has_namespace": survey.has_namespace(api), "cluster": asdict(inventory.cluster)}

@@ -71,6 +71,10 @@ def _check_free(host: Host, facts: dict[str, str]) -> None:
             f"{host.name} has {facts['other']}, of a Kubernetes that the lab did not make. "
             "Use that cluster through kubernetes_kubeconfig, or remove it."
         )
+    if "logs" in facts:
+        raise LabError(
+            f"{host.name} has files in {facts['logs']}, which a kubelet and teardown would delete. Move them."
+        )
     if "installable" not in facts:
         raise LabError(
             f"The role installs Kubernetes only on Debian and Ubuntu with systemd, which {host.name} does not run. "

@@ -26,6 +26,10 @@ EXAMPLES = r"""
 """
 
 RETURN = r"""
+cluster:
+  description: The cluster's settings, with the defaults filled in.
+  returned: success
+  type: dict
 has_namespace:
   description: Whether the lab's namespace exists.
   returned: success

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+from ansible_collections.layercost.lab.molecule.kubernetes.fixtures import ENTER, KUBECONFIG
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.document import PRESETS
 
 PLACEMENTS = {"same_node": "node1", "same_machine": "node2", "other_machine": "node3"}
@@ -69,10 +70,13 @@ def measuring(lab_play, on_node, kubectl):
 
 def test_check_mode_and_a_host_with_another_kubernetes_change_nothing(lab_play, on_node, plain):
     on_node("node3", "mkdir /etc/kubernetes")
+    on_node("node2", "mkdir /var/log/containers && touch /var/log/containers/theirs")
     checked = lab_play("provision", VARIANTS, arguments=["--check"])
     checked.fails_with("node3 has /etc/kubernetes, of a Kubernetes that the lab did not make.")
     on_node("node3", "rmdir /etc/kubernetes")
-    assert checked.output.count("fatal:") == 1
+    checked.fails_with("node2 has files in /var/log/containers,")
+    on_node("node2", "rm /var/log/containers/theirs && rmdir /var/log/containers")
+    assert checked.output.count("fatal:") == 2
     assert {name: on_node(name, HOST_STATE) for name in plain} == plain
 
 
@@ -226,6 +230,20 @@ def test_teardown_leaves_a_namespace_that_is_not_ours(lab_play, kubectl, existin
     kubectl("create", "namespace", "layercost-theirs")
     lab_play("teardown", kubernetes_namespace="layercost-theirs", **existing).fails_with("so it is not the lab's.")
     assert kubectl("get", "namespace", "layercost-theirs", "--output=jsonpath={.status.phase}") == "Active"
+
+
+def test_teardown_removes_the_namespace_where_the_nodes_are_guests_of_the_lab(play, kubectl, tmp_path):
+    kubectl("create", "namespace", "layercost-guests")
+    kubectl("label", "namespace", "layercost-guests", "layercost.lab=cluster")
+    settings = {"kubernetes_kubeconfig": str(KUBECONFIG), "kubernetes_namespace": "layercost-guests"}
+    groups = {
+        "lab_kvm": {"hosts": {"beneath": {}}},
+        "lab_guests": {"hosts": {"vm": {"guest_host": "beneath", "guest_os": "debian"}}},
+        "lab_kubernetes": {"hosts": {"vm": settings}},
+    }
+    (tmp_path / "hosts.json").write_text(json.dumps(groups))
+    play("teardown", inventory=tmp_path / "hosts.json", prefix=ENTER, arguments=["--limit=vm"]).succeeds()
+    assert "namespace/layercost-guests" not in kubectl("get", "namespaces", "--output=name").split()
 
 
 def test_teardown_takes_only_the_namespace_and_the_images_from_a_users_cluster(lab_play, kubectl, on_node, existing):

@@ -7,7 +7,7 @@ import itertools
 import re
 from collections.abc import Mapping
 
-from ..user_files import user_path
+from ..user_files import directory_path, user_path
 from .host_variables import HostVariables
 from .model import Cluster
 from .place import Given
@@ -47,7 +47,8 @@ def read_cluster(nodes: Mapping[str, HostVariables]) -> Cluster:
         first.given("kubernetes_distribution").refuse(
             f"the control plane cannot be a guest of the lab's. Put its host in lab_metal and {GROUP} too."
         )
-    written = f"{first.given('kubernetes_config_dir').text()}/{control_plane}.kubeconfig"
+    config_dir = directory_path(first.given("kubernetes_config_dir").text(), "kubernetes_config_dir")
+    written = f"{config_dir}/layercost-{control_plane}.kubeconfig"
     storage_class = first.optional("kubernetes_storage_class", Given.text)
     return Cluster(
         kubeconfig=str(user_path(first.optional("kubernetes_kubeconfig", Given.text) or written)),

@@ -14,6 +14,9 @@ look_at_node() {
     if [ -d /run/systemd/system ] && command -v apt-get >/dev/null; then
         say installable yes
     fi
+    for path in /var/log/pods/* /var/log/containers/*; do
+        [ ! -e "$path" ] && [ ! -L "$path" ] || say logs "${path%/*}"
+    done
     for path in /etc/kubernetes /var/lib/kubelet /etc/rancher /var/lib/k0s /var/snap/microk8s \
         /etc/systemd/system/kubelet.service /usr/lib/systemd/system/kubelet.service; do
         [ ! -e "$path" ] || say other "$path"

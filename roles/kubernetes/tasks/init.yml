@@ -36,7 +36,7 @@
       ansible.builtin.file:
         path: "{{ __kubernetes_cluster.kubeconfig | dirname }}"
         state: directory
-        mode: go-w
+        mode: u+rwx
 
     - name: Write it
       ansible.builtin.copy:

@@ -1,24 +1,6 @@
 ---
-- name: Check that the cluster answers, and that the namespace is ours
-  layercost.lab.kubernetes_cluster_info:
-  register: __kubernetes_found
-
-- name: Remove the namespace, with all that is in it
-  kubernetes.core.k8s:
-    kubeconfig: "{{ __kubernetes_api.kubeconfig }}"
-    context: "{{ __kubernetes_cluster.context or omit }}"
-    kind: Namespace
-    name: "{{ __kubernetes_cluster.namespace }}"
-    state: absent
-    wait: true
-    wait_sleep: 1
-    wait_timeout: 300
-  delegate_to: localhost
-  become: false
-  vars:
-    ansible_become: false
-    ansible_python_interpreter: "{{ ansible_playbook_python }}"
-  when: __kubernetes_found.has_namespace
+- name: Remove the namespace
+  ansible.builtin.import_tasks: remove_namespace.yml
 
 - name: Remove the toolboxes' images from the node
   layercost.lab.kubernetes_image:

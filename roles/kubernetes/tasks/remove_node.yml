@@ -23,14 +23,14 @@
 
 - name: Remove the mounts and firewall rules that Kubernetes leaves
   ansible.builtin.script:
-    cmd: leave.sh {{ __kubernetes_data_dir | quote }} {{ __kubernetes_run }}
+    cmd: leave.sh {{ __kubernetes_data_dir | quote }} {{ __kubernetes_run }} {{ __kubernetes_fixed_dirs | join(' ') }}
   changed_when: true
 
 - name: Remove the units, and what kubeadm and the kubelet wrote
   ansible.builtin.file:
     path: "{{ item }}"
     state: absent
-  loop: "{{ __kubernetes_unit_files.files | map(attribute='path') + ['/etc/kubernetes', '/var/lib/kubelet', '/var/log/pods', '/var/log/containers'] }}"
+  loop: "{{ __kubernetes_unit_files.files | map(attribute='path') + __kubernetes_fixed_dirs }}"
 
 - name: Have systemd forget them
   ansible.builtin.systemd_service:

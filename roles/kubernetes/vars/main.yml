@@ -7,6 +7,8 @@ __kubernetes_socket: unix://{{ __kubernetes_run }}/containerd.sock
 __kubernetes_state_dir: "{{ kubernetes_info.state_dir }}/layercost-kubernetes"
 # Layers, emptyDirs and claims are on the disk that is measured.
 __kubernetes_data_dir: "{{ kubernetes_info.data_dir }}/layercost-kubernetes"
+# A host that has something in these is not made a node.
+__kubernetes_fixed_dirs: [/etc/kubernetes, /var/lib/kubelet, /var/log/pods, /var/log/containers]
 __kubernetes_kubeadm: "{{ __kubernetes_state_dir }}/kubeadm"
 __kubernetes_bridge: layercost-pods
 __kubernetes_units: [layercost-pod-network, layercost-containerd, kubelet]
