@@ -28,3 +28,14 @@ def test_it_passes_ansible_test_sanity(installation):
     sanity = ["ansible-test", "sanity", "--python", source.parents[2].name.removeprefix("python")]
     printed = installation.run("env", f"HOME={installation.directory}", *sanity, cwd=tree)
     assert 'Running sanity test "validate-modules"' in printed
+
+
+def test_ansible_builder_finds_what_an_execution_environment_needs(installation):
+    installation.install("ansible-builder")
+    alone = installation.directory / "alone"
+    installation.run(
+        "ansible-galaxy", "collection", "install", "--no-deps", "--force", "-p", alone, installation.build()
+    )
+    printed = installation.run("ansible-builder", "introspect", alone)
+    for needed in ("matplotlib", "scipy", "openssh-clients"):
+        assert re.search(rf"{needed}.*# from collection layercost\.lab", printed), printed
