@@ -9,12 +9,37 @@
   become: true
   vars:
     __kinds: "{{ experiment_cleanup.host.hypervisors | map(attribute='kind') }}"
+    __is_own_guest: "{{ guest_os | default('') is truthy }}"
   tasks:
+    - name: Look for a run
+      layercost.lab.host_cleanup:
+        only_ask: true
+      register: __asked
+      when: not __is_own_guest
+
+    # Its client, or a virtual machine of the user's, holds no lease of its own just now.
+    - name: Touch no host while a run is measuring on any # noqa: run-once[task]
+      ansible.builtin.fail:
+        msg: "{{ __refusals | join(' ') }}"
+      vars:
+        __refusals: "{{ ansible_play_hosts | map('extract', hostvars, '__asked') | map(attribute='refusal', default='') | select }}"
+      when: __refusals is truthy
+      run_once: true
+
+    - name: Remove the namespace from the user's cluster, whose nodes may all be guests
+      ansible.builtin.include_role:
+        name: layercost.lab.kubernetes
+        tasks_from: remove_namespace
+      when:
+        - __is_own_guest
+        - inventory_hostname in (groups.lab_kubernetes | default([]))[:1]
+        - kubernetes_kubeconfig | default('') is truthy
+
     - name: Leave the lab's own guests to their hosts
       ansible.builtin.meta: end_host
-      when: guest_os | default('') is truthy
+      when: __is_own_guest
 
-    - name: End the trials, or refuse while a run is measuring
+    - name: End the trials
       ansible.builtin.import_role:
         name: layercost.lab.experiment
         tasks_from: cleanup

@@ -3,20 +3,25 @@
 from __future__ import annotations
 
 from dataclasses import asdict
-from typing import Any
+from typing import Any, ClassVar
 
 from ..plugin_utils.adapter import HostAction
-from ..plugin_utils.engine.cleanup import check_free, clean_up
+from ..plugin_utils.engine.cleanup import clean_up, refusal, run_on
 from ..plugin_utils.engine.driver import run_on_one_host
 
 
 class ActionModule(HostAction):
+    ARGUMENTS: ClassVar = {"only_ask": {"type": "bool", "default": False}}
+
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         name = self.host_name(task_vars)
         host = self.lab_host(self.inventory(task_vars), name)
+        run = "" if host.is_appliance and self._task.check_mode else run_on_one_host(run_on(host), self.execute)
+        if arguments["only_ask"]:
+            return {"refusal": str(refusal(host, run)) if run else ""}
+        if run:
+            raise refusal(host, run)
         if host.is_appliance:
-            if not self._task.check_mode:
-                run_on_one_host(check_free(host), self.execute)
             return {"has_docker_objects": False, "host": asdict(host) | {"is_appliance": True}}
         facts = clean_up(host, self.execute, self._task.check_mode).facts
         if "silent_daemon" in facts and host.is_target and not host.has_private_docker:

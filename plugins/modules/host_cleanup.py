@@ -13,6 +13,11 @@ author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 extends_documentation_fragment:
   - layercost.lab.attributes
+options:
+  only_ask:
+    description: Change nothing, and only say in RV(refusal) whether it would refuse.
+    type: bool
+    default: false
 """
 
 EXAMPLES = r"""
@@ -24,10 +29,14 @@ EXAMPLES = r"""
 RETURN = r"""
 has_docker_objects:
   description: Whether Docker still has containers, volumes or networks with the collection's label.
-  returned: success
+  returned: unless O(only_ask)
   type: bool
 host:
   description: The host's settings, with the defaults filled in.
-  returned: success
+  returned: unless O(only_ask)
   type: dict
+refusal:
+  description: Which run is measuring on the host, as a sentence. It is empty if none is.
+  returned: with O(only_ask)
+  type: str
 """

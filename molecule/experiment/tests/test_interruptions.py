@@ -1,6 +1,7 @@
 """A run survives its controller, and keeps other runs off its machine."""
 
 import itertools
+import json
 import os
 import signal
 import time
@@ -90,14 +91,27 @@ def test_two_runs_take_turns(play, timed, spans, under_way):
     assert f"leased to the run {first.run.path.name}" in second.output
 
 
-def test_machine_in_use_is_neither_torn_down_nor_waited_for_without_end(play, timed, leftovers, eventually):
+def test_machine_in_use_is_neither_torn_down_nor_waited_for_without_end(play, timed, leftovers, eventually, tmp_path):
     experiment = {"stacks": [{"target": "local", "runtime": "native"}], "workloads": [timed(100)], "rounds": 1}
     holder = play("benchmark", experiment)
     assert eventually(leftovers)
     try:
         impatient = play("benchmark", experiment | {"rounds": 3}, layercost_lease_wait=0)
         impatient.fails_with("1 failed and 2 did not run")
-        play("teardown").fails_with(f"The run {holder.run.path.name} is measuring on")
+        refusal = f"The run {holder.run.path.name} is measuring on"
+        play("teardown").fails_with(refusal)
+        # Neither a host with no lease nor a state directory with no toolbox shows that nothing runs.
+        idle = {
+            "layercost_lease_dir": str(tmp_path),
+            "layercost_data_dir": str(tmp_path),
+            "ansible_connection": "local",
+        }
+        (tmp_path / "hosts.json").write_text(json.dumps({"lab_clients": {"hosts": {"idle": idle}}}))
+        (tmp_path / "layercost-work").mkdir()
+        play(
+            "teardown", arguments=[f"--inventory={tmp_path}/hosts.json"], layercost_state_dir=str(tmp_path)
+        ).fails_with(refusal)
+        assert (tmp_path / "layercost-work").exists()
     finally:
         os.killpg(holder.process.pid, signal.SIGINT)
         holder.process.wait(30)

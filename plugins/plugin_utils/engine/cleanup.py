@@ -8,14 +8,14 @@ from ..errors import LabError
 from ..names import TOOLBOX_DIR, WORK_DIR
 from ..plan.model import Host
 from ..remote import Reply, Script, call, compose
-from .leases import Owner, Queue, release, take
+from .leases import Owner, holding_run
 from .steps import Steps
 
 TIMEOUT = 600
 
 
 def clean_up(host: Host, execute: Callable[[Script], Reply], check_mode: bool) -> Reply:
-    owner = Owner.here("teardown", "", host.machine, "teardown")
+    owner = _owner(host)
     variables = {
         "toolbox_dir": f"{host.state_dir}/{TOOLBOX_DIR}",
         "lease_dir": host.lease_dir,
@@ -32,7 +32,7 @@ def clean_up(host: Host, execute: Callable[[Script], Reply], check_mode: bool) -
     removals = ["remove_trial_containers", call("remove_own", f"{host.data_dir}/{WORK_DIR}"), "find_docker_objects"]
     busybox = run(("sh",), "find_busybox").facts.get("busybox")
     if check_mode or not busybox:
-        # Without a toolbox, no trial of this lab can be running.
+        # Without a toolbox, this lab has no processes to end.
         return run(("sh",), *removals)
     abandoned = ""
     while True:
@@ -44,12 +44,17 @@ def clean_up(host: Host, execute: Callable[[Script], Reply], check_mode: bool) -
         if holder is None:
             return reply
         if holder == abandoned or not owner.may_replace(Owner.read(holder)):
-            raise LabError(f"The run {Owner.read(holder).run} is measuring on {host.name}. Let it end, or stop it.")
+            raise refusal(host, Owner.read(holder).run)
         abandoned = holder
 
 
-def check_free(host: Host) -> Steps[None]:
-    """For a host that runs no trials itself. Raises LabError while a run is measuring in its guests."""
-    owner = Owner.here("teardown", "", host.machine, "teardown")
-    yield from take(host, owner, Queue(0, lambda __: None))
-    yield from release(host, owner)
+def run_on(host: Host) -> Steps[str]:
+    return holding_run(host, _owner(host))
+
+
+def refusal(host: Host, run: str) -> LabError:
+    return LabError(f"The run {run} is measuring on {host.name}. Let it end, or stop it.")
+
+
+def _owner(host: Host) -> Owner:
+    return Owner.here("teardown", "", host.machine, "teardown")

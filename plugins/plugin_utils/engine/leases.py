@@ -81,6 +81,12 @@ class Owner:
         return is_own or holder.process == self.process or controller.is_alive(holder.process) is False
 
 
+class StillLeased(LabError):
+    def __init__(self, message: str, run: str) -> None:
+        super().__init__(message)
+        self.run = run
+
+
 class Queue:
     """The wait for leases that others hold."""
 
@@ -96,15 +102,15 @@ class Queue:
         if holder != self.abandoned[host.name] and owner.may_replace(Owner.read(holder)):
             self.abandoned[host.name] = holder
             return
-        held = f"The machine {host.machine} is leased to the run {Owner.read(holder).run}"
+        run = Owner.read(holder).run
+        held = f"The machine {host.machine} is leased to the run {run}"
         if self._since is None:
             self._since = time.monotonic()
             self._show(f"{held}. Waiting.")
         waited = time.monotonic() - self._since
         if waited >= self._limit:
-            raise LabError(
-                f"{held}, and was not free within {approximate_duration(self._limit)} (layercost_lease_wait)."
-            )
+            limit = approximate_duration(self._limit)
+            raise StillLeased(f"{held}, and was not free within {limit} (layercost_lease_wait).", run)
         shortest, longest = POLL_SECONDS
         time.sleep(min(max(shortest, waited / 10), longest))
 
@@ -119,6 +125,19 @@ def take(host: Host, owner: Owner, queue: Queue) -> Steps[None]:
 
 def release(host: Host, owner: Owner) -> Steps[None]:
     yield _lease_step(host, owner, "release_held_lease")
+
+
+def holding_run(host: Host, owner: Owner) -> Steps[str]:
+    """The run that has the lease and is not known to have gone, if any. Only an appliance's is taken to find out."""
+    if not host.is_appliance:
+        holder = (yield _lease_step(host, owner, "look_at_lease")).checked().facts.get("busy")
+        return "" if holder is None or owner.may_replace(Owner.read(holder)) else Owner.read(holder).run
+    try:
+        yield from take(host, owner, Queue(0, lambda __: None))
+    except StillLeased as refusal:
+        return refusal.run
+    yield from release(host, owner)
+    return ""
 
 
 def leasing(host: Host, owner: Owner, queue: Queue, work: Steps[T]) -> Steps[T]:

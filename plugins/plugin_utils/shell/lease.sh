@@ -21,6 +21,12 @@ busy() {
     finish
 }
 
+look_at_lease() {
+    local held
+    read_clock
+    ! held=$(readlink "$lease_dir/lease") || ! is_anothers "$held" || busy "$held"
+}
+
 # take_lease SECONDS [ABANDONED]: ends the script, saying who holds the lease, if it cannot be had.
 take_lease() {
     local lease="$lease_dir/lease" next="$lease_dir/layercost-next" claim held turn
