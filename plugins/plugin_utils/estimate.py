@@ -64,6 +64,12 @@ class Estimate(NamedTuple):
         half_width = self.error * t_quantile(probability, self.degrees_of_freedom)
         return _percent(self.log - half_width), _percent(self.log + half_width)
 
+    def low_pct_with_rate(self, rate_error: float, probability: float) -> float:
+        """Where that much of the error is of a rate in the denominator, whose bound is 1 + t·e and not exp(t·e)."""
+        t = t_quantile(probability, self.degrees_of_freedom)
+        others = t * math.sqrt(max(self.error**2 - rate_error**2, 0))
+        return _percent(self.log - math.hypot(math.log1p(t * rate_error), others))
+
 
 def _percent(log: float) -> float:
     # Two rounds and a correction for many comparisons can give more than a float holds.

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from fnmatch import fnmatchcase
 
 from ..errors import suggestion
 from ..plan.place import Given
 from ..report.build import Report
 from .checks import Claim
-from .estimates import overhead_estimate
+from .estimates import lack_of_rounds, overhead_estimate, rate_error
 
 
 def budget_claims(budgets: Given, report: Report) -> Iterator[Claim]:
@@ -26,14 +27,18 @@ def budget_claims(budgets: Given, report: Report) -> Iterator[Claim]:
                 series = [key for key in series if key[position] in chosen]
         metrics = _metrics(fields.get("metric"), report, {workload for workload, __ in series})
         claims = [(workload, metric, stack) for workload, stack in series for metric in metrics.get(workload, ())]
-        for key in claims:
-            row = report.rows.get(key)
-            if row is None or row["overhead_pct"] is None:
-                yield Claim("budget", key, limit, lack=("missing", "The run has no overhead for it."))
-            else:
-                yield Claim("budget", key, limit, overhead_estimate(report, row), after=row["overhead_pct"])
+        yield from (_claim(report, *key, limit) for key in claims)
         if not claims:
             budget.refuse("it fits no metric that has an overhead.")
+
+
+def _claim(report: Report, workload: str, metric: str, stack: str, limit: float) -> Claim:
+    # Several instances have the percentile of their worst.
+    row = report.rows.get((workload, metric, stack)) or report.rows.get((workload, f"worst_{metric}", stack))
+    if row is None or row["overhead_pct"] is None:
+        return Claim("budget", (workload, metric, stack), limit, lack=("missing", "The run has no overhead for it."))
+    claim = Claim("budget", (workload, row["metric"], stack), limit, overhead_estimate(report, row))
+    return replace(claim, after=row["overhead_pct"], lack=lack_of_rounds(report, row), rate_error=rate_error(row))
 
 
 def _metrics(given: Given | None, report: Report, workloads: set[str]) -> dict[str, list[str]]:

@@ -47,6 +47,7 @@ class Claim:
     gates: bool = True
     # Where there is nothing to judge: missing or not_compared, and why.
     lack: tuple[Status, str] | None = None
+    rate_error: float = 0
 
 
 def judge(claims: Sequence[Claim]) -> list[Check]:
@@ -61,6 +62,8 @@ def fails(check: Check, is_strict: bool) -> bool:
 
 def _judged(claim: Claim, probability: float) -> Check:
     low, high = claim.estimate.bounds_pct(probability) if claim.estimate else (None, None)
+    if claim.estimate and claim.rate_error:
+        low = claim.estimate.low_pct_with_rate(claim.rate_error, probability)
     status: Status
     if claim.lack:
         status, reason = claim.lack

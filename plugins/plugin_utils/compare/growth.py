@@ -11,7 +11,7 @@ from ..overhead import Row
 from ..report.build import Report
 from ..report.environments import Difference, differences
 from .checks import Claim, Status
-from .estimates import overhead_estimate
+from .estimates import lack_of_rounds, overhead_estimate, rate_error
 
 Key = tuple[str, str, str]
 
@@ -27,6 +27,9 @@ class Growth:
     def claims(self) -> list[Claim]:
         claims = [claim for row in self._rows(self.before) for claim in self._of(row, self.after.rows.get(_key(row)))]
         known = {claim.key for claim in claims if claim.kind == "overhead"}
+        lost: tuple[Status, str] = "missing", "The later run has no samples of it, or of its baseline."
+        claims += [Claim("overhead", key, self.threshold_pct, lack=lost) for key in self._lost() if key not in known]
+        known |= set(self._lost())
         lack: tuple[Status, str] = "not_compared", "The earlier run has no overhead for it."
         claims += [
             Claim("overhead", _key(row), self.threshold_pct, after=row["overhead_pct"], lack=lack)
@@ -53,6 +56,14 @@ class Growth:
                 found.append(Difference(what=f"host {host}", values={"before": before, "after": after}))
         return found
 
+    def _lost(self) -> Iterator[Key]:
+        """Also where the earlier run lacks it, or a stack that stays broken would fail one comparison and no more."""
+        results = self.after.results
+        empty = results.incomplete - {(row["workload"], row["stack"]) for row in self.after.overheads}
+        for (workload, stack), baseline in results.baselines.items():
+            if stack != baseline and {(workload, stack), (workload, baseline)} & empty:
+                yield workload, results.headlines[workload], stack
+
     def _rows(self, report: Report) -> list[Row]:
         return [row for row in report.overheads if row["better"] != "none"] if self.has_all_metrics else report.leading
 
@@ -67,9 +78,8 @@ class Growth:
             yield replace(overhead, lack=lack)
         elif _has_overhead(old):
             first, second = overhead_estimate(self.before, old), overhead_estimate(self.after, new)
-            yield replace(
-                overhead, estimate=second.over(first) if first and second else None, after=new["overhead_pct"]
-            )
+            growth = second.over(first) if first and second else None
+            yield replace(overhead, estimate=growth, after=new["overhead_pct"], rate_error=rate_error(new))
         first, second = Estimate.of_mean(old), Estimate.of_mean(new)
         yield replace(raw, estimate=second.over(first) if first and second else None, after=new["mean"])
 
@@ -96,7 +106,7 @@ class Growth:
         if new["slowdown"] is None:
             # A cost that has fallen to zero, such as a count of errors, is no failure.
             return "missing" if new["better"] == "higher" else "not_compared", "A mean is zero or less now."
-        return None
+        return lack_of_rounds(self.after, new) if self._without_samples(old) == "missing" else None
 
     def _without_samples(self, old: Row) -> Status:
         """What only the monitor missed is no failure of the stack's."""

@@ -88,6 +88,11 @@ class Results:
             found.setdefault((sample.workload, sample.metric, sample.stack), []).append(sample)
         return found
 
+    @cached_property
+    def incomplete(self) -> set[tuple[str, str]]:
+        """By workload and stack, those with a trial that failed or did not run."""
+        return {(trial["workload"], trial["stack"]) for trial in (*self.failures, *self.not_run)}
+
     @property
     def measured_environments(self) -> dict[str, dict[str, Any]]:
         """Those of the targets, and of what is beneath them."""

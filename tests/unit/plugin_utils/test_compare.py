@@ -17,15 +17,20 @@ from ansible_collections.layercost.lab.plugins.plugin_utils.compare.outputs impo
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.place import Given
 from ansible_collections.layercost.lab.plugins.plugin_utils.report.build import build_report, read_results
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import refusal
-from ansible_collections.layercost.lab.tests.unit.plugin_utils.report.simulated import simulated_run, slowdown
+from ansible_collections.layercost.lab.tests.unit.plugin_utils.report.simulated import (
+    edited,
+    simulated_run,
+    slowdown,
+    stalling,
+)
 
 STACKS = "{target: [lab1, alpine1], runtime: [native, docker], storage: [bind, volume]}"
 
 
 @pytest.fixture
 def report(tmp_path):
-    def make(workloads="{benchmark: iozone}", stacks=STACKS, **options):
-        return build_report(*read_results(simulated_run(tmp_path, stacks, workloads, **options)))
+    def make(workloads="{benchmark: iozone}", stacks=STACKS, change=id, **options):
+        return build_report(*read_results(edited(simulated_run(tmp_path, stacks, workloads, **options), change)))
 
     return make
 
@@ -191,3 +196,35 @@ def test_an_engines_confinement_and_a_hosts_limits_are_differences(report):
         "lab1: docker security options": ["name=seccomp", "none"],
         "lab1: inherited limits": [None, "cpu.max 50000 100000"],
     }
+
+
+def budget_statuses(report, **budget):
+    return {check["stack"]: check["status"] for check in judge(list(budget_claims(Given([budget], "b"), report)))}
+
+
+def test_a_stack_that_stalls_in_all_rounds_but_one_fails_among_many_checks(report):
+    stack, many = "lab1/docker/bind", {"stacks": "{target: all, runtime: [native, docker], storage: [bind, volume]}"}
+    after = report(change=stalling(stack, 9), seed=2, **many)
+    assert failing(compared(report(**many), after)) == {("overhead", stack, "exceeded")}
+    assert budget_statuses(after, stack="*", max_pct=50)[stack] == "exceeded"
+
+
+def test_a_stack_that_stays_broken_keeps_failing(report):
+    lost = [("alpine1/docker/bind", number) for number in range(1, 11)]
+    assert failing(compared(report(lost=lost), report(lost=lost))) == {("overhead", "alpine1/docker/bind", "missing")}
+
+
+def test_one_surviving_round_is_not_put_down_to_noise(report):
+    stack = "lab1/docker/bind"
+    after = report(lost=[(stack, number) for number in range(2, 11)])
+    assert failing(compared(report(), after)) == {("overhead", stack, "missing")}
+    assert budget_statuses(after, stack=stack, max_pct=10) == {stack: "missing"}
+
+
+def test_a_budget_on_a_percentile_holds_for_the_worst_instance(report):
+    def add_latency(entry):
+        name = "worst_" * ("instances" in entry["stack"]) + "latency_p95"
+        entry["metrics"].append({"metric": name, "value": entry["round"], "unit": "s", "better": "lower"})
+
+    run = report(stacks="{target: lab1, runtime: [native, docker], instances: [1, 2]}", change=add_latency)
+    assert list(budget_statuses(run, stack="*", metric="latency_p95", max_pct=5).values()) == ["within"] * 2

@@ -84,3 +84,22 @@ def forty_stacks(directory):
     )
     workloads = "{benchmark: iozone, size: 1g}, {benchmark: fio, jobs: [1, 2, 4]}"
     return simulated_run(directory, stacks, workloads, noise=0.03, lead=0.4, lost=[("alpine1/native", 4)])
+
+
+def edited(run, change):
+    """`change` alters each entry of the journal in place."""
+    entries = [json.loads(line) for line in run.journal.path.read_text().splitlines()]
+    for entry in entries:
+        change(entry)
+    run.journal.path.write_text("".join(f"{json.dumps(entry)}\n" for entry in entries))
+    return run
+
+
+def stalling(stack, rounds):
+    """A change that leaves the stack a hundredth of its speed in its first rounds."""
+
+    def change(entry):
+        if entry["stack"] == stack and entry["round"] <= rounds:
+            entry["metrics"][0]["value"] /= 100
+
+    return change
