@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from .overhead import Baselines, Row, by_metric, overhead_rows
 from .samples import Sample
@@ -22,6 +22,11 @@ def rounds_for(wanted_pct: float, reached_pct: float | None, rounds: int) -> flo
     return math.inf if reached_pct is None else math.ceil(rounds * (reached_pct / wanted_pct) ** 2 - 1e-9)
 
 
+def rounds_for_pairs(rows: Iterable[Row], wanted_pct: float) -> float:
+    paired = (row for row in rows if row["n_pairs"] > 1 and row["slowdown"])
+    return max((rounds_for(wanted_pct, precision_pct(row), row["n_pairs"]) for row in paired), default=0)
+
+
 def rounds_after_pilot(
     pilot: Sequence[Sample], baselines: Baselines, unpaired: Collection[str], wanted_pct: float
 ) -> float:
@@ -29,15 +34,10 @@ def rounds_after_pilot(
 
     `unpaired` are the stacks that take part in a comparison with another machine or stage.
     """
-    rows = overhead_rows(pilot, baselines, 0)
-    needs = [
-        rounds_for(wanted_pct, precision_pct(row), row["n_pairs"])
-        for row in rows
-        if row["n_pairs"] > 1 and row["slowdown"]
-    ]
+    needs = [rounds_for_pairs(overhead_rows(pilot, baselines, 0), wanted_pct)]
     for stacks in by_metric(pilot):
         for summary in (own.summary for stack, own in stacks.items() if stack in unpaired):
             if (half_width := mean_half_width(summary)) is not None and summary.mean > 0:
                 # Each side may have half of the variance.
                 needs.append(rounds_for(wanted_pct, 100 * math.sqrt(2) * half_width / summary.mean, summary.n))
-    return max(needs, default=0)
+    return max(needs)

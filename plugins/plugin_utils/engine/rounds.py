@@ -7,9 +7,10 @@ from collections import Counter
 from functools import cached_property
 
 from ..journal import Entry
+from ..overhead import overhead_rows
 from ..plan.model import Series, Trial, shuffled_trials
 from ..plan.needs import estimated_seconds
-from ..precision import rounds_after_pilot
+from ..precision import rounds_after_pilot, rounds_for_pairs
 from ..round_counts import RoundCounts
 from ..samples import Sample
 from .context import Context
@@ -65,15 +66,18 @@ class Rounds:
         for series in everywhere:
             places.setdefault(series.stack, (series.machine, series.stage))
         apart = (series for series in everywhere if places[series.stack] != places[series.baseline])
-        pilot = [
+        samples = [
             Sample(e["stack"], e["workload"], headline, m["unit"], m["better"], m["value"], e["round"])
             for e in self._entries.get((first.stage, first.workload), ())
             for m in e["metrics"]
-            if e["round"] <= plan.rounds and m["metric"] == headline
+            if m["metric"] == headline
         ]
         baselines = {(series.workload, series.stack): series.baseline for series in everywhere}
         unpaired = {name for series in apart for name in (series.stack, series.baseline)}
-        return rounds_after_pilot(pilot, baselines, unpaired, precision_pct)
+        pilot = [sample for sample in samples if (sample.round or 0) <= plan.rounds]
+        # Before a resume, the later rounds may have shown that the pilot missed something.
+        by_all = rounds_for_pairs(overhead_rows(samples, baselines, 0, plan.rounds), precision_pct)
+        return max(rounds_after_pilot(pilot, baselines, unpaired, precision_pct), by_all)
 
     def _affordable(self, first: Series, budget: float) -> float:
         """What the pilots leave is shared among the workloads that have yet to choose, or the first would take all."""

@@ -44,6 +44,14 @@ def test_resume_takes_over_more_retries_and_more_time(make_lab):
     assert (stored["retries"], stored["workloads"][0]["time_limit"]) == (5, 9999)
 
 
+@pytest.mark.parametrize("change", [{"work": "none"}, {"operations": "other"}])
+def test_what_the_monitors_figures_mean_may_not_change(make_lab, change):
+    lab = make_lab()
+    changed = dataclasses.replace(lab.plan, workloads=[dataclasses.replace(lab.plan.workloads[0], **change)])
+    with pytest.raises(LabError, match="the plan has changed"):
+        lifecycle.check_resumable(lab.run, changed, None, os.getpid())
+
+
 def test_run_of_a_living_controller_is_not_resumed(make_lab):
     lab = make_lab()
     with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as other:

@@ -10,6 +10,7 @@ from ansible_collections.layercost.lab.plugins.plugin_utils.plan.describe import
 from ansible_collections.layercost.lab.plugins.plugin_utils.report.build import build_report, read_results
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.engine.conftest import Lab, plan_of
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import plan, refusal
+from ansible_collections.layercost.lab.tests.unit.plugin_utils.report.simulated import edited
 
 NOISE = {"calm": 0.001, "noisy": 0.015}
 
@@ -70,6 +71,20 @@ def test_a_precision_that_is_not_reached_says_how_many_more_and_a_resume_runs_th
     rounds, report = drive(lab)
     assert rounds == {"noisy": 21, "calm": 5} and len(lab.journal) == 52
     assert "imprecise" not in {flag["flag"] for flag in report.flags}
+
+
+def test_a_resume_also_runs_the_rounds_that_a_stall_after_the_pilot_calls_for(make):
+    lab = make(["noisy"], max=22)
+    drive(lab)
+
+    def stall(entry):
+        entry["metrics"][0]["value"] *= 1 + ((entry["stack"], entry["round"]) == ("vm/native", 12))
+
+    (wanted,) = build_report(*read_results(edited(lab.run, stall))).precision
+    lab.experiment["rounds"]["max"] = 40
+    lab.plan = plan_of(lab.experiment)
+    lab.resume()
+    assert (wanted["more_rounds"] > 100, drive(lab)[0]) == (True, {"noisy": 40})
 
 
 def test_the_first_workload_gets_only_its_share_of_the_budget_and_the_last_all_that_is_left(make, monkeypatch):
