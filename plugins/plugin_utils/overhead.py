@@ -7,13 +7,15 @@ from functools import cached_property
 from typing import Literal, NamedTuple, TypedDict
 
 from .errors import LabError, suggestion
+from .plan.model import LINUX, LINUX_AFTER
 from .printable import printable
 from .samples import Direction, Occasion, Sample, as_number
-from .statistics import Interval, Summary, finite, paired_interval, summarize, unpaired_interval
+from .statistics import Interval, Summary, finite, paired_interval, summarize, summarize_evenly, unpaired_interval
 
 DEFAULT_MARGIN_PCT = 2.0
 # Where all rounds give an interval this many times as wide as the pilot promised, the pilot has missed something.
 PILOT_DISTRUST = 2
+_BRACKET = (LINUX, LINUX_AFTER)
 
 Verdict = Literal["baseline", "equivalent", "worse", "better", "inconclusive"]
 # The baseline's name for each (workload, stack).
@@ -63,8 +65,21 @@ class Measurements:
     def by_occasion(self) -> dict[Occasion, Sample]:
         return {occasion: sample for sample in self.samples if (occasion := sample.occasion)}
 
+    @cached_property
+    def unpaired(self) -> Measurements:
+        """As they count in a comparison that has no pairs."""
+        return _Bracket(self.samples) if {sample.stage for sample in self.samples} == set(_BRACKET) else self
+
     def on(self, occasions: Iterable[Occasion]) -> Measurements:
         return Measurements([self.by_occasion[occasion] for occasion in occasions])
+
+
+class _Bracket(Measurements):
+    """Samples from before and after other stages. A steady drift cancels only if both sets weigh the same."""
+
+    @cached_property
+    def summary(self) -> Summary:
+        return summarize_evenly([[one.value for one in self.samples if one.stage == stage] for stage in _BRACKET])
 
 
 class _Comparison(NamedTuple):
@@ -139,7 +154,7 @@ def _compare(own: Measurements, baseline: Measurements | None, pilot: int | None
     if baseline is None:
         return _Comparison()
     shared = [] if own is baseline else [key for key in own.by_occasion if key in baseline.by_occasion]
-    sides = [own.on(shared), baseline.on(shared)] if shared else [own, baseline]
+    sides = [side.on(shared) if shared else side if own is baseline else side.unpaired for side in (own, baseline)]
     means = _Comparison(len(shared), sides[0].summary.mean, sides[1].summary.mean)
 
     better = own.samples[0].better
@@ -164,10 +179,11 @@ def _interval(
 
 def _steins(top: Measurements, bottom: Measurements, is_paired: bool, pilot: int, plain: Interval) -> Interval:
     """Stein's interval: around the ratio of all rounds, with the pilot's variance and degrees of freedom."""
-    first, second = (Measurements([one for one in side.samples if (one.round or 0) <= pilot]) for side in (top, bottom))
+    pilots = (Measurements([one for one in side.samples if (one.round or 0) <= pilot]) for side in (top, bottom))
+    first, second = (side if is_paired else side.unpaired for side in pilots)
     if min(len(first.samples), len(second.samples)) < 2 or min(first.summary.mean, second.summary.mean) <= 0:
         return plain
-    growths = len(top.samples) / len(first.samples), len(bottom.samples) / len(second.samples)
+    growths = top.summary.n / first.summary.n, bottom.summary.n / second.summary.n
     if not (early := _interval(first, second, is_paired, growths)):
         return plain
     shift = (top.summary.mean / bottom.summary.mean) / (first.summary.mean / second.summary.mean)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import TypedDict
 
-from .overhead import by_metric
+from .overhead import Measurements, by_metric, compare_one
 from .samples import Direction, Sample
 
 
@@ -26,14 +26,15 @@ def score_rows(samples: Sequence[Sample], baseline: str | None = None) -> list[S
     rows: list[Score] = []
     for suite, own in suites.items():
         stacks = list(dict.fromkeys(sample.stack for sample in own))
-        shared = [
+        shared = [found for found in by_metric(own) if len(found) == len(stacks)]
+        means = [
             (found[stacks[0]].samples[0].better, {stack: each.summary.mean for stack, each in found.items()})
-            for found in by_metric(own)
-            if len(found) == len(stacks)
+            for found in shared
         ]
         against = stacks[0] if baseline is None else baseline
+        slowdowns = [each for found in shared if against in found and (each := _slowdowns(found, against))]
         rows += [
-            Score(suite=suite, stack=stack, score=_score(shared, stack), geomean_slowdown=_mean(shared, stack, against))
+            Score(suite=suite, stack=stack, score=_score(means, stack), geomean_slowdown=_mean(slowdowns, stack))
             for stack in stacks
         ]
     return rows
@@ -48,11 +49,12 @@ def _score(metrics: list[tuple[Direction, dict[str, float]]], stack: str) -> flo
     return math.fsum(terms) if terms else None
 
 
-def _mean(metrics: list[tuple[Direction, dict[str, float]]], stack: str, baseline: str) -> float | None:
+def _slowdowns(found: dict[str, Measurements], baseline: str) -> dict[str, float] | None:
     """A metric in which any stack has zero is left out for all."""
-    logs = [
-        (math.log(means[stack]) - math.log(means[baseline])) * (1 if better == "lower" else -1)
-        for better, means in metrics
-        if baseline in means and min(means.values()) > 0
-    ]
+    slowdowns = {stack: compare_one(own, found[baseline], 0)["slowdown"] or 0 for stack, own in found.items()}
+    return slowdowns if all(slowdowns.values()) else None
+
+
+def _mean(metrics: list[dict[str, float]], stack: str) -> float | None:
+    logs = [math.log(slowdowns[stack]) for slowdowns in metrics]
     return math.exp(fmean(logs)) if logs and fmean(logs) < 700 else None

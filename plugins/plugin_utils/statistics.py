@@ -66,6 +66,17 @@ def summarize(values: Sequence[float]) -> Summary:
     return Summary(n, mean * scale, median * scale, finite(stdev))
 
 
+def summarize_evenly(groups: Sequence[Sequence[float]]) -> Summary:
+    """Each group weighs the same. `n` is the number of values that would make the mean as certain."""
+    whole = summarize([value for group in groups for value in group])
+    if not whole.stdev or len(set(map(len, groups))) == 1:
+        return whole
+    mean = math.fsum(summarize(group).mean / len(groups) for group in groups)
+    n = len(groups) ** 2 / math.fsum(1 / len(group) for group in groups)
+    squares = math.fsum(((value - mean) / whole.stdev) ** 2 / len(group) for group in groups for value in group)
+    return Summary(round(n), mean, whole.median, finite(whole.stdev * math.sqrt(squares / len(groups) * n / (n - 1))))
+
+
 def paired_interval(numerators: Sequence[float], denominators: Sequence[float], growth: float = 1) -> Interval | None:
     """The interval on mean(numerators) / mean(denominators), whose values pair by position.
 

@@ -97,7 +97,7 @@ def build_report(run_id: str, results: Results) -> Report:
         placements=placements,
         saturation=saturation,
         suites=suites,
-        variability=variability(leading),
+        variability=variability(results, leading),
         precision=precision,
         differences=differences(results.measured_environments),
     )

@@ -162,12 +162,16 @@ def _tally(results: Results, leading: list[Row], impossible: int) -> Iterator[st
         return
     text = f"Of {_count(len(leading), 'headline comparison')}, {_listed(parts)}."
     if counts["inconclusive"] or counts["none"]:
-        most = max((row for row in leading if row["verdict"] == "inconclusive"), key=lambda row: row["slowdown"] or 0)
+        most = max((row for row in leading if row["verdict"] == "inconclusive"), key=_most_hidden)
         text += f" That can hide much: {most['stack']} has {_figure(most)} on "
         text += f"{results.short_title(most['workload'], most['metric'])}."
     if impossible:
         text += f" {impossible} more could not be made: samples are missing, or a mean is zero or less."
     yield text
+
+
+def _most_hidden(row: Row) -> tuple[float, float]:
+    return math.inf if row["ci_high_pct"] is None else row["ci_high_pct"], row["slowdown"] or 0
 
 
 def _nesting(nestings: list[Nesting]) -> Iterator[str]:

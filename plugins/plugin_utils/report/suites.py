@@ -9,7 +9,7 @@ from statistics import fmean
 from typing import TypedDict
 
 from ..estimate import Estimate
-from ..overhead import Row
+from ..overhead import Measurements, Row, compare_one
 from ..score import score_rows
 from .model import Results
 
@@ -72,10 +72,14 @@ def _ranked(
     scores = {row["stack"]: row["score"] for row in score_rows(samples)}
     means = {stack: math.exp(fmean(math.log(row["slowdown"] or 1) for row in rows)) for stack, rows in stacks.items()}
     estimates = {stack: _mean(rows, results.pilot) for stack, rows in stacks.items()}
-    best = estimates[min(means, key=means.__getitem__)]
+    cheapest = min(means, key=means.__getitem__)
+    best, bests = estimates[cheapest], _measurements(results, shared, cheapest)
     for stack in sorted(means, key=means.__getitem__):
         estimate = estimates[stack]
         low, high = estimate.bounds_pct() if estimate else (None, None)
+        may_be_best = stack == cheapest or _may_be_as_cheap(_measurements(results, shared, stack), bests, results.pilot)
+        if may_be_best is None:
+            may_be_best = not (estimate and best) or estimate.over(best).bounds_pct()[0] <= 0
         yield Standing(
             group=group,
             suite=suite,
@@ -87,8 +91,24 @@ def _ranked(
             ci_low_pct=low,
             ci_high_pct=high,
             score=scores.get(stack),
-            may_be_best=not (estimate and best) or estimate.over(best).bounds_pct()[0] <= 0,
+            may_be_best=may_be_best,
         )
+
+
+def _measurements(results: Results, metrics: set[tuple[str, str]], stack: str) -> list[Measurements]:
+    return [Measurements(results.leading_by_series[*key, stack]) for key in sorted(metrics)]
+
+
+def _may_be_as_cheap(own: list[Measurements], best: list[Measurements], pilot: int | None) -> bool | None:
+    """Round by round, so that the baseline's noise has no part in it. None without pairs."""
+    rows = [compare_one(one, other, 0, pilot) for one, other in zip(own, best, strict=True)]
+    if not all(row["n_pairs"] for row in rows):
+        return None
+    if estimate := _mean(rows, pilot):
+        return estimate.bounds_pct()[0] <= 0
+    # A rate that stalls has a bound only as the numerator.
+    highs = [compare_one(other, one, 0, pilot)["ci_high_pct"] for one, other in zip(own, best, strict=True)]
+    return math.prod(math.inf if high is None else 1 + high / 100 for high in highs) >= 1
 
 
 def _mean(rows: list[Row], pilot: int | None) -> Estimate | None:

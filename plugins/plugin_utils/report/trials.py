@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from statistics import fmean
 from typing import Any
 
@@ -41,8 +41,9 @@ def read_trials(run: RunDirectory, manifest: dict[str, Any]) -> Results:
     by_series: dict[tuple[str, str], list[Entry]] = {}
     for entry in succeeded:
         by_series.setdefault((entry["workload"], entry["stack"]), []).append(entry)
+    mixed = _mixed_metrics(succeeded)
     return Results(
-        samples=validate_samples(_records(run, succeeded, workloads)),
+        samples=validate_samples(_records(run, succeeded, workloads, mixed)),
         baselines=baselines,
         margin_pct=validate_margin(plan["margin_pct"]),
         headlines={name: workload["headline"] for name, workload in workloads.items()},
@@ -54,6 +55,7 @@ def read_trials(run: RunDirectory, manifest: dict[str, Any]) -> Results:
         flags=[
             *manifest.get("flags", []),
             *(flag for entry in succeeded for flag in entry["flags"]),
+            *mixed.values(),
             *_retried(run, succeeded),
             *_split_rounds(succeeded),
             *_unbracketed(succeeded, plan["series"]),
@@ -85,8 +87,24 @@ def _outcomes(run: RunDirectory, planned: set[_TrialKey]) -> dict[_TrialKey, Ent
     return outcomes
 
 
+def _mixed_metrics(succeeded: list[Entry]) -> dict[tuple[str, str], Flag]:
+    """A user's benchmark may print another unit in one trial. That costs the metric, and not the whole report."""
+    kinds: dict[tuple[str, str], set[str]] = {}
+    for entry in succeeded:
+        for metric in entry["metrics"]:
+            kinds.setdefault((entry["workload"], str(metric.get("metric"))), set()).add(
+                f"{metric.get('unit')}, {metric.get('better')}"
+            )
+    detail = "{} is left out, since its trials differ in unit or direction: {}."
+    return {
+        key: Flag(flag="mixed_units", subject=key[0], detail=detail.format(key[1], "; ".join(sorted(own))))
+        for key, own in kinds.items()
+        if len(own) > 1
+    }
+
+
 def _records(
-    run: RunDirectory, succeeded: list[Entry], workloads: dict[str, dict[str, Any]]
+    run: RunDirectory, succeeded: list[Entry], workloads: dict[str, dict[str, Any]], left_out: Container[object]
 ) -> Iterator[tuple[str, object]]:
     for entry in succeeded:
         place = f"{run.journal.path}, trial {entry['id']!r}"
@@ -99,7 +117,8 @@ def _records(
             "suite": workloads[entry["workload"]]["suite"],
         }
         for metric in entry["metrics"]:
-            yield place, metric | trial
+            if (entry["workload"], str(metric.get("metric"))) not in left_out:
+                yield place, metric | trial
 
 
 def _failure(entry: Entry) -> Failure:

@@ -5,7 +5,9 @@ from __future__ import annotations
 from typing import Literal, TypedDict
 
 from ..overhead import Row
-from ..statistics import spread_interval
+from ..plan.model import LINUX_AFTER
+from ..statistics import spread_interval, summarize
+from .model import Results
 
 
 class Variability(TypedDict):
@@ -22,21 +24,23 @@ class Variability(TypedDict):
     verdict: Literal["noisier", "steadier", "inconclusive"]
 
 
-def variability(leading: list[Row]) -> list[Variability]:
-    rows, found = {(row["workload"], row["metric"], row["stack"]): row for row in leading}, []
-    for row in leading:
-        baseline = rows.get((row["workload"], row["metric"], row["baseline"]))
-        if baseline is None or baseline is row or not (row["cv_pct"] and baseline["cv_pct"]):
+def variability(results: Results, leading: list[Row]) -> list[Variability]:
+    rows, found = {(row["workload"], row["metric"], row["stack"]): _scatter(results, row) for row in leading}, []
+    for row in (row for row in leading if row["stack"] != row["baseline"]):
+        (own, n), (baseline, baseline_n) = (
+            rows.get((row["workload"], row["metric"], row[side]), (None, 0)) for side in ("stack", "baseline")
+        )
+        if not (own and baseline):
             continue
-        ratio = row["cv_pct"] / baseline["cv_pct"]
-        low, high = spread_interval(ratio, row["n"], baseline["n"])
+        ratio = own / baseline
+        low, high = spread_interval(ratio, n, baseline_n)
         found.append(
             Variability(
                 workload=row["workload"],
                 metric=row["metric"],
                 stack=row["stack"],
-                cv_pct=row["cv_pct"],
-                baseline_cv_pct=baseline["cv_pct"],
+                cv_pct=own,
+                baseline_cv_pct=baseline,
                 ratio=ratio,
                 ci_low=low,
                 ci_high=high,
@@ -44,3 +48,13 @@ def variability(leading: list[Row]) -> list[Variability]:
             )
         )
     return found
+
+
+def _scatter(results: Results, row: Row) -> tuple[float | None, int]:
+    """Of a baseline that ran again after other stages, the first set, since the step between the two is drift."""
+    samples = results.leading_by_series[row["workload"], row["metric"], row["stack"]]
+    first = [sample.value for sample in samples if sample.stage != LINUX_AFTER]
+    if len(first) in (0, len(samples)):
+        return row["cv_pct"], row["n"]
+    summary = summarize(first)
+    return summary.stdev and summary.mean and 100 * summary.stdev / abs(summary.mean), summary.n

@@ -2,15 +2,24 @@
 
 import json
 import math
+import random
 from dataclasses import replace
 
 import pytest
+from ansible_collections.layercost.lab.plugins.plugin_utils.overhead import one_baseline
 from ansible_collections.layercost.lab.plugins.plugin_utils.report.build import build_report, read_results
 from ansible_collections.layercost.lab.plugins.plugin_utils.report.model import Results
 from ansible_collections.layercost.lab.plugins.plugin_utils.report.quantities import readable_number
 from ansible_collections.layercost.lab.plugins.plugin_utils.samples import Sample
+from ansible_collections.layercost.lab.plugins.plugin_utils.score import score_rows
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import inventory, plan, stack_names
-from ansible_collections.layercost.lab.tests.unit.plugin_utils.report.simulated import LAB, simulated_run, slowdown
+from ansible_collections.layercost.lab.tests.unit.plugin_utils.report.simulated import (
+    LAB,
+    edited,
+    simulated_run,
+    slowdown,
+    stalling,
+)
 
 ALL_LAYERS = "{target: [lab1, alpine1], runtime: [native, docker], storage: [bind, volume]}"
 IOZONE, DEEPEST = "{benchmark: iozone}", "alpine1/docker/volume"
@@ -187,3 +196,62 @@ def test_a_read_of_nothing_is_no_cached_read(tmp_path):
 @pytest.mark.parametrize(("value", "text"), [(123.4, "123"), (99.7, "100"), (2.04, "2"), (0.01234, "0.012")])
 def test_a_number_in_a_sentence_has_no_exponent(value, text):
     assert readable_number(value) == text
+
+
+def times(stack, mean, noise, rounds=10, stage=None):
+    generator = random.Random(f"{stack} {stage}")
+    values = (mean * generator.gauss(1, noise) for __ in range(rounds))
+    return [Sample(stack, "w", "time", "s", "lower", value, n, stage) for n, value in enumerate(values, start=1)]
+
+
+def report_on(samples, pilot=None):
+    return build_report("run", Results(samples, one_baseline(samples, "base"), 2, pilot=pilot))
+
+
+@pytest.mark.parametrize("pilot", [None, 10])
+def test_a_steady_drift_cancels_although_one_stage_has_more_rounds(pilot):
+    samples = [*times("base", 94, 0.001, 63, "linux"), *times("base", 100, 0.001, 10, "linux_after")]
+    row = report_on([*samples, *times("guest", 97, 0.001, 10, "xen")], pilot).rows["w", "time", "guest"]
+    assert (row["overhead_pct"], row["verdict"]) == (pytest.approx(0, abs=0.1), "equivalent")
+
+
+def test_the_drift_between_stages_makes_no_stack_steadier():
+    samples = [*times("base", 94, 0.005, 30, "linux"), *times("base", 100, 0.005, 30, "linux_after")]
+    (found,) = report_on([*samples, *times("guest", 97, 0.005, 30, "xen")]).variability
+    assert (found["baseline_cv_pct"], found["verdict"]) == (pytest.approx(0.5, abs=0.15), "inconclusive")
+
+
+def test_a_noisy_baseline_does_not_blur_two_steady_stacks():
+    report = report_on([*times("base", 100, 0.08), *times("a", 120, 0.002), *times("b", 125, 0.002)])
+    assert [(one["stack"], one["may_be_best"]) for one in report.suites] == [("a", True), ("b", False)]
+
+
+def test_a_stack_that_stalls_is_not_perhaps_the_cheapest(tmp_path):
+    run = edited(simulated_run(tmp_path, ALL_LAYERS, IOZONE), stalling(DEEPEST, 9))
+    last = build_report(*read_results(run)).suites[-1]
+    assert (last["stack"], last["ci_high_pct"], last["may_be_best"]) == (DEEPEST, None, False)
+
+
+def test_what_noise_can_hide_is_shown_by_the_widest_interval():
+    base, wild = times("base", 100, 0), times("wild", 100, 0)
+    calm = [one._replace(stack="calm", value=101.2 + 2 * (-1) ** one.round) for one in base]
+    wild = [one._replace(value=100 + 60 * (-1) ** one.round) for one in wild]
+    assert "That can hide much: wild has" in texts(report_on([*base, *calm, *wild]), "tally")[0]
+
+
+def test_the_geometric_mean_uses_pairs():
+    base = [one._replace(value=100 + 2 * one.round) for one in times("base", 100, 0)]
+    rows = score_rows([*base, *(one._replace(stack="same") for one in base[:7])])
+    assert [row["geomean_slowdown"] for row in rows] == [1, 1]
+
+
+def test_a_metric_with_two_units_costs_no_other(tmp_path):
+    def add(entry):
+        unit = "ms" if entry["round"] == 3 else "s"
+        entry["metrics"].append({"metric": "wait", "value": 1, "unit": unit, "better": "lower"})
+
+    report = build_report(*read_results(edited(simulated_run(tmp_path, ALL_LAYERS, IOZONE), add)))
+    assert {row["metric"] for row in report.overheads} == {"write"}
+    assert [flag["detail"] for flag in report.flags if flag["flag"] == "mixed_units"] == [
+        "wait is left out, since its trials differ in unit or direction: ms, lower; s, lower."
+    ]

@@ -115,7 +115,6 @@ def test_recorded_flags_pass_through_once(tmp_path):
         (entry("elsewhere", 1), "is not in the plan"),
         (entry(BIND, 11), "is not in the plan"),
         (entry(BIND, 1, id="again"), "repeats trial"),
-        (entry(BIND, 1, metrics=[metric("write", 1, "KB/s")]), "unit 'KB/s' here"),
     ],
 )
 def test_a_journal_that_contradicts_itself_or_the_plan_is_refused(tmp_path, stray, cause):
