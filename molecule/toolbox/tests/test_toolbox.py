@@ -77,6 +77,16 @@ def test_damaged_archive_is_refused_and_leaves_nothing(role, tmp_path):
     assert list((state / "layercost-toolboxes").iterdir()) == []
 
 
+def test_a_relative_cache_is_where_the_user_is(role, tmp_path, monkeypatch):
+    name = (TOOLBOXES / "core").readlink().name
+    (tmp_path / "cache").mkdir(0o700)
+    for path in (*CACHE.glob("core-*.recipe"), CACHE / f"{name}.tar"):
+        (tmp_path / "cache" / path.name).symlink_to(path)
+    monkeypatch.chdir(tmp_path)
+    assert not role(check=True, toolbox_cache_dir="cache").changed
+    assert role(check=True, toolbox_cache_dir="elsewhere").changed
+
+
 def test_users_image_becomes_a_toolbox(role, docker, lab, tmp_path):
     docker("import", "--change=ENV GREETING it is $5", lab["local"]["lab_image_archive"], "lctest-own")
     images = {"toolbox_images": {"own": "lctest-own"}, "toolbox_images_docker_host": docker.docker_host}

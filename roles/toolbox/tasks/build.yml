@@ -10,7 +10,7 @@
       packages: "{{ __toolbox_recipe.packages | default([]) }}"
       build_packages: "{{ __toolbox_recipe.build_packages | default([]) }}"
       programs: "{{ __toolbox_recipe.programs | default([]) }}"
-      parts: "{{ __toolbox_parts }}"
+      parts: "{{ __toolbox_recipe_parts }}"
       repositories: "{{ __toolbox_shipped_repositories | combine(toolbox_repositories) }}"
       python_only: "{{ __toolbox_recipe.python_only | default(false) }}"
       image: "{{ __toolbox_image.image.Id | default(omit) }}"

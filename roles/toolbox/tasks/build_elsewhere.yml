@@ -4,7 +4,7 @@
   throttle: 1
   vars:
     __toolbox_scratch: /var/cache/layercost-build-{{ __toolbox_cached.entry | basename }}
-    __toolbox_sent_parts: "{{ range(__toolbox_parts | length) | map('string') | map('regex_replace', '^', __toolbox_scratch ~ '/') }}"
+    __toolbox_sent_parts: "{{ range(__toolbox_recipe_parts | length) | map('string') | map('regex_replace', '^', __toolbox_scratch ~ '/') }}"
   block:
     - name: Make the directory
       layercost.lab.owned_directory:
@@ -15,7 +15,7 @@
         src: "{{ __toolbox_part.0 }}/"
         dest: "{{ __toolbox_part.1 }}/"
         mode: preserve
-      loop: "{{ __toolbox_parts | zip(__toolbox_sent_parts) }}"
+      loop: "{{ __toolbox_recipe_parts | zip(__toolbox_sent_parts) }}"
       loop_control:
         loop_var: __toolbox_part
 

@@ -60,4 +60,4 @@ __toolbox_python_for_later_tasks: "{{ __toolbox_python_found.own if __toolbox_py
 
 # A module would look for a relative path beside the playbook, and not where the user is.
 __toolbox_cache_dir: "{{ toolbox_cache_dir and toolbox_cache_dir | expanduser | realpath }}"
-__toolbox_parts: "{{ __toolbox_recipe.parts | default([]) | map('expanduser') | map('realpath') }}"
+__toolbox_recipe_parts: "{{ __toolbox_recipe.parts | default([]) | map('expanduser') | map('realpath') }}"
