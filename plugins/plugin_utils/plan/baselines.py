@@ -65,7 +65,7 @@ class Baselines:
     def _resolve(self, stack: Stack, override: Given) -> Stack:
         if isinstance(override.value, str) and override.value in self._own:
             return self._own[override.value]
-        wanted = self._read(override)
+        wanted = self._sized(self._read(override), stack)
         for count in wanted.get("instances", frozenset()) - {stack.instances}:
             # The question is then what more instances cost on this very stack.
             twin = self._own.get(replace(stack, instances=count).name)
@@ -95,6 +95,14 @@ class Baselines:
             fields, idle = read_baseline(override, self._named, self._inventory), idle_fields(self._workload)
             self._wanted[override.path] = {key: values for key, values in fields.items() if key not in idle}
         return self._wanted[override.path]
+
+    def _sized(self, wanted: Wanted, stack: Stack) -> Wanted:
+        """`limits: like_guests` is the size of the stack's own guest. On metal, it is the stack's own limits."""
+        if LIKE_GUESTS not in wanted:
+            return wanted
+        host, rest = self._inventory.hosts[stack.target], {key: wanted[key] for key in wanted.keys() - {LIKE_GUESTS}}
+        size = host.guest if host.is_guest else stack
+        return rest | ({"cpus": frozenset([size.cpus]), "memory": frozenset([size.memory])} if size else {})
 
     def _fitting(self, wanted: Wanted) -> Best:
         key = frozenset(wanted.items())
@@ -137,7 +145,7 @@ def _read_fields(override: Given, inventory: Inventory) -> Wanted:
     for key, given in override.fields(FIELD_KEYS).items():
         choices = read_field(key, given, inventory)
         is_group = key in ("target", "client") and not isinstance(given.value, list)
-        if (len(choices) > 1 and not is_group) or LIKE_GUESTS in choices[0]:
+        if len(choices) > 1 and not is_group:
             given.refuse("a baseline takes one value here.")
         wanted |= {field: frozenset(choice[field] for choice in choices) for field in choices[0]}
     return wanted

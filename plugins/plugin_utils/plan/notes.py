@@ -9,8 +9,8 @@ from .clients import guests_behind_nat
 from .guests import system_of
 from .inventory import Inventory
 from .kinds import KINDS
-from .model import LOCAL, Host, Series, Workload
-from .stacks import Request
+from .model import AUTO, LOCAL, Host, Series, Workload
+from .stacks import Request, idle_fields
 
 
 def notes(
@@ -26,6 +26,7 @@ def notes(
         *_short_time_limits(workloads),
         *_low_memory_limits(series, by_name),
         *_unused_clients(series, inventory),
+        *_missing_clients(requests, workloads, inventory),
         *(f"{name}: {ended}" for name, host in hosts.items() if host.guest and (ended := system_of(host.guest).ended)),
     ]
 
@@ -40,6 +41,17 @@ def _unused_clients(series: Iterable[Series], inventory: Inventory) -> Iterator[
                 f"Network benchmarks on {machine} use no NIC: each client runs beside its server. "
                 f"{KINDS[guest.guest_or_fail.hypervisor].remote_client_remedy(guest.lease_host)} for a remote client."
             )
+
+
+def _missing_clients(requests: Iterable[Request], workloads: Sequence[Workload], inventory: Inventory) -> Iterator[str]:
+    served = [workload for workload in workloads if "client" not in idle_fields(workload)]
+    asking = (
+        one
+        for one in requests
+        if (given := one.entry.fields().get("client")) and AUTO in [c.value for c in given.each()]
+    )
+    if not inventory.clients and any(request.runs(workload) for request in asking for workload in served):
+        yield "`client: auto` found no host in lab_clients. Each client shares its server's CPUs, and uses no NIC."
 
 
 def _idle_entries(requests: Iterable[Request], workloads: Sequence[Workload]) -> Iterator[str]:

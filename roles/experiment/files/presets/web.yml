@@ -5,6 +5,7 @@ description: >-
   two ways. Rounds are interleaved. JMeter runs on a host of lab_clients, since it saturated the study's own machine.
 rounds: 10
 smoke: {rounds: 2}
+baseline: {runtime: docker, limits: like_guests}
 
 stacks:
   - {target: lab_metal, runtime: docker, limits: like_guests, client: auto}

@@ -171,3 +171,18 @@ def test_energy_has_the_studys_stacks():
     assert (one, six, ycsb) == ({("docker", 1, 1)}, {("docker", 6, 1), ("docker", 6, 2)}, [one, one])
     assert {series.baseline for series in planned.series if series.workload.startswith("idle")} == {"lab1/native"}
     assert [planned.is_equal_work(workload) for workload in planned.workloads] == [True, False, False, True, True]
+
+
+def test_web_compares_each_guest_with_the_container_of_its_own_size():
+    lab = inventory("""
+        lab_metal: {hosts: {lab1: {layercost_lab_address: 10.0.0.1}}}
+        lab_kvm: {hosts: {lab1: }}
+        lab_guests:
+          vars: {guest_host: lab1, guest_os: alpine}
+          hosts: {small: {guest_cpus: 1, guest_memory: 4g}, large: {guest_cpus: 4, guest_memory: 8g}}
+    """)
+    planned = preset("web", lab)
+    one, four = "lab1/docker/nat/cpus=1/memory=4g", "lab1/docker/nat/cpus=4/memory=8g"
+    baselines = {series.stack: series.baseline for series in planned.series}
+    assert baselines == {one: one, four: four, "small/native": one, "large/native": four}
+    assert "`client: auto` found no host in lab_clients" in planned.notes[0]
