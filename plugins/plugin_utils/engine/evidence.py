@@ -119,14 +119,21 @@ class Evidence:
             {"target": target, "began": round(began - first, 3), "ended": round(ended - first, 3), "metrics": metrics}
             for target, (began, ended), metrics in zip(self._series.fields.instance_targets, spans, each, strict=True)
         ]
+        subject = f"{self._series.workload} on {self._series.stack}"
+        result.flags += [Flag(flag=flag, subject=subject, detail=detail) for flag, detail in self._excesses(overlap)]
+
+    def _excesses(self, overlap: float) -> Iterator[tuple[str, str]]:
+        """Why the instances' total may be more than the stack sustains."""
         # Starts that were released together end when they end, and their times are not added up.
         if overlap < LEAST_OVERLAP_PCT and not self._workload.times_start:
             detail = (
                 f"The instances ran side by side for under {LEAST_OVERLAP_PCT}% of their time, "
                 "so their total is more than the stack sustains. See overlap_pct."
             )
-            subject = f"{self._series.workload} on {self._series.stack}"
-            result.flags.append(Flag(flag="little_overlap", subject=subject, detail=detail))
+            yield "little_overlap", detail
+        if self._workload.has_phases:
+            detail = "Each instance times its phases at its own pace, so their totals can be far too high."
+            yield "unaligned_phases", detail
 
     def _edges(self, instance: Instance, narrower: str = "") -> tuple[Edge, Edge]:
         """A benchmark may have marks of its own, with that prefix."""

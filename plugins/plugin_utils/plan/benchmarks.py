@@ -23,7 +23,7 @@ from .place import Given
 DESCRIPTOR_KEYS = (
     *("toolbox", "parser", "suite", "headline", "axes", "server_on", "ports", "drop_caches"),
     *("seconds", "memory", "disk", "parameters", "checks", "data", "parser_options", "image", "times_start"),
-    *("work", "operations", "warm_up"),
+    *("work", "operations", "warm_up", "has_phases"),
 )
 RULES = ("is_size", "is_duration", "is_file", "is_script", "least", "most", "smoke", "when")
 
@@ -39,7 +39,7 @@ class Parameter:
         return self.rules[name].value if name in self.rules else default
 
     def read(self, given: Given) -> Value:
-        least, most = self.rule("least", -math.inf), self.rule("most", math.inf)
+        least, most = self._limit("least", -math.inf), self._limit("most", math.inf)
         if self.rule("is_size"):
             return given.size(max(least, 1), most)
         if self.rule("is_duration"):
@@ -57,6 +57,11 @@ class Parameter:
         if kind == "dict":
             return given.mapping()
         return "" if given.value == "" else given.text(has_lines=self.rule("is_script", False))
+
+    def _limit(self, name: str, default: float) -> Any:
+        if not isinstance(self.rule(name, default), int | float):
+            self.rules[name].expected("a plain number")
+        return self.rule(name, default)
 
     def shrink(self, value: Value) -> Value:
         """The value at smoke scale."""

@@ -83,6 +83,7 @@ class DescriptorReader:
             work=choice("work", "timed", "fixed", "none") or "timed",
             operations=described("operations").text() if described("operations").value else "",
             warm_up=described("warm_up", 0).number(0, _MOST_SECONDS),
+            has_phases=described("has_phases", False).boolean(),
         )
 
     def _limit(self, seconds: float) -> int:

@@ -310,6 +310,8 @@ class Workload:
     operations: str = ""
     # The part of `seconds` that comes before the measured window.
     warm_up: float = 0
+    # Whether its figures are of several parts of its time, which instances do not go through together.
+    has_phases: bool = False
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Workload:

@@ -5,6 +5,7 @@ toolbox: system
 suite: disk
 headline: block_write
 work: fixed
+has_phases: true
 axes: [storage]
 drop_caches: true
 # Four passes at 500 MB/s, with a cost for each call, and six operations on each small file.

@@ -3,6 +3,7 @@ parser: iozone
 suite: disk
 headline: write
 work: fixed
+has_phases: true
 axes: [storage]
 drop_caches: true
 # Ten passes at 1 GB/s, and with direct I/O a wait of 0.1 ms for each record.

@@ -1,5 +1,6 @@
 ---
 parser: phoronix
+has_phases: true
 toolbox: phoronix
 suite: "{{ suite }}"
 headline: "{{ headline or ('result' if results == 1 else 'geometric_mean') }}"

@@ -4,6 +4,7 @@ toolbox: system
 suite: disk
 headline: insert_rate
 work: fixed
+has_phases: true
 axes: [storage]
 drop_caches: true
 # A commit waits 3 ms for the disk.

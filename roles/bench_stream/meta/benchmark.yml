@@ -3,6 +3,7 @@ parser: stream
 suite: memory
 headline: triad
 work: fixed
+has_phases: true
 # A pass moves ten arrays' worth, at 20 GB/s.
 seconds: "{{ size * (10 * repeats / 2e10 + 1e-9) }}"
 memory: "{{ 3 * size }}"

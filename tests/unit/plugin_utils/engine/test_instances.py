@@ -6,6 +6,7 @@ import re
 import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine import clocks, lifecycle
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.context import Context
+from ansible_collections.layercost.lab.plugins.plugin_utils.engine.evidence import Evidence
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.sides import Cast
 from ansible_collections.layercost.lab.plugins.plugin_utils.parsers.metric import failures
 
@@ -25,6 +26,12 @@ def test_each_instance_has_ports_of_its_own(make_lab):
     instances = Cast(Context(lab.run, lab.run.manifest(), 0, print), lab.plan.series[0], "x", "secret").instances()
     assert [instance.measure.variables["PARAM_PORT"] for instance in instances] == ["5000", "5002", "5004"]
     assert instances[2].server.runtime.seat.ports == ["5004/tcp", "5005/tcp"]
+
+
+@pytest.mark.parametrize(("benchmark", "flags"), [("dd", []), ("stream", ["unaligned_phases"])])
+def test_full_overlap_does_not_vouch_for_instances_that_time_phases(make_lab, benchmark, flags):
+    plan = make_lab({"instances": 2}, {"benchmark": benchmark}).plan
+    assert [flag for flag, __ in Evidence(plan, plan.series[0], [], None, None)._excesses(100)] == flags
 
 
 def test_password_is_new_for_each_attempt_and_in_nothing_that_is_kept(make_lab):

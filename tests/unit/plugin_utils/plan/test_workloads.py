@@ -160,6 +160,11 @@ def test_an_own_benchmarks_parameters(own, spec, given, expected):
         ("{}", "secnds: 1", "line 4, secnds: unknown key 'secnds'. Did you mean 'seconds'?"),
         ("{}", "seconds: '{{ nothing }}'", "line 4, seconds: 'nothing' is undefined."),
         ("{}", "seconds: '{{ 1 / 0 }}'", "line 4, seconds: division by zero."),
+        (
+            "{bench_own_x: {type: int, default: 1}}",
+            "parameters: {x: {most: '{{ x }}'}}",
+            "most: expected a plain number",
+        ),
         ("{}", "ports: [80]", "ports[0]: expected a port such as 5201/tcp"),
         ("{}", "server_on: target", "start.sh: No such file"),
         (
