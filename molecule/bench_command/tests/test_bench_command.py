@@ -136,3 +136,9 @@ class TestOutput:
         for trial in trials:
             assert trial["errors"] == ["Loading the data set on local ended with exit status 3: out of seeds"]
         assert [(run.path / trial["raw"]).exists() for trial in trials] == [True, False]
+
+
+def test_temporary_files_are_on_the_storage_under_test(play):
+    workload = command("temporary", 'test "$(dirname "$(mktemp)")" = "$PWD" && test "$HOME" = "$PWD"')
+    run = play("site", {"stacks": [BOTH], "workloads": [workload], "rounds": 1}).succeeds().run
+    assert [trial["status"] for trial in run.trials] == ["ok"] * 2

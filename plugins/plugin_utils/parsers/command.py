@@ -101,7 +101,7 @@ def _match(rule: _Rule, pattern: re.Pattern[str], output: str) -> str:
         raise ParseError(f"the pattern of {rule.name} matches {how}")
     start, end = matches[0].span(1)
     # A greedy `.*` before the group leaves it 5 of 835.85, and [0-9.]+ takes 1 of 1,250 and 2.5 of 2.5e6.
-    is_cut_before = re.search(r"([0-9][,.]?|[0-9][eE][-+]?|(?<!\w)[-.])$", output[max(start - 3, 0) : start])
+    is_cut_before = re.search(r"([0-9][,.]?|[0-9][eE][-+]?|(?<!\w)[-.])\Z", output[max(start - 3, 0) : start])
     if is_cut_before or re.match(r"[,.]?[0-9]|[eE][-+]?[0-9]", output[end : end + 3]):
         around = output[max(start - 12, 0) : end + 12]
         raise ParseError(f"the pattern of {rule.name} takes '{matches[0][1]}' out of a longer number, in {around!r}")

@@ -2,6 +2,8 @@
 # shellcheck disable=SC2034
 set -eu
 export FILES="${PARAM_FILES-}"
+# /tmp is memory under one runtime, and the layer under another.
+export TMPDIR="$PWD" HOME="$PWD"
 busybox=/.layercost/busybox
 shell=/bin/sh
 [ -x "$shell" ] || shell="$busybox sh"

@@ -20,6 +20,7 @@ def read(output, **rule):
         ('[info] go\n{"a": [{"b": 1}, {"b": 2.5}]}', {"json": "a[-1].b"}, 2.5),
         ('{\n"p": {"99.9": "12"}\n}', {"json": '$.p["99.9"]'}, 12),
         ("[3, 4]", {"json": "[1]"}, 4),
+        ("threads: 4\n835.85 ops/s\n", {"pattern": r"^(\S+) ops/s"}, 835.85),
     ],
 )
 def test_values(output, rule, value):
