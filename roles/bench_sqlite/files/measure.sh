@@ -27,6 +27,6 @@ insert time: $insert_time ns
 rows stored: $(sql 'SELECT count(*) FROM entry')
 reads: $PARAM_READS
 read time: $read_time ns
-rows found: $(grep -cx "$ROW_BYTES" reads.out)
+rows found: $((PARAM_READS - $(wc -l <reads.out)))
 end of layercost-sqlite
 REPORT

@@ -12,5 +12,7 @@ script() {
 
 script "$PARAM_ROWS" "printf('INSERT INTO entry VALUES (%d, ''%0${ROW_BYTES}d'');', value, value)" >inserts.sql
 # A large prime as the stride scatters the reads, in the same order every time.
-script "$PARAM_READS" "printf('SELECT length(body) FROM entry WHERE id = %d;', value * 2147483647 % $PARAM_ROWS + 1)" >reads.sql
+# Only a miss prints, since sqlite3 would write each answer to the storage under test by itself.
+found="SELECT 1 FROM entry WHERE id = %d AND length(body) = $ROW_BYTES"
+script "$PARAM_READS" "printf('SELECT ''miss'' WHERE NOT EXISTS ($found);', value * 2147483647 % $PARAM_ROWS + 1)" >reads.sql
 sync bench.db inserts.sql reads.sql
