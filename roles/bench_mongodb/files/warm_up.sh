@@ -19,7 +19,7 @@ mkfifo go events
     # Opened for reading and writing, a pipe waits for nobody.
     ycsb Run "$@" host="$LAYERCOST_SERVER" threadcount="$PARAM_THREADS" journal="$PARAM_JOURNAL" events=events \
         requestdistribution=zipfian hdrhistogram.percentiles=50,95,99 warmuptime="$PARAM_WARM_UP" \
-        maxexecutiontime="$PARAM_DURATION" operationcount="$PARAM_OPERATIONS" <>go || status=$?
+        maxexecutiontime="${PARAM_DURATION:-0}" operationcount="$PARAM_OPERATIONS" <>go || status=$?
     echo "$status" >events
 } >report &
 

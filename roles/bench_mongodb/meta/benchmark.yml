@@ -23,6 +23,6 @@ parameters:
   threads: {least: 1, most: 1024, smoke: 4}
   cache_size: {is_size: true, least: 268435456, most: 4398046511104, smoke: 256m}
   warm_up: {is_duration: true, least: 0, most: 86400, smoke: 1}
-  duration: {is_duration: true, least: 1, most: 86400, smoke: 1}
+  duration: {is_duration: true, least: 1, most: 86400, smoke: 1, when: "{{ operations == 0 }}"}
   operations: {least: 0, most: 2000000000, smoke: 500}
   port: {least: 1, most: 65535}
