@@ -51,6 +51,10 @@ function layercost_choice(string $name, pts_test_option $option, ?string $choice
 {
     $entries = array_map('trim', $option->get_all_option_names());
     if (!$entries) {
+        // PTS puts such a value into a shell's command as it is.
+        if (preg_match('~[^\w./:,+@% -]~', $choices ?? '')) {
+            throw new InvalidArgumentException("options: $name takes only letters, digits, spaces and _./:,+@%-.");
+        }
         return $choices ?? throw new InvalidArgumentException("options: $name needs a value.");
     }
     if ($option->get_identifier() === LAYERCOST_MOUNT_POINTS) {
