@@ -20,7 +20,7 @@ def configure(guest: Guest, system: Mapping[str, Any]) -> dict[str, Any]:
     files = {
         "meta-data": strict_json({"instance-id": f"layercost-{guest.hostname}", "local-hostname": guest.hostname}),
         "network-config": strict_json(_network(guest)),
-        "user-data": cloud_config(_user_data(guest, system["become"])),
+        "user-data": cloud_config(_user_data(guest, guest.become or system["become"])),
     }
     return {"seed": {"label": "cidata", "files": files}}
 

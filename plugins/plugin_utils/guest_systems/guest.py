@@ -32,6 +32,7 @@ class Guest:
     system_device: str
     cache_dir: str
     user: str
+    become: str
     authorized_key: str
     host_key_private: str = field(repr=False)
     host_key_public: str

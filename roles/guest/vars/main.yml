@@ -19,6 +19,7 @@ __guest_for_system:
   system_device: "{{ guest_info.system_device }}"
   cache_dir: "{{ guest_cache_dir and guest_cache_dir | expanduser | realpath }}"
   user: "{{ guest_info.settings.user }}"
+  become: "{{ guest_info.settings.become }}"
   authorized_key: "{{ __guest_access.authorized_key }}"
   host_key_private: "{{ lookup('ansible.builtin.file', __guest_access.host_key, rstrip=false) }}"
   host_key_public: "{{ __guest_access.host_key_public }}"

@@ -100,6 +100,12 @@ def test_cloud_init_takes_the_user_data(validators, os, settings):
     assert yaml.safe_load(seed["files"]["meta-data"])["local-hostname"] == document["hostname"]
 
 
+@pytest.mark.parametrize(("os", "become"), [("debian", "doas"), ("alpine", "sudo")])
+def test_the_user_gets_a_rule_for_the_chosen_way_to_become_root(os, become):
+    document = read_cloud_config(drawn(os, become=become)["seed"]["files"]["user-data"])
+    assert ("sudo" in document["users"][0], "write_files" in document) == (become == "sudo", become == "doas")
+
+
 def test_alpines_user_is_not_locked_and_has_doas():
     document = read_cloud_config(drawn("alpine", user="bench")["seed"]["files"]["user-data"])
     user = document["users"][0]
