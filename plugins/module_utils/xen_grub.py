@@ -116,6 +116,13 @@ class Grub:
             for path in (self._root / KEEP_DEFAULT, self._root / PIN_DEFAULT):
                 if path.exists() and self._host.will(f"remove {path}"):
                     path.unlink()
+        if self.record().get("ran_xen"):
+            now = (
+                "may keep the lab's settings for dom0"
+                if is_dom0(self._root)
+                else "runs plain Linux, without your Xen guests,"
+            )
+            self._host.warn(f"This host ran Xen before the lab did. It {now} until you reboot it.")
         if not self.must_leave_xen():
             directories.remove_owned(self._host, self._record.parent)
 

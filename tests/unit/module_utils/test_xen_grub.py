@@ -166,6 +166,15 @@ def test_an_owners_xen_stays_the_default_and_keeps_running(machine):
     assert (machine.default, machine.grub.must_leave_xen(), machine.grub.record()) == ("With Xen", False, {})
 
 
+def test_an_owners_xen_that_was_left_is_warned_of(machine, module):
+    machine.unpack_xen()
+    machine.boot(is_xen=True)
+    machine.install()
+    machine.boot(is_xen=False)
+    machine.grub.restore()
+    assert "runs plain Linux, without your Xen guests" in module.warnings[-1]
+
+
 def test_the_record_stays_until_xen_is_left(machine):
     machine.install()
     machine.boot(is_xen=True)
