@@ -158,6 +158,11 @@ def _flags(host: Host, needs: HostNeeds, environment: Environment, poll_seconds:
         yield flag("nested", f"{host.name} stands for metal, but {because}.")
     if environment["guest"]:
         yield from (flag(*doubt) for doubt in guest_doubts(host.name, environment["guest"], needs))
+    elif host.is_guest and needs.data:
+        detail = (
+            f"The lab did not make {host.name}, so it cannot see where its disk lies, or whether its host caches it."
+        )
+        yield flag("unknown_disk", detail)
     for daemon in needs.daemons:
         observed = environment["docker"][daemon.docker_host]
         theirs = [*observed["volumes"].values(), *([observed["data"]] if "layer" in daemon.storage else [])]

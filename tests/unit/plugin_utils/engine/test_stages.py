@@ -245,13 +245,27 @@ def test_a_later_stage_treats_the_page_cache_as_the_first_did(tmp_path):
     assert "Earlier stages dropped the page cache" in refusal(_check_same_caches, *arguments)
 
 
-@pytest.mark.parametrize(("name", "flags"), [("lab1", 0), ("x", 0), ("x2", 1), ("h", 1)])
-def test_a_guest_with_no_equal_under_another_hypervisor_is_flagged(name, flags):
+@pytest.mark.parametrize("admitted", ["k", "h"])
+def test_each_guest_with_no_equal_under_another_hypervisor_is_flagged(admitted):
     sizes = {"k": (2, 6), "x": (2, 6), "x2": (2, 5), "h": (1, 6)}
     guests = {guest: {"guest": {"cpus": cpus, "memory": memory << 30}} for guest, (cpus, memory) in sizes.items()}
     environments = guests | {"lab1": {"guest": None}, "lab1/xen": {"guest": None}}
     manifest = {"plan": planned("lab1, k, x, x2, h").to_json(), "environments": environments}
-    assert len(list(stage_doubts(name, HostNeeds(), manifest))) == flags
+    assert [flag["subject"] for flag in stage_doubts(admitted, HostNeeds(), manifest)] == ["x2", "h"]
+
+
+@pytest.mark.parametrize(("cpus", "limit", "flags"), [(4, "null", ["fewer_cpus"]), (16, "null", []), (4, 4, [])])
+def test_a_guest_with_fewer_cpus_than_its_baseline_is_flagged(cpus, limit, flags):
+    made = plan(f"{{target: [lab1, x], runtime: docker, limits: {{cpus: {limit}}}}}", lab=inventory(LAB))
+    manifest = {"plan": made.to_json(), "environments": {"lab1": {"cpus": 16}, "x": {"cpus": cpus}}}
+    assert [flag["flag"] for flag in stage_doubts("x", HostNeeds(), manifest)] == flags
+
+
+def test_tuning_beneath_a_baseline_in_a_kvm_guest_is_flagged():
+    lab = LAB.replace("lab_kvm: {hosts: {lab1: }}", "lab_kvm: {hosts: {lab1: {host_tuning_turbo: false}}}")
+    made = plan("{target: [k, x], runtime: native}", lab=inventory(lab.replace("lab_metal", "others")))
+    manifest = {"plan": made.to_json(), "environments": {}}
+    assert [flag["flag"] for flag in stage_doubts("x", HostNeeds(), manifest)] == ["untuned_stage"]
 
 
 def test_what_else_differs_between_stages_is_flagged():
