@@ -10,6 +10,7 @@ from typing import NamedTuple
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
+from .directories import PREFIX
 from .host import Host
 
 NAME = "layercost"
@@ -33,7 +34,8 @@ class Domain(NamedTuple):
 
     @property
     def is_ours(self) -> bool:
-        return all(xml.findtext("title") == TITLE for xml in self.definitions)
+        """The owner's copy of a guest keeps its title."""
+        return self.name.startswith(PREFIX) and all(xml.findtext("title") == TITLE for xml in self.definitions)
 
     @property
     def is_resident(self) -> bool:

@@ -59,6 +59,16 @@ def test_reset_undoes_what_was_written(kvm, run):
     assert (kvm.directory / "layercost-guests/layercost-vm/data.raw").stat().st_blocks * 512 >= 1 << 30
 
 
+def test_teardown_spares_a_disk_that_a_foreign_domain_uses(kvm, tmp_path):
+    disk = kvm.directory / "layercost-guests/layercost-vm/data.raw"
+    device = f"<disk type='file'><source file='{disk}'/><target dev='vdz' bus='virtio'/></disk>"
+    (tmp_path / "user.xml").write_text(FOREIGN_DOMAIN.replace("</domain>", f"<devices>{device}</devices></domain>"))
+    kvm.virsh("define", tmp_path / "user.xml")
+    kvm.play("teardown").fails_with("The domain layercost-theirs has files in")
+    kvm.virsh("undefine", "layercost-theirs")
+    assert disk.exists() and "layercost-vm" in kvm.states()
+
+
 def test_teardown_removes_ours_and_spares_a_foreign_domain_and_container(kvm, tmp_path):
     (tmp_path / "foreign.xml").write_text(FOREIGN_DOMAIN)
     kvm.virsh("define", tmp_path / "foreign.xml")

@@ -203,6 +203,18 @@ class TestContract(ProviderContract):
 
 
 class TestEnd:
+    def test_teardown_spares_the_disks_of_a_guest_that_the_owner_has_renamed(self, run, windows):
+        def rename(old, new):
+            with windows.editing() as state:
+                next(one for one in state["machines"] if one["Name"] == old)["Name"] = new
+
+        run("guest", limit="alp").succeeds()
+        disks = [file for file in windows.files() if "layercost-alp" in file]
+        rename("layercost-alp", "keep-me")
+        run("teardown").fails_with("The virtual machine 'keep-me' has files in")
+        rename("keep-me", "layercost-alp")
+        assert disks and set(disks) <= set(windows.files())
+
     def test_teardown_removes_all_of_ours_and_none_of_the_owners(self, run, windows, has_changed):
         run("guest", limit="alp").succeeds()
         # The owner's copy of one of our guests has its notes.

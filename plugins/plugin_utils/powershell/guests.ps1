@@ -40,12 +40,25 @@ function Get-TimeSync($Machine) {
     Get-VMIntegrationService -VM $Machine | Where-Object { $_.Id -like '*2497F4DE-E9FA-4204-80E4-4B75C46419C0' }
 }
 
+function Test-Uses($Machine, [string] $Directory) {
+    $paths = @($Machine.Path) + @(Get-VMHardDiskDrive -VM $Machine | ForEach-Object { $_.Path })
+    @($paths | Where-Object { Test-Inside $_ $Directory }).Count -gt 0
+}
+
+# The owner may have renamed the guest, or given its disk to another.
+function Assert-NoOtherUser([string] $Directory) {
+    foreach ($other in @(Get-VM | Where-Object { -not (Test-Ours $_) -and (Test-Uses $_ $Directory) })) {
+        throw "The virtual machine '$($other.Name)' has files in $Directory. Move them first."
+    }
+}
+
 function Remove-Guest([string] $Domain) {
     $directories = @(Get-GuestDirectory $Domain)
     $machine = Find-Guest $Domain
+    # It may date from another layercost_data_dir.
+    if ($machine) { $directories += $machine.Path }
+    foreach ($directory in $directories) { Assert-NoOtherUser $directory }
     if ($machine) {
-        # It may date from another layercost_data_dir.
-        if ($machine.Path -like "*\layercost-guests\$Domain") { $directories += $machine.Path }
         Stop-Machine $machine
         Remove-Forwarding $machine
         Invoke-Change "remove $Domain" { Remove-VM -VM $machine -Force }

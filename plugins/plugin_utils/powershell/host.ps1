@@ -46,16 +46,11 @@ function Initialize-Host($Network) {
 }
 
 function Assert-Unused {
-    foreach ($machine in @(Get-VM)) {
-        $paths = @($machine.Path) + @(Get-VMHardDiskDrive -VM $machine | ForEach-Object { $_.Path })
-        $usesPool = @($paths | Where-Object { Test-Inside $_ $Given.pool })
-        if (Test-Ours $machine) {
-            # In check mode, the tasks before this have removed none.
-            if ($Given.check_mode) { continue }
-            throw "The guest $($machine.Name) still exists. Run the playbook teardown with the inventory that made it."
-        }
-        if ($usesPool) { throw "The virtual machine '$($machine.Name)' has files in $($Given.pool). Move them first." }
+    # In check mode, the tasks before this have removed none.
+    foreach ($machine in @(Get-Guests | Where-Object { -not $Given.check_mode })) {
+        throw "The guest $($machine.Name) still exists. Run the playbook teardown with the inventory that made it."
     }
+    Assert-NoOtherUser $Given.pool
 }
 
 function Clear-Host {

@@ -1,5 +1,5 @@
 # shellcheck shell=dash disable=SC2154
-# The lab's guests under libvirt. A domain is ours only if it has our title.
+# The lab's guests under libvirt. A domain is ours only if it has our title and prefix: the owner's copy keeps the title.
 # Given: uri, pool, title.
 
 v() {
@@ -12,7 +12,7 @@ list_domains() {
     domains=$(printf '%s\n' "$domains" | title=$title awk 'NF {
         sub(/ +$/, "")
         is_ours = substr($0, length($0) - length(ENVIRON["title"]) - 1) == "  " ENVIRON["title"]
-        print $2, (is_ours ? "ours" : "foreign"), $3
+        print $2, (is_ours && $2 ~ /^layercost-/ ? "ours" : "foreign"), $3
     }')
 }
 

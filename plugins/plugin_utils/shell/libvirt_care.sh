@@ -114,8 +114,21 @@ restore_checkpoint() {
     attempt_to "restore the disks of $1" restore_disks "$dir" "$size" "$2" || finish
 }
 
+# refuse_other_users DOMAIN: the owner may have renamed the guest, or given its disk to another.
+refuse_other_users() {
+    local id name
+    for id in $(v list --all --uuid 2>/dev/null); do
+        name=$(v domname "$id")
+        [ "$name" != "$1" ] || [ -z "$(state_of "$1")" ] || continue
+        if { v dumpxml "$id" && v dumpxml --inactive "$id"; } 2>/dev/null | grep -qF "/${pool##*/}/$1/"; then
+            abort "The domain $name has files in $pool/$1. Move them, or remove that domain."
+        fi
+    done
+}
+
 # remove_guest DOMAIN CONSOLE
 remove_guest() {
+    refuse_other_users "$1"
     if [ "$(state_of "$1")" ]; then
         power_off "$1"
         attempt_to "remove $1" undefine "$1" || finish

@@ -69,8 +69,11 @@ def test_the_labs_own_guests_are_powered_off_for_a_changed_network():
         xml = f"<domain {attributes}><title>layercost.lab guest</title><devices>{ON_NETWORK}</devices></domain>"
         return Domain(name, True, [fromstring(xml)])
 
-    steps = kvm_steps.network_steps(network(), OTHERS[0], lambda: [ours("running", "id='1'"), ours("saved", "")])
-    assert (steps[0], names(steps[1:])) == ({"power_off": "running"}, REPLACE)
+    guests = [ours("layercost-running", "id='1'"), ours("layercost-saved", "")]
+    steps = kvm_steps.network_steps(network(), OTHERS[0], lambda: guests)
+    assert (steps[0], names(steps[1:])) == ({"power_off": "layercost-running"}, REPLACE)
+    with pytest.raises(HostError, match="would cut off owners-copy"):
+        kvm_steps.network_steps(network(), OTHERS[0], lambda: [ours("owners-copy", "id='1'")])
 
 
 def test_foreign_network_is_refused_even_if_it_looks_alike():

@@ -12,6 +12,7 @@ LISTING = """\
  2   layercost-ab       paused     layercost.lab guest   
  3   layercost-theirs   running    not a layercost.lab guest
  4   db                 running
+ 5   copy               running    layercost.lab guest
  -   layercost-c        saved      layercost.lab guest
  -   layercost-d        shut off   layercost.lab guest
 """  # noqa: W291
