@@ -15,7 +15,9 @@ look_at_node() {
         say installable yes
     fi
     for path in /var/log/pods/* /var/log/containers/*; do
-        [ ! -e "$path" ] && [ ! -L "$path" ] || say logs "${path%/*}"
+        if [ -e "$path" ] || [ -L "$path" ]; then
+            say logs "${path%/*}"
+        fi
     done
     for path in /etc/kubernetes /var/lib/kubelet /etc/rancher /var/lib/k0s /var/snap/microk8s \
         /etc/systemd/system/kubelet.service /usr/lib/systemd/system/kubelet.service; do
