@@ -12,6 +12,8 @@ from ..report.build import Report
 from .checks import Claim
 from .estimates import lack_of_rounds, overhead_estimate, rate_error
 
+_WORST = "worst_"
+
 
 def budget_claims(budgets: Given, report: Report) -> Iterator[Claim]:
     """A budget that fits nothing is refused, since it could never fail."""
@@ -34,7 +36,7 @@ def budget_claims(budgets: Given, report: Report) -> Iterator[Claim]:
 
 def _claim(report: Report, workload: str, metric: str, stack: str, limit: float) -> Claim:
     # Several instances have the percentile of their worst.
-    row = report.rows.get((workload, metric, stack)) or report.rows.get((workload, f"worst_{metric}", stack))
+    row = report.rows.get((workload, metric, stack)) or report.rows.get((workload, _WORST + metric, stack))
     if row is None or row["overhead_pct"] is None:
         return Claim("budget", (workload, metric, stack), limit, lack=("missing", "The run has no overhead for it."))
     claim = Claim("budget", (workload, row["metric"], stack), limit, overhead_estimate(report, row))
@@ -49,11 +51,15 @@ def _metrics(given: Given | None, report: Report, workloads: set[str]) -> dict[s
             found.setdefault(row["workload"], {})[row["metric"]] = None
     if not given:
         return {name: list(own) for name, own in found.items()} | {n: [m] for n, m in report.results.headlines.items()}
-    chosen = _chosen(given, list(dict.fromkeys(name for own in found.values() for name in own)), "no metric")
+    names = dict.fromkeys(each for own in found.values() for name in own for each in (name, name.removeprefix(_WORST)))
+    chosen = _chosen(given, list(names), "no metric")
+    # `_claim` finds the worst instance's percentile by the plain name too.
+    chosen -= {_WORST + name for name in chosen}
     # Nothing says that a workload without samples lacks the metric.
     failed = workloads - {row["workload"] for row in report.overheads}
     return dict.fromkeys(failed, sorted(chosen)) | {
-        workload: [name for name in own if name in chosen] for workload, own in found.items()
+        workload: [name for name in names if name in chosen and (name in own or _WORST + name in own)]
+        for workload, own in found.items()
     }
 
 

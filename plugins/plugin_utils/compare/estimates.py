@@ -31,8 +31,9 @@ def rate_error(row: Row) -> float:
 
 def lack_of_rounds(report: Report, row: Row) -> tuple[Status, str] | None:
     """One round has no bounds, which must not hide that the others failed."""
-    sides = {(row["workload"], row[side]) for side in ("stack", "baseline")}
-    if (row["n_pairs"] or row["n"]) < 2 and sides & report.results.incomplete:
+    baseline = report.rows[row["workload"], row["metric"], row["baseline"]]
+    sides = {(one["workload"], one["stack"]) for one in (row, baseline)}
+    if (row["n_pairs"] or min(row["n"], baseline["n"])) < 2 and sides & report.results.incomplete:
         return "missing", "Only one of its rounds succeeded."
     return None
 

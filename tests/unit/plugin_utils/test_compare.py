@@ -221,10 +221,18 @@ def test_one_surviving_round_is_not_put_down_to_noise(report):
     assert budget_statuses(after, stack=stack, max_pct=10) == {stack: "missing"}
 
 
-def test_a_budget_on_a_percentile_holds_for_the_worst_instance(report):
+def test_one_surviving_round_of_an_unpaired_baseline_is_not_either(report):
+    lost, lab = [("lab1/native", number) for number in range(2, 11)], "lab_metal: {hosts: {lab1: , lab2: }}"
+    run = report(stacks="{target: all, runtime: native}", more="baseline: lab1/native", lab=lab, lost=lost)
+    assert budget_statuses(run, stack="*", max_pct=10) == {"lab2/native": "missing"}
+
+
+@pytest.mark.parametrize(("instances", "metric"), [([1, 2], "latency_p95"), ([1, 2], "*p95"), ([2], "latency_p95")])
+def test_a_budget_on_a_percentile_holds_for_the_worst_instance(report, instances, metric):
     def add_latency(entry):
         name = "worst_" * ("instances" in entry["stack"]) + "latency_p95"
         entry["metrics"].append({"metric": name, "value": entry["round"], "unit": "s", "better": "lower"})
 
-    run = report(stacks="{target: lab1, runtime: [native, docker], instances: [1, 2]}", change=add_latency)
-    assert list(budget_statuses(run, stack="*", metric="latency_p95", max_pct=5).values()) == ["within"] * 2
+    run = report(stacks=f"{{target: lab1, runtime: [native, docker], instances: {instances}}}", change=add_latency)
+    checks = judge(list(budget_claims(Given([{"stack": "*", "metric": metric, "max_pct": 5}], "b"), run)))
+    assert [check["status"] for check in checks] == ["within"] * len(instances)
