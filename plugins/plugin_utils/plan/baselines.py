@@ -56,11 +56,16 @@ class Baselines:
             )
         if asked:
             return next(iter(asked))
-        if general:
+        if general and self._applies(general, stack):
             return self._resolve(stack, general)
         if stack.placement and self._nearest[stack.unplaced] != stack:
             return self._nearest[stack.unplaced]
         return self._fitting({})[self._machine(stack), stack.client, stack.instances]
+
+    def _applies(self, general: Given, stack: Stack) -> bool:
+        """`like_guests` says nothing of a machine that has no such container."""
+        wanted, place = self._read(general), (self._machine(stack), stack.client, stack.instances)
+        return LIKE_GUESTS not in wanted or place in self._fitting(self._sized(wanted, stack))
 
     def _resolve(self, stack: Stack, override: Given) -> Stack:
         if isinstance(override.value, str) and override.value in self._own:

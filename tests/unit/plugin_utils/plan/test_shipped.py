@@ -176,13 +176,19 @@ def test_energy_has_the_studys_stacks():
 def test_web_compares_each_guest_with_the_container_of_its_own_size():
     lab = inventory("""
         lab_metal: {hosts: {lab1: {layercost_lab_address: 10.0.0.1}}}
-        lab_kvm: {hosts: {lab1: }}
+        lab_kvm: {hosts: {lab1: , lab2: }}
         lab_guests:
-          vars: {guest_host: lab1, guest_os: alpine}
-          hosts: {small: {guest_cpus: 1, guest_memory: 4g}, large: {guest_cpus: 4, guest_memory: 8g}}
+          vars: {guest_host: lab1, guest_os: alpine, guest_cpus: 1, guest_memory: 4g}
+          hosts: {small: , large: {guest_cpus: 4, guest_memory: 8g}, alone: {guest_host: lab2}}
     """)
     planned = preset("web", lab)
     one, four = "lab1/docker/nat/cpus=1/memory=4g", "lab1/docker/nat/cpus=4/memory=8g"
     baselines = {series.stack: series.baseline for series in planned.series}
-    assert baselines == {one: one, four: four, "small/native": one, "large/native": four}
+    assert baselines == {
+        one: one,
+        four: four,
+        "small/native": one,
+        "large/native": four,
+        "alone/native": "alone/native",
+    }
     assert "`client: auto` found no host in lab_clients" in planned.notes[0]
