@@ -6,7 +6,7 @@
 - name: Make the namespace, and its secret
   delegate_to: localhost
   become: false
-  run_once: true
+  throttle: 1
   vars:
     ansible_become: false
     ansible_python_interpreter: "{{ ansible_playbook_python }}"
