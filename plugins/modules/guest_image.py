@@ -28,7 +28,7 @@ options:
       - C(checksum), which is C(sha256:HEX), C(sha512:HEX), or the URL or absolute path of a checksum file.
       - C(architecture) (V(x86_64) or V(aarch64)), C(system_device) and C(cache_dir).
       - C(platform) (V(qemu), V(xen), V(hyperv) or V(vmware)), and for Xen C(mode) (V(hvm), V(pvh) or V(pv)).
-      - C(user), C(authorized_key), C(host_key_private) and C(host_key_public).
+      - C(user), C(become) (V(sudo) or V(doas)), C(authorized_key), C(host_key_private) and C(host_key_public).
       - C(mac), and for a static network C(address) with its prefix length, C(gateway) and the list C(dns).
     type: dict
     required: true

@@ -114,7 +114,7 @@ def _try_lock(stream: IO[str]) -> bool:
 def _what_is_measured(plan: Plan, seed: int) -> dict[str, Any]:
     """Without retries, time limits, estimates and the monitor: those are how a user mends a failure before resuming."""
     stored = json.loads(json.dumps(plan.to_json()))
-    mendable = ("time_limit", "seconds", "memory", "disk", "data", "warm_up")
+    mendable = ("time_limit", "seconds", "memory", "disk", "data", "warm_up", "has_phases")
     workloads = [{key: value for key, value in each.items() if key not in mendable} for each in stored["workloads"]]
     kept = ("reset", "scale", "indicative", "rounds", "margin_pct", "max_failed_pct", "series", "hosts", "scripts")
     claims = plan.cluster and {"storage_class": plan.cluster.storage_class, "size": plan.cluster.claim_size}

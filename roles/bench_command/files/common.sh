@@ -3,7 +3,8 @@
 set -eu
 export FILES="${PARAM_FILES-}"
 # /tmp is memory under one runtime, and the layer under another.
-export TMPDIR="$PWD" HOME="$PWD"
+export TMPDIR="$PWD"
+[ "$HOME" != /tmp ] || HOME=$PWD
 busybox=/.layercost/busybox
 shell=/bin/sh
 [ -x "$shell" ] || shell="$busybox sh"
