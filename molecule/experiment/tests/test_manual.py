@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import yaml
+from ansible_collections.layercost.lab.plugins.plugin_utils.monitor.metrics import is_monitored
 
 PAGE = Path(__file__).parents[3] / "docs/adding-a-benchmark.md"
 
@@ -15,4 +16,5 @@ def test_its_example_runs(play, tmp_path):
         (tmp_path / name).write_text(text)
     variables = yaml.safe_load((tmp_path / "redis.yml").read_text())
     run = play("site", **variables | {"layercost_benchmark_paths": [str(tmp_path / "roles")]}).succeeds().run
-    assert [row["n"] for row in run.report["overheads"] if row["mean"] > 100] == [3] * 6
+    own = [row for row in run.report["overheads"] if not is_monitored(row["metric"])]
+    assert [row["n"] for row in own if row["mean"] > 100] == [3] * 6
