@@ -19,22 +19,22 @@ def stage_doubts(name: str, needs: HostNeeds, manifest: Mapping[str, Any]) -> It
     hosts = {other: host for other, host in plan["hosts"].items() if host["machine"] == plan["hosts"][name]["machine"]}
     for flag, detail in (*_hardware(name, hosts, environments), *_settings(name, hosts, needs)):
         yield Flag(flag=flag, subject=name, detail=detail)
-    yield from _sizes(hosts, environments)
-    yield from _fewer_cpus(plan["series"], hosts, environments)
+    if any(host["is_guest"] for host in hosts.values()):
+        yield from _sizes(name, hosts, environments)
+        yield from _fewer_cpus(plan["series"], hosts, environments)
 
 
-def _sizes(hosts: Hosts, environments: Hosts) -> Iterator[Flag]:
+def _sizes(newest: str, hosts: Hosts, environments: Hosts) -> Iterator[Flag]:
     """Each hypervisor leaves its guests another default, so a comparison of two may be one of sizes."""
     guests = {other: environments[other]["guest"] for other in hosts if environments.get(other, {}).get("guest")}
     sizes = {other: (guest["cpus"], guest["memory"]) for other, guest in guests.items()}
     for name in sizes:
-        # A flag stays, so it waits until no equal can come in the stages that have begun.
         begun = {hosts[other]["stage"] for other in sizes} - {hosts[name]["stage"]}
         rivals = [other for other, host in hosts.items() if host["guest"] and host["stage"] in begun]
-        if rivals and set(rivals) <= set(sizes) and sizes[name] not in map(sizes.get, rivals):
-            ours, theirs = (
-                f"{g} has {sizes[g][0]} CPUs and {approximate_size(sizes[g][1])}" for g in (name, rivals[0])
-            )
+        seen = [other for other in rivals if other in sizes]
+        # A flag stays, so a guest of an earlier stage waits until its equal can no longer come.
+        if seen and (name == newest or seen == rivals) and sizes[name] not in map(sizes.get, seen):
+            ours, theirs = (f"{g} has {sizes[g][0]} CPUs and {approximate_size(sizes[g][1])}" for g in (name, seen[0]))
             detail = f"{ours}, but under another hypervisor {theirs}. Set guest_cpus and guest_memory."
             yield Flag(flag="unequal_guests", subject=name, detail=detail)
 

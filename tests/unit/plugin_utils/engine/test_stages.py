@@ -254,6 +254,13 @@ def test_each_guest_with_no_equal_under_another_hypervisor_is_flagged(admitted):
     assert [flag["subject"] for flag in stage_doubts(admitted, HostNeeds(), manifest)] == ["x2", "h"]
 
 
+@pytest.mark.parametrize(("admitted", "flagged"), [("x", ["x"]), ("k", ["k", "x"])])
+def test_only_the_newest_guest_is_judged_against_a_stage_that_lacks_one(admitted, flagged):
+    environments = {name: {"guest": {"cpus": cpus, "memory": 1 << 30}} for name, cpus in (("k", 1), ("x", 2))}
+    manifest = {"plan": planned("lab1, k, x, x2").to_json(), "environments": environments}
+    assert [flag["subject"] for flag in stage_doubts(admitted, HostNeeds(), manifest)] == flagged
+
+
 @pytest.mark.parametrize(("cpus", "limit", "flags"), [(4, "null", ["fewer_cpus"]), (16, "null", []), (4, 4, [])])
 def test_a_guest_with_fewer_cpus_than_its_baseline_is_flagged(cpus, limit, flags):
     made = plan(f"{{target: [lab1, x], runtime: docker, limits: {{cpus: {limit}}}}}", lab=inventory(LAB))
