@@ -72,6 +72,10 @@
   gather_facts: false
   become: true
   tasks:
+    # The play above brings back only those that failed. Ansible marks the unreachable again at the start of each play.
+    - name: Bring back those that did not answer
+      ansible.builtin.meta: clear_host_errors
+
     - name: Remove the guest
       ansible.builtin.include_role:
         name: layercost.lab.selftest
