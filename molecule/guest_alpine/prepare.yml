@@ -2,6 +2,23 @@
 - name: Make the KVM lab
   ansible.builtin.import_playbook: ../kvm_lab/prepare.yml
 
+# Behind ssh the host is inside its namespace, from where no package mirror can be reached.
+- name: Install what host_kvm would
+  hosts: kvm1
+  gather_facts: false
+  become: true
+  tasks:
+    - name: See what the host lacks
+      ansible.builtin.include_role:
+        name: layercost.lab.host_kvm
+        tasks_from: look
+
+    - name: Install it
+      ansible.builtin.include_role:
+        name: layercost.lab.host_kvm
+        tasks_from: install
+      when: __host_kvm_found.missing is truthy
+
 - name: Let ssh into its host
   hosts: kvm1
   gather_facts: false
