@@ -6,7 +6,7 @@ import itertools
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
@@ -17,6 +17,9 @@ from .files import locked, strict_json, write_atomically
 from .journal import Journal
 
 FORMAT = 1
+# Links in the directory of results: to the newest run, and to the newest that the playbook `report` made.
+LATEST = "latest"
+LATEST_REPORT = "latest-report"
 
 
 def timestamp() -> str:
@@ -32,11 +35,13 @@ class RunDirectory:
         self._manifest = self.path / "run.json"
 
     @classmethod
-    def create(cls, results_dir: Path, name: str, manifest: dict[str, Any]) -> RunDirectory:
-        """Make a new run under results_dir, and point `latest` at it."""
-        latest = results_dir / "latest"
-        if latest.exists() and not latest.is_symlink():
-            raise LabError(f"{latest} is not a symbolic link, so it cannot point at the new run. Move it away.")
+    def create(
+        cls, results_dir: Path, name: str, manifest: dict[str, Any], links: Sequence[str] = (LATEST,)
+    ) -> RunDirectory:
+        """Make a new run under results_dir, and point the symbolic links of these names at it."""
+        for link in (results_dir / link_name for link_name in links):
+            if link.exists() and not link.is_symlink():
+                raise LabError(f"{link} is not a symbolic link, so it cannot point at the new run. Move it away.")
         try:
             run = cls(_new_directory(results_dir, name))
         except OSError as error:
@@ -45,9 +50,10 @@ class RunDirectory:
         run.journal.path.touch()
         header = {"format": FORMAT, "id": run.path.name, "created": timestamp()}
         write_atomically(run._manifest, strict_json(header | manifest))
-        link = results_dir / f".latest.{os.getpid()}"
-        link.symlink_to(run.path.name)
-        link.replace(latest)
+        for link_name in links:
+            new_link = results_dir / f".{link_name}.{os.getpid()}"
+            new_link.symlink_to(run.path.name)
+            new_link.replace(results_dir / link_name)
         return run
 
     def manifest(self) -> dict[str, Any]:
