@@ -31,7 +31,7 @@ from . import (
     wrk,
     ycsb,
 )
-from .metric import Metric, ParseError
+from .metric import Metric, ParseError, without_combine
 
 __all__ = ["TOOLS", "Metric", "ParseError", "check_options", "parse", "parse_file"]
 
@@ -64,11 +64,12 @@ Options = Mapping[str, Any]
 
 def parse(tool: str, text: str, options: Options | None = None) -> list[Metric]:
     """The metrics of one complete run of `tool`. Names are unique and values are finite."""
-    return _parse(tool, lambda: text, _lines(text.removeprefix("\ufeff")), options or {})
+    metrics = _parse(tool, lambda: text, _lines(text.removeprefix("\ufeff")), options or {})
+    return [without_combine(metric) for metric in metrics]
 
 
 def parse_file(tool: str, path: Path, options: Options | None = None) -> list[Metric]:
-    """Like parse, but a log of many lines is never in memory as a whole."""
+    """Like parse, but a log of many lines is never in memory as a whole, and the metrics keep their `combine`."""
     with path.open(encoding="utf-8-sig", errors="replace") as file:
         return _parse(tool, file.read, file, options or {})
 

@@ -8,7 +8,7 @@ from typing import Any, get_args
 from ..errors import suggestion
 from .metric import Better, Metric, ParseError
 
-KEYS = tuple(Metric.__annotations__)
+KEYS = ("metric", "value", "unit", "better")
 DIRECTIONS = get_args(Better)
 
 

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 from ..errors import LabError
 
 Better = Literal["higher", "lower", "none"]
+# How the values of several instances become one. "worst" is the least or the most, by the metric's direction.
+Combine = Literal["sum", "mean", "min", "max", "worst"]
 FAILED_SHARE = "failed_pct"
 FAILURE_PREFIX = "failures: "
 
@@ -17,6 +19,8 @@ class Metric(TypedDict):
     value: float
     unit: str
     better: Better
+    # Needed only where totals.py cannot tell from the unit. A rate adds up, and a time is averaged.
+    combine: NotRequired[Combine]
 
 
 class ParseError(LabError):
@@ -40,6 +44,16 @@ def lower(name: str, value: float, unit: str) -> Metric:
 def context(name: str, value: float, unit: str) -> Metric:
     """A value that describes the run and gets no overhead."""
     return Metric(metric=name, value=value, unit=unit, better="none")
+
+
+def combined_by(combine: Combine, metric: Metric) -> Metric:
+    """The metric, with the rule for its total over instances."""
+    return metric | {"combine": combine}
+
+
+def without_combine(metric: Metric) -> Metric:
+    """The metric as a sample has it."""
+    return Metric(metric=metric["metric"], value=metric["value"], unit=metric["unit"], better=metric["better"])
 
 
 def failures(attempted: int, causes: Mapping[str, int]) -> list[Metric]:
