@@ -1,4 +1,7 @@
 ---
+- name: Check the variables
+  ansible.builtin.import_playbook: parts/check_variables.yml
+
 - name: Compare a run with an earlier one, or with budgets
   hosts: localhost
   gather_facts: false

@@ -1,4 +1,7 @@
 ---
+- name: Check the variables
+  ansible.builtin.import_playbook: parts/check_variables.yml
+
 - name: Report on a run, or on a file of samples
   hosts: localhost
   gather_facts: false

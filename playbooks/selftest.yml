@@ -1,4 +1,7 @@
 ---
+- name: Check the variables
+  ansible.builtin.import_playbook: parts/check_variables.yml
+
 - name: Check the command line
   # The controller, unless --limit leaves it out.
   hosts: localhost,all

@@ -1,4 +1,7 @@
 ---
+- name: Check the variables
+  ansible.builtin.import_playbook: parts/check_variables.yml
+
 - name: Prepare the hosts that run no Linux
   ansible.builtin.import_playbook: parts/appliances.yml
 

@@ -97,13 +97,8 @@ class ActionModule(LabAction):
         inventory.check(task_vars)
         # Untemplated, since a template such as a date differs each time that it is read.
         controller = hostvars.raw_get(task_vars["inventory_hostname"])
-        unknown = variables.unknown(task_vars)
         for host in lab_hosts(groups):
-            own = hostvars.raw_get(host)
-            variables.check_run_wide(host, own, controller, [*variables.RUN_VARIABLES, *parameters])
-            unknown += variables.unknown(own)
-        for name in dict.fromkeys(unknown):
-            self._display.warning(f"The variable {name} has no effect: the collection has none of that name.")
+            variables.check_run_wide(host, hostvars.raw_get(host), controller, [*variables.RUN_VARIABLES, *parameters])
         return inventory
 
     def _inventory_alone(self, experiment: Given, task_vars: dict[str, Any]) -> Inventory:
@@ -148,9 +143,7 @@ def _benchmark_paths(paths: list[str]) -> list[Path]:
 
 
 def _parameter_variables(benchmarks: Iterable[Benchmark], task_vars: dict[str, Any]) -> list[str]:
-    names = []
-    for benchmark in benchmarks:
-        others = (name for name in task_vars if not name.endswith("_samples"))
-        variables.check_spelling(others, "variables", {f"{benchmark.role.name}_": benchmark.variables})
-        names += benchmark.variables
-    return names
+    """The names of the benchmarks' variables. A role in the user's own play has had no check of their spelling yet."""
+    families = {f"{benchmark.role.name}_": benchmark.variables for benchmark in benchmarks}
+    variables.check_spelling(task_vars, "variables", families)
+    return [name for family in families.values() for name in family]

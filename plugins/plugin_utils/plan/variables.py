@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import difflib
-import itertools
 from collections.abc import Collection, Iterable, Mapping
 from functools import cache
 from typing import Any
@@ -12,6 +11,7 @@ import yaml
 
 from ..errors import LabError
 from .document import ROLES
+from .spelling import Families, intended_variable
 
 PREFIX = "layercost_"
 HOST_DEFAULTS: dict[str, Any] = {
@@ -53,6 +53,10 @@ _READ_BY_ROLES = (
     "layercost_stack",
 )
 KNOWN_VARIABLES = (*HOST_VARIABLES, *RUN_VARIABLES, *_READ_BY_ROLES)
+# No argument spec has these, since checking a spec would decrypt them.
+PASSWORDS = ("host_esxi_password", "monitor_bmc_password", "monitor_meter_password")
+# Settings that are easy to give the collection's prefix by mistake, after which a comparison would be too lenient.
+_WITH_ANOTHER_PREFIX = ("compare_gate_raw", "compare_metrics", "compare_strict", "compare_threshold_pct")
 _CONNECTION = ("ansible_connection", "ansible_host", "ansible_port")
 # Roles whose variables belong in the inventory.
 ROLES_OF_HOSTS = ("guest", "host_esxi", "host_hyperv", "host_kvm", "host_tuning", "host_xen", "kubernetes", "monitor")
@@ -64,7 +68,9 @@ def role_defaults(role: str) -> dict[str, Any]:
     return defaults
 
 
-def _families() -> dict[str, Collection[str]]:
+@cache
+def _families() -> Families:
+    """The variables that belong in the inventory, by their prefix."""
     return {PREFIX: KNOWN_VARIABLES} | {f"{role}_": role_defaults(role) for role in ROLES_OF_HOSTS}
 
 
@@ -78,7 +84,7 @@ def is_read(variable: str) -> bool:
         or any(variable in role_defaults(r) for r in ROLES_OF_HOSTS)
     ):
         return True
-    return any(meant(variable, prefix, known) for prefix, known in _families().items())
+    return _intended(variable, _families()) is not None
 
 
 def meant(word: str, prefix: str, valid: Collection[str]) -> str | None:
@@ -90,16 +96,38 @@ def meant(word: str, prefix: str, valid: Collection[str]) -> str | None:
     return prefix + nearest[0] if nearest else None
 
 
-def check_spelling(names: Iterable[str], source: str, families: Mapping[str, Collection[str]] | None = None) -> None:
-    """families are the known names by their prefix; by default those of the inventory."""
-    for name, (prefix, known) in itertools.product(names, (families or _families()).items()):
-        if nearest := meant(name, prefix, known):
-            raise LabError(f"{source}: unknown variable '{name}'. Did you mean '{nearest}'?")
+def check_spelling(names: Iterable[str], source: str, families: Families | None = None) -> None:
+    """Refuse a name that is nearly one of those in `families`, which by default are the inventory's variables."""
+    for name in names:
+        if intended := _intended(name, families or _families()):
+            raise LabError(f"{source}: unknown variable '{name}'. Did you mean '{intended}'?")
 
 
-def unknown(names: Iterable[str]) -> list[str]:
-    """Names with our prefix that nothing reads."""
-    return [name for name in names if name.startswith(PREFIX) and name not in KNOWN_VARIABLES]
+def _intended(name: str, families: Families) -> str | None:
+    """The variable of which a name is a misspelling, if any."""
+    if _is_result(name):
+        return None
+    intended = intended_variable(name, families)
+    if not intended and name.startswith(PREFIX) and name not in KNOWN_VARIABLES:
+        as_setting = "compare_" + name.removeprefix(PREFIX)
+        if as_setting in _WITH_ANOTHER_PREFIX:
+            return as_setting
+        return intended_variable(as_setting, {"compare_": _WITH_ANOTHER_PREFIX})
+    return intended
+
+
+def _is_result(name: str) -> bool:
+    """Whether a name is like those under which the roles, or the user's own tasks, keep what they found."""
+    if name.startswith("bench_") and name.endswith("_samples"):
+        return True
+    return name.endswith("_result") and not name.startswith(PREFIX)
+
+
+def unknown(names: Iterable[str], families: Families) -> list[str]:
+    """Return the names that nothing reads, although they have the collection's prefix or a benchmark's."""
+    prefixes = (PREFIX, *(prefix for prefix in families if prefix.startswith("bench_")))
+    known = {name for family in families.values() for name in family}
+    return [name for name in names if name.startswith(prefixes) and name not in known and not _is_result(name)]
 
 
 def check_run_wide(host: str, own: Mapping[str, Any], controller: Mapping[str, Any], names: Iterable[str]) -> None:

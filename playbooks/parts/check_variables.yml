@@ -1,0 +1,14 @@
+---
+- name: Check the variables
+  # The controller, unless --limit leaves it out.
+  hosts: localhost,all
+  gather_facts: false
+  become: false
+  any_errors_fatal: true
+  tasks:
+    - name: Refuse a misspelt variable # noqa: run-once[task]
+      layercost.lab.check_variables:
+        benchmark_paths: "{{ experiment_benchmark_paths | default(layercost_benchmark_paths) | default([]) }}"
+      delegate_to: localhost
+      run_once: true
+      tags: always
