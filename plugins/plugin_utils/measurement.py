@@ -1,0 +1,56 @@
+"""Which values are measurements, and which only mark a run that failed."""
+
+from __future__ import annotations
+
+import re
+
+from .errors import LabError
+
+# A duration, alone or for each piece of work: "ms", "Seconds", "CPU-s", "ns/op", "cycles per byte".
+_TIME_UNIT = re.compile(
+    r"((cpu|core|wall|user)[ _-]?)?"
+    r"(([pnuµμm]|pico|nano|micro|milli)?[ -]?(s|secs?|seconds?|sek|sekunden|secondes?|segundos?)"
+    r"|millis|micros|nanos|mins?|minutes?|h|hrs?|hours?|days?|ticks?|jiffies|cycles?|clocks?)\.?"
+    r"( ?(/|\(|per\b).*)?",
+    re.IGNORECASE,
+)
+# Words in a metric's name that make it a time, whatever its unit is called.
+_TIME_WORDS = frozenset(
+    {"time", "runtime", "walltime", "duration", "elapsed", "latency", "lat", "rtt", "delay", "seconds"}
+)
+# A count or a share of something, as in "requests over the latency limit", is no time.
+_COUNT_UNIT = re.compile(r"%|percent|count|(error|event|request|packet|sample|operation)s?", re.IGNORECASE)
+# Times that all agree have a spread of zero.
+_SPREAD_WORDS = frozenset({"stdev", "stddev", "deviation", "jitter"})
+# Scales whose zero is a convention.
+_SIGNED_UNIT = re.compile(r"dB[A-Za-z]{0,2}|(°|deg ?)[CF]|[Cc]elsius|[Ff]ahrenheit")
+
+
+def is_time(unit: str) -> bool:
+    """Whether the unit is that of a duration, or of a duration for each piece of work."""
+    return _TIME_UNIT.fullmatch(unit.strip()) is not None
+
+
+def check_measurement(metric: str, unit: str, better: str, value: float) -> None:
+    """Refuse a value that would be compared, although no run that worked can give it.
+
+    Scripts store 0 or -1 for a run that failed. A cost that counts something, such as retransmits, can really be 0.
+    """
+    if value > 0 or better == "none" or _SIGNED_UNIT.fullmatch(unit.strip()):
+        return
+    if better == "higher":
+        what = "a rate or score of zero or less"
+    elif _measures_time(metric, unit):
+        what = "a time of zero or less"
+    elif value < 0:
+        what = "a cost below zero"
+    else:
+        return
+    raise LabError(f"{metric} is {value:g} {unit}, and {what} is no measurement.")
+
+
+def _measures_time(metric: str, unit: str) -> bool:
+    words = set(re.findall(r"[a-z]+", metric.lower()))
+    if words & _SPREAD_WORDS:
+        return False
+    return is_time(unit) or (bool(words & _TIME_WORDS) and not _COUNT_UNIT.fullmatch(unit.strip()))
