@@ -13,7 +13,7 @@ _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"
 def decode_text(content: bytes) -> str:
     """The text of a file in UTF-8, UTF-16, UTF-32 or Windows-1252, without its byte-order mark."""
     try:
-        import chardet  # noqa: PLC0415 (a missing library must fail on use)
+        import chardet
 
         encoding = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) + 1)["encoding"]
     except (ImportError, TypeError) as error:  # Older releases lack these arguments.

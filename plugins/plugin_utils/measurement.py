@@ -22,6 +22,7 @@ _TIME_WORDS = frozenset(
 _COUNT_UNIT = re.compile(r"%|percent|count|(error|event|request|packet|sample|operation)s?", re.IGNORECASE)
 # Times that all agree have a spread of zero.
 _SPREAD_WORDS = frozenset({"stdev", "stddev", "deviation", "jitter"})
+_ENERGY_UNIT = re.compile(r"([nuµμmkM]?(J|W|Wh)|[Jj]oules?|[Ww]atts?)(/.*)?")
 # Scales whose zero is a convention.
 _SIGNED_UNIT = re.compile(r"dB[A-Za-z]{0,2}|(°|deg ?)[CF]|[Cc]elsius|[Ff]ahrenheit")
 
@@ -42,6 +43,8 @@ def check_measurement(metric: str, unit: str, better: str, value: float) -> None
         what = "a rate or score of zero or less"
     elif _measures_time(metric, unit):
         what = "a time of zero or less"
+    elif _ENERGY_UNIT.fullmatch(unit.strip()):
+        what = "an energy or power of zero or less"
     elif value < 0:
         what = "a cost below zero"
     else:

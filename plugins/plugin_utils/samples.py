@@ -5,13 +5,18 @@ from __future__ import annotations
 import math
 import re
 import reprlib
+import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, NamedTuple
 
 from .errors import LabError
+from .measurement import check_measurement
+from .printable import printable
 
 Direction = Literal["higher", "lower", "none"]
 Occasion = tuple[str | None, str | None, int]
+# A place, such as "line 7", and what stands there.
+Record = tuple[str, object]
 
 REQUIRED_FIELDS = ("stack", "workload", "metric", "unit", "better", "value")
 # HIB and LIB ("higher is better") are the Phoronix Test Suite's words.
@@ -43,14 +48,23 @@ class Sample(NamedTuple):
         return None if self.round is None else (self.machine, self.stage, self.round)
 
 
-def validate_samples(records: Iterable[tuple[str, object]]) -> list[Sample]:
-    """Turn (place, mapping) pairs into samples. An error names the place, such as "line 7"."""
+# All that a file of samples can say about one.
+FIELDS = (*Sample._fields, "baseline")
+
+
+def validate_samples(records: Iterable[Record], *, from_user: bool = False) -> list[Sample]:
+    """Turn records into samples. An error names the record's place.
+
+    A user's samples must also be measurements. Those that a run directory holds are taken as they were stored.
+    """
     samples = []
     first_of_metric: dict[tuple[str, str], tuple[str, Sample]] = {}
     seen: dict[tuple[str, str, str, Occasion], str] = {}
     for place, record in records:
         try:
             sample = _sample(record)
+            if from_user:
+                _check_measured(sample)
             _check_comparable(sample, *first_of_metric.setdefault((sample.workload, sample.metric), (place, sample)))
             if occasion := sample.occasion:
                 key = (sample.workload, sample.metric, sample.stack, occasion)
@@ -71,7 +85,8 @@ def validate_list(reader: str, samples: object) -> list[Sample]:
     """What a filter is given."""
     if not isinstance(samples, Iterable) or isinstance(samples, str | bytes | Mapping):
         raise LabError(f"{reader} takes a list of samples.")
-    return validate_samples((f"sample {number}", sample) for number, sample in enumerate(samples, start=1))
+    records = ((f"sample {number}", sample) for number, sample in enumerate(samples, start=1))
+    return validate_samples(records, from_user=True)
 
 
 def as_number(field: str, value: object) -> float:
@@ -95,6 +110,11 @@ def as_name(field: str, value: object) -> str:
     if isinstance(value, bool) or not isinstance(value, str | int):
         raise LabError(f"{field} is {reprlib.repr(value)}, which is not text.")
     return str(value)
+
+
+def composed(text: str) -> str:
+    """The text in Unicode's composed form. macOS may save an accent as a character of its own."""
+    return unicodedata.normalize("NFC", text)
 
 
 def is_blank(value: object) -> bool:
@@ -135,6 +155,16 @@ def _round(value: object) -> int | None:
     if not number.is_integer():
         raise LabError(f"round is {value!r}, which is not a whole number.")
     return int(number)
+
+
+def _check_measured(sample: Sample) -> None:
+    try:
+        check_measurement(sample.metric, sample.unit, sample.better, sample.value)
+    except LabError as error:
+        raise LabError(
+            f"{printable(str(error))} Leave out runs that failed. "
+            "If the value is real, set better to none for this metric, which then gets no overhead."
+        ) from None
 
 
 def _check_comparable(sample: Sample, first_place: str, first: Sample) -> None:

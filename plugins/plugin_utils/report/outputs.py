@@ -11,12 +11,12 @@ from pathlib import Path
 from ..errors import LabError
 from ..files import write_atomically
 from ..overhead import Row
+from ..samples import FIELDS
 from .build import Report
 from .imported import sample_records
 from .page.as_html import html_text
 from .page.as_markdown import markdown_text
 from .page.sections import Figures, document
-from .sample_files import FIELDS
 from .spreadsheet import csv_text
 
 FORMAT = 1

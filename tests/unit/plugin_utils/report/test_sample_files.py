@@ -91,7 +91,7 @@ def test_an_unclear_number_is_refused_with_its_line(delimiter, cells, cause):
         (CSV.replace("1.25", "1,25"), "line 3: the header has 7 cells, and this row has 8"),
         (CSV.replace("1.25,", ""), "line 3: the header has 7 cells, and this row has 6"),
         (CSV.replace("métal", '"métal'), "line 2: the header has 7 cells"),
-        (CSV.encode() + "métal".encode("cp1252"), "line 4: this is not UTF-8"),
+        (CSV.encode("utf-16")[:-1], "line 3: this is not UTF-16 text"),
         (json.dumps(RECORDS)[:-5], "line 1, column .*: not JSON"),
         (json.dumps(RECORDS).replace("1.25", "NaN"), "sample 2: value is nan"),
         (json.dumps(RECORDS).replace('"round"', '"VALUE"'), "the key 'value' twice"),

@@ -1,0 +1,77 @@
+"""Telling which columns of a wide table are stacks."""
+
+from __future__ import annotations
+
+import itertools
+import re
+from collections.abc import Sequence
+
+from ..errors import LabError
+from ..samples import FIELDS
+
+# A row's place, and its cells.
+Row = tuple[str, list[str]]
+
+WIDE_FIELDS = ("workload", "metric", "unit", "better")
+# Titles of columns that label a row. pandas calls its index "Unnamed: 0".
+_LABEL = re.compile(
+    r"(notes?|comments?|remarks?|description|date|date ?time|time ?stamp|id|index|row|#|no\.?|nr\.?|unnamed: \d+"
+    r"|(run|trial|iteration|iter|repetition|repeat|rep|sample)([ _]?(id|no\.?|number|#))?)"
+)
+# Titles of columns that hold a setting, or a figure that was computed from the stacks' columns.
+_SETTING = re.compile(r"n|count|threads|jobs|clients|connections|instances|cpus|cores|(block[ _]?)?size|bs|(io)?depth")
+_COMPUTED = re.compile(
+    r"%|(?<![a-z])(overhead|slowdown|speed-?up|ratio|diff|difference|delta|change|pct|percent"
+    r"|mean|average|avg|median|stdev|stddev|std|sd|min|max|total|sum)(?![a-z])"
+)
+
+
+def is_wide(names: Sequence[str]) -> bool:
+    """Whether these columns, named in lower case, are those of a wide table."""
+    others = [name for name in names if name and name not in FIELDS]
+    has_fields = all(field in names for field in WIDE_FIELDS)
+    return has_fields and "stack" not in names and "value" not in names and len(others) > 1
+
+
+def stack_columns(header_place: str, titles: Sequence[str], rows: Sequence[Row]) -> dict[str, int]:
+    """The index of each stack's column. A column that may be something else is refused, and not compared."""
+    stacks: dict[str, int] = {}
+    for index, title in enumerate(titles):
+        name, cells = title.lower(), [cells[index] for _place, cells in rows]
+        # R and pandas number the rows in a first column with no title.
+        is_label = _LABEL.fullmatch(name) or (index == 0 and not name)
+        if name in FIELDS or is_label or not any(cells):
+            continue
+        if not name:
+            raise LabError(f"{header_place}: column {index + 1} has values and no title. Give it its stack's name.")
+        if title in stacks:
+            raise LabError(f"{header_place}: there are two columns named {title!r}.")
+        if doubt := _doubt(name, cells):
+            raise LabError(
+                f"{header_place}: with no columns stack and value, each further column is read as a stack, "
+                f"but {title!r} {doubt}. If it is a stack, use the columns stack and value."
+            )
+        stacks[title] = index
+    return stacks
+
+
+def _doubt(name: str, cells: Sequence[str]) -> str | None:
+    """Why the column may be no stack, and what to do then."""
+    if not any(re.match(r"[-+\u2212.,]*\d", cell) for cell in cells):
+        return "holds no number. Remove it, or call it notes"
+    if _SETTING.fullmatch(name):
+        return "looks like a setting. Make it a part of the workload's name"
+    if _COMPUTED.search(name):
+        return "looks computed from other values. Remove it"
+    if _counts_rows(cells):
+        return "counts the rows. Remove it, or call it round if a row's values were measured close together"
+    return None
+
+
+def _counts_rows(cells: Sequence[str]) -> bool:
+    """Whether the cells count up from 1, perhaps several times."""
+    if not all(re.fullmatch(r"[0-9]{1,9}", cell) for cell in cells):
+        return False
+    numbers = [int(cell) for cell in cells]
+    is_counting = all(later in (earlier + 1, 1) for earlier, later in itertools.pairwise(numbers))
+    return numbers[:2] == [1, 2] and is_counting
