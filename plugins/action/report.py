@@ -11,8 +11,9 @@ from ..plugin_utils.overhead import DEFAULT_MARGIN_PCT
 from ..plugin_utils.report.build import Report, build_report, read_results
 from ..plugin_utils.report.imported import SampleImport
 from ..plugin_utils.report.outputs import write_outputs
+from ..plugin_utils.report.rebased import RebasedRun
 from ..plugin_utils.report.terminal import terminal_text
-from ..plugin_utils.run_directory import RunDirectory
+from ..plugin_utils.run_directory import LATEST, RunDirectory
 from ..plugin_utils.user_files import directory_path, user_path
 
 
@@ -46,18 +47,15 @@ class ActionModule(LabAction):
         )
 
     def _of_run(self, arguments: dict[str, Any], results_dir: Path) -> tuple[RunDirectory | None, Report]:
-        if arguments["baseline"]:
-            raise LabError(
-                "A baseline goes with a file of samples: a run has its baselines in its plan. "
-                "To compare with another stack, give the run's samples.csv as layercost_samples."
-            )
-        path = user_path(arguments["run"]) if arguments["run"] else results_dir / "latest"
+        path = user_path(arguments["run"]) if arguments["run"] else results_dir / LATEST
         if not path.is_dir():
             raise LabError(
                 f"There is no run directory at {path}. "
                 "Name one with layercost_run, or a file of samples with layercost_samples."
             )
         run = RunDirectory(path)
+        if arguments["baseline"]:
+            return self._of_new_directory(RebasedRun(run, arguments["baseline"]), run.path.name, results_dir)
         return run, build_report(*read_results(run))
 
     def _of_samples(self, arguments: dict[str, Any], results_dir: Path) -> tuple[RunDirectory | None, Report]:
@@ -65,7 +63,13 @@ class ActionModule(LabAction):
             raise LabError("Give a run or a file of samples, not both.")
         path = user_path(arguments["samples"])
         samples = SampleImport(path, arguments["baseline"] or None, arguments["margin_pct"])
-        run = samples.find(results_dir)
+        return self._of_new_directory(samples, path.name, results_dir)
+
+    def _of_new_directory(
+        self, source: SampleImport | RebasedRun, name: str, results_dir: Path
+    ) -> tuple[RunDirectory | None, Report]:
+        """In check mode no directory is made, and the report bears the name of its source."""
+        run = source.find(results_dir)
         if run is None and not self._task.check_mode:
-            run = samples.store(results_dir)
-        return run, build_report(path.name if run is None else run.manifest()["id"], samples.results)
+            run = source.store(results_dir)
+        return run, build_report(name if run is None else run.manifest()["id"], source.results)

@@ -11,6 +11,8 @@ description:
   - Samples pair when their C(machine), C(stage) and C(round) agree, and the overhead then uses whole pairs only.
     Without pairs, all samples count.
   - The interval is Fieller's for a ratio of means. It assumes roughly normal noise.
+  - The verdicts V(worse) and V(better) need Holm's correction over all rows of the call.
+    V(equivalent) needs ten rounds or more, and no outlier.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 requirements:
@@ -57,6 +59,8 @@ _value:
     - C(n_pairs) counts the pairs, and is 0 for an unpaired comparison.
     - C(verdict) is V(baseline), V(equivalent), V(worse), V(better) or V(inconclusive), and null for context.
     - C(compared_mean) and C(baseline_mean) are the two means that were compared.
+    - C(p_value) is that of the test for no difference, and C(p_adjusted) is that after Holm's correction.
+    - C(reason) says why a row is inconclusive. It is V(no_interval), V(noise), V(chance), V(few_rounds) or V(outlier).
   type: list
   elements: dict
 """

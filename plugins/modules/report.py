@@ -21,10 +21,12 @@ options:
   samples:
     description:
       - A CSV or JSON file of samples, to report on in place of a run.
-      - It becomes a new run directory in O(results_dir), unless the latest run there is this very import.
+      - It becomes a new run directory in O(results_dir), unless C(latest-report) there is this very import.
     type: str
   baseline:
-    description: The stack that O(samples) are compared with. Needed unless each sample has a C(baseline) field.
+    description:
+      - The stack that all others are compared with. O(samples) need it, unless each has a C(baseline) field.
+      - With a run, the report goes into a copy of the run in O(results_dir), and the run itself stays as it is.
     type: str
   margin_pct:
     description: For O(samples), the overhead within which a stack is equivalent. A run has its own in its plan.
@@ -55,6 +57,10 @@ EXAMPLES = r"""
 - name: Rebuild the report of the latest run
   layercost.lab.report:
 
+- name: Compare the stacks of the latest run with one of its containers
+  layercost.lab.report:
+    baseline: local/docker/bind
+
 - name: Report on samples from another tool
   layercost.lab.report:
     samples: measurements.csv
@@ -63,7 +69,7 @@ EXAMPLES = r"""
 
 RETURN = r"""
 run:
-  description: The run directory. Null where check mode would have made it.
+  description: The directory that holds the report. Null where check mode would have made it.
   returned: success
   type: str
 complete:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from .overhead import Row
-from .statistics import CONFIDENCE, t_probability, t_quantile
+from .statistics import CONFIDENCE, t_quantile, two_sided_p_value
 
 TWO_SIDED = (1 + CONFIDENCE) / 2
 
@@ -55,9 +55,7 @@ class Estimate(NamedTuple):
     @property
     def p_value(self) -> float:
         """Of the two-sided test that the ratio is 1."""
-        if not self.error:
-            return float(not self.log)
-        return 2 * t_probability(-abs(self.log) / self.error, self.degrees_of_freedom)
+        return two_sided_p_value(self.log, self.error, self.degrees_of_freedom)
 
     def bounds_pct(self, probability: float = TWO_SIDED) -> tuple[float, float]:
         """Each holds with that probability."""

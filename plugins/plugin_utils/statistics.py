@@ -1,4 +1,4 @@
-"""Summaries, Fieller's interval for a ratio of means, and outliers. docs/statistics.md explains them."""
+"""Summaries, Fieller's interval for a ratio of means, its test, and outliers. docs/statistics.md explains them."""
 
 from __future__ import annotations
 
@@ -35,19 +35,15 @@ def t_quantile(probability: float, degrees_of_freedom: float) -> float:
     return float(_special().stdtrit(degrees_of_freedom, probability))
 
 
-def t_probability(value: float, degrees_of_freedom: float) -> float:
-    return float(_special().stdtr(degrees_of_freedom, value))
-
-
-@lru_cache(maxsize=1024)
-def _f_quantile(first: int, second: int) -> float:
-    return float(_special().fdtri(first, second, (1 + CONFIDENCE) / 2))
-
-
 def _special() -> ModuleType:
-    # Imported on use, and not scipy.stats, which takes twice the memory.
+    # Not scipy.stats, which takes twice the memory.
+    return scientific_module("scipy.special")
+
+
+def scientific_module(name: str) -> ModuleType:
+    """A module of SciPy or NumPy, imported on use, since only the statistics need them."""
     try:
-        return import_module("scipy.special")
+        return import_module(name)
     except ImportError as error:
         raise LabError(
             f"The statistics need SciPy on the controller ({error}). Install it: {sys.executable} -m pip install scipy"
@@ -117,9 +113,43 @@ def unpaired_interval(top: Summary, bottom: Summary, growths: tuple[float, float
         residual_variance=residual_variance,
         covariance=-ratio * bottom_variance,
         denominator_variance=bottom_variance,
-        degrees_of_freedom=1 / (top_share**2 / (top.n - 1) + (1 - top_share) ** 2 / (bottom.n - 1)),
+        degrees_of_freedom=_welch_freedom(top_share, top.n, bottom.n),
     )
     return _around(top.mean / bottom.mean, offsets, unit / bottom.mean)
+
+
+def paired_p_value(
+    numerators: Sequence[float], denominators: Sequence[float], ratio: float = 1, growth: float = 1
+) -> float | None:
+    """The two-sided paired t-test that the ratio of the means is `ratio`. The rest is as in `paired_interval`."""
+    scale = _scale([*numerators, *denominators])
+    pairs = zip(numerators, denominators, strict=True)
+    differences = summarize([top / scale - ratio * (bottom / scale) for top, bottom in pairs])
+    if differences.stdev is None:
+        return None
+    return two_sided_p_value(differences.mean, differences.stdev / math.sqrt(differences.n * growth), differences.n - 1)
+
+
+def unpaired_p_value(
+    top: Summary, bottom: Summary, ratio: float = 1, growths: tuple[float, float] = (1, 1)
+) -> float | None:
+    """Welch's two-sided test that top.mean / bottom.mean is `ratio`. The rest is as in `unpaired_interval`."""
+    if top.stdev is None or bottom.stdev is None:
+        return None
+    scale = _scale([top.mean, top.stdev, bottom.mean, bottom.stdev])
+    top_error = top.stdev / scale / math.sqrt(top.n * growths[0])
+    bottom_error = ratio * (bottom.stdev / scale) / math.sqrt(bottom.n * growths[1])
+    error = math.hypot(top_error, bottom_error)
+    top_share = (top_error / error) ** 2 if error else 0.0
+    difference = top.mean / scale - ratio * (bottom.mean / scale)
+    return two_sided_p_value(difference, error, _welch_freedom(top_share, top.n, bottom.n))
+
+
+def two_sided_p_value(estimate: float, error: float, degrees_of_freedom: float) -> float:
+    """The t-test that an estimate with this standard error is truly zero."""
+    if not error:
+        return 0.0 if estimate else 1.0
+    return 2 * float(_special().stdtr(degrees_of_freedom, -abs(estimate) / error))
 
 
 def mean_half_width(summary: Summary) -> float | None:
@@ -127,12 +157,6 @@ def mean_half_width(summary: Summary) -> float | None:
     if summary.stdev is None:
         return None
     return t_quantile((1 + CONFIDENCE) / 2, summary.n - 1) * summary.stdev / math.sqrt(summary.n)
-
-
-def spread_interval(ratio: float, first: int, second: int) -> Interval:
-    """On the ratio of the standard deviations of so many values each, by the F distribution."""
-    low, high = (math.sqrt(_f_quantile(a - 1, b - 1)) for a, b in ((first, second), (second, first)))
-    return Interval(ratio / low, ratio * high)
 
 
 def outliers(values: Sequence[float]) -> list[int]:
@@ -162,6 +186,11 @@ def outliers(values: Sequence[float]) -> list[int]:
 
 def finite(value: float | None) -> float | None:
     return value if value is not None and math.isfinite(value) else None
+
+
+def _welch_freedom(top_share: float, top_n: int, bottom_n: int) -> float:
+    """Welch's degrees of freedom, where the numerator has `top_share` of the variance."""
+    return 1 / (top_share**2 / (top_n - 1) + (1 - top_share) ** 2 / (bottom_n - 1))
 
 
 def _fieller(

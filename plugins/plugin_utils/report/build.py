@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ..errors import LabError
 from ..journal import Flag
-from ..overhead import Row, overhead_rows
+from ..overhead import Row, uncorrected_rows
 from ..run_directory import RunDirectory
+from .baseline_change import with_baseline
+from .corrections import Corrections
 from .drift import Drift, drift_rows
 from .environments import Difference, differences
 from .findings import Finding, findings
@@ -33,6 +35,8 @@ class Report:
     overheads: list[Row]
     # The rows of the headline metrics.
     leading: list[Row]
+    # What the adjusted p-value of any other comparison must be below, for `worse` or `better`.
+    significance: float
     flags: list[Flag]
     drift: list[Drift]
     findings: list[Finding]
@@ -59,12 +63,16 @@ class Report:
         return not self.results.failures and not self.results.not_run
 
 
-def read_results(run: RunDirectory) -> tuple[str, Results]:
-    """The run's id, which outlives a renamed directory, and its results."""
+def read_results(run: RunDirectory, baseline: str | None = None) -> tuple[str, Results]:
+    """The run's id, which outlives a renamed directory, and its results, against `baseline` if that is given."""
     manifest = run.manifest()
     read = read_imported if "imported" in manifest else read_trials
     try:
-        return manifest["id"], read(run, manifest)
+        results = read(run, manifest)
+        if "rebased" in manifest:
+            results = replace(results, copy_of=manifest["rebased"]["run"])
+            baseline = baseline or manifest["rebased"]["baseline"]
+        return manifest["id"], with_baseline(results, baseline) if baseline else results
     except KeyError as error:
         raise LabError(f"{run.path / 'run.json'} is incomplete: it lacks {error}.") from error
     except OSError as error:
@@ -72,23 +80,26 @@ def read_results(run: RunDirectory) -> tuple[str, Results]:
 
 
 def build_report(run_id: str, results: Results) -> Report:
-    rows = overhead_rows(results.samples, results.baselines, results.margin_pct, results.pilot)
+    corrections = Corrections(results)
+    rows: list[Row] = [*corrections.rows]
     leading = [row for row in rows if row["better"] != "none" and results.leads(row["workload"], row["metric"])]
-    drift, precision = drift_rows(results.samples, results.margin_pct), precisions(results, leading)
+    drift, precision = drift_rows(results, corrections), precisions(results, leading)
     flags = [
         *derive_flags(results, rows, drift),
         *imprecise(precision),
-        *disk_suspicions(results, rows),
+        *disk_suspicions(results, _as_planned(results) or rows),
         *results.flags,
     ]
     distinct = {(flag["flag"], flag["subject"], flag["detail"]): flag for flag in flags}
-    (layers, nesting), suites = layer_costs(results), standings(results, leading)
-    placements, saturation = placement_costs(results), saturations(results)
+    layers, nesting = layer_costs(results, corrections)
+    suites = standings(results, leading, corrections.significance)
+    placements, saturation = placement_costs(results, corrections), saturations(results)
     return Report(
         run_id=run_id,
         results=results,
         overheads=rows,
         leading=leading,
+        significance=corrections.significance,
         flags=list(distinct.values()),
         drift=drift,
         findings=findings(results, rows, layers, nesting, suites, placements, saturation),
@@ -97,7 +108,14 @@ def build_report(run_id: str, results: Results) -> Report:
         placements=placements,
         saturation=saturation,
         suites=suites,
-        variability=variability(results, leading),
+        variability=variability(results, leading, corrections.significance),
         precision=precision,
         differences=differences(results.measured_environments),
     )
+
+
+def _as_planned(results: Results) -> list[Row]:
+    """Where the baselines were changed, the rows against the planned ones, whose warnings still hold."""
+    if results.planned_baselines is None:
+        return []
+    return uncorrected_rows(results.samples, results.planned_baselines, results.margin_pct, results.pilot)

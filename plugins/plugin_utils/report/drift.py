@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TypedDict
-
-from ..overhead import Verdict, overhead_rows
+from ..overhead import uncorrected_rows
 from ..plan.model import LINUX, LINUX_AFTER
 from ..samples import Direction, Sample
+from ..verdicts import Judged, benjamini_hochberg, correct
+from .corrections import Corrections
+from .model import Results
 
 
-class Drift(TypedDict):
+class Drift(Judged):
     """drift_pct is the overhead of after against before, so positive is slower."""
 
     workload: str
@@ -23,10 +23,18 @@ class Drift(TypedDict):
     drift_pct: float | None
     ci_low_pct: float | None
     ci_high_pct: float | None
-    verdict: Verdict | None
 
 
-def drift_rows(samples: Sequence[Sample], margin_pct: float) -> list[Drift]:
+def drift_rows(results: Results, corrections: Corrections) -> list[Drift]:
+    """The drift of each metric of each repeated baseline, corrected as the overheads are."""
+    rows = _uncorrected(results.samples, results.margin_pct)
+    corrections.correct_family(row for row in rows if results.leads(row["workload"], row["metric"]))
+    others = (row for row in rows if not results.leads(row["workload"], row["metric"]))
+    correct(others, benjamini_hochberg, corrections.significance)
+    return rows
+
+
+def _uncorrected(samples: list[Sample], margin_pct: float) -> list[Drift]:
     repeated: dict[tuple[str, str], list[Sample]] = {
         (sample.workload, sample.stack): [] for sample in samples if sample.stage == LINUX_AFTER
     }
@@ -46,8 +54,11 @@ def drift_rows(samples: Sequence[Sample], margin_pct: float) -> list[Drift]:
             ci_low_pct=row["ci_low_pct"],
             ci_high_pct=row["ci_high_pct"],
             verdict=row["verdict"],
+            p_value=row["p_value"],
+            p_adjusted=row["p_adjusted"],
+            reason=row["reason"],
         )
         for (workload, stack), own in repeated.items()
-        for row in overhead_rows(own, {(workload, stage): LINUX for stage in (LINUX, LINUX_AFTER)}, margin_pct)
+        for row in uncorrected_rows(own, {(workload, stage): LINUX for stage in (LINUX, LINUX_AFTER)}, margin_pct)
         if row["stack"] == LINUX_AFTER and row["better"] != "none"
     ]

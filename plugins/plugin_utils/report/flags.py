@@ -10,6 +10,7 @@ from ..journal import Flag
 from ..overhead import Row, by_metric
 from ..plan.model import LINUX_AFTER
 from ..statistics import outliers
+from ..verdicts import shows_difference
 from .drift import Drift
 from .model import Results
 
@@ -28,6 +29,7 @@ _DETAILS = {
 def derive_flags(results: Results, rows: list[Row], drift: list[Drift]) -> list[Flag]:
     compared = [row for row in rows if row["better"] != "none" and results.is_own(row["workload"], row["metric"])]
     return [
+        *_imported(results),
         *_indicative(results, compared),
         *_weak_comparisons(results, compared),
         *_partly_monitored(results, rows),
@@ -57,6 +59,15 @@ def spell_rounds(numbers: Iterable[int]) -> str:
 def shortened(words: list[str], limit: int = _LISTED, separator: str = ", ") -> str:
     rest = f" and {len(words) - limit} more" if len(words) > limit else ""
     return separator.join(words[:limit]) + rest
+
+
+def _imported(results: Results) -> Iterator[Flag]:
+    if results.trials is None:
+        detail = (
+            "The samples were imported, so the conditions of their measurement are unknown: "
+            "nothing was checked of the machine, its load, the stacks or the order of the trials."
+        )
+        yield Flag(flag="unknown_conditions", subject="run", detail=detail)
 
 
 def _indicative(results: Results, rows: list[Row]) -> Iterator[Flag]:
@@ -110,10 +121,14 @@ def headline_drifts(results: Results, drift: list[Drift]) -> list[Drift]:
 
 
 def _drifts(results: Results, drift: list[Drift]) -> Iterator[Flag]:
-    for row in (row for row in headline_drifts(results, drift) if row["verdict"] in ("worse", "better")):
+    """A warning needs less proof than a verdict, so an interval that excludes zero is enough."""
+    for row in headline_drifts(results, drift):
+        if not (shows_difference(row) or row["reason"] == "chance"):
+            continue
+        drift_pct = row["drift_pct"] or 0
         detail = (
-            f"Its {row['metric']} was {abs(row['drift_pct'] or 0):.1f}% {row['verdict']} after the other stages than "
-            "before them. Their overheads are uncertain by about as much, beyond their intervals."
+            f"Its {row['metric']} was {abs(drift_pct):.1f}% {'worse' if drift_pct > 0 else 'better'} after the other "
+            "stages than before them. Their overheads are uncertain by about as much, beyond their intervals."
         )
         yield Flag(flag="drift", subject=series_name(row["workload"], row["stack"]), detail=detail)
 

@@ -13,6 +13,7 @@ from ..files import write_atomically
 from ..overhead import validate_margin
 from ..run_directory import RunDirectory
 from ..samples import validate_samples
+from .derived_runs import create_derived, find_derived
 from .model import Results
 from .sample_files import named_baselines, read_bytes, read_samples
 from .sample_json import json_records
@@ -36,20 +37,17 @@ class SampleImport:
         }
 
     def find(self, results_dir: Path) -> RunDirectory | None:
-        """The latest run, if it is this very import."""
-        latest = RunDirectory(results_dir / "latest")
-        try:
-            same = latest.manifest().get("imported") == self._origin
-        except LabError:
-            return None
-        return latest if same and (latest.path / STORED_SAMPLES).is_file() else None
+        """The newest directory that the report made, if it is this very import."""
+        return find_derived(results_dir, {"imported": self._origin}, STORED_SAMPLES, self._stored_samples())
+
+    def _stored_samples(self) -> bytes:
+        return "".join(json.dumps(record) + "\n" for record in sample_records(self.results)).encode()
 
     def store(self, results_dir: Path) -> RunDirectory:
-        run = RunDirectory.create(results_dir, self._path.stem, {"imported": self._origin})
-        lines = (json.dumps(record) + "\n" for record in sample_records(self.results))
+        run = create_derived(results_dir, self._path.stem, {"imported": self._origin})
         try:
             write_atomically(run.raw / self._path.name, self._content)
-            write_atomically(run.path / STORED_SAMPLES, "".join(lines))
+            write_atomically(run.path / STORED_SAMPLES, self._stored_samples())
         except OSError as error:
             raise LabError(f"Cannot keep the samples in {run.path}: {error.strerror}.") from error
         return run

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator
-from typing import TypedDict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple, TypedDict
 
 from ..estimate import Estimate
-from ..overhead import Measurements, Row, Verdict, by_metric, compare_one, verdict
+from ..overhead import Measurements, Row, by_metric, compare_one, obstacle_between
 from ..plan.chain import LAYERS, chain, metal_beneath, on_metal
+from ..verdicts import Judged, Reason, judge_alone
+from .corrections import Corrections
 from .model import Results
 
 
-class Factor(TypedDict):
+class Factor(Judged):
     """`layer` is hypervisor, container, variant, limits or total. + joins two where the link between is missing."""
 
     layer: str
@@ -22,7 +24,6 @@ class Factor(TypedDict):
     overhead_pct: float
     ci_low_pct: float | None
     ci_high_pct: float | None
-    verdict: Verdict | None
 
 
 class Split(TypedDict):
@@ -33,7 +34,7 @@ class Split(TypedDict):
     factors: list[Factor]
 
 
-class Nesting(TypedDict):
+class Nesting(Judged):
     """extra_pct is the slowdown of a container in the guest, over that of the same container on metal."""
 
     workload: str
@@ -45,23 +46,29 @@ class Nesting(TypedDict):
     extra_pct: float
     ci_low_pct: float
     ci_high_pct: float
-    p_value: float
-    verdict: Verdict
+
+
+class Steps(NamedTuple):
+    """The comparisons along one chain of stacks, not yet corrected. `layers` names each, and the last is the total."""
+
+    layers: list[str]
+    rows: list[Row]
 
 
 def layer_order(layer: str) -> list[int]:
     return [(*LAYERS, "total").index(part) for part in layer.split("+")]
 
 
-def layer_costs(results: Results) -> tuple[list[Split], list[Nesting]]:
-    splits, nestings = list[Split](), list[Nesting]()
+def layer_costs(results: Results, corrections: Corrections) -> tuple[list[Split], list[Nesting]]:
+    chains, nestings = list[Steps](), list[Nesting]()
     for found in by_metric(results.leading_samples if results.stacks else []):
-        splits += _splits(results, found)
+        chains += _chains(results, found)
         nestings += _nestings(results, found)
-    return splits, nestings
+    corrections.correct_family(nestings)
+    return corrected_splits(chains, corrections), nestings
 
 
-def _splits(results: Results, found: dict[str, Measurements]) -> Iterator[Split]:
+def _chains(results: Results, found: dict[str, Measurements]) -> Iterator[Steps]:
     any_stack, *__ = found.values()
     first, beneath = any_stack.samples[0], metal_beneath(results.hosts.values())
     for name in found:
@@ -73,18 +80,38 @@ def _splits(results: Results, found: dict[str, Measurements]) -> Iterator[Split]
             if link.name in found:
                 links.append(("+".join(layers), link.name))
                 layers = []
-        if len(links) < 2:
-            continue
-        common = in_common_rounds({link: found[link] for __, link in links})
-        steps = [(layer, link, before) for (__, before), (layer, link) in itertools.pairwise(links)]
-        steps.append(("total", name, links[0][1]))
-        rows = [compare_one(common[s], common[b], results.margin_pct, results.pilot) for __, s, b in steps if common]
-        if rows and all(row["slowdown"] for row in rows):
-            *factors, total = (factor_of(step[0], row) for step, row in zip(steps, rows, strict=True))
-            yield Split(workload=first.workload, metric=first.metric, stack=name, total=total, factors=factors)
+        if steps := compare_links(results, links, found):
+            yield steps
 
 
-def in_common_rounds(links: dict[str, Measurements]) -> dict[str, Measurements]:
+def compare_links(results: Results, links: list[tuple[str, str]], found: dict[str, Measurements]) -> Steps | None:
+    """Compare each (layer, stack) with the one before, and the last with the first. None if one has no overhead."""
+    common = _in_common_rounds({stack: found[stack] for __, stack in links})
+    if len(common) < 2:
+        return None
+    stacks = [common[stack] for __, stack in links]
+    pairs = [*itertools.pairwise(stacks), (stacks[0], stacks[-1])]
+    rows = [compare_one(own, before, results.margin_pct, results.pilot) for before, own in pairs]
+    if not all(row["slowdown"] for row in rows):
+        return None
+    return Steps([*(layer for layer, __ in links[1:]), "total"], rows)
+
+
+def corrected_splits(chains: Iterable[Steps], corrections: Corrections) -> list[Split]:
+    """The chains as the report has them, with their verdicts corrected as one table."""
+    chains = list(chains)
+    corrections.correct_table([row for steps in chains for row in steps.rows])
+    splits = []
+    for steps in chains:
+        *factors, total = map(_factor, steps.layers, steps.rows)
+        last = steps.rows[-1]
+        splits.append(
+            Split(workload=last["workload"], metric=last["metric"], stack=last["stack"], total=total, factors=factors)
+        )
+    return splits
+
+
+def _in_common_rounds(links: dict[str, Measurements]) -> dict[str, Measurements]:
     """Each link then has one mean, so the factors multiply to the total. Stages share no round, so each has its own."""
     stages: dict[str | None, list[Measurements]] = {}
     for own in links.values():
@@ -98,7 +125,7 @@ def in_common_rounds(links: dict[str, Measurements]) -> dict[str, Measurements]:
     return {name: own.on(shared[own.samples[0].stage]) for name, own in links.items()}
 
 
-def factor_of(layer: str, row: Row) -> Factor:
+def _factor(layer: str, row: Row) -> Factor:
     return Factor(
         layer=layer,
         stack=row["stack"],
@@ -108,6 +135,9 @@ def factor_of(layer: str, row: Row) -> Factor:
         ci_low_pct=row["ci_low_pct"],
         ci_high_pct=row["ci_high_pct"],
         verdict=row["verdict"],
+        p_value=row["p_value"],
+        p_adjusted=row["p_adjusted"],
+        reason=row["reason"],
     )
 
 
@@ -115,20 +145,24 @@ def _nestings(results: Results, found: dict[str, Measurements]) -> Iterator[Nest
     any_stack, *__ = found.values()
     first, beneath = any_stack.samples[0], metal_beneath(results.hosts.values())
 
-    def cost(container: str, native: str) -> Estimate | None:
+    def cost(container: str, native: str) -> tuple[Estimate | None, Reason | None]:
+        """The container's slowdown, and what would keep it from being called `equivalent`."""
         if container not in found or native not in found:
-            return None
-        return Estimate.of_row(compare_one(found[container], found[native], 0, results.pilot), results.pilot)
+            return None, None
+        row = compare_one(found[container], found[native], 0, results.pilot)
+        return Estimate.of_row(row, results.pilot), obstacle_between(found[container], found[native], row["n_pairs"])
 
     for name in found:
         stack = results.stacks[first.workload, name]
         if stack.runtime == "native" or not (metal := beneath.get(stack.target)):
             continue
         native, twin = dict(chain(stack, metal))["hypervisor"], on_metal(stack, metal).name
-        inside, outside = cost(name, native.name), cost(twin, on_metal(native, metal).name)
+        inside, obstacle_inside = cost(name, native.name)
+        outside, obstacle_outside = cost(twin, on_metal(native, metal).name)
         if inside and outside:
             extra = inside.over(outside)
             low, high = extra.bounds_pct()
+            judgement = judge_alone(low, high, results.margin_pct, obstacle_inside or obstacle_outside)
             yield Nesting(
                 workload=first.workload,
                 metric=first.metric,
@@ -139,6 +173,8 @@ def _nestings(results: Results, found: dict[str, Measurements]) -> Iterator[Nest
                 extra_pct=extra.pct,
                 ci_low_pct=low,
                 ci_high_pct=high,
+                verdict=judgement.verdict,
                 p_value=extra.p_value,
-                verdict=verdict(low, high, results.margin_pct),
+                p_adjusted=extra.p_value,
+                reason=judgement.reason,
             )

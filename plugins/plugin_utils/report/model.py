@@ -48,6 +48,10 @@ class Results:
     samples: list[Sample]
     baselines: Baselines
     margin_pct: float
+    # The run's own baselines, if `baselines` are others.
+    planned_baselines: Baselines | None = None
+    # The id of the run that was measured, if this is a copy of it with another baseline.
+    copy_of: str | None = None
     headlines: dict[str, str] = field(default_factory=dict)
     scale: str | None = None
     planned_as_indicative: bool = False
@@ -67,6 +71,8 @@ class Results:
     stacks: dict[tuple[str, str], Stack] = field(default_factory=dict)
     seconds: dict[tuple[str, str], float] = field(default_factory=dict)
     first_trials: dict[tuple[str, str], Path] = field(default_factory=dict)
+    # By workload and stack: the seconds that a whole trial typically took, with its set-up.
+    trial_seconds: dict[tuple[str, str], float] = field(default_factory=dict)
 
     def is_own(self, workload: str, metric: str) -> bool:
         """The monitor's metrics come and go with its sources, which says nothing of the benchmark's."""

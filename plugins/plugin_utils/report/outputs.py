@@ -10,9 +10,10 @@ from pathlib import Path
 
 from ..errors import LabError
 from ..files import write_atomically
-from ..overhead import Row
 from ..samples import FIELDS
+from ..verdicts import SIGNIFICANCE
 from .build import Report
+from .corrections import ReportRow
 from .imported import sample_records
 from .page.as_html import html_text
 from .page.as_markdown import markdown_text
@@ -31,7 +32,7 @@ def _samples_csv(report: Report) -> str:
 
 
 def _report_csv(report: Report) -> str:
-    return csv_text(list(Row.__annotations__), report.overheads)
+    return csv_text(list(ReportRow.__annotations__), report.overheads)
 
 
 def _report_json(report: Report) -> str:
@@ -43,6 +44,7 @@ def _report_json(report: Report) -> str:
             "indicative": report.indicative,
             "scale": results.scale,
             "margin_pct": results.margin_pct,
+            "significance": {"headlines": SIGNIFICANCE, "others": report.significance},
             "trials": results.trials,
             "findings": report.findings,
             "overheads": report.overheads,

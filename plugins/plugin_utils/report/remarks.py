@@ -15,12 +15,17 @@ _CAUSE_LENGTH = 400
 
 
 def extent(results: Results) -> str:
+    """How many trials or samples a report rests on, and whose they are."""
     trials = results.trials
     if trials is None:
-        return f"{len(results.samples)} imported samples"
-    text = f"{trials['ok']} of {trials['planned']} trials succeeded"
-    text += f", {trials['failed']} failed" if trials["failed"] else ""
-    return text + (f", {trials['not_run']} did not run" if trials["not_run"] else "")
+        text = f"{len(results.samples)} imported samples"
+    else:
+        text = f"{trials['ok']} of {trials['planned']} trials succeeded"
+        text += f", {trials['failed']} failed" if trials["failed"] else ""
+        text += f", {trials['not_run']} did not run" if trials["not_run"] else ""
+    if results.copy_of:
+        text += f". This is the run {results.copy_of} with another baseline"
+    return text
 
 
 def flag_remarks(flags: Iterable[Flag]) -> Iterator[tuple[str, str]]:
@@ -30,7 +35,7 @@ def flag_remarks(flags: Iterable[Flag]) -> Iterator[tuple[str, str]]:
         grouped.setdefault(flag["flag"], {}).setdefault(flag["detail"], []).append(flag["subject"])
     for name, details in grouped.items():
         for detail, subjects in list(details.items())[:_DETAILS_PER_FLAG]:
-            if name == "indicative":
+            if name in ("indicative", "unknown_conditions"):
                 yield f"{name}:", detail
             else:
                 yield name, f"({shortened(subjects, _SUBJECTS_PER_DETAIL, '; ')}): {detail}"

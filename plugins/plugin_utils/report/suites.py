@@ -6,11 +6,12 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 from statistics import fmean
-from typing import TypedDict
+from typing import NamedTuple, TypedDict
 
 from ..estimate import Estimate
 from ..overhead import Measurements, Row, compare_one
 from ..score import score_rows
+from ..verdicts import has_verdict
 from .model import Results
 
 
@@ -25,16 +26,27 @@ class Standing(TypedDict):
     metrics: int
     # The headline metrics that the suite has.
     of_metrics: int
+    # How many of the ranked metrics have no verdict against the baseline.
+    inconclusive_metrics: int
     geomean_slowdown: float
     ci_low_pct: float | None
     ci_high_pct: float | None
     score: float | None
-    # Whether the noise leaves open that it is as cheap as the cheapest.
+    # False only if it is shown to cost more than the cheapest.
     may_be_best: bool
 
 
-def standings(results: Results, leading: list[Row]) -> list[Standing]:
-    """From the cheapest, and without the baselines themselves."""
+class _Contest(NamedTuple):
+    """Stacks that are ranked together, each with its headline rows. `size` is the suite's number of headlines."""
+
+    suite: str | None
+    baseline: str
+    size: int
+    stacks: dict[str, list[Row]]
+
+
+def standings(results: Results, leading: list[Row], significance: float) -> list[Standing]:
+    """The stacks of each ranking from the cheapest, and without the baselines themselves."""
     suites = {(sample.workload, sample.metric): sample.suite for sample in results.leading_samples}
     sizes = Counter(suites.values())
     own: dict[tuple[str | None, str, str], list[Row]] = {}
@@ -43,8 +55,18 @@ def standings(results: Results, leading: list[Row]) -> list[Standing]:
     groups: dict[tuple[str | None, str], dict[str, list[Row]]] = {}
     for (suite, baseline, stack), rows in own.items():
         groups.setdefault((suite, baseline), {})[stack] = rows
-    contests = ((*key, sizes[key[0]], rivals) for key, stacks in groups.items() for rivals in _rivals(stacks))
-    return [one for group, contest in enumerate(contests, start=1) for one in _ranked(results, group, *contest)]
+    contests = [
+        _Contest(suite, baseline, sizes[suite], rivals)
+        for (suite, baseline), stacks in groups.items()
+        for rivals in _rivals(stacks)
+    ]
+    # Bonferroni's correction. The data choose the cheapest, so any pair of stacks could have been tested.
+    pairs = sum(math.comb(len(contest.stacks), 2) for contest in contests)
+    return [
+        one
+        for group, contest in enumerate(contests, start=1)
+        for one in _ranked(results, group, contest, significance / max(pairs, 1))
+    ]
 
 
 def _rivals(stacks: dict[str, list[Row]]) -> Iterator[dict[str, list[Row]]]:
@@ -57,9 +79,8 @@ def _rivals(stacks: dict[str, list[Row]]) -> Iterator[dict[str, list[Row]]]:
         yield {stack: rows for stack, rows in stacks.items() if metrics[stack] == kind}
 
 
-def _ranked(
-    results: Results, group: int, suite: str | None, baseline: str, size: int, stacks: dict[str, list[Row]]
-) -> Iterator[Standing]:
+def _ranked(results: Results, group: int, contest: _Contest, significance: float) -> Iterator[Standing]:
+    suite, baseline, size, stacks = contest
     first, *__ = stacks.values()
     shared = set(map(_key, first))
     samples = [
@@ -73,13 +94,11 @@ def _ranked(
     means = {stack: math.exp(fmean(math.log(row["slowdown"] or 1) for row in rows)) for stack, rows in stacks.items()}
     estimates = {stack: _mean(rows, results.pilot) for stack, rows in stacks.items()}
     cheapest = min(means, key=means.__getitem__)
-    best, bests = estimates[cheapest], _measurements(results, shared, cheapest)
+    bests = _measurements(results, shared, cheapest)
     for stack in sorted(means, key=means.__getitem__):
         estimate = estimates[stack]
         low, high = estimate.bounds_pct() if estimate else (None, None)
-        may_be_best = stack == cheapest or _may_be_as_cheap(_measurements(results, shared, stack), bests, results.pilot)
-        if may_be_best is None:
-            may_be_best = not (estimate and best) or estimate.over(best).bounds_pct()[0] <= 0
+        own = _measurements(results, shared, stack)
         yield Standing(
             group=group,
             suite=suite,
@@ -87,11 +106,12 @@ def _ranked(
             stack=stack,
             metrics=len(shared),
             of_metrics=size,
+            inconclusive_metrics=sum(not has_verdict(row) for row in stacks[stack]),
             geomean_slowdown=means[stack],
             ci_low_pct=low,
             ci_high_pct=high,
             score=scores.get(stack),
-            may_be_best=may_be_best,
+            may_be_best=stack == cheapest or not _costs_more(results, own, bests, significance),
         )
 
 
@@ -99,16 +119,18 @@ def _measurements(results: Results, metrics: set[tuple[str, str]], stack: str) -
     return [Measurements(results.leading_by_series[*key, stack]) for key in sorted(metrics)]
 
 
-def _may_be_as_cheap(own: list[Measurements], best: list[Measurements], pilot: int | None) -> bool | None:
-    """Round by round, so that the baseline's noise has no part in it. None without pairs."""
-    rows = [compare_one(one, other, 0, pilot) for one, other in zip(own, best, strict=True)]
-    if not all(row["n_pairs"] for row in rows):
-        return None
-    if estimate := _mean(rows, pilot):
-        return estimate.bounds_pct()[0] <= 0
-    # A rate that stalls has a bound only as the numerator.
-    highs = [compare_one(other, one, 0, pilot)["ci_high_pct"] for one, other in zip(own, best, strict=True)]
-    return math.prod(math.inf if high is None else 1 + high / 100 for high in highs) >= 1
+def _costs_more(results: Results, own: list[Measurements], best: list[Measurements], significance: float) -> bool:
+    """Whether a stack is shown to cost more than the cheapest. The two meet directly, without the baseline's noise."""
+    pairs = list(zip(own, best, strict=True))
+    rows = [compare_one(one, other, 0, results.pilot) for one, other in pairs]
+    if estimate := _mean(rows, results.pilot):
+        is_beyond_margin = estimate.bounds_pct()[1] > results.margin_pct
+        return estimate.log > 0 and is_beyond_margin and estimate.p_value < significance
+    # A rate that stalls has bounds only as the numerator, so the comparison is turned round.
+    turned = [compare_one(other, one, 0, results.pilot) for one, other in pairs]
+    highs = [math.inf if row["ci_high_pct"] is None else 1 + row["ci_high_pct"] / 100 for row in turned]
+    p_values = [row["p_value"] for row in turned if row["verdict"] == "better" and row["p_value"] is not None]
+    return math.prod(highs) < 1 and min(p_values, default=1) * len(turned) < significance
 
 
 def _mean(rows: list[Row], pilot: int | None) -> Estimate | None:

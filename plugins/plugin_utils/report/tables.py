@@ -11,10 +11,10 @@ from ..overhead import Row
 from ..printable import printable
 from ..totals import FAIRNESS, is_of_one_instance
 from .quantities import readable_interval, readable_percent, readable_quantities
+from .verdict_text import verdict_mark, verdict_text
 
 WIDTH = 100
 _GAP = "  "
-_MARKS = {"inconclusive": "?", "equivalent": "="}
 _ENERGIES = [name for source in POWER_SOURCES for name in (f"host_energy_{source}_per_op", f"host_energy_{source}")]
 
 
@@ -80,7 +80,16 @@ def _in_full(workload: str, baselines: Mapping[str, str], rows: dict[str, Row]) 
     for baseline, stacks in by_baseline.items():
         if len(by_baseline) > 1 or baseline not in stacks:
             yield f" against {printable(baseline)}:"
-        yield from itertools.islice(lines, len(stacks))
+        for line in itertools.islice(lines, len(stacks)):
+            yield from _fitted(line)
+
+
+def _fitted(line: str) -> list[str]:
+    """A row, with the reason for its verdict on a second line if it does not fit on one."""
+    start, verdict, reason = line.rpartition("inconclusive: ")
+    if len(line) <= WIDTH or not verdict:
+        return [line]
+    return [start + verdict.rstrip(), " " * len(start) + reason]
 
 
 def overhead_cells(row: Row, mean: str) -> list[str]:
@@ -92,7 +101,7 @@ def overhead_cells(row: Row, mean: str) -> list[str]:
         mean,
         "-" if overhead is None else readable_percent(overhead),
         readable_interval(low, high) or "-",
-        str(row["verdict"]),
+        verdict_text(row),
     ]
 
 
@@ -124,7 +133,7 @@ def _has_overhead(rows: Mapping[str, Row]) -> bool:
 def _brief_cell(row: Row | None) -> str:
     if row is None or row["overhead_pct"] is None:
         return "-  "
-    return f"{readable_percent(row['overhead_pct'])} {_MARKS.get(str(row['verdict']), '*')}"
+    return f"{readable_percent(row['overhead_pct'])} {verdict_mark(row)}"
 
 
 def _aligned(rows: Sequence[Sequence[str]], alignments: str) -> list[str]:

@@ -15,6 +15,7 @@ from .outputs import OUTPUTS, PAGES
 from .quantities import readable_interval, readable_percent
 from .remarks import extent, failure_remarks, flag_remarks, not_run_remarks, unmeasured_remarks
 from .tables import WIDTH, workload_tables
+from .verdict_text import reason_notes, verdict_text
 
 _TABLE_LINES = 1000
 _SERIES_LISTED = 10
@@ -37,7 +38,11 @@ def terminal_text(report: Report, directory: Path | None, has_pages: bool = Fals
 
 
 def _heading(report: Report) -> list[str]:
-    return _wrapped(f"Run {report.run_id}{' (indicative)' if report.indicative else ''}: {extent(report.results)}.")
+    lines = _wrapped(f"Run {report.run_id}{' (indicative)' if report.indicative else ''}: {extent(report.results)}.")
+    for finding in report.findings:
+        if finding["kind"] == "unsure":
+            lines += _wrapped(finding["text"], hanging=0)
+    return lines
 
 
 def _tables(report: Report) -> list[str]:
@@ -59,9 +64,11 @@ def _tables(report: Report) -> list[str]:
             "",
             "Overhead is the extra cost of the same work against the baseline: positive is always worse.",
             f"Equivalent (=): the interval lies within {report.results.margin_pct:g}%. "
-            "Worse or better (*): it excludes zero.",
-            "Inconclusive (?): the noise hides the answer, which may be large.",
+            "Worse or better (*): chance cannot explain it.",
+            "Inconclusive (?): the answer is open, and the cost may be large.",
         ]
+    for note in reason_notes([*report.overheads, *report.drift], report.significance):
+        lines += _wrapped(note)
     return lines
 
 
@@ -70,7 +77,7 @@ def _drift(report: Report) -> Iterator[str]:
         drift, low, high = row["drift_pct"], row["ci_low_pct"], row["ci_high_pct"]
         if drift is not None:
             interval = "" if low is None or high is None else f" ({readable_interval(low, high)})"
-            figures = f"{readable_percent(drift)}{interval}, {row['verdict']}"
+            figures = f"{readable_percent(drift)}{interval}, {verdict_text(row)}"
             yield from _wrapped(f"{series_name(row['workload'], row['stack'])}, {row['metric']}: {figures}", indent=2)
 
 

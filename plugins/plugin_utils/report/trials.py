@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Container, Iterator
-from statistics import fmean
+from statistics import fmean, median
 from typing import Any
 
 from ..errors import LabError
@@ -68,6 +68,7 @@ def read_trials(run: RunDirectory, manifest: dict[str, Any]) -> Results:
         hosts={name: Host.from_json(host) for name, host in plan.get("hosts", {}).items()},
         stacks={(one["workload"], one["stack"]): Stack.from_json(one["fields"]) for one in ordered if "fields" in one},
         seconds={key: fmean(e.get("phases", {}).get("measure", 0) for e in own) for key, own in by_series.items()},
+        trial_seconds={key: median(entry["seconds"] for entry in own) for key, own in by_series.items()},
         first_trials={key: run.path / own[0]["raw"] for key, own in by_series.items()},
     )
 

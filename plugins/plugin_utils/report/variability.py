@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Literal, TypedDict
 
-from ..overhead import Row
+from ..overhead import Measurements, Row
 from ..plan.model import LINUX_AFTER
-from ..statistics import spread_interval, summarize
+from ..samples import Sample
+from ..spread import compare_spreads
+from ..statistics import finite
+from ..verdicts import holm
 from .model import Results
 
 
 class Variability(TypedDict):
-    """`ratio` is that of the two coefficients of variation."""
+    """`ratio` is that of the two coefficients of variation. `ci_high` is None if the trials are too few to bound it."""
 
     workload: str
     metric: str
@@ -20,41 +24,62 @@ class Variability(TypedDict):
     baseline_cv_pct: float
     ratio: float
     ci_low: float
-    ci_high: float
+    ci_high: float | None
     verdict: Literal["noisier", "steadier", "inconclusive"]
+    p_value: float
+    p_adjusted: float
 
 
-def variability(results: Results, leading: list[Row]) -> list[Variability]:
-    rows, found = {(row["workload"], row["metric"], row["stack"]): _scatter(results, row) for row in leading}, []
+def variability(results: Results, leading: Sequence[Row], significance: float) -> list[Variability]:
+    """A row for each headline comparison in which both sides vary, with Holm's correction over them all."""
+    series = {key: _first_stage(samples) for key, samples in results.leading_by_series.items()}
+    found = []
     for row in (row for row in leading if row["stack"] != row["baseline"]):
-        (own, n), (baseline, baseline_n) = (
-            rows.get((row["workload"], row["metric"], row[side]), (None, 0)) for side in ("stack", "baseline")
-        )
-        if not (own and baseline):
-            continue
-        ratio = own / baseline
-        low, high = spread_interval(ratio, n, baseline_n)
-        found.append(
-            Variability(
-                workload=row["workload"],
-                metric=row["metric"],
-                stack=row["stack"],
-                cv_pct=own,
-                baseline_cv_pct=baseline,
-                ratio=ratio,
-                ci_low=low,
-                ci_high=high,
-                verdict="noisier" if low > 1 else "steadier" if high < 1 else "inconclusive",
-            )
-        )
+        own = series[row["workload"], row["metric"], row["stack"]]
+        baseline = series.get((row["workload"], row["metric"], row["baseline"]))
+        if baseline and (compared := _compare(own, baseline)):
+            found.append(compared)
+    for one, p_adjusted in zip(found, holm([one["p_value"] for one in found]), strict=True):
+        one["p_adjusted"] = p_adjusted
+        if p_adjusted < significance and one["ci_low"] > 1:
+            one["verdict"] = "noisier"
+        elif p_adjusted < significance and one["ci_high"] is not None and one["ci_high"] < 1:
+            one["verdict"] = "steadier"
     return found
 
 
-def _scatter(results: Results, row: Row) -> tuple[float | None, int]:
+def _first_stage(samples: list[Sample]) -> Measurements:
     """Of a baseline that ran again after other stages, the first set, since the step between the two is drift."""
-    samples = results.leading_by_series[row["workload"], row["metric"], row["stack"]]
-    first = [sample.value for sample in samples if sample.stage != LINUX_AFTER]
-    if len(first) in (0, len(samples)):
-        return row["cv_pct"], row["n"]
-    summary = summarize(first)
-    return summary.stdev and summary.mean and 100 * summary.stdev / abs(summary.mean), summary.n
+    return Measurements([sample for sample in samples if sample.stage != LINUX_AFTER] or samples)
+
+
+def _compare(own: Measurements, baseline: Measurements) -> Variability | None:
+    """The row without its verdict. As for an overhead, only whole pairs count if there are any."""
+    shared = [occasion for occasion in own.by_occasion if occasion in baseline.by_occasion]
+    if shared:
+        own, baseline = own.on(shared), baseline.on(shared)
+    own_cv, baseline_cv = _cv_pct(own), _cv_pct(baseline)
+    if not (own_cv and baseline_cv and finite(own_cv / baseline_cv)):
+        return None
+    test = compare_spreads(own.values, baseline.values, own_cv / baseline_cv, is_paired=bool(shared))
+    first = own.samples[0]
+    return Variability(
+        workload=first.workload,
+        metric=first.metric,
+        stack=first.stack,
+        cv_pct=own_cv,
+        baseline_cv_pct=baseline_cv,
+        ratio=own_cv / baseline_cv,
+        ci_low=test.low,
+        ci_high=test.high,
+        verdict="inconclusive",
+        p_value=test.p_value,
+        p_adjusted=test.p_value,
+    )
+
+
+def _cv_pct(measurements: Measurements) -> float | None:
+    summary = measurements.summary
+    if not (summary.stdev and summary.mean):
+        return None
+    return finite(100 * (summary.stdev / abs(summary.mean)))

@@ -15,7 +15,9 @@ argument_specs:
         type: str
         default: "{{ layercost_samples | default('') }}"
       report_baseline:
-        description: The stack that O(report_samples) are compared with. Needed unless each sample names its own.
+        description: >-
+          The stack that all others are compared with. A run is then reported in a copy.
+          O(report_samples) need it, unless each names its own.
         type: str
         default: "{{ layercost_baseline | default('') }}"
       report_margin_pct:

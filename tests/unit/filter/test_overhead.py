@@ -5,7 +5,7 @@ from ansible_collections.layercost.lab.plugins.filter.overhead import overhead
 SAMPLES = [
     {"stack": stack, "workload": "w", "metric": "m", "unit": "s", "better": "lower", "value": value}
     for stack, values in {"a": [100, 100.1, 99.9], "b": [103, 103.1, 102.9]}.items()
-    for value in values
+    for value in values * 4
 ]
 
 

@@ -19,6 +19,20 @@ def test_the_latest_run_is_reported_before_an_incomplete_one_fails(ansible, tmp_
     assert (status, "changed=0" in output) == (0, True)
 
 
+def test_another_baseline_is_reported_in_a_copy_once(ansible, tmp_path):
+    results = tmp_path / "results"
+    run = finish(new_run(results, flags=[{"flag": "nested", "subject": "local", "detail": "It is virtual."}]))
+    options = ["-e", f"layercost_run=results/latest layercost_baseline={BIND} report_pages=false"]
+    status, output = ansible("layercost.lab.report", "--check", *options)
+    assert (status, "+24.9%" in output, "It is virtual." in output) == (0, True, True)
+    assert not (results / "latest-report").exists()
+
+    assert ansible("layercost.lab.report", *options)[0] == 0
+    assert json.loads((results / "latest-report/report.json").read_text())["overheads"][0]["baseline"] == BIND
+    assert ((results / "latest").resolve(), (run.path / "report.json").exists()) == (run.path, False)
+    assert "changed=0" in ansible("layercost.lab.report", *options)[1]
+
+
 def test_samples_become_a_run_that_needs_no_outside_file(ansible, tmp_path):
     (tmp_path / "mine.csv").write_text(CSV)
     options = ["-e", "layercost_samples=mine.csv layercost_baseline=metal layercost_results_dir=out"]
@@ -41,7 +55,7 @@ def test_samples_become_a_run_that_needs_no_outside_file(ansible, tmp_path):
     [
         ("layercost_samples=mine.csv layercost_baseline=metl", "Did you mean 'metal'? Valid: metal, {{ 7*7 }}."),
         ("layercost_samples=mine.csv layercost_run=results", "not both"),
-        ("layercost_baseline=metal", "A baseline goes with a file of samples"),
+        ("layercost_baseline=metal", "There is no run directory at"),
         ("layercost_run=absent", "There is no run directory at"),
     ],
 )

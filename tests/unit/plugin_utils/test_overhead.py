@@ -7,7 +7,6 @@ from ansible_collections.layercost.lab.plugins.plugin_utils.overhead import (
     one_baseline,
     overhead_rows,
     validate_margin,
-    verdict,
 )
 from ansible_collections.layercost.lab.plugins.plugin_utils.samples import Sample
 
@@ -59,7 +58,7 @@ def test_the_direction_inverts_the_ratio_and_its_interval(fields):
 def test_missing_rounds_under_drift_invent_no_overhead():
     drifting = [100 + 2 * number for number in range(10)]
     base, row = rows(series("base", drifting), series("x", [*drifting[:7], None, None, None]))
-    assert pick(row, "n_pairs", "overhead_pct", "baseline_mean", "verdict") == (7, 0, 106, "equivalent")
+    assert pick(row, "n_pairs", "overhead_pct", "baseline_mean", "verdict") == (7, 0, 106, "inconclusive")
     assert pick(base, "n", "mean") == (10, 109)
 
 
@@ -131,21 +130,6 @@ def test_an_unknown_baseline_names_the_nearest_stack():
 def test_a_bad_margin_is_refused(margin):
     with pytest.raises(LabError, match="margin_pct is"):
         validate_margin(margin)
-
-
-@pytest.mark.parametrize(
-    ("low", "high", "expected"),
-    [
-        (-2, 2, "equivalent"),
-        (0.5, 1.5, "equivalent"),
-        (0.5, 2.5, "worse"),
-        (-2.5, -0.5, "better"),
-        (0, 3, "inconclusive"),
-        (-3, 0, "inconclusive"),
-    ],
-)
-def test_verdicts(low, high, expected):
-    assert verdict(low, high, 2) == expected
 
 
 @pytest.mark.parametrize("fields", [{}, {"round": None}])

@@ -12,20 +12,28 @@ from ..flags import headline_drifts
 from ..layers import Factor, layer_order
 from ..quantities import readable_interval, readable_number, readable_percent, readable_quantities
 from ..remarks import extent, failure_remarks, flag_remarks, not_run_remarks, unmeasured_remarks
+from ..suites import Standing
 from ..tables import leading_metrics, overhead_cells
+from ..variability import Variability
+from ..verdict_text import reason_notes, reason_text, verdict_text
 from .document import Block, Bullets, Document, Figure, Heading, Paragraph, Section, Table
 
 MOST_WORKLOADS, MOST_ROWS, MOST_REMARKS = 48, 120, 40
 Figures = Mapping[str, Sequence[Figure]]
-_LEADS = {"layers": "Layers.", "cost": "Costliest.", "gain": "Faster.", "nesting": "Nesting.", "best": "Best."}
-_LEADS |= {
-    "chain": "Together.",
-    "tally": "In all.",
-    "chance": "Chance.",
+_LEADS = {
     "placement": "Placement.",
     "saturation": "Instances.",
+    "layers": "Layers.",
+    "chain": "Together.",
+    "cost": "Costs.",
+    "gain": "Faster.",
+    "tally": "In all.",
+    "nesting": "Nesting.",
+    "best": "Best.",
+    "chance": "Chance.",
 }
 _WARNINGS = {
+    "unknown_conditions": "the samples were measured under unknown conditions",
     "emulated": "a guest is emulated",
     "nested": "what stands for metal is itself virtual",
     "indicative": "the run is too small to publish",
@@ -34,6 +42,7 @@ _WARNINGS = {
     "faster_than_host": "a guest's disk outran its host's",
     "cached_read": "a cache served reads",
     "same_kernel": "two machines are really one",
+    "unlike_baseline": "a stack differs from its baseline in more than its layers",
     "not_quiet": "the machine was not quiet",
 }
 
@@ -69,6 +78,7 @@ def environment_tables(differences: Sequence[Difference]) -> Iterator[Block]:
 
 
 def _findings(report: Report, notice: str) -> Iterator[Block]:
+    yield from (Paragraph(one["text"]) for one in report.findings if one["kind"] == "unsure")
     raised = {flag["flag"] for flag in report.flags}
     warnings = [text for flag, text in _WARNINGS.items() if flag in raised]
     warnings += ["trials failed or did not run"] * (not report.complete)
@@ -76,7 +86,7 @@ def _findings(report: Report, notice: str) -> Iterator[Block]:
         yield Paragraph(f"Read with care: {'; '.join(warnings)}. See the section What to distrust.", "warning")
     if notice:
         yield Paragraph(notice, "warning")
-    groups = itertools.groupby(report.findings, lambda finding: finding["kind"])
+    groups = itertools.groupby((one for one in report.findings if one["kind"] != "unsure"), lambda one: one["kind"])
     yield Bullets([(_LEADS[kind] * (not n), one["text"]) for kind, group in groups for n, one in enumerate(group)])
 
 
@@ -88,7 +98,7 @@ def _distrust(report: Report) -> Iterator[Block]:
             row["workload"],
             row["stack"],
             *_figures(row["drift_pct"], row["ci_low_pct"], row["ci_high_pct"]),
-            row["verdict"] or "",
+            verdict_text(row),
         ]
         for row in headline_drifts(results, report.drift)
     ]
@@ -110,7 +120,10 @@ def _cell(factor: Factor | None) -> str:
     if not factor:
         return ""
     overhead, interval = _figures(factor["overhead_pct"], factor["ci_low_pct"], factor["ci_high_pct"])
-    return f"{overhead}{' ?' * (factor['verdict'] == 'inconclusive')} ({interval})"
+    if reason := reason_text(factor):
+        interval += f", {reason}"
+    mark = " ?" if factor["verdict"] == "inconclusive" else ""
+    return f"{overhead}{mark} ({interval})"
 
 
 def _placements(report: Report) -> Iterator[Block]:
@@ -164,7 +177,7 @@ def _layers(report: Report, figures: Figures) -> Iterator[Block]:
                 readable_percent(one["in_guest_pct"]),
                 readable_percent(one["on_metal_pct"]),
                 *_figures(one["extra_pct"], one["ci_low_pct"], one["ci_high_pct"]),
-                one["verdict"],
+                verdict_text(one),
             ]
             for one in report.nesting
         ]
@@ -193,6 +206,7 @@ def _workloads(report: Report, figures: Figures) -> Iterator[Block]:
             tables += 1
             yield from _overheads(metrics[metric])
         yield from (*_of(figures, "instances", workload), *_of(figures, "over-time", workload))
+    yield from (Paragraph(note, "note") for note in reason_notes(report.leading, report.significance))
     if workloads:
         yield Paragraph("report.csv has every workload, and every metric of each.", "note")
 
@@ -216,16 +230,30 @@ def _suites(report: Report) -> Iterator[Block]:
             f"{one['geomean_slowdown']:.3f}",
             readable_interval(one["ci_low_pct"], one["ci_high_pct"]) or "-",
             "-" if one["score"] is None else f"{one['score']:.3f}",
+            rank,
         ]
         for __, group in itertools.groupby(report.suites, lambda one: one["group"])
-        for index, one in enumerate(group)
+        for index, (one, rank) in enumerate(_with_ranks(list(group)))
     ]
     if rows:
         text = "From the cheapest, by the geometric mean of the headline slowdowns. The score is that of"
         yield Paragraph(
             f"{text} Lubomski and others: higher is better, but another stack can reverse its ranks.", "note"
         )
-    yield from _table(["suite", "against", "stack", "headlines", "slowdown", "interval", "score"], rows, "<<<>>>>")
+    header = ["suite", "against", "stack", "headlines", "slowdown", "interval", "score", "rank"]
+    yield from _table(header, rows, "<<<>>>><")
+
+
+def _with_ranks(ranking: list[Standing]) -> Iterator[tuple[Standing, str]]:
+    """Each stack with what the data show of its place. The order alone shows nothing."""
+    candidates = sum(one["may_be_best"] for one in ranking)
+    for one in ranking:
+        if len(ranking) == 1:
+            yield one, "no rival"
+        elif not one["may_be_best"]:
+            yield one, "costs more"
+        else:
+            yield one, "cheapest" if candidates == 1 else "not told apart"
 
 
 def _variability(report: Report) -> Iterator[Block]:
@@ -236,8 +264,8 @@ def _variability(report: Report) -> Iterator[Block]:
             f"{readable_number(one['cv_pct'])}%",
             f"{readable_number(one['baseline_cv_pct'])}%",
             readable_number(one["ratio"]),
-            f"{readable_number(one['ci_low'])} to {readable_number(one['ci_high'])}",
-            one["verdict"],
+            _ratio_interval(one["ci_low"], one["ci_high"]),
+            _variability_verdict(one),
         ]
         for one in sorted(report.variability, key=lambda one: one["verdict"] == "inconclusive")
     ]
@@ -246,6 +274,19 @@ def _variability(report: Report) -> Iterator[Block]:
             "The trials' standard deviation, in percent of their mean. Definite differences come first.", "note"
         )
     yield from _table(["workload", "stack", "its own", "baseline's", "ratio", "interval", "verdict"], rows, "<<>>>><")
+
+
+def _variability_verdict(one: Variability) -> str:
+    excludes_one = one["ci_low"] > 1 or (one["ci_high"] is not None and one["ci_high"] < 1)
+    if one["verdict"] == "inconclusive" and excludes_one:
+        return "inconclusive: may be chance"
+    return one["verdict"]
+
+
+def _ratio_interval(low: float, high: float | None) -> str:
+    if high is None:
+        return f"{readable_number(low)} or more" if low else "-"
+    return f"{readable_number(low)} to {readable_number(high)}"
 
 
 def _of(figures: Figures, kind: str, workload: str) -> Iterator[Figure]:

@@ -67,7 +67,9 @@ def test_the_planner_adds_the_links():
     assert {series.baseline for series in planned.series} == {"lab1/native"}
 
 
-@pytest.mark.parametrize(("extra", "said"), [(1, "no more than by chance"), (1.1, "costs more in 2 of 2 cases")])
+@pytest.mark.parametrize(
+    ("extra", "said"), [(1, "costs the same in 2 of 2 cases"), (1.1, "costs more in 2 of 2 cases")]
+)
 def test_whether_a_container_costs_more_in_a_guest(tmp_path, extra, said):
     def cost(stack):
         return slowdown(stack) * (extra if (stack.target, stack.runtime) == ("alpine1", "docker") else 1)
@@ -77,31 +79,30 @@ def test_whether_a_container_costs_more_in_a_guest(tmp_path, extra, said):
     assert said in texts(report, "nesting")[0]
 
 
-def test_the_findings_name_each_layer_the_best_stack_and_chance(tmp_path):
+def test_the_findings_name_each_layer_and_the_best_stack(tmp_path):
     report = report_of(tmp_path, ALL_LAYERS, IOZONE, noise=1e-5)
     assert (
         texts(report, "layers")[0] == "The hypervisor costs +20.0% (+20.0% to +20.0%), with alpine1/native on iozone."
     )
-    assert texts(report, "chain")[0].endswith(
-        "the hypervisor +20.0%, the container +5.0% and the storage or network +10.0%."
-    )
+    assert texts(report, "chain")[0].endswith("the hypervisor +20.0%, the container +5.0% and the storage +10.0%.")
     assert texts(report, "best") == [
         "For disk, the cheapest stack against lab1/native is lab1/docker/bind, at +5.0% (+5.0% to +5.0%)."
     ]
-    assert "up to 0.3 of 5 comparisons worse or better, against the 5 here" in texts(report, "chance")[0]
 
 
-def test_no_winner_is_named_alone_where_the_noise_leaves_it_open(tmp_path):
+def test_no_winner_is_named_where_the_noise_leaves_it_open(tmp_path):
     stacks = "{target: lab1, runtime: [native, docker], storage: [bind, data_container, layer]}"
     report = report_of(tmp_path, stacks, "{benchmark: [iozone, fio]}")
     assert [one["may_be_best"] for one in report.suites] == [True, True, False]
     assert report.suites[2]["geomean_slowdown"] == pytest.approx(1.05 * 1.5, rel=0.01)
-    assert texts(report, "best")[0].endswith("may be as cheap.")
+    assert texts(report, "best") == []
 
 
 def test_variability_and_differences(tmp_path):
     spikes = iter([1, 1.3] * 50)
-    report = report_of(tmp_path, ALL_LAYERS, IOZONE, cost=lambda stack: next(spikes) if stack.name == DEEPEST else 1)
+    report = report_of(
+        tmp_path, ALL_LAYERS, IOZONE, "rounds: 20", cost=lambda stack: next(spikes) if stack.name == DEEPEST else 1
+    )
     assert [one["stack"] for one in report.variability if one["verdict"] != "inconclusive"] == [DEEPEST]
     assert {"what": "kernel", "values": {"lab1": "6.1.0", "alpine1": "6.6.1-virt"}} in report.differences
 
@@ -179,12 +180,6 @@ def test_the_tally_counts_what_has_no_overhead(tmp_path):
     assert "2 more could not be made" in texts(report, "tally")[0]
 
 
-def test_one_round_is_not_called_noise():
-    assert texts(report_from({("w", "m", None): {"a": [1], "b": [2]}}), "tally")[0].startswith(
-        "Of 1 headline comparison, 1 is without an interval."
-    )
-
-
 def test_a_read_of_nothing_is_no_cached_read(tmp_path):
     run = simulated_run(tmp_path, "{target: lab1, runtime: native}", "{benchmark: fio, pattern: read}")
     results = read_results(run)[1]
@@ -210,8 +205,8 @@ def report_on(samples, pilot=None):
 
 @pytest.mark.parametrize("pilot", [None, 10])
 def test_a_steady_drift_cancels_although_one_stage_has_more_rounds(pilot):
-    samples = [*times("base", 94, 0.001, 63, "linux"), *times("base", 100, 0.001, 10, "linux_after")]
-    row = report_on([*samples, *times("guest", 97, 0.001, 10, "xen")], pilot).rows["w", "time", "guest"]
+    samples = [*times("base", 96, 0.001, 63, "linux"), *times("base", 100, 0.001, 10, "linux_after")]
+    row = report_on([*samples, *times("guest", 98, 0.001, 10, "xen")], pilot).rows["w", "time", "guest"]
     assert (row["overhead_pct"], row["verdict"]) == (pytest.approx(0, abs=0.1), "equivalent")
 
 
@@ -230,13 +225,6 @@ def test_a_stack_that_stalls_is_not_perhaps_the_cheapest(tmp_path):
     run = edited(simulated_run(tmp_path, ALL_LAYERS, IOZONE), stalling(DEEPEST, 9))
     last = build_report(*read_results(run)).suites[-1]
     assert (last["stack"], last["ci_high_pct"], last["may_be_best"]) == (DEEPEST, None, False)
-
-
-def test_what_noise_can_hide_is_shown_by_the_widest_interval():
-    base, wild = times("base", 100, 0), times("wild", 100, 0)
-    calm = [one._replace(stack="calm", value=101.2 + 2 * (-1) ** one.round) for one in base]
-    wild = [one._replace(value=100 + 60 * (-1) ** one.round) for one in wild]
-    assert "That can hide much: wild has" in texts(report_on([*base, *calm, *wild]), "tally")[0]
 
 
 def test_the_geometric_mean_uses_pairs():

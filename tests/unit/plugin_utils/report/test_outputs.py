@@ -53,4 +53,8 @@ def test_a_formula_is_inert_and_a_negative_number_is_a_number(tmp_path, name):
 def test_samples_csv_reads_back_to_the_same_overheads(tmp_path, name):
     run = finish(new_run(tmp_path, {NATIVE: NATIVE, name: NATIVE, VOLUME: name}), failed(VOLUME, 2))
     __, table = written(run)
-    assert written(SampleImport(run.path / "samples.csv", None, 2).store(tmp_path))[1] == table
+    __, again = written(SampleImport(run.path / "samples.csv", None, 2).store(tmp_path))
+    # In an import every metric is a headline, so the corrections differ.
+    assert [row | {"headline": "", "p_adjusted": ""} for row in again] == [
+        row | {"headline": "", "p_adjusted": ""} for row in table
+    ]

@@ -38,7 +38,7 @@ def test_each_step_apart_has_its_own_cost_and_they_multiply(tmp_path):
         ([1, 3, 3, 2.5], 0.002, 3, "flat", "stops growing past 3 instances."),
         ([1, 0.9, 0.8, 0.7], 0.002, 1, "flat", "stops growing past 1 instance."),
         ([1, 3, 3, 4], 0.002, 10, "growing", "still grows at 10 instances, the most that ran."),
-        ([1, 3, 3, 3], 0.1, 3, "inconclusive", "is not shown to grow past 3 instances, but the noise could hide"),
+        ([1, 3, 3, 3], 0.1, 3, "inconclusive", None),
     ],
 )
 def test_the_number_of_instances_past_which_the_total_stops_growing(tmp_path, totals, noise, instances, verdict, words):
@@ -51,7 +51,8 @@ def test_the_number_of_instances_past_which_the_total_stops_growing(tmp_path, to
     report = report_of(tmp_path, "instances: [1, 3, 5, 10]", "dd, size: 64m", cost=cost, noise=noise)
     (found,) = report.saturation
     assert (found["instances"], found["verdict"], found["tried"]) == (instances, verdict, [1, 3, 5, 10])
-    assert words in report.findings[0]["text"]
+    said = [finding["text"] for finding in report.findings if finding["kind"] == "saturation"]
+    assert [text.endswith(words) for text in said] == ([True] if words else [])
 
 
 def test_instances_of_fixed_work_that_end_apart_do_not_pass_for_growth(tmp_path):
