@@ -9,6 +9,7 @@ from urllib.error import HTTPError, URLError
 from urllib.parse import unquote, urlsplit
 from urllib.request import Request, build_opener
 
+from ..decoding import decode_text
 from ..errors import LabError
 
 CHUNK = 1 << 20
@@ -62,7 +63,10 @@ def read_text(location: str) -> str:
         if len(data) > LONGEST_TEXT:
             raise LabError(f"{location} is too large for a list of checksums.")
     refuse_web_page(data, location)
-    return data.decode(errors="replace")
+    try:
+        return decode_text(data)
+    except LabError as error:
+        raise LabError(f"{location}: {error}") from None
 
 
 def _read(path: Path) -> Iterator[bytes]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import difflib
 import json
 import os
@@ -12,12 +11,15 @@ from typing import Any
 
 import yaml
 
+from ..decoding import decode_text
 from ..errors import LabError, suggestion
 from .place import Given
 from .place import Path as KeyPath
+from .size_limit import check_size
 
 ROLES = Path(__file__).resolve().parents[3] / "roles"
 PRESETS = ROLES / "experiment" / "files" / "presets"
+MOST_BYTES = 1_000_000
 
 _NUMBER_TAGS = ("tag:yaml.org,2002:int", "tag:yaml.org,2002:float")
 _SYNTAX_HINTS = {
@@ -31,6 +33,7 @@ _SYNTAX_HINTS = {
 def load_experiment(value: Any, directory: Path) -> Given:
     """An experiment from a preset's name, a file's path (relative to directory) or a mapping."""
     given = Given(value, "layercost_experiment")
+    check_size(value, given.source)
     if isinstance(value, dict):
         return given
     if not isinstance(value, str | int):
@@ -51,10 +54,7 @@ def load_experiment(value: Any, directory: Path) -> Given:
 
 def read_document(path: Path, source: str) -> Given:
     """A YAML or JSON file. Its text is never a template."""
-    try:
-        text = _decode(path.read_bytes())
-    except OSError as error:
-        raise LabError(f"{source}: {error.strerror}.") from error
+    text = _read_text(path, source)
     lines: dict[KeyPath, int] = {}
     try:
         is_json = _is_json(text)
@@ -63,6 +63,7 @@ def read_document(path: Path, source: str) -> Given:
         if not (root := loader.get_single_node()):
             raise LabError(f"{source}: the file is empty.")
         _survey(root, Given(None, source, (), lines), lines, {})
+        check_size(root, source)
         return Given(json.loads(text) if is_json else loader.construct_document(root), source, (), lines)
     except yaml.MarkedYAMLError as error:
         raise LabError(_syntax_error(source, text, error)) from error
@@ -112,13 +113,18 @@ def _is_json(text: str) -> bool:
     return True
 
 
-def _decode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace")
+def _read_text(path: Path, source: str) -> str:
     try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
+        with path.open("rb") as stream:
+            content = stream.read(MOST_BYTES + 1)
+        if len(content) > MOST_BYTES:
+            raise LabError(f"the file is larger than the limit of {MOST_BYTES // 1_000_000} MB.")
+        # The collection's own files are UTF-8.
+        return content.decode() if path.is_relative_to(ROLES) else decode_text(content)
+    except OSError as error:
+        raise LabError(f"{source}: {error.strerror}.") from error
+    except LabError as error:
+        raise LabError(f"{source}: {error}") from None
 
 
 def _survey(node: yaml.Node, at: Given, lines: dict[KeyPath, int], is_open: dict[yaml.Node, bool]) -> None:
@@ -132,6 +138,8 @@ def _survey(node: yaml.Node, at: Given, lines: dict[KeyPath, int], is_open: dict
         lines.setdefault(at.path, node.start_mark.line + 1)
     if isinstance(node, yaml.MappingNode):
         for key, value in node.value:
+            if not isinstance(key, yaml.ScalarNode):
+                raise yaml.MarkedYAMLError(problem="a key is a list or a mapping", problem_mark=key.start_mark)
             child = at.child(str(key.value), None)
             is_repeated = child.path in lines
             lines[child.path] = key.start_mark.line + 1

@@ -85,7 +85,10 @@ def test_a_merged_value_is_refused_at_the_line_that_merges_it(load):
         ("a:\xa01\nb: 2", "Line 1 holds a no-break space."),
         ("rounds: {{ count }}", "Line 1 holds a template"),
         ("name: !vault x", "line 1: not valid YAML: could not determine a constructor for the tag '!vault'"),
-        ("name: \0", "not valid YAML: unacceptable character"),
+        ("name: \0", "mine.yml: this is not a text file."),
+        ("name: a long name with \x7f in it", "not valid YAML: unacceptable character"),
+        ("a: 1\n? [b]\n: 2", "line 2: not valid YAML: a key is a list or a mapping."),
+        pytest.param("#" * 1_000_001, "mine.yml: the file is larger than the limit of 1 MB.", id="long"),
         pytest.param("[" * 2000, "not valid YAML", id="deep"),
     ],
 )
