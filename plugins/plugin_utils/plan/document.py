@@ -54,7 +54,7 @@ def load_experiment(value: Any, directory: Path) -> Given:
 
 def read_document(path: Path, source: str) -> Given:
     """A YAML or JSON file. Its text is never a template."""
-    text = _read_text(path, source)
+    text = read_text(path, source)
     lines: dict[KeyPath, int] = {}
     try:
         is_json = _is_json(text)
@@ -113,7 +113,8 @@ def _is_json(text: str) -> bool:
     return True
 
 
-def _read_text(path: Path, source: str) -> str:
+def read_text(path: Path, source: str) -> str:
+    """The text of a small file of the user's or of the collection's. An error starts with `source`."""
     try:
         with path.open("rb") as stream:
             content = stream.read(MOST_BYTES + 1)
