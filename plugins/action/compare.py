@@ -4,16 +4,19 @@ from __future__ import annotations
 
 from typing import Any, ClassVar
 
-from ..plugin_utils.adapter import LabAction
-from ..plugin_utils.compare.budgets import budget_claims
+from ..plugin_utils.adapter import LabAction, own_variables
+from ..plugin_utils.compare.budgets import budget_claims, without_budget
 from ..plugin_utils.compare.checks import judge
 from ..plugin_utils.compare.growth import Growth
+from ..plugin_utils.compare.later_run import REPORT_VARIABLES, check_latest_is_meant
 from ..plugin_utils.compare.outputs import Comparison, json_text, junit_text, terminal_text
 from ..plugin_utils.errors import LabError
+from ..plugin_utils.plan.declared_variables import role_variables
 from ..plugin_utils.plan.place import Given
+from ..plugin_utils.plan.variables import KNOWN_VARIABLES, PREFIX, check_spelling
 from ..plugin_utils.report.build import build_report, read_results
 from ..plugin_utils.report.outputs import write_file
-from ..plugin_utils.run_directory import RunDirectory
+from ..plugin_utils.run_directory import LATEST, RunDirectory
 from ..plugin_utils.user_files import user_path
 
 
@@ -30,10 +33,15 @@ class ActionModule(LabAction):
     }
 
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
+        # The role may run in the user's own play, where no playbook of the collection has checked the names.
+        check_spelling(task_vars, "variables", {PREFIX: KNOWN_VARIABLES, "compare_": role_variables("compare")})
         if not (arguments["before"] or arguments["budgets"]):
             raise LabError("Name an earlier run with layercost_before, or give layercost_budgets.")
-        run = RunDirectory(user_path(arguments["after"]))
+        path = user_path(arguments["after"])
+        run = RunDirectory(path)
         after = build_report(*read_results(run))
+        if path.name == LATEST and "layercost_after" not in task_vars:
+            check_latest_is_meant(path, after.results, own_variables(task_vars, self._templar, REPORT_VARIABLES))
         claims, growth = list(budget_claims(Given(arguments["budgets"], "layercost_budgets"), after)), None
         if arguments["before"]:
             earlier = RunDirectory(user_path(arguments["before"]))
@@ -51,6 +59,7 @@ class ActionModule(LabAction):
             checks=judge(claims),
             differences=growth.differences() if growth else None,
             is_strict=arguments["strict"],
+            without_budget=without_budget(claims, after),
         )
         junit = user_path(arguments["junit"]) if arguments["junit"] else run.path / "compare.xml"
         files = {junit: junit_text(comparison), run.path / "compare.json": json_text(comparison)}

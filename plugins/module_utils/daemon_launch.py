@@ -20,7 +20,7 @@ LOG_LINES = 12
 
 # Containers and guests would inherit a nice value or a set of CPUs from whoever happened to start the daemon.
 _DETACH = """
-log=$1; shift; umask 022
+log=$1; shift; : >>"$log"; chmod 600 "$log"; umask 022
 { renice 0 -p $$; taskset -pc "$(sed -n 's/^Cpus_allowed_list:\\s*//p' /proc/1/status)" $$; } >/dev/null 2>&1
 setsid "$@" </dev/null >>"$log" 2>&1 & echo $!
 """

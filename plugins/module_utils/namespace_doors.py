@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import ipaddress
 import os
+import stat
 from contextlib import suppress
 from pathlib import Path
 
@@ -18,6 +19,7 @@ from .namespaces import Namespace
 from .processes import Process
 
 RUN_ROOT = Path("/run/layercost-doors")
+SOCKET_MODE = 0o600
 
 
 def door_addresses(texts: list[str]) -> list[str]:
@@ -28,8 +30,10 @@ def door_addresses(texts: list[str]) -> list[str]:
 
 
 class Doors:
-    def __init__(self, namespace: Namespace) -> None:
+    def __init__(self, namespace: Namespace, owner: int = 0) -> None:
+        """`owner` is the id of the one user, beside root, who may connect to the doors."""
         self.namespace = namespace
+        self.owner = owner
         self.host = namespace.host
         self.run_dir = RUN_ROOT / namespace.name
 
@@ -64,7 +68,12 @@ class Doors:
 
     def _is_open(self, address: str, relays: list[Process]) -> bool:
         socket = self.run_dir / address
-        return socket.is_socket() and any(p.in_netns(self.namespace.path) and p.listens_on(socket) for p in relays)
+        if not socket.is_socket():
+            return False
+        status = socket.stat()
+        if (status.st_uid, stat.S_IMODE(status.st_mode)) != (self.owner, SOCKET_MODE):
+            return False
+        return any(p.in_netns(self.namespace.path) and p.listens_on(socket) for p in relays)
 
     def _close(self, address: str, relays: list[Process]) -> None:
         kill(f"the door to {address}", relays)
@@ -74,8 +83,9 @@ class Doors:
         if find_program("socat") is None:
             raise HostError("The program socat is not installed.")
         make_enterable(self.run_dir)
-        # Every local user may talk to it, so each connection is served without root's rights.
-        outside = f"UNIX-LISTEN:{self.run_dir / address},fork,mode=666,backlog=64,su=nobody"
+        access = f"umask=177,mode={SOCKET_MODE:o},user={self.owner}"
+        # The owner need not be root, so each connection is served without root's rights.
+        outside = f"UNIX-LISTEN:{self.run_dir / address},fork,{access},backlog=64,su=nobody"
         inside = f"TCP4:{address}:22,nodelay,connect-timeout=10"
         argv = ["nsenter", f"--net={self.namespace.path}", "socat", outside, inside]
 

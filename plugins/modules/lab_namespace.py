@@ -45,11 +45,15 @@ options:
         required: true
   ssh_doors:
     description:
-      - Each of these IPv4 addresses gets the socket C(/run/layercost-doors/NAME/ADDRESS), which is open to every local
-        user and leads to port 22 of that address inside the namespace. This needs socat.
+      - Each of these IPv4 addresses gets the socket C(/run/layercost-doors/NAME/ADDRESS), which leads to port 22
+        of that address inside the namespace. This needs socat.
       - Doors that are not listed are closed. Without this option, all stay.
     type: list
     elements: str
+  ssh_door_owner:
+    description: The numeric id of the user who may connect to the doors. Nobody else but root can.
+    type: int
+    default: 0
   state:
     description: Whether the host's namespace should exist.
     type: str
@@ -86,7 +90,7 @@ def connect(member: namespaces.Namespace, switch: namespaces.Namespace, params: 
     if params["routes"] is not None:
         ensure_routes(member, routes)
     if params["ssh_doors"] is not None:
-        Doors(member).ensure(doors)
+        Doors(member, params["ssh_door_owner"]).ensure(doors)
 
 
 def work(host: Host, params: dict[str, Any]) -> dict[str, Any]:
@@ -112,6 +116,7 @@ def main() -> None:
                 "options": {"subnet": {"type": "str", "required": True}, "via": {"type": "str", "required": True}},
             },
             "ssh_doors": {"type": "list", "elements": "str"},
+            "ssh_door_owner": {"type": "int", "default": 0},
             "state": {"type": "str", "choices": ["present", "absent"], "default": "present"},
         },
         required_if=[("state", "present", ["address"])],

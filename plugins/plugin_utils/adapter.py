@@ -24,7 +24,7 @@ from .monitor.series import NotMeasured
 from .plan.inventory import HYPERVISOR_GROUPS, Inventory
 from .plan.model import Host
 from .plan.variables import is_read
-from .remote import Reply, Script, Unreachable, as_argument, call, last_lines, read_reply
+from .remote import Reply, Script, Unreachable, call, last_lines, read_reply
 
 
 def plain(value: Any) -> Any:
@@ -173,19 +173,34 @@ class HostAction(LabAction):
             raise Unreachable(last_lines(str(error))) from None
 
     def _execute_shell(self, script: Script) -> Reply:
+        """Runs a script, which may hold secrets. It is never an argument, which ps and sudo's log would show."""
+        if script.is_fresh:
+            self._connection.reset()
         become = self._connection.become
-        # Standard input keeps the script out of the process list, but a password prompt may need it.
+        # A password prompt may need a terminal, which takes the place of standard input.
         asks = become and become.get_option("become_pass") and not self._connection.is_pipelining_enabled()
         if asks or (become and become.require_tty):
-            command, text = call(*script.shell, "-c", as_argument(script.text)), None
+            command, text = call(*script.shell, self._upload_script(script.text)), None
         else:
             command, text = call(*script.shell, "-s"), script.text.encode()
         # Ansible's wrapper costs two more processes, and only ssh needs it.
         wrapper = "" if self._connection.transport == "local" else None
-        if script.is_fresh:
-            self._connection.reset()
         result = self._low_level_execute_command(command, in_data=text, executable=wrapper)
         return read_reply(result["stdout"], result["stderr"])
+
+    def _upload_script(self, text: str) -> str:
+        """Copies a script into a new directory that only the login user can enter, and returns the copy's path.
+
+        The script deletes both as it starts, so no further command has to reach a host that is measuring or rebooting.
+        """
+        shell = self._connection._shell
+        earlier_directory = shell.tmpdir
+        directory = self._make_tmp_path()
+        # Or Ansible would remove the directory again at the end of the task.
+        shell.tmpdir = earlier_directory
+        path: str = shell.join_path(directory, "script.sh")
+        self._transfer_data(path, f"{call('rm', '-f', path)}; {call('rmdir', directory)}\n{text}")
+        return path
 
 
 class LoopAction(HostAction):

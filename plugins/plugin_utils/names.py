@@ -7,8 +7,10 @@ VOLUME = "layercost-volume"
 DATA_CONTAINER = "layercost-data"
 NETWORKS = {"nat": "layercost-nat", "macvlan": "layercost-macvlan"}
 TOOLBOX_DIR = "layercost-toolboxes"
+# Only root may enter WORK_DIR. Trials see TRIALS_DIR, below it, as /work, so a server there can run as any user.
 WORK_DIR = "layercost-work"
-# Below WORK_DIR, and below TOOLBOX_DIR.
+TRIALS_DIR = "trials"
+# Below TRIALS_DIR, and below TOOLBOX_DIR.
 DATA_SET_DIR = ".data"
 USER_FILE_DIR = ".files"
 # Where a trial sees those, read-only.
@@ -29,6 +31,11 @@ def toolbox_image(name: str) -> str:
     """The image of the toolbox `family-digest`. No registry can supply a name under localhost."""
     family, __, digest = name.rpartition("-")
     return f"localhost/layercost-{family}:{digest}"
+
+
+def trials_dir(data_dir: str) -> str:
+    """The host's directory that native runs and bind mounts see as /work."""
+    return f"{data_dir}/{WORK_DIR}/{TRIALS_DIR}"
 
 
 def user_file_dir(state_dir: str, sha256: str) -> str:

@@ -9,7 +9,6 @@ from __future__ import annotations
 
 import base64
 import binascii
-import gzip
 import shlex
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -70,13 +69,6 @@ def as_one_command(lines: Iterable[str]) -> str:
 
 def compose(libraries: Iterable[str], variables: Mapping[str, object], calls: Iterable[str]) -> str:
     return as_one_command([*assignments(variables), *map(library, ("reply", *libraries)), *calls, "finish"])
-
-
-def as_argument(text: str) -> str:
-    """A script for `sh -c`. Linux allows an argument 128 KiB, and a step with several instances repeats much."""
-    is_long = len(text) > 1 << 16
-    encoded = base64.b64encode(gzip.compress(text.encode()) if is_long else text.encode()).decode()
-    return f'eval "$(echo {encoded} | base64 -d{" | gunzip" * is_long})"'
 
 
 def read_reply(stdout: str, stderr: str) -> Reply:

@@ -94,7 +94,8 @@ def _new_directory(results_dir: Path, name: str) -> Path:
     while True:
         path = next(candidates)
         try:
-            path.mkdir()
+            # It will hold the user's commands and all that they print.
+            path.mkdir(mode=0o700)
         except FileExistsError:
             continue
         return path

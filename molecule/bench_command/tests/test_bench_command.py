@@ -40,7 +40,7 @@ class TestDataSet:
             assert values(trial)["time"] < trial["seconds"] - 1
 
     def test_nothing_of_it_stays(self, lab):
-        work = Path(lab["local"]["layercost_data_dir"], "layercost-work")
+        work = Path(lab["local"]["layercost_data_dir"], "layercost-work/trials")
         assert [*work.glob(".data/*"), *work.glob("layercost-*")] == []
 
     def test_too_little_disk_is_refused_before_loading(self, play):

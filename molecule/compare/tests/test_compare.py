@@ -17,7 +17,7 @@ EXPERIMENT = {
 @pytest.fixture(scope="module")
 def runs(play, lab, host):
     play("provision", EXPERIMENT).succeeds()
-    pause, found = f"{lab['local']['layercost_data_dir']}/layercost-work/pause", []
+    pause, found = f"{lab['local']['layercost_data_dir']}/layercost-work/trials/pause", []
     for seconds in (0.3, 0.3, 0.9):
         host.check_output("echo %s >%s", str(seconds), pause)
         found.append(play("benchmark", EXPERIMENT, report_pages=seconds > 0.3).succeeds().run)

@@ -13,7 +13,7 @@ def leftovers(docker, lab):
     def find():
         lease_dir = Path(lab["local"]["layercost_lease_dir"])
         marked = [path for path in Path("/proc").glob("[0-9]*") if _is_marked(path)]
-        data = Path(lab["local"]["layercost_data_dir"]).glob("layercost-work/layercost-*")
+        data = Path(lab["local"]["layercost_data_dir"]).glob("layercost-work/trials/layercost-*")
         leases = [path for path in lease_dir.glob("*") if path.name == "lease"]
         return [
             *marked,

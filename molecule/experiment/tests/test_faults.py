@@ -87,7 +87,7 @@ def test_teardown_after_a_kill_restores_the_tuning_and_leaves_nothing(play, left
     workloads = [{"benchmark": "script", "measure": "sleep 100"}]
     playbook = play("site", {"stacks": [{"target": "here", "runtime": "native"}], "workloads": workloads}, inventory)
     try:
-        wait_for(lambda: any(place.glob("layercost-work/layercost-*-measure")), playbook)
+        wait_for(lambda: any(place.glob("layercost-work/trials/layercost-*-measure")), playbook)
         for worker in kill(playbook):
             os.killpg(int(worker), signal.SIGKILL)
         assert HUGE_PAGES.read_text() != before
@@ -135,7 +135,7 @@ def test_the_targets_disk_fills(play, host, lab, tmp_path):
             "benchmark", {"stacks": stacks, "workloads": workloads, "rounds": 1}, layercost_data_dir=str(data)
         )
         trials = playbook.fails_with("Of 4 trials, 2 failed").run.trials
-        assert not list(data.glob("layercost-work/layercost-*"))
+        assert not list(data.glob("layercost-work/trials/layercost-*"))
     assert [trial["status"] for trial in trials] == ["failed", "failed", "ok", "ok"]
     assert all("No space left on device" in error for trial in trials[:2] for error in trial["errors"])
 

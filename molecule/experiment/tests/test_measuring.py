@@ -62,7 +62,7 @@ def test_data_goes_where_the_stack_says(play, docker, lab):
         return len((Path(directory) / "witness").read_text().split())
 
     assert "other_filesystem" not in run.flags
-    assert witnesses(f"{lab['local']['layercost_data_dir']}/layercost-work") == 4
+    assert witnesses(f"{lab['local']['layercost_data_dir']}/layercost-work/trials") == 4
     assert witnesses(docker.inspect("volume", "layercost-volume")["Mountpoint"]) == 2
     assert witnesses(docker.inspect("volume", "layercost-data")["Mountpoint"]) == 2
     filesystems = {trial["stack"]: run.raw(trial, "measure.err").split()[-1] for trial in run.trials}

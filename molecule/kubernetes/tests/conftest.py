@@ -34,7 +34,7 @@ def existing():
 def leftovers(kubectl, on_node):
     def find():
         marked = "ls -d /proc/[0-9]*/root/tmp/.layercost-* /run/layercost/layercost-processes/* /run/layercost/lease"
-        data = "/var/lib/layercost/layercost-work/layercost-* /var/lib/layercost/layercost-kubernetes/claim/*"
+        data = "/var/lib/layercost/layercost-work/trials/layercost-* /var/lib/layercost/layercost-kubernetes/claim/*"
         on_nodes = (on_node(name, f"{marked} {data} 2>/dev/null; :") for name in LAB["nodes"])
         return " ".join([kubectl("get", "pods,services", "--output=name"), *on_nodes]).split()
 

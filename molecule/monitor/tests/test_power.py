@@ -65,7 +65,7 @@ def test_every_source_is_within_one_percent_and_no_secret_shows(play, experiment
     ],
 )
 def test_a_source_that_goes_wrong_costs_its_own_metrics_only(play, experiment, rig, lab, mood, lost):
-    work = Path(lab["local"]["layercost_data_dir"], "layercost-work")
+    work = Path(lab["local"]["layercost_data_dir"], "layercost-work/trials")
     rig.mood = lambda: mood if any(work.glob("*/wrong")) else None
     run = (
         play("benchmark", experiment("sleep 2; touch wrong; sleep 3; rm wrong; sleep 2", 7), **rig.variables)

@@ -47,6 +47,8 @@ class Claim:
     gates: bool = True
     # Where there is nothing to judge: missing or not_compared, and why.
     lack: tuple[Status, str] | None = None
+    # Why it cannot be called within its limit, however low its upper bound is.
+    doubt: str | None = None
     rate_error: float = 0
 
 
@@ -69,9 +71,14 @@ def _judged(claim: Claim, probability: float) -> Check:
         status, reason = claim.lack
     elif low is None or high is None:
         status, reason = "inconclusive", "There is no interval: the rounds are too few or too noisy."
+    elif low > claim.limit_pct:
+        status, reason = "exceeded", ""
+    elif high > claim.limit_pct:
+        status, reason = "inconclusive", ""
+    elif claim.doubt:
+        status, reason = "inconclusive", claim.doubt
     else:
-        status = "exceeded" if low > claim.limit_pct else "within" if high <= claim.limit_pct else "inconclusive"
-        reason = ""
+        status, reason = "within", ""
     return Check(
         kind=claim.kind,
         workload=claim.key[0],

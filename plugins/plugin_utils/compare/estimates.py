@@ -19,7 +19,7 @@ def overhead_estimate(report: Report, row: Row) -> Estimate | None:
         return Estimate.of_row(row, report.results.pilot)
     if not row["slowdown"] or row["n_pairs"] == 1:
         return None
-    own, baseline = map(Estimate.of_mean, (row, report.rows[row["workload"], row["metric"], row["baseline"]]))
+    own, baseline = map(Estimate.of_mean, _sides(report, row))
     return own.over(baseline)._replace(log=math.log(row["slowdown"])) if own and baseline else None
 
 
@@ -30,12 +30,36 @@ def rate_error(row: Row) -> float:
 
 
 def lack_of_rounds(report: Report, row: Row) -> tuple[Status, str] | None:
-    """One round has no bounds, which must not hide that the others failed."""
-    baseline = report.rows[row["workload"], row["metric"], row["baseline"]]
-    sides = {(one["workload"], one["stack"]) for one in (row, baseline)}
-    if (row["n_pairs"] or min(row["n"], baseline["n"])) < 2 and sides & report.results.incomplete:
-        return "missing", "Only one of its rounds succeeded."
+    """Why an overhead has too few rounds to be judged, or None if it has enough."""
+    sides = _sides(report, row)
+    for side in sides:
+        failed = _failed_trials(report, side)
+        if failed > side["n"]:
+            return "missing", f"On {side['stack']}, {failed} trials failed and only {side['n']} succeeded."
+    if has_one_round(report, row):
+        return "missing", "It has only one round, which gives no bounds. The check could never fail."
     return None
+
+
+def has_one_round(report: Report, row: Row) -> bool:
+    return (row["n_pairs"] or min(side["n"] for side in _sides(report, row))) < 2
+
+
+def doubt_of_failures(report: Report, row: Row) -> str | None:
+    """A trial that meets its time limit fails, so the trials that are left can understate a stack's cost."""
+    failed = _failed_trials(report, row)
+    return f"{failed} of its trials failed, and those may have been its slowest." if failed else None
+
+
+def _sides(report: Report, row: Row) -> tuple[Row, Row]:
+    return row, report.rows[row["workload"], row["metric"], row["baseline"]]
+
+
+def _failed_trials(report: Report, row: Row) -> int:
+    series = row["workload"], row["stack"]
+    if series not in report.results.incomplete:
+        return 0
+    return sum((failure["workload"], failure["stack"]) == series for failure in report.results.failures)
 
 
 def _is_narrow(row: Row) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
 from ..errors import LabError
 from ..estimate import Estimate
@@ -11,7 +12,7 @@ from ..overhead import Row
 from ..report.build import Report
 from ..report.environments import Difference, differences
 from .checks import Claim, Status
-from .estimates import lack_of_rounds, overhead_estimate, rate_error
+from .estimates import doubt_of_failures, has_one_round, lack_of_rounds, overhead_estimate, rate_error
 
 Key = tuple[str, str, str]
 
@@ -74,21 +75,22 @@ class Growth:
         if lack or not new:
             yield overhead if _has_overhead(old) else raw
             return
+        doubt = doubt_of_failures(self.after, new)
         if _has_overhead(old) and (lack := self._lack_of_baseline(old, new)):
             yield replace(overhead, lack=lack)
         elif _has_overhead(old):
             first, second = overhead_estimate(self.before, old), overhead_estimate(self.after, new)
             growth = second.over(first) if first and second else None
-            yield replace(overhead, estimate=growth, after=new["overhead_pct"], rate_error=rate_error(new))
+            yield replace(overhead, estimate=growth, after=new["overhead_pct"], doubt=doubt, rate_error=rate_error(new))
         first, second = Estimate.of_mean(old), Estimate.of_mean(new)
-        yield replace(raw, estimate=second.over(first) if first and second else None, after=new["mean"])
+        yield replace(raw, estimate=second.over(first) if first and second else None, after=new["mean"], doubt=doubt)
 
     def _lack(self, old: Row, new: Row | None) -> tuple[Status, str] | None:
         workload, results = old["workload"], self.after.results
         if (workload, old["stack"]) not in results.baselines:
             return "not_compared", "The later run does not have it."
         plans = [report.results.workloads.get(workload) for report in (self.before, self.after)]
-        if plans[0] and plans[1] and any(plans[0].get(key) != plans[1].get(key) for key in ("parameters", "files")):
+        if plans[0] and plans[1] and _is_other_work(plans[0], plans[1]):
             return "not_compared", "The workload has other parameters now."
         if new is None:
             return self._without_samples(old), "The later run has no samples of it."
@@ -106,11 +108,23 @@ class Growth:
         if new["slowdown"] is None:
             # A cost that has fallen to zero, such as a count of errors, is no failure.
             return "missing" if new["better"] == "higher" else "not_compared", "A mean is zero or less now."
-        return lack_of_rounds(self.after, new) if self._without_samples(old) == "missing" else None
+        if self._without_samples(old) == "missing" and (lack := lack_of_rounds(self.after, new)):
+            return lack
+        if has_one_round(self.before, old):
+            return "not_compared", "The earlier run has only one round of it, which gives no bounds."
+        return None
 
     def _without_samples(self, old: Row) -> Status:
         """What only the monitor missed is no failure of the stack's."""
         return "missing" if self.before.results.is_own(old["workload"], old["metric"]) else "not_compared"
+
+
+def _is_other_work(old: dict[str, Any], new: dict[str, Any]) -> bool:
+    """Whether two planned workloads differ. A parameter that only one has was added to its benchmark in between."""
+    if any(old.get(key) != new.get(key) for key in ("benchmark", "files")):
+        return True
+    first, second = old.get("parameters", {}), new.get("parameters", {})
+    return any(first[name] != second[name] for name in first.keys() & second.keys())
 
 
 def _has_overhead(row: Row) -> bool:

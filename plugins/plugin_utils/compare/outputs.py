@@ -5,11 +5,12 @@ from __future__ import annotations
 import textwrap
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from xml.etree import ElementTree
 
 from ..printable import printable
 from ..report.environments import Difference
+from ..report.flags import series_name, shortened
 from ..report.outputs import FORMAT, item_per_line
 from ..report.quantities import readable_interval, readable_percent, readable_quantities
 from ..report.tables import WIDTH
@@ -28,6 +29,8 @@ class Comparison:
     # None where there are no environments to compare.
     differences: list[Difference] | None
     is_strict: bool
+    # The workloads and stacks that have a cost, and that none of the budgets is about.
+    without_budget: list[tuple[str, str]] = field(default_factory=list)
 
     @property
     def failures(self) -> list[Check]:
@@ -38,11 +41,15 @@ class Comparison:
         gating = sum(check["gates"] and check["status"] != "not_compared" for check in self.checks)
         text = f"{len(self.failures) or 'None'} of {gating} checks failed."
         left_open = sum(check["gates"] and check["status"] == "inconclusive" for check in self.checks)
-        return f"{text} The noise leaves {left_open} open." if left_open and not self.failures else text
+        if left_open and not self.failures:
+            text += f" The noise leaves {left_open} open."
+        if left_out := sum(check["gates"] and check["status"] == "not_compared" for check in self.checks):
+            text += f" Another {left_out} could not be compared."
+        return text
 
 
 def terminal_text(comparison: Comparison) -> str:
-    lines = [f"Run {comparison.after}" + (f", against {comparison.before}" if comparison.before else "")]
+    lines = [f"Run {comparison.after}, against {comparison.before or 'its budgets only'}"]
     if comparison.differences is not None:
         lines += ["", "Between the environments" + ("" if comparison.differences else ", nothing differs.")]
         lines += [f"  {text}" for text in _differences(comparison)]
@@ -59,6 +66,9 @@ def terminal_text(comparison: Comparison) -> str:
             notable.sort(key=lambda check: not fails(check, False))
             lines += [f"  {_name(check)}: {_sentence(check)}" for check in notable[:_LISTED]]
             lines += [f"  {len(notable) - _LISTED} more in compare.json."] * (len(notable) > _LISTED)
+    if comparison.without_budget:
+        names = [series_name(*series) for series in comparison.without_budget]
+        lines += ["", f"No budget is about {shortened(names, separator='; ')}."]
     wrapped = (
         textwrap.fill(printable(line), WIDTH, subsequent_indent="    ", break_on_hyphens=False) for line in lines
     )

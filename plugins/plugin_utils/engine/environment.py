@@ -71,11 +71,12 @@ def _observing_script(host: Host, needs: HostNeeds) -> Script:
     variables = {
         "toolbox_dir": f"{host.state_dir}/{names.TOOLBOX_DIR}",
         "work_dir": f"{host.data_dir}/{names.WORK_DIR}",
+        "trials_dir": names.trials_dir(host.data_dir),
         "tuning_record": f"{host.state_dir}/{names.TUNING_RECORD}",
         "remedy": _remedy(host),
     }
     calls = ["observe_system", "observe_work_dir", *(call("observe_toolbox", family) for family in needs.toolboxes)]
-    calls.append(call("observe_data_sets", f"{variables['work_dir']}/{names.DATA_SET_DIR}", *needs.data_sets))
+    calls.append(call("observe_data_sets", f"{variables['trials_dir']}/{names.DATA_SET_DIR}", *needs.data_sets))
     for index, daemon in enumerate(needs.daemons):
         calls += [call("observe_daemon", index, daemon.docker_host), *_daemon_calls(daemon)]
     return Script(compose(["tenants", "observe"], variables, calls), TIMEOUT, toolbox_shell(host, needs.toolboxes[0]))

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from .. import totals
+from ..combining import without_rule
+from ..cpu_limit import OutOfTime, with_cpu_limit
 from ..errors import LabError
 from ..journal import Flag
 from ..parsers import Metric, parse_file
-from ..parsers.metric import FAILED_SHARE, FAILURE_PREFIX, context
+from ..parsers.metric import FAILED_SHARE, FAILURE_PREFIX, combined_by, context, without_combine
 from ..plan.model import Plan, Series
 from ..runtimes import Seen
 from .clocks import Clocks
@@ -19,6 +22,12 @@ from .transcript import Transcript
 
 LEAST_OVERLAP_PCT = 90
 _CAUSES_LISTED = 5
+# Parsing an output may take this much CPU time, and a second more for each of so many bytes.
+PARSE_SECONDS = 5
+_PARSED_BYTES_PER_SECOND = 2_000_000
+_SLOW_PATTERN = (
+    "A metric's pattern is too slow. Begin it with ^ or with fixed text, and put no + or * on a group that has one."
+)
 
 
 class Edge(NamedTuple):
@@ -60,7 +69,7 @@ class Evidence:
         seen = {side.name: Seen.read(self._transcript.text(f"{side.name}.err")) for side in self._sides}
         observed = {side.name: side.runtime.verify(seen[side.name], self._transcript.facts) for side in self._sides}
         each = [self._metrics(instance) for instance in self._instances]
-        result = Result(each[0], observed, [*self._flags(seen)], self._phases())
+        result = Result([without_combine(metric) for metric in each[0]], observed, [*self._flags(seen)], self._phases())
         result.edges = [self._edges(instance, "work_") for instance in self._instances]
         if len(each) > 1:
             self._add_instances(result, each)
@@ -94,8 +103,7 @@ class Evidence:
         if not workload.parser:
             return []
         try:
-            path = self._transcript.path(f"{instance.measure.name}.out")
-            metrics = parse_file(workload.parser, path, workload.parser_options)
+            metrics = self._parse(workload.parser, self._transcript.path(f"{instance.measure.name}.out"))
         except LabError as error:
             raise LabError(f"{where}{error}") from None
         values = {metric["metric"]: metric["value"] for metric in metrics}
@@ -109,11 +117,18 @@ class Evidence:
         # A cause that only some trials have would get a mean over those alone.
         return [metric for metric in metrics if not _is_cause(metric["metric"])]
 
+    def _parse(self, parser: str, path: Path) -> list[Metric]:
+        limit = PARSE_SECONDS + path.stat().st_size // _PARSED_BYTES_PER_SECOND
+        try:
+            return with_cpu_limit(lambda: parse_file(parser, path, self._workload.parser_options), limit)
+        except OutOfTime:
+            advice = f" {_SLOW_PATTERN}" if parser == "command" else ""
+            raise LabError(f"Parsing the output was cut off at its time limit of {limit} s.{advice}") from None
+
     def _add_instances(self, result: Result, each: list[list[Metric]]) -> None:
-        edges = map(self._edges, self._instances)
-        spans = [(self._clocks.common(*began), self._clocks.common(*ended)) for began, ended in edges]
+        spans = self._spans()
         overlap, first = totals.overlap_pct(spans), min(began for began, __ in spans)
-        combined = totals.combine(each, self._workload.headline) if self._workload.parser else []
+        combined = self._totals(each, overlap) if self._workload.parser else []
         result.metrics = [*combined, context("overlap_pct", overlap, "%")]
         result.instances = [
             {"target": target, "began": round(began - first, 3), "ended": round(ended - first, 3), "metrics": metrics}
@@ -122,13 +137,31 @@ class Evidence:
         subject = f"{self._series.workload} on {self._series.stack}"
         result.flags += [Flag(flag=flag, subject=subject, detail=detail) for flag, detail in self._excesses(overlap)]
 
+    def _totals(self, each: list[list[Metric]], overlap: float) -> list[Metric]:
+        workload = self._workload
+        if rule := workload.combine:
+            unknown = without_rule((metric for metrics in each for metric in metrics), workload.headline)
+            each = [[combined_by(rule, one) if one in unknown else one for one in metrics] for metrics in each]
+        # A user's command may do a fixed amount of work, run for a fixed time, or differ from instance to instance.
+        is_known = workload.parser != "command"
+        if is_known and workload.work != "fixed" and overlap >= LEAST_OVERLAP_PCT:
+            # They measured for the same time. What differs is how long their programs took to start and to end.
+            return totals.combine(each, workload.headline)
+        window = totals.Window(self._spans("work_"), is_equal_work=is_known and workload.work == "fixed")
+        return totals.combine(each, workload.headline, window)
+
+    def _spans(self, narrower: str = "") -> list[totals.Span]:
+        """When each instance began and ended, by one clock."""
+        edges = (self._edges(instance, narrower) for instance in self._instances)
+        return [(self._clocks.common(*began), self._clocks.common(*ended)) for began, ended in edges]
+
     def _excesses(self, overlap: float) -> Iterator[tuple[str, str]]:
-        """Why the instances' total may be more than the stack sustains."""
+        """Why the instances' figures may be better than the stack sustains."""
         # Starts that were released together end when they end, and their times are not added up.
         if overlap < LEAST_OVERLAP_PCT and not self._workload.times_start:
             detail = (
                 f"The instances ran side by side for under {LEAST_OVERLAP_PCT}% of their time, "
-                "so their total is more than the stack sustains. See overlap_pct."
+                "so their times and latencies are in part those of fewer instances. See overlap_pct."
             )
             yield "little_overlap", detail
         if self._workload.has_phases:

@@ -10,7 +10,7 @@ from ..errors import LabError
 from ..guests.boot import Failures, Visit, domains, start_together
 from ..guests.room import Room
 from ..hypervisors import provider_for
-from ..names import TOOLBOX_DIR, WORK_DIR
+from ..names import TOOLBOX_DIR, TRIALS_DIR, WORK_DIR, trials_dir
 from ..plan.model import Host, guests_on
 from ..remote import Script, call, compose
 from .steps import Step, Steps
@@ -75,7 +75,8 @@ def _reset_host(host: Host, own_tenants: int, show: Callable[[str], None]) -> St
     calls = [
         "reap",
         f"reset_daemons {beside if host.has_private_docker else shlex.quote(socket)}",
-        call("empty_own", f"{host.data_dir}/{WORK_DIR}"),
+        call("empty_own", f"{host.data_dir}/{WORK_DIR}", TRIALS_DIR),
+        call("empty_own", trials_dir(host.data_dir)),
         call("reset_caches", tenants),
     ]
     reply = yield Step(host.name, Script(compose(libraries, variables, calls), TIMEOUT, (found.facts["busybox"], "sh")))

@@ -43,9 +43,13 @@ class Side:
         }
         exports = [f"export {assignment}" for assignment in assignments(self.variables | (addresses or {}))]
         wait = ["mark waiting"] if self.held else []
-        entry = as_one_command([*given, library("entry"), "enter", *exports, *self.calls, *wait])
+        opening = [*given, library("entry"), *self.runtime.first_calls(), "enter"]
+        entry = as_one_command([*opening, *exports, *self.calls, *wait])
         rest = [] if self.held is None else [as_one_command(self.held) if self.held else ""]
-        return call(function, self.name, self.runtime.command(), self.runtime.remove(), entry, *rest)
+        launch = call(function, self.name, self.runtime.command(), self.runtime.remove(), entry, *rest)
+        if self.runtime.has_own_pipes:
+            return launch
+        return f"{{ {call('make_pipes', self.name)} && {launch}; }}"
 
 
 @dataclass(frozen=True)
@@ -85,8 +89,8 @@ class Cast:
         return Side(name, runtime, self._variables(1, parameters), [call("load", self._scripts["load"], inside)])
 
     def data_set_dir(self, target: str) -> str:
-        work_dir = f"{self._context.plan.hosts[target].data_dir}/{names.WORK_DIR}"
-        return f"{work_dir}/{names.DATA_SET_DIR}/{self._data_set_name(target)}"
+        trials_dir = names.trials_dir(self._context.plan.hosts[target].data_dir)
+        return f"{trials_dir}/{names.DATA_SET_DIR}/{self._data_set_name(target)}"
 
     def _instance(self, number: int, target: str) -> Instance:
         workload, host = self._workload, self._context.plan.hosts[target]

@@ -107,7 +107,6 @@ class Cache:
             )
 
         def fill(partial: Path) -> dict[str, Any]:
-            partial.chmod(0o700)
             file = make(partial / name)
             _sync(partial / name)
             return {"file": file, "stamp": _stamp(partial / name)}
@@ -139,7 +138,7 @@ class Cache:
         partial = self.directory / "partial"
         shutil.rmtree(partial, ignore_errors=True)
         try:
-            partial.mkdir()
+            partial.mkdir(mode=0o700)
             write_atomically(partial / RECORD, strict_json(make(partial)))
             shutil.rmtree(entry, ignore_errors=True)
             partial.rename(entry)

@@ -33,10 +33,10 @@ from . import (
 )
 from .metric import Metric, ParseError, without_combine
 
-__all__ = ["TOOLS", "Metric", "ParseError", "check_options", "parse", "parse_file"]
+__all__ = ["TOOLS", "Metric", "ParseError", "check_options", "expected_metrics", "parse", "parse_file"]
 
 # Each has parse(text), or parse_lines(lines) for a log of any length. OPTIONS names the keyword arguments of that,
-# and check_options, if it is there, takes the same.
+# and check_options and expected_metrics, if they are there, take the same.
 _PARSERS = {
     "bonnie": bonnie,
     "command": command,
@@ -82,6 +82,12 @@ def check_options(tool: str, options: Options) -> None:
         raise ParseError(f"The parser of {tool} has no option '{name}'. {suggestion(name, known) if known else ''}")
     if hasattr(module, "check_options"):
         module.check_options(**options)
+
+
+def expected_metrics(tool: str, options: Options) -> list[Metric]:
+    """The metrics that the options define, and that are so known before a run. Their values mean nothing."""
+    module = _module(tool)
+    return module.expected_metrics(**options) if hasattr(module, "expected_metrics") else []
 
 
 def _module(tool: str) -> ModuleType:

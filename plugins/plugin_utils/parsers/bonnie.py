@@ -1,13 +1,14 @@
-"""The line of CSV that Bonnie++ 1.96 to 2.00 ends with. Its table is rounded, and in 2.00 partly wrong."""
+"""The line of CSV that Bonnie++ 1.03 to 2.00 ends with. Its table is rounded, and in 2.00 partly wrong."""
 
 from __future__ import annotations
 
 import re
 from decimal import Decimal
+from typing import NamedTuple
 
 from .metric import Metric, ParseError, higher, lower
 from .quantities import KIBI, MICRO, number
-from .reading import MANY_RUNS, find_all, find_one, refuse_line
+from .reading import MANY_RUNS, ending, find_all, refuse_line
 
 OPTIONS = ("needs",)
 
@@ -16,45 +17,77 @@ _DATA_TESTS = ("byte_write", "block_write", "rewrite", "byte_read", "block_read"
 _FILE_TESTS = tuple(f"{order}_{verb}" for order in ("sequential", "random") for verb in ("create", "stat", "delete"))
 _TESTS = (*_DATA_TESTS, "seeks", *_FILE_TESTS)
 # By the version of the CSV layout: how many fields come before the first rate.
-_LEADING_FIELDS = {"1.96": 7, "1.97": 7, "1.98": 9}
+_LEADING_FIELDS = {"1.93c": 7, "1.96": 7, "1.97": 7, "1.98": 9}
 # Between the seeks and the tests of files: the number of files, their sizes, directories and chunk size.
 _FILE_SETTINGS = 5
 _SECONDS = {"us": MICRO, "ms": Decimal("1e-3"), "s": Decimal(1)}
-_ROW_START = r"1\.9\d,\d\.\d+\w*,"
+_ROW_START = r"1\.9\d[a-z]?,\d\.\d+\w*,"
+# Version 1.03 names no layout. The machine's name and the size are followed by nothing but numbers.
+_ROW_OF_1_03 = r"^[^,\n]*,(?:\d+[MG](?::\d+k?)?,|,{13})[\d.+,:/]*$"
+
+
+class Result(NamedTuple):
+    """One test's fields, as printed. A test that was skipped has no latency, and neither has version 1.03."""
+
+    rate: str
+    latency: str | None
 
 
 def parse(text: str, needs: str | None = None) -> list[Metric]:
     """A test that was skipped, or too fast for Bonnie++ to time, gives no rate. The one named by `needs` must."""
     refuse_line(r"^(Can't |Bonnie: drastic)", text, "Bonnie++ failed")
-    if len(find_all(_ROW_START, text)) > 1 or len(find_all(r"-Sequential Output-", text)) > 1:
-        raise ParseError(MANY_RUNS)
-    row = find_one(rf"^{_ROW_START}.*", text, "the line of CSV")
-    if "Sequential" in text[row.end() :]:
-        raise ParseError(MANY_RUNS)
-    results = _results(row[0].split(","))
+    row = _row(text)
+    results = _results(row.split(",")) if re.match(_ROW_START, row) else _results_of_1_03(row.split(","))
     rates = [_rate(test, rate) for test, (rate, __) in results.items() if rate not in ("", _TOO_FAST)]
     if not rates or (needs and needs not in (rate["metric"] for rate in rates)):
         raise ParseError(
             f"{needs or 'every test'} was skipped or took under half a second, which Bonnie++ does not time. "
             "Give it a larger size or a smaller block size"
         )
-    return rates + [_latency(test, latency) for test, (rate, latency) in results.items() if rate or latency]
+    return rates + [_latency(test, latency) for test, (__, latency) in results.items() if latency is not None]
 
 
-def _results(fields: list[str]) -> dict[str, tuple[str, str]]:
-    """Each test's rate and longest operation, as printed."""
+def _row(text: str) -> str:
+    """The one line of CSV."""
+    rows = find_all(rf"^{_ROW_START}.*|{_ROW_OF_1_03}", text)
+    tables = find_all(r"-Sequential Output-", text)
+    if len(rows) > 1 or len(tables) > 1 or len(find_all(_ROW_START, text)) > 1:
+        raise ParseError(MANY_RUNS)
+    if not rows and tables:
+        raise ParseError(
+            "it has the table, but not the line of CSV that follows it. Keep that line; "
+            f"with -q it is all that goes to stdout. {ending(text)}"
+        )
+    if not rows:
+        raise ParseError(f"it has neither the table of Bonnie++ nor its line of CSV. {ending(text)}")
+    if "Sequential" in text[rows[0].end() :]:
+        raise ParseError(MANY_RUNS)
+    return rows[0][0]
+
+
+def _results_of_1_03(fields: list[str]) -> dict[str, Result]:
+    """Each test's rate. The name and the size come first, and one field describes the tests of files."""
+    _check_length(fields, 3 + 2 * len(_TESTS))
+    return {test: Result(fields[2 + 2 * place + (test in _FILE_TESTS)], None) for place, test in enumerate(_TESTS)}
+
+
+def _results(fields: list[str]) -> dict[str, Result]:
+    """Each test's rate and longest operation, from version 1.93 on."""
     if fields[0] not in _LEADING_FIELDS:
         raise ParseError(f"its CSV has the layout {fields[0]}, not one of {', '.join(_LEADING_FIELDS)}")
     first = _LEADING_FIELDS[fields[0]]
     # Each test has a rate, a share of the CPU, and at the end of the line a latency.
-    due = first + _FILE_SETTINGS + 3 * len(_TESTS)
-    if len(fields) != due:
-        raise ParseError(f"its line of CSV has {len(fields)} fields, not {due}")
+    _check_length(fields, first + _FILE_SETTINGS + 3 * len(_TESTS))
     columns = [first + 2 * place + _FILE_SETTINGS * (test in _FILE_TESTS) for place, test in enumerate(_TESTS)]
     return {
-        test: (fields[column], latency)
+        test: Result(fields[column], latency if fields[column] or latency else None)
         for test, column, latency in zip(_TESTS, columns, fields[-len(_TESTS) :], strict=True)
     }
+
+
+def _check_length(fields: list[str], due: int) -> None:
+    if len(fields) != due:
+        raise ParseError(f"its line of CSV has {len(fields)} fields, not {due}: it is cut off, or -m has a comma")
 
 
 def _rate(test: str, word: str) -> Metric:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache
@@ -12,15 +13,18 @@ from typing import Any, get_args
 
 from ..errors import LabError, suggestion
 from ..json_path import follow, read_path
-from .metric import Better, Metric, ParseError, higher, lower
+from .metric import Better, Combine, Metric, ParseError, combined_by, lower, measured, read_combine
 from .quantities import is_number, number
 from .reading import ending, find_one
+from .whole_number import is_cut, lost_multiplier
 
 OPTIONS = ("metrics", "headline")
 TIME = "time"
-_KEYS = ("json", "pattern", "unit", "better", "scale")
+_KEYS = ("json", "pattern", "unit", "better", "scale", "combine")
 # What the engine adds for several instances.
 _TAKEN = re.compile(rf"{TIME}|fairness|overlap_pct|instance_[0-9]+_.*")
+# A bracket or a string of JSON, in reversed text. There, a backslash follows the quote that it escapes.
+_BACKWARD_TOKEN = re.compile(r'[][{}]|"(?:[^"\n]|"(?=\\))*+"?')
 
 
 @dataclass(frozen=True)
@@ -31,12 +35,22 @@ class _Rule:
     scale: Decimal
     pattern: re.Pattern[str] | None
     path: str | None
+    combine: Combine | None
+
+    def metric(self, value: float) -> Metric:
+        metric = measured(self.name, value, self.unit, self.better)
+        return combined_by(self.combine, metric) if self.combine else metric
 
 
 def check_options(metrics: object = None, headline: str = TIME) -> None:
     names = [TIME, *(rule.name for rule in _rules(metrics))]
     if headline not in names:
         raise ParseError(f"the headline '{headline}' is none of the metrics. {suggestion(headline, names)}")
+
+
+def expected_metrics(metrics: object = None, headline: str = TIME) -> list[Metric]:
+    """The user's metrics, each with the value 1."""
+    return [rule.metric(1) for rule in _rules(metrics)]
 
 
 def parse(text: str, metrics: object = None, headline: str = TIME) -> list[Metric]:
@@ -47,11 +61,7 @@ def parse(text: str, metrics: object = None, headline: str = TIME) -> list[Metri
     found = [lower(TIME, number(trailer[1], "the time", Decimal("1e-6")), "s")]
     for rule in _rules(metrics):
         word = _match(rule, rule.pattern, output) if rule.pattern else _follow(rule, document())
-        value = number(word, rule.name, rule.scale)
-        if rule.better == "none":
-            found.append(Metric(metric=rule.name, value=value, unit=rule.unit, better="none"))
-        else:
-            found.append((higher if rule.better == "higher" else lower)(rule.name, value, rule.unit))
+        found.append(rule.metric(number(word, rule.name, rule.scale)))
     return found
 
 
@@ -91,7 +101,8 @@ def _rule(name: str, given: object) -> _Rule:
         path = None if pattern else read_path(given["json"])
     except LabError as error:
         raise refusal(str(error)) from None
-    return _Rule(name, given["unit"].strip(), given["better"], Decimal(scale), pattern, path)
+    combine = read_combine(given["combine"], f"metrics.{name}") if "combine" in given else None
+    return _Rule(name, given["unit"].strip(), given["better"], Decimal(scale), pattern, path, combine)
 
 
 def _match(rule: _Rule, pattern: re.Pattern[str], output: str) -> str:
@@ -99,24 +110,41 @@ def _match(rule: _Rule, pattern: re.Pattern[str], output: str) -> str:
     if len(matches) != 1 or matches[0][1] is None:
         how = f"{len(matches)} times, so make it stricter." if len(matches) > 1 else f"nowhere. {ending(output)}"
         raise ParseError(f"the pattern of {rule.name} matches {how}")
-    start, end = matches[0].span(1)
-    # A greedy `.*` before the group leaves it 5 of 835.85, and [0-9.]+ takes 1 of 1,250 and 2.5 of 2.5e6.
-    is_cut_before = re.search(r"([0-9][,.]?|[0-9][eE][-+]?|(?<!\w)[-.])\Z", output[max(start - 3, 0) : start])
-    if is_cut_before or re.match(r"[,.]?[0-9]|[eE][-+]?[0-9]", output[end : end + 3]):
-        around = output[max(start - 12, 0) : end + 12]
-        raise ParseError(f"the pattern of {rule.name} takes '{matches[0][1]}' out of a longer number, in {around!r}")
-    return matches[0][1]
+    (match,) = matches
+    start, end = match.span(1)
+    around = output[max(start - 12, 0) : end + 12].strip()
+    cut = f"the pattern of {rule.name} takes '{match[1]}' out of a longer number, in {around!r}"
+    if is_cut(output, start, end):
+        raise ParseError(f"{cut}. Have the command print one plain number.")
+    if multiplier := lost_multiplier(output, end, match.end(), rule.unit, is_scaled=rule.scale != 1):
+        raise ParseError(
+            f"{cut}. If the number always has '{multiplier}', put that in the pattern, after the group, and set scale."
+        )
+    return match[1]
 
 
 def _document(output: str) -> Any:
     """The JSON that ends the output. Lines of other text may come before it."""
-    decoder = json.JSONDecoder(parse_float=Decimal, parse_int=Decimal)
-    for line in re.finditer(r"^[\[{]|\A\s*(?=[-0-9])", output, re.MULTILINE):
-        try:
-            return decoder.decode(output[line.start() :])
-        except (ValueError, RecursionError):
-            continue
+    text = output.rstrip()
+    start = _opening_bracket(text) if text.endswith(("]", "}")) else 0
+    # A document that is cut off may end with a whole object of its own, which is indented or follows a key.
+    if start == 0 or text[start - 1] == "\n" or not text[:start].strip():
+        with suppress(ValueError, RecursionError):
+            return json.loads(text[start:], parse_float=Decimal, parse_int=Decimal)
     raise ParseError(f"it does not end with a JSON document. {ending(output)}")
+
+
+def _opening_bracket(text: str) -> int:
+    """Where the bracket opens that the text's last character closes, or 0. Reading backwards takes one pass."""
+    depth = 0
+    for token in _BACKWARD_TOKEN.finditer(text[::-1]):
+        if token[0] in ("]", "}"):
+            depth += 1
+        elif token[0] in ("[", "{"):
+            depth -= 1
+            if depth == 0:
+                return len(text) - token.end()
+    return 0
 
 
 def _follow(rule: _Rule, document: Any) -> str:

@@ -1,31 +1,74 @@
-"""The closing report of GNU's dd, in most languages, and of BusyBox's."""
+"""The closing report of dd: GNU's in any language, BSD's, macOS's, BusyBox's, Toybox's and that of uutils."""
 
 from __future__ import annotations
 
+import re
+
 from .metric import Metric, ParseError, context, higher, lower
-from .quantities import number
+from .quantities import KIBI, KILO, Rounded, number, prefix_factor, rounded
 from .reading import MANY_RUNS, ending, find_all, find_one, refuse_line
 
 OPTIONS = ("size",)
 
-_RECORDS = r"(\d+)\+(\d+) "
-_SUMMARY = r"^(\d+) [^\d\n].*, (\d+(?:[.,]\d+)?(?:e[-+]\d+)?) (?:s|seconds), [\d.,]+ ?\w+/s$"
+_RECORDS = r"(?<![\d.])\d+\+\d+(?![\d.])"
+_DECIMAL = r"\d+(?:[.,]\d+)?(?:e[-+]\d+)?"
+# Translators change the words, their order and the punctuation, but the numbers always come in this order.
+_SUMMARY = (
+    r"^[^\d\n]*(?P<bytes>\d+)(?![\d.,+])[^\n]*?(?<![\d.])(?<!\d,)"
+    rf"(?P<seconds>{_DECIMAL}) ?[^\W\d]+\.?(?:[,;\uff0c\u3001] ?| \()"
+    rf"(?P<rate>{_DECIMAL})(?P<unit> ?[^\W\d]+)/[^\W\d]+\.?\)?$"
+)
+# In every language, the warning about a short read names this option.
+_ERROR = r"^\S*dd ?: (?!warning|.*iflag=fullblock)"
 
 
 def parse(text: str, size: int | None = None) -> list[Metric]:
     """An interrupted dd reports like a finished one. Only `size`, the bytes that were due, tells them apart."""
-    refuse_line(r"^\S*dd: (?!warning)", text, "dd failed")
+    text = re.sub("[\u00a0\u202f]", " ", text)
+    refuse_line(_ERROR, text, "dd failed")
+    summary = _summary(text)
+    copied = number(summary["bytes"], "the bytes")
+    if size is not None and copied != size:
+        raise ParseError(f"it copied {summary['bytes']} of {size} bytes")
+    seconds = _seconds(copied, summary)
+    return [higher("throughput", copied / seconds, "B/s"), lower("time", seconds, "s"), context("bytes", copied, "B")]
+
+
+def _summary(text: str) -> re.Match[str]:
+    """The line of bytes, time and rate. The lines of status=progress look the same, but come before the counts."""
     records = find_all(_RECORDS, text)
     if len(records) > 2:
-        raise ParseError(MANY_RUNS)
+        raise ParseError(f"{MANY_RUNS}. A dd that is sent SIGUSR1 or SIGINFO also reports more than once")
     if len(records) < 2:
-        raise ParseError(f"the counts of records in and out are missing. {ending(text)}")
-    # The lines of status=progress look like the summary, but come before the counts.
-    summary = find_one(_SUMMARY, text[records[1].end() :], "the line of bytes, time and rate")
-    copied, seconds = number(summary[1], "the bytes"), number(summary[2].replace(",", "."), "the time")
-    if size is not None and copied != size:
-        raise ParseError(f"it copied {summary[1]} of {size} bytes")
-    if seconds == 0:
-        raise ParseError("the time is 0 s, too short to give a rate")
-    # The printed rate has two or three digits, and BusyBox's GB is a GiB.
-    return [higher("throughput", copied / seconds, "B/s"), lower("time", seconds, "s"), context("bytes", copied, "B")]
+        raise ParseError(
+            "the counts of records in and out are missing. dd prints them on stderr, unless status=none. "
+            f"{ending(text)}"
+        )
+    closing = text[records[1].end() :].partition("\n")[2]
+    if not closing.strip():
+        raise ParseError(
+            "it ends after the counts of records, with no time. It is cut off, or dd ran with status=noxfer, "
+            "or is a BusyBox built without that line; use GNU's dd"
+        )
+    return find_one(_SUMMARY, closing, "the line of bytes, time and rate")
+
+
+def _seconds(copied: float, summary: re.Match[str]) -> float:
+    """The printed time, unless it has so few digits that the printed rate gives a better one."""
+    printed = rounded(summary["seconds"].replace(",", "."), "the time")
+    if printed.value == 0:
+        raise ParseError(f"the time is {summary['seconds']} s, too short to give a rate; raise count")
+    rate = _rate(summary)
+    if not copied or rate.relative_error >= printed.relative_error:
+        return printed.value
+    implied = Rounded(copied / rate.value, copied / rate.value * rate.relative_error)
+    is_better = implied.agrees_with(printed) and abs(implied.value - printed.value) > implied.error
+    return implied.value if is_better else printed.value
+
+
+def _rate(summary: re.Match[str]) -> Rounded:
+    """The printed rate in B/s. BusyBox's `1.8GB/s` and Toybox's `1.8 G/s` are powers of 1024."""
+    unit = summary["unit"]
+    prefix = unit.strip()[0] if unit.strip()[0] in "kKMGT" else ""
+    is_decimal = unit == f" {prefix}B"
+    return rounded(summary["rate"].replace(",", "."), "the rate", prefix_factor(prefix, KILO if is_decimal else KIBI))

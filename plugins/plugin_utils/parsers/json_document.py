@@ -1,4 +1,4 @@
-"""The one JSON document in a tool's output, which may have lines of messages around it."""
+"""The JSON in a tool's output, which may have lines of messages around it."""
 
 from __future__ import annotations
 
@@ -16,20 +16,33 @@ _STRING_OR_NAN = re.compile(r'("(?:[^"\\\n]|\\.)*")|-?\bnan\b')
 
 
 def read(text: str) -> Any:
-    """A bare nan becomes None, and so spoils only the value that it stands for."""
+    """The one document in the text."""
+    first, *others = read_all(text)
+    if others:
+        raise ParseError(MANY_RUNS)
+    return first
+
+
+def read_all(text: str) -> list[Any]:
+    """Every document in the text. A bare nan becomes None, and so spoils only the value that it stands for."""
     start = _START.search(text)
     if not start:
         raise ParseError(f"it holds no JSON document. {ending(text)}")
+    if "}" in text[: start.start()]:
+        raise ParseError(MANY_RUNS)
     rest = text[start.start() :]
     if "nan" in rest:
         rest = _STRING_OR_NAN.sub(lambda match: match[1] or "null", rest)
-    try:
-        document, end = json.JSONDecoder().raw_decode(rest)
-    except (ValueError, RecursionError) as error:
-        raise ParseError(f"its JSON is cut off or damaged ({error}). {ending(text)}") from None
-    if "{" in rest[end:] or "}" in text[: start.start()]:
-        raise ParseError(MANY_RUNS)
-    return document
+    documents = []
+    position = 0
+    while position >= 0:
+        try:
+            document, end = json.JSONDecoder().raw_decode(rest, position)
+        except (ValueError, RecursionError) as error:
+            raise ParseError(f"its JSON is cut off or damaged ({error}). {ending(text)}") from None
+        documents.append(document)
+        position = rest.find("{", end)
+    return documents
 
 
 def find(document: Any, *path: str) -> Any:

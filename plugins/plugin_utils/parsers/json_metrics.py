@@ -6,9 +6,10 @@ import json
 from typing import Any, get_args
 
 from ..errors import suggestion
-from .metric import Better, Metric, ParseError
+from .metric import Better, Metric, ParseError, combined_by, measured, read_combine
 
 KEYS = ("metric", "value", "unit", "better")
+VALID_KEYS = (*KEYS, "combine")
 DIRECTIONS = get_args(Better)
 
 
@@ -34,8 +35,8 @@ def _without_repeated_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def _metric(item: Any, place: str) -> Metric:
     if not isinstance(item, dict):
         raise ParseError(f"{place} must be an object with the keys {', '.join(KEYS)}")
-    if unknown := [key for key in item if key not in KEYS]:
-        raise ParseError(f"{place} has the unknown key '{unknown[0]}'. {suggestion(unknown[0], KEYS)}")
+    if unknown := [key for key in item if key not in VALID_KEYS]:
+        raise ParseError(f"{place} has the unknown key '{unknown[0]}'. {suggestion(unknown[0], VALID_KEYS)}")
     if missing := [key for key in KEYS if key not in item]:
         raise ParseError(f"{place} lacks {', '.join(missing)}")
     for key in ("metric", "unit"):
@@ -48,4 +49,5 @@ def _metric(item: Any, place: str) -> Metric:
         raise ParseError(f"{place}: better is {json.dumps(item['better'])}. {suggestion(item['better'], DIRECTIONS)}")
     if item["value"] < 0 and item["better"] != "none":
         raise ParseError(f"{place}: a negative value has no overhead, so better must be 'none'")
-    return Metric(metric=item["metric"], value=item["value"], unit=item["unit"], better=item["better"])
+    metric = measured(item["metric"], item["value"], item["unit"], item["better"])
+    return combined_by(read_combine(item["combine"], place), metric) if "combine" in item else metric

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Literal, NotRequired, TypedDict
+from typing import Literal, NotRequired, TypedDict, get_args
 
-from ..errors import LabError
+from ..errors import LabError, suggestion
+from ..measurement import check_measurement
 
 Better = Literal["higher", "lower", "none"]
-# How the values of several instances become one. "worst" is the least or the most, by the metric's direction.
-Combine = Literal["sum", "mean", "min", "max", "worst"]
+# How the values of several instances become one. docs/method.md has the arithmetic of each.
+Combine = Literal["rate", "sum", "mean", "min", "max", "worst"]
 FAILED_SHARE = "failed_pct"
 FAILURE_PREFIX = "failures: "
 
@@ -19,7 +20,7 @@ class Metric(TypedDict):
     value: float
     unit: str
     better: Better
-    # Needed only where totals.py cannot tell from the unit. A rate adds up, and a time is averaged.
+    # Needed only where combining.py cannot tell from the unit. A rate adds up, and a time is averaged.
     combine: NotRequired[Combine]
 
 
@@ -44,6 +45,24 @@ def lower(name: str, value: float, unit: str) -> Metric:
 def context(name: str, value: float, unit: str) -> Metric:
     """A value that describes the run and gets no overhead."""
     return Metric(metric=name, value=value, unit=unit, better="none")
+
+
+def measured(name: str, value: float, unit: str, better: Better) -> Metric:
+    """A metric of the user's own, unless its value can only mark a run that failed."""
+    try:
+        check_measurement(name, unit, better, value)
+    except LabError as error:
+        raise ParseError(str(error)) from None
+    return Metric(metric=name, value=value, unit=unit, better=better)
+
+
+def read_combine(given: object, place: str) -> Combine:
+    """The rule that a user wrote at that place."""
+    rules: tuple[Combine, ...] = get_args(Combine)
+    for rule in rules:
+        if given == rule:
+            return rule
+    raise ParseError(f"{place}: combine is '{given}'. {suggestion(str(given), rules)}")
 
 
 def combined_by(combine: Combine, metric: Metric) -> Metric:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 import re
 from decimal import Decimal
+from typing import NamedTuple
 
 from .metric import ParseError
 
@@ -23,3 +25,30 @@ def number(word: str, what: str, scale: int | Decimal = 1) -> float:
     if not is_number(word):
         raise ParseError(f"{what} is '{word}', not a number")
     return float(Decimal(word) * scale)
+
+
+class Rounded(NamedTuple):
+    """A value that a tool printed with few digits, and how far from it the true value can be."""
+
+    value: float
+    error: float
+
+    @property
+    def relative_error(self) -> float:
+        return self.error / self.value if self.value else math.inf
+
+    def agrees_with(self, other: Rounded) -> bool:
+        """Whether both can be roundings of one true value."""
+        return abs(self.value - other.value) <= self.error + other.error
+
+
+def rounded(word: str, what: str, scale: int | Decimal = 1) -> Rounded:
+    """Like number, with half a unit of the last printed digit as the error."""
+    value = number(word, what, scale)
+    last_digit = int(Decimal(word).as_tuple().exponent)
+    return Rounded(value, float(Decimal("0.5").scaleb(last_digit) * scale))
+
+
+def prefix_factor(prefix: str, base: int) -> int:
+    """What k, M, G, T or P stands for, in either case, with a base of 1000 or 1024. No prefix gives 1."""
+    return int(base ** ("", "K", "M", "G", "T", "P").index(prefix.upper()))

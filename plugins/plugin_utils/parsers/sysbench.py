@@ -1,94 +1,98 @@
-"""sysbench 1.0's OLTP, cpu, memory and fileio tests."""
+"""The reports of sysbench 0.4 to 1.1: OLTP, cpu, memory, fileio, threads, mutex and other Lua scripts."""
 
 from __future__ import annotations
 
-from . import sysbench_latency
-from .metric import Metric, ParseError, context, higher
-from .quantities import KIBI, MEBI, number
-from .reading import MANY_RUNS, Format, ending, find_all, find_one, format_of, refuse_line
+from collections.abc import Callable
 
-# Below this, the two decimals of MiB/s are fewer than four digits.
-COARSE_RATE = 10 * MEBI
-
-_BLOCK_UNITS = {"B": 1, "KiB": KIBI, "MiB": MEBI}
+from . import sysbench_fileio, sysbench_latency
+from .metric import Metric, ParseError, context, higher, lower
+from .quantities import MEBI
+from .reading import MANY_RUNS, ending, find_all, find_one, refuse_line
+from .sysbench_summary import Summary, read_summary, read_value
 
 
 def parse(text: str) -> list[Metric]:
     refuse_line(r"FATAL:|PANIC:", text, "sysbench failed")
-    refuse_line(r"Checkpoint report:", text, "after a checkpoint, the totals cover only a part of the run")
-    if len(find_all(r"sysbench \d+\.\d+", text)) > 1:
+    refuse_line(
+        r"Checkpoint report:",
+        text,
+        "with --report-checkpoints, the totals cover only a part of the run, so leave that option out",
+    )
+    # The commands prepare and cleanup print the version too, but not this line.
+    if text.count("Running the test with following options:") > 1:
         raise ParseError(MANY_RUNS)
-    if "General statistics:" not in text:
-        raise ParseError(f"it has no statistics, so it is not a finished run of sysbench 1.0. {ending(text)}")
-    rates = format_of(text, _TESTS).parse(text)
-    find_one(r"^ +execution time \(avg/stddev\):", text, "the last line of the report")
-    events = int(find_one(r"^ +total number of events: +(\d+)$", text, "the number of events")[1])
-    if not events:
-        raise ParseError("no event finished, so nothing was measured")
-    return [
-        *rates,
-        *sysbench_latency.read(text, events),
-        context("events", events, "count"),
-        context("time", _value(text, r"total time: +(\S+)s", "the total time"), "s"),
-    ]
+    if not find_all(r"^ *(General statistics|Test execution summary|Throughput):$", text):
+        raise ParseError(
+            "it has no closing statistics, so it is not a finished run of sysbench. "
+            f"The command run prints them, with --verbosity=3 or more. {ending(text)}"
+        )
+    if sysbench_fileio.has_no_summary(text):
+        return [*sysbench_fileio.read_iops(text), *sysbench_latency.read_alone(text)]
+
+    summary = read_summary(text)
+    readers = [reader for marker, reader in _TESTS if find_all(marker, text)]
+    if len(readers) > 1:
+        raise ParseError(MANY_RUNS)
+    figures = readers[0](text, summary) if readers else _plain(text, summary)
+    metrics = [*figures, *sysbench_latency.read(text, summary), context("events", summary.events, "count")]
+    if all(figure["metric"] != "time" for figure in figures):
+        metrics.append(context("time", summary.seconds, "s"))
+    return metrics
 
 
-def _value(text: str, pattern: str, what: str, scale: int = 1) -> float:
-    return number(find_one(rf"^ *{pattern}$", text, what)[1], what, scale)
-
-
-def _oltp(text: str) -> list[Metric]:
+def _oltp(text: str, summary: Summary) -> list[Metric]:
     def rate(label: str) -> float:
-        return _value(text, rf"{label}: +\d+ +\((\S+) per sec\.\)", f"the rate of {label}")
+        return read_value(text, rf"{label}: +\d+ +\((\S+) per sec\.\)", f"the rate of {label}")
 
     def count(label: str) -> float:
-        return _value(text, rf"{label}: +(\d+) +\(.*\)", f"the number of {label}")
+        return read_value(text, rf"{label}: +(\d+) +\(.*\)", f"the number of {label}")
 
+    is_before_1_0 = "read/write requests:" in text
+    queries = rate("read/write requests") + rate("other operations") if is_before_1_0 else rate("queries")
+    # 0.5 counts a transaction at each COMMIT, so it has none for a script that sends none. 1.0 counts the events.
+    transactions = rate("transactions") if count("transactions") else summary.events / summary.seconds
     # After an ignored error, such as a deadlock, sysbench repeats the transaction until it commits. It counts once,
     # with the time of every try, so the rate and the latencies have paid for it and no operation has failed.
-    return [
-        higher("throughput", rate("transactions"), "ops/s"),
-        higher("query_rate", rate("queries"), "ops/s"),
-        context("retries", count("ignored errors"), "count"),
-        context("reconnects", count("reconnects"), "count"),
-    ]
+    if find_all(r"^ *deadlocks:", text):
+        errors = [context("retries", count("deadlocks"), "count")]
+    else:
+        errors = [
+            context("retries", count("ignored errors"), "count"),
+            context("reconnects", count("reconnects"), "count"),
+        ]
+    return [higher("throughput", transactions, "ops/s"), higher("query_rate", queries, "ops/s"), *errors]
 
 
-def _cpu(text: str) -> list[Metric]:
-    return [higher("throughput", _value(text, r"events per second: +(\S+)", "the rate of events"), "ops/s")]
+def _cpu(text: str, _summary: Summary) -> list[Metric]:
+    return [higher("throughput", read_value(text, r"events per second: +(\S+)", "the rate of events"), "ops/s")]
 
 
-def _memory(text: str) -> list[Metric]:
-    transferred = _value(text, r"\S+ MiB transferred \( *(\S+) MiB/sec\)", "the transfer rate", MEBI)
-    operations = _value(text, r"Total operations: \d+ \( *(\S+) per second\)", "the rate of operations")
-    return [higher("throughput", transferred, "B/s"), higher("operation_rate", operations, "ops/s")]
+def _memory(text: str, _summary: Summary) -> list[Metric]:
+    pattern = r"(?:Total operations|Operations performed): \d+ \( *(\S+) (?:per second|ops/sec)\)"
+    operations = higher("operation_rate", read_value(text, pattern, "the rate of operations"), "ops/s")
+    # With --memory-oper=none, nothing is transferred.
+    if " transferred " not in text:
+        return [operations]
+    # What is called MB before 1.0 is MiB.
+    transferred = read_value(text, r"\S+ Mi?B transferred \( *(\S+) Mi?B/sec\)", "the transfer rate", MEBI)
+    return [higher("throughput", transferred, "B/s"), operations]
 
 
-def _fileio(text: str) -> list[Metric]:
-    calls = {kind: _value(text, rf"{kind}s/s: +(\S+)", f"the rate of {kind}s") for kind in ("read", "write", "fsync")}
-    moved = {
-        kind: _byte_rate(text, _value(text, rf"{label}, MiB/s: +(\S+)", f"the MiB/s {label}", MEBI), calls[kind])
-        for kind, label in (("read", "read"), ("write", "written"))
-    }
-    return [
-        higher("throughput", sum(moved.values()), "B/s"),
-        *(higher(f"{kind}_throughput", rate, "B/s") for kind, rate in moved.items() if rate),
-        *(higher(f"{kind}_rate", rate, "ops/s") for kind, rate in calls.items() if rate),
-    ]
+def _plain(text: str, summary: Summary) -> list[Metric]:
+    """The main figure of a test that prints only the summary: threads, mutex, a script, or cpu in old versions."""
+    # The mutex test is a fixed amount of work, which each thread does as a single event.
+    if find_one(r"^ *events \(avg/stddev\): +(\S+)$", text, "the events of each thread")[1] == "1.0000/0.00":
+        return [lower("time", summary.seconds, "s")]
+    if "time elapsed:" in text:
+        return [higher("throughput", read_value(text, r"events/s \(eps\): +(\S+)", "the rate of events"), "ops/s")]
+    return [higher("throughput", summary.events / summary.seconds, "ops/s")]
 
 
-def _byte_rate(text: str, printed: float, calls: float) -> float:
-    """On a slow disk, calls times the block size has the digits that the printed rate lacks."""
-    if printed >= COARSE_RATE or not calls:
-        return printed
-    size, unit = find_one(r"^Block size ([\d.]+)(B|KiB|MiB)$", text, "the block size").groups()
-    exact = calls * number(size, "the block size", _BLOCK_UNITS[unit])
-    return exact if abs(exact - printed) <= 0.01 * MEBI else printed
-
-
-_TESTS = (
-    Format("an OLTP test", (r"^SQL statistics:$",), _oltp),
-    Format("cpu", (r"^CPU speed:$",), _cpu),
-    Format("memory", (r"^Total operations: ",), _memory),
-    Format("fileio", (r"^File operations:$",), _fileio),
+# Each pattern matches lines that only one test prints.
+_TESTS: tuple[tuple[str, Callable[[str, Summary], list[Metric]]], ...] = (
+    (r"^ *((SQL|OLTP test) statistics|queries performed):$", _oltp),
+    (r"^ *(CPU speed:$|events per second:)", _cpu),
+    (r"^ *(Total operations: |Operations performed: \d+ \(|\S+ Mi?B transferred )", _memory),
+    (r"^ *(File operations:$|reads/s:)", sysbench_fileio.read_rates),
+    (r"^ *(Operations performed: +\d+ [rR]ead|Read \S+ +Written )", sysbench_fileio.read_totals),
 )

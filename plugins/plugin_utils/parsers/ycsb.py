@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Container
 from decimal import Decimal
 
 from .metric import Metric, ParseError, context, failures, higher, lower
@@ -10,6 +11,8 @@ from .quantities import MICRO, number
 from .reading import MANY_RUNS, ending
 
 Section = dict[str, str]
+# The number of calls, by their kind and by how they ended.
+Outcomes = dict[tuple[str, str], int]
 
 # Its read and its update are also reported as a READ and an UPDATE.
 COMPOUND = "READ-MODIFY-WRITE"
@@ -27,6 +30,8 @@ _STATISTICS = {"Average": "mean", "Min": "min", "Max": "max"}
 
 
 def parse(text: str) -> list[Metric]:
+    if re.search(r'"metric" *: *"OVERALL"', text):
+        raise ParseError("it is the report of a JSON exporter. Run YCSB without the property exporter")
     # Cut off before [CLEANUP], workload F would pass for C. Any later cut leaves too few operations.
     for name in ("OVERALL", "CLEANUP"):
         if f"[{name}], " not in text:
@@ -36,16 +41,23 @@ def parse(text: str) -> list[Metric]:
     throughput = _value(sections, "OVERALL", "Throughput(ops/sec)")
     outcomes = _outcomes(sections)
     calls = sum(outcomes.values())
-    failed = failures(calls, _causes(sections, outcomes))
+    wrong_reads = _wrong_reads(sections, outcomes)
+    causes = {f"{name} {status}": count for (name, status), count in outcomes.items() if status not in SUCCESSES}
+    failed = failures(calls, causes | wrong_reads)
 
-    operations = calls - (_value(sections, COMPOUND, "Operations") if COMPOUND in sections else 0)
-    if abs(operations - throughput * seconds) > 0.5:
+    compounds = _value(sections, COMPOUND, "Operations") if COMPOUND in sections else 0
+    operations = calls - compounds
+    successes = _successes(outcomes, sum(wrong_reads.values()), compounds)
+    # YCSB's own throughput counts every operation of a run, but only the successful inserts of a load.
+    counted = round(throughput * seconds)
+    is_load = {name for name, __ in outcomes} == {"INSERT"}
+    if counted != operations and not (is_load and counted == successes):
         raise ParseError(
-            f"its throughput stands for {throughput * seconds:.0f} operations and its counts for {operations:.0f}, "
+            f"its throughput stands for {counted} operations and its counts for {operations:.0f}, "
             f"so the run broke off or the text is incomplete. {ending(text)}"
         )
     return [
-        higher("throughput", throughput, "ops/s"),
+        higher("throughput", throughput * (successes / counted), "ops/s"),
         *(metric for name in (*CALLS, COMPOUND) if name in sections for metric in _operation(sections, name)),
         context("operations", operations, "count"),
         context("time", seconds, "s"),
@@ -66,11 +78,14 @@ def _sections(text: str) -> dict[str, Section]:
 
 def _value(sections: dict[str, Section], name: str, label: str) -> float:
     if label not in sections.get(name, ()):
-        raise ParseError(f"[{name}] has no {label}, so the text is incomplete or not in YCSB's default format")
+        raise ParseError(
+            f"[{name}] has no {label}, so the text is incomplete, or YCSB ran without its defaults "
+            "measurementtype=hdrhistogram and measurement.interval=op"
+        )
     return number(sections[name][label], f"{label} of [{name}]")
 
 
-def _outcomes(sections: dict[str, Section]) -> dict[tuple[str, str], int]:
+def _outcomes(sections: dict[str, Section]) -> Outcomes:
     """How many calls to the database ended in each way."""
     return {
         (name, label.removeprefix("Return=")): int(_value(sections, name, label))
@@ -80,12 +95,46 @@ def _outcomes(sections: dict[str, Section]) -> dict[tuple[str, str], int]:
     }
 
 
-def _causes(sections: dict[str, Section], outcomes: dict[tuple[str, str], int]) -> dict[str, int]:
-    causes = {f"{name} {status}": count for (name, status), count in outcomes.items() if status not in SUCCESSES}
-    # With dataintegrity=true: reads that succeeded, but with the wrong content.
-    if "Return=UNEXPECTED_STATE" in sections.get("VERIFY", ()):
-        causes["VERIFY UNEXPECTED_STATE"] = int(_value(sections, "VERIFY", "Return=UNEXPECTED_STATE"))
-    return causes
+def _count(outcomes: Outcomes, name: str, statuses: Container[str] | None = None) -> int:
+    """The number of calls of one kind that ended in one of `statuses`, or in any way."""
+    return sum(
+        count for (call, status), count in outcomes.items() if call == name and (statuses is None or status in statuses)
+    )
+
+
+def _wrong_reads(sections: dict[str, Section], outcomes: Outcomes) -> dict[str, int]:
+    """By cause, the reads that the database called a success and that dataintegrity=true found wrong or empty."""
+
+    def verified_as(status: str) -> int:
+        label = f"Return={status}"
+        return int(_value(sections, "VERIFY", label)) if label in sections.get("VERIFY", ()) else 0
+
+    # A read that failed is empty too, and is already counted.
+    failed_reads = _count(outcomes, "READ") - _count(outcomes, "READ", SUCCESSES)
+    return {
+        "VERIFY UNEXPECTED_STATE": verified_as("UNEXPECTED_STATE"),
+        "VERIFY ERROR": max(verified_as("ERROR") - failed_reads, 0),
+    }
+
+
+def _successes(outcomes: Outcomes, wrong_reads: int, compounds: float) -> float:
+    """The number of operations whose calls all succeeded.
+
+    YCSB does not say which calls belonged to a read-modify-write. Those are taken to fail as often as the others: a
+    missing record fails both the read and the update, and any other error strikes each by itself.
+    """
+    good_calls = sum(_count(outcomes, name, SUCCESSES) for name in CALLS) - wrong_reads
+    if not compounds:
+        return good_calls
+    reads, updates = _count(outcomes, "READ"), _count(outcomes, "UPDATE")
+    if min(reads, updates) < compounds:
+        raise ParseError(f"it has fewer reads or updates than [{COMPOUND}] has operations, so the text is incomplete")
+    good_reads = _count(outcomes, "READ", SUCCESSES) - wrong_reads
+    good_updates = _count(outcomes, "UPDATE", SUCCESSES)
+    found_updates = updates - _count(outcomes, "UPDATE", ["NOT_FOUND"])
+    good_halves = compounds * (good_reads / reads + good_updates / updates)
+    good_compounds = compounds * (good_reads / reads) * (good_updates / max(found_updates, 1))
+    return good_calls - good_halves + good_compounds
 
 
 def _operation(sections: dict[str, Section], name: str) -> list[Metric]:

@@ -23,7 +23,7 @@ from .place import Given
 DESCRIPTOR_KEYS = (
     *("toolbox", "parser", "suite", "headline", "axes", "server_on", "ports", "drop_caches"),
     *("seconds", "memory", "disk", "parameters", "checks", "data", "parser_options", "image", "times_start"),
-    *("work", "operations", "warm_up", "has_phases"),
+    *("work", "operations", "warm_up", "has_phases", "combine"),
 )
 RULES = ("is_size", "is_duration", "is_file", "is_script", "least", "most", "smoke", "when")
 

@@ -6,10 +6,12 @@ import hashlib
 import json
 import re
 from dataclasses import dataclass, field
+from typing import cast, get_args
 
 from ..errors import LabError
 from ..monitor.metrics import is_monitored
 from ..parsers import TOOLS, check_options
+from ..parsers.metric import Combine
 from ..user_files import pack, user_path
 from .benchmarks import Benchmark, Value
 from .model import SUITES, DataSet, Workload
@@ -84,6 +86,7 @@ class DescriptorReader:
             operations=described("operations").text() if described("operations").value else "",
             warm_up=described("warm_up", 0).number(0, _MOST_SECONDS),
             has_phases=described("has_phases", False).boolean(),
+            combine=cast("Combine | None", choice("combine", *get_args(Combine))),
         )
 
     def _limit(self, seconds: float) -> int:

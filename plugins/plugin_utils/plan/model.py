@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import Any
 
 from ..errors import LabError
+from ..parsers.metric import Combine
 from ..quantities import spell_size
 
 LOCAL = "local"
@@ -312,6 +313,8 @@ class Workload:
     warm_up: float = 0
     # Whether its figures are of several parts of its time, which instances do not go through together.
     has_phases: bool = False
+    # How those of its metrics combine over instances whose units do not say.
+    combine: Combine | None = None
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Workload:

@@ -6,6 +6,8 @@ import ipaddress
 from collections import Counter
 from collections.abc import Mapping
 
+from ..combining import question, without_rule
+from ..parsers import expected_metrics
 from ..quantities import approximate_size
 from .clients import obstacle
 from .inventory import Inventory
@@ -26,6 +28,8 @@ def check_stack(
 
 def check_fit(hosts: Mapping[str, Host], inventory: Inventory, workload: Workload, stack: Stack, entry: Given) -> None:
     """What depends on the workload's parameters."""
+    if stack.instances > 1:
+        _check_totals(workload, entry)
     if stack.instances > 1 and workload.server_on and workload.ports:
         if not isinstance(workload.parameters.get("port"), int):
             entry.refuse(f"'{workload.name}' cannot run as several instances: its role has no parameter `port`.")
@@ -50,6 +54,13 @@ def check_fit(hosts: Mapping[str, Host], inventory: Inventory, workload: Workloa
                     f"'{workload.name}' needs {approximate_size(needed)} on {name}, "
                     f"whose {variable} is {approximate_size(size)}."
                 )
+
+
+def _check_totals(workload: Workload, entry: Given) -> None:
+    if not workload.parser or workload.combine:
+        return
+    if unknown := without_rule(expected_metrics(workload.parser, workload.parser_options), workload.headline):
+        entry.refuse(f"'{workload.name}' runs as several instances. {question(unknown)}")
 
 
 def _check_pod_network(inventory: Inventory, workload: Workload, stack: Stack, entry: Given) -> None:

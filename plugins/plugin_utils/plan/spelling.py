@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Collection, Iterator, Mapping
 from difflib import SequenceMatcher
@@ -84,8 +83,8 @@ def _without_last(words: list[str], optional: Collection[str]) -> list[str]:
 
 def _within_one_typo(first: str, second: str) -> bool:
     """Whether two texts are equal but for one letter that is wrong, missing, added, or swapped with the next."""
-    shared = len(os.path.commonprefix([first, second]))
-    first, second = first[shared:], second[shared:]
+    while first and first[:1] == second[:1]:
+        first, second = first[1:], second[1:]
     is_swap = first[:2] == second[:2][::-1] and first[2:] == second[2:]
     return is_swap or first[1:] == second[1:] or first[1:] == second or first == second[1:]
 

@@ -48,11 +48,11 @@ class Results:
     samples: list[Sample]
     baselines: Baselines
     margin_pct: float
+    headlines: dict[str, str] = field(default_factory=dict)
     # The run's own baselines, if `baselines` are others.
     planned_baselines: Baselines | None = None
     # The id of the run that was measured, if this is a copy of it with another baseline.
     copy_of: str | None = None
-    headlines: dict[str, str] = field(default_factory=dict)
     scale: str | None = None
     planned_as_indicative: bool = False
     trials: TrialCounts | None = None

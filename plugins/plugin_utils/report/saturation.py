@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
+from statistics import fmean
 from typing import TypedDict
 
+from ..combining import is_counted, is_rate
 from ..overhead import Measurements, Row, by_metric, compare_one
 from ..plan.model import Stack
 from ..samples import Occasion, Sample
-from ..totals import is_of_one_instance, is_rate
+from ..totals import is_of_one_instance
 from .model import Results
 
 
@@ -36,9 +39,7 @@ def saturations(results: Results) -> list[Saturation]:
 
 
 def _all(results: Results) -> Iterator[Saturation]:
-    # Only rates add up to a total.
-    rates = [sample for sample in results.leading_samples if sample.better == "higher" and is_rate(sample.unit)]
-    for found in by_metric(_sustained(results, rates)):
+    for found in by_metric(_totals(results)):
         sweeps: dict[Stack, dict[int, Measurements]] = {}
         for name, own in found.items():
             stack = results.stacks[own.samples[0].workload, name]
@@ -46,24 +47,24 @@ def _all(results: Results) -> Iterator[Saturation]:
         yield from (_saturation(results, stack, sweep) for stack, sweep in sweeps.items() if len(sweep) > 1)
 
 
-def _sustained(results: Results, totals: list[Sample]) -> list[Sample]:
-    """Of fixed work, the last instances have the stack to themselves, so the sum of the rates would pass for growth.
-
-    All of the work over the slowest one's time does not.
-    """
-    slowest: dict[tuple[str, str, Occasion | None], float] = {}
+def _totals(results: Results) -> list[Sample]:
+    """The samples of the headlines that are rates, and were added up over the instances."""
+    parts: dict[tuple[str, str, Occasion | None], list[float]] = {}
     for one in results.samples:
-        workload = results.workloads[one.workload]
-        if workload.get("work") == "fixed" and is_of_one_instance(one.metric, workload["headline"]):
-            trial = one.workload, one.stack, one.occasion
-            slowest[trial] = min(one.value, slowest.get(trial, one.value))
-
-    def sustained(total: Sample) -> Sample:
-        rate = slowest.get((total.workload, total.stack, total.occasion))
-        count = results.stacks[total.workload, total.stack].instances
-        return total if rate is None else total._replace(value=rate * count)
-
-    return list(map(sustained, totals))
+        if is_of_one_instance(one.metric, results.workloads[one.workload]["headline"]):
+            parts.setdefault((one.workload, one.stack, one.occasion), []).append(one.value)
+    totals, added_up = [], set()
+    for sample in results.leading_samples:
+        if sample.better != "higher" or is_counted(sample.unit):
+            continue
+        values = parts.get((sample.workload, sample.stack, sample.occasion), [sample.value])
+        if not any(math.isclose(sample.value, other(values)) for other in (fmean, min, max)):
+            added_up.add(sample.workload)
+        # A journal may hold the plain sum. Fixed work is at most all of the work over the slowest instance's time.
+        is_fixed = results.workloads[sample.workload].get("work") == "fixed" and is_rate(sample.unit)
+        most = min(values) * len(values) if is_fixed else math.inf
+        totals.append(sample._replace(value=min(sample.value, most)))
+    return [total for total in totals if total.workload in added_up]
 
 
 def _saturation(results: Results, stack: Stack, sweep: dict[int, Measurements]) -> Saturation:

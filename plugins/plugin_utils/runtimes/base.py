@@ -34,6 +34,11 @@ class Seat:
     mounts: Mapping[str, str] = field(default_factory=dict)
     cluster: Cluster | None = None
 
+    @property
+    def slot(self) -> str:
+        """The process's directory on its host, as shell/process.sh names it."""
+        return f"{self.host.lease_dir}/layercost-processes/{self.name.removeprefix('layercost-')}"
+
 
 @dataclass
 class Seen:
@@ -69,6 +74,9 @@ class Seen:
 
 
 class Runtime(ABC):
+    # Whether the runtime makes the pipes for its output itself, and its command copies from them.
+    has_own_pipes = False
+
     def __init__(self, seat: Seat) -> None:
         self.seat = seat
 
@@ -83,6 +91,10 @@ class Runtime(ABC):
     @abstractmethod
     def remove(self) -> str:
         """Shell that removes what is left, data included, once the command's process group is killed."""
+
+    def first_calls(self) -> list[str]:
+        """Calls of shell/entry.sh that run in the toolbox before anything is written."""
+        return []
 
     def doubts(self, seen: Seen) -> Iterator[tuple[str, str]]:
         """Flags for a trial that verify has passed, each with its detail."""

@@ -19,6 +19,8 @@ _ROOT_FILESYSTEMS = {"overlay2": "overlay", "overlayfs": "overlay", "btrfs": "bt
 
 # For a volume that vanished: Docker would make it again, and teardown must know it.
 _VOLUME_LABEL = f"{names.LABEL}=storage"
+# Where a container finds the host's pipes for its output.
+_PIPES = f"{names.MOUNT_DIR}/pipes"
 
 
 class Docker(Container):
@@ -55,7 +57,13 @@ class Docker(Container):
         outside = self._bind_dir if storage == "bind" else self._daemon["volumes"].get(storage, {}).get("path")
         return f"{container}; {call('rm', '-rf', f'{outside}/{name}')}" if outside else container
 
+    def first_calls(self) -> list[str]:
+        return [call("write_to_pipes", _PIPES)]
+
     def doubts(self, seen: Seen) -> Iterator[tuple[str, str]]:
+        if seen.values.get("output") == "relayed":
+            cause = "The container cannot open the host's pipes, so its output passed through Docker"
+            yield "output_relayed", f"{cause}. A benchmark that prints much pays for that."
         if self._has_our_profile:
             cause = f"Docker {self._daemon['version']}'s own seccomp profile stops the toolbox's threads"
             yield "other_seccomp", f"{cause}, so containers have the shorter {old_engines.PROFILE_NAME}."
@@ -100,7 +108,7 @@ class Docker(Container):
 
     @property
     def _bind_dir(self) -> str:
-        return f"{self.seat.host.data_dir}/{names.WORK_DIR}"
+        return names.trials_dir(self.seat.host.data_dir)
 
     @property
     def _socket(self) -> str:
@@ -132,7 +140,11 @@ class Docker(Container):
 
     def _mount_options(self) -> Iterator[str]:
         mode = "ro,z" if self._daemon["selinux"] else "ro"
-        return (f"--volume={outside}:{inside}:{mode}" for inside, outside in self.seat.mounts.items())
+        mounts = dict(self.seat.mounts)
+        # The slot is root's, so an engine that runs as another user could not start a container with this mount.
+        if "name=rootless" not in self._daemon.get("security_options", ()):
+            mounts[_PIPES] = f"{self.seat.slot}/pipes"
+        return (f"--volume={outside}:{inside}:{mode}" for inside, outside in mounts.items())
 
     def _network_options(self) -> Iterator[str]:
         network = self.seat.stack.network or "none"

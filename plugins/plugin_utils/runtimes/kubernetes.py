@@ -21,6 +21,8 @@ _CONTROL_PLANE_TAINTS = ("node-role.kubernetes.io/control-plane", "node-role.kub
 
 
 class Kubernetes(Container):
+    has_own_pipes = True
+
     def __init__(self, seat: Seat) -> None:
         super().__init__(seat)
         if seat.cluster is None:
@@ -155,7 +157,7 @@ class Kubernetes(Container):
     @property
     def _door(self) -> str:
         """In its slot, so that it goes with that."""
-        return f"{self.seat.host.lease_dir}/layercost-processes/{self.seat.name.removeprefix('layercost-')}/pod"
+        return f"{self.seat.slot}/pod"
 
     @property
     def _own_label(self) -> dict[str, str]:
@@ -174,7 +176,7 @@ class Kubernetes(Container):
         volumes: dict[str | None, Object] = {
             "volume": {"emptyDir": {}},
             "tmpfs": {"emptyDir": {"medium": "Memory"}},
-            "bind": _host_path(f"{self.seat.host.data_dir}/{names.WORK_DIR}"),
+            "bind": _host_path(names.trials_dir(self.seat.host.data_dir)),
             "claim": {"persistentVolumeClaim": {"claimName": names.claim(self.seat.host.node or "")}},
         }
         return {"/work": volumes[self.seat.stack.storage]} if self.seat.stack.storage in volumes else {}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from ..names import BUSYBOX, TOOLBOX_DIR, WORK_DIR
+from ..names import BUSYBOX, TOOLBOX_DIR, trials_dir
 from ..remote import call, library
 from .base import Mismatch, Runtime, Seen
 
@@ -32,4 +32,4 @@ class Native(Runtime):
 
     @property
     def _work_dir(self) -> str:
-        return f"{self.seat.host.data_dir}/{WORK_DIR}"
+        return trials_dir(self.seat.host.data_dir)

@@ -35,6 +35,17 @@ mark() {
     printf '\n@%s %s\n' "$1" "$EPOCHREALTIME" >&2
 }
 
+# write_to_pipes DIRECTORY: sends all further output to the host's pipes, past the container engine.
+# A named pipe works only within one kernel, so a container with a kernel of its own keeps the engine's streams.
+write_to_pipes() {
+    local own_boot host_boot
+    if read -r own_boot </proc/sys/kernel/random/boot_id && read -r host_boot <"$1/boot_id" &&
+        [ "$own_boot" = "$host_boot" ] && command exec >"$1/out" 2>"$1/err"; then
+        return
+    fi
+    echo "@seen output relayed" >&2
+}
+
 enter() {
     # For sweep.sh. A container whose root is read-only has its engine to end it.
     true 2>/dev/null >"/tmp/.$name"

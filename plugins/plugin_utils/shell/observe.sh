@@ -1,6 +1,6 @@
 # shellcheck shell=dash disable=SC2154
 # Reads what a host is, and marks each place that trials write to with what it is.
-# Given: toolbox_dir, work_dir, tuning_record, and remedy: the playbook that brings back what is missing.
+# Given: toolbox_dir, work_dir, trials_dir, tuning_record, and remedy: the playbook that brings back what is missing.
 
 say_file() {
     [ ! -r "$2" ] || say "$1" "$(head -n 1 "$2" 2>/dev/null)"
@@ -96,7 +96,9 @@ mark() {
 observe_work_dir() {
     [ ! -L "$work_dir" ] || abort "$work_dir is a symbolic link. Point layercost_data_dir at the disk instead."
     must "make $work_dir" mkdir -p "$work_dir"
-    mark data_dir "$work_dir"
+    must "close $work_dir to other users" chmod 700 "$work_dir"
+    [ -d "$trials_dir" ] || must "make $trials_dir" mkdir -m 755 "$trials_dir"
+    mark data_dir "$trials_dir"
     observe_directory work "$work_dir"
     say work.outer_device "$(stat -L -c %d "$work_dir/../..")"
 }

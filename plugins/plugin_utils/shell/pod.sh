@@ -7,7 +7,8 @@ busybox=/.layercost/busybox
 [ $$ = 1 ] || exit
 # For sweep.sh.
 true >"/tmp/.$1"
-cd "$2" && mkfifo in out err stop && exec 3<>in 4<>out 5<>err 6<>stop || exit
+# The kubelet makes the directory open to the node's other users, who must never open a pipe.
+cd "$2" && chmod 700 . && mkfifo -m 666 in out err stop && exec 3<>in 4<>out 5<>err 6<>stop || exit
 [ -z "${3-}" ] || "$busybox" nc -ll -p "$3" -e "$busybox" true &
 { read -r _ <&6 && kill -KILL -1; } &
 : >ready

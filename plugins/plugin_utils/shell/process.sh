@@ -5,11 +5,25 @@
 
 slots=$lease_dir/layercost-processes
 
+# make_pipes SIDE: makes the named pipes for a process's output, before it is launched. supervisor.sh copies from them.
+# The slot keeps the host's other users out. Inside the toolbox any user may open them, as one may open /dev/stderr.
+make_pipes() {
+    local slot="$slots/$attempt-$1"
+    read_clock
+    make_slot "$slot" && mkdir -m 755 "$slot/pipes" && mkfifo -m 666 "$slot/pipes/out" "$slot/pipes/err" &&
+        echo "$boot" >"$slot/pipes/boot_id" || fail "Cannot write to $slot."
+}
+
+# make_slot DIRECTORY: a kubelet may have made it already.
+make_slot() {
+    mkdir -m 700 "$1" 2>/dev/null || { mkdir -p "$1" && chmod 700 "$1"; }
+}
+
 # launch SIDE LIMIT COMMAND REMOVE ENTRY [REST]: REST is the part of the entry script that waits for a release.
 # If it is empty, the command itself waits.
 launch() {
     slot=$slots/$attempt-$1
-    { mkdir -m 700 "$slot" 2>/dev/null || { mkdir -p "$slot" && chmod 700 "$slot"; }; } &&
+    { [ -d "$slot/pipes" ] || make_slot "$slot"; } &&
         mkfifo "$slot/gate" "$slot/alive" &&
         printf '%s\n' "$3" >"$slot/command" &&
         printf '%s' "$4" >"$slot/remove" &&
@@ -126,6 +140,7 @@ collect() {
     [ ! -s "$slot/status" ] || read -r status <"$slot/status"
     [ ! -e "$slot/expired" ] || status=expired
     say "$1.status" "$status"
+    [ ! -e "$slot/lost" ] || fail "Cannot keep all of the benchmark's output in $lease_dir. Is it full? Set layercost_lease_dir."
     # shellcheck disable=SC2094
     if [ -s "$slot/out" ] && [ "$(stat -c %s "$slot/out")" -gt 1000000 ]; then
         gzip <"$slot/out" | send "$1.out.gz"

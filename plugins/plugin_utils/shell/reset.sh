@@ -1,13 +1,13 @@
 # shellcheck shell=dash disable=SC2154
 # Brings a host's containers, volumes and caches back to the state just after provisioning.
 
-# empty_own DIRECTORY: keeps the mark that observe.sh put there.
+# empty_own DIRECTORY [KEEP]: keeps the entry of that name, or else the mark that observe.sh put there.
 empty_own() {
-    local entry
+    local entry keep="${2-.layercost-storage}"
     [ -d "$1" ] || return 0
     refuse_to_follow "$1"
     for entry in "$1"/* "$1"/.[!.]* "$1"/..?*; do
-        if [ "${entry##*/}" != .layercost-storage ] && { [ -e "$entry" ] || [ -L "$entry" ]; }; then
+        if [ "${entry##*/}" != "$keep" ] && { [ -e "$entry" ] || [ -L "$entry" ]; }; then
             must "delete $entry" rm -rf "$entry"
             say changed "$entry"
         fi

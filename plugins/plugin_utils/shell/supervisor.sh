@@ -17,6 +17,21 @@ pass_gate() {
     [ "$pause" -le 0 ] || usleep "$pause"
 }
 
+# Every stack writes its output to a pipe, which a reader on the host copies to the slot. Through Docker's own streams
+# output would cost several times as much, and a file that a container wrote would count against its memory limit.
+start_readers() {
+    cat pipes/out >>out 3>&- 4>&- || : >lost &
+    out_reader=$!
+    cat pipes/err >>err 3>&- 4>&- || : >lost &
+    err_reader=$!
+}
+
+# A reader ends when its pipe is empty and closed. A process that escaped the sweep could keep it open for ever.
+await_readers() {
+    { sleep 5 && kill -KILL "$out_reader" "$err_reader"; } 3>&- 4>&- &
+    wait "$out_reader" "$err_reader"
+}
+
 input=entry
 if [ -s rest ]; then
     # The shell in the toolbox waits for more of its script, which works alike under every runtime.
@@ -28,8 +43,14 @@ elif [ -e rest ]; then
     pass_gate
     echo "@began $EPOCHREALTIME" >>err
 fi
-sh command <"$input" >out 2>>err 3>&- 4>&-
+if [ -d pipes ]; then
+    start_readers
+    sh command <"$input" >pipes/out 2>pipes/err 3>&- 4>&-
+else
+    sh command <"$input" >out 2>>err 3>&- 4>&-
+fi
 status=$?
 sweep "$1"
+[ ! -d pipes ] || await_readers
 echo "$status" >status
 kill -KILL 0

@@ -47,6 +47,8 @@ prepare_start() {
 power_on() {
     local log=/var/log/libvirt/libxl/libxl-driver.log known
     known=$(wc -l 2>/dev/null <$log)
+    # QEMU would make the console's log readable to all.
+    (umask 077 && : >>"$pool/$1/console.log") 2>/dev/null
     if ! v start "$1"; then
         tail -n "+$((known + 1))" $log | head -n 5
         tail -n 2 "/var/log/xen/qemu-dm-$1.log" 2>/dev/null

@@ -29,7 +29,7 @@
           ansible.builtin.file:
             path: "{{ guest_cloud_guest.cache_dir | expanduser }}"
             state: directory
-            mode: u+rwx
+            mode: "{{ 'u+rwx' if guest_cloud_guest.cache_dir | expanduser is directory else '0700' }}"
           become: false
 
         - name: Install the builder

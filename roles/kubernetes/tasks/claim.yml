@@ -1,4 +1,10 @@
 ---
+- name: Close the node's data to the host's other users
+  ansible.builtin.file:
+    path: "{{ __kubernetes_data_dir }}"
+    state: directory
+    mode: "0700"
+
 - name: Make the directory of a local volume
   ansible.builtin.file:
     path: "{{ __kubernetes_data_dir }}/claim"

@@ -40,7 +40,7 @@ argument_specs:
       local_lab_ssh_doors:
         description: >-
           Each address gets the socket C(/run/layercost-doors/NETNS/ADDRESS), which leads to its port 22 in the namespace. Other doors are
-          closed, unless the list is empty and O(local_lab_libvirt) is false. Every local user can open a door.
+          closed, unless the list is empty and O(local_lab_libvirt) is false. Only root and the user as whom Ansible logs in can use a door.
         type: list
         elements: str
         default: []

@@ -25,6 +25,17 @@
   ansible.builtin.include_tasks: install.yml
   when: __local_lab_found.missing is truthy
 
+- name: Find out which user logs in, and so may use the doors
+  ansible.builtin.command:
+    argv: [id, -u]
+  become: false
+  vars:
+    ansible_become: false
+  check_mode: false
+  changed_when: false
+  register: __local_lab_login
+  when: local_lab_ssh_doors is truthy
+
 - name: Make the network namespace
   layercost.lab.lab_namespace:
     name: "{{ local_lab_netns }}"
@@ -33,6 +44,7 @@
     # A run that knows of no guests leaves the ways to them as they are.
     routes: "{{ local_lab_routes if local_lab_routes or local_lab_libvirt | bool else omit }}"
     ssh_doors: "{{ local_lab_ssh_doors if local_lab_ssh_doors or local_lab_libvirt | bool else omit }}"
+    ssh_door_owner: "{{ __local_lab_login.stdout | default(omit) }}"
 
 - name: Run the private libvirt
   layercost.lab.lab_libvirt:

@@ -3,7 +3,8 @@
   ansible.builtin.file:
     path: "{{ __toolbox_cache_dir }}"
     state: directory
-    mode: u+rwx
+    # A toolbox may come from a private image. A directory that the user has made keeps its mode.
+    mode: "{{ 'u+rwx' if __toolbox_cache_dir is directory else '0700' }}"
   become: false
   delegate_to: localhost
   vars:

@@ -5,7 +5,6 @@ import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.deadline import Overdue, deadline
 from ansible_collections.layercost.lab.plugins.plugin_utils.remote import (
     Unreachable,
-    as_argument,
     call,
     compose,
     read_reply,
@@ -48,9 +47,3 @@ def test_deadline_ends_the_call_and_its_process():
         process.wait()
     assert process.returncode < 0
     assert time.monotonic() - started < 30
-
-
-@pytest.mark.parametrize("lines", [1, 20000])
-def test_a_script_fits_into_one_argument(lines):
-    script = ": a line that each instance repeats\n" * lines + "echo \"it's\" '$(whole)'"
-    assert subprocess.check_output(["sh", "-c", as_argument(script)], text=True) == "it's $(whole)\n"

@@ -21,7 +21,8 @@
         # The name says what the file holds. AppArmor follows a backing file only if it has a disk's ending.
         dest: "{{ guest_info.places.images }}/{{ item.sha256 }}.img"
         force: false
-        mode: "0644"
+        # A disk image may hold the user's own data. libvirt hands it to QEMU's user as a guest starts.
+        mode: "{{ '0600' if item == __guest_blueprint.disk else '0644' }}"
       loop: "{{ [__guest_blueprint.disk, __guest_blueprint.kernel, __guest_blueprint.initrd] | select }}"
       loop_control:
         label: "{{ item.path }}"

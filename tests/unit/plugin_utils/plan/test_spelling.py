@@ -66,10 +66,10 @@ OTHER_PEOPLES = """
     kubernetes_role kubernetes_pod_network kubernetes_config_file kubernetes_config_cluster_configuration
     monitor_port monitoring_interval experimental_run experiment_name host_name hostvars toolbox_user
     bench_command_samples bench_mine_samples __compare_strict _guest_os ansible_host groups
-""".split()
+"""
 
 
-@pytest.mark.parametrize("name", OTHER_PEOPLES)
+@pytest.mark.parametrize("name", OTHER_PEOPLES.split())
 def test_other_variables_are_neither_refused_nor_read(name):
     check_spelling([name], "here", FAMILIES)
     assert is_read(name) == (name == "ansible_host")

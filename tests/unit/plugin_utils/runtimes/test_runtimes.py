@@ -42,10 +42,10 @@ def seen(*lines):
 
 
 def test_paths_stay_data_and_selinux_gets_a_label():
-    assert "--volume=/srv/it's $(x)/layercost-work:/work:z" in shlex.split(
+    assert "--volume=/srv/it's $(x)/layercost-work/trials:/work:z" in shlex.split(
         runtime(storage="bind", selinux=True).command()
     )
-    assert "/srv/it's $(x)/layercost-work" in shlex.split(runtime("native").command())
+    assert "/srv/it's $(x)/layercost-work/trials" in shlex.split(runtime("native").command())
 
 
 def test_ports_are_published_on_the_lab_address_and_only_behind_nat():
@@ -132,8 +132,8 @@ def test_doubts(lines, flags):
 @pytest.mark.parametrize(
     ("name", "storage", "directory"),
     [
-        ("native", None, f"{HOST.data_dir}/layercost-work"),
-        ("docker", "bind", f"{HOST.data_dir}/layercost-work"),
+        ("native", None, f"{HOST.data_dir}/layercost-work/trials"),
+        ("docker", "bind", f"{HOST.data_dir}/layercost-work/trials"),
         ("docker", "volume", "/volumes/v"),
     ],
 )
