@@ -1,88 +1,84 @@
-"""fio's JSON report, from version 2.1 on."""
+"""fio's report, as text, terse lines or JSON."""
 
 from __future__ import annotations
 
-import re
-from typing import Any
+from collections import Counter
 
-from . import json_document
-from .json_document import amount, find
+from . import fio_json, fio_terse, fio_text
+from .fio_jobs import Direction, Job, Latency, merged, total_over
 from .metric import Metric, ParseError, context, higher, lower
-from .quantities import GIGA, KIBI, KILO, MEGA
-from .reading import refuse_line
+from .reading import MANY_RUNS, ending, find_all, refuse_line
 
-_DIRECTIONS = ("read", "write", "trim")
-_STATISTICS = {"mean": "mean", "stdev": "stddev", "min": "min", "max": "max"}
-_PERCENTILES = (50, 95, 99)
-# From this version on, every report has bw_bytes and counts io_bytes in bytes.
-_EXACT_BYTES_SINCE = (3, 5)
+# The one with the most digits comes first.
+_FORMATS = (fio_json, fio_text, fio_terse)
+# Directions that ran together have the same runtime, within this many seconds.
+_RUNTIME_SLACK = 0.0015
+# A client of several servers adds their total under this name, even of jobs that ran one after the other.
+_ALL_CLIENTS = "All clients"
 
 
 def parse(text: str) -> list[Metric]:
     """With several jobs or groups, each one's name comes before the names of its metrics."""
     refuse_line(r"^fio: .*(err=|error|terminating on signal)", text, "fio failed")
-    report = json_document.read(text)
-    version = re.match(r"fio-(\d+)\.(\d+)", str(find(report, "fio version")))
-    jobs = find(report, "jobs")
-    if not version or not isinstance(jobs, list) or not jobs:
-        raise ParseError("its JSON lacks fio's version or a list of jobs")
-    names = [find(job, "jobname") for job in jobs]
-    if not all(isinstance(name, str) and name.isprintable() for name in names):
-        raise ParseError("a job has no name")
-    if len(set(names)) < len(names):
-        raise ParseError("several jobs have the same name; run fio with --group_reporting to total them")
-    has_bytes = (int(version[1]), int(version[2])) >= _EXACT_BYTES_SINCE
-    return [
-        metric
-        for name, job in zip(names, jobs, strict=True)
-        for metric in _prefixed(name, _job(job, has_bytes=has_bytes), when=len(jobs) > 1)
-    ]
-
-
-def _job(job: dict[str, Any], *, has_bytes: bool) -> list[Metric]:
-    """The totals, and where it mixed directions, each of them too."""
-    # With continue_on_error, only first_error tells.
-    if error := amount(job, "first_error" if find(job, "total_err") else "error"):
-        raise ParseError(f"the job {job['jobname']} failed with error {error:.0f}")
-    listed = [name for name in _DIRECTIONS if name != "trim" or name in job]
-    active = {name: job[name] for name in listed if amount(job, name, "io_bytes")}
-    if not active:
-        raise ParseError(f"the job {job['jobname']} read and wrote nothing")
-    is_mixed = len(active) > 1
-    metrics = _rates(list(active.values()), has_bytes=has_bytes)
-    for name, direction in active.items():
-        own_rates = _rates([direction], has_bytes=has_bytes) if is_mixed else []
-        metrics += _prefixed(name, own_rates + _latencies(direction), when=is_mixed)
-    return [*metrics, context("time", max(amount(each, "runtime") for each in active.values()) / KILO, "s")]
-
-
-def _rates(directions: list[Any], *, has_bytes: bool) -> list[Metric]:
-    key, scale = ("bw_bytes", 1) if has_bytes else ("bw", KIBI)
-    return [
-        higher("throughput", sum(amount(direction, key) for direction in directions) * scale, "B/s"),
-        higher("iops", sum(amount(direction, "iops") for direction in directions), "ops/s"),
-    ]
-
-
-def _latencies(direction: dict[str, Any]) -> list[Metric]:
-    """The whole latency. By default fio has percentiles only for the part after submission, so then that part too."""
-    suffix, per_second = ("_ns", GIGA) if "lat_ns" in direction else ("", MEGA)
-    kinds = {"latency": f"lat{suffix}"}
-    if find(direction, f"clat{suffix}", "percentile"):
-        kinds["completion_latency"] = f"clat{suffix}"
+    clones: dict[tuple[str, int], list[Job]] = {}
+    for job in _jobs(text):
+        if job.name != _ALL_CLIENTS:
+            clones.setdefault((job.name, job.group), []).append(job)
+    groups_of_name = Counter(name for name, __ in clones)
     metrics = []
-    for name, key in kinds.items():
-        if not amount(direction, key, "mean"):
-            continue  # disable_lat or gtod_reduce
-        paths: dict[str, tuple[str, ...]] = {ending: (field,) for ending, field in _STATISTICS.items()}
-        paths |= {f"p{rank}": ("percentile", f"{rank:.6f}") for rank in _PERCENTILES}
-        metrics += [
-            lower(f"{name}_{ending}", amount(direction, key, *path) / per_second, "s")
-            for ending, path in paths.items()
-            if ending in _STATISTICS or find(direction, key, *path)
-        ]
+    for (name, group), jobs in clones.items():
+        prefix = f"{name}_group_{group}" if groups_of_name[name] > 1 else name
+        own = _job(merged(jobs))
+        metrics += _prefixed(prefix, own) if len(clones) > 1 else own
     return metrics
 
 
-def _prefixed(prefix: str, metrics: list[Metric], *, when: bool) -> list[Metric]:
-    return [{**metric, "metric": f"{prefix}_{metric['metric']}"} for metric in metrics] if when else metrics
+def _jobs(text: str) -> list[Job]:
+    """--output-format may name several formats, which then tell of the same jobs."""
+    reports = [form.read(text) for form in _FORMATS if find_all(form.MARKER, text)]
+    if not reports:
+        raise ParseError(f"it has no report of fio's, as text, terse lines or JSON. {ending(text)}")
+    runtimes = [[(job.name, [one.seconds for one in job.directions.values()]) for job in jobs] for jobs in reports]
+    if any(other != runtimes[0] for other in runtimes):
+        raise ParseError(MANY_RUNS)
+    return reports[0]
+
+
+def _job(job: Job) -> list[Metric]:
+    """The totals, and where it mixed directions, each of them too."""
+    if not job.directions:
+        raise ParseError(f"the job {job.name} read and wrote nothing")
+    if not all(direction.seconds for direction in job.directions.values()):
+        raise ParseError(f"the job {job.name} took under a millisecond, which fio does not time. Raise its size")
+    total = _total(job)
+    metrics = _rates(total) if total else []
+    for name, direction in job.directions.items():
+        latencies = [metric for kind, latency in direction.latencies.items() for metric in _latency(kind, latency)]
+        metrics += _prefixed(name, _rates(direction) + latencies) if len(job.directions) > 1 else latencies
+    metrics += _latency("sync_latency", job.sync_latency)
+    return [*metrics, context("time", total.seconds, "s")] if total else metrics
+
+
+def _total(job: Job) -> Direction | None:
+    """All of the job's work over all of its time. None if the report does not tell whether directions overlapped."""
+    parts = list(job.directions.values())
+    longest = max(part.seconds for part in parts)
+    if job.only_writes and "read" in job.directions:
+        # fio verifies after it has written, and times each phase by itself.
+        writing = max((part.seconds for name, part in job.directions.items() if name != "read"), default=0)
+        return total_over(writing + job.directions["read"].seconds, parts)
+    if all(longest - part.seconds <= _RUNTIME_SLACK for part in parts):
+        return Direction(sum(part.bytes_per_second for part in parts), sum(part.iops for part in parts), longest)
+    return None if job.only_writes is None else total_over(longest, parts)
+
+
+def _rates(direction: Direction) -> list[Metric]:
+    return [higher("throughput", direction.bytes_per_second, "B/s"), higher("iops", direction.iops, "ops/s")]
+
+
+def _latency(kind: str, latency: Latency) -> list[Metric]:
+    return [lower(f"{kind}_{statistic}", value, "s") for statistic, value in latency.items()]
+
+
+def _prefixed(prefix: str, metrics: list[Metric]) -> list[Metric]:
+    return [{**metric, "metric": f"{prefix}_{metric['metric']}"} for metric in metrics]

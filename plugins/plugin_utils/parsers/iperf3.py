@@ -1,84 +1,84 @@
-"""The JSON report of an iperf3 client, or bench_iperf3's list of the reports of clients that ran at once."""
+"""The report of an iperf3 client or server, or bench_iperf3's list of the reports of clients that ran at once."""
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+import re
+from typing import NamedTuple
 
-from . import json_document
+from . import iperf3_json, iperf3_text, json_document
+from .iperf3_counts import Counts, Datagrams, Flow, arrived, lost_datagrams
 from .json_document import amount, find
 from .metric import Metric, ParseError, context, higher, lower
-from .quantities import KILO
-from .reading import refuse_line
+from .reading import MANY_RUNS, find_all, refuse_line
 
 OPTIONS = ("clients",)
 
 
-class Flow(NamedTuple):
-    """What one end counted."""
-
-    bits_per_second: float
-    size: float
-    seconds: float
-
-
 class Client(NamedTuple):
-    sent: Flow
+    """The traffic between one client and its server."""
+
+    # None in the report of a server that received.
+    sent: Flow | None
     received: Flow
-    is_udp: bool
-    # The report's `end` section.
-    totals: Any
+    retransmits: float | None
+    datagrams: Datagrams | None
     # By a clock that all clients share.
     ended: float
 
 
 def parse(text: str, clients: int | None = None) -> list[Metric]:
-    refuse_line(r'^iperf3: (error|interrupt)|"error":\s*"', text, "iperf3 failed")
-    document = json_document.read(text)
-    if isinstance(document, list):
-        found = [_client(find(entry, "report"), amount(entry, "ended")) for entry in document]
-    else:
-        found = [_client(document, 0)]
-    if clients not in (None, len(found)):
-        raise ParseError(f"it has the reports of {len(found)} clients, not of {clients}")
-    if len({client.is_udp for client in found}) > 1:
+    reports = _reports(text)
+    if clients not in (None, len(reports)):
+        raise ParseError(f"it has the reports of {len(reports)} clients, not of {clients}")
+    first = reports[0][0]
+    if len(reports) == 1 and arrived(first) is None:
+        return _of_sending_server(first)
+    found = [_client(counts, ended) for counts, ended in reports]
+    if len({client.datagrams is None for client in found}) > 1:
         raise ParseError("it mixes TCP and UDP")
-    sent, received = [client.sent for client in found], [client.received for client in found]
+    sent, received = [client.sent for client in found if client.sent], [client.received for client in found]
     ends = [client.ended for client in found]
-    return [
-        higher("throughput", _total_rate(received, ends), "bit/s"),
+    metrics = [higher("throughput", _total_rate(received, ends), "bit/s")]
+    metrics.append(context("bytes_received", sum(flow.size for flow in received), "B"))
+    if len(sent) == len(found):
         # Sending faster is no gain if it is dropped, or still in a buffer.
-        context("send_rate", _total_rate(sent, ends), "bit/s"),
-        context("bytes_received", sum(flow.size for flow in received), "B"),
-        context("bytes_sent", sum(flow.size for flow in sent), "B"),
-        *(_datagrams(found) if found[0].is_udp else _retransmits(found)),
-        *(_shares(found) if len(found) > 1 else []),
-    ]
+        metrics.insert(1, context("send_rate", _total_rate(sent, ends), "bit/s"))
+        metrics.append(context("bytes_sent", sum(flow.size for flow in sent), "B"))
+    metrics += _datagrams(found) if found[0].datagrams else _retransmits([client.retransmits for client in found])
+    return metrics + _shares(found) if len(found) > 1 else metrics
 
 
-def _client(report: Any, ended: float) -> Client:
-    protocol = find(report, "start", "test_start", "protocol")
-    if protocol not in ("TCP", "UDP") or not find(report, "start", "connecting_to"):
-        raise ParseError("its JSON is not the report of a TCP or UDP client")
-    if find(report, "start", "test_start", "bidir") or find(report, "end", "sum_sent_bidir_reverse"):
-        raise ParseError("with --bidir it holds two tests; run each direction by itself")
-    is_udp = protocol == "UDP"
-    if is_udp and not find(report, "end", "sum_received"):
-        # Older versions give only what was sent, and how much of that was lost.
-        sent = _flow(report, "sum")
-        arrived = 1 - amount(report, "end", "sum", "lost_percent") / 100
-        received = Flow(sent.bits_per_second * arrived, round(sent.size * arrived), sent.seconds)
-    else:
-        sent, received = _flow(report, "sum_sent"), _flow(report, "sum_received")
-    if received.bits_per_second <= 0:
-        raise ParseError("nothing that a client sent arrived")
-    return Client(sent, received, is_udp, report["end"], ended)
+def _reports(text: str) -> list[tuple[Counts, float]]:
+    """Each report's counts, and the time at which its client ended."""
+    if not find_all(r'^\{|^\[\s*\{|"test_start":', text):
+        return [(iperf3_text.read(text), 0)]
+    # With --get-server-output, a string in the JSON has the server's text.
+    if any('"server_output_text"' not in line[0] for line in find_all(r"^.*\[ ID\] Interval.*", text)):
+        raise ParseError(MANY_RUNS)
+    if not re.search(r'"accepted_connection":', text):
+        refuse_line(r'^iperf3: (error|interrupt)|"error":\s*"', text, "iperf3 failed")
+    document = iperf3_json.one_report(json_document.read_all(text))
+    if isinstance(document, list):
+        return [(iperf3_json.read(find(entry, "report")), amount(entry, "ended")) for entry in document]
+    return [(iperf3_json.read(document), 0)]
 
 
-def _flow(report: Any, key: str) -> Flow:
-    flow = Flow(*(amount(report, "end", key, field) for field in ("bits_per_second", "bytes", "seconds")))
-    if not flow.seconds:
-        raise ParseError(f"end.{key} covers no time, so the test did not finish")
-    return flow
+def _of_sending_server(counts: Counts) -> list[Metric]:
+    """With -R a server knows only what it sent, so there is no `throughput`."""
+    if counts.datagrams or not counts.sent:
+        raise ParseError("with -u and -R, the server is not told what arrived. Parse the client's report")
+    rate = higher("send_rate", counts.sent.bits_per_second, "bit/s")
+    return [rate, context("bytes_sent", counts.sent.size, "B"), *_retransmits([counts.retransmits])]
+
+
+def _client(counts: Counts, ended: float) -> Client:
+    received = arrived(counts)
+    if not received or received.bits_per_second <= 0:
+        raise ParseError("nothing that a client sent arrived, or the test was interrupted")
+    datagrams = counts.datagrams
+    if datagrams:
+        datagrams = datagrams._replace(lost=lost_datagrams(datagrams, counts.sent, received))
+    return Client(counts.sent, received, counts.retransmits, datagrams, ended)
 
 
 def _total_rate(flows: list[Flow], ends: list[float]) -> float:
@@ -89,24 +89,25 @@ def _total_rate(flows: list[Flow], ends: list[float]) -> float:
     return 8 * sum(flow.size for flow in flows) / span
 
 
-def _retransmits(clients: list[Client]) -> list[Metric]:
+def _retransmits(counts: list[float | None]) -> list[Metric]:
     """Context, since a baseline often has none. Only some systems count them."""
-    if any("retransmits" not in client.totals["sum_sent"] for client in clients):
-        return []
-    return [context("retransmits", sum(amount(each.totals, "sum_sent", "retransmits") for each in clients), "count")]
+    known = [count for count in counts if count is not None]
+    return [context("retransmits", sum(known), "count")] if len(known) == len(counts) else []
 
 
 def _datagrams(clients: list[Client]) -> list[Metric]:
-    packets, lost, jitter = (
-        sum(amount(client.totals, "sum", key) for client in clients) for key in ("packets", "lost_packets", "jitter_ms")
-    )
+    each = [client.datagrams for client in clients if client.datagrams]
+    packets = sum(one.total for one in each)
     if not packets:
         raise ParseError("it counts no datagram")
-    return [
-        lower("jitter", jitter / len(clients) / KILO, "s"),
+    metrics = [
         context("packets", packets, "count"),
-        context("loss", 100 * lost / packets, "%"),
+        context("loss", 100 * sum(one.lost for one in each) / packets, "%"),
     ]
+    # The text has three decimals of a millisecond, which a fast link does not reach.
+    if jitter := sum(one.jitter for one in each) / len(each):
+        metrics.insert(0, lower("jitter", jitter, "s"))
+    return metrics
 
 
 def _shares(clients: list[Client]) -> list[Metric]:
