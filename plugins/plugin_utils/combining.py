@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from .measurement import is_time
+from .measurement import is_rate, is_time
 from .parsers.metric import FAILED_SHARE, Combine, Metric
 
 CHOICES = (
@@ -13,10 +13,6 @@ CHOICES = (
     "or worst (as for a percentile)"
 )
 
-_TIME = r"([pnuµμm]|nano|micro|milli)?-?(s|secs?|seconds?)|m|mins?|minutes?|h|hrs?|hours?|d|days?"
-_PER_TIME = re.compile(rf"(?P<amount>.*?) ?(/|\bper\b|_per_) ?({_TIME})\.?", re.IGNORECASE)
-# Symbols in which "per second" is a letter or two, such as GFLOPS, Mpps and TPS.
-_RATE_SYMBOL = re.compile(r"[kmgt]?(flop|iop|ip|bp|pp)s|[tqrf]ps", re.IGNORECASE)
 _COUNTED_UNITS = ("count", "B")
 # Context that counts what happened, unlike a setting such as LINPACK's order.
 _TALLY = re.compile(r"^bytes|(operations|requests|samples|events|packets|retransmits|retries|reconnects)$")
@@ -25,14 +21,6 @@ _NOT_POOLED = re.compile(r"(^|_)(p[0-9][0-9_.]*|median|stdev|stddev)(_[mun]?s)?$
 # In `orders_per_min`, the last word is a unit.
 _STATISTIC = re.compile(r"(?<!per)_(min|max|mean)$")
 _RULE_OF_STATISTIC: dict[str, Combine] = {"min": "min", "max": "max", "mean": "mean"}
-
-
-def is_rate(unit: str) -> bool:
-    """Whether the unit is an amount per time. A time per time is a share, and MB/s/core is no total."""
-    if per_time := _PER_TIME.fullmatch(unit):
-        amount = per_time["amount"]
-        return not re.fullmatch(_TIME, amount) and not re.search(r"/|\bper\b", amount)
-    return _RATE_SYMBOL.fullmatch(unit) is not None
 
 
 def is_counted(unit: str) -> bool:

@@ -1,4 +1,4 @@
-"""Which values are measurements, and which only mark a run that failed."""
+"""What a unit measures, and which values only mark a run that failed."""
 
 from __future__ import annotations
 
@@ -25,6 +25,18 @@ _SPREAD_WORDS = frozenset({"stdev", "stddev", "deviation", "jitter"})
 _ENERGY_UNIT = re.compile(r"([nuµμmkM]?(J|W|Wh)|[Jj]oules?|[Ww]atts?)(/.*)?")
 # Scales whose zero is a convention.
 _SIGNED_UNIT = re.compile(r"dB[A-Za-z]{0,2}|(°|deg ?)[CF]|[Cc]elsius|[Ff]ahrenheit")
+_TIME = r"([pnuµμm]|nano|micro|milli)?-?(s|secs?|seconds?)|m|mins?|minutes?|h|hrs?|hours?|d|days?"
+_PER_TIME = re.compile(rf"(?P<amount>.*?) ?(/|\bper\b|_per_) ?({_TIME})\.?", re.IGNORECASE)
+# Symbols in which "per second" is a letter or two, such as GFLOPS, Mpps and TPS.
+_RATE_SYMBOL = re.compile(r"[kmgt]?(flop|iop|ip|bp|pp)s|[tqrf]ps", re.IGNORECASE)
+
+
+def is_rate(unit: str) -> bool:
+    """Whether the unit is an amount per time. A time per time is a share, and MB/s/core is no total."""
+    if per_time := _PER_TIME.fullmatch(unit):
+        amount = per_time["amount"]
+        return not re.fullmatch(_TIME, amount) and not re.search(r"/|\bper\b", amount)
+    return _RATE_SYMBOL.fullmatch(unit) is not None
 
 
 def is_time(unit: str) -> bool:

@@ -46,10 +46,7 @@ class Side:
         opening = [*given, library("entry"), *self.runtime.first_calls(), "enter"]
         entry = as_one_command([*opening, *exports, *self.calls, *wait])
         rest = [] if self.held is None else [as_one_command(self.held) if self.held else ""]
-        launch = call(function, self.name, self.runtime.command(), self.runtime.remove(), entry, *rest)
-        if self.runtime.has_own_pipes:
-            return launch
-        return f"{{ {call('make_pipes', self.name)} && {launch}; }}"
+        return call(function, self.name, self.runtime.command(), self.runtime.remove(), entry, *rest)
 
 
 @dataclass(frozen=True)

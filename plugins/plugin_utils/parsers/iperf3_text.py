@@ -36,7 +36,7 @@ def read(text: str) -> Counts:
     before, summary = _split_at_summary(text)
     rows = _totals(list(_ROW.finditer(summary)), streams=len(find_all(r"\] local \S+ port \d+ connected to ", text)))
     intervals = list(_ROW.finditer(before))
-    is_server = "Accepted connection from" in text
+    is_server = "Accepted connection from" in text or "Server listening on" in text
     if all(row["rest"].strip() in ("sender", "receiver") for row in rows):
         return _with_roles(rows, intervals, is_server=is_server)
     if len(rows) == 1 and rows[0]["jitter"] and rows[0][0].endswith("%)") and " Bandwidth " in text:

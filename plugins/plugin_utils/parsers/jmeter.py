@@ -17,6 +17,8 @@ MOST_CAUSES = 20
 MOST_INTERVALS = 10_000
 
 _MS = 1000
+# With starts in whole seconds, the length of a shorter run is off by more than 1%.
+_LEAST_COARSE_SECONDS = 100
 
 
 class _Tally:
@@ -54,7 +56,9 @@ def check_options(interval: object = None) -> None:
 
 def parse_lines(lines: Iterable[str], interval: float | None = None) -> list[Metric]:
     requests, transactions = (_Tally(keeps_ends=interval is not None) for __ in range(2))
+    is_coarse = False
     for batch in jmeter_log.batches(lines):
+        is_coarse = batch.is_coarse
         (transactions if batch.are_transactions else requests).add(batch)
     # A transaction repeats the time of its requests. It counts only in a log that leaves them out.
     tally = requests if requests.times else transactions
@@ -62,6 +66,11 @@ def parse_lines(lines: Iterable[str], interval: float | None = None) -> list[Met
     failed = failures(count, tally.causes)
 
     span = (tally.end - tally.begin) / _MS
+    if is_coarse and span < _LEAST_COARSE_SECONDS:
+        raise ParseError(
+            f"its times are whole seconds, too coarse for the throughput of a run of {span:.0f} s. "
+            "Set jmeter.save.saveservice.timestamp_format=ms"
+        )
     rate = [higher("throughput", (count - tally.causes.total()) / span, "ops/s")] if span else []
     about = [
         context("samples", count, "count"),

@@ -1,4 +1,4 @@
-"""The rows of JMeter's CSV log, whose columns and delimiter are the user's choice."""
+"""The samples in JMeter's log: XML, or CSV whose columns, delimiter and form of time are the user's choice."""
 
 from __future__ import annotations
 
@@ -6,9 +6,12 @@ import csv
 import itertools
 import re
 from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
 from operator import itemgetter
 from typing import NamedTuple
 
+from . import jmeter_xml
+from .jmeter_subresults import SubResults
 from .metric import ParseError
 from .reading import MANY_RUNS, ending
 
@@ -26,8 +29,9 @@ _WITHOUT_HEADER = (
     "dataType",
     "success",
 )
-_FIRST_LINE = re.compile(r"(timeStamp|\d{13})([,;|\t])", re.ASCII)
-_TRANSACTION = "Number of samples in transaction"
+_FIRST_LINE = re.compile(r'"?(timeStamp|\d{13}|\d+[-/.]\d+[-/.]\d+[ T]\d+:[\d:.+Z-]+)"?([,;|\t])', re.ASCII)
+_DATE = re.compile(r"\d{4}[-/]\d\d[-/]\d\d[ T]\d\d:\d\d:\d\d(?P<fraction>[.,]\d{3})?(Z|[-+][\d:]+)?", re.ASCII)
+_IN_MILLISECONDS = "Set jmeter.save.saveservice.timestamp_format=ms"
 # Milliseconds since 1970 have thirteen digits. One stray time would stretch the run, and shrink its throughput.
 _EARLIEST, _LATEST = 10**12, 10**13
 
@@ -40,6 +44,8 @@ class Batch(NamedTuple):
     times: list[int]
     # Why each failed sample failed, by its place in the batch.
     causes: dict[int, str]
+    # Whether the log has its starts in whole seconds.
+    is_coarse: bool
 
 
 def batches(lines: Iterable[str]) -> Iterator[Batch]:
@@ -47,19 +53,26 @@ def batches(lines: Iterable[str]) -> Iterator[Batch]:
     first = next((line for line in lines if line.strip()), None)
     if first is None:
         raise ParseError("it is empty")
-    if not (layout := _FIRST_LINE.match(first)):
-        raise ParseError(
-            f"it is not a CSV log with times in milliseconds. {ending(first).replace('ends', 'begins', 1)}"
-        )
-    rows = _rows(itertools.chain([first], lines), layout[2])
+    lines = itertools.chain([first.lstrip()], lines)
     try:
-        head = next(rows, [])
-        if layout[1] == "timeStamp":
-            yield from _read(rows, head, len(head))
+        if first.lstrip().startswith("<"):
+            yield from _read(jmeter_xml.rows(lines), list(jmeter_xml.COLUMNS), len(jmeter_xml.COLUMNS))
+        elif layout := _FIRST_LINE.match(first):
+            yield from _read_csv(_rows(lines, layout[2]), has_header=layout[1] == "timeStamp")
         else:
-            yield from _read(itertools.chain([head], rows), list(_WITHOUT_HEADER[: len(head)]), len(head))
+            raise ParseError(
+                "it is not a log of samples with their times, such as `jmeter -l FILE` writes. "
+                + ending(first).replace("ends", "begins", 1)
+            )
     except (csv.Error, ValueError) as error:
         raise ParseError(f"a row is cut off or damaged: {error}") from None
+
+
+def _read_csv(rows: Iterator[list[str]], *, has_header: bool) -> Iterator[Batch]:
+    head = next(rows, [])
+    if has_header:
+        return _read(rows, head, len(head))
+    return _read(itertools.chain([head], rows), list(_WITHOUT_HEADER[: len(head)]), len(head))
 
 
 def _rows(lines: Iterator[str], delimiter: str) -> Iterator[list[str]]:
@@ -77,21 +90,42 @@ def _rows(lines: Iterator[str], delimiter: str) -> Iterator[list[str]]:
 def _read(rows: Iterator[list[str]], columns: list[str], width: int) -> Iterator[Batch]:
     if missing := [name for name in _NEEDED if name not in columns]:
         raise ParseError(f"it has no column {missing[0]}")
+    sub_results = SubResults(columns)
     while some := list(itertools.islice(rows, _BATCH)):
         if any(row[0] == "timeStamp" for row in some):
             raise ParseError(MANY_RUNS)
         if odd := set(map(len, some)) - {width}:
             raise ValueError(f"it has {odd.pop()} fields, and not {width}")
+        is_coarse = _dates_to_milliseconds(some, columns.index("timeStamp"))
         if "responseMessage" in columns:
             at = columns.index("responseMessage")
-            if transactions := [row for row in some if _TRANSACTION in row[at]]:
-                yield _batch(transactions, columns, are_transactions=True)
-                some = [row for row in some if _TRANSACTION not in row[at]]
-        if some:
-            yield _batch(some, columns, are_transactions=False)
+            if transactions := [row for row in some if jmeter_xml.TRANSACTION in row[at]]:
+                yield _batch(transactions, columns, are_transactions=True, is_coarse=is_coarse)
+                some = [row for row in some if jmeter_xml.TRANSACTION not in row[at]]
+        if some := sub_results.left_out_of(some):
+            _refuse_summaries(some, columns)
+            yield _batch(some, columns, are_transactions=False, is_coarse=is_coarse)
 
 
-def _batch(rows: list[list[str]], columns: list[str], *, are_transactions: bool) -> Batch:
+def _dates_to_milliseconds(rows: list[list[str]], column: int) -> bool:
+    """Replaces the dates in that column, if it has dates. Returns whether they were in whole seconds."""
+    first = rows[0][column]
+    if first.isdecimal():
+        return False
+    if not (date := _DATE.fullmatch(first)):
+        raise ParseError(f"the time '{first[:40]}' is in no form that begins with the year. {_IN_MILLISECONDS}")
+    for row in rows:
+        moment = datetime.fromisoformat(row[column].replace("/", "-"))
+        row[column] = str(round(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() * 1000))
+    return not date["fraction"]
+
+
+def _refuse_summaries(rows: list[list[str]], columns: list[str]) -> None:
+    if "SampleCount" in columns and set(map(itemgetter(columns.index("SampleCount")), rows)) - {"1"}:
+        raise ParseError("a row stands for several samples, as with mode=Statistical. Use mode=StrippedBatch")
+
+
+def _batch(rows: list[list[str]], columns: list[str], *, are_transactions: bool, is_coarse: bool) -> Batch:
     fields = {name: list(map(itemgetter(columns.index(name)), rows)) for name in _NEEDED}
     starts, times = list(map(int, fields["timeStamp"])), list(map(int, fields["elapsed"]))
     for start in (min(starts), max(starts)):
@@ -105,7 +139,7 @@ def _batch(rows: list[list[str]], columns: list[str], *, are_transactions: bool)
     at_code = columns.index("responseCode") if "responseCode" in columns else None
     failed = (place for place, success in enumerate(fields["success"]) if success == "false")
     causes = {place: _cause("" if at_code is None else rows[place][at_code]) for place in failed}
-    return Batch(are_transactions, starts, times, causes)
+    return Batch(are_transactions, starts, times, causes, is_coarse)
 
 
 def _cause(code: str) -> str:

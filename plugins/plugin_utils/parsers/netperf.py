@@ -28,6 +28,9 @@ _LATENCIES = {
     "latency_p50": "P50_LATENCY",
     "latency_p90": "P90_LATENCY",
     "latency_p99": "P99_LATENCY",
+    "latency_min": "MIN_LATENCY",
+    "latency_max": "MAX_LATENCY",
+    "latency_stdev": "STDDEV_LATENCY",
 }
 _CONTEXT = (("time", "ELAPSED_TIME", "s"), ("confidence_width", "THROUGHPUT_CONFID", "%"))
 
@@ -42,14 +45,28 @@ def parse(text: str) -> list[Metric]:
         if not re.fullmatch(rf"{_NOT_MEASURED}(\.0*)?", value)
     }
     is_udp = "UDP" in banner or fields.get("PROTOCOL") == "UDP"
-    if _is_request_response(banner, fields):
-        metrics = _request_response(fields, is_udp=is_udp)
+    # The classic table has no column for it, so it is only in the warning that the confidence was not reached.
+    if warning := re.search(r"Confidence intervals: Throughput +: *([\d.]+)%", text):
+        fields.setdefault("THROUGHPUT_CONFID", warning[1])
+    is_request_response = _is_request_response(banner, fields)
+    latencies = _latencies(fields, is_request_response=is_request_response)
+    if latencies and "THROUGHPUT" not in fields and not (is_request_response and "TRANSACTION_RATE" in fields):
+        metrics = latencies
+    elif is_request_response:
+        metrics = _request_response(fields, is_udp=is_udp) + latencies
     else:
-        metrics = _stream(fields, banner, is_udp=is_udp)
-    for name, selector in _LATENCIES.items():
-        if selector in fields:
-            metrics.append(lower(name, number(fields[selector], selector, MICRO), "s"))
+        metrics = _stream(fields, banner, is_udp=is_udp) + latencies
     return metrics + [context(name, number(fields[key], key), unit) for name, key, unit in _CONTEXT if key in fields]
+
+
+def _latencies(fields: dict[str, str], *, is_request_response: bool) -> list[Metric]:
+    selectors = dict(_LATENCIES)
+    if is_request_response and "MEAN_LATENCY" not in fields:
+        # It is worked out from the rate, and means nothing for a stream.
+        selectors["latency_mean"] = "RT_LATENCY"
+    found = {name: number(fields[key], key, MICRO) for name, key in selectors.items() if key in fields}
+    # Whole microseconds show a faster call as 0.
+    return [lower(name, seconds, "s") for name, seconds in found.items() if seconds]
 
 
 def _is_request_response(banner: str, fields: dict[str, str]) -> bool:

@@ -16,6 +16,10 @@ _SELECTORS = {
     "TRANSACTION_RATE": ("Transaction Rate Tran/s", 3),
     "LOCAL_SEND_THROUGHPUT": ("Local Send Throughput", 2),
     "MEAN_LATENCY": ("Mean Latency Microseconds", 2),
+    "RT_LATENCY": ("Round Trip Latency usec/tran", 3),
+    "MIN_LATENCY": ("Minimum Latency Microseconds", 0),
+    "MAX_LATENCY": ("Maximum Latency Microseconds", 0),
+    "STDDEV_LATENCY": ("Stddev Latency Microseconds", 2),
     "P50_LATENCY": ("50th Percentile Latency Microseconds", 0),
     "P90_LATENCY": ("90th Percentile Latency Microseconds", 0),
     "P99_LATENCY": ("99th Percentile Latency Microseconds", 0),
@@ -25,20 +29,60 @@ _SELECTORS = {
 }
 _SELECTOR_OF_HEADING = {heading: selector for selector, (heading, __) in _SELECTORS.items()}
 
-_CSV_HEADER = r"^(.*,)?(Throughput|Throughput Units|Transaction Rate Tran/s)(,.*)?$"
+_RESULT_HEADINGS = "|".join(
+    re.escape(heading) for heading in _SELECTOR_OF_HEADING if re.search("Throughput|Rate|Latency", heading)
+)
+# In the table of -O, a single column's heading goes on below its first line.
+_CSV_HEADER = rf"^(.*,)?({_RESULT_HEADINGS})(,.*)?$(?!\n(Units|Confidence|\n\n)?\n)"
 _KEY_AND_VALUE = rf"^({'|'.join(_SELECTORS)})=(.*)$"
 _TABLE_UNITS = r"^bytes +[bB]ytes +(?:bytes +){0,2}secs\.? +(.*)$"
+# Four lines of headings, of which the last ones may be blank, and one of values.
+_BLOCK_OF_COLUMNS = r"^[A-Z0-9][^,=\n]*\n(?:[^,=\n]*\n){3}(?=.*(?<!\S)-?\d+(?:\.\d+)?(?!\S)).+$"
 _COMMA_OUTSIDE_QUOTES = r',(?=(?:[^"]*"[^"]*")*[^"]*$)'
 
 
 def read(text: str) -> dict[str, str]:
     layouts = ((_CSV_HEADER, _read_csv), (_KEY_AND_VALUE, _read_keys), (_TABLE_UNITS, _read_table))
     readers = [reader for pattern, reader in layouts if find_all(pattern, text)]
-    if len(readers) > 1:
+    blocks = [] if _read_table in readers else _blocks_of_columns(text)
+    if len(readers) + bool(blocks) > 1:
         raise ParseError(MANY_RUNS)
-    if not readers:
-        raise ParseError(f"it has no throughput as CSV (-o), as keys (-k) or in a classic table. {ending(text)}")
-    return readers[0](text)
+    if blocks:
+        return _read_columns(blocks, text)
+    if readers:
+        return readers[0](text)
+    if re.fullmatch(r"[-\d.,\s]+(\S+/s\s*)?", text):
+        raise ParseError("its numbers have no headings, as with -P 0. Leave that option out, or select them with -- -k")
+    raise ParseError(f"it has no throughput or latency in a table, as CSV (-o) or as keys (-k). {ending(text)}")
+
+
+def _blocks_of_columns(text: str) -> list[dict[str, str]]:
+    """The tables of -O, or of `-t omni` by itself. Each maps its headings, as CSV spells them, to its values."""
+    blocks = []
+    for match in find_all(rf"(?=({_BLOCK_OF_COLUMNS}))", text):
+        *headings, values = match[1].split("\n")
+        starts = sorted(_word_starts(headings[0]) & _word_starts(values))
+        columns = [slice(start, end) for start, end in zip(starts, [*starts[1:], None], strict=False)]
+        block = {" ".join(" ".join(line[at] for line in headings).split()): values[at].strip() for at in columns}
+        if block.keys() & _SELECTOR_OF_HEADING.keys():
+            if starts[-1] != max(_word_starts(headings[0])):
+                raise ParseError(f"the table's row has fewer values than headings, so it is cut off. {ending(text)}")
+            blocks.append(block)
+    return blocks
+
+
+def _word_starts(line: str) -> set[int]:
+    return {word.start() for word in re.finditer(r"\S+", line)}
+
+
+def _read_columns(blocks: list[dict[str, str]], text: str) -> dict[str, str]:
+    pairs = [(_SELECTOR_OF_HEADING.get(heading, heading), value) for one in blocks for heading, value in one.items()]
+    known = [selector for selector, __ in pairs if selector in _SELECTORS]
+    if len(set(known)) < len(known):
+        raise ParseError(MANY_RUNS)
+    if text.endswith(pairs[-1][1]):
+        _require_whole(*pairs[-1])
+    return dict(pairs)
 
 
 def _read_csv(text: str) -> dict[str, str]:
@@ -111,6 +155,8 @@ def _table_row(lines: list[str], index: int, widths: tuple[int, int]) -> list[st
 def _require_whole(selector: str, value: str) -> None:
     """netperf has no closing line. Where the text stops right after a number, only its decimals show it is whole."""
     decimals = _SELECTORS.get(selector, ("", None))[1]
+    if selector == "THROUGHPUT_UNITS" and not value.endswith("/s"):
+        raise ParseError(f"it is cut off in {selector}, at '{value}'")
     if decimals == 0:
         raise ParseError(
             f"it stops at {selector}={value} with no line end, so digits may be missing. "

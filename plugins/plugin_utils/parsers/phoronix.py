@@ -9,7 +9,8 @@ from statistics import geometric_mean
 from xml.etree.ElementTree import Element, fromstring
 from xml.etree.ElementTree import ParseError as XmlError
 
-from .metric import Metric, ParseError, context, higher, lower
+from ..measurement import is_rate, is_time
+from .metric import Metric, ParseError, combined_by, context, failures, higher, lower
 from .phoronix_units import base_unit
 from .quantities import number
 from .reading import ending
@@ -21,13 +22,27 @@ _NO_SINGLE_VALUE = ("LINE_GRAPH", "FILLED_LINE_GRAPH", "BOX_PLOT", "HORIZONTAL_B
 _VERDICTS = ("PASS_FAIL", "MULTI_PASS_FAIL")
 
 
+class FailedTest(ParseError):
+    """One result of the file has no value, which leaves the others good."""
+
+
 def parse(text: str, system: str = "", results: int = 0, headline: str = "") -> list[Metric]:
     """`system` picks one of several. `results` and `headline` are what the file must have."""
     root = _document(text)
     system = _chosen_system(root, system)
     elements = root.findall("Result")
-    found = [_metric(element, name, system) for element, name in zip(elements, _names(elements), strict=True)]
-    metrics = [metric for metric in found if metric]
+    metrics, failed = [], {}
+    for element, name in zip(elements, _names(elements), strict=True):
+        try:
+            if metric := _metric(element, name, system):
+                metrics.append(metric)
+        except FailedTest as failure:
+            failed[name] = failure
+    if failed and (results or headline or all(metric["better"] == "none" for metric in metrics)):
+        raise next(iter(failed.values()))
+    if failed:
+        # A mean of the others would pass for one of all.
+        return [*metrics, *failures(len(metrics) + len(failed), dict.fromkeys(failed, 1))]
     listed = "; ".join(metric["metric"] for metric in metrics)
     # PTS leaves out a figure that a test did not print, and means of different results do not compare.
     if results and len(metrics) != results:
@@ -44,7 +59,14 @@ def _with_summary(metrics: list[Metric]) -> list[Metric]:
         raise ParseError("it has no result for which higher or lower is better")
     if len(metrics) == 1:
         return [{**metrics[0], "metric": "result"}]
-    return [higher("geometric_mean", geometric_mean(speeds), "score"), *metrics]
+    mean = higher("geometric_mean", geometric_mean(speeds), "score")
+    units = [metric["unit"] for metric in metrics if metric["better"] != "none"]
+    # Over instances, the mean combines as its results do, if those agree.
+    if all(map(is_rate, units)):
+        mean = combined_by("rate", mean)
+    elif all(map(is_time, units)):
+        mean = combined_by("mean", mean)
+    return [mean, *metrics]
 
 
 def _document(text: str) -> Element:
@@ -92,7 +114,7 @@ def _metric(result: Element, name: str, system: str) -> Metric | None:
         return None
     if display in _VERDICTS:
         if set(printed.split(",")) != {"PASS"}:
-            raise ParseError(f"{name} did not pass: {printed}")
+            raise FailedTest(f"{name} did not pass: {printed}")
         return context(name, 1, "count")
     scale, unit = base_unit(_field(result, "Scale"))
     value, proportion = number(printed, name, scale), _field(result, "Proportion")
@@ -101,18 +123,20 @@ def _metric(result: Element, name: str, system: str) -> Metric | None:
     if proportion not in ("HIB", "LIB"):
         raise ParseError(f"{name} has the proportion '{proportion}', not HIB or LIB")
     if value <= 0:
-        raise ParseError(f"{name} is {printed}, which is how PTS writes a test that failed")
+        raise FailedTest(f"{name} is {printed}, which is how PTS writes a test that failed")
     return (higher if proportion == "HIB" else lower)(name, value, unit)
 
 
 def _value(result: Element, name: str, system: str) -> str:
     entries = [entry for entry in result.iterfind("Data/Entry") if _field(entry, "Identifier") == system]
-    if len(entries) != 1:
-        raise ParseError(f"{name} has {len(entries) or 'no'} values for the system '{system}'")
+    if not entries:
+        raise FailedTest(f"{name} has no values for the system '{system}'")
+    if len(entries) > 1:
+        raise ParseError(f"{name} has {len(entries)} values for the system '{system}'")
     if error := _error(entries[0]):
-        raise ParseError(f"{name} failed: {error}")
+        raise FailedTest(f"{name} failed: {error}")
     if not (printed := _field(entries[0], "Value")):
-        raise ParseError(f"{name} has no value, so the test failed")
+        raise FailedTest(f"{name} has no value, so the test failed")
     return printed
 
 

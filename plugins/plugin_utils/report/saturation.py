@@ -8,7 +8,8 @@ from dataclasses import replace
 from statistics import fmean
 from typing import TypedDict
 
-from ..combining import is_counted, is_rate
+from ..combining import is_counted
+from ..measurement import is_rate
 from ..overhead import Measurements, Row, by_metric, compare_one
 from ..plan.model import Stack
 from ..samples import Occasion, Sample

@@ -74,9 +74,6 @@ class Seen:
 
 
 class Runtime(ABC):
-    # Whether the runtime makes the pipes for its output itself, and its command copies from them.
-    has_own_pipes = False
-
     def __init__(self, seat: Seat) -> None:
         self.seat = seat
 

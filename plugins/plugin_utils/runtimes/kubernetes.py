@@ -21,8 +21,6 @@ _CONTROL_PLANE_TAINTS = ("node-role.kubernetes.io/control-plane", "node-role.kub
 
 
 class Kubernetes(Container):
-    has_own_pipes = True
-
     def __init__(self, seat: Seat) -> None:
         super().__init__(seat)
         if seat.cluster is None:

@@ -8,9 +8,9 @@ attach() {
     # shellcheck disable=SC2094
     exec 5<&0 6<>"$1/out" 7<"$1/out" 6<>"$1/err" 8<"$1/err" 6>&-
     { cat <&5 && echo exit; } 1<>"$1/in" &
-    # The file `lost` tells process.sh that the slot lacks some of the output.
-    cat <&8 >&2 || : >lost &
-    cat <&7 || : >lost
+    # Straight into the slot, so that a pod's output too is copied once. `lost` tells process.sh that some is missing.
+    cat <&8 >>err || : >lost &
+    cat <&7 >>out || : >lost
     wait $!
     local status=137
     [ ! -s "$1/status" ] || read -r status <"$1/status"

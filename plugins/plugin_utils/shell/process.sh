@@ -5,25 +5,20 @@
 
 slots=$lease_dir/layercost-processes
 
-# make_pipes SIDE: makes the named pipes for a process's output, before it is launched. supervisor.sh copies from them.
-# The slot keeps the host's other users out. Inside the toolbox any user may open them, as one may open /dev/stderr.
-make_pipes() {
-    local slot="$slots/$attempt-$1"
-    read_clock
-    make_slot "$slot" && mkdir -m 755 "$slot/pipes" && mkfifo -m 666 "$slot/pipes/out" "$slot/pipes/err" &&
-        echo "$boot" >"$slot/pipes/boot_id" || fail "Cannot write to $slot."
-}
-
-# make_slot DIRECTORY: a kubelet may have made it already.
+# make_slot DIRECTORY: with the named pipes for the process's output, from which supervisor.sh copies.
+# The slot keeps the host's other users out. Inside the toolbox any user may open the pipes, as one may /dev/stderr.
 make_slot() {
-    mkdir -m 700 "$1" 2>/dev/null || { mkdir -p "$1" && chmod 700 "$1"; }
+    # A kubelet may have made the directory already.
+    mkdir -m 700 "$1" 2>/dev/null || { mkdir -p "$1" && chmod 700 "$1"; } || return
+    read_clock
+    mkdir -m 755 "$1/pipes" && mkfifo -m 666 "$1/pipes/out" "$1/pipes/err" && echo "$boot" >"$1/pipes/boot_id"
 }
 
 # launch SIDE LIMIT COMMAND REMOVE ENTRY [REST]: REST is the part of the entry script that waits for a release.
 # If it is empty, the command itself waits.
 launch() {
     slot=$slots/$attempt-$1
-    { [ -d "$slot/pipes" ] || make_slot "$slot"; } &&
+    make_slot "$slot" &&
         mkfifo "$slot/gate" "$slot/alive" &&
         printf '%s\n' "$3" >"$slot/command" &&
         printf '%s' "$4" >"$slot/remove" &&

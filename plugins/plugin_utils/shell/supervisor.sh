@@ -43,14 +43,10 @@ elif [ -e rest ]; then
     pass_gate
     echo "@began $EPOCHREALTIME" >>err
 fi
-if [ -d pipes ]; then
-    start_readers
-    sh command <"$input" >pipes/out 2>pipes/err 3>&- 4>&-
-else
-    sh command <"$input" >out 2>>err 3>&- 4>&-
-fi
+start_readers
+sh command <"$input" >pipes/out 2>pipes/err 3>&- 4>&-
 status=$?
 sweep "$1"
-[ ! -d pipes ] || await_readers
+await_readers
 echo "$status" >status
 kill -KILL 0

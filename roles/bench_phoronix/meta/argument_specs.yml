@@ -34,6 +34,13 @@ argument_specs:
         description: The name of one of several results. If empty, their geometric mean.
         type: str
         default: ""
+      bench_phoronix_combine:
+        description: >-
+          With several instances, how results combine whose unit is neither a rate nor a time, such as Points. V(rate) adds them up, and
+          V(mean) averages them.
+        type: str
+        choices: ["", rate, sum, mean, min, max, worst]
+        default: ""
       bench_phoronix_runs:
         description: How often each test runs in a trial. The sample is the figure that PTS makes of them, usually the mean.
         type: int
