@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 
 from .errors import LabError
@@ -49,6 +50,8 @@ def check_measurement(metric: str, unit: str, better: str, value: float) -> None
 
     Scripts store 0 or -1 for a run that failed. A cost that counts something, such as retransmits, can really be 0.
     """
+    if math.isnan(value):
+        raise LabError(f"{metric} is nan, not a finite number")
     if value > 0 or better == "none" or _SIGNED_UNIT.fullmatch(unit.strip()):
         return
     if better == "higher":

@@ -11,6 +11,7 @@ from ..plan.model import Series, Stack
 from ..quantities import cpu_set
 from ..remote import as_one_command, assignments, call, library
 from ..runtimes import Runtime, Seat, runtime_for
+from ..strict_shell import CHECKS_VARIABLE
 from ..user_files import user_path
 from .context import Context
 
@@ -150,11 +151,13 @@ class Cast:
         return runtime_for(Seat(name, host, environment, stack, toolbox, ports, all_mounts, self._context.plan.cluster))
 
     def _variables(self, instance: int, wanted: Iterable[str]) -> dict[str, str]:
-        values = dict(self._workload.parameters)
+        values = self._workload.parameters | self._workload.checked_scripts
         values |= {name: f"{_file_mount(name)}/{user_path(values[name]).name}" for name in self._workload.files}
         if self._workload.server_on and isinstance(values.get("port"), int):
             values["port"] += (instance - 1) * self._workload.port_span
         variables = {f"PARAM_{name.upper()}": _shell_value(values[name]) for name in wanted if name in values}
+        if self._workload.checked_scripts:
+            variables[CHECKS_VARIABLE] = library("strict")
         return variables | {"LAYERCOST_INSTANCE": str(instance), "LAYERCOST_PASSWORD": self._password}
 
     def _data_set_name(self, target: str) -> str:

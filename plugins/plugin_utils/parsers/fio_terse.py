@@ -37,7 +37,8 @@ def read(text: str) -> list[Job]:
         raise ParseError(MANY_RUNS)
     lines = [_line(one.split(";")) for one in texts]
     has_clones = len({(line.job.name, line.job.group) for line in lines}) < len(lines)
-    if has_clones and not (lines[0].disks and all(line.disks == lines[0].disks for line in lines)):
+    is_one_run = re.search(r";[1-9]", lines[0].disks) and all(line.disks == lines[0].disks for line in lines)
+    if has_clones and not is_one_run:
         raise ParseError(
             "it has several lines of one job, which may be several runs. "
             "Parse each run by itself, and use --group_reporting with numjobs"

@@ -8,7 +8,7 @@ from decimal import Decimal
 from .fio_jobs import DIRECTIONS, MIXED, PERCENTILES, WRITING_PATTERNS, Direction, Job, Latency
 from .metric import ParseError
 from .quantities import KIBI, KILO, Rounded, number, prefix_factor, rounded
-from .reading import MANY_RUNS, ending, find_all, refuse_line
+from .reading import MANY_RUNS, ending, find_all, find_one, refuse_line
 
 MARKER = r": \((g=\d+\): rw=|groupid=\d+, jobs=)"
 
@@ -45,9 +45,6 @@ def _check_whole(text: str, jobs: list[Job], reported: int) -> None:
         raise ParseError(
             f"it has the results of {reported} jobs after '{started[0].strip()}', so it is not one whole run"
         )
-    last = find_all(_JOB, text)[-1]
-    if not find_all(r"^ +(IO depths|Run status group)|^Run status group", text[last.end() :]):
-        raise ParseError(f"the results of the job {last['name']} are cut off. {ending(text)}")
     for group in find_all(_GROUP, text):
         due = {word.lower() for word in re.findall(r"([A-Z]+): ", group[2])}
         found = {name for job in jobs if job.group == int(group[1]) for name in job.directions}
@@ -61,10 +58,12 @@ def _job(header: re.Match[str], section: str, text: str) -> Job:
         raise ParseError(f"the job {name} failed with error {header['error']}")
     __, *parts = re.split(_DIRECTION, section, flags=re.MULTILINE)
     printed = dict(zip(parts[::2], parts[1::2], strict=True))
+    if not printed:
+        raise ParseError(f"the job {name} has no line of rates, so it read and wrote nothing")
     if len(printed) > 1:
         printed.pop(MIXED, None)
     issued = _issued(section)
-    directions = {key: _direction(lines, issued.get(key)) for key, lines in printed.items()}
+    directions = {key: _direction(lines, issued[key]) for key, lines in printed.items()}
     # With group_reporting, the results under one job's name are those of its whole group.
     owner = re.escape(name) if header["count"] == "1" else ".*"
     patterns = {banner[1] for banner in find_all(rf"^{owner}: \(g={group}\): rw=(\w+)", text)}
@@ -73,19 +72,18 @@ def _job(header: re.Match[str], section: str, text: str) -> Job:
 
 
 def _issued(section: str) -> dict[str, int]:
-    """The number of operations in each direction."""
-    line = re.search(r"^ +issued[a-z/ ]*: total=(?:r=)?(\d+)[,/](?:w=)?(\d+)[,/](?:d=)?(\d+)", section, re.MULTILINE)
-    if not line:
-        return {}
+    """The number of operations in each direction. That line comes after all of a job's latencies."""
+    pattern = r"^ +issued[a-z/ ]*: total=(?:r=)?(\d+)[,/](?:w=)?(\d+)[,/](?:d=)?(\d+).* short="
+    line = find_one(pattern, section, "a job's line `issued`")
     counts = [int(count) for count in line.groups()]
     return dict(zip(DIRECTIONS, counts, strict=True)) | {MIXED: sum(counts)}
 
 
-def _direction(lines: str, issued: int | None) -> Direction:
+def _direction(lines: str, issued: int) -> Direction:
     """Each rate comes from whichever of the rounded figures has the most digits."""
     first = re.match(_NEW_RATES, lines) or re.match(_OLD_RATES, lines)
     if not first:
-        raise ParseError(f"a line of rates is cut off or damaged: {lines.partition(chr(10))[0][:100]!r}")
+        raise ParseError(f"a line of rates is cut off or damaged: {lines.splitlines()[0][:100]!r}")
     seconds = int(first["milliseconds"]) / KILO
     if not seconds:
         raise ParseError("a job took under a millisecond, which fio does not time. Raise its size")
@@ -96,12 +94,12 @@ def _direction(lines: str, issued: int | None) -> Direction:
     rates += [_quantity(word, base) for word in (first["rate"], first.groupdict().get("other_rate")) if word]
     iops = _quantity(first["iops"], KILO)
     # fio cuts the decimals off the IOPS, so the true figure may be up to twice the error above.
-    is_exact = issued is not None and abs(issued / seconds - iops.value) <= 2 * iops.error
+    is_exact = abs(issued / seconds - iops.value) <= 2 * iops.error
     latencies = {"latency": _latency(lines, "lat")}
     if _percentiles(lines, "clat"):
         latencies["completion_latency"] = _latency(lines, "clat")
     best = min(rates, key=lambda rate: rate.relative_error)
-    return Direction(best.value, issued / seconds if issued and is_exact else iops.value, seconds, latencies)
+    return Direction(best.value, issued / seconds if is_exact else iops.value, seconds, latencies)
 
 
 def _quantity(word: str, base: int) -> Rounded:

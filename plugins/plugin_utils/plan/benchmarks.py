@@ -25,7 +25,7 @@ DESCRIPTOR_KEYS = (
     *("seconds", "memory", "disk", "parameters", "checks", "data", "parser_options", "image", "times_start"),
     *("work", "operations", "warm_up", "has_phases", "combine"),
 )
-RULES = ("is_size", "is_duration", "is_file", "is_script", "least", "most", "smoke", "when")
+RULES = ("is_size", "is_duration", "is_file", "is_script", "is_strict", "least", "most", "smoke", "when")
 
 Value = int | float | bool | str | dict[str, Any]
 

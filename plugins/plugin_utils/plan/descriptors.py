@@ -12,6 +12,7 @@ from ..errors import LabError
 from ..monitor.metrics import is_monitored
 from ..parsers import TOOLS, check_options
 from ..parsers.metric import Combine
+from ..strict_shell import with_checks
 from ..user_files import pack, user_path
 from .benchmarks import Benchmark, Value
 from .model import SUITES, DataSet, Workload
@@ -87,6 +88,7 @@ class DescriptorReader:
             warm_up=described("warm_up", 0).number(0, _MOST_SECONDS),
             has_phases=described("has_phases", False).boolean(),
             combine=cast("Combine | None", choice("combine", *get_args(Combine))),
+            checked_scripts=_checked_scripts(benchmark, parameters, entry),
         )
 
     def _limit(self, seconds: float) -> int:
@@ -118,6 +120,14 @@ class DescriptorReader:
             seconds=seconds,
             time_limit=max(self._limit(seconds), self.time_limit or 0),
         )
+
+
+def _checked_scripts(benchmark: Benchmark, parameters: dict[str, Value], entry: Given) -> dict[str, str]:
+    scripts = {name: str(text) for name, text in parameters.items() if benchmark.parameters[name].rule("is_strict")}
+    try:
+        return {name: with_checks(script) for name, script in scripts.items() if script}
+    except LabError as error:
+        entry.refuse(str(error))
 
 
 def _digest(value: object) -> str:

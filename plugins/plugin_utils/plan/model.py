@@ -315,6 +315,8 @@ class Workload:
     has_phases: bool = False
     # How those of its metrics combine over instances whose units do not say.
     combine: Combine | None = None
+    # By parameter: the user's shell scripts, with the checks that strict_shell.py adds.
+    checked_scripts: dict[str, str] = field(default_factory=dict)
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Workload:

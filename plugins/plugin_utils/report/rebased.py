@@ -43,7 +43,7 @@ class RebasedRun:
         return find_derived(results_dir, self._manifest, self._file, self._content)
 
     def store(self, results_dir: Path) -> RunDirectory:
-        name = _TIME_IN_ID.sub("", self._manifest["rebased"]["run"])
+        name = _TIME_IN_ID.sub("", str(self._manifest["rebased"]["run"]))
         copy = create_derived(results_dir, f"rebased-{name}", self._manifest)
         try:
             for source in self._raw_files():

@@ -29,7 +29,7 @@ def verdict_counts(comparisons: Iterable[Judged], margin_pct: float) -> str:
         "equivalent": f"within {margin_pct:g}%",
         "inconclusive": "inconclusive",
     }
-    counts = Counter(one["verdict"] if has_verdict(one) else "inconclusive" for one in comparisons)
+    counts: Counter[str | None] = Counter(one["verdict"] if has_verdict(one) else "inconclusive" for one in comparisons)
     return listed(
         [f"{n} {'is' if n == 1 else 'are'} {text}" for verdict, text in words.items() if (n := counts[verdict])]
     )

@@ -1,5 +1,5 @@
 #!/bin/sh
-# shellcheck disable=SC2034
+# shellcheck disable=SC2016,SC2034
 set -eu
 export FILES="${PARAM_FILES-}"
 # /tmp is memory under one runtime, and the layer under another.
@@ -10,4 +10,51 @@ shell=/bin/sh
 [ -x "$shell" ] || shell="$busybox sh"
 # A command that fails in the middle of a pipe must not give a figure, and not every sh can see to that.
 strictly=-e
-! $shell -o pipefail -c : 2>/dev/null || strictly="-e -o pipefail"
+if $shell -o pipefail -c : 2>/dev/null; then
+    strictly="-e -o pipefail"
+    export LAYERCOST_HAS_PIPEFAIL=yes
+fi
+
+# Functions for BusyBox's sh, since an image may have no program that lists processes.
+process_functions='
+    # Sets `members` to the processes of this trial, as " PID:PARENT ". They share its /tmp, or its container.
+    list_members() {
+        members=
+        for path in /proc/[0-9]*; do
+            if [ /proc/1/root/tmp -ef /tmp ] || [ "$path/root/tmp" -ef /tmp ]; then
+                read -r status 2>/dev/null <"$path/stat" || continue
+                set -- ${status##*) }
+                [ "$1" = Z ] || members="$members ${path#/proc/}:$2 "
+            fi
+        done
+    }
+
+    # Sets `left` to the name of a process that is not among `earlier`, and whose parent has ended.
+    find_left() {
+        left=
+        list_members
+        read -r engine_command </proc/$PPID/cmdline || :
+        for member in $members; do
+            pid=${member%:*} parent=${member#*:}
+            case $earlier in *" $pid:"*) continue ;; esac
+            case $members in *" $parent:"*) [ "$parent" = 1 ] || continue ;; esac
+            read -r its_command 2>/dev/null <"/proc/$pid/cmdline" || :
+            # That is the watchdog of the time limit.
+            [ "$its_command" != "$engine_command" ] || continue
+            read -r left 2>/dev/null <"/proc/$pid/comm" || :
+        done
+    }
+
+    # refuse_background_work SCRIPT: a process that the script has killed gets two seconds to end.
+    refuse_background_work() {
+        tries=1
+        case $1 in *kill*) tries=100 ;; esac
+        while find_left && [ "$left" ] && [ $((tries -= 1)) -gt 0 ]; do usleep 20000; done
+        [ "$left" ] || return 0
+        echo "layercost: the command ended while $left still ran in the background. Add wait, or start a server in warm_up." >&2
+        exit 1
+    }
+
+    list_members
+    earlier=$members
+'

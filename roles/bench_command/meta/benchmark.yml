@@ -13,9 +13,9 @@ data: "{{ {'from': ['load', 'files'], 'size': disk, 'seconds': seconds} if load 
 seconds: "{{ seconds }}"
 disk: "{{ disk if load or uses_storage or suite in ['disk', 'database'] else 0 }}"
 parameters:
-  command: {is_script: true}
-  load: {is_script: true}
-  warm_up: {is_script: true}
+  command: {is_script: true, is_strict: true}
+  load: {is_script: true, is_strict: true}
+  warm_up: {is_script: true, is_strict: true}
   files: {is_file: true}
   seconds: {is_duration: true, least: 1, most: 604800}
   disk: {is_size: true, most: 1125899906842624}

@@ -37,7 +37,7 @@ def test_values(output, rule, value):
         ("rate: 1,250", {"pattern": r"rate: (\S+)"}, "'1,250', not a number"),
         ("rate: 1\nrate: 2", {"pattern": r"rate: (\S+)"}, "matches 2 times"),
         ("no such file", {"pattern": r"(\d+)"}, "matches nowhere. It ends with 'no such file'"),
-        ("rate: 0", {"pattern": r"(\d+)", "better": "higher"}, "nothing was measured"),
+        ("rate: 0", {"pattern": r"(\d+)", "better": "higher"}, "is no measurement"),
         ('{"rate": 1}', {"json": "rat"}, "has no rat for x. Did you mean 'rate'?"),
         ('{"a": [1]}', {"json": "a[1]"}, "has no a[1]"),
         ('{"rate": NaN}', {"json": "rate"}, "not a number"),

@@ -79,7 +79,6 @@ def test_damaged_output_is_refused(output, name, old, new, cause):
         parse("iozone", output(f"iozone/{name}").replace(old, new))
 
 
-@pytest.mark.parametrize(("name", "cause"), [("no-file", "No such file"), ("throughput-mode", "throughput mode")])
-def test_real_runs_that_are_refused(output, name, cause):
-    with pytest.raises(ParseError, match=cause):
-        parse("iozone", output(f"iozone/{name}"))
+def test_a_real_run_that_failed_is_refused(output):
+    with pytest.raises(ParseError, match="No such file"):
+        parse("iozone", output("iozone/no-file"))

@@ -1,8 +1,11 @@
 import json
 import re
+from pathlib import Path
 
 import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.parsers import ParseError, parse
+
+FORMS = Path(__file__).with_name("forms")
 
 
 @pytest.fixture
@@ -84,7 +87,7 @@ def test_a_missing_client_is_refused(two):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("connecting_to", "accepted_connection", "not the report of a TCP or UDP client"),
+        ('"protocol":', '"other":', "not the report of an iperf3 test"),
         ('"bidir":\t0', '"bidir":\t1', "it holds two tests"),
         ("534021279.34868079", "0", "nothing that a client sent arrived"),
     ],
@@ -92,3 +95,70 @@ def test_a_missing_client_is_refused(two):
 def test_other_reports_are_refused(output, old, new, cause):
     with pytest.raises(ParseError, match=cause):
         parse("iperf3", output("iperf3/measure-udp").replace(old, new))
+
+
+def form(name):
+    return (FORMS / f"iperf3-{name}").read_text()
+
+
+# Real runs of several versions. TCP was held to 200 Mbit/s. UDP was sent at 50 Mbit/s, and a fifth of it was dropped.
+@pytest.mark.parametrize(
+    ("name", "megabits", "loss"),
+    [
+        ("3.1.3-tcp-server.txt", 188, None),
+        ("3.12-tcp-server.json", 200.02, None),
+        ("3.12-tcp-parallel-server.txt", 198, None),
+        ("3.12-tcp-verbose-client.txt", 23.8 * 8 * 1.048576, None),
+        ("3.1.3-udp-client.txt", 47.6 * (1 - 4140 / 8518), 48.6),
+        ("3.1.3-udp-reverse-client.txt", 28.1, 43.88),
+        ("3.9-udp-server.json", 8 * 9.9778 / 2.049139, 20.16),
+        ("3.12-udp-parallel-client.txt", 40.1, 19.54),
+        # Its own count of losses is 30%, since that includes the omitted second.
+        ("3.12-udp-omit-client.txt", 39.9, 20.08),
+    ],
+)
+def test_throughput_is_the_receivers_in_every_form(values, name, megabits, loss):
+    found = values("iperf3", form(name))
+    assert found["throughput"] == pytest.approx(megabits * 1e6, rel=0.001)
+    assert found.get("loss") == (loss and pytest.approx(loss, abs=0.01))
+
+
+def test_a_server_that_sent_has_only_a_send_rate(values):
+    found = values("iperf3", form("3.1.3-tcp-reverse-server.txt"))
+    assert (found["send_rate"], "throughput" in found) == (195e6, False)
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("3.9-bidir-client.txt", "two tests"),
+        ("3.12-udp-reverse-server.txt", "Parse the client's report"),
+        ("3.1.3-udp-omit-client.txt", "Leave out -O"),
+    ],
+)
+def test_forms_that_do_not_say_what_arrived_are_refused(name, cause):
+    with pytest.raises(ParseError, match=cause):
+        parse("iperf3", form(name))
+
+
+@pytest.mark.parametrize(
+    ("name", "last_words"),
+    [
+        ("3.1.3-tcp-server.txt", "Server listening on 5201\niperf3: interrupt - the server has terminated\n"),
+        ("3.12-tcp-server.json", '{\n"start": {}, "end": {}, "error": "interrupt - the server has terminated"}\n'),
+    ],
+)
+def test_a_server_may_be_stopped_after_its_test(name, last_words):
+    assert parse("iperf3", form(name) + last_words) == parse("iperf3", form(name))
+
+
+def test_a_rate_with_too_few_digits_comes_from_the_bytes(output, values):
+    text = re.sub(r"\d+ Mbits", "0.20 Gbits", output("iperf3/text"))
+    assert values("iperf3", text)["throughput"] == pytest.approx(8 * 47.8 * 2**20 / 2)
+
+
+def test_iperf_2_is_named():
+    with pytest.raises(ParseError, match="iperf 2, not iperf3"):
+        parse(
+            "iperf3", "Client connecting to 10.0.0.1, TCP port 5001\n[  3]  0.0-10.0 sec  1.10 GBytes  941 Mbits/sec\n"
+        )

@@ -107,9 +107,16 @@ def test_a_cut_inside_a_row_is_refused(output):
         (log((0, -1, "200,true")), "takes -1 ms"),
         (log((0, 1, '"200,true')), "cut off"),
         (f"timeStamp,elapsed,success,bytes\n{BEGIN},1,true,", "last field is missing"),
-        (HEADER + "2024/01/01 10:00:00.000,1,200,true\n", "damaged"),
+        (HEADER + "01/02/24 10:00:00.000,1,200,true\n", "timestamp_format=ms"),
+        (HEADER + "2024/01/01 10:00:00,1,200,true\n", "whole seconds, too coarse"),
+        (HEADER + "2024/01/01 10:00:00.000,1,200,true\n2024/01/0,1,200,true\n", "damaged"),
+        (f"timeStamp,elapsed,success,SampleCount\n{BEGIN},1,true,100\n", "stands for several samples"),
+        ("Label,# Samples,Average\nhome,10,5\n", "jmeter -l FILE"),
         (f"timeStamp,elapsed\n{BEGIN},1\n", "no column success"),
-        ('<?xml version="1.0"?>\n<testResults/>\n', "not a CSV log"),
+        ('<?xml version="1.0"?>\n<testResults/>\n', "no operation"),
+        (f'<testResults>\n<sample ts="{BEGIN}" t="1" s="true"/>\n', "not one complete XML document"),
+        ('<!DOCTYPE x [<!ENTITY a "1">]><testResults/>', "DOCTYPE"),
+        ("<html/>", "a document of <html>"),
     ],
 )
 def test_refusals_say_why(text, cause):
@@ -126,3 +133,47 @@ def test_a_long_log_is_not_kept_in_memory():
     finally:
         tracemalloc.stop()
     assert peak < 30_000 * 50
+
+
+def labelled(*rows):
+    """Each row is its thread, its label, its start after BEGIN and its time."""
+    lines = (f"{BEGIN + start},{elapsed},{label},{thread},true\n" for thread, label, start, elapsed in rows)
+    return "timeStamp,elapsed,label,threadName,success\n" + "".join(lines)
+
+
+@pytest.mark.parametrize(
+    ("rows", "requests"),
+    [
+        ([("a", "page", 0, 400), ("a", "page-0", 0, 100), ("a", "page-1", 100, 300), ("a", "page-1-0", 100, 50)], 1),
+        ([("a", "page", 0, 400), ("b", "page", 5, 90), ("a", "page-0", 0, 100), ("b", "page-0", 5, 20)], 2),
+        ([("a", "page", 400, 400), ("a", "page-0", 100, 100), ("a", "page-1", 400, 300)], 1),
+        ([("a", "page", 0, 400), ("a", "http://shop/", 0, 100), ("a", "http://shop/a.css", 100, 300)], 1),
+        ([("a", "step", 0, 400), ("a", "step-0", 400, 100), ("a", "step-1", 500, 100)], 3),
+        ([("a", "http://shop/", 0, 400), ("a", "http://shop/a", 400, 100), ("b", "http://shop/", 400, 9)], 3),
+    ],
+    ids=["nested", "interleaved", "stamped at the end", "by URL", "numbered requests", "requests named by URL"],
+)
+def test_sub_results_are_part_of_their_request(values, rows, requests):
+    assert values("jmeter", labelled(*rows))["samples"] == requests
+
+
+def test_sub_results_are_found_across_batches(values):
+    rows = [("a", "plain", start, 1) for start in range(499)] + [("a", "page", 500, 9), ("a", "page-0", 500, 4)]
+    assert values("jmeter", labelled(*rows))["samples"] == 500
+
+
+def test_xml_counts_the_requests_of_a_transaction_and_not_their_redirects(values):
+    def sample(start, elapsed, inside="", message="OK", success="true"):
+        return f'<sample ts="{BEGIN + start}" t="{elapsed}" s="{success}" rc="500" rm="{message}">{inside}</sample>\n'
+
+    requests = sample(0, 100, sample(0, 40) + sample(40, 60)) + sample(100, 300, success="false")
+    found = values(
+        "jmeter", f"<testResults>{sample(0, 400, requests, 'Number of samples in transaction')}</testResults>"
+    )
+    assert (found["samples"], found["transactions"], found["throughput"], found["failures: HTTP 500"]) == (2, 1, 2.5, 1)
+
+
+@pytest.mark.parametrize("form", ["2024/03/05 09:15:{}.250", "2024-03-05T09:15:{}.250+0100"])
+def test_dates_need_no_header(values, form):
+    text = "".join(f"{form.format(second)},500,home,200,OK,Users 1-1,text,true\n" for second in (20, 22))
+    assert values("jmeter", text)["throughput"] == 0.8

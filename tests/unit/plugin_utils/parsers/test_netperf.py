@@ -102,3 +102,12 @@ def test_real_runs_that_are_refused(output, name, cause):
 def test_damaged_output_is_refused(output, name, old, new, cause):
     with pytest.raises(ParseError, match=cause):
         parse("netperf", output(f"netperf/{name}").replace(old, new))
+
+
+def test_numbers_without_headings_name_the_option():
+    with pytest.raises(ParseError, match="as with -P 0"):
+        parse("netperf", " 87380  16384  16384    10.00    9410.36\n")
+
+
+def test_the_table_of_omni_has_the_values_of_its_csv(output, values):
+    assert values("netperf", output("netperf/columns-tcp_stream")) == {"throughput": 9410.36e6, "time": 10}

@@ -3,7 +3,7 @@ import re
 from pathlib import Path
 
 import pytest
-from ansible_collections.layercost.lab.plugins.plugin_utils.parsers import ParseError, parse
+from ansible_collections.layercost.lab.plugins.plugin_utils.parsers import ParseError, parse, phoronix
 
 FIXTURES = Path(__file__).with_name("fixtures") / "phoronix"
 ONE, THREE, SUITE, TWO_SYSTEMS, FAILED = (
@@ -99,21 +99,35 @@ def test_an_option_picks_a_system():
 
 def test_a_missing_value_is_never_taken_from_another_system():
     text = re.sub(r"<Entry>.*?</Entry>", "", TWO_SYSTEMS, count=1, flags=re.DOTALL)
-    with pytest.raises(ParseError, match=r"Crash \(Points\) has no values for the system 'first'"):
-        values(text, system="first")
+    found = values(text, system="first")
+    assert "Crash (Points)" not in found
+    assert found["failures: Crash (Points)"] == 1
+
+
+def test_a_failed_test_leaves_the_others_and_no_mean():
+    assert values(changed(SUITE, Value="")) == {
+        "Steps: Count: 8 (ms)": 0.00825,
+        "failed_pct": 50,
+        "failures: Probe (Points)": 1,
+    }
+
+
+@pytest.mark.parametrize(("scale", "combine"), [("Seconds", "mean"), ("Points", None)])
+def test_the_mean_combines_over_instances_as_its_results_do(scale, combine):
+    assert phoronix.parse(changed(THREE, Scale=scale))[0].get("combine") == combine
 
 
 REFUSALS = {
     "pick one with the option system: 'first', 'second'": (TWO_SYSTEMS, {}),
     "no system 'third'": (TWO_SYSTEMS, {"system": "third"}),
-    "Crash (Points) failed": (TWO_SYSTEMS, {"system": "second"}),
-    "failed: The test quit with a non-zero exit status": (FAILED, {}),
-    "Probe (Points) has no value": (changed(SUITE, Value=""), {}),
+    "Crash (Points) failed": (TWO_SYSTEMS, {"system": "second", "results": 2}),
+    "failed: The test quit with a non-zero exit status": (FAILED, {"results": 2}),
+    "Probe (Points) has no value": (changed(SUITE, Value=""), {"results": 2}),
     "is 0, which is how PTS writes a test that failed": (changed(ONE, Value=0), {}),
     "'5,835.85', not a number": (changed(ONE, Value="5,835.85"), {}),
     "'NAN', not a number": (changed(ONE, Value="NAN"), {}),
     "not a finite number": (changed(SUITE, Value="1e999"), {}),
-    "did not pass: PASS,FAIL": (changed(SUITE, DisplayFormat="MULTI_PASS_FAIL", Value="PASS,FAIL"), {}),
+    "did not pass: PASS,FAIL": (changed(SUITE, DisplayFormat="MULTI_PASS_FAIL", Value="PASS,FAIL"), {"results": 2}),
     "not HIB or LIB": (changed(ONE, Proportion="hib"), {}),
     "no result for which higher or lower is better": (changed(ONE, Proportion=""), {}),
     "where PTS notes an error, is damaged": (changed(ONE, JSON="{"), {}),

@@ -18,4 +18,5 @@ def test_right_values_or_the_true_cause(name):
             parse(tool, text)
         return
     found = {metric["metric"]: metric["value"] for metric in parse(tool, text)}
-    assert {metric: found.get(metric) for metric in wanted} == pytest.approx(wanted, rel=0.003)
+    for metric, value in wanted.items():
+        assert found.get(metric) == (None if value is None else pytest.approx(value, rel=0.003))

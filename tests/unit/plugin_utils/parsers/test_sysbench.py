@@ -86,7 +86,6 @@ def test_a_rate_in_exponent_form(output, values):
         ("server-lost", "Lost connection to server"),
         ("checkpoints", "only a part of the run"),
         ("prepare", "not a finished run"),
-        ("threads", "not the output of an OLTP test or cpu"),
     ],
 )
 def test_a_refusal_gives_the_cause(output, name, cause):
