@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Literal, TypedDict, cast
 
 from .errors import CannotRecord, LabError
+from .json_types import WrongType, check_type
 
 
 class Flag(TypedDict):
@@ -68,12 +69,16 @@ class Journal:
 
     def __iter__(self) -> Iterator[Entry]:
         """Every whole line, oldest first. A torn last line is a trial that never finished."""
+        return (entry for __, entry in self.numbered())
+
+    def numbered(self) -> Iterator[tuple[int, Entry]]:
+        """Each entry, after the number of its line."""
         if not self.path.exists():
             return
         with self.path.open("rb") as stream:
             for number, line in enumerate(stream, start=1):
                 if line.endswith(b"\n") and line.strip():
-                    yield self._decode(line, number)
+                    yield number, self._decode(line, number)
 
     def outcomes(self) -> dict[str, Entry]:
         """The last entry of each trial: a resume runs a failed trial again."""
@@ -88,9 +93,15 @@ class Journal:
     def _decode(self, line: bytes, number: int) -> Entry:
         try:
             entry = json.loads(line)
-        except ValueError as error:
+        except (ValueError, RecursionError) as error:
             raise LabError(f"{self.path}, line {number}: not JSON ({error}).") from error
         missing = Entry.__required_keys__ - (entry.keys() if isinstance(entry, dict) else set())
         if missing:
             raise LabError(f"{self.path}, line {number}: not a trial; it lacks {', '.join(sorted(missing))}.")
+        try:
+            check_type(entry, Entry)
+            for host, record in entry.get("monitor", {}).items():
+                check_type(record.get("not_measured"), dict[str, list[str]], place=("monitor", host, "not_measured"))
+        except WrongType as error:
+            raise LabError(f"{self.path}, line {number}: {error}.") from None
         return cast(Entry, entry)

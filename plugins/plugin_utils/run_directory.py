@@ -15,6 +15,8 @@ from typing import Any
 from .errors import CannotRecord, LabError
 from .files import locked, strict_json, write_atomically
 from .journal import Journal
+from .json_types import WrongType
+from .manifest import check_manifest, line_of
 
 FORMAT = 1
 # Links in the directory of results: to the newest run, and to the newest that the playbook `report` made.
@@ -59,14 +61,19 @@ class RunDirectory:
     def manifest(self) -> dict[str, Any]:
         """The content of run.json."""
         try:
-            manifest = json.loads(self._manifest.read_bytes())
+            content = self._manifest.read_bytes()
+            manifest = json.loads(content)
         except OSError as error:
             raise LabError(f"{self.path} is not a run directory: run.json: {error.strerror}.") from error
-        except ValueError as error:
+        except (ValueError, RecursionError) as error:
             raise LabError(f"{self._manifest} is not JSON: {error}.") from error
         found = manifest.get("format") if isinstance(manifest, dict) else None
         if found != FORMAT:
             raise LabError(f"{self._manifest} has format {found}, and this release reads format {FORMAT}.")
+        try:
+            check_manifest(manifest)
+        except WrongType as error:
+            raise LabError(f"{self._manifest}, line {line_of(content, error.place)}: {error}.") from None
         return dict(manifest)
 
     @contextmanager
@@ -94,8 +101,7 @@ def _new_directory(results_dir: Path, name: str) -> Path:
     while True:
         path = next(candidates)
         try:
-            # It will hold the user's commands and all that they print.
-            path.mkdir(mode=0o700)
+            path.mkdir()
         except FileExistsError:
             continue
         return path

@@ -25,7 +25,7 @@ _BLOCKS_AFTER = {"if_statement": "then", "elif_clause": "then", "case_item": ")"
 # The grammar nests these by their redirections, and not by the precedence of their operators.
 _CHAINS = ("list", "pipeline", "redirected_statement", "heredoc_redirect")
 _UNSETS_E = re.compile(r"\bset\s+\+(\w*e|o errexit)")
-# The grammar fails on some tests, such as [ -d / ]. With _ for each bracket, it reads them as the commands that they are.
+# The grammar fails on some tests, such as [ -d / ]. With _ for each bracket, it reads them as plain commands.
 _BRACKET = re.compile(rb"(?<![^\s;&|(`!])\[(?=\s)|(?<=\s)\](?![^\s;&|)`])")
 _TEST = re.compile(rb"(_|\[\[|\(\(|test|command -v|type|which|grep -\w*q\w*)\s")
 

@@ -36,13 +36,11 @@ def lack_of_rounds(report: Report, row: Row) -> tuple[Status, str] | None:
         failed = _failed_trials(report, side)
         if failed > side["n"]:
             return "missing", f"On {side['stack']}, {failed} trials failed and only {side['n']} succeeded."
-    if has_one_round(report, row):
-        return "missing", "It has only one round, which gives no bounds. The check could never fail."
+    rounds = row["n_pairs"] or min(side["n"] for side in sides)
+    if rounds < 2 and {(side["workload"], side["stack"]) for side in sides} & report.results.incomplete:
+        # One round has no bounds, which must not hide that the others failed or never ran.
+        return "missing", "Only one of its rounds succeeded."
     return None
-
-
-def has_one_round(report: Report, row: Row) -> bool:
-    return (row["n_pairs"] or min(side["n"] for side in _sides(report, row))) < 2
 
 
 def doubt_of_failures(report: Report, row: Row) -> str | None:

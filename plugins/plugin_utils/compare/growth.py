@@ -12,7 +12,7 @@ from ..overhead import Row
 from ..report.build import Report
 from ..report.environments import Difference, differences
 from .checks import Claim, Status
-from .estimates import doubt_of_failures, has_one_round, lack_of_rounds, overhead_estimate, rate_error
+from .estimates import doubt_of_failures, lack_of_rounds, overhead_estimate, rate_error
 
 Key = tuple[str, str, str]
 
@@ -108,11 +108,7 @@ class Growth:
         if new["slowdown"] is None:
             # A cost that has fallen to zero, such as a count of errors, is no failure.
             return "missing" if new["better"] == "higher" else "not_compared", "A mean is zero or less now."
-        if self._without_samples(old) == "missing" and (lack := lack_of_rounds(self.after, new)):
-            return lack
-        if has_one_round(self.before, old):
-            return "not_compared", "The earlier run has only one round of it, which gives no bounds."
-        return None
+        return lack_of_rounds(self.after, new) if self._without_samples(old) == "missing" else None
 
     def _without_samples(self, old: Row) -> Status:
         """What only the monitor missed is no failure of the stack's."""

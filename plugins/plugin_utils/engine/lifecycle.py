@@ -14,6 +14,7 @@ from typing import IO, Any
 import yaml
 
 from ..errors import LabError
+from ..json_types import WrongType, check_type
 from ..plan.document import ROLES
 from ..plan.model import Plan
 from ..run_directory import RunDirectory
@@ -47,6 +48,15 @@ def resumable_manifest(run: RunDirectory) -> dict[str, Any]:
     manifest = run.manifest()
     if "plan" not in manifest:
         raise LabError(f"Cannot resume {run.path}: it reports on a file of samples, and has no trials.")
+    if "rebased" in manifest:
+        raise LabError(f"Cannot resume {run.path}: it is a copy for a report. Resume {manifest['rebased']['run']}.")
+    try:
+        # A resume needs all of the plan, and a report only a part.
+        check_type(manifest["plan"], Plan, {Plan: {"name", "retries", "hosts", "scripts"}}, ("plan",))
+    except WrongType as error:
+        raise LabError(f"Cannot resume {run.path}: in run.json, {error}.") from None
+    if missing := {"seed", "resumes", "experiment", "environments", "flags"} - manifest.keys():
+        raise LabError(f"Cannot resume {run.path}: run.json lacks {', '.join(sorted(missing))}.")
     return manifest
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from .. import names
 from ..plan.model import Series, Stack
@@ -151,7 +152,7 @@ class Cast:
         return runtime_for(Seat(name, host, environment, stack, toolbox, ports, all_mounts, self._context.plan.cluster))
 
     def _variables(self, instance: int, wanted: Iterable[str]) -> dict[str, str]:
-        values = self._workload.parameters | self._workload.checked_scripts
+        values: dict[str, Any] = self._workload.parameters | self._workload.checked_scripts
         values |= {name: f"{_file_mount(name)}/{user_path(values[name]).name}" for name in self._workload.files}
         if self._workload.server_on and isinstance(values.get("port"), int):
             values["port"] += (instance - 1) * self._workload.port_span

@@ -35,7 +35,7 @@ def parse(text: str) -> list[Metric]:
 
 def _jobs(text: str) -> list[Job]:
     """--output-format may name several formats, which then tell of the same jobs."""
-    reports = [form.read(text) for form in _FORMATS if find_all(form.MARKER, text)]
+    reports: list[list[Job]] = [form.read(text) for form in _FORMATS if find_all(form.MARKER, text)]
     if not reports:
         raise ParseError(f"it has no report of fio's, as text, terse lines or JSON. {ending(text)}")
     runtimes = [[(job.name, [one.seconds for one in job.directions.values()]) for job in jobs] for jobs in reports]

@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import Any
 
 from ..errors import LabError
+from ..journal import Flag
 from ..parsers.metric import Combine
 from ..quantities import spell_size
 
@@ -387,6 +388,8 @@ class Plan:
     monitors: dict[str, Monitor] = field(default_factory=dict)
     adaptive: Adaptive | None = None
     cluster: Cluster | None = None
+    # Those of the notes that a reader of the report needs too.
+    flags: list[Flag] = field(default_factory=list)
 
     @property
     def most_rounds(self) -> int:

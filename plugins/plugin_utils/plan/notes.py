@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from ..journal import Flag
 from ..quantities import approximate_duration, approximate_size
 from .clients import guests_behind_nat
 from .guests import system_of
@@ -11,6 +12,9 @@ from .inventory import Inventory
 from .kinds import KINDS
 from .model import AUTO, LOCAL, Host, Series, Workload
 from .stacks import Request, idle_fields
+
+# How a command comes to use an axis.
+_COMMAND_SETTINGS = {"storage": "uses_storage", "storage_driver": "uses_storage", "network": "uses_network"}
 
 
 def notes(
@@ -29,6 +33,27 @@ def notes(
         *_missing_clients(requests, workloads, inventory),
         *(f"{name}: {ended}" for name, host in hosts.items() if host.guest and (ended := system_of(host.guest).ended)),
     ]
+
+
+def unused_axes(requests: Sequence[Request], workloads: Sequence[Workload]) -> Iterator[Flag]:
+    """A flag for each axis that an entry of `stacks` sets, and that none of its workloads uses."""
+    by_entry: dict[str, list[Request]] = {}
+    for request in requests:
+        by_entry.setdefault(request.entry.place, []).append(request)
+    for place, own in by_entry.items():
+        running = [workload for workload in workloads if own[0].runs(workload)]
+        for axis in idle_fields(running[0]) if running else ():
+            if axis not in own[0].entry.fields() or not all(axis in idle_fields(workload) for workload in running):
+                continue
+            values = list(dict.fromkeys(filter(None, (getattr(request.stack, axis) for request in own))))
+            setting = _COMMAND_SETTINGS.get(axis)
+            # One client is no choice of what to compare.
+            if len(values) > 1 or (values and setting):
+                result = "its variants run as one stack" if len(values) > 1 else "it is ignored"
+                detail = f"No workload uses the axis {axis} ({', '.join(values)}), so {result}."
+                if setting:
+                    detail += f" A workload of the benchmark `command` uses it with {setting}: true."
+                yield Flag(flag="unused_axis", subject=place, detail=detail)
 
 
 def _unused_clients(series: Iterable[Series], inventory: Inventory) -> Iterator[str]:

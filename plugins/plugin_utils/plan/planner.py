@@ -13,7 +13,7 @@ from .descriptors import DescriptorReader
 from .guest_disks import with_room_for_data
 from .inventory import Inventory
 from .model import KUBERNETES, Host, Monitor, Plan, Series, Stack, Workload
-from .notes import notes
+from .notes import notes, unused_axes
 from .place import Given
 from .possibility import check_fit, check_stack
 from .rounds import read_rounds
@@ -104,6 +104,8 @@ def make_plan(
     used = dict.fromkeys(workload.benchmark for workload, __ in workloads)
     with_server = {workload.benchmark for workload, __ in workloads if workload.server_on}
     with_data = {workload.benchmark for workload, __ in workloads if workload.data}
+    planned = [workload for workload, __ in workloads]
+    flags = list(unused_axes(requests, planned))
     plan = Plan(
         name=fields["name"].text(),
         scale=scale,
@@ -112,15 +114,20 @@ def make_plan(
         adaptive=adaptive,
         retries=fields["retries"].integer(0, 10),
         margin_pct=fields["margin_pct"].number(0, 100),
-        workloads=[workload for workload, __ in workloads],
+        workloads=planned,
         series=[*series, *repeated_baselines(series, hosts)],
         hosts=hosts,
         scripts={name: benchmarks[name].scripts(name in with_server, name in with_data) for name in used},
-        notes=[*left_out, *notes(requests, [workload for workload, __ in workloads], series, hosts, inventory)],
+        notes=[
+            *(f"{flag['subject']}: {flag['detail']}" for flag in flags),
+            *left_out,
+            *notes(requests, planned, series, hosts, inventory),
+        ],
         reset=fields["reset"].boolean(),
         max_failed_pct=fields["max_failed_pct"].number(0, 100),
-        monitors=_monitors(fields["monitor"], hosts, inventory, [workload for workload, __ in workloads]),
+        monitors=_monitors(fields["monitor"], hosts, inventory, planned),
         cluster=cluster,
+        flags=flags,
     )
     return with_room_for_data(plan, inventory)
 

@@ -93,7 +93,7 @@ def build_report(run_id: str, results: Results) -> Report:
     distinct = {(flag["flag"], flag["subject"], flag["detail"]): flag for flag in flags}
     layers, nesting = layer_costs(results, corrections)
     suites = standings(results, leading, corrections.significance)
-    placements, saturation = placement_costs(results, corrections), saturations(results)
+    placements, saturation = placement_costs(results, corrections), saturations(results, corrections)
     return Report(
         run_id=run_id,
         results=results,

@@ -12,11 +12,10 @@ from ..errors import LabError
 from ..files import write_atomically
 from ..overhead import validate_margin
 from ..run_directory import RunDirectory
-from ..samples import validate_samples
+from ..samples import Record, validate_samples
 from .derived_runs import create_derived, find_derived
 from .model import Results
 from .sample_files import named_baselines, read_bytes, read_samples
-from .sample_json import json_records
 
 # The samples as they were understood, so that a later release's reader cannot change an old report.
 STORED_SAMPLES = "imported.jsonl"
@@ -56,11 +55,19 @@ class SampleImport:
 def read_imported(run: RunDirectory, manifest: dict[str, Any]) -> Results:
     path = run.path / STORED_SAMPLES
     try:
-        records = json_records(path.read_text(encoding="utf-8"), None)
+        records = list(_stored_records(path))
         samples = validate_samples(records)
         return Results(samples, named_baselines(samples, records), validate_margin(manifest["imported"]["margin_pct"]))
     except LabError as error:
-        raise LabError(f"{path}: {error}") from None
+        raise LabError(f"{path}, {error}") from None
+
+
+def _stored_records(path: Path) -> Iterator[Record]:
+    for number, line in enumerate(path.read_bytes().splitlines(), start=1):
+        try:
+            yield f"line {number}", json.loads(line)
+        except (ValueError, RecursionError) as error:
+            raise LabError(f"line {number}: not JSON ({error}).") from None
 
 
 def sample_records(results: Results) -> Iterator[dict[str, Any]]:

@@ -6,14 +6,15 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 from statistics import fmean
-from typing import TypedDict
+from typing import NamedTuple, TypedDict
 
 from ..combining import is_counted
 from ..measurement import is_rate
-from ..overhead import Measurements, Row, by_metric, compare_one
+from ..overhead import Measurements, Row, by_metric, compare_one, obstacle_between
 from ..plan.model import Stack
 from ..samples import Occasion, Sample
 from ..totals import is_of_one_instance
+from .corrections import Corrections
 from .model import Results
 
 
@@ -35,17 +36,37 @@ class Saturation(TypedDict):
     verdict: str
 
 
-def saturations(results: Results) -> list[Saturation]:
-    return list(_all(results)) if any(stack.instances > 1 for stack in results.stacks.values()) else []
+class _Sweep(NamedTuple):
+    """The totals of one stack on one workload."""
+
+    stack: Stack
+    # By the number of instances.
+    totals: dict[int, Measurements]
+    # By the number of instances: each larger number, and how its total compares.
+    larger: dict[int, dict[int, Row]]
 
 
-def _all(results: Results) -> Iterator[Saturation]:
+def saturations(results: Results, corrections: Corrections) -> list[Saturation]:
+    if all(stack.instances == 1 for stack in results.stacks.values()):
+        return []
+    sweeps = list(_sweeps(results))
+    corrections.correct_table([row for sweep in sweeps for rows in sweep.larger.values() for row in rows.values()])
+    return [_saturation(sweep, results.margin_pct) for sweep in sweeps]
+
+
+def _sweeps(results: Results) -> Iterator[_Sweep]:
     for found in by_metric(_totals(results)):
         sweeps: dict[Stack, dict[int, Measurements]] = {}
         for name, own in found.items():
             stack = results.stacks[own.samples[0].workload, name]
             sweeps.setdefault(replace(stack, instances=1), {})[stack.instances] = own
-        yield from (_saturation(results, stack, sweep) for stack, sweep in sweeps.items() if len(sweep) > 1)
+        for stack, totals in sweeps.items():
+            larger = {
+                count: {n: compare_one(totals[n], own, results.margin_pct, results.pilot) for n in totals if n > count}
+                for count, own in totals.items()
+            }
+            if len(totals) > 1:
+                yield _Sweep(stack, totals, larger)
 
 
 def _totals(results: Results) -> list[Sample]:
@@ -68,19 +89,18 @@ def _totals(results: Results) -> list[Sample]:
     return [total for total in totals if total.workload in added_up]
 
 
-def _saturation(results: Results, stack: Stack, sweep: dict[int, Measurements]) -> Saturation:
-    tried = sorted(sweep)
-
-    def larger_than(count: int) -> list[Row]:
-        return [compare_one(sweep[n], sweep[count], results.margin_pct, results.pilot) for n in tried if n > count]
-
-    knee = next(count for count in tried if all(row["verdict"] != "better" for row in larger_than(count)))
-    lows = [row["ci_low_pct"] for row in larger_than(knee)]
+def _saturation(sweep: _Sweep, margin_pct: float) -> Saturation:
+    stack, totals, tried = sweep.stack, sweep.totals, sorted(sweep.totals)
+    knee = next(count for count in tried if all(row["verdict"] != "better" for row in sweep.larger[count].values()))
+    larger = sweep.larger[knee]
+    lows = [row["ci_low_pct"] for row in larger.values()]
     # An overhead of -20% is a total that is 25% larger.
     gains = [100 * (100 / (100 + low) - 1) for low in lows if low is not None and low > -100]
     most_gain = max(0.0, *gains) if gains and len(gains) == len(lows) else None
-    is_flat = most_gain is not None and most_gain <= results.margin_pct
-    first = sweep[knee].samples[0]
+    # That more instances add nothing takes the same proof as `equivalent`.
+    has_obstacle = any(obstacle_between(totals[n], totals[knee], row["n_pairs"]) for n, row in larger.items())
+    is_flat = most_gain is not None and most_gain <= margin_pct and not has_obstacle
+    first = totals[knee].samples[0]
     return Saturation(
         workload=first.workload,
         metric=first.metric,
@@ -88,7 +108,7 @@ def _saturation(results: Results, stack: Stack, sweep: dict[int, Measurements]) 
         tried=tried,
         instances=knee,
         per_target=knee / min(len(stack.targets), knee),
-        total=sweep[knee].summary.mean,
+        total=totals[knee].summary.mean,
         unit=first.unit,
         most_gain_pct=most_gain,
         verdict="growing" if not lows else "flat" if is_flat else "inconclusive",

@@ -83,7 +83,7 @@ def _faster_than_host(results: Results, workload: str, name: str, metrics: dict[
 
 
 def _cached_reads(results: Results, workload: str, name: str, metrics: dict[str, Row]) -> str | None:
-    stack, parameters = results.stacks[workload, name], results.workloads[workload]["parameters"]
+    stack, parameters = results.stacks[workload, name], results.workloads[workload].get("parameters", {})
     rates = [row for row in metrics.values() if row["unit"] == "B/s" and results.is_own(workload, row["metric"])]
     reads = [row for row in rates if "read" in row["metric"] or parameters.get("pattern") in ("read", "randread")]
     if not any(row["mean"] > 0 for row in reads):
@@ -103,7 +103,7 @@ def _share_from_disk(results: Results, workload: str, name: str, delivered: floa
     described, seconds = results.workloads[workload], results.seconds.get((workload, name))
     if described.get("work") != "fixed":
         return delivered / max(row["mean"] for row in reads)
-    size = described["parameters"].get("size")
+    size = described.get("parameters", {}).get("size")
     return delivered * seconds / (size * results.stacks[workload, name].instances) if size and seconds else None
 
 

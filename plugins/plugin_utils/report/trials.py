@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from statistics import fmean, median
 from typing import Any
 
@@ -31,7 +31,9 @@ def read_trials(run: RunDirectory, manifest: dict[str, Any]) -> Results:
         for series in ordered
         for number in range(1, counts.of(series["machine"], series["stage"], series["workload"]) + 1)
     ]
-    outcomes = _outcomes(run, set(planned))
+    journal = list(_numbered_entries(run))
+    places = {entry["id"]: f"{run.journal.path}, line {number}" for number, entry in journal}
+    outcomes = _outcomes({entry["id"]: entry for __, entry in journal}.values(), set(planned), places)
     entries = [outcomes[key] for key in planned if key in outcomes]
     succeeded = [entry for entry in entries if entry["status"] == "ok"]
     failures = [_failure(entry) for entry in entries if entry["status"] != "ok"]
@@ -43,7 +45,7 @@ def read_trials(run: RunDirectory, manifest: dict[str, Any]) -> Results:
         by_series.setdefault((entry["workload"], entry["stack"]), []).append(entry)
     mixed = _mixed_metrics(succeeded)
     return Results(
-        samples=validate_samples(_records(run, succeeded, workloads, mixed)),
+        samples=validate_samples(_records(places, succeeded, workloads, mixed)),
         baselines=baselines,
         margin_pct=validate_margin(plan["margin_pct"]),
         headlines={name: workload["headline"] for name, workload in workloads.items()},
@@ -53,10 +55,11 @@ def read_trials(run: RunDirectory, manifest: dict[str, Any]) -> Results:
         failures=failures,
         not_run=not_run,
         flags=[
+            *plan.get("flags", []),
             *manifest.get("flags", []),
             *(flag for entry in succeeded for flag in entry["flags"]),
             *mixed.values(),
-            *_retried(run, succeeded),
+            *_retried((entry for __, entry in journal), succeeded),
             *_split_rounds(succeeded),
             *_unbracketed(succeeded, plan["series"]),
         ],
@@ -73,16 +76,21 @@ def read_trials(run: RunDirectory, manifest: dict[str, Any]) -> Results:
     )
 
 
-def _outcomes(run: RunDirectory, planned: set[_TrialKey]) -> dict[_TrialKey, Entry]:
+def _numbered_entries(run: RunDirectory) -> Iterator[tuple[int, Entry]]:
     if not run.journal.path.is_file():
         raise LabError(f"{run.journal.path} is missing, and the report is made from it.")
+    return run.journal.numbered()
+
+
+def _outcomes(entries: Iterable[Entry], planned: set[_TrialKey], places: dict[str, str]) -> dict[_TrialKey, Entry]:
+    """`entries` has the last one of each id, and `places` its file and line."""
     outcomes: dict[_TrialKey, Entry] = {}
-    for entry in run.journal.outcomes().values():
+    for entry in entries:
         key = (entry["workload"], entry["stack"], entry["round"], entry["stage"])
         if key not in planned or key in outcomes:
             cause = f"repeats trial {outcomes[key]['id']!r}" if key in outcomes else "is not in the plan in run.json"
             raise LabError(
-                f"{run.journal.path}: trial {entry['id']!r} ({key[0]!r} on {key[1]!r}, round {key[2]!r}) {cause}."
+                f"{places[entry['id']]}: trial {entry['id']!r} ({key[0]!r} on {key[1]!r}, round {key[2]!r}) {cause}."
             )
         outcomes[key] = entry
     return outcomes
@@ -105,10 +113,10 @@ def _mixed_metrics(succeeded: list[Entry]) -> dict[tuple[str, str], Flag]:
 
 
 def _records(
-    run: RunDirectory, succeeded: list[Entry], workloads: dict[str, dict[str, Any]], left_out: Container[object]
+    places: dict[str, str], succeeded: list[Entry], workloads: dict[str, dict[str, Any]], left_out: Container[object]
 ) -> Iterator[tuple[str, object]]:
     for entry in succeeded:
-        place = f"{run.journal.path}, trial {entry['id']!r}"
+        place = f"{places[entry['id']]}, trial {entry['id']!r}"
         trial = {
             "workload": entry["workload"],
             "stack": entry["stack"],
@@ -145,9 +153,9 @@ def _unmeasured(succeeded: list[Entry]) -> list[Unmeasured]:
     return [Unmeasured(host=key[0], source=key[1], reason=key[2], trials=count) for key, count in counts.items()]
 
 
-def _retried(run: RunDirectory, succeeded: list[Entry]) -> Iterator[Flag]:
+def _retried(journal: Iterable[Entry], succeeded: list[Entry]) -> Iterator[Flag]:
     """A stack that fails under stress and is measured only when it does not looks better than it is."""
-    failed_before = {entry["id"] for entry in run.journal if entry["status"] != "ok"}
+    failed_before = {entry["id"] for entry in journal if entry["status"] != "ok"}
     rounds: dict[tuple[str, str], list[int]] = {}
     for entry in succeeded:
         if entry["attempts"] > 1 or entry["id"] in failed_before:

@@ -5,7 +5,7 @@ bench_phoronix_test: ""
 bench_phoronix_options: ""
 bench_phoronix_results: 1
 bench_phoronix_headline: ""
-bench_phoronix_combine: ""
+bench_phoronix_combine: ask
 bench_phoronix_runs: 3
 bench_phoronix_check_exit_status: true
 bench_phoronix_suite: cpu

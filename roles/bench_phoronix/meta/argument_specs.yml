@@ -37,10 +37,10 @@ argument_specs:
       bench_phoronix_combine:
         description: >-
           With several instances, how results combine whose unit is neither a rate nor a time, such as Points. V(rate) adds them up, and
-          V(mean) averages them.
+          V(mean) averages them. With V(ask), such a result fails its trial.
         type: str
-        choices: ["", rate, sum, mean, min, max, worst]
-        default: ""
+        choices: [ask, rate, sum, mean, min, max, worst]
+        default: ask
       bench_phoronix_runs:
         description: How often each test runs in a trial. The sample is the figure that PTS makes of them, usually the mean.
         type: int

@@ -1,7 +1,7 @@
 ---
 parser: phoronix
 has_phases: true
-combine: "{{ combine or none }}"
+combine: "{{ none if combine == 'ask' else combine }}"
 toolbox: phoronix
 suite: "{{ suite }}"
 headline: "{{ headline or ('result' if results == 1 else 'geometric_mean') }}"

@@ -236,3 +236,26 @@ def test_a_budget_on_a_percentile_holds_for_the_worst_instance(report, instances
     run = report(stacks=f"{{target: lab1, runtime: [native, docker], instances: {instances}}}", change=add_latency)
     checks = judge(list(budget_claims(Given([{"stack": "*", "metric": metric, "max_pct": 5}], "b"), run)))
     assert [check["status"] for check in checks] == ["within"] * len(instances)
+
+
+@pytest.mark.parametrize(
+    ("name", "stacks"),
+    [
+        ("lab1/docker", ["lab1/docker/bind", "lab1/docker/volume"]),
+        ("lab1/docker/volume", ["lab1/docker/volume"]),
+        ("alpine1", ["alpine1/docker/bind", "alpine1/docker/volume", "alpine1/native"]),
+    ],
+)
+def test_a_budget_is_about_every_stack_that_its_name_begins(report, name, stacks):
+    made = report(workloads="{benchmark: iozone}, {benchmark: linpack}")
+    claims = list(budget_claims(Given([{"stack": name, "max_pct": 10}], "budgets"), made))
+    assert sorted(claim.key[2] for claim in claims if claim.key[0].startswith("iozone")) == stacks
+
+
+def test_trials_that_failed_keep_a_budget_from_being_called_kept(report):
+    def status(lost):
+        made = report(lost=[("lab1/docker/bind", number) for number in range(1, lost + 1)])
+        (check,) = judge(budget_claims(Given([{"stack": "lab1/docker/bind", "max_pct": 90}], "budgets"), made))
+        return check["status"]
+
+    assert [status(lost) for lost in (0, 1, 6)] == ["within", "inconclusive", "missing"]

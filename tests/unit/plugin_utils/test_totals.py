@@ -1,5 +1,6 @@
 import pytest
-from ansible_collections.layercost.lab.plugins.plugin_utils.totals import combine, jain, overlap_pct
+from ansible_collections.layercost.lab.plugins.plugin_utils.errors import LabError
+from ansible_collections.layercost.lab.plugins.plugin_utils.totals import Window, combine, jain, overlap_pct
 
 
 def metrics(**values):
@@ -54,10 +55,33 @@ def test_overlap(spans, percent):
     ("unit", "total"),
     [
         *((unit, 6) for unit in ("B/s", "MB/sec", "TPS", "MIPS", "Frames Per Second", "GFLOPS")),
-        ("Points", 3),
+        *((unit, 6) for unit in ("ops/ms", "rows per minute", "req/h", "/us", "Mpps", "kIOPS")),
         ("s/op", 3),
     ],
 )
 def test_rates_add_up_however_their_unit_is_spelt(unit, total):
     one = [{"metric": "result", "value": 3, "unit": unit, "better": "higher"}]
     assert combined("result", one, one)["result"] == total
+
+
+@pytest.mark.parametrize("unit", ["Points", "tpmC", "ops", "MB/s/core", "%", "MB"])
+def test_a_unit_that_does_not_say_how_it_combines_is_asked_about(unit):
+    one = {"metric": "result", "value": 3, "unit": unit, "better": "higher"}
+    with pytest.raises(LabError, match="Set `combine` to rate"):
+        combined("result", [one], [one])
+
+
+@pytest.mark.parametrize(
+    ("rule", "total"), [("rate", 8), ("sum", 8), ("mean", 4), ("min", 3), ("max", 5), ("worst", 3)]
+)
+def test_a_metrics_own_rule_comes_before_its_unit(rule, total):
+    each = ([{"metric": "r", "value": n, "unit": "ops/s", "better": "higher", "combine": rule}] for n in (3, 5))
+    assert combined("r", *each)["r"] == total
+
+
+@pytest.mark.parametrize("is_equal_work", [True, False])
+def test_the_total_of_fixed_work_is_all_of_it_over_the_whole_window(is_equal_work):
+    """Each instance does 600 operations. The rates add up to 500, which the stack never sustained."""
+    window = Window([(0, 2), (0, 3)], is_equal_work)
+    total, *__ = combine([metrics(throughput=300), metrics(throughput=200)], "throughput", window)
+    assert total["value"] == pytest.approx(1200 / 3)
