@@ -14,6 +14,7 @@ from ..plugin_utils.report.outputs import write_outputs
 from ..plugin_utils.report.rebased import RebasedRun
 from ..plugin_utils.report.terminal import terminal_text
 from ..plugin_utils.run_directory import LATEST, RunDirectory
+from ..plugin_utils.samples import for_filters
 from ..plugin_utils.user_files import directory_path, user_path
 
 
@@ -42,9 +43,7 @@ class ActionModule(LabAction):
             "complete": report.complete,
             "indicative": report.indicative,
             "trials": report.results.trials,
-        } | (
-            {"samples": [sample._asdict() for sample in report.results.samples]} if arguments["return_samples"] else {}
-        )
+        } | ({"samples": for_filters(report.results.samples)} if arguments["return_samples"] else {})
 
     def _of_run(self, arguments: dict[str, Any], results_dir: Path) -> tuple[RunDirectory | None, Report]:
         path = user_path(arguments["run"]) if arguments["run"] else results_dir / LATEST

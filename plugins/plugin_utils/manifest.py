@@ -82,12 +82,15 @@ def check_manifest(manifest: dict[str, Any]) -> None:
     plan = manifest["plan"]
     workloads = {workload["name"] for workload in plan["workloads"]}
     stacks = {(series["workload"], series["stack"]) for series in plan["series"]}
+    has_fields = any("fields" in series for series in plan["series"])
     for index, series in enumerate(plan["series"]):
         place: Place = ("plan", "series", index)
         if series["workload"] not in workloads:
             raise WrongType((*place, "workload"), "is not among the plan's workloads")
-        if "fields" not in series:
+        if not has_fields:
             continue
+        if "fields" not in series:
+            raise WrongType(place, "lacks fields")
         if (series["workload"], series["baseline"]) not in stacks:
             raise WrongType((*place, "baseline"), "is not among the stacks of its workload")
         for host in (series["fields"]["target"], *series["fields"].get("spread", ())):

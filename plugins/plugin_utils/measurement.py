@@ -69,6 +69,7 @@ def check_measurement(metric: str, unit: str, better: str, value: float) -> None
 
 def _measures_time(metric: str, unit: str) -> bool:
     words = set(re.findall(r"[a-z]+", metric.lower()))
-    if words & _SPREAD_WORDS:
+    # Tools that count whole milliseconds often have a fastest request of 0.
+    if words & _SPREAD_WORDS or {"latency", "min"} <= words:
         return False
     return is_time(unit) or (bool(words & _TIME_WORDS) and not _COUNT_UNIT.fullmatch(unit.strip()))

@@ -6,7 +6,7 @@ import math
 import re
 import reprlib
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from .errors import LabError
@@ -87,6 +87,20 @@ def validate_list(reader: str, samples: object) -> list[Sample]:
         raise LabError(f"{reader} takes a list of samples.")
     records = ((f"sample {number}", sample) for number, sample in enumerate(samples, start=1))
     return validate_samples(records, from_user=True)
+
+
+def for_filters(samples: Sequence[Sample]) -> list[dict[str, Any]]:
+    """A run's samples, in a form that the filters take. A metric that a tool rounded to zero becomes context."""
+    rounded = set()
+    for sample in samples:
+        try:
+            check_measurement(sample.metric, sample.unit, sample.better, sample.value)
+        except LabError:
+            rounded.add((sample.workload, sample.metric))
+    return [
+        (sample._replace(better="none") if (sample.workload, sample.metric) in rounded else sample)._asdict()
+        for sample in samples
+    ]
 
 
 def as_number(field: str, value: object) -> float:

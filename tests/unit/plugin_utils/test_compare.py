@@ -255,7 +255,8 @@ def test_a_budget_is_about_every_stack_that_its_name_begins(report, name, stacks
 def test_trials_that_failed_keep_a_budget_from_being_called_kept(report):
     def status(lost):
         made = report(lost=[("lab1/docker/bind", number) for number in range(1, lost + 1)])
-        (check,) = judge(budget_claims(Given([{"stack": "lab1/docker/bind", "max_pct": 90}], "budgets"), made))
+        claims = list(budget_claims(Given([{"stack": "lab1/docker/bind", "max_pct": 90}], "budgets"), made))
+        (check,) = judge(claims)
         return check["status"]
 
     assert [status(lost) for lost in (0, 1, 6)] == ["within", "inconclusive", "missing"]

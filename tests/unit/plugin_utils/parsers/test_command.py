@@ -1,4 +1,5 @@
 import pytest
+from ansible_collections.layercost.lab.plugins.plugin_utils.cpu_limit import with_cpu_limit
 from ansible_collections.layercost.lab.plugins.plugin_utils.parsers import ParseError, check_options, parse
 
 TRAILER = "\nlayercost-command: 1500000 microseconds\n"
@@ -67,3 +68,51 @@ def test_wrong_rules_are_refused_before_any_output(name, rule, cause):
     with pytest.raises(ParseError) as raised:
         check_options("command", {"metrics": {name: {"unit": "s", "better": "lower", **rule}}})
     assert cause in str(raised.value)
+
+
+def metric_of(printed, pattern, **more):
+    rule = {"pattern": pattern, "unit": "s", "better": "lower"} | more
+    return parse("command", f"{printed}\nlayercost-command: 5 microseconds\n", {"metrics": {"x": rule}})[1]["value"]
+
+
+@pytest.mark.parametrize(
+    ("printed", "pattern"),
+    [
+        ("IOPS=10.1k", r"IOPS=([0-9.]+)"),
+        ("took 1.5 M ops", r"took ([0-9.]+)"),
+        ("real 1m2.5s", r"([0-9.]+)s"),
+        ("real 1m2.5s", r"real ([0-9.]+)"),
+        ("real 1 min 2.5 s", r"([0-9.]+) s$"),
+        ("elapsed 1:02.50", r"elapsed ([0-9.]+)"),
+        ("elapsed 1:02.50", r"([0-9.]+)$"),
+        ("rate 1 250", r"rate ([0-9]+)"),
+        ("rate 1 250", r"([0-9]+)$"),
+        ("rate 1'250", r"rate ([0-9]+)"),
+        ("rate 1\u202f250", r"rate ([0-9]+)"),
+        ("rate 1.5 x 10^6", r"rate ([0-9.]+)"),
+        ("rate 0x10", r"rate ([0-9]+)"),
+    ],
+)
+def test_a_pattern_cannot_cut_a_number(printed, pattern):
+    with pytest.raises(ParseError, match="out of a longer number"):
+        metric_of(printed, pattern)
+
+
+@pytest.mark.parametrize(
+    ("printed", "pattern", "more", "value"),
+    [
+        ("p99:12ms", r"p99:([0-9]+)", {}, 12),
+        ("times 1ms 2ms", r"times ([0-9]+)", {}, 1),
+        ("row 1234 250", r"row ([0-9]+)", {}, 1234),
+        ("IOPS=10.1k", r"IOPS=([0-9.]+)k", {"scale": 1000}, 10100),
+        ("size 10k", r"size ([0-9]+)", {"unit": "KiB"}, 10),
+    ],
+)
+def test_a_whole_number_is_taken_whatever_stands_beside_it(printed, pattern, more, value):
+    assert metric_of(printed, pattern, **more) == value
+
+
+def test_json_is_found_after_many_lines_that_begin_like_it():
+    text = "[INFO] step\n" * 100_000 + '{"a": ["]}\\"", 7]}\nlayercost-command: 5 microseconds\n'
+    rules = {"x": {"json": "a[1]", "unit": "s", "better": "lower"}}
+    assert with_cpu_limit(lambda: parse("command", text, {"metrics": rules}), 5)[1]["value"] == 7

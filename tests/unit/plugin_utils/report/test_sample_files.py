@@ -1,10 +1,19 @@
 import json
+from contextlib import nullcontext
+from pathlib import Path
 
 import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.errors import LabError
-from ansible_collections.layercost.lab.plugins.plugin_utils.report.sample_files import read_records
-from ansible_collections.layercost.lab.plugins.plugin_utils.samples import Sample, validate_samples
+from ansible_collections.layercost.lab.plugins.plugin_utils.overhead import uncorrected_rows
+from ansible_collections.layercost.lab.plugins.plugin_utils.report.sample_files import read_records, read_samples
+from ansible_collections.layercost.lab.plugins.plugin_utils.samples import (
+    Sample,
+    for_filters,
+    validate_list,
+    validate_samples,
+)
 
+CASES = Path(__file__).with_name("cases")
 HEADER = "stack,workload,metric,unit,better,value,round\n"
 CSV = HEADER + "métal,w,m,µs,lower,1234.5,1\ndocker,w,m,µs,lower,1.25,1\n"
 SAMPLES = [Sample("métal", "w", "m", "µs", "lower", 1234.5, 1), Sample("docker", "w", "m", "µs", "lower", 1.25, 1)]
@@ -100,3 +109,97 @@ def test_an_unclear_number_is_refused_with_its_line(delimiter, cells, cause):
 def test_a_bad_file_is_refused_with_the_cause(content, cause):
     with pytest.raises(LabError, match=cause):
         read(content)
+
+
+def imported(text, baseline):
+    return read_samples(Path("samples.csv"), text.encode(), baseline)
+
+
+def overheads(name, baseline):
+    samples, baselines = imported((CASES / name).read_text(), baseline)
+    return {row["stack"]: row["overhead_pct"] for row in uncorrected_rows(samples, baselines, 2, None)}
+
+
+@pytest.mark.parametrize(
+    ("name", "baseline", "stack", "percent"), [("wide.csv", "metal", "vm", 7.5), ("hyperfine.json", "metal", "vm", 10)]
+)
+def test_wide_tables_and_hyperfine_are_read(name, baseline, stack, percent):
+    assert overheads(name, baseline)[stack] == pytest.approx(percent, abs=0.05)
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("failed-runs-as-zero.csv", r"line \d+: .* a time of zero or less is no measurement"),
+        ("thousands-comma.csv", r"line \d+: .* is ambiguous"),
+        ("thousands-point.csv", r"line \d+: .* is ambiguous"),
+    ],
+)
+def test_what_is_no_measurement_or_ambiguous_is_refused(name, cause):
+    with pytest.raises(LabError, match=cause):
+        overheads(name, "metal")
+
+
+@pytest.mark.parametrize(
+    ("metric", "unit", "better", "value", "is_refused"),
+    [
+        ("rate", "ops/s", "higher", 0, True),
+        ("build", "Seconds", "lower", -1, True),
+        ("latency_p99", "whatever", "lower", 0, True),
+        ("energy", "J", "lower", 0, True),
+        ("retransmits", "count", "lower", -1, True),
+        ("retransmits", "count", "lower", 0, False),
+        ("latency_stdev", "s", "lower", 0, False),
+        ("latency_min", "s", "lower", 0, False),
+        ("offset", "s", "none", -1, False),
+    ],
+)
+def test_only_values_that_no_good_run_gives_are_refused(metric, unit, better, value, is_refused):
+    with pytest.raises(LabError, match="no measurement") if is_refused else nullcontext():
+        assert imported(f"{HEADER}a,w,{metric},{unit},{better},{value},1\n", "a")[0][0].value == value
+
+
+def test_a_time_that_a_tool_rounded_to_zero_does_not_stop_the_filters():
+    samples = [Sample(stack, "w", "latency_p50", "s", "lower", value) for stack, value in (("a", 0.001), ("b", 0))]
+    assert [sample.better for sample in validate_list("overhead", for_filters(samples))] == ["none", "none"]
+
+
+@pytest.mark.parametrize(
+    ("title", "cells", "cause"),
+    [
+        ("overhead %", (5, 6), "looks computed"),
+        ("threads", (4, 8), "looks like a setting"),
+        ("attempt", (1, 2), "counts the rows"),
+        ("host", ("x", "y"), "holds no number"),
+        ("vm", (7, 8), "two columns named 'vm'"),
+    ],
+)
+def test_a_column_of_a_wide_table_that_may_be_no_stack_is_refused(title, cells, cause):
+    rows = "".join(f"w,m,s,lower,10,11,{cell}\n" for cell in cells)
+    with pytest.raises(LabError, match=cause):
+        read(f"workload,metric,unit,better,metal,vm,{title}\n{rows}")
+
+
+def hyperfine(*results):
+    return json.dumps({"results": [{"times": [1.5, 1.6], "exit_codes": [0, 0]} | result for result in results]})
+
+
+def test_a_scan_of_hyperfine_compares_only_the_same_work():
+    scan = hyperfine(*({"command": f"{tool} -{n}", "parameters": {"n": n}} for n in "19" for tool in ("xz", "gzip")))
+    assert {(sample.workload, sample.stack) for sample in read(scan)} == {
+        (f"hyperfine n={n}", f"{tool} -{{n}}") for n in "19" for tool in ("xz", "gzip")
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (hyperfine({"command": "a", "exit_codes": [0, 1]}), "run 2: it ended with exit code 1"),
+        (hyperfine({"command": "a", "times": [0.0, 1]}), "--shell=none"),
+        (hyperfine({"command": "a"}, {"command": "a"}), "--command-name"),
+        ("command,mean,stddev,median,user,system,min,max\na,1,0,1,1,0,1,1\n", "--export-json"),
+    ],
+)
+def test_refusals_of_hyperfines_files_name_the_option(text, cause):
+    with pytest.raises(LabError, match=cause):
+        read(text)
