@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from . import agreement, compare, engine, guests, jmeter_log, monitor, peers, pods, report, scale, workloads
+from . import agreement, capture, compare, engine, guests, jmeter_log, monitor, peers, pods, report, scale, workloads
 from .lab import Lab, temporary_lab
 
 
@@ -19,6 +19,7 @@ def agreement_with_hpcc(lab: Lab) -> None:
 
 PARTS = {
     "engine": engine.main,
+    "capture": capture.main,
     "peers": peers.main,
     "scale": scale.main,
     "workloads": workloads.main,

@@ -32,10 +32,11 @@ def with_user(home: Path, asks_password: bool = False) -> str:
     (home / "user").mkdir()
     run("chown", str(USER_ID), home / "user")
     hashed = run("openssl", "passwd", "-6", "-stdin", given=PASSWORD)
+    rule = f"lctest ALL=(ALL) {'' if asks_password else 'NOPASSWD:'} ALL"
     files = {
         "passwd": Path("/etc/passwd").read_text() + f"lctest:x:{USER_ID}:65534::{home}/user:/bin/sh\n",
         "shadow": f"root:*:20000::::::\nlctest:{hashed}:20000::::::\n",
-        "sudoers": f"Defaults !fqdn\nlctest ALL=(ALL) {'' if asks_password else 'NOPASSWD:'} ALL\n",
+        "sudoers": f"Defaults !fqdn, logfile={home}/sudo.log, loglinelen=0\n{rule}\n",
     }
     for file, text in files.items():
         (home / "etc" / file).write_text(text)

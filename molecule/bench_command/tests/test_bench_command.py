@@ -1,6 +1,8 @@
 """The role, and through it what the engine does for every benchmark: data sets, instances and failed operations."""
 
+import shlex
 from pathlib import Path
+from types import MappingProxyType
 
 import pytest
 
@@ -142,3 +144,83 @@ def test_temporary_files_are_on_the_storage_under_test(play):
     workload = command("temporary", 'test "$(dirname "$(mktemp)")" = "$PWD" && test "$HOME" = "$PWD"')
     run = play("site", {"stacks": [BOTH], "workloads": [workload], "rounds": 1}).succeeds().run
     assert [trial["status"] for trial in run.trials] == ["ok"] * 2
+
+
+class TestFailures:
+    REFUSED = MappingProxyType(
+        {
+            "cd /nonexistent && make\necho finished": "a command before && failed",
+            "for f in $(ls /nonexistent); do gzip $f; done": "a command in $(...) or in a pipe failed",
+            "false & true & wait": "a background job failed",
+            "sleep 20 &": "still ran in the background",
+            "setsid sh -c 'sleep 20 &' >/dev/null 2>&1": "still ran in the background",
+            "setpriv --reuid=65534 sleep 20 & sleep 0.1": "still ran in the background",
+        }
+    )
+    ALLOWED = ("sleep 0.1 & sleep 0.1 & wait", "sleep 20 & kill $!", "[ -e /nonexistent ] && exit 1; true")
+
+    @pytest.fixture(scope="class")
+    def run(self, play):
+        workloads = [command(f"w{number}", text) for number, text in enumerate([*self.REFUSED, *self.ALLOWED])]
+        workloads += [
+            command("server", "sleep 0.2", warm_up="while :; do sleep 0.05; done &"),
+            command("loading", "true", load="sleep 20 &"),
+            command(
+                "pattern", f"echo {'1234567890' * 8}", metrics={"x": RATE["rate"] | {"pattern": r"((?:\d+,?)+) ops"}}
+            ),
+        ]
+        experiment = {"stacks": [BOTH], "workloads": workloads, "rounds": 1, "retries": 0}
+        return play("benchmark", experiment).fails_with("16 failed").run
+
+    def errors(self, run, workload):
+        return [" ".join(trial["errors"]) for trial in trials_of(run, workload)]
+
+    def test_each_failure_has_its_cause_on_both_stacks(self, run):
+        for number, cause in enumerate(self.REFUSED.values()):
+            assert [cause in error for error in self.errors(run, f"w{number}")] == [True, True], cause
+
+    def test_work_that_is_waited_for_killed_or_left_by_the_warm_up_is_no_failure(self, run):
+        for workload in ("server", *(f"w{len(self.REFUSED) + number}" for number in range(len(self.ALLOWED)))):
+            assert self.errors(run, workload) == ["", ""]
+
+    def test_a_data_set_that_is_still_being_written_is_refused(self, run):
+        assert ["still ran in the background" in error for error in self.errors(run, "loading")] == [True, True]
+
+    def test_a_pattern_that_never_ends_is_cut_off(self, run):
+        assert ["pattern is too slow" in error for error in self.errors(run, "pattern")] == [True, True]
+
+
+def test_every_stack_writes_straight_to_a_pipe_of_the_hosts(play):
+    workload = command("output", "test -p /dev/stdout; readlink /proc/$$/fd/1")
+    run = play("benchmark", {"stacks": [BOTH], "workloads": [workload], "rounds": 1}).succeeds().run
+    assert [run.raw(trial, "measure.out").split()[0][-9:] for trial in run.trials] == ["pipes/out"] * 2
+
+
+def test_the_hosts_other_users_can_read_nothing_of_a_trial(play, lab, host, eventually, tmp_path):
+    """Yet a server inside the trial can run as any user."""
+    (tmp_path / "own").write_text("lctest-secret")
+    script = 'cp data copy; cat "$FILES"; setpriv --reuid=65534 cat "$PWD/copy"; touch began; sleep 3'
+    workload = command("private", script, load='cp "$FILES" data', files=str(tmp_path / "own"), uses_storage=True)
+    stacks = [BOTH | {"storage": "bind"}]
+    playbook = play("site", {"stacks": stacks, "workloads": [workload], "rounds": 1})
+    places = [lab["local"][f"layercost_{kind}_dir"] for kind in ("data", "state", "lease")]
+    trials = Path(places[0], "layercost-work/trials")
+    where = [trials.parent.as_posix(), f"{places[1]}/layercost-toolboxes/.files", places[2]]
+    assert any(eventually(lambda: list(trials.glob("*/began"))) for __ in range(10))
+
+    def files_found_by(user):
+        search = [
+            "setpriv",
+            f"--reuid={user}",
+            "--regid=65534",
+            "--clear-groups",
+            "grep",
+            "-rlsD",
+            "skip",
+            "lctest-secret",
+        ]
+        return host.run(shlex.join([*search, *where])).stdout.split()
+
+    assert len(files_found_by(0)) >= 4
+    assert files_found_by(65534) == []
+    playbook.succeeds()

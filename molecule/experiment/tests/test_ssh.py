@@ -85,6 +85,14 @@ def test_every_host_is_observed_and_no_secret_is_kept(shared_run):
     assert not [path for path in shared_run.path.rglob("*") if path.is_file() and PASSWORD in path.read_text()]
 
 
+def test_no_script_is_an_argument_of_sudo_or_stays_on_the_host(shared_run):
+    """Scripts hold the servers' passwords. What sudo logs is also what the process list shows."""
+    commands = [line.partition("COMMAND=")[2] for line in (ROOT / "node2/sudo.log").read_text().splitlines()]
+    assert any("script.sh" in command for command in commands)
+    assert max(map(len, commands)) < 1000
+    assert not list(ROOT.glob("node2/user/.ansible/tmp/*/script.sh"))
+
+
 def test_one_dead_machine_stops_no_other(shared_run, over_ssh, namespace, timed, eventually):
     playbook = over_ssh("benchmark", {"stacks": STACKS, "workloads": [timed(0.3)], "rounds": 5, "retries": 0})
     assert eventually(lambda: "node1: trial 2 of 10" in playbook.output)

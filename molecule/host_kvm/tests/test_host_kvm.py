@@ -87,13 +87,14 @@ class TestNewHost:
             asked = guest.attempt("busybox", "udhcpc", "-i", "eth0", "-n", "-q", "-f", "-T", "1", "-s", "/bin/true")
         assert f"lease of 10.214.0.254 obtained from {GATEWAY}" in asked.stdout + asked.stderr
 
-    def test_door_leads_any_user_to_port_22(self, stand_in, eventually):
-        call = partial(subprocess.run, ["socat", "-u", f"UNIX-CONNECT:{DOOR}", "-"], capture_output=True, user="nobody")
+    def test_door_leads_its_owner_to_port_22_and_no_other_user(self, stand_in, eventually):
+        call = partial(subprocess.run, ["socat", "-u", f"UNIX-CONNECT:{DOOR}", "-"], capture_output=True)
         with stand_in("layercost0", GUEST) as guest:
             argv = [*guest.enter, "busybox", "nc", "-ll", "-p", "22", "-e", "/bin/echo", "inside"]
             with subprocess.Popen(argv) as server:
                 try:
                     assert eventually(lambda: call().stdout) == b"inside\n"
+                    assert b"Permission denied" in call(user="nobody").stderr
                 finally:
                     server.kill()
 

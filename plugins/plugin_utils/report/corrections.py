@@ -10,7 +10,7 @@ from .model import Results
 
 # For all but the headlines, in a run where no headline differs. Its stacks may be identical, and the headlines
 # have used nearly all of the chance of a false verdict that a run is allowed.
-STRICT_SIGNIFICANCE = 0.005
+STRICT_SIGNIFICANCE = 0.002
 
 
 class ReportRow(Row):

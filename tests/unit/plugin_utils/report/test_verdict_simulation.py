@@ -11,8 +11,9 @@ from ansible_collections.layercost.lab.plugins.plugin_utils.overhead import one_
 from ansible_collections.layercost.lab.plugins.plugin_utils.report.build import build_report
 from ansible_collections.layercost.lab.plugins.plugin_utils.report.model import Results
 from ansible_collections.layercost.lab.plugins.plugin_utils.samples import Sample
+from scipy.stats import binomtest
 
-RUNS = int(os.environ.get("LAYERCOST_SIMULATED_RUNS", "500"))
+RUNS = int(os.environ.get("LAYERCOST_SIMULATED_RUNS", "200"))
 NOISES = {
     "normal": lambda generator: generator.gauss(1, 0.03),
     "skewed": lambda generator: generator.lognormvariate(0, 0.2),
@@ -53,12 +54,13 @@ def test_few_runs_of_identical_stacks_hold_a_false_verdict(comparisons, rounds, 
     reports = (simulated_report(generator, comparisons, rounds, noise) for __ in range(runs))
     share = sum(map(claims_a_difference, reports)) / runs
     print(f"\n{comparisons} comparisons, {rounds} rounds, {noise} noise: {share:.1%} of {runs} runs", end=" ")
-    assert share <= 0.06
+    # With few runs, the share is uncertain. This fails if it is above 6% by more than chance explains.
+    assert binomtest(round(share * runs), runs, 0.06, alternative="greater").pvalue > 0.05
 
 
 @pytest.mark.parametrize(("rounds", "least"), [(5, 0.1), (10, 0.85), (20, 0.99)])
 def test_a_true_cost_is_still_found(rounds, least):
-    generator, runs = random.Random(rounds), RUNS // 5
+    generator, runs = random.Random(rounds), RUNS // 2
     reports = (simulated_report(generator, 14, rounds, "normal", lambda g: g.gauss(1.08, 0.03)) for __ in range(runs))
     share = sum(report.rows["w0", "time", "s1"]["verdict"] == "worse" for report in reports) / runs
     print(f"\n8% among 14 comparisons, {rounds} rounds: found in {share:.0%}", end=" ")

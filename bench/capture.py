@@ -1,0 +1,25 @@
+"""Whether capturing a benchmark's output costs the same natively and in Docker."""
+
+from __future__ import annotations
+
+import json
+
+from .lab import Lab
+
+EXPERIMENT = {
+    "stacks": [{"target": "local", "runtime": ["native", "docker"]}],
+    "workloads": [
+        {"benchmark": "command", "name": "30 MB in blocks", "command": "head -c 30M /dev/zero"},
+        {"benchmark": "command", "name": "300,000 lines", "command": "seq 300000 | grep --line-buffered ."},
+    ],
+    "rounds": 30,
+    "monitor": False,
+}
+
+
+def main(lab: Lab) -> None:
+    lab.play("site", layercost_experiment=EXPERIMENT, report_pages=False)
+    for row in json.loads((lab.latest / "report.json").read_text())["overheads"]:
+        if row["verdict"] != "baseline":
+            interval = f"{row['ci_low_pct']:+.1f}% to {row['ci_high_pct']:+.1f}%"
+            print(f"Printing {row['workload']} takes {row['overhead_pct']:+.1f}% longer in Docker ({interval}).")
