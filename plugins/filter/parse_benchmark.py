@@ -23,31 +23,32 @@ options:
     type: str
     required: true
     choices:
-      bonnie: The CSV line of Bonnie++ 1.96 to 2.00. Gives C(block_write), C(block_read) and the other tests.
+      bonnie: The CSV line of Bonnie++ 1.03 to 2.00. Gives C(block_write), C(block_read) and the other tests.
       command: What the role C(bench_command) prints. Gives C(time), and what O(metrics) name.
-      dd: GNU's or BusyBox's summary. Gives C(throughput), C(time) and C(bytes).
-      fio: The JSON of fio 2.1 and later. With several jobs, names start with the job's.
+      dd: The summary of GNU's, BSD's, BusyBox's or uutils' dd. Gives C(throughput), C(time) and C(bytes).
+      fio: The text, terse lines or JSON of fio 2.1 and later. With several jobs, names start with the job's.
       iozone: >-
-        IOzone's table with the lines above it. Gives C(write), C(rewrite), C(read), C(reread), C(random_read),
+        IOzone's table with the lines above it, or its throughput mode.
+        Gives C(write), C(rewrite), C(read), C(reread), C(random_read),
         C(random_write), C(reverse_read), C(stride_read), C(fwrite), C(fread) and the other columns that ran.
         With several rows, names end in the file and record size, as in C(write_1024k_64k).
-      iperf3: A client's JSON. Gives C(throughput), which is what the receiver got.
-      jmeter: A log in CSV, with or without its header. Gives C(throughput) and the response times.
+      iperf3: The text or JSON of a client or a server. Gives C(throughput), which is what the receiver got.
+      jmeter: A log in XML, or in CSV with or without its header. Gives C(throughput) and the response times.
       json: A JSON list of objects with the keys C(metric), C(value), C(unit) and C(better).
       linpack: >-
         layercost-linpack, HPL, HPC Challenge or Intel's LINPACK. Gives C(rate), with C(time), C(order) and
         C(residual) as context. With several problems, names end in the order, as in C(rate_n2000).
       netperf: >-
-        CSV (C(-o)), keys (C(-k)) or a classic table. Gives C(throughput), which for UDP is what the receiver got, or
+        CSV (C(-o)), keys (C(-k)) or a table. Gives C(throughput), which for UDP is what the receiver got, or
         C(transaction_rate); and C(latency_mean), C(latency_p50), C(latency_p90) and C(latency_p99) where printed.
       phoronix: The Phoronix Test Suite's C(composite.xml). Gives C(result), or each result and their C(geometric_mean).
       scimark: SciMark 2.0. Gives C(composite) and the five kernels.
       sqlite: What the role C(bench_sqlite) prints.
       startup: What the role C(bench_startup) prints.
       stream: layercost-stream, STREAM or HPC Challenge. Gives C(copy), C(scale), C(add) and C(triad).
-      sysbench: The OLTP, cpu, memory and fileio reports of sysbench 1.0. Gives C(throughput) and the latencies.
+      sysbench: A report of sysbench 0.4 to 1.1. Gives C(throughput), or C(time) for mutex, and the latencies.
       wrk: The report of wrk or wrk2. Gives C(throughput) and the latencies.
-      ycsb: The report of a load or a run. Gives C(throughput), and the latencies of each operation.
+      ycsb: The report of a load or a run. Gives the C(throughput) of successes, and the latencies of each operation.
   interval:
     description: For V(jmeter). Also give the throughput of each whole interval of so many seconds.
     type: float

@@ -20,7 +20,7 @@ argument_specs:
         type: str
         default: ""
       bench_command_metrics:
-        description: For each metric's name, C(json) or C(pattern), C(unit), C(better), and optionally C(scale).
+        description: For each metric's name, C(json) or C(pattern), C(unit), C(better), and optionally C(scale) and C(combine).
         type: dict
         default: {}
       bench_command_headline:
