@@ -105,6 +105,7 @@ from collections.abc import Callable
 from ansible.errors import AnsibleFilterError
 
 from ..plugin_utils.parsers import TOOLS, Metric, ParseError, parse
+from ..plugin_utils.parsers.time_limit import within_time_limit
 
 
 def parse_benchmark(text: object, tool: object = None, **options: object) -> list[Metric]:
@@ -113,7 +114,7 @@ def parse_benchmark(text: object, tool: object = None, **options: object) -> lis
     if not isinstance(text, str):
         raise AnsibleFilterError("parse_benchmark reads one string, such as a registered result's stdout.")
     try:
-        return parse(tool, text, options)
+        return within_time_limit(lambda: parse(tool, text, options), tool, len(text))
     except ParseError as error:
         raise AnsibleFilterError(str(error)) from None
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from .measurement import is_rate, is_time
+from .measurement import is_rate, is_time, is_time_per_time
 from .parsers.metric import FAILED_SHARE, Combine, Metric
 
 CHOICES = (
@@ -17,9 +17,9 @@ _COUNTED_UNITS = ("count", "B")
 # Context that counts what happened, unlike a setting such as LINPACK's order.
 _TALLY = re.compile(r"^bytes|(operations|requests|samples|events|packets|retransmits|retries|reconnects)$")
 # No arithmetic gives the percentile or the deviation of all requests from those of each instance.
-_NOT_POOLED = re.compile(r"(^|_)(p[0-9][0-9_.]*|median|stdev|stddev)(_[mun]?s)?$")
+_NOT_POOLED = re.compile(r"(^|_)(p[0-9][0-9_.]*|[0-9.]+th|percentile|median|stdev|stddev)(_|$)")
 # In `orders_per_min`, the last word is a unit.
-_STATISTIC = re.compile(r"(?<!per)_(min|max|mean)$")
+_STATISTIC = re.compile(r"(?:^|(?<!per)_)(min|max|mean)(?:_|$)")
 _RULE_OF_STATISTIC: dict[str, Combine] = {"min": "min", "max": "max", "mean": "mean"}
 
 
@@ -38,6 +38,9 @@ def rule_for(metric: Metric, is_headline: bool) -> Combine | None:
         return None if is_headline and better == "higher" else "worst"
     if is_rate(unit):
         return "rate"
+    if is_time_per_time(unit):
+        # A simulation's speed adds up, and a share of the time does not.
+        return None
     if is_counted(unit) and (is_compared(metric, is_headline) or _TALLY.search(name)):
         return "sum"
     if name == FAILED_SHARE:

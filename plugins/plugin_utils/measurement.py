@@ -40,6 +40,11 @@ def is_rate(unit: str) -> bool:
     return _RATE_SYMBOL.fullmatch(unit) is not None
 
 
+def is_time_per_time(unit: str) -> bool:
+    """Whether the unit is one such as ns/day, which a simulation has for its speed."""
+    return _PER_TIME.fullmatch(unit) is not None and is_time(unit)
+
+
 def is_time(unit: str) -> bool:
     """Whether the unit is that of a duration, or of a duration for each piece of work."""
     return _TIME_UNIT.fullmatch(unit.strip()) is not None

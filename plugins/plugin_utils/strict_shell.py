@@ -7,11 +7,10 @@ A condition is left alone, and so is whatever comes before `||`. The checks are 
 from __future__ import annotations
 
 import re
-import sys
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from .errors import LabError
+from .shell_syntax import parse_shell
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -24,10 +23,8 @@ _BLOCKS = ("program", "do_group", "compound_statement", "subshell", "else_clause
 _BLOCKS_AFTER = {"if_statement": "then", "elif_clause": "then", "case_item": ")"}
 # The grammar nests these by their redirections, and not by the precedence of their operators.
 _CHAINS = ("list", "pipeline", "redirected_statement", "heredoc_redirect")
-_UNSETS_E = re.compile(r"\bset\s+\+(\w*e|o errexit)")
-# The grammar fails on some tests, such as [ -d / ]. With _ for each bracket, it reads them as plain commands.
-_BRACKET = re.compile(rb"(?<![^\s;&|(`!])\[(?=\s)|(?<=\s)\](?![^\s;&|)`])")
-_TEST = re.compile(rb"(_|\[\[|\(\(|test|command -v|type|which|grep -\w*q\w*)\s")
+# shell_syntax.py has turned [ into _.
+_TEST = re.compile(rb"(_|\[\[|\(\(|test|command -v|type|which)\s|[ef]?grep\s(.*\s)?(-\w*q\w*|--quiet|--silent)(\s|$)")
 
 
 class Insertion(NamedTuple):
@@ -38,54 +35,32 @@ class Insertion(NamedTuple):
 def with_checks(script: str) -> str:
     """The script with its checks. Raises LabError if it cannot be parsed."""
     source = script.encode()
-    root = _parse(_BRACKET.sub(b"_", source))
-    if root.has_error:
-        lines, line = script.split("\n"), _first_error(root).start_point.row
-        raise LabError(
-            f"its shell cannot be checked for failures from line {line + 1} on: {lines[line][:80]!r}. "
-            "If that is valid, write it more plainly, or put it in single quotes after eval."
-        )
+    root = parse_shell(source)
     pieces, copied = [], 0
     for offset, text in sorted(_insertions(root), key=lambda insertion: insertion.offset):
         pieces += [source[copied:offset], text.encode()]
         copied = offset
     checked = b"".join([*pieces, source[copied:]]).decode()
-    opening = f'eval "${CHECKS_VARIABLE}"; unset {CHECKS_VARIABLE};'
-    if _UNSETS_E.search(script):
-        opening += " layercost_may_unset_e=yes;"
-    return f"{opening} {checked}\n\nlayercost_end $?\n"
+    return f'eval "${CHECKS_VARIABLE}"; unset {CHECKS_VARIABLE}; {checked}\n\nlayercost_end $?\n'
 
 
-def _parse(source: bytes) -> Node:
-    try:
-        import tree_sitter
-        import tree_sitter_bash
-    except ImportError as error:
-        raise LabError(
-            f"checking a command needs tree-sitter on the controller ({error}). "
-            f"Install it: {sys.executable} -m pip install tree-sitter tree-sitter-bash"
-        ) from error
-    return tree_sitter.Parser(tree_sitter.Language(tree_sitter_bash.language())).parse(source).root_node
+def _insertions(node: Node, ignores_e: bool = False) -> Iterator[Insertion]:
+    """The checks for everything within the node, in the order in which they must stand where they share an offset.
 
-
-def _first_error(node: Node) -> Node:
-    child = next((child for child in node.children if child.has_error), None)
-    return _first_error(child) if child else node
-
-
-def _insertions(node: Node) -> Iterator[Insertion]:
-    """The checks for everything within the node, in the order in which they must stand where they share an offset."""
+    `ignores_e` says that the node is on the left of `&&`, where sh goes on after any failure.
+    """
     if node.type == "while_statement":
-        yield from (check for body in node.children_by_field_name("body") for check in _insertions(body))
+        for body in node.children_by_field_name("body"):
+            yield from _insertions(body, ignores_e)
     elif node.type in _BLOCKS or node.type in _BLOCKS_AFTER:
         statements = _statements(node)
         if node.type == "command_substitution" and statements:
-            yield Insertion(node.children[0].end_byte, "layercost_watch; ")
+            yield Insertion(node.children[0].end_byte, "layercost_watch $? && :; ")
         for statement in statements:
-            yield from _of_statement(statement)
+            yield from _of_statement(statement, ignores_e)
     else:
         for child in node.named_children:
-            yield from _insertions(child)
+            yield from _insertions(child, ignores_e)
 
 
 def _statements(block: Node) -> list[Node]:
@@ -97,30 +72,43 @@ def _statements(block: Node) -> list[Node]:
     return [child for child in children if child.is_named and child.type not in ("comment", "file_redirect")]
 
 
-def _of_statement(statement: Node) -> Iterator[Insertion]:
+def _of_statement(statement: Node, ignores_e: bool) -> Iterator[Insertion]:
     *__, unhandled = _split(list(_flattened(statement)), "||")
     pipes = [pipe for pipe in _split(unhandled, "&&") if pipe]
     for pipe in pipes:
         if not _is_test(pipe):
-            yield from _of_pipe(pipe)
+            yield from _of_pipe(pipe, ignores_e or pipe is not pipes[-1])
     following = statement.next_sibling
     if following and following.type == "&":
         yield Insertion(following.end_byte, " layercost_note_job;")
-    elif not all(_is_test(pipe) for pipe in pipes[:-1]):
+    elif check := _check_after(pipes, ignores_e):
         # Nothing may follow on the last line of a here-document.
         separator = "\n" if unhandled[-1].type == "heredoc_end" else "; "
-        yield Insertion(statement.end_byte, f"{separator}layercost_check $?")
+        yield Insertion(statement.end_byte, separator + check)
 
 
-def _of_pipe(pipe: Sequence[Node]) -> Iterator[Insertion]:
+def _check_after(pipes: Sequence[Sequence[Node]], ignores_e: bool) -> str | None:
+    """The command that must follow a statement of these pipes, which are joined by `&&`."""
+    if not all(_is_test(pipe) for pipe in pipes[:-1]):
+        return "layercost_must $?" if ignores_e else "layercost_check $?"
+    if len(pipes) != 1:
+        return None
+    first = pipes[0][0]
+    if first.type == "command" and re.match(rb"set\s", first.text or b""):
+        return "layercost_options=$-"
+    is_simple = first.type in ("command", "variable_assignment")
+    return "layercost_must $?" if ignores_e and is_simple else None
+
+
+def _of_pipe(pipe: Sequence[Node], ignores_e: bool) -> Iterator[Insertion]:
     start = pipe[0].start_byte
     for node, following in zip(pipe, [*pipe[1:], None], strict=True):
         if node.type == "|" and following:
-            yield Insertion(start, "{ layercost_watch_pipe; ")
+            yield Insertion(start, "{ layercost_watch_pipe $? && :; ")
             yield Insertion(node.start_byte, "; } ")
             start = following.start_byte
     for node in pipe:
-        yield from _insertions(node)
+        yield from _insertions(node, ignores_e)
 
 
 def _flattened(node: Node) -> Iterator[Node]:
@@ -145,4 +133,9 @@ def _split(nodes: Sequence[Node], operator: str) -> list[list[Node]]:
 def _is_test(pipe: Sequence[Node]) -> bool:
     """Whether the pipe only asks a question, so that a status other than 0 is an answer and no failure."""
     last = _split(pipe, "|")[-1]
-    return pipe[0].type == "negated_command" or bool(last and _TEST.match(last[0].text or b""))
+    if pipe[0].type == "negated_command" or (last and _TEST.match(last[0].text or b"")):
+        return True
+    if pipe[0].type not in ("compound_statement", "subshell"):
+        return False
+    parts = (part for statement in _statements(pipe[0]) for part in _split(list(_flattened(statement)), "||"))
+    return all(_is_test(one) for part in parts for one in _split(part, "&&") if one)

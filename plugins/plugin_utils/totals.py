@@ -13,8 +13,10 @@ from .errors import LabError
 from .parsers.metric import FAILED_SHARE, Metric, context, without_combine
 
 FAIRNESS = "fairness"
-# Starting and ending processes takes about this many seconds, in which an instance does not count as idle.
+# Starting and ending processes takes up to this many seconds, in which an instance does not count as idle.
 START_JITTER = 0.05
+# But never more than this share of the window.
+MOST_JITTER_SHARE = 0.05
 _OF_ONE_INSTANCE = re.compile(r"instance_[0-9]+_")
 
 Span = tuple[float, float]
@@ -41,7 +43,7 @@ class Window:
 
     def _share(self, seconds: float) -> float:
         whole = max(ended for __, ended in self.spans) - min(began for began, __ in self.spans)
-        return 1.0 if whole - seconds <= START_JITTER else seconds / whole
+        return 1.0 if whole - seconds <= min(START_JITTER, MOST_JITTER_SHARE * whole) else seconds / whole
 
 
 def combine(instances: Sequence[Sequence[Metric]], headline: str, window: Window | None = None) -> list[Metric]:

@@ -152,12 +152,17 @@ class TestFailures:
             "cd /nonexistent && make\necho finished": "a command before && failed",
             "for f in $(ls /nonexistent); do gzip $f; done": "a command in $(...) or in a pipe failed",
             "false & true & wait": "a background job failed",
+            "sleep 20 & first=$!; sleep 1.5 & kill $first": "still ran in the background",
             "sleep 20 &": "still ran in the background",
             "setsid sh -c 'sleep 20 &' >/dev/null 2>&1": "still ran in the background",
             "setpriv --reuid=65534 sleep 20 & sleep 0.1": "still ran in the background",
         }
     )
-    ALLOWED = ("sleep 0.1 & sleep 0.1 & wait", "sleep 20 & kill $!", "[ -e /nonexistent ] && exit 1; true")
+    ALLOWED = (
+        "sleep 0.1 & sleep 0.1 & wait",
+        "sh -c 'trap \"sleep 0.3; exit\" TERM; while :; do sleep 0.02; done' & sleep 0.1; kill $!",
+        "[ -e /nonexistent ] && exit 1; true",
+    )
 
     @pytest.fixture(scope="class")
     def run(self, play):
@@ -170,7 +175,7 @@ class TestFailures:
             ),
         ]
         experiment = {"stacks": [BOTH], "workloads": workloads, "rounds": 1, "retries": 0}
-        return play("benchmark", experiment).fails_with("16 failed").run
+        return play("benchmark", experiment).fails_with("18 failed").run
 
     def errors(self, run, workload):
         return [" ".join(trial["errors"]) for trial in trials_of(run, workload)]

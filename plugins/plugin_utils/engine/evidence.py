@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 from .. import totals
 from ..combining import without_rule
-from ..cpu_limit import OutOfTime, with_cpu_limit
 from ..errors import LabError
 from ..journal import Flag
 from ..parsers import Metric, parse_file
 from ..parsers.metric import FAILED_SHARE, FAILURE_PREFIX, combined_by, context, without_combine
+from ..parsers.time_limit import within_time_limit
 from ..plan.model import Plan, Series
 from ..runtimes import Seen
 from .clocks import Clocks
@@ -22,12 +22,6 @@ from .transcript import Transcript
 
 LEAST_OVERLAP_PCT = 90
 _CAUSES_LISTED = 5
-# Parsing an output may take this much CPU time, and a second more for each of so many bytes.
-PARSE_SECONDS = 5
-_PARSED_BYTES_PER_SECOND = 2_000_000
-_SLOW_PATTERN = (
-    "A metric's pattern is too slow. Begin it with ^ or with fixed text, and put no + or * on a group that has one."
-)
 
 
 class Edge(NamedTuple):
@@ -118,12 +112,8 @@ class Evidence:
         return [metric for metric in metrics if not _is_cause(metric["metric"])]
 
     def _parse(self, parser: str, path: Path) -> list[Metric]:
-        limit = PARSE_SECONDS + path.stat().st_size // _PARSED_BYTES_PER_SECOND
-        try:
-            return with_cpu_limit(lambda: parse_file(parser, path, self._workload.parser_options), limit)
-        except OutOfTime:
-            advice = f" {_SLOW_PATTERN}" if parser == "command" else ""
-            raise LabError(f"Parsing the output was cut off at its time limit of {limit} s.{advice}") from None
+        options = self._workload.parser_options
+        return within_time_limit(lambda: parse_file(parser, path, options), parser, path.stat().st_size)
 
     def _add_instances(self, result: Result, each: list[list[Metric]]) -> None:
         spans = self._spans()

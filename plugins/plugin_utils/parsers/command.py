@@ -14,6 +14,7 @@ from typing import Any, get_args
 from ..errors import LabError, suggestion
 from ..json_path import follow, read_path
 from .metric import Better, Combine, Metric, ParseError, combined_by, lower, measured, read_combine
+from .printed_unit import other_unit
 from .quantities import is_number, number
 from .reading import ending, find_one
 from .whole_number import is_cut, lost_multiplier
@@ -119,6 +120,11 @@ def _match(rule: _Rule, pattern: re.Pattern[str], output: str) -> str:
     if multiplier := lost_multiplier(output, end, match.end(), rule.unit, is_scaled=rule.scale != 1):
         raise ParseError(
             f"{cut}. If the number always has '{multiplier}', put that in the pattern, after the group, and set scale."
+        )
+    if printed := other_unit(output, end, match.end(), rule.unit, float(rule.scale)):
+        raise ParseError(
+            f"{rule.name} is printed in {printed}, in {around!r}, and its unit and scale are for another size. "
+            "Put the unit in the pattern, after the group, so that a change of it cannot pass."
         )
     return match[1]
 

@@ -30,10 +30,10 @@ _CUT_AFTER = re.compile(
     rf"| ?{_TIME_UNITS}\d"  # 1 from 1m2.5s
 )
 # These look like two numbers side by side, so both parts must fit.
-_GROUP_BEFORE = re.compile(rf"(?<![\w.,])\d{{1,3}}{_GROUPING}\Z")
+_GROUP_BEFORE = re.compile(rf"(?<![\w.,])(?<!\d[-:/])\d{{1,3}}{_GROUPING}\Z")
 _GROUP_AFTER = re.compile(rf"{_GROUPING}\d{{3}}(?!\d)")
 _DURATION_PART = rf"\d+(\.\d+)? ?(?P<unit>{_TIME_UNITS})\b"
-_DURATION_BEFORE = re.compile(rf"(?<![\w.]){_DURATION_PART},? \Z")
+_DURATION_BEFORE = re.compile(rf"(?<![\w.])\d+ ?(?P<unit>{_TIME_UNITS})\b,? \Z")
 _UNIT_AFTER = re.compile(rf" ?(?P<unit>{_TIME_UNITS})\b")
 _SUFFIX = re.compile(rf" ?(?P<multiplier>{_MULTIPLIERS}|m|g)(?![^\W\d])")
 
@@ -49,7 +49,7 @@ def is_cut(output: str, start: int, end: int) -> bool:
         return True
     if _GROUP_AFTER.match(after) and re.fullmatch(r"[-+]?\d{1,3}", taken):
         return True
-    return _is_part_of_duration(before, after)
+    return _is_part_of_duration(before, taken, after)
 
 
 def lost_multiplier(output: str, end: int, matched_to: int, unit: str, is_scaled: bool) -> str | None:
@@ -75,16 +75,16 @@ def _starts_with(unit: str, multiplier: str) -> bool:
     return unit.startswith((multiplier, multiplier.upper()))
 
 
-def _is_part_of_duration(before: str, after: str) -> bool:
-    """As in `1 min 2.5 s`, where the units get smaller. `1ms 2ms` are two durations."""
+def _is_part_of_duration(before: str, taken: str, after: str) -> bool:
+    """As in `1 min 2.5 s`, where a whole number comes before a smaller unit. `1.2ms 850us` are two durations."""
     own = _UNIT_AFTER.match(after)
     if not own:
         return False
     earlier = _DURATION_BEFORE.search(before)
     later = re.match(rf",? {_DURATION_PART}", after[own.end() :])
-    if earlier and _rank(earlier["unit"]) + 1 == _rank(own["unit"]):
+    if earlier and _rank(earlier["unit"]) < _rank(own["unit"]):
         return True
-    return later is not None and _rank(own["unit"]) + 1 == _rank(later["unit"])
+    return later is not None and taken.isdecimal() and _rank(own["unit"]) < _rank(later["unit"])
 
 
 def _rank(unit: str) -> int:

@@ -2,7 +2,10 @@
 # The checks that strict_shell.py adds to a user's command. They run in the toolbox's sh, which has -e set.
 
 trap 'exit 1' USR2
+trap 'layercost_await_jobs ended || exit 1' EXIT
 layercost_jobs=
+# The shell's options, as each `set` has left them. BusyBox turns -e off in $(...), so $- would not do there.
+layercost_options=$-
 
 # layercost_check STATUS: comes after `a && b`, and lets -e end the script if that has failed.
 layercost_check() {
@@ -10,30 +13,45 @@ layercost_check() {
     return "$1"
 }
 
+# layercost_must STATUS: comes after each command of a loop or a block on the left of &&, where sh ignores -e.
+layercost_must() {
+    [ "$1" != 0 ] || return 0
+    layercost_complain "a command before && failed with status $1. If it may, add || true."
+    case $layercost_options in
+    *e*) exit "$1" ;;
+    esac
+    return "$1"
+}
+
 layercost_complain() {
-    case $- in
+    case $layercost_options in
     *e*) echo "layercost: $1" >&2 ;;
     esac
 }
 
-# Comes first in $(...), and ends the whole script if that fails. Status 141 only means that a reader has had enough.
+# layercost_watch STATUS: comes first in $(...), and ends the whole script if that fails. It keeps $? as it was.
 layercost_watch() {
-    # BusyBox turns -e off in $(...).
-    [ "${layercost_may_unset_e-}" ] || set -e
-    case $- in
-    *e*) trap 'layercost_report $?' EXIT ;;
+    case $layercost_options in
+    *e*)
+        set -e
+        trap 'layercost_report $?' EXIT
+        ;;
     esac
+    return "$1"
 }
 
+# layercost_report STATUS: 141 only means that a reader has had enough.
 layercost_report() {
     [ "$1" != 0 ] && [ "$1" != 141 ] || return 0
     echo "layercost: a command in \$(...) or in a pipe failed with status $1. If it may, add || true." >&2
-    kill -USR2 $$
+    command kill -USR2 $$
 }
 
-# Comes first in each command of a pipe but the last. The variable is set by a caller that starts sh with pipefail.
+# layercost_watch_pipe STATUS: comes first in each command of a pipe but the last.
+# The variable is set by a caller that starts sh with pipefail.
 layercost_watch_pipe() {
-    [ "${LAYERCOST_HAS_PIPEFAIL-}" ] || layercost_watch
+    [ -z "${LAYERCOST_HAS_PIPEFAIL-}" ] || return "$1"
+    layercost_watch "$1"
 }
 
 # Comes after `command &`. A subshell inherits the list, so each job is noted with the shell that may wait for it.
@@ -48,7 +66,7 @@ layercost_await_jobs() {
     local shell rest job status=0 IFS=' '
     read -r shell rest </proc/self/stat
     for job in $layercost_jobs; do
-        if [ "${job%:*}" = "$shell" ] && { [ "$1" = all ] || ! kill -0 "${job#*:}" 2>/dev/null; }; then
+        if [ "${job%:*}" = "$shell" ] && { [ "$1" = all ] || ! command kill -0 "${job#*:}" 2>/dev/null; }; then
             layercost_await_job "${job#*:}" || status=$?
         fi
     done
@@ -94,7 +112,13 @@ wait() {
     return "$status"
 }
 
-# layercost_end STATUS: the script's last line.
+# Notes what the script has told to end, so that the caller can give those processes time for it.
+kill() {
+    [ "${1-}" = -0 ] || printf ' %s ' "$@" 2>/dev/null >>"${LAYERCOST_KILLED:-/dev/null}" || :
+    command kill "$@"
+}
+
+# layercost_end STATUS: the script's last line, for a script that has set a trap of its own on EXIT.
 layercost_end() {
     layercost_await_jobs ended && return "$1"
 }

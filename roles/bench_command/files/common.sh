@@ -1,7 +1,7 @@
 #!/bin/sh
 # shellcheck disable=SC2016,SC2034
 set -eu
-export FILES="${PARAM_FILES-}"
+export FILES="${PARAM_FILES-}" LAYERCOST_KILLED=/tmp/.killed-by-command
 # /tmp is memory under one runtime, and the layer under another.
 export TMPDIR="$PWD"
 [ "$HOME" != /tmp ] || HOME=$PWD
@@ -30,8 +30,9 @@ process_functions='
     }
 
     # Sets `left` to the name of a process that is not among `earlier`, and whose parent has ended.
+    # Sets `is_working` if one of those is not among the `killed`.
     find_left() {
-        left=
+        left= is_working=
         list_members
         read -r engine_command </proc/$PPID/cmdline || :
         for member in $members; do
@@ -41,15 +42,21 @@ process_functions='
             read -r its_command 2>/dev/null <"/proc/$pid/cmdline" || :
             # That is the watchdog of the time limit.
             [ "$its_command" != "$engine_command" ] || continue
-            read -r left 2>/dev/null <"/proc/$pid/comm" || :
+            read -r left 2>/dev/null <"/proc/$pid/comm" || continue
+            # A name or a job does not say which processes it stands for.
+            case $killed in
+            *" $pid "* | *pkill* | *" %"* | *" -$pid "*) ;;
+            *) is_working=yes && return ;;
+            esac
         done
     }
 
     # refuse_background_work SCRIPT: a process that the script has killed gets two seconds to end.
     refuse_background_work() {
-        tries=1
-        case $1 in *kill*) tries=100 ;; esac
-        while find_left && [ "$left" ] && [ $((tries -= 1)) -gt 0 ]; do usleep 20000; done
+        tries=100 killed=
+        [ ! -e "$LAYERCOST_KILLED" ] || killed=$(cat "$LAYERCOST_KILLED")
+        case $1 in *"pkill "* | *"killall "*) killed=pkill ;; esac
+        while find_left && [ "$left" ] && [ -z "$is_working" ] && [ $((tries -= 1)) -gt 0 ]; do usleep 20000; done
         [ "$left" ] || return 0
         echo "layercost: the command ended while $left still ran in the background. Add wait, or start a server in warm_up." >&2
         exit 1

@@ -38,6 +38,14 @@ FAILING = [
     "nosuchprogram & sleep 0.2",
     "sh -c 'kill -KILL $$' & wait",
     "IFS=,; set -u; false & wait",
+    "for i in 1 2; do [ $i = 2 ]; echo $i; done && echo finished",
+    "(ls /nonexistent; echo step) && echo finished",
+    "if true; then ls /nonexistent; echo step; fi && echo finished",
+    "false & sleep 0.1; exit 0",
+    "trap : EXIT; false & sleep 0.1",
+    'set +e; true; set -e; echo "$(cat /nonexistent)"',
+    "cat /nonexistent <<END 2>&1 | cat\ntext\nEND",
+    "false <<'END' &\ntext\nEND\nwait",
 ]
 PASSING = [
     "true && echo done",
@@ -61,8 +69,15 @@ PASSING = [
     "sleep 0.1 & (true & wait); wait; echo done",
     "case a in a) true && echo done ;; b) true & ;; esac",
     "echo done; exit 0",
+    'sh -c "exit 3" || echo "done $?" | cat',
+    "set +e; sh -c 'exit 3'; echo done $(echo $?)",
+    "{ [ -e /nonexistent ] || test -e /nonexistent; } && echo there; echo done",
+    "echo a >f; grep -i -q b f && echo there; grep --quiet b f 2>/dev/null && echo there; echo done",
+    "for i in 1 2; do [ $i = 2 ] && break; ! true; x=1; done && echo done",
+    "cat >f <<END; cat f\ndone\nEND",
+    "exec 3<>f; i=1; for j do :; done; echo done $(( ${i}0 + 1 ))",
+    "trap 'echo done' EXIT",
     "eval 'for i do :; done'; echo done",
-    "echo done \\",
 ]
 
 

@@ -64,7 +64,7 @@ def test_rates_add_up_however_their_unit_is_spelt(unit, total):
     assert combined("result", one, one)["result"] == total
 
 
-@pytest.mark.parametrize("unit", ["Points", "tpmC", "ops", "MB/s/core", "%", "MB"])
+@pytest.mark.parametrize("unit", ["Points", "ns/day", "tpmC", "ops", "MB/s/core", "%", "MB"])
 def test_a_unit_that_does_not_say_how_it_combines_is_asked_about(unit):
     one = {"metric": "result", "value": 3, "unit": unit, "better": "higher"}
     with pytest.raises(LabError, match="Set `combine` to rate"):
@@ -85,3 +85,14 @@ def test_the_total_of_fixed_work_is_all_of_it_over_the_whole_window(is_equal_wor
     window = Window([(0, 2), (0, 3)], is_equal_work)
     total, *__ = combine([metrics(throughput=300), metrics(throughput=200)], "throughput", window)
     assert total["value"] == pytest.approx(1200 / 3)
+
+
+def test_short_work_too_is_over_the_whole_window():
+    each = [metrics(throughput=1000 / seconds) for seconds in (0.045, 0.09)]
+    total, *__ = combine(each, "throughput", Window([(0, 0.045), (0, 0.09)]))
+    assert total["value"] == pytest.approx(2000 / 0.09)
+
+
+@pytest.mark.parametrize("name", ["p99_latency", "latency_99th", "max_latency", "latency_max_ms"])
+def test_a_percentile_or_a_maximum_is_never_averaged(name):
+    assert combined(name, metrics(**{name: 1}), metrics(**{name: 3}))[name] == 3

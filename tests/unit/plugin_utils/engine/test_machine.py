@@ -115,7 +115,7 @@ def test_raw_output_is_on_disk_before_it_is_parsed(make_lab, monkeypatch):
     def crash(*__):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(evidence, "with_cpu_limit", crash)
+    monkeypatch.setattr(evidence, "within_time_limit", crash)
     lab = make_lab()
     with pytest.raises(KeyboardInterrupt):
         lab.drive()

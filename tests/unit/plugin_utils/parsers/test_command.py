@@ -91,6 +91,7 @@ def metric_of(printed, pattern, **more):
         ("rate 1\u202f250", r"rate ([0-9]+)"),
         ("rate 1.5 x 10^6", r"rate ([0-9.]+)"),
         ("rate 0x10", r"rate ([0-9]+)"),
+        ("took 1h 5s", r"([0-9]+)s$"),
     ],
 )
 def test_a_pattern_cannot_cut_a_number(printed, pattern):
@@ -101,8 +102,11 @@ def test_a_pattern_cannot_cut_a_number(printed, pattern):
 @pytest.mark.parametrize(
     ("printed", "pattern", "more", "value"),
     [
-        ("p99:12ms", r"p99:([0-9]+)", {}, 12),
-        ("times 1ms 2ms", r"times ([0-9]+)", {}, 1),
+        ("p99:12ms", r"p99:([0-9]+)ms", {}, 12),
+        ("times 1ms 2ms", r"times ([0-9]+)", {"unit": "ms"}, 1),
+        ("Latency 1.20ms 850.00us", r"Latency ([0-9.]+)", {"scale": 0.001}, 0.0012),
+        ("12:30:01 999 ops/s", r"([0-9]+) ops/s", {}, 999),
+        ("2026-12-30 250 ops/s", r"([0-9]+) ops/s", {}, 250),
         ("row 1234 250", r"row ([0-9]+)", {}, 1234),
         ("IOPS=10.1k", r"IOPS=([0-9.]+)k", {"scale": 1000}, 10100),
         ("size 10k", r"size ([0-9]+)", {"unit": "KiB"}, 10),
@@ -110,6 +114,21 @@ def test_a_pattern_cannot_cut_a_number(printed, pattern):
 )
 def test_a_whole_number_is_taken_whatever_stands_beside_it(printed, pattern, more, value):
     assert metric_of(printed, pattern, **more) == value
+
+
+@pytest.mark.parametrize(
+    ("printed", "more"),
+    [
+        ("1.2kops/s", {"unit": "ops/s"}),
+        ("1.2GiB/s", {"unit": "MiB/s"}),
+        ("850.0us", {"unit": "ms"}),
+        ("850.0 usec", {"unit": "s", "scale": 0.001}),
+        ("2 minutes", {"unit": "seconds"}),
+    ],
+)
+def test_a_number_in_another_unit_than_its_rules_is_refused(printed, more):
+    with pytest.raises(ParseError, match="Put the unit in the pattern"):
+        metric_of(f"got {printed}", r"got ([0-9.]+)", **more)
 
 
 def test_json_is_found_after_many_lines_that_begin_like_it():
