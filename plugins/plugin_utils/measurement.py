@@ -23,6 +23,7 @@ _TIME_WORDS = frozenset(
 _COUNT_UNIT = re.compile(r"%|percent|count|(error|event|request|packet|sample|operation)s?", re.IGNORECASE)
 # Times that all agree have a spread of zero.
 _SPREAD_WORDS = frozenset({"stdev", "stddev", "deviation", "jitter"})
+_MEMORY_WORDS = frozenset({"rss", "maxrss", "memory", "mem", "footprint"})
 _ENERGY_UNIT = re.compile(r"([nuµμmkM]?(J|W|Wh)|[Jj]oules?|[Ww]atts?)(/.*)?")
 # Scales whose zero is a convention.
 _SIGNED_UNIT = re.compile(r"dB[A-Za-z]{0,2}|(°|deg ?)[CF]|[Cc]elsius|[Ff]ahrenheit")
@@ -65,6 +66,8 @@ def check_measurement(metric: str, unit: str, better: str, value: float) -> None
         what = "a time of zero or less"
     elif _ENERGY_UNIT.fullmatch(unit.strip()):
         what = "an energy or power of zero or less"
+    elif _words(metric) & _MEMORY_WORDS and not _COUNT_UNIT.fullmatch(unit.strip()):
+        what = "a use of memory of zero or less"
     elif value < 0:
         what = "a cost below zero"
     else:
@@ -73,8 +76,16 @@ def check_measurement(metric: str, unit: str, better: str, value: float) -> None
 
 
 def _measures_time(metric: str, unit: str) -> bool:
-    words = set(re.findall(r"[a-z]+", metric.lower()))
+    words = _words(metric)
     # Tools that count whole milliseconds often have a fastest request of 0.
     if words & _SPREAD_WORDS or {"latency", "min"} <= words:
         return False
-    return is_time(unit) or (bool(words & _TIME_WORDS) and not _COUNT_UNIT.fullmatch(unit.strip()))
+    # As in "[s]" and "wall-clock s".
+    if any(map(is_time, re.findall(r"[^\W\d_]+", re.split(r"/|\bper\b", unit)[0]))):
+        return True
+    return bool(words & _TIME_WORDS) and not _COUNT_UNIT.fullmatch(unit.strip())
+
+
+def _words(metric: str) -> set[str]:
+    """The words of a name such as build_time or buildTime, in lower case."""
+    return {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", metric)}

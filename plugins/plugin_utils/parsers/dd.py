@@ -37,19 +37,24 @@ def parse(text: str, size: int | None = None) -> list[Metric]:
 def _summary(text: str) -> re.Match[str]:
     """The line of bytes, time and rate. The lines of status=progress look the same, but come before the counts."""
     records = find_all(_RECORDS, text)
+    alone = re.fullmatch(_SUMMARY, text.strip())
+    # A line of progress has whole seconds.
+    if alone and not records and not alone["seconds"].isdecimal():
+        return alone
     if len(records) > 2:
         raise ParseError(f"{MANY_RUNS}. A dd that is sent SIGUSR1 or SIGINFO also reports more than once")
     if len(records) < 2:
-        raise ParseError(
-            "the counts of records in and out are missing. dd prints them on stderr, unless status=none. "
-            f"{ending(text)}"
-        )
+        raise ParseError(f"it lacks dd's closing report, which goes to stderr unless status=none. {ending(text)}")
     closing = text[records[1].end() :].partition("\n")[2]
     if not closing.strip():
         raise ParseError(
             "it ends after the counts of records, with no time. It is cut off, or dd ran with status=noxfer, "
             "or is a BusyBox built without that line; use GNU's dd"
         )
+    # A log may put a time or a host's name before each line. Its digits are no bytes.
+    prefix = text[: records[0].start()].rpartition("\n")[2]
+    if re.search(r"\d", prefix):
+        closing = re.sub("^" + re.sub(r"\d+", r"\\d+", re.escape(prefix)), "", closing, flags=re.MULTILINE)
     return find_one(_SUMMARY, closing, "the line of bytes, time and rate")
 
 
@@ -59,6 +64,8 @@ def _seconds(copied: float, summary: re.Match[str]) -> float:
     if printed.value == 0:
         raise ParseError(f"the time is {summary['seconds']} s, too short to give a rate; raise count")
     rate = _rate(summary)
+    if copied and not rate.value / 2 - rate.error <= copied / printed.value <= 2 * (rate.value + rate.error):
+        raise ParseError(f"{copied:.0f} bytes in {printed.value:g} s are far from its own rate, so the line is damaged")
     if not copied or rate.relative_error >= printed.relative_error:
         return printed.value
     implied = Rounded(copied / rate.value, copied / rate.value * rate.relative_error)

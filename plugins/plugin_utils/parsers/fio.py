@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 
 from . import fio_json, fio_terse, fio_text
@@ -73,7 +74,8 @@ def _total(job: Job) -> Direction | None:
 
 
 def _rates(direction: Direction) -> list[Metric]:
-    return [higher("throughput", direction.bytes_per_second, "B/s"), higher("iops", direction.iops, "ops/s")]
+    throughput = higher("throughput", direction.bytes_per_second, "B/s")
+    return [throughput] if math.isnan(direction.iops) else [throughput, higher("iops", direction.iops, "ops/s")]
 
 
 def _latency(kind: str, latency: Latency) -> list[Metric]:

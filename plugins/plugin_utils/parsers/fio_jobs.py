@@ -23,6 +23,7 @@ class Direction:
     """The reads, the writes or the trims of a job."""
 
     bytes_per_second: float
+    # nan if the report has too few of its digits.
     iops: float
     seconds: float
     # By the start of their metrics' names: `latency`, and `completion_latency` for the part after submission.
@@ -76,7 +77,7 @@ def _pooled(latencies: Sequence[Latency], counts: Sequence[float]) -> Latency:
     def all_have(statistic: str) -> bool:
         return all(statistic in latency for latency in latencies)
 
-    if not latencies or not all_have("mean") or not all(counts):
+    if not latencies or not all_have("mean") or not all(count > 0 for count in counts):
         return {}
     mean = fmean([latency["mean"] for latency in latencies], counts)
     pooled = {"mean": mean}

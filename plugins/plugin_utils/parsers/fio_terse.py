@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from typing import NamedTuple
 
@@ -21,7 +22,7 @@ _DIRECTION_FIELDS_OF_5 = 47
 _CLOSING_FIELDS = 34
 # After those: each disk's statistics, and with continue_on_error the number of errors.
 _TAIL = re.compile(r"(?P<disks>(;[^;]+(;\d+){7};[\d.]+%)*)(;(?P<errors>\d+);-?\d+)?")
-# fio cuts the decimals off a percentile, a minimum and a maximum. Smaller ones have a single digit.
+# fio cuts the decimals off the IOPS, a percentile, a minimum and a maximum. Smaller ones have a single digit.
 _LEAST_WHOLE = 10
 
 
@@ -80,7 +81,8 @@ def _direction(block: list[str]) -> Direction:
     latencies = {"latency": _latency(block[_LATENCY])}
     if percentiles := _percentiles(block[_PERCENTILES]):
         latencies["completion_latency"] = _latency(block[_COMPLETION_LATENCY]) | percentiles
-    return Direction(rate, number(block[_IOPS], "the IOPS"), seconds, latencies)
+    iops = number(block[_IOPS], "the IOPS")
+    return Direction(rate, iops if iops >= _LEAST_WHOLE else math.nan, seconds, latencies)
 
 
 def _latency(fields: list[str]) -> Latency:

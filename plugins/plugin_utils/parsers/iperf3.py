@@ -50,6 +50,8 @@ def parse(text: str, clients: int | None = None) -> list[Metric]:
 
 def _reports(text: str) -> list[tuple[Counts, float]]:
     """Each report's counts, and the time at which its client ended."""
+    # With --get-server-output, a client's text ends with its server's JSON.
+    text = re.sub(r"^Server JSON output:\n\{\n(?:[ \t].*\n)*\}$", "", text, flags=re.MULTILINE)
     if not find_all(r'^\{|^\[\s*\{|"test_start":', text):
         return [(iperf3_text.read(text), 0)]
     # With --get-server-output, a string in the JSON has the server's text.

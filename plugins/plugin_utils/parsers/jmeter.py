@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 import operator
 from array import array
 from collections import Counter
 from collections.abc import Iterable
+from statistics import median_high
 
 from . import jmeter_log
 from .metric import Metric, ParseError, context, failures, higher, lower
+from .reading import MANY_RUNS
 
 OPTIONS = ("interval",)
 PERCENTILES = (50, 90, 95, 99)
@@ -17,6 +20,7 @@ MOST_CAUSES = 20
 MOST_INTERVALS = 10_000
 
 _MS = 1000
+_LEAST_PAUSE_SECONDS = 30
 # With starts in whole seconds, the length of a shorter run is off by more than 1%.
 _LEAST_COARSE_SECONDS = 100
 
@@ -29,12 +33,14 @@ class _Tally:
         self.causes: Counter[str] = Counter()
         self.first_time = 0
         self.begin, self.end = math.inf, -math.inf
+        self.start_seconds: set[int] = set()
         self.successful_ends = array("q") if keeps_ends else None
 
     def add(self, batch: jmeter_log.Batch) -> None:
         if not self.times:
             self.first_time = batch.times[0]
         self.times.update(batch.times)
+        self.start_seconds.update(start // _MS for start in batch.starts)
         ends = list(map(operator.add, batch.starts, batch.times))
         self.begin, self.end = min(self.begin, *batch.starts), max(self.end, *ends)
         for cause in batch.causes.values():
@@ -65,6 +71,7 @@ def parse_lines(lines: Iterable[str], interval: float | None = None) -> list[Met
     count = tally.times.total()
     failed = failures(count, tally.causes)
 
+    _refuse_pause(tally)
     span = (tally.end - tally.begin) / _MS
     if is_coarse and span < _LEAST_COARSE_SECONDS:
         raise ParseError(
@@ -84,6 +91,14 @@ def parse_lines(lines: Iterable[str], interval: float | None = None) -> list[Met
             context("transaction_latency_max", max(transactions.times) / _MS, "s"),
         ]
     return [*rate, *_latencies(tally), *about, *failed, *(_intervals(tally, interval) if interval else [])]
+
+
+def _refuse_pause(tally: _Tally) -> None:
+    """JMeter appends a new run to an old log, with no second header. The time between them would count as slowness."""
+    gaps = [later - earlier for earlier, later in itertools.pairwise(sorted(tally.start_seconds))]
+    *others, longest = sorted([0, *gaps])
+    if longest > max(_LEAST_PAUSE_SECONDS, 2 * max(tally.times) / _MS, 20 * median_high(others or [0])):
+        raise ParseError(f"no request began for {longest} s, so {MANY_RUNS}. `jmeter -f` starts a new log")
 
 
 def _latencies(tally: _Tally) -> list[Metric]:

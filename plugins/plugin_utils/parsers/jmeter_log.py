@@ -5,7 +5,7 @@ from __future__ import annotations
 import csv
 import itertools
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime
 from operator import itemgetter
 from typing import NamedTuple
@@ -90,21 +90,30 @@ def _rows(lines: Iterator[str], delimiter: str) -> Iterator[list[str]]:
 def _read(rows: Iterator[list[str]], columns: list[str], width: int) -> Iterator[Batch]:
     if missing := [name for name in _NEEDED if name not in columns]:
         raise ParseError(f"it has no column {missing[0]}")
-    sub_results = SubResults(columns)
+    sub_results, is_transaction = SubResults(columns), _transaction_test(columns)
     while some := list(itertools.islice(rows, _BATCH)):
         if any(row[0] == "timeStamp" for row in some):
             raise ParseError(MANY_RUNS)
         if odd := set(map(len, some)) - {width}:
             raise ValueError(f"it has {odd.pop()} fields, and not {width}")
         is_coarse = _dates_to_milliseconds(some, columns.index("timeStamp"))
-        if "responseMessage" in columns:
-            at = columns.index("responseMessage")
-            if transactions := [row for row in some if jmeter_xml.TRANSACTION in row[at]]:
-                yield _batch(transactions, columns, are_transactions=True, is_coarse=is_coarse)
-                some = [row for row in some if jmeter_xml.TRANSACTION not in row[at]]
+        if is_transaction and (transactions := list(filter(is_transaction, some))):
+            yield _batch(transactions, columns, are_transactions=True, is_coarse=is_coarse)
+            some = list(itertools.filterfalse(is_transaction, some))
         if some := sub_results.left_out_of(some):
             _refuse_summaries(some, columns)
             yield _batch(some, columns, are_transactions=False, is_coarse=is_coarse)
+
+
+def _transaction_test(columns: list[str]) -> Callable[[list[str]], bool] | None:
+    """A function that tells whether a row is a transaction controller's, if these columns can tell."""
+    if "responseMessage" in columns:
+        message = columns.index("responseMessage")
+        return lambda row: jmeter_xml.TRANSACTION in row[message]
+    if "dataType" in columns and "URL" in columns:
+        kind, url = columns.index("dataType"), columns.index("URL")
+        return lambda row: not row[kind] and row[url] == "null"
+    return None
 
 
 def _dates_to_milliseconds(rows: list[list[str]], column: int) -> bool:

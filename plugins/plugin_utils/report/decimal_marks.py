@@ -13,6 +13,8 @@ _OTHER_MARK = {".": ",", ",": "."}
 _MINUS_SIGN = "\u2212"
 # `2` beside `1.998` is a decimal that lost its zeros. A whole number this many times as large is not taken for one.
 _ALIKE_WITHIN = 4
+# The same for a number with decimals.
+_FAR_APART = 100
 _SPELLINGS = {
     mark: re.compile(
         rf"[+\-{_MINUS_SIGN}]?(?=[{mark}]?\d)(\d*|[1-9]\d{{0,2}}([{other}{_SPACERS}])\d{{3}}(\2\d{{3}})*)"
@@ -81,11 +83,23 @@ def _check_metric(cells: Sequence[tuple[str, str]], mark: str) -> None:
     marked = [(place, text) for place, text in numbers if mark in text]
     whole = [(place, text) for place, text in numbers if mark not in text]
     is_proved_decimal = any(not _SPELLINGS[_OTHER_MARK[mark]].fullmatch(text) for _place, text in marked)
+    if is_proved_decimal:
+        _check_mixed(numbers, mark)
     if is_proved_decimal or not whole:
         return
     largest_place, largest = max(whole, key=lambda cell: _size(cell[1], mark))
     for place, text in marked:
         if _size(largest, mark) > _ALIKE_WITHIN * _size(text, mark):
+            raise _ambiguous(place, text, mark, f" beside {largest!r} at {largest_place}")
+
+
+def _check_mixed(numbers: Sequence[tuple[str, str]], mark: str) -> None:
+    """Refuse `1.020` beside `980.5` too. A value that was converted wrongly once may have been saved as a decimal."""
+    two_ways = [cell for cell in numbers if mark in cell[1] and _SPELLINGS[_OTHER_MARK[mark]].fullmatch(cell[1])]
+    doubtful = set(two_ways)
+    largest_place, largest = max((cell for cell in numbers if cell not in doubtful), key=lambda c: _size(c[1], mark))
+    for place, text in two_ways:
+        if _FAR_APART * _size(text, mark) < _size(largest, mark) < 1000:
             raise _ambiguous(place, text, mark, f" beside {largest!r} at {largest_place}")
 
 

@@ -17,6 +17,7 @@ from .wide_tables import WIDE_FIELDS, Row, is_wide, stack_columns
 
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN_LINES = 50
+_SUMMARIES = {"mean", "average", "avg", "median", "stdev", "stddev", "std", "sd", "min", "max", "total", "sum"}
 
 
 class _Header(NamedTuple):
@@ -33,13 +34,23 @@ def table_records(text: str) -> list[Record]:
     header = _find_header(lines)
     if twice := [field for field in FIELDS if header.names.count(field) > 1]:
         raise LabError(f"line {header.line}: there are two columns named {twice[0]!r}.")
-    rows = _rows(lines, header)
-    records = list(_wide_records(header, list(rows)) if is_wide(header.names) else _long_records(header, rows))
+    rows = list(_rows(lines, header))
+    _refuse_summary_rows(header, rows)
+    records = list(_wide_records(header, rows) if is_wide(header.names) else _long_records(header, rows))
     mark = decimal_mark([(place, record["value"]) for place, record in records], header.delimiter)
     check_thousands(records, mark)
     for _place, record in records:
         record |= {field: plain_number(record[field], mark) for field in ("value", "round") if field in record}
     return list(records)
+
+
+def _refuse_summary_rows(header: _Header, rows: list[Row]) -> None:
+    """A column such as `run` is ignored, but may show that a row holds the mean of the others."""
+    for index in (index for index, name in enumerate(header.names) if name not in FIELDS):
+        summaries = [(place, cells[index]) for place, cells in rows if cells[index].lower().rstrip(":") in _SUMMARIES]
+        if 0 < 2 * len(summaries) <= len(rows):
+            place, word = summaries[0]
+            raise LabError(f"{place}: the row {word!r} looks computed from other rows, and is no sample. Remove it.")
 
 
 def _long_records(header: _Header, rows: Iterable[Row]) -> Iterator[tuple[str, dict[str, str]]]:
@@ -52,6 +63,8 @@ def _wide_records(header: _Header, rows: list[Row]) -> Iterator[tuple[str, dict[
     """An empty cell is a stack that was not measured in that row."""
     stacks = stack_columns(f"line {header.line}", [_text(title) for title in header.titles], rows)
     for (place, shared), (_place, cells) in zip(_long_records(header, rows), rows, strict=True):
+        for stack in stacks:
+            shared.pop(stack.lower(), None)
         for stack, index in stacks.items():
             if cells[index]:
                 yield f"{place}, column {stack!r}", shared | {"stack": stack, "value": _text(cells[index])}

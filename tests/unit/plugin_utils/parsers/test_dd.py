@@ -38,3 +38,12 @@ def test_no_time_or_no_bytes(output, old, new, cause):
 def test_progress_that_overwrites_its_own_line(output, values):
     printed = output("dd/progress")
     assert values("dd", printed.replace("\n", "\r", 2)) == values("dd", printed)
+
+
+@pytest.mark.parametrize("prefix", ["2026-12-30T07:00:01.123456789Z ", "node12: ", "bench-1  | "])
+def test_digits_before_each_line_are_no_bytes(values, prefix):
+    lines = ["1024+0 records in", "1024+0 records out", "1073741824 bytes (1.1 GB, 1.0 GiB) copied, 2.0015 s, 537 MB/s"]
+    assert values("dd", "".join(f"{prefix}{line}\n" for line in lines))["throughput"] == 2**30 / 2.0015
+    assert values("dd", lines[-1])["throughput"] == 2**30 / 2.0015
+    with pytest.raises(ParseError):
+        parse("dd", prefix + lines[-1])

@@ -143,3 +143,9 @@ def test_a_failed_job_is_refused_without_its_messages(mixed, change, cause):
     mixed["jobs"][0] |= change
     with pytest.raises(ParseError, match=cause):
         parse("fio", json.dumps(mixed))
+
+
+def test_terse_iops_of_one_digit_are_left_out(values):
+    fields = each_format("randrw")[1].split(";")
+    fields[7] = "2"
+    assert [name for name in values("fio", ";".join(fields)) if name.endswith("iops")] == ["write_iops"]

@@ -162,3 +162,9 @@ def test_iperf_2_is_named():
         parse(
             "iperf3", "Client connecting to 10.0.0.1, TCP port 5001\n[  3]  0.0-10.0 sec  1.10 GBytes  941 Mbits/sec\n"
         )
+
+
+def test_a_servers_json_within_a_clients_text_is_no_second_run(output):
+    text = output("iperf3/text")
+    both = text.replace("iperf Done.", f"Server JSON output:\n{form('3.12-tcp-server.json')}\niperf Done.")
+    assert parse("iperf3", both) == parse("iperf3", text)

@@ -177,3 +177,13 @@ def test_xml_counts_the_requests_of_a_transaction_and_not_their_redirects(values
 def test_dates_need_no_header(values, form):
     text = "".join(f"{form.format(second)},500,home,200,OK,Users 1-1,text,true\n" for second in (20, 22))
     assert values("jmeter", text)["throughput"] == 0.8
+
+
+def test_a_second_run_that_was_appended_is_refused():
+    with pytest.raises(ParseError, match="no request began for 3591 s, so it holds more than one run"):
+        parse("jmeter", log(*((1000 * (run + second), 5, "200,true") for run in (0, 3600) for second in range(10))))
+
+
+def test_a_transaction_is_known_without_its_message(values):
+    rows = f"{BEGIN},100,text,http://shop/,true\n{BEGIN},100,,null,true\n"
+    assert values("jmeter", "timeStamp,elapsed,dataType,URL,success\n" + rows)["samples"] == 1

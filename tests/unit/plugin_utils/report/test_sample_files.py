@@ -147,6 +147,10 @@ def test_what_is_no_measurement_or_ambiguous_is_refused(name, cause):
         ("build", "Seconds", "lower", -1, True),
         ("latency_p99", "whatever", "lower", 0, True),
         ("energy", "J", "lower", 0, True),
+        ("build", "[s]", "lower", 0, True),
+        ("buildTime", "t", "lower", 0, True),
+        ("peak_rss", "MB", "lower", 0, True),
+        ("errors", "errors/s", "lower", 0, False),
         ("retransmits", "count", "lower", -1, True),
         ("retransmits", "count", "lower", 0, False),
         ("latency_stdev", "s", "lower", 0, False),
@@ -171,6 +175,8 @@ def test_a_time_that_a_tool_rounded_to_zero_does_not_stop_the_filters():
         ("threads", (4, 8), "looks like a setting"),
         ("attempt", (1, 2), "counts the rows"),
         ("host", ("x", "y"), "holds no number"),
+        ("vm_err", (5, 6), "looks computed"),
+        ("pid", (41022, 41187), "quite another size"),
         ("vm", (7, 8), "two columns named 'vm'"),
     ],
 )
@@ -178,6 +184,24 @@ def test_a_column_of_a_wide_table_that_may_be_no_stack_is_refused(title, cells, 
     rows = "".join(f"w,m,s,lower,10,11,{cell}\n" for cell in cells)
     with pytest.raises(LabError, match=cause):
         read(f"workload,metric,unit,better,metal,vm,{title}\n{rows}")
+
+
+def test_a_row_of_means_is_no_sample():
+    with pytest.raises(LabError, match="line 4: the row 'Mean' looks computed"):
+        read(
+            "workload,metric,unit,better,run,metal,vm\n" + "".join(f"w,m,s,lower,{run},9,8\n" for run in (1, 2, "Mean"))
+        )
+
+
+def test_a_stack_may_be_called_baseline():
+    samples, baselines = imported("workload,metric,unit,better,baseline,vm\nw,m,s,lower,61,66\n", "baseline")
+    assert ([sample.value for sample in samples], baselines["w", "vm"]) == ([61, 66], "baseline")
+
+
+@pytest.mark.parametrize("cells", [("1.020", "980.5"), ("1.02", "1.055", "980")])
+def test_a_decimal_elsewhere_does_not_make_thousands_pass(cells):
+    with pytest.raises(LabError, match="is ambiguous"):
+        values(",", *cells)
 
 
 def hyperfine(*results):
