@@ -35,8 +35,9 @@ class Report:
     overheads: list[Row]
     # The rows of the headline metrics.
     leading: list[Row]
-    # What the adjusted p-value of any other comparison must be below, for `worse` or `better`.
+    # What the adjusted p-value must be below for `worse` or `better`: of any other metric, and in the further tables.
     significance: float
+    table_significance: float
     flags: list[Flag]
     drift: list[Drift]
     findings: list[Finding]
@@ -92,7 +93,7 @@ def build_report(run_id: str, results: Results) -> Report:
     ]
     distinct = {(flag["flag"], flag["subject"], flag["detail"]): flag for flag in flags}
     layers, nesting = layer_costs(results, corrections)
-    suites = standings(results, leading, corrections.significance)
+    suites = standings(results, leading, corrections.table_significance)
     placements, saturation = placement_costs(results, corrections), saturations(results, corrections)
     return Report(
         run_id=run_id,
@@ -100,6 +101,7 @@ def build_report(run_id: str, results: Results) -> Report:
         overheads=rows,
         leading=leading,
         significance=corrections.significance,
+        table_significance=corrections.table_significance,
         flags=list(distinct.values()),
         drift=drift,
         findings=findings(results, rows, layers, nesting, suites, placements, saturation),
@@ -108,7 +110,7 @@ def build_report(run_id: str, results: Results) -> Report:
         placements=placements,
         saturation=saturation,
         suites=suites,
-        variability=variability(results, leading, corrections.significance),
+        variability=variability(results, leading, corrections.table_significance),
         precision=precision,
         differences=differences(results.measured_environments),
     )

@@ -8,9 +8,10 @@ from ..overhead import Row, uncorrected_rows
 from ..verdicts import SIGNIFICANCE, Judged, benjamini_hochberg, correct, holm, shows_difference
 from .model import Results
 
-# For all but the headlines, in a run where no headline differs. Its stacks may be identical, and the headlines
-# have used nearly all of the chance of a false verdict that a run is allowed.
-STRICT_SIGNIFICANCE = 0.002
+# In a run where no headline differs, the stacks may be identical, and the headlines have used nearly all of the chance
+# of a false verdict that a run is allowed. These are then the limits of the other metrics, and of each further table.
+STRICT_FOR_METRICS = 0.005
+STRICT_FOR_TABLES = 0.001
 
 
 class ReportRow(Row):
@@ -20,7 +21,7 @@ class ReportRow(Row):
 
 
 class Corrections:
-    """A run's rows with their final verdicts, and the same strictness for the report's other comparisons."""
+    """A run's rows with their final verdicts, and the limits for the report's other comparisons."""
 
     def __init__(self, results: Results) -> None:
         self.rows = [
@@ -30,7 +31,8 @@ class Corrections:
         self._headlines = {_identity(row): row for row in self.rows if row["headline"]}
         correct(self._headlines.values(), holm)
         any_differs = any(shows_difference(row) for row in self._headlines.values())
-        self.significance = SIGNIFICANCE if any_differs else STRICT_SIGNIFICANCE
+        self.significance = SIGNIFICANCE if any_differs else STRICT_FOR_METRICS
+        self.table_significance = SIGNIFICANCE if any_differs else STRICT_FOR_TABLES
         correct((row for row in self.rows if not row["headline"]), benjamini_hochberg, self.significance)
 
     def correct_table(self, rows: Sequence[Row]) -> None:
@@ -41,14 +43,14 @@ class Corrections:
         """
         distinct = {_identity(row): row for row in rows if _identity(row) not in self._headlines}
         copies = [row.copy() for row in self._headlines.values()]
-        correct([*distinct.values(), *copies], holm, self.significance)
+        correct([*distinct.values(), *copies], holm, self.table_significance)
         for row in rows:
             judged = distinct.get(_identity(row)) or self._headlines[_identity(row)]
             row["p_adjusted"], row["verdict"], row["reason"] = judged["p_adjusted"], judged["verdict"], judged["reason"]
 
     def correct_family(self, family: Iterable[Judged]) -> None:
         """Correct comparisons that answer a question of their own, by Holm's method."""
-        correct(family, holm, self.significance)
+        correct(family, holm, self.table_significance)
 
 
 def _is_headline(results: Results, row: Row) -> bool:

@@ -44,7 +44,11 @@ def _report_json(report: Report) -> str:
             "indicative": report.indicative,
             "scale": results.scale,
             "margin_pct": results.margin_pct,
-            "significance": {"headlines": SIGNIFICANCE, "others": report.significance},
+            "significance": {
+                "headlines": SIGNIFICANCE,
+                "others": report.significance,
+                "tables": report.table_significance,
+            },
             "trials": results.trials,
             "findings": report.findings,
             "overheads": report.overheads,

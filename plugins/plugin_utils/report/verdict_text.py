@@ -30,12 +30,12 @@ def verdict_mark(comparison: Judged) -> str:
 
 
 def reason_notes(comparisons: Iterable[Judged], significance: float) -> Iterator[str]:
-    """A sentence for each reason that occurs. `significance` is that of all comparisons but the headlines."""
+    """A sentence for each reason that occurs. `significance` is that of the metrics other than the headlines."""
     reasons = {one["reason"] for one in comparisons}
     if "chance" in reasons:
         text = "May be chance (~): the interval excludes zero, but among this many comparisons some do so by chance."
         if significance < SIGNIFICANCE:
-            text += f" Since no headline differs, the other comparisons need an adjusted p-value below {significance}."
+            text += f" Since no headline differs, the other metrics need an adjusted p-value below {significance}."
         yield text
     if "few_rounds" in reasons:
         yield (
