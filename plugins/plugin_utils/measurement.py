@@ -51,7 +51,7 @@ def is_time(unit: str) -> bool:
     return _TIME_UNIT.fullmatch(unit.strip()) is not None
 
 
-def check_measurement(metric: str, unit: str, better: str, value: float) -> None:
+def check_measurement(metric: str, unit: str, better: str, value: float, may_be_negative: bool = False) -> None:
     """Refuse a value that would be compared, although no run that worked can give it.
 
     Scripts store 0 or -1 for a run that failed. A cost that counts something, such as retransmits, can really be 0.
@@ -68,7 +68,7 @@ def check_measurement(metric: str, unit: str, better: str, value: float) -> None
         what = "an energy or power of zero or less"
     elif _words(metric) & _MEMORY_WORDS and not _COUNT_UNIT.fullmatch(unit.strip()):
         what = "a use of memory of zero or less"
-    elif value < 0:
+    elif value < 0 and not may_be_negative:
         what = "a cost below zero"
     else:
         return

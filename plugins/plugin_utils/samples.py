@@ -57,14 +57,12 @@ def validate_samples(records: Iterable[Record], *, from_user: bool = False) -> l
 
     A user's samples must also be measurements. Those that a run directory holds are taken as they were stored.
     """
-    samples = []
+    samples, places = [], []
     first_of_metric: dict[tuple[str, str], tuple[str, Sample]] = {}
     seen: dict[tuple[str, str, str, Occasion], str] = {}
     for place, record in records:
         try:
             sample = _sample(record)
-            if from_user:
-                _check_measured(sample)
             _check_comparable(sample, *first_of_metric.setdefault((sample.workload, sample.metric), (place, sample)))
             if occasion := sample.occasion:
                 key = (sample.workload, sample.metric, sample.stack, occasion)
@@ -78,6 +76,9 @@ def validate_samples(records: Iterable[Record], *, from_user: bool = False) -> l
         except LabError as error:
             raise LabError(f"{place}: {error}") from None
         samples.append(sample)
+        places.append(place)
+    if from_user:
+        _check_measured(samples, places)
     return samples
 
 
@@ -171,14 +172,18 @@ def _round(value: object) -> int | None:
     return int(number)
 
 
-def _check_measured(sample: Sample) -> None:
-    try:
-        check_measurement(sample.metric, sample.unit, sample.better, sample.value)
-    except LabError as error:
-        raise LabError(
-            f"{printable(str(error))} Leave out runs that failed. "
-            "If the value is real, set better to none for this metric, which then gets no overhead."
-        ) from None
+def _check_measured(samples: Sequence[Sample], places: Sequence[str]) -> None:
+    """A cost whose values are all negative has a sign of its own, unless it is a time. It just gets no overhead."""
+    unsigned = {(one.workload, one.metric, one.stack) for one in samples if one.value >= 0}
+    for sample, place in zip(samples, places, strict=True):
+        may_be_negative = (sample.workload, sample.metric, sample.stack) not in unsigned
+        try:
+            check_measurement(sample.metric, sample.unit, sample.better, sample.value, may_be_negative)
+        except LabError as error:
+            raise LabError(
+                f"{place}: {printable(str(error))} Leave out runs that failed. "
+                "If the value is real, set better to none for this metric, which then gets no overhead."
+            ) from None
 
 
 def _check_comparable(sample: Sample, first_place: str, first: Sample) -> None:

@@ -151,7 +151,6 @@ def test_what_is_no_measurement_or_ambiguous_is_refused(name, cause):
         ("buildTime", "t", "lower", 0, True),
         ("peak_rss", "MB", "lower", 0, True),
         ("errors", "errors/s", "lower", 0, False),
-        ("retransmits", "count", "lower", -1, True),
         ("retransmits", "count", "lower", 0, False),
         ("latency_stdev", "s", "lower", 0, False),
         ("latency_min", "s", "lower", 0, False),
@@ -161,6 +160,11 @@ def test_what_is_no_measurement_or_ambiguous_is_refused(name, cause):
 def test_only_values_that_no_good_run_gives_are_refused(metric, unit, better, value, is_refused):
     with pytest.raises(LabError, match="no measurement") if is_refused else nullcontext():
         assert imported(f"{HEADER}a,w,{metric},{unit},{better},{value},1\n", "a")[0][0].value == value
+
+
+def test_a_negative_count_beside_others_marks_a_failed_run():
+    with pytest.raises(LabError, match=r"line 3: .* a cost below zero is no measurement"):
+        imported(f"{HEADER}a,w,retransmits,count,lower,4,1\na,w,retransmits,count,lower,-1,2\n", "a")
 
 
 def test_a_time_that_a_tool_rounded_to_zero_does_not_stop_the_filters():
