@@ -141,8 +141,8 @@ class Docker(Container):
     def _mount_options(self) -> Iterator[str]:
         mode = "ro,z" if self._daemon["selinux"] else "ro"
         mounts = dict(self.seat.mounts)
-        # The slot is root's, so an engine that runs as another user could not start a container with this mount.
-        if "name=rootless" not in self._daemon.get("security_options", ()):
+        # Only root may enter the slot, so a container whose root is another user might not start with this mount.
+        if not {"name=rootless", "name=userns"} & set(self._daemon.get("security_options", ())):
             mounts[_PIPES] = f"{self.seat.slot}/pipes"
         return (f"--volume={outside}:{inside}:{mode}" for inside, outside in mounts.items())
 

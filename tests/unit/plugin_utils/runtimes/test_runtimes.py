@@ -23,8 +23,9 @@ HOST = Host(
 IN_A_CONTAINER = ["kernel 6.1", "mount / overlay", "address 127.0.0.1/8", "nice 0", "policy 0", "allowed_cpus 0-3"]
 
 
-def runtime(name="docker", selinux=False, **fields):
+def runtime(name="docker", selinux=False, security_options=(), **fields):
     daemon = {"images": {"core": "sha256:1"}, "selinux": selinux, "storage_driver": "overlay2"}
+    daemon["security_options"] = security_options
     daemon["volumes"] = {"volume": {"path": "/volumes/v"}}
     environment = {
         "kernel": "6.1",
@@ -148,3 +149,14 @@ def test_seeing_nothing_proves_nothing():
 
 def test_sandbox_hides_its_limits_and_says_so():
     assert runtime(cpus=0.5).verify(seen("kernel 4.4.0", "mount / 9p"), {})["sandbox_kernel"] == "4.4.0"
+
+
+@pytest.mark.parametrize(
+    ("option", "has_pipes"), [("name=seccomp", True), ("name=rootless", False), ("name=userns", False)]
+)
+def test_only_a_container_of_the_real_root_gets_the_hosts_pipes(option, has_pipes):
+    assert ("/pipes:" in runtime(security_options=[option]).command()) == has_pipes
+
+
+def test_output_that_went_through_docker_is_flagged():
+    assert "output_relayed" in dict(runtime().doubts(seen(*IN_A_CONTAINER, "output relayed")))
