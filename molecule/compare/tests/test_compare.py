@@ -1,5 +1,6 @@
 """Real runs, in which containers sleep for as long as a file says."""
 
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -18,6 +19,7 @@ EXPERIMENT = {
 def runs(play, lab, host):
     play("provision", EXPERIMENT).succeeds()
     pause, found = f"{lab['local']['layercost_data_dir']}/layercost-work/trials/pause", []
+    Path(pause).parent.mkdir(exist_ok=True)
     for seconds in (0.3, 0.3, 0.9):
         host.check_output("echo %s >%s", str(seconds), pause)
         found.append(play("benchmark", EXPERIMENT, report_pages=seconds > 0.3).succeeds().run)

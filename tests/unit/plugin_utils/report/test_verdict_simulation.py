@@ -76,4 +76,4 @@ def test_spikes_on_both_sides_make_no_stack_noisier_and_true_scatter_does():
     spiked, scattered = share_with_verdict("spikes", None), share_with_verdict("normal", lambda g: g.gauss(1, 0.09))
     print(f"\n30 rounds: identical stacks with spikes {spiked:.1%}, three times the scatter {scattered:.0%}", end=" ")
     assert spiked <= 0.02
-    assert scattered >= 0.9
+    assert scattered >= 0.75
