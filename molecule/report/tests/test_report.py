@@ -12,7 +12,7 @@ def results(lab):
 def test_converging_twice_made_one_run(host, results):
     latest = host.file(f"{results}/latest")
     assert latest.is_symlink
-    assert len(host.file(results).listdir()) == 2
+    assert len(set(host.file(results).listdir()) - {"latest", "latest-report"}) == 1
     assert {"run.json", "samples.csv", "report.json", "report.csv"} <= set(host.file(latest.linked_to).listdir())
 
 
