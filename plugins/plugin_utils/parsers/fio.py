@@ -6,7 +6,7 @@ import math
 from collections import Counter
 
 from . import fio_json, fio_terse, fio_text
-from .fio_jobs import Direction, Job, Latency, merged, total_over
+from .fio_jobs import ALL_CLIENTS, Direction, Job, Latency, merged, total_over
 from .metric import Metric, ParseError, context, higher, lower
 from .reading import MANY_RUNS, ending, find_all, refuse_line
 
@@ -14,8 +14,6 @@ from .reading import MANY_RUNS, ending, find_all, refuse_line
 _FORMATS = (fio_json, fio_text, fio_terse)
 # Directions that ran together have the same runtime, within this many seconds.
 _RUNTIME_SLACK = 0.0015
-# A client of several servers adds their total under this name, even of jobs that ran one after the other.
-_ALL_CLIENTS = "All clients"
 
 
 def parse(text: str) -> list[Metric]:
@@ -23,7 +21,7 @@ def parse(text: str) -> list[Metric]:
     refuse_line(r"^fio: .*(err=|error|terminating on signal)", text, "fio failed")
     clones: dict[tuple[str, int], list[Job]] = {}
     for job in _jobs(text):
-        if job.name != _ALL_CLIENTS:
+        if job.name != ALL_CLIENTS:
             clones.setdefault((job.name, job.group), []).append(job)
     groups_of_name = Counter(name for name, __ in clones)
     metrics = []

@@ -13,6 +13,10 @@ MIXED = "mixed"
 PERCENTILES = (50, 95, 99)
 # The patterns that read only to verify what they wrote.
 WRITING_PATTERNS = ("write", "randwrite", "trimwrite", "randtrimwrite")
+# fio may cut the decimals off a percentile, a minimum, a maximum and the IOPS. Smaller ones have one digit.
+LEAST_WHOLE = 10
+# A client of several servers adds their total under this name, even of jobs that ran one after the other.
+ALL_CLIENTS = "All clients"
 
 # In seconds, by statistic: mean, stdev, min, max, p50 and so on.
 Latency = dict[str, float]

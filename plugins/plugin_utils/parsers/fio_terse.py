@@ -6,7 +6,7 @@ import math
 import re
 from typing import NamedTuple
 
-from .fio_jobs import DIRECTIONS, MIXED, PERCENTILES, Direction, Job, Latency
+from .fio_jobs import DIRECTIONS, LEAST_WHOLE, MIXED, PERCENTILES, Direction, Job, Latency
 from .metric import ParseError
 from .quantities import KIBI, KILO, MICRO, number
 from .reading import MANY_RUNS, find_all
@@ -22,8 +22,6 @@ _DIRECTION_FIELDS_OF_5 = 47
 _CLOSING_FIELDS = 34
 # After those: each disk's statistics, and with continue_on_error the number of errors.
 _TAIL = re.compile(r"(?P<disks>(;[^;]+(;\d+){7};[\d.]+%)*)(;(?P<errors>\d+);-?\d+)?")
-# fio cuts the decimals off the IOPS, a percentile, a minimum and a maximum. Smaller ones have a single digit.
-_LEAST_WHOLE = 10
 
 
 class Line(NamedTuple):
@@ -82,7 +80,7 @@ def _direction(block: list[str]) -> Direction:
     if percentiles := _percentiles(block[_PERCENTILES]):
         latencies["completion_latency"] = _latency(block[_COMPLETION_LATENCY]) | percentiles
     iops = number(block[_IOPS], "the IOPS")
-    return Direction(rate, iops if iops >= _LEAST_WHOLE else math.nan, seconds, latencies)
+    return Direction(rate, iops if iops >= LEAST_WHOLE else math.nan, seconds, latencies)
 
 
 def _latency(fields: list[str]) -> Latency:
@@ -90,7 +88,7 @@ def _latency(fields: list[str]) -> Latency:
     if not number(mean, "a mean latency"):
         return {}
     printed = {"mean": mean, "stdev": stdev}
-    printed |= {name: word for name, word in (("min", least), ("max", most)) if number(word, name) >= _LEAST_WHOLE}
+    printed |= {name: word for name, word in (("min", least), ("max", most)) if number(word, name) >= LEAST_WHOLE}
     return {name: number(word, f"a latency's {name}", MICRO) for name, word in printed.items()}
 
 
@@ -99,5 +97,5 @@ def _percentiles(fields: list[str]) -> Latency:
     return {
         f"p{rank}": number(printed[rank], "a percentile", MICRO)
         for rank in PERCENTILES
-        if number(printed.get(rank, "0"), "a percentile") >= _LEAST_WHOLE
+        if number(printed.get(rank, "0"), "a percentile") >= LEAST_WHOLE
     }

@@ -5,7 +5,17 @@ from __future__ import annotations
 import re
 from decimal import Decimal
 
-from .fio_jobs import DIRECTIONS, MIXED, PERCENTILES, WRITING_PATTERNS, Direction, Job, Latency
+from .fio_jobs import (
+    ALL_CLIENTS,
+    DIRECTIONS,
+    LEAST_WHOLE,
+    MIXED,
+    PERCENTILES,
+    WRITING_PATTERNS,
+    Direction,
+    Job,
+    Latency,
+)
 from .metric import ParseError
 from .quantities import KIBI, KILO, Rounded, number, prefix_factor, rounded
 from .reading import MANY_RUNS, ending, find_all, find_one, refuse_line
@@ -20,8 +30,6 @@ _NEW_RATES = r"IOPS=(?P<iops>\S+), BW=(?P<rate>\S+) \((?P<other_rate>\S+)\)\((?P
 _OLD_RATES = r"io=(?P<size>[^,]+), bw=(?P<rate>[^,]+), iops=(?P<iops>[^,]+), runt= *(?P<milliseconds>\d+)msec"
 _QUANTITY = re.compile(r" *(?P<digits>[\d.]+) ?(?P<prefix>[kKMGTP]?)(?P<binary>i?)(?P<unit>B|bit|)(/s)? *")
 _SECONDS = {"nsec": Decimal("1e-9"), "usec": Decimal("1e-6"), "msec": Decimal("1e-3")}
-# fio cuts the decimals off a percentile, a minimum and a maximum. Smaller ones have a single digit.
-_LEAST_WHOLE = 10
 
 
 def read(text: str) -> list[Job]:
@@ -34,18 +42,18 @@ def read(text: str) -> list[Job]:
         raise ParseError(f"it has no job's results, so fio failed or the text is cut off. {ending(text)}")
     ends = [header.start() for header in headers[1:]] + [len(text)]
     jobs = [_job(header, text[header.end() : end], text) for header, end in zip(headers, ends, strict=True)]
-    _check_whole(text, jobs, sum(int(header["count"]) for header in headers if header["name"] != "All clients"))
+    _check_whole(text, jobs, groups, sum(int(header["count"]) for header in headers if header["name"] != ALL_CLIENTS))
     return jobs
 
 
-def _check_whole(text: str, jobs: list[Job], reported: int) -> None:
+def _check_whole(text: str, jobs: list[Job], groups: list[re.Match[str]], reported: int) -> None:
     """Refuses a text that lacks a part, or has parts of two runs."""
     started = re.search(r"Starting (\d+) (?:process|thread)\w*(?: and (\d+) )?", text)
     if started and reported != int(started[1]) + int(started[2] or 0):
         raise ParseError(
             f"it has the results of {reported} jobs after '{started[0].strip()}', so it is not one whole run"
         )
-    for group in find_all(_GROUP, text):
+    for group in groups:
         due = {word.lower() for word in re.findall(r"([A-Z]+): ", group[2])}
         found = {name for job in jobs if job.group == int(group[1]) for name in job.directions}
         if found and (missing := due - found - {MIXED}):
@@ -121,7 +129,7 @@ def _latency(lines: str, kind: str) -> Latency:
     if not mean:
         return {}
     printed = {"mean": mean, "stdev": stdev}
-    printed |= {name: value for name, value in (("min", least), ("max", most)) if value >= _LEAST_WHOLE}
+    printed |= {name: value for name, value in (("min", least), ("max", most)) if value >= LEAST_WHOLE}
     unit = _SECONDS[found[0][1]]
     return {name: number(repr(value), name, unit) for name, value in printed.items()} | _percentiles(lines, kind)
 
@@ -134,5 +142,5 @@ def _percentiles(lines: str, kind: str) -> Latency:
     return {
         f"p{rank}": number(printed[rank], "a percentile", _SECONDS[table[1]])
         for rank in PERCENTILES
-        if int(printed.get(rank, 0)) >= _LEAST_WHOLE
+        if int(printed.get(rank, 0)) >= LEAST_WHOLE
     }

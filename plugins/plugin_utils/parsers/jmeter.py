@@ -76,7 +76,7 @@ def parse_lines(lines: Iterable[str], interval: float | None = None) -> list[Met
     if is_coarse and span < _LEAST_COARSE_SECONDS:
         raise ParseError(
             f"its times are whole seconds, too coarse for the throughput of a run of {span:.0f} s. "
-            "Set jmeter.save.saveservice.timestamp_format=ms"
+            f"{jmeter_log.ASK_FOR_MILLISECONDS}"
         )
     rate = [higher("throughput", (count - tally.causes.total()) / span, "ops/s")] if span else []
     about = [

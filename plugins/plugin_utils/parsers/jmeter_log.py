@@ -31,7 +31,7 @@ _WITHOUT_HEADER = (
 )
 _FIRST_LINE = re.compile(r'"?(timeStamp|\d{13}|\d+[-/.]\d+[-/.]\d+[ T]\d+:[\d:.+Z-]+)"?([,;|\t])', re.ASCII)
 _DATE = re.compile(r"\d{4}[-/]\d\d[-/]\d\d[ T]\d\d:\d\d:\d\d(?P<fraction>[.,]\d{3})?(Z|[-+][\d:]+)?", re.ASCII)
-_IN_MILLISECONDS = "Set jmeter.save.saveservice.timestamp_format=ms"
+ASK_FOR_MILLISECONDS = "Set jmeter.save.saveservice.timestamp_format=ms"
 # Milliseconds since 1970 have thirteen digits. One stray time would stretch the run, and shrink its throughput.
 _EARLIEST, _LATEST = 10**12, 10**13
 
@@ -122,7 +122,7 @@ def _dates_to_milliseconds(rows: list[list[str]], column: int) -> bool:
     if first.isdecimal():
         return False
     if not (date := _DATE.fullmatch(first)):
-        raise ParseError(f"the time '{first[:40]}' is in no form that begins with the year. {_IN_MILLISECONDS}")
+        raise ParseError(f"the time '{first[:40]}' is in no form that begins with the year. {ASK_FOR_MILLISECONDS}")
     for row in rows:
         moment = datetime.fromisoformat(row[column].replace("/", "-"))
         row[column] = str(round(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() * 1000))
