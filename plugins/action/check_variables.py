@@ -1,4 +1,4 @@
-"""Refuse a misspelt variable of the collection, wherever it was set."""
+"""Refuse a variable of the collection that is misspelt or too large, wherever it was set."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 from ..plugin_utils.adapter import LabAction, plain
 from ..plugin_utils.plan.declared_variables import declared_variables
 from ..plugin_utils.plan.inventory import lab_hosts
+from ..plugin_utils.plan.size_limit import check_variable_sizes
 from ..plugin_utils.plan.variables import check_spelling, unknown
 from ..plugin_utils.user_files import user_path
 
@@ -26,6 +27,7 @@ class ActionModule(LabAction):
             sources.setdefault(name, "variables")
         for name, source in sources.items():
             check_spelling([name], source, families)
+        check_variable_sizes(task_vars, [name for family in families.values() for name in family], "variables")
         for name in unknown(sources, families):
             self._display.warning(f"The variable {name} has no effect: the collection has none of that name.")
         return {}

@@ -5,11 +5,12 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: check_variables
-short_description: Refuse a misspelt variable of the collection
+short_description: Refuse a misspelt or oversized variable of the collection
 description:
   - Fails if the name of a variable is nearly one of the collection's, and says which.
   - Looks at the task's variables, and at the inventory's variables of the controller and of the lab's hosts.
-  - Reads only names, and so templates and decrypts nothing. Runs on the controller.
+  - Also fails if one of the task's variables of the collection is too large with its YAML aliases expanded.
+  - Templates and decrypts nothing. Runs on the controller.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 options:

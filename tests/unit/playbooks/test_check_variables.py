@@ -51,3 +51,11 @@ def test_a_variable_of_an_import_in_the_users_own_playbook_is_refused(ansible, t
     (tmp_path / "gate.yml").write_text("- {import_playbook: layercost.lab.compare, vars: {compare_strikt: true}}")
     status, output = ansible("gate.yml")
     assert (status, "Did you mean 'compare_strict'?" in output) == (2, True)
+
+
+def test_an_experiment_in_a_variable_is_limited_before_ansible_expands_its_aliases(play, tmp_path):
+    levels = [f"  k{level}: &a{level} [{', '.join([f'*a{level - 1}'] * 9)}]" for level in range(1, 10)]
+    (tmp_path / "large.yml").write_text("\n".join(["layercost_experiment:", "  k0: &a0 x", *levels]))
+    status, output = play("plan", "-e", "@large.yml")
+    assert "variables, layercost_experiment: it is too large" in output
+    assert (status, output.count("TASK [")) == (2, 1)
