@@ -50,7 +50,7 @@ Where KVM does not work, the guest is emulated, and its numbers say nothing abou
 endef
 export AS_ROOT AS_ROOT_FOR_GUEST
 
-.PHONY: help run run-vm plan reset teardown test lint test-unit test-role test-lab bench setup setup-dev docs lock
+.PHONY: help run run-vm plan reset teardown test lint test-unit test-role test-lab bench setup setup-dev docs snapshots lock
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' Makefile
@@ -102,6 +102,9 @@ bench: setup-dev ## Measure the collection itself (as root); ONLY=one part of do
 
 docs: setup-dev ## Write the roles' tables of variables from their argument specs
 	python scripts/role_readmes.py
+
+snapshots: setup-dev ## Record the plans, scripts and reports that tests/unit/snapshots compares with
+	LAYERCOST_RECORD_SNAPSHOTS=yes pytest --quiet tests/unit/snapshots
 
 setup:
 	@scripts/setup.sh requirements.txt
