@@ -21,9 +21,10 @@ from pathlib import Path
 from statistics import fmean
 
 from plugins.plugin_utils.errors import LabError
+
 from plugins.plugin_utils.parsers import parse
 from plugins.plugin_utils.parsers.stream import KERNELS
-from plugins.plugin_utils.statistics import paired_interval
+from plugins.plugin_utils.stats.intervals import paired_interval
 
 ORDER = 4000
 BLOCK_SIZE = 192

@@ -14,12 +14,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from plugins.plugin_utils.engine.attempt import Attempt
 from plugins.plugin_utils.engine.context import Context
-from plugins.plugin_utils.engine.sides import Cast, Side
-from plugins.plugin_utils.engine.steps import toolbox_shell
-from plugins.plugin_utils.remote import assignments, call, read_reply
-from plugins.plugin_utils.run_directory import RunDirectory
+from plugins.plugin_utils.engine.trial.attempt import Attempt
+from plugins.plugin_utils.engine.trial.processes import Cast, Side
+from plugins.plugin_utils.model.run_directory import RunDirectory
+from plugins.plugin_utils.remote.script import assignments, call, read_reply
+from plugins.plugin_utils.remote.steps import toolbox_shell
 
 from .lab import Lab
 

@@ -12,14 +12,15 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 
-from plugins.plugin_utils.engine.attempt import Attempt
 from plugins.plugin_utils.engine.context import Context
-from plugins.plugin_utils.engine.driver import run_on_one_host
-from plugins.plugin_utils.engine.steps import toolbox_shell
-from plugins.plugin_utils.overhead import one_baseline, overhead_rows
-from plugins.plugin_utils.remote import Reply, Script, assignments, library, read_reply
-from plugins.plugin_utils.run_directory import RunDirectory
-from plugins.plugin_utils.samples import Sample
+from plugins.plugin_utils.engine.trial.attempt import Attempt
+from plugins.plugin_utils.model.run_directory import RunDirectory
+from plugins.plugin_utils.model.samples import Sample
+from plugins.plugin_utils.monitor import SAMPLER
+from plugins.plugin_utils.remote.driver import run_on_one_host
+from plugins.plugin_utils.remote.script import Reply, Script, assignments, library, read_reply
+from plugins.plugin_utils.remote.steps import toolbox_shell
+from plugins.plugin_utils.stats.overhead import one_baseline, overhead_rows
 
 from .lab import Lab
 
@@ -64,7 +65,7 @@ def sampler_pct(shell: tuple[str, ...]) -> float:
 
 @contextmanager
 def running_sampler(shell: tuple[str, ...]) -> Iterator[tuple[int, Path]]:
-    script = "\n".join([*assignments({"sysfs": "/sys", "interval": 1}), library("sampler"), "sample"])
+    script = "\n".join([*assignments({"sysfs": "/sys", "interval": 1}), library(SAMPLER), "sample"])
     with tempfile.TemporaryDirectory() as slot, (output := Path(slot, "out")).open("w") as stream:
         os.mkfifo(Path(slot, "gate"))
         process = subprocess.Popen([*shell, "-c", script], cwd=slot, stdout=stream, start_new_session=True)

@@ -7,15 +7,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import pytest
+from ansible_collections.layercost.lab.plugins.plugin_utils.common.errors import LabError
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine import leases
-from ansible_collections.layercost.lab.plugins.plugin_utils.engine.driver import run_on_one_host
-from ansible_collections.layercost.lab.plugins.plugin_utils.engine.steps import Part
-from ansible_collections.layercost.lab.plugins.plugin_utils.errors import LabError
-from ansible_collections.layercost.lab.plugins.plugin_utils.guests.room import differences
-from ansible_collections.layercost.lab.plugins.plugin_utils.hypervisors import appliance_for, provider_for
-from ansible_collections.layercost.lab.plugins.plugin_utils.plan.inventory import Inventory
-from ansible_collections.layercost.lab.plugins.plugin_utils.plan.model import Host
-from ansible_collections.layercost.lab.plugins.plugin_utils.remote import Script, compose, read_reply
+from ansible_collections.layercost.lab.plugins.plugin_utils.guests.capacity import differences
+from ansible_collections.layercost.lab.plugins.plugin_utils.model.plan import Host
+from ansible_collections.layercost.lab.plugins.plugin_utils.plan.inventory.hosts import Inventory
+from ansible_collections.layercost.lab.plugins.plugin_utils.providers import appliance_for, provider_for
+from ansible_collections.layercost.lab.plugins.plugin_utils.remote.driver import run_on_one_host
+from ansible_collections.layercost.lab.plugins.plugin_utils.remote.script import Script, compose, read_reply
+from ansible_collections.layercost.lab.plugins.plugin_utils.remote.steps import Part
 
 FOREIGN = "layercost-theirs"
 CONTENTS = 'it\'s "quoted" $(and) `so` on'

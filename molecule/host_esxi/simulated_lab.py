@@ -9,11 +9,11 @@ from dataclasses import asdict
 from pathlib import Path
 
 import yaml
-from ansible_collections.layercost.lab.plugins.plugin_utils.engine.driver import run_on_one_host
-from ansible_collections.layercost.lab.plugins.plugin_utils.hypervisors import provider_for
-from ansible_collections.layercost.lab.plugins.plugin_utils.plan.inventory import Inventory
-from ansible_collections.layercost.lab.plugins.plugin_utils.vsphere.api import finish
-from ansible_collections.layercost.lab.plugins.plugin_utils.vsphere.dispatcher import dispatch
+from ansible_collections.layercost.lab.plugins.plugin_utils.plan.inventory.hosts import Inventory
+from ansible_collections.layercost.lab.plugins.plugin_utils.providers import provider_for
+from ansible_collections.layercost.lab.plugins.plugin_utils.providers.esxi.vsphere.api import finish
+from ansible_collections.layercost.lab.plugins.plugin_utils.providers.esxi.vsphere.dispatcher import dispatch
+from ansible_collections.layercost.lab.plugins.plugin_utils.remote.driver import run_on_one_host
 from pyVim.connect import SmartStubAdapter
 from pyVmomi import vim
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, ClassVar
 
-from ..plugin_utils.adapter import LabAction
+from ..plugin_utils.actions.base import LabAction
 
 
 class ActionModule(LabAction):

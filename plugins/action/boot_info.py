@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..plugin_utils.adapter import HostAction
-from ..plugin_utils.engine.boots import read_boot
-from ..plugin_utils.engine.driver import run_on_one_host
-from ..plugin_utils.remote import Unreachable
+from ..plugin_utils.actions.base import HostAction
+from ..plugin_utils.engine.hosts.boots import read_boot
+from ..plugin_utils.remote.driver import run_on_one_host
+from ..plugin_utils.remote.script import Unreachable
 
 
 class ActionModule(HostAction):

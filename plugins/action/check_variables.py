@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Any, ClassVar
 
-from ..plugin_utils.adapter import LabAction, plain
+from ..plugin_utils.actions.base import LabAction, plain
+from ..plugin_utils.common.user_files import user_path
+from ..plugin_utils.config.size_limit import check_variable_sizes
+from ..plugin_utils.config.variables import check_spelling, unknown
 from ..plugin_utils.plan.declared_variables import declared_variables
-from ..plugin_utils.plan.inventory import lab_hosts
-from ..plugin_utils.plan.size_limit import check_variable_sizes
-from ..plugin_utils.plan.variables import check_spelling, unknown
-from ..plugin_utils.user_files import user_path
+from ..plugin_utils.plan.inventory.hosts import lab_hosts
 
 
 class ActionModule(LabAction):

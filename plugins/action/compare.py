@@ -4,20 +4,20 @@ from __future__ import annotations
 
 from typing import Any, ClassVar
 
-from ..plugin_utils.adapter import LabAction, own_variables
+from ..plugin_utils.actions.base import LabAction, own_variables
+from ..plugin_utils.common.errors import LabError
+from ..plugin_utils.common.user_files import user_path
 from ..plugin_utils.compare.budgets import budget_claims, without_budget
 from ..plugin_utils.compare.checks import judge
 from ..plugin_utils.compare.growth import Growth
 from ..plugin_utils.compare.later_run import REPORT_VARIABLES, check_latest_is_meant
 from ..plugin_utils.compare.outputs import Comparison, json_text, junit_text, terminal_text
-from ..plugin_utils.errors import LabError
+from ..plugin_utils.config.value import Given
+from ..plugin_utils.config.variables import KNOWN_VARIABLES, PREFIX, check_spelling
+from ..plugin_utils.model.run_directory import LATEST, RunDirectory
 from ..plugin_utils.plan.declared_variables import role_variables
-from ..plugin_utils.plan.place import Given
-from ..plugin_utils.plan.variables import KNOWN_VARIABLES, PREFIX, check_spelling
 from ..plugin_utils.report.build import build_report, read_results
-from ..plugin_utils.report.outputs import write_file
-from ..plugin_utils.run_directory import LATEST, RunDirectory
-from ..plugin_utils.user_files import user_path
+from ..plugin_utils.report.render.files import write_file
 
 
 class ActionModule(LabAction):

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Any, ClassVar
 
-from ..plugin_utils.adapter import HostAction
-from ..plugin_utils.engine.driver import run_on_one_host
-from ..plugin_utils.errors import LabError
-from ..plugin_utils.hypervisors.esxi import Esxi
+from ..plugin_utils.actions.base import HostAction
+from ..plugin_utils.common.errors import LabError
+from ..plugin_utils.providers.esxi.driver import Esxi
+from ..plugin_utils.remote.driver import run_on_one_host
 
 
 class ActionModule(HostAction):

@@ -5,10 +5,10 @@ from __future__ import annotations
 import shlex
 from typing import Any, ClassVar
 
-from ..plugin_utils.adapter import LabAction, controller_lock, controller_scratch
-from ..plugin_utils.errors import LabError
+from ..plugin_utils.actions.base import LabAction, controller_lock, controller_scratch
+from ..plugin_utils.common.errors import LabError
+from ..plugin_utils.common.user_files import directory_path
 from ..plugin_utils.guests.access import Keyring, route_to
-from ..plugin_utils.user_files import directory_path
 
 
 class ActionModule(LabAction):

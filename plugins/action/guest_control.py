@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any, ClassVar
 
-from ..plugin_utils.adapter import LoopAction, controller_lock
-from ..plugin_utils.engine.driver import Driver
+from ..plugin_utils.actions.base import LoopAction, controller_lock
 from ..plugin_utils.guests.control import OPERATIONS, Control
+from ..plugin_utils.remote.driver import Driver
 
 
 class ActionModule(LoopAction):

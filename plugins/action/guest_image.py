@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Any, ClassVar
 
-from ..plugin_utils.adapter import LabAction
-from ..plugin_utils.errors import LabError
-from ..plugin_utils.guest_systems.blueprint import configure, describe
-from ..plugin_utils.guest_systems.cache import Cache
-from ..plugin_utils.guest_systems.images import provide_images
-from ..plugin_utils.user_files import user_path
+from ..plugin_utils.actions.base import LabAction
+from ..plugin_utils.common.errors import LabError
+from ..plugin_utils.common.user_files import user_path
+from ..plugin_utils.guest_os.blueprint import configure, describe
+from ..plugin_utils.guest_os.cache import Cache
+from ..plugin_utils.guest_os.images import provide_images
 
 
 class ActionModule(LabAction):

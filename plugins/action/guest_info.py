@@ -5,13 +5,13 @@ from __future__ import annotations
 from dataclasses import asdict, replace
 from typing import Any, ClassVar
 
-from ..plugin_utils.adapter import HostAction
-from ..plugin_utils.engine.driver import run_on_one_host
-from ..plugin_utils.errors import LabError
-from ..plugin_utils.guests.room import Room, differences
-from ..plugin_utils.hypervisors import provider_for
-from ..plugin_utils.plan.guests import system_of
-from ..plugin_utils.plan.kinds import KINDS
+from ..plugin_utils.actions.base import HostAction
+from ..plugin_utils.common.errors import LabError
+from ..plugin_utils.guests.capacity import Room, differences
+from ..plugin_utils.plan.inventory.guests import system_of
+from ..plugin_utils.providers import provider_for
+from ..plugin_utils.providers.kinds import KINDS
+from ..plugin_utils.remote.driver import run_on_one_host
 
 
 class ActionModule(HostAction):

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import Any, ClassVar
 
-from ..plugin_utils.adapter import LabAction
-from ..plugin_utils.errors import LabError
-from ..plugin_utils.guest_systems.cache import Cache
-from ..plugin_utils.guest_systems.media import FORMATS, provide_media
-from ..plugin_utils.user_files import user_path
+from ..plugin_utils.actions.base import LabAction
+from ..plugin_utils.common.errors import LabError
+from ..plugin_utils.common.user_files import user_path
+from ..plugin_utils.guest_os.cache import Cache
+from ..plugin_utils.guest_os.media import FORMATS, provide_media
 
 
 class ActionModule(LabAction):

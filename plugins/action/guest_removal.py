@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import Any, ClassVar
 
-from ..plugin_utils.adapter import HostAction
-from ..plugin_utils.engine.driver import run_on_one_host
-from ..plugin_utils.errors import LabError
+from ..plugin_utils.actions.base import HostAction
+from ..plugin_utils.common.errors import LabError
+from ..plugin_utils.common.user_files import user_path
 from ..plugin_utils.guests.access import Keyring
 from ..plugin_utils.guests.boot import domains
-from ..plugin_utils.hypervisors import provider_for
-from ..plugin_utils.user_files import user_path
+from ..plugin_utils.providers import provider_for
+from ..plugin_utils.remote.driver import run_on_one_host
 
 
 class ActionModule(HostAction):

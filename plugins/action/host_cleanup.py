@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import asdict
 from typing import Any, ClassVar
 
-from ..plugin_utils.adapter import HostAction
-from ..plugin_utils.engine.cleanup import clean_up, refusal, run_on
-from ..plugin_utils.engine.driver import run_on_one_host
+from ..plugin_utils.actions.base import HostAction
+from ..plugin_utils.engine.hosts.cleanup import clean_up, refusal, run_on
+from ..plugin_utils.remote.driver import run_on_one_host
 
 
 class ActionModule(HostAction):

@@ -6,9 +6,9 @@ import time
 from contextlib import suppress
 from typing import Any, ClassVar
 
-from ..plugin_utils.hyperv_adapter import HyperVAction
-from ..plugin_utils.hypervisors.hyperv import network_of, pool_of
-from ..plugin_utils.remote import Unreachable
+from ..plugin_utils.actions.hyperv import HyperVAction
+from ..plugin_utils.providers.hyperv.driver import network_of, pool_of
+from ..plugin_utils.remote.script import Unreachable
 
 PAUSES = (2, 5, 10, 20, 30)
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..plugin_utils.errors import LabError
-from ..plugin_utils.hyperv_adapter import HyperVAction
+from ..plugin_utils.actions.hyperv import HyperVAction
+from ..plugin_utils.common.errors import LabError
 
 SERVER_2016 = 14393
 

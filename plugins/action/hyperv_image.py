@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, ClassVar
 
-from ..plugin_utils.hyperv_adapter import HyperVAction
+from ..plugin_utils.actions.hyperv import HyperVAction
 
 
 class ActionModule(HyperVAction):

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any, ClassVar
 
-from ..plugin_utils.hyperv_adapter import HyperVAction
-from ..plugin_utils.hypervisors.hyperv import machine_of
+from ..plugin_utils.actions.hyperv import HyperVAction
+from ..plugin_utils.providers.hyperv.driver import machine_of
 
 
 class ActionModule(HyperVAction):

@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import asdict
 from typing import Any, ClassVar
 
-from ..plugin_utils.adapter import LabAction
-from ..plugin_utils.cluster import survey
-from ..plugin_utils.cluster.api import Api
+from ..plugin_utils.actions.base import LabAction
+from ..plugin_utils.runtimes.kubernetes import node_info
+from ..plugin_utils.runtimes.kubernetes.api import Api
 
 
 class ActionModule(LabAction):
@@ -17,6 +17,6 @@ class ActionModule(LabAction):
         inventory = self.inventory(task_vars)
         api = Api(inventory.cluster)
         if arguments["node"]:
-            survey.check_permissions(api)
-            survey.read_node(api, self.lab_host(inventory, task_vars["inventory_hostname"]))
-        return {"has_namespace": survey.has_namespace(api), "cluster": asdict(inventory.cluster)}
+            node_info.check_permissions(api)
+            node_info.read_node(api, self.lab_host(inventory, task_vars["inventory_hostname"]))
+        return {"has_namespace": node_info.has_namespace(api), "cluster": asdict(inventory.cluster)}

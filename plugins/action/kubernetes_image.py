@@ -10,11 +10,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, ClassVar
 
-from ..plugin_utils.adapter import HostAction, controller_lock
-from ..plugin_utils.cluster.image import write_image
-from ..plugin_utils.errors import LabError
-from ..plugin_utils.names import pod_image
-from ..plugin_utils.remote import Reply, Script, call, compose, last_lines
+from ..plugin_utils.actions.base import HostAction, controller_lock
+from ..plugin_utils.common.errors import LabError
+from ..plugin_utils.common.names import pod_image
+from ..plugin_utils.remote.script import Reply, Script, call, compose, last_lines
+from ..plugin_utils.runtimes.kubernetes import NODE_IMAGES
+from ..plugin_utils.runtimes.kubernetes.image import write_image
 
 TIMEOUT = 1800
 
@@ -77,7 +78,7 @@ class ActionModule(HostAction):
 
     def _shell(self, *calls: str) -> Reply:
         variables = {"check_mode": "yes" if self._task.check_mode else ""}
-        return self.execute(Script(compose(["node_images"], variables, calls), TIMEOUT)).checked()
+        return self.execute(Script(compose([NODE_IMAGES], variables, calls), TIMEOUT)).checked()
 
 
 def _skopeo(*words: str) -> subprocess.CompletedProcess[str]:

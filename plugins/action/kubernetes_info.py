@@ -7,13 +7,15 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any, ClassVar
 
-from ..plugin_utils.adapter import HostAction
-from ..plugin_utils.errors import LabError
-from ..plugin_utils.plan.cluster import GROUP, pod_subnets
-from ..plugin_utils.plan.inventory import Inventory
-from ..plugin_utils.plan.model import Host
-from ..plugin_utils.remote import Script, compose
-from ..plugin_utils.user_files import user_path
+from ..plugin_utils.actions.base import HostAction
+from ..plugin_utils.common.errors import LabError
+from ..plugin_utils.common.user_files import user_path
+from ..plugin_utils.engine import shell
+from ..plugin_utils.model.plan import Host
+from ..plugin_utils.plan.inventory.hosts import Inventory
+from ..plugin_utils.remote.script import Script, compose
+from ..plugin_utils.runtimes.kubernetes import NODE
+from ..plugin_utils.runtimes.kubernetes.cluster import GROUP, pod_subnets
 
 TIMEOUT = 120
 CAP_SYS_RESOURCE = 1 << 24
@@ -33,7 +35,9 @@ class ActionModule(HostAction):
                 "Kubernetes needs the collection kubernetes.core, which the controller lacks. "
                 "Install it: ansible-galaxy collection install kubernetes.core"
             )
-        facts = self.execute(Script(compose(["tenants", "node"], {}, ["look_at_node"]), TIMEOUT)).checked().facts
+        facts = (
+            self.execute(Script(compose([shell.OTHER_WORKLOADS, NODE], {}, ["look_at_node"]), TIMEOUT)).checked().facts
+        )
         found: dict[str, Any] = {
             "cluster": asdict(cluster),
             "node": host.node,

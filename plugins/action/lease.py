@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any, ClassVar
 
-from ..plugin_utils.adapter import HostAction, controller_lock
+from ..plugin_utils.actions.base import HostAction, controller_lock
 from ..plugin_utils.engine import leases
-from ..plugin_utils.engine.driver import run_on_one_host
+from ..plugin_utils.remote.driver import run_on_one_host
 
 
 class ActionModule(HostAction):

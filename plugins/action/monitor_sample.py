@@ -5,11 +5,11 @@ from __future__ import annotations
 from functools import partial
 from typing import Any, ClassVar
 
-from ..plugin_utils.adapter import HostAction, plain, secret_reader
-from ..plugin_utils.engine import probe
-from ..plugin_utils.engine.driver import run_on_one_host
-from ..plugin_utils.errors import LabError
-from ..plugin_utils.plan.inventory import lab_hosts
+from ..plugin_utils.actions.base import HostAction, plain, secret_reader
+from ..plugin_utils.common.errors import LabError
+from ..plugin_utils.engine.hosts import monitor_probe
+from ..plugin_utils.plan.inventory.hosts import lab_hosts
+from ..plugin_utils.remote.driver import run_on_one_host
 
 
 class ActionModule(HostAction):
@@ -23,7 +23,7 @@ class ActionModule(HostAction):
         host, monitor = inventory.hosts[name], inventory.monitor(name)
         if host.lease_host != name:
             raise LabError(f"{name} is a guest. Sample the machine beneath it, {host.lease_host}.")
-        found = run_on_one_host(probe.look(host), self.execute)
+        found = run_on_one_host(monitor_probe.look(host), self.execute)
         result = {
             "lacks_toolbox": not (host.is_appliance or found.toolbox),
             "lacks_ipmitool": monitor.bmc == "host" and not found.has_ipmitool,
@@ -31,7 +31,7 @@ class ActionModule(HostAction):
         if arguments["look_only"] or self._task.check_mode:
             return result
         variable = partial(secret_reader(task_vars, self._templar), name)
-        account = run_on_one_host(probe.sample(host, monitor, found, variable), self.execute)
+        account = run_on_one_host(monitor_probe.sample(host, monitor, found, variable), self.execute)
         metrics = {metric["metric"]: metric["value"] for metric in account.metrics}
         for metric, watts in metrics.items():
             if metric.startswith("host_power_"):

@@ -7,14 +7,14 @@ from typing import Any, ClassVar
 
 from ansible import constants
 
-from ..plugin_utils.adapter import HostAction
-from ..plugin_utils.engine.admission import admit, record_refusal
-from ..plugin_utils.engine.driver import run_on_one_host
-from ..plugin_utils.engine.environment import observe
-from ..plugin_utils.errors import LabError
-from ..plugin_utils.plan.model import Plan
+from ..plugin_utils.actions.base import HostAction
+from ..plugin_utils.common.errors import LabError
+from ..plugin_utils.engine.hosts.environment import observe
+from ..plugin_utils.engine.hosts.preflight import admit, record_refusal
+from ..plugin_utils.model.plan import Plan
+from ..plugin_utils.model.run_directory import RunDirectory
 from ..plugin_utils.plan.needs import needs_by_host
-from ..plugin_utils.run_directory import RunDirectory
+from ..plugin_utils.remote.driver import run_on_one_host
 
 
 class ActionModule(HostAction):

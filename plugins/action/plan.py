@@ -10,20 +10,20 @@ from typing import Any, ClassVar
 
 from ansible import context
 
-from ..plugin_utils.adapter import LabAction, boot_answers, own_variables, plain
-from ..plugin_utils.engine import lifecycle, stages
-from ..plugin_utils.engine.assignment import assignment, standby
-from ..plugin_utils.errors import LabError
-from ..plugin_utils.plan import variables
-from ..plugin_utils.plan.benchmarks import Benchmark, catalogue
+from ..plugin_utils.actions.base import LabAction, boot_answers, own_variables, plain
+from ..plugin_utils.common.errors import LabError
+from ..plugin_utils.common.user_files import directory_path, user_path
+from ..plugin_utils.config import variables
+from ..plugin_utils.config.document import load_experiment
+from ..plugin_utils.config.value import Given
+from ..plugin_utils.engine.run import lifecycle, stages
+from ..plugin_utils.engine.run.play_vars import assignment, standby
+from ..plugin_utils.model.plan import Plan
+from ..plugin_utils.model.run_directory import RunDirectory
 from ..plugin_utils.plan.describe import describe
-from ..plugin_utils.plan.document import load_experiment
-from ..plugin_utils.plan.inventory import CLIENT_KEYWORDS, Inventory, lab_hosts
-from ..plugin_utils.plan.model import Plan
-from ..plugin_utils.plan.place import Given
+from ..plugin_utils.plan.experiment.benchmarks import Benchmark, catalogue
+from ..plugin_utils.plan.inventory.hosts import CLIENT_KEYWORDS, Inventory, lab_hosts
 from ..plugin_utils.plan.planner import make_plan
-from ..plugin_utils.run_directory import RunDirectory
-from ..plugin_utils.user_files import directory_path, user_path
 
 
 class ActionModule(LabAction):

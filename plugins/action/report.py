@@ -5,17 +5,17 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any, ClassVar
 
-from ..plugin_utils.adapter import LabAction
-from ..plugin_utils.errors import LabError
-from ..plugin_utils.overhead import DEFAULT_MARGIN_PCT
+from ..plugin_utils.actions.base import LabAction
+from ..plugin_utils.common.errors import LabError
+from ..plugin_utils.common.user_files import directory_path, user_path
+from ..plugin_utils.model.run_directory import LATEST, RunDirectory
+from ..plugin_utils.model.samples import for_filters
 from ..plugin_utils.report.build import Report, build_report, read_results
-from ..plugin_utils.report.imported import SampleImport
-from ..plugin_utils.report.outputs import write_outputs
+from ..plugin_utils.report.read.imported import SampleImport
 from ..plugin_utils.report.rebased import RebasedRun
-from ..plugin_utils.report.terminal import terminal_text
-from ..plugin_utils.run_directory import LATEST, RunDirectory
-from ..plugin_utils.samples import for_filters
-from ..plugin_utils.user_files import directory_path, user_path
+from ..plugin_utils.report.render.files import write_outputs
+from ..plugin_utils.report.render.terminal import terminal_text
+from ..plugin_utils.stats.overhead import DEFAULT_MARGIN_PCT
 
 
 class ActionModule(LabAction):

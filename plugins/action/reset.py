@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import Any, ClassVar
 
-from ..plugin_utils.adapter import LoopAction, controller_lock, plain
-from ..plugin_utils.engine.boots import read_boot
-from ..plugin_utils.engine.driver import Driver
+from ..plugin_utils.actions.base import LoopAction, controller_lock, plain
+from ..plugin_utils.engine.hosts.boots import read_boot
+from ..plugin_utils.engine.hosts.reset import reset_hosts
 from ..plugin_utils.engine.leases import Owner, Queue, leasing
-from ..plugin_utils.engine.reset import reset_hosts
-from ..plugin_utils.engine.steps import Steps
-from ..plugin_utils.plan.model import Host
+from ..plugin_utils.model.plan import Host
+from ..plugin_utils.remote.driver import Driver
+from ..plugin_utils.remote.steps import Steps
 
 
 class ActionModule(LoopAction):

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any, ClassVar
 
-from ..plugin_utils.adapter import HostAction
-from ..plugin_utils.engine.driver import run_on_one_host
+from ..plugin_utils.actions.base import HostAction
+from ..plugin_utils.remote.driver import run_on_one_host
 from ..plugin_utils.selftest.observation import observe
 
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Any, ClassVar
 
-from ..plugin_utils.adapter import HostAction, host_variables
-from ..plugin_utils.engine.boots import read_boot
-from ..plugin_utils.engine.driver import run_on_one_host
-from ..plugin_utils.plan.inventory import Inventory
-from ..plugin_utils.plan.kinds import KINDS
-from ..plugin_utils.remote import Unreachable
+from ..plugin_utils.actions.base import HostAction, host_variables
+from ..plugin_utils.engine.hosts.boots import read_boot
+from ..plugin_utils.plan.inventory.hosts import Inventory
+from ..plugin_utils.providers.kinds import KINDS
+from ..plugin_utils.remote.driver import run_on_one_host
+from ..plugin_utils.remote.script import Unreachable
 from ..plugin_utils.selftest.choice import guest_name, guest_variables
 
 

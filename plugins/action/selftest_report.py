@@ -10,11 +10,11 @@ from typing import Any, ClassVar
 
 from ansible.errors import AnsibleError
 
-from ..plugin_utils.adapter import LabAction, plain
-from ..plugin_utils.errors import LabError
-from ..plugin_utils.files import write_atomically
+from ..plugin_utils.actions.base import LabAction, plain
+from ..plugin_utils.common.errors import LabError
+from ..plugin_utils.common.files import write_atomically
+from ..plugin_utils.common.user_files import user_path
 from ..plugin_utils.selftest.report import HostTest, render, verdicts
-from ..plugin_utils.user_files import user_path
 
 
 class ActionModule(LabAction):

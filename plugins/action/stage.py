@@ -8,11 +8,11 @@ from typing import Any, ClassVar
 
 from ansible import context
 
-from ..plugin_utils.adapter import LabAction, boot_answers
-from ..plugin_utils.engine import stages
-from ..plugin_utils.engine.assignment import STANDBY_PLAYS, assignment
-from ..plugin_utils.plan.model import Plan
-from ..plugin_utils.run_directory import RunDirectory
+from ..plugin_utils.actions.base import LabAction, boot_answers
+from ..plugin_utils.engine.run import stages
+from ..plugin_utils.engine.run.play_vars import STANDBY_PLAYS, assignment
+from ..plugin_utils.model.plan import Plan
+from ..plugin_utils.model.run_directory import RunDirectory
 
 
 class ActionModule(LabAction):

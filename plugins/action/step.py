@@ -6,14 +6,14 @@ import os
 from pathlib import Path
 from typing import Any, ClassVar
 
-from ..plugin_utils.adapter import LoopAction, plain, secret_reader
+from ..plugin_utils.actions.base import LoopAction, plain, secret_reader
+from ..plugin_utils.config.value import Given
 from ..plugin_utils.engine import controller
 from ..plugin_utils.engine.context import Context
-from ..plugin_utils.engine.driver import Driver
-from ..plugin_utils.engine.guest_admission import admit_guests
-from ..plugin_utils.engine.machine import MachineEngine
-from ..plugin_utils.plan.place import Given
-from ..plugin_utils.run_directory import RunDirectory
+from ..plugin_utils.engine.hosts.guest_preflight import admit_guests
+from ..plugin_utils.engine.run.scheduler import MachineEngine
+from ..plugin_utils.model.run_directory import RunDirectory
+from ..plugin_utils.remote.driver import Driver
 
 
 class ActionModule(LoopAction):

@@ -6,10 +6,11 @@ import tempfile
 from pathlib import Path
 from typing import Any, ClassVar
 
-from ..plugin_utils.adapter import HostAction, controller_lock
-from ..plugin_utils.names import TOOLBOX_DIR, user_file_dir
-from ..plugin_utils.remote import Reply, Script, call, compose
-from ..plugin_utils.user_files import pack, user_path
+from ..plugin_utils.actions import TOOLBOX
+from ..plugin_utils.actions.base import HostAction, controller_lock
+from ..plugin_utils.common.names import TOOLBOX_DIR, user_file_dir
+from ..plugin_utils.common.user_files import pack, user_path
+from ..plugin_utils.remote.script import Reply, Script, call, compose
 
 TIMEOUT = 1800
 
@@ -20,7 +21,7 @@ class ActionModule(HostAction):
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         def shell(command: str) -> Reply:
             variables = {"dir": f"{arguments['state_dir'].rstrip('/')}/{TOOLBOX_DIR}"}
-            return self.execute(Script(compose(["toolbox"], variables, [command]), TIMEOUT)).checked()
+            return self.execute(Script(compose([TOOLBOX], variables, [command]), TIMEOUT)).checked()
 
         with tempfile.NamedTemporaryFile(prefix="layercost-", suffix=".tar") as archive:
             sha256 = pack(user_path(arguments["path"]), archive)

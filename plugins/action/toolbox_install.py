@@ -5,10 +5,11 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any, ClassVar
 
-from ..plugin_utils.adapter import HostAction, controller_lock
-from ..plugin_utils.errors import LabError
-from ..plugin_utils.names import TOOLBOX_DIR, toolbox_image
-from ..plugin_utils.remote import Reply, Script, call, compose
+from ..plugin_utils.actions import TOOLBOX
+from ..plugin_utils.actions.base import HostAction, controller_lock
+from ..plugin_utils.common.errors import LabError
+from ..plugin_utils.common.names import TOOLBOX_DIR, toolbox_image
+from ..plugin_utils.remote.script import REMOVE, Reply, Script, call, compose
 
 TIMEOUT = 1800
 
@@ -59,4 +60,4 @@ class ActionModule(HostAction):
         return {"changed": "changed" in reply.facts}
 
     def _shell(self, *calls: str) -> Reply:
-        return self.execute(Script(compose(["remove", "toolbox"], self._variables, calls), TIMEOUT)).checked()
+        return self.execute(Script(compose([REMOVE, TOOLBOX], self._variables, calls), TIMEOUT)).checked()

@@ -7,10 +7,11 @@ from typing import Any, ClassVar
 from ansible import constants
 from ansible.module_utils import basic
 
-from ..plugin_utils.adapter import HostAction, plain
-from ..plugin_utils.errors import LabError
-from ..plugin_utils.names import TOOLBOX_DIR
-from ..plugin_utils.remote import Script, call, compose
+from ..plugin_utils.actions import PYTHON
+from ..plugin_utils.actions.base import HostAction, plain
+from ..plugin_utils.common.errors import LabError
+from ..plugin_utils.common.names import TOOLBOX_DIR
+from ..plugin_utils.remote.script import Script, call, compose
 
 TIMEOUT = 120
 DISCOVERY = ("", "auto", "auto_silent", "auto_legacy", "auto_legacy_silent")
@@ -19,6 +20,7 @@ DISCOVERY = ("", "auto", "auto_silent", "auto_legacy", "auto_legacy_silent")
 TEST = f"""
 import sys
 from importlib.machinery import PathFinder
+from ..plugin_utils.actions import PYTHON
 def has(*names): return all(map(PathFinder.find_spec, names))
 if sys.version_info < {getattr(basic, "_PY_MIN", (3, 8))} or not has("ctypes", "http", "json", "zipfile"): sys.exit(1)
 print("requests" if has("requests", "urllib3") else "plain")
@@ -42,7 +44,7 @@ class ActionModule(HostAction):
             call("find_own", *named, *self._setting("INTERPRETER_PYTHON_FALLBACK", task_vars)),
             call("try_launcher", launcher),
         ]
-        facts = self.execute(Script(compose(["python"], {"test": TEST}, calls), TIMEOUT)).checked().facts
+        facts = self.execute(Script(compose([PYTHON], {"test": TEST}, calls), TIMEOUT)).checked().facts
         host = self.host_name(task_vars)
         if arguments["require_launcher"] and "launcher" not in facts:
             raise LabError(f"The toolbox's Python does not start on {host}: {facts['launcher_error']}")

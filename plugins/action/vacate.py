@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Any, ClassVar
 
-from ..plugin_utils.adapter import HostAction
-from ..plugin_utils.engine.boots import vacate
-from ..plugin_utils.engine.driver import run_on_one_host
+from ..plugin_utils.actions.base import HostAction
+from ..plugin_utils.engine.hosts.boots import vacate
 from ..plugin_utils.engine.leases import Owner, Queue
+from ..plugin_utils.remote.driver import run_on_one_host
 
 
 class ActionModule(HostAction):

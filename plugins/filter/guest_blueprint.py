@@ -44,9 +44,9 @@ from typing import Any
 
 from ansible.errors import AnsibleFilterError
 
-from ..plugin_utils.adapter import plain
-from ..plugin_utils.errors import LabError
-from ..plugin_utils.guest_systems.blueprint import blueprint, describe
+from ..plugin_utils.actions.base import plain
+from ..plugin_utils.common.errors import LabError
+from ..plugin_utils.guest_os.blueprint import blueprint, describe
 
 
 def guest_blueprint(

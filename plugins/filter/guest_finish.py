@@ -38,9 +38,9 @@ from typing import Any
 
 from ansible.errors import AnsibleFilterError
 
-from ..plugin_utils.adapter import plain
-from ..plugin_utils.errors import LabError
-from ..plugin_utils.guest_systems.blueprint import describe, finish_script
+from ..plugin_utils.actions.base import plain
+from ..plugin_utils.common.errors import LabError
+from ..plugin_utils.guest_os.blueprint import describe, finish_script
 
 
 def guest_finish(guest: Mapping[str, Any], catalogue: Mapping[str, Any]) -> str:

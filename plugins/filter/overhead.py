@@ -69,9 +69,9 @@ from collections.abc import Callable
 
 from ansible.errors import AnsibleFilterError
 
-from ..plugin_utils.errors import LabError
-from ..plugin_utils.overhead import DEFAULT_MARGIN_PCT, Row, one_baseline, overhead_rows, validate_margin
-from ..plugin_utils.samples import as_name, validate_list
+from ..plugin_utils.common.errors import LabError
+from ..plugin_utils.model.samples import as_name, validate_list
+from ..plugin_utils.stats.overhead import DEFAULT_MARGIN_PCT, Row, one_baseline, overhead_rows, validate_margin
 
 
 def overhead(samples: object, baseline: object = None, margin_pct: object = DEFAULT_MARGIN_PCT) -> list[Row]:

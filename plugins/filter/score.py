@@ -46,10 +46,10 @@ from collections.abc import Callable
 
 from ansible.errors import AnsibleFilterError
 
-from ..plugin_utils.errors import LabError
-from ..plugin_utils.overhead import one_baseline
-from ..plugin_utils.samples import as_name, validate_list
-from ..plugin_utils.score import Score, score_rows
+from ..plugin_utils.common.errors import LabError
+from ..plugin_utils.model.samples import as_name, validate_list
+from ..plugin_utils.stats.overhead import one_baseline
+from ..plugin_utils.stats.score import Score, score_rows
 
 
 def score(samples: object, baseline: object = None) -> list[Score]:

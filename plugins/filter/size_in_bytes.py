@@ -32,7 +32,7 @@ from collections.abc import Callable
 
 from ansible.errors import AnsibleFilterError
 
-from ..plugin_utils.quantities import parse_size
+from ..plugin_utils.common.units import parse_size
 
 
 def size_in_bytes(text: object) -> int:

@@ -35,7 +35,7 @@ from typing import Any
 
 from ansible.plugins.lookup import LookupBase
 
-from ..plugin_utils.engine.driver import running
+from ..plugin_utils.remote.driver import running
 
 
 class LookupModule(LookupBase):

@@ -61,13 +61,13 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import engine_api, processes, tenants
-from ..module_utils.host import Host, find_program, run_module
+from ..module_utils._common import docker_api, other_workloads, processes
+from ..module_utils._common.host import Host, find_program, run_module
 
 
 def engine_kind(docker_host: str, wait: int = 0) -> str:
     deadline = time.monotonic() + wait
-    while (version := engine_api.ask(docker_host, "/version")) is None:
+    while (version := docker_api.ask(docker_host, "/version")) is None:
         if time.monotonic() >= deadline:
             return "none"
         time.sleep(0.2)
@@ -91,7 +91,7 @@ def work(host: Host, params: dict[str, Any]) -> dict[str, Any]:
         "engine": engine_kind(params["docker_host"], params["wait"]),
         "client": client_kind(),
         "installed": find_program("dockerd") is not None,
-        "tenants": tenants.find(processes.running()),
+        "tenants": other_workloads.find(processes.running()),
     }
 
 

@@ -83,8 +83,8 @@ from urllib.parse import quote
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import directories, engine_api
-from ..module_utils.host import Host, run_module
+from ..module_utils._common import directories, docker_api
+from ..module_utils._common.host import Host, run_module
 
 
 def list_objects(docker_host: str, label: str) -> dict[str, list[dict[str, Any]]]:
@@ -97,9 +97,9 @@ def list_objects(docker_host: str, label: str) -> dict[str, list[dict[str, Any]]
         return [item for item in found if item["is_ours"] or item["name"].startswith(directories.PREFIX)]
 
     return {
-        "volumes": listed(engine_api.get(docker_host, "/volumes")["Volumes"], lambda volume: {"name": volume["Name"]}),
-        "networks": listed(engine_api.get(docker_host, "/networks"), describe_network),
-        "containers": listed(engine_api.get(docker_host, "/containers/json?all=1"), describe_container),
+        "volumes": listed(docker_api.get(docker_host, "/volumes")["Volumes"], lambda volume: {"name": volume["Name"]}),
+        "networks": listed(docker_api.get(docker_host, "/networks"), describe_network),
+        "containers": listed(docker_api.get(docker_host, "/containers/json?all=1"), describe_container),
     }
 
 
@@ -126,19 +126,19 @@ def device_of(path: Path) -> int:
 
 def work(host: Host, params: dict[str, Any]) -> dict[str, Any]:
     docker_host = params["docker_host"]
-    answers = engine_api.ask(docker_host, "/version") is not None
+    answers = docker_api.ask(docker_host, "/version") is not None
     result: dict[str, Any] = {"answers": answers, "image_id": "", "volumes": [], "networks": [], "containers": []}
     if answers:
         result.update(list_objects(docker_host, params["label"]))
     if answers and params["image"]:
-        image = engine_api.get(docker_host, f"/images/{quote(params['image'], safe='/:@')}/json", may_lack=True)
+        image = docker_api.get(docker_host, f"/images/{quote(params['image'], safe='/:@')}/json", may_lack=True)
         result["image_id"] = image["Id"] if image else ""
     if params["directory"] is not None:
         directory = directories.absolute(params["directory"])
         directories.refuse_foreign(directory)
         result["directory_exists"] = directory.exists()
         if answers:
-            result["data_root"] = root = engine_api.get(docker_host, "/info")["DockerRootDir"]
+            result["data_root"] = root = docker_api.get(docker_host, "/info")["DockerRootDir"]
             result["on_other_filesystem"] = device_of(directory) != Path(root, "volumes").stat().st_dev
     return result
 

@@ -77,8 +77,8 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.directories import absolute, refuse_foreign, remove_tree
-from ..module_utils.host import Host, HostError, run_module
+from ..module_utils._common.directories import absolute, refuse_foreign, remove_tree
+from ..module_utils._common.host import Host, HostError, run_module
 
 # For what provisioning writes to the system disk, and for the checkpoint.
 HEADROOM = 2 << 30

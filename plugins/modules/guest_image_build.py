@@ -123,9 +123,9 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.bootstrap import ARGUMENTS, WITHOUT_DOCUMENTATION, Bootstrap, BuildError, Cache
-from ..module_utils.guest_image_tree import ImageTree
-from ..module_utils.guest_initrd import EARLY_MODULES, INIT, LATE_MODULES, KernelModules, initrd
+from ..module_utils._rootfs.bootstrap import ARGUMENTS, WITHOUT_DOCUMENTATION, Bootstrap, BuildError, Cache
+from ..module_utils._rootfs.guest_image_tree import ImageTree
+from ..module_utils._rootfs.guest_initrd import EARLY_MODULES, INIT, LATE_MODULES, KernelModules, initrd
 
 # Raise this when the same recipe must give another image, so that caches notice.
 LAYOUT = 1

@@ -68,10 +68,10 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import directories
-from ..module_utils.host import Host, HostError, machine_lock, run_module
-from ..module_utils.tuning_knobs import KNOBS, Knob
-from ..module_utils.tuning_record import Record
+from ..module_utils._common import directories
+from ..module_utils._common.host import Host, HostError, machine_lock, run_module
+from ..module_utils._tuning.knobs import KNOBS, Knob
+from ..module_utils._tuning.record import Record
 
 
 def wishes(params: dict[str, Any]) -> dict[str, Any]:

@@ -40,10 +40,10 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.host import Host, find_program, run_module
-from ..module_utils.kvm_forwarding import ensure_rules, ensure_unit, rules_for
-from ..module_utils.kvm_network import Network
-from ..module_utils.namespaces import Namespace
+from ..module_utils._common.host import Host, find_program, run_module
+from ..module_utils._common.namespaces import Namespace
+from ..module_utils._libvirt.forwarding import ensure_rules, ensure_unit, rules_for
+from ..module_utils._libvirt.network import Network
 
 
 def work(host: Host, params: dict[str, Any]) -> dict[str, Any]:

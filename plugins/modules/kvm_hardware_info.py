@@ -32,8 +32,8 @@ import platform
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.host import run_module
-from ..module_utils.kvm_hardware import find_obstacle
+from ..module_utils._common.host import run_module
+from ..module_utils._kvm.hardware import find_obstacle
 
 
 def main() -> None:

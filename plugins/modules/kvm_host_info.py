@@ -107,10 +107,10 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.host import Host, run_module
-from ..module_utils.kvm_network import Network
-from ..module_utils.kvm_survey import Survey
-from ..module_utils.processes import wait_until
+from ..module_utils._common.host import Host, run_module
+from ..module_utils._common.processes import wait_until
+from ..module_utils._kvm.survey import Survey
+from ..module_utils._libvirt.network import Network
 
 
 def work(host: Host, params: dict[str, Any]) -> dict[str, Any]:

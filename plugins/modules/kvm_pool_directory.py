@@ -35,9 +35,9 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import directories
-from ..module_utils.enterable import make_enterable
-from ..module_utils.host import Host, run_module
+from ..module_utils._common import directories
+from ..module_utils._common.enterable import make_enterable
+from ..module_utils._common.host import Host, run_module
 
 SELINUX = Path("/sys/fs/selinux/enforce")
 IMAGE_TYPE = "virt_image_t"

@@ -61,11 +61,11 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.daemon_set import DaemonSet
-from ..module_utils.daemon_settings import daemon_names
-from ..module_utils.directories import absolute
-from ..module_utils.host import Host, machine_lock, run_module
-from ..module_utils.namespaces import Namespace
+from ..module_utils._common.directories import absolute
+from ..module_utils._common.host import Host, machine_lock, run_module
+from ..module_utils._common.namespaces import Namespace
+from ..module_utils._local_lab.dockerd_set import DaemonSet
+from ..module_utils._local_lab.dockerd_settings import daemon_names
 
 
 def work(host: Host, params: dict[str, Any]) -> dict[str, Any]:

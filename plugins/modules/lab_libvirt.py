@@ -52,10 +52,10 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.daemon_libvirt import Libvirt
-from ..module_utils.directories import absolute
-from ..module_utils.host import Host, machine_lock, run_module
-from ..module_utils.namespaces import Namespace
+from ..module_utils._common.directories import absolute
+from ..module_utils._common.host import Host, machine_lock, run_module
+from ..module_utils._common.namespaces import Namespace
+from ..module_utils._local_lab.libvirtd import Libvirt
 
 
 def work(host: Host, params: dict[str, Any]) -> dict[str, Any]:

@@ -77,10 +77,10 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import namespaces
-from ..module_utils.host import Host, machine_lock, run_module
-from ..module_utils.namespace_doors import Doors, door_addresses
-from ..module_utils.namespace_routes import ensure_routes, parse_routes
+from ..module_utils._common import namespaces
+from ..module_utils._common.host import Host, machine_lock, run_module
+from ..module_utils._local_lab.routes import ensure_routes, parse_routes
+from ..module_utils._local_lab.ssh_proxy import Doors, door_addresses
 
 
 def connect(member: namespaces.Namespace, switch: namespaces.Namespace, params: dict[str, Any]) -> None:

@@ -40,8 +40,8 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import directories
-from ..module_utils.host import Host, run_module
+from ..module_utils._common import directories
+from ..module_utils._common.host import Host, run_module
 
 
 def work(host: Host, params: dict[str, Any]) -> dict[str, Any]:

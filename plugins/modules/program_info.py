@@ -38,7 +38,7 @@ missing:
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.host import find_program
+from ..module_utils._common.host import find_program
 
 
 def main() -> None:

@@ -115,9 +115,9 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import python_toolbox, toolbox_parts
-from ..module_utils.bootstrap import ARGUMENTS, WITHOUT_DOCUMENTATION, Bootstrap, BuildError, Cache
-from ..module_utils.toolbox_archive import package_versions, write_toolbox
+from ..module_utils._rootfs import python_toolbox, toolbox_parts
+from ..module_utils._rootfs.bootstrap import ARGUMENTS, WITHOUT_DOCUMENTATION, Bootstrap, BuildError, Cache
+from ..module_utils._rootfs.toolbox_archive import package_versions, write_toolbox
 
 # Raise this when the same recipe must give another toolbox, so that caches notice.
 LAYOUT = 1

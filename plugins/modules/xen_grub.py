@@ -54,8 +54,8 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.host import Host, HostError, run_module
-from ..module_utils.xen_grub import Grub
+from ..module_utils._common.host import Host, HostError, run_module
+from ..module_utils._xen.grub import Grub
 
 
 def work(host: Host, params: dict[str, Any]) -> dict[str, Any]:

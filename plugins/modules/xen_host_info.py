@@ -75,9 +75,10 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import processes, tenants, xen_dom0
-from ..module_utils.host import Host, HostError, run_module
-from ..module_utils.kvm_virsh import Virsh
+from ..module_utils._common import other_workloads, processes
+from ..module_utils._common.host import Host, HostError, run_module
+from ..module_utils._libvirt.virsh import Virsh
+from ..module_utils._xen import dom0 as xen_dom0
 
 LEAST_DOM0 = 512 << 20
 
@@ -117,7 +118,7 @@ def libvirt_silence(host: Host) -> str:
 def work(host: Host, params: dict[str, Any]) -> dict[str, Any]:
     xen_dom0.check_machine(platform.machine())
     options, missing = xen_dom0.options_for(params), xen_dom0.missing_packages(host)
-    others = tenants.find(processes.running()) if xen_dom0.LIBVIRT_PACKAGE in missing else []
+    others = other_workloads.find(processes.running()) if xen_dom0.LIBVIRT_PACKAGE in missing else []
     found = {"options": options, "missing": missing, "tenants": others}
     if not xen_dom0.is_dom0():
         check_memory(params["dom0_memory"], int(Path("/proc/meminfo").read_text().split()[1]) << 10)

@@ -45,9 +45,9 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.host import Host, run_module
-from ..module_utils.kvm_network import XEN, Network
-from ..module_utils.xen_resources import Resources
+from ..module_utils._common.host import Host, run_module
+from ..module_utils._libvirt.network import XEN, Network
+from ..module_utils._xen.resources import Resources
 
 
 def work(host: Host, params: dict[str, Any]) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.report.build import build_report, read_results
-from ansible_collections.layercost.lab.plugins.plugin_utils.report.outputs import write_outputs
+from ansible_collections.layercost.lab.plugins.plugin_utils.report.render.files import write_outputs
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.report.simulated import forty_stacks, simulated_run
 from playwright.sync_api import sync_playwright
 

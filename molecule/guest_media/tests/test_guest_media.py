@@ -15,14 +15,10 @@ from pathlib import Path
 
 import pytest
 from ansible_collections.layercost.lab.molecule.kvm_lab.fixtures import Command
-from ansible_collections.layercost.lab.plugins.plugin_utils.guest_systems.blueprint import (
-    blueprint,
-    describe,
-    finish_script,
-)
-from ansible_collections.layercost.lab.plugins.plugin_utils.guest_systems.cache import Cache
-from ansible_collections.layercost.lab.plugins.plugin_utils.guest_systems.media import provide_media
-from ansible_collections.layercost.lab.tests.unit.plugin_utils.guest_systems.guests import CATALOGUE, MAC, guest
+from ansible_collections.layercost.lab.plugins.plugin_utils.guest_os.blueprint import blueprint, describe, finish_script
+from ansible_collections.layercost.lab.plugins.plugin_utils.guest_os.cache import Cache
+from ansible_collections.layercost.lab.plugins.plugin_utils.guest_os.media import provide_media
+from ansible_collections.layercost.lab.tests.unit.plugin_utils.guest_os.guests import CATALOGUE, MAC, guest
 
 pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="The stand-ins are of this machine's kind.")
 # Not the one that QEMU's DHCP would give, so a guest answers only if its static address holds.

@@ -7,11 +7,11 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 from ansible_collections.layercost.lab.molecule.host_esxi.simulated_lab import DATASTORE, ONE, OTHER
-from ansible_collections.layercost.lab.plugins.plugin_utils.engine.steps import Part
-from ansible_collections.layercost.lab.plugins.plugin_utils.errors import LabError
-from ansible_collections.layercost.lab.plugins.plugin_utils.guests.room import Room, differences
-from ansible_collections.layercost.lab.plugins.plugin_utils.remote import Unreachable
-from ansible_collections.layercost.lab.plugins.plugin_utils.vsphere.api import finish
+from ansible_collections.layercost.lab.plugins.plugin_utils.common.errors import LabError
+from ansible_collections.layercost.lab.plugins.plugin_utils.guests.capacity import Room, differences
+from ansible_collections.layercost.lab.plugins.plugin_utils.providers.esxi.vsphere.api import finish
+from ansible_collections.layercost.lab.plugins.plugin_utils.remote.script import Unreachable
+from ansible_collections.layercost.lab.plugins.plugin_utils.remote.steps import Part
 from pyVmomi import vim
 
 DEVICE = vim.vm.device

@@ -5,12 +5,12 @@ from types import SimpleNamespace
 
 import pytest
 from ansible_collections.layercost.lab.molecule.host_hyperv.windows.machine import HERE, LAB, Windows
-from ansible_collections.layercost.lab.plugins.plugin_utils.engine.driver import run_on_one_host
-from ansible_collections.layercost.lab.plugins.plugin_utils.engine.steps import Part
-from ansible_collections.layercost.lab.plugins.plugin_utils.hypervisors import provider_for
-from ansible_collections.layercost.lab.plugins.plugin_utils.hypervisors.hyperv import network_of, task_script
-from ansible_collections.layercost.lab.plugins.plugin_utils.plan.inventory import Inventory
-from ansible_collections.layercost.lab.plugins.plugin_utils.transports import powershell
+from ansible_collections.layercost.lab.plugins.plugin_utils.plan.inventory.hosts import Inventory
+from ansible_collections.layercost.lab.plugins.plugin_utils.providers import provider_for
+from ansible_collections.layercost.lab.plugins.plugin_utils.providers.hyperv import transport
+from ansible_collections.layercost.lab.plugins.plugin_utils.providers.hyperv.driver import network_of, task_script
+from ansible_collections.layercost.lab.plugins.plugin_utils.remote.driver import run_on_one_host
+from ansible_collections.layercost.lab.plugins.plugin_utils.remote.steps import Part
 
 SCENARIO = Path(__file__).parents[1]
 
@@ -32,7 +32,7 @@ class Direct:
 
         connection = SimpleNamespace(_shell=SimpleNamespace(_IS_WINDOWS=True))
         action = SimpleNamespace(_connection=connection, _low_level_execute_command=low_level)
-        return powershell.execute(action, "win1", script)
+        return transport.execute(action, "win1", script)
 
     def run(self, steps):
         return run_on_one_host(steps, self.execute)

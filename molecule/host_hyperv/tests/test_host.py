@@ -8,8 +8,8 @@ from ansible_collections.layercost.lab.molecule.host_hyperv.windows.machine impo
     SPARE_ADAPTER,
     WITHOUT_HYPERV,
 )
-from ansible_collections.layercost.lab.plugins.plugin_utils.errors import LabError
-from ansible_collections.layercost.lab.plugins.plugin_utils.remote import Unreachable
+from ansible_collections.layercost.lab.plugins.plugin_utils.common.errors import LabError
+from ansible_collections.layercost.lab.plugins.plugin_utils.remote.script import Unreachable
 
 OWNERS_BRIDGE = {"host_hyperv_network": "bridge", "host_hyperv_switch": OWNERS_SWITCH["Name"]}
 ON_ADAPTER = {"host_hyperv_network": "bridge", "host_hyperv_adapter": SPARE_ADAPTER}

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from ansible_collections.layercost.lab.molecule.host_hyperv.windows.machine import PREFIX, Windows
-from ansible_collections.layercost.lab.plugins.plugin_utils.hypervisors.hyperv import SCRIPTS
+from ansible_collections.layercost.lab.plugins.plugin_utils.providers.hyperv.driver import SCRIPTS
 
 REFERENCE = Path(__file__).resolve().parents[4] / "shared/platforms/hyperv-cmdlets.json"
 ONLY_IN_7 = {"QuestionMark", "QuestionQuestion", "QuestionQuestionEquals", "QuestionDot", "QuestionLBracket"}

@@ -2,7 +2,7 @@
 
 import pytest
 from ansible_collections.layercost.lab.molecule.provider_contract import FOREIGN, ProviderContract, Subject
-from ansible_collections.layercost.lab.plugins.plugin_utils.errors import LabError
+from ansible_collections.layercost.lab.plugins.plugin_utils.common.errors import LabError
 
 EXPERIMENT = {
     "stacks": [{"target": "xenbox", "runtime": ["native", "docker"]}, {"target": "pvh", "runtime": "docker"}],

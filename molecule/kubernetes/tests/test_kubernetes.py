@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 import yaml
 from ansible_collections.layercost.lab.molecule.kubernetes.fixtures import ENTER, KUBECONFIG
-from ansible_collections.layercost.lab.plugins.plugin_utils.plan.document import PRESETS
+from ansible_collections.layercost.lab.plugins.plugin_utils.config.document import PRESETS
 
 PLACEMENTS = {"same_node": "node1", "same_machine": "node2", "other_machine": "node3"}
 STORAGE = ["layer", "volume", "bind", "claim", "tmpfs"]

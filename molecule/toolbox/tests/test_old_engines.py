@@ -5,7 +5,7 @@ import subprocess
 from types import SimpleNamespace
 
 import pytest
-from ansible_collections.layercost.lab.plugins.plugin_utils.plan.model import Stack
+from ansible_collections.layercost.lab.plugins.plugin_utils.model.plan import Stack
 from ansible_collections.layercost.lab.plugins.plugin_utils.runtimes import Seat, runtime_for
 
 THREADS = "/usr/local/bin/layercost-stream 8000000 2 2"

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from fnmatch import fnmatchcase
 
-from ..errors import suggestion
-from ..plan.place import Given
+from ..common.errors import suggestion
+from ..config.value import Given
 from ..report.build import Report
 from ..report.model import Results
 from .checks import Claim

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, TypedDict
 
-from ..estimate import Estimate
-from ..statistics import CONFIDENCE
+from ..stats.estimate import Estimate
+from ..stats.intervals import CONFIDENCE
 
 Status = Literal["exceeded", "missing", "within", "inconclusive", "not_compared"]
 

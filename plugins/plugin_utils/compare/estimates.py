@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import math
 
-from ..estimate import Estimate
-from ..overhead import Row
 from ..report.build import Report
+from ..stats.estimate import Estimate
+from ..stats.overhead import Row
 from .checks import Status
 
 # An interval whose ends are this many times apart is so lopsided that its width says nothing of its near end.

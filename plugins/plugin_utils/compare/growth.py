@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..errors import LabError
-from ..estimate import Estimate
-from ..overhead import Row
+from ..common.errors import LabError
+from ..report.analysis.environments import Difference, differences
 from ..report.build import Report
-from ..report.environments import Difference, differences
+from ..stats.estimate import Estimate
+from ..stats.overhead import Row
 from .checks import Claim, Status
 from .estimates import doubt_of_failures, lack_of_rounds, overhead_estimate, rate_error
 

@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NoReturn
 
-from ..errors import LabError
+from ..common.errors import LabError
+from ..common.user_files import user_path
+from ..model.run_directory import LATEST_REPORT, RunDirectory
 from ..report.model import Results
-from ..run_directory import LATEST_REPORT, RunDirectory
-from ..user_files import user_path
 
 # They choose what the playbook `report` shows, and are easy to take for variables of `compare`.
 REPORT_VARIABLES = ("layercost_run", "layercost_samples", "layercost_baseline")

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from xml.etree import ElementTree
 
-from ..printable import printable
-from ..report.environments import Difference
-from ..report.flags import series_name, shortened
-from ..report.outputs import FORMAT, item_per_line
-from ..report.quantities import readable_interval, readable_percent, readable_quantities
-from ..report.tables import WIDTH
+from ..common.printable import printable
+from ..report.analysis.environments import Difference
+from ..report.analysis.flags import series_name, shortened
+from ..report.number_format import readable_interval, readable_percent, readable_quantities
+from ..report.render.files import FORMAT, item_per_line
+from ..report.render.tables import WIDTH
 from .checks import Check, fails
 
 _LISTED = 20

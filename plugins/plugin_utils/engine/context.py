@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from ..plan.model import Plan
+from ..model.plan import Plan
+from ..model.run_directory import RunDirectory
 from ..plan.needs import needs_by_host
-from ..run_directory import RunDirectory
+from ..remote.steps import Steps
 from .leases import Owner, Queue, leasing, reserved
-from .steps import Steps
 
 
 @dataclass(frozen=True)

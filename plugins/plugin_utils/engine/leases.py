@@ -15,15 +15,15 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from typing import TypeVar
 
-from ..errors import LabError
-from ..files import locked
-from ..hypervisors import appliance_for
-from ..plan.model import Host
-from ..quantities import approximate_duration
-from ..remote import Script, Unreachable, call, compose
-from ..run_directory import RunDirectory
-from . import controller
-from .steps import Part, Step, Steps
+from ..common.errors import LabError
+from ..common.files import locked
+from ..common.units import approximate_duration
+from ..model.plan import Host
+from ..model.run_directory import RunDirectory
+from ..providers import appliance_for
+from ..remote.script import Script, Unreachable, call, compose
+from ..remote.steps import Part, Step, Steps
+from . import controller, shell
 
 T = TypeVar("T")
 # Each try for a lease is a login on a machine that another run is measuring, so the pauses grow.
@@ -156,5 +156,5 @@ def _lease_step(host: Host, owner: Owner, command: str) -> Step:
     if appliance := appliance_for(host):
         return appliance.step([Part(host.name, command)], {"owner": owner}, TIMEOUT)
     return Step(
-        host.name, Script(compose(["lease"], {"lease_dir": host.lease_dir, "owner": owner}, [command]), TIMEOUT)
+        host.name, Script(compose([shell.LEASE], {"lease_dir": host.lease_dir, "owner": owner}, [command]), TIMEOUT)
     )

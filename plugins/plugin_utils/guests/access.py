@@ -12,11 +12,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..errors import LabError
-from ..files import locked, write_atomically
-from ..names import DOMAIN_PREFIX
-from ..plan.guests import system_of
-from ..plan.model import Host
+from ..common.errors import LabError
+from ..common.files import locked, write_atomically
+from ..common.names import DOMAIN_PREFIX
+from ..model.plan import Host
+from ..plan.inventory.guests import system_of
 
 DOORS = "/run/layercost-doors"
 KEY_COMMENT = "layercost.lab"

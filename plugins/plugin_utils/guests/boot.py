@@ -5,13 +5,16 @@ from __future__ import annotations
 import re
 import time
 from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 
-from ..engine.steps import Step, Steps
-from ..errors import LabError
-from ..hypervisors import Provider
-from ..plan.model import Host
-from ..printable import printable
-from ..remote import Script, Unreachable, call, compose
+from ..common.errors import LabError
+from ..common.printable import printable
+from ..model.plan import Host
+from ..providers import Provider
+from ..remote.script import Script, Unreachable, call, compose
+from ..remote.steps import Step, Steps
+
+BOOT = Path(__file__).with_name("boot.sh")
 
 POLL_SECONDS = 1
 # One look at a guest that answers but is not ready. After it, the host is asked whether the guest still runs.
@@ -58,7 +61,7 @@ def await_guest(provider: Provider, host: Host, has_docker: bool = True) -> Step
         calls = [call("set_clock", round(time.time())), call("await_boot", patience, "docker" * has_docker)]
         try:
             # A connection from before the boot would wait for ever longer pauses to learn that it is dead.
-            reply = yield Step(host.name, Script(compose(["boot"], {}, calls), patience * 3 + 30, is_fresh=True))
+            reply = yield Step(host.name, Script(compose([BOOT], {}, calls), patience * 3 + 30, is_fresh=True))
             awaited = reply.facts["awaited"]
         except Unreachable as error:
             awaited = str(error)

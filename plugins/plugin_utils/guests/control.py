@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from typing import Any
 
-from ..engine.steps import Step, Steps
-from ..errors import LabError
-from ..hypervisors import provider_for
-from ..plan.model import Host
-from ..remote import Script, compose
+from ..common.errors import LabError
+from ..model.plan import Host
+from ..providers import provider_for
+from ..remote.script import Script, compose
+from ..remote.steps import Step, Steps
 from .boot import await_guest, domains
 
 OPERATIONS = ["start", "pause", "shut_down", "reset", "checkpoint"]

@@ -17,9 +17,9 @@ from contextlib import suppress
 from typing import IO
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from ..errors import LabError
-from ..json_path import follow
-from ..printable import printable
+from ..common.errors import LabError
+from ..common.json_path import follow
+from ..common.printable import printable
 from .power import checked
 from .series import STALLED, Reading, patience
 

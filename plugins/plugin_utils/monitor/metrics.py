@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from ..parsers.metric import Metric
+from ..model.metric import Metric
 from .series import NotMeasured, Series, Window
 from .use import Use
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..errors import LabError
+from ..common.errors import LabError
 
 LEAST_COVERAGE = 0.75
 # Slightly under a second, since samples come a little early or late.

@@ -10,7 +10,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from ..errors import suggestion
+from ..common.errors import suggestion
+from ..model.metric import Metric, ParseError, without_combine
 from . import (
     bonnie,
     command,
@@ -31,7 +32,6 @@ from . import (
     wrk,
     ycsb,
 )
-from .metric import Metric, ParseError, without_combine
 
 __all__ = ["TOOLS", "Metric", "ParseError", "check_options", "expected_metrics", "parse", "parse_file"]
 

@@ -6,7 +6,7 @@ import re
 from decimal import Decimal
 from typing import NamedTuple
 
-from .metric import Metric, ParseError, higher, lower
+from ..model.metric import Metric, ParseError, higher, lower
 from .quantities import KIBI, MICRO, number
 from .reading import MANY_RUNS, ending, find_all, refuse_line
 

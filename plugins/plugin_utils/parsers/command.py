@@ -11,9 +11,9 @@ from decimal import Decimal
 from functools import cache
 from typing import Any, get_args
 
-from ..errors import LabError, suggestion
-from ..json_path import follow, read_path
-from .metric import Better, Combine, Metric, ParseError, combined_by, lower, measured, read_combine
+from ..common.errors import LabError, suggestion
+from ..common.json_path import follow, read_path
+from ..model.metric import Better, Combine, Metric, ParseError, combined_by, lower, measured, read_combine
 from .printed_unit import other_unit
 from .quantities import is_number, number
 from .reading import ending, find_one

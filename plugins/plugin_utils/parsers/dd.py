@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from .metric import Metric, ParseError, context, higher, lower
+from ..model.metric import Metric, ParseError, context, higher, lower
 from .quantities import KIBI, KILO, Rounded, number, prefix_factor, rounded
 from .reading import MANY_RUNS, ending, find_all, find_one, refuse_line
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 from collections import Counter
 
+from ..model.metric import Metric, ParseError, context, higher, lower
 from . import fio_json, fio_terse, fio_text
 from .fio_jobs import ALL_CLIENTS, Direction, Job, Latency, merged, total_over
-from .metric import Metric, ParseError, context, higher, lower
 from .reading import MANY_RUNS, ending, find_all, refuse_line
 
 # The one with the most digits comes first.

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from typing import Any
 
+from ..model.metric import ParseError
 from . import json_document
 from .fio_jobs import DIRECTIONS, MIXED, PERCENTILES, WRITING_PATTERNS, Direction, Job, Latency
 from .json_document import amount, find
-from .metric import ParseError
 from .quantities import GIGA, KIBI, KILO, MEGA
 from .reading import MANY_RUNS
 

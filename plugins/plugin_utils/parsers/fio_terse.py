@@ -6,8 +6,8 @@ import math
 import re
 from typing import NamedTuple
 
+from ..model.metric import ParseError
 from .fio_jobs import DIRECTIONS, LEAST_WHOLE, MIXED, PERCENTILES, Direction, Job, Latency
-from .metric import ParseError
 from .quantities import KIBI, KILO, MICRO, number
 from .reading import MANY_RUNS, find_all
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from decimal import Decimal
 
+from ..model.metric import ParseError
 from .fio_jobs import (
     ALL_CLIENTS,
     DIRECTIONS,
@@ -16,7 +17,6 @@ from .fio_jobs import (
     Job,
     Latency,
 )
-from .metric import ParseError
 from .quantities import KIBI, KILO, Rounded, number, prefix_factor, rounded
 from .reading import MANY_RUNS, ending, find_all, find_one, refuse_line
 

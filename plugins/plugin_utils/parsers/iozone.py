@@ -10,8 +10,8 @@ from __future__ import annotations
 import getopt
 import re
 
+from ..model.metric import Metric, ParseError, context, higher, lower
 from . import iozone_throughput
-from .metric import Metric, ParseError, context, higher, lower
 from .quantities import KIBI, MICRO, number
 from .reading import MANY_RUNS, find_all, find_one, refuse_line
 

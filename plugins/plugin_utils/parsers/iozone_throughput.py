@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from .metric import Metric, ParseError, context, higher
+from ..model.metric import Metric, ParseError, context, higher
 from .quantities import KIBI, number
 from .reading import find_all, find_one
 

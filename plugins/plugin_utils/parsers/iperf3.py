@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from ..model.metric import Metric, ParseError, context, higher, lower
 from . import iperf3_json, iperf3_text, json_document
 from .iperf3_counts import Counts, Datagrams, Flow, arrived, lost_datagrams
 from .json_document import amount, find
-from .metric import Metric, ParseError, context, higher, lower
 from .reading import MANY_RUNS, find_all, refuse_line
 
 OPTIONS = ("clients",)

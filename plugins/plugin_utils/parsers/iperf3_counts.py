@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from .metric import ParseError
+from ..model.metric import ParseError
 
 BIDIRECTIONAL = "with --bidir it holds two tests; run each direction by itself"
 # The two ends stop counting at slightly different times, so two ways to count the loss differ by up to this.

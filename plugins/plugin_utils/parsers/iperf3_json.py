@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
+from ..model.metric import ParseError
 from .iperf3_counts import BIDIRECTIONAL, Counts, Datagrams, Flow
 from .json_document import amount, find
-from .metric import ParseError
 from .quantities import KILO
 from .reading import MANY_RUNS
 

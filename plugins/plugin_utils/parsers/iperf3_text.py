@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from decimal import Decimal
 
+from ..model.metric import ParseError
 from .iperf3_counts import BIDIRECTIONAL, Counts, Datagrams, Flow
-from .metric import ParseError
 from .quantities import KIBI, KILO, Rounded, number, prefix_factor, rounded
 from .reading import MANY_RUNS, ending, find_all, refuse_line
 

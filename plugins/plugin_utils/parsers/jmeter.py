@@ -10,8 +10,8 @@ from collections import Counter
 from collections.abc import Iterable
 from statistics import median_high
 
+from ..model.metric import Metric, ParseError, context, failures, higher, lower
 from . import jmeter_log
-from .metric import Metric, ParseError, context, failures, higher, lower
 from .reading import MANY_RUNS
 
 OPTIONS = ("interval",)

@@ -10,9 +10,9 @@ from datetime import UTC, datetime
 from operator import itemgetter
 from typing import NamedTuple
 
+from ..model.metric import ParseError
 from . import jmeter_xml
 from .jmeter_subresults import SubResults
-from .metric import ParseError
 from .reading import MANY_RUNS, ending
 
 # Built-in functions go through a batch of rows much faster than a loop goes through the same rows.

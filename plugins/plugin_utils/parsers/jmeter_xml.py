@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from xml.parsers import expat
 
-from .metric import ParseError
+from ..model.metric import ParseError
 
 TRANSACTION = "Number of samples in transaction"
 COLUMNS = ("timeStamp", "elapsed", "success", "responseCode", "responseMessage", "SampleCount")

@@ -7,7 +7,7 @@ import math
 import re
 from typing import Any
 
-from .metric import ParseError
+from ..model.metric import ParseError
 from .reading import MANY_RUNS, ending
 
 _START = re.compile(r"^(\{|\[\s*\{)", re.MULTILINE)

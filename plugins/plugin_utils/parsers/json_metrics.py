@@ -5,8 +5,8 @@ from __future__ import annotations
 import json
 from typing import Any, get_args
 
-from ..errors import suggestion
-from .metric import Better, Metric, ParseError, combined_by, measured, read_combine
+from ..common.errors import suggestion
+from ..model.metric import Better, Metric, ParseError, combined_by, measured, read_combine
 
 KEYS = ("metric", "value", "unit", "better")
 VALID_KEYS = (*KEYS, "combine")

@@ -6,8 +6,8 @@ import re
 from statistics import fmean
 from typing import NamedTuple
 
+from ..model.metric import Metric, ParseError, context, higher
 from . import hpcc, toolbox_program
-from .metric import Metric, ParseError, context, higher
 from .quantities import GIGA, TERA, number
 from .reading import Format, find_all, find_one, format_of, refuse_line
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
+from ..model.metric import Metric, ParseError, context, higher, lower
 from . import netperf_layouts
-from .metric import Metric, ParseError, context, higher, lower
 from .quantities import GIBI, GIGA, KIBI, KILO, MEBI, MEGA, MICRO, number
 from .reading import MANY_RUNS
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from .metric import ParseError
+from ..model.metric import ParseError
 from .quantities import is_number
 from .reading import MANY_RUNS, ending, find_all, find_one
 

@@ -9,8 +9,8 @@ from statistics import geometric_mean
 from xml.etree.ElementTree import Element, fromstring
 from xml.etree.ElementTree import ParseError as XmlError
 
-from ..measurement import is_rate, is_time
-from .metric import Metric, ParseError, combined_by, context, failures, higher, lower
+from ..model.measurement import is_rate, is_time
+from ..model.metric import Metric, ParseError, combined_by, context, failures, higher, lower
 from .phoronix_units import base_unit
 from .quantities import number
 from .reading import ending

@@ -7,7 +7,7 @@ import re
 from decimal import Decimal
 from typing import NamedTuple
 
-from .metric import ParseError
+from ..model.metric import ParseError
 
 MICRO = Decimal("1e-6")
 KILO, MEGA, GIGA, TERA = 10**3, 10**6, 10**9, 10**12

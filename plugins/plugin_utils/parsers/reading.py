@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from .metric import Metric, ParseError
+from ..model.metric import Metric, ParseError
 
 MANY_RUNS = "it holds more than one run; parse each by itself"
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from .metric import Metric, ParseError, higher
+from ..model.metric import Metric, ParseError, higher
 from .quantities import MEGA, number
 from .reading import Format, find_one, format_of, refuse_line
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .metric import Metric, ParseError, context, higher
+from ..model.metric import Metric, ParseError, context, higher
 from .quantities import GIGA
 from .reading import find_one
 from .toolbox_program import LAYOUT_VERSION, markers, value

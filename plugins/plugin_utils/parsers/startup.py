@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from decimal import Decimal
 
-from .metric import Metric, ParseError, lower
+from ..model.metric import Metric, ParseError, lower
 from .reading import find_one
 
 

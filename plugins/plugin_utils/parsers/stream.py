@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from ..model.metric import Metric, context, higher
 from . import hpcc, toolbox_program
-from .metric import Metric, context, higher
 from .quantities import GIGA, MEGA, number
 from .reading import Format, find_one, format_of, refuse_line
 

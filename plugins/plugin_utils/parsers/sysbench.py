@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from ..model.metric import Metric, ParseError, context, higher, lower
 from . import sysbench_fileio, sysbench_latency
-from .metric import Metric, ParseError, context, higher, lower
 from .quantities import MEBI
 from .reading import MANY_RUNS, ending, find_all, find_one, refuse_line
 from .sysbench_summary import Summary, read_summary, read_value

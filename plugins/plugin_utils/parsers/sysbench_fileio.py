@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from .metric import Metric, ParseError, higher
+from ..model.metric import Metric, ParseError, higher
 from .quantities import KIBI, MEBI, number
 from .reading import find_all, find_one
 from .sysbench_summary import Summary, read_value

@@ -6,7 +6,7 @@ from bisect import bisect_left
 from decimal import Decimal
 from itertools import accumulate
 
-from .metric import Metric, ParseError, lower
+from ..model.metric import Metric, ParseError, lower
 from .quantities import number
 from .reading import find_all, find_one
 from .sysbench_summary import Summary

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from .metric import ParseError
+from ..model.metric import ParseError
 from .quantities import number
 from .reading import find_one
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from ..cpu_limit import OutOfTime, with_cpu_limit
-from .metric import Metric, ParseError
+from ..common.cpu_limit import OutOfTime, with_cpu_limit
+from ..model.metric import Metric, ParseError
 
 # Parsing may take this much CPU time, and a second more for each of so many bytes.
 SECONDS = 5

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .metric import ParseError
+from ..model.metric import ParseError
 from .quantities import number
 from .reading import find_one, refuse_line
 

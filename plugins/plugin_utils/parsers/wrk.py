@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from decimal import Decimal
 
-from .metric import Metric, ParseError, context, failures, higher, lower
+from ..model.metric import Metric, ParseError, context, failures, higher, lower
 from .quantities import MICRO, number
 from .reading import Format, find_all, find_one, format_of
 

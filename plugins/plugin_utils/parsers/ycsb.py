@@ -6,7 +6,7 @@ import re
 from collections.abc import Container
 from decimal import Decimal
 
-from .metric import Metric, ParseError, context, failures, higher, lower
+from ..model.metric import Metric, ParseError, context, failures, higher, lower
 from .quantities import MICRO, number
 from .reading import MANY_RUNS, ending
 

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import yaml
 
-from ..errors import LabError
-from .benchmarks import catalogue
-from .document import ROLES
-from .spelling import Families
-from .variables import KNOWN_VARIABLES, PASSWORDS, PREFIX
+from ..common.errors import LabError
+from ..config.document import ROLES
+from ..config.spelling import Families
+from ..config.variables import KNOWN_VARIABLES, PASSWORDS, PREFIX
+from .experiment.benchmarks import catalogue
 
 # Every playbook reads all the argument specs, and PyYAML's loader in C is much faster where it is installed.
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)

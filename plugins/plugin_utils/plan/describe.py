@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator
 from textwrap import fill
 from typing import Any
 
-from .. import names
-from ..quantities import approximate_duration, approximate_size
-from .kinds import KINDS
-from .model import LINUX, LINUX_AFTER, Host, Monitor, Plan, Series
-from .needs import DaemonNeeds, HostNeeds, NodeNeeds, estimated_run_seconds, needs_by_host
+from ..common import names
+from ..common.units import approximate_duration, approximate_size
+from ..model.needs import DaemonNeeds, HostNeeds, NodeNeeds
+from ..model.plan import LINUX, LINUX_AFTER, Host, Monitor, Plan, Series
+from ..providers.kinds import KINDS
+from .needs import estimated_run_seconds, needs_by_host
 
 WIDTH = 100
 MOST_NOTES = 10

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from .inventory import Inventory
-from .model import Plan
+from ..model.plan import Plan
+from .inventory.hosts import Inventory
 from .needs import needs_by_host
 
 # So that similar experiments ask for the same size, since another one remakes the guest.

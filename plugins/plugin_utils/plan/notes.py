@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from ..journal import Flag
-from ..quantities import approximate_duration, approximate_size
-from .clients import guests_behind_nat
-from .guests import system_of
-from .inventory import Inventory
-from .kinds import KINDS
-from .model import AUTO, LOCAL, Host, Series, Workload
-from .stacks import Request, idle_fields
+from ..common.units import approximate_duration, approximate_size
+from ..model.journal import Flag
+from ..model.plan import AUTO, LOCAL, Host, Series, Workload
+from ..providers.kinds import KINDS
+from .experiment.clients import guests_behind_nat
+from .experiment.stacks import Request, idle_fields
+from .inventory.guests import system_of
+from .inventory.hosts import Inventory
 
 # How a command comes to use an axis.
 _COMMAND_SETTINGS = {"storage": "uses_storage", "storage_driver": "uses_storage", "network": "uses_network"}

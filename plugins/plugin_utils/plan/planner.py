@@ -6,20 +6,20 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from .baselines import Baselines, read_baseline
-from .benchmarks import Benchmark
-from .chain import links_for, metal_beneath
-from .descriptors import DescriptorReader
+from ..config.value import Given
+from ..model.chain import links_for, metal_beneath
+from ..model.plan import KUBERNETES, Host, Monitor, Plan, Series, Stack, Workload
+from .experiment.baselines import Baselines, read_baseline
+from .experiment.benchmarks import Benchmark
+from .experiment.descriptors import DescriptorReader
+from .experiment.rounds import read_rounds
+from .experiment.stacks import MOST_INSTANCES, Request, idle_fields, read_stacks
+from .experiment.workloads import WorkloadReader
+from .feasibility import check_fit, check_stack
 from .guest_disks import with_room_for_data
-from .inventory import Inventory
-from .model import KUBERNETES, Host, Monitor, Plan, Series, Stack, Workload
+from .inventory.hosts import Inventory
+from .inventory.stages import check_clients, repeated_baselines
 from .notes import notes, unused_axes
-from .place import Given
-from .possibility import check_fit, check_stack
-from .rounds import read_rounds
-from .stacks import MOST_INSTANCES, Request, idle_fields, read_stacks
-from .stages import check_clients, repeated_baselines
-from .workloads import WorkloadReader
 
 KEYS = ("name", "description", "stacks", "workloads", "baseline", "seed")
 KEYS_WITH_DEFAULTS: dict[str, Any] = {

@@ -5,25 +5,25 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from ..errors import LabError
-from ..journal import Flag
-from ..overhead import Row, uncorrected_rows
-from ..run_directory import RunDirectory
-from .baseline_change import with_baseline
-from .corrections import Corrections
-from .drift import Drift, drift_rows
-from .environments import Difference, differences
-from .findings import Finding, findings
-from .flags import derive_flags
-from .imported import read_imported
-from .layers import Nesting, Split, layer_costs
+from ..common.errors import LabError
+from ..model.journal import Flag
+from ..model.run_directory import RunDirectory
+from ..stats.overhead import Row, uncorrected_rows
+from .analysis.baseline_change import with_baseline
+from .analysis.corrections import Corrections
+from .analysis.disk_flags import Precision, disk_suspicions, imprecise, precisions
+from .analysis.drift import Drift, drift_rows
+from .analysis.environments import Difference, differences
+from .analysis.findings import Finding, findings
+from .analysis.flags import derive_flags
+from .analysis.layers import Nesting, Split, layer_costs
+from .analysis.placements import placement_costs
+from .analysis.saturation import Saturation, saturations
+from .analysis.suites import Standing, standings
+from .analysis.variability import Variability, variability
 from .model import Results
-from .placements import placement_costs
-from .saturation import Saturation, saturations
-from .suites import Standing, standings
-from .suspicions import Precision, disk_suspicions, imprecise, precisions
-from .trials import read_trials
-from .variability import Variability, variability
+from .read.imported import read_imported
+from .read.trials import read_trials
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, TypedDict
 
-from ..journal import Flag
+from ..model.journal import Flag
+from ..model.plan import Host, Stack
+from ..model.samples import Sample
 from ..monitor.metrics import is_monitored
-from ..overhead import Baselines
-from ..plan.model import Host, Stack
-from ..samples import Sample
+from ..stats.overhead import Baselines
 
 
 class Trial(TypedDict):

@@ -9,13 +9,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from ..errors import LabError
-from ..files import write_atomically
+from ..common.errors import LabError
+from ..common.files import write_atomically
+from ..model.run_directory import RunDirectory
 from ..monitor.metrics import SERIES_FILE
-from ..run_directory import RunDirectory
 from .build import read_results
-from .derived_runs import HEADER, create_derived, find_derived
-from .imported import STORED_SAMPLES
+from .read.derived_runs import HEADER, create_derived, find_derived
+from .read.imported import STORED_SAMPLES
 
 _TIME_IN_ID = re.compile(r"^[0-9]{8}-[0-9]{6}-")
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from .base import Mismatch, Runtime, Seat, Seen
-from .docker import Docker
-from .kubernetes import Kubernetes
-from .native import Native
+from .docker.runtime import Docker
+from .kubernetes.runtime import Kubernetes
+from .native.runtime import Native
 
 __all__ = ["Mismatch", "Runtime", "Seat", "Seen", "runtime_for"]
 

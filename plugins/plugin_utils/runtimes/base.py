@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..errors import LabError
-from ..plan.model import Cluster, Host, Stack
-from ..quantities import cpu_set
+from ..common.errors import LabError
+from ..common.units import cpu_set
+from ..model.plan import Cluster, Host, Stack
 
 
 class Mismatch(LabError):
@@ -36,13 +36,13 @@ class Seat:
 
     @property
     def slot(self) -> str:
-        """The process's directory on its host, as shell/process.sh names it."""
+        """The process's directory on its host, as engine/shell/process.sh names it."""
         return f"{self.host.lease_dir}/layercost-processes/{self.name.removeprefix('layercost-')}"
 
 
 @dataclass
 class Seen:
-    """The stack as the process saw it from the inside. shell/entry.sh writes these lines."""
+    """The stack as the process saw it from the inside. engine/shell/entry.sh writes these lines."""
 
     values: dict[str, str] = field(default_factory=dict)
     mounts: dict[str, str] = field(default_factory=dict)
@@ -90,7 +90,7 @@ class Runtime(ABC):
         """Shell that removes what is left, data included, once the command's process group is killed."""
 
     def first_calls(self) -> list[str]:
-        """Calls of shell/entry.sh that run in the toolbox before anything is written."""
+        """Calls of engine/shell/entry.sh that run in the toolbox before anything is written."""
         return []
 
     def doubts(self, seen: Seen) -> Iterator[tuple[str, str]]:

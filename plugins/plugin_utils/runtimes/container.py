@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from ..quantities import cpu_set
+from ..common.units import cpu_set
 from .base import Mismatch, Runtime, Seen
 
 

@@ -8,10 +8,10 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from ..errors import LabError, suggestion
-from ..plan.inventory import Inventory
-from ..plan.model import Host
-from ..plan.variables import role_defaults
+from ..common.errors import LabError, suggestion
+from ..config.variables import role_defaults
+from ..model.plan import Host
+from ..plan.inventory.hosts import Inventory
 
 # Fedora CoreOS needs this much memory.
 SMALL = {"guest_cpus": 1, "guest_memory": "2g", "guest_disk_size": "2g"}

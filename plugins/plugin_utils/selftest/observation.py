@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..engine.steps import Step, Steps
-from ..errors import LabError
+from ..common.errors import LabError
 from ..guests.boot import console_ending
-from ..hypervisors import appliance_for, provider_for
-from ..plan.model import Host
-from ..remote import Script, compose
+from ..model.plan import Host
+from ..providers import appliance_for, provider_for
+from ..remote.script import Script, compose
+from ..remote.steps import Step, Steps
 
 TIMEOUT = 120
 LINUX = (

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..printable import printable
+from ..common.printable import printable
 
 LOST = "Ansible lost its connection in this step. Its output has the cause."
 HIDDEN = "The task hides its output, because that holds a key."

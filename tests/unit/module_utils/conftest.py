@@ -1,7 +1,7 @@
 from types import SimpleNamespace
 
 import pytest
-from ansible_collections.layercost.lab.plugins.module_utils.host import Host
+from ansible_collections.layercost.lab.plugins.module_utils._common.host import Host
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
-from ansible_collections.layercost.lab.plugins.module_utils.host import HostError
+from ansible_collections.layercost.lab.plugins.module_utils._common.host import HostError
 from ansible_collections.layercost.lab.plugins.modules import docker_engine_info
 from ansible_collections.layercost.lab.plugins.modules.docker_engine_info import client_kind, engine_kind
 

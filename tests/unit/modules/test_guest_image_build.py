@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from ansible.module_utils.testing import patch_module_args
-from ansible_collections.layercost.lab.plugins.module_utils.bootstrap import BuildError
+from ansible_collections.layercost.lab.plugins.module_utils._rootfs.bootstrap import BuildError
 from ansible_collections.layercost.lab.plugins.modules import guest_image_build
 
 

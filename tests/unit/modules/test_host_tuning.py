@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from ansible_collections.layercost.lab.plugins.module_utils.host import Host, HostError
+from ansible_collections.layercost.lab.plugins.module_utils._common.host import Host, HostError
 from ansible_collections.layercost.lab.plugins.modules.host_tuning import tune
 
 MAKE_TREE = Path(__file__).parents[3] / "molecule/host_tuning/files/make_tree.sh"

@@ -5,11 +5,11 @@ import shutil
 from pathlib import Path
 
 import pytest
+from ansible_collections.layercost.lab.plugins.plugin_utils.common.errors import LabError
 from ansible_collections.layercost.lab.plugins.plugin_utils.compare.later_run import check_latest_is_meant
-from ansible_collections.layercost.lab.plugins.plugin_utils.errors import LabError
+from ansible_collections.layercost.lab.plugins.plugin_utils.model.run_directory import RunDirectory
 from ansible_collections.layercost.lab.plugins.plugin_utils.report.build import read_results
 from ansible_collections.layercost.lab.plugins.plugin_utils.report.rebased import RebasedRun
-from ansible_collections.layercost.lab.plugins.plugin_utils.run_directory import RunDirectory
 
 STORED = Path(__file__).parents[1] / "plugin_utils/report/format_1/measured"
 BUDGETS = json.dumps({"layercost_budgets": [{"stack": "local/docker/bind", "max_pct": 1000}]})

@@ -5,9 +5,9 @@ import json
 
 import pytest
 import yaml
-from ansible_collections.layercost.lab.plugins.plugin_utils.errors import LabError
+from ansible_collections.layercost.lab.plugins.plugin_utils.common.errors import LabError
+from ansible_collections.layercost.lab.plugins.plugin_utils.config.document import PRESETS, load_experiment
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.describe import describe
-from ansible_collections.layercost.lab.plugins.plugin_utils.plan.document import PRESETS, load_experiment
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.planner import make_plan
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import BENCHMARKS, CHECKOUT, inventory
 

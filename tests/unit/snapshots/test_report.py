@@ -4,9 +4,9 @@ import json
 import shutil
 
 import pytest
-from ansible_collections.layercost.lab.plugins.plugin_utils.report.outputs import write_outputs
-from ansible_collections.layercost.lab.plugins.plugin_utils.report.terminal import terminal_text
-from ansible_collections.layercost.lab.plugins.plugin_utils.run_directory import RunDirectory
+from ansible_collections.layercost.lab.plugins.plugin_utils.model.run_directory import RunDirectory
+from ansible_collections.layercost.lab.plugins.plugin_utils.report.render.files import write_outputs
+from ansible_collections.layercost.lab.plugins.plugin_utils.report.render.terminal import terminal_text
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.report.runs import report_of
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.report.test_format_1 import STORED
 

@@ -13,12 +13,12 @@ import time
 from pathlib import Path
 
 import pytest
-from ansible_collections.layercost.lab.plugins.plugin_utils import remote
-from ansible_collections.layercost.lab.plugins.plugin_utils.engine import lifecycle, pods
-from ansible_collections.layercost.lab.plugins.plugin_utils.engine.attempt import Attempt
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.context import Context
-from ansible_collections.layercost.lab.plugins.plugin_utils.engine.driver import Driver
-from ansible_collections.layercost.lab.plugins.plugin_utils.remote import Reply
+from ansible_collections.layercost.lab.plugins.plugin_utils.engine.run import lifecycle
+from ansible_collections.layercost.lab.plugins.plugin_utils.engine.trial.attempt import Attempt
+from ansible_collections.layercost.lab.plugins.plugin_utils.remote.driver import Driver
+from ansible_collections.layercost.lab.plugins.plugin_utils.remote.script import Reply, library
+from ansible_collections.layercost.lab.plugins.plugin_utils.runtimes.kubernetes import pods
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import plan
 from ansible_collections.layercost.lab.tests.unit.snapshots.test_plans import example
 
@@ -76,9 +76,9 @@ def _repeatable_scripts(monkeypatch):
     monkeypatch.setattr(Path, "read_text", read_all_but_included_files)
     monkeypatch.setattr(secrets, "token_hex", lambda length: "00" * length)
     monkeypatch.setattr(time, "monotonic", lambda: 0.0)
-    remote.library.cache_clear()
+    library.cache_clear()
     yield
-    remote.library.cache_clear()
+    library.cache_clear()
 
 
 def environment_of(host, planned):

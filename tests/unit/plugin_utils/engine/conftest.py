@@ -5,14 +5,14 @@ import re
 from pathlib import Path
 
 import pytest
-from ansible_collections.layercost.lab.plugins.plugin_utils.engine import lifecycle
+from ansible_collections.layercost.lab.plugins.plugin_utils.config.value import Given
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.context import Context
-from ansible_collections.layercost.lab.plugins.plugin_utils.engine.machine import MachineEngine
-from ansible_collections.layercost.lab.plugins.plugin_utils.plan.benchmarks import catalogue
-from ansible_collections.layercost.lab.plugins.plugin_utils.plan.inventory import Inventory
-from ansible_collections.layercost.lab.plugins.plugin_utils.plan.place import Given
+from ansible_collections.layercost.lab.plugins.plugin_utils.engine.run import lifecycle
+from ansible_collections.layercost.lab.plugins.plugin_utils.engine.run.scheduler import MachineEngine
+from ansible_collections.layercost.lab.plugins.plugin_utils.plan.experiment.benchmarks import catalogue
+from ansible_collections.layercost.lab.plugins.plugin_utils.plan.inventory.hosts import Inventory
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.planner import make_plan
-from ansible_collections.layercost.lab.plugins.plugin_utils.remote import Reply
+from ansible_collections.layercost.lab.plugins.plugin_utils.remote.script import Reply
 
 HOSTS = {
     "lab1": {"layercost_lab_address": "10.0.0.1"},

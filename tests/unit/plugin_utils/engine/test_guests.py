@@ -6,15 +6,16 @@ import shlex
 from pathlib import Path
 
 import pytest
-from ansible_collections.layercost.lab.plugins.plugin_utils.engine import guest_admission, lifecycle, resets
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.context import Context
-from ansible_collections.layercost.lab.plugins.plugin_utils.engine.driver import Driver
-from ansible_collections.layercost.lab.plugins.plugin_utils.engine.guest_doubts import guest_doubts
-from ansible_collections.layercost.lab.plugins.plugin_utils.engine.machine import MachineEngine
+from ansible_collections.layercost.lab.plugins.plugin_utils.engine.hosts import guest_preflight
+from ansible_collections.layercost.lab.plugins.plugin_utils.engine.hosts.guest_flags import guest_doubts
+from ansible_collections.layercost.lab.plugins.plugin_utils.engine.run import lifecycle, resets
+from ansible_collections.layercost.lab.plugins.plugin_utils.engine.run.scheduler import MachineEngine
 from ansible_collections.layercost.lab.plugins.plugin_utils.guests import boot
-from ansible_collections.layercost.lab.plugins.plugin_utils.plan.benchmarks import catalogue
-from ansible_collections.layercost.lab.plugins.plugin_utils.plan.needs import HostNeeds
-from ansible_collections.layercost.lab.plugins.plugin_utils.remote import Reply, Unreachable
+from ansible_collections.layercost.lab.plugins.plugin_utils.model.needs import HostNeeds
+from ansible_collections.layercost.lab.plugins.plugin_utils.plan.experiment.benchmarks import catalogue
+from ansible_collections.layercost.lab.plugins.plugin_utils.remote.driver import Driver
+from ansible_collections.layercost.lab.plugins.plugin_utils.remote.script import Reply, Unreachable
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.engine.conftest import RESULT, SEEN
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import inventory, plan
 
@@ -56,12 +57,12 @@ class Lab:
         with self.run.editing() as manifest:
             manifest["ready_hosts"] = ["lab1"]
             manifest["environments"]["lab1"] = environment(hypervisor={"guests": ["layercost-a", "layercost-b"]})
-        for module in (guest_admission, resets):
+        for module in (guest_preflight, resets):
             monkeypatch.setattr(module, "observe", self._observe)
         monkeypatch.setattr(boot, "POLL_SECONDS", 0.3)
 
     def admit(self, unfailed=("a", "b")):
-        self._drive(Driver(guest_admission.admit_guests(self._context, "lab1", unfailed, self.shown.append)))
+        self._drive(Driver(guest_preflight.admit_guests(self._context, "lab1", unfailed, self.shown.append)))
         return self.run.manifest()
 
     def measure(self):

@@ -1,5 +1,5 @@
 import pytest
-from ansible_collections.layercost.lab.plugins.plugin_utils.cpu_limit import with_cpu_limit
+from ansible_collections.layercost.lab.plugins.plugin_utils.common.cpu_limit import with_cpu_limit
 from ansible_collections.layercost.lab.plugins.plugin_utils.parsers import ParseError, check_options, parse
 
 TRAILER = "\nlayercost-command: 1500000 microseconds\n"

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pytest
 import yaml
-from ansible_collections.layercost.lab.plugins.plugin_utils.errors import LabError
-from ansible_collections.layercost.lab.plugins.plugin_utils.plan.benchmarks import catalogue
-from ansible_collections.layercost.lab.plugins.plugin_utils.plan.document import ROLES
-from ansible_collections.layercost.lab.plugins.plugin_utils.plan.inventory import Inventory
-from ansible_collections.layercost.lab.plugins.plugin_utils.plan.place import Given
+from ansible_collections.layercost.lab.plugins.plugin_utils.common.errors import LabError
+from ansible_collections.layercost.lab.plugins.plugin_utils.config.document import ROLES
+from ansible_collections.layercost.lab.plugins.plugin_utils.config.value import Given
+from ansible_collections.layercost.lab.plugins.plugin_utils.plan.experiment.benchmarks import catalogue
+from ansible_collections.layercost.lab.plugins.plugin_utils.plan.inventory.hosts import Inventory
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.planner import make_plan
 
 CHECKOUT = ROLES.parent

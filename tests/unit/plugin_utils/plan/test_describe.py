@@ -1,8 +1,8 @@
 import pytest
+from ansible_collections.layercost.lab.plugins.plugin_utils.model.needs import DaemonNeeds
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.describe import describe
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.needs import (
     TOOLBOX_BYTES,
-    DaemonNeeds,
     estimated_run_seconds,
     needs_by_host,
 )

@@ -1,6 +1,6 @@
 import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.describe import describe
-from ansible_collections.layercost.lab.plugins.plugin_utils.plan.inventory import Inventory
+from ansible_collections.layercost.lab.plugins.plugin_utils.plan.inventory.hosts import Inventory
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import plan, refusal
 
 

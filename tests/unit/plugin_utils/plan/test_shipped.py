@@ -4,19 +4,19 @@ import re
 
 import pytest
 import yaml
-from ansible_collections.layercost.lab.plugins.plugin_utils.plan.document import PRESETS, ROLES, load_experiment
-from ansible_collections.layercost.lab.plugins.plugin_utils.plan.guests import systems
-from ansible_collections.layercost.lab.plugins.plugin_utils.plan.inventory import DEFAULT_SWITCH
-from ansible_collections.layercost.lab.plugins.plugin_utils.plan.place import Given
-from ansible_collections.layercost.lab.plugins.plugin_utils.plan.planner import KEYS, KEYS_WITH_DEFAULTS, make_plan
-from ansible_collections.layercost.lab.plugins.plugin_utils.plan.stacks import FIELD_KEYS
-from ansible_collections.layercost.lab.plugins.plugin_utils.plan.variables import (
+from ansible_collections.layercost.lab.plugins.plugin_utils.config.document import PRESETS, ROLES, load_experiment
+from ansible_collections.layercost.lab.plugins.plugin_utils.config.value import Given
+from ansible_collections.layercost.lab.plugins.plugin_utils.config.variables import (
     HOST_DEFAULTS,
     HOST_VARIABLES,
     KNOWN_VARIABLES,
     RUN_VARIABLES,
     role_defaults,
 )
+from ansible_collections.layercost.lab.plugins.plugin_utils.plan.experiment.stacks import FIELD_KEYS
+from ansible_collections.layercost.lab.plugins.plugin_utils.plan.inventory.guests import systems
+from ansible_collections.layercost.lab.plugins.plugin_utils.plan.inventory.hosts import DEFAULT_SWITCH
+from ansible_collections.layercost.lab.plugins.plugin_utils.plan.planner import KEYS, KEYS_WITH_DEFAULTS, make_plan
 from ansible_collections.layercost.lab.scripts.role_readmes import readme
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import (
     BENCHMARKS,

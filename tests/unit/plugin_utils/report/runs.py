@@ -1,7 +1,7 @@
 """Run directories for tests, written as the trial engine writes them."""
 
+from ansible_collections.layercost.lab.plugins.plugin_utils.model.run_directory import RunDirectory
 from ansible_collections.layercost.lab.plugins.plugin_utils.report.build import build_report, read_results
-from ansible_collections.layercost.lab.plugins.plugin_utils.run_directory import RunDirectory
 
 NATIVE, BIND, VOLUME = "local/native", "local/docker/bind", "local/docker/volume"
 WORKLOAD = "iozone size=32m"

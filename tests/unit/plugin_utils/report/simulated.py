@@ -5,7 +5,7 @@ import math
 import os
 import random
 
-from ansible_collections.layercost.lab.plugins.plugin_utils.engine import lifecycle
+from ansible_collections.layercost.lab.plugins.plugin_utils.engine.run import lifecycle
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import inventory, plan
 
 LAB = """

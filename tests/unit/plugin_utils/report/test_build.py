@@ -1,5 +1,5 @@
 import pytest
-from ansible_collections.layercost.lab.plugins.plugin_utils.errors import LabError
+from ansible_collections.layercost.lab.plugins.plugin_utils.common.errors import LabError
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.report.runs import (
     BIND,
     NATIVE,

@@ -6,11 +6,11 @@ import shutil
 from pathlib import Path
 
 import pytest
-from ansible_collections.layercost.lab.plugins.plugin_utils.engine.lifecycle import resumable_manifest
-from ansible_collections.layercost.lab.plugins.plugin_utils.errors import LabError
+from ansible_collections.layercost.lab.plugins.plugin_utils.common.errors import LabError
+from ansible_collections.layercost.lab.plugins.plugin_utils.engine.run.lifecycle import resumable_manifest
+from ansible_collections.layercost.lab.plugins.plugin_utils.model.run_directory import RunDirectory
 from ansible_collections.layercost.lab.plugins.plugin_utils.report.build import build_report, read_results
-from ansible_collections.layercost.lab.plugins.plugin_utils.report.terminal import terminal_text
-from ansible_collections.layercost.lab.plugins.plugin_utils.run_directory import RunDirectory
+from ansible_collections.layercost.lab.plugins.plugin_utils.report.render.terminal import terminal_text
 
 STORED = Path(__file__).with_name("format_1")
 MISSING = object()

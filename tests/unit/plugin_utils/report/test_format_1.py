@@ -5,8 +5,8 @@ import shutil
 from pathlib import Path
 
 import pytest
-from ansible_collections.layercost.lab.plugins.plugin_utils.report.outputs import write_outputs
-from ansible_collections.layercost.lab.plugins.plugin_utils.run_directory import RunDirectory
+from ansible_collections.layercost.lab.plugins.plugin_utils.model.run_directory import RunDirectory
+from ansible_collections.layercost.lab.plugins.plugin_utils.report.render.files import write_outputs
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.report.runs import report_of
 
 STORED = Path(__file__).with_name("format_1")

@@ -3,10 +3,10 @@
 import shutil
 
 import pytest
-from ansible_collections.layercost.lab.plugins.plugin_utils.errors import LabError
-from ansible_collections.layercost.lab.plugins.plugin_utils.report.imported import SampleImport
-from ansible_collections.layercost.lab.plugins.plugin_utils.report.outputs import write_outputs
+from ansible_collections.layercost.lab.plugins.plugin_utils.common.errors import LabError
+from ansible_collections.layercost.lab.plugins.plugin_utils.report.read.imported import SampleImport
 from ansible_collections.layercost.lab.plugins.plugin_utils.report.rebased import RebasedRun
+from ansible_collections.layercost.lab.plugins.plugin_utils.report.render.files import write_outputs
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.report.runs import (
     BIND,
     NATIVE,

@@ -1,8 +1,8 @@
 import shlex
 
 import pytest
-from ansible_collections.layercost.lab.plugins.plugin_utils.errors import LabError
-from ansible_collections.layercost.lab.plugins.plugin_utils.plan.model import Host, Stack
+from ansible_collections.layercost.lab.plugins.plugin_utils.common.errors import LabError
+from ansible_collections.layercost.lab.plugins.plugin_utils.model.plan import Host, Stack
 from ansible_collections.layercost.lab.plugins.plugin_utils.runtimes import Mismatch, Seat, Seen, runtime_for
 
 HOST = Host(

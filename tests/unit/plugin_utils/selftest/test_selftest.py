@@ -2,7 +2,7 @@ import pytest
 import yaml
 from ansible_collections.layercost.lab.plugins.plugin_utils.selftest.choice import guest_name, guest_variables
 from ansible_collections.layercost.lab.plugins.plugin_utils.selftest.report import HostTest, render, verdicts
-from ansible_collections.layercost.lab.tests.unit.plugin_utils.guest_systems.guests import PRIVATE_KEY
+from ansible_collections.layercost.lab.tests.unit.plugin_utils.guest_os.guests import PRIVATE_KEY
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import inventory, refusal
 
 STEPS = ["make", "second_run", "remove"]

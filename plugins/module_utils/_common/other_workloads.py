@@ -1,0 +1,53 @@
+# Copyright: The layercost.lab maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+"""Other people's containers and virtual machines on a host."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from .directories import PREFIX
+from .processes import Process
+
+# Where the local lab's own Docker daemons keep their sockets.
+DOCKER_RUN_ROOT = Path("/run/layercost-docker")
+XEN_BACKENDS = Path("/sys/bus/xen-backend/devices")
+
+# The process that stays beside each container or virtual machine.
+SUPERVISORS = {
+    "conmon": "a Podman or CRI-O container",
+    "containerd-shim*": "a containerd container",
+    "lxc-start": "an LXC container",
+    "systemd-nspawn": "a systemd-nspawn container",
+    "qemu-system-*": "a QEMU virtual machine",
+    "qemu-kvm": "a QEMU virtual machine",
+    "kvm": "a QEMU virtual machine",
+    "cloud-hypervisor": "a Cloud Hypervisor virtual machine",
+    "firecracker": "a Firecracker virtual machine",
+    "VBoxHeadless": "a VirtualBox virtual machine",
+    "VirtualBoxVM": "a VirtualBox virtual machine",
+    "vmware-vmx": "a VMware virtual machine",
+}
+
+
+def kind_of(argv: list[str]) -> str | None:
+    # Ours are a private daemon's containers and our own guests. Xen keeps a QEMU for dom0 that runs no guest.
+    if any(
+        word.startswith(f"{DOCKER_RUN_ROOT}/") or f"/{PREFIX}guests/{PREFIX}" in word or word == "dom0"
+        for word in argv[1:]
+    ):
+        return None
+    if argv[0].startswith("[lxc monitor]"):
+        return SUPERVISORS["lxc-start"]
+    program = Path(argv[0]).name
+    return next((kind for pattern, kind in SUPERVISORS.items() if fnmatchcase(program, pattern)), None)
+
+
+def find(processes: Iterable[Process]) -> list[str]:
+    found = [f"{kind} (pid {process.pid})" for process in processes if (kind := kind_of(process.argv()))]
+    # A Xen guest has no process in dom0, but devices there with names such as vif-DOMAIN-0.
+    domains = sorted({device.name.split("-")[1] for device in XEN_BACKENDS.glob("*-*-*")})
+    return found + [f"a Xen guest (domain {domain})" for domain in domains]

@@ -1,0 +1,150 @@
+# Copyright: The layercost.lab maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+"""Look at a KVM host once, and say all that the role host_kvm has to do."""
+
+from __future__ import annotations
+
+import os
+import platform
+from pathlib import Path
+from typing import Any
+
+from .._common import directories, enterable, other_workloads, processes
+from .._common.host import Host, HostError, find_program
+from .._common.namespaces import Namespace
+from .._libvirt import network as libvirt_network
+from .._libvirt import steps
+from .._libvirt import virsh as libvirt_virsh
+from .._libvirt.network import Network
+from .._libvirt.virsh import NAME, Resource, Virsh
+from . import software
+from .hardware import find_obstacle
+
+SYSTEM_URI = "qemu:///system"
+SYSTEM_SOCKETS = (Path("/run/libvirt/libvirt-sock"), Path("/run/libvirt/virtqemud-sock"))
+SYSTEM_DEFINITIONS = (Path(f"/etc/libvirt/storage/{NAME}.xml"), Path(f"/etc/libvirt/qemu/networks/{NAME}.xml"))
+NOT_OFFERED = (
+    "The CPU and the kernel have it, but libvirt does not offer it. "
+    "See that QEMU's user may open /dev/kvm; `virt-host-validate qemu` says more."
+)
+
+
+class Survey:
+    def __init__(self, host: Host, uri: str, netns: str, data_dir: str) -> None:
+        if not data_dir.isprintable():
+            raise HostError(f"The data directory {data_dir!r} has a character that libvirt cannot keep.")
+        self.host = host
+        self.netns = netns
+        self.virsh = Virsh(host, uri)
+        self.pool_dir = directories.absolute(data_dir) / steps.POOL_DIR_NAME
+        self.pool: Resource | None = None
+        self.network: Resource | None = None
+        # Why libvirt does not answer.
+        self.silence = ""
+
+    def answers(self) -> bool:
+        """With modular daemons, the pools and the networks each have their own."""
+        try:
+            if find_program("virsh") is None:
+                raise HostError("The program virsh is not installed.")
+            self.virsh("uri")
+            self.pool, self.network = self.virsh.resource("pool"), self.virsh.resource("net")
+        except HostError as error:
+            self.silence = str(error)
+            return False
+        self.silence = ""
+        return True
+
+    def for_present(self, wanted: Network) -> dict[str, Any]:
+        directories.refuse_foreign(self.pool_dir)
+        architecture, python = platform.machine(), software.find_python(self.host)
+        found: dict[str, Any] = {
+            "architecture": architecture,
+            "obstacle": find_obstacle(architecture),
+            "python": python,
+            "missing": software.missing_parts(architecture, python),
+            "pool_dir": str(self.pool_dir),
+            "answers": not self.silence,
+        }
+        # A route that came after the network is no reason to stop. A bridge that went is.
+        settled = wanted.subnet and self.network and self.network.active and wanted.matches(self.network.xml)
+        if not settled and find_program("ip") and (not self.netns or Namespace(self.host, self.netns).exists()):
+            wanted.check_host(self.host, self.netns)
+        if self.silence:
+            return {**found, **self._stopped(found["missing"])}
+        capabilities = self.virsh.capabilities()
+        if account := libvirt_virsh.qemu_account(capabilities):
+            self._check_way(*account)
+        if "qemu" not in found["missing"] and "kvm" not in libvirt_virsh.accelerators(capabilities, architecture):
+            found["obstacle"] = found["obstacle"] or NOT_OFFERED
+        return {
+            **found,
+            "pool_steps": steps.pool_steps(self.pool, self.pool_dir, self.virsh.domains),
+            "network_steps": steps.network_steps(self.network, wanted, self.virsh.domains),
+            "old_dirs": [str(path) for path in self._directories() if path.resolve() != self.pool_dir.resolve()],
+        }
+
+    def for_absent(self) -> dict[str, Any]:
+        old_dirs = self._directories()
+        found = {"old_dirs": [str(path) for path in old_dirs], "answers": not self.silence}
+        if self.silence:
+            self._check_nothing_hides()
+            return found
+        has_pool = bool(self.pool and steps.pool_directory(self.pool))
+        has_network = bool(self.network and libvirt_network.is_ours(self.network.xml))
+        for kind, resource, is_ours in (("pool", self.pool, has_pool), ("network", self.network, has_network)):
+            if resource and not is_ours:
+                self.host.warn(f"The {kind} {NAME} is not the lab's and was left alone.")
+        if not (has_pool or has_network or old_dirs):
+            return found
+        steps.refuse_users(self.virsh.domains(), has_network, [*old_dirs, self.pool_dir])
+        python = software.find_python(self.host)
+        if (has_pool or has_network) and not python:
+            raise HostError(
+                "No Python here has the libvirt bindings and lxml. Install python3-libvirt and python3-lxml."
+            )
+        return {
+            **found,
+            "python": python,
+            "pool_steps": [steps.REMOVE] if has_pool else [],
+            "network_steps": [steps.REMOVE] if has_network else [],
+        }
+
+    def _directories(self) -> list[Path]:
+        """The pool's directories that exist: the one it has, and the one that the settings name."""
+        candidates = [steps.pool_directory(self.pool) if self.pool else None, self.pool_dir]
+        return [path for path in dict.fromkeys(candidates) if path and os.path.lexists(path)]
+
+    def _stopped(self, missing: list[str]) -> dict[str, Any]:
+        is_system = self.virsh.uri == SYSTEM_URI
+        services = software.find_services() if is_system else []
+        # Without virsh, only a socket tells that libvirt runs.
+        may_run = "virsh" in missing and (not is_system or any(path.exists() for path in SYSTEM_SOCKETS))
+        return {
+            "silence": self.silence,
+            "stopped": not may_run,
+            "services": services,
+            "missing": [*missing, "daemon"] if is_system and not services and not may_run else missing,
+            "tenants": other_workloads.find(processes.running()),
+        }
+
+    def _check_way(self, uid: int, gid: int) -> None:
+        if closed := enterable.first_closed(self.pool_dir, uid, gid):
+            user = enterable.user_name(uid)
+            raise HostError(
+                f"QEMU runs as the user {user}, who cannot enter {closed} on the way to the guests' disks. "
+                f"Choose another data directory, or give that user the right: setfacl -m u:{user}:x, or chmod o+x."
+            )
+
+    def _check_nothing_hides(self) -> None:
+        """A libvirt that does not answer may still have our definitions, and guests that run."""
+        defined = self.virsh.uri == SYSTEM_URI and any(path.exists() for path in SYSTEM_DEFINITIONS)
+        guests = (process for process in processes.running() if process.program().startswith(("qemu", "kvm")))
+        # QEMU's options double a comma.
+        inside = f"{self.pool_dir}/".replace(",", ",,")
+        if defined or any(inside in word or f"{self.pool_dir}/" in word for guest in guests for word in guest.argv()):
+            raise HostError(
+                f"libvirt still has the lab's pool, network or guests, but does not answer at {self.virsh.uri}. "
+                f"Start it, and try again. {self.silence}"
+            )

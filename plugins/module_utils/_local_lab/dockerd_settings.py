@@ -1,0 +1,134 @@
+# Copyright: The layercost.lab maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+"""Where a private Docker daemon keeps its files, and what they say."""
+
+from __future__ import annotations
+
+import json
+import re
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from .._common.host import HostError
+from .._common.other_workloads import DOCKER_RUN_ROOT
+
+DEFAULT = "default"
+# Not docker0: a daemon that starts without a bridge deletes any interface of that name.
+BRIDGE = "lab-docker0"
+DRIVER_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,15}")
+
+# These would create /opt/containerd, watch /etc/cni, or take the socket /run/nri/nri.sock from the system's containerd.
+UNWANTED_PLUGINS = [
+    "io.containerd.cri.v1.images",
+    "io.containerd.cri.v1.runtime",
+    "io.containerd.grpc.v1.cri",
+    "io.containerd.internal.v1.opt",
+    "io.containerd.nri.v1.nri",
+]
+
+# Older engines load br_netfilter though they work without it, and it sends
+# the traffic of every bridge on the machine through the user's firewall.
+MODPROBE = """\
+#!/bin/sh
+for word; do
+    shift
+    [ "$word" = br_netfilter ] || set -- "$@" "$word"
+done
+PATH=${PATH#*:}
+exec modprobe "$@"
+"""
+
+
+def daemon_names(storage_drivers: list[str]) -> list[str]:
+    for driver in storage_drivers:
+        if driver == DEFAULT or not DRIVER_NAME.fullmatch(driver):
+            raise HostError(f"{driver!r} is not the name of a storage driver, such as overlay2 or vfs.")
+    return [DEFAULT, *dict.fromkeys(storage_drivers)]
+
+
+def systemd_manages_cgroups() -> bool:
+    """Docker's own rule for choosing its systemd driver."""
+    return Path("/run/systemd/system").is_dir() and Path("/sys/fs/cgroup/cgroup.controllers").exists()
+
+
+def directory_name(netns: str) -> str:
+    return f"layercost-docker-{netns}"
+
+
+class Settings(NamedTuple):
+    netns: str
+    name: str
+    data_dir: Path
+
+    @property
+    def run_dir(self) -> Path:
+        return DOCKER_RUN_ROOT / self.netns / self.name
+
+    @property
+    def data_root(self) -> Path:
+        return self.data_dir / directory_name(self.netns) / self.name
+
+    @property
+    def bin_dir(self) -> Path:
+        """Not under /run, which is often mounted noexec."""
+        return self.data_root / "lab-bin"
+
+    @property
+    def docker_host(self) -> str:
+        return f"unix://{self.run_dir}/docker.sock"
+
+    @property
+    def containerd_socket(self) -> Path:
+        return self.run_dir / "containerd.sock"
+
+    @property
+    def containerd_file(self) -> Path:
+        return self.run_dir / "containerd.toml"
+
+    @property
+    def dockerd_file(self) -> Path:
+        return self.run_dir / "daemon.json"
+
+    def files(self) -> dict[Path, str]:
+        return {
+            self.containerd_file: self._containerd_toml(),
+            self.dockerd_file: json.dumps(self._dockerd(), indent=2) + "\n",
+            self.bin_dir / "modprobe": MODPROBE,
+        }
+
+    def _containerd_toml(self) -> str:
+        values = {
+            "version": 2,
+            "root": str(self.data_root / "containerd"),
+            "state": str(self.run_dir / "containerd"),
+            "disabled_plugins": UNWANTED_PLUGINS,
+            "grpc.address": str(self.containerd_socket),
+        }
+        # JSON's numbers, strings and lists are also TOML's.
+        return "".join(f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in values.items())
+
+    def _dockerd(self) -> dict[str, Any]:
+        config: dict[str, Any] = {
+            "hosts": [self.docker_host],
+            "group": "root",
+            "containerd": str(self.containerd_socket),
+            "data-root": str(self.data_root),
+            "exec-root": str(self.run_dir / "exec"),
+            "pidfile": str(self.run_dir / "docker.pid"),
+            "ip6tables": False,
+        }
+        if not systemd_manages_cgroups():
+            config["cgroup-parent"] = f"/{directory_name(self.netns)}"
+        if self.name == DEFAULT:
+            return {**config, "bridge": BRIDGE}
+        return {
+            **config,
+            "storage-driver": self.name,
+            # Left to itself, Docker 29 takes most names for snapshotters of containerd's image store.
+            "features": {"containerd-snapshotter": self.name == "overlayfs"},
+            "bridge": "none",
+            "iptables": False,
+            "ip-forward": False,
+            "ip-masq": False,
+        }

@@ -1,0 +1,226 @@
+"""What every action plugin of the collection shares. Only this file and transports/ here use Ansible."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
+from importlib import import_module
+from pathlib import Path
+from typing import Any, ClassVar
+
+from ansible import constants
+from ansible.errors import AnsibleActionFail, AnsibleError
+from ansible.plugins.action import ActionBase
+
+from ..common.deadline import Overdue, deadline
+from ..common.errors import LabError
+from ..common.files import locked
+from ..config.variables import is_read
+from ..engine import controller
+from ..model.plan import Host
+from ..monitor.series import NotMeasured
+from ..plan.inventory.hosts import HYPERVISOR_GROUPS, Inventory
+from ..remote.driver import Driver, running
+from ..remote.script import Reply, Script, Unreachable, call, last_lines, read_reply
+from ..remote.steps import Steps
+
+
+def plain(value: Any) -> Any:
+    """Copy Ansible's lazy containers and tagged scalars into Python's own types."""
+    if isinstance(value, Mapping):
+        return {plain(key): plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    if isinstance(value, str):
+        return "".join([value, ""])
+    if isinstance(value, bool) or value is None:
+        return value
+    return next((kind(value) for kind in (int, float) if isinstance(value, kind)), value)
+
+
+def host_variables(task_vars: dict[str, Any], host: str) -> dict[str, Any]:
+    own: Mapping[str, Any] = task_vars["hostvars"][host]
+    return read_variables(f"inventory host {host}", filter(is_read, own), own.__getitem__)
+
+
+def read_variables(source: str, names: Iterable[str], value_of: Callable[[str], Any]) -> dict[str, Any]:
+    """Ansible's own error would name neither the host nor the variable."""
+    values = {}
+    for name in names:
+        try:
+            values[name] = plain(value_of(name))
+        except AnsibleError as error:
+            raise LabError(
+                f"{source}, {name}: {str(error).rstrip('.')}. The plan needs its value, and gathers no facts."
+            ) from None
+    return values
+
+
+def own_variables(task_vars: dict[str, Any], templar: Any, names: Iterable[str]) -> dict[str, Any]:
+    """With those of the play and its roles, which hostvars lacks."""
+    present = (name for name in names if name in task_vars)
+    return read_variables("variables", present, lambda name: templar.template(task_vars[name]))
+
+
+def secret_reader(task_vars: dict[str, Any], templar: Any) -> Callable[[str, str], str]:
+    """Gives a host's variable as text. Ansible's own errors would quote its line in the inventory."""
+
+    def read(host: str, name: str) -> str:
+        try:
+            is_own = host == task_vars["inventory_hostname"] and name in task_vars
+            value = plain(templar.template(task_vars[name]) if is_own else task_vars["hostvars"][host].get(name))
+        except AnsibleError:
+            raise NotMeasured(f"Ansible cannot template or decrypt {name}.") from None
+        if value is not None and not isinstance(value, str):
+            raise NotMeasured(f"{name} is not text. Put it in quotes.")
+        return value or ""
+
+    return read
+
+
+def boot_answers(task_vars: dict[str, Any], hosts: Iterable[str]) -> dict[str, dict[str, Any]]:
+    """What the role `experiment` has found these hosts to have booted, as far as it has asked."""
+    found = {host: task_vars["hostvars"][host].get("experiment_boot") for host in hosts}
+    return {host: plain(answer) for host, answer in found.items() if answer}
+
+
+def controller_scratch(key: str) -> Path:
+    """A path that this playbook's workers share, and that Ansible removes at its end."""
+    return Path(constants.DEFAULT_LOCAL_TMP) / hashlib.sha256(key.encode()).hexdigest()
+
+
+def controller_lock(key: str) -> AbstractContextManager[None]:
+    """Take turns with this playbook's other workers."""
+    return locked(controller_scratch(key))
+
+
+class LabAction(ActionBase):
+    """Validates ARGUMENTS, calls act(), and turns a LabError into a failure with its message."""
+
+    ARGUMENTS: ClassVar[dict[str, dict[str, Any]]] = {}
+    _requires_connection = False
+
+    def run(self, tmp: None = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
+        super().run(tmp, task_vars)
+        self.task_vars = task_vars or {}
+        __, arguments = self.validate_argument_spec(self.ARGUMENTS)
+        try:
+            return {"changed": False} | self.act(plain(arguments), self.task_vars)
+        except LabError as error:
+            raise AnsibleActionFail(str(error)) from None
+
+    def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def inventory(self, task_vars: dict[str, Any], groups: dict[str, list[str]] | None = None) -> Inventory:
+        """Given groups, a role was pointed at its host directly, and the play's variables count for that host."""
+        if groups is None:
+            return Inventory(plain(task_vars["groups"]), lambda host: host_variables(task_vars, host))
+        own, in_play = (
+            task_vars["inventory_hostname"],
+            own_variables(task_vars, self._templar, filter(is_read, task_vars)),
+        )
+        return Inventory(groups, lambda host: in_play if host == own else host_variables(task_vars, host))
+
+    def lab_host(self, inventory: Inventory, name: str) -> Host:
+        if name not in inventory.hosts:
+            raise LabError(f"The host {name} is in none of the lab's groups, so it is never touched.")
+        return inventory.hosts[name]
+
+    def guest_inventory(self, task_vars: dict[str, Any]) -> tuple[Inventory, Host, Host]:
+        """For the role `guest`, whose hosts need no groups. Also gives the play's host, and the host beneath it."""
+        groups, name = plain(task_vars["groups"]), plain(task_vars["inventory_hostname"])
+        beneath = own_variables(task_vars, self._templar, ["guest_host"]).get("guest_host")
+        if name not in groups.get("lab_clients", []):
+            groups["lab_guests"] = [*groups.get("lab_guests", []), name]
+        if beneath in groups["all"] and not any(beneath in groups.get(group, []) for group in HYPERVISOR_GROUPS):
+            groups["lab_kvm"] = [*groups.get("lab_kvm", []), beneath]
+        inventory = self.inventory(task_vars, groups)
+        return inventory, inventory.hosts[name], inventory.beneath(inventory.hosts[name])
+
+
+class HostAction(LabAction):
+    """An action that runs scripts on the task's host, which needs no Python for them."""
+
+    _requires_connection = True
+
+    def host_name(self, task_vars: dict[str, Any]) -> str:
+        return str(plain(self._task.delegate_to or task_vars["inventory_hostname"]))
+
+    @contextmanager
+    def copy_on_host(self, path: Path) -> Iterator[str]:
+        """The path of a temporary copy of a file of the controller's."""
+        scratch = self._make_tmp_path()
+        try:
+            yield self._transfer_file(str(path), self._connection._shell.join_path(scratch, path.name))
+        finally:
+            self._remove_tmp_path(scratch, force=True)
+
+    def execute(self, script: Script) -> Reply:
+        host = self.host_name(self.task_vars)
+        try:
+            with deadline(script.timeout):
+                if script.language == "sh":
+                    return self._execute_shell(script)
+                # Late, so that only its users need a transport's optional libraries.
+                reply: Reply = import_module(f"..providers.{script.language}.transport", __package__).execute(
+                    self, host, script
+                )
+                return reply
+        except Overdue:
+            raise Unreachable(f"No answer within {script.timeout:.0f} s.") from None
+        except AnsibleError as error:
+            raise Unreachable(last_lines(str(error))) from None
+
+    def _execute_shell(self, script: Script) -> Reply:
+        """Runs a script, which may hold secrets. It is never an argument, which ps and sudo's log would show."""
+        if script.is_fresh:
+            self._connection.reset()
+        become = self._connection.become
+        # A password prompt may need a terminal, which takes the place of standard input.
+        asks = become and become.get_option("become_pass") and not self._connection.is_pipelining_enabled()
+        if asks or (become and become.require_tty):
+            command, text = call(*script.shell, self._upload_script(script.text)), None
+        else:
+            command, text = call(*script.shell, "-s"), script.text.encode()
+        # Ansible's wrapper costs two more processes, and only ssh needs it.
+        wrapper = "" if self._connection.transport == "local" else None
+        result = self._low_level_execute_command(command, in_data=text, executable=wrapper)
+        return read_reply(result["stdout"], result["stderr"])
+
+    def _upload_script(self, text: str) -> str:
+        """Copies a script into a new directory that only the login user can enter, and returns the copy's path.
+
+        The script deletes both as it starts, so no further command has to reach a host that is measuring or rebooting.
+        """
+        shell = self._connection._shell
+        earlier_directory = shell.tmpdir
+        directory = self._make_tmp_path()
+        # Or Ansible would remove the directory again at the end of the task.
+        shell.tmpdir = earlier_directory
+        path: str = shell.join_path(directory, "script.sh")
+        self._transfer_data(path, f"{call('rm', '-f', path)}; {call('rmdir', directory)}\n{text}")
+        return path
+
+
+class LoopAction(HostAction):
+    """Work on several hosts. The task loops, and the lookup step_host delegates each pass to the host that is next."""
+
+    _supports_check_mode = False
+
+    def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
+        if not running:
+            running.append(self.make_driver(arguments, task_vars).begin())
+        driver = running[0]
+        driver.visit(self.host_name(task_vars), self.execute, self._connection)
+        return {"more": driver.next_host is not None} | (driver.result or {})
+
+    def drive(self, work: Steps[dict[str, Any]]) -> Driver[dict[str, Any]]:
+        """The work ends with the playbook, whose workers would outlive it."""
+        playbook = controller.identity(os.getppid())
+        return Driver(work, lambda: controller.is_alive(playbook) is not False)
+
+    def make_driver(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> Driver[dict[str, Any]]:
+        raise NotImplementedError

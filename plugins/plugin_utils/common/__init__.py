@@ -1,0 +1,1 @@
+"""Helpers that any package may use. They import nothing else of the collection."""

@@ -1,0 +1,73 @@
+"""Sampling a machine outside any trial, to try its sources."""
+
+from __future__ import annotations
+
+import math
+import secrets
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from ...common import names
+from ...common.errors import LabError
+from ...model.plan import Host, Monitor
+from ...monitor.metrics import Account, Work
+from ...monitor.series import Window
+from ...providers import appliance_for
+from ...remote.script import Reply, Script, compose
+from ...remote.steps import Part, Step, Steps
+from .. import shell
+from ..toolbox_shell import make_step
+from ..trial.clocks import Clocks, Moment
+from ..trial.machine_monitor import Post, Variable
+from .boots import TIMEOUT, is_dom0
+
+INTERVALS = 8
+
+
+@dataclass(frozen=True)
+class Found:
+    toolbox: str | None = None
+    has_ipmitool: bool = False
+    is_xen: bool = False
+
+
+def look(host: Host) -> Steps[Found]:
+    if host.is_appliance:
+        return Found()
+    calls = ["find_busybox", "observe_xen", 'say ipmitool "$(command -v ipmitool)"']
+    given = {"toolbox_dir": f"{host.state_dir}/{names.TOOLBOX_DIR}"}
+    facts = (yield Step(host.name, Script(compose([shell.CLEANUP, shell.OBSERVE], given, calls), TIMEOUT))).facts
+    toolbox = PurePosixPath(facts["busybox"]).parents[1].name if "busybox" in facts else None
+    return Found(toolbox, bool(facts["ipmitool"]), is_dom0(facts))
+
+
+def sample(host: Host, monitor: Monitor, found: Found, variable: Variable) -> Steps[Account]:
+    post, clocks = Post(host, monitor, Account("host", Work()), monitor.interval, found.is_xen), Clocks()
+    seconds = INTERVALS * max(post.interval, monitor.meter_interval * bool(monitor.meter or monitor.bmc))
+    given = {"attempt": f"probe-{secrets.token_hex(3)}", "owner": "", "seconds_left": math.ceil(seconds)}
+
+    def ask(parts: Iterable[Part]) -> Steps[Reply]:
+        if appliance := appliance_for(host):
+            step = appliance.step(parts, given, TIMEOUT)
+        elif found.toolbox:
+            step = make_step(host, found.toolbox, list(parts), given, TIMEOUT)
+        else:
+            raise LabError(f"{host.name} has no toolbox, whose shell samples it. Run the role monitor.")
+        sent = time.monotonic()
+        reply = yield step
+        clocks.read(host.name, reply.facts, sent, time.monotonic())
+        return reply.checked()
+
+    def on_host() -> Window:
+        start, end = (clocks.from_controller(host.name, Moment(edge)) for edge in (window.start, window.end))
+        return Window(start.seconds, end.seconds, max(start.doubt, end.doubt, 0))
+
+    with post.metering(variable):
+        yield from ask(post.start(TIMEOUT))
+        time.sleep(seconds + 1)
+        window = Window(time.monotonic() - seconds - 0.5, time.monotonic())
+        reply = yield from ask(post.collect())
+    post.settle(reply.text(f"{post.side}.out"), on_host, lambda: window)
+    return post.account

@@ -1,0 +1,1 @@
+"""Running all trials of a plan: their order, the stages, and resuming."""

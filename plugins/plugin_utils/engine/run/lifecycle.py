@@ -1,0 +1,152 @@
+"""Starting a run, resuming it, and keeping two controllers out of one run directory."""
+
+from __future__ import annotations
+
+import fcntl
+import json
+import os
+import secrets
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import IO, Any
+
+import yaml
+
+from ...common.errors import LabError
+from ...common.json_types import WrongType, check_type
+from ...config.document import ROLES
+from ...model.plan import Plan
+from ...model.run_directory import RunDirectory
+from .. import controller
+
+
+def start(results_dir: Path, plan: Plan, experiment: Any, seed: int | None, playbook_pid: int) -> RunDirectory:
+    manifest = {
+        "version": _collection_version(),
+        "seed": secrets.randbelow(10**9) if seed is None else seed,
+        "resumes": 0,
+        "experiment": experiment,
+        "plan": plan.to_json(),
+        "environments": {},
+        "ready_hosts": [],
+        "flags": [],
+    }
+    run = RunDirectory.create(results_dir, plan.name, manifest)
+    run.lock_file("controller").write_text(controller.identity(playbook_pid))
+    return run
+
+
+def check_can_start(results_dir: Path) -> None:
+    """Before provisioning, so that no host changes for a run that has nowhere to go."""
+    nearest = next(path for path in (results_dir, *results_dir.parents) if path.exists())
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)):
+        raise LabError(f"layercost_results_dir: {nearest} is not a directory that you can write to.")
+
+
+def resumable_manifest(run: RunDirectory) -> dict[str, Any]:
+    manifest = run.manifest()
+    if "plan" not in manifest:
+        raise LabError(f"Cannot resume {run.path}: it reports on a file of samples, and has no trials.")
+    if "rebased" in manifest:
+        raise LabError(f"Cannot resume {run.path}: it is a copy for a report. Resume {manifest['rebased']['run']}.")
+    try:
+        # A resume needs all of the plan, and a report only a part.
+        check_type(manifest["plan"], Plan, {Plan: {"name", "retries", "hosts", "scripts"}}, ("plan",))
+    except WrongType as error:
+        raise LabError(f"Cannot resume {run.path}: in run.json, {error}.") from None
+    if missing := {"seed", "resumes", "experiment", "environments", "flags"} - manifest.keys():
+        raise LabError(f"Cannot resume {run.path}: run.json lacks {', '.join(sorted(missing))}.")
+    return manifest
+
+
+def check_resumable(run: RunDirectory, plan: Plan, seed: int | None, playbook_pid: int) -> None:
+    """Half a run of one thing and half of another would be compared as if they were the same."""
+    manifest = run.manifest()
+    # Through Plan, which fills in what an earlier release did not write.
+    stored = _what_is_measured(Plan.from_json(manifest["plan"]), manifest["seed"])
+    wanted = _what_is_measured(plan, manifest["seed"] if seed is None else seed)
+    for part in stored:
+        if difference := _first_difference(stored[part], wanted[part], part):
+            raise LabError(f"Cannot resume {run.path}: the plan has changed: {difference}. Undo that, or start anew.")
+    _check_no_other_controller(run, playbook_pid)
+
+
+def resume(run: RunDirectory, plan: Plan, experiment: Any, playbook_pid: int, show: Callable[[str], None]) -> None:
+    with run.lock_file("workers").open("a") as workers:
+        # A killed controller's workers finish the step that they are in.
+        if not _try_lock(workers):
+            _check_no_other_controller(run, playbook_pid)
+            show("Waiting for the interrupted run's last step to end.")
+            while not _try_lock(workers):
+                time.sleep(0.2)
+        _check_no_other_controller(run, playbook_pid)
+        run.lock_file("controller").write_text(controller.identity(playbook_pid))
+        run.journal.trim_torn_line()
+        with run.editing() as manifest:
+            manifest |= {"plan": plan.to_json(), "experiment": experiment, "resumes": manifest["resumes"] + 1}
+            manifest["ready_hosts"] = []
+
+
+def join_as_worker(run: RunDirectory) -> IO[str]:
+    """While the returned file is open, a resume waits."""
+    workers = run.lock_file("workers").open("a")
+    fcntl.flock(workers, fcntl.LOCK_SH)
+    return workers
+
+
+def check_in_charge(run: RunDirectory, playbook: str) -> None:
+    """A resume on another computer or in another container cannot see that this controller lives, and takes over."""
+    if playbook_of(run) != playbook:
+        raise LabError(f"Another controller has resumed {run.path}, and runs the rest of its trials.")
+
+
+def playbook_of(run: RunDirectory) -> str:
+    """The identity of the process that last started or resumed the run."""
+    record = run.lock_file("controller")
+    return record.read_text() if record.exists() else ""
+
+
+def _check_no_other_controller(run: RunDirectory, playbook_pid: int) -> None:
+    owner = playbook_of(run)
+    if controller.is_alive(owner) and owner != controller.identity(playbook_pid):
+        raise LabError(f"{run.path} is still running, in process {owner.split('.')[1]}.")
+
+
+def _try_lock(stream: IO[str]) -> bool:
+    try:
+        fcntl.flock(stream, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
+
+
+def _what_is_measured(plan: Plan, seed: int) -> dict[str, Any]:
+    """Without retries, time limits, estimates and the monitor: those are how a user mends a failure before resuming."""
+    stored = json.loads(json.dumps(plan.to_json()))
+    mendable = ("time_limit", "seconds", "memory", "disk", "data", "warm_up", "has_phases")
+    workloads = [{key: value for key, value in each.items() if key not in mendable} for each in stored["workloads"]]
+    kept = ("reset", "scale", "indicative", "rounds", "margin_pct", "max_failed_pct", "series", "hosts", "scripts")
+    claims = plan.cluster and {"storage_class": plan.cluster.storage_class, "size": plan.cluster.claim_size}
+    return {"claims": claims, "seed": seed, "workloads": workloads, "adaptive": bool(plan.adaptive)} | {
+        key: stored[key] for key in kept
+    }
+
+
+def _first_difference(old: Any, new: Any, place: str) -> str | None:
+    if isinstance(old, list) and isinstance(new, list):
+        if len(old) != len(new):
+            return f"{place} had {len(old)} items and now has {len(new)}"
+        old, new = dict(enumerate(old)), dict(enumerate(new))
+    if isinstance(old, dict) and isinstance(new, dict):
+        found = (_first_difference(old.get(key), new.get(key), f"{place}.{key}") for key in old | new)
+        return next(filter(None, found), None)
+    return None if old == new else f"{place} was {old!r:.80} and is now {new!r:.80}"
+
+
+def _collection_version() -> str:
+    """An installed collection has MANIFEST.json, and a checkout has galaxy.yml."""
+    manifest = ROLES.parent / "MANIFEST.json"
+    if manifest.is_file():
+        return str(json.loads(manifest.read_text())["collection_info"]["version"])
+    return str(yaml.safe_load((ROLES.parent / "galaxy.yml").read_text())["version"])

@@ -1,0 +1,20 @@
+"""The files of shell functions that the engine sends to hosts. Each says at its top what it is for."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+_HERE = Path(__file__).parent
+
+CLEANUP = _HERE / "cleanup.sh"
+DATA_SETS = _HERE / "data_sets.sh"
+ENTRY = _HERE / "entry.sh"
+LEASE = _HERE / "lease.sh"
+MACHINE = _HERE / "machine.sh"
+MONITOR = _HERE / "monitor.sh"
+OBSERVE = _HERE / "observe.sh"
+OTHER_WORKLOADS = _HERE / "other_workloads.sh"
+PROCESS = _HERE / "process.sh"
+RESET = _HERE / "reset.sh"
+SUPERVISOR = _HERE / "supervisor.sh"
+SWEEP = _HERE / "sweep.sh"

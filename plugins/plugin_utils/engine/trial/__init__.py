@@ -1,0 +1,1 @@
+"""Running one trial: its processes, their order, and the result."""

@@ -1,0 +1,57 @@
+"""For one trial, only the guests that it uses run on its machines."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from ...guests.boot import await_guest, domains
+from ...model.plan import Host, guests_on
+from ...providers import provider_for
+from ...remote.script import Reply
+from ...remote.steps import Part, Steps
+from ..context import Context
+
+# What saving one large guest and restoring another may take.
+SWITCH_SECONDS = 1800
+
+
+class GuestArrangement:
+    def __init__(self, context: Context, hosts: Sequence[Host]) -> None:
+        self._context = context
+        self._hosts = hosts
+        machines = {host.machine for host in hosts}
+        # Also where the plan has no guest: those of an earlier experiment would run beside the trial.
+        self._hypervisors = [
+            host
+            for host in map(context.plan.hosts.__getitem__, context.manifest["ready_hosts"])
+            if host.machine in machines and (context.environment(host.name).get("hypervisor") or {}).get("guests")
+        ]
+        self.seconds = SWITCH_SECONDS if self._hypervisors else 0
+
+    def before(self) -> Iterator[Part]:
+        for host in self._hypervisors:
+            yield Part(host.name, provider_for(host).arrange(self._wanted(host), self._paused(host)))
+            # Swapping that the switch caused was over before the trial.
+            yield Part(host.name, "count_swapping swap.before")
+
+    def after(self) -> Iterator[Part]:
+        for host in self._hypervisors:
+            yield Part(host.name, provider_for(host).check(self._wanted(host)), explains_silence=True)
+
+    def await_started(self, reply: Reply) -> Steps[None]:
+        for host in self._hosts:
+            if host.guest and f"started.{host.guest.domain}" in reply.facts:
+                yield from await_guest(provider_for(self._context.plan.hosts[host.lease_host]), host)
+
+    def _wanted(self, host: Host) -> list[str]:
+        return domains(guests_on(host.name, self._hosts))
+
+    def _paused(self, host: Host) -> list[str]:
+        ready = (
+            guest
+            for guest in self._context.plan.guests_of(host.name)
+            if guest.name in self._context.manifest["ready_hosts"]
+        )
+        return domains(
+            guest for guest in ready if self._context.environment(guest.name)["guest"]["parking"] == "paused"
+        )

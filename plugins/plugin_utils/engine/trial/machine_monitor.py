@@ -1,0 +1,133 @@
+"""The watch over one machine during one trial: its sampler, its meters, and their account."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
+
+from ...common.json_path import read_path
+from ...common.user_files import user_path
+from ...config.value import Given
+from ...model.plan import Host, Monitor
+from ...monitor import SAMPLER, power
+from ...monitor.meters import CommandMeter, HttpMeter, Meter, read_watts
+from ...monitor.metrics import Account
+from ...monitor.sampled import Sampled
+from ...monitor.series import NotMeasured, Window
+from ...monitor.use import Use
+from ...plan.inventory.monitors import read_words
+from ...providers import appliance_for
+from ...remote.script import assignments, call, library
+from ...remote.steps import Part
+
+# Gives a host's variable as text, or raises NotMeasured. Credentials come only this way, and so are in no plan.
+Variable = Callable[[str], str]
+USE = ("cpu", "memory", "steal", "frequency", "disk", "network")
+# xentop takes whole seconds, and each sample on Windows is several queries of WMI.
+LEAST_HYPERVISOR_INTERVAL = 1
+
+
+class Post:
+    def __init__(self, host: Host, monitor: Monitor, account: Account, interval: float, is_xen: bool) -> None:
+        self.host = host
+        self.monitor = monitor
+        self.account = account
+        self.side = f"monitor-{account.prefix}"
+        self.interval = max(interval, LEAST_HYPERVISOR_INTERVAL) if host.is_appliance or is_xen else interval
+        self._is_xen = is_xen
+        self._meters: dict[str, Meter] = {}
+        appliance = appliance_for(host)
+        self.has_sampler = appliance is None or appliance.has_sampler
+
+    def start(self, spare_seconds: int, per_cpu: bool = False) -> Iterator[Part]:
+        if not self.has_sampler:
+            return
+        if self.host.is_appliance:
+            yield Part(self.host.name, call("start_sampler", self.side, spare_seconds, self.interval))
+            return
+        given: dict[str, object] = {"sysfs": self.monitor.sysfs, "interval": f"{self.interval:.3f}"}
+        given |= {"per_cpu": "yes" * per_cpu, "xen": "yes" * self._is_xen}
+        if self.monitor.bmc == "host" and self._has_power:
+            given["bmc_interval"] = f"{self.monitor.meter_interval:.3f}"
+        script = "\n".join([*assignments(given), library(SAMPLER), "sample"])
+        yield Part(self.host.name, call("start_sampler", self.side, spare_seconds, script))
+
+    def await_quiet(self, seconds: int) -> Iterator[Part]:
+        limits = round(100 * self.monitor.quiet_cpus), round(self.monitor.quiet_steal_pct)
+        system = "xen" if self._is_xen else "linux"
+        if self.has_sampler:
+            yield Part(self.host.name, call("await_quiet", self.side, system, seconds, *limits))
+
+    def collect(self) -> Iterator[Part]:
+        if self.has_sampler:
+            yield Part(self.host.name, call("collect", self.side), is_cleanup=True)
+
+    @contextmanager
+    def metering(self, variable: Variable) -> Iterator[None]:
+        makers = {"wall": self._wall_meter, "bmc": self._bmc}
+        try:
+            for source, make in makers.items() if self._has_power else ():
+                with self.account.trying(source):
+                    if meter := make(variable):
+                        self._meters[source] = meter
+                        meter.start()
+            yield
+        finally:
+            for meter in self._meters.values():
+                meter.stop()
+
+    def settle(self, text: str, on_host: Callable[[], Window], on_controller: Callable[[], Window]) -> Use | None:
+        """Fills the account from the sampler's output and the meters. Both functions give the measured window."""
+        account, interval = self.account, self.monitor.meter_interval
+        for source, meter in self._meters.items():
+            with account.trying(source):
+                account.add_power(source, partial(power.of_meter, meter.readings, interval), on_controller())
+        own = ("rapl", "hwmon", *["bmc"] * (self.monitor.bmc == "host")) * self._has_power
+        with account.trying(*USE, *own):
+            if not self.has_sampler:
+                raise NotMeasured("The lab has no sampler for this hypervisor.")
+            sampled = Sampled(text)
+            sampled.check()
+            use, window = Use(sampled, self.interval), on_host()
+            account.add_use(use, window, self.interval)
+            if own:
+                self._add_own_power(sampled, window)
+            return use
+        return None
+
+    @property
+    def _has_power(self) -> bool:
+        return self.account.prefix == "host"
+
+    def _add_own_power(self, sampled: Sampled, window: Window) -> None:
+        if self.monitor.bmc == "host":
+            self.account.add_power("bmc", partial(power.inband_bmc, sampled, self.monitor.meter_interval), window)
+        families: Mapping[str, Callable[[Sampled, float], power.Sources]] = {"rapl": power.rapl, "hwmon": power.hwmon}
+        for family, find in families.items():
+            with self.account.trying(family):
+                if self.host.is_appliance:
+                    raise NotMeasured("Only Linux has it.")
+                for source, read in find(sampled, self.interval).items():
+                    self.account.add_power(source, read, window)
+
+    def _wall_meter(self, variable: Variable) -> Meter:
+        if not self.monitor.meter:
+            raise NotMeasured("The inventory names none.")
+        password, interval = variable("monitor_meter_password"), self.monitor.meter_interval
+        if self.monitor.meter == "command":
+            return CommandMeter(variable("monitor_meter_command"), read_watts, {"METER_PASSWORD": password}, interval)
+        url, path, user, ca_file = (variable(f"monitor_meter_{name}") for name in ("url", "json", "user", "ca_file"))
+        return HttpMeter(url, read_path(path), user, password, ca_file and str(user_path(ca_file)), interval)
+
+    def _bmc(self, variable: Variable) -> Meter | None:
+        if not self.monitor.bmc:
+            raise NotMeasured("The inventory names none.")
+        if self.monitor.bmc == "host":
+            return None
+        options = read_words(Given(variable("monitor_bmc_options"), self.host.name))
+        login = ["-H", variable("monitor_bmc_address"), "-U", variable("monitor_bmc_user"), "-E"]
+        command = call("ipmitool", "-I", "lanplus", *login, *options, "dcmi", "power", "reading")
+        # ipmitool prefers this name to IPMI_PASSWORD.
+        passwords = {"IPMITOOL_PASSWORD": variable("monitor_bmc_password")}
+        return CommandMeter(command, power.read_dcmi, passwords, self.monitor.meter_interval, is_ours=True)

@@ -1,0 +1,209 @@
+"""Whether what an attempt brought back amounts to a result."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ...common.errors import LabError
+from ...model.combining import without_rule
+from ...model.journal import Flag
+from ...model.metric import FAILED_SHARE, FAILURE_PREFIX, combined_by, context, without_combine
+from ...model.plan import Plan, Series
+from ...parsers import Metric, parse_file
+from ...parsers.time_limit import within_time_limit
+from ...runtimes import Seen
+from ...stats import totals
+from .clocks import Clocks
+from .processes import Instance, Side
+from .transcript import Transcript
+
+LEAST_OVERLAP_PCT = 90
+_CAUSES_LISTED = 5
+
+
+class Edge(NamedTuple):
+    """When measuring began or ended, by the clock of the host on which it did."""
+
+    host: str
+    seconds: float
+
+
+@dataclass
+class Result:
+    metrics: list[Metric] = field(default_factory=list)
+    observed: dict[str, Any] = field(default_factory=dict)
+    flags: list[Flag] = field(default_factory=list)
+    # The seconds of each phase, in the instance that took longest.
+    phases: dict[str, float] = field(default_factory=dict)
+    # Where there are several.
+    instances: list[dict[str, Any]] = field(default_factory=list)
+    edges: list[tuple[Edge, Edge]] = field(default_factory=list)
+    # By the host beneath each machine, what the monitor noted.
+    monitor: dict[str, dict[str, Any]] = field(default_factory=dict)
+
+
+class Evidence:
+    def __init__(
+        self, plan: Plan, series: Series, instances: Sequence[Instance], transcript: Transcript, clocks: Clocks
+    ) -> None:
+        self._series = series
+        self._workload = plan.workload(series)
+        self._max_failed_pct = plan.max_failed_pct
+        self._instances = instances
+        self._sides = [side for instance in instances for side in instance.sides]
+        self._transcript = transcript
+        self._clocks = clocks
+
+    def result(self) -> Result:
+        """Raises LabError with the cause, unless every instance ran to its end on the planned stack."""
+        self._check_ending()
+        seen = {side.name: Seen.read(self._transcript.text(f"{side.name}.err")) for side in self._sides}
+        observed = {side.name: side.runtime.verify(seen[side.name], self._transcript.facts) for side in self._sides}
+        each = [self._metrics(instance) for instance in self._instances]
+        result = Result([without_combine(metric) for metric in each[0]], observed, [*self._flags(seen)], self._phases())
+        result.edges = [self._edges(instance, "work_") for instance in self._instances]
+        if len(each) > 1:
+            self._add_instances(result, each)
+        return result
+
+    def _check_ending(self) -> None:
+        transcript, limit = self._transcript, self._workload.time_limit
+        for cause in filter(None, (side.runtime.interruption() for side in self._sides)):
+            raise LabError(cause)
+        for instance in self._instances:
+            # A server that died may have left its port to another program, which the client then measured.
+            if instance.server and transcript.status(instance.server.name) not in (None, "running"):
+                raise LabError(f"The server{self._which(instance)} {transcript.ending(instance.server.name, limit)}")
+        for instance in self._instances:
+            if transcript.status(instance.measure.name) not in (None, "0", "running"):
+                raise LabError(
+                    f"The benchmark{self._which(instance)} {transcript.ending(instance.measure.name, limit)}"
+                )
+        if transcript.errors:
+            stuck = transcript.last_words(transcript.facts["stuck"]) if "stuck" in transcript.facts else ""
+            # Later errors only follow from the first.
+            raise LabError(f"{transcript.errors[0]} {stuck}".strip())
+        for instance in self._instances:
+            if transcript.status(instance.measure.name) != "0":
+                raise LabError(f"The benchmark{self._which(instance)} was killed, perhaps for lack of memory.")
+            if instance.server and transcript.status(instance.server.name) is None:
+                raise LabError(f"The server{self._which(instance)} was gone before the trial ended.")
+
+    def _metrics(self, instance: Instance) -> list[Metric]:
+        workload, where = self._workload, f"Instance {instance.number}: " * (len(self._instances) > 1)
+        if not workload.parser:
+            return []
+        try:
+            metrics = self._parse(workload.parser, self._transcript.path(f"{instance.measure.name}.out"))
+        except LabError as error:
+            raise LabError(f"{where}{error}") from None
+        values = {metric["metric"]: metric["value"] for metric in metrics}
+        if values.get(FAILED_SHARE, 0) > self._max_failed_pct:
+            causes = [f"{n.removeprefix(FAILURE_PREFIX)}: {v:.0f}" for n, v in values.items() if _is_cause(n)]
+            listed = f" ({', '.join(causes[:_CAUSES_LISTED])})" * bool(causes)
+            share = f"{values[FAILED_SHARE]:.3g}% of the operations failed{listed}"
+            raise LabError(f"{where}{share}, and max_failed_pct allows {self._max_failed_pct:g}%.")
+        if workload.headline not in values:
+            raise LabError(f"{where}The benchmark's output lacks its headline metric, {workload.headline}.")
+        # A cause that only some trials have would get a mean over those alone.
+        return [metric for metric in metrics if not _is_cause(metric["metric"])]
+
+    def _parse(self, parser: str, path: Path) -> list[Metric]:
+        options = self._workload.parser_options
+        return within_time_limit(lambda: parse_file(parser, path, options), parser, path.stat().st_size)
+
+    def _add_instances(self, result: Result, each: list[list[Metric]]) -> None:
+        spans = self._spans()
+        overlap, first = totals.overlap_pct(spans), min(began for began, __ in spans)
+        combined = self._totals(each, overlap) if self._workload.parser else []
+        result.metrics = [*combined, context("overlap_pct", overlap, "%")]
+        result.instances = [
+            {"target": target, "began": round(began - first, 3), "ended": round(ended - first, 3), "metrics": metrics}
+            for target, (began, ended), metrics in zip(self._series.fields.instance_targets, spans, each, strict=True)
+        ]
+        subject = f"{self._series.workload} on {self._series.stack}"
+        result.flags += [Flag(flag=flag, subject=subject, detail=detail) for flag, detail in self._excesses(overlap)]
+
+    def _totals(self, each: list[list[Metric]], overlap: float) -> list[Metric]:
+        workload = self._workload
+        if rule := workload.combine:
+            unknown = without_rule((metric for metrics in each for metric in metrics), workload.headline)
+            each = [[combined_by(rule, one) if one in unknown else one for one in metrics] for metrics in each]
+        # A user's command may do a fixed amount of work, run for a fixed time, or differ from instance to instance.
+        is_known = workload.parser != "command"
+        if is_known and workload.work != "fixed" and overlap >= LEAST_OVERLAP_PCT:
+            # They measured for the same time. What differs is how long their programs took to start and to end.
+            return totals.combine(each, workload.headline)
+        window = totals.Window(self._spans("work_"), is_equal_work=is_known and workload.work == "fixed")
+        return totals.combine(each, workload.headline, window)
+
+    def _spans(self, narrower: str = "") -> list[totals.Span]:
+        """When each instance began and ended, by one clock."""
+        edges = (self._edges(instance, narrower) for instance in self._instances)
+        return [(self._clocks.common(*began), self._clocks.common(*ended)) for began, ended in edges]
+
+    def _excesses(self, overlap: float) -> Iterator[tuple[str, str]]:
+        """Why the instances' figures may be better than the stack sustains."""
+        # Starts that were released together end when they end, and their times are not added up.
+        if overlap < LEAST_OVERLAP_PCT and not self._workload.times_start:
+            detail = (
+                f"The instances ran side by side for under {LEAST_OVERLAP_PCT}% of their time, "
+                "so their times and latencies are in part those of fewer instances. See overlap_pct."
+            )
+            yield "little_overlap", detail
+        if self._workload.has_phases:
+            detail = "Each instance times its phases at its own pace, so their totals can be far too high."
+            yield "unaligned_phases", detail
+
+    def _edges(self, instance: Instance, narrower: str = "") -> tuple[Edge, Edge]:
+        """A benchmark may have marks of its own, with that prefix."""
+
+        def edge(side: Side, mark: str) -> Edge:
+            marks = self._transcript.marks(side.name)
+            return Edge(side.host, marks.get(narrower + mark, marks[mark]))
+
+        starter = instance.server if self._workload.times_start and instance.server else instance.measure
+        return edge(starter, "began"), edge(instance.measure, "ended")
+
+    def _phases(self) -> dict[str, float]:
+        marks = [self._transcript.marks(instance.measure.name) for instance in self._instances]
+        phases = {"warm_up": ("warming", "warmed"), "measure": ("began", "ended")}
+        return {
+            phase: round(max(one[last] - one[first] for one in marks), 3)
+            for phase, (first, last) in phases.items()
+            if all(first in one and last in one for one in marks)
+        }
+
+    def _flags(self, seen: dict[str, Seen]) -> Iterator[Flag]:
+        for host, counts in self._transcript.swap_counts.items():
+            if counts and counts[-1] != counts[0]:
+                yield Flag(flag="swapped", subject=host, detail=f"{host} swapped during a trial.")
+        for host in sorted(self._transcript.unreaped):
+            detail = f"{host} did not answer, so an interrupted benchmark may still have run on it during a trial."
+            yield Flag(flag="not_reaped", subject=host, detail=detail)
+        if any(one.values.get("data") == "cached" for one in seen.values()):
+            detail = "The toolbox lacks GNU dd, so the data set stayed in the page cache, and reads skip the disk."
+            yield Flag(flag="data_cached", subject=self._series.workload, detail=detail)
+        seats = [side.runtime.seat for side in self._sides]
+        if (
+            self._series.fields.placement == "other_machine"
+            and len({seat.environment["boot_id"] for seat in seats}) == 1
+        ):
+            detail = "The inventory calls its nodes two machines, but they share a kernel, so no wire is between them."
+            yield Flag(flag="same_kernel", subject=self._series.stack, detail=detail)
+        doubts = (
+            (side.runtime.seat.stack.name, *doubt)
+            for side in self._sides
+            for doubt in side.runtime.doubts(seen[side.name])
+        )
+        yield from (Flag(flag=flag, subject=stack, detail=detail) for stack, flag, detail in dict.fromkeys(doubts))
+
+    def _which(self, instance: Instance) -> str:
+        return f" of instance {instance.number}" * (len(self._instances) > 1)
+
+
+def _is_cause(metric: str) -> bool:
+    return metric.startswith(FAILURE_PREFIX)

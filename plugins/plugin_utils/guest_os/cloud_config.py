@@ -1,0 +1,75 @@
+"""The NoCloud seed of Alpine and of other cloud-init images, in words that cloud-init 18 knows too."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Mapping
+from typing import Any
+
+from ..common.files import strict_json
+from .guest import Guest
+from .scripts import SETTLE, script, script_with_data_disk
+
+
+def cloud_config(document: Mapping[str, Any]) -> str:
+    """JSON is YAML, and keeps every text a text."""
+    return f"#cloud-config\n{strict_json(document)}"
+
+
+def configure(guest: Guest, system: Mapping[str, Any]) -> dict[str, Any]:
+    files = {
+        "meta-data": strict_json({"instance-id": f"layercost-{guest.hostname}", "local-hostname": guest.hostname}),
+        "network-config": strict_json(_network(guest)),
+        "user-data": cloud_config(_user_data(guest, guest.become or system["become"])),
+    }
+    return {"seed": {"label": "cidata", "files": files}}
+
+
+def finish(guest: Guest) -> str:
+    return script(
+        ["settle", "cloud_init", "check"],
+        "wait_for_cloud_init",
+        shlex.join(["retire_cloud_init", guest.mac]),
+        shlex.join(["set_name_servers", *(guest.dns if guest.address else ())]),
+        shlex.join(["list_in_hosts", guest.hostname]),
+        *SETTLE,
+    )
+
+
+def _user_data(guest: Guest, become: str) -> dict[str, Any]:
+    user: dict[str, Any] = {"name": guest.user, "shell": "/bin/sh", "ssh_authorized_keys": [guest.authorized_key]}
+    document: dict[str, Any] = {
+        "hostname": guest.hostname,
+        "users": [user],
+        "disable_root": guest.user != "root",
+        "ssh_pwauth": False,
+        "ssh_deletekeys": True,
+        "ssh_genkeytypes": ["ed25519"],
+        "ssh_keys": {"ed25519_private": f"{guest.host_key_private}\n", "ed25519_public": guest.host_key_public},
+        "package_update": False,
+        "package_upgrade": False,
+        "ntp": {"enabled": False},
+        # This runs before Docker and the timers start.
+        "bootcmd": [["sh", "-c", script_with_data_disk(guest, ["settle"], "settle")]],
+    }
+    if become == "doas":
+        # Without PAM, sshd refuses even the key of a locked user. No password has the hash *, and it is not a lock.
+        user |= {"lock_passwd": False, "hashed_passwd": "*", "groups": "wheel"}
+        rule = f"permit nopass {guest.user}\npermit nopass root\n"
+        document["write_files"] = [{"path": "/etc/doas.d/layercost.conf", "permissions": "0600", "content": rule}]
+    else:
+        user |= {"lock_passwd": True, "sudo": "ALL=(ALL) NOPASSWD:ALL"}
+    return document
+
+
+def _network(guest: Guest) -> dict[str, Any]:
+    """The MAC outlasts a change of the NIC's model."""
+    nic: dict[str, Any] = {"match": {"macaddress": guest.mac}, "set-name": "eth0", "dhcp4": not guest.address}
+    if guest.address:
+        nic["addresses"] = [guest.address]
+        if guest.gateway:
+            # Old versions do not know `to: default`, and new ones warn about gateway4.
+            nic["routes"] = [{"to": "0.0.0.0/0", "via": guest.gateway}]
+        if guest.dns:
+            nic["nameservers"] = {"addresses": list(guest.dns)}
+    return {"version": 2, "ethernets": {"eth0": nic}}

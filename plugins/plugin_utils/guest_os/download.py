@@ -1,0 +1,90 @@
+"""Reading from a URL or a file, with every failure as a message that names the cause."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from http.client import HTTPException
+from pathlib import Path, PurePosixPath
+from urllib.error import HTTPError, URLError
+from urllib.parse import unquote, urlsplit
+from urllib.request import Request, build_opener
+
+from ..common.decoding import decode_text
+from ..common.errors import LabError
+
+CHUNK = 1 << 20
+TIMEOUT = 60
+LONGEST_TEXT = 8 << 20
+
+
+def is_url(location: str) -> bool:
+    return location.startswith(("http://", "https://"))
+
+
+def file_name(location: str) -> str:
+    return PurePosixPath(unquote(urlsplit(location).path) if is_url(location) else location).name
+
+
+def check_location(location: str, variable: str) -> None:
+    if not is_url(location):
+        if not location.startswith("/"):
+            raise LabError(f"{variable} must be an http or https URL or an absolute path, not {location!r}.")
+        return
+    try:
+        parts = urlsplit(location)
+    except ValueError as error:
+        raise LabError(f"{variable} is not a valid URL: {error}.") from None
+    if "@" in parts.netloc:
+        raise LabError(f"{variable} must not hold a user or password. Download the file yourself and give its path.")
+
+
+def refuse_web_page(start: bytes, location: str) -> None:
+    if start.removeprefix(b"\xef\xbb\xbf").lstrip()[:15].lower().startswith((b"<!doctype html", b"<html", b"<?xml")):
+        raise LabError(f"{location} is a web page, not the file. A proxy or a login may be in the way.")
+
+
+def chunks(location: str) -> Iterator[bytes]:
+    try:
+        yield from _download(location) if is_url(location) else _read(Path(location))
+    except HTTPError as error:
+        error.close()
+        gone = " The vendor may have removed it: set guest_version or guest_image." if error.code in (404, 410) else ""
+        raise LabError(f"{location} answers HTTP {error.code} {error.reason}.{gone}") from None
+    except URLError as error:
+        raise LabError(f"Cannot reach {location}: {error.reason}.") from None
+    except (OSError, HTTPException, ValueError) as error:
+        raise LabError(f"Cannot read {location}: {getattr(error, 'strerror', None) or error}.") from None
+
+
+def read_text(location: str) -> str:
+    data = b""
+    for chunk in chunks(location):
+        data += chunk
+        if len(data) > LONGEST_TEXT:
+            raise LabError(f"{location} is too large for a list of checksums.")
+    refuse_web_page(data, location)
+    try:
+        return decode_text(data)
+    except LabError as error:
+        raise LabError(f"{location}: {error}") from None
+
+
+def _read(path: Path) -> Iterator[bytes]:
+    with path.open("rb") as stream:
+        while chunk := stream.read(CHUNK):
+            yield chunk
+
+
+def _download(url: str) -> Iterator[bytes]:
+    with build_opener().open(Request(url, headers={"User-Agent": "layercost.lab"}), timeout=TIMEOUT) as response:
+        promised, received = response.length, 0
+        try:
+            while chunk := response.read(CHUNK):
+                if not received:
+                    refuse_web_page(chunk, url)
+                received += len(chunk)
+                yield chunk
+        except (OSError, HTTPException) as error:
+            raise LabError(f"The download of {url} was cut off: {error}.") from None
+    if promised is not None and received < promised:
+        raise LabError(f"The download of {url} was cut off after {received} of {promised} bytes.")

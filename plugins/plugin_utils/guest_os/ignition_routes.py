@@ -1,0 +1,53 @@
+"""How an Ignition config reaches a guest, on each platform."""
+
+from __future__ import annotations
+
+import base64
+import json
+from collections.abc import Mapping
+from ipaddress import IPv4Interface
+from typing import Any
+
+from ..common.files import strict_json
+from .guest import Guest
+
+# Hyper-V documents longer values, but Ignition's own tool finds that no more than this arrives.
+KVP_BYTES = 990
+
+
+def _fw_cfg(config: Mapping[str, Any], guest: Guest, system: Mapping[str, Any]) -> dict[str, Any]:
+    return {"fw_cfg": {system["fw_cfg_key"]: strict_json(config)}}
+
+
+def _config_drive(config: Mapping[str, Any], guest: Guest, system: Mapping[str, Any]) -> dict[str, Any]:
+    """Ignition knows no Xen. The images for Proxmox VE read a drive, and unlike OpenStack's ask no metadata address."""
+    files = {
+        "user-data": strict_json(config),
+        # Afterburn fails without these three. They leave the network to the config.
+        "meta-data": strict_json({"instance-id": f"layercost-{guest.hostname}"}),
+        "network-config": strict_json({"version": 1, "config": []}),
+        "vendor-data": strict_json({}),
+    }
+    return {"seed": {"label": "cidata", "files": files}}
+
+
+def _kvp(config: Mapping[str, Any], guest: Guest, system: Mapping[str, Any]) -> dict[str, Any]:
+    # In ASCII and without blanks, a cut splits no character and leaves nothing at an end for XML to trim.
+    text = json.dumps(config, separators=(",", ":")).replace(" ", "\\u0020")
+    starts = range(0, len(text), KVP_BYTES)
+    return {"kvp": {f"ignition.config.{number}": text[at : at + KVP_BYTES] for number, at in enumerate(starts)}}
+
+
+def _guestinfo(config: Mapping[str, Any], guest: Guest, system: Mapping[str, Any]) -> dict[str, Any]:
+    values = {
+        "guestinfo.ignition.config.data": base64.b64encode(strict_json(config).encode()).decode(),
+        "guestinfo.ignition.config.data.encoding": "base64",
+    }
+    if guest.address:
+        # Or an initrd that wants the network would wait for DHCP. The guest has one NIC, which so needs no name.
+        own = IPv4Interface(guest.address)
+        values["guestinfo.afterburn.initrd.network-kargs"] = f"ip={own.ip}::{guest.gateway}:{own.netmask}:::none"
+    return {"guestinfo": values}
+
+
+ROUTES = {"qemu": _fw_cfg, "xen": _config_drive, "hyperv": _kvp, "vmware": _guestinfo}

@@ -1,0 +1,147 @@
+"""From a catalogue entry and the user's settings to verified files on the controller."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from ..common.errors import LabError
+from ..common.files import strict_json, write_atomically
+from .cache import Cache, Source, key_of, read_record
+from .checksums import given_digest
+from .download import check_location, file_name, is_url, read_text
+from .guest import Guest
+
+PARTS = {"disk": "guest_image", "kernel": "guest_kernel", "initrd": "guest_initrd"}
+DEBIAN_ARCHITECTURES = {"x86_64": "amd64", "aarch64": "arm64"}
+
+
+def provide_images(guest: Guest, system: Mapping[str, Any], mirror: str, cache: Cache) -> dict[str, Any]:
+    """The `release`, and each of PARTS as a file or None."""
+    own = {part: place for part, place in zip(PARTS, (guest.image, guest.kernel, guest.initrd), strict=True) if place}
+    for part, location in own.items():
+        check_location(location, PARTS[part])
+    if guest.checksum and not given_digest(guest.checksum):
+        check_location(guest.checksum, "guest_checksum")
+    try:
+        if "disk" in own or ("kernel" in own and "initrd" in own and system.get("blank_disk")):
+            name = file_name(guest.image or guest.kernel)
+            release = " ".join(filter(None, [system["title"], guest.version, f"({name})"]))
+            return {"release": release} | _provide(guest, own, {}, cache)
+        return _from_catalogue(guest, system, mirror.rstrip("/") or system.get("mirror", ""), own, cache)
+    except OSError as error:
+        raise LabError(f"Cannot use {error.filename or cache.directory}: {error.strerror}.") from None
+
+
+def _from_catalogue(
+    guest: Guest, system: Mapping[str, Any], mirror: str, own: dict[str, str], cache: Cache
+) -> dict[str, Any]:
+    if "images" not in system:
+        raise LabError(f"guest_os {guest.os} has no image to download. Set guest_image to yours.")
+    templates = system["images"].get(guest.platform, {}).get(guest.architecture)
+    if templates is None:
+        known = [f"{each} on {platform}" for platform, images in system["images"].items() for each in images]
+        raise LabError(
+            f"The catalogue has no image of {system['title']} for {guest.architecture} on {guest.platform},"
+            f" only for {', '.join(known)}. Choose another guest_os, or set guest_image."
+        )
+    if not is_url(mirror):
+        raise LabError(f"The mirror of {system['title']} must be an http or https URL, not {mirror!r}.")
+    check_location(mirror, f"The mirror of {system['title']}")
+    version = guest.version or str(system["version"])
+    if version in system.get("streams", ()):
+        return _from_stream(guest, system, mirror, version, own, cache)
+    words = _version_words(system, version) | {
+        "architecture": guest.architecture,
+        "debian_architecture": DEBIAN_ARCHITECTURES[guest.architecture],
+    }
+    places = {key: f"{mirror}/{template.format_map(words)}" for key, template in templates.items()}
+    listed = {part: Source(part, places[part], places.get("checksums", "")) for part in PARTS if part in places}
+    return {"release": f"{system['title']} {version}"} | _provide(guest, own, listed, cache)
+
+
+def _version_words(system: Mapping[str, Any], version: str) -> dict[str, str]:
+    """What the catalogue's paths may name: the version, its pattern's groups, and the name of its series."""
+    found = re.fullmatch(system["version_pattern"], version, re.ASCII)
+    if not found:
+        raise LabError(
+            f"{version!r} is not a version of {system['title']}. Write it as in {system['version_example']}."
+        )
+    words = {"version": version, **found.groupdict()}
+    if names := system.get("series_names"):
+        if words["series"] not in names:
+            raise LabError(
+                f"The catalogue does not know {system['title']} {version}, only the series {', '.join(names)}."
+                " Set guest_image and guest_checksum."
+            )
+        words["series_name"] = names[words["series"]]
+    return words
+
+
+def _from_stream(
+    guest: Guest, system: Mapping[str, Any], mirror: str, stream: str, own: dict[str, str], cache: Cache
+) -> dict[str, Any]:
+    """A stream is asked once. Its answer is kept, so that a lab never moves to another release by itself."""
+    url = f"{mirror}/streams/{stream}.json"
+    kept = cache.directory / f"{guest.os}-{stream}-{guest.architecture}-{key_of(url, guest.platform)[:8]}.json"
+
+    def provide(answer: dict[str, Any]) -> dict[str, Any]:
+        location = answer["location"].replace(system["mirror"], mirror, 1)
+        listed = {"disk": Source("disk", location, f"sha256:{answer['sha256']}")}
+        return {"release": f"{system['title']} {answer['release']}"} | _provide(guest, own, listed, cache)
+
+    if answer := read_record(kept):
+        return provide(answer)
+    if cache.check_mode:
+        cache.changed = True
+        return {"release": f"{system['title']} {stream}"} | dict.fromkeys(PARTS)
+    with cache.lock():
+        answer = read_record(kept) or _ask_stream(url, guest, *system["stream_images"][guest.platform])
+        files = provide(answer)
+        write_atomically(kept, strict_json(answer))
+        return files
+
+
+def _ask_stream(url: str, guest: Guest, name: str, ending: str) -> dict[str, str]:
+    text = read_text(url)
+    try:
+        artifact = json.loads(text)["architectures"][guest.architecture]["artifacts"][name]
+        disk = artifact["formats"][ending]["disk"]
+        answer = {"release": str(artifact["release"]), "location": str(disk["location"]), "sha256": str(disk["sha256"])}
+    except (ValueError, LookupError, TypeError):
+        answer = {}
+    if not (answer and is_url(answer["location"]) and re.fullmatch("[0-9a-f]{64}", answer["sha256"])):
+        raise LabError(f"{url} is not stream metadata with an image for {guest.architecture} on {guest.platform}.")
+    return answer
+
+
+def _provide(guest: Guest, own: dict[str, str], listed: dict[str, Source], cache: Cache) -> dict[str, Any]:
+    sources = listed | {part: Source(part, location, "") for part, location in own.items()}
+    if "kernel" not in sources and (guest.initrd or guest.kernel_args):
+        raise LabError(
+            "guest_initrd and guest_kernel_args need guest_kernel. An image's boot loader would ignore them."
+        )
+    if guest.checksum:
+        sources = _with_own_checksum(sources, guest.checksum)
+    for part, source in sources.items():
+        if is_url(source.location) and not source.checksum:
+            digest = "to its digest (sha256:HEX) or " if part == "disk" else ""
+            raise LabError(
+                f"There is no checksum for {source.location}. Set guest_checksum {digest}to the URL or path of a"
+                f" checksum file that lists it. Or download it, check it yourself, and set {PARTS[part]} to its path."
+            )
+    formats = guest.beneath.disk_formats
+    return {part: cache.provide(replace(sources[part], formats=formats)) if part in sources else None for part in PARTS}
+
+
+def _with_own_checksum(sources: dict[str, Source], checksum: str) -> dict[str, Source]:
+    """A digest is the disk's. A checksum file covers every file, but need not list a local kernel beside a disk."""
+    if not given_digest(checksum):
+        spare = {part for part in sources.keys() - {"disk"} if "disk" in sources and not is_url(sources[part].location)}
+        return {part: Source(part, source.location, checksum, part in spare) for part, source in sources.items()}
+    if "disk" not in sources:
+        raise LabError("One digest cannot cover a kernel and an initrd. Set guest_checksum to a checksum file.")
+    return sources | {"disk": Source("disk", sources["disk"].location, checksum)}

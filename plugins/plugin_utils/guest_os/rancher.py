@@ -1,0 +1,82 @@
+"""The config drive and kernel arguments of RancherOS and BurmillaOS."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from ..common.errors import LabError
+from ..common.files import strict_json
+from .cloud_config import cloud_config
+from .guest import Guest
+from .scripts import DATA_DIR, DATA_LABEL, script
+
+# The state is mounted before the config drive is read, so only the kernel's arguments can ask for it.
+KERNEL_ARGS = (
+    "rancher.state.dev=LABEL=RANCHER_STATE",
+    # Only a disk that starts with a MiB of zeros is formatted, which spares the data disk and the seed.
+    "rancher.state.autoformat=[{disks}]",
+    "rancher.state.wait",
+    # Or the system would go on in memory when the disk fails.
+    "rancher.state.required=true",
+    "printk.devkmsg=on",
+)
+# The shell that starts Docker reads this file first.
+GUARD = {
+    "path": "/var/lib/rancher/conf/docker",
+    "permissions": "0644",
+    "content": f"grep -q ' {DATA_DIR} ' /proc/mounts || {{ echo '{DATA_DIR} is not mounted.' >&2; exit 1; }}\n",
+}
+
+
+def configure(guest: Guest, system: Mapping[str, Any]) -> dict[str, Any]:
+    if not re.fullmatch(r"docker-\d+(\.\d+)+(-ce)?", system["engine"]):
+        raise LabError(f"{system['engine']!r} is not a pinned engine. Write it as in docker-19.03.15.")
+    # A service cannot be removed, but it can be left unstarted.
+    unstarted = {name: {"labels": {"io.rancher.os.createonly": "true"}} for name in system["periodic_services"]}
+    document: dict[str, Any] = {
+        "hostname": guest.hostname,
+        "ssh_authorized_keys": [guest.authorized_key],
+        "mounts": [[f"LABEL={DATA_LABEL}", DATA_DIR, "ext4", ""]],
+        "write_files": [GUARD],
+        "rancher": {
+            "ssh": {"keys": {"ed25519": f"{guest.host_key_private}\n", "ed25519-pub": guest.host_key_public}},
+            "docker": {"engine": system["engine"], system["data_root_key"]: f"{DATA_DIR}/docker"},
+            "network": _network(guest),
+            "services": unstarted,
+            "upgrade": {"policy": "none"},
+        },
+    }
+    if guest.image:
+        document["rancher"]["resize_device"] = guest.system_device
+    if not guest.beneath.formats_data_disk:
+        # On the first boot, `mounts` comes before the filesystem. The guard holds Docker back until this has run.
+        mount = ('mkdir -p "$data"', 'is_mounted "$data" || mount -t ext4 "$(disks_that has_label)" "$data"')
+        document["runcmd"] = [["sh", "-c", script(["blank_disk"], "format_data_disk", *mount)]]
+    if guest.platform == "hyperv":
+        # Or it would download Hyper-V's tools, which the disk image lacks and the lab does not need.
+        document["rancher"]["hypervisor_service"] = False
+    disks = guest.system_device if guest.platform == "xen" else "/dev/vda,/dev/sda"
+    files = {
+        "openstack/latest/meta_data.json": strict_json({"hostname": guest.hostname}),
+        "openstack/latest/user_data": cloud_config(document),
+    }
+    arguments = [word.format(disks=disks) for word in KERNEL_ARGS]
+    return {"seed": {"label": "config-2", "files": files}, "kernel_args": arguments}
+
+
+def finish(guest: Guest) -> str:
+    return script(["check"], "check_not_in_memory /home", "check_data_disk", "check_quiet", "check_docker", "sync")
+
+
+def _network(guest: Guest) -> dict[str, Any]:
+    interface: dict[str, Any] = {"match": f"mac={guest.mac}", "dhcp": not guest.address}
+    network: dict[str, Any] = {"interfaces": {"eth0": interface}}
+    if guest.address:
+        interface["address"] = guest.address
+        if guest.gateway:
+            interface["gateway"] = guest.gateway
+        if guest.dns:
+            network["dns"] = {"nameservers": list(guest.dns)}
+    return network

@@ -1,0 +1,83 @@
+"""How large each guest is, and which of them fit in their host's memory together."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
+
+from ..common.errors import LabError
+from ..common.units import approximate_size
+from .plan import Guest
+
+# Default sizes are multiples of this, so that they survive a new kernel's slightly different total.
+STEP = 256 << 20
+# With less than this, a host cannot even run the hypervisor.
+LEAST_RESERVE = 512 << 20
+
+
+def footprint(memory: int) -> int:
+    """With the hypervisor's own process and page tables. providers/libvirt/trial.sh reckons the same."""
+    return round(memory * 1.01) + (128 << 20)
+
+
+@dataclass(frozen=True)
+class Capacity:
+    host: str
+    # Those that its own processes run on, and all that it has: a guest may be pinned to isolated ones.
+    cpus: list[int]
+    online: list[int]
+    memory: int
+    # The user's, or None.
+    reserve: int | None
+
+    @property
+    def for_guests(self) -> int:
+        return self.memory - (self.reserve or max(5 << 28, round(self.memory * 0.05)))
+
+    def holds(self, sizes: Iterable[int], beside: int = 0) -> bool:
+        return sum(map(footprint, sizes)) + beside <= self.for_guests
+
+    def sized(self, guests: Mapping[str, Guest], together: Iterable[Collection[str]]) -> dict[str, Guest]:
+        """With their CPUs and memory filled in. All defaults are equal, or the guests would not compare."""
+        groups = [[name] for name in guests] + [[name for name in group if name in guests] for group in together]
+        share = min((self._share([guests[name] for name in group]) for group in groups), default=self.memory)
+        sized = {
+            name: replace(guest, cpus=guest.cpus or len(self.cpus), memory=guest.memory or max(share, STEP))
+            for name, guest in guests.items()
+        }
+        for group in groups:
+            self._check_memory({name: sized[name].memory or 0 for name in group})
+        for name, guest in guests.items():
+            if missing := sorted(set(guest.pinning) - set(self.online)):
+                raise LabError(f"The guest_pinning of {name} names CPU {missing[0]}, which {self.host} does not have.")
+        return sized
+
+    def waves(self, sizes: Mapping[str, int]) -> list[list[str]]:
+        """Groups that fit in memory, in which guests boot side by side."""
+        waves: list[list[str]] = []
+        for name, size in sizes.items():
+            wave = next((wave for wave in waves if self.holds([size, *(sizes[other] for other in wave)])), None)
+            if wave is None:
+                waves.append([name])
+            else:
+                wave.append(name)
+        return waves
+
+    def _share(self, group: list[Guest]) -> int:
+        sharing = sum(guest.memory is None for guest in group)
+        if not sharing:
+            return self.memory
+        left = self.for_guests - sum(footprint(guest.memory or 0) for guest in group)
+        return int(left / 1.01 / sharing) // STEP * STEP
+
+    def _check_memory(self, sizes: Mapping[str, int]) -> None:
+        needed, most = (
+            sum(map(footprint, sizes.values())),
+            self.memory - min(self.reserve or self.memory, LEAST_RESERVE),
+        )
+        if needed > most:
+            who = " and ".join(sizes) + (", which must run together, need" if len(sizes) > 1 else " needs")
+            raise LabError(
+                f"Too little memory: {who} {approximate_size(needed)}, and {self.host} can spare "
+                f"{approximate_size(max(most, 0))} of its {approximate_size(self.memory)}. Lower guest_memory."
+            )

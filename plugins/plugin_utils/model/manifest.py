@@ -1,0 +1,109 @@
+"""What run.json must hold to be read. docs/run-directory.md describes its fields."""
+
+from __future__ import annotations
+
+from typing import Any, TypedDict
+
+import yaml
+
+from ..common.json_types import Place, WrongType, check_type
+from .journal import Flag
+from .plan import Plan, Series, Workload
+
+
+class _Named(TypedDict):
+    name: str
+
+
+class _Daemon(TypedDict, total=False):
+    security_options: list[str]
+
+
+class _Environment(TypedDict, total=False):
+    """The parts of a host's environment that a report looks into."""
+
+    memory: int
+    swap: int
+    data: dict[str, Any] | None
+    hypervisor: dict[str, Any] | None
+    guest: dict[str, Any] | None
+    docker: dict[str, _Daemon]
+    inherited_limits: dict[str, Any]
+    kubernetes: dict[str, Any]
+    toolboxes: dict[str, _Named]
+    mitigations: dict[str, Any]
+
+
+class _ChosenRounds(TypedDict):
+    machine: str
+    stage: str
+    workload: str
+    rounds: int
+
+
+class _Import(TypedDict):
+    file: str
+    margin_pct: float
+
+
+class _Rebasing(TypedDict):
+    run: str
+    baseline: str
+
+
+class _Manifest(TypedDict, total=False):
+    id: str
+    created: str
+    seed: int
+    resumes: int
+    plan: Plan
+    environments: dict[str, _Environment]
+    rounds: list[_ChosenRounds]
+    ready_hosts: list[str]
+    flags: list[Flag]
+    imported: _Import
+    rebased: _Rebasing
+
+
+# A report needs no more of the plan than this.
+_NEEDS: dict[type, set[str]] = {
+    _Manifest: {"id", "created"},
+    Plan: {"scale", "indicative", "rounds", "margin_pct", "workloads", "series"},
+    Workload: {"name", "suite", "headline"},
+    Series: {"workload", "stack", "baseline", "machine", "stage"},
+}
+
+
+def check_manifest(manifest: dict[str, Any]) -> None:
+    """Raises WrongType at the first field that is missing, of the wrong type, or at odds with another."""
+    check_type(manifest, _Manifest, _NEEDS)
+    if "plan" not in manifest:
+        return
+    plan = manifest["plan"]
+    workloads = {workload["name"] for workload in plan["workloads"]}
+    stacks = {(series["workload"], series["stack"]) for series in plan["series"]}
+    has_fields = any("fields" in series for series in plan["series"])
+    for index, series in enumerate(plan["series"]):
+        place: Place = ("plan", "series", index)
+        if series["workload"] not in workloads:
+            raise WrongType((*place, "workload"), "is not among the plan's workloads")
+        if not has_fields:
+            continue
+        if "fields" not in series:
+            raise WrongType(place, "lacks fields")
+        if (series["workload"], series["baseline"]) not in stacks:
+            raise WrongType((*place, "baseline"), "is not among the stacks of its workload")
+        for host in (series["fields"]["target"], *series["fields"].get("spread", ())):
+            if host not in plan.get("hosts", ()):
+                raise WrongType((*place, "fields"), f"names the host {host}, which is not among the plan's hosts")
+
+
+def line_of(content: bytes, place: Place) -> int:
+    """The line of a JSON document on which the value at that place begins. JSON is YAML, whose nodes know theirs."""
+    try:
+        node: Any = yaml.compose(content.replace(b"\t", b" "), yaml.SafeLoader)
+    except yaml.YAMLError:
+        return 1
+    for step in place:
+        node = node.value[step] if isinstance(step, int) else {key.value: item for key, item in node.value}[step]
+    return int(node.start_mark.line) + 1

@@ -1,0 +1,526 @@
+"""What a plan holds. It is stored in run.json, and the engine needs nothing else."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from ..common.errors import LabError
+from ..common.units import spell_size
+from .journal import Flag
+from .metric import Combine
+
+LOCAL = "local"
+AUTO = "auto"
+LINUX = "linux"
+# The metal baselines again, after the machine's other stages.
+LINUX_AFTER = "linux_after"
+# The stage that each kind of hypervisor needs its machine in.
+STAGES = {"kvm": LINUX, "xen": "xen", "hyperv": "windows", "esxi": "esxi"}
+# The order in which a machine's stages run, and what it must have booted for each.
+BOOTS = {LINUX: LINUX, "xen": "xen", "windows": "windows", "esxi": "esxi", LINUX_AFTER: LINUX}
+# Their hosts have no POSIX shell, and so get no toolbox and run no benchmark.
+APPLIANCES = ("hyperv", "esxi")
+KUBERNETES = "kubernetes"
+# How far apart the pods of a client and its server are, from the nearest.
+PLACEMENTS = ("same_node", "same_machine", "other_machine")
+SUITES = ("cpu", "multicore", "memory", "disk", "network", "database", "java", "application", "startup", "idle")
+
+
+@dataclass(frozen=True)
+class Hypervisor:
+    """How a host runs the lab's guests."""
+
+    kind: str
+    uri: str
+    # nat, routed or bridge
+    network: str
+    bridge: str | None
+    subnet: str
+    allow_emulation: bool
+    memory_reserve: int | None
+    # What only its kind has. It goes into run.json, so it holds no secret.
+    options: dict[str, Any] = field(default_factory=dict, hash=False)
+
+
+@dataclass(frozen=True)
+class Guest:
+    """A guest that the lab makes. CPUs and memory are None where the host's own decide."""
+
+    system: str
+    domain: str
+    cpus: int | None
+    memory: int | None
+    # The host's CPU for each of the guest's; empty for no pinning.
+    pinning: list[int] = field(hash=False)
+    disk_size: int
+    system_disk_size: int
+    preallocation: str
+    disk_bus: str
+    disk_cache: str
+    nic_model: str
+    # In bit/s.
+    nic_rate: int | None
+    network: str
+    address: str
+    # Of a static address. Without it, the guest asks DHCP.
+    prefix_length: int | None
+    gateway: str | None
+    dns: list[str] = field(hash=False)
+    mac: str
+    user: str
+    become: str
+    boot_timeout: float
+    # The kind of hypervisor beneath it, and the settings that only that kind has.
+    hypervisor: str = "kvm"
+    options: dict[str, Any] = field(default_factory=dict, hash=False)
+
+
+@dataclass(frozen=True)
+class Monitor:
+    """How a machine is watched. It goes into run.json, so it has only the kinds of meter, and not their addresses."""
+
+    interval: float
+    meter_interval: float
+    quiet_wait: int
+    quiet_cpus: float
+    quiet_steal_pct: float
+    sysfs: str
+    # "host" or "network"; and "command" or "url".
+    bmc: str | None
+    meter: str | None
+
+
+@dataclass(frozen=True)
+class Cluster:
+    """The Kubernetes cluster of the hosts in lab_kubernetes. It goes into run.json, so it holds no secret."""
+
+    # On the controller.
+    kubeconfig: str
+    context: str | None
+    namespace: str
+    storage_class: str | None
+    claim_size: int
+    registry: str | None
+    has_pull_secret: bool
+    start_timeout: float
+    # Its host, if the lab makes the cluster.
+    control_plane: str | None
+
+
+@dataclass(frozen=True)
+class Host:
+    name: str
+    machine: str
+    is_target: bool
+    is_guest: bool
+    # The host that keeps the lease of this one's machine: itself, or the hypervisor beneath a guest.
+    lease_host: str
+    data_dir: str
+    state_dir: str
+    lease_dir: str
+    docker_host: str
+    has_private_docker: bool
+    allow_disruption: bool
+    netns: str | None = None
+    address: str | None = None
+    macvlan_parent: str | None = None
+    macvlan_address: str | None = None
+    guest: Guest | None = None
+    # The one that is booted, out of all that it can boot.
+    hypervisor: Hypervisor | None = None
+    hypervisors: tuple[Hypervisor, ...] = ()
+    # What host_tuning is asked to set.
+    tuning: dict[str, str] | None = field(default=None, hash=False)
+    # The one in which it runs benchmarks.
+    stage: str = LINUX
+    # Its name in the cluster, if it is in lab_kubernetes.
+    node: str | None = None
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> Host:
+        booted = Hypervisor(**stored["hypervisor"]) if stored.get("hypervisor") else None
+        listed = [Hypervisor(**each) for each in stored.get("hypervisors", ())] or filter(None, [booted])
+        guest = Guest(**stored["guest"]) if stored.get("guest") else None
+        return replace(cls(**stored), guest=guest, hypervisor=booted, hypervisors=tuple(listed))
+
+    def under(self, kind: str) -> Host:
+        return self.during(STAGES[kind])
+
+    def during(self, stage: str) -> Host:
+        """The host as it is in a stage of its machine. Xen's dom0 is no metal, and so no target."""
+        booted = next((each for each in self.hypervisors if STAGES[each.kind] == BOOTS[stage]), None)
+        if booted is None or STAGES[booted.kind] == LINUX:
+            return replace(self, hypervisor=booted)
+        return replace(self, hypervisor=booted, is_target=False, tuning=None)
+
+    @property
+    def has_xen(self) -> bool:
+        return any(each.kind == "xen" for each in self.hypervisors)
+
+    @property
+    def boots(self) -> set[str]:
+        """Those in which it answers."""
+        return {STAGES[each.kind] for each in self.hypervisors} | (set() if self.is_appliance else {LINUX})
+
+    @property
+    def environment_key(self) -> str:
+        """As dom0 it has another kernel and less memory, which must not replace what was seen on metal."""
+        return f"{self.name}/xen" if self.hypervisor and self.hypervisor.kind == "xen" else self.name
+
+    @property
+    def is_appliance(self) -> bool:
+        return self.hypervisor is not None and self.hypervisor.kind in APPLIANCES
+
+    @property
+    def guest_or_fail(self) -> Guest:
+        if self.guest is None:
+            raise LabError(f"inventory host {self.name}: the lab makes a guest only if it has guest_host and guest_os.")
+        return self.guest
+
+    @property
+    def hypervisor_or_fail(self) -> Hypervisor:
+        if self.hypervisor is None:
+            raise LabError(f"inventory host {self.name}: it is in no group such as lab_kvm, so it has no guests.")
+        return self.hypervisor
+
+    def daemon(self, storage_driver: str | None) -> str:
+        """The local lab runs one daemon for each storage driver."""
+        if storage_driver is None:
+            return self.docker_host
+        return self.docker_host.removesuffix("default/docker.sock") + f"{storage_driver}/docker.sock"
+
+
+@dataclass(frozen=True)
+class Stack:
+    """One way to run. A field is None where it does not apply, or does not matter to the workload."""
+
+    target: str
+    runtime: str
+    storage: str | None = None
+    storage_driver: str | None = None
+    network: str | None = None
+    client: str | None = None
+    cpus: float | None = None
+    memory: int | None = None
+    engine_args: str | None = None
+    instances: int = 1
+    # Several guests that the instances are dealt over, `target` first.
+    spread: tuple[str, ...] = ()
+    # With one, the client is a pod too.
+    placement: str | None = None
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> Stack:
+        return replace(cls(**stored), spread=tuple(stored.get("spread", ())))
+
+    @property
+    def targets(self) -> tuple[str, ...]:
+        return self.spread or (self.target,)
+
+    @property
+    def instance_targets(self) -> list[str]:
+        return [self.targets[index % len(self.targets)] for index in range(self.instances)]
+
+    @property
+    def name(self) -> str:
+        parts = [
+            "+".join(self.targets),
+            self.runtime,
+            self.storage,
+            self.storage_driver,
+            self.network,
+            self.remote_client,
+            self.placement,
+        ]
+        parts += [f"cpus={self.cpus:g}"] if self.cpus else []
+        parts += [f"memory={spell_size(self.memory)}"] if self.memory else []
+        parts += [self.engine_args, f"instances={self.instances}" if self.instances > 1 else None]
+        return "/".join(filter(None, parts))
+
+    @property
+    def remote_client(self) -> str | None:
+        return None if self.client == LOCAL else self.client
+
+    @property
+    def peer(self) -> Stack:
+        """What runs the other side of a benchmark with a server. Its files are where a native run's are."""
+        host = self.remote_client or self.target
+        return Stack(host, KUBERNETES, "bind", network=self.network) if self.placement else Stack(host, "native")
+
+    @property
+    def unplaced(self) -> Stack:
+        """What its other placements have in common with it."""
+        return replace(self, client=None, placement=None)
+
+    def memory_for(self, workload: Workload) -> int:
+        """Of one instance. On a tmpfs, a workload's files are memory too."""
+        return workload.memory + (workload.disk if self.storage == "tmpfs" else 0)
+
+    def disk_for(self, workload: Workload) -> int:
+        """Of one instance."""
+        return 0 if self.storage == "tmpfs" else workload.disk
+
+
+@dataclass(frozen=True)
+class DataSet:
+    """What a workload loads once on each target. Workloads whose data is the same have the same key."""
+
+    key: str
+    # The names of the parameters that it depends on.
+    parameters: list[str]
+    size: int
+    seconds: float
+    time_limit: float
+
+
+@dataclass(frozen=True)
+class Workload:
+    name: str
+    benchmark: str
+    suite: str
+    headline: str
+    parameters: dict[str, Any]
+    toolbox: str
+    # None where the monitor has all the metrics.
+    parser: str | None
+    axes: list[str]
+    # Which side runs the server: "target", "peer", or None where there is none.
+    server_on: str | None
+    ports: list[str]
+    drop_caches: bool
+    seconds: float
+    memory: int
+    disk: int
+    time_limit: float
+    data: DataSet | None = None
+    parser_options: dict[str, Any] = field(default_factory=dict)
+    # The digest of each parameter that names a file on the controller.
+    files: dict[str, str] = field(default_factory=dict)
+    # The container image that its toolbox is made from.
+    image: str | None = None
+    # What it times the start of: "stack", or "guest", which is the stack where there is no guest.
+    times_start: str | None = None
+    # "timed" if it does what it can in a time, "fixed" if it always does the same, or "none".
+    work: str = "timed"
+    # Its metric that counts operations, or has their rate.
+    operations: str = ""
+    # The part of `seconds` that comes before the measured window.
+    warm_up: float = 0
+    # Whether its figures are of several parts of its time, which instances do not go through together.
+    has_phases: bool = False
+    # How those of its metrics combine over instances whose units do not say.
+    combine: Combine | None = None
+    # By parameter: the user's shell scripts, with the checks that strict_shell.py adds.
+    checked_scripts: dict[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> Workload:
+        return replace(cls(**stored), data=DataSet(**stored["data"]) if stored.get("data") else None)
+
+    def labels_among(self, labels: Iterable[str]) -> list[str]:
+        """Its name starts with its entry's `name`, or else with its benchmark's."""
+        return [label for label in labels if f"{self.name} ".startswith(f"{label} ")]
+
+    def boots(self, target: Host) -> bool:
+        return self.times_start == "guest" and target.is_guest
+
+    @property
+    def port_span(self) -> int:
+        """How far each instance's ports lie from those of the one before."""
+        numbers = [int(port.partition("/")[0]) for port in self.ports]
+        return max(numbers) - min(numbers) + 1 if numbers else 0
+
+
+@dataclass(frozen=True)
+class Series:
+    """All trials of one workload on one stack."""
+
+    workload: str
+    stack: str
+    baseline: str
+    machine: str
+    stage: str
+    fields: Stack
+
+
+@dataclass(frozen=True)
+class Trial:
+    id: str
+    series: Series
+    round: int
+
+
+@dataclass(frozen=True)
+class Adaptive:
+    """After the plan's rounds, each workload gets as many more as its headline metric needs."""
+
+    most: int
+    precision_pct: float
+    # The seconds of trials that each machine has.
+    time_budget: float | None
+
+
+@dataclass(frozen=True)
+class Plan:
+    name: str
+    scale: str
+    indicative: bool
+    rounds: int
+    retries: int
+    margin_pct: float
+    workloads: list[Workload]
+    series: list[Series]
+    hosts: dict[str, Host]
+    # Each benchmark's scripts by phase, so that a run says exactly what it ran.
+    scripts: dict[str, dict[str, str]] = field(repr=False)
+    # What is allowed, but probably not meant.
+    notes: list[str] = field(default_factory=list)
+    # Whether each machine is reset between its workloads.
+    reset: bool = False
+    max_failed_pct: float = 1
+    # By the host beneath each machine; empty if the experiment turns the monitor off.
+    monitors: dict[str, Monitor] = field(default_factory=dict)
+    adaptive: Adaptive | None = None
+    cluster: Cluster | None = None
+    # Those of the notes that a reader of the report needs too.
+    flags: list[Flag] = field(default_factory=list)
+
+    @property
+    def most_rounds(self) -> int:
+        return self.adaptive.most if self.adaptive else self.rounds
+
+    @property
+    def trial_count(self) -> int:
+        return len(self.series) * self.rounds
+
+    @property
+    def machines(self) -> list[str]:
+        return list(dict.fromkeys(series.machine for series in self.series))
+
+    @cached_property
+    def target_counts(self) -> Counter[str]:
+        """By machine."""
+        return Counter(host.machine for host in self.hosts.values() if host.is_target)
+
+    @cached_property
+    def _workloads_by_name(self) -> dict[str, Workload]:
+        return {workload.name: workload for workload in self.workloads}
+
+    def workload(self, series: Series) -> Workload:
+        return self._workloads_by_name[series.workload]
+
+    def is_equal_work(self, workload: Workload) -> bool:
+        """Whether each of its stacks does what its baseline does. More instances do more."""
+        return workload.work == "none" or (workload.work == "fixed" and workload.name not in self._across_instances)
+
+    @cached_property
+    def _across_instances(self) -> set[str]:
+        counts = {(series.workload, series.stack): series.fields.instances for series in self.series}
+        return {one.workload for one in self.series if counts[one.workload, one.baseline] != one.fields.instances}
+
+    def has_equal_shares(self, workload: Workload) -> bool:
+        """Whether each of its stacks has its client on the measured machine just where its baseline has."""
+        return workload.name not in self._across_machines
+
+    @cached_property
+    def _across_machines(self) -> set[str]:
+        is_apart = {
+            (one.workload, one.stack): any(host.machine != one.machine for host in self.sides_of(one))
+            for one in self.series
+        }
+        return {
+            one.workload
+            for one in self.series
+            if is_apart[one.workload, one.baseline] != is_apart[one.workload, one.stack]
+        }
+
+    def sides_of(self, series: Series) -> list[Host]:
+        """The hosts that run a trial's processes, the target first."""
+        return [self.hosts[name] for name in (*series.fields.targets, series.fields.remote_client) if name]
+
+    def hosts_of(self, series: Series) -> list[Host]:
+        """Every host that a trial needs, the target first. The lab's own control plane works for each pod."""
+        sides = self.sides_of(series)
+        if series.fields.runtime == KUBERNETES and self.cluster and self.cluster.control_plane:
+            sides.append(self.hosts[self.cluster.control_plane])
+        return list(dict.fromkeys([*sides, *(self.hosts[host.lease_host] for host in sides)]))
+
+    def stages_of(self, machine: str) -> list[str]:
+        return [stage for stage in BOOTS if (machine, stage) in self._stages]
+
+    @cached_property
+    def _stages(self) -> set[tuple[str, str]]:
+        return {(series.machine, series.stage) for series in self.series}
+
+    def during(self, stages: Mapping[str, str | None]) -> Plan:
+        """What can run while machines are in these stages, or in none. Any other is in its first."""
+        now = {machine: stages.get(machine, self.stages_of(machine)[0]) for machine in self.machines}
+        series = [one for one in self.series if one.stage == now[one.machine]]
+        used = {host.name for one in series for host in self.hosts_of(one)}
+        hosts = {
+            name: host.during(now.get(host.machine) or self._stage_as_client(host.machine, used))
+            for name, host in self.hosts.items()
+            if name in used
+        }
+        return replace(self, series=series, hosts=hosts)
+
+    def _stage_as_client(self, machine: str, used: set[str]) -> str:
+        hosts = (self.hosts[name] for name in used if self.hosts[name].machine == machine)
+        return next((host.stage for host in hosts if host.stage != LINUX), LINUX)
+
+    def guests_of(self, host: str) -> list[Host]:
+        return guests_on(host, self._hosts_by_lease_host.get(host, ()))
+
+    @cached_property
+    def _hosts_by_lease_host(self) -> dict[str, list[Host]]:
+        found: dict[str, list[Host]] = {}
+        for host in self.hosts.values():
+            found.setdefault(host.lease_host, []).append(host)
+        return found
+
+    def trials(self, machine: str, seed: int, rounds_of: Callable[[Series], int] | None = None) -> Iterator[Trial]:
+        """A machine's trials in order: workload by workload, round by round, each round shuffled."""
+        groups: dict[str, list[Series]] = {workload.name: [] for workload in self.workloads}
+        for series in self.series:
+            if series.machine == machine:
+                groups[series.workload].append(series)
+        for group in filter(None, groups.values()):
+            yield from shuffled_trials(group, seed, range(1, (rounds_of(group[0]) if rounds_of else self.rounds) + 1))
+
+    def to_json(self) -> dict[str, Any]:
+        return {"name": self.name, "trial_count": self.trial_count} | asdict(self)
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> Plan:
+        parts: dict[str, Any] = {
+            "workloads": [Workload.from_json(workload) for workload in stored["workloads"]],
+            "series": [Series(**series | {"fields": Stack.from_json(series["fields"])}) for series in stored["series"]],
+            "hosts": {name: Host.from_json(host) for name, host in stored["hosts"].items()},
+            "monitors": {name: Monitor(**monitor) for name, monitor in stored.get("monitors", {}).items()},
+            "adaptive": Adaptive(**stored["adaptive"]) if stored.get("adaptive") else None,
+            "cluster": Cluster(**stored["cluster"]) if stored.get("cluster") else None,
+        }
+        return cls(**{key: value for key, value in stored.items() if key != "trial_count"} | parts)
+
+
+def guests_on(host: str, among: Iterable[Host]) -> list[Host]:
+    """The guests that the lab makes on a host."""
+    return [other for other in among if other.guest and other.lease_host == host]
+
+
+def shuffled_trials(group: Sequence[Series], seed: int, rounds: range) -> Iterator[Trial]:
+    for number in rounds:
+        trials = (Trial(_trial_id(seed, series, number), series, number) for series in group)
+        # The ids are hashes, so their order is a shuffle that no Python release can change.
+        yield from sorted(trials, key=lambda trial: trial.id)
+
+
+def _trial_id(seed: int, series: Series, number: int) -> str:
+    key = json.dumps([seed, series.machine, series.stage, series.workload, number, series.stack])
+    return hashlib.sha256(key.encode()).hexdigest()[:16]

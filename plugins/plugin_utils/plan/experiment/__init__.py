@@ -1,0 +1,1 @@
+"""Reading an experiment: its stacks, workloads, baselines and rounds."""

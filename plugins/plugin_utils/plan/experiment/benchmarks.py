@@ -1,0 +1,173 @@
+"""What the planner knows of a benchmark: its role's argument spec, descriptor and scripts."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import math
+import shlex
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+from jinja2 import StrictUndefined, Template, TemplateError, Undefined
+from jinja2.nativetypes import NativeEnvironment
+
+from ...common.errors import LabError
+from ...common.units import spell_size
+from ...config.document import ROLES, read_document
+from ...config.value import Given
+
+DESCRIPTOR_KEYS = (
+    *("toolbox", "parser", "suite", "headline", "axes", "server_on", "ports", "drop_caches"),
+    *("seconds", "memory", "disk", "parameters", "checks", "data", "parser_options", "image", "times_start"),
+    *("work", "operations", "warm_up", "has_phases", "combine"),
+)
+RULES = ("is_size", "is_duration", "is_file", "is_script", "is_strict", "least", "most", "smoke", "when")
+
+Value = int | float | bool | str | dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Parameter:
+    spec: dict[str, Any]
+    rules: dict[str, Given]
+
+    def rule(self, name: str, default: Any = None) -> Any:
+        return self.rules[name].value if name in self.rules else default
+
+    def read(self, given: Given) -> Value:
+        least, most = self._limit("least", -math.inf), self._limit("most", math.inf)
+        if self.rule("is_size"):
+            return given.size(max(least, 1), most)
+        if self.rule("is_duration"):
+            return _whole_seconds(given, least, most)
+        if "choices" in self.spec:
+            choices: dict[str, Value] = {str(choice): choice for choice in self.spec["choices"]}
+            return choices[given.word(choices)]
+        kind = self.spec.get("type")
+        if kind == "int":
+            return given.integer(least, most)
+        if kind == "float":
+            return given.number(least, most)
+        if kind == "bool":
+            return given.boolean()
+        if kind == "dict":
+            return given.mapping()
+        return "" if given.value == "" else given.text(has_lines=self.rule("is_script", False))
+
+    def _limit(self, name: str, default: float) -> Any:
+        if not isinstance(self.rule(name, default), int | float):
+            self.rules[name].expected("a plain number")
+        return self.rule(name, default)
+
+    def shrink(self, value: Value) -> Value:
+        """The value at smoke scale."""
+        if "smoke" not in self.rules:
+            return value
+        ceiling = self.read(self.rules["smoke"])
+        return min(value, ceiling) if isinstance(value, int | float) and isinstance(ceiling, int | float) else ceiling
+
+    def spell(self, value: Value) -> str:
+        if isinstance(value, bool):
+            return str(value).lower()
+        if isinstance(value, dict) or "\n" in str(value):
+            return "#" + hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:8]
+        if isinstance(value, str):
+            # Quoted where it holds a space, so that two workloads never share a name.
+            return shlex.quote(value)
+        return spell_size(int(value)) if self.rule("is_size") else str(value).removesuffix(".0")
+
+
+class Benchmark:
+    def __init__(self, role: Path) -> None:
+        self.role = role
+        self.name = role.name.removeprefix("bench_")
+
+    @cached_property
+    def descriptor(self) -> dict[str, Given]:
+        return self._document("benchmark.yml").fields(DESCRIPTOR_KEYS, required=("parser", "suite", "headline"))
+
+    @cached_property
+    def parameters(self) -> dict[str, Parameter]:
+        """By the name that an experiment uses: the role's variable without the role's name."""
+        entry_points = self._document("argument_specs.yml").fields(required=["argument_specs"])["argument_specs"]
+        main = entry_points.fields(required=["main"])["main"].fields()
+        options = main["options"].fields() if "options" in main and main["options"].value else {}
+        specs = {
+            option.removeprefix(f"{self.role.name}_"): {key: given.value for key, given in spec.fields().items()}
+            for option, spec in options.items()
+        }
+        rules = self.descriptor["parameters"].fields(specs) if "parameters" in self.descriptor else {}
+        return {
+            name: Parameter(spec, rules[name].fields(RULES) if name in rules else {}) for name, spec in specs.items()
+        }
+
+    @property
+    def variables(self) -> list[str]:
+        """The role's variables, which replace its defaults."""
+        return [f"{self.role.name}_{name}" for name in self.parameters]
+
+    def scripts(self, has_server: bool, has_data: bool) -> dict[str, str]:
+        """By phase, each with common.sh before it."""
+        files = {path.stem: path for path in (self.role / "files").glob("*.sh")}
+        phases = [*["load"] * has_data, *["start", "ready"] * has_server, *files.keys() & {"warm_up"}, "measure"]
+        try:
+            common = files["common"].read_text() if "common" in files else ""
+            return {phase: common + (self.role / "files" / f"{phase}.sh").read_text() for phase in phases}
+        except OSError as error:
+            raise LabError(f"{error.filename}: {error.strerror}.") from error
+
+    def describe(self, key: str, parameters: dict[str, Value], default: Any = None) -> Given:
+        """A descriptor's entry, for a workload with these parameters."""
+        if key not in self.descriptor:
+            return Given(default, str(self.role), (key,))
+        return evaluate(self.descriptor[key], parameters)
+
+    def _document(self, name: str) -> Given:
+        path = self.role / "meta" / name
+        return read_document(path, str(path))
+
+
+def catalogue(extra_paths: Iterable[Path] = ()) -> dict[str, Benchmark]:
+    """The benchmarks of the collection, and those in the user's own role directories."""
+    found = [path for roles in (ROLES, *extra_paths) for path in sorted(roles.glob("bench_*/meta/benchmark.yml"))]
+    benchmarks = (Benchmark(path.parents[1]) for path in found)
+    return {benchmark.name: benchmark for benchmark in benchmarks}
+
+
+def evaluate(given: Given, parameters: dict[str, Value]) -> Given:
+    """Fill in a descriptor's expressions. Parameters are only ever data in them."""
+
+    def fill(value: Any) -> Any:
+        if isinstance(value, list):
+            return [fill(item) for item in value]
+        if isinstance(value, dict):
+            return {key: fill(item) for key, item in value.items()}
+        if not (isinstance(value, str) and "{{" in value):
+            return value
+        # Jinja would read a text such as "1.10" or "[1]" as Python.
+        if (name := value.removeprefix("{{").removesuffix("}}").strip()) in parameters:
+            return parameters[name]
+        result = _template(value).render(parameters)
+        # StrictUndefined raises only when it is used.
+        return str(result) if isinstance(result, Undefined) else result
+
+    try:
+        return Given(fill(given.value), given.source, given.path, given.lines)
+    except (TemplateError, ArithmeticError, TypeError, ValueError) as error:
+        given.refuse(f"{error}.")
+
+
+def _whole_seconds(given: Given, least: float, most: float) -> int:
+    seconds = given.duration(least, most)
+    if not seconds.is_integer():
+        given.refuse(f"{given.value} is not a whole number of seconds.")
+    return int(seconds)
+
+
+@cache
+def _template(text: str) -> Template:
+    return NativeEnvironment(undefined=StrictUndefined).from_string(text)

@@ -1,0 +1,67 @@
+"""Which host is at the other end of a stack's network benchmarks."""
+
+from __future__ import annotations
+
+import ipaddress
+
+from ...config.value import Given
+from ...model.plan import AUTO, LOCAL, Host
+from ...providers.kinds import KINDS
+from ..inventory.hosts import CLIENT_KEYWORDS, Inventory
+
+# That of the addresses on the local lab's switch.
+_LAB_PREFIX_LENGTH = 24
+
+
+def read_clients(given: Given, inventory: Inventory) -> list[str]:
+    if given.value in CLIENT_KEYWORDS:
+        return [given.text()]
+    hosts = inventory.select(given, inventory.hosts, "client")
+    for name in (name for name in hosts if name in CLIENT_KEYWORDS):
+        given.refuse(f"the group's host '{name}' cannot be a client: `client: {name}` has a meaning of its own.")
+    return hosts
+
+
+def client_of(target: str, asked: str, inventory: Inventory) -> str:
+    """LOCAL, or another host. `auto` gives the targets of one machine the same client, so that they compare."""
+    if asked != AUTO:
+        return LOCAL if asked == target else asked
+    hosts = inventory.hosts
+    # Were a guest behind NAT left to measure against itself, it would have no baseline.
+    alike = [target, *(guest.name for guest in guests_behind_nat(hosts[target].machine, inventory))]
+    usable = (name for name in inventory.clients if name != target and _is_always_there(name, target, inventory))
+    return min(
+        (name for name in usable if not any(obstacle(one, name, inventory) for one in alike)),
+        key=lambda name: (hosts[name].machine == hosts[target].machine, hosts[name].is_target),
+        default=LOCAL,
+    )
+
+
+def _is_always_there(client: str, target: str, inventory: Inventory) -> bool:
+    """A client on the target's own machine is gone, or another system, in that machine's other stages."""
+    machine = inventory.hosts[target].machine
+    return inventory.hosts[client].machine != machine or len(inventory.stages_by_machine[machine]) == 1
+
+
+def guests_behind_nat(machine: str, inventory: Inventory) -> list[Host]:
+    targets = (host for host in inventory.hosts.values() if host.is_target and host.machine == machine)
+    return [host for host in targets if host.guest and host.guest.network == "nat"]
+
+
+def obstacle(one: str, other: str, inventory: Inventory, otherwise: str = "use client: local") -> str | None:
+    """Why two hosts cannot be the ends of a network benchmark. Of networks outside the lab nothing is known."""
+    ends = inventory.hosts[one], inventory.hosts[other]
+    if ends[0].lease_host == ends[1].lease_host:
+        return None
+    for end in ends:
+        if end.guest and end.guest.network == "nat":
+            return (
+                f"{end.name} is behind its host's NAT, whose cost would count as the hypervisor's. "
+                f"{KINDS[end.guest.hypervisor].remote_client_remedy(end.lease_host)}, or {otherwise}."
+            )
+    hosts = [inventory.hosts[end.lease_host] if end.guest else end for end in ends]
+    switches = [inventory.switch(host.name) for host in hosts if host.has_private_docker]
+    networks = {host.address and ipaddress.IPv4Interface((host.address, _LAB_PREFIX_LENGTH)).network for host in hosts}
+    if switches and not len(set(switches)) == len(networks) == 1:
+        return "a host in lab_local reaches only those on its own switch, in its own /24."
+    return None

@@ -1,0 +1,140 @@
+"""What a benchmark's descriptor says of a workload with certain parameters."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import re
+from dataclasses import dataclass, field
+from typing import cast, get_args
+
+from ...common.errors import LabError
+from ...common.user_files import pack, user_path
+from ...config.value import Given
+from ...model.metric import Combine
+from ...model.plan import SUITES, DataSet, Workload
+from ...monitor.metrics import is_monitored
+from ...parsers import TOOLS, check_options
+from ..needs import COPY_BYTES_PER_SECOND
+from .benchmarks import Benchmark, Value
+from .strict_shell import with_checks
+
+AXES = ("storage", "network")
+# An emulated CPU does floating point hundreds of times slower than the one that the estimates assume.
+EMULATION = 10
+_MOST_SECONDS = 10**9
+_MOST_BYTES = 1 << 60
+
+
+@dataclass(frozen=True)
+class DescriptorReader:
+    # The experiment's own, or None.
+    time_limit: float | None
+    may_be_emulated: bool
+    most_instances: int
+    _digests: dict[str, str] = field(default_factory=dict)
+
+    def workload(self, name: str, benchmark: Benchmark, parameters: dict[str, Value], entry: Given) -> Workload:
+        def described(key: str, default: object = None) -> Given:
+            return benchmark.describe(key, parameters, default)
+
+        def listed(key: str) -> list[Given]:
+            given = described(key)
+            return given.each() if given.value else []
+
+        def choice(key: str, *valid: str) -> str | None:
+            given = described(key)
+            return given.word(valid) if given.value else None
+
+        seconds, files = described("seconds", 1).number(0, _MOST_SECONDS), self._files(benchmark, parameters, entry)
+        image = described("image").text() if described("image").value else None
+        headline, options = described("headline").text(), described("parser_options", {}).mapping()
+        is_silent = described("parser").value is None and is_monitored(headline)
+        parser = None if is_silent else described("parser").word(TOOLS, "parser")
+        try:
+            if parser:
+                check_options(parser, options)
+        except LabError as error:
+            entry.refuse(str(error))
+        server_on, times_start = choice("server_on", "target", "peer"), choice("times_start", "stack", "guest")
+        if times_start and server_on != "target":
+            described("times_start").refuse("this needs server_on: target.")
+        toolbox = f"image_{_digest(image)[:8]}" if image else described("toolbox", "core").text()
+        data = self._data(described("data"), benchmark, toolbox, parameters | files)
+        copying = data.size / COPY_BYTES_PER_SECOND if data else 0
+        return Workload(
+            name=name,
+            benchmark=benchmark.name,
+            suite=described("suite").word(SUITES, "suite"),
+            headline=headline,
+            parameters=parameters,
+            toolbox=toolbox,
+            parser=parser,
+            axes=[axis.word(AXES, "axis") for axis in listed("axes")],
+            server_on=server_on,
+            ports=[_port(port) for port in listed("ports")],
+            drop_caches=described("drop_caches", False).boolean(),
+            seconds=seconds,
+            memory=round(described("memory", 0).number(0, _MOST_BYTES)),
+            disk=round(described("disk", 0).number(0, _MOST_BYTES)),
+            time_limit=self.time_limit or self._limit((seconds + copying) * self.most_instances),
+            data=data,
+            parser_options=options,
+            files=files,
+            image=image,
+            times_start=times_start,
+            work=choice("work", "timed", "fixed", "none") or "timed",
+            operations=described("operations").text() if described("operations").value else "",
+            warm_up=described("warm_up", 0).number(0, _MOST_SECONDS),
+            has_phases=described("has_phases", False).boolean(),
+            combine=cast("Combine | None", choice("combine", *get_args(Combine))),
+            checked_scripts=_checked_scripts(benchmark, parameters, entry),
+        )
+
+    def _limit(self, seconds: float) -> int:
+        """Generous, since the estimate knows nothing of the hardware, and a limit is only there to end a hang."""
+        return round(120 + 30 * seconds) * (EMULATION if self.may_be_emulated else 1)
+
+    def _files(self, benchmark: Benchmark, parameters: dict[str, Value], entry: Given) -> dict[str, str]:
+        paths = {n: str(v) for n, v in parameters.items() if v and benchmark.parameters[n].rule("is_file")}
+        for name, path in ((name, path) for name, path in paths.items() if path not in self._digests):
+            try:
+                self._digests[path] = pack(user_path(path))
+            except LabError as error:
+                entry.child(name, path).refuse(str(error))
+        return {name: self._digests[path] for name, path in paths.items()}
+
+    def _data(self, given: Given, benchmark: Benchmark, toolbox: str, contents: dict[str, Value]) -> DataSet | None:
+        if not given.value:
+            return None
+        fields = given.fields(("from", "size", "seconds"), required=("from", "size", "seconds"))
+        named = [
+            item.word(benchmark.parameters, "parameter") for item in fields["from"].value and fields["from"].each()
+        ]
+        used = {name: contents[name] for name in named if name in contents}
+        seconds = fields["seconds"].number(0, _MOST_SECONDS)
+        return DataSet(
+            key=f"{benchmark.name}-{_digest([toolbox, used, benchmark.scripts(False, True)['load']])[:12]}",
+            parameters=list(used),
+            size=round(fields["size"].number(0, _MOST_BYTES)),
+            seconds=seconds,
+            time_limit=max(self._limit(seconds), self.time_limit or 0),
+        )
+
+
+def _checked_scripts(benchmark: Benchmark, parameters: dict[str, Value], entry: Given) -> dict[str, str]:
+    scripts = {name: str(text) for name, text in parameters.items() if benchmark.parameters[name].rule("is_strict")}
+    try:
+        return {name: with_checks(script) for name, script in scripts.items() if script}
+    except LabError as error:
+        entry.refuse(str(error))
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+
+
+def _port(given: Given) -> str:
+    if not re.fullmatch(r"[0-9]{1,5}/(tcp|udp)", given.text()):
+        given.expected("a port such as 5201/tcp")
+    return given.text()

@@ -1,0 +1,23 @@
+"""The experiment's `rounds`: a number, or a precision to reach."""
+
+from __future__ import annotations
+
+from ...config.value import Given
+from ...model.plan import Adaptive
+
+# With fewer, the pilot says so little of the noise that its t factor alone asks for dozens of rounds.
+LEAST_PILOT = 3
+_DEFAULTS = {"min": 10, "max": 100, "time_budget": None}
+
+
+def read_rounds(given: Given, ceiling: int | None) -> tuple[int, Adaptive | None]:
+    """The rounds that always run, and the rule for more. `ceiling` is that of smoke scale."""
+    if not isinstance(given.value, dict):
+        return min(given.integer(1), ceiling or given.integer(1)), None
+    fields = {key: given.child(key, value) for key, value in _DEFAULTS.items()}
+    fields |= given.fields([*_DEFAULTS, "precision_pct"], required=["precision_pct"])
+    most = fields["max"].integer(LEAST_PILOT)
+    least = fields["min"].integer(LEAST_PILOT, most) if "min" in given.value else min(fields["min"].integer(), most)
+    budget = None if fields["time_budget"].value is None else fields["time_budget"].duration(1)
+    adaptive = Adaptive(min(most, ceiling or most), fields["precision_pct"].number(0.01, 100), budget)
+    return min(least, adaptive.most), adaptive if adaptive.most >= LEAST_PILOT else None

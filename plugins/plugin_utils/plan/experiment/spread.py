@@ -1,0 +1,40 @@
+"""A stack's `spread`: the sets of guests that its instances are dealt over."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ...config.value import Given
+from ...model.plan import LINUX
+from ..inventory.hosts import Inventory
+
+
+def read_spread(given: Given, inventory: Inventory, left_out: list[str]) -> list[dict[str, Any]]:
+    """Each set, as arguments of Stack. Adds to `left_out` what is optional and has too few guests."""
+    fields = given.fields(("over", "guests", "optional"), required=("over",))
+    is_optional = "optional" in fields and fields["optional"].boolean()
+    # Guests of two stages never run together.
+    by_stage: dict[tuple[str, str], list[str]] = {}
+    for item in fields["over"].each():
+        if is_optional and not inventory.has(item.text()):
+            left_out.append(f"{item.place}: left out, since the inventory has no host in {item.text()}.")
+            continue
+        for name in inventory.select(item, inventory.targets, "target"):
+            if not inventory.hosts[name].is_guest:
+                item.refuse(f"instances are spread over guests, and {name} is not in lab_guests.")
+            guests = by_stage.setdefault((inventory.hosts[name].machine, inventory.hosts[name].stage), [])
+            guests += [name] * (name not in guests)
+
+    sets = []
+    for (machine, stage), guests in by_stage.items():
+        where = "" if stage == LINUX else f" in its stage {stage}"
+        for item in fields.get("guests", given.child("guests", len(guests))).each():
+            count = item.integer(1)
+            shortage = f"it asks for {count} guests, and the machine {machine} has {len(guests)}{where}."
+            if count <= len(guests):
+                sets.append({"target": guests[0], "spread": tuple(guests[:count]) if count > 1 else ()})
+            elif is_optional:
+                left_out.append(f"{item.place}: left out, since {shortage}")
+            else:
+                item.refuse(shortage)
+    return sets

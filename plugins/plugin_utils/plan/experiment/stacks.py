@@ -1,0 +1,258 @@
+"""The experiment's `stacks`, multiplied out and checked."""
+
+from __future__ import annotations
+
+import itertools
+import math
+import re
+import shlex
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ...config.value import Given
+from ...model.plan import AUTO, KUBERNETES, LOCAL, PLACEMENTS, SUITES, Stack, Workload
+from ...runtimes.kubernetes.cluster import GROUP
+from ...runtimes.spec import RUNTIMES, VARIANTS, check_variants, read_variant
+from ..inventory.hosts import Inventory
+from .clients import client_of, read_clients
+from .placements import client_for, one_server, shortage
+from .spread import read_spread
+
+STORAGE_DRIVERS = ("default", "overlay2", "fuse-overlayfs", "btrfs", "zfs", "vfs", "overlay", "aufs", "devicemapper")
+
+# Each field that only some runtimes have.
+_RUNTIMES_WITH = {
+    "storage": tuple(VARIANTS),
+    "storage_driver": ("docker",),
+    "network": tuple(VARIANTS),
+    "limits": tuple(VARIANTS),
+    "engine_args": ("docker",),
+    "placement": (KUBERNETES,),
+}
+_COMMON_KEYS = ("target", "runtime", "client", "instances")
+FIELD_KEYS = (*_COMMON_KEYS, *_RUNTIMES_WITH)
+MOST_INSTANCES = 256
+# As `limits`: the CPUs and memory of the guests on the target's machine.
+LIKE_GUESTS = "like_guests"
+
+# Options of `docker run` that would make the stack another than its name says, and what to use instead.
+_RESERVED_OPTIONS = {
+    **dict.fromkeys(("--cpus", "--memory", "-m", "--memory-swap"), "use `limits`"),
+    **dict.fromkeys(("--network", "--net", "--publish", "-p", "--publish-all", "-P", "--ip"), "use `network`"),
+    **dict.fromkeys(
+        ("--name", "--rm", "--entrypoint", "--detach", "-d", "--tty", "-t", "--interactive", "-i", "--log-driver"),
+        "the engine needs it as it is",
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Request:
+    """A stack as the experiment asks for it, before any workload drops an axis."""
+
+    stack: Stack
+    suites: tuple[str, ...]
+    baseline: Given | None
+    entry: Given
+    # The names of the only workloads that it runs.
+    workloads: tuple[Given, ...] = ()
+
+    def runs(self, workload: Workload) -> bool:
+        is_chosen = not self.workloads or workload.labels_among(label.text() for label in self.workloads)
+        return bool(is_chosen) and workload.suite in self.suites
+
+    def for_workload(self, workload: Workload, inventory: Inventory) -> Stack:
+        if workload.boots(inventory.hosts[self.stack.target]):
+            return Stack(self.stack.target, "native", instances=self.stack.instances, spread=self.stack.spread)
+        nothing: dict[str, Any] = dict.fromkeys(idle_fields(workload))
+        return replace(self.stack, **nothing)
+
+
+def idle_fields(workload: Workload) -> list[str]:
+    """The fields of a stack that make no difference to a workload."""
+    return [
+        *(() if "storage" in workload.axes else ("storage", "storage_driver")),
+        *(() if "network" in workload.axes or workload.server_on else ("network",)),
+        # A start is timed by one clock.
+        *(() if workload.server_on and not workload.times_start else ("client", "placement")),
+    ]
+
+
+def read_stacks(entries: Given, inventory: Inventory, most_instances: int) -> tuple[list[Request], list[str]]:
+    """Also says what was left out. Larger numbers of instances shrink to most_instances."""
+    requests: list[Request] = []
+    left_out: list[str] = []
+    for entry in entries.each():
+        _refuse_misplaced(entry.fields())
+        required = ("runtime",) if "spread" in entry.fields() else ("target", "runtime")
+        fields = entry.fields((*FIELD_KEYS, "spread", "suites", "workloads", "baseline", "optional"), required)
+        is_optional = "optional" in fields and fields["optional"].boolean()
+        if (
+            is_optional
+            and "target" in fields
+            and not any(inventory.has(item.text()) for item in fields["target"].each())
+        ):
+            continue
+        suites = (
+            tuple(suite.word(SUITES, "suite") for suite in fields["suites"].each()) if "suites" in fields else SUITES
+        )
+        chosen = tuple(fields["workloads"].each()) if "workloads" in fields else ()
+        axes = _read_axes(fields, inventory)
+        if "spread" in fields:
+            axes.insert(0, [one for item in fields["spread"].each() for one in read_spread(item, inventory, left_out)])
+        entry.check_combinations(len(requests) + math.prod(len(choices) for choices in axes), "stacks")
+        for stack in _multiply(axes, inventory, entry, left_out, is_optional):
+            shrunk = replace(stack, instances=most_instances) if stack.instances > most_instances else stack
+            requests.append(Request(shrunk, suites, fields.get("baseline"), entry, chosen))
+    if not requests:
+        lacking = (
+            item.text()
+            for entry in entries.each()
+            if "target" in entry.fields()
+            for item in entry.fields()["target"].each()
+        )
+        causes = left_out or [f"The inventory has no host in {' or '.join(dict.fromkeys(lacking))}."]
+        entries.refuse(f"no stack is left. {' '.join(causes)}")
+    return requests, list(dict.fromkeys(left_out))
+
+
+def read_field(key: str, given: Given, inventory: Inventory) -> list[dict[str, Any]]:
+    """Every value that a field stands for, as arguments of Stack."""
+    if key == "limits":
+        return [limits for item in given.each() for limits in _limits(item)]
+    readers: dict[str, Callable[[Given], list[Any]]] = {
+        "target": lambda item: inventory.select(item, inventory.targets, "target"),
+        "client": lambda item: read_clients(item, inventory),
+        "instances": lambda item: [item.integer(1, MOST_INSTANCES)],
+        "runtime": lambda item: [item.word((*RUNTIMES, AUTO), "runtime")],
+        "storage": lambda item: [read_variant(item, "storage")],
+        "network": lambda item: [read_variant(item, "network")],
+        "placement": lambda item: [item.word(PLACEMENTS, "placement")],
+        "storage_driver": lambda item: [_storage_driver(item)],
+        "engine_args": lambda item: [_engine_args(item)],
+    }
+    return [{key: value} for item in given.each() for value in readers[key](item)]
+
+
+def _read_axes(fields: dict[str, Given], inventory: Inventory) -> list[list[dict[str, Any]]]:
+    axes = {key: read_field(key, fields[key], inventory) for key in FIELD_KEYS if key in fields}
+    targets = [choice["target"] for choice in axes.get("target", ())] or inventory.targets
+    runtimes = sorted(
+        {_runtime_on(name, choice["runtime"], inventory) for choice in axes["runtime"] for name in targets}
+    )
+    for key in (key for key, having in _RUNTIMES_WITH.items() if key in fields and not set(having) & set(runtimes)):
+        fields[key].refuse(f"the runtime {runtimes[-1]} has no {key}.")
+    for axis, runtime in itertools.product(("storage", "network"), runtimes):
+        if axis in fields and runtime in VARIANTS:
+            check_variants(fields[axis], axis, runtime)
+    if "placement" in fields:
+        groups = ([one["target"] for one in read_field("target", item, inventory)] for item in fields["target"].each())
+        axes["target"] = [{"target": one_server(group, fields["placement"], inventory)} for group in groups]
+    return list(axes.values())
+
+
+def _multiply(
+    axes: list[list[dict[str, Any]]], inventory: Inventory, entry: Given, left_out: list[str], is_optional: bool
+) -> Iterator[Stack]:
+    for choices in itertools.product(*axes):
+        values: dict[str, Any] = {"client": LOCAL}
+        for choice in choices:
+            values |= choice
+        target = values["target"]
+        runtime = values["runtime"] = _runtime_on(target, values["runtime"], inventory)
+        values = {key: value for key, value in values.items() if runtime in _RUNTIMES_WITH.get(key, RUNTIMES)}
+        client = client_of(target, values["client"], inventory)
+        if {values["client"], client} & set(values.get("spread", ())):
+            entry.refuse("the client is one of the guests that the instances are spread over. Use client: local.")
+        values["client"] = client
+        if runtime == KUBERNETES:
+            for name in (name for name in values.get("spread") or [target] if name not in inventory.nodes):
+                entry.refuse(f"the runtime kubernetes runs on nodes, and {name} is not in {GROUP}.")
+        if placement := values.get("placement"):
+            values["client"] = client_for(target, placement, inventory)
+            if not values["client"]:
+                if not is_optional:
+                    entry.refuse(shortage(target, placement, inventory))
+                left_out.append(f"{entry.place}: left out, since {shortage(target, placement, inventory)}")
+                continue
+        if runtime == "native":
+            yield Stack(**{key: values[key] for key in (*_COMMON_KEYS, "spread") if key in values})
+            continue
+        values = {axis: words[0] for axis, words in VARIANTS[runtime].items()} | values
+        sizes = _guest_sizes(target, inventory, entry, left_out) if values.pop(LIKE_GUESTS, False) else [{}]
+        yield from (Stack(**values | size) for size in sizes)
+
+
+def _runtime_on(target: str, asked: str, inventory: Inventory) -> str:
+    """`auto` is whatever runs containers there."""
+    return asked if asked != AUTO else KUBERNETES if target in inventory.nodes else "docker"
+
+
+def _guest_sizes(target: str, inventory: Inventory, entry: Given, left_out: list[str]) -> list[dict[str, Any]]:
+    """A guest with no size of its own gets all that the machine has, as does a container with no limit."""
+    machine = inventory.hosts[target].machine
+    guests = [host for host in inventory.hosts.values() if host.is_guest and host.machine == machine]
+    left_out += [
+        f"{entry.place}: no limits like {host.name}'s, since the lab did not make it. Write them out."
+        for host in guests
+        if not host.guest
+    ]
+    sizes = dict.fromkeys((host.guest.cpus, host.guest.memory) for host in guests if host.guest)
+    return [{"cpus": cpus and float(cpus), "memory": memory} for cpus, memory in sizes] or [{}]
+
+
+def _limits(given: Given) -> list[dict[str, Any]]:
+    if given.value == LIKE_GUESTS:
+        return [{LIKE_GUESTS: True}]
+    fields = {} if given.value is None else given.fields(("cpus", "memory"))
+
+    def values(key: str, read: Callable[[Given], float]) -> list[float | None]:
+        return [None if item.value is None else read(item) for item in fields[key].each()] if key in fields else [None]
+
+    # The floors are Docker's own.
+    cpus, memory = values("cpus", _cpus), values("memory", lambda item: item.size(6 << 20, 1 << 50))
+    given.check_combinations(len(cpus) * len(memory), "limits")
+    return [{"cpus": one, "memory": other} for one, other in itertools.product(cpus, memory)]
+
+
+def _cpus(given: Given) -> float:
+    cpus = given.number(0.01, 8192)
+    if cpus != round(cpus, 3):
+        given.refuse(f"{given.value} has more than three decimals.")
+    return cpus
+
+
+def _storage_driver(given: Given) -> str | None:
+    return None if given.value in (None, "default") else given.word(STORAGE_DRIVERS, "storage driver")
+
+
+def _engine_args(given: Given) -> str | None:
+    try:
+        words = [] if given.value in (None, "") else shlex.split(given.text())
+    except ValueError as error:
+        given.refuse(f"cannot split {given.value!r} into arguments: {error}.")
+    options: list[str] = []
+    for word in words:
+        if re.match(r"--?[A-Za-z]", word):
+            options.append(word)
+        elif options and "=" not in options[-1]:
+            # Joined to its option, since Docker would take a stray word for an image, and pull it.
+            options[-1] += f"={word}"
+        else:
+            given.refuse(f"'{word}' is not an option. Write one stack's options as one string: a list multiplies.")
+    for option in options:
+        # Short options run together, as in -qt. Of those that take no value, only -q is free.
+        name = option.partition("=")[0] if option.startswith("--") else "-" + option[1:].lstrip("q")[:1]
+        if name in _RESERVED_OPTIONS:
+            given.refuse(f"{name} cannot be set here: {_RESERVED_OPTIONS[name]}.")
+    return shlex.join(options) or None
+
+
+def _refuse_misplaced(fields: dict[str, Given]) -> None:
+    for key in (key for key in fields if key in ("cpus", "memory")):
+        fields[key].refuse(f"write this as limits: {{{key}: {fields[key].value}}}.")
+    if "spread" in fields and "target" in fields:
+        fields["spread"].refuse("`spread` takes the place of `target`. Give one of them.")
+    for key in (key for key in ("spread", "client") if key in fields and "placement" in fields):
+        fields[key].refuse(f"`placement` has one server, and chooses its client. Leave {key} out.")

@@ -1,0 +1,112 @@
+"""The experiment's `workloads`, multiplied out and checked."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from ...config.value import Given
+from ...model.plan import Workload
+from .benchmarks import Benchmark, Value, evaluate
+from .descriptors import DescriptorReader
+
+
+@dataclass(frozen=True)
+class WorkloadReader:
+    benchmarks: Mapping[str, Benchmark]
+    # Role variables such as bench_linpack_size, which replace the roles' defaults.
+    variables: Mapping[str, Any]
+    is_smoke: bool
+    descriptors: DescriptorReader
+
+    def read(self, entries: Given, labels: Collection[str] = ()) -> list[tuple[Workload, Given]]:
+        """Each distinct workload, with the entry that first asked for it. Labels can tell equal ones apart."""
+        found: dict[str, tuple[Workload, Given]] = {}
+        for entry, benchmark, choices in self._read_entries(entries):
+            for workload in self._multiply(entry, benchmark, choices):
+                key = (workload.benchmark, workload.parameters, workload.labels_among(labels))
+                found.setdefault(repr(key), (workload, entry))
+        names: dict[str, Workload] = {}
+        for workload, entry in found.values():
+            if names.setdefault(workload.name, workload) is not workload:
+                entry.refuse(f"two different workloads would be called '{workload.name}'. Give each its own `name`.")
+        return list(found.values())
+
+    def _read_entries(self, entries: Given) -> list[tuple[Given, Benchmark, dict[str, list[Value]]]]:
+        found, count = [], 0
+        for entry in entries.each():
+            if isinstance(entry.value, str):
+                entry.refuse(f"write this as {{benchmark: {entry.value}}}.")
+            for choice in entry.fields(required=["benchmark"])["benchmark"].each():
+                benchmark = self.benchmarks[choice.word(self.benchmarks, "benchmark")]
+                choices = self._choices(entry, benchmark)
+                count += math.prod(len(values) for values in choices.values())
+                entry.check_combinations(count, "workloads")
+                found.append((entry, benchmark, choices))
+        return found
+
+    def _choices(self, entry: Given, benchmark: Benchmark) -> dict[str, list[Value]]:
+        """Each parameter's values: the entry's, or else the role variable's, or else the default."""
+        required = [
+            name
+            for name, variable in zip(benchmark.parameters, benchmark.variables, strict=True)
+            if variable not in self.variables and benchmark.parameters[name].spec.get("default") is None
+        ]
+        fields = entry.fields(dict.fromkeys(["benchmark", *benchmark.parameters, "name"]), required)
+        choices = {}
+        for (name, parameter), variable in zip(benchmark.parameters.items(), benchmark.variables, strict=True):
+            given = entry.child(name, parameter.spec.get("default"))
+            if variable in self.variables:
+                given = Given(self.variables[variable], "variables", (variable,))
+            choices[name] = [parameter.read(item) for item in fields.get(name, given).each()]
+        return choices
+
+    def _multiply(self, entry: Given, benchmark: Benchmark, choices: dict[str, list[Value]]) -> Iterator[Workload]:
+        fields = entry.fields()
+        label = fields.pop("name").text() if "name" in fields and "name" not in benchmark.parameters else None
+        unused = fields.keys() - {"benchmark"}
+        defaults = {
+            name: parameter.read(entry.child(name, parameter.spec.get("default")))
+            for name, parameter in benchmark.parameters.items()
+            if parameter.spec.get("default") is not None
+        }
+        for combination in itertools.product(*choices.values()):
+            parameters = _applicable(benchmark, dict(zip(choices, combination, strict=True)))
+            unused -= parameters.keys()
+            # Also before it shrinks, so that a smoke run vouches for the full one.
+            _check(entry, benchmark, parameters)
+            if self.is_smoke:
+                parameters = {name: benchmark.parameters[name].shrink(value) for name, value in parameters.items()}
+                _check(entry, benchmark, parameters, "at smoke scale, which shrinks it: ")
+            words = (
+                f"{name}={benchmark.parameters[name].spell(value)}"
+                for name, value in parameters.items()
+                if len(choices[name]) > 1 or (not label and (name in fields or value != defaults.get(name)))
+            )
+            yield self.descriptors.workload(" ".join([label or benchmark.name, *words]), benchmark, parameters, entry)
+        for name in sorted(unused):
+            fields[name].refuse(f"this has no effect here: it applies when {_condition(benchmark, name)}.")
+
+
+def _applicable(benchmark: Benchmark, values: dict[str, Value]) -> dict[str, Value]:
+    """Without the parameters that mean nothing beside the others, so that equal work is one workload."""
+    rules = {name: parameter.rules for name, parameter in benchmark.parameters.items()}
+    return {
+        name: value
+        for name, value in values.items()
+        if "when" not in rules[name] or evaluate(rules[name]["when"], values).boolean()
+    }
+
+
+def _condition(benchmark: Benchmark, name: str) -> str:
+    return str(benchmark.parameters[name].rule("when")).strip("{} ")
+
+
+def _check(entry: Given, benchmark: Benchmark, parameters: dict[str, Value], context: str = "") -> None:
+    for check in benchmark.descriptor["checks"].each() if "checks" in benchmark.descriptor else []:
+        parts = check.fields(("that", "otherwise"), required=("that", "otherwise"))
+        if not evaluate(parts["that"], parameters).boolean():
+            entry.refuse(context + parts["otherwise"].text())

@@ -1,0 +1,1 @@
+"""Reading the inventory: the lab's hosts and guests, and their settings."""

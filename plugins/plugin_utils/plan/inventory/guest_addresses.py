@@ -1,0 +1,65 @@
+"""Each guest's place on its host's network, which the plan must know before the guest exists."""
+
+from __future__ import annotations
+
+import hashlib
+import ipaddress
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from ...config.host_variables import HostVariables, read_address, read_interface
+from ...model.plan import APPLIANCES, Hypervisor
+
+
+@dataclass(frozen=True)
+class Link:
+    address: str
+    prefix_length: int | None = None
+    gateway: str | None = None
+    dns: list[str] = field(default_factory=list)
+
+    @property
+    def mac(self) -> str:
+        """The role host_kvm reserves each address of its subnet for this MAC."""
+        return "52:54:00:" + ipaddress.IPv4Address(self.address).packed[1:].hex(":")
+
+
+def links_of(guests: Sequence[HostVariables], hypervisor: Hypervisor) -> dict[str, Link]:
+    if hypervisor.network == "bridge":
+        return {own.name: _bridged(own) for own in guests}
+    # The first is the host's.
+    usable = [str(address) for address in ipaddress.IPv4Network(hypervisor.subnet).hosts()][1:]
+    chosen = {own.name: address for own in guests if (address := own.optional("guest_address", read_address))}
+    for own in sorted(guests, key=lambda own: own.name):
+        given = own.given("guest_address")
+        if own.name not in chosen:
+            # By its name and not by its place, so that a new guest seldom moves another.
+            start = int(hashlib.sha256(own.name.encode()).hexdigest(), 16) % len(usable)
+            free = [address for address in usable[start:] + usable[:start] if address not in chosen.values()]
+            if not free:
+                given.refuse(f"the host's host_{hypervisor.kind}_subnet, {hypervisor.subnet}, has no address left.")
+            chosen[own.name] = free[0]
+        if chosen[own.name] not in usable:
+            given.refuse(f"the host's host_{hypervisor.kind}_subnet has only {usable[0]} to {usable[-1]} for guests.")
+    if hypervisor.kind not in APPLIANCES:
+        return {name: Link(address) for name, address in chosen.items()}
+    # Their NAT has no DHCP server.
+    subnet = ipaddress.IPv4Network(hypervisor.subnet)
+    return {own.name: Link(chosen[own.name], subnet.prefixlen, str(subnet[1]), _dns(own)) for own in guests}
+
+
+def _bridged(own: HostVariables) -> Link:
+    given = own.given("guest_address")
+    if not own.has("guest_address"):
+        given.refuse("a guest on a bridge needs this: 192.0.2.21/24, or without the prefix what your DHCP gives it.")
+    if "/" not in given.text():
+        return Link(read_address(given))
+    interface = ipaddress.IPv4Interface(read_interface(given))
+    gateway = own.optional("guest_gateway", read_address)
+    if gateway and ipaddress.IPv4Address(gateway) not in interface.network:
+        own.given("guest_gateway").refuse(f"{gateway} is not in {interface.network}.")
+    return Link(str(interface.ip), interface.network.prefixlen, gateway, _dns(own))
+
+
+def _dns(own: HostVariables) -> list[str]:
+    return own.optional("guest_dns", lambda servers: [read_address(server) for server in servers.each()]) or []

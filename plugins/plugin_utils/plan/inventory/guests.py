@@ -1,0 +1,196 @@
+"""The guests that the lab makes: the inventory's hosts with a guest_os."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any
+
+import yaml
+
+from ...common.errors import LabError
+from ...common.names import DOMAIN_PREFIX
+from ...common.units import parse_rate
+from ...config.document import ROLES
+from ...config.host_variables import HostVariables
+from ...config.value import Given
+from ...config.variables import HOST_DEFAULTS
+from ...model.plan import Guest, Host, Hypervisor
+from ...providers.kinds import KINDS
+from .guest_addresses import Link, links_of
+from .guest_platforms import check_boot, check_xen_mode
+
+CACHES = ("none", "directsync", "writethrough", "writeback", "unsafe")
+MEBIBYTE = 1 << 20
+
+
+@dataclass(frozen=True)
+class System:
+    """What the planner needs of an entry in a role's meta/systems.yml."""
+
+    role: str
+    user: str
+    become: str
+    ended: str | None
+    needs_image: bool
+    is_prepared: bool
+
+
+@cache
+def catalogue() -> dict[str, dict[str, Any]]:
+    return {
+        name: entry | {"role": path.parents[1].name}
+        for path in sorted(ROLES.glob("guest_*/meta/systems.yml"))
+        for name, entry in yaml.safe_load(path.read_text()).items()
+    }
+
+
+@cache
+def systems() -> dict[str, System]:
+    return {
+        name: System(
+            entry["role"],
+            entry["user"],
+            entry["become"],
+            entry.get("ended"),
+            entry.get("needs_image", False),
+            entry.get("prepared", False),
+        )
+        for name, entry in catalogue().items()
+    }
+
+
+def system_of(guest: Guest) -> System:
+    return systems()[guest.system]
+
+
+def with_guests(hosts: dict[str, Host], variables: Mapping[str, HostVariables]) -> dict[str, Host]:
+    by_hypervisor: dict[tuple[str, Hypervisor], list[HostVariables]] = {}
+    for own in variables.values():
+        if own.has("guest_os"):
+            beneath = hosts[hosts[own.name].lease_host]
+            by_hypervisor.setdefault((beneath.name, _hypervisor(own, beneath)), []).append(own)
+    made: dict[str, Host] = {}
+    for (__, hypervisor), guests in by_hypervisor.items():
+        links = links_of(guests, hypervisor)
+        made |= {own.name: _host(hosts[own.name], own, hypervisor, links[own.name]) for own in guests}
+    _check_addresses_differ(made, variables)
+    return hosts | made
+
+
+def _hypervisor(own: HostVariables, beneath: Host) -> Hypervisor:
+    offered, given = {each.kind: each for each in beneath.hypervisors}, own.given("guest_hypervisor")
+    if not offered:
+        own.given("guest_host").refuse(f"guests need a host in lab_kvm or the like, and {beneath.name} is not.")
+    if not own.has("guest_hypervisor"):
+        if len(offered) > 1:
+            given.refuse(f"{beneath.name} has {' and '.join(offered)}, so say which of them this guest runs on.")
+        return beneath.hypervisors[0]
+    kind = given.word(KINDS, "hypervisor")
+    if kind not in offered:
+        given.refuse(f"{beneath.name} is not in lab_{kind}.")
+    return offered[kind]
+
+
+def _host(host: Host, own: HostVariables, hypervisor: Hypervisor, link: Link) -> Host:
+    """The guest's system is ours, so directories that were set for all hosts do not apply to it."""
+    if host.netns:
+        raise LabError(f"inventory host {host.name}: a guest is no namespace. Only its host belongs in lab_local.")
+    places = {
+        name: HOST_DEFAULTS[f"layercost_{name}"] for name in ("data_dir", "state_dir", "lease_dir", "docker_host")
+    }
+    return replace(host, **places, address=link.address, allow_disruption=True, guest=_guest(own, hypervisor, link))
+
+
+def _guest(own: HostVariables, hypervisor: Hypervisor, link: Link) -> Guest:
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,49}", own.name):
+        raise LabError(f"inventory host {own.name}: name a guest with up to 50 letters, digits, '.', '-' and '_'.")
+    name = own.given("guest_os").word(systems(), "guest system")
+    system = systems()[name]
+    if system.needs_image and not own.has("guest_image"):
+        own.given("guest_image").refuse(f"the lab has no image of its own for {name}. Give a URL or a file.")
+    pinning = own.optional("guest_pinning", _pinning) or []
+    cpus = own.optional("guest_cpus", lambda given: given.integer(1, 4096)) or len(pinning) or None
+    if pinning and len(pinning) != cpus:
+        own.given("guest_pinning").refuse(f"name one of the host's CPUs for each of the {cpus} in guest_cpus.")
+    kind = KINDS[hypervisor.kind]
+    bus = own.optional("guest_disk_bus", lambda given: given.word(kind.disk_buses, f"bus under {kind.title}"))
+    nic = own.optional("guest_nic_model", lambda given: given.word(kind.nic_models, f"NIC model under {kind.title}"))
+    guest = Guest(
+        system=name,
+        domain=DOMAIN_PREFIX + own.name,
+        cpus=cpus,
+        memory=own.optional("guest_memory", lambda given: _whole_mebibytes(given, 256 * MEBIBYTE)),
+        pinning=pinning,
+        disk_size=_whole_mebibytes(own.given("guest_disk_size"), 1 << 30),
+        system_disk_size=_whole_mebibytes(own.given("guest_system_disk_size"), 1 << 30),
+        preallocation=own.given("guest_preallocation").word(("falloc", "full"), "preallocation"),
+        disk_bus=bus or kind.disk_buses[0],
+        disk_cache=own.given("guest_disk_cache").word(CACHES, "cache mode"),
+        nic_model=nic or kind.nic_models[0],
+        nic_rate=own.optional("guest_nic_rate", _rate),
+        network=hypervisor.network,
+        address=link.address,
+        prefix_length=link.prefix_length,
+        gateway=link.gateway,
+        dns=link.dns,
+        mac=link.mac,
+        user=own.optional("guest_user", _user) or system.user,
+        become=own.optional("guest_become", lambda given: given.word(("sudo", "doas"))) or system.become,
+        boot_timeout=own.given("guest_boot_timeout").duration(1),
+        hypervisor=kind.name,
+    )
+    check_boot(guest, own, catalogue())
+    guest = kind.adapt(guest, own, hypervisor)
+    check_xen_mode(guest, own, catalogue())
+    return guest
+
+
+def _whole_mebibytes(given: Given, least: int) -> int:
+    return -(-given.size(least, 1 << 46) // MEBIBYTE) * MEBIBYTE
+
+
+def _pinning(given: Given) -> list[int]:
+    cpus: list[int] = []
+    for item in given.each():
+        for part in item.text().split(","):
+            found = re.fullmatch(r"\s*([0-9]{1,4})(?:-([0-9]{1,4}))?\s*", part)
+            if not found or int(found[2] or found[1]) < int(found[1]):
+                given.expected("the host's CPUs, as in 2-5 or [0, 2]")
+            cpus += range(int(found[1]), int(found[2] or found[1]) + 1)
+    if len(set(cpus)) != len(cpus):
+        given.refuse("two of the guest's CPUs would share one of the host's.")
+    return cpus
+
+
+def _rate(given: Given) -> int:
+    rate = parse_rate(given.value)
+    # libvirt counts in whole kilobytes a second, which 32 bits hold.
+    if rate is None or not 10**6 <= rate <= 30 * 10**9:
+        given.expected("a rate from 1mbit to 30gbit")
+    return rate // 8000 * 8000
+
+
+def _user(given: Given) -> str:
+    if not re.fullmatch(r"[a-z_][a-z0-9_-]{0,31}", given.text()):
+        given.expected("a user's name")
+    return given.text()
+
+
+def _check_addresses_differ(guests: Mapping[str, Host], variables: Mapping[str, HostVariables]) -> None:
+    """Behind two hosts' NATs an address may repeat. On a network that clients reach, it may not."""
+    owners: dict[tuple[str | None, str | None], str] = {
+        (None, str(own.values[variable])): own.name
+        for own in variables.values()
+        for variable in ("ansible_host", "layercost_lab_address")
+        if own.name not in guests and own.has(variable)
+    }
+    for name, host in guests.items():
+        scope = host.lease_host if host.guest and host.guest.network == "nat" else None
+        if (owner := owners.setdefault((scope, host.address), name)) != name:
+            variables[name].given("guest_address").refuse(
+                f"{owner} has {host.address} too. Give the guest another, or its host another "
+                f"host_{host.guest_or_fail.hypervisor}_subnet."
+            )

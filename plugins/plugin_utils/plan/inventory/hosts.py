@@ -1,0 +1,300 @@
+"""The lab's hosts, from the inventory's groups and variables."""
+
+from __future__ import annotations
+
+import ipaddress
+import posixpath
+import re
+import socket
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from ...common.errors import LabError, suggestion
+from ...config.host_variables import HostVariables, read_address, read_interface
+from ...config.value import Given
+from ...config.variables import check_spelling, meant
+from ...model.plan import APPLIANCES, AUTO, LOCAL, Cluster, Host, Hypervisor, Monitor, guests_on
+from ...providers.kinds import KINDS
+from ...runtimes.kubernetes.cluster import GROUP as NODE_GROUP
+from ...runtimes.kubernetes.cluster import read_cluster, read_node_name
+from .guests import with_guests
+from .monitors import read_monitor
+from .stages import with_stages
+from .tuning import read_tuning
+
+TARGET_GROUPS = ("lab_metal", "lab_guests")
+HYPERVISOR_GROUPS = tuple(f"lab_{kind}" for kind in KINDS)
+LAB_GROUPS = (*TARGET_GROUPS, *HYPERVISOR_GROUPS, "lab_clients", "lab_local", NODE_GROUP)
+CLIENT_KEYWORDS = (LOCAL, AUTO)
+DEFAULT_SWITCH = "layercost-switch"
+
+
+def lab_hosts(groups: Mapping[str, list[str]]) -> list[str]:
+    return list(dict.fromkeys(name for group in LAB_GROUPS for name in groups.get(group, [])))
+
+
+class Inventory:
+    def __init__(self, groups: Mapping[str, list[str]], variables_of: Callable[[str], dict[str, Any]]) -> None:
+        self.groups = groups
+        self._members = {group: set(groups.get(group, [])) for group in LAB_GROUPS}
+        self._own = {name: HostVariables(name, variables_of(name)) for name in lab_hosts(groups)}
+        self.hosts = with_stages(with_guests({name: self._host(name) for name in self._own}, self._own), self._own)
+        self._check_namespaces_differ()
+
+    @cached_property
+    def targets(self) -> Collection[str]:
+        return dict.fromkeys(name for name, host in self.hosts.items() if host.is_target).keys()
+
+    @cached_property
+    def stages_by_machine(self) -> dict[str, set[str]]:
+        stages: dict[str, set[str]] = {}
+        for host in (self.hosts[name] for name in self.targets):
+            stages.setdefault(host.machine, set()).add(host.stage)
+        return stages
+
+    @property
+    def clients(self) -> list[str]:
+        return [name for name in self.groups.get("lab_clients", []) if name not in CLIENT_KEYWORDS]
+
+    @cached_property
+    def nodes(self) -> dict[str, HostVariables]:
+        return {name: self._own[name] for name in self.groups.get(NODE_GROUP, [])}
+
+    @cached_property
+    def cluster(self) -> Cluster:
+        return read_cluster(self.nodes)
+
+    def has(self, name: str) -> bool:
+        """Whether it is a lab host, or a group with a host."""
+        return name in self.hosts or bool(self.groups.get(name))
+
+    def switch(self, name: str) -> str:
+        """Of a host in lab_local."""
+        return self._own[name].optional("layercost_switch", _namespace) or DEFAULT_SWITCH
+
+    def may_reboot(self, name: str) -> bool:
+        return self._own[name].optional("layercost_allow_reboot", Given.boolean) or False
+
+    def monitor(self, name: str) -> Monitor:
+        return read_monitor(self._own[name], self.hosts[name])
+
+    def has_disk_size(self, name: str) -> bool:
+        return self._own[name].has("guest_disk_size")
+
+    def may_emulate(self, name: str) -> bool:
+        host = self.hosts[name]
+        return bool(host.guest) and self.beneath(host).hypervisor_or_fail.allow_emulation
+
+    def beneath(self, host: Host) -> Host:
+        """A guest's host, as it is while that guest runs."""
+        own = self.hosts[host.lease_host]
+        return own.under(host.guest.hypervisor) if host.guest else own
+
+    def guests_of(self, host: Host) -> list[Host]:
+        """Those of the hypervisor that it has booted."""
+        kind = host.hypervisor.kind if host.hypervisor else None
+        return [guest for guest in guests_on(host.name, self.hosts.values()) if guest.guest_or_fail.hypervisor == kind]
+
+    def check(self, controller_variables: Collection[str]) -> None:
+        """Refuse an inventory that would be silently misread."""
+        check_spelling(controller_variables, "variables")
+        for group, members in self.groups.items():
+            # A group such as lab_metal2 is the user's own when its hosts are in lab_metal too.
+            if (ours := meant(group, "lab_", LAB_GROUPS)) and not self._members[ours].issuperset(members):
+                raise LabError(f"inventory: unknown group '{group}'. {suggestion(group, LAB_GROUPS)}")
+        if not self.targets:
+            raise LabError(
+                "inventory: no host is in lab_metal or lab_guests. Name an inventory with -i; "
+                "the collection's own inventories/local measures this computer."
+            )
+        for name in self.hosts:
+            self._check_name(name)
+        for name in self.groups.get("lab_local", []):
+            self._check_local(name)
+        self._check_machines_differ()
+
+    def select(self, given: Given, among: Collection[str], what: str) -> list[str]:
+        """The hosts that a name stands for: itself, or a group's members."""
+        name = given.text()
+        if name in among:
+            if self.groups.get(name, [name]) not in ([], [name]):
+                given.refuse(f"'{name}' is both a host and a group. Rename one of them.")
+            return [name]
+        remedy = "lab_metal or lab_guests" if what == "target" else "lab_clients"
+        if name not in self.groups and name in self.groups.get("all", []):
+            given.refuse(f"the host '{name}' cannot be a {what}: it is not in {remedy}.")
+        if name not in self.groups:
+            useful = [group for group, members in self.groups.items() if any(host in among for host in members)]
+            hint = suggestion(name, [*among, *useful, *(CLIENT_KEYWORDS if what == "client" else ())])
+            given.refuse(f"the inventory has no host or group '{name}'. {hint}")
+        members = [host for host in self.groups[name] if host in among]
+        if not members:
+            given.refuse(f"no host of the group '{name}' is in {remedy}.")
+        return members
+
+    def with_address(self, name: str) -> Host:
+        """The host, for one that a server listens on: its own address serves only if it is private."""
+        host = self.hosts[name]
+        if host.address:
+            return host
+        own = self._own[name].optional("ansible_host", Given.text) or name
+        missing = self._own[name].given("layercost_lab_address")
+        try:
+            address = ipaddress.IPv4Address(socket.gethostbyname(own))
+        except (OSError, ValueError):
+            missing.refuse(f"set this to the IPv4 address that benchmark servers listen on; '{own}' gives none.")
+        if not address.is_private or address.is_unspecified:
+            missing.refuse(f"{address} is not a private address. Benchmark servers listen there only if you set this.")
+        return replace(host, address=str(address))
+
+    def _host(self, name: str) -> Host:
+        check_spelling(self._own[name].values, f"inventory host {name}")
+        is_guest, is_local = name in self._members["lab_guests"], name in self._members["lab_local"]
+        if is_guest and name in self._members["lab_metal"]:
+            raise LabError(f"inventory host {name}: it is in both lab_metal and lab_guests.")
+        if self._own[name].has("guest_os") and not self._own[name].has("guest_host"):
+            self._own[name].given("guest_host").refuse("a guest with guest_os needs this: the host to make it on.")
+        hypervisor = self._hypervisor(name) if self._own[name].has("guest_host") else None
+        netns = self._own[name].optional("layercost_netns", _namespace)
+        for variable in ("layercost_netns", "layercost_lab_address"):
+            if is_local and not self._own[name].has(variable):
+                self._own[name].given(variable).refuse("a host in lab_local needs this.")
+        hypervisors = self._hypervisors(name, netns)
+        # Its role reads layercost_data_dir, which is no POSIX path there.
+        is_appliance = any(each.kind in APPLIANCES for each in hypervisors)
+        places = {
+            place: "" if is_appliance else self._directory(name, f"layercost_{place}")
+            for place in ("data_dir", "state_dir", "lease_dir")
+        }
+        return Host(
+            name=name,
+            machine=self._machine(hypervisor or name, name),
+            is_target=is_guest or name in self._members["lab_metal"],
+            is_guest=is_guest,
+            lease_host=hypervisor or name,
+            data_dir=places["data_dir"],
+            state_dir=places["state_dir"],
+            lease_dir=places["lease_dir"],
+            docker_host=f"unix:///run/layercost-docker/{netns}/default/docker.sock" if is_local else self._socket(name),
+            has_private_docker=is_local,
+            allow_disruption=self._own[name].given("layercost_allow_disruption").boolean(),
+            netns=netns,
+            address=self._own[name].optional("layercost_lab_address", read_address),
+            macvlan_parent=self._own[name].optional("layercost_macvlan_parent", Given.text),
+            macvlan_address=self._own[name].optional("layercost_macvlan_address", read_interface),
+            hypervisor=next(iter(hypervisors), None),
+            hypervisors=hypervisors,
+            tuning=None if hypervisor or is_appliance else read_tuning(self._own[name]),
+            node=self._node(name) if name in self._members[NODE_GROUP] else None,
+        )
+
+    def _node(self, name: str) -> str:
+        if name in self._members["lab_local"]:
+            raise LabError(f"inventory host {name}: a host in lab_local is only a namespace, and cannot be a node.")
+        if not any(name in self._members[group] for group in TARGET_GROUPS):
+            raise LabError(f"inventory host {name}: a node is a target too. Put it in lab_metal or lab_guests.")
+        return read_node_name(self._own[name])
+
+    def _hypervisors(self, name: str, netns: str | None) -> tuple[Hypervisor, ...]:
+        kinds = [kind for kind in KINDS if name in self._members[f"lab_{kind}"]]
+        if kinds and self._own[name].has("guest_host"):
+            raise LabError(f"inventory host {name}: a host in lab_{kinds[0]} cannot be a guest itself.")
+        for own in (f"lab_{kind}" for kind in kinds if kind in APPLIANCES):
+            for other in (group for group in LAB_GROUPS if group != own and name in self._members[group]):
+                raise LabError(
+                    f"inventory host {name}: a host in {own} runs no Linux, so it cannot be in {other} too. "
+                    "If the machine also boots Linux, make that another host, and give both one layercost_machine."
+                )
+        return tuple(KINDS[kind].read_host(self._own[name], netns) for kind in kinds)
+
+    def _hypervisor(self, name: str) -> str:
+        given = self._own[name].given("guest_host")
+        if name in self._members["lab_metal"]:
+            given.refuse("a host in lab_metal is nobody's guest. Move it to lab_guests.")
+        hypervisor = given.text()
+        if hypervisor not in self._own:
+            if hypervisor in self.groups.get("all", []):
+                given.refuse(f"'{hypervisor}' is in no lab group. Put it in lab_metal, or in lab_kvm or the like.")
+            given.word([host for host in self._own if host != name], "lab host")
+        if hypervisor in self._members["lab_guests"] or self._own[hypervisor].has("guest_host"):
+            given.refuse(f"'{hypervisor}' is a guest itself. Name the host on metal that is beneath it.")
+        return hypervisor
+
+    def _machine(self, owner: str, name: str) -> str:
+        machine = self._own[owner].optional("layercost_machine", Given.text) or owner
+        if self._own[name].optional("layercost_machine", Given.text) not in (None, machine):
+            self._own[name].given("layercost_machine").refuse(f"a guest belongs to its host's machine, '{machine}'.")
+        return machine
+
+    def _socket(self, name: str) -> str:
+        given = self._own[name].given("layercost_docker_host")
+        if not given.text().startswith("unix:///"):
+            given.refuse("the daemon must be on the host itself, as in unix:///var/run/docker.sock.")
+        return given.text()
+
+    def _directory(self, name: str, variable: str) -> str:
+        given = self._own[name].given(variable)
+        path = "/" + posixpath.normpath(given.text()).lstrip("/")
+        if not given.text().startswith("/") or path == "/":
+            given.refuse(f"'{given.value}' must be an absolute path other than /.")
+        if ".." in given.text().split("/"):
+            given.refuse(f"'{given.value}' holds '..', whose meaning depends on the host's symbolic links.")
+        if ":" in path:
+            given.refuse(f"'{path}' holds a colon, which Docker cannot mount.")
+        return path
+
+    def _check_name(self, name: str) -> None:
+        # A slash parts a stack's name, and Ansible reads the others as a pattern of hosts.
+        if found := re.search(r"[/\s,*?!&~\[\]]", name):
+            raise LabError(
+                f"inventory host {name}: a lab host's name cannot hold {found[0]!r}. "
+                "Rename it, and give its address as ansible_host."
+            )
+        if name in CLIENT_KEYWORDS and name in self._members["lab_clients"]:
+            raise LabError(f"inventory host {name}: `client: {name}` has a meaning of its own, so rename this client.")
+
+    def _check_local(self, name: str) -> None:
+        if not (self.hosts[name].is_target or self.hosts[name].hypervisor or name in self._members["lab_clients"]):
+            raise LabError(f"inventory host {name}: it is only in lab_local. Put it in lab_metal or lab_clients too.")
+        if not (self._is_controller(name) or self._own[name].has("ansible_host")):
+            self._own[name].given("ansible_connection").refuse(
+                f"set this to local for a host in lab_local, or Ansible looks for '{name}' on the network."
+            )
+
+    def _check_machines_differ(self) -> None:
+        """Two names for one computer would be measured at the same time, and each would slow the other."""
+        first_at: dict[object, str] = {}
+        # The lab sets how its own guests are reached.
+        for name in (name for name, host in self.hosts.items() if not host.guest):
+            variables = self._own[name].values
+            remote = str(variables.get("ansible_host") or name), str(variables.get("ansible_port") or 22)
+            # ESXi's connection is local only because the controller talks to its API.
+            is_here = self._is_controller(name) and name not in self._members["lab_esxi"]
+            first = first_at.setdefault(None if is_here else remote, name)
+            if self.hosts[first].machine == self.hosts[name].machine:
+                continue
+            for one, other in ((name, first), (first, name)):
+                if not self._own[self.hosts[one].lease_host].has("layercost_machine"):
+                    self._own[one].given("layercost_machine").refuse(
+                        f"Ansible reaches {one} and {other} at the same place. Set this on both, to the same name "
+                        "if they are one computer."
+                    )
+
+    def _is_controller(self, name: str) -> bool:
+        return self._own[name].values.get("ansible_connection") in ("local", "ansible.builtin.local")
+
+    def _check_namespaces_differ(self) -> None:
+        owners: dict[tuple[str, object], str] = {}
+        for host in (host for host in self.hosts.values() if host.has_private_docker):
+            switch = self.switch(host.name)
+            for variable, value in (("layercost_netns", host.netns), ("layercost_lab_address", (switch, host.address))):
+                if (owner := owners.setdefault((variable, value), host.name)) != host.name:
+                    self._own[host.name].given(variable).refuse(f"the host {owner} has the same.")
+
+
+def _namespace(given: Given) -> str:
+    if not re.fullmatch(r"\w[\w.-]{0,31}", given.text(), re.ASCII):
+        given.refuse("use up to 32 letters, digits, dots, dashes and underscores.")
+    return given.text()

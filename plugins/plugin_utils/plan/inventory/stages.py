@@ -1,0 +1,67 @@
+"""Which boot of its machine each trial needs."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from ...common.errors import LabError
+from ...config.host_variables import HostVariables
+from ...model.plan import LINUX, LINUX_AFTER, STAGES, Host, Series
+from ...providers.kinds import KINDS
+
+
+def with_stages(hosts: Mapping[str, Host], variables: Mapping[str, HostVariables]) -> dict[str, Host]:
+    return {
+        name: replace(host, stage=_stage(host, hosts[host.lease_host], variables[name])) for name, host in hosts.items()
+    }
+
+
+def _stage(host: Host, beneath: Host, own: HostVariables) -> str:
+    if host.guest:
+        return STAGES[host.guest.hypervisor]
+    if host is beneath:
+        return STAGES[host.hypervisor_or_fail.kind] if host.is_appliance else LINUX
+    # A virtual machine of the user's.
+    offered = [each.kind for each in beneath.hypervisors]
+    if len(offered) > 1 and not own.has("guest_hypervisor"):
+        own.given("guest_hypervisor").refuse(f"{beneath.name} has {' and '.join(offered)}, so say which it runs on.")
+    kind = own.optional("guest_hypervisor", lambda given: given.word(offered or KINDS, "hypervisor"))
+    return STAGES[kind or offered[0]] if offered else LINUX
+
+
+def check_clients(series: Sequence[Series], hosts: Mapping[str, Host]) -> None:
+    """A client must be up in the stage of its trial, and be the same system as for the baseline's."""
+    stages: dict[str, set[str]] = {}
+    for one in series:
+        stages.setdefault(one.machine, set()).add(one.stage)
+    used_in: dict[tuple[str, str], str] = {}
+    for one in series:
+        if not (name := one.fields.remote_client):
+            continue
+        client = hosts[name]
+        if client.is_appliance:
+            raise LabError(f"{one.stack}: the client {name} runs no Linux. Name a host of lab_clients.")
+        if client.machine == one.machine:
+            if client.stage != one.stage and name != hosts[one.fields.target].lease_host:
+                raise LabError(f"{one.stack}: the client {name} needs another boot of {one.machine} than its target.")
+            if used_in.setdefault((one.workload, name), one.stage) != one.stage:
+                raise LabError(
+                    f"{one.stack}: the client {name} would be dom0 for some stacks and metal for others. "
+                    "Name a client on another machine."
+                )
+        elif stages.setdefault(client.machine, {client.stage}) != {client.stage}:
+            raise LabError(
+                f"{one.stack}: the machine of the client {name} is itself measured in another boot. "
+                "Give that an experiment of its own, or name another client."
+            )
+
+
+def repeated_baselines(series: Sequence[Series], hosts: Mapping[str, Host]) -> list[Series]:
+    """Stages cannot be interleaved, so the metal that another stage is compared with is measured again after it."""
+    wanted = {(one.workload, one.baseline, one.machine) for one in series if one.stage != LINUX}
+    return [
+        replace(one, stage=LINUX_AFTER)
+        for one in series
+        if (one.workload, one.stack, one.machine) in wanted and not hosts[one.fields.target].is_guest
+    ]

@@ -1,0 +1,1 @@
+"""The provider `esxi`: guests under ESXi, through vSphere's API."""

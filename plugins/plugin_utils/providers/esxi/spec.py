@@ -1,0 +1,92 @@
+"""ESXi, on its own or under vCenter."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ...common import names
+from ...common.user_files import user_path
+from ...config.host_variables import HostVariables
+from ...config.value import Given
+from ...config.variables import role_defaults
+from ...model.plan import Guest, Host, Hypervisor
+from ..spec import Kind, read_reserve
+
+# Why each of these can have no value but its default.
+_IGNORED = {
+    "guest_pinning": "ESXi cannot tie each of a guest's CPUs to one of the host's.",
+    "guest_nic_rate": "the lab limits no NIC under ESXi. Use a port group that shapes its traffic.",
+    "guest_disk_cache": "ESXi never caches a guest's disk.",
+    "guest_domain_template": "ESXi has no libvirt domain.",
+}
+
+
+class Esxi(Kind):
+    name = "esxi"
+    title = "ESXi"
+    platform = "vmware"
+    disk_buses = ("pvscsi",)
+    nic_models = ("vmxnet3",)
+
+    def read_host(self, own: HostVariables, netns: str | None) -> Hypervisor:
+        if own.values.get("ansible_connection") not in ("local", "ansible.builtin.local"):
+            own.given("ansible_connection").refuse(
+                "set this to local. The controller talks to ESXi's API, not its ssh."
+            )
+        is_checked = own.given("host_esxi_validate_certs").boolean()
+        if own.has("host_esxi_ca_file") and not is_checked:
+            own.given("host_esxi_ca_file").refuse("this has no effect while host_esxi_validate_certs is false.")
+        options = {
+            "address": own.optional("ansible_host", _server) or own.name,
+            "vcenter": own.optional("host_esxi_vcenter", _server),
+            "port": own.given("host_esxi_port").integer(1, 65535),
+            "user": own.given("host_esxi_user").text(),
+            "validate_certs": is_checked,
+            "ca_file": own.optional("host_esxi_ca_file", lambda given: str(user_path(given.text()))),
+            "datastore": own.given("host_esxi_datastore").text(),
+        }
+        return Hypervisor(
+            kind=self.name,
+            uri=f"https://{options['vcenter'] or options['address']}:{options['port']}/sdk",
+            network="bridge",
+            bridge=own.given("host_esxi_port_group").text(),
+            subnet="",
+            allow_emulation=False,
+            memory_reserve=read_reserve(own),
+            options=options,
+        )
+
+    def changes(self, host: Host) -> Iterator[str]:
+        hypervisor = host.hypervisor_or_fail
+        options = hypervisor.options
+        unchecked = "" if options["validate_certs"] else ", and does not check its certificate"
+        yield f"Logs in to {hypervisor.uri} as {options['user']}{unchecked}."
+        yield (
+            f"Adds a directory {names.POOL_DIR}-* to the datastore {options['datastore']}, and puts the guests on the "
+            f"port group {hypervisor.bridge}."
+        )
+
+    def system_device(self, guest: Guest) -> str:
+        return "/dev/sda"
+
+    def adapt(self, guest: Guest, own: HostVariables, hypervisor: Hypervisor) -> Guest:
+        for variable, cause in _IGNORED.items():
+            if own.has(variable) and own.values[variable] != role_defaults("guest")[variable]:
+                own.given(variable).refuse(cause)
+        # The last two are no choices. They stand here so that a change by hand is noticed.
+        options = {
+            "datastore": hypervisor.options["datastore"],
+            "port_group": hypervisor.bridge,
+            "is_memory_reserved": True,
+            "is_limited": False,
+        }
+        return replace(guest, options=options)
+
+
+def _server(given: Given) -> str:
+    # The value is not repeated, since a URL may hold a password.
+    if not re.fullmatch(r"[\w-]{1,63}(\.[\w-]{1,63})*", given.text(), re.ASCII):
+        given.refuse("give a host name or an IPv4 address, with no scheme. The port is host_esxi_port.")
+    return given.text()

@@ -1,0 +1,74 @@
+"""Runs a request of providers/rpc.py under one login."""
+
+from __future__ import annotations
+
+import ssl
+from collections.abc import Callable
+from http.client import HTTPException
+from typing import Any
+
+from ....common.errors import LabError
+from ....remote.script import Reply, Unreachable
+from . import api, checkpoint, create, host, lease, power, survey
+from .session import Endpoint, logged_in
+from .site import Site
+
+# Each takes the Site, and then its arguments as text.
+_FUNCTIONS: tuple[Callable[..., None], ...] = (
+    lease.take_lease,
+    lease.release_lease,
+    lease.release_held_lease,
+    power.arrange_guests,
+    power.check_guests,
+    power.start_guest,
+    power.pause_guest,
+    power.shut_down,
+    power.look_at_guest,
+    checkpoint.take_checkpoint,
+    checkpoint.restore_checkpoint,
+    create.check_room,
+    create.create_guest,
+    create.define_guest,
+    create.remove_guest,
+    survey.survey,
+    survey.describe_host,
+    host.prepare_host,
+    host.clear_host,
+)
+CALLS = {function.__name__: function for function in _FUNCTIONS}
+
+
+def dispatch(request: dict[str, Any], password: str) -> Reply:
+    """Raises only Unreachable. Whatever else goes wrong is among the reply's errors."""
+    endpoint = Endpoint(**request["endpoint"])
+    try:
+        api.require()
+        with logged_in(endpoint, password) as session:
+            site = Site(session, request["variables"].get("owner", ""))
+            for call in request["calls"]:
+                if "busy" not in site.reply.facts and (call["is_cleanup"] or not site.reply.errors):
+                    _run(site, call["name"], call["arguments"])
+            return site.reply
+    except Unreachable:
+        raise
+    except LabError as error:
+        return Reply(errors=[str(error)])
+    except ssl.SSLCertVerificationError as error:
+        cause = f"The certificate of {endpoint.server} is not trusted: {error.verify_message.rstrip('.')}."
+        return Reply(
+            errors=[f"{cause} Name its authority in host_esxi_ca_file, or set host_esxi_validate_certs: false."]
+        )
+    except (OSError, HTTPException) as error:
+        raise Unreachable(f"{endpoint.server} does not answer on port {endpoint.port}: {error}.") from None
+
+
+def _run(site: Site, name: str, arguments: list[str]) -> None:
+    try:
+        if name not in CALLS:
+            raise LabError(f"ESXi cannot run {name}.")
+        with api.attempt_to(name.replace("_", " ")):
+            CALLS[name](site, *arguments)
+    except Unreachable:
+        raise
+    except LabError as error:
+        site.reply.errors.append(str(error))

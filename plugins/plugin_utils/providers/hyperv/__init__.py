@@ -1,0 +1,1 @@
+"""The provider `hyperv`: guests under Hyper-V, through PowerShell."""

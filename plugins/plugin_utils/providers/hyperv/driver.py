@@ -1,0 +1,96 @@
+"""Guests under Hyper-V. The dispatcher is in powershell/, and goes to the host with each request."""
+
+from __future__ import annotations
+
+import base64
+import ipaddress
+import json
+import ntpath
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from ...common import names
+from ...model.plan import Hypervisor
+from ...remote.script import Script
+from ...remote.steps import Steps
+from ..base import TIMEOUT, Survey
+from ..rpc import Appliance
+
+SCRIPTS = Path(__file__).with_name("powershell")
+# What Windows needs beyond the reserve that suits Linux.
+WINDOWS_MEMORY = 2 << 30
+
+
+class HyperV(Appliance):
+    name = "hyperv"
+    has_sampler = True
+
+    def script(self, request: dict[str, Any], timeout: float) -> Script:
+        return _script(self.host.hypervisor_or_fail, request, timeout)
+
+    def survey(self, domains: Collection[str] = ()) -> Steps[Survey]:
+        survey = yield from super().survey(domains)
+        is_reserve_given = self.host.hypervisor_or_fail.memory_reserve is not None
+        return survey if is_reserve_given else replace(survey, memory=survey.memory - WINDOWS_MEMORY)
+
+    def places(self, domain: str) -> dict[str, str]:
+        pool = pool_of(self.host.hypervisor_or_fail)
+        directory = ntpath.join(pool, domain)
+        return {"directory": directory, "images": ntpath.join(pool, "images"), "seed": f"{directory}\\seed.iso"}
+
+
+def pool_of(hypervisor: Hypervisor) -> str:
+    return ntpath.join(hypervisor.options["data_dir"], names.POOL_DIR)
+
+
+def task_script(hypervisor: Hypervisor, name: str, settings: Mapping[str, Any], check_mode: bool) -> Script:
+    """One call of a role's task. Its reply has the file `result`, a JSON object."""
+    calls = [{"name": name, "arguments": [settings], "is_cleanup": False}]
+    return _script(hypervisor, {"variables": {"check_mode": check_mode}, "calls": calls}, TIMEOUT)
+
+
+def network_of(hypervisor: Hypervisor) -> dict[str, Any]:
+    subnet = ipaddress.IPv4Network(hypervisor.subnet)
+    return {
+        "has_nat": hypervisor.network == "nat",
+        "owners_switch": hypervisor.bridge,
+        "adapter": hypervisor.options["adapter"],
+        "subnet": str(subnet),
+        "gateway": str(subnet[1]),
+        "prefix_length": subnet.prefixlen,
+    }
+
+
+def machine_of(settings: Mapping[str, Any], blueprint: Mapping[str, Any]) -> dict[str, Any]:
+    """settings are those of the plan's Guest, with the sizes filled in."""
+    notes = {
+        "system": settings["system"],
+        "release": blueprint["release"],
+        "image": blueprint["disk"]["sha256"],
+        "address": settings["address"],
+    }
+    return {
+        **{name: settings[name] for name in ("domain", "cpus", "memory", "mac", "address")},
+        **{name: settings["options"][name] for name in ("switch", "ssh_port")},
+        "generation": 2 if blueprint["firmware"] == "uefi" else 1,
+        "secure_boot": blueprint["secure_boot"],
+        "has_seed": blueprint["seed"] is not None,
+        "kvp": [{"name": name, "data": data} for name, data in blueprint["kvp"].items()],
+        "notes": [f"{name}: {value}" for name, value in notes.items()],
+    }
+
+
+def _script(hypervisor: Hypervisor, request: Mapping[str, Any], timeout: float) -> Script:
+    given = {"pool": pool_of(hypervisor), "title": names.DOMAIN_TITLE, "network": names.GUEST_NETWORK}
+    variables = {"owner": "", "check_mode": False, "label": names.LABEL, **given, **request["variables"]}
+    # As base64, nothing in it can end the string or be read as code.
+    encoded = base64.b64encode(json.dumps({**request, "variables": variables}).encode()).decode()
+    return Script(f"{_library()}\nInvoke-Request '{encoded}'\n", timeout, language="hyperv")
+
+
+@cache
+def _library() -> str:
+    return "\n".join(path.read_text() for path in sorted(SCRIPTS.glob("*.ps1")))

@@ -1,0 +1,119 @@
+"""Hyper-V, on Windows Server 2016 and later."""
+
+from __future__ import annotations
+
+import ipaddress
+import ntpath
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from ...common import names
+from ...config.host_variables import HostVariables
+from ...config.value import Given
+from ...config.variables import role_defaults
+from ...model.plan import Guest, Host, Hypervisor
+from ..spec import Kind, read_reserve, read_subnet
+
+DATA_DIR = r"C:\ProgramData\layercost"
+MEMORY_STEP = 2 << 20
+_NO_KERNEL = "Hyper-V boots a guest only from its disk. Give an image that has a boot loader."
+# Each variable that must keep its default, and why.
+_UNSUPPORTED = {
+    "guest_kernel": _NO_KERNEL,
+    "guest_initrd": _NO_KERNEL,
+    "guest_kernel_args": _NO_KERNEL,
+    "guest_pinning": "Hyper-V's cmdlets cannot pin a guest's CPUs. Set guest_cpus instead.",
+    "guest_nic_rate": "Hyper-V has no limit for each direction, so the guest would not compare. Remove this.",
+    "guest_disk_cache": "Hyper-V does not cache a guest's disk. Remove this.",
+    "guest_domain_template": "this is for libvirt, which Hyper-V does not use. Remove it.",
+}
+
+
+class HyperV(Kind):
+    name = "hyperv"
+    title = "Hyper-V"
+    platform = "hyperv"
+    disk_buses = ("scsi",)
+    nic_models = ("netvsc",)
+
+    def read_host(self, own: HostVariables, netns: str | None) -> Hypervisor:
+        network = own.given("host_hyperv_network").word(("nat", "bridge"), "network")
+        switch, adapter = (own.optional(f"host_hyperv_{name}", Given.text) for name in ("switch", "adapter"))
+        if network == "bridge" and bool(switch) == bool(adapter):
+            own.given("host_hyperv_network").refuse(
+                "bridge needs one of host_hyperv_switch, an external switch that the host has, and "
+                "host_hyperv_adapter, the network adapter to make one on."
+            )
+        if network == "nat" and (switch or adapter):
+            own.given(f"host_hyperv_{'switch' if switch else 'adapter'}").refuse(
+                "this is only for host_hyperv_network: bridge."
+            )
+        data_dir = own.optional("layercost_data_dir", _directory) or DATA_DIR
+        options: dict[str, Any] = {"data_dir": data_dir, "adapter": adapter}
+        if network == "nat":
+            first_port = own.given("host_hyperv_first_port").integer(1024, 65535 - 255)
+            options |= {"address": _address(own), "first_port": first_port}
+        subnet = read_subnet(own.given("host_hyperv_subnet"))
+        return Hypervisor(self.name, "", network, switch, subnet, False, read_reserve(own), options)
+
+    def adapt(self, guest: Guest, own: HostVariables, hypervisor: Hypervisor) -> Guest:
+        for variable, cause in _UNSUPPORTED.items():
+            if own.has(variable) and own.values[variable] != role_defaults("guest")[variable]:
+                own.given(variable).refuse(cause)
+        last_byte = ipaddress.IPv4Address(guest.address).packed[-1]
+        return replace(
+            guest,
+            memory=guest.memory and -(-guest.memory // MEMORY_STEP) * MEMORY_STEP,
+            # Hyper-V has one way to allocate a disk in advance.
+            preallocation="full",
+            # These are read back like any setting, so a change by hand is noticed before a trial.
+            options={
+                "switch": hypervisor.bridge or names.GUEST_NETWORK,
+                "ssh_port": hypervisor.options["first_port"] + last_byte if guest.network == "nat" else None,
+                "cpu_limit_pct": 100,
+                "has_dynamic_memory": False,
+                "has_time_sync": False,
+            },
+        )
+
+    def changes(self, host: Host) -> Iterator[str]:
+        hypervisor = host.hypervisor_or_fail
+        options = hypervisor.options
+        yield "Installs Hyper-V if it is missing, which needs a reboot (layercost_allow_reboot)."
+        yield f"Keeps the guests and their images in {ntpath.join(options['data_dir'], names.POOL_DIR)}."
+        if hypervisor.bridge:
+            yield f"Connects the guests to its switch {hypervisor.bridge}."
+        elif options["adapter"]:
+            yield f"Makes an external switch on {options['adapter']}, which interrupts that adapter for some seconds."
+        else:
+            yield (
+                f"Makes an internal switch with NAT ({hypervisor.subnet}), and opens one port from "
+                f"{options['first_port']} on for each guest's ssh."
+            )
+
+    def system_device(self, guest: Guest) -> str:
+        return "/dev/sda"
+
+    def remote_client_remedy(self, host: str) -> str:
+        return f"Set host_hyperv_network to bridge on {host}"
+
+
+def _directory(given: Given) -> str:
+    path = ntpath.normpath(given.text())
+    if not re.match(r"[A-Za-z]:\\", path):
+        given.refuse(f"'{given.value}' is no path on a drive of Windows. Give this host its own, such as D:\\bench.")
+    # Beside what Windows forbids: cmdlets read brackets and backticks as a pattern, and modules expand %NAME%.
+    if found := re.search(r'[<>:"|?*\[\]`%]', path[2:]):
+        given.refuse(f"'{given.value}' holds {found[0]}, which the lab cannot use in a path on Windows.")
+    return path
+
+
+def _address(own: HostVariables) -> str:
+    address = own.optional("host_hyperv_address", Given.text) or own.optional("ansible_host", Given.text) or own.name
+    if not re.fullmatch(r"\w[\w.-]*", address, re.ASCII):
+        own.given("host_hyperv_address").refuse(
+            f"the host's NAT forwards ssh to its guests, and '{address}' is not the host's name or IPv4 address."
+        )
+    return address

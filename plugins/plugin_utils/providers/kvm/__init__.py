@@ -1,0 +1,1 @@
+"""The provider `kvm`: guests under KVM, through libvirt."""

@@ -1,0 +1,1 @@
+"""What the providers `kvm` and `xen` share. It is no provider of its own."""

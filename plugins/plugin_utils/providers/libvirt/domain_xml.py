@@ -1,0 +1,54 @@
+"""A guest's settings, read back from what libvirt says of its domain."""
+
+from __future__ import annotations
+
+from typing import Any
+from xml.etree import ElementTree
+
+from ...common.errors import LabError
+from ...common.units import cpu_set
+
+METADATA = "{urn:layercost:lab}guest"
+_NETWORKS = {"nat": "nat", "route": "routed", "bridge": "bridge"}
+_XEN_MODES = {"hvm": "hvm", "xenpvh": "pvh", "linux": "pv", "xen": "pv"}
+
+
+def read_settings(domain_xml: str, network_xml: str) -> dict[str, Any]:
+    try:
+        domain = ElementTree.fromstring(domain_xml)
+        forward = ElementTree.fromstring(network_xml or "<network/>").find("forward")
+    except ElementTree.ParseError as error:
+        raise LabError(f"libvirt's description of a guest is not XML: {error}.") from None
+
+    def attribute(path: str, name: str) -> str | None:
+        element = domain.find(path)
+        return None if element is None else element.get(name)
+
+    data_disk = "devices/disk[serial='layercost-data']"
+    rate = attribute("devices/interface/bandwidth/outbound", "average")
+    pins = sorted(domain.findall("cputune/vcpupin"), key=lambda pin: int(pin.get("vcpu", 0)))
+    noted = {name: attribute(f"metadata/{METADATA}", name) for name in ("system", "release", "image", "preallocation")}
+    return noted | {
+        "accelerator": domain.get("type"),
+        "machine_type": attribute("os/type", "machine"),
+        "cpus": int(domain.findtext("vcpu", "0")),
+        # libvirt answers in KiB, whatever it was told.
+        "memory": int(domain.findtext("memory", "0")) * 1024,
+        "pinning": [cpu for pin in pins for cpu in sorted(cpu_set(pin.get("cpuset", "")))],
+        "disk_bus": attribute(f"{data_disk}/target", "bus"),
+        "disk_cache": attribute(f"{data_disk}/driver", "cache"),
+        "nic_model": attribute("devices/interface/model", "type"),
+        "nic_rate": int(rate) * 8000 if rate else None,
+        "mac": attribute("devices/interface/mac", "address"),
+        "network": None if forward is None else _NETWORKS.get(forward.get("mode", "nat")),
+    }
+
+
+def read_xen_settings(domain_xml: str, network_xml: str) -> dict[str, Any]:
+    """Xen's disks have no serial, and it ignores their cache mode. dom0 caches a file, but not our loop device."""
+    settings, domain = read_settings(domain_xml, network_xml), ElementTree.fromstring(domain_xml)
+    settings["mode"] = _XEN_MODES.get(domain.findtext("os/type", ""))
+    for disk in domain.findall("devices/disk/target[@dev='xvdb']/.."):
+        settings["disk_bus"] = next(disk.iter("target")).get("bus")
+        settings["disk_cache"] = "none" if disk.get("type") == "block" else "writeback"
+    return settings

@@ -1,0 +1,127 @@
+"""Guests under libvirt, through virsh, so that trials need no Python on the host."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any, ClassVar
+
+from ...common import names
+from ...common.units import cpu_set
+from ...remote.script import REMOVE, Reply, Script, assignments, call, compose, library
+from ...remote.steps import Step, Steps
+from ..base import SHUTDOWN_SECONDS, TIMEOUT, Found, Provider, Survey
+from .domain_xml import read_settings
+
+LIFECYCLE = Path(__file__).with_name("lifecycle.sh")
+
+TRIAL = Path(__file__).with_name("trial.sh")
+
+_STATES = {"running": "running", "paused": "paused", "saved": "saved"}
+
+
+class Libvirt(Provider):
+    name = "libvirt"
+    # Files of shell/ that replace some functions of libvirt.sh and libvirt_care.sh.
+    _overrides: ClassVar[tuple[Path, ...]] = ()
+
+    def arrange(self, wanted: Collection[str], paused: Collection[str]) -> str:
+        return self._in_trial(call("arrange_guests", " ".join(wanted), " ".join(paused)))
+
+    def check(self, wanted: Collection[str]) -> str:
+        return self._in_trial(call("check_guests", " ".join(wanted)))
+
+    def halt(self, domain: str, seconds: int) -> str:
+        return self._in_trial(call("halt_guest", domain, seconds))
+
+    def boot(self, domain: str, first: str) -> str:
+        return self._in_trial(f"{call('boot_guest', domain)} {first}")
+
+    def survey(self, domains: Collection[str] = ()) -> Steps[Survey]:
+        reply = yield from self._run(call("survey", *domains))
+        facts = reply.facts
+        rows = [line.split() for line in reply.text("domains").splitlines() if line]
+        versions = re.findall(r"^(?:Using library|Running hypervisor): (.*)", reply.text("version"), re.MULTILINE)
+        return Survey(
+            architecture=facts["architecture"],
+            cpus=sorted(cpu_set(facts["allowed_cpus"])),
+            online=sorted(cpu_set(facts["online_cpus"])),
+            memory=int(facts["memory"]) * 1024,
+            silence=facts.get("silence"),
+            version=", ".join(versions) or None,
+            states={name: _STATES.get(state, "off") for name, owner, state in rows if owner == "ours"},
+            foreign=[name for name, owner, __ in rows if owner != "ours"],
+            stored=[fact.removeprefix("directory.") for fact in facts if fact.startswith("directory.")],
+            found={domain: self._found(domain, reply) for domain in domains if f"{domain}.xml" in reply.files},
+        )
+
+    def start(self, domain: str, spared: Collection[str]) -> Steps[Reply]:
+        return self._operate("start_guest", domain, " ".join(spared))
+
+    def pause(self, domain: str) -> Steps[Reply]:
+        return self._operate("pause_guest", domain)
+
+    def shut_down(self, domain: str, spared: Collection[str]) -> Steps[Reply]:
+        return self._operate("shut_down", domain, " ".join(spared), SHUTDOWN_SECONDS)
+
+    def take_checkpoint(self, domain: str, contents: str) -> Steps[Reply]:
+        return self._operate("take_checkpoint", domain, contents)
+
+    def restore_checkpoint(self, domain: str, preallocation: str) -> Steps[Reply]:
+        return self._operate("restore_checkpoint", domain, preallocation)
+
+    def remove(self, domain: str) -> Steps[Reply]:
+        return self._operate("remove_guest", domain, self.places(domain)["console"])
+
+    def discard(self, domain: str) -> Steps[Reply]:
+        return self._run(call("remove_own", self.places(domain)["directory"]))
+
+    def look_at(self, domain: str) -> Steps[tuple[bool, str]]:
+        reply = yield from self._operate("look_at_guest", domain, self.places(domain)["console"])
+        return reply.facts["state"] == "running", reply.text("console")
+
+    def places(self, domain: str) -> dict[str, str]:
+        directory = f"{self._pool}/{domain}"
+        # SELinux lets the system's virtlogd write nowhere else. Another may have a /var/log of its own.
+        is_system = self.host.hypervisor_or_fail.uri == "qemu:///system"
+        console = f"/var/log/libvirt/qemu/{domain}-console.log" if is_system else f"{directory}/console.log"
+        return {"directory": directory, "images": f"{self._pool}/images", "console": console}
+
+    @property
+    def _pool(self) -> str:
+        return f"{self.host.data_dir}/{names.POOL_DIR}"
+
+    @property
+    def _variables(self) -> dict[str, str]:
+        uri = self.host.hypervisor_or_fail.uri
+        return {"uri": uri, "pool": self._pool, "title": names.DOMAIN_TITLE, "network": names.GUEST_NETWORK}
+
+    def _in_trial(self, command: str) -> str:
+        libraries = map(library, (TRIAL, *self._overrides))
+        return "\n".join(["{", *assignments(self._variables), *libraries, command, "}"])
+
+    def _operate(self, *words: object) -> Steps[Reply]:
+        return self._run(f"list_domains && {call(*words)}")
+
+    def _run(self, command: str) -> Steps[Reply]:
+        text = compose((REMOVE, TRIAL, LIFECYCLE, *self._overrides), self._variables, [command])
+        reply = yield Step(self.host.name, Script(text, TIMEOUT))
+        return reply.checked()
+
+    def _read_settings(self, domain_xml: str, network_xml: str) -> dict[str, Any]:
+        return read_settings(domain_xml, network_xml)
+
+    def _found(self, domain: str, reply: Reply) -> Found:
+        size, blocks, block_size, device = reply.facts[f"{domain}.data"].split() or ("0", "0", "0", "")
+        stamps = {
+            name: reply.text(f"{domain}.{name}") if f"{domain}.{name}" in reply.files else None
+            for name in ("birth", "definition", "contents")
+        }
+        settings = self._read_settings(reply.text(f"{domain}.xml"), reply.text("network"))
+        return Found(
+            settings=settings | {"disk_size": int(size)},
+            device=device or None,
+            is_allocated=int(blocks) * int(block_size) >= int(size) * 0.99,
+            **stamps,
+        )

@@ -1,0 +1,1 @@
+"""The provider `xen`: guests under Xen, through libvirt."""

@@ -1,0 +1,43 @@
+"""Guests under Xen, through libvirt's driver for it."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ...common import names
+from ...remote.steps import Steps
+from ..base import Survey
+from ..libvirt.domain_xml import read_xen_settings
+from ..libvirt.driver import Libvirt
+
+OVERRIDES = Path(__file__).with_name("overrides.sh")
+
+DOM0 = "Domain-0"
+# Under /run, since a loop device has another number after a reboot.
+DISK_LINKS = "/run/layercost-xen"
+
+
+class Xen(Libvirt):
+    name = "xen"
+    _overrides = (OVERRIDES,)
+
+    def survey(self, domains: Collection[str] = ()) -> Steps[Survey]:
+        survey = yield from super().survey(domains)
+        return replace(survey, foreign=[name for name in survey.foreign if name != DOM0])
+
+    def places(self, domain: str) -> dict[str, str]:
+        return super().places(domain) | {"data_device": f"{DISK_LINKS}/{domain}"}
+
+    @property
+    def _pool(self) -> str:
+        return f"{self.host.data_dir}/{names.XEN_DIR}/{names.POOL_DIR}"
+
+    @property
+    def _variables(self) -> dict[str, str]:
+        return super()._variables | {"network": names.XEN_NETWORK, "links": DISK_LINKS}
+
+    def _read_settings(self, domain_xml: str, network_xml: str) -> dict[str, Any]:
+        return read_xen_settings(domain_xml, network_xml)

@@ -1,0 +1,1 @@
+"""Running scripts on hosts that have no Python, and reading their replies."""

@@ -1,0 +1,1 @@
+"""Working out what a report says: comparisons, flags and findings."""

@@ -1,0 +1,69 @@
+"""A run's results against another baseline than the planned ones."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from ...common.errors import LabError, suggestion
+from ...common.printable import printable
+from ...model.journal import Flag
+from ...model.plan import Stack
+from ...stats.overhead import Baselines
+from ..model import Results
+from .flags import series_name
+
+# The fields that a stack lacks in a workload that does not use them.
+_DROPPED_FIELDS = ("storage", "storage_driver", "network", "client")
+
+
+def with_baseline(results: Results, baseline: str) -> Results:
+    """Compare the stacks of every workload with this one. A workload that did not run on it keeps its baselines."""
+    names = dict.fromkeys(stack for __, stack in results.baselines)
+    if baseline not in names:
+        raise LabError(f"The baseline {baseline!r} is no stack of the run. {printable(suggestion(baseline, names))}")
+    stacks_of: dict[str, list[str]] = {}
+    for workload, stack in results.baselines:
+        stacks_of.setdefault(workload, []).append(stack)
+    wanted = next((stack for (__, name), stack in results.stacks.items() if name == baseline), None)
+    chosen = {
+        workload: baseline if baseline in own else _counterpart(results, workload, own, wanted)
+        for workload, own in stacks_of.items()
+    }
+    baselines = {series: chosen[series[0]] or planned for series, planned in results.baselines.items()}
+    detail = f"It did not run on {baseline}, so its stacks keep their baselines."
+    kept = [Flag(flag="baseline_kept", subject=name, detail=detail) for name, found in chosen.items() if not found]
+    flags = [*results.flags, *kept, *_unlike_baselines(results, baselines)]
+    return replace(results, baselines=baselines, planned_baselines=results.baselines, flags=flags)
+
+
+def _counterpart(results: Results, workload: str, names: Iterable[str], wanted: Stack | None) -> str | None:
+    """The workload's first stack that is the wanted one but for an axis that either lacks, as in an experiment."""
+    for name in names:
+        stack = results.stacks.get((workload, name))
+        if stack and wanted:
+            dropped = {
+                field: None for field in _DROPPED_FIELDS if not (getattr(stack, field) and getattr(wanted, field))
+            }
+            if replace(stack, **dropped) == replace(wanted, **dropped):  # type: ignore[arg-type]
+                return name
+    return None
+
+
+def _unlike_baselines(results: Results, baselines: Baselines) -> Iterator[Flag]:
+    """The planner compares like with like. One name for all stacks may not, and the overhead is then no layer's."""
+    for (workload, name), baseline in baselines.items():
+        if baseline == results.baselines[workload, name] or (workload, name) not in results.stacks:
+            continue
+        own, other = (_conditions(results, results.stacks[workload, one]) for one in (name, baseline))
+        if unlike := [what for what in own if own[what] != other[what]]:
+            detail = f"It differs from {baseline} in its {' and '.join(unlike)}, and that counts as overhead."
+            yield Flag(flag="unlike_baseline", subject=series_name(workload, name), detail=detail)
+
+
+def _conditions(results: Results, stack: Stack) -> dict[str, object]:
+    return {
+        "machine": results.hosts[stack.target].machine,
+        "client": stack.remote_client,
+        "number of instances": stack.instances,
+    }

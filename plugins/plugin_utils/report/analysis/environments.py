@@ -1,0 +1,55 @@
+"""What differs between environments: those of one run's hosts, or those of one host in two runs."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, TypedDict
+
+from ...common.units import approximate_size
+
+_SYSTEM = ("platform", "os", "kernel", "architecture", "cpu", "cpus", "governor", "turbo", "huge_pages", "clocksource")
+_GUEST = ("system", "release", "mode", "pinning", "disk_bus", "disk_cache", "preallocation", "nic_model", "network")
+_DOCKER = ("version", "storage_driver", "image_store", "cgroup", "default_runtime")
+_KUBERNETES = ("version", "kubelet", "runtime")
+# What a host that has no guests or no Docker lacks. That is no difference between it and another.
+_OPTIONAL = ("guest ", "docker ", "kubernetes ", "toolbox ", "hypervisor")
+
+
+class Difference(TypedDict):
+    what: str
+    values: dict[str, str | None]
+
+
+def differences(environments: Mapping[str, Mapping[str, Any]], of_one_host: bool = False) -> list[Difference]:
+    facts = {name: _facts(environment) for name, environment in environments.items()}
+    found = []
+    for what in dict.fromkeys(what for own in facts.values() for what in own):
+        values = {name: own.get(what) for name, own in facts.items()}
+        may_lack = what.startswith(_OPTIONAL) and not of_one_host
+        if len({value for value in values.values() if value is not None or not may_lack}) > 1:
+            found.append(Difference(what=what, values=values))
+    return found
+
+
+def _facts(environment: Mapping[str, Any]) -> dict[str, str]:
+    facts = {key.replace("_", " "): environment.get(key) for key in _SYSTEM}
+    facts |= {key: approximate_size(environment[key]) for key in ("memory", "swap") if key in environment}
+    facts["filesystem"] = (environment.get("data") or {}).get("filesystem")
+    facts["hypervisor"] = (environment.get("hypervisor") or {}).get("version")
+    facts |= {f"guest {key.replace('_', ' ')}": (environment.get("guest") or {}).get(key) for key in _GUEST}
+    for key in _DOCKER:
+        values = sorted({str(daemon.get(key)) for daemon in environment.get("docker", {}).values()})
+        facts[f"docker {key.replace('_', ' ')}"] = ", ".join(values) or None
+    confinements = {
+        " ".join(one["security_options"]) or "none"
+        for one in environment.get("docker", {}).values()
+        if "security_options" in one
+    }
+    facts["docker security options"] = ", ".join(sorted(confinements)) or None
+    # Without their cgroups, whose names change with each login.
+    limits = (f"{path.rpartition('/')[2]} {value}" for path, value in environment.get("inherited_limits", {}).items())
+    facts["inherited limits"] = ", ".join(sorted(limits)) or None
+    facts |= {f"kubernetes {key}": environment.get("kubernetes", {}).get(key) for key in _KUBERNETES}
+    facts |= {f"toolbox {family}": toolbox["name"] for family, toolbox in environment.get("toolboxes", {}).items()}
+    facts |= {f"mitigation {name}": state for name, state in environment.get("mitigations", {}).items()}
+    return {what: str(value) for what, value in facts.items() if value is not None}

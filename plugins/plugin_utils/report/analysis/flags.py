@@ -1,0 +1,162 @@
+"""The reasons for distrust that show in the numbers themselves."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from ...model.journal import Flag
+from ...model.plan import LINUX_AFTER
+from ...stats.intervals import outliers
+from ...stats.overhead import Row, by_metric
+from ...stats.verdicts import shows_difference
+from ..model import Results
+from .drift import Drift
+
+ENOUGH_ROUNDS = 10
+_LISTED = 5
+
+_DETAILS = {
+    "no_baseline": "The baseline has no samples to compare with, so there is no overhead.",
+    "no_ratio": "A mean is zero, negative or out of range, so there is no overhead.",
+    "unpaired": "No round is shared with the baseline, so any drift between them counts as overhead.",
+    "incomplete_pairs": "Some samples have no partner. The overhead uses whole pairs only, the means all samples.",
+    "no_variance": "The samples do not vary, so the interval has no width. The benchmark may round too coarsely.",
+}
+
+
+def derive_flags(results: Results, rows: list[Row], drift: list[Drift]) -> list[Flag]:
+    compared = [row for row in rows if row["better"] != "none" and results.is_own(row["workload"], row["metric"])]
+    return [
+        *_imported(results),
+        *_indicative(results, compared),
+        *_weak_comparisons(results, compared),
+        *_partly_monitored(results, rows),
+        *_drifts(results, drift),
+        *_outliers(results),
+        *_similar_names(rows),
+    ]
+
+
+def series_name(workload: str, stack: str) -> str:
+    return f"{workload} on {stack}"
+
+
+def spell_rounds(numbers: Iterable[int]) -> str:
+    """As in "round 2" and "rounds 1-3, 5"."""
+    ordered = sorted(set(numbers))
+    spans: list[list[int]] = []
+    for number in ordered:
+        if spans and number == spans[-1][1] + 1:
+            spans[-1][1] = number
+        else:
+            spans.append([number, number])
+    words = [str(first) if first == last else f"{first}-{last}" for first, last in spans]
+    return f"round{'s' if len(ordered) > 1 else ''} {shortened(words)}"
+
+
+def shortened(words: list[str], limit: int = _LISTED, separator: str = ", ") -> str:
+    rest = f" and {len(words) - limit} more" if len(words) > limit else ""
+    return separator.join(words[:limit]) + rest
+
+
+def _imported(results: Results) -> Iterator[Flag]:
+    if results.trials is None:
+        detail = (
+            "The samples were imported, so the conditions of their measurement are unknown: "
+            "nothing was checked of the machine, its load, the stacks or the order of the trials."
+        )
+        yield Flag(flag="unknown_conditions", subject="run", detail=detail)
+
+
+def _indicative(results: Results, rows: list[Row]) -> Iterator[Flag]:
+    reasons = []
+    if results.scale == "smoke":
+        reasons.append("the workloads were shrunk to smoke scale")
+    elif results.planned_as_indicative:
+        reasons.append("the experiment is marked indicative")
+    fewest = min((row["n_pairs"] or row["n"] for row in rows), default=0)
+    if fewest < ENOUGH_ROUNDS:
+        counted = "rounds" if results.trials else "samples"
+        reasons.append(f"results rest on fewer than {ENOUGH_ROUNDS} {counted} (the fewest is {fewest})")
+    if reasons:
+        yield Flag(flag="indicative", subject="run", detail=f"Not for publication: {', and '.join(reasons)}.")
+
+
+def _weak_comparisons(results: Results, rows: list[Row]) -> Iterator[Flag]:
+    counts = {(row["workload"], row["metric"], row["stack"]): row["n"] for row in rows}
+    # Only baselines are repeated after other stages, so those samples are not expected to have partners.
+    repeats = Counter((one.workload, one.metric, one.stack) for one in results.samples if one.stage == LINUX_AFTER)
+    for row in (row for row in rows if row["stack"] != row["baseline"]):
+        keys = [(row["workload"], row["metric"], stack) for stack in (row["stack"], row["baseline"])]
+        pairable = max(counts.get(key, 0) - repeats[key] for key in keys)
+        for name in _weaknesses(row, keys[1] in counts, pairable):
+            yield Flag(flag=name, subject=series_name(row["workload"], row["stack"]), detail=_DETAILS[name])
+
+
+def _weaknesses(row: Row, has_baseline: bool, pairable: int) -> Iterator[str]:
+    if not has_baseline:
+        yield "no_baseline"
+    elif row["overhead_pct"] is None:
+        yield "no_ratio"
+    elif not row["n_pairs"]:
+        yield "unpaired"
+    elif row["n_pairs"] < pairable:
+        yield "incomplete_pairs"
+    if row["ci_low_pct"] is not None and row["ci_low_pct"] == row["ci_high_pct"] and row["stdev"] == 0:
+        yield "no_variance"
+
+
+def _partly_monitored(results: Results, rows: list[Row]) -> Iterator[Flag]:
+    trials = {(r["workload"], r["stack"]): r["n"] for r in rows if results.headlines.get(r["workload"]) == r["metric"]}
+    for row in (row for row in rows if row["better"] != "none" and not results.is_own(row["workload"], row["metric"])):
+        if row["n"] < trials.get((row["workload"], row["stack"]), 0):
+            detail = "Some trials lack a metric of the monitor's. If they were too short for it, it is biased."
+            yield Flag(flag="partly_monitored", subject=series_name(row["workload"], row["stack"]), detail=detail)
+
+
+def headline_drifts(results: Results, drift: list[Drift]) -> list[Drift]:
+    return [row for row in drift if results.headlines.get(row["workload"], row["metric"]) == row["metric"]]
+
+
+def _drifts(results: Results, drift: list[Drift]) -> Iterator[Flag]:
+    """A warning needs less proof than a verdict, so an interval that excludes zero is enough."""
+    for row in headline_drifts(results, drift):
+        if not (shows_difference(row) or row["reason"] == "chance"):
+            continue
+        drift_pct = row["drift_pct"] or 0
+        detail = (
+            f"Its {row['metric']} was {abs(drift_pct):.1f}% {'worse' if drift_pct > 0 else 'better'} after the other "
+            "stages than before them. Their overheads are uncertain by about as much, beyond their intervals."
+        )
+        yield Flag(flag="drift", subject=series_name(row["workload"], row["stack"]), detail=detail)
+
+
+def _outliers(results: Results) -> Iterator[Flag]:
+    found: dict[tuple[str, str], list[str]] = {}
+    own = [one for one in results.samples if one.better != "none" and results.is_own(one.workload, one.metric)]
+    for stacks in by_metric(own):
+        for measurements in stacks.values():
+            median = measurements.summary.median
+            for position in outliers([sample.value for sample in measurements.samples]):
+                sample = measurements.samples[position]
+                when = "" if sample.round is None else f" in round {sample.round}"
+                size = f"{sample.value / median:.3g} times its median" if median > 0 else f"{sample.value:g}"
+                found.setdefault((sample.workload, sample.stack), []).append(f"{sample.metric} is {size}{when}")
+    for series, spikes in found.items():
+        detail = f"Far from the other samples, and kept: {shortened(spikes, separator='; ')}."
+        yield Flag(flag="outlier", subject=series_name(*series), detail=detail)
+
+
+def _similar_names(rows: list[Row]) -> Iterator[Flag]:
+    """A slip in one name takes that sample out of its series. It may be meant, as `1m` and `1M` may be."""
+    spellings: dict[tuple[str, str], str] = {}
+    for row in rows:
+        for field in ("workload", "metric", "stack"):
+            name = row[field]
+            folded = "".join(unicodedata.normalize("NFKC", name).casefold().split())
+            first = spellings.setdefault((field, "".join(filter(str.isprintable, folded)).rstrip(".")), name)
+            if first != name:
+                detail = f"The {field}s {first!a} and {name!a} look alike, and count as two."
+                yield Flag(flag="similar_names", subject=first, detail=detail)

@@ -1,0 +1,1 @@
+"""Reading what a report is made from: a run directory, or a file of samples."""

@@ -1,0 +1,76 @@
+"""Samples from anywhere, kept as a run directory that needs no outside file."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from ...common.errors import LabError
+from ...common.files import write_atomically
+from ...model.run_directory import RunDirectory
+from ...model.samples import Record, validate_samples
+from ...stats.overhead import validate_margin
+from ..model import Results
+from .derived_runs import create_derived, find_derived
+from .sample_files import named_baselines, read_bytes, read_samples
+
+# The samples as they were understood, so that a later release's reader cannot change an old report.
+STORED_SAMPLES = "imported.jsonl"
+
+
+class SampleImport:
+    """A file of samples, read and checked in full before anything is written."""
+
+    def __init__(self, path: Path, baseline: str | None, margin_pct: float) -> None:
+        self._path = path
+        self._content = read_bytes(path)
+        self.results = Results(*read_samples(path, self._content, baseline), validate_margin(margin_pct))
+        self._origin = {
+            "file": path.name,
+            "sha256": hashlib.sha256(self._content).hexdigest(),
+            "baseline": baseline,
+            "margin_pct": self.results.margin_pct,
+        }
+
+    def find(self, results_dir: Path) -> RunDirectory | None:
+        """The newest directory that the report made, if it is this very import."""
+        return find_derived(results_dir, {"imported": self._origin}, STORED_SAMPLES, self._stored_samples())
+
+    def _stored_samples(self) -> bytes:
+        return "".join(json.dumps(record) + "\n" for record in sample_records(self.results)).encode()
+
+    def store(self, results_dir: Path) -> RunDirectory:
+        run = create_derived(results_dir, self._path.stem, {"imported": self._origin})
+        try:
+            write_atomically(run.raw / self._path.name, self._content)
+            write_atomically(run.path / STORED_SAMPLES, self._stored_samples())
+        except OSError as error:
+            raise LabError(f"Cannot keep the samples in {run.path}: {error.strerror}.") from error
+        return run
+
+
+def read_imported(run: RunDirectory, manifest: dict[str, Any]) -> Results:
+    path = run.path / STORED_SAMPLES
+    try:
+        records = list(_stored_records(path))
+        samples = validate_samples(records)
+        return Results(samples, named_baselines(samples, records), validate_margin(manifest["imported"]["margin_pct"]))
+    except LabError as error:
+        raise LabError(f"{path}, {error}") from None
+
+
+def _stored_records(path: Path) -> Iterator[Record]:
+    for number, line in enumerate(path.read_bytes().splitlines(), start=1):
+        try:
+            yield f"line {number}", json.loads(line)
+        except (ValueError, RecursionError) as error:
+            raise LabError(f"line {number}: not JSON ({error}).") from None
+
+
+def sample_records(results: Results) -> Iterator[dict[str, Any]]:
+    """Each sample with its baseline: all that it takes to compute the overheads again."""
+    for sample in results.samples:
+        yield sample._asdict() | {"baseline": results.baselines[sample.workload, sample.stack]}

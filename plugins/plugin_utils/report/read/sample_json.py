@@ -1,0 +1,65 @@
+"""Reading samples from JSON."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from ...common.errors import LabError
+from ...model.samples import FIELDS, Record, composed
+from .decimal_marks import check_thousands
+from .hyperfine import hyperfine_records, is_hyperfine_result
+
+# After a comment or a Markdown fence too, so that it is refused as JSON and not for its header.
+_JSON_START = re.compile(r'(\s*(//|/\*|#|```).*\n){0,50}\s*(\[\s*([\[{\]"]|$)|\{\s*["}])')
+_SPACE = re.compile(r"\s*")
+
+
+def is_json(text: str) -> bool:
+    """Whether the text starts as JSON does."""
+    return _JSON_START.match(text) is not None
+
+
+def json_records(text: str, baseline: str | None) -> list[Record]:
+    """The records of a list of samples, of an object with such a list, of a sample on each line, or of hyperfine."""
+    items = [item for document in _json_documents(text) for item in _items(document)]
+    if items and all(map(is_hyperfine_result, items)):
+        return list(hyperfine_records(items, baseline))
+    records: list[Record] = [(f"sample {number}", item) for number, item in enumerate(items, start=1)]
+    check_thousands(records, ".")
+    return records
+
+
+def _items(document: Any) -> Iterator[Any]:
+    """The samples, or hyperfine's results, in one document. `jq --slurp` puts several exports into a list."""
+    found = document.get("samples", document) if isinstance(document, dict) else document
+    for item in found if isinstance(found, list) else [found]:
+        if isinstance(item, dict) and "stack" not in item and isinstance(item.get("results"), list):
+            yield from item["results"]
+        else:
+            yield item
+
+
+def _json_documents(text: str) -> Iterator[object]:
+    decoder = json.JSONDecoder(object_pairs_hook=_json_object)
+    position = 0
+    while (space := _SPACE.match(text, position)) and space.end() < len(text):
+        try:
+            document, position = decoder.raw_decode(text, space.end())
+        except json.JSONDecodeError as error:
+            raise LabError(f"line {error.lineno}, column {error.colno}: not JSON ({error.msg}).") from None
+        except (ValueError, RecursionError) as error:
+            raise LabError(f"not readable as JSON ({error}).") from None
+        yield document
+
+
+def _json_object(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    found: dict[str, object] = {}
+    for key, value in pairs:
+        name = key.strip().lower()
+        if name in found and name in (*FIELDS, "samples", "results", "times"):
+            raise LabError(f"an object has the key {name!r} twice, and only one can count.")
+        found[name] = composed(value.strip()) if isinstance(value, str) else value
+    return found

@@ -1,0 +1,192 @@
+"""The results of a measured run: its journal, set against its plan."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Container, Iterable, Iterator
+from statistics import fmean, median
+from typing import Any
+
+from ...common.errors import LabError
+from ...model.journal import Entry, Flag
+from ...model.plan import LINUX, LINUX_AFTER, Host, Stack
+from ...model.round_counts import RoundCounts
+from ...model.run_directory import RunDirectory
+from ...model.samples import validate_samples
+from ...stats.overhead import validate_margin
+from ..analysis.flags import series_name, spell_rounds
+from ..model import Failure, Results, Trial, TrialCounts, Unmeasured
+
+_TrialKey = tuple[str, str, int, str]
+
+
+def read_trials(run: RunDirectory, manifest: dict[str, Any]) -> Results:
+    plan, counts = manifest["plan"], RoundCounts(manifest)
+    workloads = {workload["name"]: workload for workload in plan["workloads"]}
+    position = {name: index for index, name in enumerate(workloads)}
+    ordered = sorted(plan["series"], key=lambda series: position[series["workload"]])
+    baselines = {(series["workload"], series["stack"]): series["baseline"] for series in ordered}
+    planned = [
+        (series["workload"], series["stack"], number, series["stage"])
+        for series in ordered
+        for number in range(1, counts.of(series["machine"], series["stage"], series["workload"]) + 1)
+    ]
+    journal = list(_numbered_entries(run))
+    places = {entry["id"]: f"{run.journal.path}, line {number}" for number, entry in journal}
+    outcomes = _outcomes({entry["id"]: entry for __, entry in journal}.values(), set(planned), places)
+    entries = [outcomes[key] for key in planned if key in outcomes]
+    succeeded = [entry for entry in entries if entry["status"] == "ok"]
+    failures = [_failure(entry) for entry in entries if entry["status"] != "ok"]
+    not_run = [
+        Trial(workload=key[0], stack=key[1], round=key[2], stage=key[3]) for key in planned if key not in outcomes
+    ]
+    by_series: dict[tuple[str, str], list[Entry]] = {}
+    for entry in succeeded:
+        by_series.setdefault((entry["workload"], entry["stack"]), []).append(entry)
+    mixed = _mixed_metrics(succeeded)
+    return Results(
+        samples=validate_samples(_records(places, succeeded, workloads, mixed)),
+        baselines=baselines,
+        margin_pct=validate_margin(plan["margin_pct"]),
+        headlines={name: workload["headline"] for name, workload in workloads.items()},
+        scale=plan["scale"],
+        planned_as_indicative=plan["indicative"],
+        trials=TrialCounts(planned=len(planned), ok=len(succeeded), failed=len(failures), not_run=len(not_run)),
+        failures=failures,
+        not_run=not_run,
+        flags=[
+            *plan.get("flags", []),
+            *manifest.get("flags", []),
+            *(flag for entry in succeeded for flag in entry["flags"]),
+            *mixed.values(),
+            *_retried((entry for __, entry in journal), succeeded),
+            *_split_rounds(succeeded),
+            *_unbracketed(succeeded, plan["series"]),
+        ],
+        not_measured=_unmeasured(succeeded),
+        pilot=plan["rounds"] if plan.get("adaptive") else None,
+        precision_pct=(plan.get("adaptive") or {}).get("precision_pct"),
+        workloads=workloads,
+        environments=manifest.get("environments", {}),
+        hosts={name: Host.from_json(host) for name, host in plan.get("hosts", {}).items()},
+        stacks={(one["workload"], one["stack"]): Stack.from_json(one["fields"]) for one in ordered if "fields" in one},
+        seconds={key: fmean(e.get("phases", {}).get("measure", 0) for e in own) for key, own in by_series.items()},
+        trial_seconds={key: median(entry["seconds"] for entry in own) for key, own in by_series.items()},
+        first_trials={key: run.path / own[0]["raw"] for key, own in by_series.items()},
+    )
+
+
+def _numbered_entries(run: RunDirectory) -> Iterator[tuple[int, Entry]]:
+    if not run.journal.path.is_file():
+        raise LabError(f"{run.journal.path} is missing, and the report is made from it.")
+    return run.journal.numbered()
+
+
+def _outcomes(entries: Iterable[Entry], planned: set[_TrialKey], places: dict[str, str]) -> dict[_TrialKey, Entry]:
+    """`entries` has the last one of each id, and `places` its file and line."""
+    outcomes: dict[_TrialKey, Entry] = {}
+    for entry in entries:
+        key = (entry["workload"], entry["stack"], entry["round"], entry["stage"])
+        if key not in planned or key in outcomes:
+            cause = f"repeats trial {outcomes[key]['id']!r}" if key in outcomes else "is not in the plan in run.json"
+            raise LabError(
+                f"{places[entry['id']]}: trial {entry['id']!r} ({key[0]!r} on {key[1]!r}, round {key[2]!r}) {cause}."
+            )
+        outcomes[key] = entry
+    return outcomes
+
+
+def _mixed_metrics(succeeded: list[Entry]) -> dict[tuple[str, str], Flag]:
+    """A user's benchmark may print another unit in one trial. That costs the metric, and not the whole report."""
+    kinds: dict[tuple[str, str], set[str]] = {}
+    for entry in succeeded:
+        for metric in entry["metrics"]:
+            kinds.setdefault((entry["workload"], str(metric.get("metric"))), set()).add(
+                f"{metric.get('unit')}, {metric.get('better')}"
+            )
+    detail = "{} is left out, since its trials differ in unit or direction: {}."
+    return {
+        key: Flag(flag="mixed_units", subject=key[0], detail=detail.format(key[1], "; ".join(sorted(own))))
+        for key, own in kinds.items()
+        if len(own) > 1
+    }
+
+
+def _records(
+    places: dict[str, str], succeeded: list[Entry], workloads: dict[str, dict[str, Any]], left_out: Container[object]
+) -> Iterator[tuple[str, object]]:
+    for entry in succeeded:
+        place = f"{places[entry['id']]}, trial {entry['id']!r}"
+        trial = {
+            "workload": entry["workload"],
+            "stack": entry["stack"],
+            "round": entry["round"],
+            "stage": entry["stage"],
+            "machine": entry["machine"],
+            "suite": workloads[entry["workload"]]["suite"],
+        }
+        for metric in entry["metrics"]:
+            if (entry["workload"], str(metric.get("metric"))) not in left_out:
+                yield place, metric | trial
+
+
+def _failure(entry: Entry) -> Failure:
+    return Failure(
+        workload=entry["workload"],
+        stack=entry["stack"],
+        round=entry["round"],
+        stage=entry["stage"],
+        id=entry["id"],
+        errors=entry["errors"],
+        raw=entry["raw"],
+    )
+
+
+def _unmeasured(succeeded: list[Entry]) -> list[Unmeasured]:
+    counts = Counter(
+        (host, source, reason)
+        for entry in succeeded
+        for host, record in entry.get("monitor", {}).items()
+        for reason, sources in record["not_measured"].items()
+        for source in sources
+    )
+    return [Unmeasured(host=key[0], source=key[1], reason=key[2], trials=count) for key, count in counts.items()]
+
+
+def _retried(journal: Iterable[Entry], succeeded: list[Entry]) -> Iterator[Flag]:
+    """A stack that fails under stress and is measured only when it does not looks better than it is."""
+    failed_before = {entry["id"] for entry in journal if entry["status"] != "ok"}
+    rounds: dict[tuple[str, str], list[int]] = {}
+    for entry in succeeded:
+        if entry["attempts"] > 1 or entry["id"] in failed_before:
+            rounds.setdefault((entry["workload"], entry["stack"]), []).append(entry["round"])
+    for series, numbers in rounds.items():
+        detail = f"In {spell_rounds(numbers)}, the trial succeeded only after it had failed."
+        yield Flag(flag="retried", subject=series_name(*series), detail=detail)
+
+
+def _split_rounds(succeeded: list[Entry]) -> Iterator[Flag]:
+    resumes: dict[tuple[str, str, str, int], set[int]] = {}
+    for entry in succeeded:
+        key = (entry["workload"], entry["machine"], entry["stage"], entry["round"])
+        resumes.setdefault(key, set()).add(entry["resumes"])
+    rounds: dict[str, list[int]] = {}
+    for (workload, _machine, _stage, number), counts in resumes.items():
+        if len(counts) > 1:
+            rounds.setdefault(workload, []).append(number)
+    for workload, numbers in rounds.items():
+        detail = f"A resume split {spell_rounds(numbers)}, so the paired trials did not run close together."
+        yield Flag(flag="split_round", subject=workload, detail=detail)
+
+
+def _unbracketed(succeeded: list[Entry], series: list[dict[str, Any]]) -> Iterator[Flag]:
+    times: dict[str, dict[str, list[str]]] = {}
+    for entry in succeeded:
+        times.setdefault(entry["machine"], {}).setdefault(entry["stage"], []).append(entry["started"])
+    for machine, stages in times.items():
+        before, after = stages.pop(LINUX, []), stages.pop(LINUX_AFTER, [])
+        is_planned = any((one["machine"], one["stage"]) == (machine, LINUX_AFTER) for one in series)
+        for stage, between in stages.items() if is_planned else ():
+            if not (before and after) or min(between) < min(before) or max(between) > max(after):
+                detail = f"The baselines did not run both before and after the stage {stage}, so its drift is unknown."
+                yield Flag(flag="not_bracketed", subject=machine, detail=detail)

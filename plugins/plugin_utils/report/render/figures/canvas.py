@@ -1,0 +1,130 @@
+"""What all figures share."""
+
+from __future__ import annotations
+
+import io
+import math
+import textwrap
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from ....common.printable import printable
+from ...number_format import readable_quantities
+from ..page.colours import FAINT, GRID, INK, SERIES
+from ..page.document import Figure
+
+try:
+    from matplotlib import style
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure as Canvas
+    from matplotlib.ticker import FixedLocator, FuncFormatter, MaxNLocator, NullLocator
+except ImportError as error:
+    IMPORT_ERROR: ImportError | None = error
+else:
+    IMPORT_ERROR = None
+
+WIDTH = 8.6
+ROW_HEIGHT = 0.24
+MOST_ROWS = 60
+MARKERS = "osD^vP<X"
+LINE_STYLES = ("-", "--", "-.", ":")
+_LONGEST_LABEL = 46
+_STYLE: dict[Any, Any] = {
+    # Text stays text, which keeps the files small, searchable and easy to edit. A name is never a formula.
+    "svg.fonttype": "none",
+    "text.parse_math": False,
+    "svg.hashsalt": "layercost",
+    "font.size": 9,
+    "axes.unicode_minus": False,
+    "hatch.linewidth": 0.5,
+    "legend.frameon": False,
+    "grid.color": GRID,
+    **dict.fromkeys(("text.color", "axes.labelcolor", "xtick.labelcolor", "ytick.labelcolor"), INK),
+    **dict.fromkeys(("axes.edgecolor", "xtick.color", "ytick.color"), FAINT),
+    **dict.fromkeys(("axes.spines.top", "axes.spines.right"), False),
+}
+
+
+@contextmanager
+def styled() -> Iterator[None]:
+    """Whatever the user's matplotlibrc says. A character that its font lacks is the viewer's to draw."""
+    with style.context(["default", _STYLE]), warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        yield
+
+
+def canvas(height: float) -> Canvas:
+    return Canvas(figsize=(WIDTH, height), layout="constrained")
+
+
+def row_axes(names: Sequence[str], extra: float = 0.7, row_height: float = ROW_HEIGHT) -> tuple[Canvas, Axes]:
+    """With a row for each name, from the top."""
+    figure = canvas(extra + row_height * len(names))
+    axes = figure.add_subplot()
+    axes.set_yticks(range(len(names)), [label(name) for name in names])
+    axes.set_ylim(len(names) - 0.5, -0.5)
+    axes.tick_params(axis="y", length=0)
+    axes.spines["left"].set_visible(False)
+    return figure, axes
+
+
+def finished(figure: Canvas, workload: str, caption: str) -> Figure:
+    text = io.StringIO()
+    figure.savefig(text, format="svg", transparent=True, metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
+    return Figure("", workload, caption, text.getvalue())
+
+
+def label(name: str, longest: int = _LONGEST_LABEL) -> str:
+    """Both ends tell stacks apart."""
+    text = printable(name)
+    return text if len(text) <= longest else f"{text[: longest // 2 - 1]}…{text[-longest // 2 :]}"
+
+
+def wrapped(name: str, width: int, most_lines: int) -> str:
+    """A long parameter breaks before its value."""
+    words = (word.replace("=", "= ", 1) if len(word) > width else word for word in printable(name).split())
+    return "\n".join(textwrap.wrap(" ".join(words), width, max_lines=most_lines, placeholder="…"))
+
+
+def line_style(index: int) -> dict[str, Any]:
+    """More than a colour tells them apart."""
+    return {"color": SERIES[index % len(SERIES)], "linestyle": LINE_STYLES[index % len(LINE_STYLES)], "linewidth": 1.4}
+
+
+def legend_below(figure: Canvas, handles: Sequence[Any], names: Sequence[str]) -> None:
+    columns = max(1, min(5, 110 // (max(len(label(name)) for name in names) + 10)))
+    figure.legend(handles, [label(name) for name in names], loc="outside lower center", ncols=columns)
+
+
+def slowdown_axis(axes: Axes, slowdowns: Sequence[float]) -> None:
+    """Logarithmic, so that factors have one length wherever they start. Labelled as overheads."""
+    least, most = min(*slowdowns, 1), max(*slowdowns, 1)
+    room = max((most / least) ** 0.04, 1.002)
+    axes.set_xscale("log")
+    axes.set_xlim(least / room, most * room)
+    if most / least < 4:
+        ticks = [1 + pct / 100 for pct in MaxNLocator(8).tick_values(100 * (least - 1), 100 * (most - 1))]
+    else:
+        decades = math.log10(most / least)
+        powers = range(0, math.ceil(math.log10(most)) + 1, math.ceil(decades / 6))
+        ticks = [1, *(1 + step * 10.0**power for power in powers for step in ((1, 3) if decades < 3 else (1,)))]
+        ticks += [0.5] * (decades < 3) + [10.0**-power for power in range(1, 4) if decades < 8]
+    axes.xaxis.set_major_locator(FixedLocator([tick for tick in ticks if tick > 0]))
+    axes.xaxis.set_minor_locator(NullLocator())
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda x, __: f"{round(100 * (x - 1), 6):+g}%" if x != 1 else "0"))
+    axes.grid(axis="x", linewidth=0.5)
+    axes.set_axisbelow(True)
+    axes.axvline(1, color=FAINT, linewidth=0.8)
+
+
+def scale_of(values: Sequence[float], unit: str) -> tuple[float, str]:
+    """The divisor that makes the values readable, and the unit that they then have."""
+    largest = max(map(abs, values)) or 1
+    number, __, scaled = readable_quantities([largest], unit)[0].partition(" ")
+    return 10 ** round(math.log10(largest / float(number))), label(scaled)
+
+
+def is_drawable(value: float | None) -> bool:
+    return value is not None and 1e-12 < value < 1e12

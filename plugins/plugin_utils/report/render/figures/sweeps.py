@@ -1,0 +1,88 @@
+"""A headline metric over a parameter that was swept, or over the number of instances."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from ....stats.intervals import Summary, mean_half_width
+from ....stats.overhead import Row
+from ...build import Report
+from ..page.document import Figure
+from .canvas import MARKERS, canvas, finished, label, legend_below, line_style, scale_of, wrapped
+
+with suppress(ImportError):
+    from matplotlib.ticker import NullLocator
+
+# By curve and place on the axis: the place's label, and its row.
+Curves = dict[str, dict[float, tuple[str, Row]]]
+
+
+def sweep_curves(report: Report) -> Iterator[Figure]:
+    for (title, axis), curves in (_over_parameters(report) | _over_instances(report)).items():
+        lines = [(name, points) for name, points in curves.items() if len(points) > 1]
+        for first in range(0, len(lines), len(MARKERS)):
+            yield _plot(title, axis, dict(lines[first : first + len(MARKERS)]))
+
+
+def _over_parameters(report: Report) -> dict[tuple[str, str], Curves]:
+    """Over the parameter with the most values. A workload's name spells out each that its entry sweeps."""
+    points: list[tuple[Row, str, float, str, str]] = []
+    values: dict[tuple[str, str], set[float]] = {}
+    for row in report.leading:
+        parameters, words = (
+            report.results.workloads.get(row["workload"], {}).get("parameters", {}),
+            row["workload"].split(" "),
+        )
+        for word in words[1:]:
+            name, __, spelled = word.partition("=")
+            if type(value := parameters.get(name)) in (int, float):
+                title = " ".join(other for other in words if other != word)
+                points.append((row, name, value, spelled, title))
+                values.setdefault((title, name), set()).add(value)
+    widest: dict[str, tuple[str, str]] = {}
+    for row, name, *_position, title in points:
+        if len(values[title, name]) > len(values.get(widest.get(row["workload"], ("", "")), ())):
+            widest[row["workload"]] = title, name
+    found: dict[tuple[str, str], Curves] = {}
+    for row, name, value, spelled, title in points:
+        if widest[row["workload"]] == (title, name):
+            curves = found.setdefault((f"{title}: {row['metric']}", name), {})
+            curves.setdefault(row["stack"], {})[value] = spelled, row
+    return found
+
+
+def _over_instances(report: Report) -> dict[tuple[str, str], Curves]:
+    found: dict[tuple[str, str], Curves] = {}
+    for row in report.leading if report.results.stacks else ():
+        stack = report.results.stacks[row["workload"], row["stack"]]
+        curves = found.setdefault((f"{row['workload']}: {row['metric']}", "instances"), {})
+        curves.setdefault(replace(stack, instances=1).name, {})[stack.instances] = str(stack.instances), row
+    return found
+
+
+def _plot(title: str, axis: str, curves: Curves) -> Figure:
+    rows = [row for points in curves.values() for __, row in points.values()]
+    ticks = dict(sorted((x, spelled) for points in curves.values() for x, (spelled, __) in points.items()))
+    divisor, unit = scale_of([row["mean"] for row in rows], rows[0]["unit"])
+    figure, handles = canvas(3 + 0.1 * len(curves)), []
+    axes = figure.add_subplot()
+    for index, points in enumerate(curves.values()):
+        places = sorted(points)
+        own = [points[x][1] for x in places]
+        errors = [(mean_half_width(Summary(row["n"], 0, 0, row["stdev"])) or 0) / divisor for row in own]
+        means = [row["mean"] / divisor for row in own]
+        handles.append(axes.errorbar(places, means, errors, marker=MARKERS[index], elinewidth=0.8, **line_style(index)))
+    if min(ticks) > 0 and max(ticks) / min(ticks) >= 20:
+        axes.set_xscale("log")
+        axes.xaxis.set_minor_locator(NullLocator())
+    axes.set_xticks(list(ticks), [label(text) for text in ticks.values()])
+    axes.set_xlabel(label(axis))
+    axes.set_ylabel(wrapped(f"{rows[0]['metric']}, {unit}", 36, 2))
+    axes.set_ylim(bottom=0)
+    axes.grid(axis="y", linewidth=0.5)
+    legend_below(figure, handles, list(curves))
+    return finished(
+        figure, "", f"{title} over {axis}, with each mean's 95% interval. {rows[0]['better'].title()} is better."
+    )

@@ -1,0 +1,70 @@
+"""The machine's power and CPU use during one trial of each stack."""
+
+from __future__ import annotations
+
+import csv
+from collections.abc import Iterator
+from pathlib import Path
+
+from ....monitor.metrics import POWER_SOURCES, SERIES_FILE
+from ...build import Report
+from ..page.colours import FAINT
+from ..page.document import Figure
+from .canvas import canvas, finished, legend_below, line_style
+
+MOST_STACKS, MOST_POINTS = 6, 300
+# A shorter trial has no course to show.
+LEAST_SECONDS = 1.5
+# By quantity: each span's start, end and mean.
+Trace = dict[str, list[tuple[float, float, float]]]
+
+
+def trace_plots(report: Report) -> Iterator[Figure]:
+    workloads: dict[str, dict[str, Path]] = {}
+    for (workload, stack), directory in report.results.first_trials.items():
+        if report.results.seconds.get((workload, stack), 0) >= LEAST_SECONDS:
+            workloads.setdefault(workload, {})[stack] = directory
+    for workload, stacks in workloads.items():
+        # Evenly through the plan, so that guests are among them.
+        names = list(stacks)[:: -(-len(stacks) // MOST_STACKS)]
+        traces = {name: trace for name in names if (trace := _read(stacks[name]))}
+        powers = (f"host_power_{source}" for source in POWER_SOURCES)
+        power = [name for name in powers if any(name in trace for trace in traces.values())][:1]
+        if quantities := power + ["host_cpu"] * any("host_cpu" in trace for trace in traces.values()):
+            yield _plot(workload, traces, quantities, len(stacks))
+
+
+def _read(directory: Path) -> Trace:
+    """A run may have been copied without its raw output."""
+    trace: Trace = {}
+    try:
+        path = max(directory.glob(f"*/{SERIES_FILE}"), key=lambda path: int(path.parent.name))
+        with path.open(newline="") as stream:
+            for row in csv.DictReader(stream):
+                trace.setdefault(row["quantity"], []).append(
+                    (float(row["start"]), float(row["end"]), float(row["mean"]))
+                )
+    except (OSError, ValueError, KeyError, TypeError, csv.Error):
+        return {}
+    return trace
+
+
+def _plot(workload: str, traces: dict[str, Trace], quantities: list[str], planned: int) -> Figure:
+    figure, handles = canvas(1 + 1.5 * len(quantities)), {}
+    panels = figure.subplots(len(quantities), sharex=True, squeeze=False)[:, 0]
+    for axes, quantity in zip(panels, quantities, strict=True):
+        for index, (name, trace) in enumerate(traces.items()):
+            spans = trace.get(quantity, [])
+            size = -(-len(spans) // MOST_POINTS) or 1
+            groups = [spans[first : first + size] for first in range(0, len(spans), size)]
+            times = [(group[0][0] + group[-1][1]) / 2 for group in groups]
+            means = [sum(mean for __, __, mean in group) / len(group) for group in groups]
+            (handles[name],) = axes.plot(times, means, **line_style(index))
+        axes.axvline(0, color=FAINT, linewidth=0.8)
+        axes.set_ylabel("CPU, %" if quantity == "host_cpu" else f"{quantity.removeprefix('host_power_')} power, W")
+        axes.set_ylim(bottom=0)
+        axes.grid(axis="y", linewidth=0.5)
+    panels[-1].set_xlabel("seconds from the start of measuring")
+    legend_below(figure, list(handles.values()), list(handles))
+    which = "each stack" if len(traces) == planned else f"{len(traces)} of its {planned} stacks"
+    return finished(figure, workload, f"{workload}: the machine during the first trial of {which}.")

@@ -1,0 +1,130 @@
+"""The files that a report adds to its run directory."""
+
+from __future__ import annotations
+
+import itertools
+import json
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from ...common.errors import LabError
+from ...common.files import write_atomically
+from ...model.samples import FIELDS
+from ...stats.verdicts import SIGNIFICANCE
+from ..analysis.corrections import ReportRow
+from ..build import Report
+from ..read.imported import sample_records
+from ..spreadsheet import csv_text
+from .page.as_html import html_text
+from .page.as_markdown import markdown_text
+from .page.sections import Figures, document
+
+FORMAT = 1
+PAGES = ("report.html", "report.md")
+FIGURE_DIR = "figures"
+# Of a figure that an earlier report of the run may have left.
+_FIGURE_NAME = re.compile(r"(heat-map|layers|intervals|sweep|instances|over-time)-[0-9]+")
+
+
+def _samples_csv(report: Report) -> str:
+    return csv_text(FIELDS, sample_records(report.results))
+
+
+def _report_csv(report: Report) -> str:
+    return csv_text(list(ReportRow.__annotations__), report.overheads)
+
+
+def _report_json(report: Report) -> str:
+    results = report.results
+    return item_per_line(
+        {
+            "format": FORMAT,
+            "id": report.run_id,
+            "indicative": report.indicative,
+            "scale": results.scale,
+            "margin_pct": results.margin_pct,
+            "significance": {
+                "headlines": SIGNIFICANCE,
+                "others": report.significance,
+                "tables": report.table_significance,
+            },
+            "trials": results.trials,
+            "findings": report.findings,
+            "overheads": report.overheads,
+            "layers": report.layers,
+            "nesting": report.nesting,
+            "placements": report.placements,
+            "saturation": report.saturation,
+            "suites": report.suites,
+            "variability": report.variability,
+            "precision": report.precision,
+            "differences": report.differences,
+            "drift": report.drift,
+            "flags": report.flags,
+            "failures": results.failures,
+            "not_run": results.not_run,
+            "not_measured": results.not_measured,
+        }
+    )
+
+
+def item_per_line(document: dict[str, object]) -> str:
+    """Strict JSON with a row on each line: it suits grep, and takes far less memory than json's own indentation."""
+    encode = json.JSONEncoder(allow_nan=False, ensure_ascii=False).encode
+
+    def member(key: str, value: object) -> str:
+        if isinstance(value, list) and value:
+            return f"  {encode(key)}: [\n    " + ",\n    ".join(map(encode, value)) + "\n  ]"
+        return f"  {encode(key)}: {encode(value)}"
+
+    return "{\n" + ",\n".join(member(key, value) for key, value in document.items()) + "\n}\n"
+
+
+OUTPUTS: dict[str, Callable[[Report], str]] = {
+    "report.csv": _report_csv,
+    "report.json": _report_json,
+    "samples.csv": _samples_csv,
+}
+
+
+def write_outputs(report: Report, directory: Path, *, check_mode: bool = False, has_pages: bool = False) -> bool:
+    """Returns whether a file changed, or would. The numbers are on disk before anything is drawn."""
+    files = ((name, render(report)) for name, render in OUTPUTS.items())
+    changed, names = False, set()
+    for name, text in itertools.chain(files, _pages(report) if has_pages else ()):
+        names.add(name)
+        changed |= write_file(directory / name, text, check_mode)
+    for path in (directory / FIGURE_DIR).glob("*.svg") if has_pages else ():
+        if _FIGURE_NAME.fullmatch(path.stem) and f"{FIGURE_DIR}/{path.name}" not in names:
+            changed = True
+            if not check_mode:
+                path.unlink()
+    return changed
+
+
+def write_file(path: Path, text: str, check_mode: bool) -> bool:
+    # A failed benchmark's message may hold bytes that are no text.
+    content = text.encode(errors="backslashreplace")
+    try:
+        if check_mode:
+            return not path.is_file() or path.read_bytes() != content
+        path.parent.mkdir(parents=True, exist_ok=True)
+        return write_atomically(path, content)
+    except OSError as error:
+        raise LabError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def _pages(report: Report) -> Iterator[tuple[str, str]]:
+    figures: Figures = {}
+    notice = ""
+    try:
+        # Late, since matplotlib takes a second to load.
+        from .figures import draw
+
+        figures = draw(report)
+    except ImportError as error:
+        notice = f"The figures need matplotlib 3.7 or later ({error}). Install it, and run the playbook report."
+    yield "report.md", markdown_text(document(report, {}))
+    yield "report.html", html_text(document(report, figures, notice))
+    yield from ((f"{FIGURE_DIR}/{figure.name}.svg", figure.svg) for kind in figures.values() for figure in kind)

@@ -1,0 +1,147 @@
+"""The overhead tables of one workload, as lines for a terminal."""
+
+from __future__ import annotations
+
+import itertools
+import os
+from collections.abc import Collection, Iterator, Mapping, Sequence
+
+from ...common.printable import printable
+from ...monitor.metrics import POWER_SOURCES, is_monitored
+from ...stats.overhead import Row
+from ...stats.totals import FAIRNESS, is_of_one_instance
+from ..number_format import readable_interval, readable_percent, readable_quantities
+from .verdict_text import verdict_mark, verdict_text
+
+WIDTH = 100
+_GAP = "  "
+_ENERGIES = [name for source in POWER_SOURCES for name in (f"host_energy_{source}_per_op", f"host_energy_{source}")]
+
+
+def workload_tables(workload: str, baselines: Mapping[str, str], rows: list[Row], headline: str | None) -> list[str]:
+    """The headline metric in full and the others in brief; with no headline, all in full.
+
+    `baselines` has every planned stack, so that one without samples is seen to be missing.
+    """
+    metrics: dict[str, dict[str, Row]] = {}
+    for row in rows:
+        if row["better"] != "none" or row["metric"] == headline:
+            metrics.setdefault(row["metric"], {})[row["stack"]] = row
+    if not metrics:
+        return ["", f"{printable(workload)}: {'context only, see report.csv' if rows else 'no samples'}"]
+    lines = []
+    for metric in leading_metrics(metrics, headline):
+        lines += ["", *_in_full(workload, baselines, metrics.pop(metric))]
+    return [*lines, *_in_brief(baselines, metrics), *_instances(rows, headline)]
+
+
+def leading_metrics(metrics: Collection[str], headline: str | None) -> list[str]:
+    """The headline, and the energy by the source that holds most of the machine. With no headline, all."""
+    is_idle = bool(headline and is_monitored(headline))
+    if headline not in metrics and not is_idle:
+        return list(metrics)
+    energies = [f"host_power_{source}" for source in POWER_SOURCES] if is_idle else _ENERGIES
+    firsts = (next((name for name in names if name in metrics), None) for names in ([headline], energies))
+    return list(dict.fromkeys(filter(None, firsts)))
+
+
+def _instances(rows: list[Row], headline: str | None) -> Iterator[str]:
+    """The fairness of each stack that has several, and the range of their means. report.csv has each one."""
+    each: dict[str, list[Row]] = {}
+    for row in rows:
+        if headline and is_of_one_instance(row["metric"], headline):
+            each.setdefault(row["stack"], []).append(row)
+    lines = [["instances of", "fairness", "least", "most"]]
+    for row in (row for row in rows if row["metric"] == FAIRNESS and row["stack"] in each):
+        means = [instance["mean"] for instance in each[row["stack"]]]
+        extremes = readable_quantities([min(means), max(means)], each[row["stack"]][0]["unit"])
+        lines.append([row["stack"], f"{row['mean']:.3f}", *extremes])
+    if len(lines) > 1:
+        yield ""
+        yield from _aligned(lines, "<>>>")
+
+
+def _in_full(workload: str, baselines: Mapping[str, str], rows: dict[str, Row]) -> Iterator[str]:
+    first, *__ = rows.values()
+    direction = "context" if first["better"] == "none" else f"{first['better']} is better"
+    yield printable(f"{workload}: {first['metric']} ({direction})")
+
+    means = dict(zip(rows, readable_quantities([row["mean"] for row in rows.values()], first["unit"]), strict=True))
+    by_baseline: dict[str, list[str]] = {}
+    for stack, baseline in baselines.items():
+        by_baseline.setdefault(baseline, []).append(stack)
+    cells = [
+        [stack, *(overhead_cells(rows[stack], means[stack]) if stack in rows else ["0", "-", "", "", "no samples"])]
+        for stacks in by_baseline.values()
+        for stack in stacks
+    ]
+    lines = iter(_aligned([["stack", "n", "mean", "overhead", "95% interval", "verdict"], *cells], "<>>>><"))
+    yield from itertools.islice(lines, 1)
+    for baseline, stacks in by_baseline.items():
+        if len(by_baseline) > 1 or baseline not in stacks:
+            yield f" against {printable(baseline)}:"
+        for line in itertools.islice(lines, len(stacks)):
+            yield from _fitted(line)
+
+
+def _fitted(line: str) -> list[str]:
+    """A row, with the reason for its verdict on a second line if it does not fit on one."""
+    start, verdict, reason = line.rpartition("inconclusive: ")
+    if len(line) <= WIDTH or not verdict:
+        return [line]
+    return [start + verdict.rstrip(), " " * len(start) + reason]
+
+
+def overhead_cells(row: Row, mean: str) -> list[str]:
+    if row["verdict"] in ("baseline", None):
+        return [str(row["n"]), mean, "", "", row["verdict"] or ""]
+    low, high, overhead = row["ci_low_pct"], row["ci_high_pct"], row["overhead_pct"]
+    return [
+        f"{row['n_pairs']} of {row['n']}" if 0 < row["n_pairs"] < row["n"] else str(row["n"]),
+        mean,
+        "-" if overhead is None else readable_percent(overhead),
+        readable_interval(low, high) or "-",
+        verdict_text(row),
+    ]
+
+
+def _in_brief(baselines: Mapping[str, str], metrics: dict[str, dict[str, Row]]) -> Iterator[str]:
+    """A line for each metric and a column for each stack, in as many blocks as the width demands."""
+    stacks = [stack for stack, baseline in baselines.items() if stack != baseline]
+    # A monitored figure that is zero on the baseline, such as its disk's traffic, has no overhead anywhere.
+    metrics = {name: rows for name, rows in metrics.items() if _has_overhead(rows) or not is_monitored(name)}
+    if not metrics or not stacks:
+        return
+    shared = os.path.commonprefix(stacks).rpartition("/")[0] if len(stacks) > 1 else ""  # noqa: RUF071
+    labels = [f"overhead of {shared}/" if shared else "overhead of", *metrics]
+    blocks: list[list[list[str]]] = []
+    for stack in stacks:
+        name = stack.removeprefix(f"{shared}/") if shared else stack
+        column = [f"{name}  ", *(_brief_cell(rows.get(stack)) for rows in metrics.values())]
+        if not blocks or sum(len(_GAP) + max(map(len, cells)) for cells in [*blocks[-1], column]) > WIDTH:
+            blocks.append([labels])
+        blocks[-1].append(column)
+    for block in blocks:
+        yield ""
+        yield from _aligned(list(zip(*block, strict=True)), "<" + ">" * (len(block) - 1))
+
+
+def _has_overhead(rows: Mapping[str, Row]) -> bool:
+    return any(row["overhead_pct"] is not None and row["verdict"] != "baseline" for row in rows.values())
+
+
+def _brief_cell(row: Row | None) -> str:
+    if row is None or row["overhead_pct"] is None:
+        return "-  "
+    return f"{readable_percent(row['overhead_pct'])} {verdict_mark(row)}"
+
+
+def _aligned(rows: Sequence[Sequence[str]], alignments: str) -> list[str]:
+    safe = [[printable(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*safe, strict=True)]
+    return [
+        "".join(
+            f"{_GAP}{cell:{alignment}{width}}" for cell, alignment, width in zip(row, alignments, widths, strict=True)
+        ).rstrip()
+        for row in safe
+    ]

@@ -1,0 +1,126 @@
+"""The report as text: the tables, what to distrust, what failed, and where the files are."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from ...common.printable import printable
+from ...stats.overhead import Row
+from ..analysis.flags import headline_drifts, series_name
+from ..build import Report
+from ..model import Failure
+from ..number_format import readable_interval, readable_percent
+from .files import OUTPUTS, PAGES
+from .remarks import extent, failure_remarks, flag_remarks, not_run_remarks, unmeasured_remarks
+from .tables import WIDTH, workload_tables
+from .verdict_text import reason_notes, verdict_text
+
+_TABLE_LINES = 1000
+_SERIES_LISTED = 10
+
+
+def terminal_text(report: Report, directory: Path | None, has_pages: bool = False) -> str:
+    """`directory` is where the files were written; None in check mode."""
+    lines = [
+        *_heading(report),
+        *_tables(report),
+        *_section("Drift of the baselines, after the other stages against before them", _drift(report)),
+        *_section("What to distrust", _flags(report)),
+        *_section("Not measured", _listed(unmeasured_remarks(report.results.not_measured))),
+        *_section("Failed trials", _failures(report.results.failures)),
+        *_section("Trials that did not run", _listed(not_run_remarks(report.results.not_run))),
+        "",
+        *_files(directory, [*PAGES * has_pages, *OUTPUTS]),
+    ]
+    return "\n".join(lines)
+
+
+def _heading(report: Report) -> list[str]:
+    lines = _wrapped(f"Run {report.run_id}{' (indicative)' if report.indicative else ''}: {extent(report.results)}.")
+    for finding in report.findings:
+        if finding["kind"] == "unsure":
+            lines += _wrapped(finding["text"], hanging=0)
+    return lines
+
+
+def _tables(report: Report) -> list[str]:
+    baselines: dict[str, dict[str, str]] = {}
+    for (workload, stack), baseline in report.results.baselines.items():
+        baselines.setdefault(workload, {})[stack] = baseline
+    rows: dict[str, list[Row]] = {workload: [] for workload in baselines}
+    for row in report.overheads:
+        rows[row["workload"]].append(row)
+
+    lines: list[str] = []
+    for workload, stacks in baselines.items():
+        lines += workload_tables(workload, stacks, rows[workload], report.results.headlines.get(workload))
+        if len(lines) > _TABLE_LINES:
+            lines[_TABLE_LINES:] = ["", "The tables are cut off here. report.csv has every row."]
+            break
+    if report.overheads:
+        lines += [
+            "",
+            "Overhead is the extra cost of the same work against the baseline: positive is always worse.",
+            f"Equivalent (=): the interval lies within {report.results.margin_pct:g}%. "
+            "Worse or better (*): chance cannot explain it.",
+            "Inconclusive (?): the answer is open, and the cost may be large.",
+        ]
+    for note in reason_notes([*report.overheads, *report.drift], report.significance):
+        lines += _wrapped(note)
+    return lines
+
+
+def _drift(report: Report) -> Iterator[str]:
+    for row in headline_drifts(report.results, report.drift):
+        drift, low, high = row["drift_pct"], row["ci_low_pct"], row["ci_high_pct"]
+        if drift is not None:
+            interval = "" if low is None or high is None else f" ({readable_interval(low, high)})"
+            figures = f"{readable_percent(drift)}{interval}, {verdict_text(row)}"
+            yield from _wrapped(f"{series_name(row['workload'], row['stack'])}, {row['metric']}: {figures}", indent=2)
+
+
+def _flags(report: Report) -> Iterator[str]:
+    for name, rest in flag_remarks(report.flags):
+        yield from _wrapped(f"{name} {rest}", indent=2)
+
+
+def _failures(failures: list[Failure]) -> Iterator[str]:
+    remarks = list(failure_remarks(failures))
+    for series, cause, alike in remarks[:_SERIES_LISTED]:
+        yield from _wrapped(series, indent=2)
+        yield from _wrapped(cause, indent=4, hanging=0)
+        if alike[0]["raw"]:
+            yield f"    Output: {printable(alike[0]['raw'])}"
+    if rest := sum(len(alike) for __, __, alike in remarks[_SERIES_LISTED:]):
+        yield f"  {rest} more in report.json."
+
+
+def _listed(remarks: Iterable[str]) -> Iterator[str]:
+    texts = list(remarks)
+    for text in texts[:_SERIES_LISTED]:
+        yield from _wrapped(text, indent=2)
+    if len(texts) > _SERIES_LISTED:
+        yield f"  {len(texts) - _SERIES_LISTED} more in report.json."
+
+
+def _files(directory: Path | None, names: Iterable[str]) -> list[str]:
+    if directory is None:
+        return ["Check mode: no file was written."]
+    return [f"{', '.join(names)} are in", f"  {printable(str(directory))}"]
+
+
+def _section(title: str, lines: Iterable[str]) -> list[str]:
+    body = list(lines)
+    return ["", title, *body] if body else []
+
+
+def _wrapped(text: str, indent: int = 0, hanging: int = 2) -> list[str]:
+    return textwrap.wrap(
+        printable(text),
+        WIDTH,
+        initial_indent=" " * indent,
+        subsequent_indent=" " * (indent + hanging),
+        break_on_hyphens=False,
+    )

@@ -1,0 +1,176 @@
+"""The toolbox as a Docker container, started with the host's own client."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from ...common import names
+from ...remote.script import call
+from ..base import Mismatch, Seen
+from ..container import Container
+from . import legacy_engines
+
+# An idle docker-proxy uses no CPU at all. One that relays a benchmark uses many ticks a second.
+PROXY_TICKS = 3
+# The type of a container's root filesystem under the storage drivers where it tells them apart.
+_ROOT_FILESYSTEMS = {"overlay2": "overlay", "overlayfs": "overlay", "btrfs": "btrfs", "zfs": "zfs"}
+
+# For a volume that vanished: Docker would make it again, and teardown must know it.
+_VOLUME_LABEL = f"{names.LABEL}=storage"
+# Where a container finds the host's pipes for its output.
+_PIPES = f"{names.MOUNT_DIR}/pipes"
+
+
+class Docker(Container):
+    def command(self) -> str:
+        stack = self.seat.stack
+        options = [
+            *shlex.split(stack.engine_args or ""),
+            # First of ours, so that a user's option that lacks its value swallows nothing that matters.
+            "--log-driver=none",
+            "--rm",
+            "--interactive",
+            f"--name={self.seat.name}",
+            f"--label={names.LABEL}=trial",
+            *self._storage_options(),
+            *self._mount_options(),
+            *self._network_options(),
+            *(["--security-opt=seccomp=/proc/self/fd/3"] if self._has_our_profile else []),
+            *([f"--cpus={stack.cpus}"] if stack.cpus else []),
+            *([f"--memory={stack.memory}", f"--memory-swap={stack.memory}"] if stack.memory else []),
+        ]
+        # By its id, which Docker never tries to pull.
+        image = self._daemon["images"][self.seat.toolbox]
+        run = call("exec", *self._client, "run", *options, image, names.BUSYBOX, "sh", "-s")
+        if stack.storage == "volume" and legacy_engines.lacks_mount_option(self._daemon):
+            create = call(*self._client, "volume", "create", f"--label={_VOLUME_LABEL}", names.VOLUME)
+            run = f"{create} </dev/null >/dev/null && {run}"
+        # The client reads the profile, so it needs no file on the host.
+        return f"{run} 3<<'PROFILE'\n{legacy_engines.PROFILE}\nPROFILE\n" if self._has_our_profile else run
+
+    def remove(self) -> str:
+        name, storage = self.seat.name, self.seat.stack.storage
+        container = call(*self._client, "rm", "--force", "--volumes", name)
+        # A layer and a tmpfs go with the container.
+        outside = self._bind_dir if storage == "bind" else self._daemon["volumes"].get(storage, {}).get("path")
+        return f"{container}; {call('rm', '-rf', f'{outside}/{name}')}" if outside else container
+
+    def first_calls(self) -> list[str]:
+        return [call("write_to_pipes", _PIPES)]
+
+    def doubts(self, seen: Seen) -> Iterator[tuple[str, str]]:
+        if seen.values.get("output") == "relayed":
+            cause = "The container cannot open the host's pipes, so its output passed through Docker"
+            yield "output_relayed", f"{cause}. A benchmark that prints much pays for that."
+        if self._has_our_profile:
+            cause = f"Docker {self._daemon['version']}'s own seccomp profile stops the toolbox's threads"
+            yield "other_seccomp", f"{cause}, so containers have the shorter {legacy_engines.PROFILE_NAME}."
+        yield from super().doubts(seen)
+
+    def watch(self, moment: str) -> list[str]:
+        if self.seat.stack.network != "nat":
+            return []
+        ports = {port.partition("/")[0] for port in self.seat.ports}
+        return [call("count_proxy_time", self._proxy_fact(moment), self.address, *sorted(ports))]
+
+    @property
+    def listen_address(self) -> str:
+        # The container's only interface; the port is published on the lab address alone.
+        return "0.0.0.0" if self.seat.stack.network == "nat" else self.address
+
+    @property
+    def address(self) -> str:
+        return self._macvlan_address if self.seat.stack.network == "macvlan" else super().address
+
+    def verify(self, seen: Seen, facts: Mapping[str, str]) -> dict[str, Any]:
+        stack = self.seat.stack
+        observed = {"storage": self._observed_storage(seen), "network": self._observed_network(seen, facts)}
+        for what, planned in (("storage", stack.storage or "layer"), ("network", stack.network or "none")):
+            if observed[what] != planned:
+                raise Mismatch(what, planned, observed[what])
+        if self._has_our_profile:
+            observed["seccomp_profile"] = legacy_engines.PROFILE_NAME
+        if self.is_sandboxed(seen):
+            return {**observed, **seen.summary(), "sandbox_kernel": seen.values.get("kernel")}
+        self.check_scheduling(seen)
+        if self._has_our_profile and not seen.summary()["seccomp"]:
+            raise Mismatch("seccomp profile", legacy_engines.PROFILE_NAME, "not attached")
+        root = _ROOT_FILESYSTEMS.get(self._daemon["storage_driver"])
+        if root and seen.mounts.get("/") != root:
+            raise Mismatch("root filesystem", root, seen.mounts.get("/"))
+        return {**observed, **seen.summary(), **self.verified_limits(seen)}
+
+    @property
+    def _has_our_profile(self) -> bool:
+        return legacy_engines.needs_profile(self._daemon, self.seat.stack.engine_args or "")
+
+    @property
+    def _bind_dir(self) -> str:
+        return names.trials_dir(self.seat.host.data_dir)
+
+    @property
+    def _socket(self) -> str:
+        return self.seat.host.daemon(self.seat.stack.storage_driver)
+
+    @property
+    def _client(self) -> tuple[str, ...]:
+        return "docker", "--host", self._socket
+
+    @property
+    def _daemon(self) -> Mapping[str, Any]:
+        daemon: Mapping[str, Any] = self.seat.environment["docker"][self._socket]
+        return daemon
+
+    @property
+    def _macvlan_address(self) -> str:
+        return (self.seat.host.macvlan_address or "").partition("/")[0]
+
+    def _storage_options(self) -> list[str]:
+        relabel = ":z" if self._daemon["selinux"] else ""
+        mount = f"--mount=type=volume,src={names.VOLUME},dst=/work,volume-label={_VOLUME_LABEL}"
+        return {
+            "layer": [],
+            "volume": [f"--volume={names.VOLUME}:/work" if legacy_engines.lacks_mount_option(self._daemon) else mount],
+            "bind": [f"--volume={self._bind_dir}:/work{relabel}"],
+            "data_container": [f"--volumes-from={names.DATA_CONTAINER}"],
+            "tmpfs": ["--tmpfs=/work:exec"],
+        }[self.seat.stack.storage or "layer"]
+
+    def _mount_options(self) -> Iterator[str]:
+        mode = "ro,z" if self._daemon["selinux"] else "ro"
+        mounts = dict(self.seat.mounts)
+        # Only root may enter the slot, so a container whose root is another user might not start with this mount.
+        if not {"name=rootless", "name=userns"} & set(self._daemon.get("security_options", ())):
+            mounts[_PIPES] = f"{self.seat.slot}/pipes"
+        return (f"--volume={outside}:{inside}:{mode}" for inside, outside in mounts.items())
+
+    def _network_options(self) -> Iterator[str]:
+        network = self.seat.stack.network or "none"
+        yield f"--network={names.NETWORKS.get(network, network)}"
+        if network == "nat":
+            yield from (f"--publish={self.address}:{port.partition('/')[0]}:{port}" for port in self.seat.ports)
+        if network == "macvlan":
+            yield f"--ip={self.address}"
+
+    def _observed_storage(self, seen: Seen) -> str:
+        if mark := seen.values.get("storage"):
+            return "bind" if mark == "data_dir" else mark
+        if "/work" not in seen.mounts:
+            return "layer"
+        return "tmpfs" if seen.mounts["/work"] == "tmpfs" else f"an unknown {seen.mounts['/work']} mount"
+
+    def _observed_network(self, seen: Seen, facts: Mapping[str, str]) -> str:
+        if self.has_host_network(seen):
+            return "host"
+        if self._macvlan_address in seen.addresses:
+            return "macvlan"
+        if not seen.addresses:
+            return "none"
+        before, after = (int(facts.get(self._proxy_fact(moment), 0)) for moment in ("before", "after"))
+        relayed = after - before >= PROXY_TICKS
+        return "relayed by docker-proxy, since the engine's NAT rules are missing" if relayed else "nat"
+
+    def _proxy_fact(self, moment: str) -> str:
+        return f"proxy.{moment}.{self.seat.name}"

@@ -1,0 +1,84 @@
+"""Whether a cluster can run the lab's pods, and whether a node is the host that the inventory takes it for."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from ...common.errors import LabError, suggestion
+from ...common.names import LABEL
+from ...model.plan import Host
+from .api import Api, Object, Refused
+
+STATUS_SECONDS = 60
+_REVIEWS = "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews"
+_NEEDED = {
+    "pods": ("create", "list", "watch", "deletecollection"),
+    "services": ("create", "deletecollection"),
+    # Only these say why a sandbox or a volume fails.
+    "events": ("list",),
+    "nodes": ("get",),
+}
+
+
+def check_permissions(api: Api) -> None:
+    def is_allowed(resource: str, verb: str) -> bool:
+        scope = {} if resource == "nodes" else {"namespace": api.namespace}
+        review = {"spec": {"resourceAttributes": {"resource": resource, "verb": verb, **scope}}}
+        return bool(api.call("POST", _REVIEWS, review)["status"]["allowed"])
+
+    lacking = [
+        f"{verb} {resource}" for resource, verbs in _NEEDED.items() for verb in verbs if not is_allowed(resource, verb)
+    ]
+    if lacking:
+        raise LabError(f"Kubernetes forbids the kubeconfig's user to {', '.join(lacking)} (namespace {api.namespace}).")
+
+
+def has_namespace(api: Api) -> bool:
+    """Raises LabError if it is someone else's."""
+    try:
+        namespace = api.call("GET", f"/api/v1/namespaces/{api.namespace}")
+    except Refused as refusal:
+        if refusal.code == 404:
+            return False
+        raise
+    if LABEL not in namespace["metadata"].get("labels", {}):
+        raise LabError(
+            f"The namespace {api.namespace} lacks the label {LABEL}, so it is not the lab's. Set kubernetes_namespace."
+        )
+    return True
+
+
+def read_node(api: Api, host: Host) -> Object:
+    try:
+        return api.call("GET", f"/api/v1/nodes/{host.node}")
+    except Refused as refusal:
+        if refusal.code != 404:
+            raise
+    hint = ""
+    # The user need not be allowed to list them.
+    with suppress(Refused):
+        hint = suggestion(host.node, (node["metadata"]["name"] for node in api.call("GET", "/api/v1/nodes")["items"]))
+    raise LabError(f"The cluster has no node {host.node}. Set kubernetes_node_name for {host.name}. {hint}".strip())
+
+
+def describe_node(api: Api, host: Host, environment: Mapping[str, Any]) -> dict[str, Any]:
+    check_permissions(api)
+    give_up = time.monotonic() + STATUS_SECONDS
+    # Private addresses repeat, and a boot's id does not. After a reboot, the kubelet takes a moment to tell it.
+    while (status := read_node(api, host)["status"])["nodeInfo"]["bootID"] != environment["boot_id"]:
+        if time.monotonic() > give_up:
+            raise LabError(f"The node {host.node} is another system, or its kubelet is down. See kubernetes_node_name.")
+        time.sleep(1)
+    addresses = [one["address"] for one in status.get("addresses", ()) if one["type"] == "InternalIP"]
+    if not set(addresses) & set(environment["addresses"]):
+        raise LabError(f"The node {host.node} is at {', '.join(addresses)}, which it lacks. See kubernetes_node_name.")
+    info = status["nodeInfo"]
+    return {
+        "node": host.node,
+        "version": api.call("GET", "/version")["gitVersion"],
+        "kubelet": info["kubeletVersion"],
+        "runtime": info["containerRuntimeVersion"],
+    }

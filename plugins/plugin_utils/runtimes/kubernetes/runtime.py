@@ -1,0 +1,205 @@
+"""The toolbox as a pod. pods.py makes it, and the command only attaches to it from its node."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from ...common import names
+from ...common.errors import LabError
+from ...model.plan import Cluster
+from ...remote.script import call, library
+from ..base import Mismatch, Seat, Seen
+from ..container import Container
+from . import pod_status
+from .api import Object
+
+POD_ATTACH = Path(__file__).with_name("pod_attach.sh")
+
+POD = Path(__file__).with_name("pod.sh")
+
+_DOOR = f"{names.MOUNT_DIR}/door"
+# The discard port. It is in the Service beside the benchmark's, which a test connection would disturb.
+_PROBE_PORT = 9
+_CONTROL_PLANE_TAINTS = ("node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/master")
+
+
+class Kubernetes(Container):
+    def __init__(self, seat: Seat) -> None:
+        super().__init__(seat)
+        if seat.cluster is None:
+            raise LabError("The plan has a pod, and no cluster.")
+        self.cluster: Cluster = seat.cluster
+        # As the API server last told them.
+        self.pod: Object = {}
+        self.service: Object = {}
+        self.is_dismissed = self._was_deleted = False
+
+    def update(self, pod: Object, is_deleted: bool) -> None:
+        self.pod, self._was_deleted = pod, is_deleted and not self.is_dismissed
+        if is_deleted:
+            pod["status"]["phase"] = "Failed"
+
+    @property
+    def has_service(self) -> bool:
+        return self.seat.stack.network == "service" and bool(self.seat.ports)
+
+    def command(self) -> str:
+        return f"{library(POD_ATTACH)}\n{call('attach', self._door)}"
+
+    def remove(self) -> str:
+        return f"{library(POD_ATTACH)}\n{call('stop', self._door)}"
+
+    def pod_manifest(self, labels: Mapping[str, str], seconds: int) -> Object:
+        seat, stack = self.seat, self.seat.stack
+        volumes = {_DOOR: {"hostPath": {"path": self._door, "type": "DirectoryOrCreate"}}, **self._work_volume()}
+        volumes |= {inside: _host_path(outside) for inside, outside in seat.mounts.items()}
+        limits = {"cpu": stack.cpus and f"{round(stack.cpus * 1000)}m", "memory": stack.memory and str(stack.memory)}
+        limits = {name: value for name, value in limits.items() if value}
+        probe = [str(_PROBE_PORT)] * self.has_service
+        container = {
+            "name": "benchmark",
+            "image": names.pod_image(seat.environment["toolboxes"][seat.toolbox]["name"], self.cluster.registry),
+            "imagePullPolicy": "IfNotPresent" if self.cluster.registry else "Never",
+            # Kubernetes would replace $(NAME), and halve $$.
+            "command": [names.BUSYBOX, "sh", "-c", library(POD).replace("$", "$$"), "pod", seat.name, _DOOR, *probe],
+            # A limit alone would also be a request, and keep instances from overcommitting a node, as in Docker.
+            "resources": {"limits": limits, "requests": dict.fromkeys(limits, "0")},
+            "securityContext": {"runAsUser": 0},
+            "volumeMounts": [
+                {"name": f"v{index}", "mountPath": inside, "readOnly": inside in seat.mounts}
+                for index, inside in enumerate(volumes)
+            ],
+        }
+        # Not nodeName, which would pass by the scheduler, and so by a cordon or a taint.
+        pin = {"matchFields": [{"key": "metadata.name", "operator": "In", "values": [seat.host.node]}]}
+        spec = {
+            "containers": [container],
+            "volumes": [{"name": f"v{index}", **volume} for index, volume in enumerate(volumes.values())],
+            "affinity": {
+                "nodeAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": {"nodeSelectorTerms": [pin]}}
+            },
+            "tolerations": [
+                {"key": key, "operator": "Exists", "effect": "NoSchedule"} for key in _CONTROL_PLANE_TAINTS
+            ],
+            "hostNetwork": stack.network == "host",
+            "imagePullSecrets": [{"name": names.PULL_SECRET}] * self.cluster.has_pull_secret,
+            "restartPolicy": "Never",
+            "activeDeadlineSeconds": seconds,
+            "terminationGracePeriodSeconds": 1,
+            "automountServiceAccountToken": False,
+            "enableServiceLinks": False,
+            "dnsPolicy": "Default",
+        }
+        return {"metadata": {"name": seat.name, "labels": {**labels, **self._own_label}}, "spec": spec}
+
+    def primer_manifest(self, labels: Mapping[str, str], seconds: int) -> Object:
+        """A pod like this one that ends at once, and writes nothing."""
+        spec = self.pod_manifest(labels, seconds)["spec"]
+        container = spec["containers"][0] | {"command": [names.BUSYBOX, "true"], "volumeMounts": []}
+        metadata = {"name": f"{self.seat.name}-primer", "labels": dict(labels)}
+        return {"metadata": metadata, "spec": spec | {"containers": [container], "volumes": []}}
+
+    def service_manifest(self, labels: Mapping[str, str]) -> Object:
+        parts = (port.partition("/") for port in dict.fromkeys([*self.seat.ports, f"{_PROBE_PORT}/tcp"]))
+        ports = [
+            {"name": f"{kind}-{number}", "port": int(number), "protocol": kind.upper()} for number, __, kind in parts
+        ]
+        spec = {"selector": self._own_label, "ports": ports}
+        return {"metadata": {"name": self.seat.name, "labels": dict(labels)}, "spec": spec}
+
+    def await_reachable(self) -> list[str]:
+        seconds = round(self.cluster.start_timeout)
+        complaint = f"The Service at {self.address} did not lead to its pod within {seconds} s. Does kube-proxy run?"
+        return [call("await_port", self.address, _PROBE_PORT, seconds, complaint)] * self.has_service
+
+    def interruption(self) -> str | None:
+        cause = pod_status.disruption(self.pod) or ("Someone deleted it." if self._was_deleted else None)
+        return cause and f"Kubernetes ended the pod on {self.seat.host.node}. {cause}"
+
+    @property
+    def listen_address(self) -> str:
+        return super().address if self._network == "host" else self._pod_address
+
+    @property
+    def address(self) -> str:
+        return str(self.service.get("spec", {}).get("clusterIP", "")) if self.has_service else self.listen_address
+
+    def verify(self, seen: Seen, facts: Mapping[str, str]) -> dict[str, Any]:
+        seat = self.seat
+        observed = {
+            "node": self.pod["spec"].get("nodeName"),
+            "storage": self._observed_storage(seen),
+            "network": self._observed_network(seen),
+        }
+        planned = {"node": seat.host.node, "storage": seat.stack.storage or "layer", "network": self._network}
+        for what in (what for what in planned if observed[what] != planned[what]):
+            raise Mismatch(what, planned[what], observed[what])
+        # A service mesh adds a proxy, whose cost would pass for the placement's.
+        spec = self.pod["spec"]
+        if len(containers := [one["name"] for one in (*spec["containers"], *spec.get("initContainers", ()))]) > 1:
+            raise Mismatch("pod", "one container", ", ".join(containers))
+        observed |= {"qos": self.pod["status"].get("qosClass"), **seen.summary()}
+        if self.is_sandboxed(seen):
+            return {**observed, "sandbox_kernel": seen.values.get("kernel")}
+        self.check_scheduling(seen)
+        return {**observed, **self.verified_limits(seen)}
+
+    def doubts(self, seen: Seen) -> Iterator[tuple[str, str]]:
+        yield from super().doubts(seen)
+        given = self.pod["spec"]["containers"][0].get("resources", {}).get("limits", {})
+        asked = {"cpu": self.seat.stack.cpus, "memory": self.seat.stack.memory}
+        if added := ", ".join(f"{name} {value}" for name, value in given.items() if not asked.get(name)):
+            yield "other_limits", f"The cluster gave the pod limits that the stack does not have: {added}."
+
+    def place_known_by_size(self, seen: Seen) -> str | None:
+        storage = self.seat.stack.storage or "layer"
+        return None if storage in ("bind", "tmpfs") else storage
+
+    @property
+    def _door(self) -> str:
+        """In its slot, so that it goes with that."""
+        return f"{self.seat.slot}/pod"
+
+    @property
+    def _own_label(self) -> dict[str, str]:
+        return {f"{names.LABEL}/pod": self.seat.name}
+
+    @property
+    def _network(self) -> str:
+        return "service" if self.has_service else "host" if self.seat.stack.network == "host" else "pod"
+
+    @property
+    def _pod_address(self) -> str:
+        addresses = (one["ip"] for one in self.pod.get("status", {}).get("podIPs", ()))
+        return next((address for address in addresses if "." in address), "")
+
+    def _work_volume(self) -> dict[str, Object]:
+        volumes: dict[str | None, Object] = {
+            "volume": {"emptyDir": {}},
+            "tmpfs": {"emptyDir": {"medium": "Memory"}},
+            "bind": _host_path(names.trials_dir(self.seat.host.data_dir)),
+            "claim": {"persistentVolumeClaim": {"claimName": names.claim(self.seat.host.node or "")}},
+        }
+        return {"/work": volumes[self.seat.stack.storage]} if self.seat.stack.storage in volumes else {}
+
+    def _observed_storage(self, seen: Seen) -> str:
+        if seen.values.get("storage") == "data_dir":
+            return "bind"
+        if "/work" not in seen.mounts:
+            return "layer"
+        if seen.mounts["/work"] == "tmpfs":
+            return "tmpfs"
+        return "volume" if "/kubernetes.io~empty-dir/" in seen.values.get("work_source", "") else "claim"
+
+    def _observed_network(self, seen: Seen) -> str:
+        if self.has_host_network(seen):
+            return "host"
+        if self._pod_address not in seen.addresses:
+            return f"one without the pod's address, {self._pod_address}"
+        return "service" if self.service else "pod"
+
+
+def _host_path(path: str) -> Object:
+    return {"hostPath": {"path": path, "type": "Directory"}}

@@ -1,0 +1,1 @@
+"""The statistics: overheads, their intervals and their verdicts. docs/statistics.md explains them."""

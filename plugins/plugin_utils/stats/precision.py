@@ -1,0 +1,43 @@
+"""How many rounds a precision takes. docs/statistics.md has the rule."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection, Iterable, Sequence
+
+from ..model.samples import Sample
+from .intervals import mean_half_width
+from .overhead import Baselines, Row, by_metric, overhead_rows
+
+
+def precision_pct(row: Row) -> float | None:
+    """Half of the interval's width, in percent of the slowdown."""
+    if row["ci_low_pct"] is None or row["ci_high_pct"] is None or not row["slowdown"]:
+        return None
+    return (row["ci_high_pct"] - row["ci_low_pct"]) / 2 / row["slowdown"]
+
+
+def rounds_for(wanted_pct: float, reached_pct: float | None, rounds: int) -> float:
+    """Infinite for an interval without bounds."""
+    return math.inf if reached_pct is None else math.ceil(rounds * (reached_pct / wanted_pct) ** 2 - 1e-9)
+
+
+def rounds_for_pairs(rows: Iterable[Row], wanted_pct: float) -> float:
+    paired = (row for row in rows if row["n_pairs"] > 1 and row["slowdown"])
+    return max((rounds_for(wanted_pct, precision_pct(row), row["n_pairs"]) for row in paired), default=0)
+
+
+def rounds_after_pilot(
+    pilot: Sequence[Sample], baselines: Baselines, unpaired: Collection[str], wanted_pct: float
+) -> float:
+    """Stein's two-stage rule, for one metric's samples from the first rounds of one machine and stage.
+
+    `unpaired` are the stacks that take part in a comparison with another machine or stage.
+    """
+    needs = [rounds_for_pairs(overhead_rows(pilot, baselines, 0), wanted_pct)]
+    for stacks in by_metric(pilot):
+        for summary in (own.summary for stack, own in stacks.items() if stack in unpaired):
+            if (half_width := mean_half_width(summary)) is not None and summary.mean > 0:
+                # Each side may have half of the variance.
+                needs.append(rounds_for(wanted_pct, 100 * math.sqrt(2) * half_width / summary.mean, summary.n))
+    return max(needs)

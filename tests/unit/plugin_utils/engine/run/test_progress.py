@@ -1,0 +1,37 @@
+import re
+
+import pytest
+from ansible_collections.layercost.lab.plugins.plugin_utils.engine.run import progress
+from ansible_collections.layercost.lab.plugins.plugin_utils.model.plan import Trial
+
+
+@pytest.fixture
+def times_left(make_lab, monkeypatch):
+    """Runs one trial of the first workloads, each estimated at 1 s, and gives the time left before each next one."""
+    clock = [0.0]
+    monkeypatch.setattr(progress.time, "monotonic", lambda: clock[0])
+    monkeypatch.setattr(progress, "estimated_seconds", lambda *__: 1)
+    plan = make_lab(workloads=[{"benchmark": "script", "measure": f"echo {number}"} for number in range(4)]).plan
+    trials = [Trial("id", series, 1) for series in plan.series]
+
+    def run(*durations):
+        shown, lines = progress.Progress(plan, "lab1", len(trials), trials), []
+        for trial, seconds in zip(trials, [*durations, 0], strict=False):
+            lines.append(shown.begin(trial))
+            clock[0] += seconds
+            shown.end(trial, 0)
+        return [int(re.search(r", (\d+) s left", line)[1]) for line in lines]
+
+    return run
+
+
+def test_a_slow_target_delays_the_series_that_have_yet_to_run_there(times_left):
+    assert times_left(11, 11, 11) == [4, 33, 22, 11]
+
+
+def test_one_long_workload_says_nothing_of_the_others(times_left):
+    assert times_left(1, 50, 1) == [4, 3, 2, 1]
+
+
+def test_a_quick_trial_does_not_shorten_the_others(times_left):
+    assert times_left(0) == [4, 3]

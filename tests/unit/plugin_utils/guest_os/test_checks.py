@@ -1,0 +1,39 @@
+"""The checks that `finish` makes in a guest, against a table of mounts and a docker that the test writes."""
+
+import subprocess
+
+import pytest
+from ansible_collections.layercost.lab.plugins.plugin_utils.guest_os.scripts import DATA_DIR, script
+
+ON_DISK = "/dev/vda / ext4 rw 0 0\n/dev/vdb HERE/data ext4 rw,relatime 0 0\n"
+BOUND = f"{ON_DISK}/dev/vdb HERE/docker ext4 rw 0 0\n"
+
+
+@pytest.mark.parametrize(
+    ("mounts", "root", "driver", "cause"),
+    [
+        (ON_DISK, "data/docker", "overlay2", ""),
+        (BOUND, "docker", "overlay2", ""),
+        (BOUND, "docker", "devicemapper\n Data loop file: x", ""),
+        (BOUND, "docker", "devicemapper\n Pool Name: x", "device-mapper pool"),
+        (ON_DISK, "docker", "overlay2", "which is not on the data disk"),
+        (ON_DISK, "data2", "overlay2", "which is not on the data disk"),
+        (f"{BOUND}tmpfs HERE/docker tmpfs rw 0 0\n", "docker", "overlay2", "which is not on the data disk"),
+        (ON_DISK.replace("relatime", "noexec"), "data/docker", "overlay2", "allow programs"),
+        (ON_DISK.splitlines()[0], "data/docker", "overlay2", "is not mounted"),
+        (ON_DISK.replace("/dev/vda / ext4", "rootfs / rootfs"), "data/docker", "overlay2", "runs from memory"),
+    ],
+)
+def test_dockers_data_must_be_on_the_data_disk(tmp_path, mounts, root, driver, cause):
+    (tmp_path / root).mkdir(parents=True)
+    (tmp_path / "data").mkdir(exist_ok=True)
+    (tmp_path / "mounts").write_text(mounts.replace("HERE", str(tmp_path)))
+    text = script(
+        ["check"],
+        f"docker() {{ echo ' Storage Driver: {driver}\n Docker Root Dir: {tmp_path / root}'; }}",
+        "date() { echo $((now)); }; sleep() { now=1000; }; now=0",
+        *("check_not_in_memory /etc", "check_data_disk", "check_docker"),
+    )
+    text = text.replace("/proc/mounts", str(tmp_path / "mounts")).replace(DATA_DIR, str(tmp_path / "data"))
+    done = subprocess.run(["sh", "-c", text], capture_output=True, text=True, check=False)
+    assert (done.returncode, cause in done.stderr) == (1 if cause else 0, True), done.stderr
