@@ -20,8 +20,7 @@ from collections.abc import Callable
 from pathlib import Path
 from statistics import fmean
 
-from plugins.plugin_utils.errors import LabError
-
+from plugins.plugin_utils.common.errors import LabError
 from plugins.plugin_utils.parsers import parse
 from plugins.plugin_utils.parsers.stream import KERNELS
 from plugins.plugin_utils.stats.intervals import paired_interval

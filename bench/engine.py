@@ -15,11 +15,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from plugins.plugin_utils.engine.context import Context
+from plugins.plugin_utils.engine.toolbox_shell import toolbox_shell
 from plugins.plugin_utils.engine.trial.attempt import Attempt
-from plugins.plugin_utils.engine.trial.processes import Cast, Side
+from plugins.plugin_utils.engine.trial.processes import ProcessFactory, TrialProcess
 from plugins.plugin_utils.model.run_directory import RunDirectory
 from plugins.plugin_utils.remote.script import assignments, call, read_reply
-from plugins.plugin_utils.remote.steps import toolbox_shell
 
 from .lab import Lab
 
@@ -82,7 +82,7 @@ def same_commands(context: Context) -> str:
 
 
 def bare_commands(context: Context) -> str:
-    (instance,) = Cast(context, context.plan.series[0], "loop", "").instances()
+    (instance,) = ProcessFactory(context, context.plan.series[0], "loop", "").instances()
     measuring = bare_command(instance.measure, context.plan.scripts["script"]["measure"])
     if not instance.server:
         return measuring
@@ -92,9 +92,9 @@ def bare_commands(context: Context) -> str:
     return f"{server} 3<{call(pipe)} | {{ read -r _; {measuring}; }} 4>{call(pipe)}"
 
 
-def bare_command(side: Side, script: str) -> str:
-    seat = side.runtime.seat
-    shell = toolbox_shell(seat.host, seat.environment["toolboxes"][seat.toolbox]["name"])
+def bare_command(side: TrialProcess, script: str) -> str:
+    spec = side.runtime.spec
+    shell = toolbox_shell(spec.host, spec.environment["toolboxes"][spec.toolbox]["name"])
     inside = " ".join([*assignments(side.variables), "exec", call("/bin/sh", "-c", script)])
     return f"{call('printf', '%s', inside)} | {call(*shell, '-c', side.runtime.command())}"
 

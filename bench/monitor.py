@@ -13,13 +13,13 @@ from pathlib import Path
 from random import Random
 
 from plugins.plugin_utils.engine.context import Context
+from plugins.plugin_utils.engine.toolbox_shell import toolbox_shell
 from plugins.plugin_utils.engine.trial.attempt import Attempt
 from plugins.plugin_utils.model.run_directory import RunDirectory
 from plugins.plugin_utils.model.samples import Sample
 from plugins.plugin_utils.monitor import SAMPLER
 from plugins.plugin_utils.remote.driver import run_on_one_host
 from plugins.plugin_utils.remote.script import Reply, Script, assignments, library, read_reply
-from plugins.plugin_utils.remote.steps import toolbox_shell
 from plugins.plugin_utils.stats.overhead import one_baseline, overhead_rows
 
 from .lab import Lab

@@ -11,11 +11,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from plugins.plugin_utils.cluster import pod_status
-from plugins.plugin_utils.cluster.api import Api
-from plugins.plugin_utils.plan.model import Plan
-
-from plugins.plugin_utils import names
+from plugins.plugin_utils.common import names
+from plugins.plugin_utils.model.plan import Plan
+from plugins.plugin_utils.runtimes.kubernetes import pod_status
+from plugins.plugin_utils.runtimes.kubernetes.api import Api
 
 from .lab import CHECKOUT, Lab
 

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import time
 
-from plugins.plugin_utils.plan.benchmarks import catalogue
-
 from plugins.plugin_utils.model.run_directory import RunDirectory
+from plugins.plugin_utils.plan.experiment.benchmarks import catalogue
 
 from .lab import Lab
 

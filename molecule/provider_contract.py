@@ -12,10 +12,10 @@ from ansible_collections.layercost.lab.plugins.plugin_utils.engine import leases
 from ansible_collections.layercost.lab.plugins.plugin_utils.guests.capacity import differences
 from ansible_collections.layercost.lab.plugins.plugin_utils.model.plan import Host
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.inventory.hosts import Inventory
-from ansible_collections.layercost.lab.plugins.plugin_utils.providers import appliance_for, provider_for
+from ansible_collections.layercost.lab.plugins.plugin_utils.providers import provider_for, rpc_provider_for
 from ansible_collections.layercost.lab.plugins.plugin_utils.remote.driver import run_on_one_host
 from ansible_collections.layercost.lab.plugins.plugin_utils.remote.script import Script, compose, read_reply
-from ansible_collections.layercost.lab.plugins.plugin_utils.remote.steps import Part
+from ansible_collections.layercost.lab.plugins.plugin_utils.remote.steps import Command
 
 FOREIGN = "layercost-theirs"
 CONTENTS = 'it\'s "quoted" $(and) `so` on'
@@ -61,13 +61,13 @@ class Subject:
         return run_on_one_host(steps, self.execute)
 
     def in_trial(self, command):
-        part = Part(self.host.name, command)
-        if appliance := appliance_for(self.host):
+        part = Command(self.host.name, command)
+        if appliance := rpc_provider_for(self.host):
             return self.execute(appliance.step([part], {}, 600).script)
         return self.execute(Script(compose([], {"failed": ""}, [part.text]), 600))
 
     def states(self):
-        states = self.run(self.provider.survey()).states
+        states = self.run(self.provider.inspect()).states
         return states.get(self.one), states.get(self.other)
 
 
@@ -75,16 +75,16 @@ class ProviderContract:
     """In order: each test starts from what the one before left."""
 
     def test_a_survey_gives_the_settings_that_were_asked_for(self, subject):
-        survey = subject.run(subject.provider.survey([subject.one, subject.other, "layercost-absent"]))
-        assert (survey.silence, survey.foreign) == (None, [FOREIGN])
-        assert survey.cpus and set(survey.cpus) <= set(survey.online)
-        assert set(survey.found) == set(survey.stored) == {subject.one, subject.other}
+        state = subject.run(subject.provider.inspect([subject.one, subject.other, "layercost-absent"]))
+        assert (state.unreachable_reason, state.foreign) == (None, [FOREIGN])
+        assert state.cpus and set(state.cpus) <= set(state.online)
+        assert set(state.found) == set(state.stored) == {subject.one, subject.other}
         for guest in subject.guests:
-            found = survey.found[guest.guest.domain]
+            found = state.found[guest.guest.domain]
             assert {"accelerator", "cpus", "memory", "disk_size", "mac", "preallocation"} <= set(found.settings)
             assert differences(guest.guest, found) == {}
-            assert found.birth and found.definition
-            assert 256 << 20 <= found.settings["memory"] < survey.memory
+            assert found.creation_hash and found.definition
+            assert 256 << 20 <= found.settings["memory"] < state.memory
 
     def test_a_lease_keeps_another_run_out_until_it_is_released(self, subject):
         first, second = (leases.Owner(run, run, f"elsewhere-{run}", "try") for run in ("first", "second"))
@@ -101,30 +101,30 @@ class ProviderContract:
         subject.run(leases.release(subject.host, second))
 
     def test_a_guest_that_runs_beside_a_trial_fails_it(self, subject):
-        subject.in_trial(subject.provider.arrange([subject.one, subject.other], [])).checked()
+        subject.in_trial(subject.provider.run_only([subject.one, subject.other], [])).checked()
         assert subject.states() == ("running", "running")
         assert f"{subject.other} ran beside" in " ".join(subject.in_trial(subject.provider.check([subject.one])).errors)
 
     def test_a_trial_leaves_only_its_own_guests_running(self, subject):
-        subject.in_trial(subject.provider.arrange([subject.one], [subject.other])).checked()
+        subject.in_trial(subject.provider.run_only([subject.one], [subject.other])).checked()
         # A hypervisor that cannot pause saves.
         assert subject.states() in (("running", "paused"), ("running", "saved"))
         subject.in_trial(subject.provider.check([subject.one])).checked()
         assert "did not run" in " ".join(subject.in_trial(subject.provider.check([subject.one, subject.other])).errors)
 
     def test_a_saved_guest_is_awaited_when_it_is_next_needed(self, subject):
-        subject.in_trial(subject.provider.arrange([subject.other], [])).checked()
+        subject.in_trial(subject.provider.run_only([subject.other], [])).checked()
         assert subject.states() == ("saved", "running")
-        reply = subject.in_trial(subject.provider.arrange([subject.one, subject.other], [])).checked()
+        reply = subject.in_trial(subject.provider.run_only([subject.one, subject.other], [])).checked()
         assert subject.states() == ("running", "running")
         assert [fact for fact in reply.facts if fact.startswith("started.")] == [f"started.{subject.one}"]
 
     def test_pausing_and_starting_change_something_only_once(self, subject):
         provider = subject.provider
         pauses = ["changed" in subject.run(provider.pause(subject.one)).facts for __ in range(2)]
-        assert not subject.run(provider.look_at(subject.one))[0]
+        assert not subject.run(provider.console(subject.one))[0]
         starts = ["changed" in subject.run(provider.start(subject.one, [subject.other])).facts for __ in range(2)]
-        assert subject.run(provider.look_at(subject.one))[0]
+        assert subject.run(provider.console(subject.one))[0]
         assert pauses == starts == [True, False]
 
     def test_a_checkpoint_undoes_what_was_written_after_it(self, subject):
@@ -136,14 +136,14 @@ class ProviderContract:
 
         subject.run(provider.restore_checkpoint(subject.one, "falloc"))
         assert subject.states() == ("off", "running")
-        assert subject.run(provider.survey([subject.one])).found[subject.one].contents == CONTENTS
+        assert subject.run(provider.inspect([subject.one])).found[subject.one].contents == CONTENTS
         subject.run(provider.start(subject.one, [subject.other]))
         assert not subject.is_marked(subject.one)
 
     def test_a_guest_that_is_shut_down_keeps_its_disks(self, subject):
         subject.run(subject.provider.shut_down(subject.other, [subject.one]))
         assert subject.states() == ("running", "off")
-        assert subject.other in subject.run(subject.provider.survey()).stored
+        assert subject.other in subject.run(subject.provider.inspect()).stored
 
     @pytest.mark.parametrize("domain", ["layercost-absent", FOREIGN])
     def test_only_our_own_guests_can_be_started(self, subject, domain):
@@ -154,5 +154,5 @@ class ProviderContract:
         for domain in (subject.one, subject.other, FOREIGN):
             subject.run(subject.provider.remove(domain))
         assert "changed" not in subject.run(subject.provider.remove(subject.one)).facts
-        survey = subject.run(subject.provider.survey())
-        assert (survey.states, survey.stored, survey.foreign) == ({}, [], [FOREIGN])
+        state = subject.run(subject.provider.inspect())
+        assert (state.states, state.stored, state.foreign) == ({}, [], [FOREIGN])

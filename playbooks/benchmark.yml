@@ -55,6 +55,6 @@
 
       always:
         - name: Say how to go on
-          layercost.lab.announce:
+          layercost.lab.display:
             msg: "{{ __ended.advice }}"
           when: __ended.advice | default('') is truthy

@@ -160,18 +160,18 @@ class Lab:
     def __getattr__(self, operation):
         return lambda *arguments: self.run(getattr(self.provider, operation)(*arguments))
 
-    def wish(self, name):
+    def desired(self, name):
         return {
             "settings": asdict(self.hosts[name].guest) | {"cpus": 2},
             "blueprint": {"release": "1", "disk": {"sha256": "0"}, "firmware": "bios", "guestinfo": {}},
             "media": {"disk": {"path": str(self._image), "virtual_size": 1 << 20}, "seed": None},
-            "birth": "first",
+            "creation_hash": "first",
             "definition": "first",
         }
 
     def make(self, *names):
         for name in names:
             for call in ("check_room", "create_guest", "define_guest"):
-                self.build(call, self.wish(name))
+                self.build(call, self.desired(name))
             self.start(f"layercost-{name}", [])
         return self

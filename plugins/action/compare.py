@@ -12,7 +12,7 @@ from ..plugin_utils.compare.checks import judge
 from ..plugin_utils.compare.growth import Growth
 from ..plugin_utils.compare.later_run import REPORT_VARIABLES, check_latest_is_meant
 from ..plugin_utils.compare.outputs import Comparison, json_text, junit_text, terminal_text
-from ..plugin_utils.config.value import Given
+from ..plugin_utils.config.value import ConfigValue
 from ..plugin_utils.config.variables import KNOWN_VARIABLES, PREFIX, check_spelling
 from ..plugin_utils.model.run_directory import LATEST, RunDirectory
 from ..plugin_utils.plan.declared_variables import role_variables
@@ -42,14 +42,14 @@ class ActionModule(LabAction):
         after = build_report(*read_results(run))
         if path.name == LATEST and "layercost_after" not in task_vars:
             check_latest_is_meant(path, after.results, own_variables(task_vars, self._templar, REPORT_VARIABLES))
-        claims, growth = list(budget_claims(Given(arguments["budgets"], "layercost_budgets"), after)), None
+        claims, growth = list(budget_claims(ConfigValue(arguments["budgets"], "layercost_budgets"), after)), None
         if arguments["before"]:
             earlier = RunDirectory(user_path(arguments["before"]))
             if earlier.path == run.path:
                 raise LabError(
                     f"Both runs are {run.path}, so nothing could differ. Name the other with layercost_after."
                 )
-            threshold = Given(arguments["threshold_pct"], "compare_threshold_pct").number(0, 1e9)
+            threshold = ConfigValue(arguments["threshold_pct"], "compare_threshold_pct").number(0, 1e9)
             before = build_report(*read_results(earlier))
             growth = Growth(before, after, threshold, arguments["metrics"] == "all", arguments["gate_raw"])
             claims += growth.claims()

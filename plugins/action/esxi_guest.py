@@ -17,7 +17,7 @@ class ActionModule(HostAction):
         "settings": {"type": "dict", "required": True},
         "blueprint": {"type": "dict"},
         "media": {"type": "dict"},
-        "birth": {"type": "str"},
+        "creation_hash": {"type": "str"},
         "definition": {"type": "str"},
     }
     _supports_check_mode = False

@@ -21,7 +21,7 @@ class ActionModule(LabAction):
         if self._task.check_mode:
             with controller_lock(str(keyring.root)):
                 keyring = keyring.copied_to(controller_scratch(f"copy of {keyring.root}"))
-        return keyring.admit(guest, route)
+        return keyring.grant_access(guest, route)
 
     def _login(self, host: str) -> list[str]:
         """The task is delegated to the guest's host, so its connection has all of the user's settings for that host."""

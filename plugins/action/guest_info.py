@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from ..plugin_utils.actions.base import HostAction
 from ..plugin_utils.common.errors import LabError
-from ..plugin_utils.guests.capacity import Room, differences
+from ..plugin_utils.guests.capacity import HostCapacity, differences
 from ..plugin_utils.plan.inventory.guests import system_of
 from ..plugin_utils.providers import provider_for
 from ..plugin_utils.providers.kinds import KINDS
@@ -24,33 +24,33 @@ class ActionModule(HostAction):
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         inventory, guest, host = self.guest_inventory(task_vars)
         domain, provider = guest.guest_or_fail.domain, provider_for(host)
-        survey = run_on_one_host(provider.survey([domain]), self.execute)
-        if domain in survey.foreign:
+        state = run_on_one_host(provider.inspect([domain]), self.execute)
+        if domain in state.foreign:
             raise LabError(f"{host.name} has a domain {domain} that the lab did not make. Rename it, or {guest.name}.")
-        if survey.silence and not self._task.check_mode:
-            raise LabError(f"The hypervisor of {host.name} does not answer: {survey.silence}")
+        if state.unreachable_reason and not self._task.check_mode:
+            raise LabError(f"The hypervisor of {host.name} does not answer: {state.unreachable_reason}")
 
         named = {guest.name, *arguments["among"]}
         siblings = [other for other in inventory.guests_of(host) if other.name in named]
-        room = Room(host, siblings, survey)
+        room = HostCapacity(host, siblings, state)
         sized = room.capacity.sized({other.name: other.guest_or_fail for other in siblings}, arguments["together"])
         waves = room.capacity.waves({name: settings.memory or 0 for name, settings in sized.items()})
         number, wave = next((number, wave) for number, wave in enumerate(waves) if guest.name in wave)
         found, system = room.found(guest), system_of(guest.guest_or_fail)
         own, kind = sized[guest.name], KINDS[guest.guest_or_fail.hypervisor]
         settings = replace(own, disk_size=max(own.disk_size, arguments["least_disk_size"]))
-        power = survey.states.get(domain, "absent")
+        power = state.states.get(domain, "absent")
         return {
             "settings": asdict(settings),
             "system": asdict(system),
             "provider": provider.name,
             "platform": kind.platform,
             "system_device": kind.system_device(settings),
-            "architecture": survey.architecture,
-            "places": provider.places(domain),
+            "architecture": state.architecture,
+            "paths": provider.paths(domain),
             "wave": number,
             "beside": wave,
             "power": "paused" if power == "saved" and not provider.can_pause else power,
             "differences": sorted(differences(settings, found)) if found else [],
-            **{name: getattr(found, name, None) for name in ("birth", "definition", "contents")},
+            **{name: getattr(found, name, None) for name in ("creation_hash", "definition", "contents")},
         }

@@ -30,16 +30,20 @@ class ActionModule(HostAction):
             __, guest, host = self.guest_inventory(task_vars)
             named = [guest.guest_or_fail.domain]
         provider = provider_for(host)
-        survey = run_on_one_host(provider.survey(), self.execute)
+        state = run_on_one_host(provider.inspect(), self.execute)
         # Its files in this host's pool tell a guest of this inventory from one of another that shares the host.
-        there = [name for name in survey.stored if arguments["all"] or name in named]
-        there += [name for name in named if name in survey.states and name not in there]
+        there = [name for name in state.stored if arguments["all"] or name in named]
+        there += [name for name in named if name in state.states and name not in there]
         # A private daemon keeps its domains beside their disks, and the local lab removes both.
-        if survey.silence and there and not (host.netns and arguments["all"]):
-            raise LabError(f"The hypervisor of {host.name} does not answer, so its guests stay: {survey.silence}")
+        if state.unreachable_reason and there and not (host.netns and arguments["all"]):
+            raise LabError(
+                f"The hypervisor of {host.name} does not answer, so its guests stay: {state.unreachable_reason}"
+            )
         if not self._task.check_mode:
             for domain in there:
-                run_on_one_host(provider.discard(domain) if survey.silence else provider.remove(domain), self.execute)
+                run_on_one_host(
+                    provider.discard(domain) if state.unreachable_reason else provider.remove(domain), self.execute
+                )
             for domain in {*there, *named} if arguments["ssh_dir"] else ():
                 Keyring(user_path(arguments["ssh_dir"])).forget(host.name, domain)
         return {"changed": bool(there), "removed": there}

@@ -21,9 +21,10 @@ class ActionModule(HyperVAction):
         found = self.call(hypervisor, "look_at_host", {})
         if found["build"] < SERVER_2016:
             raise LabError(f"{host} runs {found['os']}. The lab needs Windows Server 2016 or later.")
-        if found["silence"] and not found["is_server"]:
+        if found["unreachable_reason"] and not found["is_server"]:
             raise LabError(
-                f"Hyper-V does not run on {host}: {found['silence']} The lab installs it only on Windows Server. "
+                f"Hyper-V does not run on {host}: {found['unreachable_reason']} "
+                "The lab installs it only on Windows Server. "
                 f"On {found['os']}, turn the feature on yourself, and reboot."
             )
-        return {key: found[key] for key in ("os", "silence", "needs_feature", "needs_reboot")}
+        return {key: found[key] for key in ("os", "unreachable_reason", "needs_feature", "needs_reboot")}

@@ -12,12 +12,12 @@ class ActionModule(HyperVAction):
     ARGUMENTS: ClassVar = {
         "settings": {"type": "dict", "required": True},
         "blueprint": {"type": "dict", "required": True},
-        "birth": {"type": "str", "required": True},
+        "creation_hash": {"type": "str", "required": True},
         "definition": {"type": "str", "required": True},
     }
 
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         host = self.guest_inventory(task_vars)[-1]
-        stamps = {name: arguments[name] for name in ("birth", "definition")}
+        stamps = {name: arguments[name] for name in ("creation_hash", "definition")}
         machine = machine_of(arguments["settings"], arguments["blueprint"])
         return self.call(host.hypervisor_or_fail, "define_guest", machine | stamps)

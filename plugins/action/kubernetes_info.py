@@ -84,7 +84,7 @@ def _check_free(host: Host, facts: dict[str, str]) -> None:
             f"The role installs Kubernetes only on Debian and Ubuntu with systemd, which {host.name} does not run. "
             "Make the cluster yourself, and set kubernetes_kubeconfig."
         )
-    if int(facts["tenants"]) and not host.allow_disruption:
+    if int(facts["other_workloads"]) and not host.allow_disruption:
         raise LabError(
             f"{host.name} runs other containers or VMs, and a kubelet changes its firewall and kernel settings. "
             "Stop them, or set layercost_allow_disruption."
@@ -117,5 +117,5 @@ def _file(inventory: Inventory, name: str, variable: str, *members: str) -> str:
     given = inventory.nodes[name].given(variable)
     path = user_path(given.text())
     for needed in (one for one in [path / member for member in members] or [path] if not one.is_file()):
-        given.refuse(f"the controller has no file {needed}.")
+        given.fail(f"the controller has no file {needed}.")
     return str(path)

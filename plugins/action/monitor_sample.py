@@ -31,12 +31,12 @@ class ActionModule(HostAction):
         if arguments["look_only"] or self._task.check_mode:
             return result
         variable = partial(secret_reader(task_vars, self._templar), name)
-        account = run_on_one_host(monitor_probe.sample(host, monitor, found, variable), self.execute)
-        metrics = {metric["metric"]: metric["value"] for metric in account.metrics}
+        usage = run_on_one_host(monitor_probe.sample(host, monitor, found, variable), self.execute)
+        metrics = {metric["metric"]: metric["value"] for metric in usage.metrics}
         for metric, watts in metrics.items():
             if metric.startswith("host_power_"):
                 self._display.display(f"{name} draws {watts:.1f} W by {metric.removeprefix('host_power_')}.")
         for source, is_named in (("wall", monitor.meter), ("bmc", monitor.bmc)):
-            if is_named and source in account.missing:
-                self._display.warning(f"The power of {name} by {source} is not measured. {account.missing[source]}")
-        return result | {"metrics": metrics, "not_measured": account.missing}
+            if is_named and source in usage.missing:
+                self._display.warning(f"The power of {name} by {source} is not measured. {usage.missing[source]}")
+        return result | {"metrics": metrics, "not_measured": usage.missing}

@@ -10,7 +10,7 @@ from ansible import constants
 from ..plugin_utils.actions.base import HostAction
 from ..plugin_utils.common.errors import LabError
 from ..plugin_utils.engine.hosts.environment import observe
-from ..plugin_utils.engine.hosts.preflight import admit, record_refusal
+from ..plugin_utils.engine.hosts.preflight import preflight, record_refusal
 from ..plugin_utils.model.plan import Plan
 from ..plugin_utils.model.run_directory import RunDirectory
 from ..plugin_utils.plan.needs import needs_by_host
@@ -29,7 +29,7 @@ class ActionModule(HostAction):
         needs = needs_by_host(plan)[host.name]
         try:
             environment = run_on_one_host(observe(host, needs), self.execute)
-            flags = admit(run, host, needs, environment, constants.DEFAULT_INTERNAL_POLL_INTERVAL)
+            flags = preflight(run, host, needs, environment, constants.DEFAULT_INTERNAL_POLL_INTERVAL)
         except LabError as error:
             cause = record_refusal(run, host.name, error)
             # Not a failure of the task: the other hosts go on, and the report ends the playbook with an error.

@@ -15,7 +15,7 @@ from ..plugin_utils.common.errors import LabError
 from ..plugin_utils.common.user_files import directory_path, user_path
 from ..plugin_utils.config import variables
 from ..plugin_utils.config.document import load_experiment
-from ..plugin_utils.config.value import Given
+from ..plugin_utils.config.value import ConfigValue
 from ..plugin_utils.engine.run import lifecycle, stages
 from ..plugin_utils.engine.run.play_vars import assignment, standby
 from ..plugin_utils.model.plan import Plan
@@ -43,7 +43,7 @@ class ActionModule(LabAction):
         resumed = RunDirectory(user_path(arguments["resume"])) if arguments["resume"] else None
         stored = lifecycle.resumable_manifest(resumed) if resumed else None
         experiment = _experiment(arguments["experiment"], stored, task_vars)
-        scale = Given(arguments["scale"] or (stored["plan"]["scale"] if stored else "full"), "layercost_scale")
+        scale = ConfigValue(arguments["scale"] or (stored["plan"]["scale"] if stored else "full"), "layercost_scale")
         benchmarks = catalogue(_benchmark_paths(arguments["benchmark_paths"]))
         parameters = _parameter_variables(benchmarks.values(), task_vars)
         if arguments["alone"]:
@@ -58,7 +58,7 @@ class ActionModule(LabAction):
             own_variables(task_vars, self._templar, parameters),
         )
         given_seed = experiment.value.get("seed") if arguments["seed"] in (None, "") else arguments["seed"]
-        seed = None if given_seed is None else Given(given_seed, "layercost_seed").integer(0)
+        seed = None if given_seed is None else ConfigValue(given_seed, "layercost_seed").integer(0)
         results_dir = directory_path(arguments["results_dir"], "layercost_results_dir")
         if resumed:
             lifecycle.check_resumable(resumed, plan, seed, os.getppid())
@@ -101,7 +101,7 @@ class ActionModule(LabAction):
             variables.check_run_wide(host, hostvars.raw_get(host), controller, [*variables.RUN_VARIABLES, *parameters])
         return inventory
 
-    def _inventory_alone(self, experiment: Given, task_vars: dict[str, Any]) -> Inventory:
+    def _inventory_alone(self, experiment: ConfigValue, task_vars: dict[str, Any]) -> Inventory:
         """A role in the user's own play was pointed at its hosts directly, so they need no group."""
         groups, own = plain(task_vars["groups"]), plain(task_vars["inventory_hostname"])
         clients = [stack.fields().get("client") for stack in experiment.fields()["stacks"].each()]
@@ -125,11 +125,11 @@ class ActionModule(LabAction):
         return digest
 
 
-def _experiment(source: Any, stored: dict[str, Any] | None, task_vars: dict[str, Any]) -> Given:
+def _experiment(source: Any, stored: dict[str, Any] | None, task_vars: dict[str, Any]) -> ConfigValue:
     if source not in (None, ""):
         return load_experiment(source, user_path("."))
     if stored:
-        return Given(stored["experiment"], "the resumed run's experiment")
+        return ConfigValue(stored["experiment"], "the resumed run's experiment")
     if "stacks" in task_vars and "workloads" in task_vars:
         raise LabError("variables: -e @FILE makes variables of an experiment. Write -e layercost_experiment=FILE.")
     return load_experiment("quick", user_path("."))

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from ..plugin_utils.actions.base import LoopAction, plain, secret_reader
-from ..plugin_utils.config.value import Given
+from ..plugin_utils.config.value import ConfigValue
 from ..plugin_utils.engine import controller
 from ..plugin_utils.engine.context import Context
-from ..plugin_utils.engine.hosts.guest_preflight import admit_guests
+from ..plugin_utils.engine.hosts.guest_preflight import preflight_guests
 from ..plugin_utils.engine.run.scheduler import MachineEngine
 from ..plugin_utils.model.run_directory import RunDirectory
 from ..plugin_utils.remote.driver import Driver
@@ -24,12 +24,14 @@ class ActionModule(LoopAction):
 
     def make_driver(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> Driver[dict[str, Any]]:
         keys, variable = ("run", "lease_wait"), arguments["settings_from"]
-        settings = Given(plain(self._templar.template(task_vars.get(variable))), variable).fields(keys, required=keys)
+        settings = ConfigValue(plain(self._templar.template(task_vars.get(variable))), variable).fields(
+            keys, required=keys
+        )
         run = RunDirectory(Path(settings["run"].text()))
         lease_wait, variable_of = settings["lease_wait"].integer(0), secret_reader(task_vars, self._templar)
         context = Context(run, run.manifest(), lease_wait, self._display.display, variable_of)
         host = plain(task_vars["inventory_hostname"])
         if arguments["work"] == "observe_guests":
-            beneath, unfailed = context.plan.hosts[host].lease_host, plain(task_vars["ansible_play_hosts"])
-            return self.drive(admit_guests(context, beneath, unfailed, self._display.warning))
+            parent_host, unfailed = context.plan.hosts[host].lease_host, plain(task_vars["ansible_play_hosts"])
+            return self.drive(preflight_guests(context, parent_host, unfailed, self._display.warning))
         return MachineEngine(context, host, controller.identity(os.getppid())).driver

@@ -20,7 +20,6 @@ DISCOVERY = ("", "auto", "auto_silent", "auto_legacy", "auto_legacy_silent")
 TEST = f"""
 import sys
 from importlib.machinery import PathFinder
-from ..plugin_utils.actions import PYTHON
 def has(*names): return all(map(PathFinder.find_spec, names))
 if sys.version_info < {getattr(basic, "_PY_MIN", (3, 8))} or not has("ctypes", "http", "json", "zipfile"): sys.exit(1)
 print("requests" if has("requests", "urllib3") else "plain")

@@ -47,7 +47,7 @@ installed:
   description: Whether the host has the program C(dockerd).
   returned: success
   type: bool
-tenants:
+other_workloads:
   description: The running containers and virtual machines, except a private daemon's and the lab's own guests.
   returned: success
   type: list
@@ -91,7 +91,7 @@ def work(host: Host, params: dict[str, Any]) -> dict[str, Any]:
         "engine": engine_kind(params["docker_host"], params["wait"]),
         "client": client_kind(),
         "installed": find_program("dockerd") is not None,
-        "tenants": other_workloads.find(processes.running()),
+        "other_workloads": other_workloads.find(processes.running()),
     }
 
 

@@ -35,7 +35,7 @@ options:
   media:
     description: For V(check_room) and V(create). From M(layercost.lab.guest_media).
     type: dict
-  birth:
+  creation_hash:
     description: For V(create). M(layercost.lab.guest_info) gives it back.
     type: str
   definition:

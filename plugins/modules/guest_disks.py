@@ -20,7 +20,7 @@ options:
     description: The guest's own directory, whose name starts with C(layercost-).
     type: path
     required: true
-  birth:
+  creation_hash:
     description: Stands for all the other options. The disks are made unless the directory has been made for this text.
     type: str
     required: true
@@ -63,7 +63,7 @@ EXAMPLES = r"""
 - name: Make the disks
   layercost.lab.guest_disks:
     directory: /var/lib/layercost/layercost-guests/layercost-vm1
-    birth: first
+    creation_hash: first
     base: /var/lib/layercost/layercost-guests/images/debian.qcow2
     system_size: 8589934592
     data_size: 17179869184
@@ -89,6 +89,9 @@ FEATURES = (
 )
 # A lazy filesystem would write its tables in the background, during the first trials.
 OPTIONS = "nodiscard,lazy_itable_init=0,lazy_journal_init=0"
+
+# Hosts keep the creation hash under this name, and providers/libvirt/lifecycle.sh reads it.
+CREATION_HASH_FILE = "birth"
 
 
 def check_space(directory: Path, data_size: int) -> None:
@@ -147,14 +150,14 @@ def make_all(host: Host, directory: Path, params: dict[str, Any]) -> None:
     for number, text in enumerate(params["fw_cfg"]):
         (directory / f"fw_cfg.{number}").write_bytes(text.encode())
     os.sync()
-    (directory / "birth").write_text(params["birth"])
+    (directory / CREATION_HASH_FILE).write_text(params["creation_hash"])
 
 
 def work(host: Host, params: dict[str, Any]) -> dict[str, Any]:
     directory = absolute(params["directory"])
     refuse_foreign(directory)
-    birth = directory / "birth"
-    if birth.is_file() and birth.read_text() == params["birth"]:
+    stamp = directory / CREATION_HASH_FILE
+    if stamp.is_file() and stamp.read_text() == params["creation_hash"]:
         return {}
     check_space(directory, params["data_size"])
     if host.will(f"make the disks in {directory}"):
@@ -171,7 +174,7 @@ def main() -> None:
     module = AnsibleModule(
         argument_spec={
             "directory": {"type": "path", "required": True},
-            "birth": {"type": "str", "required": True},
+            "creation_hash": {"type": "str", "required": True},
             "base": {"type": "path"},
             "base_format": {"type": "str", "choices": ["qcow2", "raw"], "default": "qcow2"},
             "system_size": {"type": "int", "required": True},

@@ -54,7 +54,7 @@ architecture:
   description: The host's.
   returned: success
   type: str
-places:
+paths:
   description: Where its files, its console log and the base images are on the host.
   returned: success
   type: dict
@@ -74,7 +74,7 @@ differences:
   description: The settings that its domain does not have.
   returned: success
   type: list
-birth:
+creation_hash:
   description: What its disks were made for, or null.
   returned: success
   type: str

@@ -26,7 +26,7 @@ os:
   description: The edition of Windows.
   returned: success
   type: str
-silence:
+unreachable_reason:
   description: Why Hyper-V does not answer, or null if it does.
   returned: success
   type: str

@@ -22,7 +22,7 @@ options:
     description: From the role of the guest's system.
     type: dict
     required: true
-  birth:
+  creation_hash:
     description: A text to keep with a new guest, which M(layercost.lab.guest_info) gives back.
     type: str
     required: true
@@ -37,7 +37,7 @@ EXAMPLES = r"""
   layercost.lab.hyperv_vm:
     settings: "{{ guest_info.settings }}"
     blueprint: "{{ guest_alpine_blueprint }}"
-    birth: first
+    creation_hash: first
     definition: first
   delegate_to: "{{ guest_host }}"
 """

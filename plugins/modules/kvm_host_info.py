@@ -89,7 +89,7 @@ stopped:
   description: Whether libvirt has to be started. Without virsh it may run and yet not answer.
   returned: success
   type: bool
-silence:
+unreachable_reason:
   description: What virsh said.
   returned: when O(state=present) and libvirt does not answer
   type: str
@@ -97,7 +97,7 @@ services:
   description: The services that make the system's libvirt.
   returned: when O(state=present) and libvirt does not answer
   type: list
-tenants:
+other_workloads:
   description: Other people's containers and virtual machines.
   returned: when O(state=present) and libvirt does not answer
   type: list
@@ -109,12 +109,12 @@ from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils._common.host import Host, run_module
 from ..module_utils._common.processes import wait_until
-from ..module_utils._kvm.survey import Survey
+from ..module_utils._kvm.survey import KvmHostState
 from ..module_utils._libvirt.network import Network
 
 
 def work(host: Host, params: dict[str, Any]) -> dict[str, Any]:
-    survey = Survey(host, params["uri"], params["netns"], params["data_dir"])
+    survey = KvmHostState(host, params["uri"], params["netns"], params["data_dir"])
     wait_until(survey.answers, params["wait"])
     nothing_due = {"pool_steps": [], "network_steps": [], "old_dirs": [], "python": "", "stopped": False}
     if params["state"] == "absent":

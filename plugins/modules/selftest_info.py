@@ -34,7 +34,7 @@ seen:
   description:
     - The host's C(os), C(kernel), C(architecture) and C(cpu), and its hypervisor's C(version).
     - The guest's C(accelerator), C(release) and C(console).
-    - C(silence) says why some are missing.
+    - C(unreachable_reason) says why some are missing.
   type: dict
   returned: success
 """

@@ -55,11 +55,11 @@ missing:
   description: The packages to install.
   returned: success
   type: list
-tenants:
+other_workloads:
   description: Other people's containers and virtual machines, if libvirt is still to be installed.
   returned: success
   type: list
-silence:
+unreachable_reason:
   description: Why libvirt's Xen driver does not answer, in dom0. Empty if it does.
   returned: success
   type: str
@@ -107,7 +107,7 @@ def await_xen(host: Host, seconds: int) -> dict[str, str]:
         ) from None
 
 
-def libvirt_silence(host: Host) -> str:
+def libvirt_unreachable_reason(host: Host) -> str:
     try:
         Virsh(host, xen_dom0.XEN_URI)("version")
     except HostError as error:
@@ -119,16 +119,16 @@ def work(host: Host, params: dict[str, Any]) -> dict[str, Any]:
     xen_dom0.check_machine(platform.machine())
     options, missing = xen_dom0.options_for(params), xen_dom0.missing_packages(host)
     others = other_workloads.find(processes.running()) if xen_dom0.LIBVIRT_PACKAGE in missing else []
-    found = {"options": options, "missing": missing, "tenants": others}
+    found = {"options": options, "missing": missing, "other_workloads": others}
     if not xen_dom0.is_dom0():
         check_memory(params["dom0_memory"], int(Path("/proc/meminfo").read_text().split()[1]) << 10)
-        return found | {"boot": "linux", "is_stale": False, "silence": "", "modes": []}
+        return found | {"boot": "linux", "is_stale": False, "unreachable_reason": "", "modes": []}
     info = await_xen(host, params["wait"])
     check_memory(params["dom0_memory"], int(info["total_memory"]) << 20)
     return found | {
         "boot": "xen",
         "is_stale": not xen_dom0.has_options(info["xen_commandline"], options),
-        "silence": libvirt_silence(host),
+        "unreachable_reason": libvirt_unreachable_reason(host),
         "modes": ["hvm", "pvh"] * ("hvm" in info["virt_caps"].split()) + ["pv"] * ("pv" in info["virt_caps"].split()),
     }
 

@@ -8,10 +8,10 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 from ansible_collections.layercost.lab.molecule.host_esxi.simulated_lab import DATASTORE, ONE, OTHER
 from ansible_collections.layercost.lab.plugins.plugin_utils.common.errors import LabError
-from ansible_collections.layercost.lab.plugins.plugin_utils.guests.capacity import Room, differences
+from ansible_collections.layercost.lab.plugins.plugin_utils.guests.capacity import HostCapacity, differences
 from ansible_collections.layercost.lab.plugins.plugin_utils.providers.esxi.vsphere.api import finish
 from ansible_collections.layercost.lab.plugins.plugin_utils.remote.script import Unreachable
-from ansible_collections.layercost.lab.plugins.plugin_utils.remote.steps import Part
+from ansible_collections.layercost.lab.plugins.plugin_utils.remote.steps import Command
 from pyVmomi import vim
 
 DEVICE = vim.vm.device
@@ -22,12 +22,12 @@ def refused(text):
 
 
 def in_trial(lab, *commands, owner="run", cleanup=()):
-    parts = [Part("esxi1", command, command in cleanup) for command in (*commands, *cleanup)]
+    parts = [Command("esxi1", command, command in cleanup) for command in (*commands, *cleanup)]
     return lab.execute(lab.provider.step(parts, {"owner": owner}, 60).script)
 
 
 def drift(lab):
-    return differences(lab.hosts["one"].guest, lab.survey([ONE]).found[ONE])
+    return differences(lab.hosts["one"].guest, lab.inspect([ONE]).found[ONE])
 
 
 @pytest.mark.parametrize(
@@ -52,9 +52,9 @@ def test_the_check_of_certificates_can_be_turned_off(esxi):
 
 def test_vcenter_must_be_told_which_of_its_hosts(vcenter):
     with refused("is a vCenter. Make that host_esxi_vcenter"):
-        vcenter.lab(host={"host_esxi_vcenter": "", "ansible_host": "127.0.0.1"}).survey()
+        vcenter.lab(host={"host_esxi_vcenter": "", "ansible_host": "127.0.0.1"}).inspect()
     with refused("127.0.0.1 has no host 'dc0_c0_h9'. Did you mean"):
-        vcenter.lab(host={"ansible_host": "DC0_C0_H9"}).survey()
+        vcenter.lab(host={"ansible_host": "DC0_C0_H9"}).inspect()
 
 
 def test_a_managed_host_that_is_asked_directly_points_to_its_vcenter(esxi):
@@ -67,13 +67,13 @@ def test_a_host_that_has_gone_is_unreachable(start_simulator):
     lab = simulator.lab()
     simulator.stop()
     with pytest.raises(Unreachable, match=f"127.0.0.1 does not answer on port {simulator.port}"):
-        lab.survey()
+        lab.inspect()
 
 
 def test_a_host_that_vcenter_has_lost_is_unreachable(vcenter):
     finish(vcenter.host.DisconnectHost_Task())
     with pytest.raises(Unreachable, match="vCenter has no connection to DC0_C0_H1"):
-        vcenter.lab().survey()
+        vcenter.lab().inspect()
 
 
 def test_another_web_server_is_not_taken_for_esxi(esxi):
@@ -84,7 +84,7 @@ def test_another_web_server_is_not_taken_for_esxi(esxi):
         pool.submit(server.serve_forever)
         try:
             with pytest.raises(Unreachable, match="is no ESXi or vCenter"):
-                esxi.lab(host={"host_esxi_port": server.server_port}).survey()
+                esxi.lab(host={"host_esxi_port": server.server_port}).inspect()
         finally:
             server.shutdown()
 
@@ -103,7 +103,7 @@ def test_a_licence_that_changed_later_is_named_too(esxi):
 
 def test_the_host_describes_itself_and_the_disk_that_its_guests_use(simulator):
     lab = simulator.lab().make("one")
-    host, found = lab.describe_host(), lab.survey([ONE]).found[ONE]
+    host, found = lab.describe_host(), lab.inspect([ONE]).found[ONE]
     assert (host["cpus"], host["memory"], host["is_nested"]) == (2, 16 << 30, True)
     assert "ESXi" in host["os"]
     assert host["boot_id"] == lab.describe_host()["boot_id"] != "None"
@@ -126,7 +126,7 @@ def test_an_import_that_fails_can_be_removed_without_trace(simulator, method, me
     with simulator.recording() as calls, simulator.refusing(method, "NoDiskSpace"), refused(message):
         lab.make("one")
     assert ("HttpNfcLeaseAbort" in calls) == (method != "ImportVApp")
-    assert lab.survey().stored == [ONE]
+    assert lab.inspect().stored == [ONE]
     lab.remove(ONE)
     lab.provide("absent", False)
     assert (simulator.vm_names(), simulator.files()) == ([], [])
@@ -134,30 +134,30 @@ def test_an_import_that_fails_can_be_removed_without_trace(simulator, method, me
 
 def test_others_are_suspended_only_if_a_guest_needs_their_memory(esxi):
     lab = esxi.lab(one={"guest_memory": "8g"}, other={"guest_memory": "8g"}).make("one", "other")
-    assert lab.survey().states == {ONE: "saved", OTHER: "running"}
+    assert lab.inspect().states == {ONE: "saved", OTHER: "running"}
     with esxi.refusing("PowerOnVM_Task", "InsufficientMemoryResourcesFault"), refused("Lower guest_memory"):
         lab.start(ONE, [OTHER])
-    assert lab.survey().states == {ONE: "saved", OTHER: "running"}
+    assert lab.inspect().states == {ONE: "saved", OTHER: "running"}
 
 
 def test_guests_that_would_fit_in_memory_still_count_as_saved(esxi):
     lab = esxi.lab().make("one")
-    assert Room(lab.hosts["esxi1"], [lab.hosts["one"]], lab.survey([ONE])).parking(0) == "saved"
+    assert HostCapacity(lab.hosts["esxi1"], [lab.hosts["one"]], lab.inspect([ONE])).parking(0) == "saved"
 
 
 def test_a_guest_without_vmware_tools_is_powered_off(esxi):
     lab = esxi.lab().make("one")
     with esxi.refusing("ShutdownGuest", "ToolsUnavailable"):
         in_trial(lab, f"shut_down {ONE} '' 1").checked()
-    assert lab.survey().states == {ONE: "off"}
+    assert lab.inspect().states == {ONE: "off"}
 
 
 def test_the_end_of_the_console_can_be_read(simulator):
     lab = simulator.lab().make("one")
-    assert lab.look_at(ONE) == (True, "")
+    assert lab.console(ONE) == (True, "")
     (port,) = simulator.devices(ONE, DEVICE.VirtualSerialPort)
     simulator.file(port.backing.fileName).write_text("x" * 9000 + "Kernel panic")
-    assert lab.look_at(ONE)[1] == "x" * 7988 + "Kernel panic"
+    assert lab.console(ONE)[1] == "x" * 7988 + "Kernel panic"
 
 
 def test_changes_by_hand_are_noticed_and_undone(simulator):
@@ -175,7 +175,7 @@ def test_changes_by_hand_are_noticed_and_undone(simulator):
         ],
     )
     assert set(drift(lab)) == {"is_memory_reserved", "is_limited", "pinning", "nic_model", "mac"}
-    lab.build("define_guest", lab.wish("one"))
+    lab.build("define_guest", lab.desired("one"))
     assert drift(lab) == {}
 
 
@@ -183,7 +183,7 @@ def test_a_guest_moves_to_a_distributed_port_group(vcenter):
     vcenter.lab().make("one").shut_down(ONE, [])
     lab = vcenter.lab(host={"host_esxi_port_group": "DC0_DVPG0"})
     assert set(drift(lab)) == {"port_group"}
-    lab.build("define_guest", lab.wish("one"))
+    lab.build("define_guest", lab.desired("one"))
     assert drift(lab) == {}
 
 
@@ -199,12 +199,12 @@ def test_a_snapshot_fails_every_trial_until_a_reset(simulator):
     lab = simulator.lab().make("one")
     lab.take_checkpoint(ONE, "")
     finish(simulator.vm(ONE).CreateSnapshot_Task("backup", "", False, False))
-    for command in (lab.provider.arrange([ONE], []), lab.provider.check([ONE])):
+    for command in (lab.provider.run_only([ONE], []), lab.provider.check([ONE])):
         with refused("has a snapshot"):
             in_trial(lab, command).checked()
     lab.restore_checkpoint(ONE, "falloc")
     assert simulator.vm(ONE).snapshot is None
-    in_trial(lab, lab.provider.arrange([ONE], []), lab.provider.check([ONE])).checked()
+    in_trial(lab, lab.provider.run_only([ONE], []), lab.provider.check([ONE])).checked()
 
 
 def test_a_delta_file_without_a_snapshot_is_noticed_too(esxi):
@@ -228,10 +228,10 @@ def test_hosts_that_share_a_datastore_share_neither_guests_nor_lease(vcenter):
     lab, neighbour = vcenter.lab().make("one"), vcenter.lab(host={"ansible_host": vcenter.other_hosts[0].name})
     in_trial(lab, "take_lease 60")
     assert "busy" not in in_trial(neighbour, "take_lease 60", owner="another").checked().facts
-    assert (neighbour.survey().stored, neighbour.survey().foreign) == ([], [ONE])
+    assert (neighbour.inspect().stored, neighbour.inspect().foreign) == ([], [ONE])
     neighbour.remove(ONE)
     neighbour.provide("absent", False)
-    assert lab.survey().states == {ONE: "running"}
+    assert lab.inspect().states == {ONE: "running"}
     assert vcenter.home(ONE).is_dir()
 
 
@@ -244,8 +244,8 @@ def test_a_checkpoint_that_fails_keeps_the_one_before_and_the_guest_running(simu
     files = simulator.files()
     with simulator.refusing("CopyVirtualDisk_Task", "NoDiskSpace"), refused("NoDiskSpace"):
         lab.take_checkpoint(ONE, "third")
-    survey = lab.survey([ONE])
-    assert (survey.states[ONE], survey.found[ONE].contents, simulator.files()) == ("running", "second", files)
+    state = lab.inspect([ONE])
+    assert (state.states[ONE], state.found[ONE].contents, simulator.files()) == ("running", "second", files)
     assert len(list(simulator.home(ONE).glob("checkpoint-*"))) == 1
 
 
@@ -309,7 +309,7 @@ def test_after_an_error_only_cleanup_runs_and_after_busy_nothing(esxi):
     assert "busy" not in in_trial(lab, "take_lease 60", owner="holder").facts
     reply = in_trial(lab, "take_lease 60", f"pause_guest {ONE}", cleanup=["release_lease"])
     assert (reply.facts, reply.errors) == ({"busy": "holder"}, [])
-    assert lab.survey().states == {ONE: "running"}
+    assert lab.inspect().states == {ONE: "running"}
 
 
 @pytest.mark.parametrize(

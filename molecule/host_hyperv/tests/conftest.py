@@ -10,7 +10,7 @@ from ansible_collections.layercost.lab.plugins.plugin_utils.providers import pro
 from ansible_collections.layercost.lab.plugins.plugin_utils.providers.hyperv import transport
 from ansible_collections.layercost.lab.plugins.plugin_utils.providers.hyperv.driver import network_of, task_script
 from ansible_collections.layercost.lab.plugins.plugin_utils.remote.driver import run_on_one_host
-from ansible_collections.layercost.lab.plugins.plugin_utils.remote.steps import Part
+from ansible_collections.layercost.lab.plugins.plugin_utils.remote.steps import Command
 
 SCENARIO = Path(__file__).parents[1]
 
@@ -38,7 +38,7 @@ class Direct:
         return run_on_one_host(steps, self.execute)
 
     def calls(self, *commands, cleanup=(), owner="me"):
-        parts = [Part("win1", command, command in cleanup) for command in commands]
+        parts = [Command("win1", command, command in cleanup) for command in commands]
         reply = self.execute(self.provider.step(parts, {"owner": owner}, 60).script)
         assert float(reply.facts.pop("clock.first")) <= float(reply.facts.pop("clock.last", "inf"))
         return reply

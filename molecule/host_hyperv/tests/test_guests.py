@@ -118,7 +118,7 @@ class TestLife:
         with windows.editing() as state:
             next(machine for machine in state["machines"] if machine["Id"] == before["Id"]).update(by_hand)
             state["mappings"] = [mapping for mapping in state["mappings"] if mapping["ExternalPort"] != 22612]
-        settings = lab.run(lab.provider.survey(["layercost-core"])).found["layercost-core"].settings
+        settings = lab.run(lab.provider.inspect(["layercost-core"])).found["layercost-core"].settings
         expected = {"has_dynamic_memory": True, "has_time_sync": True, "cpu_limit_pct": 50, "nic_rate": 8000}
         expected |= {"switch": OWNERS_SWITCH["Name"], "network": "bridge", "ssh_port": None}
         assert {name: settings[name] for name in expected} == expected
@@ -138,7 +138,7 @@ class TestLife:
         assert "Cannot restore the disks" in lab.calls("restore_checkpoint layercost-core full").errors[0]
         windows.set(failing=[])
         assert "lacks a disk" in lab.calls("start_guest layercost-core ''").errors[0]
-        assert lab.run(lab.provider.survey(["layercost-core"])).found["layercost-core"].settings["disk_size"] == 0
+        assert lab.run(lab.provider.inspect(["layercost-core"])).found["layercost-core"].settings["disk_size"] == 0
         lab.calls("restore_checkpoint layercost-core full", "start_guest layercost-core ''").checked()
         assert windows.machine("core")["FirstBoot"] == "SCSI 0 0"
 
@@ -172,7 +172,7 @@ class TestLife:
 
     def test_a_guest_that_needs_anothers_memory_has_it_saved_unless_it_is_spared(self, windows, lab):
         windows.set(memory=5 * GIB)
-        reply = lab.calls("arrange_guests layercost-core ''", "start_guest layercost-alp layercost-core")
+        reply = lab.calls("run_only_guests layercost-core ''", "start_guest layercost-alp layercost-core")
         assert "Too little memory: layercost-alp needs 1162 MiB" in reply.errors[0]
         assert float(reply.facts["waited"]) >= 0
         lab.calls("start_guest layercost-alp ''").checked()

@@ -110,7 +110,7 @@ class TestUnderXen:
     @pytest.mark.parametrize("mode", ["hvm", "pv"])
     def test_the_console_is_logged(self, box, subject, mode):
         box.in_guest(mode, "doas sh -c 'echo a sign of life >/dev/console'")
-        assert "a sign of life" in subject.run(subject.provider.look_at(f"layercost-{mode}"))[1]
+        assert "a sign of life" in subject.run(subject.provider.console(f"layercost-{mode}"))[1]
 
     def test_dom0_caches_neither_the_data_disk_nor_its_loop_device(self, box):
         disks = "/var/lib/layercost/layercost-xen/layercost-guests/layercost-pv/data.raw"
@@ -122,8 +122,8 @@ class TestUnderXen:
         assert sum(map(int, box.ssh(cached).split())) < 16 << 20
 
     def test_pinning_and_the_survey_count_the_machines_cpus_and_not_those_of_dom0(self, box, subject):
-        survey = subject.run(subject.provider.survey())
-        assert (box.ssh("nproc"), survey.cpus, round(survey.memory / (1 << 30))) == ("1", [0, 1], 4)
+        state = subject.run(subject.provider.inspect())
+        assert (box.ssh("nproc"), state.cpus, round(state.memory / (1 << 30))) == ("1", [0, 1], 4)
         assert box.ssh("xl vcpu-list layercost-hvm").endswith(" 1 / all")
 
     def test_a_second_run_changes_nothing_and_new_settings_of_dom0_need_a_reboot(self, box):

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.model.plan import Stack
-from ansible_collections.layercost.lab.plugins.plugin_utils.runtimes import Seat, runtime_for
+from ansible_collections.layercost.lab.plugins.plugin_utils.runtimes import ProcessSpec, runtime_for
 
 THREADS = "/usr/local/bin/layercost-stream 8000000 2 2"
 TRAP = {"defaultAction": "SCMP_ACT_ALLOW", "syscalls": [{"names": ["clone3"], "action": "SCMP_ACT_ERRNO"}]}
@@ -22,8 +22,8 @@ def launch(docker):
         daemon = {"version": "1.13.1", "security_options": security, "selinux": False, "images": {"core": image}}
         target = SimpleNamespace(daemon=lambda driver: docker.docker_host, data_dir="/none")
         stack = Stack("local", "docker", **fields)
-        seat = Seat("lctest-old", target, {"docker": {docker.docker_host: daemon}}, stack, "core")
-        command = ["/bin/busybox", "sh", "-c", runtime_for(seat).command()]
+        spec = ProcessSpec("lctest-old", target, {"docker": {docker.docker_host: daemon}}, stack, "core")
+        command = ["/bin/busybox", "sh", "-c", runtime_for(spec).command()]
         return subprocess.run(command, input=script, text=True, capture_output=True, check=False)
 
     return run

@@ -30,7 +30,7 @@ NOT_OFFERED = (
 )
 
 
-class Survey:
+class KvmHostState:
     def __init__(self, host: Host, uri: str, netns: str, data_dir: str) -> None:
         if not data_dir.isprintable():
             raise HostError(f"The data directory {data_dir!r} has a character that libvirt cannot keep.")
@@ -41,7 +41,7 @@ class Survey:
         self.pool: Resource | None = None
         self.network: Resource | None = None
         # Why libvirt does not answer.
-        self.silence = ""
+        self.unreachable_reason = ""
 
     def answers(self) -> bool:
         """With modular daemons, the pools and the networks each have their own."""
@@ -51,9 +51,9 @@ class Survey:
             self.virsh("uri")
             self.pool, self.network = self.virsh.resource("pool"), self.virsh.resource("net")
         except HostError as error:
-            self.silence = str(error)
+            self.unreachable_reason = str(error)
             return False
-        self.silence = ""
+        self.unreachable_reason = ""
         return True
 
     def for_present(self, wanted: Network) -> dict[str, Any]:
@@ -65,13 +65,13 @@ class Survey:
             "python": python,
             "missing": software.missing_parts(architecture, python),
             "pool_dir": str(self.pool_dir),
-            "answers": not self.silence,
+            "answers": not self.unreachable_reason,
         }
         # A route that came after the network is no reason to stop. A bridge that went is.
         settled = wanted.subnet and self.network and self.network.active and wanted.matches(self.network.xml)
         if not settled and find_program("ip") and (not self.netns or Namespace(self.host, self.netns).exists()):
             wanted.check_host(self.host, self.netns)
-        if self.silence:
+        if self.unreachable_reason:
             return {**found, **self._stopped(found["missing"])}
         capabilities = self.virsh.capabilities()
         if account := libvirt_virsh.qemu_account(capabilities):
@@ -87,8 +87,8 @@ class Survey:
 
     def for_absent(self) -> dict[str, Any]:
         old_dirs = self._directories()
-        found = {"old_dirs": [str(path) for path in old_dirs], "answers": not self.silence}
-        if self.silence:
+        found = {"old_dirs": [str(path) for path in old_dirs], "answers": not self.unreachable_reason}
+        if self.unreachable_reason:
             self._check_nothing_hides()
             return found
         has_pool = bool(self.pool and steps.pool_directory(self.pool))
@@ -122,11 +122,11 @@ class Survey:
         # Without virsh, only a socket tells that libvirt runs.
         may_run = "virsh" in missing and (not is_system or any(path.exists() for path in SYSTEM_SOCKETS))
         return {
-            "silence": self.silence,
+            "unreachable_reason": self.unreachable_reason,
             "stopped": not may_run,
             "services": services,
             "missing": [*missing, "daemon"] if is_system and not services and not may_run else missing,
-            "tenants": other_workloads.find(processes.running()),
+            "other_workloads": other_workloads.find(processes.running()),
         }
 
     def _check_way(self, uid: int, gid: int) -> None:
@@ -146,5 +146,5 @@ class Survey:
         if defined or any(inside in word or f"{self.pool_dir}/" in word for guest in guests for word in guest.argv()):
             raise HostError(
                 f"libvirt still has the lab's pool, network or guests, but does not answer at {self.virsh.uri}. "
-                f"Start it, and try again. {self.silence}"
+                f"Start it, and try again. {self.unreachable_reason}"
             )

@@ -132,13 +132,15 @@ class LabAction(ActionBase):
     def guest_inventory(self, task_vars: dict[str, Any]) -> tuple[Inventory, Host, Host]:
         """For the role `guest`, whose hosts need no groups. Also gives the play's host, and the host beneath it."""
         groups, name = plain(task_vars["groups"]), plain(task_vars["inventory_hostname"])
-        beneath = own_variables(task_vars, self._templar, ["guest_host"]).get("guest_host")
+        parent_host = own_variables(task_vars, self._templar, ["guest_host"]).get("guest_host")
         if name not in groups.get("lab_clients", []):
             groups["lab_guests"] = [*groups.get("lab_guests", []), name]
-        if beneath in groups["all"] and not any(beneath in groups.get(group, []) for group in HYPERVISOR_GROUPS):
-            groups["lab_kvm"] = [*groups.get("lab_kvm", []), beneath]
+        if parent_host in groups["all"] and not any(
+            parent_host in groups.get(group, []) for group in HYPERVISOR_GROUPS
+        ):
+            groups["lab_kvm"] = [*groups.get("lab_kvm", []), parent_host]
         inventory = self.inventory(task_vars, groups)
-        return inventory, inventory.hosts[name], inventory.beneath(inventory.hosts[name])
+        return inventory, inventory.hosts[name], inventory.parent_host(inventory.hosts[name])
 
 
 class HostAction(LabAction):

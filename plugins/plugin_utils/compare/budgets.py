@@ -8,7 +8,7 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 
 from ..common.errors import suggestion
-from ..config.value import Given
+from ..config.value import ConfigValue
 from ..report.build import Report
 from ..report.model import Results
 from .checks import Claim
@@ -19,7 +19,7 @@ _WORST = "worst_"
 _SEPARATORS = {"workload": " ", "stack": "[/ ]", "metric": " "}
 
 
-def budget_claims(budgets: Given, report: Report) -> Iterator[Claim]:
+def budget_claims(budgets: ConfigValue, report: Report) -> Iterator[Claim]:
     """A budget that fits nothing is refused, since it could never fail."""
     for budget in budgets.each() if budgets.value else ():
         fields = budget.fields(("stack", "workload", "metric", "max_pct"), required=("stack", "max_pct"))
@@ -34,7 +34,7 @@ def budget_claims(budgets: Given, report: Report) -> Iterator[Claim]:
         claims = [(workload, metric, stack) for workload, stack in series for metric in metrics.get(workload, ())]
         yield from (_claim(report, *key, limit) for key in claims)
         if not claims:
-            budget.refuse("it fits no metric that has an overhead.")
+            budget.fail("it fits no metric that has an overhead.")
 
 
 def without_budget(claims: Iterable[Claim], report: Report) -> list[tuple[str, str]]:
@@ -77,7 +77,7 @@ def _claim(report: Report, workload: str, metric: str, stack: str, limit: float)
     )
 
 
-def _metrics(given: Given | None, report: Report, workloads: set[str]) -> dict[str, list[str]]:
+def _metrics(given: ConfigValue | None, report: Report, workloads: set[str]) -> dict[str, list[str]]:
     """By workload. Without `given`, the headlines, also of a workload whose trials all failed."""
     found: dict[str, dict[str, None]] = {}
     for row in report.overheads if given else report.leading:
@@ -98,12 +98,12 @@ def _metrics(given: Given | None, report: Report, workloads: set[str]) -> dict[s
     } | dict.fromkeys(unknown, sorted(chosen))
 
 
-def _chosen(given: Given, names: list[str], field: str) -> set[str]:
+def _chosen(given: ConfigValue, names: list[str], field: str) -> set[str]:
     """The names that one field of a budget is about."""
     text = given.text()
     chosen = {name for name in names if fnmatchcase(name, text) or _has_parts(name, text, _SEPARATORS[field])}
     if not chosen:
-        given.refuse(f"'{text}' fits no {field} with an overhead. {suggestion(text, names)}")
+        given.fail(f"'{text}' fits no {field} with an overhead. {suggestion(text, names)}")
     return chosen
 
 

@@ -14,7 +14,7 @@ import yaml
 from ..common.decoding import decode_text
 from ..common.errors import LabError, suggestion
 from .size_limit import check_size
-from .value import Given
+from .value import ConfigValue
 from .value import Path as KeyPath
 
 ROLES = Path(__file__).resolve().parents[3] / "roles"
@@ -30,9 +30,9 @@ _SYNTAX_HINTS = {
 }
 
 
-def load_experiment(value: Any, directory: Path) -> Given:
+def load_experiment(value: Any, directory: Path) -> ConfigValue:
     """An experiment from a preset's name, a file's path (relative to directory) or a mapping."""
-    given = Given(value, "layercost_experiment")
+    given = ConfigValue(value, "layercost_experiment")
     check_size(value, given.source)
     if isinstance(value, dict):
         return given
@@ -46,13 +46,13 @@ def load_experiment(value: Any, directory: Path) -> Given:
     path = directory / os.path.expanduser(name)  # noqa: PTH111
     if not os.path.exists(path):  # noqa: PTH110
         if name.startswith("{"):
-            given.refuse("-e name=value gives text, never a mapping. Use a file, or give -e as JSON.")
+            given.fail("-e name=value gives text, never a mapping. Use a file, or give -e as JSON.")
         files = [str(Path(name).parent / other.name) for other in _experiments_beside(path)]
-        given.refuse(f"'{name}' is no preset, and there is no file {path}. {suggestion(name, [*presets, *files])}")
+        given.fail(f"'{name}' is no preset, and there is no file {path}. {suggestion(name, [*presets, *files])}")
     return _named(read_document(path, name), path.stem)
 
 
-def read_document(path: Path, source: str) -> Given:
+def read_document(path: Path, source: str) -> ConfigValue:
     """A YAML or JSON file. Its text is never a template."""
     text = read_text(path, source)
     lines: dict[KeyPath, int] = {}
@@ -62,9 +62,9 @@ def read_document(path: Path, source: str) -> Given:
         loader = _Loader(text.replace("\t", " ") if is_json else text)
         if not (root := loader.get_single_node()):
             raise LabError(f"{source}: the file is empty.")
-        _survey(root, Given(None, source, (), lines), lines, {})
+        _survey(root, ConfigValue(None, source, (), lines), lines, {})
         check_size(root, source)
-        return Given(json.loads(text) if is_json else loader.construct_document(root), source, (), lines)
+        return ConfigValue(json.loads(text) if is_json else loader.construct_document(root), source, (), lines)
     except yaml.MarkedYAMLError as error:
         raise LabError(_syntax_error(source, text, error)) from error
     except (yaml.YAMLError, ValueError, KeyError, RecursionError) as error:
@@ -78,7 +78,7 @@ class _Loader(yaml.SafeLoader):
 _Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda loader, node: node.value)
 
 
-def _named(document: Given, name: str) -> Given:
+def _named(document: ConfigValue, name: str) -> ConfigValue:
     if isinstance(document.value, dict):
         document.value.setdefault("name", name)
     return document
@@ -128,10 +128,10 @@ def read_text(path: Path, source: str) -> str:
         raise LabError(f"{source}: {error}") from None
 
 
-def _survey(node: yaml.Node, at: Given, lines: dict[KeyPath, int], is_open: dict[yaml.Node, bool]) -> None:
+def _survey(node: yaml.Node, at: ConfigValue, lines: dict[KeyPath, int], is_open: dict[yaml.Node, bool]) -> None:
     """Note each value's line, and refuse what YAML would silently read as something else."""
     if is_open.get(node):
-        at.refuse("this alias refers to the value that holds it.")
+        at.fail("this alias refers to the value that holds it.")
     if node in is_open:
         return
     is_open[node] = True
@@ -145,13 +145,13 @@ def _survey(node: yaml.Node, at: Given, lines: dict[KeyPath, int], is_open: dict
             is_repeated = child.path in lines
             lines[child.path] = key.start_mark.line + 1
             if is_repeated:
-                child.refuse(f"the key '{key.value}' is given twice.")
+                child.fail(f"the key '{key.value}' is given twice.")
             _survey(value, child, lines, is_open)
     elif isinstance(node, yaml.SequenceNode):
         for index, item in enumerate(node.value):
             _survey(item, at.child(index, None), lines, is_open)
     elif node.tag in _NUMBER_TAGS and re.search(r"^[-+]?0[0-9]|:", node.value):
-        at.refuse(f"YAML reads {node.value} in base 8 or 60. Write plain digits, with no leading zero or separator.")
+        at.fail(f"YAML reads {node.value} in base 8 or 60. Write plain digits, with no leading zero or separator.")
     elif node.tag in _NUMBER_TAGS and re.fullmatch(r"[1-9][0-9]{0,2}\.000", node.value):
-        at.refuse(f"{node.value} may mean {node.value[:-4]} or {node.value.replace('.', '')}. Write one of those.")
+        at.fail(f"{node.value} may mean {node.value[:-4]} or {node.value.replace('.', '')}. Write one of those.")
     is_open[node] = False

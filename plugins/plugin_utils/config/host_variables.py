@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from .value import Given
+from .value import ConfigValue
 from .variables import HOST_DEFAULTS, PREFIX, ROLES_OF_HOSTS, role_defaults
 
 T = TypeVar("T")
@@ -22,29 +22,31 @@ class HostVariables:
         """A role's variable is empty where it is not set."""
         return self.values.get(variable) not in ((None,) if variable.startswith(PREFIX) else (None, "", []))
 
-    def given(self, variable: str) -> Given:
+    def given(self, variable: str) -> ConfigValue:
         defaults = next((found for found in map(role_defaults, ROLES_OF_HOSTS) if variable in found), HOST_DEFAULTS)
-        return Given(self.values.get(variable, defaults.get(variable)), f"inventory host {self.name}", (variable,))
+        return ConfigValue(
+            self.values.get(variable, defaults.get(variable)), f"inventory host {self.name}", (variable,)
+        )
 
-    def optional(self, variable: str, read: Callable[[Given], T]) -> T | None:
+    def optional(self, variable: str, read: Callable[[ConfigValue], T]) -> T | None:
         return read(self.given(variable)) if self.has(variable) else None
 
 
-def read_address(given: Given) -> str:
+def read_address(given: ConfigValue) -> str:
     try:
         address = ipaddress.IPv4Address(given.text())
     except ValueError:
-        given.refuse(f"'{given.value}' is not an IPv4 address.")
+        given.fail(f"'{given.value}' is not an IPv4 address.")
     if address.is_unspecified or address.is_multicast:
-        given.refuse("name one address of the host.")
+        given.fail("name one address of the host.")
     return str(address)
 
 
-def read_interface(given: Given) -> str:
+def read_interface(given: ConfigValue) -> str:
     try:
         interface = ipaddress.IPv4Interface(given.text())
     except ValueError:
         interface = None
     if interface is None or interface.network.prefixlen > 30:
-        given.refuse(f"'{given.value}' is not an IPv4 address with its network's prefix, such as 192.168.1.240/24.")
+        given.fail(f"'{given.value}' is not an IPv4 address with its network's prefix, such as 192.168.1.240/24.")
     return str(interface)

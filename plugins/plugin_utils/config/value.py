@@ -23,7 +23,7 @@ MOST_COMBINATIONS = 100_000
 
 
 @dataclass(frozen=True)
-class Given:
+class ConfigValue:
     value: Any
     source: str
     path: Path = ()
@@ -37,40 +37,40 @@ class Given:
         line = next((f"line {self.lines[outer]}" for outer in around if outer in self.lines), "")
         return ", ".join(part for part in (self.source, line, path) if part)
 
-    def refuse(self, cause: str) -> NoReturn:
+    def fail(self, cause: str) -> NoReturn:
         raise LabError(printable(f"{self.place}: {cause}".rstrip()))
 
-    def child(self, key: str | int, value: Any) -> Given:
+    def child(self, key: str | int, value: Any) -> ConfigValue:
         return replace(self, value=value, path=(*self.path, key))
 
-    def fields(self, valid: Collection[str] | None = None, required: Collection[str] = ()) -> dict[str, Given]:
+    def fields(self, valid: Collection[str] | None = None, required: Collection[str] = ()) -> dict[str, ConfigValue]:
         if not isinstance(self.value, dict):
             self.expected("a mapping of keys to values")
         fields = {str(key): self.child(str(key), value) for key, value in self.value.items()}
         for key, given in fields.items():
             if valid is not None and key not in valid:
-                given.refuse(f"unknown key '{key}'. {suggestion(key, valid)}")
+                given.fail(f"unknown key '{key}'. {suggestion(key, valid)}")
         for key in required:
             if key not in fields:
                 nearest = difflib.get_close_matches(key, fields, n=1) if valid is None else []
-                self.refuse(f"the key '{key}' is missing." + "".join(f" Is '{word}' meant for it?" for word in nearest))
+                self.fail(f"the key '{key}' is missing." + "".join(f" Is '{word}' meant for it?" for word in nearest))
         return fields
 
-    def each(self) -> list[Given]:
+    def each(self) -> list[ConfigValue]:
         """The items of a list, or the one value that stands in its place."""
         if not isinstance(self.value, list):
             return [self]
         if not self.value:
-            self.refuse("the list is empty.")
+            self.fail("the list is empty.")
         items = [self.child(index, item) for index, item in enumerate(self.value)]
         for item in (item for item in items if isinstance(item.value, list)):
-            item.refuse("a list cannot hold a list.")
+            item.fail("a list cannot hold a list.")
         return items
 
     def check_combinations(self, count: int, what: str) -> None:
         """Call this before multiplying lists out."""
         if count > MOST_COMBINATIONS:
-            self.refuse(f"the lists multiply to {count:,} {what}, and a plan holds at most {MOST_COMBINATIONS:,}.")
+            self.fail(f"the lists multiply to {count:,} {what}, and a plan holds at most {MOST_COMBINATIONS:,}.")
 
     def mapping(self) -> dict[str, Any]:
         """As run.json will hold it."""
@@ -82,19 +82,19 @@ class Given:
 
     def text(self, has_lines: bool = False) -> str:
         if isinstance(self.value, bool | float | date):
-            self.refuse(f"expected text, and YAML read this as {self.value}. Put it in quotes.")
+            self.fail(f"expected text, and YAML read this as {self.value}. Put it in quotes.")
         if not isinstance(self.value, str | int) or not str(self.value).strip():
             self.expected("text")
         checked = re.sub(r"[\n\t]", "", str(self.value)) if has_lines else str(self.value)
         if re.search(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", checked):
-            self.refuse(f"{self.value!r} holds a control character.")
+            self.fail(f"{self.value!r} holds a control character.")
         return str(self.value)
 
     def word(self, valid: Collection[str], what: str = "value") -> str:
         word = self.text()
         if word not in valid:
             hint = f"Write a list in brackets: [{word}]." if "," in word else suggestion(word, valid)
-            self.refuse(f"unknown {what} '{word}'. {hint}")
+            self.fail(f"unknown {what} '{word}'. {hint}")
         return word
 
     def boolean(self) -> bool:
@@ -136,10 +136,10 @@ class Given:
 
     def _check_range(self, number: float, least: float, most: float, unit: str = "") -> None:
         if number < least:
-            self.refuse(f"{self.value} is too small: the least is {least}{unit}.")
+            self.fail(f"{self.value} is too small: the least is {least}{unit}.")
         if number > most:
-            self.refuse(f"{self.value} is too large: the most is {most}{unit}.")
+            self.fail(f"{self.value} is too large: the most is {most}{unit}.")
 
     def expected(self, what: str) -> NoReturn:
         found = "nothing" if self.value is None else repr(self.value)[:80]
-        self.refuse(f"expected {what}, and found {found}.")
+        self.fail(f"expected {what}, and found {found}.")

@@ -20,9 +20,9 @@ from ..common.files import locked
 from ..common.units import approximate_duration
 from ..model.plan import Host
 from ..model.run_directory import RunDirectory
-from ..providers import appliance_for
+from ..providers import rpc_provider_for
 from ..remote.script import Script, Unreachable, call, compose
-from ..remote.steps import Part, Step, Steps
+from ..remote.steps import Command, Step, Steps
 from . import controller, shell
 
 T = TypeVar("T")
@@ -153,8 +153,8 @@ def leasing(host: Host, owner: Owner, queue: Queue, work: Steps[T]) -> Steps[T]:
 
 
 def _lease_step(host: Host, owner: Owner, command: str) -> Step:
-    if appliance := appliance_for(host):
-        return appliance.step([Part(host.name, command)], {"owner": owner}, TIMEOUT)
+    if appliance := rpc_provider_for(host):
+        return appliance.step([Command(host.name, command)], {"owner": owner}, TIMEOUT)
     return Step(
         host.name, Script(compose([shell.LEASE], {"lease_dir": host.lease_dir, "owner": owner}, [command]), TIMEOUT)
     )

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from ..common.names import BUSYBOX, TOOLBOX_DIR
 from ..model.plan import Host
 from ..remote.script import Script, compose, library
-from ..remote.steps import Part, Step
+from ..remote.steps import Command, Step
 from . import shell
 
 
@@ -21,10 +21,12 @@ def toolbox_shell(host: Host, toolbox: str) -> tuple[str, ...]:
     return (busybox, "nsenter", f"-n/run/netns/{host.netns}", busybox, "sh") if host.netns else (busybox, "sh")
 
 
-def make_step(host: Host, toolbox: str, parts: Sequence[Part], variables: Mapping[str, object], timeout: float) -> Step:
+def make_step(
+    host: Host, toolbox: str, commands: Sequence[Command], variables: Mapping[str, object], timeout: float
+) -> Step:
     given = {"busybox": busybox_path(host, toolbox), "lease_dir": host.lease_dir, "failed": "", **variables}
     given["supervisor"] = library(shell.SWEEP) + library(shell.SUPERVISOR)
-    calls = ["count_swapping swap.before", *(part.text for part in parts), "count_swapping swap.after"]
+    calls = ["count_swapping swap.before", *(command.text for command in commands), "count_swapping swap.after"]
     libraries = (shell.LEASE, shell.SWEEP, shell.PROCESS, shell.MACHINE, shell.DATA_SETS, shell.MONITOR)
     text = compose(libraries, given, ["say_clock clock.first", *calls, "say_clock clock.last"])
     return Step(host.name, Script(text, timeout, toolbox_shell(host, toolbox)))

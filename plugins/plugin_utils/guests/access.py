@@ -57,7 +57,7 @@ class Keyring:
                 shutil.copy(path, copy)
         return Keyring(root)
 
-    def admit(self, guest: Host, route: Route) -> dict[str, Any]:
+    def grant_access(self, guest: Host, route: Route) -> dict[str, Any]:
         """Make what is missing. The host key is ours from the start, so even the first contact is checked."""
         if set(str(self.root)) & set('"\n\\$'):
             raise LabError(f"layercost_ssh_dir: ssh cannot be told a path with a quote, $ or backslash: {self.root}")

@@ -67,7 +67,7 @@ def await_guest(provider: Provider, host: Host, has_docker: bool = True) -> Step
             awaited = str(error)
         if not awaited:
             return
-        is_running, console = yield from provider.look_at(guest.domain)
+        is_running, console = yield from provider.console(guest.domain)
         if not is_running or time.monotonic() > give_up:
             what = f"was not ready within {guest.boot_timeout:g} s (guest_boot_timeout)" if is_running else "stopped"
             raise LabError(f"The guest {host.name} {what}. {awaited}\n{console_ending(console)}")

@@ -8,27 +8,27 @@ from typing import Any
 
 from ..model.guest_sizes import Capacity
 from ..model.plan import Guest, Host
-from ..providers import Found, Survey, provider_for
+from ..providers import GuestState, HostState, provider_for
 
 
 @dataclass(frozen=True)
-class Room:
+class HostCapacity:
     host: Host
     guests: Sequence[Host]
-    survey: Survey
+    state: HostState
 
     @property
     def capacity(self) -> Capacity:
         return Capacity(
             self.host.name,
-            self.survey.cpus,
-            self.survey.online,
-            self.survey.memory,
+            self.state.cpus,
+            self.state.online,
+            self.state.memory,
             self.host.hypervisor_or_fail.memory_reserve,
         )
 
-    def found(self, guest: Host) -> Found | None:
-        return self.survey.found.get(guest.guest_or_fail.domain)
+    def found(self, guest: Host) -> GuestState | None:
+        return self.state.found.get(guest.guest_or_fail.domain)
 
     def waves(self) -> list[list[Host]]:
         """Of the guests that exist."""
@@ -50,7 +50,7 @@ class Room:
         return {guest.name: found.settings["memory"] for guest in self.guests if (found := self.found(guest))}
 
 
-def differences(wanted: Guest, found: Found) -> dict[str, tuple[Any, Any]]:
+def differences(wanted: Guest, found: GuestState) -> dict[str, tuple[Any, Any]]:
     """Each setting that is not as wanted, with both values. A size that is left to the host fits any."""
     settings = {name: value for name, value in asdict(wanted).items() if value or name not in ("cpus", "memory")}
     settings |= settings.pop("options")

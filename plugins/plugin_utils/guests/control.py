@@ -25,7 +25,7 @@ class Control:
         self._provider = provider_for(host)
         self._guest = guest
         self._domain = guest.guest_or_fail.domain
-        self._spared = domains([guest, *beside])
+        self._keep_running = domains([guest, *beside])
         self._memory_lock = memory_lock
 
     def operate(self, operation: str, contents: str) -> Steps[dict[str, Any]]:
@@ -40,10 +40,10 @@ class Control:
 
     def _start(self) -> Steps[bool]:
         with self._memory_lock():
-            reply = yield from self._provider.start(self._domain, self._spared)
-        survey = yield from self._provider.survey([self._domain])
+            reply = yield from self._provider.start(self._domain, self._keep_running)
+        state = yield from self._provider.inspect([self._domain])
         # Docker comes with provisioning, which ends with the checkpoint.
-        yield from await_guest(self._provider, self._guest, survey.found[self._domain].contents is not None)
+        yield from await_guest(self._provider, self._guest, state.found[self._domain].contents is not None)
         return "changed" in reply.facts
 
     def _pause(self) -> Steps[bool]:
@@ -51,13 +51,13 @@ class Control:
 
     def _shut_down(self) -> Steps[bool]:
         with self._memory_lock():
-            return "changed" in (yield from self._provider.shut_down(self._domain, self._spared)).facts
+            return "changed" in (yield from self._provider.shut_down(self._domain, self._keep_running)).facts
 
     def _reset(self) -> Steps[bool]:
-        survey = yield from self._provider.survey([self._domain])
-        if self._domain not in survey.found:
+        state = yield from self._provider.inspect([self._domain])
+        if self._domain not in state.found:
             raise LabError(f"The guest {self._guest.name} does not exist, so it cannot be reset. Provision it.")
-        yield from self._provider.restore_checkpoint(self._domain, survey.found[self._domain].settings["preallocation"])
+        yield from self._provider.restore_checkpoint(self._domain, state.found[self._domain].settings["preallocation"])
         return (yield from self._start())
 
     def _checkpoint(self, contents: str) -> Steps[bool]:

@@ -10,7 +10,7 @@ from .plan import Host, Stack
 LAYERS = ("hypervisor", "container", "variant", "limits")
 
 
-def metal_beneath(hosts: Iterable[Host]) -> dict[str, str]:
+def metal_parents(hosts: Iterable[Host]) -> dict[str, str]:
     """For each guest, the target on metal of its machine, if there is one."""
     hosts = list(hosts)
     metal = {host.machine: host.name for host in reversed(hosts) if host.is_target and not host.is_guest}

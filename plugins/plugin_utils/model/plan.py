@@ -431,7 +431,7 @@ class Plan:
     @cached_property
     def _across_machines(self) -> set[str]:
         is_apart = {
-            (one.workload, one.stack): any(host.machine != one.machine for host in self.sides_of(one))
+            (one.workload, one.stack): any(host.machine != one.machine for host in self.process_hosts(one))
             for one in self.series
         }
         return {
@@ -440,13 +440,13 @@ class Plan:
             if is_apart[one.workload, one.baseline] != is_apart[one.workload, one.stack]
         }
 
-    def sides_of(self, series: Series) -> list[Host]:
+    def process_hosts(self, series: Series) -> list[Host]:
         """The hosts that run a trial's processes, the target first."""
         return [self.hosts[name] for name in (*series.fields.targets, series.fields.remote_client) if name]
 
     def hosts_of(self, series: Series) -> list[Host]:
         """Every host that a trial needs, the target first. The lab's own control plane works for each pod."""
-        sides = self.sides_of(series)
+        sides = self.process_hosts(series)
         if series.fields.runtime == KUBERNETES and self.cluster and self.cluster.control_plane:
             sides.append(self.hosts[self.cluster.control_plane])
         return list(dict.fromkeys([*sides, *(self.hosts[host.lease_host] for host in sides)]))

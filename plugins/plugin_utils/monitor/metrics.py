@@ -47,7 +47,7 @@ class Work:
 
 
 @dataclass
-class Account:
+class Usage:
     """What one machine spent in one trial."""
 
     # "host", or "client" for the load generator's machine.

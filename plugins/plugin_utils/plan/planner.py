@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from ..config.value import Given
-from ..model.chain import links_for, metal_beneath
+from ..config.value import ConfigValue
+from ..model.chain import links_for, metal_parents
 from ..model.plan import KUBERNETES, Host, Monitor, Plan, Series, Stack, Workload
 from .experiment.baselines import Baselines, read_baseline
 from .experiment.benchmarks import Benchmark
@@ -42,7 +42,7 @@ Shape = tuple[str | None, ...]
 
 
 def make_plan(
-    experiment: Given,
+    experiment: ConfigValue,
     inventory: Inventory,
     benchmarks: Mapping[str, Benchmark],
     scale: str = "full",
@@ -61,7 +61,7 @@ def make_plan(
     workloads = WorkloadReader(benchmarks, variables or {}, is_smoke, descriptors).read(fields["workloads"], labels)
     _check_labels(labels, [workload for workload, __ in workloads])
     shapes = {workload.name: _shape(workload, labels) for workload, __ in workloads}
-    examples: dict[Shape, tuple[Workload, Given]] = {}
+    examples: dict[Shape, tuple[Workload, ConfigValue]] = {}
     for workload, entry in workloads:
         examples.setdefault(shapes[workload.name], (workload, entry))
     tables = {shape: _stacks_of(*example, requests, inventory) for shape, example in examples.items()}
@@ -70,7 +70,7 @@ def make_plan(
     count = sum(len(tables[shapes[workload.name]]) for workload, __ in workloads)
     experiment.check_combinations(count, "pairs of a workload and a stack")
     if (most := count * (adaptive.most if adaptive else rounds)) > MOST_TRIALS:
-        fields["rounds"].refuse(f"that makes {most:,} trials, and a plan holds at most {MOST_TRIALS:,}.")
+        fields["rounds"].fail(f"that makes {most:,} trials, and a plan holds at most {MOST_TRIALS:,}.")
 
     named = {stack.name: stack for stacks in tables.values() for stack in stacks}
     if "baseline" in fields:
@@ -99,7 +99,7 @@ def make_plan(
             hosts.setdefault(name, inventory.hosts[name])
         own = hosts[cluster.control_plane]
         for one in (one for one in series if one.machine == own.machine and one.stage != own.stage):
-            fields["stacks"].refuse(f"{one.stack} needs a reboot of {own.machine}, which holds the control plane.")
+            fields["stacks"].fail(f"{one.stack} needs a reboot of {own.machine}, which holds the control plane.")
 
     used = dict.fromkeys(workload.benchmark for workload, __ in workloads)
     with_server = {workload.benchmark for workload, __ in workloads if workload.server_on}
@@ -132,7 +132,7 @@ def make_plan(
     return with_room_for_data(plan, inventory)
 
 
-def _read_fields(experiment: Given) -> dict[str, Given]:
+def _read_fields(experiment: ConfigValue) -> dict[str, ConfigValue]:
     fields = {key: experiment.child(key, value) for key, value in {"name": "experiment", **KEYS_WITH_DEFAULTS}.items()}
     fields |= experiment.fields([*KEYS, *KEYS_WITH_DEFAULTS], required=("stacks", "workloads"))
     if "seed" in fields:
@@ -143,7 +143,7 @@ def _read_fields(experiment: Given) -> dict[str, Given]:
     return fields
 
 
-def _read_smoke(given: Given) -> tuple[int, int]:
+def _read_smoke(given: ConfigValue) -> tuple[int, int]:
     """The most rounds and instances at smoke scale."""
     ceilings = {"rounds": SMOKE_ROUNDS, "instances": MOST_INSTANCES}
     ceilings |= {key: value.integer(1) for key, value in given.fields(ceilings).items()}
@@ -151,12 +151,12 @@ def _read_smoke(given: Given) -> tuple[int, int]:
 
 
 def _monitors(
-    given: Given, hosts: Mapping[str, Host], inventory: Inventory, workloads: list[Workload]
+    given: ConfigValue, hosts: Mapping[str, Host], inventory: Inventory, workloads: list[Workload]
 ) -> dict[str, Monitor]:
     if given.boolean():
         return {name: inventory.monitor(name) for name, host in hosts.items() if host.lease_host == name}
     for workload in (workload for workload in workloads if not workload.parser):
-        given.refuse(f"'{workload.name}' has no metrics but the monitor's.")
+        given.fail(f"'{workload.name}' has no metrics but the monitor's.")
     return {}
 
 
@@ -165,14 +165,14 @@ def _shape(workload: Workload, labels: Collection[str]) -> Shape:
     return workload.suite, workload.server_on, workload.times_start, *idle_fields(workload), None, *chosen
 
 
-def _check_labels(labels: Mapping[str, Given], workloads: list[Workload]) -> None:
+def _check_labels(labels: Mapping[str, ConfigValue], workloads: list[Workload]) -> None:
     used = {text for workload in workloads for text in workload.labels_among(labels)}
     for text in (text for text in labels if text not in used):
         labels[text].word(dict.fromkeys(workload.name.partition(" ")[0] for workload in workloads), "workload")
 
 
 def _stacks_of(
-    workload: Workload, entry: Given, requests: list[Request], inventory: Inventory
+    workload: Workload, entry: ConfigValue, requests: list[Request], inventory: Inventory
 ) -> dict[Stack, list[Request]]:
     """Each stack that runs the workload, with every request that it answers."""
     stacks: dict[Stack, list[Request]] = {}
@@ -181,18 +181,18 @@ def _stacks_of(
         stack = request.for_workload(workload, inventory)
         stacks.setdefault(stack, []).append(request)
         if names.setdefault(stack.name, stack) != stack:
-            request.entry.refuse(f"two different stacks would be called {stack.name}. Rename a host.")
+            request.entry.fail(f"two different stacks would be called {stack.name}. Rename a host.")
     if not stacks:
         named = ", and takes a workload of its name" * any(request.workloads for request in requests)
-        entry.refuse(f"no stack runs '{workload.name}': none has its suite, {workload.suite}{named}.")
+        entry.fail(f"no stack runs '{workload.name}': none has its suite, {workload.suite}{named}.")
     return stacks
 
 
 def _add_links(tables: Iterable[dict[Stack, list[Request]]], inventory: Inventory) -> None:
-    beneath = metal_beneath(inventory.hosts.values())
+    parent_host = metal_parents(inventory.hosts.values())
     for stacks in tables:
         for stack, askers in list(stacks.items()):
-            for link in links_for(stack, beneath.get(stack.target)):
+            for link in links_for(stack, parent_host.get(stack.target)):
                 if link.runtime != KUBERNETES or link.target in inventory.nodes:
                     stacks.setdefault(link, [replace(askers[0], baseline=None)])
 

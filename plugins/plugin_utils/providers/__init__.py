@@ -5,10 +5,10 @@ from __future__ import annotations
 from importlib import import_module
 
 from ..model.plan import Host
-from .base import Found, Provider, Survey
-from .rpc import Appliance
+from .base import GuestState, HostState, Provider
+from .rpc import RpcProvider
 
-__all__ = ["Appliance", "Found", "Provider", "Survey", "appliance_for", "provider_for"]
+__all__ = ["GuestState", "HostState", "Provider", "RpcProvider", "appliance_for", "provider_for"]
 
 _PROVIDERS = {"kvm": "libvirt.Libvirt", "xen": "xen.Xen", "hyperv": "hyperv.HyperV", "esxi": "esxi.Esxi"}
 
@@ -19,6 +19,6 @@ def provider_for(host: Host) -> Provider:
     return provider
 
 
-def appliance_for(host: Host) -> Appliance | None:
+def rpc_provider_for(host: Host) -> RpcProvider | None:
     provider = provider_for(host) if host.is_appliance else None
-    return provider if isinstance(provider, Appliance) else None
+    return provider if isinstance(provider, RpcProvider) else None

@@ -17,7 +17,7 @@ SHUTDOWN_SECONDS = 90
 
 
 @dataclass(frozen=True)
-class Found:
+class GuestState:
     """One of the lab's guests, as its host has it."""
 
     # Under the names of the plan's Guest, with `accelerator`, `release` and `image` beside them.
@@ -26,26 +26,26 @@ class Found:
     device: str | None
     is_allocated: bool
     # What the role noted when it made the disks, defined the domain, and took the checkpoint.
-    birth: str | None
+    creation_hash: str | None
     definition: str | None
     contents: str | None
 
 
 @dataclass(frozen=True)
-class Survey:
+class HostState:
     architecture: str
     cpus: list[int]
     online: list[int]
     memory: int
     # Why the hypervisor did not answer.
-    silence: str | None = None
+    unreachable_reason: str | None = None
     version: str | None = None
     # Each guest of the lab: running, paused, saved or off.
     states: dict[str, str] = field(default_factory=dict)
     foreign: list[str] = field(default_factory=list)
     # The guests that have files here, whether or not they are defined.
     stored: list[str] = field(default_factory=list)
-    found: dict[str, Found] = field(default_factory=dict)
+    found: dict[str, GuestState] = field(default_factory=dict)
 
 
 class Provider(ABC):
@@ -60,7 +60,7 @@ class Provider(ABC):
         self.host = host
 
     @abstractmethod
-    def arrange(self, wanted: Collection[str], paused: Collection[str]) -> str:
+    def run_only(self, wanted: Collection[str], paused: Collection[str]) -> str:
         """A trial's call that leaves only the wanted guests running. The others are paused if named, else saved."""
 
     @abstractmethod
@@ -76,18 +76,18 @@ class Provider(ABC):
         """A trial's call that powers a halted guest on. The command `first` runs at the last moment before that."""
 
     @abstractmethod
-    def survey(self, domains: Collection[str] = ()) -> Steps[Survey]:
+    def inspect(self, domains: Collection[str] = ()) -> Steps[HostState]:
         """The host, and the details of these guests."""
 
     @abstractmethod
-    def start(self, domain: str, spared: Collection[str]) -> Steps[Reply]:
+    def start(self, domain: str, keep_running: Collection[str]) -> Steps[Reply]:
         """Boot or wake a guest. Others of the lab, except the spared, are saved to disk if it needs their memory."""
 
     @abstractmethod
     def pause(self, domain: str) -> Steps[Reply]: ...
 
     @abstractmethod
-    def shut_down(self, domain: str, spared: Collection[str]) -> Steps[Reply]: ...
+    def shut_down(self, domain: str, keep_running: Collection[str]) -> Steps[Reply]: ...
 
     @abstractmethod
     def take_checkpoint(self, domain: str, contents: str) -> Steps[Reply]: ...
@@ -104,9 +104,9 @@ class Provider(ABC):
         """Remove a guest's files without asking the hypervisor."""
 
     @abstractmethod
-    def look_at(self, domain: str) -> Steps[tuple[bool, str]]:
+    def console(self, domain: str) -> Steps[tuple[bool, str]]:
         """Whether the guest runs, and the end of its serial console."""
 
     @abstractmethod
-    def places(self, domain: str) -> dict[str, str]:
+    def paths(self, domain: str) -> dict[str, str]:
         """Where the role's tasks put a guest's files."""

@@ -5,9 +5,9 @@ from __future__ import annotations
 from .esxi.spec import Esxi
 from .hyperv.spec import HyperV
 from .kvm.spec import Kvm
-from .spec import Kind
+from .spec import ProviderSpec
 from .xen.spec import Xen
 
-__all__ = ["KINDS", "Kind"]
+__all__ = ["KINDS", "ProviderSpec"]
 
-KINDS: dict[str, Kind] = {kind.name: kind for kind in (Kvm(), Xen(), HyperV(), Esxi())}
+KINDS: dict[str, ProviderSpec] = {kind.name: kind for kind in (Kvm(), Xen(), HyperV(), Esxi())}

@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from ..config.host_variables import HostVariables
-from ..config.value import Given
+from ..config.value import ConfigValue
 from ..model.plan import Guest, Host, Hypervisor
 
 
-class Kind(ABC):
+class ProviderSpec(ABC):
     # Its hosts are in the group lab_NAME, and get the role host_NAME.
     name: ClassVar[str]
     title: ClassVar[str]
@@ -41,13 +41,13 @@ class Kind(ABC):
         return f"Set host_{self.name}_network to bridge or routed on {host}"
 
 
-def read_subnet(given: Given) -> str:
+def read_subnet(given: ConfigValue) -> str:
     try:
         subnet = ipaddress.IPv4Network(given.text())
     except ValueError:
         subnet = None
     if subnet is None or not 24 <= subnet.prefixlen <= 29:
-        given.refuse(f"'{given.value}' is not an IPv4 network from /24 to /29, such as 10.214.0.0/24.")
+        given.fail(f"'{given.value}' is not an IPv4 network from /24 to /29, such as 10.214.0.0/24.")
     return str(subnet)
 
 

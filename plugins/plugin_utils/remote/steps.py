@@ -22,7 +22,7 @@ Steps = Generator[Step, Reply, T]
 
 
 @dataclass(frozen=True)
-class Part:
+class Command:
     host: str
     # A function, where it depends on the replies to earlier steps.
     call: str | Callable[[], str]
@@ -31,7 +31,7 @@ class Part:
     # Work of the controller's own, in place of a call. It may raise LabError.
     errand: Callable[[], None] | None = None
     # Also runs after another host has stopped answering.
-    explains_silence: bool = False
+    runs_if_unreachable: bool = False
 
     @property
     def command(self) -> str:
@@ -42,9 +42,9 @@ class Part:
         return self.command if self.is_cleanup else f'[ "$failed" ] || {self.command} || failed=yes'
 
 
-def errand(work: Callable[[], None], is_cleanup: bool = False) -> Part:
-    return Part("", "", is_cleanup, work)
+def errand(work: Callable[[], None], is_cleanup: bool = False) -> Command:
+    return Command("", "", is_cleanup, work)
 
 
-def by_host(parts: Iterable[Part]) -> list[list[Part]]:
-    return [list(group) for __, group in itertools.groupby(parts, key=lambda part: part.host)]
+def by_host(commands: Iterable[Command]) -> list[list[Command]]:
+    return [list(group) for __, group in itertools.groupby(commands, key=lambda command: command.host)]

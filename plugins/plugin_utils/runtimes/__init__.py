@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from .base import Mismatch, Runtime, Seat, Seen
+from .base import Observation, ProcessSpec, Runtime, StackMismatchError
 from .docker.runtime import Docker
 from .kubernetes.runtime import Kubernetes
 from .native.runtime import Native
 
-__all__ = ["Mismatch", "Runtime", "Seat", "Seen", "runtime_for"]
+__all__ = ["Observation", "ProcessSpec", "Runtime", "StackMismatchError", "runtime_for"]
 
 _RUNTIMES: dict[str, type[Runtime]] = {"native": Native, "docker": Docker, "kubernetes": Kubernetes}
 
 
-def runtime_for(seat: Seat) -> Runtime:
-    return _RUNTIMES[seat.stack.runtime](seat)
+def runtime_for(spec: ProcessSpec) -> Runtime:
+    return _RUNTIMES[spec.stack.runtime](spec)

@@ -12,7 +12,7 @@ from ..common.units import cpu_set
 from ..model.plan import Cluster, Host, Stack
 
 
-class Mismatch(LabError):
+class StackMismatchError(LabError):
     """The process did not run on the stack that the plan names."""
 
     def __init__(self, what: str, planned: object, observed: object) -> None:
@@ -20,7 +20,7 @@ class Mismatch(LabError):
 
 
 @dataclass(frozen=True)
-class Seat:
+class ProcessSpec:
     """Where one process of a trial runs."""
 
     name: str
@@ -41,7 +41,7 @@ class Seat:
 
 
 @dataclass
-class Seen:
+class Observation:
     """The stack as the process saw it from the inside. engine/shell/entry.sh writes these lines."""
 
     values: dict[str, str] = field(default_factory=dict)
@@ -49,20 +49,20 @@ class Seen:
     addresses: list[str] = field(default_factory=list)
 
     @classmethod
-    def read(cls, stderr: str) -> Seen:
-        seen = cls()
+    def read(cls, stderr: str) -> Observation:
+        observation = cls()
         for line in stderr.splitlines():
             match line.split(" ", 2):
                 case ["@seen", "mount", mount]:
                     point, __, filesystem = mount.partition(" ")
-                    seen.mounts[point] = filesystem
+                    observation.mounts[point] = filesystem
                 case ["@seen", "address", address] if not address.startswith("127."):
-                    seen.addresses.append(address.partition("/")[0])
+                    observation.addresses.append(address.partition("/")[0])
                 case ["@seen", key, value]:
-                    seen.values.setdefault(key, value)
-        if "kernel" not in seen.values:
+                    observation.values.setdefault(key, value)
+        if "kernel" not in observation.values:
             raise LabError("The runtime never entered the toolbox, so nothing is known of the stack.")
-        return seen
+        return observation
 
     def summary(self) -> dict[str, Any]:
         return {
@@ -74,15 +74,15 @@ class Seen:
 
 
 class Runtime(ABC):
-    def __init__(self, seat: Seat) -> None:
-        self.seat = seat
+    def __init__(self, spec: ProcessSpec) -> None:
+        self.spec = spec
 
     @abstractmethod
     def command(self) -> str:
         """Shell that runs the toolbox's `sh` on standard input, in the foreground, with /work in place."""
 
     @abstractmethod
-    def verify(self, seen: Seen, facts: Mapping[str, str]) -> dict[str, Any]:
+    def verify(self, observation: Observation, facts: Mapping[str, str]) -> dict[str, Any]:
         """What was observed, for the journal. Raises Mismatch where that is not the planned stack."""
 
     @abstractmethod
@@ -93,7 +93,7 @@ class Runtime(ABC):
         """Calls of engine/shell/entry.sh that run in the toolbox before anything is written."""
         return []
 
-    def doubts(self, seen: Seen) -> Iterator[tuple[str, str]]:
+    def flags(self, observation: Observation) -> Iterator[tuple[str, str]]:
         """Flags for a trial that verify has passed, each with its detail."""
         yield from ()
 
@@ -101,16 +101,16 @@ class Runtime(ABC):
         """Why the runtime ended the process, if it did."""
         return None
 
-    def check_scheduling(self, seen: Seen) -> None:
+    def check_scheduling(self, observation: Observation) -> None:
         """Nothing that the stack did not ask for may hold the process back."""
-        if self.seat.stack.engine_args:
+        if self.spec.stack.engine_args:
             return
         for what in ("nice", "policy"):
-            if seen.values.get(what) != "0":
-                raise Mismatch(f"scheduling {what}", 0, seen.values.get(what))
-        allowed, hosts = seen.values.get("allowed_cpus", ""), self.seat.environment["allowed_cpus"]
+            if observation.values.get(what) != "0":
+                raise StackMismatchError(f"scheduling {what}", 0, observation.values.get(what))
+        allowed, hosts = observation.values.get("allowed_cpus", ""), self.spec.environment["allowed_cpus"]
         if not cpu_set(allowed) >= cpu_set(hosts):
-            raise Mismatch("set of CPUs", hosts, allowed)
+            raise StackMismatchError("set of CPUs", hosts, allowed)
 
     def watch(self, moment: str) -> list[str]:
         """Calls that run on a server's host "before" and "after" the measurement, and give verify its facts."""
@@ -127,4 +127,4 @@ class Runtime(ABC):
     @property
     def address(self) -> str:
         """Where a client finds the server."""
-        return self.seat.host.address or ""
+        return self.spec.host.address or ""

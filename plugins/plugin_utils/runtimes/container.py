@@ -7,50 +7,50 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..common.units import cpu_set
-from .base import Mismatch, Runtime, Seen
+from .base import Observation, Runtime, StackMismatchError
 
 
 class Container(Runtime):
-    def doubts(self, seen: Seen) -> Iterator[tuple[str, str]]:
-        stack, environment = self.seat.stack, self.seat.environment
-        if self.is_sandboxed(seen):
+    def flags(self, observation: Observation) -> Iterator[tuple[str, str]]:
+        stack, environment = self.spec.stack, self.spec.environment
+        if self.is_sandboxed(observation):
             if stack.cpus or stack.memory:
                 yield "limits_not_observed", "The container has a kernel of its own, which hides its limits."
             return
-        if cpu_set(seen.values["allowed_cpus"]) > cpu_set(environment["allowed_cpus"]):
-            cpus = f"CPUs {seen.values['allowed_cpus']}, and native runs only {environment['allowed_cpus']}"
+        if cpu_set(observation.values["allowed_cpus"]) > cpu_set(environment["allowed_cpus"]):
+            cpus = f"CPUs {observation.values['allowed_cpus']}, and native runs only {environment['allowed_cpus']}"
             yield "other_cpus", f"The container may use {cpus}."
-        size, place = int(seen.values.get("work_size", 0)), self.place_known_by_size(seen)
+        size, place = int(observation.values.get("work_size", 0)), self.place_known_by_size(observation)
         if size and place and not math.isclose(size, environment["data"]["size"], rel_tol=0.01):
             yield "other_filesystem", f"The container's {place} is on another filesystem than layercost_data_dir."
 
-    def place_known_by_size(self, seen: Seen) -> str | None:
+    def place_known_by_size(self, observation: Observation) -> str | None:
         """What /work is, if admission could not see its disk. An overlay has the size of the disk beneath it."""
-        return "layer" if seen.mounts.get("/work", seen.mounts["/"]) == "overlay" else None
+        return "layer" if observation.mounts.get("/work", observation.mounts["/"]) == "overlay" else None
 
-    def is_sandboxed(self, seen: Seen) -> bool:
+    def is_sandboxed(self, observation: Observation) -> bool:
         """gVisor and Kata have a kernel of their own, which shows nothing of the host's limits."""
-        return bool(seen.values["kernel"] != self.seat.environment["kernel"])
+        return bool(observation.values["kernel"] != self.spec.environment["kernel"])
 
-    def has_host_network(self, seen: Seen) -> bool:
-        return bool(set(seen.addresses) & set(self.seat.environment["addresses"]))
+    def has_host_network(self, observation: Observation) -> bool:
+        return bool(set(observation.addresses) & set(self.spec.environment["addresses"]))
 
-    def verified_limits(self, seen: Seen) -> dict[str, Any]:
-        stack, limits = self.seat.stack, {"cpus": _observed_cpus(seen), "memory": _observed_memory(seen)}
+    def verified_limits(self, observation: Observation) -> dict[str, Any]:
+        stack, limits = self.spec.stack, {"cpus": _observed_cpus(observation), "memory": _observed_memory(observation)}
         for what, limit in (("cpus", stack.cpus), ("memory", stack.memory)):
             # The kernel rounds memory down to whole pages.
             if limit and not math.isclose(limits[what] or 0, limit, rel_tol=0.011):
-                raise Mismatch(f"{what} limit", limit, limits[what] or "not set")
+                raise StackMismatchError(f"{what} limit", limit, limits[what] or "not set")
         return limits
 
 
-def _observed_cpus(seen: Seen) -> float | None:
-    version_1 = f"{seen.values.get('cpu_quota')} {seen.values.get('cpu_period')}"
-    quota, __, period = seen.values.get("cpu_max", version_1).partition(" ")
+def _observed_cpus(observation: Observation) -> float | None:
+    version_1 = f"{observation.values.get('cpu_quota')} {observation.values.get('cpu_period')}"
+    quota, __, period = observation.values.get("cpu_max", version_1).partition(" ")
     return int(quota) / int(period) if quota.isdigit() and period.isdigit() else None
 
 
-def _observed_memory(seen: Seen) -> float | None:
-    limit = seen.values.get("memory_max", "")
+def _observed_memory(observation: Observation) -> float | None:
+    limit = observation.values.get("memory_max", "")
     # cgroup v1 says "no limit" with a number near 2**63.
     return int(limit) if limit.isdigit() and int(limit) < 1 << 62 else None

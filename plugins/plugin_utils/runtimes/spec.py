@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..config.value import Given
+from ..config.value import ConfigValue
 from ..model.plan import KUBERNETES
 
 # The first of each is the default.
@@ -18,15 +18,15 @@ _IN_KUBERNETES = {"volume": "emptyDir", "bind": "hostPath", "claim": "a PVC", "t
 _OUR_WORDS = {"emptydir": "volume", "hostpath": "bind", "pvc": "claim", "persistentvolumeclaim": "claim"}
 
 
-def read_variant(given: Given, axis: str) -> str:
+def read_variant(given: ConfigValue, axis: str) -> str:
     if axis == "storage" and (ours := _OUR_WORDS.get(given.text().lower().replace("_", ""))):
-        given.refuse(f"write {ours} for {given.value}.")
+        given.fail(f"write {ours} for {given.value}.")
     return given.word(dict.fromkeys(word for axes in VARIANTS.values() for word in axes[axis]), axis)
 
 
-def check_variants(given: Given, axis: str, runtime: str) -> None:
+def check_variants(given: ConfigValue, axis: str, runtime: str) -> None:
     valid = VARIANTS[runtime][axis]
     meanings = _IN_KUBERNETES if runtime == KUBERNETES else {}
     for item in (item for item in given.each() if item.value not in valid):
         listed = ", ".join(f"{word} ({meanings[word]})" if word in meanings else word for word in valid)
-        item.refuse(f"the runtime {runtime} has no {axis} {item.value}, only {listed}.")
+        item.fail(f"the runtime {runtime} has no {axis} {item.value}, only {listed}.")

@@ -7,7 +7,7 @@ from typing import Any
 from ..common.errors import LabError
 from ..guests.boot import console_ending
 from ..model.plan import Host
-from ..providers import appliance_for, provider_for
+from ..providers import provider_for, rpc_provider_for
 from ..remote.script import Script, compose
 from ..remote.steps import Step, Steps
 
@@ -23,18 +23,18 @@ LINUX = (
 def observe(host: Host, domain: str) -> Steps[dict[str, Any]]:
     """As much as the host tells, since this matters most when it is broken."""
     seen: dict[str, Any] = {}
-    provider, appliance = provider_for(host), appliance_for(host)
+    provider, appliance = provider_for(host), rpc_provider_for(host)
     try:
         if appliance:
             facts = yield from appliance.describe_host()
         else:
             facts = (yield Step(host.name, Script(compose([], {}, LINUX), TIMEOUT))).facts
         seen |= {key: facts.get(key) for key in ("os", "kernel", "architecture", "cpu")}
-        survey = yield from provider.survey([domain])
-        seen |= {"version": survey.version, "silence": survey.silence}
-        if found := survey.found.get(domain):
+        state = yield from provider.inspect([domain])
+        seen |= {"version": state.version, "unreachable_reason": state.unreachable_reason}
+        if found := state.found.get(domain):
             seen |= {key: found.settings.get(key) for key in ("accelerator", "release")}
-            seen["console"] = console_ending((yield from provider.look_at(domain))[1])
+            seen["console"] = console_ending((yield from provider.console(domain))[1])
     except LabError as error:
-        seen["silence"] = str(error)
+        seen["unreachable_reason"] = str(error)
     return seen

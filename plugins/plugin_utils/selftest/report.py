@@ -23,7 +23,7 @@ LABELS = {
     "network": "Network",
     "system": "guest_os",
     "release": "Guest's release",
-    "silence": "Could not be read",
+    "unreachable_reason": "Could not be read",
 }
 
 

@@ -20,9 +20,9 @@
 
     - name: Check that nobody would be disturbed without consent
       ansible.builtin.assert:
-        that: __docker_engine_before.tenants is falsy or docker_engine_allow_disruption | bool
+        that: __docker_engine_before.other_workloads is falsy or docker_engine_allow_disruption | bool
         fail_msg: >-
-          {{ inventory_hostname }} runs {{ __docker_engine_before.tenants | join(', ') }}.
+          {{ inventory_hostname }} runs {{ __docker_engine_before.other_workloads | join(', ') }}.
           A Docker engine changes the firewall when it starts, which can cut them off the network.
           Set layercost_allow_disruption to true to go on.
         quiet: true

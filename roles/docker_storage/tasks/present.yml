@@ -45,7 +45,7 @@
     docker_storage_bind_on_other_filesystem: "{{ __docker_storage_found.on_other_filesystem | default(false) }}"
 
 - name: Warn that the variants would measure different filesystems
-  layercost.lab.announce:
+  layercost.lab.display:
     msg: >-
       On {{ inventory_hostname }}, the bind directory {{ docker_storage_bind_dir }} is on another filesystem than
       Docker's volumes in {{ __docker_storage_found.data_root }}.

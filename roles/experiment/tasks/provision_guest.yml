@@ -27,7 +27,7 @@
     guest_contents: "{{ __experiment_guest_contents }}"
 
 - name: Say that it would change, since check mode does not enter a guest
-  layercost.lab.announce:
+  layercost.lab.display:
     msg: "{{ inventory_hostname }} would get what the trials need, and a new checkpoint."
   changed_when: true
   when: not guest_is_current and ansible_check_mode

@@ -2,7 +2,7 @@
 - name: Reboot
   block:
     - name: Keep other runs off the machine, and shut the lab's guests down
-      layercost.lab.vacate:
+      layercost.lab.prepare_reboot:
         lease_wait: "{{ experiment_lease_wait }}"
 
     - name: Make sure that the host has Python
@@ -11,7 +11,7 @@
         tasks_from: python
 
     - name: Say what takes the time
-      layercost.lab.announce:
+      layercost.lab.display:
         msg: Rebooting {{ inventory_hostname }} into {{ 'Xen' if experiment_next_boot == 'xen' else 'plain Linux' }}.
 
     - name: Boot the entry, and check what runs

@@ -33,7 +33,7 @@ __guest_hypervisor: "{{ hostvars[guest_host]['host_' ~ guest_info.settings.hyper
 __guest_domain_xml: "{{ lookup('ansible.builtin.template', guest_domain_template or guest_info.provider ~ '_domain.xml.j2') }}"
 
 # A guest is made anew when one of these changes, since its system reads them only at its first boot.
-__guest_birth: "{{ __guest_origin | to_json(sort_keys=true) | hash('sha256') }}"
+__guest_creation_hash: "{{ __guest_origin | to_json(sort_keys=true) | hash('sha256') }}"
 __guest_origin:
   image: "{{ __guest_blueprint.disk.sha256 | default(none) }}"
   config: ["{{ __guest_blueprint.seed }}", "{{ __guest_blueprint.fw_cfg }}"]

@@ -43,7 +43,7 @@
           when: __guest_cloud_emulators != [] or __guest_cloud_builder_files is not all
 
         - name: Say what takes the time
-          layercost.lab.announce:
+          layercost.lab.display:
             msg: "{{ inventory_hostname }}: waiting for the image debian_local, which is built once, in about two minutes."
 
         - name: Build the image

@@ -1,6 +1,6 @@
 ---
 - name: Warn about a system that has ended
-  layercost.lab.announce:
+  layercost.lab.display:
     msg: "{{ guest_cloud_guest.name }}: {{ __guest_cloud_catalogue[guest_cloud_guest.os].ended }}"
     warning: true
   when: __guest_cloud_catalogue[guest_cloud_guest.os].ended is defined

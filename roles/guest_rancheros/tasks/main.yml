@@ -1,6 +1,6 @@
 ---
 - name: Warn about a system that has ended
-  layercost.lab.announce:
+  layercost.lab.display:
     msg: "{{ guest_rancheros_guest.name }}: {{ __guest_rancheros_catalogue[guest_rancheros_guest.os].ended }}"
     warning: true
   when: __guest_rancheros_catalogue[guest_rancheros_guest.os].ended is defined

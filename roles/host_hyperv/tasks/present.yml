@@ -14,18 +14,18 @@
     - name: Wait for Hyper-V, whose service starts late
       layercost.lab.hyperv_host_info:
       register: __host_hyperv_after
-      until: __host_hyperv_after.silence | default(true) is falsy
+      until: __host_hyperv_after.unreachable_reason | default(true) is falsy
       retries: "{{ __host_hyperv_tries }}"
       delay: 5
       failed_when: false
-      when: __host_hyperv_before.silence is truthy
+      when: __host_hyperv_before.unreachable_reason is truthy
 
     - name: Check that Hyper-V runs
       ansible.builtin.assert:
-        that: __host_hyperv_before.silence is falsy or __host_hyperv_after.silence | default(true) is falsy
+        that: __host_hyperv_before.unreachable_reason is falsy or __host_hyperv_after.unreachable_reason | default(true) is falsy
         fail_msg: >-
           Hyper-V is installed on {{ inventory_hostname }}, but does not run:
-          {{ __host_hyperv_after.silence | default(__host_hyperv_after.msg) | default('') }}
+          {{ __host_hyperv_after.unreachable_reason | default(__host_hyperv_after.msg) | default('') }}
           Turn on virtualization in the firmware, run `bcdedit /set hypervisorlaunchtype auto`, and reboot.
           Ansible's user must be an administrator, and the service vmms must run.
         quiet: true

@@ -7,7 +7,7 @@
   when: not host_kvm_allow_emulation | bool
 
 - name: Warn of emulation
-  layercost.lab.announce:
+  layercost.lab.display:
     msg: >-
       The guests of {{ inventory_hostname }} are emulated, so their numbers say nothing about KVM, which it cannot use.
       {{ __host_kvm_obstacle }}

@@ -9,14 +9,14 @@
         fail_msg: >-
           No libvirt answers at {{ host_kvm_uri }}, and the role starts only the system's.
           {{ 'Run the role local_lab with local_lab_libvirt set to true.' if host_kvm_netns else 'Start it yourself.' }}
-          {{ __host_kvm_found.silence }}
+          {{ __host_kvm_found.unreachable_reason }}
         quiet: true
 
     - name: Check that nobody would be disturbed without consent
       ansible.builtin.assert:
-        that: host_kvm_uri != 'qemu:///system' or __host_kvm_found.tenants is falsy or host_kvm_allow_disruption | bool
+        that: host_kvm_uri != 'qemu:///system' or __host_kvm_found.other_workloads is falsy or host_kvm_allow_disruption | bool
         fail_msg: >-
-          {{ inventory_hostname }} runs {{ __host_kvm_found.tenants | join(', ') }}.
+          {{ inventory_hostname }} runs {{ __host_kvm_found.other_workloads | join(', ') }}.
           libvirt changes the firewall when it starts, which can cut them off the network.
           Set layercost_allow_disruption to true to go on.
         quiet: true
@@ -37,7 +37,7 @@
         that: __host_kvm_found.answers
         fail_msg: >-
           No libvirt answers at {{ host_kvm_uri }}; the system's logs to `journalctl -u libvirtd -u virtqemud`.
-          {{ __host_kvm_found.silence | default('') }}
+          {{ __host_kvm_found.unreachable_reason | default('') }}
         quiet: true
 
     - name: Check that nothing is missing any more

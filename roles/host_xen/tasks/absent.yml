@@ -14,7 +14,7 @@
   register: __host_xen_restored
 
 - name: Say that Xen still runs
-  layercost.lab.announce:
+  layercost.lab.display:
     msg: >-
       {{ inventory_hostname }} boots what it did before, but runs Xen until then.
       Reboot it, or run this again with layercost_allow_reboot.

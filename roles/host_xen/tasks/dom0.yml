@@ -16,7 +16,7 @@
   ansible.builtin.import_tasks: apparmor.yml
 
 - name: Bring up libvirt's Xen driver
-  when: __host_xen_found.silence is truthy
+  when: __host_xen_found.unreachable_reason is truthy
   block:
     # It loads the driver only as it starts. Guests outlive that.
     - name: Restart libvirt
@@ -29,8 +29,8 @@
 
     - name: Check that it answers
       ansible.builtin.assert:
-        that: __host_xen_found.silence is falsy or ansible_check_mode
-        fail_msg: Xen runs, but libvirt's driver for it does not. See `journalctl -u libvirtd`. {{ __host_xen_found.silence }}
+        that: __host_xen_found.unreachable_reason is falsy or ansible_check_mode
+        fail_msg: Xen runs, but libvirt's driver for it does not. See `journalctl -u libvirtd`. {{ __host_xen_found.unreachable_reason }}
         quiet: true
 
 - name: Provide the guests' directory and network
@@ -39,4 +39,4 @@
     network: "{{ host_xen_network }}"
     bridge: "{{ host_xen_bridge }}"
     subnet: "{{ host_xen_subnet }}"
-  when: __host_xen_found.silence is falsy
+  when: __host_xen_found.unreachable_reason is falsy

@@ -7,9 +7,9 @@
   block:
     - name: Check that nobody would be disturbed without consent
       ansible.builtin.assert:
-        that: __host_xen_found.tenants is falsy or layercost_allow_disruption | default(false) | bool
+        that: __host_xen_found.other_workloads is falsy or layercost_allow_disruption | default(false) | bool
         fail_msg: >-
-          {{ inventory_hostname }} runs {{ __host_xen_found.tenants | join(', ') }}.
+          {{ inventory_hostname }} runs {{ __host_xen_found.other_workloads | join(', ') }}.
           libvirt changes the firewall when it starts, which can cut them off the network.
           Set layercost_allow_disruption to true to go on.
         quiet: true

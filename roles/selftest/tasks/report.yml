@@ -19,5 +19,5 @@
   when: __selftest_failed is truthy or __selftest_written.hosts.passed is falsy
 
 - name: Say where the report is
-  layercost.lab.announce:
+  layercost.lab.display:
     msg: The selftest passed. The report is in {{ __selftest_written.path }}.

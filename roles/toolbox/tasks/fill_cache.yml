@@ -41,7 +41,7 @@
       when: __toolbox_builder_needs is truthy
 
     - name: Say what takes the time
-      layercost.lab.announce:
+      layercost.lab.display:
         msg: "{{ inventory_hostname }}: waiting for the toolbox {{ __toolbox_family }}, which is built once, in a minute or two."
 
     - name: Build the toolbox

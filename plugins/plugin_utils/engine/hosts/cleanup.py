@@ -9,6 +9,7 @@ from ...common.names import TOOLBOX_DIR, WORK_DIR
 from ...model.plan import Host
 from ...remote.script import REMOVE, Reply, Script, call, compose
 from ...remote.steps import Steps
+from .. import shell
 from ..leases import Owner, holding_run
 
 TIMEOUT = 600
@@ -25,9 +26,9 @@ def clean_up(host: Host, execute: Callable[[Script], Reply], check_mode: bool) -
         "attempt": "teardown",
     }
 
-    def run(shell: tuple[str, ...], *calls: str) -> Reply:
+    def run(interpreter: tuple[str, ...], *calls: str) -> Reply:
         text = compose((REMOVE, shell.LEASE, shell.SWEEP, shell.PROCESS, shell.CLEANUP), variables, calls)
-        return execute(Script(text, TIMEOUT, shell)).checked()
+        return execute(Script(text, TIMEOUT, interpreter)).checked()
 
     removals = ["remove_trial_containers", call("remove_own", f"{host.data_dir}/{WORK_DIR}"), "find_docker_objects"]
     busybox = run(("sh",), "find_busybox").facts.get("busybox")
@@ -39,7 +40,7 @@ def clean_up(host: Host, execute: Callable[[Script], Reply], check_mode: bool) -
         lease = call("take_lease", TIMEOUT, abandoned)
         # A refusal ends the script early.
         leave = call("trap", "release_held_lease; remove_lease_dir", "EXIT")
-        reply = run((busybox, "sh"), lease, leave, "reap", *removals)
+        reply = run((busybox, "sh"), lease, leave, "kill_leftovers", *removals)
         holder = reply.facts.get("busy")
         if holder is None:
             return reply

@@ -11,7 +11,7 @@ from ...common import names
 from ...common.units import cpu_set
 from ...model.needs import DaemonNeeds, HostNeeds
 from ...model.plan import Host
-from ...providers import Appliance, appliance_for, provider_for
+from ...providers import RpcProvider, provider_for, rpc_provider_for
 from ...remote.script import Reply, Script, call, compose
 from ...remote.steps import Step, Steps
 from ...runtimes.kubernetes.api import api_of
@@ -37,17 +37,17 @@ _PLATFORMS = (
 
 
 def observe(host: Host, needs: HostNeeds) -> Steps[dict[str, Any]]:
-    appliance = appliance_for(host)
+    appliance = rpc_provider_for(host)
     environment = yield from (_observe_appliance(appliance) if appliance else _observe_linux(host, needs))
-    survey = (yield from provider_for(host).survey()) if host.hypervisor else None
-    if survey and not survey.silence:
-        environment["hypervisor"] = {"version": survey.version, "guests": sorted(survey.states)}
+    state = (yield from provider_for(host).inspect()) if host.hypervisor else None
+    if state and not state.unreachable_reason:
+        environment["hypervisor"] = {"version": state.version, "guests": sorted(state.states)}
     if needs.pods:
         environment["kubernetes"] = describe_node(api_of(needs.pods.cluster), host, environment)
     return environment
 
 
-def _observe_appliance(appliance: Appliance) -> Steps[dict[str, Any]]:
+def _observe_appliance(appliance: RpcProvider) -> Steps[dict[str, Any]]:
     described = yield from appliance.describe_host()
     # It keeps no cache of its guests' disks, so there is nothing that needs consent.
     usual = {"may_drop_caches": True, "toolboxes": {}, "docker": {}, "hypervisor": None, "guest": None}
@@ -93,7 +93,7 @@ def read_environment(host: Host, needs: HostNeeds, reply: Reply) -> dict[str, An
     cpu = _table(reply.text("cpuinfo"))
     memory = {key: int(value.split()[0]) * 1024 for key, value in _table(reply.text("meminfo")).items()}
     leftovers = sum(int(facts[f"docker{index}.leftovers"]) for index in range(len(needs.daemons)))
-    has_tenants = int(facts["tenants"]) > leftovers + needs.guests + int(facts.get("own_pods", 0))
+    has_tenants = int(facts["other_workloads"]) > leftovers + needs.guests + int(facts.get("own_pods", 0))
     return {
         "machine": host.machine,
         "boot_id": facts["boot_id"],

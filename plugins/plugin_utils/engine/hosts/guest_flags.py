@@ -8,7 +8,7 @@ from typing import Any
 from ...model.needs import HostNeeds
 
 
-def guest_doubts(name: str, guest: Mapping[str, Any], needs: HostNeeds) -> Iterator[tuple[str, str]]:
+def guest_flags(name: str, guest: Mapping[str, Any], needs: HostNeeds) -> Iterator[tuple[str, str]]:
     """Each flag, with its detail."""
     host = guest["host"]
     if guest["accelerator"] == "kvm" and guest["host_huge_pages"] in ("never", None):

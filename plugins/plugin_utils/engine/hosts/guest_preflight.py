@@ -7,19 +7,19 @@ from typing import Any
 
 from ...common.errors import LabError
 from ...guests.boot import Failures, domains, start_together
-from ...guests.capacity import Room, differences
+from ...guests.capacity import HostCapacity, differences
 from ...model.plan import Host
 from ...plan.needs import needs_by_host
-from ...providers import Found, provider_for
+from ...providers import GuestState, provider_for
 from ...remote.steps import Steps
 from ..context import Context
 from .environment import observe
-from .preflight import Environment, admit, record_refusal
+from .preflight import Environment, preflight, record_refusal
 
 _KNOWN_PLATFORMS = ("kvm", "qemu", "xen", "hyperv", "vmware")
 
 
-def admit_guests(
+def preflight_guests(
     context: Context, name: str, unfailed: Collection[str], warn: Callable[[str], None]
 ) -> Steps[dict[str, Any]]:
     """A guest that cannot take part costs only its own trials."""
@@ -32,7 +32,7 @@ def admit_guests(
     try:
         if name not in context.manifest["ready_hosts"]:
             raise LabError(f"Its host, {name}, cannot.")
-        yield from context.leasing(name, _admit_in_waves(context, name, failures, warn))
+        yield from context.leasing(name, _preflight_in_waves(context, name, failures, warn))
     except LabError as error:
         cause = str(error)
     ready = context.run.manifest()["ready_hosts"]
@@ -41,27 +41,27 @@ def admit_guests(
     return {"finished": True}
 
 
-def _admit_in_waves(context: Context, name: str, failures: Failures, warn: Callable[[str], None]) -> Steps[None]:
+def _preflight_in_waves(context: Context, name: str, failures: Failures, warn: Callable[[str], None]) -> Steps[None]:
     host, needs = context.plan.hosts[name], needs_by_host(context.plan)
     guests = [guest for guest in context.plan.guests_of(name) if guest.name not in failures.causes]
     provider = provider_for(host)
-    room = Room(host, guests, (yield from provider.survey(domains(guests))))
+    room = HostCapacity(host, guests, (yield from provider.inspect(domains(guests))))
     if len(room.default_sizes()) > 1:
         raise LabError(f"The guests of {name} were given different shares of its memory. Run the playbook provision.")
 
     def visit(guest: Host) -> Steps[None]:
         environment = yield from observe(guest, needs[guest.name])
-        _add_settings(environment, guest, room.survey.found[guest.guest_or_fail.domain], context.environment(name))
+        _add_settings(environment, guest, room.state.found[guest.guest_or_fail.domain], context.environment(name))
         # Files that a trial on the host reads from its page cache need memory too.
         environment["guest"]["parking"] = room.parking(needs[name].memory + needs[name].data)
-        for flag in admit(context.run, guest, needs[guest.name], environment):
+        for flag in preflight(context.run, guest, needs[guest.name], environment):
             warn(flag["detail"])
 
     for wave in room.waves():
         yield from start_together(provider, wave, failures, visit)
 
 
-def _add_settings(environment: Environment, guest: Host, found: Found, host: Environment) -> None:
+def _add_settings(environment: Environment, guest: Host, found: GuestState, host: Environment) -> None:
     """What the hypervisor says must agree with the plan, and with what the guest sees from the inside."""
     made = guest.guest_or_fail
     # Where a hypervisor has no such setting, its planner has refused all but what it does anyway.

@@ -12,47 +12,47 @@ from pathlib import PurePosixPath
 from ...common import names
 from ...common.errors import LabError
 from ...model.plan import Host, Monitor
-from ...monitor.metrics import Account, Work
+from ...monitor.metrics import Usage, Work
 from ...monitor.series import Window
-from ...providers import appliance_for
+from ...providers import rpc_provider_for
 from ...remote.script import Reply, Script, compose
-from ...remote.steps import Part, Step, Steps
+from ...remote.steps import Command, Step, Steps
 from .. import shell
 from ..toolbox_shell import make_step
 from ..trial.clocks import Clocks, Moment
-from ..trial.machine_monitor import Post, Variable
+from ..trial.machine_monitor import MachineMonitor, Variable
 from .boots import TIMEOUT, is_dom0
 
 INTERVALS = 8
 
 
 @dataclass(frozen=True)
-class Found:
+class ProbeFindings:
     toolbox: str | None = None
     has_ipmitool: bool = False
     is_xen: bool = False
 
 
-def look(host: Host) -> Steps[Found]:
+def look(host: Host) -> Steps[ProbeFindings]:
     if host.is_appliance:
-        return Found()
+        return ProbeFindings()
     calls = ["find_busybox", "observe_xen", 'say ipmitool "$(command -v ipmitool)"']
     given = {"toolbox_dir": f"{host.state_dir}/{names.TOOLBOX_DIR}"}
     facts = (yield Step(host.name, Script(compose([shell.CLEANUP, shell.OBSERVE], given, calls), TIMEOUT))).facts
     toolbox = PurePosixPath(facts["busybox"]).parents[1].name if "busybox" in facts else None
-    return Found(toolbox, bool(facts["ipmitool"]), is_dom0(facts))
+    return ProbeFindings(toolbox, bool(facts["ipmitool"]), is_dom0(facts))
 
 
-def sample(host: Host, monitor: Monitor, found: Found, variable: Variable) -> Steps[Account]:
-    post, clocks = Post(host, monitor, Account("host", Work()), monitor.interval, found.is_xen), Clocks()
-    seconds = INTERVALS * max(post.interval, monitor.meter_interval * bool(monitor.meter or monitor.bmc))
+def sample(host: Host, monitor: Monitor, found: ProbeFindings, variable: Variable) -> Steps[Usage]:
+    machine, clocks = MachineMonitor(host, monitor, Usage("host", Work()), monitor.interval, found.is_xen), Clocks()
+    seconds = INTERVALS * max(machine.interval, monitor.meter_interval * bool(monitor.meter or monitor.bmc))
     given = {"attempt": f"probe-{secrets.token_hex(3)}", "owner": "", "seconds_left": math.ceil(seconds)}
 
-    def ask(parts: Iterable[Part]) -> Steps[Reply]:
-        if appliance := appliance_for(host):
-            step = appliance.step(parts, given, TIMEOUT)
+    def ask(commands: Iterable[Command]) -> Steps[Reply]:
+        if appliance := rpc_provider_for(host):
+            step = appliance.step(commands, given, TIMEOUT)
         elif found.toolbox:
-            step = make_step(host, found.toolbox, list(parts), given, TIMEOUT)
+            step = make_step(host, found.toolbox, list(commands), given, TIMEOUT)
         else:
             raise LabError(f"{host.name} has no toolbox, whose shell samples it. Run the role monitor.")
         sent = time.monotonic()
@@ -64,10 +64,10 @@ def sample(host: Host, monitor: Monitor, found: Found, variable: Variable) -> St
         start, end = (clocks.from_controller(host.name, Moment(edge)) for edge in (window.start, window.end))
         return Window(start.seconds, end.seconds, max(start.doubt, end.doubt, 0))
 
-    with post.metering(variable):
-        yield from ask(post.start(TIMEOUT))
+    with machine.metering(variable):
+        yield from ask(machine.start(TIMEOUT))
         time.sleep(seconds + 1)
         window = Window(time.monotonic() - seconds - 0.5, time.monotonic())
-        reply = yield from ask(post.collect())
-    post.settle(reply.text(f"{post.side}.out"), on_host, lambda: window)
-    return post.account
+        reply = yield from ask(machine.collect())
+    machine.add_measurements(reply.text(f"{machine.process_name}.out"), on_host, lambda: window)
+    return machine.usage

@@ -12,8 +12,8 @@ from ...model.needs import HostNeeds
 from ...model.plan import Host
 from ...model.run_directory import RunDirectory
 from .. import controller
-from .guest_flags import guest_doubts
-from .stage_flags import stage_doubts
+from .guest_flags import guest_flags
+from .stage_flags import stage_flags
 
 Environment = dict[str, Any]
 
@@ -37,7 +37,7 @@ _COMPARED_ON_RESUME = (
 )
 
 
-def admit(
+def preflight(
     run: RunDirectory, host: Host, needs: HostNeeds, environment: Environment, poll_seconds: float = 1
 ) -> list[Flag]:
     """Record the host as ready, or raise LabError. Returns the flags that it adds."""
@@ -52,7 +52,7 @@ def admit(
         environment = environment | {part: before[part] | environment[part] for part in _NEEDED_PARTS if before}
         flags = [*_flags(host, needs, environment, poll_seconds), *_changes(key, before, environment)]
         manifest["environments"][key] = environment
-        flags += stage_doubts(host.name, needs, manifest)
+        flags += stage_flags(host.name, needs, manifest)
         manifest["ready_hosts"].append(host.name)
         manifest["flags"] = _without_refusal(manifest["flags"], host.name)
         manifest["flags"] += [flag for flag in flags if flag not in manifest["flags"]]
@@ -157,7 +157,7 @@ def _flags(host: Host, needs: HostNeeds, environment: Environment, poll_seconds:
         because = what.get(platform, f"is itself a virtual machine ({platform})")
         yield flag("nested", f"{host.name} stands for metal, but {because}.")
     if environment["guest"]:
-        yield from (flag(*doubt) for doubt in guest_doubts(host.name, environment["guest"], needs))
+        yield from (flag(*doubt) for doubt in guest_flags(host.name, environment["guest"], needs))
     elif host.is_guest and needs.data:
         detail = (
             f"The lab did not make {host.name}, so it cannot see where its disk lies, or whether its host caches it."

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from ...common.errors import LabError
 from ...common.names import TOOLBOX_DIR, TRIALS_DIR, WORK_DIR, trials_dir
 from ...guests.boot import Failures, Visit, domains, start_together
-from ...guests.capacity import Room
+from ...guests.capacity import HostCapacity
 from ...model.plan import Host, guests_on
 from ...providers import provider_for
 from ...remote.script import REMOVE, Script, call, compose
@@ -41,10 +41,12 @@ def _reset_guests(
 ) -> Steps[list[str]]:
     """Returns why some could not be reset. The others still are."""
     provider = provider_for(host)
-    survey = yield from provider.survey(domains(guests))
-    if survey.silence and survey.stored:
-        return [f"The hypervisor of {host.name} does not answer: {survey.silence} Run the playbook provision."]
-    room, errors = Room(host, guests, survey), Failures()
+    state = yield from provider.inspect(domains(guests))
+    if state.unreachable_reason and state.stored:
+        return [
+            f"The hypervisor of {host.name} does not answer: {state.unreachable_reason} Run the playbook provision."
+        ]
+    room, errors = HostCapacity(host, guests, state), Failures()
     for guest in guests:
         if found := room.found(guest):
             restore = provider.restore_checkpoint(guest.guest_or_fail.domain, found.settings["preallocation"])
@@ -81,13 +83,13 @@ def _reset_host(host: Host, own_tenants: int, show: Callable[[str], None]) -> St
     # The local lab has a daemon for each storage driver.
     beside = f"{shlex.quote(posixpath.dirname(posixpath.dirname(socket)))}/*/docker.sock"
     # The local lab shares the page cache with everything else on the user's computer.
-    tenants = ANY_NUMBER if host.allow_disruption else -1 if host.has_private_docker else own_tenants
+    other_workloads = ANY_NUMBER if host.allow_disruption else -1 if host.has_private_docker else own_tenants
     calls = [
-        "reap",
+        "kill_leftovers",
         f"reset_daemons {beside if host.has_private_docker else shlex.quote(socket)}",
         call("empty_own", f"{host.data_dir}/{WORK_DIR}", TRIALS_DIR),
         call("empty_own", trials_dir(host.data_dir)),
-        call("reset_caches", tenants),
+        call("reset_caches", other_workloads),
     ]
     reply = yield Step(host.name, Script(compose(libraries, variables, calls), TIMEOUT, (found.facts["busybox"], "sh")))
     if "caches" not in reply.checked().facts and host.is_target:

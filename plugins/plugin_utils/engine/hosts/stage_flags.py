@@ -13,7 +13,7 @@ from ...model.plan import APPLIANCES, LINUX
 Hosts = Mapping[str, Mapping[str, Any]]
 
 
-def stage_doubts(name: str, needs: HostNeeds, manifest: Mapping[str, Any]) -> Iterator[Flag]:
+def stage_flags(name: str, needs: HostNeeds, manifest: Mapping[str, Any]) -> Iterator[Flag]:
     """Of a host whose environment the manifest has just got, and of the guests that it can now be set against."""
     plan, environments = manifest["plan"], manifest["environments"]
     hosts = {other: host for other, host in plan["hosts"].items() if host["machine"] == plan["hosts"][name]["machine"]}
@@ -71,6 +71,6 @@ def _settings(name: str, hosts: Hosts, needs: HostNeeds) -> Iterator[tuple[str, 
         host = hosts[metal]
         if tuned := " and ".join(sorted((host["tuning"] or {}).keys() & {"governor", "turbo"})):
             yield "untuned_stage", f"The lab sets the {tuned} of {metal} under Linux only. Match that beneath {name}."
-        beneath = hosts[own["lease_host"]]["hypervisor"]
-        if needs.data and beneath and beneath["kind"] in APPLIANCES:
+        parent_host = hosts[own["lease_host"]]["hypervisor"]
+        if needs.data and parent_host and parent_host["kind"] in APPLIANCES:
             yield "other_filesystem", f"Nothing shows that the disk of {name} is on the drive that {metal} writes to."

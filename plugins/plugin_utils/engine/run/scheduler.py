@@ -36,12 +36,12 @@ PATIENCE = 3
 class MachineEngine:
     def __init__(self, context: Context, target: str, playbook: str) -> None:
         self._context = context
-        self._silences: Counter[str] = Counter()
+        self._unreachable_streaks: Counter[str] = Counter()
         self._longest_limit = max(workload.time_limit for workload in context.plan.workloads)
-        # A guest keeps its own leftovers, where no trial of another host would reap them. For each that
+        # A guest keeps its own leftovers, where no trial of another host would end them. For each that
         # may have some: when their deadlines will have ended them. The lab's own are paused instead.
         guests = (host.name for host in context.plan.hosts.values() if host.lease_host != host.name and not host.guest)
-        self._suspects = {name: self._last_deadline() for name in guests if name in context.manifest["ready_hosts"]}
+        self._dirty_hosts = {name: self._last_deadline() for name in guests if name in context.manifest["ready_hosts"]}
         self.driver: Driver[dict[str, Any]] = Driver(
             self._work(target, playbook), lambda: controller.is_alive(playbook) is not False
         )
@@ -79,7 +79,9 @@ class MachineEngine:
                 return False
             uses = {use: trial for trial in trials for use in self._data_uses(trial)}
             for (name, __), trial in (item for item in uses.items() if last_uses.get(item[0], workload) == workload):
-                if has_run and not any(self._silences[host.name] for host in self._context.plan.hosts_of(trial.series)):
+                if has_run and not any(
+                    self._unreachable_streaks[host.name] for host in self._context.plan.hosts_of(trial.series)
+                ):
                     yield from self._drop_data(trial, name)
         return True
 
@@ -106,7 +108,9 @@ class MachineEngine:
     def _is_cut_off(self, trials: list[Trial]) -> bool:
         """Whether each of them needs a host that was given up."""
         hosts_of = self._context.plan.hosts_of
-        return all(any(self._silences[host.name] >= PATIENCE for host in hosts_of(one.series)) for one in trials)
+        return all(
+            any(self._unreachable_streaks[host.name] >= PATIENCE for host in hosts_of(one.series)) for one in trials
+        )
 
     def _data_uses(self, trial: Trial) -> list[tuple[str, str]]:
         data = self._context.plan.workload(trial.series).data
@@ -148,11 +152,11 @@ class MachineEngine:
                 # A parser's own bug must cost one trial and not the night. The raw output is kept.
                 errors.append(str(error) if isinstance(error, LabError) else f"Cannot read the result: {error!r}")
                 self._context.show(f"  {trial.series.stack} failed: {errors[-1]}")
-            if attempt.tenancy.host_held_by_another:
+            if attempt.executor.host_held_by_another:
                 # The wait was as long as the user allowed. Once is enough.
-                self._silences[attempt.tenancy.host_held_by_another] = PATIENCE - 1
+                self._unreachable_streaks[attempt.executor.host_held_by_another] = PATIENCE - 1
                 break
-        self._note_silences(trial, attempt.transcript.unreachable)
+        self._note_unreachable(trial, attempt.transcript.unreachable)
         series, found = trial.series, result or Result()
         return Entry(
             id=trial.id,
@@ -179,29 +183,31 @@ class MachineEngine:
     def _attempt(self, trial: Trial) -> Steps[Attempt]:
         hosts = self._context.plan.hosts_of(trial.series)
         machines, own = {host.machine for host in hosts}, {host.name for host in hosts}
-        suspects = [
+        dirty_hosts = [
             name
-            for name, until in self._suspects.items()
+            for name, until in self._dirty_hosts.items()
             if name not in own and until > time.monotonic() and self._context.plan.hosts[name].machine in machines
         ]
-        attempt = Attempt(self._context, trial, suspects)
+        attempt = Attempt(self._context, trial, dirty_hosts)
         yield from attempt.steps()
         if attempt.transcript.unrecorded:
             raise attempt.transcript.unrecorded
         if not attempt.transcript.errors:
-            for name in own.union(suspects) - attempt.transcript.unreaped:
-                self._suspects.pop(name, None)
+            for name in own.union(dirty_hosts) - attempt.transcript.uncleaned:
+                self._dirty_hosts.pop(name, None)
         silent = (name for name in attempt.transcript.unreachable if not self._context.plan.hosts[name].guest)
-        self._suspects |= dict.fromkeys(silent, self._last_deadline())
+        self._dirty_hosts |= dict.fromkeys(silent, self._last_deadline())
         return attempt
 
     def _last_deadline(self) -> float:
         return time.monotonic() + self._longest_limit + GRACE_SECONDS
 
-    def _note_silences(self, trial: Trial, unreachable: set[str]) -> None:
+    def _note_unreachable(self, trial: Trial, unreachable: set[str]) -> None:
         for host in self._context.plan.hosts_of(trial.series):
-            self._silences[host.name] = self._silences[host.name] + 1 if host.name in unreachable else 0
-            if self._silences[host.name] == PATIENCE:
+            self._unreachable_streaks[host.name] = (
+                self._unreachable_streaks[host.name] + 1 if host.name in unreachable else 0
+            )
+            if self._unreachable_streaks[host.name] == PATIENCE:
                 self._context.show(f"Leaving the other trials that need {host.name} for a resume.")
 
 

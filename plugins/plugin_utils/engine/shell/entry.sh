@@ -10,7 +10,7 @@ seen() {
     fi
 }
 
-look_around() {
+observe_stack() {
     echo
     seen storage /work/.layercost-storage
     seen kernel /proc/sys/kernel/osrelease

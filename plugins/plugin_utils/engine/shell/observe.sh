@@ -55,7 +55,7 @@ observe_system() {
     if [ -e /.dockerenv ] || [ -e /run/.containerenv ] || [ -e /run/systemd/container ]; then
         say container yes
     fi
-    say tenants "$(count_tenants)"
+    say other_workloads "$(count_other_workloads)"
     say own_pods "$(count_own_pods)"
     [ ! -f "$tuning_record" ] || send tuning <"$tuning_record"
     sed '/^$/q' /proc/cpuinfo | send cpuinfo

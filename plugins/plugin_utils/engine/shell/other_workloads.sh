@@ -2,7 +2,7 @@
 # Each running container has a supervising process, and each VM has one.
 
 # The lab's own guests, whose disks are in its pool, do not count.
-count_tenants() {
+count_other_workloads() {
     local file count=0
     # shellcheck disable=SC2013
     for file in $(grep -slE '^(containerd-shim|conmon|lxc-start|lxc monitor|systemd-nspawn|qemu-(system|kvm)|kvm$|VBoxHeadless|VirtualBoxVM|vmware-vmx|firecracker|cloud-hyperviso)' /proc/[0-9]*/comm); do

@@ -163,7 +163,7 @@ end_process() {
 }
 
 # Under the lease, any process but this attempt's was left by a run that died.
-reap() {
+kill_leftovers() {
     local slot
     [ ! -L "$slots" ] || fail "Refusing to empty $slots: it is a symbolic link." || return
     for slot in "$slots"/*; do

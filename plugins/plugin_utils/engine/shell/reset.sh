@@ -33,7 +33,7 @@ reset_daemons() {
 
 # reset_caches MOST: drops them unless more than so many containers and VMs of other people run.
 reset_caches() {
-    if [ $(($(count_tenants) - $(count_own_pods))) -le "$1" ]; then
+    if [ $(($(count_other_workloads) - $(count_own_pods))) -le "$1" ]; then
         drop_caches && say caches dropped
     else
         sync

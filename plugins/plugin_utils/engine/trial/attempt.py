@@ -10,34 +10,36 @@ from ...common.names import WORK_DIR
 from ...common.units import approximate_size
 from ...model.plan import DataSet, Trial
 from ...remote.script import call
-from ...remote.steps import Part, Steps
+from ...remote.steps import Command, Steps
 from ...runtimes.kubernetes.pods import Pods
 from ..context import Context
 from . import sequence
-from .executor import Tenancy
-from .monitoring import Watch
-from .processes import Cast
-from .result import Evidence, Result
+from .executor import TrialExecutor
+from .monitoring import TrialMonitor
+from .processes import ProcessFactory
+from .result import Result, ResultBuilder
 from .transcript import Transcript
 
 
 class Attempt:
-    def __init__(self, context: Context, trial: Trial, suspects: Collection[str] = ()) -> None:
+    def __init__(self, context: Context, trial: Trial, dirty_hosts: Collection[str] = ()) -> None:
         self._context = context
         self._plan = context.plan
         self._stack = trial.series.fields
         self._workload = self._plan.workload(trial.series)
         self._targets = list(dict.fromkeys(self._stack.instance_targets))
         name, password = f"{trial.id}-{secrets.token_hex(3)}", secrets.token_hex(16)
-        self._cast = Cast(context, trial.series, name, password)
-        self._instances = self._cast.instances()
+        self._factory = ProcessFactory(context, trial.series, name, password)
+        self._instances = self._factory.instances()
         self.transcript = Transcript(context.run.raw / trial.id, password)
-        self.tenancy = Tenancy(context, self._plan.hosts_of(trial.series), name, self.transcript, suspects)
-        self._evidence = Evidence(self._plan, trial.series, self._instances, self.transcript, self.tenancy.clocks)
-        sides = (side for instance in self._instances for side in instance.sides)
-        self._pods = Pods(sides, name, self._workload.time_limit, context.failed_starts)
-        self._watch = Watch(context, trial.series, self.transcript, self.tenancy.clocks)
-        self._watch.waits += self._pods.waits
+        self.executor = TrialExecutor(context, self._plan.hosts_of(trial.series), name, self.transcript, dirty_hosts)
+        self._result_builder = ResultBuilder(
+            self._plan, trial.series, self._instances, self.transcript, self.executor.clocks
+        )
+        processes = (process for instance in self._instances for process in instance.processes)
+        self._pods = Pods(processes, name, self._workload.time_limit, context.failed_starts)
+        self._monitor = TrialMonitor(context, trial.series, self.transcript, self.executor.clocks)
+        self._monitor.waits += self._pods.waits
         self.load_seconds = 0.0
 
     def steps(self) -> Steps[None]:
@@ -55,38 +57,38 @@ class Attempt:
 
     def result(self) -> Result:
         """Raises LabError with the cause, if there is none."""
-        result = self._evidence.result()
-        self._watch.add_to(result)
+        result = self._result_builder.result()
+        self._monitor.add_to(result)
         return result
 
     def drop_data(self, targets: Iterable[str]) -> Steps[None]:
-        parts = [Part(name, call("drop_data", self._cast.data_set_dir(name))) for name in targets]
-        yield from self.tenancy.run(parts, self._workload.time_limit)
+        commands = [Command(name, call("drop_data", self._factory.data_set_dir(name))) for name in targets]
+        yield from self.executor.run(commands, self._workload.time_limit)
 
     def _try(self, time_limit: float) -> Steps[str | None]:
-        with self._watch.metering(), self._pods.leaving_none():
-            return (yield from self.tenancy.run(list(self._parts()), time_limit, self._watch.waits))
+        with self._monitor.metering(), self._pods.leaving_none():
+            return (yield from self.executor.run(list(self._commands()), time_limit, self._monitor.waits))
 
-    def _parts(self) -> Iterator[Part]:
+    def _commands(self) -> Iterator[Command]:
         for name in self._targets if self._workload.data else ():
-            yield Part(name, call("require_data", self._cast.data_set_dir(name)))
-        beneath = list(dict.fromkeys(self._plan.hosts[name].lease_host for name in self._targets))
-        work = [*self._emptying(name for name in self._targets if name not in beneath), *self._work()]
+            yield Command(name, call("require_data", self._factory.data_set_dir(name)))
+        parent_hosts = list(dict.fromkeys(self._plan.hosts[name].lease_host for name in self._targets))
+        work = [*self._emptying(name for name in self._targets if name not in parent_hosts), *self._work()]
         yield from self._pods.priming() if self._workload.times_start else ()
-        yield from self._emptying(beneath)
-        yield from self._watch.opening(work[0].host)
+        yield from self._emptying(parent_hosts)
+        yield from self._monitor.opening(work[0].host)
         yield from self._pods.clearing()
         yield from work
-        yield from self._watch.closing(work[-1].host)
+        yield from self._monitor.closing(work[-1].host)
         yield from self._pods.ending()
 
-    def _emptying(self, hosts: Iterable[str]) -> list[Part]:
+    def _emptying(self, hosts: Iterable[str]) -> list[Command]:
         if not self._workload.drop_caches:
             return []
-        return [Part(name, "drop_caches" if self._context.drops_caches else "sync") for name in hosts]
+        return [Command(name, "drop_caches" if self._context.drops_caches else "sync") for name in hosts]
 
-    def _work(self) -> Iterator[Part]:
-        target, clocks = self._plan.hosts[self._targets[0]], self.tenancy.clocks
+    def _work(self) -> Iterator[Command]:
+        target, clocks = self._plan.hosts[self._targets[0]], self.executor.clocks
         if self._workload.boots(target):
             return sequence.timing_boot(self._instances[0].measure, self._plan.hosts[target.lease_host], target)
         if self._workload.times_start:
@@ -95,7 +97,7 @@ class Attempt:
 
     def _load(self, target: str, data: DataSet) -> Steps[None]:
         """Where an error stands already, this only gives up the leases."""
-        transcript, loader = self.transcript, self._cast.loader(target)
+        transcript, loader = self.transcript, self._factory.loader(target)
         failures = self._context.load_failures.setdefault((target, data.key), [])
         if len(failures) > self._plan.retries:
             # Or each of hundreds of trials would try again, for minutes.
@@ -107,8 +109,8 @@ class Attempt:
         copies *= self._stack.storage in (None, "bind")
         room = call("require_room", f"{self._plan.hosts[target].data_dir}/{WORK_DIR}", data.size + copies)
         started = time.monotonic()
-        parts = [Part(target, text) for text in ("reap", room, loader.launch("measure"))]
-        yield from self.tenancy.run(parts, data.time_limit)
+        commands = [Command(target, text) for text in ("kill_leftovers", room, loader.launch("measure"))]
+        yield from self.executor.run(commands, data.time_limit)
         self.load_seconds += time.monotonic() - started
         # What swapped meanwhile was over before the trial.
         transcript.swap_counts.clear()

@@ -8,41 +8,41 @@ from collections.abc import Collection, Iterator, Sequence
 
 from ...common.errors import LabError
 from ...model.plan import Host
-from ...providers import appliance_for
+from ...providers import rpc_provider_for
 from ...remote.script import Reply, Unreachable, call
-from ...remote.steps import Part, Step, Steps, by_host
+from ...remote.steps import Command, Step, Steps, by_host
 from ..context import Context
 from ..leases import Queue
 from ..toolbox_shell import make_step
 from .clocks import Clocks
-from .guest_switching import GuestArrangement
+from .guest_switching import GuestSwitching
 from .transcript import Transcript
 
 # Beyond the time limit: what the later deadlines in shell/process.sh and their clean-up may take.
 GRACE_SECONDS = 180
 
 
-class Tenancy:
+class TrialExecutor:
     def __init__(
-        self, context: Context, hosts: Sequence[Host], name: str, transcript: Transcript, suspects: Collection[str]
+        self, context: Context, hosts: Sequence[Host], name: str, transcript: Transcript, dirty_hosts: Collection[str]
     ) -> None:
         """suspects are other hosts of these machines, on which an interrupted trial may still run."""
         self._context = context
         self._name = name
         self._transcript = transcript
-        self._suspects = suspects
+        self._dirty_hosts = dirty_hosts
         lease_hosts: dict[str, str] = {}
         for host in hosts:
             lease_hosts.setdefault(host.machine, host.lease_host)
         self._lease_hosts = [lease_hosts[machine] for machine in sorted(lease_hosts)]
         self._queue = Queue(context.lease_wait, context.show)
-        self._guests = GuestArrangement(context, hosts)
+        self._guests = GuestSwitching(context, hosts)
         self._deadline = math.inf
         self._waits = 0
         self.clocks = Clocks()
         self.host_held_by_another: str | None = None
 
-    def run(self, work: Sequence[Part], time_limit: float, waits: int = 0) -> Steps[str | None]:
+    def run(self, work: Sequence[Command], time_limit: float, waits: int = 0) -> Steps[str | None]:
         """Stops early, and returns its name, if a host lacks the data set. The leases then stay ours.
 
         waits are the seconds that the work may spend waiting, beyond its time limit.
@@ -51,83 +51,87 @@ class Tenancy:
         self.clocks.forget()
         groups, position = by_host(self._around(work, time_limit)), 0
         while position < len(groups):
-            parts = list(filter(self._is_due, groups[position]))
+            commands = list(filter(self._is_due, groups[position]))
             position += 1
-            if not parts or parts[0].host in transcript.unreachable:
+            if not commands or commands[0].host in transcript.unreachable:
                 continue
-            if parts[0].errand:
-                self._run_errands(parts)
+            if commands[0].errand:
+                self._run_errands(commands)
                 continue
             # The clock starts with the last lease, so waiting for a machine costs the trial nothing.
             if position <= len(self._lease_hosts):
                 self._deadline = time.monotonic() + time_limit
-            reply = yield from self._ask(parts)
+            reply = yield from self._ask(commands)
             if "busy" in reply.facts:
-                self._wait_for_lease(parts[0].host, reply)
+                self._wait_for_lease(commands[0].host, reply)
                 # From the top, which renews the leases that we already hold.
                 groups, position = by_host(self._around(work, time_limit)), 0
                 continue
-            if transcript.unreachable and any(part.explains_silence for part in parts):
+            if transcript.unreachable and any(command.runs_if_unreachable for command in commands):
                 transcript.errors[0] = " ".join([transcript.errors[0], *reply.errors])
-            transcript.add(parts[0].host, reply)
+            transcript.add(commands[0].host, reply)
             yield from self._await_started_guests(reply)
             if "unloaded" in reply.facts:
-                return parts[0].host
+                return commands[0].host
         return None
 
-    def _is_due(self, part: Part) -> bool:
+    def _is_due(self, command: Command) -> bool:
         transcript = self._transcript
-        return part.is_cleanup or not transcript.errors or (part.explains_silence and bool(transcript.unreachable))
+        return (
+            command.is_cleanup
+            or not transcript.errors
+            or (command.runs_if_unreachable and bool(transcript.unreachable))
+        )
 
-    def _around(self, work: Sequence[Part], time_limit: float) -> Iterator[Part]:
+    def _around(self, work: Sequence[Command], time_limit: float) -> Iterator[Command]:
         # Long enough for every step to use all of its grace.
         lease_seconds = round(time_limit) + GRACE_SECONDS * 2 + self._guests.seconds + self._waits
         for host in self._lease_hosts:
-            yield Part(host, call("take_lease", lease_seconds, self._queue.abandoned[host]))
-            yield Part(host, "reap")
+            yield Command(host, call("take_lease", lease_seconds, self._queue.abandoned[host]))
+            yield Command(host, "kill_leftovers")
         yield from self._guests.before()
-        yield from (Part(host, "reap") for host in self._suspects)
+        yield from (Command(host, "kill_leftovers") for host in self._dirty_hosts)
         yield from work
         yield from self._guests.after()
         # The host that we are on goes first, which saves a step.
         for host in sorted(self._lease_hosts, key=lambda host: not work or host != work[-1].host):
-            yield Part(host, "release_lease", is_cleanup=True)
+            yield Command(host, "release_lease", is_cleanup=True)
 
-    def _run_errands(self, parts: list[Part]) -> None:
+    def _run_errands(self, commands: list[Command]) -> None:
         started = time.monotonic()
-        for part in parts:
+        for command in commands:
             try:
-                if part.errand and self._is_due(part):
-                    part.errand()
+                if command.errand and self._is_due(command):
+                    command.errand()
             except LabError as error:
                 self._transcript.errors.append(str(error))
         self._deadline += time.monotonic() - started
 
-    def _ask(self, parts: list[Part]) -> Steps[Reply]:
-        host, step = parts[0].host, self._step(parts)
+    def _ask(self, commands: list[Command]) -> Steps[Reply]:
+        host, step = commands[0].host, self._step(commands)
         sent = time.monotonic()
         try:
             reply = yield step
         except Unreachable as error:
-            if host in self._suspects:
-                self._transcript.unreaped.add(host)
+            if host in self._dirty_hosts:
+                self._transcript.uncleaned.add(host)
             else:
-                self._transcript.add_silence(host, error)
+                self._transcript.add_unreachable(host, error)
             return Reply()
         self.clocks.read(host, reply.facts, sent, time.monotonic())
         return reply
 
-    def _step(self, parts: list[Part]) -> Step:
-        host = self._context.plan.hosts[parts[0].host]
+    def _step(self, commands: list[Command]) -> Step:
+        host = self._context.plan.hosts[commands[0].host]
         seconds_left = max(1, math.ceil(self._deadline - time.monotonic()))
         owner = self._context.owner(host.machine, self._name)
         variables = {"attempt": self._name, "owner": owner, "seconds_left": seconds_left}
         timeout = seconds_left + GRACE_SECONDS + self._waits + self._guests.seconds * bool(host.hypervisor)
-        if appliance := appliance_for(host):
-            return appliance.step(parts, variables, timeout)
+        if appliance := rpc_provider_for(host):
+            return appliance.step(commands, variables, timeout)
         # Every toolbox has the same BusyBox.
         toolbox = next(iter(self._context.environment(host.name)["toolboxes"].values()))["name"]
-        return make_step(host, toolbox, parts, variables, timeout)
+        return make_step(host, toolbox, commands, variables, timeout)
 
     def _wait_for_lease(self, name: str, reply: Reply) -> None:
         host = self._context.plan.hosts[name]

@@ -8,14 +8,14 @@ from ...guests.boot import await_guest, domains
 from ...model.plan import Host, guests_on
 from ...providers import provider_for
 from ...remote.script import Reply
-from ...remote.steps import Part, Steps
+from ...remote.steps import Command, Steps
 from ..context import Context
 
 # What saving one large guest and restoring another may take.
 SWITCH_SECONDS = 1800
 
 
-class GuestArrangement:
+class GuestSwitching:
     def __init__(self, context: Context, hosts: Sequence[Host]) -> None:
         self._context = context
         self._hosts = hosts
@@ -28,15 +28,15 @@ class GuestArrangement:
         ]
         self.seconds = SWITCH_SECONDS if self._hypervisors else 0
 
-    def before(self) -> Iterator[Part]:
+    def before(self) -> Iterator[Command]:
         for host in self._hypervisors:
-            yield Part(host.name, provider_for(host).arrange(self._wanted(host), self._paused(host)))
+            yield Command(host.name, provider_for(host).run_only(self._wanted(host), self._paused(host)))
             # Swapping that the switch caused was over before the trial.
-            yield Part(host.name, "count_swapping swap.before")
+            yield Command(host.name, "count_swapping swap.before")
 
-    def after(self) -> Iterator[Part]:
+    def after(self) -> Iterator[Command]:
         for host in self._hypervisors:
-            yield Part(host.name, provider_for(host).check(self._wanted(host)), explains_silence=True)
+            yield Command(host.name, provider_for(host).check(self._wanted(host)), runs_if_unreachable=True)
 
     def await_started(self, reply: Reply) -> Steps[None]:
         for host in self._hosts:

@@ -8,18 +8,18 @@ from functools import partial
 
 from ...common.json_path import read_path
 from ...common.user_files import user_path
-from ...config.value import Given
+from ...config.value import ConfigValue
 from ...model.plan import Host, Monitor
 from ...monitor import SAMPLER, power
 from ...monitor.meters import CommandMeter, HttpMeter, Meter, read_watts
-from ...monitor.metrics import Account
+from ...monitor.metrics import Usage
 from ...monitor.sampled import Sampled
 from ...monitor.series import NotMeasured, Window
 from ...monitor.use import Use
 from ...plan.inventory.monitors import read_words
-from ...providers import appliance_for
+from ...providers import rpc_provider_for
 from ...remote.script import assignments, call, library
-from ...remote.steps import Part
+from ...remote.steps import Command
 
 # Gives a host's variable as text, or raises NotMeasured. Credentials come only this way, and so are in no plan.
 Variable = Callable[[str], str]
@@ -28,47 +28,47 @@ USE = ("cpu", "memory", "steal", "frequency", "disk", "network")
 LEAST_HYPERVISOR_INTERVAL = 1
 
 
-class Post:
-    def __init__(self, host: Host, monitor: Monitor, account: Account, interval: float, is_xen: bool) -> None:
+class MachineMonitor:
+    def __init__(self, host: Host, monitor: Monitor, usage: Usage, interval: float, is_xen: bool) -> None:
         self.host = host
         self.monitor = monitor
-        self.account = account
-        self.side = f"monitor-{account.prefix}"
+        self.usage = usage
+        self.process_name = f"monitor-{usage.prefix}"
         self.interval = max(interval, LEAST_HYPERVISOR_INTERVAL) if host.is_appliance or is_xen else interval
         self._is_xen = is_xen
         self._meters: dict[str, Meter] = {}
-        appliance = appliance_for(host)
+        appliance = rpc_provider_for(host)
         self.has_sampler = appliance is None or appliance.has_sampler
 
-    def start(self, spare_seconds: int, per_cpu: bool = False) -> Iterator[Part]:
+    def start(self, spare_seconds: int, per_cpu: bool = False) -> Iterator[Command]:
         if not self.has_sampler:
             return
         if self.host.is_appliance:
-            yield Part(self.host.name, call("start_sampler", self.side, spare_seconds, self.interval))
+            yield Command(self.host.name, call("start_sampler", self.process_name, spare_seconds, self.interval))
             return
         given: dict[str, object] = {"sysfs": self.monitor.sysfs, "interval": f"{self.interval:.3f}"}
         given |= {"per_cpu": "yes" * per_cpu, "xen": "yes" * self._is_xen}
         if self.monitor.bmc == "host" and self._has_power:
             given["bmc_interval"] = f"{self.monitor.meter_interval:.3f}"
         script = "\n".join([*assignments(given), library(SAMPLER), "sample"])
-        yield Part(self.host.name, call("start_sampler", self.side, spare_seconds, script))
+        yield Command(self.host.name, call("start_sampler", self.process_name, spare_seconds, script))
 
-    def await_quiet(self, seconds: int) -> Iterator[Part]:
+    def await_quiet(self, seconds: int) -> Iterator[Command]:
         limits = round(100 * self.monitor.quiet_cpus), round(self.monitor.quiet_steal_pct)
         system = "xen" if self._is_xen else "linux"
         if self.has_sampler:
-            yield Part(self.host.name, call("await_quiet", self.side, system, seconds, *limits))
+            yield Command(self.host.name, call("await_quiet", self.process_name, system, seconds, *limits))
 
-    def collect(self) -> Iterator[Part]:
+    def collect(self) -> Iterator[Command]:
         if self.has_sampler:
-            yield Part(self.host.name, call("collect", self.side), is_cleanup=True)
+            yield Command(self.host.name, call("collect", self.process_name), is_cleanup=True)
 
     @contextmanager
     def metering(self, variable: Variable) -> Iterator[None]:
         makers = {"wall": self._wall_meter, "bmc": self._bmc}
         try:
             for source, make in makers.items() if self._has_power else ():
-                with self.account.trying(source):
+                with self.usage.trying(source):
                     if meter := make(variable):
                         self._meters[source] = meter
                         meter.start()
@@ -77,20 +77,22 @@ class Post:
             for meter in self._meters.values():
                 meter.stop()
 
-    def settle(self, text: str, on_host: Callable[[], Window], on_controller: Callable[[], Window]) -> Use | None:
+    def add_measurements(
+        self, text: str, on_host: Callable[[], Window], on_controller: Callable[[], Window]
+    ) -> Use | None:
         """Fills the account from the sampler's output and the meters. Both functions give the measured window."""
-        account, interval = self.account, self.monitor.meter_interval
+        usage, interval = self.usage, self.monitor.meter_interval
         for source, meter in self._meters.items():
-            with account.trying(source):
-                account.add_power(source, partial(power.of_meter, meter.readings, interval), on_controller())
+            with usage.trying(source):
+                usage.add_power(source, partial(power.of_meter, meter.readings, interval), on_controller())
         own = ("rapl", "hwmon", *["bmc"] * (self.monitor.bmc == "host")) * self._has_power
-        with account.trying(*USE, *own):
+        with usage.trying(*USE, *own):
             if not self.has_sampler:
                 raise NotMeasured("The lab has no sampler for this hypervisor.")
             sampled = Sampled(text)
             sampled.check()
             use, window = Use(sampled, self.interval), on_host()
-            account.add_use(use, window, self.interval)
+            usage.add_use(use, window, self.interval)
             if own:
                 self._add_own_power(sampled, window)
             return use
@@ -98,18 +100,18 @@ class Post:
 
     @property
     def _has_power(self) -> bool:
-        return self.account.prefix == "host"
+        return self.usage.prefix == "host"
 
     def _add_own_power(self, sampled: Sampled, window: Window) -> None:
         if self.monitor.bmc == "host":
-            self.account.add_power("bmc", partial(power.inband_bmc, sampled, self.monitor.meter_interval), window)
+            self.usage.add_power("bmc", partial(power.inband_bmc, sampled, self.monitor.meter_interval), window)
         families: Mapping[str, Callable[[Sampled, float], power.Sources]] = {"rapl": power.rapl, "hwmon": power.hwmon}
         for family, find in families.items():
-            with self.account.trying(family):
+            with self.usage.trying(family):
                 if self.host.is_appliance:
                     raise NotMeasured("Only Linux has it.")
                 for source, read in find(sampled, self.interval).items():
-                    self.account.add_power(source, read, window)
+                    self.usage.add_power(source, read, window)
 
     def _wall_meter(self, variable: Variable) -> Meter:
         if not self.monitor.meter:
@@ -125,7 +127,7 @@ class Post:
             raise NotMeasured("The inventory names none.")
         if self.monitor.bmc == "host":
             return None
-        options = read_words(Given(variable("monitor_bmc_options"), self.host.name))
+        options = read_words(ConfigValue(variable("monitor_bmc_options"), self.host.name))
         login = ["-H", variable("monitor_bmc_address"), "-U", variable("monitor_bmc_user"), "-E"]
         command = call("ipmitool", "-I", "lanplus", *login, *options, "dcmi", "power", "reading")
         # ipmitool prefers this name to IPMI_PASSWORD.

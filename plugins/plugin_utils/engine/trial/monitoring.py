@@ -9,14 +9,14 @@ from functools import partial
 
 from ...model.journal import Flag
 from ...model.plan import Host, Series
-from ...monitor.metrics import SERIES_FILE, Account, Work
+from ...monitor.metrics import SERIES_FILE, Usage, Work
 from ...monitor.sampled import CLOCK_WAS_SET
 from ...monitor.series import NotMeasured, Window
 from ...monitor.use import Use
-from ...remote.steps import Part
+from ...remote.steps import Command
 from ..context import Context
 from .clocks import Clocks, Moment
-from .machine_monitor import USE, Post
+from .machine_monitor import USE, MachineMonitor
 from .result import Edge, Result
 from .transcript import Transcript
 
@@ -28,69 +28,75 @@ SATURATED_PCT, SATURATED_CPU_PCT = 90, 95
 _SPARE_SECONDS = 30
 
 
-class Watch:
+class TrialMonitor:
     def __init__(self, context: Context, series: Series, transcript: Transcript, clocks: Clocks) -> None:
         self._context = context
         self._series = series
         self._workload = context.plan.workload(series)
         self._transcript = transcript
         self._clocks = clocks
-        beneath: dict[str, Host] = {}
-        for host in context.plan.sides_of(series):
-            beneath.setdefault(host.machine, context.plan.hosts[host.lease_host])
-        self._posts = [self._post(host) for host in beneath.values() if host.name in context.plan.monitors]
+        parent_host: dict[str, Host] = {}
+        for host in context.plan.process_hosts(series):
+            parent_host.setdefault(host.machine, context.plan.hosts[host.lease_host])
+        self._machines = [
+            self._machine_monitor(host) for host in parent_host.values() if host.name in context.plan.monitors
+        ]
         # What the checks may add to the trial's time.
-        self.waits = sum(post.monitor.quiet_wait for post in self._posts)
+        self.waits = sum(machine.monitor.quiet_wait for machine in self._machines)
 
-    def opening(self, next_host: str) -> Iterator[Part]:
+    def opening(self, next_host: str) -> Iterator[Command]:
         """The sampler first, so that its own start is over before the trial's."""
-        for post in sorted(self._posts, key=lambda post: post.host.name == next_host):
-            is_hopeless = self._context.busy_streaks[post.host.machine] >= PATIENCE
-            yield from post.start(self.waits + _SPARE_SECONDS, per_cpu=post.account.prefix == "client")
-            yield from post.await_quiet(0 if is_hopeless else post.monitor.quiet_wait)
+        for machine in sorted(self._machines, key=lambda machine: machine.host.name == next_host):
+            is_hopeless = self._context.busy_streaks[machine.host.machine] >= PATIENCE
+            yield from machine.start(self.waits + _SPARE_SECONDS, per_cpu=machine.usage.prefix == "client")
+            yield from machine.await_quiet(0 if is_hopeless else machine.monitor.quiet_wait)
 
-    def closing(self, last_host: str) -> Iterator[Part]:
-        for post in sorted(self._posts, key=lambda post: post.host.name != last_host):
-            yield from post.collect()
+    def closing(self, last_host: str) -> Iterator[Command]:
+        for machine in sorted(self._machines, key=lambda machine: machine.host.name != last_host):
+            yield from machine.collect()
 
     @contextmanager
     def metering(self) -> Iterator[None]:
         with ExitStack() as stack:
-            for post in self._posts:
-                stack.enter_context(post.metering(partial(self._context.variable, post.host.name)))
+            for machine in self._machines:
+                stack.enter_context(machine.metering(partial(self._context.variable, machine.host.name)))
             yield
 
     def add_to(self, result: Result) -> None:
         """Whatever is wrong with a source costs its metrics, and never the trial."""
         own = {metric["metric"]: metric for metric in result.metrics}
-        for post in self._posts:
-            account, name = post.account, post.host.name
-            if account.prefix == "host":
+        for machine in self._machines:
+            usage, name = machine.usage, machine.host.name
+            if usage.prefix == "host":
                 plan = self._context.whole_plan
                 has_guests = any(host.is_guest for host in plan.hosts.values())
                 is_equal, is_comparable = plan.is_equal_work(self._workload), plan.has_equal_shares(self._workload)
-                account.work = Work(is_equal, own.get(self._workload.operations), has_guests, is_comparable)
+                usage.work = Work(is_equal, own.get(self._workload.operations), has_guests, is_comparable)
             on_host = partial(self._window, result.edges, name)
-            use = post.settle(self._transcript.text(f"{post.side}.out"), on_host, partial(on_host, is_controller=True))
-            quiet = self._transcript.facts.get(f"{post.side}.quiet", "").split()
+            use = machine.add_measurements(
+                self._transcript.text(f"{machine.process_name}.out"), on_host, partial(on_host, is_controller=True)
+            )
+            quiet = self._transcript.facts.get(f"{machine.process_name}.quiet", "").split()
             result.flags += [
                 Flag(flag=flag, subject=f"{self._series.workload} on {self._series.stack}", detail=detail)
-                for flag, detail in (*self._disturbances(post, quiet), *self._saturation(post, use, on_host))
+                for flag, detail in (*self._disturbances(machine, quiet), *self._saturation(machine, use, on_host))
             ]
-            if post.host.is_guest:
-                _disown(account)
-            result.metrics += [metric for metric in account.metrics if metric["metric"] not in own]
-            result.monitor[name] = self._record(post, quiet)
-        if self._posts:
+            if machine.host.is_guest:
+                _disown(usage)
+            result.metrics += [metric for metric in usage.metrics if metric["metric"] not in own]
+            result.monitor[name] = self._record(machine, quiet)
+        if self._machines:
             self._keep_series()
 
-    def _post(self, host: Host) -> Post:
+    def _machine_monitor(self, host: Host) -> MachineMonitor:
         monitor, workload = self._context.plan.monitors[host.name], self._workload
         # Fixed work may be over in a tenth of its estimate.
         seconds = (workload.seconds - workload.warm_up) / (10 if workload.work == "fixed" else 1)
         interval = min(monitor.interval, max(seconds / SAMPLES, LEAST_INTERVAL))
-        account = Account("host" if host.machine == self._series.machine else "client", Work())
-        return Post(host, monitor, account, interval, bool(self._context.environment(host.name).get("is_xen_dom0")))
+        usage = Usage("host" if host.machine == self._series.machine else "client", Work())
+        return MachineMonitor(
+            host, monitor, usage, interval, bool(self._context.environment(host.name).get("is_xen_dom0"))
+        )
 
     def _window(self, edges: Sequence[tuple[Edge, Edge]], host: str, is_controller: bool = False) -> Window:
         """From the first instance's start to the last one's end."""
@@ -109,32 +115,34 @@ class Watch:
             raise NotMeasured(CLOCK_WAS_SET)
         return window
 
-    def _disturbances(self, post: Post, quiet: list[str]) -> Iterator[tuple[str, str]]:
-        host, monitor, streaks = post.host, post.monitor, self._context.busy_streaks
+    def _disturbances(self, machine: MachineMonitor, quiet: list[str]) -> Iterator[tuple[str, str]]:
+        host, monitor, streaks = machine.host, machine.monitor, self._context.busy_streaks
         streaks[host.machine] = streaks[host.machine] + 1 if quiet[:1] == ["busy"] else 0
         if streaks[host.machine]:
             what = "other load" if int(quiet[1]) > round(100 * monitor.quiet_cpus) else "steal"
             yield "not_quiet", f"{host.name} had {what} right before a trial, which ran all the same."
-        if (post.account.value("steal_mean") or 0) > monitor.quiet_steal_pct:
+        if (machine.usage.value("steal_mean") or 0) > monitor.quiet_steal_pct:
             yield "steal", f"{host.name} lost over {monitor.quiet_steal_pct:g}% of its CPU time to what is beneath it."
 
-    def _saturation(self, post: Post, use: Use | None, window: Callable[[], Window]) -> Iterator[tuple[str, str]]:
-        name, is_full = post.host.name, (post.account.value("cpu_mean") or 0) >= SATURATED_PCT
-        if post.account.prefix == "client":
+    def _saturation(
+        self, machine: MachineMonitor, use: Use | None, window: Callable[[], Window]
+    ) -> Iterator[tuple[str, str]]:
+        name, is_full = machine.host.name, (machine.usage.value("cpu_mean") or 0) >= SATURATED_PCT
+        if machine.usage.prefix == "client":
             with suppress(NotMeasured):
                 is_full |= bool(use and use.busiest_cpu().mean(window()) >= SATURATED_CPU_PCT)
             if is_full:
                 yield "client_saturated", f"{name} had a CPU fully busy, so the figure may be its limit as a client."
-        elif is_full and self._workload.server_on and not self._workload.times_start and len(self._posts) == 1:
+        elif is_full and self._workload.server_on and not self._workload.times_start and len(self._machines) == 1:
             yield "client_saturated", f"{name} was saturated, and the client took its CPU time from the server."
 
-    def _record(self, post: Post, quiet: list[str]) -> dict[str, object]:
+    def _record(self, machine: MachineMonitor, quiet: list[str]) -> dict[str, object]:
         reasons: dict[str, list[str]] = {}
-        for source, reason in post.account.missing.items():
+        for source, reason in machine.usage.missing.items():
             reasons.setdefault(reason, []).append(source)
         record: dict[str, object] = {"not_measured": reasons}
         if quiet:
-            waited = int(self._transcript.facts[f"waited.{post.side}"])
+            waited = int(self._transcript.facts[f"waited.{machine.process_name}"])
             record |= {"load_cpus": int(quiet[1]) / 100, "steal_pct": int(quiet[2]), "waited": waited}
         return record
 
@@ -142,14 +150,14 @@ class Watch:
         with self._transcript.path(SERIES_FILE).open("w", newline="") as stream:
             writer = csv.writer(stream)
             writer.writerow(["quantity", "unit", "start", "end", "mean"])
-            writer.writerows(row for post in self._posts for row in post.account.rows())
+            writer.writerows(row for machine in self._machines for row in machine.usage.rows())
 
 
-def _disown(account: Account) -> None:
+def _disown(usage: Usage) -> None:
     """What a virtual machine sees of itself must not pass for its physical machine's. A meter still counts."""
     metered = ("_wall", "_wall_per_op", "_bmc", "_bmc_per_op")
-    account.metrics = [metric for metric in account.metrics if metric["metric"].endswith(metered)]
-    account.series = {name: series for name, series in account.series.items() if name.endswith(metered)}
+    usage.metrics = [metric for metric in usage.metrics if metric["metric"].endswith(metered)]
+    usage.series = {name: series for name, series in usage.series.items() if name.endswith(metered)}
     reason = "It is a virtual machine, and the inventory has no guest_host for it."
-    account.missing = {source: why for source, why in account.missing.items() if source in ("wall", "bmc")}
-    account.missing |= dict.fromkeys((*USE, "rapl", "hwmon"), reason)
+    usage.missing = {source: why for source, why in usage.missing.items() if source in ("wall", "bmc")}
+    usage.missing |= dict.fromkeys((*USE, "rapl", "hwmon"), reason)

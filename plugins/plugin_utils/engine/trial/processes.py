@@ -13,7 +13,7 @@ from ...common.user_files import user_path
 from ...model.plan import Series, Stack
 from ...plan.experiment.strict_shell import CHECKS, CHECKS_VARIABLE
 from ...remote.script import as_one_command, assignments, call, library
-from ...runtimes import Runtime, Seat, runtime_for
+from ...runtimes import ProcessSpec, Runtime, runtime_for
 from .. import shell
 from ..context import Context
 
@@ -22,7 +22,7 @@ SSH_PORT = 22
 
 
 @dataclass(frozen=True)
-class Side:
+class TrialProcess:
     # "measure", "server" or "load", with a number where there are several.
     name: str
     runtime: Runtime
@@ -36,10 +36,10 @@ class Side:
 
     @property
     def host(self) -> str:
-        return self.runtime.seat.host.name
+        return self.runtime.spec.host.name
 
     def launch(self, function: str) -> str:
-        given = assignments({"name": self.runtime.seat.name, "side": self.name})
+        given = assignments({"name": self.runtime.spec.name, "side": self.name})
         addresses = self.server and {
             "LAYERCOST_SERVER": self.server.address,
             "LAYERCOST_LISTEN": self.server.listen_address,
@@ -55,15 +55,15 @@ class Side:
 @dataclass(frozen=True)
 class Instance:
     number: int
-    measure: Side
-    server: Side | None = None
+    measure: TrialProcess
+    server: TrialProcess | None = None
 
     @property
-    def sides(self) -> list[Side]:
-        return [side for side in (self.server, self.measure) if side]
+    def processes(self) -> list[TrialProcess]:
+        return [process for process in (self.server, self.measure) if process]
 
 
-class Cast:
+class ProcessFactory:
     """Makes the sides of one attempt. One of each instance runs on the stack under test.
 
     The other runs on the peer: natively, alike for every stack, unless a placement makes it a pod.
@@ -80,13 +80,15 @@ class Cast:
     def instances(self) -> list[Instance]:
         return [self._instance(number, target) for number, target in enumerate(self._stack.instance_targets, start=1)]
 
-    def loader(self, target: str) -> Side:
+    def loader(self, target: str) -> TrialProcess:
         """It sees only the parameters that the data set is named by, so no other can change the data."""
-        name = self._side_name("load", self._stack.targets.index(target) + 1, len(self._stack.targets))
+        name = self._process_name("load", self._stack.targets.index(target) + 1, len(self._stack.targets))
         parameters = [*(self._workload.data.parameters if self._workload.data else ()), "port"]
         inside = f"/work/{names.DATA_SET_DIR}/{self._data_set_name(target)}"
         runtime = self._place(name, Stack(target, "native"))
-        return Side(name, runtime, self._variables(1, parameters), [call("load", self._scripts["load"], inside)])
+        return TrialProcess(
+            name, runtime, self._variables(1, parameters), [call("load", self._scripts["load"], inside)]
+        )
 
     def data_set_dir(self, target: str) -> str:
         trials_dir = names.trials_dir(self._context.plan.hosts[target].data_dir)
@@ -94,7 +96,9 @@ class Cast:
 
     def _instance(self, number: int, target: str) -> Instance:
         workload, host = self._workload, self._context.plan.hosts[target]
-        server_name, measure_name = (self._side_name(s, number, self._stack.instances) for s in ("server", "measure"))
+        server_name, measure_name = (
+            self._process_name(s, number, self._stack.instances) for s in ("server", "measure")
+        )
         variables = self._variables(number, workload.parameters)
         if workload.boots(host):
             variables |= {"LAYERCOST_SERVER": host.guest_or_fail.address, "LAYERCOST_SSH_PORT": str(SSH_PORT)}
@@ -123,34 +127,36 @@ class Cast:
             replace(self._serving(server_name, server, variables, server_first), server=server),
         )
 
-    def _serving(self, name: str, runtime: Runtime, variables: dict[str, str], first: list[str]) -> Side:
+    def _serving(self, name: str, runtime: Runtime, variables: dict[str, str], first: list[str]) -> TrialProcess:
         serve = ("serve", self._scripts["start"], self._scripts["ready"])
         if self._workload.times_start:
             # Observing the stack is no part of its start.
-            return Side(name, runtime, variables, [*first, call(*serve, "look_around")], held=[])
-        return Side(name, runtime, variables, ["look_around", *first, call(*serve)])
+            return TrialProcess(name, runtime, variables, [*first, call(*serve, "observe_stack")], held=[])
+        return TrialProcess(name, runtime, variables, ["observe_stack", *first, call(*serve)])
 
-    def _measuring(self, name: str, runtime: Runtime, variables: dict[str, str], first: list[str]) -> Side:
+    def _measuring(self, name: str, runtime: Runtime, variables: dict[str, str], first: list[str]) -> TrialProcess:
         warm_up = [call("warm_up", self._scripts["warm_up"])] if "warm_up" in self._scripts else []
-        calls, run = ["look_around", *first, *warm_up], [call("run", self._scripts["measure"])]
+        calls, run = ["observe_stack", *first, *warm_up], [call("run", self._scripts["measure"])]
         if self._stack.instances > 1 and not self._workload.times_start:
-            return Side(name, runtime, variables, calls, held=run)
-        return Side(name, runtime, variables, calls + run)
+            return TrialProcess(name, runtime, variables, calls, held=run)
+        return TrialProcess(name, runtime, variables, calls + run)
 
     @property
     def _settles(self) -> bool:
         return "storage" in self._workload.axes and not self._workload.times_start
 
     def _place(
-        self, side: str, stack: Stack, ports: Sequence[str] = (), mounts: Mapping[str, str] | None = None
+        self, process: str, stack: Stack, ports: Sequence[str] = (), mounts: Mapping[str, str] | None = None
     ) -> Runtime:
         host, environment = self._context.plan.hosts[stack.target], self._context.environment(stack.target)
         files = {
             _file_mount(name): names.user_file_dir(host.state_dir, sha) for name, sha in self._workload.files.items()
         }
-        name, toolbox = f"layercost-{self._attempt}-{side}", self._workload.toolbox
+        name, toolbox = f"layercost-{self._attempt}-{process}", self._workload.toolbox
         all_mounts = {**files, **(mounts or {})}
-        return runtime_for(Seat(name, host, environment, stack, toolbox, ports, all_mounts, self._context.plan.cluster))
+        return runtime_for(
+            ProcessSpec(name, host, environment, stack, toolbox, ports, all_mounts, self._context.plan.cluster)
+        )
 
     def _variables(self, instance: int, wanted: Iterable[str]) -> dict[str, str]:
         values: dict[str, Any] = self._workload.parameters | self._workload.checked_scripts
@@ -168,8 +174,8 @@ class Cast:
         return f"{self._workload.data and self._workload.data.key}-{toolbox.rpartition('-')[2]}"
 
     @staticmethod
-    def _side_name(side: str, number: int, count: int) -> str:
-        return f"{side}-{number}" if count > 1 else side
+    def _process_name(process: str, number: int, count: int) -> str:
+        return f"{process}-{number}" if count > 1 else process
 
 
 def _separate_cpus(context: Context, stack: Stack) -> tuple[list[str], list[str]]:

@@ -14,10 +14,10 @@ from ...model.metric import FAILED_SHARE, FAILURE_PREFIX, combined_by, context, 
 from ...model.plan import Plan, Series
 from ...parsers import Metric, parse_file
 from ...parsers.time_limit import within_time_limit
-from ...runtimes import Seen
+from ...runtimes import Observation
 from ...stats import totals
 from .clocks import Clocks
-from .processes import Instance, Side
+from .processes import Instance, TrialProcess
 from .transcript import Transcript
 
 LEAST_OVERLAP_PCT = 90
@@ -45,7 +45,7 @@ class Result:
     monitor: dict[str, dict[str, Any]] = field(default_factory=dict)
 
 
-class Evidence:
+class ResultBuilder:
     def __init__(
         self, plan: Plan, series: Series, instances: Sequence[Instance], transcript: Transcript, clocks: Clocks
     ) -> None:
@@ -53,17 +53,24 @@ class Evidence:
         self._workload = plan.workload(series)
         self._max_failed_pct = plan.max_failed_pct
         self._instances = instances
-        self._sides = [side for instance in instances for side in instance.sides]
+        self._processes = [process for instance in instances for process in instance.processes]
         self._transcript = transcript
         self._clocks = clocks
 
     def result(self) -> Result:
         """Raises LabError with the cause, unless every instance ran to its end on the planned stack."""
         self._check_ending()
-        seen = {side.name: Seen.read(self._transcript.text(f"{side.name}.err")) for side in self._sides}
-        observed = {side.name: side.runtime.verify(seen[side.name], self._transcript.facts) for side in self._sides}
+        observations = {
+            process.name: Observation.read(self._transcript.text(f"{process.name}.err")) for process in self._processes
+        }
+        observed = {
+            process.name: process.runtime.verify(observations[process.name], self._transcript.facts)
+            for process in self._processes
+        }
         each = [self._metrics(instance) for instance in self._instances]
-        result = Result([without_combine(metric) for metric in each[0]], observed, [*self._flags(seen)], self._phases())
+        result = Result(
+            [without_combine(metric) for metric in each[0]], observed, [*self._flags(observations)], self._phases()
+        )
         result.edges = [self._edges(instance, "work_") for instance in self._instances]
         if len(each) > 1:
             self._add_instances(result, each)
@@ -71,7 +78,7 @@ class Evidence:
 
     def _check_ending(self) -> None:
         transcript, limit = self._transcript, self._workload.time_limit
-        for cause in filter(None, (side.runtime.interruption() for side in self._sides)):
+        for cause in filter(None, (process.runtime.interruption() for process in self._processes)):
             raise LabError(cause)
         for instance in self._instances:
             # A server that died may have left its port to another program, which the client then measured.
@@ -161,9 +168,9 @@ class Evidence:
     def _edges(self, instance: Instance, narrower: str = "") -> tuple[Edge, Edge]:
         """A benchmark may have marks of its own, with that prefix."""
 
-        def edge(side: Side, mark: str) -> Edge:
-            marks = self._transcript.marks(side.name)
-            return Edge(side.host, marks.get(narrower + mark, marks[mark]))
+        def edge(process: TrialProcess, mark: str) -> Edge:
+            marks = self._transcript.marks(process.name)
+            return Edge(process.host, marks.get(narrower + mark, marks[mark]))
 
         starter = instance.server if self._workload.times_start and instance.server else instance.measure
         return edge(starter, "began"), edge(instance.measure, "ended")
@@ -177,27 +184,27 @@ class Evidence:
             if all(first in one and last in one for one in marks)
         }
 
-    def _flags(self, seen: dict[str, Seen]) -> Iterator[Flag]:
+    def _flags(self, observations: dict[str, Observation]) -> Iterator[Flag]:
         for host, counts in self._transcript.swap_counts.items():
             if counts and counts[-1] != counts[0]:
                 yield Flag(flag="swapped", subject=host, detail=f"{host} swapped during a trial.")
-        for host in sorted(self._transcript.unreaped):
+        for host in sorted(self._transcript.uncleaned):
             detail = f"{host} did not answer, so an interrupted benchmark may still have run on it during a trial."
             yield Flag(flag="not_reaped", subject=host, detail=detail)
-        if any(one.values.get("data") == "cached" for one in seen.values()):
+        if any(one.values.get("data") == "cached" for one in observations.values()):
             detail = "The toolbox lacks GNU dd, so the data set stayed in the page cache, and reads skip the disk."
             yield Flag(flag="data_cached", subject=self._series.workload, detail=detail)
-        seats = [side.runtime.seat for side in self._sides]
+        specs = [process.runtime.spec for process in self._processes]
         if (
             self._series.fields.placement == "other_machine"
-            and len({seat.environment["boot_id"] for seat in seats}) == 1
+            and len({spec.environment["boot_id"] for spec in specs}) == 1
         ):
             detail = "The inventory calls its nodes two machines, but they share a kernel, so no wire is between them."
             yield Flag(flag="same_kernel", subject=self._series.stack, detail=detail)
         doubts = (
-            (side.runtime.seat.stack.name, *doubt)
-            for side in self._sides
-            for doubt in side.runtime.doubts(seen[side.name])
+            (process.runtime.spec.stack.name, *doubt)
+            for process in self._processes
+            for doubt in process.runtime.flags(observations[process.name])
         )
         yield from (Flag(flag=flag, subject=stack, detail=detail) for stack, flag, detail in dict.fromkeys(doubts))
 

@@ -30,7 +30,7 @@ class Transcript:
         # Hosts that this attempt can do nothing more on.
         self.unreachable: set[str] = set()
         # Other hosts of its machines, which it could not ask to end their leftovers.
-        self.unreaped: set[str] = set()
+        self.uncleaned: set[str] = set()
 
     def add(self, host: str, reply: Reply) -> None:
         try:
@@ -45,7 +45,7 @@ class Transcript:
         counts = [int(reply.facts[key]) for key in ("swap.before", "swap.after") if key in reply.facts]
         self.swap_counts.setdefault(host, []).extend(counts)
 
-    def add_silence(self, host: str, error: Unreachable) -> None:
+    def add_unreachable(self, host: str, error: Unreachable) -> None:
         self.errors.append(f"{host}: {error}".replace(self._password, HIDDEN))
         self.unreachable.add(host)
 
@@ -56,29 +56,29 @@ class Transcript:
         path = self.path(name)
         return path.read_text(errors="replace") if path.exists() else ""
 
-    def status(self, side: str) -> str | None:
+    def status(self, process: str) -> str | None:
         """An exit status, "running" or "expired"; None if it never started."""
-        return self.facts.get(f"{side}.status")
+        return self.facts.get(f"{process}.status")
 
-    def marks(self, side: str) -> dict[str, float]:
+    def marks(self, process: str) -> dict[str, float]:
         """When each phase began or ended, by its host's clock."""
-        words = (line.split() for line in self.text(f"{side}.err").splitlines() if line.startswith("@"))
+        words = (line.split() for line in self.text(f"{process}.err").splitlines() if line.startswith("@"))
         return {
             pair[0][1:]: float(pair[1]) for pair in words if len(pair) == 2 and pair[1].replace(".", "", 1).isdigit()
         }
 
-    def ending(self, side: str, time_limit: float) -> str:
+    def ending(self, process: str, time_limit: float) -> str:
         """Of a side that did not end well, as in "The server ..."."""
-        status = self.status(side)
-        if status == "expired" or "@expired" in self.text(f"{side}.err"):
+        status = self.status(process)
+        if status == "expired" or "@expired" in self.text(f"{process}.err"):
             return f"was cut off at its time limit of {time_limit:g} s."
         killed = " (killed, perhaps for lack of memory)" if status == "137" else ""
-        return f"ended with exit status {status}{killed}: {self.last_words(side) or 'it printed nothing.'}"
+        return f"ended with exit status {status}{killed}: {self.last_words(process) or 'it printed nothing.'}"
 
-    def last_words(self, side: str) -> str:
-        count = 3 if side.startswith("measure") else LOG_LINES
-        own = "\n".join(line for line in self._tail(f"{side}.err").splitlines() if not line.startswith("@"))
-        return last_lines(own, count) or last_lines(self._tail(f"{side}.out"), count)
+    def last_words(self, process: str) -> str:
+        count = 3 if process.startswith("measure") else LOG_LINES
+        own = "\n".join(line for line in self._tail(f"{process}.err").splitlines() if not line.startswith("@"))
+        return last_lines(own, count) or last_lines(self._tail(f"{process}.out"), count)
 
     def _tail(self, name: str) -> str:
         if not self.path(name).exists():

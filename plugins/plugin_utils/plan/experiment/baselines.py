@@ -8,7 +8,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from ...common.errors import suggestion
-from ...config.value import Given, Path
+from ...config.value import ConfigValue, Path
 from ...model.plan import PLACEMENTS, Stack, Workload
 from ..inventory.hosts import Inventory
 from .clients import client_of
@@ -41,7 +41,7 @@ class Baselines:
         self._wanted: dict[Path, Wanted] = {}
         self._best: dict[frozenset[Any], Best] = {}
 
-    def choose(self, stack: Stack, requests: Sequence[Request], general: Given | None) -> Stack:
+    def choose(self, stack: Stack, requests: Sequence[Request], general: ConfigValue | None) -> Stack:
         """A stack's own `baseline` goes before the experiment's, and that before the rule."""
         asked = {self._resolve(stack, request.baseline): request.baseline for request in requests if request.baseline}
         is_merged = len({request.stack for request in requests}) > 1
@@ -50,7 +50,7 @@ class Baselines:
             asked.pop(stack, None)
         if len(asked) > 1:
             (first, earlier), (second, later), *__ = asked.items()
-            later.refuse(
+            later.fail(
                 f"in '{self._workload.name}', this compares {stack.name} with {second.name}, and "
                 f"{earlier.place} with {first.name}. Give it one baseline, or keep the entries apart with `suites`."
             )
@@ -62,12 +62,12 @@ class Baselines:
             return self._nearest[stack.unplaced]
         return self._fitting({})[self._machine(stack), stack.client, stack.instances]
 
-    def _applies(self, general: Given, stack: Stack) -> bool:
+    def _applies(self, general: ConfigValue, stack: Stack) -> bool:
         """`like_guests` says nothing of a machine that has no such container."""
         wanted, place = self._read(general), (self._machine(stack), stack.client, stack.instances)
         return LIKE_GUESTS not in wanted or place in self._fitting(self._sized(wanted, stack))
 
-    def _resolve(self, stack: Stack, override: Given) -> Stack:
+    def _resolve(self, stack: Stack, override: ConfigValue) -> Stack:
         if isinstance(override.value, str) and override.value in self._own:
             return self._own[override.value]
         wanted = self._sized(self._read(override), stack)
@@ -89,13 +89,13 @@ class Baselines:
         found = next((best[place] for place in nearest_first if place in best), None)
         if found is None:
             same = "client" if all(stack.instances == other.instances for other in best.values()) else "instances"
-            override.refuse(
+            override.fail(
                 f"no stack that runs '{self._workload.name}'{f' with the same {same}' * bool(best)} fits this baseline "
                 f"for {stack.name}. Add one, or give `baseline` on the stacks that it is meant for."
             )
         return found
 
-    def _read(self, override: Given) -> Wanted:
+    def _read(self, override: ConfigValue) -> Wanted:
         if override.path not in self._wanted:
             fields, idle = read_baseline(override, self._named, self._inventory), idle_fields(self._workload)
             self._wanted[override.path] = {key: values for key, values in fields.items() if key not in idle}
@@ -131,26 +131,26 @@ class Baselines:
         return self._inventory.hosts[stack.target].is_guest + (stack.runtime != "native") + bool(stack.placement)
 
 
-def read_baseline(given: Given, named: Mapping[str, Stack], inventory: Inventory) -> Wanted:
+def read_baseline(given: ConfigValue, named: Mapping[str, Stack], inventory: Inventory) -> Wanted:
     """What a `baseline` asks for, whether it is a stack's name or a mapping of fields."""
     if isinstance(given.value, dict):
         return _read_fields(given, inventory)
     if not isinstance(given.value, str):
         given.expected("one stack's name, or a mapping of its fields")
     if given.value not in named:
-        given.refuse(f"the plan has no stack '{given.value}'. {suggestion(given.value, named)}")
+        given.fail(f"the plan has no stack '{given.value}'. {suggestion(given.value, named)}")
     # A name leaves out the axes that its workload dropped, so it also fits the stacks of other workloads.
     stack = named[given.value]
     fields = asdict(stack) | {"client": stack.remote_client}
     return {key: frozenset([value]) for key, value in fields.items() if value is not None or key in _ENGINE_FIELDS}
 
 
-def _read_fields(override: Given, inventory: Inventory) -> Wanted:
+def _read_fields(override: ConfigValue, inventory: Inventory) -> Wanted:
     wanted: Wanted = {}
     for key, given in override.fields(FIELD_KEYS).items():
         choices = read_field(key, given, inventory)
         is_group = key in ("target", "client") and not isinstance(given.value, list)
         if len(choices) > 1 and not is_group:
-            given.refuse("a baseline takes one value here.")
+            given.fail("a baseline takes one value here.")
         wanted |= {field: frozenset(choice[field] for choice in choices) for field in choices[0]}
     return wanted

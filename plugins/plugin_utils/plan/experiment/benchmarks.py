@@ -18,7 +18,7 @@ from jinja2.nativetypes import NativeEnvironment
 from ...common.errors import LabError
 from ...common.units import spell_size
 from ...config.document import ROLES, read_document
-from ...config.value import Given
+from ...config.value import ConfigValue
 
 DESCRIPTOR_KEYS = (
     *("toolbox", "parser", "suite", "headline", "axes", "server_on", "ports", "drop_caches"),
@@ -33,12 +33,12 @@ Value = int | float | bool | str | dict[str, Any]
 @dataclass(frozen=True)
 class Parameter:
     spec: dict[str, Any]
-    rules: dict[str, Given]
+    rules: dict[str, ConfigValue]
 
     def rule(self, name: str, default: Any = None) -> Any:
         return self.rules[name].value if name in self.rules else default
 
-    def read(self, given: Given) -> Value:
+    def read(self, given: ConfigValue) -> Value:
         least, most = self._limit("least", -math.inf), self._limit("most", math.inf)
         if self.rule("is_size"):
             return given.size(max(least, 1), most)
@@ -87,7 +87,7 @@ class Benchmark:
         self.name = role.name.removeprefix("bench_")
 
     @cached_property
-    def descriptor(self) -> dict[str, Given]:
+    def descriptor(self) -> dict[str, ConfigValue]:
         return self._document("benchmark.yml").fields(DESCRIPTOR_KEYS, required=("parser", "suite", "headline"))
 
     @cached_property
@@ -120,13 +120,13 @@ class Benchmark:
         except OSError as error:
             raise LabError(f"{error.filename}: {error.strerror}.") from error
 
-    def describe(self, key: str, parameters: dict[str, Value], default: Any = None) -> Given:
+    def describe(self, key: str, parameters: dict[str, Value], default: Any = None) -> ConfigValue:
         """A descriptor's entry, for a workload with these parameters."""
         if key not in self.descriptor:
-            return Given(default, str(self.role), (key,))
+            return ConfigValue(default, str(self.role), (key,))
         return evaluate(self.descriptor[key], parameters)
 
-    def _document(self, name: str) -> Given:
+    def _document(self, name: str) -> ConfigValue:
         path = self.role / "meta" / name
         return read_document(path, str(path))
 
@@ -138,7 +138,7 @@ def catalogue(extra_paths: Iterable[Path] = ()) -> dict[str, Benchmark]:
     return {benchmark.name: benchmark for benchmark in benchmarks}
 
 
-def evaluate(given: Given, parameters: dict[str, Value]) -> Given:
+def evaluate(given: ConfigValue, parameters: dict[str, Value]) -> ConfigValue:
     """Fill in a descriptor's expressions. Parameters are only ever data in them."""
 
     def fill(value: Any) -> Any:
@@ -156,15 +156,15 @@ def evaluate(given: Given, parameters: dict[str, Value]) -> Given:
         return str(result) if isinstance(result, Undefined) else result
 
     try:
-        return Given(fill(given.value), given.source, given.path, given.lines)
+        return ConfigValue(fill(given.value), given.source, given.path, given.lines)
     except (TemplateError, ArithmeticError, TypeError, ValueError) as error:
-        given.refuse(f"{error}.")
+        given.fail(f"{error}.")
 
 
-def _whole_seconds(given: Given, least: float, most: float) -> int:
+def _whole_seconds(given: ConfigValue, least: float, most: float) -> int:
     seconds = given.duration(least, most)
     if not seconds.is_integer():
-        given.refuse(f"{given.value} is not a whole number of seconds.")
+        given.fail(f"{given.value} is not a whole number of seconds.")
     return int(seconds)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ipaddress
 
-from ...config.value import Given
+from ...config.value import ConfigValue
 from ...model.plan import AUTO, LOCAL, Host
 from ...providers.kinds import KINDS
 from ..inventory.hosts import CLIENT_KEYWORDS, Inventory
@@ -13,12 +13,12 @@ from ..inventory.hosts import CLIENT_KEYWORDS, Inventory
 _LAB_PREFIX_LENGTH = 24
 
 
-def read_clients(given: Given, inventory: Inventory) -> list[str]:
+def read_clients(given: ConfigValue, inventory: Inventory) -> list[str]:
     if given.value in CLIENT_KEYWORDS:
         return [given.text()]
     hosts = inventory.select(given, inventory.hosts, "client")
     for name in (name for name in hosts if name in CLIENT_KEYWORDS):
-        given.refuse(f"the group's host '{name}' cannot be a client: `client: {name}` has a meaning of its own.")
+        given.fail(f"the group's host '{name}' cannot be a client: `client: {name}` has a meaning of its own.")
     return hosts
 
 

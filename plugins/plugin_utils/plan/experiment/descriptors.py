@@ -10,7 +10,7 @@ from typing import cast, get_args
 
 from ...common.errors import LabError
 from ...common.user_files import pack, user_path
-from ...config.value import Given
+from ...config.value import ConfigValue
 from ...model.metric import Combine
 from ...model.plan import SUITES, DataSet, Workload
 from ...monitor.metrics import is_monitored
@@ -34,11 +34,11 @@ class DescriptorReader:
     most_instances: int
     _digests: dict[str, str] = field(default_factory=dict)
 
-    def workload(self, name: str, benchmark: Benchmark, parameters: dict[str, Value], entry: Given) -> Workload:
-        def described(key: str, default: object = None) -> Given:
+    def workload(self, name: str, benchmark: Benchmark, parameters: dict[str, Value], entry: ConfigValue) -> Workload:
+        def described(key: str, default: object = None) -> ConfigValue:
             return benchmark.describe(key, parameters, default)
 
-        def listed(key: str) -> list[Given]:
+        def listed(key: str) -> list[ConfigValue]:
             given = described(key)
             return given.each() if given.value else []
 
@@ -55,10 +55,10 @@ class DescriptorReader:
             if parser:
                 check_options(parser, options)
         except LabError as error:
-            entry.refuse(str(error))
+            entry.fail(str(error))
         server_on, times_start = choice("server_on", "target", "peer"), choice("times_start", "stack", "guest")
         if times_start and server_on != "target":
-            described("times_start").refuse("this needs server_on: target.")
+            described("times_start").fail("this needs server_on: target.")
         toolbox = f"image_{_digest(image)[:8]}" if image else described("toolbox", "core").text()
         data = self._data(described("data"), benchmark, toolbox, parameters | files)
         copying = data.size / COPY_BYTES_PER_SECOND if data else 0
@@ -95,16 +95,18 @@ class DescriptorReader:
         """Generous, since the estimate knows nothing of the hardware, and a limit is only there to end a hang."""
         return round(120 + 30 * seconds) * (EMULATION if self.may_be_emulated else 1)
 
-    def _files(self, benchmark: Benchmark, parameters: dict[str, Value], entry: Given) -> dict[str, str]:
+    def _files(self, benchmark: Benchmark, parameters: dict[str, Value], entry: ConfigValue) -> dict[str, str]:
         paths = {n: str(v) for n, v in parameters.items() if v and benchmark.parameters[n].rule("is_file")}
         for name, path in ((name, path) for name, path in paths.items() if path not in self._digests):
             try:
                 self._digests[path] = pack(user_path(path))
             except LabError as error:
-                entry.child(name, path).refuse(str(error))
+                entry.child(name, path).fail(str(error))
         return {name: self._digests[path] for name, path in paths.items()}
 
-    def _data(self, given: Given, benchmark: Benchmark, toolbox: str, contents: dict[str, Value]) -> DataSet | None:
+    def _data(
+        self, given: ConfigValue, benchmark: Benchmark, toolbox: str, contents: dict[str, Value]
+    ) -> DataSet | None:
         if not given.value:
             return None
         fields = given.fields(("from", "size", "seconds"), required=("from", "size", "seconds"))
@@ -122,19 +124,19 @@ class DescriptorReader:
         )
 
 
-def _checked_scripts(benchmark: Benchmark, parameters: dict[str, Value], entry: Given) -> dict[str, str]:
+def _checked_scripts(benchmark: Benchmark, parameters: dict[str, Value], entry: ConfigValue) -> dict[str, str]:
     scripts = {name: str(text) for name, text in parameters.items() if benchmark.parameters[name].rule("is_strict")}
     try:
         return {name: with_checks(script) for name, script in scripts.items() if script}
     except LabError as error:
-        entry.refuse(str(error))
+        entry.fail(str(error))
 
 
 def _digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
-def _port(given: Given) -> str:
+def _port(given: ConfigValue) -> str:
     if not re.fullmatch(r"[0-9]{1,5}/(tcp|udp)", given.text()):
         given.expected("a port such as 5201/tcp")
     return given.text()

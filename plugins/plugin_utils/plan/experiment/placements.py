@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...config.value import Given
+from ...config.value import ConfigValue
 from ...model.plan import LOCAL, PLACEMENTS
 from ...runtimes.kubernetes.cluster import GROUP
 from ..inventory.hosts import Inventory
@@ -35,7 +35,7 @@ def _at(target: str, placement: str, inventory: Inventory) -> list[str]:
     return [host.name for host in others if host.machine != own.machine]
 
 
-def one_server(targets: Sequence[str], asked: Given, inventory: Inventory) -> str:
+def one_server(targets: Sequence[str], asked: ConfigValue, inventory: Inventory) -> str:
     """A group stands for its first node that has the most of these placements: the others are its clients."""
     placements = [item.word(PLACEMENTS, "placement") for item in asked.each()]
     nodes = [name for name in targets if name in inventory.nodes] or targets

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...config.value import Given
+from ...config.value import ConfigValue
 from ...model.plan import Adaptive
 
 # With fewer, the pilot says so little of the noise that its t factor alone asks for dozens of rounds.
@@ -10,7 +10,7 @@ LEAST_PILOT = 3
 _DEFAULTS = {"min": 10, "max": 100, "time_budget": None}
 
 
-def read_rounds(given: Given, ceiling: int | None) -> tuple[int, Adaptive | None]:
+def read_rounds(given: ConfigValue, ceiling: int | None) -> tuple[int, Adaptive | None]:
     """The rounds that always run, and the rule for more. `ceiling` is that of smoke scale."""
     if not isinstance(given.value, dict):
         return min(given.integer(1), ceiling or given.integer(1)), None

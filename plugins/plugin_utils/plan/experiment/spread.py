@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
-from ...config.value import Given
+from ...config.value import ConfigValue
 from ...model.plan import LINUX
 from ..inventory.hosts import Inventory
 
 
-def read_spread(given: Given, inventory: Inventory, left_out: list[str]) -> list[dict[str, Any]]:
+def read_spread(given: ConfigValue, inventory: Inventory, left_out: list[str]) -> list[dict[str, Any]]:
     """Each set, as arguments of Stack. Adds to `left_out` what is optional and has too few guests."""
     fields = given.fields(("over", "guests", "optional"), required=("over",))
     is_optional = "optional" in fields and fields["optional"].boolean()
@@ -21,7 +21,7 @@ def read_spread(given: Given, inventory: Inventory, left_out: list[str]) -> list
             continue
         for name in inventory.select(item, inventory.targets, "target"):
             if not inventory.hosts[name].is_guest:
-                item.refuse(f"instances are spread over guests, and {name} is not in lab_guests.")
+                item.fail(f"instances are spread over guests, and {name} is not in lab_guests.")
             guests = by_stage.setdefault((inventory.hosts[name].machine, inventory.hosts[name].stage), [])
             guests += [name] * (name not in guests)
 
@@ -36,5 +36,5 @@ def read_spread(given: Given, inventory: Inventory, left_out: list[str]) -> list
             elif is_optional:
                 left_out.append(f"{item.place}: left out, since {shortage}")
             else:
-                item.refuse(shortage)
+                item.fail(shortage)
     return sets

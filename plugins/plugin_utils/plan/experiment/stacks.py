@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ...config.value import Given
+from ...config.value import ConfigValue
 from ...model.plan import AUTO, KUBERNETES, LOCAL, PLACEMENTS, SUITES, Stack, Workload
 from ...runtimes.kubernetes.cluster import GROUP
 from ...runtimes.spec import RUNTIMES, VARIANTS, check_variants, read_variant
@@ -53,10 +53,10 @@ class Request:
 
     stack: Stack
     suites: tuple[str, ...]
-    baseline: Given | None
-    entry: Given
+    baseline: ConfigValue | None
+    entry: ConfigValue
     # The names of the only workloads that it runs.
-    workloads: tuple[Given, ...] = ()
+    workloads: tuple[ConfigValue, ...] = ()
 
     def runs(self, workload: Workload) -> bool:
         is_chosen = not self.workloads or workload.labels_among(label.text() for label in self.workloads)
@@ -79,7 +79,7 @@ def idle_fields(workload: Workload) -> list[str]:
     ]
 
 
-def read_stacks(entries: Given, inventory: Inventory, most_instances: int) -> tuple[list[Request], list[str]]:
+def read_stacks(entries: ConfigValue, inventory: Inventory, most_instances: int) -> tuple[list[Request], list[str]]:
     """Also says what was left out. Larger numbers of instances shrink to most_instances."""
     requests: list[Request] = []
     left_out: list[str] = []
@@ -113,15 +113,15 @@ def read_stacks(entries: Given, inventory: Inventory, most_instances: int) -> tu
             for item in entry.fields()["target"].each()
         )
         causes = left_out or [f"The inventory has no host in {' or '.join(dict.fromkeys(lacking))}."]
-        entries.refuse(f"no stack is left. {' '.join(causes)}")
+        entries.fail(f"no stack is left. {' '.join(causes)}")
     return requests, list(dict.fromkeys(left_out))
 
 
-def read_field(key: str, given: Given, inventory: Inventory) -> list[dict[str, Any]]:
+def read_field(key: str, given: ConfigValue, inventory: Inventory) -> list[dict[str, Any]]:
     """Every value that a field stands for, as arguments of Stack."""
     if key == "limits":
         return [limits for item in given.each() for limits in _limits(item)]
-    readers: dict[str, Callable[[Given], list[Any]]] = {
+    readers: dict[str, Callable[[ConfigValue], list[Any]]] = {
         "target": lambda item: inventory.select(item, inventory.targets, "target"),
         "client": lambda item: read_clients(item, inventory),
         "instances": lambda item: [item.integer(1, MOST_INSTANCES)],
@@ -135,14 +135,14 @@ def read_field(key: str, given: Given, inventory: Inventory) -> list[dict[str, A
     return [{key: value} for item in given.each() for value in readers[key](item)]
 
 
-def _read_axes(fields: dict[str, Given], inventory: Inventory) -> list[list[dict[str, Any]]]:
+def _read_axes(fields: dict[str, ConfigValue], inventory: Inventory) -> list[list[dict[str, Any]]]:
     axes = {key: read_field(key, fields[key], inventory) for key in FIELD_KEYS if key in fields}
     targets = [choice["target"] for choice in axes.get("target", ())] or inventory.targets
     runtimes = sorted(
         {_runtime_on(name, choice["runtime"], inventory) for choice in axes["runtime"] for name in targets}
     )
     for key in (key for key, having in _RUNTIMES_WITH.items() if key in fields and not set(having) & set(runtimes)):
-        fields[key].refuse(f"the runtime {runtimes[-1]} has no {key}.")
+        fields[key].fail(f"the runtime {runtimes[-1]} has no {key}.")
     for axis, runtime in itertools.product(("storage", "network"), runtimes):
         if axis in fields and runtime in VARIANTS:
             check_variants(fields[axis], axis, runtime)
@@ -153,7 +153,7 @@ def _read_axes(fields: dict[str, Given], inventory: Inventory) -> list[list[dict
 
 
 def _multiply(
-    axes: list[list[dict[str, Any]]], inventory: Inventory, entry: Given, left_out: list[str], is_optional: bool
+    axes: list[list[dict[str, Any]]], inventory: Inventory, entry: ConfigValue, left_out: list[str], is_optional: bool
 ) -> Iterator[Stack]:
     for choices in itertools.product(*axes):
         values: dict[str, Any] = {"client": LOCAL}
@@ -164,16 +164,16 @@ def _multiply(
         values = {key: value for key, value in values.items() if runtime in _RUNTIMES_WITH.get(key, RUNTIMES)}
         client = client_of(target, values["client"], inventory)
         if {values["client"], client} & set(values.get("spread", ())):
-            entry.refuse("the client is one of the guests that the instances are spread over. Use client: local.")
+            entry.fail("the client is one of the guests that the instances are spread over. Use client: local.")
         values["client"] = client
         if runtime == KUBERNETES:
             for name in (name for name in values.get("spread") or [target] if name not in inventory.nodes):
-                entry.refuse(f"the runtime kubernetes runs on nodes, and {name} is not in {GROUP}.")
+                entry.fail(f"the runtime kubernetes runs on nodes, and {name} is not in {GROUP}.")
         if placement := values.get("placement"):
             values["client"] = client_for(target, placement, inventory)
             if not values["client"]:
                 if not is_optional:
-                    entry.refuse(shortage(target, placement, inventory))
+                    entry.fail(shortage(target, placement, inventory))
                 left_out.append(f"{entry.place}: left out, since {shortage(target, placement, inventory)}")
                 continue
         if runtime == "native":
@@ -189,7 +189,7 @@ def _runtime_on(target: str, asked: str, inventory: Inventory) -> str:
     return asked if asked != AUTO else KUBERNETES if target in inventory.nodes else "docker"
 
 
-def _guest_sizes(target: str, inventory: Inventory, entry: Given, left_out: list[str]) -> list[dict[str, Any]]:
+def _guest_sizes(target: str, inventory: Inventory, entry: ConfigValue, left_out: list[str]) -> list[dict[str, Any]]:
     """A guest with no size of its own gets all that the machine has, as does a container with no limit."""
     machine = inventory.hosts[target].machine
     guests = [host for host in inventory.hosts.values() if host.is_guest and host.machine == machine]
@@ -202,12 +202,12 @@ def _guest_sizes(target: str, inventory: Inventory, entry: Given, left_out: list
     return [{"cpus": cpus and float(cpus), "memory": memory} for cpus, memory in sizes] or [{}]
 
 
-def _limits(given: Given) -> list[dict[str, Any]]:
+def _limits(given: ConfigValue) -> list[dict[str, Any]]:
     if given.value == LIKE_GUESTS:
         return [{LIKE_GUESTS: True}]
     fields = {} if given.value is None else given.fields(("cpus", "memory"))
 
-    def values(key: str, read: Callable[[Given], float]) -> list[float | None]:
+    def values(key: str, read: Callable[[ConfigValue], float]) -> list[float | None]:
         return [None if item.value is None else read(item) for item in fields[key].each()] if key in fields else [None]
 
     # The floors are Docker's own.
@@ -216,22 +216,22 @@ def _limits(given: Given) -> list[dict[str, Any]]:
     return [{"cpus": one, "memory": other} for one, other in itertools.product(cpus, memory)]
 
 
-def _cpus(given: Given) -> float:
+def _cpus(given: ConfigValue) -> float:
     cpus = given.number(0.01, 8192)
     if cpus != round(cpus, 3):
-        given.refuse(f"{given.value} has more than three decimals.")
+        given.fail(f"{given.value} has more than three decimals.")
     return cpus
 
 
-def _storage_driver(given: Given) -> str | None:
+def _storage_driver(given: ConfigValue) -> str | None:
     return None if given.value in (None, "default") else given.word(STORAGE_DRIVERS, "storage driver")
 
 
-def _engine_args(given: Given) -> str | None:
+def _engine_args(given: ConfigValue) -> str | None:
     try:
         words = [] if given.value in (None, "") else shlex.split(given.text())
     except ValueError as error:
-        given.refuse(f"cannot split {given.value!r} into arguments: {error}.")
+        given.fail(f"cannot split {given.value!r} into arguments: {error}.")
     options: list[str] = []
     for word in words:
         if re.match(r"--?[A-Za-z]", word):
@@ -240,19 +240,19 @@ def _engine_args(given: Given) -> str | None:
             # Joined to its option, since Docker would take a stray word for an image, and pull it.
             options[-1] += f"={word}"
         else:
-            given.refuse(f"'{word}' is not an option. Write one stack's options as one string: a list multiplies.")
+            given.fail(f"'{word}' is not an option. Write one stack's options as one string: a list multiplies.")
     for option in options:
         # Short options run together, as in -qt. Of those that take no value, only -q is free.
         name = option.partition("=")[0] if option.startswith("--") else "-" + option[1:].lstrip("q")[:1]
         if name in _RESERVED_OPTIONS:
-            given.refuse(f"{name} cannot be set here: {_RESERVED_OPTIONS[name]}.")
+            given.fail(f"{name} cannot be set here: {_RESERVED_OPTIONS[name]}.")
     return shlex.join(options) or None
 
 
-def _refuse_misplaced(fields: dict[str, Given]) -> None:
+def _refuse_misplaced(fields: dict[str, ConfigValue]) -> None:
     for key in (key for key in fields if key in ("cpus", "memory")):
-        fields[key].refuse(f"write this as limits: {{{key}: {fields[key].value}}}.")
+        fields[key].fail(f"write this as limits: {{{key}: {fields[key].value}}}.")
     if "spread" in fields and "target" in fields:
-        fields["spread"].refuse("`spread` takes the place of `target`. Give one of them.")
+        fields["spread"].fail("`spread` takes the place of `target`. Give one of them.")
     for key in (key for key in ("spread", "client") if key in fields and "placement" in fields):
-        fields[key].refuse(f"`placement` has one server, and chooses its client. Leave {key} out.")
+        fields[key].fail(f"`placement` has one server, and chooses its client. Leave {key} out.")

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ...config.value import Given
+from ...config.value import ConfigValue
 from ...model.plan import Workload
 from .benchmarks import Benchmark, Value, evaluate
 from .descriptors import DescriptorReader
@@ -22,9 +22,9 @@ class WorkloadReader:
     is_smoke: bool
     descriptors: DescriptorReader
 
-    def read(self, entries: Given, labels: Collection[str] = ()) -> list[tuple[Workload, Given]]:
+    def read(self, entries: ConfigValue, labels: Collection[str] = ()) -> list[tuple[Workload, ConfigValue]]:
         """Each distinct workload, with the entry that first asked for it. Labels can tell equal ones apart."""
-        found: dict[str, tuple[Workload, Given]] = {}
+        found: dict[str, tuple[Workload, ConfigValue]] = {}
         for entry, benchmark, choices in self._read_entries(entries):
             for workload in self._multiply(entry, benchmark, choices):
                 key = (workload.benchmark, workload.parameters, workload.labels_among(labels))
@@ -32,14 +32,14 @@ class WorkloadReader:
         names: dict[str, Workload] = {}
         for workload, entry in found.values():
             if names.setdefault(workload.name, workload) is not workload:
-                entry.refuse(f"two different workloads would be called '{workload.name}'. Give each its own `name`.")
+                entry.fail(f"two different workloads would be called '{workload.name}'. Give each its own `name`.")
         return list(found.values())
 
-    def _read_entries(self, entries: Given) -> list[tuple[Given, Benchmark, dict[str, list[Value]]]]:
+    def _read_entries(self, entries: ConfigValue) -> list[tuple[ConfigValue, Benchmark, dict[str, list[Value]]]]:
         found, count = [], 0
         for entry in entries.each():
             if isinstance(entry.value, str):
-                entry.refuse(f"write this as {{benchmark: {entry.value}}}.")
+                entry.fail(f"write this as {{benchmark: {entry.value}}}.")
             for choice in entry.fields(required=["benchmark"])["benchmark"].each():
                 benchmark = self.benchmarks[choice.word(self.benchmarks, "benchmark")]
                 choices = self._choices(entry, benchmark)
@@ -48,7 +48,7 @@ class WorkloadReader:
                 found.append((entry, benchmark, choices))
         return found
 
-    def _choices(self, entry: Given, benchmark: Benchmark) -> dict[str, list[Value]]:
+    def _choices(self, entry: ConfigValue, benchmark: Benchmark) -> dict[str, list[Value]]:
         """Each parameter's values: the entry's, or else the role variable's, or else the default."""
         required = [
             name
@@ -60,11 +60,13 @@ class WorkloadReader:
         for (name, parameter), variable in zip(benchmark.parameters.items(), benchmark.variables, strict=True):
             given = entry.child(name, parameter.spec.get("default"))
             if variable in self.variables:
-                given = Given(self.variables[variable], "variables", (variable,))
+                given = ConfigValue(self.variables[variable], "variables", (variable,))
             choices[name] = [parameter.read(item) for item in fields.get(name, given).each()]
         return choices
 
-    def _multiply(self, entry: Given, benchmark: Benchmark, choices: dict[str, list[Value]]) -> Iterator[Workload]:
+    def _multiply(
+        self, entry: ConfigValue, benchmark: Benchmark, choices: dict[str, list[Value]]
+    ) -> Iterator[Workload]:
         fields = entry.fields()
         label = fields.pop("name").text() if "name" in fields and "name" not in benchmark.parameters else None
         unused = fields.keys() - {"benchmark"}
@@ -88,7 +90,7 @@ class WorkloadReader:
             )
             yield self.descriptors.workload(" ".join([label or benchmark.name, *words]), benchmark, parameters, entry)
         for name in sorted(unused):
-            fields[name].refuse(f"this has no effect here: it applies when {_condition(benchmark, name)}.")
+            fields[name].fail(f"this has no effect here: it applies when {_condition(benchmark, name)}.")
 
 
 def _applicable(benchmark: Benchmark, values: dict[str, Value]) -> dict[str, Value]:
@@ -105,8 +107,8 @@ def _condition(benchmark: Benchmark, name: str) -> str:
     return str(benchmark.parameters[name].rule("when")).strip("{} ")
 
 
-def _check(entry: Given, benchmark: Benchmark, parameters: dict[str, Value], context: str = "") -> None:
+def _check(entry: ConfigValue, benchmark: Benchmark, parameters: dict[str, Value], context: str = "") -> None:
     for check in benchmark.descriptor["checks"].each() if "checks" in benchmark.descriptor else []:
         parts = check.fields(("that", "otherwise"), required=("that", "otherwise"))
         if not evaluate(parts["that"], parameters).boolean():
-            entry.refuse(context + parts["otherwise"].text())
+            entry.fail(context + parts["otherwise"].text())

@@ -37,10 +37,10 @@ def links_of(guests: Sequence[HostVariables], hypervisor: Hypervisor) -> dict[st
             start = int(hashlib.sha256(own.name.encode()).hexdigest(), 16) % len(usable)
             free = [address for address in usable[start:] + usable[:start] if address not in chosen.values()]
             if not free:
-                given.refuse(f"the host's host_{hypervisor.kind}_subnet, {hypervisor.subnet}, has no address left.")
+                given.fail(f"the host's host_{hypervisor.kind}_subnet, {hypervisor.subnet}, has no address left.")
             chosen[own.name] = free[0]
         if chosen[own.name] not in usable:
-            given.refuse(f"the host's host_{hypervisor.kind}_subnet has only {usable[0]} to {usable[-1]} for guests.")
+            given.fail(f"the host's host_{hypervisor.kind}_subnet has only {usable[0]} to {usable[-1]} for guests.")
     if hypervisor.kind not in APPLIANCES:
         return {name: Link(address) for name, address in chosen.items()}
     # Their NAT has no DHCP server.
@@ -51,13 +51,13 @@ def links_of(guests: Sequence[HostVariables], hypervisor: Hypervisor) -> dict[st
 def _bridged(own: HostVariables) -> Link:
     given = own.given("guest_address")
     if not own.has("guest_address"):
-        given.refuse("a guest on a bridge needs this: 192.0.2.21/24, or without the prefix what your DHCP gives it.")
+        given.fail("a guest on a bridge needs this: 192.0.2.21/24, or without the prefix what your DHCP gives it.")
     if "/" not in given.text():
         return Link(read_address(given))
     interface = ipaddress.IPv4Interface(read_interface(given))
     gateway = own.optional("guest_gateway", read_address)
     if gateway and ipaddress.IPv4Address(gateway) not in interface.network:
-        own.given("guest_gateway").refuse(f"{gateway} is not in {interface.network}.")
+        own.given("guest_gateway").fail(f"{gateway} is not in {interface.network}.")
     return Link(str(interface.ip), interface.network.prefixlen, gateway, _dns(own))
 
 

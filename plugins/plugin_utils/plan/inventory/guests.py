@@ -15,7 +15,7 @@ from ...common.names import DOMAIN_PREFIX
 from ...common.units import parse_rate
 from ...config.document import ROLES
 from ...config.host_variables import HostVariables
-from ...config.value import Given
+from ...config.value import ConfigValue
 from ...config.variables import HOST_DEFAULTS
 from ...model.plan import Guest, Host, Hypervisor
 from ...providers.kinds import KINDS
@@ -70,8 +70,8 @@ def with_guests(hosts: dict[str, Host], variables: Mapping[str, HostVariables]) 
     by_hypervisor: dict[tuple[str, Hypervisor], list[HostVariables]] = {}
     for own in variables.values():
         if own.has("guest_os"):
-            beneath = hosts[hosts[own.name].lease_host]
-            by_hypervisor.setdefault((beneath.name, _hypervisor(own, beneath)), []).append(own)
+            parent_host = hosts[hosts[own.name].lease_host]
+            by_hypervisor.setdefault((parent_host.name, _hypervisor(own, parent_host)), []).append(own)
     made: dict[str, Host] = {}
     for (__, hypervisor), guests in by_hypervisor.items():
         links = links_of(guests, hypervisor)
@@ -80,17 +80,17 @@ def with_guests(hosts: dict[str, Host], variables: Mapping[str, HostVariables]) 
     return hosts | made
 
 
-def _hypervisor(own: HostVariables, beneath: Host) -> Hypervisor:
-    offered, given = {each.kind: each for each in beneath.hypervisors}, own.given("guest_hypervisor")
+def _hypervisor(own: HostVariables, parent_host: Host) -> Hypervisor:
+    offered, given = {each.kind: each for each in parent_host.hypervisors}, own.given("guest_hypervisor")
     if not offered:
-        own.given("guest_host").refuse(f"guests need a host in lab_kvm or the like, and {beneath.name} is not.")
+        own.given("guest_host").fail(f"guests need a host in lab_kvm or the like, and {parent_host.name} is not.")
     if not own.has("guest_hypervisor"):
         if len(offered) > 1:
-            given.refuse(f"{beneath.name} has {' and '.join(offered)}, so say which of them this guest runs on.")
-        return beneath.hypervisors[0]
+            given.fail(f"{parent_host.name} has {' and '.join(offered)}, so say which of them this guest runs on.")
+        return parent_host.hypervisors[0]
     kind = given.word(KINDS, "hypervisor")
     if kind not in offered:
-        given.refuse(f"{beneath.name} is not in lab_{kind}.")
+        given.fail(f"{parent_host.name} is not in lab_{kind}.")
     return offered[kind]
 
 
@@ -110,11 +110,11 @@ def _guest(own: HostVariables, hypervisor: Hypervisor, link: Link) -> Guest:
     name = own.given("guest_os").word(systems(), "guest system")
     system = systems()[name]
     if system.needs_image and not own.has("guest_image"):
-        own.given("guest_image").refuse(f"the lab has no image of its own for {name}. Give a URL or a file.")
+        own.given("guest_image").fail(f"the lab has no image of its own for {name}. Give a URL or a file.")
     pinning = own.optional("guest_pinning", _pinning) or []
     cpus = own.optional("guest_cpus", lambda given: given.integer(1, 4096)) or len(pinning) or None
     if pinning and len(pinning) != cpus:
-        own.given("guest_pinning").refuse(f"name one of the host's CPUs for each of the {cpus} in guest_cpus.")
+        own.given("guest_pinning").fail(f"name one of the host's CPUs for each of the {cpus} in guest_cpus.")
     kind = KINDS[hypervisor.kind]
     bus = own.optional("guest_disk_bus", lambda given: given.word(kind.disk_buses, f"bus under {kind.title}"))
     nic = own.optional("guest_nic_model", lambda given: given.word(kind.nic_models, f"NIC model under {kind.title}"))
@@ -148,11 +148,11 @@ def _guest(own: HostVariables, hypervisor: Hypervisor, link: Link) -> Guest:
     return guest
 
 
-def _whole_mebibytes(given: Given, least: int) -> int:
+def _whole_mebibytes(given: ConfigValue, least: int) -> int:
     return -(-given.size(least, 1 << 46) // MEBIBYTE) * MEBIBYTE
 
 
-def _pinning(given: Given) -> list[int]:
+def _pinning(given: ConfigValue) -> list[int]:
     cpus: list[int] = []
     for item in given.each():
         for part in item.text().split(","):
@@ -161,11 +161,11 @@ def _pinning(given: Given) -> list[int]:
                 given.expected("the host's CPUs, as in 2-5 or [0, 2]")
             cpus += range(int(found[1]), int(found[2] or found[1]) + 1)
     if len(set(cpus)) != len(cpus):
-        given.refuse("two of the guest's CPUs would share one of the host's.")
+        given.fail("two of the guest's CPUs would share one of the host's.")
     return cpus
 
 
-def _rate(given: Given) -> int:
+def _rate(given: ConfigValue) -> int:
     rate = parse_rate(given.value)
     # libvirt counts in whole kilobytes a second, which 32 bits hold.
     if rate is None or not 10**6 <= rate <= 30 * 10**9:
@@ -173,7 +173,7 @@ def _rate(given: Given) -> int:
     return rate // 8000 * 8000
 
 
-def _user(given: Given) -> str:
+def _user(given: ConfigValue) -> str:
     if not re.fullmatch(r"[a-z_][a-z0-9_-]{0,31}", given.text()):
         given.expected("a user's name")
     return given.text()
@@ -190,7 +190,7 @@ def _check_addresses_differ(guests: Mapping[str, Host], variables: Mapping[str, 
     for name, host in guests.items():
         scope = host.lease_host if host.guest and host.guest.network == "nat" else None
         if (owner := owners.setdefault((scope, host.address), name)) != name:
-            variables[name].given("guest_address").refuse(
+            variables[name].given("guest_address").fail(
                 f"{owner} has {host.address} too. Give the guest another, or its host another "
                 f"host_{host.guest_or_fail.hypervisor}_subnet."
             )

@@ -13,7 +13,7 @@ from typing import Any
 
 from ...common.errors import LabError, suggestion
 from ...config.host_variables import HostVariables, read_address, read_interface
-from ...config.value import Given
+from ...config.value import ConfigValue
 from ...config.variables import check_spelling, meant
 from ...model.plan import APPLIANCES, AUTO, LOCAL, Cluster, Host, Hypervisor, Monitor, guests_on
 from ...providers.kinds import KINDS
@@ -75,7 +75,7 @@ class Inventory:
         return self._own[name].optional("layercost_switch", _namespace) or DEFAULT_SWITCH
 
     def may_reboot(self, name: str) -> bool:
-        return self._own[name].optional("layercost_allow_reboot", Given.boolean) or False
+        return self._own[name].optional("layercost_allow_reboot", ConfigValue.boolean) or False
 
     def monitor(self, name: str) -> Monitor:
         return read_monitor(self._own[name], self.hosts[name])
@@ -85,9 +85,9 @@ class Inventory:
 
     def may_emulate(self, name: str) -> bool:
         host = self.hosts[name]
-        return bool(host.guest) and self.beneath(host).hypervisor_or_fail.allow_emulation
+        return bool(host.guest) and self.parent_host(host).hypervisor_or_fail.allow_emulation
 
-    def beneath(self, host: Host) -> Host:
+    def parent_host(self, host: Host) -> Host:
         """A guest's host, as it is while that guest runs."""
         own = self.hosts[host.lease_host]
         return own.under(host.guest.hypervisor) if host.guest else own
@@ -115,23 +115,23 @@ class Inventory:
             self._check_local(name)
         self._check_machines_differ()
 
-    def select(self, given: Given, among: Collection[str], what: str) -> list[str]:
+    def select(self, given: ConfigValue, among: Collection[str], what: str) -> list[str]:
         """The hosts that a name stands for: itself, or a group's members."""
         name = given.text()
         if name in among:
             if self.groups.get(name, [name]) not in ([], [name]):
-                given.refuse(f"'{name}' is both a host and a group. Rename one of them.")
+                given.fail(f"'{name}' is both a host and a group. Rename one of them.")
             return [name]
         remedy = "lab_metal or lab_guests" if what == "target" else "lab_clients"
         if name not in self.groups and name in self.groups.get("all", []):
-            given.refuse(f"the host '{name}' cannot be a {what}: it is not in {remedy}.")
+            given.fail(f"the host '{name}' cannot be a {what}: it is not in {remedy}.")
         if name not in self.groups:
             useful = [group for group, members in self.groups.items() if any(host in among for host in members)]
             hint = suggestion(name, [*among, *useful, *(CLIENT_KEYWORDS if what == "client" else ())])
-            given.refuse(f"the inventory has no host or group '{name}'. {hint}")
+            given.fail(f"the inventory has no host or group '{name}'. {hint}")
         members = [host for host in self.groups[name] if host in among]
         if not members:
-            given.refuse(f"no host of the group '{name}' is in {remedy}.")
+            given.fail(f"no host of the group '{name}' is in {remedy}.")
         return members
 
     def with_address(self, name: str) -> Host:
@@ -139,14 +139,14 @@ class Inventory:
         host = self.hosts[name]
         if host.address:
             return host
-        own = self._own[name].optional("ansible_host", Given.text) or name
+        own = self._own[name].optional("ansible_host", ConfigValue.text) or name
         missing = self._own[name].given("layercost_lab_address")
         try:
             address = ipaddress.IPv4Address(socket.gethostbyname(own))
         except (OSError, ValueError):
-            missing.refuse(f"set this to the IPv4 address that benchmark servers listen on; '{own}' gives none.")
+            missing.fail(f"set this to the IPv4 address that benchmark servers listen on; '{own}' gives none.")
         if not address.is_private or address.is_unspecified:
-            missing.refuse(f"{address} is not a private address. Benchmark servers listen there only if you set this.")
+            missing.fail(f"{address} is not a private address. Benchmark servers listen there only if you set this.")
         return replace(host, address=str(address))
 
     def _host(self, name: str) -> Host:
@@ -155,12 +155,12 @@ class Inventory:
         if is_guest and name in self._members["lab_metal"]:
             raise LabError(f"inventory host {name}: it is in both lab_metal and lab_guests.")
         if self._own[name].has("guest_os") and not self._own[name].has("guest_host"):
-            self._own[name].given("guest_host").refuse("a guest with guest_os needs this: the host to make it on.")
+            self._own[name].given("guest_host").fail("a guest with guest_os needs this: the host to make it on.")
         hypervisor = self._hypervisor(name) if self._own[name].has("guest_host") else None
         netns = self._own[name].optional("layercost_netns", _namespace)
         for variable in ("layercost_netns", "layercost_lab_address"):
             if is_local and not self._own[name].has(variable):
-                self._own[name].given(variable).refuse("a host in lab_local needs this.")
+                self._own[name].given(variable).fail("a host in lab_local needs this.")
         hypervisors = self._hypervisors(name, netns)
         # Its role reads layercost_data_dir, which is no POSIX path there.
         is_appliance = any(each.kind in APPLIANCES for each in hypervisors)
@@ -182,7 +182,7 @@ class Inventory:
             allow_disruption=self._own[name].given("layercost_allow_disruption").boolean(),
             netns=netns,
             address=self._own[name].optional("layercost_lab_address", read_address),
-            macvlan_parent=self._own[name].optional("layercost_macvlan_parent", Given.text),
+            macvlan_parent=self._own[name].optional("layercost_macvlan_parent", ConfigValue.text),
             macvlan_address=self._own[name].optional("layercost_macvlan_address", read_interface),
             hypervisor=next(iter(hypervisors), None),
             hypervisors=hypervisors,
@@ -212,37 +212,37 @@ class Inventory:
     def _hypervisor(self, name: str) -> str:
         given = self._own[name].given("guest_host")
         if name in self._members["lab_metal"]:
-            given.refuse("a host in lab_metal is nobody's guest. Move it to lab_guests.")
+            given.fail("a host in lab_metal is nobody's guest. Move it to lab_guests.")
         hypervisor = given.text()
         if hypervisor not in self._own:
             if hypervisor in self.groups.get("all", []):
-                given.refuse(f"'{hypervisor}' is in no lab group. Put it in lab_metal, or in lab_kvm or the like.")
+                given.fail(f"'{hypervisor}' is in no lab group. Put it in lab_metal, or in lab_kvm or the like.")
             given.word([host for host in self._own if host != name], "lab host")
         if hypervisor in self._members["lab_guests"] or self._own[hypervisor].has("guest_host"):
-            given.refuse(f"'{hypervisor}' is a guest itself. Name the host on metal that is beneath it.")
+            given.fail(f"'{hypervisor}' is a guest itself. Name the host on metal that is beneath it.")
         return hypervisor
 
     def _machine(self, owner: str, name: str) -> str:
-        machine = self._own[owner].optional("layercost_machine", Given.text) or owner
-        if self._own[name].optional("layercost_machine", Given.text) not in (None, machine):
-            self._own[name].given("layercost_machine").refuse(f"a guest belongs to its host's machine, '{machine}'.")
+        machine = self._own[owner].optional("layercost_machine", ConfigValue.text) or owner
+        if self._own[name].optional("layercost_machine", ConfigValue.text) not in (None, machine):
+            self._own[name].given("layercost_machine").fail(f"a guest belongs to its host's machine, '{machine}'.")
         return machine
 
     def _socket(self, name: str) -> str:
         given = self._own[name].given("layercost_docker_host")
         if not given.text().startswith("unix:///"):
-            given.refuse("the daemon must be on the host itself, as in unix:///var/run/docker.sock.")
+            given.fail("the daemon must be on the host itself, as in unix:///var/run/docker.sock.")
         return given.text()
 
     def _directory(self, name: str, variable: str) -> str:
         given = self._own[name].given(variable)
         path = "/" + posixpath.normpath(given.text()).lstrip("/")
         if not given.text().startswith("/") or path == "/":
-            given.refuse(f"'{given.value}' must be an absolute path other than /.")
+            given.fail(f"'{given.value}' must be an absolute path other than /.")
         if ".." in given.text().split("/"):
-            given.refuse(f"'{given.value}' holds '..', whose meaning depends on the host's symbolic links.")
+            given.fail(f"'{given.value}' holds '..', whose meaning depends on the host's symbolic links.")
         if ":" in path:
-            given.refuse(f"'{path}' holds a colon, which Docker cannot mount.")
+            given.fail(f"'{path}' holds a colon, which Docker cannot mount.")
         return path
 
     def _check_name(self, name: str) -> None:
@@ -259,7 +259,7 @@ class Inventory:
         if not (self.hosts[name].is_target or self.hosts[name].hypervisor or name in self._members["lab_clients"]):
             raise LabError(f"inventory host {name}: it is only in lab_local. Put it in lab_metal or lab_clients too.")
         if not (self._is_controller(name) or self._own[name].has("ansible_host")):
-            self._own[name].given("ansible_connection").refuse(
+            self._own[name].given("ansible_connection").fail(
                 f"set this to local for a host in lab_local, or Ansible looks for '{name}' on the network."
             )
 
@@ -277,7 +277,7 @@ class Inventory:
                 continue
             for one, other in ((name, first), (first, name)):
                 if not self._own[self.hosts[one].lease_host].has("layercost_machine"):
-                    self._own[one].given("layercost_machine").refuse(
+                    self._own[one].given("layercost_machine").fail(
                         f"Ansible reaches {one} and {other} at the same place. Set this on both, to the same name "
                         "if they are one computer."
                     )
@@ -291,10 +291,10 @@ class Inventory:
             switch = self.switch(host.name)
             for variable, value in (("layercost_netns", host.netns), ("layercost_lab_address", (switch, host.address))):
                 if (owner := owners.setdefault((variable, value), host.name)) != host.name:
-                    self._own[host.name].given(variable).refuse(f"the host {owner} has the same.")
+                    self._own[host.name].given(variable).fail(f"the host {owner} has the same.")
 
 
-def _namespace(given: Given) -> str:
+def _namespace(given: ConfigValue) -> str:
     if not re.fullmatch(r"\w[\w.-]{0,31}", given.text(), re.ASCII):
-        given.refuse("use up to 32 letters, digits, dots, dashes and underscores.")
+        given.fail("use up to 32 letters, digits, dots, dashes and underscores.")
     return given.text()

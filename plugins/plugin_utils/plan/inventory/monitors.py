@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from ...common.errors import LabError
 from ...common.json_path import read_path
 from ...config.host_variables import HostVariables
-from ...config.value import Given
+from ...config.value import ConfigValue
 from ...model.plan import Host, Monitor
 
 
@@ -18,7 +18,7 @@ def read_monitor(own: HostVariables, host: Host) -> Monitor:
     meter = _meter(own)
     bmc = "network" if own.has("monitor_bmc_address") else "host" if own.given("monitor_bmc").boolean() else None
     if bmc == "host" and host.is_appliance:
-        own.given("monitor_bmc").refuse("only Linux can ask its own BMC. Set monitor_bmc_address.")
+        own.given("monitor_bmc").fail("only Linux can ask its own BMC. Set monitor_bmc_address.")
     if own.has("monitor_bmc_options"):
         read_words(own.given("monitor_bmc_options"))
     return Monitor(
@@ -33,24 +33,24 @@ def read_monitor(own: HostVariables, host: Host) -> Monitor:
     )
 
 
-def read_words(given: Given) -> list[str]:
+def read_words(given: ConfigValue) -> list[str]:
     try:
         words = shlex.split(str(given.value))
     except ValueError:
-        given.refuse("a quotation mark is not closed.")
+        given.fail("a quotation mark is not closed.")
     if not isinstance(given.value, str):
-        given.refuse("write them as one text, as in -C 17.")
+        given.fail("write them as one text, as in -C 17.")
     if any(word.startswith(("-P", "-k", "-y")) for word in words):
-        given.refuse("the process list would show this secret. Set monitor_bmc_password.")
+        given.fail("the process list would show this secret. Set monitor_bmc_password.")
     return words
 
 
 def _meter(own: HostVariables) -> str | None:
     command, url = own.given("monitor_meter_command"), own.given("monitor_meter_url")
     for given in (given for given in (command, url) if given.value and not isinstance(given.value, str)):
-        given.refuse("expected text.")
+        given.fail("expected text.")
     if command.value and url.value:
-        url.refuse("give this or monitor_meter_command, not both.")
+        url.fail("give this or monitor_meter_command, not both.")
     if not url.value:
         return "command" if command.value else None
     try:
@@ -59,9 +59,9 @@ def _meter(own: HostVariables) -> str | None:
     except ValueError:
         is_valid = False
     if not is_valid or re.search(r"[^!-~]", url.value):
-        url.refuse("expected a URL that starts with http:// or https://, with spaces and the like percent-encoded.")
+        url.fail("expected a URL that starts with http:// or https://, with spaces and the like percent-encoded.")
     try:
-        read_path(own.optional("monitor_meter_json", Given.text) or "")
+        read_path(own.optional("monitor_meter_json", ConfigValue.text) or "")
     except LabError as error:
-        own.given("monitor_meter_json").refuse(str(error))
+        own.given("monitor_meter_json").fail(str(error))
     return "url"

@@ -17,15 +17,15 @@ def with_stages(hosts: Mapping[str, Host], variables: Mapping[str, HostVariables
     }
 
 
-def _stage(host: Host, beneath: Host, own: HostVariables) -> str:
+def _stage(host: Host, parent_host: Host, own: HostVariables) -> str:
     if host.guest:
         return STAGES[host.guest.hypervisor]
-    if host is beneath:
+    if host is parent_host:
         return STAGES[host.hypervisor_or_fail.kind] if host.is_appliance else LINUX
     # A virtual machine of the user's.
-    offered = [each.kind for each in beneath.hypervisors]
+    offered = [each.kind for each in parent_host.hypervisors]
     if len(offered) > 1 and not own.has("guest_hypervisor"):
-        own.given("guest_hypervisor").refuse(f"{beneath.name} has {' and '.join(offered)}, so say which it runs on.")
+        own.given("guest_hypervisor").fail(f"{parent_host.name} has {' and '.join(offered)}, so say which it runs on.")
     kind = own.optional("guest_hypervisor", lambda given: given.word(offered or KINDS, "hypervisor"))
     return STAGES[kind or offered[0]] if offered else LINUX
 

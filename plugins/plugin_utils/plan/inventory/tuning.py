@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from ...config.host_variables import HostVariables
-from ...config.value import Given
+from ...config.value import ConfigValue
 
 
 def read_tuning(own: HostVariables) -> dict[str, str] | None:
     """Which values a host takes, only the host can tell."""
-    readers = dict.fromkeys(("governor", "huge_pages"), Given.text) | dict.fromkeys(("turbo", "swap"), _switch)
+    readers = dict.fromkeys(("governor", "huge_pages"), ConfigValue.text) | dict.fromkeys(("turbo", "swap"), _switch)
     asked = {name: own.optional(f"host_tuning_{name}", read) for name, read in readers.items()}
     return {name: value for name, value in asked.items() if value} or None
 
 
-def _switch(given: Given) -> str:
+def _switch(given: ConfigValue) -> str:
     return str(given.boolean()).lower()

@@ -9,10 +9,10 @@ from dataclasses import replace
 from ...common import names
 from ...common.user_files import user_path
 from ...config.host_variables import HostVariables
-from ...config.value import Given
+from ...config.value import ConfigValue
 from ...config.variables import role_defaults
 from ...model.plan import Guest, Host, Hypervisor
-from ..spec import Kind, read_reserve
+from ..spec import ProviderSpec, read_reserve
 
 # Why each of these can have no value but its default.
 _IGNORED = {
@@ -23,7 +23,7 @@ _IGNORED = {
 }
 
 
-class Esxi(Kind):
+class Esxi(ProviderSpec):
     name = "esxi"
     title = "ESXi"
     platform = "vmware"
@@ -32,12 +32,10 @@ class Esxi(Kind):
 
     def read_host(self, own: HostVariables, netns: str | None) -> Hypervisor:
         if own.values.get("ansible_connection") not in ("local", "ansible.builtin.local"):
-            own.given("ansible_connection").refuse(
-                "set this to local. The controller talks to ESXi's API, not its ssh."
-            )
+            own.given("ansible_connection").fail("set this to local. The controller talks to ESXi's API, not its ssh.")
         is_checked = own.given("host_esxi_validate_certs").boolean()
         if own.has("host_esxi_ca_file") and not is_checked:
-            own.given("host_esxi_ca_file").refuse("this has no effect while host_esxi_validate_certs is false.")
+            own.given("host_esxi_ca_file").fail("this has no effect while host_esxi_validate_certs is false.")
         options = {
             "address": own.optional("ansible_host", _server) or own.name,
             "vcenter": own.optional("host_esxi_vcenter", _server),
@@ -74,7 +72,7 @@ class Esxi(Kind):
     def adapt(self, guest: Guest, own: HostVariables, hypervisor: Hypervisor) -> Guest:
         for variable, cause in _IGNORED.items():
             if own.has(variable) and own.values[variable] != role_defaults("guest")[variable]:
-                own.given(variable).refuse(cause)
+                own.given(variable).fail(cause)
         # The last two are no choices. They stand here so that a change by hand is noticed.
         options = {
             "datastore": hypervisor.options["datastore"],
@@ -85,8 +83,8 @@ class Esxi(Kind):
         return replace(guest, options=options)
 
 
-def _server(given: Given) -> str:
+def _server(given: ConfigValue) -> str:
     # The value is not repeated, since a URL may hold a password.
     if not re.fullmatch(r"[\w-]{1,63}(\.[\w-]{1,63})*", given.text(), re.ASCII):
-        given.refuse("give a host name or an IPv4 address, with no scheme. The port is host_esxi_port.")
+        given.fail("give a host name or an IPv4 address, with no scheme. The port is host_esxi_port.")
     return given.text()

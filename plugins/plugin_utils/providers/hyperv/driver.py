@@ -16,27 +16,27 @@ from ...common import names
 from ...model.plan import Hypervisor
 from ...remote.script import Script
 from ...remote.steps import Steps
-from ..base import TIMEOUT, Survey
-from ..rpc import Appliance
+from ..base import TIMEOUT, HostState
+from ..rpc import RpcProvider
 
 SCRIPTS = Path(__file__).with_name("powershell")
 # What Windows needs beyond the reserve that suits Linux.
 WINDOWS_MEMORY = 2 << 30
 
 
-class HyperV(Appliance):
+class HyperV(RpcProvider):
     name = "hyperv"
     has_sampler = True
 
     def script(self, request: dict[str, Any], timeout: float) -> Script:
         return _script(self.host.hypervisor_or_fail, request, timeout)
 
-    def survey(self, domains: Collection[str] = ()) -> Steps[Survey]:
-        survey = yield from super().survey(domains)
+    def inspect(self, domains: Collection[str] = ()) -> Steps[HostState]:
+        state = yield from super().inspect(domains)
         is_reserve_given = self.host.hypervisor_or_fail.memory_reserve is not None
-        return survey if is_reserve_given else replace(survey, memory=survey.memory - WINDOWS_MEMORY)
+        return state if is_reserve_given else replace(state, memory=state.memory - WINDOWS_MEMORY)
 
-    def places(self, domain: str) -> dict[str, str]:
+    def paths(self, domain: str) -> dict[str, str]:
         pool = pool_of(self.host.hypervisor_or_fail)
         directory = ntpath.join(pool, domain)
         return {"directory": directory, "images": ntpath.join(pool, "images"), "seed": f"{directory}\\seed.iso"}

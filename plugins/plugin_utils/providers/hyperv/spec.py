@@ -11,10 +11,10 @@ from typing import Any
 
 from ...common import names
 from ...config.host_variables import HostVariables
-from ...config.value import Given
+from ...config.value import ConfigValue
 from ...config.variables import role_defaults
 from ...model.plan import Guest, Host, Hypervisor
-from ..spec import Kind, read_reserve, read_subnet
+from ..spec import ProviderSpec, read_reserve, read_subnet
 
 DATA_DIR = r"C:\ProgramData\layercost"
 MEMORY_STEP = 2 << 20
@@ -31,7 +31,7 @@ _UNSUPPORTED = {
 }
 
 
-class HyperV(Kind):
+class HyperV(ProviderSpec):
     name = "hyperv"
     title = "Hyper-V"
     platform = "hyperv"
@@ -40,14 +40,14 @@ class HyperV(Kind):
 
     def read_host(self, own: HostVariables, netns: str | None) -> Hypervisor:
         network = own.given("host_hyperv_network").word(("nat", "bridge"), "network")
-        switch, adapter = (own.optional(f"host_hyperv_{name}", Given.text) for name in ("switch", "adapter"))
+        switch, adapter = (own.optional(f"host_hyperv_{name}", ConfigValue.text) for name in ("switch", "adapter"))
         if network == "bridge" and bool(switch) == bool(adapter):
-            own.given("host_hyperv_network").refuse(
+            own.given("host_hyperv_network").fail(
                 "bridge needs one of host_hyperv_switch, an external switch that the host has, and "
                 "host_hyperv_adapter, the network adapter to make one on."
             )
         if network == "nat" and (switch or adapter):
-            own.given(f"host_hyperv_{'switch' if switch else 'adapter'}").refuse(
+            own.given(f"host_hyperv_{'switch' if switch else 'adapter'}").fail(
                 "this is only for host_hyperv_network: bridge."
             )
         data_dir = own.optional("layercost_data_dir", _directory) or DATA_DIR
@@ -61,7 +61,7 @@ class HyperV(Kind):
     def adapt(self, guest: Guest, own: HostVariables, hypervisor: Hypervisor) -> Guest:
         for variable, cause in _UNSUPPORTED.items():
             if own.has(variable) and own.values[variable] != role_defaults("guest")[variable]:
-                own.given(variable).refuse(cause)
+                own.given(variable).fail(cause)
         last_byte = ipaddress.IPv4Address(guest.address).packed[-1]
         return replace(
             guest,
@@ -100,20 +100,24 @@ class HyperV(Kind):
         return f"Set host_hyperv_network to bridge on {host}"
 
 
-def _directory(given: Given) -> str:
+def _directory(given: ConfigValue) -> str:
     path = ntpath.normpath(given.text())
     if not re.match(r"[A-Za-z]:\\", path):
-        given.refuse(f"'{given.value}' is no path on a drive of Windows. Give this host its own, such as D:\\bench.")
+        given.fail(f"'{given.value}' is no path on a drive of Windows. Give this host its own, such as D:\\bench.")
     # Beside what Windows forbids: cmdlets read brackets and backticks as a pattern, and modules expand %NAME%.
     if found := re.search(r'[<>:"|?*\[\]`%]', path[2:]):
-        given.refuse(f"'{given.value}' holds {found[0]}, which the lab cannot use in a path on Windows.")
+        given.fail(f"'{given.value}' holds {found[0]}, which the lab cannot use in a path on Windows.")
     return path
 
 
 def _address(own: HostVariables) -> str:
-    address = own.optional("host_hyperv_address", Given.text) or own.optional("ansible_host", Given.text) or own.name
+    address = (
+        own.optional("host_hyperv_address", ConfigValue.text)
+        or own.optional("ansible_host", ConfigValue.text)
+        or own.name
+    )
     if not re.fullmatch(r"\w[\w.-]*", address, re.ASCII):
-        own.given("host_hyperv_address").refuse(
+        own.given("host_hyperv_address").fail(
             f"the host's NAT forwards ssh to its guests, and '{address}' is not the host's name or IPv4 address."
         )
     return address

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 
 from ...common import names
 from ...config.host_variables import HostVariables
-from ...config.value import Given
+from ...config.value import ConfigValue
 from ...model.plan import Guest, Host, Hypervisor
-from ..spec import Kind, read_reserve, read_subnet
+from ..spec import ProviderSpec, read_reserve, read_subnet
 
 NETWORKS = ("nat", "routed", "bridge")
 
 
-class Kvm(Kind):
+class Kvm(ProviderSpec):
     name = "kvm"
     title = "KVM"
     platform = "qemu"
@@ -23,15 +23,15 @@ class Kvm(Kind):
     def read_host(self, own: HostVariables, netns: str | None) -> Hypervisor:
         network = own.given("host_kvm_network").word(NETWORKS, "network")
         if own.has("host_kvm_bridge") != (network == "bridge"):
-            own.given("host_kvm_bridge").refuse("this and host_kvm_network: bridge go together.")
+            own.given("host_kvm_bridge").fail("this and host_kvm_network: bridge go together.")
         if own.has("host_kvm_data_dir") and own.values["host_kvm_data_dir"] != own.given("layercost_data_dir").value:
-            own.given("host_kvm_data_dir").refuse("guests must use the disk that metal does. Set layercost_data_dir.")
+            own.given("host_kvm_data_dir").fail("guests must use the disk that metal does. Set layercost_data_dir.")
         private = f"qemu+unix:///system?socket=/run/layercost-libvirt/{netns}/libvirt-sock"
         return Hypervisor(
             kind=self.name,
-            uri=own.optional("host_kvm_uri", Given.text) or (private if netns else "qemu:///system"),
+            uri=own.optional("host_kvm_uri", ConfigValue.text) or (private if netns else "qemu:///system"),
             network=network,
-            bridge=own.optional("host_kvm_bridge", Given.text),
+            bridge=own.optional("host_kvm_bridge", ConfigValue.text),
             subnet=read_subnet(own.given("host_kvm_subnet")),
             allow_emulation=own.given("host_kvm_allow_emulation").boolean(),
             memory_reserve=read_reserve(own),

@@ -11,7 +11,7 @@ from ...common import names
 from ...common.units import cpu_set
 from ...remote.script import REMOVE, Reply, Script, assignments, call, compose, library
 from ...remote.steps import Step, Steps
-from ..base import SHUTDOWN_SECONDS, TIMEOUT, Found, Provider, Survey
+from ..base import SHUTDOWN_SECONDS, TIMEOUT, GuestState, HostState, Provider
 from .domain_xml import read_settings
 
 LIFECYCLE = Path(__file__).with_name("lifecycle.sh")
@@ -26,8 +26,8 @@ class Libvirt(Provider):
     # Files of shell/ that replace some functions of libvirt.sh and libvirt_care.sh.
     _overrides: ClassVar[tuple[Path, ...]] = ()
 
-    def arrange(self, wanted: Collection[str], paused: Collection[str]) -> str:
-        return self._in_trial(call("arrange_guests", " ".join(wanted), " ".join(paused)))
+    def run_only(self, wanted: Collection[str], paused: Collection[str]) -> str:
+        return self._in_trial(call("run_only_guests", " ".join(wanted), " ".join(paused)))
 
     def check(self, wanted: Collection[str]) -> str:
         return self._in_trial(call("check_guests", " ".join(wanted)))
@@ -38,17 +38,17 @@ class Libvirt(Provider):
     def boot(self, domain: str, first: str) -> str:
         return self._in_trial(f"{call('boot_guest', domain)} {first}")
 
-    def survey(self, domains: Collection[str] = ()) -> Steps[Survey]:
-        reply = yield from self._run(call("survey", *domains))
+    def inspect(self, domains: Collection[str] = ()) -> Steps[HostState]:
+        reply = yield from self._run(call("inspect", *domains))
         facts = reply.facts
         rows = [line.split() for line in reply.text("domains").splitlines() if line]
         versions = re.findall(r"^(?:Using library|Running hypervisor): (.*)", reply.text("version"), re.MULTILINE)
-        return Survey(
+        return HostState(
             architecture=facts["architecture"],
             cpus=sorted(cpu_set(facts["allowed_cpus"])),
             online=sorted(cpu_set(facts["online_cpus"])),
             memory=int(facts["memory"]) * 1024,
-            silence=facts.get("silence"),
+            unreachable_reason=facts.get("unreachable_reason"),
             version=", ".join(versions) or None,
             states={name: _STATES.get(state, "off") for name, owner, state in rows if owner == "ours"},
             foreign=[name for name, owner, __ in rows if owner != "ours"],
@@ -56,14 +56,14 @@ class Libvirt(Provider):
             found={domain: self._found(domain, reply) for domain in domains if f"{domain}.xml" in reply.files},
         )
 
-    def start(self, domain: str, spared: Collection[str]) -> Steps[Reply]:
-        return self._operate("start_guest", domain, " ".join(spared))
+    def start(self, domain: str, keep_running: Collection[str]) -> Steps[Reply]:
+        return self._operate("start_guest", domain, " ".join(keep_running))
 
     def pause(self, domain: str) -> Steps[Reply]:
         return self._operate("pause_guest", domain)
 
-    def shut_down(self, domain: str, spared: Collection[str]) -> Steps[Reply]:
-        return self._operate("shut_down", domain, " ".join(spared), SHUTDOWN_SECONDS)
+    def shut_down(self, domain: str, keep_running: Collection[str]) -> Steps[Reply]:
+        return self._operate("shut_down", domain, " ".join(keep_running), SHUTDOWN_SECONDS)
 
     def take_checkpoint(self, domain: str, contents: str) -> Steps[Reply]:
         return self._operate("take_checkpoint", domain, contents)
@@ -72,16 +72,16 @@ class Libvirt(Provider):
         return self._operate("restore_checkpoint", domain, preallocation)
 
     def remove(self, domain: str) -> Steps[Reply]:
-        return self._operate("remove_guest", domain, self.places(domain)["console"])
+        return self._operate("remove_guest", domain, self.paths(domain)["console"])
 
     def discard(self, domain: str) -> Steps[Reply]:
-        return self._run(call("remove_own", self.places(domain)["directory"]))
+        return self._run(call("remove_own", self.paths(domain)["directory"]))
 
-    def look_at(self, domain: str) -> Steps[tuple[bool, str]]:
-        reply = yield from self._operate("look_at_guest", domain, self.places(domain)["console"])
+    def console(self, domain: str) -> Steps[tuple[bool, str]]:
+        reply = yield from self._operate("read_console", domain, self.paths(domain)["console"])
         return reply.facts["state"] == "running", reply.text("console")
 
-    def places(self, domain: str) -> dict[str, str]:
+    def paths(self, domain: str) -> dict[str, str]:
         directory = f"{self._pool}/{domain}"
         # SELinux lets the system's virtlogd write nowhere else. Another may have a /var/log of its own.
         is_system = self.host.hypervisor_or_fail.uri == "qemu:///system"
@@ -112,14 +112,14 @@ class Libvirt(Provider):
     def _read_settings(self, domain_xml: str, network_xml: str) -> dict[str, Any]:
         return read_settings(domain_xml, network_xml)
 
-    def _found(self, domain: str, reply: Reply) -> Found:
+    def _found(self, domain: str, reply: Reply) -> GuestState:
         size, blocks, block_size, device = reply.facts[f"{domain}.data"].split() or ("0", "0", "0", "")
         stamps = {
             name: reply.text(f"{domain}.{name}") if f"{domain}.{name}" in reply.files else None
-            for name in ("birth", "definition", "contents")
+            for name in ("creation_hash", "definition", "contents")
         }
         settings = self._read_settings(reply.text(f"{domain}.xml"), reply.text("network"))
-        return Found(
+        return GuestState(
             settings=settings | {"disk_size": int(size)},
             device=device or None,
             is_allocated=int(blocks) * int(block_size) >= int(size) * 0.99,

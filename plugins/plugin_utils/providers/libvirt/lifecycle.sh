@@ -7,7 +7,7 @@ say_stamp() {
 }
 
 # xen.sh replaces these three.
-survey_machine() {
+inspect_machine() {
     :
 }
 
@@ -19,19 +19,19 @@ undefine() {
     v undefine "$1" --managed-save --nvram
 }
 
-# survey DOMAIN...: a host with no libvirt is an answer too.
-survey() {
+# inspect DOMAIN...: a host with no libvirt is an answer too.
+inspect() {
     local name
     say architecture "$(uname -m)"
     say allowed_cpus "$(awk '$1 == "Cpus_allowed_list:" { print $2 }' /proc/1/status)"
     say online_cpus "$(cat /sys/devices/system/cpu/online)"
     say memory "$(awk '/^MemTotal/ { print $2 }' /proc/meminfo)"
-    survey_machine
+    inspect_machine
     for name in "$pool"/layercost-*; do
         [ ! -d "$name" ] || say "directory.${name##*/}" yes
     done
     if ! name=$(v version 2>&1); then
-        say silence "$(printf '%s' "$name" | tr '\n' ' ')"
+        say unreachable_reason "$(printf '%s' "$name" | tr '\n' ' ')"
         return
     fi
     printf '%s\n' "$name" | send version
@@ -43,7 +43,7 @@ survey() {
         v dumpxml "$name" | send "$name.xml"
         # A reset that was cut off leaves no system disk, and the guest then counts as having none at all.
         say "$name.data" "$([ -f "$pool/$name/system.qcow2" ] && stat -c '%s %b %B %d' "$pool/$name/data.raw" 2>/dev/null)"
-        say_stamp "$name.birth" "$pool/$name/birth"
+        say_stamp "$name.creation_hash" "$pool/$name/birth"
         say_stamp "$name.definition" "$pool/$name/domain.xml"
         say_stamp "$name.contents" "$pool/$name/checkpoint/contents"
     done
@@ -62,7 +62,7 @@ pause_guest() {
     [ "$(state_of "$1")" != running ] || attempt_to "pause $1" v suspend "$1" || finish
 }
 
-# shut_down DOMAIN SPARED SECONDS
+# shut_down DOMAIN KEEP-RUNNING SECONDS
 shut_down() {
     is_among "$(state_of "$1")" "running paused saved" || return 0
     start_guest "$1" "$2" || finish
@@ -137,8 +137,8 @@ remove_guest() {
     remove_own "$pool/$1"
 }
 
-# look_at_guest DOMAIN CONSOLE
-look_at_guest() {
+# read_console DOMAIN CONSOLE
+read_console() {
     say state "$(state_of "$1")"
     tail -c 8000 "$2" 2>/dev/null | send console
 }

@@ -85,7 +85,7 @@ make_room() {
     prepare_start "$1"
 }
 
-# start_guest DOMAIN SPARED: other guests of ours are saved if it needs their memory, except those SPARED.
+# start_guest DOMAIN KEEP-RUNNING: other guests of ours are saved if it needs their memory, except those KEEP-RUNNING.
 start_guest() {
     case $(state_of "$1") in
     running) ;;
@@ -97,8 +97,8 @@ start_guest() {
     esac
 }
 
-# arrange_guests WANTED PAUSED: only the WANTED run. Of the others, those not named PAUSED give up their memory.
-arrange_guests() {
+# run_only_guests WANTED PAUSED: only the WANTED run. Of the others, those not named PAUSED give up their memory.
+run_only_guests() {
     local name before
     read -r before _ </proc/uptime
     list_domains || return

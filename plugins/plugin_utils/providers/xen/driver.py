@@ -9,7 +9,7 @@ from typing import Any
 
 from ...common import names
 from ...remote.steps import Steps
-from ..base import Survey
+from ..base import HostState
 from ..libvirt.domain_xml import read_xen_settings
 from ..libvirt.driver import Libvirt
 
@@ -24,12 +24,12 @@ class Xen(Libvirt):
     name = "xen"
     _overrides = (OVERRIDES,)
 
-    def survey(self, domains: Collection[str] = ()) -> Steps[Survey]:
-        survey = yield from super().survey(domains)
-        return replace(survey, foreign=[name for name in survey.foreign if name != DOM0])
+    def inspect(self, domains: Collection[str] = ()) -> Steps[HostState]:
+        state = yield from super().inspect(domains)
+        return replace(state, foreign=[name for name in state.foreign if name != DOM0])
 
-    def places(self, domain: str) -> dict[str, str]:
-        return super().places(domain) | {"data_device": f"{DISK_LINKS}/{domain}"}
+    def paths(self, domain: str) -> dict[str, str]:
+        return super().paths(domain) | {"data_device": f"{DISK_LINKS}/{domain}"}
 
     @property
     def _pool(self) -> str:

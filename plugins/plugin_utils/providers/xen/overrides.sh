@@ -81,7 +81,7 @@ undefine() {
 }
 
 # The machine, of which dom0 sees only a part. Xen keeps about 1% of the memory for itself.
-survey_machine() {
+inspect_machine() {
     local cpus memory
     [ -e /proc/xen/capabilities ] && cpus=$(xl cpupool-list -c) && memory=$(xl info total_memory) || return 0
     cpus=$(printf '%s\n' "$cpus" | awk 'NR == 2 { print $2 }')

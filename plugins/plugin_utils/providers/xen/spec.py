@@ -8,10 +8,10 @@ from dataclasses import replace
 from ...common import names
 from ...common.units import spell_size
 from ...config.host_variables import HostVariables
-from ...config.value import Given
+from ...config.value import ConfigValue
 from ...model.plan import Guest, Host, Hypervisor
 from ..kvm.spec import NETWORKS
-from ..spec import Kind, read_reserve, read_subnet
+from ..spec import ProviderSpec, read_reserve, read_subnet
 
 MODES = ("hvm", "pvh", "pv")
 # What a guest leaves to its host by default, as under KVM, and what dom0's share needs beside it.
@@ -19,7 +19,7 @@ USUAL_RESERVE = 5 << 28
 MARGIN = 256 << 20
 
 
-class Xen(Kind):
+class Xen(ProviderSpec):
     name = "xen"
     title = "Xen"
     platform = "xen"
@@ -28,18 +28,18 @@ class Xen(Kind):
 
     def read_host(self, own: HostVariables, netns: str | None) -> Hypervisor:
         if netns:
-            own.given("layercost_netns").refuse("the local lab never reboots, so it has no Xen. Use another machine.")
+            own.given("layercost_netns").fail("the local lab never reboots, so it has no Xen. Use another machine.")
         if "," in own.given("layercost_data_dir").text():
-            own.given("layercost_data_dir").refuse("Xen cannot give QEMU a path with a comma. Choose another.")
+            own.given("layercost_data_dir").fail("Xen cannot give QEMU a path with a comma. Choose another.")
         network = own.given("host_xen_network").word(NETWORKS, "network")
         if own.has("host_xen_bridge") != (network == "bridge"):
-            own.given("host_xen_bridge").refuse("this and host_xen_network: bridge go together.")
+            own.given("host_xen_bridge").fail("this and host_xen_network: bridge go together.")
         memory, reserve = own.given("host_xen_dom0_memory").size(512 << 20, 1 << 46), read_reserve(own)
         return Hypervisor(
             kind=self.name,
             uri="xen:///system",
             network=network,
-            bridge=own.optional("host_xen_bridge", Given.text),
+            bridge=own.optional("host_xen_bridge", ConfigValue.text),
             subnet=read_subnet(own.given("host_xen_subnet")),
             allow_emulation=False,
             memory_reserve=memory + MARGIN if memory + MARGIN > (reserve or USUAL_RESERVE) else reserve,
@@ -52,9 +52,9 @@ class Xen(Kind):
 
     def adapt(self, guest: Guest, own: HostVariables, hypervisor: Hypervisor) -> Guest:
         if guest.nic_rate:
-            own.given("guest_nic_rate").refuse("Xen would limit only what the guest sends. Limit the host's link.")
+            own.given("guest_nic_rate").fail("Xen would limit only what the guest sends. Limit the host's link.")
         if guest.disk_cache not in ("none", "writeback"):
-            own.given("guest_disk_cache").refuse(f"Xen has no mode {guest.disk_cache}. Use none or writeback.")
+            own.given("guest_disk_cache").fail(f"Xen has no mode {guest.disk_cache}. Use none or writeback.")
         return replace(guest, options={"mode": own.given("guest_xen_mode").word(MODES, "mode of Xen")})
 
     def changes(self, host: Host) -> Iterator[str]:

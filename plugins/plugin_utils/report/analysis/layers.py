@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TypedDict
 
-from ...model.chain import LAYERS, chain, metal_beneath, on_metal
+from ...model.chain import LAYERS, chain, metal_parents, on_metal
 from ...stats.estimate import Estimate
 from ...stats.overhead import Measurements, Row, by_metric, compare_one, obstacle_between
 from ...stats.verdicts import Judged, Reason, judge_alone
@@ -70,7 +70,7 @@ def layer_costs(results: Results, corrections: Corrections) -> tuple[list[Split]
 
 def _chains(results: Results, found: dict[str, Measurements]) -> Iterator[Steps]:
     any_stack, *__ = found.values()
-    first, beneath = any_stack.samples[0], metal_beneath(results.hosts.values())
+    first, beneath = any_stack.samples[0], metal_parents(results.hosts.values())
     for name in found:
         stack = results.stacks[first.workload, name]
         links: list[tuple[str, str]] = []
@@ -143,7 +143,7 @@ def _factor(layer: str, row: Row) -> Factor:
 
 def _nestings(results: Results, found: dict[str, Measurements]) -> Iterator[Nesting]:
     any_stack, *__ = found.values()
-    first, beneath = any_stack.samples[0], metal_beneath(results.hosts.values())
+    first, beneath = any_stack.samples[0], metal_parents(results.hosts.values())
 
     def cost(container: str, native: str) -> tuple[Estimate | None, Reason | None]:
         """The container's slowdown, and what would keep it from being called `equivalent`."""

@@ -8,7 +8,7 @@ from typing import Any
 
 from ...common import names
 from ...remote.script import call
-from ..base import Mismatch, Seen
+from ..base import Observation, StackMismatchError
 from ..container import Container
 from . import legacy_engines
 
@@ -25,14 +25,14 @@ _PIPES = f"{names.MOUNT_DIR}/pipes"
 
 class Docker(Container):
     def command(self) -> str:
-        stack = self.seat.stack
+        stack = self.spec.stack
         options = [
             *shlex.split(stack.engine_args or ""),
             # First of ours, so that a user's option that lacks its value swallows nothing that matters.
             "--log-driver=none",
             "--rm",
             "--interactive",
-            f"--name={self.seat.name}",
+            f"--name={self.spec.name}",
             f"--label={names.LABEL}=trial",
             *self._storage_options(),
             *self._mount_options(),
@@ -42,7 +42,7 @@ class Docker(Container):
             *([f"--memory={stack.memory}", f"--memory-swap={stack.memory}"] if stack.memory else []),
         ]
         # By its id, which Docker never tries to pull.
-        image = self._daemon["images"][self.seat.toolbox]
+        image = self._daemon["images"][self.spec.toolbox]
         run = call("exec", *self._client, "run", *options, image, names.BUSYBOX, "sh", "-s")
         if stack.storage == "volume" and legacy_engines.lacks_mount_option(self._daemon):
             create = call(*self._client, "volume", "create", f"--label={_VOLUME_LABEL}", names.VOLUME)
@@ -51,7 +51,7 @@ class Docker(Container):
         return f"{run} 3<<'PROFILE'\n{legacy_engines.PROFILE}\nPROFILE\n" if self._has_our_profile else run
 
     def remove(self) -> str:
-        name, storage = self.seat.name, self.seat.stack.storage
+        name, storage = self.spec.name, self.spec.stack.storage
         container = call(*self._client, "rm", "--force", "--volumes", name)
         # A layer and a tmpfs go with the container.
         outside = self._bind_dir if storage == "bind" else self._daemon["volumes"].get(storage, {}).get("path")
@@ -60,59 +60,62 @@ class Docker(Container):
     def first_calls(self) -> list[str]:
         return [call("write_to_pipes", _PIPES)]
 
-    def doubts(self, seen: Seen) -> Iterator[tuple[str, str]]:
-        if seen.values.get("output") == "relayed":
+    def flags(self, observation: Observation) -> Iterator[tuple[str, str]]:
+        if observation.values.get("output") == "relayed":
             cause = "The container cannot open the host's pipes, so its output passed through Docker"
             yield "output_relayed", f"{cause}. A benchmark that prints much pays for that."
         if self._has_our_profile:
             cause = f"Docker {self._daemon['version']}'s own seccomp profile stops the toolbox's threads"
             yield "other_seccomp", f"{cause}, so containers have the shorter {legacy_engines.PROFILE_NAME}."
-        yield from super().doubts(seen)
+        yield from super().flags(observation)
 
     def watch(self, moment: str) -> list[str]:
-        if self.seat.stack.network != "nat":
+        if self.spec.stack.network != "nat":
             return []
-        ports = {port.partition("/")[0] for port in self.seat.ports}
+        ports = {port.partition("/")[0] for port in self.spec.ports}
         return [call("count_proxy_time", self._proxy_fact(moment), self.address, *sorted(ports))]
 
     @property
     def listen_address(self) -> str:
         # The container's only interface; the port is published on the lab address alone.
-        return "0.0.0.0" if self.seat.stack.network == "nat" else self.address
+        return "0.0.0.0" if self.spec.stack.network == "nat" else self.address
 
     @property
     def address(self) -> str:
-        return self._macvlan_address if self.seat.stack.network == "macvlan" else super().address
+        return self._macvlan_address if self.spec.stack.network == "macvlan" else super().address
 
-    def verify(self, seen: Seen, facts: Mapping[str, str]) -> dict[str, Any]:
-        stack = self.seat.stack
-        observed = {"storage": self._observed_storage(seen), "network": self._observed_network(seen, facts)}
+    def verify(self, observation: Observation, facts: Mapping[str, str]) -> dict[str, Any]:
+        stack = self.spec.stack
+        observed = {
+            "storage": self._observed_storage(observation),
+            "network": self._observed_network(observation, facts),
+        }
         for what, planned in (("storage", stack.storage or "layer"), ("network", stack.network or "none")):
             if observed[what] != planned:
-                raise Mismatch(what, planned, observed[what])
+                raise StackMismatchError(what, planned, observed[what])
         if self._has_our_profile:
             observed["seccomp_profile"] = legacy_engines.PROFILE_NAME
-        if self.is_sandboxed(seen):
-            return {**observed, **seen.summary(), "sandbox_kernel": seen.values.get("kernel")}
-        self.check_scheduling(seen)
-        if self._has_our_profile and not seen.summary()["seccomp"]:
-            raise Mismatch("seccomp profile", legacy_engines.PROFILE_NAME, "not attached")
+        if self.is_sandboxed(observation):
+            return {**observed, **observation.summary(), "sandbox_kernel": observation.values.get("kernel")}
+        self.check_scheduling(observation)
+        if self._has_our_profile and not observation.summary()["seccomp"]:
+            raise StackMismatchError("seccomp profile", legacy_engines.PROFILE_NAME, "not attached")
         root = _ROOT_FILESYSTEMS.get(self._daemon["storage_driver"])
-        if root and seen.mounts.get("/") != root:
-            raise Mismatch("root filesystem", root, seen.mounts.get("/"))
-        return {**observed, **seen.summary(), **self.verified_limits(seen)}
+        if root and observation.mounts.get("/") != root:
+            raise StackMismatchError("root filesystem", root, observation.mounts.get("/"))
+        return {**observed, **observation.summary(), **self.verified_limits(observation)}
 
     @property
     def _has_our_profile(self) -> bool:
-        return legacy_engines.needs_profile(self._daemon, self.seat.stack.engine_args or "")
+        return legacy_engines.needs_profile(self._daemon, self.spec.stack.engine_args or "")
 
     @property
     def _bind_dir(self) -> str:
-        return names.trials_dir(self.seat.host.data_dir)
+        return names.trials_dir(self.spec.host.data_dir)
 
     @property
     def _socket(self) -> str:
-        return self.seat.host.daemon(self.seat.stack.storage_driver)
+        return self.spec.host.daemon(self.spec.stack.storage_driver)
 
     @property
     def _client(self) -> tuple[str, ...]:
@@ -120,12 +123,12 @@ class Docker(Container):
 
     @property
     def _daemon(self) -> Mapping[str, Any]:
-        daemon: Mapping[str, Any] = self.seat.environment["docker"][self._socket]
+        daemon: Mapping[str, Any] = self.spec.environment["docker"][self._socket]
         return daemon
 
     @property
     def _macvlan_address(self) -> str:
-        return (self.seat.host.macvlan_address or "").partition("/")[0]
+        return (self.spec.host.macvlan_address or "").partition("/")[0]
 
     def _storage_options(self) -> list[str]:
         relabel = ":z" if self._daemon["selinux"] else ""
@@ -136,41 +139,41 @@ class Docker(Container):
             "bind": [f"--volume={self._bind_dir}:/work{relabel}"],
             "data_container": [f"--volumes-from={names.DATA_CONTAINER}"],
             "tmpfs": ["--tmpfs=/work:exec"],
-        }[self.seat.stack.storage or "layer"]
+        }[self.spec.stack.storage or "layer"]
 
     def _mount_options(self) -> Iterator[str]:
         mode = "ro,z" if self._daemon["selinux"] else "ro"
-        mounts = dict(self.seat.mounts)
+        mounts = dict(self.spec.mounts)
         # Only root may enter the slot, so a container whose root is another user might not start with this mount.
         if not {"name=rootless", "name=userns"} & set(self._daemon.get("security_options", ())):
-            mounts[_PIPES] = f"{self.seat.slot}/pipes"
+            mounts[_PIPES] = f"{self.spec.slot}/pipes"
         return (f"--volume={outside}:{inside}:{mode}" for inside, outside in mounts.items())
 
     def _network_options(self) -> Iterator[str]:
-        network = self.seat.stack.network or "none"
+        network = self.spec.stack.network or "none"
         yield f"--network={names.NETWORKS.get(network, network)}"
         if network == "nat":
-            yield from (f"--publish={self.address}:{port.partition('/')[0]}:{port}" for port in self.seat.ports)
+            yield from (f"--publish={self.address}:{port.partition('/')[0]}:{port}" for port in self.spec.ports)
         if network == "macvlan":
             yield f"--ip={self.address}"
 
-    def _observed_storage(self, seen: Seen) -> str:
-        if mark := seen.values.get("storage"):
+    def _observed_storage(self, observation: Observation) -> str:
+        if mark := observation.values.get("storage"):
             return "bind" if mark == "data_dir" else mark
-        if "/work" not in seen.mounts:
+        if "/work" not in observation.mounts:
             return "layer"
-        return "tmpfs" if seen.mounts["/work"] == "tmpfs" else f"an unknown {seen.mounts['/work']} mount"
+        return "tmpfs" if observation.mounts["/work"] == "tmpfs" else f"an unknown {observation.mounts['/work']} mount"
 
-    def _observed_network(self, seen: Seen, facts: Mapping[str, str]) -> str:
-        if self.has_host_network(seen):
+    def _observed_network(self, observation: Observation, facts: Mapping[str, str]) -> str:
+        if self.has_host_network(observation):
             return "host"
-        if self._macvlan_address in seen.addresses:
+        if self._macvlan_address in observation.addresses:
             return "macvlan"
-        if not seen.addresses:
+        if not observation.addresses:
             return "none"
         before, after = (int(facts.get(self._proxy_fact(moment), 0)) for moment in ("before", "after"))
         relayed = after - before >= PROXY_TICKS
         return "relayed by docker-proxy, since the engine's NAT rules are missing" if relayed else "nat"
 
     def _proxy_fact(self, moment: str) -> str:
-        return f"proxy.{moment}.{self.seat.name}"
+        return f"proxy.{moment}.{self.spec.name}"

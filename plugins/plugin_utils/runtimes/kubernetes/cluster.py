@@ -9,7 +9,7 @@ from collections.abc import Mapping
 
 from ...common.user_files import directory_path, user_path
 from ...config.host_variables import HostVariables
-from ...config.value import Given
+from ...config.value import ConfigValue
 from ...config.variables import role_defaults
 from ...model.plan import Cluster
 
@@ -26,7 +26,7 @@ def read_node_name(own: HostVariables) -> str:
     given = own.given("kubernetes_node_name")
     name = given.text() if own.has("kubernetes_node_name") else own.name
     if not re.fullmatch(rf"{_LABEL}(\.{_LABEL})*", name):
-        given.refuse(f"'{name}' cannot be a node's name, which has small letters, digits, dashes and dots. Set this.")
+        given.fail(f"'{name}' cannot be a node's name, which has small letters, digits, dashes and dots. Set this.")
     return name
 
 
@@ -35,7 +35,7 @@ def read_cluster(nodes: Mapping[str, HostVariables]) -> Cluster:
     _check_alike(nodes)
     is_ours = first.has("kubernetes_distribution")
     if is_ours == first.has("kubernetes_kubeconfig"):
-        first.given("kubernetes_kubeconfig").refuse(
+        first.given("kubernetes_kubeconfig").fail(
             f"set either this, for a cluster that exists, or kubernetes_distribution: {DISTRIBUTIONS[0]}, "
             f"to make one of the hosts in {GROUP}."
         )
@@ -44,15 +44,15 @@ def read_cluster(nodes: Mapping[str, HostVariables]) -> Cluster:
     # The lab pauses and resets its own guests, and a cluster survives neither in its control plane.
     control_plane = next((name for name, own in nodes.items() if not own.has("guest_os")), None) if is_ours else None
     if is_ours and not control_plane:
-        first.given("kubernetes_distribution").refuse(
+        first.given("kubernetes_distribution").fail(
             f"the control plane cannot be a guest of the lab's. Put its host in lab_metal and {GROUP} too."
         )
     config_dir = directory_path(first.given("kubernetes_config_dir").text(), "kubernetes_config_dir")
     written = f"{config_dir}/layercost-{control_plane}.kubeconfig"
-    storage_class = first.optional("kubernetes_storage_class", Given.text)
+    storage_class = first.optional("kubernetes_storage_class", ConfigValue.text)
     return Cluster(
-        kubeconfig=str(user_path(first.optional("kubernetes_kubeconfig", Given.text) or written)),
-        context=first.optional("kubernetes_context", Given.text),
+        kubeconfig=str(user_path(first.optional("kubernetes_kubeconfig", ConfigValue.text) or written)),
+        context=first.optional("kubernetes_context", ConfigValue.text),
         namespace=_namespace(first.given("kubernetes_namespace")),
         storage_class=storage_class or (LOCAL_STORAGE_CLASS if is_ours else None),
         claim_size=first.given("kubernetes_claim_size").size(1 << 20),
@@ -69,9 +69,9 @@ def pod_subnets(nodes: Mapping[str, HostVariables]) -> dict[str, str]:
     given = first.given("kubernetes_pod_subnet")
     whole, services = _subnet(given), _subnet(first.given("kubernetes_service_subnet"))
     if whole.overlaps(services):
-        given.refuse(f"it overlaps kubernetes_service_subnet, {services}.")
+        given.fail(f"it overlaps kubernetes_service_subnet, {services}.")
     if whole.num_addresses < len(nodes) << (32 - _NODE_PREFIX_LENGTH):
-        given.refuse(f"{whole} is too small for a /{_NODE_PREFIX_LENGTH} on each of {len(nodes)} nodes.")
+        given.fail(f"{whole} is too small for a /{_NODE_PREFIX_LENGTH} on each of {len(nodes)} nodes.")
     return dict(zip(nodes, map(str, whole.subnets(new_prefix=_NODE_PREFIX_LENGTH)), strict=False))
 
 
@@ -80,27 +80,27 @@ def _check_alike(nodes: Mapping[str, HostVariables]) -> None:
     shared = (name for name in role_defaults("kubernetes") if name not in _OF_ONE_NODE)
     for variable, other in itertools.product(shared, others):
         if other.given(variable).value != first.given(variable).value:
-            other.given(variable).refuse(f"{first.name} has another value. Set it for the group {GROUP}.")
+            other.given(variable).fail(f"{first.name} has another value. Set it for the group {GROUP}.")
     owners: dict[str, str] = {}
     for own in nodes.values():
         if (owner := owners.setdefault(read_node_name(own), own.name)) != own.name:
-            own.given("kubernetes_node_name").refuse(f"the host {owner} is the same node.")
+            own.given("kubernetes_node_name").fail(f"the host {owner} is the same node.")
 
 
-def _namespace(given: Given) -> str:
+def _namespace(given: ConfigValue) -> str:
     if not (re.fullmatch(_LABEL, given.text()) and given.text().startswith("layercost")):
-        given.refuse("teardown deletes it, so it must start with layercost. Use small letters, digits and dashes.")
+        given.fail("teardown deletes it, so it must start with layercost. Use small letters, digits and dashes.")
     return given.text()
 
 
-def _registry(given: Given) -> str:
+def _registry(given: ConfigValue) -> str:
     if not re.fullmatch(r"[A-Za-z0-9][-A-Za-z0-9.]*(:[0-9]+)?(/[a-z0-9][-a-z0-9._]*)*", given.text()):
-        given.refuse(f"'{given.value}' is not a registry's host with a path, such as registry.lab:5000/bench.")
+        given.fail(f"'{given.value}' is not a registry's host with a path, such as registry.lab:5000/bench.")
     return given.text()
 
 
-def _subnet(given: Given) -> ipaddress.IPv4Network:
+def _subnet(given: ConfigValue) -> ipaddress.IPv4Network:
     try:
         return ipaddress.IPv4Network(given.text())
     except ValueError:
-        given.refuse(f"'{given.value}' is not an IPv4 network, such as 10.216.0.0/16.")
+        given.fail(f"'{given.value}' is not an IPv4 network, such as 10.216.0.0/16.")

@@ -5,7 +5,7 @@ look_at_node() {
     local ours=/etc/layercost-kubernetes path
     say architecture "$(uname -m)"
     say capabilities "$(sed -n 's/^CapEff:[[:space:]]*//p' /proc/self/status)"
-    say tenants "$(count_tenants)"
+    say other_workloads "$(count_other_workloads)"
     [ ! -d "$ours" ] || say ours yes
     [ ! -e "$ours/joined.crt" ] || say joined yes
     if [ -e /proc/config.gz ] || [ -e "/boot/config-$(uname -r)" ]; then

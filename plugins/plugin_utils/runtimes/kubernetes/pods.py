@@ -11,8 +11,8 @@ from http import HTTPStatus
 
 from ...common.errors import LabError
 from ...common.names import LABEL
-from ...engine.trial.processes import Side
-from ...remote.steps import Part, errand
+from ...engine.trial.processes import TrialProcess
+from ...remote.steps import Command, errand
 from . import pod_status
 from .api import Api, Object, Refused, api_of
 from .runtime import Kubernetes
@@ -25,8 +25,14 @@ _SPARE_SECONDS = 120
 
 
 class Pods:
-    def __init__(self, sides: Iterable[Side], attempt: str, time_limit: float, failed_starts: Counter[str]) -> None:
-        self._own = {side.runtime.seat.name: side.runtime for side in sides if isinstance(side.runtime, Kubernetes)}
+    def __init__(
+        self, processes: Iterable[TrialProcess], attempt: str, time_limit: float, failed_starts: Counter[str]
+    ) -> None:
+        self._own = {
+            process.runtime.spec.name: process.runtime
+            for process in processes
+            if isinstance(process.runtime, Kubernetes)
+        }
         self._attempt = attempt
         self._selector = f"{LABEL}/attempt={attempt}"
         self._failed_starts = failed_starts
@@ -37,18 +43,18 @@ class Pods:
         self.waits = math.ceil((2 + len(self._one_on_each_guest)) * self._timeout + END_SECONDS) * bool(self._own)
         self._lifetime = math.ceil(time_limit + self.waits + _SPARE_SECONDS)
 
-    def priming(self) -> list[Part]:
+    def priming(self) -> list[Command]:
         """A kubelet takes a while to listen again after its guest was parked or reset. That is no part of a start."""
         return [errand(partial(self._prime, pod)) for pod in self._one_on_each_guest]
 
-    def clearing(self) -> list[Part]:
+    def clearing(self) -> list[Command]:
         """This also connects, which must not count as a pod's start."""
         return [errand(self._clear)] if self._own else []
 
-    def starting(self) -> list[Part]:
+    def starting(self) -> list[Command]:
         return [errand(self._start)] if self._own else []
 
-    def ending(self) -> list[Part]:
+    def ending(self) -> list[Command]:
         return [errand(self._end, is_cleanup=True)] if self._own else []
 
     @contextmanager
@@ -70,7 +76,7 @@ class Pods:
 
     @property
     def _one_on_each_guest(self) -> list[Kubernetes]:
-        return list({pod.seat.host.name: pod for pod in self._own.values() if pod.seat.host.guest}.values())
+        return list({pod.spec.host.name: pod for pod in self._own.values() if pod.spec.host.guest}.values())
 
     def _labels(self, pod: Kubernetes) -> dict[str, str]:
         return {LABEL: "trial", f"{LABEL}/attempt": self._attempt, f"{LABEL}/host": _host_label(pod)}
@@ -121,7 +127,7 @@ class Pods:
     def _failure_to_start(self, pod: Kubernetes, found: Object, seconds: float) -> LabError:
         when = "" if pod_status.can_never_start(found) else f" within {seconds:g} s"
         cause = f"{pod_status.delay(found)} {self._last_warning(found)}".strip()
-        return LabError(f"The pod did not start on {pod.seat.host.node}{when}. {cause}")
+        return LabError(f"The pod did not start on {pod.spec.host.node}{when}. {cause}")
 
     def _end(self) -> None:
         try:
@@ -197,4 +203,4 @@ class Pods:
 
 def _host_label(pod: Kubernetes) -> str:
     """A node's name may be longer than a label."""
-    return (pod.seat.host.node or "")[:63].rstrip(".-")
+    return (pod.spec.host.node or "")[:63].rstrip(".-")

@@ -10,7 +10,7 @@ from ...common import names
 from ...common.errors import LabError
 from ...model.plan import Cluster
 from ...remote.script import call, library
-from ..base import Mismatch, Seat, Seen
+from ..base import Observation, ProcessSpec, StackMismatchError
 from ..container import Container
 from . import pod_status
 from .api import Object
@@ -26,11 +26,11 @@ _CONTROL_PLANE_TAINTS = ("node-role.kubernetes.io/control-plane", "node-role.kub
 
 
 class Kubernetes(Container):
-    def __init__(self, seat: Seat) -> None:
-        super().__init__(seat)
-        if seat.cluster is None:
+    def __init__(self, spec: ProcessSpec) -> None:
+        super().__init__(spec)
+        if spec.cluster is None:
             raise LabError("The plan has a pod, and no cluster.")
-        self.cluster: Cluster = seat.cluster
+        self.cluster: Cluster = spec.cluster
         # As the API server last told them.
         self.pod: Object = {}
         self.service: Object = {}
@@ -43,7 +43,7 @@ class Kubernetes(Container):
 
     @property
     def has_service(self) -> bool:
-        return self.seat.stack.network == "service" and bool(self.seat.ports)
+        return self.spec.stack.network == "service" and bool(self.spec.ports)
 
     def command(self) -> str:
         return f"{library(POD_ATTACH)}\n{call('attach', self._door)}"
@@ -52,29 +52,29 @@ class Kubernetes(Container):
         return f"{library(POD_ATTACH)}\n{call('stop', self._door)}"
 
     def pod_manifest(self, labels: Mapping[str, str], seconds: int) -> Object:
-        seat, stack = self.seat, self.seat.stack
+        spec, stack = self.spec, self.spec.stack
         volumes = {_DOOR: {"hostPath": {"path": self._door, "type": "DirectoryOrCreate"}}, **self._work_volume()}
-        volumes |= {inside: _host_path(outside) for inside, outside in seat.mounts.items()}
+        volumes |= {inside: _host_path(outside) for inside, outside in spec.mounts.items()}
         limits = {"cpu": stack.cpus and f"{round(stack.cpus * 1000)}m", "memory": stack.memory and str(stack.memory)}
         limits = {name: value for name, value in limits.items() if value}
         probe = [str(_PROBE_PORT)] * self.has_service
         container = {
             "name": "benchmark",
-            "image": names.pod_image(seat.environment["toolboxes"][seat.toolbox]["name"], self.cluster.registry),
+            "image": names.pod_image(spec.environment["toolboxes"][spec.toolbox]["name"], self.cluster.registry),
             "imagePullPolicy": "IfNotPresent" if self.cluster.registry else "Never",
             # Kubernetes would replace $(NAME), and halve $$.
-            "command": [names.BUSYBOX, "sh", "-c", library(POD).replace("$", "$$"), "pod", seat.name, _DOOR, *probe],
+            "command": [names.BUSYBOX, "sh", "-c", library(POD).replace("$", "$$"), "pod", spec.name, _DOOR, *probe],
             # A limit alone would also be a request, and keep instances from overcommitting a node, as in Docker.
             "resources": {"limits": limits, "requests": dict.fromkeys(limits, "0")},
             "securityContext": {"runAsUser": 0},
             "volumeMounts": [
-                {"name": f"v{index}", "mountPath": inside, "readOnly": inside in seat.mounts}
+                {"name": f"v{index}", "mountPath": inside, "readOnly": inside in spec.mounts}
                 for index, inside in enumerate(volumes)
             ],
         }
         # Not nodeName, which would pass by the scheduler, and so by a cordon or a taint.
-        pin = {"matchFields": [{"key": "metadata.name", "operator": "In", "values": [seat.host.node]}]}
-        spec = {
+        pin = {"matchFields": [{"key": "metadata.name", "operator": "In", "values": [spec.host.node]}]}
+        pod_spec = {
             "containers": [container],
             "volumes": [{"name": f"v{index}", **volume} for index, volume in enumerate(volumes.values())],
             "affinity": {
@@ -92,22 +92,22 @@ class Kubernetes(Container):
             "enableServiceLinks": False,
             "dnsPolicy": "Default",
         }
-        return {"metadata": {"name": seat.name, "labels": {**labels, **self._own_label}}, "spec": spec}
+        return {"metadata": {"name": spec.name, "labels": {**labels, **self._own_label}}, "spec": pod_spec}
 
     def primer_manifest(self, labels: Mapping[str, str], seconds: int) -> Object:
         """A pod like this one that ends at once, and writes nothing."""
         spec = self.pod_manifest(labels, seconds)["spec"]
         container = spec["containers"][0] | {"command": [names.BUSYBOX, "true"], "volumeMounts": []}
-        metadata = {"name": f"{self.seat.name}-primer", "labels": dict(labels)}
+        metadata = {"name": f"{self.spec.name}-primer", "labels": dict(labels)}
         return {"metadata": metadata, "spec": spec | {"containers": [container], "volumes": []}}
 
     def service_manifest(self, labels: Mapping[str, str]) -> Object:
-        parts = (port.partition("/") for port in dict.fromkeys([*self.seat.ports, f"{_PROBE_PORT}/tcp"]))
+        parts = (port.partition("/") for port in dict.fromkeys([*self.spec.ports, f"{_PROBE_PORT}/tcp"]))
         ports = [
             {"name": f"{kind}-{number}", "port": int(number), "protocol": kind.upper()} for number, __, kind in parts
         ]
         spec = {"selector": self._own_label, "ports": ports}
-        return {"metadata": {"name": self.seat.name, "labels": dict(labels)}, "spec": spec}
+        return {"metadata": {"name": self.spec.name, "labels": dict(labels)}, "spec": spec}
 
     def await_reachable(self) -> list[str]:
         seconds = round(self.cluster.start_timeout)
@@ -116,7 +116,7 @@ class Kubernetes(Container):
 
     def interruption(self) -> str | None:
         cause = pod_status.disruption(self.pod) or ("Someone deleted it." if self._was_deleted else None)
-        return cause and f"Kubernetes ended the pod on {self.seat.host.node}. {cause}"
+        return cause and f"Kubernetes ended the pod on {self.spec.host.node}. {cause}"
 
     @property
     def listen_address(self) -> str:
@@ -126,49 +126,52 @@ class Kubernetes(Container):
     def address(self) -> str:
         return str(self.service.get("spec", {}).get("clusterIP", "")) if self.has_service else self.listen_address
 
-    def verify(self, seen: Seen, facts: Mapping[str, str]) -> dict[str, Any]:
-        seat = self.seat
+    def verify(self, observation: Observation, facts: Mapping[str, str]) -> dict[str, Any]:
+        spec = self.spec
         observed = {
             "node": self.pod["spec"].get("nodeName"),
-            "storage": self._observed_storage(seen),
-            "network": self._observed_network(seen),
+            "storage": self._observed_storage(observation),
+            "network": self._observed_network(observation),
         }
-        planned = {"node": seat.host.node, "storage": seat.stack.storage or "layer", "network": self._network}
+        planned = {"node": spec.host.node, "storage": spec.stack.storage or "layer", "network": self._network}
         for what in (what for what in planned if observed[what] != planned[what]):
-            raise Mismatch(what, planned[what], observed[what])
+            raise StackMismatchError(what, planned[what], observed[what])
         # A service mesh adds a proxy, whose cost would pass for the placement's.
-        spec = self.pod["spec"]
-        if len(containers := [one["name"] for one in (*spec["containers"], *spec.get("initContainers", ()))]) > 1:
-            raise Mismatch("pod", "one container", ", ".join(containers))
-        observed |= {"qos": self.pod["status"].get("qosClass"), **seen.summary()}
-        if self.is_sandboxed(seen):
-            return {**observed, "sandbox_kernel": seen.values.get("kernel")}
-        self.check_scheduling(seen)
-        return {**observed, **self.verified_limits(seen)}
+        pod_spec = self.pod["spec"]
+        if (
+            len(containers := [one["name"] for one in (*pod_spec["containers"], *pod_spec.get("initContainers", ()))])
+            > 1
+        ):
+            raise StackMismatchError("pod", "one container", ", ".join(containers))
+        observed |= {"qos": self.pod["status"].get("qosClass"), **observation.summary()}
+        if self.is_sandboxed(observation):
+            return {**observed, "sandbox_kernel": observation.values.get("kernel")}
+        self.check_scheduling(observation)
+        return {**observed, **self.verified_limits(observation)}
 
-    def doubts(self, seen: Seen) -> Iterator[tuple[str, str]]:
-        yield from super().doubts(seen)
+    def flags(self, observation: Observation) -> Iterator[tuple[str, str]]:
+        yield from super().flags(observation)
         given = self.pod["spec"]["containers"][0].get("resources", {}).get("limits", {})
-        asked = {"cpu": self.seat.stack.cpus, "memory": self.seat.stack.memory}
+        asked = {"cpu": self.spec.stack.cpus, "memory": self.spec.stack.memory}
         if added := ", ".join(f"{name} {value}" for name, value in given.items() if not asked.get(name)):
             yield "other_limits", f"The cluster gave the pod limits that the stack does not have: {added}."
 
-    def place_known_by_size(self, seen: Seen) -> str | None:
-        storage = self.seat.stack.storage or "layer"
+    def place_known_by_size(self, observation: Observation) -> str | None:
+        storage = self.spec.stack.storage or "layer"
         return None if storage in ("bind", "tmpfs") else storage
 
     @property
     def _door(self) -> str:
         """In its slot, so that it goes with that."""
-        return f"{self.seat.slot}/pod"
+        return f"{self.spec.slot}/pod"
 
     @property
     def _own_label(self) -> dict[str, str]:
-        return {f"{names.LABEL}/pod": self.seat.name}
+        return {f"{names.LABEL}/pod": self.spec.name}
 
     @property
     def _network(self) -> str:
-        return "service" if self.has_service else "host" if self.seat.stack.network == "host" else "pod"
+        return "service" if self.has_service else "host" if self.spec.stack.network == "host" else "pod"
 
     @property
     def _pod_address(self) -> str:
@@ -179,24 +182,24 @@ class Kubernetes(Container):
         volumes: dict[str | None, Object] = {
             "volume": {"emptyDir": {}},
             "tmpfs": {"emptyDir": {"medium": "Memory"}},
-            "bind": _host_path(names.trials_dir(self.seat.host.data_dir)),
-            "claim": {"persistentVolumeClaim": {"claimName": names.claim(self.seat.host.node or "")}},
+            "bind": _host_path(names.trials_dir(self.spec.host.data_dir)),
+            "claim": {"persistentVolumeClaim": {"claimName": names.claim(self.spec.host.node or "")}},
         }
-        return {"/work": volumes[self.seat.stack.storage]} if self.seat.stack.storage in volumes else {}
+        return {"/work": volumes[self.spec.stack.storage]} if self.spec.stack.storage in volumes else {}
 
-    def _observed_storage(self, seen: Seen) -> str:
-        if seen.values.get("storage") == "data_dir":
+    def _observed_storage(self, observation: Observation) -> str:
+        if observation.values.get("storage") == "data_dir":
             return "bind"
-        if "/work" not in seen.mounts:
+        if "/work" not in observation.mounts:
             return "layer"
-        if seen.mounts["/work"] == "tmpfs":
+        if observation.mounts["/work"] == "tmpfs":
             return "tmpfs"
-        return "volume" if "/kubernetes.io~empty-dir/" in seen.values.get("work_source", "") else "claim"
+        return "volume" if "/kubernetes.io~empty-dir/" in observation.values.get("work_source", "") else "claim"
 
-    def _observed_network(self, seen: Seen) -> str:
-        if self.has_host_network(seen):
+    def _observed_network(self, observation: Observation) -> str:
+        if self.has_host_network(observation):
             return "host"
-        if self._pod_address not in seen.addresses:
+        if self._pod_address not in observation.addresses:
             return f"one without the pod's address, {self._pod_address}"
         return "service" if self.service else "pod"
 

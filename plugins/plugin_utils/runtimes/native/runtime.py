@@ -8,31 +8,31 @@ from typing import Any
 
 from ...common.names import BUSYBOX, TOOLBOX_DIR, trials_dir
 from ...remote.script import call, library
-from ..base import Mismatch, Runtime, Seen
+from ..base import Observation, Runtime, StackMismatchError
 
 ENTER = Path(__file__).with_name("enter.sh")
 
 
 class Native(Runtime):
     def command(self) -> str:
-        environment = self.seat.environment
-        toolbox = environment["toolboxes"][self.seat.toolbox]["name"]
-        root = f"{self.seat.host.state_dir}/{TOOLBOX_DIR}/{toolbox}"
+        environment = self.spec.environment
+        toolbox = environment["toolboxes"][self.spec.toolbox]["name"]
+        root = f"{self.spec.host.state_dir}/{TOOLBOX_DIR}/{toolbox}"
         enter = (library(ENTER), "native", root, self._work_dir, environment["allowed_cpus"])
-        mounts = (path for inside, outside in self.seat.mounts.items() for path in (outside, inside))
+        mounts = (path for inside, outside in self.spec.mounts.items() for path in (outside, inside))
         return call("exec", "env", "-i", root + BUSYBOX, "unshare", "-m", root + BUSYBOX, "sh", "-c", *enter, *mounts)
 
     def remove(self) -> str:
-        return call("rm", "-rf", f"{self._work_dir}/{self.seat.name}")
+        return call("rm", "-rf", f"{self._work_dir}/{self.spec.name}")
 
-    def verify(self, seen: Seen, facts: Mapping[str, str]) -> dict[str, Any]:
-        if seen.values.get("storage") != "data_dir":
-            raise Mismatch("storage", "the data directory", "another directory")
-        if self.seat.ports and not self.address.startswith("127.") and self.address not in seen.addresses:
-            raise Mismatch("network", f"the host's, with {self.address}", f"one with {seen.addresses}")
-        self.check_scheduling(seen)
-        return {"storage": "data_dir", "network": "host", **seen.summary()}
+    def verify(self, observation: Observation, facts: Mapping[str, str]) -> dict[str, Any]:
+        if observation.values.get("storage") != "data_dir":
+            raise StackMismatchError("storage", "the data directory", "another directory")
+        if self.spec.ports and not self.address.startswith("127.") and self.address not in observation.addresses:
+            raise StackMismatchError("network", f"the host's, with {self.address}", f"one with {observation.addresses}")
+        self.check_scheduling(observation)
+        return {"storage": "data_dir", "network": "host", **observation.summary()}
 
     @property
     def _work_dir(self) -> str:
-        return trials_dir(self.seat.host.data_dir)
+        return trials_dir(self.spec.host.data_dir)

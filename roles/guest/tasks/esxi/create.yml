@@ -37,5 +37,5 @@
     settings: "{{ guest_info.settings }}"
     blueprint: "{{ __guest_blueprint }}"
     media: "{{ __guest_esxi_media }}"
-    birth: "{{ __guest_esxi_birth }}"
+    creation_hash: "{{ __guest_esxi_creation_hash }}"
   delegate_to: "{{ guest_host }}"

@@ -1,6 +1,6 @@
 ---
 - name: Warn of a guest that cannot look up names
-  layercost.lab.announce:
+  layercost.lab.display:
     msg: "{{ inventory_hostname }} has no guest_dns, and the NAT of {{ guest_host }} has no DNS server. It can install no packages."
     warning: true
   when: guest_info.settings.network == 'nat' and guest_info.settings.dns is falsy
@@ -71,7 +71,7 @@
 - name: Upload the seed
   ansible.windows.win_copy:
     src: "{{ __guest_media.seed.path }}"
-    dest: "{{ guest_info.places.seed }}"
+    dest: "{{ guest_info.paths.seed }}"
   delegate_to: "{{ guest_host }}"
   become: false
   when: __guest_media.seed is not none

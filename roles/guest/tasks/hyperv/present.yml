@@ -1,18 +1,18 @@
 ---
 - name: Note what the guest is made from, and what can change later
   ansible.builtin.set_fact:
-    __guest_hyperv_birth: "{{ [__guest_birth, __guest_blueprint.kvp, __guest_blueprint.firmware] | to_json | hash('sha256') }}"
+    __guest_hyperv_creation_hash: "{{ [__guest_creation_hash, __guest_blueprint.kvp, __guest_blueprint.firmware] | to_json | hash('sha256') }}"
     __guest_hyperv_definition: "{{ [__guest_blueprint.release, __guest_blueprint.secure_boot] | to_json | hash('sha256') }}"
 
 - name: Decide what is due
   ansible.builtin.set_fact:
     __guest_needs_disks: >-
-      {{ guest_info.birth != __guest_hyperv_birth or guest_info.differences | intersect(['disk_size', 'preallocation']) is truthy }}
+      {{ guest_info.creation_hash != __guest_hyperv_creation_hash or guest_info.differences | intersect(['disk_size', 'preallocation']) is truthy }}
     __guest_needs_definition: "{{ guest_info.definition != __guest_hyperv_definition or guest_info.differences is truthy }}"
     __guest_is_unfinished: "{{ guest_info.contents is none }}"
 
 - name: Say that the guest would change
-  layercost.lab.announce:
+  layercost.lab.display:
     msg: "{{ inventory_hostname }} would be {{ 'made anew' if __guest_needs_disks else 'restarted with its new settings' }}."
   changed_when: true
   when: ansible_check_mode and (__guest_needs_disks or __guest_needs_definition)
@@ -34,7 +34,7 @@
       layercost.lab.hyperv_vm:
         settings: "{{ guest_info.settings }}"
         blueprint: "{{ __guest_blueprint }}"
-        birth: "{{ __guest_hyperv_birth }}"
+        creation_hash: "{{ __guest_hyperv_creation_hash }}"
         definition: "{{ __guest_hyperv_definition }}"
       delegate_to: "{{ guest_host }}"
       # A guest may take over another's port.

@@ -1,6 +1,6 @@
 ---
 - name: Say that the guest would change
-  layercost.lab.announce:
+  layercost.lab.display:
     msg: "{{ inventory_hostname }} would be {{ 'made anew' if __guest_needs_disks else 'restarted with its new settings' }}."
   changed_when: true
   when: ansible_check_mode
@@ -10,7 +10,7 @@
   block:
     - name: Make the directory of images
       ansible.builtin.file:
-        path: "{{ guest_info.places.images }}"
+        path: "{{ guest_info.paths.images }}"
         state: directory
         mode: "0711"
       delegate_to: "{{ guest_host }}"
@@ -19,7 +19,7 @@
       ansible.builtin.copy:
         src: "{{ item.path }}"
         # The name says what the file holds. AppArmor follows a backing file only if it has a disk's ending.
-        dest: "{{ guest_info.places.images }}/{{ item.sha256 }}.img"
+        dest: "{{ guest_info.paths.images }}/{{ item.sha256 }}.img"
         force: false
         # A disk image may hold the user's own data. libvirt hands it to QEMU's user as a guest starts.
         mode: "{{ '0600' if item == __guest_blueprint.disk else '0644' }}"
@@ -35,9 +35,9 @@
       block:
         - name: Check that new disks fit, while the old guest is still there
           layercost.lab.guest_disks: &disks
-            directory: "{{ guest_info.places.directory }}"
-            birth: "{{ __guest_birth }}"
-            base: "{{ guest_info.places.images ~ '/' ~ __guest_blueprint.disk.sha256 ~ '.img' if __guest_blueprint.disk else omit }}"
+            directory: "{{ guest_info.paths.directory }}"
+            creation_hash: "{{ __guest_creation_hash }}"
+            base: "{{ guest_info.paths.images ~ '/' ~ __guest_blueprint.disk.sha256 ~ '.img' if __guest_blueprint.disk else omit }}"
             base_format: "{{ __guest_blueprint.disk.format | default(omit) }}"
             system_size: "{{ guest_info.settings.system_disk_size }}"
             data_size: "{{ guest_info.settings.disk_size }}"

@@ -1,7 +1,7 @@
 ---
 - name: Decide what is due
   ansible.builtin.set_fact:
-    __guest_needs_disks: "{{ guest_info.birth != __guest_birth or 'disk_size' in guest_info.differences }}"
+    __guest_needs_disks: "{{ guest_info.creation_hash != __guest_creation_hash or 'disk_size' in guest_info.differences }}"
     __guest_needs_definition: "{{ guest_info.definition != __guest_domain_xml or guest_info.differences is truthy }}"
     __guest_is_unfinished: "{{ guest_info.contents is none }}"
 

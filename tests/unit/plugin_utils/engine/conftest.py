@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
-from ansible_collections.layercost.lab.plugins.plugin_utils.config.value import Given
+from ansible_collections.layercost.lab.plugins.plugin_utils.config.value import ConfigValue
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.context import Context
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.run import lifecycle
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.run.scheduler import MachineEngine
@@ -28,7 +28,7 @@ PARTS = "take_lease|drop_caches|sync|start_server|measure|collect server|release
 
 def plan_of(experiment):
     benchmarks = catalogue([Path(__file__).parents[3] / "roles"])
-    return make_plan(Given(experiment, "test"), Inventory(GROUPS, HOSTS.get), benchmarks)
+    return make_plan(ConfigValue(experiment, "test"), Inventory(GROUPS, HOSTS.get), benchmarks)
 
 
 def healthy_reply(host, parts):
@@ -56,9 +56,9 @@ class Lab:
         self.run = lifecycle.start(results_dir, self.plan, self.experiment, 1, os.getpid())
         self.steps, self.shown, self.scripts = [], [], []
         self.visits, self.connections = [], {host: object() for host in HOSTS}
-        self.admit(*self.plan.hosts)
+        self.preflight(*self.plan.hosts)
 
-    def admit(self, *hosts, **differences):
+    def preflight(self, *hosts, **differences):
         with self.run.editing() as manifest:
             manifest["ready_hosts"] = list(hosts)
             environment = {"may_drop_caches": True, "allowed_cpus": "0-1", "toolboxes": {"core": {"name": "core-1"}}}
@@ -88,7 +88,7 @@ class Lab:
 
     def resume(self):
         lifecycle.resume(self.run, self.plan, self.experiment, os.getpid(), self.shown.append)
-        self.admit(*self.plan.hosts)
+        self.preflight(*self.plan.hosts)
 
     @property
     def journal(self):

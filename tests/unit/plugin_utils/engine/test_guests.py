@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.context import Context
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.hosts import guest_preflight
-from ansible_collections.layercost.lab.plugins.plugin_utils.engine.hosts.guest_flags import guest_doubts
+from ansible_collections.layercost.lab.plugins.plugin_utils.engine.hosts.guest_flags import guest_flags
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.run import lifecycle, resets
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.run.scheduler import MachineEngine
 from ansible_collections.layercost.lab.plugins.plugin_utils.guests import boot
@@ -26,8 +26,8 @@ lab_kvm: {hosts: {lab1: }}
 lab_guests: {vars: {guest_host: lab1, guest_os: alpine, guest_boot_timeout: 1}, hosts: {a: , b: }}
 """
 CALLS = (
-    "take_lease|arrange_guests|check_guests|drop_caches|measure|release_lease|release_held_lease|await_boot|"
-    "survey|start_guest|restore_checkpoint|look_at_guest|reset_daemons|find_busybox"
+    "take_lease|run_only_guests|check_guests|drop_caches|measure|release_lease|release_held_lease|await_boot|"
+    "inspect|start_guest|restore_checkpoint|read_console|reset_daemons|find_busybox"
 )
 DOMAIN = """<domain type='qemu'><memory>{kib}</memory><vcpu>2</vcpu>
 <metadata><l:guest xmlns:l='urn:layercost:lab' system='alpine' release='Alpine 3' preallocation='falloc'/></metadata>
@@ -61,8 +61,8 @@ class Lab:
             monkeypatch.setattr(module, "observe", self._observe)
         monkeypatch.setattr(boot, "POLL_SECONDS", 0.3)
 
-    def admit(self, unfailed=("a", "b")):
-        self._drive(Driver(guest_preflight.admit_guests(self._context, "lab1", unfailed, self.shown.append)))
+    def preflight(self, unfailed=("a", "b")):
+        self._drive(Driver(guest_preflight.preflight_guests(self._context, "lab1", unfailed, self.shown.append)))
         return self.run.manifest()
 
     def measure(self):
@@ -101,7 +101,7 @@ class Lab:
         if name == "measure":
             reply.facts["measure.status"] = "0"
             reply.files |= {"measure.out": RESULT, "measure.err": SEEN.encode()}
-        elif name == "survey":
+        elif name == "inspect":
             reply.facts |= {
                 "architecture": "x86_64",
                 "allowed_cpus": "0-1",
@@ -127,20 +127,20 @@ def make(tmp_path, monkeypatch):
 def test_guests_outside_a_trial_are_paused_or_else_saved(make, memory, paused, waves):
     lab = make("lab1, a, b")
     lab.guest_memory = memory
-    assert lab.admit()["environments"]["a"]["guest"]["parking"] == ("paused" if paused else "saved")
-    assert len({spared for *__, spared in lab.named("start_guest")}) == waves
+    assert lab.preflight()["environments"]["a"]["guest"]["parking"] == ("paused" if paused else "saved")
+    assert len({keep_running for *__, keep_running in lab.named("start_guest")}) == waves
     trials = lab.measure()
     wanted = [{"lab1": ""}.get(target := trial["stack"].split("/")[0], f"layercost-{target}") for trial in trials]
-    assert lab.named("arrange_guests") == [("lab1", "arrange_guests", one, paused) for one in wanted]
+    assert lab.named("run_only_guests") == [("lab1", "run_only_guests", one, paused) for one in wanted]
     assert lab.named("check_guests") == [("lab1", "check_guests", one) for one in wanted]
 
 
 def test_a_guests_trial_lies_between_its_hosts_lease_and_check(make):
     lab = make("a", "{benchmark: script, disk: true}")
-    lab.admit()
+    lab.preflight()
     lab.measure()
     assert [" ".join(call[:2]) for call in lab.calls] == [
-        *("lab1 take_lease", "lab1 arrange_guests", "lab1 drop_caches", "a drop_caches", "a measure"),
+        *("lab1 take_lease", "lab1 run_only_guests", "lab1 drop_caches", "a drop_caches", "a measure"),
         *("lab1 check_guests", "lab1 release_lease"),
     ]
 
@@ -148,7 +148,7 @@ def test_a_guests_trial_lies_between_its_hosts_lease_and_check(make):
 def test_guests_of_an_earlier_experiment_are_put_aside_too(make):
     lab = make("lab1")
     lab.measure()
-    assert lab.named("arrange_guests") == [("lab1", "arrange_guests", "", "")]
+    assert lab.named("run_only_guests") == [("lab1", "run_only_guests", "", "")]
 
 
 def test_a_guest_that_ran_beside_the_trial_fails_it(make):
@@ -160,8 +160,8 @@ def test_a_guest_that_ran_beside_the_trial_fails_it(make):
 
 def test_a_guest_that_was_off_is_not_measured_while_it_boots(make):
     lab = make("a")
-    lab.admit()
-    lab.tamper = lambda host, name, reply: reply.facts.update({"started.layercost-a": ""} if "arrange" in name else {})
+    lab.preflight()
+    lab.tamper = lambda host, name, reply: reply.facts.update({"started.layercost-a": ""} if "run_only" in name else {})
     lab.measure()
     assert lab.named("await_boot", "measure") == [("a", "await_boot"), ("a", "measure")]
 
@@ -179,7 +179,7 @@ def test_a_guest_that_was_off_is_not_measured_while_it_boots(make):
 def test_a_guest_that_is_not_the_planned_one_takes_no_part(make, cache, inside, cause):
     lab = make("a")
     lab.cache, lab.inside = cache, inside
-    manifest = lab.admit()
+    manifest = lab.preflight()
     assert manifest["ready_hosts"] == ["lab1"]
     assert [cause in flag["detail"] for flag in manifest["flags"]] == [True]
 
@@ -193,7 +193,7 @@ def test_a_silent_guest_costs_only_its_own_trials_and_shows_its_console(make, st
 
     lab = make("a, b")
     lab.tamper = tamper
-    manifest = lab.admit()
+    manifest = lab.preflight()
     assert manifest["ready_hosts"] == ["lab1", "b"]
     assert words in manifest["flags"][-1]["detail"]
     assert manifest["flags"][-1]["detail"].endswith(
@@ -204,7 +204,7 @@ def test_a_silent_guest_costs_only_its_own_trials_and_shows_its_console(make, st
 
 def test_a_guest_whose_provisioning_failed_is_not_measured_as_it_was(make):
     lab = make("a, b")
-    manifest = lab.admit(unfailed=["b"])
+    manifest = lab.preflight(unfailed=["b"])
     assert manifest["ready_hosts"] == ["lab1", "b"]
     assert manifest["flags"][-1]["detail"] == "a cannot take part. It failed earlier in the playbook."
 
@@ -212,7 +212,7 @@ def test_a_guest_whose_provisioning_failed_is_not_measured_as_it_was(make):
 def test_default_sizes_from_two_experiments_are_not_compared(make):
     lab = make("a, b")
     lab.sizes = {"layercost-a": 3 * GIB}
-    manifest = lab.admit()
+    manifest = lab.preflight()
     assert manifest["ready_hosts"] == ["lab1"]
     assert "different shares of its memory" in manifest["flags"][0]["detail"]
 
@@ -237,7 +237,7 @@ def test_doubts_about_a_guest(differences, flags):
     }
     guest |= {"passes_host_firewall": False, "disk_cache": "none", "is_on_hosts_disk": True, "is_allocated": True}
     needs = HostNeeds(data=1, has_remote_client=True)
-    assert [flag for flag, __ in guest_doubts("a", guest | differences, needs)] == flags
+    assert [flag for flag, __ in guest_flags("a", guest | differences, needs)] == flags
 
 
 THREE = ", ".join(f"{{benchmark: script, measure: 'echo {number}'}}" for number in range(3))
@@ -248,7 +248,7 @@ THREE = ", ".join(f"{{benchmark: script, measure: 'echo {number}'}}" for number 
 )
 def test_a_reset_comes_between_workloads_only_if_asked(make, asked, between):
     lab = make("a", THREE, f"reset: {asked}")
-    lab.admit()
+    lab.preflight()
     lab.measure()
     done = [call[1] for call in lab.named("measure", "restore_checkpoint", "observe", "reset_daemons")]
     assert done == ["measure", *between, "measure", *between, "measure"]
@@ -256,7 +256,7 @@ def test_a_reset_comes_between_workloads_only_if_asked(make, asked, between):
 
 def test_a_workload_whose_reset_failed_waits_for_a_resume(make):
     lab = make("a", THREE, "reset: true")
-    lab.admit()
+    lab.preflight()
     failures = ["The disk is full."]
     lab.tamper = lambda host, name, reply: (
         reply.errors.append(failures.pop()) if failures and "restore" in name else None

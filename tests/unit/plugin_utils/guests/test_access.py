@@ -23,7 +23,7 @@ def as_ssh_reads(config):
 
 def test_ssh_checks_the_host_key_against_the_labs_own_file(tmp_path):
     host, guest = hosts()
-    access = Keyring(tmp_path / "a b%h").admit(guest, route_to(guest, host, lambda: LOGIN))
+    access = Keyring(tmp_path / "a b%h").grant_access(guest, route_to(guest, host, lambda: LOGIN))
     read = as_ssh_reads(access["config"])
     assert (read["hostname"], read["user"], read["stricthostkeychecking"]) == ("10.214.0.9", "alpine", "true")
     assert (read["userknownhostsfile"], read["globalknownhostsfile"]) == (access["known_hosts"], "/dev/null")
@@ -34,11 +34,11 @@ def test_ssh_checks_the_host_key_against_the_labs_own_file(tmp_path):
 
 def test_keys_are_made_once_and_only_the_guests_go_with_it(tmp_path):
     keyring, (__, guest) = Keyring(tmp_path), hosts()
-    first = keyring.admit(guest, DIRECT)
-    assert keyring.admit(guest, DIRECT) == first
+    first = keyring.grant_access(guest, DIRECT)
+    assert keyring.grant_access(guest, DIRECT) == first
     keyring.forget("lab1", "layercost-vm")
     assert not (tmp_path / "lab1").exists()
-    second = keyring.admit(guest, DIRECT)
+    second = keyring.grant_access(guest, DIRECT)
     assert second["authorized_key"] == first["authorized_key"]
     assert second["host_key_public"] != first["host_key_public"]
 
@@ -46,12 +46,14 @@ def test_keys_are_made_once_and_only_the_guests_go_with_it(tmp_path):
 def test_guests_at_one_address_behind_two_hosts_share_no_connection(tmp_path):
     __, guest = hosts()
     routes = [Route("10.214.0.9", proxy=["ssh", "-W", "x", name]) for name in ("a", "b")]
-    assert len({Keyring(tmp_path).admit(guest, route)["alias"] for route in routes}) == 2
+    assert len({Keyring(tmp_path).grant_access(guest, route)["alias"] for route in routes}) == 2
 
 
 def test_only_a_prepared_images_key_is_learnt_at_first_contact(tmp_path):
     __, guest = hosts(guest="guest_os: prepared, guest_image: /a.qcow2")
-    assert as_ssh_reads(Keyring(tmp_path).admit(guest, DIRECT)["config"])["stricthostkeychecking"] == "accept-new"
+    assert (
+        as_ssh_reads(Keyring(tmp_path).grant_access(guest, DIRECT)["config"])["stricthostkeychecking"] == "accept-new"
+    )
 
 
 @pytest.mark.parametrize(
@@ -81,14 +83,16 @@ def test_the_way_to_a_guest(host, login, proxy):
 )
 def test_a_bridge_or_a_forwarded_port_needs_no_login_to_the_host(tmp_path, group, host, address, expected):
     beneath, guest = hosts(host, f"guest_os: alpine, guest_address: {address}", group)
-    access = Keyring(tmp_path).admit(guest, route_to(guest, beneath, lambda: pytest.fail("It asked for a login.")))
+    access = Keyring(tmp_path).grant_access(
+        guest, route_to(guest, beneath, lambda: pytest.fail("It asked for a login."))
+    )
     read = as_ssh_reads(access["config"])
     assert (read["hostname"], read["port"]) == expected
     assert (str(access["port"]), read["hostkeyalias"], read.get("proxycommand")) == (expected[1], "layercost-vm", None)
 
 
 def test_a_directory_that_ssh_would_expand_is_refused(tmp_path):
-    assert "layercost_ssh_dir" in refusal(Keyring(tmp_path / "${HOME}").admit, hosts()[1], DIRECT)
+    assert "layercost_ssh_dir" in refusal(Keyring(tmp_path / "${HOME}").grant_access, hosts()[1], DIRECT)
 
 
 def test_half_of_a_users_key_is_never_replaced(tmp_path):
@@ -96,10 +100,10 @@ def test_half_of_a_users_key_is_never_replaced(tmp_path):
     subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-C", "mine", "-f", keyring.identity], check=True)
     secret, known = keyring.identity.read_text(), public.read_text()
     public.unlink()
-    assert keyring.admit(hosts()[1], DIRECT)["authorized_key"] == known.strip()
+    assert keyring.grant_access(hosts()[1], DIRECT)["authorized_key"] == known.strip()
     assert keyring.identity.read_text() == secret
     keyring.identity.unlink()
-    assert "is not the lab's" in refusal(keyring.admit, hosts()[1], DIRECT)
+    assert "is not the lab's" in refusal(keyring.grant_access, hosts()[1], DIRECT)
     assert public.read_text() == known
 
 
@@ -109,6 +113,6 @@ def test_forgetting_a_guest_spares_the_users_files(tmp_path, was_made, name):
     theirs.parent.mkdir(parents=True)
     theirs.touch()
     if was_made:
-        keyring.admit(hosts()[1], DIRECT)
+        keyring.grant_access(hosts()[1], DIRECT)
     keyring.forget("lab1", "layercost-vm")
     assert list(theirs.parent.iterdir()) == [theirs]

@@ -6,7 +6,7 @@ import pytest
 import yaml
 from ansible_collections.layercost.lab.plugins.plugin_utils.common.errors import LabError
 from ansible_collections.layercost.lab.plugins.plugin_utils.config.document import ROLES
-from ansible_collections.layercost.lab.plugins.plugin_utils.config.value import Given
+from ansible_collections.layercost.lab.plugins.plugin_utils.config.value import ConfigValue
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.experiment.benchmarks import catalogue
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.inventory.hosts import Inventory
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.planner import make_plan
@@ -41,7 +41,7 @@ def plan(
     stacks="{target: lab1, runtime: native}", workloads="{benchmark: linpack}", more="", lab=REMOTE_LAB, **options
 ):
     experiment = yaml.safe_load(f"stacks: [{stacks}]\nworkloads: [{workloads}]\n{more}")
-    return make_plan(Given(experiment, "test"), lab, options.pop("benchmarks", BENCHMARKS), **options)
+    return make_plan(ConfigValue(experiment, "test"), lab, options.pop("benchmarks", BENCHMARKS), **options)
 
 
 def stack_names(planned):

@@ -1,8 +1,7 @@
 import pytest
-from ansible_collections.layercost.lab.plugins.plugin_utils.model.needs import DaemonNeeds
+from ansible_collections.layercost.lab.plugins.plugin_utils.model.needs import TOOLBOX_BYTES, DaemonNeeds
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.describe import describe
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.needs import (
-    TOOLBOX_BYTES,
     estimated_run_seconds,
     needs_by_host,
 )

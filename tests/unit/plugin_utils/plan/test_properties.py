@@ -6,7 +6,7 @@ from collections import Counter
 from pathlib import Path
 
 from ansible_collections.layercost.lab.plugins.plugin_utils.common.errors import LabError
-from ansible_collections.layercost.lab.plugins.plugin_utils.config.value import Given
+from ansible_collections.layercost.lab.plugins.plugin_utils.config.value import ConfigValue
 from ansible_collections.layercost.lab.plugins.plugin_utils.model.journal import Journal
 from ansible_collections.layercost.lab.plugins.plugin_utils.model.plan import PLACEMENTS, Plan
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.describe import describe
@@ -57,7 +57,7 @@ PLACES = [
 
 def planned(experiment):
     try:
-        return make_plan(Given(experiment, "test"), KUBERNETES_LAB, BENCHMARKS)
+        return make_plan(ConfigValue(experiment, "test"), KUBERNETES_LAB, BENCHMARKS)
     except LabError:
         return None
 
@@ -88,7 +88,7 @@ def test_any_value_in_any_place_gives_a_plan_or_a_refusal_that_names_its_source(
     section, key = place
     (experiment[section][0] if section else experiment)[key] = value
     try:
-        plan = make_plan(Given(experiment, "test"), KUBERNETES_LAB, BENCHMARKS)
+        plan = make_plan(ConfigValue(experiment, "test"), KUBERNETES_LAB, BENCHMARKS)
     except LabError as error:
         assert str(error).startswith("test")
     else:

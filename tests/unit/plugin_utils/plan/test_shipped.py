@@ -5,7 +5,7 @@ import re
 import pytest
 import yaml
 from ansible_collections.layercost.lab.plugins.plugin_utils.config.document import PRESETS, ROLES, load_experiment
-from ansible_collections.layercost.lab.plugins.plugin_utils.config.value import Given
+from ansible_collections.layercost.lab.plugins.plugin_utils.config.value import ConfigValue
 from ansible_collections.layercost.lab.plugins.plugin_utils.config.variables import (
     HOST_DEFAULTS,
     HOST_VARIABLES,
@@ -138,7 +138,7 @@ def test_the_roles_read_our_variables_with_the_planners_defaults():
 @pytest.mark.parametrize("example", examples("experiments.md"), ids=lambda text: text.splitlines()[1].strip())
 def test_the_manuals_experiments_plan(example):
     lab = LOCAL_LAB if "target: local" in example else KVM_LAB if "spread" in example else REMOTE_LAB
-    planned = make_plan(Given(yaml.safe_load(example), "example"), lab, BENCHMARKS)
+    planned = make_plan(ConfigValue(yaml.safe_load(example), "example"), lab, BENCHMARKS)
     assert planned.notes == []
     assert any(series.stack != series.baseline for series in planned.series)
 

@@ -3,7 +3,12 @@ import shlex
 import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.common.errors import LabError
 from ansible_collections.layercost.lab.plugins.plugin_utils.model.plan import Host, Stack
-from ansible_collections.layercost.lab.plugins.plugin_utils.runtimes import Mismatch, Seat, Seen, runtime_for
+from ansible_collections.layercost.lab.plugins.plugin_utils.runtimes import (
+    Observation,
+    ProcessSpec,
+    StackMismatchError,
+    runtime_for,
+)
 
 HOST = Host(
     name="lab1",
@@ -35,11 +40,11 @@ def runtime(name="docker", selinux=False, security_options=(), **fields):
         "toolboxes": {"core": {"name": "core-1"}},
         "docker": {HOST.docker_host: daemon},
     }
-    return runtime_for(Seat("layercost-x", HOST, environment, Stack("lab1", name, **fields), "core", ["80/tcp"]))
+    return runtime_for(ProcessSpec("layercost-x", HOST, environment, Stack("lab1", name, **fields), "core", ["80/tcp"]))
 
 
 def seen(*lines):
-    return Seen.read("".join(f"@seen {line}\n" for line in lines))
+    return Observation.read("".join(f"@seen {line}\n" for line in lines))
 
 
 def test_paths_stay_data_and_selinux_gets_a_label():
@@ -97,12 +102,12 @@ def test_planned_stack_is_accepted(fields, lines):
     ],
 )
 def test_other_stack_is_a_mismatch(fields, lines, cause):
-    with pytest.raises(Mismatch, match=cause):
+    with pytest.raises(StackMismatchError, match=cause):
         runtime(**fields).verify(seen(*IN_A_CONTAINER, *lines), {})
 
 
 def test_native_run_outside_the_data_directory_is_a_mismatch():
-    with pytest.raises(Mismatch, match="storage"):
+    with pytest.raises(StackMismatchError, match="storage"):
         runtime("native").verify(seen("kernel 6.1", "address 10.0.0.1/24"), {})
 
 
@@ -113,7 +118,7 @@ def test_native_run_outside_the_data_directory_is_a_mismatch():
 )
 def test_restriction_that_nobody_asked_for_is_a_mismatch(name, storage, line, cause):
     lines = [line, *IN_A_CONTAINER, *storage, *(["address 10.0.0.1/24"] if name == "native" else [])]
-    with pytest.raises(Mismatch, match=cause):
+    with pytest.raises(StackMismatchError, match=cause):
         runtime(name).verify(seen(*lines), {})
 
 
@@ -127,7 +132,7 @@ def test_restriction_that_nobody_asked_for_is_a_mismatch(name, storage, line, ca
     ],
 )
 def test_doubts(lines, flags):
-    assert [flag for flag, __ in runtime().doubts(seen(*lines, *IN_A_CONTAINER))] == flags
+    assert [flag for flag, __ in runtime().flags(seen(*lines, *IN_A_CONTAINER))] == flags
 
 
 @pytest.mark.parametrize(
@@ -159,4 +164,4 @@ def test_only_a_container_of_the_real_root_gets_the_hosts_pipes(option, has_pipe
 
 
 def test_output_that_went_through_docker_is_flagged():
-    assert "output_relayed" in dict(runtime().doubts(seen(*IN_A_CONTAINER, "output relayed")))
+    assert "output_relayed" in dict(runtime().flags(seen(*IN_A_CONTAINER, "output relayed")))

@@ -20,9 +20,9 @@ NOTES = "notes.json"
 ANSWERS = {"answer.msg.serial.file.open": "Append", "msg.autoAnswer": "TRUE"}
 
 
-def check_room(site: Site, wish: str) -> None:
+def check_room(site: Site, desired: str) -> None:
     """While the old guest is still there."""
-    wanted = json.loads(wish)
+    wanted = json.loads(desired)
     settings, datastore = wanted["settings"], site.session.datastore
     datastore.RefreshDatastore()
     free, old = datastore.summary.freeSpace, site.machines.ours.get(settings["domain"])
@@ -37,8 +37,8 @@ def check_room(site: Site, wish: str) -> None:
         )
 
 
-def create_guest(site: Site, wish: str) -> None:
-    wanted = json.loads(wish)
+def create_guest(site: Site, desired: str) -> None:
+    wanted = json.loads(desired)
     settings, blueprint, media = wanted["settings"], wanted["blueprint"], wanted["media"]
     domain = settings["domain"]
     directory = site.store.directory_of(domain)
@@ -73,13 +73,13 @@ def create_guest(site: Site, wish: str) -> None:
         "image": blueprint["disk"]["sha256"],
         "preallocation": settings["preallocation"],
     }
-    site.store.write_note(f"{directory}/{NOTES}", {"birth": wanted["birth"], "settings": noted})
+    site.store.write_note(f"{directory}/{NOTES}", {"birth": wanted["creation_hash"], "settings": noted})
     site.changed(domain)
 
 
-def define_guest(site: Site, wish: str) -> None:
+def define_guest(site: Site, desired: str) -> None:
     """What can change while a guest keeps its disks. It must be off."""
-    wanted = json.loads(wish)
+    wanted = json.loads(desired)
     settings = wanted["settings"]
     machine = site.machines.get(settings["domain"])
     mebibytes = settings["memory"] >> 20

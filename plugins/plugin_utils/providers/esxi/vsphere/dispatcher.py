@@ -9,7 +9,7 @@ from typing import Any
 
 from ....common.errors import LabError
 from ....remote.script import Reply, Unreachable
-from . import api, checkpoint, create, host, lease, power, survey
+from . import api, checkpoint, create, host, lease, power, state
 from .session import Endpoint, logged_in
 from .site import Site
 
@@ -18,20 +18,20 @@ _FUNCTIONS: tuple[Callable[..., None], ...] = (
     lease.take_lease,
     lease.release_lease,
     lease.release_held_lease,
-    power.arrange_guests,
+    power.run_only_guests,
     power.check_guests,
     power.start_guest,
     power.pause_guest,
     power.shut_down,
-    power.look_at_guest,
+    power.read_console,
     checkpoint.take_checkpoint,
     checkpoint.restore_checkpoint,
     create.check_room,
     create.create_guest,
     create.define_guest,
     create.remove_guest,
-    survey.survey,
-    survey.describe_host,
+    state.inspect,
+    state.describe_host,
     host.prepare_host,
     host.clear_host,
 )

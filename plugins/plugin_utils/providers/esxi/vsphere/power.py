@@ -56,17 +56,17 @@ def check_measurable(site: Site, machine: Machine) -> None:
         )
 
 
-def start_guest(site: Site, domain: str, spared: str) -> None:
+def start_guest(site: Site, domain: str, keep_running: str) -> None:
     machine = site.machines.get(domain)
     check_measurable(site, machine)
-    _wake(site, machine, spared)
+    _wake(site, machine, keep_running)
 
 
-def _wake(site: Site, machine: Machine, spared: str) -> None:
+def _wake(site: Site, machine: Machine, keep_running: str) -> None:
     if machine.state == "running":
         return
     running = [other for other in site.machines.ours.values() if other.state == "running"]
-    for other in [other for other in running if other.name not in spared.split()]:
+    for other in [other for other in running if other.name not in keep_running.split()]:
         if (
             sum(footprint(each.vm.config.hardware.memoryMB << 20) for each in (machine, *running))
             > site.memory_for_guests
@@ -81,7 +81,7 @@ def pause_guest(site: Site, domain: str) -> None:
         suspend(site, site.machines.ours[domain])
 
 
-def arrange_guests(site: Site, wanted: str, _paused: str) -> None:
+def run_only_guests(site: Site, wanted: str, _paused: str) -> None:
     began = time.monotonic()
     for name, machine in site.machines.ours.items():
         if name not in wanted.split():
@@ -101,11 +101,11 @@ def check_guests(site: Site, wanted: str) -> None:
         check_measurable(site, running[name])
 
 
-def shut_down(site: Site, domain: str, spared: str, seconds: str) -> None:
+def shut_down(site: Site, domain: str, keep_running: str, seconds: str) -> None:
     machine = site.machines.ours.get(domain)
     if machine is None or machine.state == "off":
         return
-    _wake(site, machine, spared)
+    _wake(site, machine, keep_running)
     patience = int(seconds)
     with attempt_to(f"shut {domain} down"):
         try:
@@ -119,7 +119,7 @@ def shut_down(site: Site, domain: str, spared: str, seconds: str) -> None:
     site.changed(domain)
 
 
-def look_at_guest(site: Site, domain: str) -> None:
+def read_console(site: Site, domain: str) -> None:
     machine = site.machines.ours.get(domain)
     site.reply.facts["state"] = machine.state if machine else ""
     # vCenter may ask another host of a shared datastore, for which the file is locked.

@@ -20,7 +20,7 @@ function Set-Guest($Settings) {
             Mount-GuestDisks $machine
             if ($Settings.has_seed) { Mount-Seed $machine "$directory\seed.iso" }
             foreach ($pair in $Settings.kvp) { Add-KvpItem $machine $pair.name $pair.data }
-            Write-Text "$directory\birth" $Settings.birth
+            Write-Text "$directory\birth" $Settings.creation_hash
         }
         Write-Text "$directory\definition" $Settings.definition
     }

@@ -1,7 +1,7 @@
 # What the role host_hyperv asks and does.
 
 # Why Hyper-V does not answer, or nothing.
-function Get-Silence {
+function Get-UnreachableReason {
     if (-not (Get-Command -Name Get-VMHost -ErrorAction SilentlyContinue)) { return 'Hyper-V is not installed.' }
     try { $null = Get-VMHost }
     catch { return $_.Exception.Message }
@@ -15,15 +15,15 @@ function Get-Silence {
 function Show-Host {
     $system = Get-CimInstance -ClassName Win32_OperatingSystem
     $isServer = $system.ProductType -ne 1
-    $silence = Get-Silence
-    $states = @(if ($silence -and $isServer) {
+    $unreachableReason = Get-UnreachableReason
+    $states = @(if ($unreachableReason -and $isServer) {
             Get-WindowsFeature -Name Hyper-V, Hyper-V-PowerShell | ForEach-Object { "$($_.InstallState)" }
         })
     Send-Result @{
         os            = $system.Caption
         build         = [int] $system.BuildNumber
         is_server     = $isServer
-        silence       = $silence
+        unreachable_reason       = $unreachableReason
         needs_feature = [bool] @($states | Where-Object { $_ -notlike 'Install*' })
         needs_reboot  = $states -contains 'InstallPending'
     }

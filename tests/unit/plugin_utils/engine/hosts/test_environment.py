@@ -6,7 +6,7 @@ import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.common.errors import LabError
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine import controller
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.hosts.environment import read_environment
-from ansible_collections.layercost.lab.plugins.plugin_utils.engine.hosts.preflight import admit, record_refusal
+from ansible_collections.layercost.lab.plugins.plugin_utils.engine.hosts.preflight import preflight, record_refusal
 from ansible_collections.layercost.lab.plugins.plugin_utils.model.needs import HostNeeds
 from ansible_collections.layercost.lab.plugins.plugin_utils.remote.script import Reply
 
@@ -17,7 +17,7 @@ FACTS = {
         "allowed_cpus": "0-7",
         "os": "Debian",
         "boot_id": "b",
-        "tenants": "0",
+        "other_workloads": "0",
     },
     **{
         "work.device": "1",
@@ -35,7 +35,7 @@ NEEDS = HostNeeds(toolboxes=["core"], drops_caches=True)
 @pytest.fixture
 def lab(make_lab):
     lab = make_lab({"target": ["lab1", "vm"]})
-    lab.admit()
+    lab.preflight()
     return lab
 
 
@@ -74,7 +74,7 @@ def test_platform(lab, cpuinfo, facts, platform):
 
 
 @pytest.mark.parametrize(
-    ("settings", "tenants", "drops"),
+    ("settings", "other_workloads", "drops"),
     [
         ({}, "0", True),
         ({}, "2", False),
@@ -82,9 +82,9 @@ def test_platform(lab, cpuinfo, facts, platform):
         ({"has_private_docker": True}, "0", False),
     ],
 )
-def test_caches_are_dropped_only_where_nobody_else_minds(lab, settings, tenants, drops):
+def test_caches_are_dropped_only_where_nobody_else_minds(lab, settings, other_workloads, drops):
     host = dataclasses.replace(lab.plan.hosts["lab1"], **settings)
-    assert observe(host, tenants=tenants)["may_drop_caches"] is drops
+    assert observe(host, other_workloads=other_workloads)["may_drop_caches"] is drops
 
 
 @pytest.mark.parametrize(
@@ -98,15 +98,15 @@ def test_caches_are_dropped_only_where_nobody_else_minds(lab, settings, tenants,
         ("lab1", {"cpuinfo": "CPU part : 0xd0c"}, 0.05, ["nested"]),
         ("lab1", {"limits": "/sys/fs/cgroup/user.slice/cpu.max:50000 100000"}, 0.05, ["native_limited"]),
         ("lab1", {"limits": "/sys/fs/cgroup/memory/a/memory.limit_in_bytes:9223372036854771712"}, 0.05, []),
-        ("lab1", {"tenants": "1", "needs": dataclasses.replace(NEEDS, guests=1)}, 0.05, []),
-        ("lab1", {"tenants": "1"}, 0.05, ["caches_not_dropped"]),
+        ("lab1", {"other_workloads": "1", "needs": dataclasses.replace(NEEDS, guests=1)}, 0.05, []),
+        ("lab1", {"other_workloads": "1"}, 0.05, ["caches_not_dropped"]),
         ("lab1", {"boot_id": controller.boot_id()}, 0.001, ["busy_controller"]),
         ("lab1", {"boot_id": controller.boot_id()}, 0.05, []),
     ],
 )
 def test_flags(lab, name, facts, poll, flags):
     host = lab.plan.hosts[name]
-    admit(lab.run, host, NEEDS, observe(host, **facts), poll)
+    preflight(lab.run, host, NEEDS, observe(host, **facts), poll)
     assert [flag["flag"] for flag in lab.run.manifest()["flags"]] == flags
 
 
@@ -125,38 +125,38 @@ def test_flags(lab, name, facts, poll, flags):
 def test_unfit_host_is_refused(lab, settings, needs, facts, cause):
     host = dataclasses.replace(lab.plan.hosts["lab1"], **settings)
     with pytest.raises(LabError, match=cause):
-        admit(lab.run, host, dataclasses.replace(NEEDS, **needs), observe(host, **facts), 0.05)
+        preflight(lab.run, host, dataclasses.replace(NEEDS, **needs), observe(host, **facts), 0.05)
     assert lab.run.manifest()["ready_hosts"] == []
 
 
 def test_instances_may_overcommit_a_lab_host_and_a_loaded_data_set_needs_no_more_disk(lab):
     host, needs = lab.plan.hosts["lab1"], dataclasses.replace(NEEDS, memory=2 << 30, loaded=1 << 30)
-    flags = admit(lab.run, host, needs, observe(host, **{"loaded.ours": str(1 << 20), "loaded.all": str(1 << 20)}))
+    flags = preflight(lab.run, host, needs, observe(host, **{"loaded.ours": str(1 << 20), "loaded.all": str(1 << 20)}))
     assert [flag["flag"] for flag in flags] == ["overcommitted"]
 
 
 @pytest.mark.parametrize(("name", "remedy"), [("vm", "Run the playbook provision"), ("lab1", "cannot go on")])
 def test_one_run_has_one_set_of_binaries(lab, name, remedy):
     hosts = lab.plan.hosts
-    admit(lab.run, hosts["lab1"], NEEDS, observe(hosts["lab1"]), 0.05)
+    preflight(lab.run, hosts["lab1"], NEEDS, observe(hosts["lab1"]), 0.05)
     other = observe(hosts[name], **{"toolbox.core": "core-2"})
     with pytest.raises(LabError, match=remedy):
-        admit(lab.run, hosts[name], NEEDS, other, 0.05)
-    admit(lab.run, hosts["vm"], NEEDS, copy.deepcopy(other) | {"architecture": "aarch64"}, 0.05)
+        preflight(lab.run, hosts[name], NEEDS, other, 0.05)
+    preflight(lab.run, hosts["vm"], NEEDS, copy.deepcopy(other) | {"architecture": "aarch64"}, 0.05)
 
 
 def test_a_stage_that_needs_no_docker_keeps_what_an_earlier_one_saw(lab):
     host, daemons = lab.plan.hosts["lab1"], {"unix:///d": {"version": "26.1", "storage_driver": "overlay2"}}
-    admit(lab.run, host, NEEDS, observe(host) | {"docker": daemons}, 0.05)
-    assert admit(lab.run, host, NEEDS, observe(host), 0.05) == []
+    preflight(lab.run, host, NEEDS, observe(host) | {"docker": daemons}, 0.05)
+    assert preflight(lab.run, host, NEEDS, observe(host), 0.05) == []
     assert lab.run.manifest()["environments"]["lab1"]["docker"] == daemons
 
 
 def test_resume_notes_a_new_kernel_and_forgets_a_mended_refusal(lab):
     host = lab.plan.hosts["lab1"]
-    admit(lab.run, host, NEEDS, observe(host), 0.05)
+    preflight(lab.run, host, NEEDS, observe(host), 0.05)
     record_refusal(lab.run, "lab1", "It is down.")
-    admit(lab.run, host, NEEDS, observe(host, kernel="6.2.0", boot_id="another"), 0.05)
+    preflight(lab.run, host, NEEDS, observe(host, kernel="6.2.0", boot_id="another"), 0.05)
     assert [flag["detail"] for flag in lab.run.manifest()["flags"]] == [
         "Between two parts of the run, the kernel of lab1 changed from 6.1.0 to 6.2.0."
     ]
@@ -179,11 +179,11 @@ def test_resume_notes_a_new_kernel_and_forgets_a_mended_refusal(lab):
 def test_tuning_is_read_from_the_kernel(lab, tuning, facts, cause):
     host = dataclasses.replace(lab.plan.hosts["lab1"], tuning=tuning)
     with pytest.raises(LabError, match=cause) if cause else contextlib.nullcontext():
-        admit(lab.run, host, NEEDS, observe(host, **facts))
+        preflight(lab.run, host, NEEDS, observe(host, **facts))
     assert lab.run.manifest()["ready_hosts"] == ([] if cause else ["lab1"])
 
 
 def test_disk_trials_in_memory_are_refused(lab):
     host, needs = lab.plan.hosts["lab1"], dataclasses.replace(NEEDS, data=10)
     with pytest.raises(LabError, match=r"is in memory \(rootfs\)"):
-        admit(lab.run, host, needs, observe(host, **{"work.filesystem": "rootfs rootfs"}))
+        preflight(lab.run, host, needs, observe(host, **{"work.filesystem": "rootfs rootfs"}))

@@ -67,7 +67,7 @@ def test_controller_that_a_resume_could_not_see_runs_no_more_trials(make_lab):
     lab = make_lab()
     lab.run.lock_file("controller").write_text("elsewhere.1.1")
     lab.resume()
-    lab.admit("lab1")
+    lab.preflight("lab1")
     with pytest.raises(LabError, match="Another controller has resumed"):
         lab.drive(playbook="elsewhere.1.1")
     assert lab.steps == []

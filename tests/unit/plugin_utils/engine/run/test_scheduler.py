@@ -49,7 +49,7 @@ def test_guest_is_leased_on_its_host_and_both_drop_their_caches(make_lab):
 
 def test_caches_are_dropped_for_no_stack_if_one_host_may_not(make_lab):
     lab = make_lab({"target": ["lab1", "vm"]}, {"disk": True})
-    lab.admit("lab1", "vm", lab1={"may_drop_caches": False})
+    lab.preflight("lab1", "vm", lab1={"may_drop_caches": False})
     lab.drive()
     assert sorted((host, part) for host, parts in lab.steps for part in parts if part in ("sync", "drop_caches")) == [
         ("lab1", "sync"),
@@ -77,7 +77,7 @@ def test_guest_that_may_have_leftovers_is_reaped_once_or_flags_its_neighbours(ma
 )
 def test_remote_client_on_the_same_kernel_gets_cpus_of_its_own(make_lab, client, boot_id, cpus):
     lab = make_lab({"client": client}, SERVER)
-    lab.admit(*lab.plan.hosts, gen={"boot_id": boot_id})
+    lab.preflight(*lab.plan.hosts, gen={"boot_id": boot_id})
     lab.drive()
     assert re.findall(r"^use_cpus (\S+)$", "".join(script.text for script in lab.scripts), re.MULTILINE) == cpus
 
@@ -159,7 +159,7 @@ def test_dead_client_stops_only_the_trials_that_need_it(make_lab):
 
 def test_trials_of_a_host_that_was_not_admitted_do_not_run(make_lab):
     lab = make_lab({"client": ["gen", "local"]}, SERVER)
-    lab.admit("lab1")
+    lab.preflight("lab1")
     lab.drive()
     assert [entry["stack"] for entry in lab.journal] == ["lab1/native"]
     assert lab.shown[0].startswith("trial 1 of 1,")

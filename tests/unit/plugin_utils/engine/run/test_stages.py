@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.context import Context
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.hosts.preflight import _check_same_caches
-from ansible_collections.layercost.lab.plugins.plugin_utils.engine.hosts.stage_flags import stage_doubts
+from ansible_collections.layercost.lab.plugins.plugin_utils.engine.hosts.stage_flags import stage_flags
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.run import lifecycle, stages
 from ansible_collections.layercost.lab.plugins.plugin_utils.model.needs import HostNeeds
 from ansible_collections.layercost.lab.plugins.plugin_utils.model.plan import Plan
@@ -252,35 +252,35 @@ def test_each_guest_with_no_equal_under_another_hypervisor_is_flagged(admitted):
     guests = {guest: {"guest": {"cpus": cpus, "memory": memory << 30}} for guest, (cpus, memory) in sizes.items()}
     environments = guests | {"lab1": {"guest": None}, "lab1/xen": {"guest": None}}
     manifest = {"plan": planned("lab1, k, x, x2, h").to_json(), "environments": environments}
-    assert [flag["subject"] for flag in stage_doubts(admitted, HostNeeds(), manifest)] == ["x2", "h"]
+    assert [flag["subject"] for flag in stage_flags(admitted, HostNeeds(), manifest)] == ["x2", "h"]
 
 
 @pytest.mark.parametrize(("admitted", "flagged"), [("x", ["x"]), ("k", ["k", "x"])])
 def test_only_the_newest_guest_is_judged_against_a_stage_that_lacks_one(admitted, flagged):
     environments = {name: {"guest": {"cpus": cpus, "memory": 1 << 30}} for name, cpus in (("k", 1), ("x", 2))}
     manifest = {"plan": planned("lab1, k, x, x2").to_json(), "environments": environments}
-    assert [flag["subject"] for flag in stage_doubts(admitted, HostNeeds(), manifest)] == flagged
+    assert [flag["subject"] for flag in stage_flags(admitted, HostNeeds(), manifest)] == flagged
 
 
 @pytest.mark.parametrize(("cpus", "limit", "flags"), [(4, "null", ["fewer_cpus"]), (16, "null", []), (4, 4, [])])
 def test_a_guest_with_fewer_cpus_than_its_baseline_is_flagged(cpus, limit, flags):
     made = plan(f"{{target: [lab1, x], runtime: docker, limits: {{cpus: {limit}}}}}", lab=inventory(LAB))
     manifest = {"plan": made.to_json(), "environments": {"lab1": {"cpus": 16}, "x": {"cpus": cpus}}}
-    assert [flag["flag"] for flag in stage_doubts("x", HostNeeds(), manifest)] == flags
+    assert [flag["flag"] for flag in stage_flags("x", HostNeeds(), manifest)] == flags
 
 
 def test_tuning_beneath_a_baseline_in_a_kvm_guest_is_flagged():
     lab = LAB.replace("lab_kvm: {hosts: {lab1: }}", "lab_kvm: {hosts: {lab1: {host_tuning_turbo: false}}}")
     made = plan("{target: [k, x], runtime: native}", lab=inventory(lab.replace("lab_metal", "others")))
     manifest = {"plan": made.to_json(), "environments": {}}
-    assert [flag["flag"] for flag in stage_doubts("x", HostNeeds(), manifest)] == ["untuned_stage"]
+    assert [flag["flag"] for flag in stage_flags("x", HostNeeds(), manifest)] == ["untuned_stage"]
 
 
 def test_what_else_differs_between_stages_is_flagged():
     lab = inventory(LAB.replace("10.0.0.1}", "10.0.0.1, host_tuning_turbo: false}"))
     made = plan("{target: [lab1, k, x, h], runtime: native}", lab=lab)
     manifest = {"plan": made.to_json(), "environments": {"lab1": {"cpu": "Acme 1"}, "win": {"cpu": "Acme 2"}}}
-    found = {name: [flag["flag"] for flag in stage_doubts(name, HostNeeds(data=1), manifest)] for name in made.hosts}
+    found = {name: [flag["flag"] for flag in stage_flags(name, HostNeeds(data=1), manifest)] for name in made.hosts}
     assert found == {
         **{"lab1": ["other_hardware"], "win": ["other_hardware"]},
         **{"k": [], "x": ["untuned_stage"], "h": ["untuned_stage", "other_filesystem"]},

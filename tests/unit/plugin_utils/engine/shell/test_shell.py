@@ -120,7 +120,7 @@ class TestProcess:
         slot.mkdir(parents=True)
         with subprocess.Popen(["cat"], stdin=subprocess.PIPE, start_new_session=True) as stranger:
             (slot / "pid").write_text(f"{stranger.pid}\n")
-            shell("a", "reap")
+            shell("a", "kill_leftovers")
         assert stranger.returncode == 0
         assert not slot.exists()
 

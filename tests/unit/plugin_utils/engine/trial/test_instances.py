@@ -7,8 +7,8 @@ import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.context import Context
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.run import lifecycle
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.trial import clocks
-from ansible_collections.layercost.lab.plugins.plugin_utils.engine.trial.processes import Cast
-from ansible_collections.layercost.lab.plugins.plugin_utils.engine.trial.result import Evidence
+from ansible_collections.layercost.lab.plugins.plugin_utils.engine.trial.processes import ProcessFactory
+from ansible_collections.layercost.lab.plugins.plugin_utils.engine.trial.result import ResultBuilder
 from ansible_collections.layercost.lab.plugins.plugin_utils.model.metric import failures
 
 
@@ -24,15 +24,17 @@ def test_one_moment_is_told_to_each_host_by_its_own_clock(monkeypatch):
 
 def test_each_instance_has_ports_of_its_own(make_lab):
     lab = make_lab({"instances": 3}, {"benchmark": "netperf", "port": 5000})
-    instances = Cast(Context(lab.run, lab.run.manifest(), 0, print), lab.plan.series[0], "x", "secret").instances()
+    instances = ProcessFactory(
+        Context(lab.run, lab.run.manifest(), 0, print), lab.plan.series[0], "x", "secret"
+    ).instances()
     assert [instance.measure.variables["PARAM_PORT"] for instance in instances] == ["5000", "5002", "5004"]
-    assert instances[2].server.runtime.seat.ports == ["5004/tcp", "5005/tcp"]
+    assert instances[2].server.runtime.spec.ports == ["5004/tcp", "5005/tcp"]
 
 
 @pytest.mark.parametrize(("benchmark", "flags"), [("dd", []), ("stream", ["unaligned_phases"])])
 def test_full_overlap_does_not_vouch_for_instances_that_time_phases(make_lab, benchmark, flags):
     plan = make_lab({"instances": 2}, {"benchmark": benchmark}).plan
-    assert [flag for flag, __ in Evidence(plan, plan.series[0], [], None, None)._excesses(100)] == flags
+    assert [flag for flag, __ in ResultBuilder(plan, plan.series[0], [], None, None)._excesses(100)] == flags
 
 
 def test_password_is_new_for_each_attempt_and_in_nothing_that_is_kept(make_lab):

@@ -67,5 +67,5 @@ def test_a_posix_shell_is_refused():
 @pytest.mark.parametrize(("host", "gibibytes"), [("", 14), ("layercost_memory_reserve: 3g", 16)])
 def test_windows_keeps_more_memory_unless_the_user_says_how_much(host, gibibytes):
     fields = json.dumps({"architecture": "x86_64", "cpus": [0], "online": [0], "memory": 16 << 30})
-    stdout = f"@file survey\r\n{base64.b64encode(fields.encode()).decode()}\r\n@end\r\n@done\r\n"
-    assert run(provider(host).survey(), stdout)[0].memory == gibibytes << 30
+    stdout = f"@file inspect\r\n{base64.b64encode(fields.encode()).decode()}\r\n@end\r\n@done\r\n"
+    assert run(provider(host).inspect(), stdout)[0].memory == gibibytes << 30

@@ -53,23 +53,23 @@ def shell(tmp_path):
     ],
 )
 def test_only_our_guests_are_arranged(shell, wanted, paused, calls):
-    reply, made = shell("arrange_guests", wanted, paused)
+    reply, made = shell("run_only_guests", wanted, paused)
     assert (reply.errors, made) == ([], calls)
 
 
 def test_a_foreign_domain_is_never_started(shell):
-    reply, made = shell("arrange_guests", "layercost-a layercost-theirs", "layercost-ab")
+    reply, made = shell("run_only_guests", "layercost-a layercost-theirs", "layercost-ab")
     assert (made, "does not exist" in reply.errors[0]) == ([], True)
 
 
 @pytest.mark.parametrize(("name", "is_new"), [("ab", False), ("c", True), ("d", True)])
 def test_a_guest_that_was_saved_or_off_is_reported_as_started(shell, name, is_new):
-    assert (f"started.layercost-{name}" in shell("arrange_guests", f"layercost-{name}", "")[0].facts) == is_new
+    assert (f"started.layercost-{name}" in shell("run_only_guests", f"layercost-{name}", "")[0].facts) == is_new
 
 
 def test_a_guest_that_does_not_fit_is_not_started(shell, tmp_path):
     (tmp_path / "kib").write_text(str(1 << 40))
-    reply, made = shell("arrange_guests", "layercost-a layercost-d", "layercost-ab")
+    reply, made = shell("run_only_guests", "layercost-a layercost-d", "layercost-ab")
     assert (made, "Too little memory" in reply.errors[0]) == (["managedsave layercost-ab"], True)
 
 

@@ -4,7 +4,12 @@ import subprocess
 
 import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.model.plan import Host, Stack
-from ansible_collections.layercost.lab.plugins.plugin_utils.runtimes import Mismatch, Seat, Seen, runtime_for
+from ansible_collections.layercost.lab.plugins.plugin_utils.runtimes import (
+    Observation,
+    ProcessSpec,
+    StackMismatchError,
+    runtime_for,
+)
 
 HOST = Host(
     name="lab1",
@@ -28,12 +33,12 @@ def docker(version, security=("name=seccomp,profile=default",), **fields):
     daemon = {"version": version, "security_options": security, "selinux": False, "storage_driver": "overlay2"}
     daemon["images"] = {"core": "sha256:1"}
     environment = {"kernel": "4.14", "allowed_cpus": "0", "addresses": [], "docker": {HOST.docker_host: daemon}}
-    return runtime_for(Seat("layercost-x", HOST, environment, Stack("lab1", "docker", **fields), "core"))
+    return runtime_for(ProcessSpec("layercost-x", HOST, environment, Stack("lab1", "docker", **fields), "core"))
 
 
 def seen(seccomp=2):
     lines = ("kernel 4.14", "mount / overlay", "nice 0", "policy 0", "allowed_cpus 0", f"seccomp {seccomp}")
-    return Seen.read("".join(f"@seen {line}\n" for line in lines))
+    return Observation.read("".join(f"@seen {line}\n" for line in lines))
 
 
 def traces(runtime):
@@ -41,7 +46,7 @@ def traces(runtime):
     return {
         "/proc/self/fd/3" in runtime.command(),
         runtime.verify(seen(), {}).get("seccomp_profile") == "layercost-deny-list",
-        "other_seccomp" in dict(runtime.doubts(seen())),
+        "other_seccomp" in dict(runtime.flags(seen())),
     }
 
 
@@ -75,7 +80,7 @@ def test_the_users_choice_wins(engine_args, is_ours):
 
 
 def test_a_profile_that_was_not_attached_fails_the_trial():
-    with pytest.raises(Mismatch, match="seccomp profile"):
+    with pytest.raises(StackMismatchError, match="seccomp profile"):
         docker("19.03.15").verify(seen(seccomp=0), {})
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.common.errors import LabError
-from ansible_collections.layercost.lab.plugins.plugin_utils.engine.trial.processes import Side
+from ansible_collections.layercost.lab.plugins.plugin_utils.engine.trial.processes import TrialProcess
 from ansible_collections.layercost.lab.plugins.plugin_utils.runtimes.kubernetes import pods
 from ansible_collections.layercost.lab.plugins.plugin_utils.runtimes.kubernetes.api import Refused
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.runtimes.kubernetes.test_runtime import started
@@ -45,7 +45,7 @@ class ForgetfulApi:
 def test_how_a_pod_ended_is_still_known(monkeypatch, afterwards, cause):
     api, runtime = ForgetfulApi(afterwards), started()
     monkeypatch.setattr(pods, "api_of", lambda cluster: api)
-    own = pods.Pods([Side("measure", runtime, {}, [])], "attempt", 60, Counter())
+    own = pods.Pods([TrialProcess("measure", runtime, {}, [])], "attempt", 60, Counter())
     for part in (*own.starting(), *own.ending()):
         part.errand()
     assert runtime.interruption() == (cause and f"Kubernetes ended the pod on lab2. {cause}")
@@ -74,7 +74,7 @@ class SlowApi(ForgetfulApi):
 def test_only_a_guests_kubelet_must_run_a_pod_before_a_start_is_timed(monkeypatch):
     api = SlowApi([{"phase": "Running"}, {"phase": "Succeeded"}])
     monkeypatch.setattr(pods, "api_of", lambda cluster: api)
-    sides = [Side(name, started(name), {}, []) for name in ("worker1", "lab2")]
+    sides = [TrialProcess(name, started(name), {}, []) for name in ("worker1", "lab2")]
     (part,) = pods.Pods(sides, "attempt", 60, Counter()).priming()
     part.errand()
     assert (api.pod["metadata"]["name"], api.calls) == ("layercost-worker1-primer", ["POST", "DELETE"])
@@ -86,7 +86,7 @@ def test_a_node_that_starts_no_pod_gives_its_reason_and_is_soon_waited_for_less(
     api, failed_starts = SlowApi([creating]), Counter()
     monkeypatch.setattr(pods, "api_of", lambda cluster: api)
     for __ in range(3):
-        own = pods.Pods([Side("measure", started("worker1"), {}, [])], "attempt", 60, failed_starts)
+        own = pods.Pods([TrialProcess("measure", started("worker1"), {}, [])], "attempt", 60, failed_starts)
         with pytest.raises(
             LabError, match=r"on worker1 within \d+ s\. ContainerCreating\. FailedCreatePodSandBox: No CNI"
         ):
@@ -98,7 +98,9 @@ def test_a_pod_that_can_never_start_counts_against_its_own_node_alone(monkeypatc
     waiting = {"phase": "Pending", "containerStatuses": [{"state": {"waiting": {"reason": "ErrImageNeverPull"}}}]}
     api, failed_starts = SlowApi([waiting]), Counter()
     monkeypatch.setattr(pods, "api_of", lambda cluster: api)
-    own = pods.Pods([Side(name, started(name), {}, []) for name in ("lab2", "worker1")], "attempt", 60, failed_starts)
+    own = pods.Pods(
+        [TrialProcess(name, started(name), {}, []) for name in ("lab2", "worker1")], "attempt", 60, failed_starts
+    )
     with pytest.raises(LabError, match=r"on worker1\. ErrImageNeverPull"):
         own.starting()[0].errand()
     assert failed_starts == {"worker1": 1}
@@ -114,7 +116,7 @@ def test_a_deletion_that_is_refused_once_is_tried_again(monkeypatch):
 
     api = BusyApi([])
     monkeypatch.setattr(pods, "api_of", lambda cluster: api)
-    own = pods.Pods([Side("measure", started(), {}, [])], "attempt", 60, Counter())
+    own = pods.Pods([TrialProcess("measure", started(), {}, [])], "attempt", 60, Counter())
     with own.leaving_none():
         for part in (*own.starting(), *own.ending()):
             with pytest.raises(LabError):

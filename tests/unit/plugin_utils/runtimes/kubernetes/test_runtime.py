@@ -2,7 +2,12 @@
 
 import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.model.plan import Stack
-from ansible_collections.layercost.lab.plugins.plugin_utils.runtimes import Mismatch, Seat, Seen, runtime_for
+from ansible_collections.layercost.lab.plugins.plugin_utils.runtimes import (
+    Observation,
+    ProcessSpec,
+    StackMismatchError,
+    runtime_for,
+)
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import KUBERNETES_LAB
 
 ENVIRONMENT = {
@@ -17,31 +22,31 @@ IN_A_POD = ["kernel 6.1", "mount / overlay", "address 10.216.0.2/24", "nice 0", 
 
 def started(target="lab2", **fields):
     stack = Stack(target, "kubernetes", **fields)
-    seat = Seat(
+    spec = ProcessSpec(
         f"layercost-{target}", KUBERNETES_LAB.hosts[target], ENVIRONMENT, stack, "core", cluster=KUBERNETES_LAB.cluster
     )
-    runtime = runtime_for(seat)
+    runtime = runtime_for(spec)
     runtime.pod = runtime.pod_manifest({}, 60) | {"status": {"podIPs": [{"ip": "fd00::2"}, {"ip": "10.216.0.2"}]}}
     runtime.pod["spec"]["nodeName"] = target
     return runtime
 
 
 def seen(*lines):
-    return Seen.read("".join(f"@seen {line}\n" for line in (*IN_A_POD, *lines)))
+    return Observation.read("".join(f"@seen {line}\n" for line in (*IN_A_POD, *lines)))
 
 
 def test_a_pod_that_ran_on_another_node_is_no_sample():
     runtime = started()
     assert runtime.verify(seen(), {})["node"] == "lab2"
     runtime.pod["spec"]["nodeName"] = "worker1"
-    with pytest.raises(Mismatch, match="its node should be lab2, and is worker1"):
+    with pytest.raises(StackMismatchError, match="its node should be lab2, and is worker1"):
         runtime.verify(seen(), {})
 
 
 def test_a_pod_with_a_sidecar_is_no_sample():
     runtime = started()
     runtime.pod["spec"]["initContainers"] = [{"name": "istio-proxy"}]
-    with pytest.raises(Mismatch, match="benchmark, istio-proxy"):
+    with pytest.raises(StackMismatchError, match="benchmark, istio-proxy"):
         runtime.verify(seen(), {})
 
 
@@ -56,12 +61,12 @@ def test_a_pod_with_a_sidecar_is_no_sample():
     ],
 )
 def test_another_stack_than_planned_is_no_sample(fields, lines, cause):
-    with pytest.raises(Mismatch, match=cause):
+    with pytest.raises(StackMismatchError, match=cause):
         started(**fields).verify(seen(*lines), {})
 
 
 def test_limits_that_the_cluster_adds_and_a_claim_on_another_disk_are_flagged():
     runtime = started(storage="claim")
-    assert not list(runtime.doubts(seen("work_size 1000")))
+    assert not list(runtime.flags(seen("work_size 1000")))
     runtime.pod["spec"]["containers"][0]["resources"]["limits"]["cpu"] = "500m"
-    assert list(dict(runtime.doubts(seen("work_size 2000")))) == ["other_filesystem", "other_limits"]
+    assert list(dict(runtime.flags(seen("work_size 2000")))) == ["other_filesystem", "other_limits"]

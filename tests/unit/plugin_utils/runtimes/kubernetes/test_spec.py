@@ -111,7 +111,7 @@ def test_the_labs_own_control_plane_takes_part_in_every_pod_but_is_not_measured(
     planned = plan("{target: worker2, runtime: [native, kubernetes]}", IOZONE, lab=KUBERNETES_LAB)
     native, pod = ([host.name for host in planned.hosts_of(series)] for series in planned.series)
     assert (native, pod) == (["worker2", "lab1"], ["worker2", "lab2", "lab1"])
-    assert [host.name for host in planned.sides_of(planned.series[1])] == ["worker2"]
+    assert [host.name for host in planned.process_hosts(planned.series[1])] == ["worker2"]
     assert "Becomes the control plane of a new cluster" in describe(planned)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, ClassVar
 
 from ..plugin_utils.actions.base import HostAction
-from ..plugin_utils.engine.hosts.boots import vacate
+from ..plugin_utils.engine.hosts.boots import prepare_reboot
 from ..plugin_utils.engine.leases import Owner, Queue
 from ..plugin_utils.remote.driver import run_on_one_host
 
@@ -17,5 +17,5 @@ class ActionModule(HostAction):
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         host = self.lab_host(self.inventory(task_vars), self.host_name(task_vars))
         queue = Queue(arguments["lease_wait"], self._display.display)
-        run_on_one_host(vacate(host, Owner.of_playbook("reboot"), queue), self.execute)
+        run_on_one_host(prepare_reboot(host, Owner.of_playbook("reboot"), queue), self.execute)
         return {"changed": True}

@@ -4,7 +4,7 @@
 from __future__ import annotations
 
 DOCUMENTATION = r"""
-module: vacate
+module: prepare_reboot
 short_description: Get a host ready for a reboot
 description:
   - Takes the machine's lease, which the reboot frees, and shuts down the lab's guests that are in memory.
@@ -19,6 +19,6 @@ options:
 
 EXAMPLES = r"""
 - name: Shut the lab's guests down
-  layercost.lab.vacate:
+  layercost.lab.prepare_reboot:
   become: true
 """

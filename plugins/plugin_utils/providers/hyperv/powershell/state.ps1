@@ -3,14 +3,14 @@
 function Get-Hardware {
     $computer = Get-CimInstance -ClassName Win32_ComputerSystem
     $processor = Get-CimInstance -ClassName Win32_Processor -Property Name, Architecture | Select-Object -First 1
-    $silence = Get-Silence
+    $unreachableReason = Get-UnreachableReason
     @{
-        Silence      = $silence
+        UnreachableReason      = $unreachableReason
         Name         = "$($computer.Manufacturer) $($computer.Model)".Trim()
         Cpu          = $processor.Name.Trim()
         Architecture = if ($processor.Architecture -eq 12) { 'aarch64' } else { 'x86_64' }
         # Windows itself may be given only some of the processors that its guests can have.
-        Cpus         = [int] $(if ($silence) { $computer.NumberOfLogicalProcessors } else { (Get-VMHost).LogicalProcessorCount })
+        Cpus         = [int] $(if ($unreachableReason) { $computer.NumberOfLogicalProcessors } else { (Get-VMHost).LogicalProcessorCount })
         Memory       = [long] $computer.TotalPhysicalMemory
     }
 }
@@ -58,7 +58,7 @@ function Get-NetworkSettings($Machine) {
     $settings
 }
 
-function Get-Found($Machine) {
+function Get-GuestState($Machine) {
     $directory = Get-GuestDirectory $Machine.Name
     $processor = Get-VMProcessor -VM $Machine
     $memory = Get-VMMemory -VM $Machine
@@ -89,7 +89,7 @@ function Get-Found($Machine) {
         settings     = $settings
         device       = $null
         is_allocated = $false
-        birth        = Read-Text "$directory\birth"
+        creation_hash        = Read-Text "$directory\birth"
         definition   = Read-Text "$directory\definition"
         contents     = Read-Text "$directory\checkpoint\contents"
     }
@@ -105,15 +105,15 @@ function Get-Found($Machine) {
 }
 
 # Its arguments are the guests to give details of. A host with no Hyper-V is an answer too.
-function Send-Survey {
+function Send-HostState {
     $domains = $args
     $hardware = Get-Hardware
-    $survey = @{
+    $hostState = @{
         architecture = $hardware.Architecture
         cpus         = @(0..($hardware.Cpus - 1))
         online       = @(0..($hardware.Cpus - 1))
         memory       = $hardware.Memory
-        silence      = $hardware.Silence
+        unreachable_reason      = $hardware.UnreachableReason
         stored       = @()
         states       = @{}
         foreign      = @()
@@ -121,19 +121,19 @@ function Send-Survey {
     }
     if (Test-Path -LiteralPath $Given.pool) {
         $directories = Get-ChildItem -LiteralPath $Given.pool -Directory -Filter 'layercost-*'
-        $survey.stored = @($directories | ForEach-Object { $_.Name })
+        $hostState.stored = @($directories | ForEach-Object { $_.Name })
     }
-    if (-not $hardware.Silence) {
-        $survey.version = "Hyper-V $((Get-CimInstance -ClassName Win32_OperatingSystem).Version)"
+    if (-not $hardware.UnreachableReason) {
+        $hostState.version = "Hyper-V $((Get-CimInstance -ClassName Win32_OperatingSystem).Version)"
         foreach ($machine in @(Get-VM)) {
             if (-not (Test-Ours $machine)) {
-                $survey.foreign += $machine.Name
+                $hostState.foreign += $machine.Name
                 continue
             }
             $state = "$($machine.State)".ToLowerInvariant()
-            $survey.states[$machine.Name] = if ($state -in 'running', 'paused', 'saved') { $state } else { 'off' }
-            if ($machine.Name -in $domains) { $survey.found[$machine.Name] = Get-Found $machine }
+            $hostState.states[$machine.Name] = if ($state -in 'running', 'paused', 'saved') { $state } else { 'off' }
+            if ($machine.Name -in $domains) { $hostState.found[$machine.Name] = Get-GuestState $machine }
         }
     }
-    Send-Json 'survey' $survey
+    Send-Json 'inspect' $hostState
 }

@@ -8,7 +8,7 @@ from dataclasses import asdict
 from typing import Any
 
 from ....common import names
-from ...base import Found, Survey
+from ...base import GuestState, HostState
 from . import devices
 from .api import vim
 from .checkpoint import CHECKPOINT
@@ -21,11 +21,11 @@ ARCHITECTURE = "x86_64"
 _VIRTUAL_HARDWARE = r"VMware|QEMU|KVM|Xen|VirtualBox|Virtual Machine"
 
 
-def survey(site: Site, *domains: str) -> None:
+def inspect(site: Site, *domains: str) -> None:
     summary, ours = site.session.summary, site.machines.ours
     cpus = list(range(summary.hardware.numCpuThreads))
     stored = {name for name in site.store.names_in(site.store.pool) or () if name.startswith(names.DOMAIN_PREFIX)}
-    found = Survey(
+    found = HostState(
         architecture=ARCHITECTURE,
         cpus=cpus,
         online=cpus,
@@ -36,7 +36,7 @@ def survey(site: Site, *domains: str) -> None:
         stored=sorted(stored | set(ours)),
         found={domain: _found(site, ours[domain]) for domain in domains if domain in ours},
     )
-    site.reply.files["survey"] = json.dumps(asdict(found)).encode()
+    site.reply.files["inspect"] = json.dumps(asdict(found)).encode()
 
 
 def describe_host(site: Site) -> None:
@@ -65,7 +65,7 @@ def describe_host(site: Site) -> None:
     site.reply.files["host"] = json.dumps(described).encode()
 
 
-def _found(site: Site, machine: Machine) -> Found:
+def _found(site: Site, machine: Machine) -> GuestState:
     notes = site.store.read_note(f"{machine.directory}/{NOTES}")
     config, disks = machine.vm.config, machine.disks
     # A guest that lacks either disk counts as having none.
@@ -91,11 +91,11 @@ def _found(site: Site, machine: Machine) -> Found:
         "network": "bridge",
         "port_group": devices.port_group_of(site.session, nic) if nic else None,
     }
-    return Found(
+    return GuestState(
         settings=settings,
         device=datastore,
         is_allocated=bool(data) and getattr(disks["data"].backing, "thinProvisioned", True) is not True,
-        birth=notes.get("birth"),
+        creation_hash=notes.get("birth"),
         definition=notes.get("definition"),
         contents=site.store.read_note(f"{machine.directory}/{CHECKPOINT}").get("contents"),
     )

@@ -4,7 +4,7 @@
 from __future__ import annotations
 
 DOCUMENTATION = r"""
-module: announce
+module: display
 short_description: Show a message or a warning
 description:
   - Prints the text as it is, also where the callback plugin hides tasks that changed nothing.
@@ -24,7 +24,7 @@ options:
 
 EXAMPLES = r"""
 - name: Say why the next task is slow
-  layercost.lab.announce:
+  layercost.lab.display:
     msg: Building the toolbox. This takes about a minute, once.
 """
 
