@@ -5,11 +5,13 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 name: guest_blueprint
-short_description: Give all that a hypervisor needs to make a guest
+short_description: (Internal) Give all that a hypervisor needs to make a guest
 description:
   - Joins a guest's files with its system's config. The result holds the guest's private host key.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
+extends_documentation_fragment:
+  - layercost.lab.internal
 positional: catalogue, images
 options:
   _input:

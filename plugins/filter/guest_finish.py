@@ -5,11 +5,13 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 name: guest_finish
-short_description: Give the command that finishes a booted guest
+short_description: (Internal) Give the command that finishes a booted guest
 description:
   - The command does or checks what the guest's config could not. It needs root and a POSIX shell, and holds no secret.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
+extends_documentation_fragment:
+  - layercost.lab.internal
 positional: catalogue
 options:
   _input:

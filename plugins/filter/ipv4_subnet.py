@@ -5,11 +5,13 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 name: ipv4_subnet
-short_description: Give the subnet of a host's IPv4 address
+short_description: (Internal) Give the subnet of a host's IPv4 address
 description:
   - Fails, naming the cause, unless a container can have the address on a Docker network with that subnet and gateway.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
+extends_documentation_fragment:
+  - layercost.lab.internal
 positional: gateway
 options:
   _input:

@@ -5,11 +5,13 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 name: size_in_bytes
-short_description: Read a size as the planner does
+short_description: (Internal) Read a size as the planner does
 description:
   - V(1g) and V(1GiB) are 2^30 bytes, and V(1GB) is 10^9.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
+extends_documentation_fragment:
+  - layercost.lab.internal
 options:
   _input:
     description: A size.

@@ -5,12 +5,14 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 name: step_host
-short_description: The host that the next step of a trial runs on
+short_description: (Internal) The host that the next step of a trial runs on
 description:
   - Gives C(delegate_to) its value in a loop over M(layercost.lab.step).
   - Before that loop's first step, and after its last, this is the play's own host.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
+extends_documentation_fragment:
+  - layercost.lab.internal
 """
 
 EXAMPLES = r"""

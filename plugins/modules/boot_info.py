@@ -5,13 +5,14 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: boot_info
-short_description: Find out what a host's machine has booted
+short_description: (Internal) Find out what a host's machine has booted
 description:
   - A host that does not answer is no failure, since its machine may have booted another system. It needs no Python.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 extends_documentation_fragment:
   - layercost.lab.attributes.info
+  - layercost.lab.internal
 """
 
 EXAMPLES = r"""

@@ -5,7 +5,7 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: check_variables
-short_description: Refuse a misspelt or oversized variable of the collection
+short_description: (Internal) Refuse a misspelt or oversized variable of the collection
 description:
   - Fails if the name of a variable is nearly one of the collection's, and says which.
   - Looks at the task's variables, and at the inventory's variables of the controller and of the lab's hosts.
@@ -13,6 +13,8 @@ description:
   - Templates and decrypts nothing. Runs on the controller.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
+extends_documentation_fragment:
+  - layercost.lab.internal
 options:
   benchmark_paths:
     description: Directories with benchmark roles of your own, whose variables are checked too.

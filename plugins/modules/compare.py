@@ -5,12 +5,14 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: compare
-short_description: Compare a run with an earlier one, and with budgets
+short_description: (Internal) Compare a run with an earlier one, and with budgets
 description:
   - Prints the outcome, and writes compare.json and JUnit XML. A check that fails does not fail the task.
   - Runs on the controller and reaches no host. Relative paths start where Ansible was run.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
+extends_documentation_fragment:
+  - layercost.lab.internal
 requirements:
   - SciPy on the controller
 options:

@@ -5,12 +5,14 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: display
-short_description: Show a message or a warning
+short_description: (Internal) Show a message or a warning
 description:
   - Prints the text as it is, also where the callback plugin hides tasks that changed nothing.
   - Runs on the controller.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
+extends_documentation_fragment:
+  - layercost.lab.internal
 options:
   msg:
     description: The text.

@@ -5,7 +5,7 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: docker_engine_info
-short_description: Say what a host has of Docker, and who else runs there
+short_description: (Internal) Say what a host has of Docker, and who else runs there
 description:
   - Unlike M(community.docker.docker_host_info), it needs no Python library, and a missing engine is an answer.
   - It fails if something listens at O(docker_host) that cannot be asked, or does not speak Docker's API.
@@ -13,6 +13,7 @@ author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 extends_documentation_fragment:
   - layercost.lab.attributes.info
+  - layercost.lab.internal
 options:
   docker_host:
     description: Where the engine should answer, as C(unix:///PATH) or, without TLS, C(tcp://HOST:PORT).

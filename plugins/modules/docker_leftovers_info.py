@@ -5,7 +5,7 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: docker_leftovers_info
-short_description: Say whether a host may hold something of a Docker role's
+short_description: (Internal) Say whether a host may hold something of a Docker role's
 description:
   - Lets a removal end early on a host that has nothing to remove, and may have no Python to remove it with.
   - It asks with the host's C(docker) client. An engine that is there and cannot be asked may hold anything.
@@ -13,6 +13,7 @@ author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 extends_documentation_fragment:
   - layercost.lab.attributes.info
+  - layercost.lab.internal
 options:
   docker_host:
     description: Where the engine listens.

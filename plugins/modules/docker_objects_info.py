@@ -5,7 +5,7 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: docker_objects_info
-short_description: List what an engine has under the lab's names or label
+short_description: (Internal) List what an engine has under the lab's names or label
 description:
   - Answers in one call all that the roles C(docker_storage) and C(docker_network) ask before they change anything.
   - It needs no Python library, and a missing engine is an answer.
@@ -13,6 +13,7 @@ author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 extends_documentation_fragment:
   - layercost.lab.attributes.info
+  - layercost.lab.internal
 options:
   docker_host:
     description: Where the engine should answer, as C(unix:///PATH) or, without TLS, C(tcp://HOST:PORT).

@@ -5,13 +5,15 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: esxi_guest
-short_description: Make a guest on an ESXi host, or change its settings
+short_description: (Internal) Make a guest on an ESXi host, or change its settings
 description:
   - For the role C(guest), which decides what is due.
   - The play's host is the guest, and the task is delegated to the host beneath it.
   - Runs on the controller, which needs pyvmomi.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
+extends_documentation_fragment:
+  - layercost.lab.internal
 attributes:
   check_mode:
     description: Is skipped in check mode.

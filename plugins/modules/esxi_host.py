@@ -5,7 +5,7 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: esxi_host
-short_description: Check an ESXi host, and make or remove the lab's directory on its datastore
+short_description: (Internal) Check an ESXi host, and make or remove the lab's directory on its datastore
 description:
   - Runs on the controller, which needs pyvmomi. It reads the host's C(host_esxi_*) variables from the inventory.
   - Fails on a host with the free licence, before it changes anything.
@@ -13,6 +13,7 @@ author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 extends_documentation_fragment:
   - layercost.lab.attributes
+  - layercost.lab.internal
 options:
   state:
     description: V(absent) fails while any virtual machine has files in the directory.

@@ -5,12 +5,14 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: guest_access
-short_description: Make the keys and the ssh configuration that reach a guest
+short_description: (Internal) Make the keys and the ssh configuration that reach a guest
 description:
   - It writes only on the controller. Delegate it to the guest's host, whose connection settings it uses to get there.
   - It reads the guest's settings from the variables of the role C(layercost.lab.guest).
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
+extends_documentation_fragment:
+  - layercost.lab.internal
 attributes:
   check_mode:
     description: Works on a copy of the keys, which goes when the playbook ends. It reports no change.

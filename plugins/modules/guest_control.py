@@ -5,13 +5,15 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: guest_control
-short_description: Start, pause, shut down or reset a guest, or take its checkpoint
+short_description: (Internal) Start, pause, shut down or reset a guest, or take its checkpoint
 description:
   - It works on both the guest and its host, so it runs in a loop, as in the example. Neither needs Python.
   - It reads the guest's settings from the variables of the role C(layercost.lab.guest).
   - A guest that does not come up fails the task with the end of its serial console.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
+extends_documentation_fragment:
+  - layercost.lab.internal
 attributes:
   check_mode:
     description: Is skipped in check mode.

@@ -5,12 +5,14 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: guest_disks
-short_description: Make a guest's disks, and the files that configure it
+short_description: (Internal) Make a guest's disks, and the files that configure it
 description:
   - Makes C(system.qcow2), C(data.raw) with an ext4 filesystem labelled C(layercost-data), C(seed.iso) and C(fw_cfg.N).
   - It replaces what the directory holds, so the guest must be off. After a failure the directory is gone.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
+extends_documentation_fragment:
+  - layercost.lab.internal
 attributes:
   check_mode:
     description: Checks that the disks would fit, and changes nothing.

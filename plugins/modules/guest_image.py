@@ -5,7 +5,7 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: guest_image
-short_description: Put a guest's image into the controller's cache
+short_description: (Internal) Put a guest's image into the controller's cache
 description:
   - Checks a guest's description, and provides its disk image, kernel and initrd from the catalogue or from the user.
   - A download is verified against a digest or a checksum file, and refused if there is neither.
@@ -15,6 +15,8 @@ description:
   - Runs on the controller.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
+extends_documentation_fragment:
+  - layercost.lab.internal
 attributes:
   check_mode:
     description: Downloads and writes nothing. Files that the cache does not know are null.

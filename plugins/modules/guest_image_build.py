@@ -5,7 +5,7 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: guest_image_build
-short_description: Build a guest image from Debian's packages, unless the cache has it
+short_description: (Internal) Build a guest image from Debian's packages, unless the cache has it
 description:
   - Makes a qcow2 disk, a kernel and an initrd for direct kernel boot. The disk is one ext4 filesystem with the label
     C(layercost-root) and at least 1 GiB free, and has no partition table or boot loader.
@@ -21,6 +21,7 @@ version_added: 0.1.0
 extends_documentation_fragment:
   - layercost.lab.attributes
   - layercost.lab.bootstrap
+  - layercost.lab.internal
 options:
   name:
     description: The image's name, with which its files' names begin.

@@ -5,7 +5,7 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: guest_info
-short_description: Say what a guest should be, and what its host has of it
+short_description: (Internal) Say what a guest should be, and what its host has of it
 description:
   - Delegate it to the guest's host, which needs no Python.
   - It reads the guest's settings from the variables of the role C(layercost.lab.guest).
@@ -14,6 +14,7 @@ author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 extends_documentation_fragment:
   - layercost.lab.attributes.info
+  - layercost.lab.internal
 options:
   among:
     description: The guests that are being provided with this one.

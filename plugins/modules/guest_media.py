@@ -5,7 +5,7 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: guest_media
-short_description: Make the disk and the seed that Hyper-V and ESXi take
+short_description: (Internal) Make the disk and the seed that Hyper-V and ESXi take
 description:
   - Converts a blueprint's disk with C(qemu-img), and writes its seed as an ISO image with C(xorriso).
   - Both are cached by their content, and only their owner can read them, because a seed holds the guest's host key.
@@ -15,6 +15,8 @@ description:
   - Runs on the controller.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
+extends_documentation_fragment:
+  - layercost.lab.internal
 attributes:
   check_mode:
     description: Writes nothing. Files that the cache does not know are null.

@@ -5,7 +5,7 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: guest_removal
-short_description: Remove one of the lab's guests from a host, or all of them
+short_description: (Internal) Remove one of the lab's guests from a host, or all of them
 description:
   - Removes the domain, its disks and its checkpoint. A domain that the lab did not make stays, whatever its name.
   - The host needs no Python.
@@ -13,6 +13,7 @@ author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 extends_documentation_fragment:
   - layercost.lab.attributes
+  - layercost.lab.internal
 options:
   all:
     description:

@@ -5,7 +5,7 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: host_cleanup
-short_description: Remove what trials left on a host
+short_description: (Internal) Remove what trials left on a host
 description:
   - Ends leftover processes and containers, and deletes the work directory and the lease.
   - Refuses while a run holds the machine's lease. The host needs no Python.
@@ -13,6 +13,7 @@ author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 extends_documentation_fragment:
   - layercost.lab.attributes
+  - layercost.lab.internal
 options:
   only_ask:
     description: Change nothing, and only say in RV(refusal) whether it would refuse.

@@ -5,7 +5,7 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: host_tuning
-short_description: Change a host's governor, turbo, huge pages and swap, and restore them
+short_description: (Internal) Change a host's governor, turbo, huge pages and swap, and restore them
 description:
   - Checks every setting, then writes the old values to C(layercost-tuning/record.json), and only then changes any.
   - A setting that is left out is restored, unless another O(asked_by) still asks for it.
@@ -14,6 +14,7 @@ author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 extends_documentation_fragment:
   - layercost.lab.attributes
+  - layercost.lab.internal
 options:
   state:
     description: V(absent) restores every setting, whoever asked for it, and removes the record.

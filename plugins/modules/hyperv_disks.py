@@ -5,12 +5,14 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: hyperv_disks
-short_description: Make a Hyper-V guest's disks
+short_description: (Internal) Make a Hyper-V guest's disks
 description:
   - Makes a differencing system disk and a fixed data disk. The guest must have none.
   - Delegate it to the guest's host. It reads the variables of the role C(layercost.lab.guest).
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
+extends_documentation_fragment:
+  - layercost.lab.internal
 attributes:
   check_mode:
     description: Only checks that the disks would fit in place of the guest's own.

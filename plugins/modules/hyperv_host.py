@@ -5,7 +5,7 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: hyperv_host
-short_description: Make or remove the lab's switch, NAT and directory on a Hyper-V host
+short_description: (Internal) Make or remove the lab's switch, NAT and directory on a Hyper-V host
 description:
   - It changes no switch or NAT that the lab did not make.
   - It reads the host's settings from the variables of the role C(layercost.lab.host_hyperv).
@@ -13,6 +13,7 @@ author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 extends_documentation_fragment:
   - layercost.lab.attributes
+  - layercost.lab.internal
 options:
   state:
     description: V(absent) fails while a virtual machine uses the switch or the directory.

@@ -5,7 +5,7 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: hyperv_host_info
-short_description: Say whether Hyper-V runs on a host
+short_description: (Internal) Say whether Hyper-V runs on a host
 description:
   - Fails on a Windows that is too old, or if the controller lacks the collection C(ansible.windows).
   - It reads the host's settings from the variables of the role C(layercost.lab.host_hyperv).
@@ -13,6 +13,7 @@ author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 extends_documentation_fragment:
   - layercost.lab.attributes.info
+  - layercost.lab.internal
 """
 
 EXAMPLES = r"""

@@ -5,12 +5,14 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: hyperv_image
-short_description: Find a base image on a Hyper-V host, or accept an uploaded one
+short_description: (Internal) Find a base image on a Hyper-V host, or accept an uploaded one
 description:
   - An upload becomes an image only if it has the right digest.
   - Delegate it to the guest's host. It reads the variables of the role C(layercost.lab.guest).
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
+extends_documentation_fragment:
+  - layercost.lab.internal
 attributes:
   check_mode:
     description: Leaves an upload where it is.

@@ -5,7 +5,7 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: hyperv_vm
-short_description: Make a Hyper-V guest's virtual machine, or give it new settings
+short_description: (Internal) Make a Hyper-V guest's virtual machine, or give it new settings
 description:
   - The guest must be off. It always reports a change, so call it only when one is due.
   - Delegate it to the guest's host. It reads the variables of the role C(layercost.lab.guest).
@@ -13,6 +13,7 @@ author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 extends_documentation_fragment:
   - layercost.lab.attributes.info
+  - layercost.lab.internal
 options:
   settings:
     description: The guest's, from M(layercost.lab.guest_info).

@@ -5,13 +5,14 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: kubernetes_cluster_info
-short_description: Check that the lab's Kubernetes cluster answers
+short_description: (Internal) Check that the lab's Kubernetes cluster answers
 description:
   - Asks from the controller, and gives up after seconds. Fails if the lab's namespace is someone else's.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 extends_documentation_fragment:
   - layercost.lab.attributes
+  - layercost.lab.internal
 options:
   node:
     description: Also check that the cluster has this host as a node, and that the kubeconfig's user may run trials.

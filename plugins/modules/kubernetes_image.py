@@ -5,13 +5,14 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: kubernetes_image
-short_description: Bring an image to a Kubernetes node
+short_description: (Internal) Bring an image to a Kubernetes node
 description:
   - Imports it into the node's containerd, which needs no Python there, or pushes it from the controller with skopeo.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 extends_documentation_fragment:
   - layercost.lab.attributes
+  - layercost.lab.internal
 options:
   state:
     description: V(absent) removes every toolbox's image from the node. A registry keeps its copies.

@@ -5,7 +5,7 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: kubernetes_info
-short_description: Say what a host is to its Kubernetes cluster
+short_description: (Internal) Say what a host is to its Kubernetes cluster
 description:
   - Reads the C(kubernetes_*) variables of the group C(lab_kubernetes), and looks at the host, which needs no Python.
   - Fails if the controller lacks C(kubernetes.core), or if a host is not free to be made a node.
@@ -13,6 +13,7 @@ author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 extends_documentation_fragment:
   - layercost.lab.attributes
+  - layercost.lab.internal
 options:
   for_removal:
     description: Leave out what only an installation needs, and its checks.

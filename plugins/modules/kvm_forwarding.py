@@ -5,7 +5,7 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: kvm_forwarding
-short_description: Keep Docker's firewall policy from cutting the lab's guests off
+short_description: (Internal) Keep Docker's firewall policy from cutting the lab's guests off
 description:
   - Keeps marked rules at the end of the chain C(FORWARD) that accept what the guests' network is meant to carry.
   - Removes the marked rules of former settings, which M(ansible.builtin.iptables) would have to be told.
@@ -15,6 +15,7 @@ version_added: 0.1.0
 extends_documentation_fragment:
   - layercost.lab.attributes.diff
   - layercost.lab.guest_network
+  - layercost.lab.internal
 options:
   netns:
     description: The local lab's namespace in which the host lives, if any.

@@ -5,7 +5,7 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: kvm_hardware_info
-short_description: Say whether a host has hardware virtualization
+short_description: (Internal) Say whether a host has hardware virtualization
 description:
   - KVM counts as usable if there is a C(/dev/kvm) and, on x86, the CPU has the flag C(vmx) or C(svm).
   - Needs nothing but Python. Fails on an architecture other than x86_64 and aarch64.
@@ -13,6 +13,7 @@ author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 extends_documentation_fragment:
   - layercost.lab.attributes.info
+  - layercost.lab.internal
 """
 
 EXAMPLES = r"""

@@ -5,7 +5,7 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: kvm_host_info
-short_description: Say what a KVM host lacks for the lab's guests
+short_description: (Internal) Say what a KVM host lacks for the lab's guests
 description:
   - Compares the host's programs, and libvirt's pool and network C(layercost), with what is asked for.
   - Fails, naming the cause, if getting there cannot work, or would take what is not the lab's or is still in use.
@@ -15,6 +15,7 @@ version_added: 0.1.0
 extends_documentation_fragment:
   - layercost.lab.attributes.info
   - layercost.lab.guest_network
+  - layercost.lab.internal
 options:
   uri:
     description: Where libvirt answers.

@@ -5,7 +5,7 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: kvm_pool_directory
-short_description: Make a directory for guests' disks
+short_description: (Internal) Make a directory for guests' disks
 description:
   - Makes the directory and its missing parents so that QEMU's user can pass through them, whatever the umask.
   - Under SELinux it gets the type of C(/var/lib/libvirt/images), which the files made in it inherit.
@@ -14,6 +14,7 @@ author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 extends_documentation_fragment:
   - layercost.lab.attributes.diff
+  - layercost.lab.internal
 options:
   path:
     description: The directory's absolute path.

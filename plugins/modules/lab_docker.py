@@ -5,7 +5,7 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: lab_docker
-short_description: Run private Docker daemons in a lab host's network namespace
+short_description: (Internal) Run private Docker daemons in a lab host's network namespace
 description:
   - Runs a dockerd with its own containerd, settings, data root and mount namespace. It needs no service manager.
   - The daemon C(default) listens on C(/run/layercost-docker/NETNS/default/docker.sock), and logs beside that socket.
@@ -15,6 +15,7 @@ author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 extends_documentation_fragment:
   - layercost.lab.attributes.diff
+  - layercost.lab.internal
 requirements:
   - Docker 20.10 or later, containerd, iptables, iproute2 and util-linux
 options:

@@ -5,7 +5,7 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: lab_libvirt
-short_description: Run a private libvirt in a lab host's network namespace
+short_description: (Internal) Run a private libvirt in a lab host's network namespace
 description:
   - Runs a libvirtd and a virtlogd with their own settings, state and mounts. They need no service manager.
   - It listens on C(/run/layercost-libvirt/NETNS/libvirt-sock), and logs beside that socket.
@@ -17,6 +17,7 @@ author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 extends_documentation_fragment:
   - layercost.lab.attributes.diff
+  - layercost.lab.internal
 options:
   netns:
     description: A namespace that M(layercost.lab.lab_namespace) made.

@@ -5,7 +5,7 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: lab_namespace
-short_description: Make a network namespace that stands for a lab host
+short_description: (Internal) Make a network namespace that stands for a lab host
 description:
   - Makes a network namespace whose interface C(lab0) is plugged into a bridge in a second namespace, the switch.
   - The switch comes with its first host and goes with its last. There is no route out of either.
@@ -14,6 +14,7 @@ author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 extends_documentation_fragment:
   - layercost.lab.attributes.diff
+  - layercost.lab.internal
 requirements:
   - Linux 5.3, iproute2 5.1 and util-linux, or later
 options:

@@ -5,12 +5,14 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: lease
-short_description: Take or release a machine's lease for the whole playbook
+short_description: (Internal) Take or release a machine's lease for the whole playbook
 description:
   - While the playbook holds it, no run measures on the machine. It ends by itself after an hour.
   - The host needs no Python.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
+extends_documentation_fragment:
+  - layercost.lab.internal
 attributes:
   check_mode:
     description: Does nothing in check mode.

@@ -5,12 +5,14 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: monitor_sample
-short_description: Sample a machine once, as a trial would
+short_description: (Internal) Sample a machine once, as a trial would
 description:
   - Reads the variables of the role P(layercost.lab.monitor#role), and prints the power by each source.
   - A source that gives nothing is no failure. It needs a toolbox on a Linux host, and no Python.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
+extends_documentation_fragment:
+  - layercost.lab.internal
 options:
   look_only:
     description: Only say what the host lacks.

@@ -5,13 +5,15 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: observe
-short_description: Record a host's environment in a run
+short_description: (Internal) Record a host's environment in a run
 description:
   - Reads the hardware, kernel, hypervisor, filesystems, toolboxes and Docker daemons, and writes them to C(run.json).
   - A host that cannot take part gives a warning with the cause, and its trials are reported as not run.
   - The host needs its toolbox, and no Python.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
+extends_documentation_fragment:
+  - layercost.lab.internal
 options:
   run:
     description: The run directory, as M(layercost.lab.plan) returned it.

@@ -5,7 +5,7 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: owned_directory
-short_description: Make or remove a directory of the lab
+short_description: (Internal) Make or remove a directory of the lab
 description:
   - Manages a directory whose name starts with C(layercost-).
   - O(state=present) refuses any other name, a symbolic link or a file. O(state=absent) leaves it, with a warning.
@@ -15,6 +15,7 @@ author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 extends_documentation_fragment:
   - layercost.lab.attributes.diff
+  - layercost.lab.internal
 options:
   path:
     description: The directory's absolute path. Missing parents are made.

@@ -5,12 +5,14 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: plan
-short_description: Check an experiment, print its plan, and start or resume its run
+short_description: (Internal) Check an experiment, print its plan, and start or resume its run
 description:
   - Reads the inventory and the experiment on the controller, and touches no host.
   - A wrong key or value is refused, with its place and the nearest valid word.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
+extends_documentation_fragment:
+  - layercost.lab.internal
 attributes:
   check_mode:
     description: In check mode it prints the plan and starts no run.

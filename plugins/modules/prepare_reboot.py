@@ -5,11 +5,13 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: prepare_reboot
-short_description: Get a host ready for a reboot
+short_description: (Internal) Get a host ready for a reboot
 description:
   - Takes the machine's lease, which the reboot frees, and shuts down the lab's guests that are in memory.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
+extends_documentation_fragment:
+  - layercost.lab.internal
 options:
   lease_wait:
     description: How many seconds to wait for a machine that another run holds.

@@ -5,13 +5,14 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: program_info
-short_description: Say which programs a host lacks
+short_description: (Internal) Say which programs a host lacks
 description:
   - Looks on the C(PATH) and in the system's C(sbin) directories, so it finds programs that no package installed too.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 extends_documentation_fragment:
   - layercost.lab.attributes.info
+  - layercost.lab.internal
 options:
   names:
     description: The programs, by name or by absolute path.

@@ -5,13 +5,15 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: report
-short_description: Write and print the report of a run, or of a file of samples
+short_description: (Internal) Write and print the report of a run, or of a file of samples
 description:
   - Writes C(samples.csv), C(report.json) and C(report.csv) into a run directory, from what that directory holds.
   - Prints the overheads, what to distrust, and the trials that failed or did not run.
   - Runs on the controller and reaches no host. Relative paths start where Ansible was run.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
+extends_documentation_fragment:
+  - layercost.lab.internal
 requirements:
   - SciPy on the controller
 options:

@@ -5,13 +5,15 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: reset
-short_description: Bring a host and its guests back to the state just after provisioning
+short_description: (Internal) Bring a host and its guests back to the state just after provisioning
 description:
   - Restores and boots the lab's guests, ends leftover trials, and empties the volumes and the work directory.
   - It drops the page cache where that disturbs nobody, or with consent.
   - It works under the machine's lease, and with no Python on any host. On a guest it does nothing.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
+extends_documentation_fragment:
+  - layercost.lab.internal
 attributes:
   check_mode:
     description: Is skipped in check mode.

@@ -5,11 +5,13 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: selftest_info
-short_description: Read a host's versions and a guest's console
+short_description: (Internal) Read a host's versions and a guest's console
 description:
   - Gives as much as the host tells, and does not fail if that is little. It changes nothing.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
+extends_documentation_fragment:
+  - layercost.lab.internal
 options:
   hypervisor:
     description: The kind of hypervisor that the host has booted.

@@ -5,11 +5,13 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: selftest_plan
-short_description: Choose the guest that a host is tested with
+short_description: (Internal) Choose the guest that a host is tested with
 description:
   - Asks the host what it has booted, and checks the guest as the planner would. It changes nothing.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
+extends_documentation_fragment:
+  - layercost.lab.internal
 options:
   os:
     description: The guest's C(guest_os). The default is V(fedora_coreos) on Hyper-V and ESXi, and else V(alpine).

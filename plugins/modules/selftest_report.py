@@ -5,12 +5,14 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: selftest_report
-short_description: Write the report of a selftest
+short_description: (Internal) Write the report of a selftest
 description:
   - Shows and writes what the role C(selftest) has noted for each host, without passwords and keys.
   - Runs on the controller.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
+extends_documentation_fragment:
+  - layercost.lab.internal
 options:
   path:
     description: The Markdown file.

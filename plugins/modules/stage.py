@@ -5,11 +5,13 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: stage
-short_description: Take a run from one stage of its machines to the next
+short_description: (Internal) Take a run from one stage of its machines to the next
 description:
   - Runs on the controller. It reads what each host has booted from that host's C(experiment_boot).
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
+extends_documentation_fragment:
+  - layercost.lab.internal
 options:
   run:
     description: The run directory, as M(layercost.lab.plan) returned it.

@@ -5,7 +5,7 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: step
-short_description: Run the next steps of a machine's trials
+short_description: (Internal) Run the next steps of a machine's trials
 description:
   - Belongs in a loop whose C(delegate_to) is P(layercost.lab.step_host#lookup).
     Each pass gets a connection to one host, and runs steps until one needs a host that it has none to.
@@ -14,6 +14,8 @@ description:
   - The hosts need their toolbox, and no Python.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
+extends_documentation_fragment:
+  - layercost.lab.internal
 options:
   settings_from:
     description:

@@ -5,7 +5,7 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: toolbox_build
-short_description: Build a toolbox, unless the cache has it
+short_description: (Internal) Build a toolbox, unless the cache has it
 description:
   - Makes a root filesystem from Debian's packages with C(mmdebstrap), or from a container image.
   - Adds a static BusyBox at C(/.layercost/busybox), which is all that a trial runs outside the toolbox.
@@ -15,6 +15,7 @@ version_added: 0.1.0
 extends_documentation_fragment:
   - layercost.lab.attributes
   - layercost.lab.bootstrap
+  - layercost.lab.internal
 options:
   family:
     description: The toolbox's family, such as V(core).

@@ -5,7 +5,7 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: toolbox_file
-short_description: Put a file that a benchmark needs beside the toolboxes of a host
+short_description: (Internal) Put a file that a benchmark needs beside the toolboxes of a host
 description:
   - Ships a file or a directory only when the host does not have that very content.
   - The host needs a toolbox, and no Python. The copy goes when the toolboxes are removed.
@@ -13,6 +13,7 @@ author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 extends_documentation_fragment:
   - layercost.lab.attributes
+  - layercost.lab.internal
 options:
   state_dir:
     description: As for M(layercost.lab.toolbox_install).

@@ -5,7 +5,7 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: toolbox_install
-short_description: Put a toolbox on a host that lacks it
+short_description: (Internal) Put a toolbox on a host that lacks it
 description:
   - Ships the archive only when the host does not have that very toolbox, and checks its digest there.
   - Imports the unpacked files into Docker, so that containers and native runs use the same bytes.
@@ -14,6 +14,7 @@ author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 extends_documentation_fragment:
   - layercost.lab.attributes
+  - layercost.lab.internal
 options:
   state:
     description: V(absent) removes every toolbox and its images.

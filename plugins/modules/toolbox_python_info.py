@@ -5,7 +5,7 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: toolbox_python_info
-short_description: Say which Python on a host can run Ansible's modules
+short_description: (Internal) Say which Python on a host can run Ansible's modules
 description:
   - Tries the interpreter that the user named, then those that Ansible would look for, and the toolbox's.
   - Where none is named, the one that it finds becomes Ansible's discovered interpreter.
@@ -14,6 +14,7 @@ author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 extends_documentation_fragment:
   - layercost.lab.attributes.info
+  - layercost.lab.internal
 options:
   state_dir:
     description: Toolboxes are in C(layercost-toolboxes) below this directory.

@@ -5,7 +5,7 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: xen_grub
-short_description: Give Xen a place in GRUB without making it the default
+short_description: (Internal) Give Xen a place in GRUB without making it the default
 description:
   - Records the boot configuration before its first change.
   - It never reboots.
@@ -13,6 +13,7 @@ author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 extends_documentation_fragment:
   - layercost.lab.attributes.diff
+  - layercost.lab.internal
 options:
   state:
     description:

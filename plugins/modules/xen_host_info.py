@@ -5,13 +5,14 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: xen_host_info
-short_description: Say whether a host runs Xen, and what it lacks for that
+short_description: (Internal) Say whether a host runs Xen, and what it lacks for that
 description:
   - Fails, naming the cause, if the host cannot boot Xen or the settings cannot work.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 extends_documentation_fragment:
   - layercost.lab.attributes.info
+  - layercost.lab.internal
 options:
   dom0_memory:
     description: In bytes.

@@ -5,7 +5,7 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: xen_resources
-short_description: Make or remove the directory and the network of the lab's Xen guests
+short_description: (Internal) Make or remove the directory and the network of the lab's Xen guests
 description:
   - The network is libvirt's C(layercost-xen), with firewall rules as M(layercost.lab.kvm_forwarding) makes them.
   - V(present) needs Xen to run. V(absent) works under either boot, and also removes the lab's Xen domains.
@@ -15,6 +15,7 @@ version_added: 0.1.0
 extends_documentation_fragment:
   - layercost.lab.attributes.diff
   - layercost.lab.guest_network
+  - layercost.lab.internal
 options:
   data_dir:
     description: The guests' files are in C(DATA_DIR/layercost-xen).
