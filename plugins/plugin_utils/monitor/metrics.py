@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from ..model.metric import Metric
-from .series import NotMeasured, Series, Window
+from .series import NotMeasured, TimeSeries, TimeWindow
 from .use import Use
 
 SERIES_FILE = "series.csv"
@@ -37,7 +37,7 @@ class Work:
     # Not if the client's cost is in the machine's figures for one stack, and elsewhere for its baseline.
     is_comparable: bool = True
 
-    def per_operation(self, rate: float, window: Window) -> float | None:
+    def per_operation(self, rate: float, window: TimeWindow) -> float | None:
         if not self.operations or self.operations["value"] <= 0:
             return None
         if self.operations["unit"].endswith("/s"):
@@ -57,7 +57,7 @@ class Usage:
     # By source, the reason.
     missing: dict[str, str] = field(default_factory=dict)
     # By quantity: its unit, its series, and the window in that clock.
-    series: dict[str, tuple[str, Series, Window]] = field(default_factory=dict)
+    series: dict[str, tuple[str, TimeSeries, TimeWindow]] = field(default_factory=dict)
 
     @contextmanager
     def trying(self, *sources: str) -> Iterator[None]:
@@ -69,7 +69,7 @@ class Usage:
     def value(self, name: str) -> float | None:
         return next((one["value"] for one in self.metrics if one["metric"] == f"{self.prefix}_{name}"), None)
 
-    def add_use(self, use: Use, window: Window, interval: float) -> None:
+    def add_use(self, use: Use, window: TimeWindow, interval: float) -> None:
         with self.trying("cpu"):
             cpu = self._kept("cpu", "%", use.cpu(), window)
             mean, cpus = cpu.mean(window), use.cpus
@@ -79,14 +79,14 @@ class Usage:
         with self.trying("memory"):
             readings = use.memory()
             # The mean checks that the readings cover the window.
-            self._kept("memory", "B", Series.of_gauge(readings, interval), window).mean(window)
+            self._kept("memory", "B", TimeSeries.of_gauge(readings, interval), window).mean(window)
             inside = (size for time, size in readings if window.holds(time, time) and not isinstance(size, str))
             self._add("memory_peak", max(inside), "B", self.work.is_equal and not self.work.has_guests)
         for name, (unit, read) in use.rates.items():
             with self.trying(name.partition("_")[0]):
                 self._add(f"{name}_mean", self._kept(name, unit, read(), window).mean(window), unit, False)
 
-    def add_power(self, source: str, read: Callable[[], Series], window: Window) -> None:
+    def add_power(self, source: str, read: Callable[[], TimeSeries], window: TimeWindow) -> None:
         with self.trying(source):
             watts = self._kept(f"power_{source}", "W", read(), window).mean(window)
             if watts <= 0:
@@ -101,11 +101,11 @@ class Usage:
                 times = (round(moment - window.start, 3) for moment in (start, end))
                 yield f"{self.prefix}_{name}", unit, *times, f"{value:.6g}"
 
-    def _kept(self, name: str, unit: str, series: Series, window: Window) -> Series:
+    def _kept(self, name: str, unit: str, series: TimeSeries, window: TimeWindow) -> TimeSeries:
         self.series[name] = unit, series, window
         return series
 
-    def _add_totals(self, name: str, rate: float, unit: str, window: Window) -> None:
+    def _add_totals(self, name: str, rate: float, unit: str, window: TimeWindow) -> None:
         self._add_cost(name, rate * window.seconds, unit)
         if (each := self.work.per_operation(rate, window)) is not None:
             self._add(f"{name}_per_op", each, f"{unit}/op", True)

@@ -8,14 +8,14 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from .sampled import Sampled
-from .series import NotMeasured, Reading, Series
+from .series import NotMeasured, Reading, TimeSeries
 
 MICRO = 1e-6
 MOST_WATTS = 100_000
 # Of one socket or one sensor with a counter.
 MOST_COUNTED_WATTS = 3000
 NO_READING = "It gave no reading."
-Sources = dict[str, Callable[[], Series]]
+Sources = dict[str, Callable[[], TimeSeries]]
 _RAPL_DOMAINS = ("package", "core", "dram", "psys")
 
 
@@ -35,13 +35,13 @@ def read_dcmi(line: str) -> float | str | None:
     return None
 
 
-def of_meter(readings: list[Reading], interval: float) -> Series:
+def of_meter(readings: list[Reading], interval: float) -> TimeSeries:
     if not readings:
         raise NotMeasured(NO_READING)
-    return Series.of_gauge(readings, interval)
+    return TimeSeries.of_gauge(readings, interval)
 
 
-def inband_bmc(sampled: Sampled, interval: float) -> Series:
+def inband_bmc(sampled: Sampled, interval: float) -> TimeSeries:
     readings: list[Reading] = []
     said = ""
     for time, line in sampled.lines["bmc"]:
@@ -75,7 +75,7 @@ def hwmon(sampled: Sampled, interval: float) -> Sources:
     return {name: partial(_sensor, sampled, interval, key) for name, key in sensors.items()}
 
 
-def _domain(sampled: Sampled, interval: float, name: str, zones: list[str]) -> Series:
+def _domain(sampled: Sampled, interval: float, name: str, zones: list[str]) -> TimeSeries:
     # Vendors 2 and 9 are AMD and Hygon.
     if name == "core" and re.search(r"ven000[29]", sampled.about.get("cpu", "")):
         raise NotMeasured("On AMD's CPUs, powercap counts only one core of each socket.")
@@ -83,12 +83,12 @@ def _domain(sampled: Sampled, interval: float, name: str, zones: list[str]) -> S
     for zone in zones:
         limit = sampled.about[zone].partition(" ")[2]
         readings = sampled.readings(zone, scale=MICRO)
-        part = Series.of_counter(
+        part = TimeSeries.of_counter(
             readings, interval, int(limit) * MICRO if limit.isdigit() else None, MOST_COUNTED_WATTS
         )
         # Only cores can sleep so deeply that they use nothing.
         parts.append(_moving(part, part.patience if name == "core" else 0))
-    return Series.of_sum(parts)
+    return TimeSeries.of_sum(parts)
 
 
 def _sensors(sampled: Sampled) -> Iterator[tuple[str, str]]:
@@ -100,15 +100,15 @@ def _sensors(sampled: Sampled) -> Iterator[tuple[str, str]]:
         yield (name if seen[name] == 1 else f"{name}_{seen[name]}"), key
 
 
-def _sensor(sampled: Sampled, interval: float, key: str) -> Series:
+def _sensor(sampled: Sampled, interval: float, key: str) -> TimeSeries:
     readings = sampled.readings(key, scale=MICRO)
     if "energy" in key:
-        series = Series.of_counter(readings, interval, fastest=MOST_COUNTED_WATTS)
+        series = TimeSeries.of_counter(readings, interval, fastest=MOST_COUNTED_WATTS)
         return _moving(series, series.patience)
     return of_meter([(time, value if isinstance(value, str) else checked(value)) for time, value in readings], interval)
 
 
-def _moving(series: Series, longest: float) -> Series:
+def _moving(series: TimeSeries, longest: float) -> TimeSeries:
     """A counter of energy that rests for longer has stalled, and one that never moves is not connected."""
     if series.spans and not any(span.value for span in series.spans):
         raise NotMeasured("Its counter stands still.")

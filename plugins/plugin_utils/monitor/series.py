@@ -40,7 +40,7 @@ class Span(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Window:
+class TimeWindow:
     """In the clock of a series. Each end may be wrong by `doubt` seconds, where it was read from another clock."""
 
     start: float
@@ -56,7 +56,7 @@ class Window:
 
 
 @dataclass
-class Series:
+class TimeSeries:
     # The seconds that should lie between two readings.
     interval: float
     spans: list[Span] = field(default_factory=list)
@@ -64,7 +64,7 @@ class Series:
     faults: list[tuple[float, float, str]] = field(default_factory=list)
 
     @classmethod
-    def of_gauge(cls, readings: Sequence[Reading], interval: float) -> Series:
+    def of_gauge(cls, readings: Sequence[Reading], interval: float) -> TimeSeries:
         """By the trapezoid rule."""
         series = cls(interval)
         for (start, before), (end, after) in series._steps(readings, series.patience):
@@ -72,7 +72,7 @@ class Series:
         return series
 
     @classmethod
-    def of_means(cls, readings: Sequence[Reading], interval: float) -> Series:
+    def of_means(cls, readings: Sequence[Reading], interval: float) -> TimeSeries:
         """Each reading is the mean since the one before, so the first one says nothing."""
         series = cls(interval)
         for (start, __), (end, mean) in series._steps(readings, LONGEST_COUNTER_GAP):
@@ -82,7 +82,7 @@ class Series:
     @classmethod
     def of_counter(
         cls, readings: Sequence[Reading], interval: float, limit: float | None = None, fastest: float = math.inf
-    ) -> Series:
+    ) -> TimeSeries:
         """Its rate, which can be no more than `fastest`. It wraps at `limit`."""
         series, rising, wrapped = cls(interval), list[Span](), list[Span]()
         for (start, before), (end, after) in series._steps(readings, LONGEST_COUNTER_GAP):
@@ -99,7 +99,7 @@ class Series:
         return series
 
     @classmethod
-    def of_sum(cls, parts: Sequence[Series]) -> Series:
+    def of_sum(cls, parts: Sequence[TimeSeries]) -> TimeSeries:
         """Of series that were read at the same times."""
         values = [{span[:2]: span.value for span in part.spans} for part in parts]
         shared = (times for times in values[0] if all(times in other for other in values))
@@ -110,14 +110,14 @@ class Series:
     def patience(self) -> float:
         return patience(self.interval)
 
-    def mean(self, window: Window) -> float:
+    def mean(self, window: TimeWindow) -> float:
         """No reading from outside counts, so the first and the last span also stand for the window's ends."""
         spans = self._inside(window)
         first, last = spans[0], spans[-1]
         ends = first.value * (first.start - window.start) + last.value * (window.end - last.end)
         return (_integral(spans) + ends) / window.seconds
 
-    def peak(self, window: Window) -> float:
+    def peak(self, window: TimeWindow) -> float:
         """The highest mean of a second, whatever the interval."""
         spans, means, first = self._inside(window), [], 0
         for last, span in enumerate(spans):
@@ -127,7 +127,7 @@ class Series:
                 means.append(_integral(spans[first : last + 1]) / seconds)
         return max(means)
 
-    def _inside(self, window: Window) -> list[Span]:
+    def _inside(self, window: TimeWindow) -> list[Span]:
         for start, end, cause in self.faults:
             if window.holds(start, end):
                 raise NotMeasured(cause)

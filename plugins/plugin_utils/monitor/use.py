@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 
 from .sampled import Sampled
-from .series import NotMeasured, Reading, Series, Span
+from .series import NotMeasured, Reading, Span, TimeSeries
 
 XENTOP_INTERVAL = 1
 # After the name, which may hold spaces: the state, CPU(sec), CPU(%) and MEM(k).
@@ -29,7 +29,7 @@ class Use:
         return int(self._sampled.about["cpus"])
 
     @property
-    def rates(self) -> dict[str, tuple[str, Callable[[], Series]]]:
+    def rates(self) -> dict[str, tuple[str, Callable[[], TimeSeries]]]:
         """The unit and the series of each quantity that only gives context."""
         return {
             "steal": ("%", self.steal),
@@ -40,17 +40,17 @@ class Use:
             "network_sent": ("bit/s", partial(self._counter, "sent", _NO_NIC, 8)),
         }
 
-    def cpu(self) -> Series:
+    def cpu(self) -> TimeSeries:
         """In percent of all CPUs."""
         if self._hypervisor == "xen":
             shares = [(time, sum(pct for pct, __ in domains) / self.cpus) for time, domains in self._xentop()]
-            return Series.of_means(shares, XENTOP_INTERVAL)
+            return TimeSeries.of_means(shares, XENTOP_INTERVAL)
         return self._share("busy")
 
-    def busiest_cpu(self) -> Series:
-        return Series.of_means(self._sampled.readings("busiest"), self._interval)
+    def busiest_cpu(self) -> TimeSeries:
+        return TimeSeries.of_means(self._sampled.readings("busiest"), self._interval)
 
-    def steal(self) -> Series:
+    def steal(self) -> TimeSeries:
         if self._hypervisor:
             raise NotMeasured("The hypervisor does not count it.")
         return self._share("steal")
@@ -60,19 +60,19 @@ class Use:
             return [(time, 1024 * sum(size for __, size in domains)) for time, domains in self._xentop()]
         return self._sampled.readings("memory")
 
-    def _frequency(self) -> Series:
+    def _frequency(self) -> TimeSeries:
         why = "The hypervisor governs it." if self._hypervisor else "Its kernel has no cpufreq driver."
-        return Series.of_gauge(self._sampled.readings("khz", why, 1000), self._interval)
+        return TimeSeries.of_gauge(self._sampled.readings("khz", why, 1000), self._interval)
 
-    def _counter(self, key: str, otherwise: str = "It cannot be read.", scale: float = 1) -> Series:
-        return Series.of_counter(self._sampled.readings(key, otherwise, scale), self._interval)
+    def _counter(self, key: str, otherwise: str = "It cannot be read.", scale: float = 1) -> TimeSeries:
+        return TimeSeries.of_counter(self._sampled.readings(key, otherwise, scale), self._interval)
 
-    def _share(self, key: str) -> Series:
+    def _share(self, key: str) -> TimeSeries:
         part, whole = self._counter(key), self._counter("ticks")
         totals = {span[:2]: span.value for span in whole.spans}
         spans = [Span(*span[:2], 100 * span.value / totals[span[:2]]) for span in part.spans if totals.get(span[:2])]
         still = [(*times, "Its counter stood still.") for times, total in totals.items() if not total]
-        return Series(self._interval, spans, [*part.faults, *whole.faults, *still])
+        return TimeSeries(self._interval, spans, [*part.faults, *whole.faults, *still])
 
     def _xentop(self) -> list[tuple[float, list[tuple[float, int]]]]:
         """Each frame's time, and the CPU and memory of its domains."""

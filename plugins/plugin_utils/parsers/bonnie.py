@@ -26,7 +26,7 @@ _ROW_START = r"1\.9\d[a-z]?,\d\.\d+\w*,"
 _ROW_OF_1_03 = r"^[^,\n]*,(?:\d+[MG](?::\d+k?)?,|,{13})[\d.+,:/]*$"
 
 
-class Result(NamedTuple):
+class BonnieResult(NamedTuple):
     """One test's fields, as printed. A test that was skipped has no latency, and neither has version 1.03."""
 
     rate: str
@@ -65,13 +65,15 @@ def _row(text: str) -> str:
     return rows[0][0]
 
 
-def _results_of_1_03(fields: list[str]) -> dict[str, Result]:
+def _results_of_1_03(fields: list[str]) -> dict[str, BonnieResult]:
     """Each test's rate. The name and the size come first, and one field describes the tests of files."""
     _check_length(fields, 3 + 2 * len(_TESTS))
-    return {test: Result(fields[2 + 2 * place + (test in _FILE_TESTS)], None) for place, test in enumerate(_TESTS)}
+    return {
+        test: BonnieResult(fields[2 + 2 * place + (test in _FILE_TESTS)], None) for place, test in enumerate(_TESTS)
+    }
 
 
-def _results(fields: list[str]) -> dict[str, Result]:
+def _results(fields: list[str]) -> dict[str, BonnieResult]:
     """Each test's rate and longest operation, from version 1.93 on."""
     if fields[0] not in _LEADING_FIELDS:
         raise ParseError(f"its CSV has the layout {fields[0]}, not one of {', '.join(_LEADING_FIELDS)}")
@@ -80,7 +82,7 @@ def _results(fields: list[str]) -> dict[str, Result]:
     _check_length(fields, first + _FILE_SETTINGS + 3 * len(_TESTS))
     columns = [first + 2 * place + _FILE_SETTINGS * (test in _FILE_TESTS) for place, test in enumerate(_TESTS)]
     return {
-        test: Result(fields[column], latency if fields[column] or latency else None)
+        test: BonnieResult(fields[column], latency if fields[column] or latency else None)
         for test, column, latency in zip(_TESTS, columns, fields[-len(_TESTS) :], strict=True)
     }
 

@@ -22,7 +22,7 @@ def section(text: str, name: str) -> str:
     return text[start : find_one(f"End of {name} section", text, f"the end of the {name} section").start()]
 
 
-class Summary:
+class HpccSummary:
     """The closing KEY=VALUE list of a successful run. Its GB is 10^9 bytes in every release from 0.6 to 1.5."""
 
     def __init__(self, text: str) -> None:

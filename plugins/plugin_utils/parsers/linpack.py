@@ -113,7 +113,7 @@ def _hpl_problem(block: str) -> _Problem:
 
 
 def _parse_hpcc(text: str) -> list[Metric]:
-    summary = hpcc.Summary(text)
+    summary = hpcc.HpccSummary(text)
     problems = _hpl_problems(hpcc.section(text, "HPL"))
     if len(problems) == 1:
         # The summary has more digits, but of several problems it keeps only the fastest.

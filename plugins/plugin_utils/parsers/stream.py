@@ -46,7 +46,7 @@ def _parse_official(text: str) -> list[Metric]:
 
 def _parse_hpcc(text: str) -> list[Metric]:
     """The plain names are one process alone, as in STREAM itself. Star is per process, with every process busy."""
-    summary = hpcc.Summary(text)
+    summary = hpcc.HpccSummary(text)
     return [
         *(
             higher(f"{prefix}{kernel}", summary.value(f"{mode}STREAM_{kernel.title()}", GIGA), "B/s")

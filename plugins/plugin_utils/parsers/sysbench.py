@@ -8,7 +8,7 @@ from ..model.metric import Metric, ParseError, context, higher, lower
 from . import sysbench_fileio, sysbench_latency
 from .quantities import MEBI
 from .reading import MANY_RUNS, ending, find_all, find_one, refuse_line
-from .sysbench_summary import Summary, read_summary, read_value
+from .sysbench_summary import SysbenchSummary, read_summary, read_value
 
 
 def parse(text: str) -> list[Metric]:
@@ -40,7 +40,7 @@ def parse(text: str) -> list[Metric]:
     return metrics
 
 
-def _oltp(text: str, summary: Summary) -> list[Metric]:
+def _oltp(text: str, summary: SysbenchSummary) -> list[Metric]:
     def rate(label: str) -> float:
         return read_value(text, rf"{label}: +\d+ +\((\S+) per sec\.\)", f"the rate of {label}")
 
@@ -63,11 +63,11 @@ def _oltp(text: str, summary: Summary) -> list[Metric]:
     return [higher("throughput", transactions, "ops/s"), higher("query_rate", queries, "ops/s"), *errors]
 
 
-def _cpu(text: str, _summary: Summary) -> list[Metric]:
+def _cpu(text: str, _summary: SysbenchSummary) -> list[Metric]:
     return [higher("throughput", read_value(text, r"events per second: +(\S+)", "the rate of events"), "ops/s")]
 
 
-def _memory(text: str, _summary: Summary) -> list[Metric]:
+def _memory(text: str, _summary: SysbenchSummary) -> list[Metric]:
     pattern = r"(?:Total operations|Operations performed): \d+ \( *(\S+) (?:per second|ops/sec)\)"
     operations = higher("operation_rate", read_value(text, pattern, "the rate of operations"), "ops/s")
     # With --memory-oper=none, nothing is transferred.
@@ -78,7 +78,7 @@ def _memory(text: str, _summary: Summary) -> list[Metric]:
     return [higher("throughput", transferred, "B/s"), operations]
 
 
-def _plain(text: str, summary: Summary) -> list[Metric]:
+def _plain(text: str, summary: SysbenchSummary) -> list[Metric]:
     """The main figure of a test that prints only the summary: threads, mutex, a script, or cpu in old versions."""
     # The mutex test is a fixed amount of work, which each thread does as a single event.
     if find_one(r"^ *events \(avg/stddev\): +(\S+)$", text, "the events of each thread")[1] == "1.0000/0.00":
@@ -89,7 +89,7 @@ def _plain(text: str, summary: Summary) -> list[Metric]:
 
 
 # Each pattern matches lines that only one test prints.
-_TESTS: tuple[tuple[str, Callable[[str, Summary], list[Metric]]], ...] = (
+_TESTS: tuple[tuple[str, Callable[[str, SysbenchSummary], list[Metric]]], ...] = (
     (r"^ *((SQL|OLTP test) statistics|queries performed):$", _oltp),
     (r"^ *(CPU speed:$|events per second:)", _cpu),
     (r"^ *(Total operations: |Operations performed: \d+ \(|\S+ Mi?B transferred )", _memory),

@@ -7,7 +7,7 @@ import re
 from ..model.metric import Metric, ParseError, higher
 from .quantities import KIBI, MEBI, number
 from .reading import find_all, find_one
-from .sysbench_summary import Summary, read_value
+from .sysbench_summary import SysbenchSummary, read_value
 
 # Below this, the two decimals of MiB/s are fewer than four digits.
 COARSE_RATE = 10 * MEBI
@@ -16,7 +16,7 @@ _CALLS = ("read", "write", "fsync")
 _PREFIXES = ("", "K", "M", "G", "T")
 
 
-def read_totals(text: str, summary: Summary) -> list[Metric]:
+def read_totals(text: str, summary: SysbenchSummary) -> list[Metric]:
     """The metrics of versions before 1.0, which print counts and sizes."""
     counts = find_one(
         r"^ *Operations performed: +(\d+) (?:Read|reads), (\d+) (?:Write|writes), (\d+) Other = ",
@@ -33,7 +33,7 @@ def read_totals(text: str, summary: Summary) -> list[Metric]:
     return _metrics({"read": rate * (read / (read + written)), "write": rate * (written / (read + written))}, calls)
 
 
-def read_rates(text: str, _summary: Summary) -> list[Metric]:
+def read_rates(text: str, _summary: SysbenchSummary) -> list[Metric]:
     """The metrics of 1.0, which prints each rate on a line of its own."""
     calls = {kind: read_value(text, rf"{kind}s/s: +(\S+)", f"the rate of {kind}s") for kind in _CALLS}
     printed = {

@@ -9,7 +9,7 @@ from itertools import accumulate
 from ..model.metric import Metric, ParseError, lower
 from .quantities import number
 from .reading import find_all, find_one
-from .sysbench_summary import Summary
+from .sysbench_summary import SysbenchSummary
 
 MILLI = Decimal("1e-3")
 PERCENTILES = (50, 95, 99)
@@ -21,7 +21,7 @@ BUCKET_RATIO = 1.02
 WARM_UP_SLACK = 0.01
 
 
-def read(text: str, summary: Summary) -> list[Metric]:
+def read(text: str, summary: SysbenchSummary) -> list[Metric]:
     """The latencies of a report that has a summary."""
     total = _seconds(text, "(?:sum|total time taken by event execution)", "sum")
     # The printed mean is 0.00 for short events. Four digits are what it has for a transaction.

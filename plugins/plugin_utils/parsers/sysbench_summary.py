@@ -9,12 +9,12 @@ from .quantities import number
 from .reading import find_one
 
 
-class Summary(NamedTuple):
+class SysbenchSummary(NamedTuple):
     events: int
     seconds: float
 
 
-def read_summary(text: str) -> Summary:
+def read_summary(text: str) -> SysbenchSummary:
     find_one(r"^ *execution time \(avg/stddev\):", text, "the last line of the report")
     events = int(find_one(r"^ *total number of events: +(\d+)$", text, "the number of events")[1])
     if not events:
@@ -22,7 +22,7 @@ def read_summary(text: str) -> Summary:
     seconds = read_value(text, r"(?:total time|time elapsed): +(\S+)s", "the total time")
     if seconds <= 0:
         raise ParseError("the run was too short for sysbench to time it. Give it more work")
-    return Summary(events, seconds)
+    return SysbenchSummary(events, seconds)
 
 
 def read_value(text: str, pattern: str, what: str, scale: int = 1) -> float:

@@ -14,14 +14,14 @@ from ..monitor.metrics import is_monitored
 from ..stats.overhead import Baselines
 
 
-class Trial(TypedDict):
+class PlannedTrial(TypedDict):
     workload: str
     stack: str
     round: int
     stage: str
 
 
-class Failure(Trial):
+class Failure(PlannedTrial):
     id: str
     errors: list[str]
     raw: str
@@ -57,7 +57,7 @@ class Results:
     planned_as_indicative: bool = False
     trials: TrialCounts | None = None
     failures: list[Failure] = field(default_factory=list)
-    not_run: list[Trial] = field(default_factory=list)
+    not_run: list[PlannedTrial] = field(default_factory=list)
     flags: list[Flag] = field(default_factory=list)
     not_measured: list[Unmeasured] = field(default_factory=list)
     # With adaptive rounds: the pilot's last round, and the precision that was asked for.

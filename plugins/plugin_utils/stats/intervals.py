@@ -18,7 +18,7 @@ OUTLIER_SIGNIFICANCE = 0.005
 OUTLIER_MIN_DISTANCE = 0.05
 
 
-class Summary(NamedTuple):
+class SampleSummary(NamedTuple):
     n: int
     mean: float
     median: float
@@ -50,7 +50,7 @@ def scientific_module(name: str) -> ModuleType:
         ) from error
 
 
-def summarize(values: Sequence[float]) -> Summary:
+def summarize(values: Sequence[float]) -> SampleSummary:
     """Describe one or more finite values. One value has no standard deviation."""
     scale = _scale(values)
     ordered = sorted(value / scale for value in values)
@@ -59,10 +59,10 @@ def summarize(values: Sequence[float]) -> Summary:
     mean = min(max(math.fsum(ordered) / n, ordered[0]), ordered[-1])
     median = (ordered[(n - 1) // 2] + ordered[n // 2]) / 2
     stdev = math.sqrt(math.fsum((value - mean) ** 2 for value in ordered) / (n - 1)) * scale if n > 1 else None
-    return Summary(n, mean * scale, median * scale, finite(stdev))
+    return SampleSummary(n, mean * scale, median * scale, finite(stdev))
 
 
-def summarize_evenly(groups: Sequence[Sequence[float]]) -> Summary:
+def summarize_evenly(groups: Sequence[Sequence[float]]) -> SampleSummary:
     """Each group weighs the same. `n` is the number of values that would make the mean as certain."""
     whole = summarize([value for group in groups for value in group])
     if not whole.stdev or len(set(map(len, groups))) == 1:
@@ -70,7 +70,9 @@ def summarize_evenly(groups: Sequence[Sequence[float]]) -> Summary:
     mean = math.fsum(summarize(group).mean / len(groups) for group in groups)
     n = len(groups) ** 2 / math.fsum(1 / len(group) for group in groups)
     squares = math.fsum(((value - mean) / whole.stdev) ** 2 / len(group) for group in groups for value in group)
-    return Summary(round(n), mean, whole.median, finite(whole.stdev * math.sqrt(squares / len(groups) * n / (n - 1))))
+    return SampleSummary(
+        round(n), mean, whole.median, finite(whole.stdev * math.sqrt(squares / len(groups) * n / (n - 1)))
+    )
 
 
 def paired_interval(numerators: Sequence[float], denominators: Sequence[float], growth: float = 1) -> Interval | None:
@@ -99,7 +101,9 @@ def paired_interval(numerators: Sequence[float], denominators: Sequence[float], 
     return _around(top.mean / bottom.mean, offsets, unit / bottom.mean)
 
 
-def unpaired_interval(top: Summary, bottom: Summary, growths: tuple[float, float] = (1, 1)) -> Interval | None:
+def unpaired_interval(
+    top: SampleSummary, bottom: SampleSummary, growths: tuple[float, float] = (1, 1)
+) -> Interval | None:
     """The interval on top.mean / bottom.mean for independent samples, with Welch's degrees of freedom."""
     if top.stdev is None or bottom.stdev is None or bottom.mean <= bottom.stdev / math.sqrt(bottom.n):
         return None
@@ -131,7 +135,7 @@ def paired_p_value(
 
 
 def unpaired_p_value(
-    top: Summary, bottom: Summary, ratio: float = 1, growths: tuple[float, float] = (1, 1)
+    top: SampleSummary, bottom: SampleSummary, ratio: float = 1, growths: tuple[float, float] = (1, 1)
 ) -> float | None:
     """Welch's two-sided test that top.mean / bottom.mean is `ratio`. The rest is as in `unpaired_interval`."""
     if top.stdev is None or bottom.stdev is None:
@@ -152,7 +156,7 @@ def two_sided_p_value(estimate: float, error: float, degrees_of_freedom: float) 
     return 2 * float(_special().stdtr(degrees_of_freedom, -abs(estimate) / error))
 
 
-def mean_half_width(summary: Summary) -> float | None:
+def mean_half_width(summary: SampleSummary) -> float | None:
     """Of the interval on one mean."""
     if summary.stdev is None:
         return None

@@ -12,7 +12,7 @@ from ..model.plan import LINUX, LINUX_AFTER
 from ..model.samples import Direction, Occasion, Sample, as_number
 from .intervals import (
     Interval,
-    Summary,
+    SampleSummary,
     finite,
     outliers,
     paired_interval,
@@ -74,7 +74,7 @@ class Measurements:
         return [sample.value for sample in self.samples]
 
     @cached_property
-    def summary(self) -> Summary:
+    def summary(self) -> SampleSummary:
         return summarize(self.values)
 
     @cached_property
@@ -99,7 +99,7 @@ class _Bracket(Measurements):
     """Samples from before and after other stages. A steady drift cancels only if both sets weigh the same."""
 
     @cached_property
-    def summary(self) -> Summary:
+    def summary(self) -> SampleSummary:
         return summarize_evenly([[one.value for one in self.samples if one.stage == stage] for stage in _BRACKET])
 
 

@@ -23,7 +23,7 @@ Span = tuple[float, float]
 
 
 @dataclass(frozen=True)
-class Window:
+class InstanceTimes:
     """The time from the first instance's start to the last one's end.
 
     Whichever instance ends last has the stack to itself, so the sum of the rates is more than the stack sustains.
@@ -46,12 +46,12 @@ class Window:
         return 1.0 if whole - seconds <= min(START_JITTER, MOST_JITTER_SHARE * whole) else seconds / whole
 
 
-def combine(instances: Sequence[Sequence[Metric]], headline: str, window: Window | None = None) -> list[Metric]:
+def combine(instances: Sequence[Sequence[Metric]], headline: str, window: InstanceTimes | None = None) -> list[Metric]:
     """The totals of the metrics that all have, each instance's headline, and the fairness of those.
 
     Without a window, all instances ran for the same time. Raises LabError if a compared metric has no rule.
     """
-    window = window or Window([(0, 1)] * len(instances))
+    window = window or InstanceTimes([(0, 1)] * len(instances))
     tables = [{metric["metric"]: metric for metric in metrics} for metrics in instances]
     columns = {name: [table[name] for table in tables] for name in tables[0] if all(name in t for t in tables)}
     if unknown := without_rule((column[0] for column in columns.values()), headline):
@@ -86,7 +86,7 @@ def overlap_pct(spans: Sequence[Span]) -> float:
 
 
 def _total(
-    column: Sequence[Metric], is_headline: bool, window: Window, weights: Sequence[float] | None
+    column: Sequence[Metric], is_headline: bool, window: InstanceTimes, weights: Sequence[float] | None
 ) -> Metric | None:
     """One metric over all instances. `weights` has the work that each one did."""
     first, values = column[0], [metric["value"] for metric in column]
@@ -97,7 +97,7 @@ def _total(
         return None
     if rule == "rate":
         # Equal work does not make for equally many errors.
-        own = Window(window.spans) if first["better"] == "lower" else window
+        own = InstanceTimes(window.spans) if first["better"] == "lower" else window
         value = math.fsum(own.contributions(values))
     elif rule == "sum":
         value = math.fsum(values)

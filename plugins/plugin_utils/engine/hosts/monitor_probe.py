@@ -13,7 +13,7 @@ from ...common import names
 from ...common.errors import LabError
 from ...model.plan import Host, Monitor
 from ...monitor.metrics import Usage, Work
-from ...monitor.series import Window
+from ...monitor.series import TimeWindow
 from ...providers import rpc_provider_for
 from ...remote.script import Reply, Script, compose
 from ...remote.steps import Command, Step, Steps
@@ -60,14 +60,14 @@ def sample(host: Host, monitor: Monitor, found: ProbeFindings, variable: Variabl
         clocks.read(host.name, reply.facts, sent, time.monotonic())
         return reply.checked()
 
-    def on_host() -> Window:
+    def on_host() -> TimeWindow:
         start, end = (clocks.from_controller(host.name, Moment(edge)) for edge in (window.start, window.end))
-        return Window(start.seconds, end.seconds, max(start.doubt, end.doubt, 0))
+        return TimeWindow(start.seconds, end.seconds, max(start.doubt, end.doubt, 0))
 
     with machine.metering(variable):
         yield from ask(machine.start(TIMEOUT))
         time.sleep(seconds + 1)
-        window = Window(time.monotonic() - seconds - 0.5, time.monotonic())
+        window = TimeWindow(time.monotonic() - seconds - 0.5, time.monotonic())
         reply = yield from ask(machine.collect())
     machine.add_measurements(reply.text(f"{machine.process_name}.out"), on_host, lambda: window)
     return machine.usage

@@ -14,7 +14,7 @@ from ...monitor import SAMPLER, power
 from ...monitor.meters import CommandMeter, HttpMeter, Meter, read_watts
 from ...monitor.metrics import Usage
 from ...monitor.sampled import Sampled
-from ...monitor.series import NotMeasured, Window
+from ...monitor.series import NotMeasured, TimeWindow
 from ...monitor.use import Use
 from ...plan.inventory.monitors import read_words
 from ...providers import rpc_provider_for
@@ -78,7 +78,7 @@ class MachineMonitor:
                 meter.stop()
 
     def add_measurements(
-        self, text: str, on_host: Callable[[], Window], on_controller: Callable[[], Window]
+        self, text: str, on_host: Callable[[], TimeWindow], on_controller: Callable[[], TimeWindow]
     ) -> Use | None:
         """Fills the account from the sampler's output and the meters. Both functions give the measured window."""
         usage, interval = self.usage, self.monitor.meter_interval
@@ -102,7 +102,7 @@ class MachineMonitor:
     def _has_power(self) -> bool:
         return self.usage.prefix == "host"
 
-    def _add_own_power(self, sampled: Sampled, window: Window) -> None:
+    def _add_own_power(self, sampled: Sampled, window: TimeWindow) -> None:
         if self.monitor.bmc == "host":
             self.usage.add_power("bmc", partial(power.inband_bmc, sampled, self.monitor.meter_interval), window)
         families: Mapping[str, Callable[[Sampled, float], power.Sources]] = {"rapl": power.rapl, "hwmon": power.hwmon}

@@ -11,7 +11,7 @@ from ...model.journal import Flag
 from ...model.plan import Host, Series
 from ...monitor.metrics import SERIES_FILE, Usage, Work
 from ...monitor.sampled import CLOCK_WAS_SET
-from ...monitor.series import NotMeasured, Window
+from ...monitor.series import NotMeasured, TimeWindow
 from ...monitor.use import Use
 from ...remote.steps import Command
 from ..context import Context
@@ -98,7 +98,7 @@ class TrialMonitor:
             host, monitor, usage, interval, bool(self._context.environment(host.name).get("is_xen_dom0"))
         )
 
-    def _window(self, edges: Sequence[tuple[Edge, Edge]], host: str, is_controller: bool = False) -> Window:
+    def _window(self, edges: Sequence[tuple[Edge, Edge]], host: str, is_controller: bool = False) -> TimeWindow:
         """From the first instance's start to the last one's end."""
 
         def seen(edge: Edge) -> Moment:
@@ -110,7 +110,7 @@ class TrialMonitor:
 
         starts, ends = ([seen(pair[index]) for pair in edges] for index in (0, 1))
         doubts = [moment.doubt for moment in (*starts, *ends)]
-        window = Window(min(starts).seconds, max(ends).seconds, max(doubts))
+        window = TimeWindow(min(starts).seconds, max(ends).seconds, max(doubts))
         if min(doubts) < 0 or window.seconds <= 0:
             raise NotMeasured(CLOCK_WAS_SET)
         return window
@@ -125,7 +125,7 @@ class TrialMonitor:
             yield "steal", f"{host.name} lost over {monitor.quiet_steal_pct:g}% of its CPU time to what is beneath it."
 
     def _saturation(
-        self, machine: MachineMonitor, use: Use | None, window: Callable[[], Window]
+        self, machine: MachineMonitor, use: Use | None, window: Callable[[], TimeWindow]
     ) -> Iterator[tuple[str, str]]:
         name, is_full = machine.host.name, (machine.usage.value("cpu_mean") or 0) >= SATURATED_PCT
         if machine.usage.prefix == "client":

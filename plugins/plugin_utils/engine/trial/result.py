@@ -144,7 +144,7 @@ class ResultBuilder:
         if is_known and workload.work != "fixed" and overlap >= LEAST_OVERLAP_PCT:
             # They measured for the same time. What differs is how long their programs took to start and to end.
             return totals.combine(each, workload.headline)
-        window = totals.Window(self._spans("work_"), is_equal_work=is_known and workload.work == "fixed")
+        window = totals.InstanceTimes(self._spans("work_"), is_equal_work=is_known and workload.work == "fixed")
         return totals.combine(each, workload.headline, window)
 
     def _spans(self, narrower: str = "") -> list[totals.Span]:

@@ -15,7 +15,7 @@ from ...model.run_directory import RunDirectory
 from ...model.samples import validate_samples
 from ...stats.overhead import validate_margin
 from ..analysis.flags import series_name, spell_rounds
-from ..model import Failure, Results, Trial, TrialCounts, Unmeasured
+from ..model import Failure, PlannedTrial, Results, TrialCounts, Unmeasured
 
 _TrialKey = tuple[str, str, int, str]
 
@@ -38,7 +38,9 @@ def read_trials(run: RunDirectory, manifest: dict[str, Any]) -> Results:
     succeeded = [entry for entry in entries if entry["status"] == "ok"]
     failures = [_failure(entry) for entry in entries if entry["status"] != "ok"]
     not_run = [
-        Trial(workload=key[0], stack=key[1], round=key[2], stage=key[3]) for key in planned if key not in outcomes
+        PlannedTrial(workload=key[0], stack=key[1], round=key[2], stage=key[3])
+        for key in planned
+        if key not in outcomes
     ]
     by_series: dict[tuple[str, str], list[Entry]] = {}
     for entry in succeeded:

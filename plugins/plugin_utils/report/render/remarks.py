@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from ...model.journal import Flag
 from ...model.plan import LINUX
 from ..analysis.flags import series_name, shortened, spell_rounds
-from ..model import Failure, Results, Trial, Unmeasured
+from ..model import Failure, PlannedTrial, Results, Unmeasured
 
 _DETAILS_PER_FLAG = 4
 _SUBJECTS_PER_DETAIL = 3
@@ -62,7 +62,7 @@ def failure_remarks(failures: Iterable[Failure]) -> Iterator[tuple[str, str, lis
         yield f"{series_name(workload, stack)}, {spell_rounds(one['round'] for one in alike)}:", _abridged(cause), alike
 
 
-def not_run_remarks(trials: Iterable[Trial]) -> Iterator[str]:
+def not_run_remarks(trials: Iterable[PlannedTrial]) -> Iterator[str]:
     rounds: dict[str, list[int]] = {}
     for trial in trials:
         stage = "" if trial["stage"] == LINUX else f", stage {trial['stage']}"

@@ -3,10 +3,10 @@
 import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.monitor import power
 from ansible_collections.layercost.lab.plugins.plugin_utils.monitor.sampled import Sampled
-from ansible_collections.layercost.lab.plugins.plugin_utils.monitor.series import NotMeasured, Window
+from ansible_collections.layercost.lab.plugins.plugin_utils.monitor.series import NotMeasured, TimeWindow
 from ansible_collections.layercost.lab.plugins.plugin_utils.monitor.use import Use
 
-WINDOW = Window(1000, 1010)
+WINDOW = TimeWindow(1000, 1010)
 
 
 def sampled(words, *about, uptime=lambda second: second):

@@ -1,6 +1,11 @@
 import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.common.errors import LabError
-from ansible_collections.layercost.lab.plugins.plugin_utils.stats.totals import Window, combine, jain, overlap_pct
+from ansible_collections.layercost.lab.plugins.plugin_utils.stats.totals import (
+    InstanceTimes,
+    combine,
+    jain,
+    overlap_pct,
+)
 
 
 def metrics(**values):
@@ -82,14 +87,14 @@ def test_a_metrics_own_rule_comes_before_its_unit(rule, total):
 @pytest.mark.parametrize("is_equal_work", [True, False])
 def test_the_total_of_fixed_work_is_all_of_it_over_the_whole_window(is_equal_work):
     """Each instance does 600 operations. The rates add up to 500, which the stack never sustained."""
-    window = Window([(0, 2), (0, 3)], is_equal_work)
+    window = InstanceTimes([(0, 2), (0, 3)], is_equal_work)
     total, *__ = combine([metrics(throughput=300), metrics(throughput=200)], "throughput", window)
     assert total["value"] == pytest.approx(1200 / 3)
 
 
 def test_short_work_too_is_over_the_whole_window():
     each = [metrics(throughput=1000 / seconds) for seconds in (0.045, 0.09)]
-    total, *__ = combine(each, "throughput", Window([(0, 0.045), (0, 0.09)]))
+    total, *__ = combine(each, "throughput", InstanceTimes([(0, 0.045), (0, 0.09)]))
     assert total["value"] == pytest.approx(2000 / 0.09)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from ....stats.intervals import Summary, mean_half_width
+from ....stats.intervals import SampleSummary, mean_half_width
 from ....stats.overhead import Row
 from ...build import Report
 from ..page.document import Figure
@@ -71,7 +71,7 @@ def _plot(title: str, axis: str, curves: Curves) -> Figure:
     for index, points in enumerate(curves.values()):
         places = sorted(points)
         own = [points[x][1] for x in places]
-        errors = [(mean_half_width(Summary(row["n"], 0, 0, row["stdev"])) or 0) / divisor for row in own]
+        errors = [(mean_half_width(SampleSummary(row["n"], 0, 0, row["stdev"])) or 0) / divisor for row in own]
         means = [row["mean"] / divisor for row in own]
         handles.append(axes.errorbar(places, means, errors, marker=MARKERS[index], elinewidth=0.8, **line_style(index)))
     if min(ticks) > 0 and max(ticks) / min(ticks) >= 20:
