@@ -7,7 +7,6 @@ from http.client import HTTPException
 from pathlib import Path, PurePosixPath
 from urllib.error import HTTPError, URLError
 from urllib.parse import unquote, urlsplit
-from urllib.request import Request, build_opener
 
 from ..common.decoding import decode_text
 from ..common.errors import LabError
@@ -76,7 +75,13 @@ def _read(path: Path) -> Iterator[bytes]:
 
 
 def _download(url: str) -> Iterator[bytes]:
-    with build_opener().open(Request(url, headers={"User-Agent": "layercost.lab"}), timeout=TIMEOUT) as response:
+    """Yield the body of the URL as the server stores it. Raises LabError if it is cut off or is a web page."""
+    # The import takes about 40 ms, which every task that finds its image in the cache would pay for nothing.
+    from ansible.module_utils.urls import open_url
+
+    # By default, open_url would send a password from ~/.netrc, also to the host that a redirect names. It would also
+    # unpack a .gz file that is served with `Content-Encoding: gzip`, whose checksum is that of the packed bytes.
+    with open_url(url, timeout=TIMEOUT, http_agent="layercost.lab", use_netrc=False, decompress=False) as response:
         promised, received = response.length, 0
         try:
             while chunk := response.read(CHUNK):

@@ -12,12 +12,20 @@ import pytest
 class Handler(http.server.BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests.append(self.path)
+        self.server.request_headers.append(self.headers)
+        if self.path in self.server.redirects:
+            self.send_response(302)
+            self.send_header("Location", self.server.redirects[self.path])
+            self.end_headers()
+            return
         body = self.server.files.get(self.path)
         if body is None:
             self.send_error(404)
             return
         self.send_response(200)
         self.send_header("Content-Length", str(len(body) + self.server.withheld.get(self.path, 0)))
+        for name, value in self.server.response_headers.items():
+            self.send_header(name, value)
         self.end_headers()
         self.wfile.write(body.encode() if isinstance(body, str) else body)
 
@@ -27,7 +35,11 @@ class Handler(http.server.BaseHTTPRequestHandler):
 
 @pytest.fixture
 def server(monkeypatch):
-    """Serves `files` on loopback, which is all that a test can then reach. `withheld` bytes are only promised."""
+    """An HTTP server on loopback, which is all that a test can then reach.
+
+    By path, `files` holds the bodies, `redirects` the new locations, and `withheld` a number of bytes that
+    Content-Length announces but the server never sends.
+    """
     resolve = socket.getaddrinfo
 
     def only_loopback(host, *arguments, **options):
@@ -37,7 +49,12 @@ def server(monkeypatch):
     monkeypatch.setattr(socket, "getaddrinfo", only_loopback)
     monkeypatch.setenv("no_proxy", "*")
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler) as served:
-        served.files, served.withheld, served.requests = {}, {}, []
+        served.files = {}
+        served.withheld = {}
+        served.redirects = {}
+        served.response_headers = {}
+        served.requests = []
+        served.request_headers = []
         served.url = f"http://127.0.0.1:{served.server_port}"
         threading.Thread(target=served.serve_forever, args=(0.01,)).start()
         yield served
