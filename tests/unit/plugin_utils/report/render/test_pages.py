@@ -1,4 +1,4 @@
-"""tests/lab/test_report_page.py has the page in a browser."""
+"""Tests of report.html and report.md. tests/lab/test_report_page.py also opens the page in a browser."""
 
 import json
 import sys
@@ -9,6 +9,8 @@ import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.report.build import build_report, read_results
 from ansible_collections.layercost.lab.plugins.plugin_utils.report.read.imported import SampleImport
 from ansible_collections.layercost.lab.plugins.plugin_utils.report.render.files import write_outputs
+from ansible_collections.layercost.lab.plugins.plugin_utils.report.render.page import document
+from ansible_collections.layercost.lab.plugins.plugin_utils.report.render.page.as_html import html_text
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.report.simulated import simulated_run
 from markdown_it import MarkdownIt
 
@@ -62,6 +64,22 @@ def test_names_stay_text_in_the_page_and_its_figures(hostile):
         assert set(ElementTree.parse(figure).getroot().itertext()) >= set(NAMES)
 
 
+@pytest.mark.parametrize("name", [*NAMES, '"><i x="', "{% raw %}{# #}", "x\x1b\ny"])
+def test_every_part_of_a_document_stays_text(name):
+    blocks = [
+        document.Paragraph(name),
+        document.Heading(name),
+        document.Bullets([(name, ""), ("", name)]),
+        document.Table([name, name], [[name, name]], "<>"),
+        document.Table([f"{name} ({name})"], [], "~"),
+        document.Figure("layers-1", "", name, "<svg ></svg>"),
+    ]
+    page = Page(html_text(document.Document(name, name, [document.Section(name, blocks)])))
+    # The page has its title twice, its summary once and a section's title twice. The blocks have the rest.
+    assert page.texts.count(name.replace("\x1b\n", r"\x1b\n")) == 5 + 11
+    assert page.tags.isdisjoint({"script", "i"})
+
+
 def test_names_stay_text_in_markdown(hostile):
     text = (hostile / "report.md").read_text()
     page = Page(MarkdownIt("commonmark").enable("table").render(text))
@@ -101,10 +119,10 @@ def test_every_kind_of_figure_is_in_one_file_that_is_the_same_each_time(tmp_path
 
 
 def test_without_matplotlib_the_page_says_so(tmp_path, monkeypatch):
-    for name in [name for name in sys.modules if ".report.figures" in name]:
+    for name in [name for name in sys.modules if ".report.render.figures" in name]:
         monkeypatch.delitem(sys.modules, name)
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     text = (written(imported(tmp_path, {"a": [1], "b": [2]})) / "report.html").read_text()
-    for name in [name for name in sys.modules if ".report.figures" in name]:
+    for name in [name for name in sys.modules if ".report.render.figures" in name]:
         del sys.modules[name]
     assert "The figures need matplotlib" in text and "+100.0%" in text
