@@ -5,9 +5,9 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: docker_engine_info
-short_description: (Internal) Say what a host has of Docker, and who else runs there
+short_description: (Internal) Find a host's Docker engine and client, and other people's containers and VMs
 description:
-  - Unlike M(community.docker.docker_host_info), it needs no Python library, and a missing engine is an answer.
+  - Unlike M(community.docker.docker_host_info), it needs no Python library, and succeeds if there is no engine.
   - It fails if something listens at O(docker_host) that cannot be asked, or does not speak Docker's API.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
@@ -63,12 +63,13 @@ from typing import Any
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils._common import docker_api, other_workloads, processes
-from ..module_utils._common.host import Host, find_program, run_module
+from ..module_utils._common.host import ManagedHost, find_program, run_module
 
 
 def engine_kind(docker_host: str, wait: int = 0) -> str:
+    """What answers at the address within `wait` seconds: "docker", "podman" or "none"."""
     deadline = time.monotonic() + wait
-    while (version := docker_api.ask(docker_host, "/version")) is None:
+    while (version := docker_api.get_if_listening(docker_host, "/version")) is None:
         if time.monotonic() >= deadline:
             return "none"
         time.sleep(0.2)
@@ -77,7 +78,7 @@ def engine_kind(docker_host: str, wait: int = 0) -> str:
 
 
 def client_kind() -> str:
-    """Podman stands in for the client as a link, or as a short script."""
+    """What the command `docker` is: "docker", "podman" or "none". Podman installs it as a link or a short script."""
     found = find_program("docker")
     if found is None:
         return "none"
@@ -87,7 +88,7 @@ def client_kind() -> str:
     return "podman" if path.name.startswith("podman") or (start.startswith(b"#!") and b"podman" in start) else "docker"
 
 
-def work(host: Host, params: dict[str, Any]) -> dict[str, Any]:
+def work(host: ManagedHost, params: dict[str, Any]) -> dict[str, Any]:
     return {
         "engine": engine_kind(params["docker_host"], params["wait"]),
         "client": client_kind(),

@@ -23,11 +23,11 @@ options:
     type: path
     required: true
   creation_hash:
-    description: Stands for all the other options. The disks are made unless the directory has been made for this text.
+    description: A hash of all the other options. If the directory was made with the same hash, nothing is done.
     type: str
     required: true
   base:
-    description: The image beneath the system disk. Without it, that disk is blank.
+    description: The backing image of the system disk. Without it, that disk is blank.
     type: path
   base_format:
     description: The format of O(base).
@@ -35,11 +35,11 @@ options:
     choices: [qcow2, raw]
     default: qcow2
   system_size:
-    description: In bytes. The system disk is never smaller than O(base).
+    description: The size of the system disk, in bytes. It is never smaller than O(base).
     type: int
     required: true
   data_size:
-    description: In bytes.
+    description: The size of the data disk, in bytes.
     type: int
     required: true
   preallocation:
@@ -48,14 +48,14 @@ options:
     choices: [falloc, full]
     default: falloc
   seed_label:
-    description: The volume label of the seed.
+    description: The volume label of the seed, the ISO image from which a guest reads its first-boot configuration.
     type: str
   seed_files:
     description: The text of each file on the seed, by its relative path.
     type: dict
     default: {}
   fw_cfg:
-    description: The text of each file C(fw_cfg.N).
+    description: The text of each file C(fw_cfg.N), which QEMU passes to the guest through its firmware interface.
     type: list
     elements: str
     default: []
@@ -80,55 +80,65 @@ from typing import Any
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils._common.directories import absolute, refuse_foreign, remove_tree
-from ..module_utils._common.host import Host, HostError, run_module
+from ..module_utils._common.host import HostError, ManagedHost, run_module
 
-# For what provisioning writes to the system disk, and for the checkpoint.
-HEADROOM = 2 << 30
-# Spelled out, so that every host makes the same filesystem, and one that a kernel of 2017 can mount.
-FEATURES = (
+# Space beyond the data disk, for what provisioning writes to the system disk, and for the checkpoint.
+HEADROOM_BYTES = 2 << 30
+# Every feature is listed, so that all hosts make the same filesystem, and one that a kernel of 2017 can mount.
+EXT4_FEATURES = (
     "none,sparse_super,large_file,filetype,resize_inode,dir_index,ext_attr,"
     "has_journal,extent,huge_file,flex_bg,metadata_csum,64bit,dir_nlink,extra_isize"
 )
-# A lazy filesystem would write its tables in the background, during the first trials.
-OPTIONS = "nodiscard,lazy_itable_init=0,lazy_journal_init=0"
+# With lazy initialization, the guest would write the filesystem's tables in the background, during the first trials.
+EXT4_OPTIONS = "nodiscard,lazy_itable_init=0,lazy_journal_init=0"
 
 # Hosts keep the creation hash under this name, and providers/libvirt/lifecycle.sh reads it.
 CREATION_HASH_FILE = "birth"
 
 
 def check_space(directory: Path, data_size: int) -> None:
+    """Raise HostError if the disks would not fit, even after the directory's present files are deleted."""
     nearest = next(path for path in directory.parents if path.exists())
-    replaced = sum(path.stat().st_blocks * 512 for path in directory.rglob("*") if path.is_file())
-    free = shutil.disk_usage(nearest).free + replaced
-    if data_size + HEADROOM > free:
+    reclaimed = sum(path.stat().st_blocks * 512 for path in directory.rglob("*") if path.is_file())
+    free = shutil.disk_usage(nearest).free + reclaimed
+    needed = data_size + HEADROOM_BYTES
+    if needed > free:
         raise HostError(
-            f"Too little disk: the guest needs {(data_size + HEADROOM) / (1 << 30):.1f} GiB in {nearest}, which has "
+            f"Too little disk: the guest needs {needed / (1 << 30):.1f} GiB in {nearest}, which has "
             f"{free / (1 << 30):.1f} GiB free. Lower guest_disk_size, or move layercost_data_dir."
         )
 
 
-def make_system_disk(host: Host, path: Path, params: dict[str, Any]) -> None:
-    size, base, base_format = params["system_size"], params["base"], params["base_format"]
+def make_system_disk(host: ManagedHost, path: Path, params: dict[str, Any]) -> None:
+    """Make the system disk: a qcow2 overlay on the base image, or a blank disk if there is no base."""
+    size = params["system_size"]
+    base = params["base"]
+    base_format = params["base_format"]
     backing = []
     if base:
         info = json.loads(host.run("qemu-img", "info", "-U", "--output=json", "-f", base_format, base))
-        size, backing = max(size, info["virtual-size"]), ["-b", base, "-F", base_format]
+        size = max(size, info["virtual-size"])
+        backing = ["-b", base, "-F", base_format]
     host.run("qemu-img", "create", "-q", "-f", "qcow2", *backing, str(path), str(size))
 
 
-def make_data_disk(host: Host, path: Path, size: int, preallocation: str) -> None:
-    # Formatted apart and then copied in, since mke2fs punches holes where it wants zeros.
+def make_data_disk(host: ManagedHost, path: Path, size: int, preallocation: str) -> None:
+    """Make the data disk: a preallocated raw file with an empty ext4 filesystem."""
+    # The filesystem is made in another file and copied in, because mke2fs would punch holes in the preallocated one.
     blank = path.with_name("blank.raw")
     with blank.open("wb") as stream:
         stream.truncate(size)
     geometry = ("-b", "4096", "-I", "256", "-i", "16384", "-m", "0")
-    host.run("mke2fs", "-q", "-F", "-L", "layercost-data", *geometry, "-O", FEATURES, "-E", OPTIONS, str(blank))
+    host.run(
+        "mke2fs", "-q", "-F", "-L", "layercost-data", *geometry, "-O", EXT4_FEATURES, "-E", EXT4_OPTIONS, str(blank)
+    )
     host.run("qemu-img", "create", "-q", "-f", "raw", "-o", f"preallocation={preallocation}", str(path), str(size))
     host.run("qemu-img", "convert", "-q", "-n", "--target-is-zero", "-f", "raw", "-O", "raw", str(blank), str(path))
     blank.unlink()
 
 
-def make_seed(host: Host, path: Path, label: str, files: dict[str, str]) -> None:
+def make_seed(host: ManagedHost, path: Path, label: str, files: dict[str, str]) -> None:
+    """Make the ISO image with the guest's first-boot configuration."""
     tree = path.with_name("seed")
     for name, text in files.items():
         file = absolute(f"{tree}/{name}")
@@ -140,7 +150,8 @@ def make_seed(host: Host, path: Path, label: str, files: dict[str, str]) -> None
     remove_tree(tree)
 
 
-def make_all(host: Host, directory: Path, params: dict[str, Any]) -> None:
+def make_all(host: ManagedHost, directory: Path, params: dict[str, Any]) -> None:
+    """Make the directory and all its files. The creation hash is written last, once the rest is on the disk."""
     # The seed holds the guest's host key. libvirt hands each file to QEMU's user as the guest starts.
     os.umask(0o077)
     directory.mkdir()
@@ -155,11 +166,11 @@ def make_all(host: Host, directory: Path, params: dict[str, Any]) -> None:
     (directory / CREATION_HASH_FILE).write_text(params["creation_hash"])
 
 
-def work(host: Host, params: dict[str, Any]) -> dict[str, Any]:
+def work(host: ManagedHost, params: dict[str, Any]) -> dict[str, Any]:
     directory = absolute(params["directory"])
     refuse_foreign(directory)
-    stamp = directory / CREATION_HASH_FILE
-    if stamp.is_file() and stamp.read_text() == params["creation_hash"]:
+    hash_file = directory / CREATION_HASH_FILE
+    if hash_file.is_file() and hash_file.read_text() == params["creation_hash"]:
         return {}
     check_space(directory, params["data_size"])
     if host.will(f"make the disks in {directory}"):

@@ -124,28 +124,33 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._rootfs.bootstrap import ARGUMENTS, WITHOUT_DOCUMENTATION, Bootstrap, BuildError, Cache
+from ..module_utils._rootfs.bootstrap import ARGUMENTS, WITHOUT_DOCUMENTATION, Bootstrap, BuildCache, BuildError
 from ..module_utils._rootfs.guest_image_tree import ImageTree
 from ..module_utils._rootfs.guest_initrd import EARLY_MODULES, INIT, LATE_MODULES, KernelModules, initrd
 
-# Raise this when the same recipe must give another image, so that caches notice.
+# Part of the cache key. Raise it when a change here makes the same recipe give another image.
 LAYOUT = 1
 LABEL = "layercost-root"
 ARCHITECTURES = {"aarch64": "arm64", "amd64": "amd64", "arm64": "arm64", "x86_64": "amd64"}
 CONSOLES = {"amd64": "ttyS0", "arm64": "ttyAMA0"}
-PARTS = {"disk": "qcow2", "kernel": "kernel", "initrd": "initrd"}
-RECIPE = ("architecture", "suite", "packages", "variant", "kernel_modules", "commands")
+FILE_ENDINGS = {"disk": "qcow2", "kernel": "kernel", "initrd": "initrd"}
+# The options that are part of the cache key.
+RECIPE_OPTIONS = ("architecture", "suite", "packages", "variant", "kernel_modules", "commands")
+# The Debian package of each program that a build needs.
 TOOLS = {"mmdebstrap": "mmdebstrap", "mke2fs": "e2fsprogs", "qemu-img": "qemu-utils"}
 
-# A hook of mmdebstrap, whose apt has checked the mirror's lists. The kernel's package is named by a metapackage.
-DOWNLOAD = """
+# Downloads the kernel and BusyBox. It is a hook of mmdebstrap, so that it can use that apt, which has verified the
+# mirror's lists. The name of the kernel's package is read from the metapackage that depends on it.
+DOWNLOAD_HOOK = """
 export APT_CONFIG="$MMDEBSTRAP_APT_CONFIG"
 kernel=$(apt-cache depends linux-image-{architecture} | sed -n 's/^ *Depends: \\(linux-image-.*\\)/\\1/p')
 cd "$1/.." && apt-get download "$kernel" busybox-static
 """
 
 
-class Builder:
+class GuestImageBuilder:
+    """Builds one guest image. `files` has the path, content and mode of each file to add to it."""
+
     def __init__(self, bootstrap: Bootstrap, files: list[tuple[str, bytes, int]]) -> None:
         self.bootstrap = bootstrap
         self.params = bootstrap.params
@@ -154,35 +159,36 @@ class Builder:
         self.tree = ImageTree(self.scratch / "root")
 
     def build(self) -> dict[str, Path]:
-        self.tools = {name: self._tool(name) for name in TOOLS}
+        """Build the image in the scratch directory, and return the paths of its `disk`, `kernel` and `initrd`."""
+        self.tools = {name: self._find_tool(name) for name in TOOLS}
         self.bootstrap.mmdebstrap(
             self.tree.root,
             f"--variant={self.params['variant']}",
             *(f"--include={package}" for package in ("base-files", "dash", "kmod", *self.params["packages"])),
             *WITHOUT_DOCUMENTATION,
-            f"--extract-hook={DOWNLOAD.format(architecture=self.params['architecture'])}",
+            f"--extract-hook={DOWNLOAD_HOOK.format(architecture=self.params['architecture'])}",
         )
-        self.tree.forget_builder()
-        kernel, ramdisk = self._kernel()
+        self.tree.remove_builder_traces()
+        kernel, ramdisk = self._install_kernel()
         for path, content, mode in self.files:
             self.tree.write(path, content, mode)
         for command in self.params["commands"]:
-            self._inside(command)
-        self._inside("test -x /sbin/init || { echo 'The image has no /sbin/init, so it cannot boot.'; exit 1; }")
-        return {"disk": self._disk(), "kernel": kernel, "initrd": ramdisk}
+            self._run_in_image(command)
+        self._run_in_image("test -x /sbin/init || { echo 'The image has no /sbin/init, so it cannot boot.'; exit 1; }")
+        return {"disk": self._make_disk(), "kernel": kernel, "initrd": ramdisk}
 
-    def _tool(self, name: str) -> str:
+    def _find_tool(self, name: str) -> str:
         path = self.bootstrap.module.get_bin_path(name)
         if not path:
             raise BuildError(f"the controller has no {name}. Install the package {TOOLS[name]}.")
         return str(path)
 
-    def _kernel(self) -> tuple[Path, Path]:
+    def _install_kernel(self) -> tuple[Path, Path]:
         """Put the modules in the image, and return the kernel and the initrd."""
         unpacked = self.scratch / "boot"
         for package in self.scratch.glob("*.deb"):
             self.bootstrap.run("dpkg-deb", "--extract", str(package), str(unpacked))
-        modules = KernelModules(find(unpacked, "**/lib/modules/*"))
+        modules = KernelModules(find_one(unpacked, "**/lib/modules/*"))
         for pattern in self.params["kernel_modules"]:
             if not modules.matching(pattern):
                 raise BuildError(f"no kernel module matches '{pattern}'.")
@@ -192,18 +198,19 @@ class Builder:
         indexes = self._add_modules(release, {**lists, **early})
         self._add_modules(release, modules.select([*LATE_MODULES, *self.params["kernel_modules"]]))
         ramdisk = self.scratch / "initrd"
-        ramdisk.write_bytes(initrd(find(unpacked, "**/bin/busybox").read_bytes(), release, {**early, **indexes}))
-        return find(unpacked, "boot/vmlinuz-*"), ramdisk
+        ramdisk.write_bytes(initrd(find_one(unpacked, "**/bin/busybox").read_bytes(), release, {**early, **indexes}))
+        return find_one(unpacked, "boot/vmlinuz-*"), ramdisk
 
     def _add_modules(self, release: str, files: dict[str, bytes]) -> dict[str, bytes]:
-        """Returns the indexes of the modules so far, as BusyBox's modprobe reads them."""
-        home = f"usr/lib/modules/{release}"
+        """Add kernel modules to the image. Returns the indexes of all its modules so far, for BusyBox's modprobe."""
+        modules_dir = f"usr/lib/modules/{release}"
         for path, content in files.items():
-            self.tree.write(f"{home}/{path}", content)
-        self._inside(f"depmod {release}")
-        return {name: (self.tree.root / home / name).read_bytes() for name in ("modules.alias", "modules.dep")}
+            self.tree.write(f"{modules_dir}/{path}", content)
+        self._run_in_image(f"depmod {release}")
+        return {name: (self.tree.root / modules_dir / name).read_bytes() for name in ("modules.alias", "modules.dep")}
 
-    def _inside(self, script: str) -> None:
+    def _run_in_image(self, script: str) -> None:
+        """Run a shell script with the image as its root, and with no network."""
         try:
             self.bootstrap.run(
                 # The script does not see our environment, and nothing that it starts outlives it.
@@ -215,11 +222,13 @@ class Builder:
             output = str(error).partition("\n")[2]
             raise BuildError(f"this command failed in the image: {script}\n{output}") from error
 
-    def _disk(self) -> Path:
-        raw, disk = self.scratch / "disk.raw", self.scratch / "disk.qcow2"
+    def _make_disk(self) -> Path:
+        """Pack the image's directory into a qcow2 disk with one ext4 filesystem, and return its path."""
+        raw = self.scratch / "disk.raw"
+        disk = self.scratch / "disk.qcow2"
         self.bootstrap.run(
             *(self.tools["mke2fs"], "-q", "-t", "ext4", "-L", LABEL, "-d", str(self.tree.root)),
-            # Or the guest would write these tables in the background, beside a benchmark.
+            # With lazy initialization, the guest would write these tables in the background, during a benchmark.
             *("-E", "lazy_itable_init=0,lazy_journal_init=0"),
             *(str(raw), f"{self.tree.size() // 2**20 + 1280}M"),
         )
@@ -227,7 +236,8 @@ class Builder:
         return disk
 
 
-def find(directory: Path, pattern: str) -> Path:
+def find_one(directory: Path, pattern: str) -> Path:
+    """The one path in the directory that matches the pattern. Raises BuildError if there is none, or several."""
     found = list(directory.glob(pattern))
     if len(found) != 1:
         raise BuildError(f"the packages of the kernel and BusyBox have {len(found)} of {pattern}, and not one.")
@@ -235,6 +245,7 @@ def find(directory: Path, pattern: str) -> Path:
 
 
 def read_file(file: dict[str, Any], directory: str) -> tuple[str, bytes, int]:
+    """The path in the image, the content and the mode of one item of the option `files`."""
     path = file["path"]
     if not path.startswith("/") or path.endswith("/") or ".." in path.split("/"):
         raise BuildError(f"'{path}' must be a file's absolute path, without '..'.")
@@ -246,8 +257,10 @@ def read_file(file: dict[str, Any], directory: str) -> tuple[str, bytes, int]:
 
 
 def provide(module: AnsibleModule) -> dict[str, Any]:
+    """Find the image in the cache or build it, and return the module's result."""
     params = module.params
-    name, directory = params["name"], Path(params["cache_dir"])
+    name = params["name"]
+    directory = Path(params["cache_dir"])
     if not re.fullmatch(r"[a-z][a-z0-9_]*", name):
         raise BuildError("its name must be lower-case letters, digits and underscores.")
     machine = params["architecture"] or platform.machine()
@@ -259,28 +272,31 @@ def provide(module: AnsibleModule) -> dict[str, Any]:
     files = [read_file(file, params["files_dir"]) for file in params["files"]]
 
     def paths(entry: str) -> list[Path]:
+        """The cached files of an entry, which is the digests of the disk, the kernel and the initrd."""
         digests = entry.split()
-        return [directory / f"{name}-{digests[index][:16]}.{ending}" for index, ending in enumerate(PARTS.values())]
+        return [
+            directory / f"{name}-{digests[index][:16]}.{ending}" for index, ending in enumerate(FILE_ENDINGS.values())
+        ]
 
     def build(bootstrap: Bootstrap) -> str:
         if os.geteuid() != 0:
             raise BuildError("the cache does not have it, and building needs root.")
-        built = Builder(bootstrap, files).build()
-        entry = " ".join(module.sha256(str(built[part])) for part in PARTS)
-        for part, target in zip(PARTS, paths(entry)):  # noqa: B905 (Python 3.8)
+        built = GuestImageBuilder(bootstrap, files).build()
+        entry = " ".join(module.sha256(str(built[part])) for part in FILE_ENDINGS)
+        for part, target in zip(FILE_ENDINGS, paths(entry)):  # noqa: B905 (Python 3.8)
             # The cache can be on another filesystem, where a move is not atomic.
             partial = Path(shutil.move(str(built[part]), directory / ".partial"))
             partial.chmod(0o644)
             partial.replace(target)
         return entry
 
-    recipe = [LAYOUT, INIT, EARLY_MODULES, LATE_MODULES, *(params[key] for key in RECIPE)]
+    recipe = [LAYOUT, INIT, EARLY_MODULES, LATE_MODULES, *(params[key] for key in RECIPE_OPTIONS)]
     recipe += [(path, hashlib.sha256(content).hexdigest(), mode) for path, content, mode in files]
-    changed, entry = Cache(module, f"{name}-image", recipe, paths).provide(build)
+    changed, entry = BuildCache(module, f"{name}-image", recipe, paths).provide(build)
     console = CONSOLES[params["architecture"]]
     result: dict[str, Any] = {"changed": changed, "kernel_args": f"root=LABEL={LABEL} rw console={console}"}
     if entry:
-        for index, part in enumerate(PARTS):
+        for index, part in enumerate(FILE_ENDINGS):
             result[part] = {"path": str(paths(entry)[index]), "sha256": entry.split()[index]}
         result["disk"]["format"] = "qcow2"
     return result

@@ -26,7 +26,7 @@ options:
     type: str
     required: true
   asked_by:
-    description: Who asks. It tells apart the inventory hosts that share a machine.
+    description: The inventory host that asks for the settings. It tells apart the inventory hosts that share a machine.
     type: str
     required: true
   governor:
@@ -70,29 +70,39 @@ from typing import Any
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils._common import directories
-from ..module_utils._common.host import Host, HostError, machine_lock, run_module
+from ..module_utils._common.host import HostError, ManagedHost, machine_lock, run_module
 from ..module_utils._tuning.knobs import KNOBS, Knob
-from ..module_utils._tuning.record import Record
+from ..module_utils._tuning.record import TuningRecord
 
 
-def wishes(params: dict[str, Any]) -> dict[str, Any]:
-    return {name: params[name] for name in KNOBS if params[name] is not None and params["state"] == "present"}
+def requested_settings(params: dict[str, Any]) -> dict[str, Any]:
+    """The wanted value of each setting that the options give. With `state: absent` there is none."""
+    if params["state"] != "present":
+        return {}
+    return {name: params[name] for name in KNOBS if params[name] is not None}
 
 
-def claim(host: Host, record: Record, name: str, wanted: Any, asker: str) -> dict[str, Any]:
+def record_request(host: ManagedHost, record: TuningRecord, name: str, wanted: Any, requester: str) -> dict[str, Any]:
+    """Note in the record that `requester` wants this value, and return the setting's entry.
+
+    If another inventory host on the machine wanted another value, the new one wins, with a warning.
+    """
     setting = record.settings.setdefault(name, {"before": {}, "wanted": wanted, "asked_by": []})
-    others = set(setting["asked_by"]) - {asker}
+    others = set(setting["asked_by"]) - {requester}
     if others and setting["wanted"] != wanted:
         host.warn(
-            f"{asker} sets {name} to {wanted}, where {', '.join(sorted(others))} had set {setting['wanted']}. "
+            f"{requester} sets {name} to {wanted}, where {', '.join(sorted(others))} had set {setting['wanted']}. "
             "They are one machine, so the later holds for both."
         )
-    setting.update(wanted=wanted, asked_by=sorted({*others, asker}))
+    setting.update(wanted=wanted, asked_by=sorted({*others, requester}))
     return setting
 
 
-def restore(record: Record, knobs: dict[str, Knob], names: list[str]) -> None:
-    """One setting that fails stays in the record, and does not keep the others from being restored."""
+def restore(record: TuningRecord, knobs: dict[str, Knob], names: list[str]) -> None:
+    """Give the named settings their old values, and take them out of the record.
+
+    A setting that fails stays in the record, and does not keep the others from being restored.
+    """
     if not names:
         return
     for name in names:
@@ -110,21 +120,28 @@ def restore(record: Record, knobs: dict[str, Knob], names: list[str]) -> None:
         raise HostError(f"{' '.join(problems)} The old values stay in {record.path}.")
 
 
-def tune(host: Host, params: dict[str, Any]) -> dict[str, Any]:
-    root, asker, asked = directories.absolute(params["root"]), params["asked_by"], wishes(params)
-    boot_id = (root / "proc/sys/kernel/random/boot_id").read_text().strip()
-    record = Record(host, directories.absolute(params["state_dir"]), boot_id)
-    knobs = {name: knob(host, root) for name, knob in KNOBS.items()}
-    plans = {name: knobs[name].plan(wanted) for name, wanted in asked.items()}
+def tune(host: ManagedHost, params: dict[str, Any]) -> dict[str, Any]:
+    """Apply the requested settings, after checking them and recording the old values.
 
-    dropped = [name for name in record.settings if name not in asked]
+    Settings that nobody wants any more are restored first.
+    """
+    root = directories.absolute(params["root"])
+    requester = params["asked_by"]
+    requested = requested_settings(params)
+    boot_id = (root / "proc/sys/kernel/random/boot_id").read_text().strip()
+    record = TuningRecord(host, directories.absolute(params["state_dir"]), boot_id)
+    knobs = {name: knob(host, root) for name, knob in KNOBS.items()}
+    plans = {name: knobs[name].plan(wanted) for name, wanted in requested.items()}
+
+    dropped = [name for name in record.settings if name not in requested]
     for name in dropped:
-        askers = record.settings[name]["asked_by"] if params["state"] == "present" else []
-        record.settings[name]["asked_by"] = [other for other in askers if other != asker]
+        requesters = record.settings[name]["asked_by"] if params["state"] == "present" else []
+        record.settings[name]["asked_by"] = [other for other in requesters if other != requester]
     restore(record, knobs, [name for name in dropped if not record.settings[name]["asked_by"]])
 
     for name, plan in plans.items():
-        setting = claim(host, record, name, asked[name], asker)
+        setting = record_request(host, record, name, requested[name], requester)
+        # A value that is already recorded wins, because the present one may be the lab's own.
         setting["before"] = {**{part: present for part, (present, _wanted) in plan.items()}, **setting["before"]}
         setting["in_force"] = all(present == wanted for present, wanted in plan.values())
     record.save()
@@ -138,7 +155,7 @@ def tune(host: Host, params: dict[str, Any]) -> dict[str, Any]:
     return {"settings": record.settings}
 
 
-def work(host: Host, params: dict[str, Any]) -> dict[str, Any]:
+def work(host: ManagedHost, params: dict[str, Any]) -> dict[str, Any]:
     with machine_lock():
         return tune(host, params)
 
@@ -147,7 +164,7 @@ def main() -> None:
     module = AnsibleModule(
         argument_spec={
             "state": {"type": "str", "choices": ["present", "absent"], "default": "present"},
-            # The type path would expand a dollar sign in the name.
+            # Not the type `path`, which would expand a dollar sign in the name.
             "state_dir": {"type": "str", "required": True},
             "asked_by": {"type": "str", "required": True},
             "governor": {"type": "str"},

@@ -41,17 +41,20 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._common.host import Host, find_program, run_module
+from ..module_utils._common.host import ManagedHost, find_program, run_module
 from ..module_utils._common.namespaces import Namespace
 from ..module_utils._libvirt.forwarding import ensure_rules, ensure_unit, rules_for
 from ..module_utils._libvirt.network import Network
 
 
-def work(host: Host, params: dict[str, Any]) -> dict[str, Any]:
-    netns, present = params["netns"], params["state"] == "present"
-    rules = rules_for(Network.of(params["network"], params["bridge"], params["subnet"])) if present else []
-    if present or (find_program("iptables") and (not netns or Namespace(host, netns).exists())):
+def work(host: ManagedHost, params: dict[str, Any]) -> dict[str, Any]:
+    netns = params["netns"]
+    rules = []
+    if params["state"] == "present":
+        rules = rules_for(Network.of(params["network"], params["bridge"], params["subnet"]))
         ensure_rules(host, netns, rules)
+    elif find_program("iptables") and (not netns or Namespace(host, netns).exists()):
+        ensure_rules(host, netns, [])
     if not netns:
         ensure_unit(host, rules)
     return {}

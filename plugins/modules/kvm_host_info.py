@@ -8,7 +8,7 @@ module: kvm_host_info
 short_description: (Internal) Say what a KVM host lacks for the lab's guests
 description:
   - Compares the host's programs, and libvirt's pool and network C(layercost), with what is asked for.
-  - Fails, naming the cause, if getting there cannot work, or would take what is not the lab's or is still in use.
+  - Fails, naming the cause, if the change cannot work, or would remove something that is not the lab's or is in use.
   - Needs no Python bindings for libvirt.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
@@ -35,7 +35,7 @@ options:
     choices: [present, absent]
     default: present
   wait:
-    description: For how many seconds libvirt is asked again until it answers.
+    description: How many seconds to wait for libvirt to answer.
     type: int
     default: 0
 """
@@ -67,7 +67,7 @@ old_dirs:
   returned: success
   type: list
 python:
-  description: An interpreter that has the libvirt bindings and lxml, or nothing.
+  description: An interpreter that has the libvirt bindings and lxml. Empty if there is none.
   returned: success
   type: str
 architecture:
@@ -91,11 +91,11 @@ stopped:
   returned: success
   type: bool
 unreachable_reason:
-  description: What virsh said.
+  description: The error with which virsh failed.
   returned: when O(state=present) and libvirt does not answer
   type: str
 services:
-  description: The services that make the system's libvirt.
+  description: The services to start for the system's libvirt, in order.
   returned: when O(state=present) and libvirt does not answer
   type: list
 other_workloads:
@@ -108,26 +108,26 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._common.host import Host, run_module
+from ..module_utils._common.host import ManagedHost, run_module
 from ..module_utils._common.processes import wait_until
-from ..module_utils._kvm.survey import KvmHostState
+from ..module_utils._kvm.host_state import KvmHostState
 from ..module_utils._libvirt.network import Network
 
 
-def work(host: Host, params: dict[str, Any]) -> dict[str, Any]:
-    survey = KvmHostState(host, params["uri"], params["netns"], params["data_dir"])
-    wait_until(survey.answers, params["wait"])
-    nothing_due = {"pool_steps": [], "network_steps": [], "old_dirs": [], "python": "", "stopped": False}
+def work(host: ManagedHost, params: dict[str, Any]) -> dict[str, Any]:
+    state = KvmHostState(host, params["uri"], params["netns"], params["data_dir"])
+    wait_until(state.answers, params["wait"])
+    defaults = {"pool_steps": [], "network_steps": [], "old_dirs": [], "python": "", "stopped": False}
     if params["state"] == "absent":
-        return {**nothing_due, **survey.for_absent()}
-    return {**nothing_due, **survey.for_present(Network.of(params["network"], params["bridge"], params["subnet"]))}
+        return {**defaults, **state.for_absent()}
+    return {**defaults, **state.for_present(Network.of(params["network"], params["bridge"], params["subnet"]))}
 
 
 def main() -> None:
     module = AnsibleModule(
         argument_spec={
             "uri": {"type": "str", "required": True},
-            # The type path would expand a dollar sign in the name.
+            # Not the type `path`, which would expand a dollar sign in the name.
             "data_dir": {"type": "str", "required": True},
             "netns": {"type": "str", "default": ""},
             "network": {"type": "str", "choices": ["nat", "routed", "bridge"], "default": "nat"},

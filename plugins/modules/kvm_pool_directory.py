@@ -38,32 +38,33 @@ from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils._common import directories
 from ..module_utils._common.enterable import make_enterable
-from ..module_utils._common.host import Host, run_module
+from ..module_utils._common.host import ManagedHost, run_module
 
 SELINUX = Path("/sys/fs/selinux/enforce")
 IMAGE_TYPE = "virt_image_t"
-# These have one label for all their files, which cannot be changed.
+# Filesystems with these types have one label for all their files, which cannot be changed.
 FIXED_TYPES = {"cifs_t", "fusefs_t", "nfs_t"}
 
 
 def selinux_type(path: Path) -> str:
+    """The type in the path's SELinux label, such as virt_image_t."""
     return os.getxattr(path, "security.selinux").decode().rstrip("\0").split(":")[2]
 
 
-def work(host: Host, params: dict[str, Any]) -> dict[str, Any]:
+def work(host: ManagedHost, params: dict[str, Any]) -> dict[str, Any]:
     path = directories.absolute(params["path"])
     directories.refuse_foreign(path)
     if not path.exists() and host.will(f"create {path}"):
         make_enterable(path, 0o711)
     mislabelled = SELINUX.exists() and path.exists() and selinux_type(path) not in {IMAGE_TYPE, *FIXED_TYPES}
     if mislabelled and host.will(f"label {path} as {IMAGE_TYPE}"):
-        # Not what it holds: libvirt gives the files of a running guest labels of their own.
+        # Only the directory is labelled, because libvirt gives the files of a running guest labels of their own.
         host.run("chcon", "--type", IMAGE_TYPE, str(path))
     return {}
 
 
 def main() -> None:
-    # The type path would expand a dollar sign in the name.
+    # Not the type `path`, which would expand a dollar sign in the name.
     module = AnsibleModule(argument_spec={"path": {"type": "str", "required": True}}, supports_check_mode=True)
     run_module(module, work)
 

@@ -63,14 +63,14 @@ from typing import Any
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils._common.directories import absolute
-from ..module_utils._common.host import Host, machine_lock, run_module
+from ..module_utils._common.host import ManagedHost, machine_lock, run_module
 from ..module_utils._common.namespaces import Namespace
-from ..module_utils._local_lab.dockerd_set import DaemonSet
+from ..module_utils._local_lab.dockerd_set import PrivateDockerdSet
 from ..module_utils._local_lab.dockerd_settings import daemon_names
 
 
-def work(host: Host, params: dict[str, Any]) -> dict[str, Any]:
-    daemons = DaemonSet(Namespace(host, params["netns"]), absolute(params["data_dir"]))
+def work(host: ManagedHost, params: dict[str, Any]) -> dict[str, Any]:
+    daemons = PrivateDockerdSet(Namespace(host, params["netns"]), absolute(params["data_dir"]))
     with machine_lock():
         if params["state"] == "present":
             return {"docker_hosts": daemons.ensure(daemon_names(params["storage_drivers"]))}
@@ -82,7 +82,7 @@ def main() -> None:
     module = AnsibleModule(
         argument_spec={
             "netns": {"type": "str", "required": True},
-            # The type path would expand a dollar sign in the name.
+            # Not the type `path`, which would expand a dollar sign in the name.
             "data_dir": {"type": "str", "required": True},
             "storage_drivers": {"type": "list", "elements": "str", "default": []},
             "state": {"type": "str", "choices": ["present", "absent"], "default": "present"},

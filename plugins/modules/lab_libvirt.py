@@ -54,13 +54,13 @@ from typing import Any
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils._common.directories import absolute
-from ..module_utils._common.host import Host, machine_lock, run_module
+from ..module_utils._common.host import ManagedHost, machine_lock, run_module
 from ..module_utils._common.namespaces import Namespace
-from ..module_utils._local_lab.libvirtd import Libvirt
+from ..module_utils._local_lab.libvirtd import PrivateLibvirtd
 
 
-def work(host: Host, params: dict[str, Any]) -> dict[str, Any]:
-    libvirt = Libvirt(Namespace(host, params["netns"]), absolute(params["data_dir"]))
+def work(host: ManagedHost, params: dict[str, Any]) -> dict[str, Any]:
+    libvirt = PrivateLibvirtd(Namespace(host, params["netns"]), absolute(params["data_dir"]))
     with machine_lock():
         if params["state"] == "present":
             libvirt.ensure()
@@ -73,7 +73,7 @@ def main() -> None:
     module = AnsibleModule(
         argument_spec={
             "netns": {"type": "str", "required": True},
-            # The type path would expand a dollar sign in the name.
+            # Not the type `path`, which would expand a dollar sign in the name.
             "data_dir": {"type": "str", "required": True},
             "state": {"type": "str", "choices": ["present", "absent"], "default": "present"},
         },

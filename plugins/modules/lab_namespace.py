@@ -8,7 +8,7 @@ module: lab_namespace
 short_description: (Internal) Make a network namespace that stands for a lab host
 description:
   - Makes a network namespace whose interface C(lab0) is plugged into a bridge in a second namespace, the switch.
-  - The switch comes with its first host and goes with its last. There is no route out of either.
+  - The switch is made with its first host and removed with its last. There is no route out of either.
   - O(state=present) refuses a namespace that this module did not make. O(state=absent) leaves it, with a warning.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
@@ -48,11 +48,12 @@ options:
     description:
       - Each of these IPv4 addresses gets the socket C(/run/layercost-doors/NAME/ADDRESS), which leads to port 22
         of that address inside the namespace. This needs socat.
-      - Doors that are not listed are closed. Without this option, all stay.
+      - Such a socket is an ssh proxy, also called a door. Those that are not listed are closed. Without this option,
+        all stay.
     type: list
     elements: str
   ssh_door_owner:
-    description: The numeric id of the user who may connect to the doors. Nobody else but root can.
+    description: The numeric id of the user who may connect to the ssh proxies. Nobody else but root can.
     type: int
     default: 0
   state:
@@ -79,28 +80,31 @@ from typing import Any
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils._common import namespaces
-from ..module_utils._common.host import Host, machine_lock, run_module
+from ..module_utils._common.host import ManagedHost, machine_lock, run_module
 from ..module_utils._local_lab.routes import ensure_routes, parse_routes
-from ..module_utils._local_lab.ssh_proxy import Doors, door_addresses
+from ..module_utils._local_lab.ssh_proxy import SshProxies, proxy_addresses
 
 
 def connect(member: namespaces.Namespace, switch: namespaces.Namespace, params: dict[str, Any]) -> None:
+    """Make the lab host with its routes and ssh proxies. All options are checked before anything changes."""
     address = namespaces.lab_address(params["address"])
-    routes, doors = parse_routes(params["routes"] or [], address), door_addresses(params["ssh_doors"] or [])
+    routes = parse_routes(params["routes"] or [], address)
+    proxied = proxy_addresses(params["ssh_doors"] or [])
     namespaces.connect(member, switch, address)
     if params["routes"] is not None:
         ensure_routes(member, routes)
     if params["ssh_doors"] is not None:
-        Doors(member, params["ssh_door_owner"]).ensure(doors)
+        SshProxies(member, params["ssh_door_owner"]).ensure(proxied)
 
 
-def work(host: Host, params: dict[str, Any]) -> dict[str, Any]:
-    member, switch = namespaces.Namespace(host, params["name"]), namespaces.Namespace(host, params["switch"])
+def work(host: ManagedHost, params: dict[str, Any]) -> dict[str, Any]:
+    member = namespaces.Namespace(host, params["name"])
+    switch = namespaces.Namespace(host, params["switch"])
     with machine_lock():
         if params["state"] == "present":
             connect(member, switch, params)
         else:
-            Doors(member).ensure([])
+            SshProxies(member).ensure([])
             namespaces.disconnect(member, switch)
     return {}
 

@@ -42,10 +42,10 @@ from typing import Any
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils._common import directories
-from ..module_utils._common.host import Host, run_module
+from ..module_utils._common.host import ManagedHost, run_module
 
 
-def work(host: Host, params: dict[str, Any]) -> dict[str, Any]:
+def work(host: ManagedHost, params: dict[str, Any]) -> dict[str, Any]:
     path = directories.absolute(params["path"])
     if params["state"] == "absent":
         directories.remove_owned(host, path)
@@ -59,7 +59,7 @@ def work(host: Host, params: dict[str, Any]) -> dict[str, Any]:
 def main() -> None:
     module = AnsibleModule(
         argument_spec={
-            # The type path would expand a dollar sign in the name.
+            # Not the type `path`, which would expand a dollar sign in the name.
             "path": {"type": "str", "required": True},
             "state": {"type": "str", "choices": ["present", "absent"], "default": "present"},
         },

@@ -117,22 +117,26 @@ from typing import Any
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils._rootfs import python_toolbox, toolbox_parts
-from ..module_utils._rootfs.bootstrap import ARGUMENTS, WITHOUT_DOCUMENTATION, Bootstrap, BuildError, Cache
+from ..module_utils._rootfs.bootstrap import ARGUMENTS, WITHOUT_DOCUMENTATION, Bootstrap, BuildCache, BuildError
 from ..module_utils._rootfs.toolbox_archive import package_versions, write_toolbox
 
-# Raise this when the same recipe must give another toolbox, so that caches notice.
+# Part of the cache key. Raise it when a change here makes the same recipe give another toolbox.
 LAYOUT = 1
 BUSYBOX_PATHS = ("usr/bin/busybox", "bin/busybox")
-RECIPE = ("family", "architecture", "suite", "packages", "build_packages", "programs", "image")
+# The options that are part of the cache key.
+RECIPE_OPTIONS = ("family", "architecture", "suite", "packages", "build_packages", "programs", "image")
 
 
-class Builder:
+class ToolboxBuilder:
+    """Builds one toolbox: from a container image, as a portable Python, or from Debian's packages."""
+
     def __init__(self, bootstrap: Bootstrap) -> None:
         self.bootstrap = bootstrap
         self.params: dict[str, Any] = bootstrap.params
         self.scratch = bootstrap.scratch
 
     def build(self, target: Path) -> str:
+        """Write the toolbox as the tar `target`, and return its SHA-256."""
         root = self.scratch / "root.tar"
         manifest = {"family": self.params["family"], "architecture": self.params["architecture"]}
         environment = ""
@@ -147,10 +151,10 @@ class Builder:
             manifest["python"] = python_toolbox.write_python(self.bootstrap, debian, root)
         else:
             busybox = self.bootstrap.extract("busybox-static", *BUSYBOX_PATHS)
-            self._bootstrap(root)
+            self._install_packages(root)
             manifest["debian"] = self.params["suite"]
             manifest["packages"] = package_versions(root, ["libc6", *self.params["packages"]])
-            if downloads := self._downloads():
+            if downloads := self._download_names():
                 manifest["downloads"] = downloads
         additions = {
             ".layercost/busybox": busybox,
@@ -160,25 +164,31 @@ class Builder:
         }
         return write_toolbox(root, target, additions)
 
-    def _downloads(self) -> list[str]:
-        """Their names hold their versions."""
-        listed = (toolbox_parts.downloads_of(Path(part), self.params["architecture"]) for part in self.params["parts"])
-        return [download.path.rpartition("/")[2] for downloads in listed for download in downloads]
+    def _download_names(self) -> list[str]:
+        """The names of the files that the parts download. The manifest lists them, because they show the versions."""
+        names = []
+        for part in self.params["parts"]:
+            for download in toolbox_parts.downloads_of(Path(part), self.params["architecture"]):
+                names.append(download.path.rpartition("/")[2])
+        return names
 
     def _unpack(self, *packages: str) -> Path:
+        """Unpack the packages and their dependencies without configuring them, and return the directory."""
         directory = self.scratch / "debian"
         self.bootstrap.mmdebstrap(directory, "--variant=extract", *(f"--include={package}" for package in packages))
         return directory
 
-    def _bootstrap(self, target: Path) -> None:
-        packages, build_packages = self.params["packages"], self.params["build_packages"]
+    def _install_packages(self, target: Path) -> None:
+        """Write a tar of a minimal Debian with the packages installed, and the programs and parts built."""
+        packages = self.params["packages"]
+        build_packages = self.params["build_packages"]
         hooks = []
         for program in self.params["programs"]:
             source = self.scratch / f"{program['name']}.c"
             source.write_text(program["source"] + "\n")
             output = f"/usr/local/bin/{program['name']}"
-            compile_it = shlex.join(["gcc", "-o", output, "-x", "c", "-", *program["flags"]])
-            hooks.append(f'chroot "$1" {compile_it} < {shlex.quote(str(source))}')
+            compile_command = shlex.join(["gcc", "-o", output, "-x", "c", "-", *program["flags"]])
+            hooks.append(f'chroot "$1" {compile_command} < {shlex.quote(str(source))}')
         for index, part in enumerate(self.params["parts"]):
             staged = self.scratch / f"part-{index}"
             hooks.append(
@@ -197,7 +207,7 @@ class Builder:
         )
 
     def _export_image(self, target: Path) -> str:
-        """Write the image's files, and return its environment as shell."""
+        """Write the container image's files as a tar, and return its environment as `export` lines for a shell."""
         docker = (self.bootstrap.module.get_bin_path("docker", required=True), "--host", self.params["docker_host"])
         image = json.loads(self.bootstrap.run(*docker, "image", "inspect", self.params["image"]))[0]
         wanted = {"armhf": "arm", "ppc64el": "ppc64le"}.get(self.params["architecture"], self.params["architecture"])
@@ -217,9 +227,10 @@ def archive_path(cache: Path, family: str, sha256: str) -> Path:
 
 
 def build(bootstrap: Bootstrap) -> str:
+    """Build the toolbox into the cache, and return its SHA-256, which is the cache's entry."""
     cache = Path(bootstrap.params["cache_dir"])
     partial = cache / ".partial.tar"
-    sha256 = Builder(bootstrap).build(partial)
+    sha256 = ToolboxBuilder(bootstrap).build(partial)
     partial.replace(archive_path(cache, bootstrap.params["family"], sha256))
     return sha256
 
@@ -245,15 +256,16 @@ def main() -> None:
         },
         supports_check_mode=True,
     )
-    cache, family = Path(module.params["cache_dir"]), module.params["family"]
+    cache = Path(module.params["cache_dir"])
+    family = module.params["family"]
     if not re.fullmatch(r"[a-z][a-z0-9_]*", family):
         module.fail_json(msg=f"The family '{family}' must be lower-case letters, digits and underscores.")
-    recipe = [LAYOUT, *(module.params[key] for key in RECIPE)]
+    recipe = [LAYOUT, *(module.params[key] for key in RECIPE_OPTIONS)]
     if module.params["python_only"]:
         recipe.append(python_toolbox.LAYOUT)
     try:
         recipe += [toolbox_parts.digest_of(Path(part)) for part in module.params["parts"]]
-        cached = Cache(module, family, recipe, lambda entry: [archive_path(cache, family, entry)])
+        cached = BuildCache(module, family, recipe, lambda entry: [archive_path(cache, family, entry)])
         changed, sha256 = cached.provide(build)
     except BuildError as error:
         module.fail_json(msg=f"Cannot build the toolbox {family}: {error}")

@@ -5,7 +5,7 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: xen_grub
-short_description: (Internal) Give Xen a place in GRUB without making it the default
+short_description: (Internal) Add Xen to GRUB's menu without making it the default
 description:
   - Records the boot configuration before its first change.
   - It never reboots.
@@ -55,18 +55,18 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._common.host import Host, HostError, run_module
+from ..module_utils._common.host import HostError, ManagedHost, run_module
 from ..module_utils._xen.grub import Grub
 
 
-def work(host: Host, params: dict[str, Any]) -> dict[str, Any]:
+def work(host: ManagedHost, params: dict[str, Any]) -> dict[str, Any]:
     for option in params["options"]:
-        # A shell reads them, and then GRUB.
+        # The options are written unquoted into a file that a shell reads, and then into GRUB's menu.
         if not re.fullmatch(r"[\w=,.:-]+", option):
             raise HostError(f"{option!r} is not an option of Xen's.")
     grub = Grub(host, params["state_dir"])
     steps: dict[str, Callable[[], None]] = {
-        "guarded": grub.guard,
+        "guarded": grub.protect_default,
         "present": lambda: grub.configure(params["options"]),
         "xen": lambda: grub.select("xen"),
         "linux": lambda: grub.select("linux"),
@@ -83,7 +83,7 @@ def main() -> None:
         argument_spec={
             "state": {"type": "str", "choices": states, "required": True},
             "options": {"type": "list", "elements": "str", "default": []},
-            # The type path would expand a dollar sign in the name.
+            # Not the type `path`, which would expand a dollar sign in the name.
             "state_dir": {"type": "str", "required": True},
         },
         supports_check_mode=True,

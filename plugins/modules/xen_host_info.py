@@ -15,11 +15,11 @@ extends_documentation_fragment:
   - layercost.lab.internal
 options:
   dom0_memory:
-    description: In bytes.
+    description: The memory of dom0, in bytes.
     type: int
     required: true
   dom0_cpus:
-    description: V(0) is as many as the machine has.
+    description: The number of dom0's CPUs. V(0) is as many as the machine has.
     type: int
     default: 0
   dom0_pin:
@@ -27,7 +27,7 @@ options:
     type: bool
     default: false
   wait:
-    description: For how many seconds Xen's services are awaited, in dom0.
+    description: How many seconds to wait for Xen's services, if the host runs as dom0.
     type: int
     default: 300
 """
@@ -41,7 +41,7 @@ EXAMPLES = r"""
 
 RETURN = r"""
 boot:
-  description: V(xen) or V(linux).
+  description: What the host runs now, V(xen) or V(linux).
   returned: success
   type: str
 options:
@@ -77,22 +77,25 @@ from typing import Any
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils._common import other_workloads, processes
-from ..module_utils._common.host import Host, HostError, run_module
+from ..module_utils._common.host import HostError, ManagedHost, run_module
 from ..module_utils._libvirt.virsh import Virsh
 from ..module_utils._xen import dom0 as xen_dom0
 
-LEAST_DOM0 = 512 << 20
+MIN_DOM0_MEMORY = 512 << 20
 
 
 def check_memory(dom0: int, machine: int) -> None:
-    if not LEAST_DOM0 <= dom0 <= machine - LEAST_DOM0:
+    """Raise HostError unless dom0's memory is enough for it and leaves enough for guests. Both sizes are in bytes."""
+    if not MIN_DOM0_MEMORY <= dom0 <= machine - MIN_DOM0_MEMORY:
         raise HostError(
             f"host_xen_dom0_memory is {dom0 >> 20} MiB, of the machine's {machine >> 20}. "
-            f"dom0 needs {LEAST_DOM0 >> 20} MiB, and must leave as much for guests."
+            f"dom0 needs {MIN_DOM0_MEMORY >> 20} MiB, and must leave as much for guests."
         )
 
 
-def await_xen(host: Host, seconds: int) -> dict[str, str]:
+def await_xen(host: ManagedHost, seconds: int) -> dict[str, str]:
+    """Wait for Xen's tools to answer, and return the fields of `xl info`."""
+
     def answers() -> bool:
         try:
             return bool(xen_dom0.xen_info(host))
@@ -108,7 +111,8 @@ def await_xen(host: Host, seconds: int) -> dict[str, str]:
         ) from None
 
 
-def libvirt_unreachable_reason(host: Host) -> str:
+def libvirt_unreachable_reason(host: ManagedHost) -> str:
+    """Why libvirt's Xen driver does not answer, or an empty text if it does."""
     try:
         Virsh(host, xen_dom0.XEN_URI)("version")
     except HostError as error:
@@ -116,9 +120,20 @@ def libvirt_unreachable_reason(host: Host) -> str:
     return ""
 
 
-def work(host: Host, params: dict[str, Any]) -> dict[str, Any]:
+def guest_modes(capabilities: list[str]) -> list[str]:
+    """The modes of guests that Xen can start, from the words of `virt_caps` in `xl info`."""
+    modes = []
+    if "hvm" in capabilities:
+        modes += ["hvm", "pvh"]
+    if "pv" in capabilities:
+        modes.append("pv")
+    return modes
+
+
+def work(host: ManagedHost, params: dict[str, Any]) -> dict[str, Any]:
     xen_dom0.check_machine(platform.machine())
-    options, missing = xen_dom0.options_for(params), xen_dom0.missing_packages(host)
+    options = xen_dom0.options_for(params)
+    missing = xen_dom0.missing_packages(host)
     others = other_workloads.find(processes.running()) if xen_dom0.LIBVIRT_PACKAGE in missing else []
     found = {"options": options, "missing": missing, "other_workloads": others}
     if not xen_dom0.is_dom0():
@@ -130,7 +145,7 @@ def work(host: Host, params: dict[str, Any]) -> dict[str, Any]:
         "boot": "xen",
         "is_stale": not xen_dom0.has_options(info["xen_commandline"], options),
         "unreachable_reason": libvirt_unreachable_reason(host),
-        "modes": ["hvm", "pvh"] * ("hvm" in info["virt_caps"].split()) + ["pv"] * ("pv" in info["virt_caps"].split()),
+        "modes": guest_modes(info["virt_caps"].split()),
     }
 
 

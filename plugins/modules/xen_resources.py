@@ -22,7 +22,7 @@ options:
     type: str
     required: true
   state:
-    description: Whether they should exist.
+    description: Whether the directory and the network should exist.
     type: str
     choices: [present, absent]
     default: present
@@ -37,7 +37,7 @@ EXAMPLES = r"""
 
 RETURN = r"""
 pool_dir:
-  description: The directory that holds one for each guest.
+  description: The directory in which each guest has a directory of its own.
   returned: success
   type: str
 """
@@ -46,13 +46,13 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._common.host import Host, run_module
+from ..module_utils._common.host import ManagedHost, run_module
 from ..module_utils._libvirt.network import XEN, Network
-from ..module_utils._xen.resources import Resources
+from ..module_utils._xen.resources import XenResources
 
 
-def work(host: Host, params: dict[str, Any]) -> dict[str, Any]:
-    resources = Resources(host, params["data_dir"])
+def work(host: ManagedHost, params: dict[str, Any]) -> dict[str, Any]:
+    resources = XenResources(host, params["data_dir"])
     if params["state"] == "present":
         resources.provide(Network.of(params["network"], params["bridge"], params["subnet"], XEN))
     else:
@@ -63,7 +63,7 @@ def work(host: Host, params: dict[str, Any]) -> dict[str, Any]:
 def main() -> None:
     module = AnsibleModule(
         argument_spec={
-            # The type path would expand a dollar sign in the name.
+            # Not the type `path`, which would expand a dollar sign in the name.
             "data_dir": {"type": "str", "required": True},
             "network": {"type": "str", "choices": ["nat", "routed", "bridge"], "default": "nat"},
             "bridge": {"type": "str", "default": ""},

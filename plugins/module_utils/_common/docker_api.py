@@ -1,7 +1,10 @@
 # Copyright: The layercost.lab maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
 
-"""Ask a container engine what it is, on a host that may have no client and no `requests` yet."""
+"""Read from a Docker engine's HTTP API with the standard library alone.
+
+The host may not have the `docker` client or the Python library `requests` yet.
+"""
 
 from __future__ import annotations
 
@@ -19,6 +22,8 @@ TIMEOUT_SECONDS = 60
 
 
 class _UnixConnection(http.client.HTTPConnection):
+    """An HTTP connection over a Unix socket."""
+
     def __init__(self, path: str) -> None:
         super().__init__("localhost")
         self._path = path
@@ -30,6 +35,7 @@ class _UnixConnection(http.client.HTTPConnection):
 
 
 def _connection(docker_host: str) -> http.client.HTTPConnection:
+    """An unopened connection to `unix:///PATH` or `tcp://HOST:PORT`."""
     scheme, _slashes, rest = docker_host.partition("://")
     if scheme == "unix" and rest.startswith("/"):
         return _UnixConnection(rest)
@@ -42,12 +48,16 @@ def _connection(docker_host: str) -> http.client.HTTPConnection:
     raise HostError(f"The Docker host {docker_host!r} must have the form unix:///PATH or tcp://HOST:PORT.")
 
 
-class _Silent(HostError):
-    """Nothing listens."""
+class _NotListeningError(HostError):
+    """Nothing listens at the engine's address."""
 
 
-def get(docker_host: str, resource: str, may_lack: bool = False) -> Any:
-    """The engine's answer, or None for a thing that it may lack. A URL without a version suits every engine."""
+def get(docker_host: str, resource: str, missing_ok: bool = False) -> Any:
+    """GET a resource such as `/volumes`, and return the parsed JSON.
+
+    With `missing_ok`, status 404 gives None. Every other failure raises HostError. The URL names no API version, so
+    that engines of any age accept it.
+    """
     with closing(_connection(docker_host)) as connection:
         try:
             connection.request("GET", resource)
@@ -56,19 +66,19 @@ def get(docker_host: str, resource: str, may_lack: bool = False) -> Any:
             if response.status == http.client.OK:
                 return json.loads(body)
         except (FileNotFoundError, ConnectionError) as error:
-            raise _Silent(f"The Docker engine at {docker_host} does not answer: {error}") from error
+            raise _NotListeningError(f"The Docker engine at {docker_host} does not answer: {error}") from error
         except (OSError, ValueError, http.client.HTTPException) as error:
             raise HostError(f"Cannot talk to {docker_host} as to a Docker engine: {error}") from error
-    if may_lack and response.status == http.client.NOT_FOUND:
+    if missing_ok and response.status == http.client.NOT_FOUND:
         return None
     raise HostError(f"{docker_host} answered {resource} with status {response.status}: {body.strip()}")
 
 
-def ask(docker_host: str, resource: str) -> dict[str, Any] | None:
-    """The engine's answer, or None if nothing listens."""
+def get_if_listening(docker_host: str, resource: str) -> dict[str, Any] | None:
+    """GET a resource that is a JSON object. Returns None if nothing listens, and raises on other failures."""
     try:
         answer = get(docker_host, resource)
-    except _Silent:
+    except _NotListeningError:
         return None
     if not isinstance(answer, dict):
         raise HostError(f"Cannot talk to {docker_host} as to a Docker engine: it answered {resource} with {answer!r}")

@@ -11,7 +11,10 @@ from pathlib import Path
 
 
 def make_enterable(path: Path, mode: int = 0o755) -> None:
-    """Make the directory and its missing parents, whatever the umask. Those that exist keep their modes."""
+    """Make the directory with `mode`, and its missing parents with 0755, whatever the umask is.
+
+    Directories that exist keep their modes.
+    """
     if not path.is_dir():
         make_enterable(path.parent)
         path.mkdir()
@@ -19,20 +22,31 @@ def make_enterable(path: Path, mode: int = 0o755) -> None:
 
 
 def user_name(uid: int) -> str:
+    """The name of the user with this id, or the id as text if there is no such user."""
     try:
         return pwd.getpwuid(uid).pw_name
     except KeyError:
         return str(uid)
 
 
-def first_closed(path: Path, uid: int, gid: int) -> Path | None:
-    """The first directory on the way to `path` that exists and keeps this user out."""
-    ways = (way for end in (path, path.resolve()) for way in (*reversed(end.parents), end))
-    return next((way for way in dict.fromkeys(ways) if way.is_dir() and not _enters(way, uid, gid)), None)
+def first_unenterable(path: Path, uid: int, gid: int) -> Path | None:
+    """The first existing directory from / down to `path` that this user cannot enter, or None.
+
+    Both the path as written and the path with its links resolved are tried.
+    """
+    resolved = path.resolve()
+    candidates = [*reversed(path.parents), path, *reversed(resolved.parents), resolved]
+    for directory in dict.fromkeys(candidates):
+        if directory.is_dir() and not _can_enter(directory, uid, gid):
+            return directory
+    return None
 
 
-def _enters(directory: Path, uid: int, gid: int) -> bool:
-    """A child tries it, since the mode says nothing of access lists."""
+def _can_enter(directory: Path, uid: int, gid: int) -> bool:
+    """Whether the user can change into the directory.
+
+    A child process tries it as that user, because the directory's mode does not show access control lists.
+    """
     child = os.fork()
     if child == 0:
         try:

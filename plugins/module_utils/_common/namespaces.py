@@ -1,9 +1,13 @@
 # Copyright: The layercost.lab maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
 
-"""The local lab's network: a namespace for each host, plugged into a bridge in the switch's namespace.
+"""The local lab's network.
 
-A namespace of ours says so in the alias of its loopback interface, so the mark lives and dies with it.
+Each lab host is a network namespace, called a member here. A veth pair joins it to a bridge in one more namespace, the
+switch. The pair's end in the switch is called the member's port.
+
+A namespace that the lab made has a mark: a text in the alias of its loopback interface. Unlike a file, that mark cannot
+outlive the namespace.
 """
 
 from __future__ import annotations
@@ -17,32 +21,36 @@ from pathlib import Path
 from typing import Any
 
 from .directories import mount_points
-from .host import Host, HostError
+from .host import HostError, ManagedHost
 
 NETNS_DIR = Path("/run/netns")
 INTERFACE = "lab0"
 BRIDGE = "switch0"
 PREFIX_LENGTH = 24
+# The name of the host's switch follows this text.
 HOST_MARK = "layercost.lab host of "
 SWITCH_MARK = "layercost.lab switch"
-# The name becomes part of socket paths, which hold about 100 bytes.
+# A namespace's name becomes part of socket paths, which hold only about 100 bytes.
 NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,31}")
 BRIDGE_FILTERS = [f"/proc/sys/net/bridge/bridge-nf-call-{tables}" for tables in ("iptables", "ip6tables", "arptables")]
 
 
 def lab_address(text: str) -> ipaddress.IPv4Interface:
+    """A lab host's IPv4 address in its /24. Raises HostError if no host can have that address."""
     try:
         address = ipaddress.IPv4Interface((str(ipaddress.IPv4Address(text)), PREFIX_LENGTH))
     except ValueError as error:
         raise HostError(f"The lab address {text!r} is not an IPv4 address such as 10.213.0.10.") from error
-    edges = (address.network.network_address, address.network.broadcast_address)
-    if address.ip in edges or address.ip.is_loopback or address.ip.is_multicast:
+    reserved = (address.network.network_address, address.network.broadcast_address)
+    if address.ip in reserved or address.ip.is_loopback or address.ip.is_multicast:
         raise HostError(f"The lab address {text} cannot belong to a host in {address.network}.")
     return address
 
 
 class Namespace:
-    def __init__(self, host: Host, name: str) -> None:
+    """A named network namespace, which need not exist yet."""
+
+    def __init__(self, host: ManagedHost, name: str) -> None:
         if not NAME.fullmatch(name):
             raise HostError(
                 f"{name!r} cannot name a network namespace: use up to 32 letters, digits, '_', '.' and '-', "
@@ -56,19 +64,25 @@ class Namespace:
         return not self.path.is_symlink() and self.path.resolve() in mount_points()
 
     def is_stale(self) -> bool:
-        """Where /run outlives a reboot, the empty file that a namespace was mounted on does too."""
+        """Whether only the empty file remains that the namespace was mounted on.
+
+        That happens after a reboot, on a machine whose /run is not cleared.
+        """
         return not self.path.is_symlink() and self.path.is_file() and not self.path.stat().st_size and not self.exists()
 
     def is_foreign(self, mark: str) -> bool:
+        """Whether something has this name that is not a namespace of the lab with this mark."""
         return os.path.lexists(self.path) and not self.is_stale() and not self.mark().startswith(mark)
 
     def run(self, *argv: str) -> str:
+        """Run a program inside the namespace, and return its output."""
         return self.host.run("nsenter", f"--net={self.path}", *argv)
 
     def ip(self, *words: str) -> str:
         return self.run("ip", *words)
 
     def links(self) -> dict[str, dict[str, Any]]:
+        """What `ip -json link` says of each interface, by name, with its addresses added as `addr_info`."""
         if not self.exists():
             return {}
         addresses = {link["ifname"]: link.get("addr_info", []) for link in json.loads(self.ip("-json", "address"))}
@@ -76,12 +90,14 @@ class Namespace:
         return {link["ifname"]: {**link, "addr_info": addresses.get(link["ifname"], [])} for link in links}
 
     def mark(self) -> str:
+        """The alias of the loopback interface. It is empty if there is no alias or no namespace."""
         return str(self.links().get("lo", {}).get("ifalias", ""))
 
     def create(self, mark: str) -> None:
+        """Create the namespace with this mark, unless it exists."""
         if not self.exists() and self.host.will(f"create the namespace {self.name}"):
             self.path.unlink(missing_ok=True)
-            # It gets its name after its mark, so an interruption cannot leave one that looks foreign.
+            # The mark is set before the name, so an interruption cannot leave a namespace that looks foreign.
             script = 'ip link set lo up alias "$1" && ip netns attach "$2" $$'
             self.host.run("unshare", "--net", "sh", "-c", script, "sh", mark, self.name)
 
@@ -101,6 +117,7 @@ class Namespace:
             self.ip("link", "add", name, "type", "bridge")
 
     def ensure_up(self, name: str, address: ipaddress.IPv4Interface | None = None) -> None:
+        """Bring an interface up. If an address is given, it becomes the interface's only IPv4 address."""
         link = self.links().get(name, {})
         present = [f"{a['local']}/{a['prefixlen']}" for a in link.get("addr_info", []) if a["family"] == "inet"]
         if address and present != [str(address)] and self.host.will(f"give {name} in {self.name} {address}"):
@@ -111,7 +128,10 @@ class Namespace:
 
 
 def port_name(member: Namespace) -> str:
-    """An interface's name holds 15 bytes, so the member's own would not fit."""
+    """The name of the member's port in the switch.
+
+    It is made from a hash, because an interface's name holds 15 bytes and the member's name may be longer.
+    """
     return "port" + hashlib.sha256(member.name.encode()).hexdigest()[:11]
 
 
@@ -120,11 +140,13 @@ def _ports(switch: Namespace) -> dict[str, dict[str, Any]]:
 
 
 def _switch_of(member: Namespace) -> Namespace | None:
+    """The switch that the member's mark names, or None if the member is not a host of the lab."""
     mark = member.mark()
     return Namespace(member.host, mark[len(HOST_MARK) :]) if mark.startswith(HOST_MARK) else None
 
 
 def _refuse_conflicts(member: Namespace, switch: Namespace, address: ipaddress.IPv4Interface) -> None:
+    """Raise HostError if a name belongs to something foreign, or if another member has the address."""
     if member.name == switch.name:
         raise HostError(f"A host and its switch cannot share the namespace {member.name}.")
     for namespace, mark, role in ((member, HOST_MARK, "host"), (switch, SWITCH_MARK, "switch")):
@@ -137,31 +159,35 @@ def _refuse_conflicts(member: Namespace, switch: Namespace, address: ipaddress.I
 
 
 def _ensure_switch(switch: Namespace) -> None:
+    """Create the switch and its bridge, and keep the bridge's traffic away from the firewall."""
     switch.create(SWITCH_MARK)
     switch.ensure_bridge(BRIDGE)
     switch.ensure_up(BRIDGE)
     # These settings exist once br_netfilter is loaded, and since Linux 5.3 each namespace has its own.
     script = 'for setting; do [ ! -e "$setting" ] || cat "$setting"; done'
-    filtered = switch.exists() and "1" in switch.run("sh", "-c", script, "sh", *BRIDGE_FILTERS)
-    if filtered and switch.host.will(f"turn netfilter off on the bridge in {switch.name}"):
+    is_filtered = switch.exists() and "1" in switch.run("sh", "-c", script, "sh", *BRIDGE_FILTERS)
+    if is_filtered and switch.host.will(f"turn netfilter off on the bridge in {switch.name}"):
         switch.run("sh", "-ec", 'for setting; do echo 0 >"$setting"; done', "sh", *BRIDGE_FILTERS)
 
 
-def _ensure_cable(member: Namespace, switch: Namespace, address: ipaddress.IPv4Interface) -> None:
+def _ensure_veth_pair(member: Namespace, switch: Namespace, address: ipaddress.IPv4Interface) -> None:
+    """Join the member to the switch's bridge. The port's alias records the member's name and address."""
     port = port_name(member)
     if INTERFACE not in member.links() or port not in _ports(switch):
-        # Half a cable is left where one of the namespaces lost its name while a process kept it alive.
+        # Only one end is found if a namespace lost its name while a process kept it alive.
         member.delete_link(INTERFACE)
         switch.delete_link(port)
         if member.host.will(f"plug {member.name} into {switch.name}"):
             switch.ip("link", "add", port, "type", "veth", "peer", "name", INTERFACE, "netns", member.name)
-    link, alias = _ports(switch).get(port, {}), f"{member.name} {address.ip}"
+    link = _ports(switch).get(port, {})
+    alias = f"{member.name} {address.ip}"
     if (link.get("master"), link.get("ifalias")) != (BRIDGE, alias) and member.host.will(f"set up the port of {alias}"):
         switch.ip("link", "set", port, "master", BRIDGE, "alias", alias)
     switch.ensure_up(port)
 
 
-def _unplug(member: Namespace, switch: Namespace) -> None:
+def _detach_from_switch(member: Namespace, switch: Namespace) -> None:
+    """Delete the member's port, and remove the switch if that was its last one."""
     if switch.is_foreign(SWITCH_MARK):
         member.host.warn(f"{switch.path} is not a switch that the lab made, and was left alone.")
         return
@@ -172,21 +198,23 @@ def _unplug(member: Namespace, switch: Namespace) -> None:
 
 
 def connect(member: Namespace, switch: Namespace, address: ipaddress.IPv4Interface) -> None:
+    """Make the member a lab host with this address on this switch, moving it from another switch if need be."""
     _refuse_conflicts(member, switch, address)
     former = _switch_of(member)
     if former and former.name != switch.name:
-        _unplug(member, former)
+        _detach_from_switch(member, former)
         if member.host.will(f"move {member.name} to {switch.name}"):
             member.ip("link", "set", "lo", "alias", HOST_MARK + switch.name)
     member.create(HOST_MARK + switch.name)
     _ensure_switch(switch)
-    _ensure_cable(member, switch, address)
+    _ensure_veth_pair(member, switch, address)
     member.ensure_up("lo")
     member.ensure_up(INTERFACE, address)
 
 
 def disconnect(member: Namespace, switch: Namespace) -> None:
-    _unplug(member, _switch_of(member) or switch)
+    """Remove the member, and its switch if no other member uses it. A foreign namespace stays, with a warning."""
+    _detach_from_switch(member, _switch_of(member) or switch)
     if member.is_foreign(HOST_MARK):
         member.host.warn(f"{member.path} is not a host that the lab made, and was left alone.")
     else:

@@ -16,7 +16,7 @@ from .processes import Process
 DOCKER_RUN_ROOT = Path("/run/layercost-docker")
 XEN_BACKENDS = Path("/sys/bus/xen-backend/devices")
 
-# The process that stays beside each container or virtual machine.
+# By the name of the process that runs for as long as a container or a virtual machine does: what it stands for.
 SUPERVISORS = {
     "conmon": "a Podman or CRI-O container",
     "containerd-shim*": "a containerd container",
@@ -34,12 +34,16 @@ SUPERVISORS = {
 
 
 def kind_of(argv: list[str]) -> str | None:
-    # Ours are a private daemon's containers and our own guests. Xen keeps a QEMU for dom0 that runs no guest.
-    if any(
-        word.startswith(f"{DOCKER_RUN_ROOT}/") or f"/{PREFIX}guests/{PREFIX}" in word or word == "dom0"
-        for word in argv[1:]
-    ):
-        return None
+    """What container or virtual machine a process with this command line stands for.
+
+    Returns None for any other process, and for the lab's own containers and guests.
+    """
+    for word in argv[1:]:
+        is_lab_container = word.startswith(f"{DOCKER_RUN_ROOT}/")
+        is_lab_guest = f"/{PREFIX}guests/{PREFIX}" in word
+        # Xen keeps a QEMU process for dom0, which runs no guest.
+        if is_lab_container or is_lab_guest or word == "dom0":
+            return None
     if argv[0].startswith("[lxc monitor]"):
         return SUPERVISORS["lxc-start"]
     program = Path(argv[0]).name
@@ -47,7 +51,8 @@ def kind_of(argv: list[str]) -> str | None:
 
 
 def find(processes: Iterable[Process]) -> list[str]:
+    """Describe other people's containers and virtual machines among these processes, and any Xen guests."""
     found = [f"{kind} (pid {process.pid})" for process in processes if (kind := kind_of(process.argv()))]
-    # A Xen guest has no process in dom0, but devices there with names such as vif-DOMAIN-0.
+    # A Xen guest has no process in dom0. It does have backend devices there, with names such as vif-DOMAIN-0.
     domains = sorted({device.name.split("-")[1] for device in XEN_BACKENDS.glob("*-*-*")})
     return found + [f"a Xen guest (domain {domain})" for domain in domains]

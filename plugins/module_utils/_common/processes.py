@@ -1,7 +1,7 @@
 # Copyright: The layercost.lab maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
 
-"""Processes, known by what /proc says of them and never by a pid file."""
+"""Find and signal processes through /proc. Pid files are never used, because they can be out of date."""
 
 from __future__ import annotations
 
@@ -13,27 +13,34 @@ from pathlib import Path
 from typing import NamedTuple
 
 PROC = Path("/proc")
-ACCEPTS_CONNECTIONS = "00010000"
+# The column Flags of /proc/net/unix for a socket that listens.
+LISTENING_FLAGS = "00010000"
 
 
 class Process(NamedTuple):
+    """One process, identified by its pid and its start time, because the kernel reuses pids."""
+
     pid: int
-    # A pid is reused; a pid with its start time is not.
+    # In clock ticks since the boot: field 22 of /proc/PID/stat.
     started: str
 
     @classmethod
     def of(cls, pid: int) -> Process | None:
-        """The process that has this pid now, unless it has ended."""
+        """The process that has this pid now, or None if there is none or it is a zombie."""
         try:
             fields = (PROC / str(pid) / "stat").read_bytes().rpartition(b")")[2].decode().split()
         except OSError:
             return None
-        return cls(pid, fields[19]) if fields and fields[0] not in "ZX" else None
+        # The fields start after the program's name, with the state: Z is a zombie, and X is dead.
+        if not fields or fields[0] in "ZX":
+            return None
+        return cls(pid, fields[19])
 
     def alive(self) -> bool:
         return Process.of(self.pid) == self
 
     def read(self, name: str) -> str:
+        """The text of /proc/PID/NAME, which is empty if it cannot be read."""
         try:
             return os.fsdecode((PROC / str(self.pid) / name).read_bytes())
         except OSError:
@@ -46,17 +53,19 @@ class Process(NamedTuple):
         return Path(self.argv()[0]).name
 
     def in_netns(self, netns: Path) -> bool:
+        """Whether the process is in the network namespace that is mounted at this path."""
         try:
             return (PROC / str(self.pid) / "ns/net").samefile(netns)
         except OSError:
             return False
 
     def listens_on(self, socket: Path) -> bool:
-        """Whether a socket of this path takes connections in the process's network namespace."""
+        """Whether a Unix socket with this path listens in the process's network namespace."""
         rows = (line.split(None, 7) for line in self.read("net/unix").splitlines())
-        return any(row[7:] == [str(socket)] and row[3] == ACCEPTS_CONNECTIONS for row in rows)
+        return any(row[7:] == [str(socket)] and row[3] == LISTENING_FLAGS for row in rows)
 
     def signal(self, number: int) -> None:
+        """Send a signal, unless the process has ended."""
         if self.alive():
             with suppress(ProcessLookupError):
                 os.kill(self.pid, number)
@@ -68,6 +77,7 @@ def running() -> list[Process]:
 
 
 def wait_until(condition: Callable[[], bool], seconds: float) -> bool:
+    """Poll the condition at least once, and return whether it became true in time."""
     deadline = time.monotonic() + seconds
     while not condition():
         if time.monotonic() > deadline:
@@ -77,7 +87,7 @@ def wait_until(condition: Callable[[], bool], seconds: float) -> bool:
 
 
 def end(processes: Iterable[Process], number: int, seconds: float) -> bool:
-    """Signal the processes, and say whether all of them ended in time."""
+    """Send the signal `number` to the processes, and return whether all of them ended in time."""
     targets = list(processes)
     for process in targets:
         process.signal(number)

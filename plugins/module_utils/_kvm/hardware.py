@@ -10,11 +10,12 @@ from pathlib import Path
 
 from .._common.host import HostError
 
+# The kernel module that KVM needs, by the CPU flag for hardware virtualization.
 MODULE_OF = {"vmx": "kvm_intel", "svm": "kvm_amd"}
 
 
 def find_obstacle(architecture: str, root: Path = Path("/")) -> str:
-    """The cause and its remedy, or nothing if KVM works."""
+    """Why KVM cannot be used and what to do about it, as a message. It is empty if KVM works."""
     if architecture not in ("x86_64", "aarch64"):
         raise HostError(f"The lab runs guests on x86_64 and aarch64, and this host is {architecture}.")
     has_device = (root / "dev/kvm").exists()

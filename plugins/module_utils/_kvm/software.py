@@ -1,40 +1,41 @@
 # Copyright: The layercost.lab maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
 
-"""What a KVM host has installed, and which services make its libvirt."""
+"""Find out which of the programs, libraries and libvirt services that KVM guests need are installed."""
 
 from __future__ import annotations
 
 import sys
 from pathlib import Path
 
-from .._common.host import Host, HostError, find_program
+from .._common.host import HostError, ManagedHost, find_program
 
 TOOLS = ("virsh", "qemu-img", "mke2fs", "xorriso", "dnsmasq", "ip", "tc", "iptables")
 SERVICE_DIRS = ("etc/systemd/system", "usr/lib/systemd/system", "lib/systemd/system")
-MODULAR = ["virtqemud", "virtnetworkd", "virtstoraged"]
+MODULAR_DAEMONS = ["virtqemud", "virtnetworkd", "virtstoraged"]
 RHEL_EMULATOR = Path("/usr/libexec/qemu-kvm")
 FIRMWARE_DIR = Path("/usr/share/qemu/firmware")
-# The distribution's bindings are for its own interpreter, which need not be Ansible's.
+# The distribution's libvirt bindings are for its own Python, which need not be the one that Ansible runs.
 INTERPRETERS = ("/usr/bin/python3", sys.executable)
 
 
 def find_services(root: Path = Path("/")) -> list[str]:
-    """What to start, in this order; nothing if libvirt is not installed as a service."""
+    """The services to start for libvirt, in order. The list is empty if libvirt is not installed as a service."""
 
     def has_unit(name: str) -> bool:
         return any((root / directory / f"{name}.service").is_file() for directory in SERVICE_DIRS)
 
-    # The two kinds exclude each other, so a host that was set up with the single daemon keeps it.
-    chose_single = any(root.glob("etc/systemd/system/*.wants/libvirtd.*"))
-    if has_unit(MODULAR[0]) and not chose_single:
-        return [f"{name}.{kind}" for kind in ("socket", "service") for name in MODULAR]
+    # The modular daemons and the single libvirtd exclude each other, so a host that has libvirtd enabled keeps it.
+    uses_libvirtd = any(root.glob("etc/systemd/system/*.wants/libvirtd.*"))
+    if has_unit(MODULAR_DAEMONS[0]) and not uses_libvirtd:
+        return [f"{name}.{kind}" for kind in ("socket", "service") for name in MODULAR_DAEMONS]
     if (root / "etc/init.d/libvirtd").is_file() and not (root / "run/systemd/system").is_dir():
         return ["virtlogd", "libvirtd"]
     return ["libvirtd"] if has_unit("libvirtd") else []
 
 
-def find_python(host: Host) -> str:
+def find_python(host: ManagedHost) -> str:
+    """The path of a Python that has the libvirt bindings and lxml, or an empty text if there is none."""
     for interpreter in INTERPRETERS:
         try:
             host.run(interpreter, "-c", "import libvirt, lxml.etree")
@@ -45,6 +46,7 @@ def find_python(host: Host) -> str:
 
 
 def missing_parts(architecture: str, python: str) -> list[str]:
+    """What the host lacks: names from TOOLS, and `qemu`, `uefi` or `bindings`. `python` is from find_python."""
     found = {
         **{name: find_program(name) is not None for name in TOOLS},
         "qemu": find_program(f"qemu-system-{architecture}") is not None or RHEL_EMULATOR.exists(),

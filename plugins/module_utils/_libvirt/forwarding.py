@@ -1,11 +1,12 @@
 # Copyright: The layercost.lab maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
 
-"""Firewall rules that keep a Docker engine from cutting the guests off.
+"""Firewall rules that keep a Docker engine from cutting the guests off the network.
 
-Docker sets the policy of the chain FORWARD to DROP. That hits bridged frames once br_netfilter is loaded, and all
-guests where libvirt has its own rules in another table. Ours stand at the chain's end, so they overrule only the
-policy. In DOCKER-USER they would also overrule the rules of libvirt, of Docker and of the administrator.
+Docker sets the policy of the chain FORWARD to DROP. That drops bridged frames once br_netfilter is loaded, and the
+traffic of all guests if libvirt keeps its own rules in another table. The lab's rules are at the end of the chain, so
+they overrule only the policy. In the chain DOCKER-USER they would also overrule the rules of libvirt, of Docker and of
+the administrator.
 """
 
 from __future__ import annotations
@@ -14,8 +15,8 @@ import os
 import shlex
 from pathlib import Path
 
-from .._common.host import Host, find_program
-from .network import KVM, Names, Network, run_in
+from .._common.host import ManagedHost, find_program
+from .network import KVM, Network, NetworkNames, run_in
 
 UNIT_TEXT = """\
 [Unit]
@@ -33,18 +34,23 @@ WantedBy=multi-user.target
 
 
 def rules_for(network: Network) -> list[list[str]]:
-    """In the words and the order in which iptables lists them."""
+    """The rules that a network needs, each as arguments for iptables.
+
+    The arguments are spelled and ordered as `iptables -S` prints them, so that the two can be compared.
+    """
     matches = [f"-i {network.bridge} -o {network.bridge}"]
     if network.subnet:
-        replies_only = " -m conntrack --ctstate RELATED,ESTABLISHED" if network.mode == "nat" else ""
-        matches += [
-            f"-s {network.subnet} -i {network.bridge}",
-            f"-d {network.subnet} -o {network.bridge}{replies_only}",
-        ]
+        outbound = f"-s {network.subnet} -i {network.bridge}"
+        inbound = f"-d {network.subnet} -o {network.bridge}"
+        if network.mode == "nat":
+            inbound += " -m conntrack --ctstate RELATED,ESTABLISHED"
+        matches += [outbound, inbound]
     return [f"{match} -m comment --comment {network.names.mark} -j ACCEPT".split() for match in matches]
 
 
-def ensure_rules(host: Host, netns: str, wanted: list[list[str]], names: Names = KVM) -> None:
+def ensure_rules(host: ManagedHost, netns: str, wanted: list[list[str]], names: NetworkNames = KVM) -> None:
+    """Add the wanted rules to the chain FORWARD, and delete every other rule that has the lab's comment."""
+
     def iptables(*words: str) -> str:
         return run_in(host, netns, "iptables", "--wait", *words)
 
@@ -60,12 +66,15 @@ def ensure_rules(host: Host, netns: str, wanted: list[list[str]], names: Names =
             iptables("-D", "FORWARD", *rule)
 
 
-def ensure_unit(host: Host, rules: list[list[str]], root: Path = Path("/"), names: Names = KVM) -> None:
-    """The network starts at boot, so its rules must too. The unit runs only then, so systemd need not hear of it."""
+def ensure_unit(host: ManagedHost, rules: list[list[str]], root: Path = Path("/"), names: NetworkNames = KVM) -> None:
+    """Write the systemd unit that adds the rules at boot, or remove it if there are no rules.
+
+    The network starts at boot, so its rules must too. The unit runs only then, so systemd needs no reload.
+    """
     unit = root / "etc/systemd/system" / names.unit
     link = unit.parent / "multi-user.target.wants" / names.unit
     if not rules:
-        # It stays active from the last boot, even without its file.
+        # A unit that ran at the last boot stays active even after its file is deleted.
         if os.path.lexists(root / f"run/systemd/units/invocation:{names.unit}") and host.will(f"stop {names.unit}"):
             host.run("systemctl", "stop", names.unit)
         for path in (link, unit):

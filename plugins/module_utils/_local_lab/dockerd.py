@@ -15,20 +15,23 @@ from .._common.directories import remove_tree
 from .._common.host import HostError, find_program, search_path
 from .._common.namespaces import Namespace
 from .._common.processes import Process
-from .dockerd_settings import DEFAULT, Settings
+from .dockerd_settings import DEFAULT, DockerdSettings
 from .launch import STOP_SECONDS, kill, launch
 
-# Docker and containerd use these whatever their settings say, so each daemon gets empty ones of its own.
-HIDDEN = (Path("/etc/docker"), Path("/run/docker"), Path("/run/containerd"))
+# Docker and containerd use these directories whatever their settings say. So each daemon gets an empty tmpfs on each,
+# in a mount namespace of its own.
+PRIVATE_DIRS = (Path("/etc/docker"), Path("/run/docker"), Path("/run/containerd"))
 
-_HIDE = f"""
-for directory in {" ".join(map(str, HIDDEN))}; do mount -t tmpfs -o mode=755 layercost "$directory"; done
+_MOUNT_PRIVATE_DIRS = f"""
+for directory in {" ".join(map(str, PRIVATE_DIRS))}; do mount -t tmpfs -o mode=755 layercost "$directory"; done
 exec "$@"
 """
 
 
-class Daemon:
-    def __init__(self, namespace: Namespace, settings: Settings) -> None:
+class PrivateDockerd:
+    """A Docker daemon with its own containerd in a lab host's namespace, apart from the system's Docker."""
+
+    def __init__(self, namespace: Namespace, settings: DockerdSettings) -> None:
         self.namespace = namespace
         self.settings = settings
 
@@ -36,7 +39,7 @@ class Daemon:
         return f"the Docker daemon {self.settings.netns}/{self.settings.name}"
 
     def is_current(self) -> bool:
-        """Whether it runs with these settings, in the namespace that has the name now."""
+        """Whether the daemon answers, has these settings, and runs in the namespace that now has the host's name."""
         if not all(path.is_file() and path.read_text() == text for path, text in self.settings.files().items()):
             return False
         return self._answers() and all(
@@ -45,7 +48,7 @@ class Daemon:
         )
 
     def start(self) -> None:
-        """Start afresh, whatever an earlier daemon left. The images and volumes stay."""
+        """Stop whatever an earlier daemon left running, and start a new one. The images and volumes stay."""
         for program in ("containerd", "dockerd"):
             if find_program(program) is None:
                 raise HostError(f"The program {program} is not installed.")
@@ -59,8 +62,10 @@ class Daemon:
             raise
 
     def stop(self) -> None:
+        """End the daemon, its containerd and its containers, and remove its run directory."""
         dockerd = self._dockerd()
-        # dockerd hears first, so that it restarts no container; killing them spares it ten seconds of waiting.
+        # dockerd is signalled first, so that it restarts no container. Killing the containers then spares it ten
+        # seconds of waiting for them.
         for process in dockerd:
             process.signal(SIGTERM)
         processes.end(self._containers(), SIGKILL, STOP_SECONDS)
@@ -79,9 +84,9 @@ class Daemon:
             path.chmod(0o700 if path.parent == self.settings.bin_dir else 0o600)
 
     def _start_containerd(self) -> Process:
-        # A slave sees what the host mounts later, and the host sees none of the containers' mounts.
+        # With slave propagation, the daemon sees what the host mounts later, and the host sees no container's mounts.
         enter = ["nsenter", f"--net={self.namespace.path}", "unshare", "--mount", "--propagation=slave"]
-        command = ["sh", "-ec", _HIDE, "sh", "containerd", f"--config={self.settings.containerd_file}"]
+        command = ["sh", "-ec", _MOUNT_PRIVATE_DIRS, "sh", "containerd", f"--config={self.settings.containerd_file}"]
         return self._launch("containerd", [*enter, *command], self.settings.containerd_socket.exists)
 
     def _start_dockerd(self, containerd: Process) -> None:
@@ -98,30 +103,35 @@ class Daemon:
 
     def _answers(self) -> bool:
         try:
-            return docker_api.ask(self.settings.docker_host, "/version") is not None
+            return docker_api.get_if_listening(self.settings.docker_host, "/version") is not None
         except HostError:
             return False
 
     def _check_driver(self) -> None:
-        driver = (docker_api.ask(self.settings.docker_host, "/info") or {}).get("Driver")
+        """Raise HostError if a daemon that is named after a storage driver runs with another."""
+        driver = (docker_api.get_if_listening(self.settings.docker_host, "/info") or {}).get("Driver")
         if self.settings.name not in (DEFAULT, driver):
             raise HostError(f"Docker took the storage driver {driver} instead of {self.settings.name}.")
 
     def _dockerd(self) -> list[Process]:
-        return _started_as("dockerd", f"--config-file={self.settings.dockerd_file}")
+        return _find_processes("dockerd", f"--config-file={self.settings.dockerd_file}")
 
     def _containerd(self) -> list[Process]:
-        return _started_as("containerd", f"--config={self.settings.containerd_file}")
+        return _find_processes("containerd", f"--config={self.settings.containerd_file}")
 
     def _shims(self) -> list[Process]:
-        return _started_as("containerd-shim", str(self.settings.containerd_socket))
+        return _find_processes("containerd-shim", str(self.settings.containerd_socket))
 
     def _containers(self) -> list[Process]:
-        """Known by their cgroups, which carry the container's id even when its daemon and shim are gone."""
+        """The processes in this daemon's containers.
+
+        They are found by their cgroups, whose names hold the container's id even after its daemon and shim have gone.
+        """
         names = (path.name for path in self.settings.data_root.glob("containers/*"))
         ids = {name for name in names if re.fullmatch(r"[0-9a-f]{64}", name)}
         return [p for p in processes.running() if ids.intersection(re.findall(r"[0-9a-f]{64}", p.read("cgroup")))]
 
 
-def _started_as(program: str, argument: str) -> list[Process]:
+def _find_processes(program: str, argument: str) -> list[Process]:
+    """The processes whose program's name starts with `program`, and that have this argument."""
     return [p for p in processes.running() if p.program().startswith(program) and argument in p.argv()]

@@ -1,7 +1,7 @@
 # Copyright: The layercost.lab maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
 
-"""Where a private Docker daemon keeps its files, and what they say."""
+"""The paths of a private Docker daemon, and the content of its configuration files."""
 
 from __future__ import annotations
 
@@ -13,8 +13,9 @@ from typing import Any, NamedTuple
 from .._common.host import HostError
 from .._common.other_workloads import DOCKER_RUN_ROOT
 
+# The name of the daemon that has Docker's default storage driver. Each other daemon is named after its driver.
 DEFAULT = "default"
-# Not docker0: a daemon that starts without a bridge deletes any interface of that name.
+# The bridge is not called docker0, because a daemon that starts without a bridge deletes any interface of that name.
 BRIDGE = "lab-docker0"
 DRIVER_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,15}")
 
@@ -27,8 +28,8 @@ UNWANTED_PLUGINS = [
     "io.containerd.nri.v1.nri",
 ]
 
-# Older engines load br_netfilter though they work without it, and it sends
-# the traffic of every bridge on the machine through the user's firewall.
+# A wrapper of modprobe that comes first on the daemon's PATH and skips br_netfilter. Older engines load that module
+# although they work without it, and it sends the traffic of every bridge on the machine through the user's firewall.
 MODPROBE = """\
 #!/bin/sh
 for word; do
@@ -41,6 +42,7 @@ exec modprobe "$@"
 
 
 def daemon_names(storage_drivers: list[str]) -> list[str]:
+    """The names of the daemons to run: the default one, and one for each storage driver."""
     for driver in storage_drivers:
         if driver == DEFAULT or not DRIVER_NAME.fullmatch(driver):
             raise HostError(f"{driver!r} is not the name of a storage driver, such as overlay2 or vfs.")
@@ -48,15 +50,18 @@ def daemon_names(storage_drivers: list[str]) -> list[str]:
 
 
 def systemd_manages_cgroups() -> bool:
-    """Docker's own rule for choosing its systemd driver."""
+    """Whether Docker will choose its systemd cgroup driver, as it does with systemd and cgroup v2."""
     return Path("/run/systemd/system").is_dir() and Path("/sys/fs/cgroup/cgroup.controllers").exists()
 
 
 def directory_name(netns: str) -> str:
+    """The name of the data directory, and of the parent cgroup, that a namespace's daemons share."""
     return f"layercost-docker-{netns}"
 
 
-class Settings(NamedTuple):
+class DockerdSettings(NamedTuple):
+    """What identifies one private Docker daemon, and the paths and files that follow from that."""
+
     netns: str
     name: str
     data_dir: Path
@@ -71,7 +76,7 @@ class Settings(NamedTuple):
 
     @property
     def bin_dir(self) -> Path:
-        """Not under /run, which is often mounted noexec."""
+        """The directory of the modprobe wrapper. It is not under /run, which is often mounted noexec."""
         return self.data_root / "lab-bin"
 
     @property
@@ -91,6 +96,7 @@ class Settings(NamedTuple):
         return self.run_dir / "daemon.json"
 
     def files(self) -> dict[Path, str]:
+        """The text of each file that the daemon needs, by its path."""
         return {
             self.containerd_file: self._containerd_toml(),
             self.dockerd_file: json.dumps(self._dockerd(), indent=2) + "\n",
@@ -109,6 +115,7 @@ class Settings(NamedTuple):
         return "".join(f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in values.items())
 
     def _dockerd(self) -> dict[str, Any]:
+        """The content of daemon.json. Only the default daemon has a bridge and manages the firewall."""
         config: dict[str, Any] = {
             "hosts": [self.docker_host],
             "group": "root",
@@ -125,7 +132,7 @@ class Settings(NamedTuple):
         return {
             **config,
             "storage-driver": self.name,
-            # Left to itself, Docker 29 takes most names for snapshotters of containerd's image store.
+            # Without this, Docker 29 reads most drivers' names as names of snapshotters of containerd's image store.
             "features": {"containerd-snapshotter": self.name == "overlayfs"},
             "bridge": "none",
             "iptables": False,

@@ -11,14 +11,15 @@ from pathlib import Path
 from signal import SIGKILL
 
 from .._common import directories, processes
-from .._common.host import Host, HostError, search_path
+from .._common.host import HostError, ManagedHost, search_path
 from .._common.processes import Process
 
 START_SECONDS = 90
 STOP_SECONDS = 30
 LOG_LINES = 12
 
-# Containers and guests would inherit a nice value or a set of CPUs from whoever happened to start the daemon.
+# This script starts a daemon in a session of its own, and prints its pid. It first resets the nice value and the CPU
+# affinity, which containers and guests would otherwise inherit from whoever happened to start the daemon.
 _DETACH = """
 log=$1; shift; : >>"$log"; chmod 600 "$log"; umask 022
 { renice 0 -p $$; taskset -pc "$(sed -n 's/^Cpus_allowed_list:\\s*//p' /proc/1/status)" $$; } >/dev/null 2>&1
@@ -26,14 +27,18 @@ setsid "$@" </dev/null >>"$log" 2>&1 & echo $!
 """
 
 
-def launch(host: Host, title: str, argv: list[str], log: Path, ready: Callable[[], bool]) -> Process:
-    """`argv` may start with assignments, as for env. The log is named after the program."""
+def launch(host: ManagedHost, title: str, argv: list[str], log: Path, ready: Callable[[], bool]) -> Process:
+    """Start a daemon with an empty environment, and wait until `ready()` is true.
+
+    `argv` may start with NAME=VALUE words, as for env. If the daemon ends or is not ready in time, this raises
+    HostError with `title` and the end of the log, whose file must be named after the program.
+    """
     # Variables such as DOCKER_DRIVER and NOTIFY_SOCKET would override the settings.
     clean = ["env", "-i", f"PATH={search_path()}"]
     process = Process.of(int(host.run("sh", "-c", _DETACH, "sh", str(log), *clean, *argv)))
     if process:
-        settled = processes.wait_until(lambda: not process.alive() or ready(), START_SECONDS)
-        if settled and process.alive():
+        in_time = processes.wait_until(lambda: not process.alive() or ready(), START_SECONDS)
+        if in_time and process.alive():
             return process
         process.signal(SIGKILL)
     tail = "\n".join(log.read_text(errors="replace").splitlines()[-LOG_LINES:])
@@ -41,21 +46,26 @@ def launch(host: Host, title: str, argv: list[str], log: Path, ready: Callable[[
 
 
 def kill(title: str, targets: list[Process]) -> None:
+    """Kill the processes, and raise HostError if one does not end. `title` names them in the message."""
     if not processes.end(targets, SIGKILL, STOP_SECONDS):
         pids = ", ".join(str(process.pid) for process in targets if process.alive())
         raise HostError(f"Cannot stop {title}: the processes {pids} do not end.")
 
 
 class MountPoints:
-    """The system's directories that all daemons under one run directory cover with their own."""
+    """System directories, such as /etc/docker, over which private daemons mount their own.
+
+    One that the system lacks is made for that purpose, and removed again with the last daemon under `run_root`.
+    """
 
     def __init__(self, run_root: Path, covered: Sequence[Path]) -> None:
         self.run_root = run_root
         self.covered = covered
-        # Names each one that was made only to be mounted on.
+        # This file lists the directories that were made only to be mounted on.
         self.record = run_root / ".mount-points"
 
     def make(self) -> None:
+        """Make `run_root` and the missing mount points."""
         self.run_root.mkdir(mode=0o755, exist_ok=True)
         for directory in self.covered:
             if not directory.exists():
@@ -64,7 +74,7 @@ class MountPoints:
                 directory.mkdir(mode=0o755)
 
     def remove_if_unused(self) -> None:
-        """The run directory goes with them."""
+        """If no daemon has a directory in `run_root` any more, remove it and the mount points that were made."""
         if subdirectories(self.run_root):
             return
         made = self.record.read_text().split() if self.record.exists() else []
@@ -77,6 +87,7 @@ class MountPoints:
 
 
 def subdirectories(parent: Path) -> list[Path]:
+    """The directories in `parent`, sorted. Links are left out, and a missing parent has none."""
     if parent.is_symlink() or not parent.is_dir():
         return []
     return sorted(path for path in parent.iterdir() if path.is_dir() and not path.is_symlink())

@@ -1,7 +1,7 @@
 # Copyright: The layercost.lab maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
 
-"""Where a private libvirtd keeps its files, and what they say."""
+"""The paths of a private libvirtd, and the content of its configuration files."""
 
 from __future__ import annotations
 
@@ -13,21 +13,23 @@ RUN_ROOT = Path("/run/layercost-libvirt")
 KVM_DEVICE = Path("/dev/kvm")
 # The id that Debian and Ubuntu reserve for the user and the group libvirt-qemu.
 QEMU_ID = 64055
-# libvirt's paths are compiled in, so each of these is covered with a directory of the lab.
+# libvirt's paths are compiled in, so a directory of the lab is mounted over each of the following.
 SYSTEM_RUN_DIR = Path("/run/libvirt")
-KEPT = {
+# By the name of the directory in `data_root` that is mounted there.
+PERSISTENT_DIRS = {
     "etc": Path("/etc/libvirt"),
     "lib": Path("/var/lib/libvirt"),
     "log": Path("/var/log/libvirt"),
     "cache": Path("/var/cache/libvirt"),
 }
 
-# Runs in a new mount namespace. A new sysfs shows the lab host's interfaces, and has no cgroups below it.
-# libvirt looks up its built-in accounts before it reads qemu.conf, and only the system daemon's package makes them.
-ENTER = f"""
+# This script runs in a new mount namespace: it mounts the lab's directories, and then runs the daemon. A new sysfs
+# shows the lab host's interfaces, and has no cgroups below it. /etc/passwd and /etc/group are replaced because libvirt
+# looks up its built-in accounts before it reads qemu.conf, and only the system daemon's package makes them.
+MOUNT_SCRIPT = f"""
 run=$1 data=$2; shift 2
 mount --bind "$run" {SYSTEM_RUN_DIR}
-{"; ".join(f'mount --bind "$data/{name}" {path}' for name, path in KEPT.items())}
+{"; ".join(f'mount --bind "$data/{name}" {path}' for name, path in PERSISTENT_DIRS.items())}
 umount --lazy /sys
 mount -t sysfs sysfs /sys
 for file in passwd group; do mount --bind "$run/lab-$file" "/etc/$file"; done
@@ -42,7 +44,7 @@ auth_unix_rw = "none"
 log_outputs = "3:stderr"
 """
 
-# AppArmor's profiles and the cgroups belong to the machine, where they would meet those of the user's own libvirt.
+# AppArmor and cgroups are off. They are shared by the whole machine, so they would clash with the user's own libvirt.
 QEMU_CONF = """\
 user = "+{user}"
 group = "+{group}"
@@ -53,18 +55,22 @@ namespaces = []
 
 
 def with_accounts(table: str, rows: list[str]) -> str:
-    """The text of /etc/passwd or /etc/group, with those of the rows whose names it lacks."""
+    """The text of /etc/passwd or /etc/group (`table`), plus each of `rows` whose name it lacks."""
     lines = table.splitlines()
     names = {line.partition(":")[0] for line in lines}
     return "\n".join([*lines, *(row for row in rows if row.partition(":")[0] not in names), ""])
 
 
 def qemu_group() -> int:
-    """The group that may open /dev/kvm, unless that is root's."""
-    return (KVM_DEVICE.stat().st_gid if KVM_DEVICE.exists() else 0) or QEMU_ID
+    """The id of the group that QEMU runs as: the group of /dev/kvm, or QEMU_ID if that is root or there is no KVM."""
+    if KVM_DEVICE.exists() and KVM_DEVICE.stat().st_gid != 0:
+        return KVM_DEVICE.stat().st_gid
+    return QEMU_ID
 
 
-class Settings(NamedTuple):
+class LibvirtdSettings(NamedTuple):
+    """What identifies one private libvirtd, and the paths and files that follow from that."""
+
     netns: str
     data_dir: Path
 
@@ -78,6 +84,7 @@ class Settings(NamedTuple):
 
     @property
     def data_dir_record(self) -> Path:
+        """The file that records which data directory the daemon was started with."""
         return self.run_dir / "lab-data-dir"
 
     @property
@@ -85,6 +92,7 @@ class Settings(NamedTuple):
         return f"qemu+unix:///system?socket={self.run_dir}/libvirt-sock"
 
     def files(self) -> dict[Path, str]:
+        """The text of each configuration file, by its path. A change to one restarts the daemon."""
         return {
             self.data_dir_record: str(self.data_dir),
             self.data_root / "etc/libvirtd.conf": LIBVIRTD_CONF,
@@ -92,6 +100,7 @@ class Settings(NamedTuple):
         }
 
     def accounts(self) -> dict[Path, str]:
+        """The text of the daemon's own copies of /etc/passwd and /etc/group, by their paths."""
         rows = {
             "passwd": [f"libvirt-qemu:x:{QEMU_ID}:{QEMU_ID}::/var/lib/libvirt:/usr/sbin/nologin"],
             "group": [f"libvirt-qemu:x:{QEMU_ID}:", f"kvm:x:{qemu_group()}:"],
@@ -101,6 +110,6 @@ class Settings(NamedTuple):
         }
 
     def is_mounted_in(self, mount_table: str) -> bool:
-        """Whether a process with this mountinfo has the run directory in place of the system's."""
+        """Whether a process with this /proc/PID/mountinfo has this daemon's run directory on /run/libvirt."""
         source = re.escape(f"/{RUN_ROOT.name}/{self.netns}")
         return re.search(f"{source}(//deleted)? {SYSTEM_RUN_DIR} ", mount_table) is not None

@@ -11,16 +11,20 @@ from ipaddress import IPv4Address, IPv4Interface, IPv4Network
 from .._common.host import HostError
 from .._common.namespaces import Namespace
 
-# Marks a route as ours. No routing daemon has this number.
+# The routing protocol number that marks a route as the lab's. No routing daemon uses this number.
 PROTOCOL = "214"
 
 
 def parse_routes(routes: list[dict[str, str]], address: IPv4Interface) -> dict[IPv4Network, IPv4Address]:
-    """Each subnet's gateway. A host needs no route through itself, so all hosts can be given one list."""
+    """Check the routes of the host at `address`, and return the gateway of each subnet.
+
+    A route through the host itself is dropped, so all hosts can be given the same list.
+    """
     gateways: dict[IPv4Network, IPv4Address] = {}
     for route in routes:
         try:
-            subnet, via = IPv4Network(route["subnet"]), IPv4Address(route["via"])
+            subnet = IPv4Network(route["subnet"])
+            via = IPv4Address(route["via"])
         except ValueError as error:
             raise HostError(f"A route needs an IPv4 subnet and the address of a lab host: {error}.") from error
         if via not in address.network:
@@ -33,6 +37,7 @@ def parse_routes(routes: list[dict[str, str]], address: IPv4Interface) -> dict[I
 
 
 def ensure_routes(member: Namespace, wanted: dict[IPv4Network, IPv4Address]) -> None:
+    """Add the wanted routes in a lab host's namespace, and delete the lab's other routes there."""
     listing = json.loads(member.ip("-json", "-4", "route", "show", "proto", PROTOCOL)) if member.exists() else []
     present = {IPv4Network(route["dst"]): IPv4Address(route["gateway"]) for route in listing}
     for subnet, via in present.items():

@@ -21,14 +21,15 @@ if TYPE_CHECKING:
 
     from ansible.module_utils.basic import AnsibleModule
 
+# The Debian release before each release.
 PREDECESSORS = {"bookworm": "bullseye", "trixie": "bookworm", "forky": "trixie"}
-LEFT_OUT = ("/usr/share/doc/*", "/usr/share/info/*", "/usr/share/locale/*", "/usr/share/man/*")
+DOCUMENTATION_PATHS = ("/usr/share/doc/*", "/usr/share/info/*", "/usr/share/locale/*", "/usr/share/man/*")
 WITHOUT_DOCUMENTATION = (
-    *(f"--dpkgopt=path-exclude={pattern}" for pattern in LEFT_OUT),
-    # The licences travel with the programs.
+    *(f"--dpkgopt=path-exclude={pattern}" for pattern in DOCUMENTATION_PATHS),
+    # The licences must be distributed with the programs.
     "--dpkgopt=path-include=/usr/share/doc/*/copyright",
 )
-# The options of a module that Bootstrap and Cache read.
+# The module options that Bootstrap and BuildCache read. The doc fragment `bootstrap` describes them.
 ARGUMENTS = {
     "architecture": {"type": "str", "required": True},
     "cache_dir": {"type": "path", "required": True},
@@ -39,11 +40,11 @@ ARGUMENTS = {
 
 
 class BuildError(Exception):
-    """Why something cannot be built."""
+    """A build failed. The message continues a sentence such as "Cannot build the toolbox core: "."""
 
 
 class Bootstrap:
-    """Runs mmdebstrap, and the other programs of a build, with their temporary files in scratch."""
+    """Runs mmdebstrap and the other programs of a build, with their temporary files in the directory `scratch`."""
 
     def __init__(self, module: AnsibleModule, scratch: Path) -> None:
         self.module = module
@@ -60,18 +61,19 @@ class Bootstrap:
             if "NO_PUBKEY" not in str(error) or suite not in PREDECESSORS:
                 raise
             self._take_keys_from(PREDECESSORS[suite])
-            # mmdebstrap got as far as apt, so it found the directory empty, and wants it so again.
+            # mmdebstrap needs an empty directory. It got as far as apt, so all that is in there is its own.
             if target.is_dir():
                 shutil.rmtree(target)
             self._mmdebstrap(suite, target, *options)
 
     def extract(self, package: str, *paths: str) -> bytes:
-        """One file of a package, which has one of these paths."""
+        """Download a Debian package, and return the content of its file that has one of these paths."""
         archive = self.scratch / f"{package}.tar"
         self.mmdebstrap(archive, "--variant=extract", f"--include={package}")
-        return file_of(archive, package, *paths)
+        return read_package_file(archive, package, *paths)
 
     def run(self, *command: str) -> str:
+        """Run a program of the build, and return its output. Raises BuildError if it fails."""
         # One fixed time for every file, so that the same packages give the same archive.
         environment = {"SOURCE_DATE_EPOCH": "1735689600", "TMPDIR": str(self.scratch)}
         code, output, errors = self.module.run_command(
@@ -83,18 +85,24 @@ class Bootstrap:
         return str(output)
 
     def _take_keys_from(self, predecessor: str) -> None:
-        """An old controller lacks the suite's keys. The release before it is signed by older ones, and has them."""
+        """Switch to the archive keyring that the previous Debian release ships.
+
+        An old controller lacks the keys that sign the wanted release. The previous release is signed with older keys,
+        and its keyring package has the newer ones.
+        """
         package = "debian-archive-keyring"
         archive = self.scratch / f"{package}.tar"
         self._mmdebstrap(predecessor, archive, "--variant=extract", f"--include={package}")
-        keys = file_of(archive, package, *(f"usr/share/keyrings/{package}.{ending}" for ending in ("gpg", "pgp")))
+        keys = read_package_file(
+            archive, package, *(f"usr/share/keyrings/{package}.{ending}" for ending in ("gpg", "pgp"))
+        )
         self.keyring = self.scratch / "keyring.gpg"
         self.keyring.write_bytes(keys)
         self.keyring.chmod(0o644)
 
     def _mmdebstrap(self, suite: str, target: Path, *options: str) -> None:
         self.run(
-            # As root it makes every mount of its namespace private, which would break the user's own containers.
+            # As root, mmdebstrap makes every mount of its namespace private, which would break the user's containers.
             *("unshare", "--mount", self.module.get_bin_path("mmdebstrap", required=True)),
             f"--architectures={self.params['architecture']}",
             f"--keyring={self.keyring}",
@@ -106,15 +114,20 @@ class Bootstrap:
         )
 
 
-def file_of(archive: Path, package: str, *paths: str) -> bytes:
+def read_package_file(archive: Path, package: str, *paths: str) -> bytes:
+    """The content of the file with one of these paths in a package's tar. Raises BuildError if there is none."""
     content = read_member(archive, *paths)
     if content is None:
         raise BuildError(f"the package {package} has no /{paths[0]}.")
     return content
 
 
-class Cache:
-    """What one recipe gave: files in cache_dir, and an entry, a text from which their names follow."""
+class BuildCache:
+    """The controller's cache of what was built from one recipe.
+
+    A recipe is any JSON value that holds all the inputs of a build. An index file, named after the recipe's hash, holds
+    the entry: a text, such as a digest, from which `files_of` derives the paths of the built files.
+    """
 
     def __init__(self, module: AnsibleModule, name: str, recipe: Any, files_of: Callable[[str], list[Path]]) -> None:
         self.module = module
@@ -128,14 +141,15 @@ class Cache:
         self.files_of = files_of
 
     def find(self) -> str | None:
-        """The entry, if all its files are there."""
+        """The recipe's entry, or None if it was never built or one of its files is gone."""
         entry = self.index.read_text() if self.index.is_file() else ""
         return entry if entry and all(path.is_file() for path in self.files_of(entry)) else None
 
     def provide(self, build: Callable[[Bootstrap], str]) -> tuple[bool, str | None]:
-        """Whether the cache lacked the entry, and the entry, which check mode does not build.
+        """Build the recipe unless it is cached. Returns whether it was missing, and its entry.
 
-        build runs alone in the cache's directory. It puts the files in their places, and returns the entry.
+        Check mode builds nothing, so a missing entry stays None. `build` runs while the cache's directory is locked. It
+        must put the files in their places, and return the entry.
         """
         entry = self.find()
         if entry or self.module.check_mode:
@@ -145,11 +159,14 @@ class Cache:
             # Hosts of one architecture ask at the same time. The first builds; the others wait and find it.
             fcntl.flock(lock, fcntl.LOCK_EX)
             entry = self.find()
-            return entry is None, entry or self._fill(build)
+            if entry:
+                return False, entry
+            return True, self._build_and_store(build)
         finally:
             os.close(lock)
 
-    def _fill(self, build: Callable[[Bootstrap], str]) -> str:
+    def _build_and_store(self, build: Callable[[Bootstrap], str]) -> str:
+        """Run the build, write the index file, and give the new files to the owner of the cache's directory."""
         with tempfile.TemporaryDirectory(prefix="layercost-build-", dir="/var/tmp") as scratch:
             # apt downloads as an unprivileged user.
             Path(scratch).chmod(0o755)

@@ -17,13 +17,15 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping
     from pathlib import Path
 
-# Patterns of paths under kernel/, without the ending. What an architecture lacks, or has built in, matches nothing.
+# The modules of the initrd, as patterns of paths under kernel/ without the ending. A module that an architecture lacks,
+# or has built in, simply matches nothing.
 EARLY_MODULES = (
     *("crypto/crc32c_generic", "fs/ext4/ext4"),
     *("*/ahci", "*/ata_piix", "*/sd_mod", "*/virtio_blk", "*/virtio_mmio", "*/virtio_pci", "*/virtio_scsi"),
     *("*/e1000", "*/e1000e", "*/8139cp", "*/vmxnet3", "*/virtio_net", "*/virtio-rng"),
     *("*/hv_netvsc", "*/hv_storvsc", "*/vmw_pvscsi", "*/xen-blkfront", "*/xen-netfront"),
 )
+# The further modules of the root filesystem, most of them for Docker.
 LATE_MODULES = (
     *("drivers/acpi/button", "*/evdev", "*/gpio_keys", "*/qemu_fw_cfg", "*/sr_mod", "drivers/block/loop"),
     *("drivers/net/dummy", "drivers/net/ipvlan/ipvlan", "drivers/net/macvlan", "drivers/net/tun"),
@@ -65,6 +67,7 @@ PATH=/usr/sbin:/usr/bin exec /initrd/switch_root /sysroot /sbin/init
 
 
 def module_name(path: str) -> str:
+    """The name by which the kernel knows the module at this path."""
     return path.rpartition("/")[2].replace("-", "_")
 
 
@@ -78,17 +81,21 @@ class KernelModules:
         self.paths = {module_name(path): path for path in self.files}
 
     def matching(self, pattern: str) -> list[str]:
+        """The paths of the modules that match a pattern, below kernel/ and without the ending."""
         return [path for path in self.files if fnmatchcase(path, pattern)]
 
     def select(self, patterns: Iterable[str]) -> dict[str, bytes]:
-        """The matching modules and all that they need, uncompressed, which an emulated guest loads much faster."""
+        """The content of the matching modules and of their dependencies, by path.
+
+        They are decompressed, because an emulated guest loads them much faster that way.
+        """
         wanted = [path for pattern in patterns for path in self.matching(pattern)]
         found: dict[str, bytes] = {}
         while wanted:
             path = wanted.pop()
             if path not in found:
                 found[path] = self._read(path)
-                wanted += self._needs(path, found[path])
+                wanted += self._dependencies(path, found[path])
         return {f"kernel/{path}.ko": content for path, content in found.items()}
 
     def _read(self, path: str) -> bytes:
@@ -97,7 +104,8 @@ class KernelModules:
             raise BuildError(f"the kernel module {file.name} is compressed in an unknown way.")
         return lzma.decompress(file.read_bytes()) if file.suffix == ".xz" else file.read_bytes()
 
-    def _needs(self, path: str, content: bytes) -> list[str]:
+    def _dependencies(self, path: str, content: bytes) -> list[str]:
+        """The paths of the modules that a module names in its `depends` field."""
         field = re.search(rb"\0depends=([\w,-]+)\0", content)
         names = [module_name(name) for name in field[1].decode().split(",")] if field else []
         for name in names:
@@ -107,18 +115,20 @@ class KernelModules:
 
 
 def initrd(busybox: bytes, release: str, modules: Mapping[str, bytes]) -> bytes:
-    """An uncompressed initrd. modules has the files for /lib/modules/RELEASE."""
+    """An uncompressed cpio archive with BusyBox, the script INIT, and `modules` in /lib/modules/RELEASE."""
     entries = {f"lib/modules/{release}/{path}": (stat.S_IFREG | 0o644, content) for path, content in modules.items()}
     entries["init"] = (stat.S_IFREG | 0o755, INIT.encode())
     entries["initrd/busybox"] = (stat.S_IFREG | 0o755, busybox)
     entries["initrd/sh"] = (stat.S_IFLNK | 0o777, b"busybox")
-    directories = {path[:end] for path in entries for end, letter in enumerate(path) if letter == "/"}
-    entries.update(dict.fromkeys({*directories, "dev", "proc", "sys", "sysroot"}, (stat.S_IFDIR | 0o755, b"")))
+    parents = {path[:end] for path in entries for end, letter in enumerate(path) if letter == "/"}
+    for directory in {*parents, "dev", "proc", "sys", "sysroot"}:
+        entries[directory] = (stat.S_IFDIR | 0o755, b"")
     members = [*sorted(entries.items()), ("TRAILER!!!", (0, b""))]
     return b"".join(_cpio_member(number, path, *entry) for number, (path, entry) in enumerate(members, 1))
 
 
 def _cpio_member(inode: int, path: str, mode: int, content: bytes) -> bytes:
+    """One file of a cpio archive: its header and its content, each padded to a multiple of four bytes."""
     name = path.encode() + b"\0"
     # The format "newc": inode, mode, owner, group, links, time, size, four device numbers, name's size, checksum.
     fields = (inode, mode, 0, 0, 1, 0, len(content), 0, 0, 0, 0, len(name), 0)

@@ -1,7 +1,7 @@
 # Copyright: The layercost.lab maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
 
-"""Cuts Debian's Python down to a tree that runs from any directory of any Linux, with nothing of the host's."""
+"""Cut Debian's Python down to a tree that runs from any directory on any Linux, and uses none of the host's files."""
 
 from __future__ import annotations
 
@@ -12,28 +12,33 @@ from pathlib import Path
 
 from .bootstrap import Bootstrap, BuildError
 
-# Raise this when the same packages must give another tree, so that caches notice.
+# Part of the cache key. Raise it when a change here makes the same packages give another tree.
 LAYOUT = 1
-# Options, since variables such as LD_LIBRARY_PATH would reach the host's own programs.
-# The loader expands $ORIGIN, and would split a path at a colon. Python finds its library from argv[0].
+# The script bin/python3. It passes options to the loader and to Python, because variables such as LD_LIBRARY_PATH would
+# also reach the host's programs that a module starts. The library path is written with $ORIGIN, which the loader
+# expands, because a literal path would be split at a colon. Python finds its standard library from argv[0].
 LAUNCHER = """#!/bin/sh
 bin=${0%/*}
 exec "$bin/../lib/ld.so" --library-path '$ORIGIN/../lib' --argv0 "$0" "$bin/python.elf" -I -B -X utf8 "$@"
 """
-# What no module needs: terminals, databases, teaching aids, East Asian encodings and Python's own tests.
+# What no Ansible module needs: terminals, databases, teaching aids, East Asian encodings and Python's own tests.
 UNNEEDED = (
     *("curses", "_curses*", "readline.*", "_pyrepl", "dbm", "_dbm.*", "sqlite3", "_sqlite3.*", "venv"),
     *("pydoc_data", "turtle.py", "test", "_test*", "_ctypes_test.*", "_xx*", "xx*", "_interp*", "config-3*"),
     *("_codecs_*", "_pydecimal.py", "sitecustomize.py", "__pycache__"),
-    # requests takes charset_normalizer in its place, which loads faster.
+    # requests uses charset_normalizer in place of chardet, and that loads faster.
     *("chardet", "chardet-*"),
 )
-# Loaded by name: by glibc when a thread ends, and by the host's own libraries, which must get our glibc's parts.
-LOADED_LATER = ("libgcc_s.so.1", "libdl.so.2", "libpthread.so.0", "libresolv.so.2", "librt.so.1", "libutil.so.1")
+# Libraries that the loader's list of dependencies misses. glibc loads libgcc_s when a thread ends. The others are parts
+# of glibc that the host's own libraries ask for, and they must match the glibc in this tree.
+LOADED_AT_RUN_TIME = ("libgcc_s.so.1", "libdl.so.2", "libpthread.so.0", "libresolv.so.2", "librt.so.1", "libutil.so.1")
 
 
 def write_python(bootstrap: Bootstrap, debian: Path, target: Path) -> str:
-    """Make a tar from debian, a tree of unpacked packages, and return its Python's version."""
+    """Write the portable Python as the tar `target`, and return its version.
+
+    `debian` is a directory of unpacked Debian packages.
+    """
     tree = bootstrap.scratch / "python"
     interpreter = (debian / "usr/bin/python3").resolve()
     if not interpreter.is_file():
@@ -52,22 +57,23 @@ def write_python(bootstrap: Bootstrap, debian: Path, target: Path) -> str:
     launcher.write_text(LAUNCHER)
     launcher.chmod(0o755)
 
-    # Bytecode in place of the sources: half the files, and no time stamps to compare.
+    # Only bytecode is shipped: that halves the number of files, and leaves no time stamps for Python to compare.
     options = ("-q", "-b", "--invalidation-mode=unchecked-hash", "-s", str(tree))
     bootstrap.run(str(launcher), "-m", "compileall", *options, str(library))
     for source in list(library.rglob("*.py")):
         source.unlink()
-    trial = "import ctypes, platform, requests, ssl; print(platform.python_version())"
-    version = bootstrap.run(str(launcher), "-W", "error::Warning:requests", "-c", trial)
+    smoke_test = "import ctypes, platform, requests, ssl; print(platform.python_version())"
+    version = bootstrap.run(str(launcher), "-W", "error::Warning:requests", "-c", smoke_test)
     with tarfile.open(target, "w") as tar:
-        tar.add(tree, ".", filter=_without_traces)
+        tar.add(tree, ".", filter=_normalized)
     return version.strip()
 
 
 def _load_certificates_late(adapters: Path) -> None:
-    """requests 2.32.0 to 2.32.4 reads Debian's bundle on import, which is slow, and fails on a host that lacks it.
+    """Patch requests so that it does not load CA certificates when it is imported.
 
-    Without that context of its own, it leaves urllib3 to load the default certificates when it needs them.
+    Versions 2.32.0 to 2.32.4 preload an SSL context from Debian's bundle, which is slow, and fails on a host that lacks
+    the bundle. Without that context, urllib3 loads the default certificates when it needs them.
     """
     if adapters.is_file():
         preload = r"(_preloaded_ssl_context = )create_urllib3_context\(\)\n.*?DEFAULT_CA_BUNDLE_PATH\)\s*\)"
@@ -75,12 +81,13 @@ def _load_certificates_late(adapters: Path) -> None:
 
 
 def _copy_shared_libraries(bootstrap: Bootstrap, debian: Path, tree: Path) -> None:
-    # Debian 12 has some in /lib.
+    """Copy the dynamic loader, and each library that Python or one of its extensions needs, into the tree's lib/."""
+    # Debian 12 has some libraries in /lib.
     directories = [*debian.glob("usr/lib/*-linux-*"), *debian.glob("lib/*-linux-*")]
     available = {path.name: path for directory in directories for path in directory.glob("*.so*")}
     loader = next(path for name, path in available.items() if re.match(r"ld(-linux|64)", name))
     listing = (str(loader), "--inhibit-cache", "--library-path", ":".join(map(str, directories)), "--list")
-    needed = set(LOADED_LATER)
+    needed = set(LOADED_AT_RUN_TIME)
     for program in (tree / "bin/python.elf", *tree.rglob("*.so")):
         needed.update(re.findall(r"^\s*(lib\S+) =>", bootstrap.run(*listing, str(program)), re.MULTILINE))
     if missing := needed - available.keys():
@@ -90,8 +97,8 @@ def _copy_shared_libraries(bootstrap: Bootstrap, debian: Path, tree: Path) -> No
     shutil.copy(loader, tree / "lib/ld.so")
 
 
-def _without_traces(member: tarfile.TarInfo) -> tarfile.TarInfo:
-    """The same packages must give the same archive, whenever and under whatever umask it is made."""
+def _normalized(member: tarfile.TarInfo) -> tarfile.TarInfo:
+    """Reset a tar member's time, owner and mode, so that the same packages always give the same archive."""
     member.mtime = member.uid = member.gid = 0
     member.uname = member.gname = "root"
     member.mode = 0o755 if member.mode & 0o100 else 0o644

@@ -1,7 +1,10 @@
 # Copyright: The layercost.lab maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
 
-"""The parts of a toolbox that Debian lacks: each a directory with build.sh, its sources, and downloads.txt."""
+"""Build the parts of a toolbox: the programs that Debian has no package for.
+
+A part is a directory with a script build.sh, any sources, and optionally downloads.txt, a list of files to fetch.
+"""
 
 from __future__ import annotations
 
@@ -23,15 +26,17 @@ TRIES = 3
 
 
 class Download(NamedTuple):
+    """One line of a part's downloads.txt."""
+
     sha256: str
     repository: str
     path: str
-    # None if it suits all.
+    # None if the file is for every architecture.
     architecture: str | None
 
 
 def digest_of(part: Path) -> str:
-    """Changes whenever a file of the part does."""
+    """A SHA-256 of the names and contents of all the part's files, for the cache key."""
     if not (part / "build.sh").is_file():
         raise BuildError(f"the part {part} has no build.sh.")
     digest = hashlib.sha256()
@@ -41,8 +46,11 @@ def digest_of(part: Path) -> str:
 
 
 def downloads_of(part: Path, architecture: str) -> Iterator[Download]:
+    """The lines of the part's downloads.txt that apply to this architecture."""
     listing = part / "downloads.txt"
-    for number, line in enumerate(listing.read_text().splitlines() if listing.is_file() else [], start=1):
+    if not listing.is_file():
+        return
+    for number, line in enumerate(listing.read_text().splitlines(), start=1):
         if not line.strip() or line.lstrip().startswith("#"):
             continue
         if not (match := _DOWNLOAD.fullmatch(line.strip())):
@@ -52,6 +60,7 @@ def downloads_of(part: Path, architecture: str) -> Iterator[Download]:
 
 
 def fetch(download: Download, repositories: Mapping[str, str], target: Path) -> None:
+    """Download a file to `target`, with retries, and check its SHA-256. `repositories` has the URL of each by name."""
     if download.repository not in repositories:
         raise BuildError(f"there is no repository '{download.repository}', only {', '.join(repositories)}.")
     url = f"{repositories[download.repository].rstrip('/')}/{download.path}"
@@ -62,7 +71,7 @@ def fetch(download: Download, repositories: Mapping[str, str], target: Path) -> 
             break
         except (OSError, HTTPException) as error:
             if not tries_left:
-                # Not the URL, which may hold a mirror's password.
+                # The message leaves out the URL, which may hold a mirror's password.
                 raise BuildError(f"cannot fetch {download.path} from {download.repository}: {error}") from None
     found = hashlib.sha256(target.read_bytes()).hexdigest()
     if found != download.sha256:

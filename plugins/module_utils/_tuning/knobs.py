@@ -1,7 +1,11 @@
 # Copyright: The layercost.lab maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
 
-"""The kernel's settings that host_tuning changes. Each is made of parts, such as one file for each CPU policy."""
+"""The kernel's settings that host_tuning changes.
+
+Each setting is a Knob. A knob has one or more parts that hold a value each: the governor, for example, has one sysfs
+file for each CPU frequency policy.
+"""
 
 from __future__ import annotations
 
@@ -11,40 +15,47 @@ from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import Any
 
-from .._common.host import Host, HostError, find_program
+from .._common.host import HostError, ManagedHost, find_program
 
 CPUS = "/sys/devices/system/cpu"
-# What is swapped in must leave some memory for the kernel to work with.
+# Swap is turned off only if its content fits in this share of the available memory. The rest is left for the kernel.
 USABLE_MEMORY = 0.9
 
 
 class Knob(ABC):
-    def __init__(self, host: Host, root: Path) -> None:
+    """One setting of the kernel. `root` is the directory that holds the host's sys and proc."""
+
+    def __init__(self, host: ManagedHost, root: Path) -> None:
         self.host = host
         self.root = root
 
     @abstractmethod
     def plan(self, wanted: Any) -> dict[str, tuple[Any, Any]]:
-        """Each part's present and wanted value. Changes nothing, and refuses what the host cannot do."""
+        """The present and the wanted value of each part.
+
+        Changes nothing, and raises HostError if the host cannot comply.
+        """
 
     @abstractmethod
     def write(self, values: dict[str, Any]) -> None:
-        """Give the parts these values, and read them back."""
+        """Give the parts these values and read them back. Tries every part, and then raises HostError if any failed."""
 
     def path(self, name: str) -> Path:
         return self.root / name.lstrip("/")
 
-    def is_gone(self, part: str) -> bool:
-        if not self.path(part).exists():
-            self.host.warn(f"{part} no longer exists, so it cannot be restored.")
-        return not self.path(part).exists()
+    def warn_if_gone(self, part: str) -> bool:
+        """Return whether the part's file no longer exists, and warn if so."""
+        if self.path(part).exists():
+            return False
+        self.host.warn(f"{part} no longer exists, so it cannot be restored.")
+        return True
 
 
 class FileKnob(Knob):
     """A setting whose parts are files of sysfs."""
 
     def read(self, part: str) -> str:
-        """A file that lists its choices has the present one in brackets."""
+        """The value in a sysfs file. A file that lists all its choices has the present one in brackets."""
         text = self.path(part).read_text().strip()
         chosen = re.search(r"\[(.+)\]", text)
         return chosen[1] if chosen else text
@@ -53,7 +64,11 @@ class FileKnob(Knob):
         problems = []
         for part, value in values.items():
             try:
-                if not self.is_gone(part) and self.read(part) != value and self.host.will(f"set {part} to {value}"):
+                if (
+                    not self.warn_if_gone(part)
+                    and self.read(part) != value
+                    and self.host.will(f"set {part} to {value}")
+                ):
                     self.path(part).write_text(f"{value}\n")
                     if self.read(part) != value:
                         problems.append(f"{part} was set to {value}, and reads {self.read(part)}.")
@@ -62,8 +77,8 @@ class FileKnob(Knob):
         if problems:
             raise HostError(" ".join(problems))
 
-    def policies(self) -> list[str]:
-        """A policy whose CPUs are all offline cannot even be read."""
+    def active_policies(self) -> list[str]:
+        """The directories of the CPU frequency policies that have a CPU online. The others cannot even be read."""
         found = []
         for directory in sorted(self.path(f"{CPUS}/cpufreq").glob("policy*")):
             try:
@@ -76,20 +91,26 @@ class FileKnob(Knob):
 
 
 class Governor(FileKnob):
+    """The CPU frequency governor of every policy."""
+
     def plan(self, wanted: Any) -> dict[str, tuple[Any, Any]]:
-        policies = self.policies()
+        policies = self.active_policies()
         if not policies:
             raise HostError(f"This host has no CPU governor: {CPUS}/cpufreq holds no policy, as in most VMs.")
         for policy in policies:
             offered = self.read(f"{policy}/scaling_available_governors").split()
             if wanted not in offered:
                 raise HostError(f"{policy} does not offer the governor '{wanted}'. It offers: {', '.join(offered)}.")
-        return {part: (self.read(part), wanted) for part in (f"{policy}/scaling_governor" for policy in policies)}
+        parts = [f"{policy}/scaling_governor" for policy in policies]
+        return {part: (self.read(part), wanted) for part in parts}
 
 
 class Turbo(FileKnob):
+    """Whether CPUs may exceed their base frequency. intel_pstate has its own switch, with the opposite sense."""
+
     def plan(self, wanted: Any) -> dict[str, tuple[Any, Any]]:
-        no_turbo, boost = f"{CPUS}/intel_pstate/no_turbo", f"{CPUS}/cpufreq/boost"
+        no_turbo = f"{CPUS}/intel_pstate/no_turbo"
+        boost = f"{CPUS}/cpufreq/boost"
         for part, value in ((no_turbo, not wanted), (boost, wanted)):
             if self.path(part).exists():
                 return {part: (self.read(part), str(int(value)))}
@@ -97,6 +118,8 @@ class Turbo(FileKnob):
 
 
 class HugePages(FileKnob):
+    """When processes get transparent huge pages."""
+
     def plan(self, wanted: Any) -> dict[str, tuple[Any, Any]]:
         part = "/sys/kernel/mm/transparent_hugepage/enabled"
         if not self.path(part).exists():
@@ -105,7 +128,7 @@ class HugePages(FileKnob):
 
 
 class Swap(Knob):
-    """Its parts are the swap areas, and their values are priorities, or None for off."""
+    """The host's swap. Each swap area is a part, whose value is its priority, or None if it is off."""
 
     def plan(self, wanted: Any) -> dict[str, tuple[Any, Any]]:
         if wanted:
@@ -131,8 +154,8 @@ class Swap(Knob):
 
     def write(self, values: dict[str, Any]) -> None:
         problems = []
-        # A negative priority cannot be asked for: the kernel counts them down as areas are turned on.
-        # So the highest goes on first and off last, which keeps their order after a crash too.
+        # swapon cannot set a negative priority: the kernel hands them out in falling order as areas are turned on. So
+        # the area with the highest is turned on first and off last, which keeps the order even after a crash.
         on = sorted((area for area in values if values[area] is not None), key=values.__getitem__, reverse=True)
         areas = self._areas()
         off = sorted((area for area in areas if values.get(area, 0) is None), key=lambda area: areas[area][1])
@@ -145,8 +168,9 @@ class Swap(Knob):
             raise HostError(" ".join(problems))
 
     def _set(self, area: str, priority: int | None) -> None:
+        """Turn an area on with this priority, or off for None, and check the outcome."""
         is_wanted = priority is not None
-        if (area in self._areas()) == is_wanted or self.is_gone(area):
+        if (area in self._areas()) == is_wanted or self.warn_if_gone(area):
             return
         if not self.host.will(f"turn {'on' if is_wanted else 'off'} the swap area {area}"):
             return
@@ -161,22 +185,24 @@ class Swap(Knob):
             raise HostError(f"The swap area {area} has the priority {now[1]}, and had {priority}.")
 
     def _turn_on(self, area: str, priority: int) -> None:
+        options = ["-p", str(priority)] if priority >= 0 else []
         try:
-            self.host.run("swapon", *(["-p", str(priority)] if priority >= 0 else []), area)
+            self.host.run("swapon", *options, area)
         except HostError:
             if not (re.fullmatch(r"/dev/zram\d+", area) and find_program("systemctl")):
                 raise
-            # systemd takes its zram device apart when the swap on it goes off.
+            # systemd destroys its zram device when the swap on it is turned off, so systemd must set it up again.
             self.host.run("systemctl", "start", f"dev-{Path(area).name}.swap")
 
     def _areas(self) -> dict[str, tuple[int, int]]:
-        """The KiB in use and the priority of each. A kernel without swap has no table."""
+        """The KiB in use and the priority of each active swap area. A kernel without swap has no /proc/swaps."""
         table = self.path("/proc/swaps")
         rows = [line.split() for line in table.read_bytes().splitlines()[1:]] if table.exists() else []
         return {_unescaped(row[0]): (int(row[-2]), int(row[-1])) for row in rows}
 
 
 def _unescaped(name: bytes) -> str:
+    """A path from /proc/swaps, where the kernel writes white space and backslashes as octal escapes."""
     return os.fsdecode(re.sub(rb"\\([0-7]{3})", lambda match: bytes([int(match[1], 8)]), name))
 
 

@@ -1,7 +1,7 @@
 # Copyright: The layercost.lab maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
 
-"""The record of what host_tuning changed, which must outlive a crash at any moment."""
+"""The file on a host that records what host_tuning changed. It must survive a crash at any moment."""
 
 from __future__ import annotations
 
@@ -11,14 +11,21 @@ from pathlib import Path
 from typing import Any
 
 from .._common import directories
-from .._common.host import Host, HostError
+from .._common.host import HostError, ManagedHost
 from .knobs import KNOBS
 
+# The type of each field that a recorded setting must have.
 FIELDS = {"before": dict, "wanted": object, "asked_by": list}
 
 
-class Record:
-    def __init__(self, host: Host, state_dir: Path, boot_id: str) -> None:
+class TuningRecord:
+    """The old values of the tuned settings, from which they are restored.
+
+    `settings` has an entry for each tuned knob: `before` (each part's old value), `wanted`, `asked_by` (the inventory
+    hosts that want it) and `in_force` (whether the wanted value has been applied).
+    """
+
+    def __init__(self, host: ManagedHost, state_dir: Path, boot_id: str) -> None:
         self.host = host
         self.boot_id = boot_id
         self.path = state_dir / "layercost-tuning" / "record.json"
@@ -29,7 +36,7 @@ class Record:
         self.settings: dict[str, dict[str, Any]] = json.loads(self.path.read_text())["settings"] if is_current else {}
 
     def save(self) -> None:
-        """Returns once the record is on the disk. One without settings is removed."""
+        """Write the record and wait until it is on the disk. If it has no settings, remove it instead."""
         content = {"boot_id": self.boot_id, "settings": self.settings}
         if not self.settings:
             directories.remove_owned(self.host, self.path.parent)
@@ -38,6 +45,7 @@ class Record:
             self._stored = self._read()
 
     def _read(self) -> dict[str, Any] | None:
+        """The file's content, or None if there is no file. Raises HostError if it is damaged."""
         if not self.path.exists():
             return None
         try:
@@ -54,6 +62,7 @@ class Record:
         return content
 
     def _write(self, text: str) -> None:
+        """Replace the file atomically, and sync it and the directories above it."""
         self.path.parent.mkdir(mode=0o755, parents=True, exist_ok=True)
         partial = self.path.with_suffix(".partial")
         partial.write_text(text)

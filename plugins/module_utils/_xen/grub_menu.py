@@ -18,14 +18,17 @@ SAVED = "${saved_entry}"
 
 
 @dataclass
-class Entry:
+class MenuEntry:
+    """A menu entry, a submenu, or the top of the menu."""
+
     title: str = ""
-    # Its id, or else its title, after those of its submenus. GRUB takes this wherever it takes an entry.
+    # The ids of its submenus and its own, joined by ">", with a title where there is no id. GRUB accepts this wherever
+    # it expects an entry.
     path: str = ""
     # The script in /etc/grub.d that wrote it.
     section: str = ""
     lines: list[str] = field(default_factory=list)
-    children: list[Entry] = field(default_factory=list)
+    children: list[MenuEntry] = field(default_factory=list)
 
     @property
     def is_xen(self) -> bool:
@@ -36,46 +39,64 @@ class Entry:
         # Ubuntu on ZFS has 10_linux_zfs.
         return self.section.startswith(LINUX_SECTION)
 
-    def leaves(self) -> Iterator[Entry]:
+    def leaves(self) -> Iterator[MenuEntry]:
+        """The bootable entries below this one, in the menu's order."""
         for child in self.children:
-            yield from child.leaves() if child.children else [child]
+            if child.children:
+                yield from child.leaves()
+            else:
+                yield child
 
-    def child(self, word: str) -> Entry | None:
+    def child(self, word: str) -> MenuEntry | None:
+        """The entry directly below this one that has `word` as its number, title or id."""
         for index, child in enumerate(self.children):
             if word in (str(index), child.title, child.path.rpartition(">")[2]):
                 return child
         return None
 
 
-class Menu:
+class GrubMenu:
+    """The menu in the `text` of a grub.cfg. `environment` holds the variables of GRUB's environment file."""
+
     def __init__(self, text: str, environment: Mapping[str, str]) -> None:
         self.top = _parse(text)
         named = [name for name in re.findall(r'^\s*set default="(.*)"$', text, re.M) if name != "${next_entry}"]
-        self.is_saved = named[-1:] == [SAVED]
-        # A number, a title or an id, or several of those with > between.
-        self.choice = (environment.get("saved_entry") if self.is_saved else "".join(named[-1:])) or "0"
+        configured = named[-1] if named else ""
+        # Whether the default is taken from the environment file, as with GRUB_DEFAULT=saved.
+        self.is_saved = configured == SAVED
+        if self.is_saved:
+            configured = environment.get("saved_entry", "")
+        # What names the default entry: a number, a title or an id, or several of those joined by ">".
+        self.choice = configured or "0"
 
-    def chosen(self) -> Entry | None:
-        entry: Entry | None = self.top
+    def chosen(self) -> MenuEntry | None:
+        """The entry or submenu that `choice` names, or None if the menu lacks it."""
+        entry: MenuEntry | None = self.top
         for word in self.choice.split(">"):
             entry = entry and entry.child(word)
         return entry
 
     @property
-    def default(self) -> Entry:
-        """GRUB boots the first entry if it cannot find the chosen one."""
+    def default(self) -> MenuEntry:
+        """The entry that boots by default: the chosen one, or the first if GRUB cannot find that."""
         entry = self.chosen() or self.top
         if entry is self.top and not entry.children:
             raise HostError("GRUB's menu has no entry. Run update-grub.")
         return next(entry.leaves(), entry)
 
-    def entry_for(self, boot: str) -> Entry | None:
-        """`xen` or `linux`. The default is preferred, since its owner may have chosen a kernel."""
-        entries = [self.default, *self.top.leaves()]
-        return next((entry for entry in entries if (entry.is_xen if boot == "xen" else entry.is_linux)), None)
+    def entry_for(self, boot: str) -> MenuEntry | None:
+        """An entry that boots "xen" or "linux", or None.
 
-    def would_shift(self) -> bool:
-        """Whether the default is a number that will mean another entry once Xen's stand before it."""
+        The default entry is preferred, because the user may have chosen its kernel.
+        """
+        for entry in (self.default, *self.top.leaves()):
+            matches = entry.is_xen if boot == "xen" else entry.is_linux
+            if matches:
+                return entry
+        return None
+
+    def default_would_shift(self) -> bool:
+        """Whether the default is a number that will mean another entry once Xen's entries are inserted before it."""
         first = self.choice.partition(">")[0]
         if not first.isdigit() or self.entry_for("xen"):
             return False
@@ -88,18 +109,22 @@ class Menu:
         return entry.section > XEN_SECTION
 
 
-def _parse(text: str) -> Entry:
-    top, section = Entry(), ""
+def _parse(text: str) -> MenuEntry:
+    """The top of the menu in a grub.cfg, with all entries below it."""
+    top = MenuEntry()
+    section = ""
     open_blocks = [top]
     for line in map(str.strip, text.splitlines()):
         if begin := re.fullmatch(r"### BEGIN .*/(.*) ###", line):
             section = begin[1]
         elif re.match(r"(menuentry|submenu)\s.*\{$", line):
-            parent, entry = open_blocks[-1], _entry(line, open_blocks[-1], section)
+            parent = open_blocks[-1]
+            entry = _parse_entry(line, parent, section)
             parent.children.append(entry)
             open_blocks.append(entry)
         elif line.endswith("{") and not line.startswith("#"):
-            open_blocks.append(Entry())
+            # Another kind of block, such as a function. It is tracked only to match its closing brace.
+            open_blocks.append(MenuEntry())
         elif line == "}" and len(open_blocks) > 1:
             open_blocks.pop()
         else:
@@ -107,10 +132,11 @@ def _parse(text: str) -> Entry:
     return top
 
 
-def _entry(line: str, parent: Entry, section: str) -> Entry:
+def _parse_entry(line: str, parent: MenuEntry, section: str) -> MenuEntry:
+    """The entry that a `menuentry` or `submenu` line opens."""
     try:
         __, title, *words = shlex.split(line)
     except ValueError as error:
         raise HostError(f"Cannot read this line of GRUB's menu ({error}): {line}") from None
     name = next((words[at + 1] for at, word in enumerate(words) if word in ("$menuentry_id_option", "--id")), title)
-    return Entry(title, f"{parent.path}>{name}" if parent.path else name, section)
+    return MenuEntry(title, f"{parent.path}>{name}" if parent.path else name, section)

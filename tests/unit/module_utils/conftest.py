@@ -1,16 +1,16 @@
 from types import SimpleNamespace
 
 import pytest
-from ansible_collections.layercost.lab.plugins.module_utils._common.host import Host
+from ansible_collections.layercost.lab.plugins.module_utils._common.host import ManagedHost
 
 
 @pytest.fixture
 def module():
-    """As much of an AnsibleModule as a Host needs when it runs no command."""
+    """As much of an AnsibleModule as a ManagedHost needs when it runs no command."""
     warnings = []
     return SimpleNamespace(check_mode=False, warnings=warnings, warn=warnings.append)
 
 
 @pytest.fixture
 def lab_host(module):
-    return Host(module)
+    return ManagedHost(module)

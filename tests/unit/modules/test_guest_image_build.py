@@ -15,9 +15,9 @@ def run(tmp_path, monkeypatch, capsys):
     def build(builder):
         if builder.params["commands"] == ["false"]:
             raise BuildError("a command failed")
-        for part in guest_image_build.PARTS:
+        for part in guest_image_build.FILE_ENDINGS:
             (builder.scratch / part).write_text(part)
-        return {part: builder.scratch / part for part in guest_image_build.PARTS}
+        return {part: builder.scratch / part for part in guest_image_build.FILE_ENDINGS}
 
     def call(uid=0, check=False, **options):
         monkeypatch.setattr("os.geteuid", lambda: uid)
@@ -26,14 +26,14 @@ def run(tmp_path, monkeypatch, capsys):
             guest_image_build.main()
         return json.loads(capsys.readouterr().out)
 
-    monkeypatch.setattr(guest_image_build.Builder, "build", build)
+    monkeypatch.setattr(guest_image_build.GuestImageBuilder, "build", build)
     return call
 
 
 def test_warm_cache_answers_in_check_mode_and_without_root(run):
     built = run()
     assert built["changed"]
-    for part in guest_image_build.PARTS:
+    for part in guest_image_build.FILE_ENDINGS:
         assert Path(built[part]["path"]).read_text() == part
         assert built[part]["sha256"] == hashlib.sha256(part.encode()).hexdigest()
     for check in (True, False):

@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from ansible_collections.layercost.lab.plugins.module_utils._common.host import Host, HostError
+from ansible_collections.layercost.lab.plugins.module_utils._common.host import HostError, ManagedHost
 from ansible_collections.layercost.lab.plugins.modules.host_tuning import tune
 
 MAKE_TREE = Path(__file__).parents[3] / "molecule/host_tuning/files/make_tree.sh"
@@ -34,7 +34,7 @@ class Machine:
         result = subprocess.run([self.root / "bin" / argv[0], *argv[1:]], capture_output=True, text=True, check=False)
         return result.returncode, result.stdout, result.stderr
 
-    def __call__(self, host=Host, **given):
+    def __call__(self, host=ManagedHost, **given):
         unset = dict.fromkeys(("governor", "turbo", "huge_pages", "swap"))
         places = {"root": str(self.root), "state_dir": str(self.root / "state")}
         host = host(self)
@@ -65,7 +65,7 @@ def machine(tmp_path, monkeypatch):
 
 
 def crashing_at(count):
-    class Crashing(Host):
+    class Crashing(ManagedHost):
         def will(self, change):
             if len(self.changes) == count:
                 raise Crash

@@ -25,19 +25,19 @@ def engine(tmp_path):
 
 
 def test_answers_and_things_that_an_engine_may_lack(engine):
-    assert docker_api.ask(engine, "/version") == {"Version": "1"}
+    assert docker_api.get_if_listening(engine, "/version") == {"Version": "1"}
     assert docker_api.get(engine, "/list") == []
-    assert docker_api.get(engine, "/images/none/json", may_lack=True) is None
+    assert docker_api.get(engine, "/images/none/json", missing_ok=True) is None
 
 
 def test_silence_is_an_answer_only_when_asking(engine):
-    assert docker_api.ask(f"{engine}-absent", "/version") is None
-    assert docker_api.ask(engine, "/dies") is None
+    assert docker_api.get_if_listening(f"{engine}-absent", "/version") is None
+    assert docker_api.get_if_listening(engine, "/dies") is None
     with pytest.raises(HostError, match="does not answer"):
         docker_api.get(engine, "/dies")
 
 
-@pytest.mark.parametrize("request_", [docker_api.ask, docker_api.get])
+@pytest.mark.parametrize("request_", [docker_api.get_if_listening, docker_api.get])
 @pytest.mark.parametrize(
     ("resource", "cause"), [("/page", "as to a Docker engine"), ("/bug", "status 500: no"), ("/none", "status 404")]
 )

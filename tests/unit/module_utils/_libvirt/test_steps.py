@@ -119,6 +119,6 @@ def test_another_name_for_the_same_directory_is_no_move(old, tmp_path):
     ],
 )
 def test_removal_is_refused_while_a_domain_uses_ours(devices, old):
-    libvirt_steps.refuse_users([domain(f"<disk><source file='{old}-mine/a'/></disk>")], True, [old])
+    libvirt_steps.refuse_if_in_use([domain(f"<disk><source file='{old}-mine/a'/></disk>")], True, [old])
     with pytest.raises(HostError, match="in use by vm1"):
-        libvirt_steps.refuse_users([domain(devices.format(old=old))], True, [old])
+        libvirt_steps.refuse_if_in_use([domain(devices.format(old=old))], True, [old])

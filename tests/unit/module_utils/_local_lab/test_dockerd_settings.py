@@ -6,11 +6,14 @@ from pathlib import Path
 import pytest
 from ansible_collections.layercost.lab.plugins.module_utils._common.host import HostError
 from ansible_collections.layercost.lab.plugins.module_utils._local_lab import dockerd_settings
-from ansible_collections.layercost.lab.plugins.module_utils._local_lab.dockerd_settings import Settings, daemon_names
+from ansible_collections.layercost.lab.plugins.module_utils._local_lab.dockerd_settings import (
+    DockerdSettings,
+    daemon_names,
+)
 
 
 def dockerd_config(name):
-    settings = Settings("lab", name, Path("/data"))
+    settings = DockerdSettings("lab", name, Path("/data"))
     return json.loads(settings.files()[settings.dockerd_file])
 
 
@@ -36,7 +39,7 @@ def test_systemd_gets_no_cgroup_path(monkeypatch, systemd, parent):
 
 
 def test_odd_path_survives_toml():
-    settings = Settings("lab", "default", Path('/a "b" \\ \U0001f4be'))
+    settings = DockerdSettings("lab", "default", Path('/a "b" \\ \U0001f4be'))
     assert tomllib.loads(settings.files()[settings.containerd_file])["root"] == f"{settings.data_root}/containerd"
 
 

@@ -1,7 +1,10 @@
 from pathlib import Path
 
 import pytest
-from ansible_collections.layercost.lab.plugins.module_utils._local_lab.libvirtd_settings import Settings, with_accounts
+from ansible_collections.layercost.lab.plugins.module_utils._local_lab.libvirtd_settings import (
+    LibvirtdSettings,
+    with_accounts,
+)
 
 
 @pytest.mark.parametrize(
@@ -17,7 +20,7 @@ from ansible_collections.layercost.lab.plugins.module_utils._local_lab.libvirtd_
 )
 def test_processes_are_known_by_their_run_directory(mount, is_ours):
     table = f"21 1 0:2 / /run rw - tmpfs tmpfs rw\n22 21 0:2 {mount} rw - tmpfs tmpfs rw\n"
-    assert Settings("lab.1", Path("/data")).is_mounted_in(table) == is_ours
+    assert LibvirtdSettings("lab.1", Path("/data")).is_mounted_in(table) == is_ours
 
 
 def test_accounts_of_the_machine_are_kept():

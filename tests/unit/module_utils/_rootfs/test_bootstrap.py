@@ -2,7 +2,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from ansible_collections.layercost.lab.plugins.module_utils._rootfs.bootstrap import BuildError, Cache
+from ansible_collections.layercost.lab.plugins.module_utils._rootfs.bootstrap import BuildCache, BuildError
 
 
 @pytest.fixture
@@ -22,7 +22,7 @@ def provide(tmp_path):
             return recipe
 
         module = SimpleNamespace(params={"cache_dir": str(tmp_path), "keyring": ""}, check_mode=check_mode)
-        return Cache(module, "image", [recipe], files_of).provide(build)
+        return BuildCache(module, "image", [recipe], files_of).provide(build)
 
     return ask
 
@@ -54,4 +54,4 @@ def test_failed_build_leaves_no_entry_scratch_or_lock(provide):
 @pytest.mark.parametrize("directory", ["", "/", "cache"])
 def test_a_cache_in_the_root_or_beside_the_playbook_is_refused(directory):
     with pytest.raises(BuildError, match="absolute path other than /"):
-        Cache(SimpleNamespace(params={"cache_dir": directory}), "image", [], list)
+        BuildCache(SimpleNamespace(params={"cache_dir": directory}), "image", [], list)

@@ -13,7 +13,7 @@ def test_nothing_of_the_builder_stays(tree):
     private = ("hostname", "hosts", "resolv.conf", "machine-id", "ssh/ssh_host_rsa_key", "apt/sources.list")
     for name in (*private, "apt/apt.conf.d/99mmdebstrap", "apt/apt.conf.d/01proxy", "ssh/sshd_config"):
         tree.write(f"/etc/{name}", b"builder")
-    tree.forget_builder()
+    tree.remove_builder_traces()
     kept = [path.name for path in tree.root.rglob("*") if path.is_file() and b"builder" in path.read_bytes()]
     assert kept == ["sshd_config"]
     assert (tree.root / "etc/machine-id").read_bytes() == b""
@@ -21,7 +21,7 @@ def test_nothing_of_the_builder_stays(tree):
 
 def test_link_of_a_resolver_stays(tree):
     (tree.root / "etc/resolv.conf").symlink_to("../run/resolver")
-    tree.forget_builder()
+    tree.remove_builder_traces()
     assert (tree.root / "etc/resolv.conf").is_symlink()
 
 

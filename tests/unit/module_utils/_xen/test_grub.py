@@ -77,7 +77,7 @@ class Machine:
         self.run("update-grub")
 
     def install(self, text=XEN_CFG):
-        self.grub.guard()
+        self.grub.protect_default()
         self.unpack_xen(text)
         self.grub.configure(OPTIONS)
 
@@ -140,7 +140,7 @@ def test_a_second_run_changes_nothing_and_new_settings_reach_the_entry(machine, 
 
 def test_check_mode_writes_nothing(machine, lab_host, module):
     module.check_mode, before = True, sorted(machine.root.rglob("*"))
-    machine.grub.guard()
+    machine.grub.protect_default()
     machine.grub.configure(OPTIONS)
     assert lab_host.changes and sorted(machine.root.rglob("*")) == before
 
@@ -155,7 +155,7 @@ def test_a_package_that_takes_the_default_anyway_is_noticed_until_that_is_repair
 def test_a_number_beyond_the_menu_is_refused_before_any_change(machine, lab_host):
     machine.set_default("3")
     with pytest.raises(HostError, match="could come to mean Xen"):
-        machine.grub.guard()
+        machine.grub.protect_default()
     assert lab_host.changes == []
 
 
@@ -188,7 +188,7 @@ def test_the_record_stays_until_xen_is_left(machine):
 
 
 def test_an_installation_that_failed_leaves_nothing(machine):
-    machine.grub.guard()
+    machine.grub.protect_default()
     machine.grub.restore()
     assert not (machine.root / xen_grub.KEEP_DEFAULT).exists()
 

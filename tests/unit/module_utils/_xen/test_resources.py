@@ -12,7 +12,7 @@ OURS = "layercost.lab guest"
 @pytest.fixture
 def resources(tmp_path, lab_host, monkeypatch):
     monkeypatch.setattr(xen_resources, "find_program", lambda name: None)
-    made = xen_resources.Resources(lab_host, str(tmp_path / "data"), tmp_path)
+    made = xen_resources.XenResources(lab_host, str(tmp_path / "data"), tmp_path)
     for directory in (made.pool_dir, tmp_path / "etc/libvirt/libxl", tmp_path / "var/lib/libvirt/libxl/save"):
         directory.mkdir(parents=True)
     return made
