@@ -21,12 +21,6 @@ WITH_GUEST = -i inventories/local_vm
 NEEDS_GUEST = $(filter density hypervisors multilevel web,$(value EXPERIMENT))
 run run-vm plan reset teardown: export ANSIBLE_STDOUT_CALLBACK ?= layercost.lab.brief
 
-SCENARIOS = $(patsubst molecule/%/molecule.yml,%,$(wildcard molecule/*/molecule.yml))
-SLOW_SCENARIOS = bench_app bench_bonnie bench_dd bench_fio bench_http bench_iperf3 bench_java bench_mongodb \
-	bench_phoronix bench_sqlite bench_sysbench docker_engine guest_alpine guest_cloud guest_coreos guest_crowd \
-	guest_faults guest_media guest_rancheros guest_spread host_esxi host_hyperv host_kvm host_kvm_install host_xen \
-	kubernetes kubernetes_guests local_lab selftest toolbox
-
 TEST_PACKAGES = busybox-static debian-archive-keyring dnsmasq-base dpkg-dev e2fsprogs fdisk gcc ipmitool iproute2 iptables jq \
 	libc6-dev libvirt-clients mmdebstrap openssh-client openssh-server openssl python3-libvirt python3-lxml qemu-utils \
 	shellcheck socat sudo xorriso
@@ -50,10 +44,11 @@ Where KVM does not work, the guest is emulated, and its numbers say nothing abou
 endef
 export AS_ROOT AS_ROOT_FOR_GUEST
 
-.PHONY: help run run-vm plan reset teardown test lint test-unit test-role test-lab bench setup setup-dev docs snapshots lock
+.PHONY: help run run-vm plan reset teardown check lint test-unit test test-role test-lab test-groups bench docs snapshots \
+	setup setup-check setup-dev lock
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-11s %s\n", $$1, $$2 }' Makefile
 
 run: ## Set up, measure this computer, and report; EXPERIMENT=name or file, SCALE=full
 	@echo "$$AS_ROOT"
@@ -76,45 +71,54 @@ reset: setup ## Bring the local lab back to the state just after provisioning
 teardown: setup ## Remove the local lab
 	@$(PLAYBOOK) $(WITH_GUEST) layercost.lab.teardown
 
-test: setup-dev ## Lint, unit tests, and all but the slow scenarios (as root)
-	scripts/test.sh $(filter-out default experiment guest monitor $(SLOW_SCENARIOS),$(SCENARIOS))
+check: lint test-unit ## Lint, types, import rules and unit tests, without root
 
-lint: setup-dev ## ruff, mypy, ansible-lint and shellcheck
+lint: setup-check ## ruff, mypy, the import rules, ShellCheck and ansible-lint
 	ruff check
 	ruff format --check
 	mypy
+	lint-imports
+	scripts/shellcheck.sh
 	ansible-lint
-	shellcheck .ci/run $$(find molecule plugins roles scripts tests -name '*.sh')
 
-test-unit: setup-dev ## The unit tests
-	pytest --quiet
+# The tests of one file share fixtures that are slow to make, so they stay in one process.
+test-unit: setup-check ## The unit tests
+	python -m pytest -p scripts.testing.missing_programs --quiet --numprocesses=auto --dist=loadfile $(PYTEST_OPTIONS)
 
-test-role: setup-dev ## One role's scenario; ROLE=name
+test: setup-dev ## What CI runs: `make check`, ansible-test sanity and the quick scenarios (as root)
+	@echo "Making the shared lab once, so that two labs do not both install Docker."
+	scripts/molecule.sh default
+	python -m scripts.testing ci
+
+test-role: setup-dev ## One role's scenario (as root); ROLE=name
 	scripts/molecule.sh "$${ROLE:?name a role with ROLE=}"
 
-test-lab: setup-dev ## The slow scenarios, and `make run` and `make run-vm`, which replace your local lab
-	for name in experiment $(SLOW_SCENARIOS); do scripts/molecule.sh $$name || exit; done
-	scripts/install-packages.sh chromium fonts-dejavu-core
-	pytest tests/lab
+test-lab: setup-dev ## All other tests too (as root); GROUP=name, AGAIN=yes repeats those that passed
+	python -m scripts.testing lab $(if $(AGAIN),--again) $(GROUP)
+
+test-groups: setup-check ## List the groups of `make test-lab`
+	@python -m scripts.testing groups
 
 bench: setup-dev ## Measure the collection itself (as root); ONLY=one part of docs/performance.md
 	python -m bench $(if $(ONLY),--only $(ONLY))
 
-docs: setup-dev ## Write the roles' tables of variables from their argument specs
+docs: setup-check ## Write the roles' tables of variables from their argument specs
 	python scripts/role_readmes.py
 
-snapshots: setup-dev ## Record the plans, scripts and reports that tests/unit/snapshots compares with
+snapshots: setup-check ## Record the plans, scripts and reports that tests/unit/snapshots compares with
 	LAYERCOST_RECORD_SNAPSHOTS=yes pytest --quiet tests/unit/snapshots
 
 setup:
 	@scripts/setup.sh requirements.txt
 
-setup-dev:
-	@scripts/install-packages.sh $(TEST_PACKAGES)
+setup-check:
 	@scripts/setup.sh requirements-dev.txt
+
+setup-dev: setup-check
+	@scripts/install-packages.sh $(TEST_PACKAGES)
 
 LOCK = uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate --generate-hashes
 
-lock: setup-dev ## Pin the Python dependencies again
+lock: setup-check ## Pin the Python dependencies again
 	$(LOCK) requirements.in -o requirements.txt
 	$(LOCK) requirements-dev.in -o requirements-dev.txt

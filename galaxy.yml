@@ -26,6 +26,7 @@ build_ignore:
   - .ci
   - .config
   - .hypothesis
+  - .test-logs
   - .venv
   - "*_cache"
   - bench

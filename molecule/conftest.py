@@ -19,11 +19,16 @@ from ansible_collections.layercost.lab.molecule.playbook_fixtures import play
 __all__ = ["kvm", "play"]
 
 pytest.register_assert_rewrite("ansible_collections.layercost.lab.molecule.provider_contract")
+pytest.register_assert_rewrite("ansible_collections.layercost.lab.molecule.host_xen.fixtures")
 
 INVENTORY = Path(__file__).parent / "inventory"
 MACHINE = testinfra.get_host("local://")
 # A server that answers with its table of connections, which shows where the call came from.
 TELL_CALLER = "exec {busybox} nc -ll -p 7000 -e {busybox} netstat -tn"
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "quick: `make test` runs this test, if suite.toml has has_quick_tests")
 
 
 def _run(*argv):

@@ -1,6 +1,6 @@
 ---
 - name: Choose what the machine runs
-  hosts: xenbox
+  hosts: lab_xen
   gather_facts: false
   become: true
   tasks:

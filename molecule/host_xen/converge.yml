@@ -1,6 +1,6 @@
 ---
 - name: Install Xen under plain Linux
-  hosts: xenbox
+  hosts: lab_xen
   gather_facts: false
   become: true
   roles:

@@ -32,6 +32,9 @@
 
     - name: Keep its kernel's arguments
       ansible.builtin.copy:
-        content: "{{ image.kernel_args }} {{ __guest_cloud_kernel_args }} mitigations=off"
+        # As for the other stand-ins, without what only slows an emulated guest.
+        content: >-
+          {{ image.kernel_args }} {{ __guest_cloud_kernel_args }}
+          mitigations=off norandmaps init_on_alloc=0 cryptomgr.notests
         dest: "{{ directory }}/guest.args"
         mode: "0644"

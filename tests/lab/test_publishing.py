@@ -1,8 +1,8 @@
 """What Galaxy and Ansible's own collections ask of a release."""
 
 import re
-import shutil
-from pathlib import Path
+
+from ansible_collections.layercost.lab.tests.sanity.pip_bootstrap import provide_get_pip
 
 
 def test_galaxy_importer_takes_it(installation):
@@ -17,15 +17,12 @@ def test_galaxy_importer_takes_it(installation):
 
 def test_it_passes_ansible_test_sanity(installation):
     tree = installation.clone(installation.directory / "sanity/ansible_collections/layercost/lab")
-    (source,) = installation.directory.glob("venv/lib/python3.??/site-packages/ansible_test/_internal")
-    pip = re.search(r"pip='([\d.]+)'", (source / "python_requirements.py").read_text())[1]
-    cache = installation.directory / ".ansible/test/cache"
-    cache.mkdir(parents=True)
-    shutil.copy(Path(__file__).with_name("get_pip.py"), cache / f"get_pip_{pip.replace('.', '_')}.py")
+    (site_packages,) = installation.directory.glob("venv/lib/python3.??/site-packages")
+    provide_get_pip(installation.directory, site_packages)
     # One release wants this library from GitHub, and the tests need only a package index.
-    pinned = source.parent / "_data/requirements/sanity.pylint.txt"
+    pinned = site_packages / "ansible_test/_data/requirements/sanity.pylint.txt"
     pinned.write_text(re.sub(r"(?m)^dill ?@.*", "dill", pinned.read_text()))
-    sanity = ["ansible-test", "sanity", "--python", source.parents[2].name.removeprefix("python")]
+    sanity = ["ansible-test", "sanity", "--python", site_packages.parent.name.removeprefix("python")]
     printed = installation.run("env", f"HOME={installation.directory}", *sanity, cwd=tree)
     assert 'Running sanity test "validate-modules"' in printed
 

@@ -1,6 +1,7 @@
 """report.html in headless Chromium. The screenshots stay in pytest's temporary directory, for a look."""
 
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from ansible_collections.layercost.lab.tests.unit.plugin_utils.report.simulated 
 from playwright.sync_api import sync_playwright
 
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+INSTALL_PACKAGES = Path(__file__).parents[2] / "scripts/install-packages.sh"
 CHECKS = Path(__file__).with_name("page_checks.js").read_text()
 
 
@@ -20,7 +22,7 @@ def three_stacks(directory):
 
 @pytest.fixture(scope="module")
 def browser():
-    assert shutil.which("chromium"), "Install chromium."
+    subprocess.run([INSTALL_PACKAGES, "chromium", "fonts-dejavu-core"], check=True)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)
 

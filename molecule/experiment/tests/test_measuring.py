@@ -11,6 +11,8 @@ import yaml
 QUICK = Path(__file__).parents[3] / "roles/experiment/files/presets/quick.yml"
 STORAGE = ["layer", "volume", "bind", "data_container", "tmpfs"]
 
+pytestmark = pytest.mark.quick
+
 
 class TestPlantedOverhead:
     @pytest.fixture(scope="class")

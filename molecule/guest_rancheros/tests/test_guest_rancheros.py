@@ -1,4 +1,4 @@
-"""tests/unit/plugin_utils/guest_systems checks the config against the vendor's schema."""
+"""The config that the role gives a RancherOS guest. The unit tests also check it against the vendor's schema."""
 
 import json
 import os

@@ -6,6 +6,7 @@ import json
 import re
 import subprocess
 
+import pytest
 from ansible_collections.layercost.lab.molecule.host_esxi.simulated_lab import (
     ONE,
     OTHER,
@@ -136,6 +137,24 @@ class TestLife:
 
     def test_no_session_is_left_but_the_owners(self, shared):
         assert len(shared.content.sessionManager.sessionList) == 1
+
+
+@pytest.mark.quick
+def test_a_guest_is_made_once_and_teardown_removes_only_that(esxi, play):
+    esxi.add_owners_vm(THEIRS)
+    owners_files = esxi.files()
+
+    assert has_changed(converge(play, esxi, other=None).succeeds())
+    vm = esxi.vm(ONE)
+    assert (vm.runtime.powerState, vm.config.hardware.memoryMB) == ("poweredOn", 1024)
+    assert [nic.backing.deviceName for nic in esxi.devices(ONE, DEVICE.VirtualVmxnet3)] == [PORT_GROUP]
+
+    with esxi.recording() as calls:
+        assert not has_changed(converge(play, esxi, other=None).succeeds())
+    assert calls == []
+
+    play("teardown", inventory=esxi.inventory_file(other=None)).succeeds()
+    assert (esxi.vm_names(), esxi.files()) == ([THEIRS], owners_files)
 
 
 def test_a_failure_half_way_leaves_nothing_and_the_next_run_succeeds(esxi, play):

@@ -48,17 +48,20 @@ def lab(direct, windows):
 
 
 class TestLife:
+    @pytest.mark.quick
     def test_hyperv_was_installed_with_one_reboot(self, windows):
         assert set(windows.state["features"].values()) == {"Installed"}
         assert windows.state["changes"][:2] == ["Install-WindowsFeature", "reboot"]
         assert windows.state["boots"] == 1
 
+    @pytest.mark.quick
     def test_alpine_is_of_generation_1_and_has_a_seed(self, windows):
         machine = windows.machine("alp")
         assert (machine["Generation"], machine["FirstBoot"], machine["Kvp"]) == (1, "IDE", {})
         assert slots(machine) == {"IDE 0 0": "system.vhdx", "SCSI 0 1": "data.vhdx", "IDE 1 0": "seed.iso"}
         assert (machine["Cpus"], machine["Mac"]) == (4, "525400D8000B")
 
+    @pytest.mark.quick
     def test_coreos_boots_securely_and_has_ignition_in_pieces(self, windows):
         machine = windows.machine("core")
         assert (machine["Generation"], machine["SecureBoot"]) == (2, "On")
@@ -66,6 +69,7 @@ class TestLife:
         assert slots(machine) == {"SCSI 0 0": "system.vhdx", "SCSI 0 1": "data.vhdx"}
         assert len(machine["Kvp"]) > 1
 
+    @pytest.mark.quick
     @pytest.mark.parametrize("guest", ["alp", "core"])
     def test_nothing_that_would_spoil_a_trial_is_on(self, windows, guest):
         machine = windows.machine(guest)
@@ -73,6 +77,7 @@ class TestLife:
         assert (machine["CheckpointType"], machine["AutomaticStartAction"]) == ("Disabled", "Nothing")
         assert disk(windows, guest, "data") == {"VhdType": "Fixed", "Size": 2 * GIB, "ParentPath": ""}
 
+    @pytest.mark.quick
     def test_the_system_disks_share_one_real_vhdx(self, windows):
         (image,) = windows.path(rf"{POOL}\images").iterdir()
         assert image.read_bytes().startswith(b"vhdxfile")
@@ -80,6 +85,7 @@ class TestLife:
         assert disk(windows, "alp", "system") == disk(windows, "core", "system") == expected
         assert "/inheritance:r" in windows.state["permissions"][POOL]
 
+    @pytest.mark.quick
     def test_the_documented_login_goes_through_the_nat(self, windows):
         ports = {mapping["InternalIPAddress"]: mapping["ExternalPort"] for mapping in windows.state["mappings"]}
         assert ports == {"10.216.0.11": 22611, "10.216.0.12": 22612}
@@ -215,6 +221,7 @@ class TestEnd:
         rename("keep-me", "layercost-alp")
         assert disks and set(disks) <= set(windows.files())
 
+    @pytest.mark.quick
     def test_teardown_removes_all_of_ours_and_none_of_the_owners(self, run, windows, has_changed):
         run("guest", limit="alp").succeeds()
         # The owner's copy of one of our guests has its notes.

@@ -21,12 +21,14 @@ UsePAM no
 END
 usermod --password '*' root
 
+# These spare the emulator work. With fixed addresses, for one, it translates a library once and not for each process.
+quick='mitigations=off norandmaps init_on_alloc=0 cryptomgr.notests'
 # The owner's settings, which the role must keep. Xen hangs in the emulated CPU's idle states.
 cat >>/etc/default/grub <<END
 GRUB_TIMEOUT=0
 GRUB_TERMINAL=console
-GRUB_CMDLINE_LINUX="console=ttyS0 net.ifnames=0 no_timer_check mitigations=off cryptomgr.notests"
-GRUB_CMDLINE_LINUX_XEN_REPLACE="console=hvc0 net.ifnames=0 mitigations=off cryptomgr.notests"
+GRUB_CMDLINE_LINUX="console=ttyS0 net.ifnames=0 no_timer_check $quick"
+GRUB_CMDLINE_LINUX_XEN_REPLACE="console=hvc0 net.ifnames=0 $quick"
 GRUB_CMDLINE_XEN="cpuidle=0 console=com1 com1=115200 spec-ctrl=no"
 END
 printf '%s\n' virtio_pci virtio_blk crc32c_generic ext4 >>/etc/initramfs-tools/modules

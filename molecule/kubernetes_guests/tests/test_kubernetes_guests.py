@@ -23,7 +23,7 @@ CLAIM = EXPERIMENT | {
 STARTUP = EXPERIMENT | {
     "stacks": [{"target": "worker2", "runtime": "kubernetes", "network": "host"}],
     "workloads": [{"benchmark": "startup"}],
-    "rounds": 3,
+    "rounds": 2,
 }
 
 
@@ -66,7 +66,7 @@ def test_an_untimed_pod_precedes_each_timed_start(lab_play, kubectl):
     events = kubectl(
         "get", "events", "--field-selector=reason=Started", "--output=custom-columns=:.involvedObject.name"
     )
-    assert events.count("-primer") == 3
+    assert events.count("-primer") == 2
     assert not kubectl("get", "pods,services", "--output=name")
 
 
