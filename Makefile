@@ -102,8 +102,9 @@ test-groups: setup-check ## List the groups of `make test-lab`
 bench: setup-dev ## Measure the collection itself (as root); ONLY=one part of docs/performance.md
 	python -m bench $(if $(ONLY),--only $(ONLY))
 
-docs: setup-check ## Write the roles' tables of variables from their argument specs
+docs: setup-check ## Write the pages that are made from code
 	python scripts/role_readmes.py
+	$(if $(wildcard scripts/flags_page.py),python scripts/flags_page.py)
 
 snapshots: setup-check ## Record the plans, scripts and reports that tests/unit/snapshots compares with
 	LAYERCOST_RECORD_SNAPSHOTS=yes pytest --quiet tests/unit/snapshots
