@@ -80,7 +80,7 @@ def _claim(report: Report, workload: str, metric: str, stack: str, limit: float)
 def _metrics(given: ConfigValue | None, report: Report, workloads: set[str]) -> dict[str, list[str]]:
     """By workload. Without `given`, the headlines, also of a workload whose trials all failed."""
     found: dict[str, dict[str, None]] = {}
-    for row in report.overheads if given else report.leading:
+    for row in report.overheads if given else report.headline_rows:
         if row["workload"] in workloads and row["better"] != "none":
             found.setdefault(row["workload"], {})[row["metric"]] = None
     if not given:

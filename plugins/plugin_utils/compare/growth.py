@@ -66,7 +66,11 @@ class Growth:
                 yield workload, results.headlines[workload], stack
 
     def _rows(self, report: Report) -> list[Row]:
-        return [row for row in report.overheads if row["better"] != "none"] if self.has_all_metrics else report.leading
+        return (
+            [row for row in report.overheads if row["better"] != "none"]
+            if self.has_all_metrics
+            else report.headline_rows
+        )
 
     def _of(self, old: Row, new: Row | None) -> Iterator[Claim]:
         lack = self._lack(old, new)
@@ -112,7 +116,7 @@ class Growth:
 
     def _without_samples(self, old: Row) -> Status:
         """What only the monitor missed is no failure of the stack's."""
-        return "missing" if self.before.results.is_own(old["workload"], old["metric"]) else "not_compared"
+        return "missing" if self.before.results.is_benchmark_metric(old["workload"], old["metric"]) else "not_compared"
 
 
 def _is_other_work(old: dict[str, Any], new: dict[str, Any]) -> bool:

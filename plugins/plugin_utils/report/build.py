@@ -1,4 +1,4 @@
-"""From a run directory to its report."""
+"""Reads a run directory, and runs every analysis on its results to make a `Report`."""
 
 from __future__ import annotations
 
@@ -11,15 +11,16 @@ from ..model.run_directory import RunDirectory
 from ..stats.overhead import Row, uncorrected_rows
 from .analysis.baseline_change import with_baseline
 from .analysis.corrections import Corrections
-from .analysis.disk_flags import Precision, disk_suspicions, imprecise, precisions
+from .analysis.disk_flags import derive_disk_flags
 from .analysis.drift import Drift, drift_rows
 from .analysis.environments import Difference, differences
 from .analysis.findings import Finding, findings
 from .analysis.flags import derive_flags
-from .analysis.layers import Nesting, Split, layer_costs
+from .analysis.layers import CostBreakdown, Nesting, layer_costs
 from .analysis.placements import placement_costs
+from .analysis.precision import Precision, precision_flags, precisions
 from .analysis.saturation import Saturation, saturations
-from .analysis.suites import Standing, standings
+from .analysis.suites import SuiteRank, rank_suites
 from .analysis.variability import Variability, variability
 from .model import Results
 from .read.imported import read_imported
@@ -28,44 +29,51 @@ from .read.trials import read_trials
 
 @dataclass(frozen=True)
 class Report:
-    """docs/reports.md describes the fields."""
+    """Everything that a report says, before it is rendered. docs/reports.md describes the fields."""
 
     run_id: str
     results: Results
     overheads: list[Row]
-    # The rows of the headline metrics.
-    leading: list[Row]
-    # What the adjusted p-value must be below for `worse` or `better`: of any other metric, and in the further tables.
+    # The rows of `overheads` that are about a headline metric.
+    headline_rows: list[Row]
+    # The adjusted p-value must be below these for a verdict of `worse` or `better`. `significance` applies to the
+    # metrics that are not headlines, and `table_significance` to the further tables, such as the layers and the suites.
     significance: float
     table_significance: float
     flags: list[Flag]
     drift: list[Drift]
     findings: list[Finding]
-    layers: list[Split]
+    layers: list[CostBreakdown]
     nesting: list[Nesting]
-    placements: list[Split]
+    placements: list[CostBreakdown]
     saturation: list[Saturation]
-    suites: list[Standing]
+    suites: list[SuiteRank]
     variability: list[Variability]
     precision: list[Precision]
     differences: list[Difference]
 
     @cached_property
     def rows(self) -> dict[tuple[str, str, str], Row]:
-        """By workload, metric and stack."""
+        """The rows of `overheads`, by workload, metric and stack."""
         return {(row["workload"], row["metric"], row["stack"]): row for row in self.overheads}
 
     @property
     def indicative(self) -> bool:
+        """Whether the run is flagged as too small to publish."""
         return any(flag["flag"] == "indicative" for flag in self.flags)
 
     @property
     def complete(self) -> bool:
+        """Whether every planned trial ran and succeeded."""
         return not self.results.failures and not self.results.not_run
 
 
 def read_results(run: RunDirectory, baseline: str | None = None) -> tuple[str, Results]:
-    """The run's id, which outlives a renamed directory, and its results, against `baseline` if that is given."""
+    """Read a run directory, and return the run's id and its results.
+
+    The id comes from run.json, so it stays the same if the directory is renamed. If `baseline` is given, the stacks are
+    compared with that stack and not with the planned baselines.
+    """
     manifest = run.manifest()
     read = read_imported if "imported" in manifest else read_trials
     try:
@@ -81,28 +89,33 @@ def read_results(run: RunDirectory, baseline: str | None = None) -> tuple[str, R
 
 
 def build_report(run_id: str, results: Results) -> Report:
+    """Compare the stacks with their baselines, and run all further analyses."""
     corrections = Corrections(results)
     rows: list[Row] = [*corrections.rows]
-    leading = [row for row in rows if row["better"] != "none" and results.leads(row["workload"], row["metric"])]
-    drift, precision = drift_rows(results, corrections), precisions(results, leading)
+    headline_rows = [
+        row for row in rows if row["better"] != "none" and results.is_headline(row["workload"], row["metric"])
+    ]
+    drift = drift_rows(results, corrections)
+    precision = precisions(results, headline_rows)
     flags = [
         *derive_flags(results, rows, drift),
-        *imprecise(precision),
-        *disk_suspicions(results, _as_planned(results) or rows),
+        *precision_flags(precision),
+        *derive_disk_flags(results, _rows_against_planned_baselines(results) or rows),
         *results.flags,
     ]
-    distinct = {(flag["flag"], flag["subject"], flag["detail"]): flag for flag in flags}
+    distinct_flags = {(flag["flag"], flag["subject"], flag["detail"]): flag for flag in flags}
     layers, nesting = layer_costs(results, corrections)
-    suites = standings(results, leading, corrections.table_significance)
-    placements, saturation = placement_costs(results, corrections), saturations(results, corrections)
+    suites = rank_suites(results, headline_rows, corrections.table_significance)
+    placements = placement_costs(results, corrections)
+    saturation = saturations(results, corrections)
     return Report(
         run_id=run_id,
         results=results,
         overheads=rows,
-        leading=leading,
+        headline_rows=headline_rows,
         significance=corrections.significance,
         table_significance=corrections.table_significance,
-        flags=list(distinct.values()),
+        flags=list(distinct_flags.values()),
         drift=drift,
         findings=findings(results, rows, layers, nesting, suites, placements, saturation),
         layers=layers,
@@ -110,14 +123,17 @@ def build_report(run_id: str, results: Results) -> Report:
         placements=placements,
         saturation=saturation,
         suites=suites,
-        variability=variability(results, leading, corrections.table_significance),
+        variability=variability(results, headline_rows, corrections.table_significance),
         precision=precision,
         differences=differences(results.measured_environments),
     )
 
 
-def _as_planned(results: Results) -> list[Row]:
-    """Where the baselines were changed, the rows against the planned ones, whose warnings still hold."""
+def _rows_against_planned_baselines(results: Results) -> list[Row]:
+    """The rows against the planned baselines if the user chose another baseline, and otherwise none.
+
+    The disk flags that hold against the planned baselines still hold when the baseline is changed.
+    """
     if results.planned_baselines is None:
         return []
     return uncorrected_rows(results.samples, results.planned_baselines, results.margin_pct, results.pilot)

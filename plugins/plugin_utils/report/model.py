@@ -1,4 +1,4 @@
-"""What a report is made from."""
+"""The input of a report: the samples of a run, and what else is known about how they were measured."""
 
 from __future__ import annotations
 
@@ -15,6 +15,8 @@ from ..stats.overhead import Baselines
 
 
 class PlannedTrial(TypedDict):
+    """Identifies one trial of the plan."""
+
     workload: str
     stack: str
     round: int
@@ -22,12 +24,16 @@ class PlannedTrial(TypedDict):
 
 
 class Failure(PlannedTrial):
+    """A trial that failed. `raw` is the directory of its raw output, relative to the run directory."""
+
     id: str
     errors: list[str]
     raw: str
 
 
 class Unmeasured(TypedDict):
+    """A source that the monitor could not read on a host, why not, and in how many trials."""
+
     host: str
     source: str
     reason: str
@@ -35,6 +41,8 @@ class Unmeasured(TypedDict):
 
 
 class TrialCounts(TypedDict):
+    """How many trials were planned, and what became of them."""
+
     planned: int
     ok: int
     failed: int
@@ -43,13 +51,17 @@ class TrialCounts(TypedDict):
 
 @dataclass(frozen=True)
 class Results:
-    """What a run holds. Imported samples have no plan and no trials, and leave the defaults."""
+    """The contents of a run directory.
+
+    Imported samples have no plan and no trials, so all fields after `margin_pct` keep their defaults.
+    """
 
     samples: list[Sample]
     baselines: Baselines
     margin_pct: float
+    # The name of each workload's headline metric.
     headlines: dict[str, str] = field(default_factory=dict)
-    # The run's own baselines, if `baselines` are others.
+    # The baselines of the plan, if the user has replaced them with those in `baselines`.
     planned_baselines: Baselines | None = None
     # The id of the run that was measured, if this is a copy of it with another baseline.
     copy_of: str | None = None
@@ -60,68 +72,81 @@ class Results:
     not_run: list[PlannedTrial] = field(default_factory=list)
     flags: list[Flag] = field(default_factory=list)
     not_measured: list[Unmeasured] = field(default_factory=list)
-    # With adaptive rounds: the pilot's last round, and the precision that was asked for.
+    # Set only with adaptive rounds. The pilot is the first rounds, whose noise decides how many more are run. `pilot`
+    # is the number of its last round, and `precision_pct` is the precision that the user asked for.
     pilot: int | None = None
     precision_pct: float | None = None
-    # As in run.json.
+    # The workloads, environments and hosts as run.json describes them, each by its name.
     workloads: dict[str, dict[str, Any]] = field(default_factory=dict)
     environments: dict[str, dict[str, Any]] = field(default_factory=dict)
     hosts: dict[str, Host] = field(default_factory=dict)
-    # By workload and stack: its fields, the mean seconds of measuring, and the raw output of its first trial.
+    # The following are keyed by workload and stack. They hold the stack's fields, the mean seconds of its measuring
+    # phase, and the directory with the raw output of its first successful trial.
     stacks: dict[tuple[str, str], Stack] = field(default_factory=dict)
     seconds: dict[tuple[str, str], float] = field(default_factory=dict)
     first_trials: dict[tuple[str, str], Path] = field(default_factory=dict)
-    # By workload and stack: the seconds that a whole trial typically took, with its set-up.
+    # The median seconds of a whole trial, including its set-up.
     trial_seconds: dict[tuple[str, str], float] = field(default_factory=dict)
 
-    def is_own(self, workload: str, metric: str) -> bool:
-        """The monitor's metrics come and go with its sources, which says nothing of the benchmark's."""
+    def is_benchmark_metric(self, workload: str, metric: str) -> bool:
+        """Whether the metric is the benchmark's own or the workload's headline, and not just one of the monitor's.
+
+        The monitor's metrics come and go with its sources, so a gap in them says nothing about the benchmark.
+        """
         return not is_monitored(metric) or self.headlines.get(workload) == metric
 
-    def leads(self, workload: str, metric: str) -> bool:
-        """Whether it is a headline. Imported samples have none, so each of their metrics but the monitor's is one."""
+    def is_headline(self, workload: str, metric: str) -> bool:
+        """Whether the metric is the workload's headline.
+
+        Imported samples name no headline, so each of their metrics counts as one, except for the monitor's.
+        """
         return self.headlines[workload] == metric if workload in self.headlines else not is_monitored(metric)
 
     @cached_property
-    def leading_samples(self) -> list[Sample]:
-        return [one for one in self.samples if one.better != "none" and self.leads(one.workload, one.metric)]
+    def headline_samples(self) -> list[Sample]:
+        """The samples of the headline metrics, without those that are only context."""
+        return [one for one in self.samples if one.better != "none" and self.is_headline(one.workload, one.metric)]
 
     @cached_property
-    def leading_by_series(self) -> dict[tuple[str, str, str], list[Sample]]:
-        """By workload, metric and stack."""
+    def headline_samples_by_series(self) -> dict[tuple[str, str, str], list[Sample]]:
+        """The `headline_samples`, by workload, metric and stack."""
         found: dict[tuple[str, str, str], list[Sample]] = {}
-        for sample in self.leading_samples:
+        for sample in self.headline_samples:
             found.setdefault((sample.workload, sample.metric, sample.stack), []).append(sample)
         return found
 
     @cached_property
     def incomplete(self) -> set[tuple[str, str]]:
-        """By workload and stack, those with a trial that failed or did not run."""
+        """The (workload, stack) pairs that have a trial that failed or did not run."""
         return {(trial["workload"], trial["stack"]) for trial in (*self.failures, *self.not_run)}
 
     @property
     def measured_environments(self) -> dict[str, dict[str, Any]]:
-        """Those of the targets, and of what is beneath them."""
+        """The environments of the targets and of the hosts that they run on."""
         names = {name for host in self.hosts.values() if host.is_target for name in (host.name, host.lease_host)}
-        return {key: own for key, own in self.environments.items() if key.partition("/")[0] in names}
+        return {key: environment for key, environment in self.environments.items() if key.partition("/")[0] in names}
 
     def title(self, workload: str, metric: str) -> str:
+        """The workload's name. If the workload has no single headline, the metric follows in parentheses."""
         return workload if workload in self.headlines else f"{workload} ({metric})"
 
     def short_title(self, workload: str, metric: str) -> str:
-        """Without the parameters that tell it from no other workload."""
-        first, *words = workload.split(" ")
-        shared = self._shared_words.get(first, set())
-        return (
-            " ".join([first, *(word for word in words if word not in shared)])
-            if shared
-            else self.title(workload, metric)
-        )
+        """Like `title`, but without the parameters that all workloads of the same benchmark share.
+
+        Among "fio size=1g jobs=1" and "fio size=1g jobs=2", the first is "fio jobs=1".
+        """
+        benchmark, *words = workload.split(" ")
+        shared = self._shared_parameters.get(benchmark, set())
+        if not shared:
+            return self.title(workload, metric)
+        return " ".join([benchmark, *(word for word in words if word not in shared)])
 
     @cached_property
-    def _shared_words(self) -> dict[str, set[str]]:
+    def _shared_parameters(self) -> dict[str, set[str]]:
+        """For each benchmark, the words of the form name=value that are in the names of all of its workloads."""
         shared: dict[str, set[str]] = {}
-        for first, *words in (name.split(" ") for name in self.headlines):
-            settings = {word for word in words if "=" in word}
-            shared[first] = shared.get(first, settings) & settings
+        for workload in self.headlines:
+            benchmark, *words = workload.split(" ")
+            parameters = {word for word in words if "=" in word}
+            shared[benchmark] = shared.get(benchmark, parameters) & parameters
         return shared

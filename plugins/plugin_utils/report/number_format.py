@@ -1,4 +1,4 @@
-"""Numbers scaled for reading. The files keep them as they are."""
+"""Formats numbers for people to read. The CSV and JSON files keep their numbers unscaled and unrounded."""
 
 from __future__ import annotations
 
@@ -13,7 +13,10 @@ _PREFIXES = dict.fromkeys(("B/s", "bit/s", "ops/s", "FLOP/s", "B", "Hz"), _MULTI
 
 
 def readable_quantities(values: Sequence[float], unit: str) -> list[str]:
-    """Give all values one prefix and one precision, so that a column compares at a glance."""
+    """Format values with their unit, as in "1.045 GB/s".
+
+    All values get the same prefix and the same number of decimals, so that a column compares at a glance.
+    """
     smallest = min((abs(value) for value in values if value), default=1.0)
     prefixes = _PREFIXES.get(unit, ((1.0, ""),))
     factor, prefix = next((step for step in prefixes if smallest >= step[0]), prefixes[-1])
@@ -27,19 +30,26 @@ def readable_quantities(values: Sequence[float], unit: str) -> list[str]:
 
 
 def readable_percent(value: float) -> str:
-    """Signed, with a second decimal where one would hide on which side of zero the value lies."""
-    if abs(value) >= 1e6:
+    """Format a percentage with its sign, as in "+6.8%"."""
+    size = abs(value)
+    if size >= 1e6:
         return f"{value:+.1e}%"
-    return f"{value:+.{2 if 0 < abs(value) < 0.05 else 1 if abs(value) < 1000 else 0}f}%"
+    if 0 < size < 0.05:
+        # With one decimal it would read as zero.
+        return f"{value:+.2f}%"
+    if size < 1000:
+        return f"{value:+.1f}%"
+    return f"{value:+.0f}%"
 
 
 def readable_interval(low: float | None, high: float | None) -> str | None:
+    """Format an interval of percentages, as in "-1.0% to +2.5%". Returns None if it lacks a bound."""
     if low is None or high is None:
         return None
-    # Fieller's can reach below a ratio of zero, which no cost does.
+    # Fieller's interval can reach below -100%, which would be a negative cost.
     return f"{readable_percent(max(low, -100))} to {readable_percent(high)}"
 
 
 def readable_number(value: float, digits: int = 2) -> str:
-    """With so many significant digits, but 120 is never 1.2e+02."""
+    """Format a number with `digits` significant digits, but write 120 and not 1.2e+02."""
     return f"{value:.0f}" if 10 ** (digits - 1) <= abs(value) < 1e6 else f"{value:.{digits}g}"

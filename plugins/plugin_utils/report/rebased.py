@@ -1,4 +1,4 @@
-"""A copy of a run that is reported against another baseline, so that the run's own files stay as they are."""
+"""Makes a copy of a run to report against another baseline, so that the run's own files stay as they are."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ _TIME_IN_ID = re.compile(r"^[0-9]{8}-[0-9]{6}-")
 
 
 class RebasedRun:
-    """A run and its new baseline, read and checked in full before anything is written."""
+    """A run with a new baseline. The constructor reads and checks it in full, and only `store` writes anything."""
 
     def __init__(self, run: RunDirectory, baseline: str) -> None:
         self._run = run
@@ -39,10 +39,11 @@ class RebasedRun:
         self._manifest = {key: value for key, value in original.items() if key not in HEADER} | {"rebased": origin}
 
     def find(self, results_dir: Path) -> RunDirectory | None:
-        """The newest directory that the report made, if it is this very copy."""
+        """The directory that `latest-report` points at, if it already holds this same copy. Otherwise None."""
         return find_derived(results_dir, self._manifest, self._file, self._content)
 
     def store(self, results_dir: Path) -> RunDirectory:
+        """Write the copy into a new run directory under `results_dir`, and return that directory."""
         name = _TIME_IN_ID.sub("", str(self._manifest["rebased"]["run"]))
         copy = create_derived(results_dir, f"rebased-{name}", self._manifest)
         try:
@@ -56,7 +57,10 @@ class RebasedRun:
         return copy
 
     def _raw_files(self) -> Iterator[Path]:
-        """The raw output that a report draws or points at. The rest can be large, and stays with the run."""
+        """The raw files that the report needs: the monitor's series for the figures, and the output of failed trials.
+
+        The rest can be large, and stays with the original run.
+        """
         found = [path for trial in self.results.first_trials.values() for path in trial.glob(f"*/{SERIES_FILE}")]
         for failure in self.results.failures:
             if failure["raw"]:

@@ -1,21 +1,24 @@
-"""Writing CSV that a spreadsheet cannot take for formulas, and undoing that on reading."""
+"""Writes CSV in which a spreadsheet cannot take a cell for a formula, and undoes that protection on reading."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
-# Text that already starts with apostrophes gets one more, so that reading can always take one off.
+# Text that looks like a formula gets an apostrophe in front. So does such text that already starts with apostrophes, so
+# that reading can always take one off.
 _FORMULA = re.compile(r"['\s]*[=+\-@]")
 _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
 
 
 def csv_text(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> str:
+    """The text of a CSV file with a header line, and with these columns of each row."""
     lines = [",".join(columns), *(",".join(_cell(row[column]) for column in columns) for row in rows)]
     return "\n".join(lines) + "\n"
 
 
 def original_text(cell: str) -> str:
+    """The cell without the apostrophe that `csv_text` puts before text that looks like a formula."""
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 

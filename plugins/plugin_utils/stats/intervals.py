@@ -19,6 +19,8 @@ OUTLIER_MIN_DISTANCE = 0.05
 
 
 class SampleSummary(NamedTuple):
+    """The size, mean, median and standard deviation of some values. A single value has no standard deviation."""
+
     n: int
     mean: float
     median: float
@@ -32,6 +34,7 @@ class Interval(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def t_quantile(probability: float, degrees_of_freedom: float) -> float:
+    """The quantile of Student's t distribution."""
     return float(_special().stdtrit(degrees_of_freedom, probability))
 
 
@@ -41,7 +44,10 @@ def _special() -> ModuleType:
 
 
 def scientific_module(name: str) -> ModuleType:
-    """A module of SciPy or NumPy, imported on use, since only the statistics need them."""
+    """Import a module of SciPy or NumPy, or raise LabError.
+
+    They are imported only on use, since nothing but the statistics needs them.
+    """
     try:
         return import_module(name)
     except ImportError as error:
@@ -51,11 +57,11 @@ def scientific_module(name: str) -> ModuleType:
 
 
 def summarize(values: Sequence[float]) -> SampleSummary:
-    """Describe one or more finite values. One value has no standard deviation."""
+    """Summarize one or more finite values."""
     scale = _scale(values)
     ordered = sorted(value / scale for value in values)
     n = len(ordered)
-    # Rounding must not put the mean of equal values beside them, which would invent a variance.
+    # Rounding must not move the mean of equal values away from them, which would invent a variance.
     mean = min(max(math.fsum(ordered) / n, ordered[0]), ordered[-1])
     median = (ordered[(n - 1) // 2] + ordered[n // 2]) / 2
     stdev = math.sqrt(math.fsum((value - mean) ** 2 for value in ordered) / (n - 1)) * scale if n > 1 else None
@@ -63,7 +69,10 @@ def summarize(values: Sequence[float]) -> SampleSummary:
 
 
 def summarize_evenly(groups: Sequence[Sequence[float]]) -> SampleSummary:
-    """Each group weighs the same. `n` is the number of values that would make the mean as certain."""
+    """Summarize groups of values so that each group weighs the same, whatever its size.
+
+    `n` is the effective size: the number of equally weighted values that would make the mean as certain.
+    """
     whole = summarize([value for group in groups for value in group])
     if not whole.stdev or len(set(map(len, groups))) == 1:
         return whole
@@ -76,10 +85,10 @@ def summarize_evenly(groups: Sequence[Sequence[float]]) -> SampleSummary:
 
 
 def paired_interval(numerators: Sequence[float], denominators: Sequence[float], growth: float = 1) -> Interval | None:
-    """The interval on mean(numerators) / mean(denominators), whose values pair by position.
+    """Fieller's interval on mean(numerators) / mean(denominators), whose values pair by position.
 
-    None with one pair, or where the denominator may be zero or less, which leaves the ratio unbounded.
-    With `growth`, it is as wide as the same variances would make it with that many times the values.
+    Returns None for a single pair, or if the denominator may be zero or less, which leaves the ratio unbounded. With
+    `growth`, the interval is as wide as the same variances would make it with that many times the values.
     """
     top, bottom = summarize(numerators), summarize(denominators)
     if top.stdev is None or bottom.stdev is None or bottom.mean <= bottom.stdev / math.sqrt(bottom.n):
@@ -104,7 +113,10 @@ def paired_interval(numerators: Sequence[float], denominators: Sequence[float], 
 def unpaired_interval(
     top: SampleSummary, bottom: SampleSummary, growths: tuple[float, float] = (1, 1)
 ) -> Interval | None:
-    """The interval on top.mean / bottom.mean for independent samples, with Welch's degrees of freedom."""
+    """Fieller's interval on top.mean / bottom.mean for independent samples, with Welch's degrees of freedom.
+
+    It is None in the same cases as `paired_interval`. `growths` has that function's `growth` for each of the two.
+    """
     if top.stdev is None or bottom.stdev is None or bottom.mean <= bottom.stdev / math.sqrt(bottom.n):
         return None
     unit = max(abs(top.mean), top.stdev) or 1.0
@@ -125,7 +137,10 @@ def unpaired_interval(
 def paired_p_value(
     numerators: Sequence[float], denominators: Sequence[float], ratio: float = 1, growth: float = 1
 ) -> float | None:
-    """The two-sided paired t-test that the ratio of the means is `ratio`. The rest is as in `paired_interval`."""
+    """The p-value of the two-sided paired t-test that the ratio of the means is `ratio`, or None for a single pair.
+
+    The other arguments are those of `paired_interval`.
+    """
     scale = _scale([*numerators, *denominators])
     pairs = zip(numerators, denominators, strict=True)
     differences = summarize([top / scale - ratio * (bottom / scale) for top, bottom in pairs])
@@ -137,7 +152,10 @@ def paired_p_value(
 def unpaired_p_value(
     top: SampleSummary, bottom: SampleSummary, ratio: float = 1, growths: tuple[float, float] = (1, 1)
 ) -> float | None:
-    """Welch's two-sided test that top.mean / bottom.mean is `ratio`. The rest is as in `unpaired_interval`."""
+    """The p-value of Welch's two-sided test that top.mean / bottom.mean is `ratio`, or None without deviations.
+
+    The other arguments are those of `unpaired_interval`.
+    """
     if top.stdev is None or bottom.stdev is None:
         return None
     scale = _scale([top.mean, top.stdev, bottom.mean, bottom.stdev])
@@ -150,14 +168,14 @@ def unpaired_p_value(
 
 
 def two_sided_p_value(estimate: float, error: float, degrees_of_freedom: float) -> float:
-    """The t-test that an estimate with this standard error is truly zero."""
+    """The p-value of the t-test that an estimate with this standard error is truly zero."""
     if not error:
         return 0.0 if estimate else 1.0
     return 2 * float(_special().stdtr(degrees_of_freedom, -abs(estimate) / error))
 
 
 def mean_half_width(summary: SampleSummary) -> float | None:
-    """Of the interval on one mean."""
+    """Half of the width of the 95% interval on the mean, or None for a single value."""
     if summary.stdev is None:
         return None
     return t_quantile((1 + CONFIDENCE) / 2, summary.n - 1) * summary.stdev / math.sqrt(summary.n)
@@ -176,6 +194,7 @@ def outliers(values: Sequence[float]) -> list[int]:
     median = summarize(values).median / scale
     offsets = [value / scale - median for value in values]
     nearest_first = sorted(range(n), key=lambda position: abs(offsets[position]))
+    # The running mean and sum of squares of the admitted values, by Welford's method.
     mean = squares = 0.0
     for admitted, position in enumerate(nearest_first):
         distance = offsets[position] - mean
@@ -189,6 +208,7 @@ def outliers(values: Sequence[float]) -> list[int]:
 
 
 def finite(value: float | None) -> float | None:
+    """The value if it is a finite number, and otherwise None."""
     return value if value is not None and math.isfinite(value) else None
 
 
@@ -216,6 +236,7 @@ def _fieller(
 
 
 def _around(estimate: float, offsets: Interval | None, unit: float) -> Interval | None:
+    """Turn the offsets from `_fieller`, which are multiples of `unit`, into an interval around the estimate."""
     if offsets is None:
         return None
     interval = Interval(estimate + offsets.low * unit, estimate + offsets.high * unit)

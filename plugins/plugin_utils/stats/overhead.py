@@ -1,4 +1,7 @@
-"""From samples to a row for each workload, metric and stack. docs/statistics.md explains the arithmetic."""
+"""Compares samples with their baselines, and gives a row for each workload, metric and stack.
+
+docs/statistics.md explains the arithmetic.
+"""
 
 from __future__ import annotations
 
@@ -25,16 +28,22 @@ from .intervals import (
 from .verdicts import Judgement, Reason, Verdict, correct, equivalence_obstacle, holm, judge_alone
 
 DEFAULT_MARGIN_PCT = 2.0
-# Where all rounds give an interval this many times as wide as the pilot promised, the pilot has missed something.
-PILOT_DISTRUST = 2
-_BRACKET = (LINUX, LINUX_AFTER)
+# If the interval of all rounds is more than this many times as wide as the pilot predicted, the pilot has missed some
+# noise, and its variance is not used.
+MAX_WIDTH_OVER_PILOT = 2
+# The two stages in which a baseline runs: before and after the other stages of its machine.
+_BASELINE_STAGES = (LINUX, LINUX_AFTER)
 
 # The baseline's name for each (workload, stack).
 Baselines = Mapping[tuple[str, str], str]
 
 
 class Row(TypedDict):
-    """n to cv_pct describe all of the stack's samples. The ratios follow from compared_mean and baseline_mean."""
+    """The comparison of one stack with its baseline, in one metric of one workload.
+
+    The fields from `n` to `cv_pct` describe all of the stack's samples. The ratios follow from `compared_mean` and
+    `baseline_mean`, which cover only the paired samples if there are any. The filter `overhead` documents each field.
+    """
 
     workload: str
     metric: str
@@ -79,28 +88,37 @@ class Measurements:
 
     @cached_property
     def has_outlier(self) -> bool:
-        """Whether the stack has one, even in a round that a comparison leaves out."""
+        """Whether the stack has an outlier, even in a round that this comparison leaves out."""
         return self._whole.has_outlier if self._whole else bool(outliers(self.values))
 
     @cached_property
     def by_occasion(self) -> dict[Occasion, Sample]:
+        """The samples that have a round, and can therefore be paired, by their machine, stage and round."""
         return {occasion: sample for sample in self.samples if (occasion := sample.occasion)}
 
     @cached_property
     def unpaired(self) -> Measurements:
-        """As they count in a comparison that has no pairs."""
-        return _Bracket(self.samples) if {sample.stage for sample in self.samples} == set(_BRACKET) else self
+        """These samples, weighted for a comparison that has no pairs."""
+        if {sample.stage for sample in self.samples} == set(_BASELINE_STAGES):
+            return _BeforeAndAfter(self.samples)
+        return self
 
     def on(self, occasions: Iterable[Occasion]) -> Measurements:
+        """Only the samples of these occasions, in that order."""
         return Measurements([self.by_occasion[occasion] for occasion in occasions], self)
 
 
-class _Bracket(Measurements):
-    """Samples from before and after other stages. A steady drift cancels only if both sets weigh the same."""
+class _BeforeAndAfter(Measurements):
+    """A baseline's samples from before and after other stages.
+
+    The two sets weigh the same in the summary, because only then does a steady drift cancel.
+    """
 
     @cached_property
     def summary(self) -> SampleSummary:
-        return summarize_evenly([[one.value for one in self.samples if one.stage == stage] for stage in _BRACKET])
+        return summarize_evenly(
+            [[one.value for one in self.samples if one.stage == stage] for stage in _BASELINE_STAGES]
+        )
 
 
 class _Test(NamedTuple):
@@ -111,17 +129,19 @@ class _Test(NamedTuple):
 
 
 class _Comparison(NamedTuple):
+    """The numbers of a row that depend on the baseline. Those that cannot be computed keep their defaults."""
+
     n_pairs: int = 0
     mean: float | None = None
     baseline_mean: float | None = None
     slowdown: float | None = None
     test: _Test = _Test()
-    # Why it cannot be `equivalent`.
+    # Why the verdict cannot be `equivalent`, however narrow the interval is.
     obstacle: Reason | None = None
 
 
 def one_baseline(samples: Sequence[Sample], baseline: str) -> Baselines:
-    """Compare every stack with the same one."""
+    """The baselines that compare every stack with `baseline`. Raises LabError if no sample is of that stack."""
     if not samples:
         raise LabError("There are no samples.")
     stacks = dict.fromkeys(sample.stack for sample in samples)
@@ -133,6 +153,7 @@ def one_baseline(samples: Sequence[Sample], baseline: str) -> Baselines:
 
 
 def validate_margin(margin_pct: object) -> float:
+    """The margin as a number. Raises LabError unless it is 0 or more."""
     margin = as_number("margin_pct", margin_pct)
     if margin < 0:
         raise LabError(f"margin_pct is {margin:g}, and must be 0 or more.")
@@ -140,7 +161,7 @@ def validate_margin(margin_pct: object) -> float:
 
 
 def by_metric(samples: Sequence[Sample]) -> Iterator[dict[str, Measurements]]:
-    """For each metric of each workload, its stacks: all in the order in which they first appear."""
+    """Yield, for each metric of each workload, the measurements by stack. The order is that of first appearance."""
     workloads: dict[str, dict[str, dict[str, list[Sample]]]] = {}
     for sample in samples:
         workloads.setdefault(sample.workload, {}).setdefault(sample.metric, {}).setdefault(sample.stack, []).append(
@@ -170,42 +191,54 @@ def uncorrected_rows(
     """
     rows = []
     for stacks in by_metric(samples):
-        for stack, own in stacks.items():
-            baseline = baselines[own.samples[0].workload, stack]
-            rows.append(_row(own, baseline, _compare(own, stacks.get(baseline), pilot), margin_pct))
+        for stack, measured in stacks.items():
+            baseline = baselines[measured.samples[0].workload, stack]
+            rows.append(_row(measured, baseline, _compare(measured, stacks.get(baseline), pilot), margin_pct))
     return rows
 
 
-def compare_one(own: Measurements, baseline: Measurements, margin_pct: float, pilot: int | None = None) -> Row:
-    """One row as `uncorrected_rows` gives it."""
-    return _row(own, baseline.samples[0].stack, _compare(own, baseline, pilot), margin_pct)
+def compare_one(measured: Measurements, baseline: Measurements, margin_pct: float, pilot: int | None = None) -> Row:
+    """Compare two stacks, and return a row like those of `uncorrected_rows`."""
+    return _row(measured, baseline.samples[0].stack, _compare(measured, baseline, pilot), margin_pct)
 
 
-def obstacle_between(own: Measurements, baseline: Measurements, n_pairs: int) -> Reason | None:
+def equivalence_obstacle_between(measured: Measurements, baseline: Measurements, n_pairs: int) -> Reason | None:
     """Why these two cannot be called `equivalent` however narrow their interval is, or None if they can."""
-    rounds = n_pairs or min(len(own.samples), len(baseline.samples))
-    return equivalence_obstacle(rounds, own.has_outlier or baseline.has_outlier)
+    rounds = n_pairs or min(len(measured.samples), len(baseline.samples))
+    return equivalence_obstacle(rounds, measured.has_outlier or baseline.has_outlier)
 
 
-def _compare(own: Measurements, baseline: Measurements | None, pilot: int | None) -> _Comparison:
+def _compare(measured: Measurements, baseline: Measurements | None, pilot: int | None) -> _Comparison:
+    """Compare a stack with its baseline, on their paired samples if they have any, and otherwise on all."""
     if baseline is None:
         return _Comparison()
-    shared = [] if own is baseline else [key for key in own.by_occasion if key in baseline.by_occasion]
-    sides = [side.on(shared) if shared else side if own is baseline else side.unpaired for side in (own, baseline)]
-    means = _Comparison(len(shared), sides[0].summary.mean, sides[1].summary.mean)
+    is_baseline = measured is baseline
+    shared = [] if is_baseline else [key for key in measured.by_occasion if key in baseline.by_occasion]
+    if shared:
+        of_stack, of_baseline = measured.on(shared), baseline.on(shared)
+    elif is_baseline:
+        of_stack, of_baseline = measured, baseline
+    else:
+        of_stack, of_baseline = measured.unpaired, baseline.unpaired
+    means = _Comparison(len(shared), of_stack.summary.mean, of_baseline.summary.mean)
 
-    better = own.samples[0].better
-    top, bottom = reversed(sides) if better == "higher" else sides
+    # The slowdown is top / bottom. It is above 1 if the stack is worse, whichever direction is better.
+    better = measured.samples[0].better
+    if better == "higher":
+        top, bottom = of_baseline, of_stack
+    else:
+        top, bottom = of_stack, of_baseline
     # A ratio of negative means would turn worse into better.
-    if better == "none" or sides[1].summary.mean <= 0 or bottom.summary.mean <= 0 or top.summary.mean < 0:
+    if better == "none" or of_baseline.summary.mean <= 0 or bottom.summary.mean <= 0 or top.summary.mean < 0:
         return means
     slowdown = finite(top.summary.mean / bottom.summary.mean)
-    if own is baseline or slowdown is None:
+    if is_baseline or slowdown is None:
         return means._replace(slowdown=slowdown)
     test = _test(top, bottom, bool(shared))
     if pilot and test.interval and slowdown:
-        test = _steins(top, bottom, bool(shared), pilot, test.interval) or test
-    return means._replace(slowdown=slowdown, test=test, obstacle=obstacle_between(own, baseline, len(shared)))
+        test = _stein_test(top, bottom, bool(shared), pilot, test.interval) or test
+    obstacle = equivalence_obstacle_between(measured, baseline, len(shared))
+    return means._replace(slowdown=slowdown, test=test, obstacle=obstacle)
 
 
 def _test(
@@ -223,29 +256,40 @@ def _test(
     )
 
 
-def _steins(top: Measurements, bottom: Measurements, is_paired: bool, pilot: int, plain: Interval) -> _Test | None:
+def _stein_test(top: Measurements, bottom: Measurements, is_paired: bool, pilot: int, plain: Interval) -> _Test | None:
     """Stein's interval and test: around the ratio of all rounds, with the pilot's variance and degrees of freedom.
 
-    None where the plain interval, which is that of all rounds, counts instead.
+    `plain` is the ordinary interval of all rounds. Returns None where that one must be used instead: if the pilot gives
+    no interval, or one that is far narrower.
     """
-    pilots = (Measurements([one for one in side.samples if (one.round or 0) <= pilot]) for side in (top, bottom))
-    first, second = (side if is_paired else side.unpaired for side in pilots)
-    if min(len(first.samples), len(second.samples)) < 2 or min(first.summary.mean, second.summary.mean) <= 0:
+    pilot_top = _pilot_part(top, is_paired, pilot)
+    pilot_bottom = _pilot_part(bottom, is_paired, pilot)
+    if (
+        min(len(pilot_top.samples), len(pilot_bottom.samples)) < 2
+        or min(pilot_top.summary.mean, pilot_bottom.summary.mean) <= 0
+    ):
         return None
-    growths = top.summary.n / first.summary.n, bottom.summary.n / second.summary.n
-    shift = (top.summary.mean / bottom.summary.mean) / (first.summary.mean / second.summary.mean)
-    # The pilot's interval is multiplied by `shift`, so it then holds 1 if it now holds 1 / shift.
-    early = _test(first, second, is_paired, 1 / shift, growths)
-    if not early.interval:
+    growths = top.summary.n / pilot_top.summary.n, bottom.summary.n / pilot_bottom.summary.n
+    shift = (top.summary.mean / bottom.summary.mean) / (pilot_top.summary.mean / pilot_bottom.summary.mean)
+    # The pilot's interval is multiplied by `shift` below. The result contains 1 if the original contains 1 / shift.
+    pilot_test = _test(pilot_top, pilot_bottom, is_paired, 1 / shift, growths)
+    if not pilot_test.interval:
         return None
-    steins = Interval(early.interval.low * shift, early.interval.high * shift)
-    if plain.high - plain.low > PILOT_DISTRUST * (steins.high - steins.low):
+    interval = Interval(pilot_test.interval.low * shift, pilot_test.interval.high * shift)
+    if plain.high - plain.low > MAX_WIDTH_OVER_PILOT * (interval.high - interval.low):
         return None
-    return _Test(steins, early.p_value)
+    return _Test(interval, pilot_test.p_value)
 
 
-def _row(own: Measurements, baseline: str, comparison: _Comparison, margin_pct: float) -> Row:
-    first, summary = own.samples[0], own.summary
+def _pilot_part(measurements: Measurements, is_paired: bool, pilot: int) -> Measurements:
+    """The samples of the rounds up to `pilot`."""
+    part = Measurements([sample for sample in measurements.samples if (sample.round or 0) <= pilot])
+    return part if is_paired else part.unpaired
+
+
+def _row(measured: Measurements, baseline: str, comparison: _Comparison, margin_pct: float) -> Row:
+    first = measured.samples[0]
+    summary = measured.summary
     low, high = map(_percent_over_one, comparison.test.interval or (None, None))
     if low is None or high is None:
         low = high = None

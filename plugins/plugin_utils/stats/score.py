@@ -1,4 +1,4 @@
-"""Two ways to sum up a suite. docs/statistics.md says what each is good for."""
+"""Sums up a suite's metrics as a score and as a geometric mean. docs/statistics.md says what each is good for."""
 
 from __future__ import annotations
 
@@ -12,6 +12,8 @@ from .overhead import Measurements, by_metric, compare_one
 
 
 class Score(TypedDict):
+    """One stack's summary of one suite. The filter `score` documents the fields."""
+
     suite: str | None
     stack: str
     score: float | None
@@ -19,28 +21,38 @@ class Score(TypedDict):
 
 
 def score_rows(samples: Sequence[Sample], baseline: str | None = None) -> list[Score]:
-    """Without `baseline`, each suite's first stack is one."""
+    """A row for each suite and stack, from the metrics that all stacks of the suite have.
+
+    If `baseline` is None, each suite's first stack is its baseline.
+    """
     suites: dict[str | None, list[Sample]] = {}
-    for sample in (sample for sample in samples if sample.better != "none"):
-        suites.setdefault(sample.suite, []).append(sample)
+    for sample in samples:
+        if sample.better != "none":
+            suites.setdefault(sample.suite, []).append(sample)
     rows: list[Score] = []
-    for suite, own in suites.items():
-        stacks = list(dict.fromkeys(sample.stack for sample in own))
-        shared = [found for found in by_metric(own) if len(found) == len(stacks)]
+    for suite, suite_samples in suites.items():
+        stacks = list(dict.fromkeys(sample.stack for sample in suite_samples))
+        shared = [by_stack for by_stack in by_metric(suite_samples) if len(by_stack) == len(stacks)]
         means = [
-            (found[stacks[0]].samples[0].better, {stack: each.summary.mean for stack, each in found.items()})
-            for found in shared
+            (by_stack[stacks[0]].samples[0].better, {stack: each.summary.mean for stack, each in by_stack.items()})
+            for by_stack in shared
         ]
         against = stacks[0] if baseline is None else baseline
-        slowdowns = [each for found in shared if against in found and (each := _slowdowns(found, against))]
+        slowdowns = [each for by_stack in shared if against in by_stack and (each := _slowdowns(by_stack, against))]
         rows += [
-            Score(suite=suite, stack=stack, score=_score(means, stack), geomean_slowdown=_mean(slowdowns, stack))
+            Score(
+                suite=suite, stack=stack, score=_score(means, stack), geomean_slowdown=_geometric_mean(slowdowns, stack)
+            )
             for stack in stacks
         ]
     return rows
 
 
 def _score(metrics: list[tuple[Direction, dict[str, float]]], stack: str) -> float | None:
+    """The score of Lubomski and others, or None if no metric has a positive mean.
+
+    Each metric adds the stack's mean divided by the largest mean of any stack, or subtracts it if lower is better.
+    """
     terms = [
         means[stack] / largest * (1 if better == "higher" else -1)
         for better, means in metrics
@@ -49,12 +61,15 @@ def _score(metrics: list[tuple[Direction, dict[str, float]]], stack: str) -> flo
     return math.fsum(terms) if terms else None
 
 
-def _slowdowns(found: dict[str, Measurements], baseline: str) -> dict[str, float] | None:
-    """A metric in which any stack has zero is left out for all."""
-    slowdowns = {stack: compare_one(own, found[baseline], 0)["slowdown"] or 0 for stack, own in found.items()}
+def _slowdowns(by_stack: dict[str, Measurements], baseline: str) -> dict[str, float] | None:
+    """Each stack's slowdown in one metric. None if any stack has none or zero, which leaves the metric out for all."""
+    slowdowns = {
+        stack: compare_one(measurements, by_stack[baseline], 0)["slowdown"] or 0
+        for stack, measurements in by_stack.items()
+    }
     return slowdowns if all(slowdowns.values()) else None
 
 
-def _mean(metrics: list[dict[str, float]], stack: str) -> float | None:
+def _geometric_mean(metrics: list[dict[str, float]], stack: str) -> float | None:
     logs = [math.log(slowdowns[stack]) for slowdowns in metrics]
     return math.exp(fmean(logs)) if logs and fmean(logs) < 700 else None

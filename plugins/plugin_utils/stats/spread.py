@@ -33,9 +33,10 @@ class SpreadTest(NamedTuple):
 
 
 def compare_spreads(own: Sequence[float], other: Sequence[float], ratio: float, is_paired: bool) -> SpreadTest:
-    """Test two series of two or more values. `ratio` is that of their coefficients of variation.
+    """Test whether two series, each of two or more values, scatter alike.
 
-    Paired values agree by position, and are swapped only with their partners.
+    `ratio` is the coefficient of variation of `own` divided by that of `other`. Paired values correspond by position,
+    and are swapped only with their partners.
     """
     block_size = max(min(len(own), len(other)) / _MOST_BLOCKS, 1)
     own_blocks, other_blocks = (_block_means(_squared_deviations(values), block_size) for values in (own, other))
@@ -46,7 +47,10 @@ def compare_spreads(own: Sequence[float], other: Sequence[float], ratio: float, 
 
 
 def _squared_deviations(values: Sequence[float]) -> list[float]:
-    """Each value's squared distance from the median, as a share of that. A spike would move the mean, and so all."""
+    """The square of each value's relative distance from the median.
+
+    The mean is not used, because one spike would move it and so change every distance.
+    """
     summary = summarize(values)
     size = abs(summary.median or summary.mean) or 1.0
     distances = [(value - summary.median) / size for value in values]
@@ -54,13 +58,14 @@ def _squared_deviations(values: Sequence[float]) -> list[float]:
 
 
 def _block_means(squares: list[float], block_size: float) -> list[float]:
-    """The means of blocks of about that many values. Of too many blocks, evenly spaced ones are kept."""
+    """The means of blocks of about `block_size` values. If there are too many blocks, evenly spaced ones are kept."""
     count = round(len(squares) / block_size)
     blocks = [squares[first::count] for first in range(0, count, math.ceil(count / (3 * _MOST_BLOCKS)))]
     return [sum(block) / len(block) for block in blocks]
 
 
 def _swap_test(own: list[float], other: list[float], ratio: float, is_paired: bool, most_swaps: int) -> SpreadTest:
+    """Run the permutation test on two lists of squared deviations, with at most `most_swaps` swaps."""
     numpy = scientific_module("numpy")
     own_swapped, other_swapped = _swaps(len(own), len(other), is_paired, most_swaps)
     with numpy.errstate(all="ignore"):

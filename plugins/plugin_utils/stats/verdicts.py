@@ -27,6 +27,8 @@ class Judged(TypedDict):
 
 
 class Judgement(NamedTuple):
+    """A verdict, and the reason if it is inconclusive. The verdict is None for a metric that is only context."""
+
     verdict: Verdict | None
     reason: Reason | None = None
 
@@ -59,19 +61,21 @@ def equivalence_obstacle(rounds: int, has_outlier: bool) -> Reason | None:
 
 def correct(family: Iterable[Judged], adjustment: Adjustment, significance: float = SIGNIFICANCE) -> None:
     """Set each comparison's `p_adjusted`, and withdraw every `worse` and `better` that chance could explain."""
-    tested = [(one, p_value) for one in family if (p_value := one["p_value"]) is not None]
+    tested = [(comparison, p_value) for comparison in family if (p_value := comparison["p_value"]) is not None]
     adjusted = adjustment([p_value for __, p_value in tested])
-    for (one, __), p_adjusted in zip(tested, adjusted, strict=True):
-        one["p_adjusted"] = p_adjusted
-        if shows_difference(one) and p_adjusted >= significance:
-            one["verdict"], one["reason"] = "inconclusive", "chance"
+    for (comparison, __), p_adjusted in zip(tested, adjusted, strict=True):
+        comparison["p_adjusted"] = p_adjusted
+        if shows_difference(comparison) and p_adjusted >= significance:
+            comparison["verdict"], comparison["reason"] = "inconclusive", "chance"
 
 
 def shows_difference(comparison: Judged) -> bool:
+    """Whether the verdict is `worse` or `better`."""
     return comparison["verdict"] in ("worse", "better")
 
 
 def has_verdict(comparison: Judged) -> bool:
+    """Whether the verdict is definite: `worse`, `better` or `equivalent`."""
     return comparison["verdict"] in ("worse", "better", "equivalent")
 
 
@@ -94,5 +98,5 @@ def benjamini_hochberg(p_values: Sequence[float]) -> list[float]:
 
 
 def _ascending(p_values: Sequence[float]) -> list[int]:
-    """The positions of the p-values, from that of the smallest."""
+    """The indexes of the p-values, in order from the smallest p-value to the largest."""
     return sorted(range(len(p_values)), key=p_values.__getitem__)

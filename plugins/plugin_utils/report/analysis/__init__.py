@@ -1,1 +1,1 @@
-"""Working out what a report says: comparisons, flags and findings."""
+"""The analyses of a report. Each module answers one question about the results, such as what each layer costs."""

@@ -1,4 +1,4 @@
-"""A run's results against another baseline than the planned ones."""
+"""Replaces the planned baselines of a run with a stack that the user chose."""
 
 from __future__ import annotations
 
@@ -18,7 +18,10 @@ _DROPPED_FIELDS = ("storage", "storage_driver", "network", "client")
 
 
 def with_baseline(results: Results, baseline: str) -> Results:
-    """Compare the stacks of every workload with this one. A workload that did not run on it keeps its baselines."""
+    """The results with `baseline` as the baseline of every stack.
+
+    A workload that did not run on that stack keeps its planned baselines, and is flagged.
+    """
     names = dict.fromkeys(stack for __, stack in results.baselines)
     if baseline not in names:
         raise LabError(f"The baseline {baseline!r} is no stack of the run. {printable(suggestion(baseline, names))}")
@@ -27,8 +30,8 @@ def with_baseline(results: Results, baseline: str) -> Results:
         stacks_of.setdefault(workload, []).append(stack)
     wanted = next((stack for (__, name), stack in results.stacks.items() if name == baseline), None)
     chosen = {
-        workload: baseline if baseline in own else _counterpart(results, workload, own, wanted)
-        for workload, own in stacks_of.items()
+        workload: baseline if baseline in stacks else _counterpart(results, workload, stacks, wanted)
+        for workload, stacks in stacks_of.items()
     }
     baselines = {series: chosen[series[0]] or planned for series, planned in results.baselines.items()}
     detail = f"It did not run on {baseline}, so its stacks keep their baselines."
@@ -38,7 +41,10 @@ def with_baseline(results: Results, baseline: str) -> Results:
 
 
 def _counterpart(results: Results, workload: str, names: Iterable[str], wanted: Stack | None) -> str | None:
-    """The workload's first stack that is the wanted one but for an axis that either lacks, as in an experiment."""
+    """The first of the workload's stacks that equals `wanted`, ignoring any field that one of the two lacks.
+
+    A stack has only the fields that its workload uses, so lab1/docker matches lab1/docker/bind, as in an experiment.
+    """
     for name in names:
         stack = results.stacks.get((workload, name))
         if stack and wanted:
@@ -51,12 +57,17 @@ def _counterpart(results: Results, workload: str, names: Iterable[str], wanted: 
 
 
 def _unlike_baselines(results: Results, baselines: Baselines) -> Iterator[Flag]:
-    """The planner compares like with like. One name for all stacks may not, and the overhead is then no layer's."""
+    """Flag each stack that differs from its new baseline in machine, client or number of instances.
+
+    The planner compares only stacks that agree in those. A single baseline for all stacks may not, and the overhead is
+    then not the cost of a layer.
+    """
     for (workload, name), baseline in baselines.items():
         if baseline == results.baselines[workload, name] or (workload, name) not in results.stacks:
             continue
-        own, other = (_conditions(results, results.stacks[workload, one]) for one in (name, baseline))
-        if unlike := [what for what in own if own[what] != other[what]]:
+        of_stack = _conditions(results, results.stacks[workload, name])
+        of_baseline = _conditions(results, results.stacks[workload, baseline])
+        if unlike := [what for what in of_stack if of_stack[what] != of_baseline[what]]:
             detail = f"It differs from {baseline} in its {' and '.join(unlike)}, and that counts as overhead."
             yield Flag(flag="unlike_baseline", subject=series_name(workload, name), detail=detail)
 

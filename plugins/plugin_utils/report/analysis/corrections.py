@@ -1,4 +1,8 @@
-"""Which of a report's comparisons are corrected together, and how strictly. docs/statistics.md gives the reasons."""
+"""Corrects a report's verdicts for multiple comparisons.
+
+Among many comparisons, some look different by chance. This module decides which comparisons are corrected together, and
+how strictly. docs/statistics.md gives the reasons.
+"""
 
 from __future__ import annotations
 
@@ -9,7 +13,8 @@ from ...stats.verdicts import SIGNIFICANCE, Judged, benjamini_hochberg, correct,
 from ..model import Results
 
 # In a run where no headline differs, the stacks may be identical, and the headlines have used nearly all of the chance
-# of a false verdict that a run is allowed. These are then the limits of the other metrics, and of each further table.
+# of a false verdict that a run is allowed. The other metrics, and each further table, then get these significance
+# levels.
 STRICT_FOR_METRICS = 0.005
 STRICT_FOR_TABLES = 0.001
 
@@ -21,7 +26,7 @@ class ReportRow(Row):
 
 
 class Corrections:
-    """A run's rows with their final verdicts, and the limits for the report's other comparisons."""
+    """Computes a run's rows with their final verdicts, and corrects the report's other comparisons to match."""
 
     def __init__(self, results: Results) -> None:
         self.rows = [
@@ -36,7 +41,7 @@ class Corrections:
         correct((row for row in self.rows if not row["headline"]), benjamini_hochberg, self.significance)
 
     def correct_table(self, rows: Sequence[Row]) -> None:
-        """Correct a table that compares the headline metrics of other pairs of stacks, such as a chain's links.
+        """Correct, in place, a table that compares headline metrics between other pairs of stacks, such as layers.
 
         A comparison that is also a headline row gets that row's verdict. The others are corrected by Holm's method,
         with the headlines counted among them, so that no table finds a cost more easily than the main one.
@@ -46,19 +51,21 @@ class Corrections:
         correct([*distinct.values(), *copies], holm, self.table_significance)
         for row in rows:
             judged = distinct.get(_identity(row)) or self._headlines[_identity(row)]
-            row["p_adjusted"], row["verdict"], row["reason"] = judged["p_adjusted"], judged["verdict"], judged["reason"]
+            row["p_adjusted"] = judged["p_adjusted"]
+            row["verdict"] = judged["verdict"]
+            row["reason"] = judged["reason"]
 
     def correct_family(self, family: Iterable[Judged]) -> None:
-        """Correct comparisons that answer a question of their own, by Holm's method."""
+        """Correct, in place and by Holm's method, comparisons that answer a question of their own, such as drift."""
         correct(family, holm, self.table_significance)
 
 
 def _is_headline(results: Results, row: Row) -> bool:
     if row["better"] == "none" and row["workload"] not in results.headlines:
         return False
-    return results.leads(row["workload"], row["metric"])
+    return results.is_headline(row["workload"], row["metric"])
 
 
 def _identity(row: Row) -> tuple[object, ...]:
-    """What two rows have in common if they compare the same samples."""
+    """A key that is equal for two rows if they compare the same samples."""
     return row["workload"], row["metric"], row["stack"], row["baseline"], row["n_pairs"], row["slowdown"]

@@ -1,4 +1,7 @@
-"""How far a baseline moved between its trials before and after its machine's other stages."""
+"""Measures drift: how far a baseline's results moved while its machine ran other stages, such as Xen.
+
+The baseline runs once before those stages and once after them, and the two sets of trials are compared.
+"""
 
 from __future__ import annotations
 
@@ -11,7 +14,7 @@ from .corrections import Corrections
 
 
 class Drift(Judged):
-    """drift_pct is the overhead of after against before, so positive is slower."""
+    """The drift of one metric. `drift_pct` is the overhead of after against before, so positive means slower."""
 
     workload: str
     metric: str
@@ -26,19 +29,22 @@ class Drift(Judged):
 
 
 def drift_rows(results: Results, corrections: Corrections) -> list[Drift]:
-    """The drift of each metric of each repeated baseline, corrected as the overheads are."""
+    """The drift of each metric of each baseline that ran twice, corrected in the same way as the overheads."""
     rows = _uncorrected(results.samples, results.margin_pct)
-    corrections.correct_family(row for row in rows if results.leads(row["workload"], row["metric"]))
-    others = (row for row in rows if not results.leads(row["workload"], row["metric"]))
+    corrections.correct_family(row for row in rows if results.is_headline(row["workload"], row["metric"]))
+    others = (row for row in rows if not results.is_headline(row["workload"], row["metric"]))
     correct(others, benjamini_hochberg, corrections.significance)
     return rows
 
 
 def _uncorrected(samples: list[Sample], margin_pct: float) -> list[Drift]:
+    """Compare the later trials with the earlier ones, by treating the two stages as two stacks."""
     repeated: dict[tuple[str, str], list[Sample]] = {
         (sample.workload, sample.stack): [] for sample in samples if sample.stage == LINUX_AFTER
     }
-    for sample in samples if repeated else ():
+    if not repeated:
+        return []
+    for sample in samples:
         if (sample.workload, sample.stack) in repeated and sample.stage in (LINUX, LINUX_AFTER):
             repeated[sample.workload, sample.stack].append(sample._replace(stack=sample.stage))
     return [
@@ -58,7 +64,9 @@ def _uncorrected(samples: list[Sample], margin_pct: float) -> list[Drift]:
             p_adjusted=row["p_adjusted"],
             reason=row["reason"],
         )
-        for (workload, stack), own in repeated.items()
-        for row in uncorrected_rows(own, {(workload, stage): LINUX for stage in (LINUX, LINUX_AFTER)}, margin_pct)
+        for (workload, stack), both_stages in repeated.items()
+        for row in uncorrected_rows(
+            both_stages, {(workload, stage): LINUX for stage in (LINUX, LINUX_AFTER)}, margin_pct
+        )
         if row["stack"] == LINUX_AFTER and row["better"] != "none"
     ]

@@ -1,4 +1,7 @@
-"""What differs between environments: those of one run's hosts, or those of one host in two runs."""
+"""Finds what differs between environments: those of one run's hosts, or those of one host in two runs.
+
+An environment is what run.json records about a host, such as its kernel, its CPU and its version of Docker.
+"""
 
 from __future__ import annotations
 
@@ -11,20 +14,27 @@ _SYSTEM = ("platform", "os", "kernel", "architecture", "cpu", "cpus", "governor"
 _GUEST = ("system", "release", "mode", "pinning", "disk_bus", "disk_cache", "preallocation", "nic_model", "network")
 _DOCKER = ("version", "storage_driver", "image_store", "cgroup", "default_runtime")
 _KUBERNETES = ("version", "kubelet", "runtime")
-# What a host that has no guests or no Docker lacks. That is no difference between it and another.
+# A host without guests or without Docker lacks the facts whose names start with these. That does not count as a
+# difference between it and another host.
 _OPTIONAL = ("guest ", "docker ", "kubernetes ", "toolbox ", "hypervisor")
 
 
 class Difference(TypedDict):
+    """One fact that differs, such as the kernel, and its value in each environment."""
+
     what: str
     values: dict[str, str | None]
 
 
 def differences(environments: Mapping[str, Mapping[str, Any]], of_one_host: bool = False) -> list[Difference]:
+    """The facts that are not the same in all of the environments.
+
+    With `of_one_host`, they are of one host at different times, so an optional fact that appears or vanishes counts.
+    """
     facts = {name: _facts(environment) for name, environment in environments.items()}
     found = []
-    for what in dict.fromkeys(what for own in facts.values() for what in own):
-        values = {name: own.get(what) for name, own in facts.items()}
+    for what in dict.fromkeys(what for host_facts in facts.values() for what in host_facts):
+        values = {name: host_facts.get(what) for name, host_facts in facts.items()}
         may_lack = what.startswith(_OPTIONAL) and not of_one_host
         if len({value for value in values.values() if value is not None or not may_lack}) > 1:
             found.append(Difference(what=what, values=values))
@@ -32,6 +42,7 @@ def differences(environments: Mapping[str, Mapping[str, Any]], of_one_host: bool
 
 
 def _facts(environment: Mapping[str, Any]) -> dict[str, str]:
+    """Flatten an environment into a mapping from the readable name of each fact to its value as text."""
     facts = {key.replace("_", " "): environment.get(key) for key in _SYSTEM}
     facts |= {key: approximate_size(environment[key]) for key in ("memory", "swap") if key in environment}
     facts["filesystem"] = (environment.get("data") or {}).get("filesystem")
@@ -40,13 +51,13 @@ def _facts(environment: Mapping[str, Any]) -> dict[str, str]:
     for key in _DOCKER:
         values = sorted({str(daemon.get(key)) for daemon in environment.get("docker", {}).values()})
         facts[f"docker {key.replace('_', ' ')}"] = ", ".join(values) or None
-    confinements = {
-        " ".join(one["security_options"]) or "none"
-        for one in environment.get("docker", {}).values()
-        if "security_options" in one
+    security_options = {
+        " ".join(daemon["security_options"]) or "none"
+        for daemon in environment.get("docker", {}).values()
+        if "security_options" in daemon
     }
-    facts["docker security options"] = ", ".join(sorted(confinements)) or None
-    # Without their cgroups, whose names change with each login.
+    facts["docker security options"] = ", ".join(sorted(security_options)) or None
+    # The limits are listed without the paths of their cgroups, which change with each login.
     limits = (f"{path.rpartition('/')[2]} {value}" for path, value in environment.get("inherited_limits", {}).items())
     facts["inherited limits"] = ", ".join(sorted(limits)) or None
     facts |= {f"kubernetes {key}": environment.get("kubernetes", {}).get(key) for key in _KUBERNETES}

@@ -1,4 +1,4 @@
-"""The reasons for distrust that show in the numbers themselves."""
+"""Flags that follow from the samples themselves, such as too few rounds or an outlier."""
 
 from __future__ import annotations
 
@@ -27,7 +27,10 @@ _DETAILS = {
 
 
 def derive_flags(results: Results, rows: list[Row], drift: list[Drift]) -> list[Flag]:
-    compared = [row for row in rows if row["better"] != "none" and results.is_own(row["workload"], row["metric"])]
+    """All flags that this module can raise for these results."""
+    compared = [
+        row for row in rows if row["better"] != "none" and results.is_benchmark_metric(row["workload"], row["metric"])
+    ]
     return [
         *_imported(results),
         *_indicative(results, compared),
@@ -40,11 +43,12 @@ def derive_flags(results: Results, rows: list[Row], drift: list[Drift]) -> list[
 
 
 def series_name(workload: str, stack: str) -> str:
+    """The name by which messages refer to one workload on one stack."""
     return f"{workload} on {stack}"
 
 
 def spell_rounds(numbers: Iterable[int]) -> str:
-    """As in "round 2" and "rounds 1-3, 5"."""
+    """List the numbers of rounds, as in "round 2" and "rounds 1-3, 5"."""
     ordered = sorted(set(numbers))
     spans: list[list[int]] = []
     for number in ordered:
@@ -57,6 +61,7 @@ def spell_rounds(numbers: Iterable[int]) -> str:
 
 
 def shortened(words: list[str], limit: int = _LISTED, separator: str = ", ") -> str:
+    """Join the first `limit` words and count the rest, as in "a, b and 3 more"."""
     rest = f" and {len(words) - limit} more" if len(words) > limit else ""
     return separator.join(words[:limit]) + rest
 
@@ -71,6 +76,7 @@ def _imported(results: Results) -> Iterator[Flag]:
 
 
 def _indicative(results: Results, rows: list[Row]) -> Iterator[Flag]:
+    """Flag a run that is too small to publish."""
     reasons = []
     if results.scale == "smoke":
         reasons.append("the workloads were shrunk to smoke scale")
@@ -85,10 +91,13 @@ def _indicative(results: Results, rows: list[Row]) -> Iterator[Flag]:
 
 
 def _weak_comparisons(results: Results, rows: list[Row]) -> Iterator[Flag]:
+    """Flag the comparisons that lack a baseline, a ratio, pairs or any variance."""
     counts = {(row["workload"], row["metric"], row["stack"]): row["n"] for row in rows}
     # Only baselines are repeated after other stages, so those samples are not expected to have partners.
     repeats = Counter((one.workload, one.metric, one.stack) for one in results.samples if one.stage == LINUX_AFTER)
-    for row in (row for row in rows if row["stack"] != row["baseline"]):
+    for row in rows:
+        if row["stack"] == row["baseline"]:
+            continue
         keys = [(row["workload"], row["metric"], stack) for stack in (row["stack"], row["baseline"])]
         pairable = max(counts.get(key, 0) - repeats[key] for key in keys)
         for name in _weaknesses(row, keys[1] in counts, pairable):
@@ -96,6 +105,7 @@ def _weak_comparisons(results: Results, rows: list[Row]) -> Iterator[Flag]:
 
 
 def _weaknesses(row: Row, has_baseline: bool, pairable: int) -> Iterator[str]:
+    """The names of the flags for one row. `pairable` is the number of pairs that it would have if none were missing."""
     if not has_baseline:
         yield "no_baseline"
     elif row["overhead_pct"] is None:
@@ -109,19 +119,30 @@ def _weaknesses(row: Row, has_baseline: bool, pairable: int) -> Iterator[str]:
 
 
 def _partly_monitored(results: Results, rows: list[Row]) -> Iterator[Flag]:
-    trials = {(r["workload"], r["stack"]): r["n"] for r in rows if results.headlines.get(r["workload"]) == r["metric"]}
-    for row in (row for row in rows if row["better"] != "none" and not results.is_own(row["workload"], row["metric"])):
+    """Flag the series in which only some trials have one of the monitor's compared metrics."""
+    trials = {
+        (row["workload"], row["stack"]): row["n"]
+        for row in rows
+        if results.headlines.get(row["workload"]) == row["metric"]
+    }
+    for row in rows:
+        if row["better"] == "none" or results.is_benchmark_metric(row["workload"], row["metric"]):
+            continue
         if row["n"] < trials.get((row["workload"], row["stack"]), 0):
             detail = "Some trials lack a metric of the monitor's. If they were too short for it, it is biased."
             yield Flag(flag="partly_monitored", subject=series_name(row["workload"], row["stack"]), detail=detail)
 
 
 def headline_drifts(results: Results, drift: list[Drift]) -> list[Drift]:
+    """The rows of `drift` that are about a headline metric, or about a workload that names no headline."""
     return [row for row in drift if results.headlines.get(row["workload"], row["metric"]) == row["metric"]]
 
 
 def _drifts(results: Results, drift: list[Drift]) -> Iterator[Flag]:
-    """A warning needs less proof than a verdict, so an interval that excludes zero is enough."""
+    """Flag the baselines that drifted.
+
+    A warning needs less proof than a verdict, so an interval that excludes zero is enough.
+    """
     for row in headline_drifts(results, drift):
         if not (shows_difference(row) or row["reason"] == "chance"):
             continue
@@ -134,9 +155,14 @@ def _drifts(results: Results, drift: list[Drift]) -> Iterator[Flag]:
 
 
 def _outliers(results: Results) -> Iterator[Flag]:
+    """Flag the series that have a sample far from their others."""
     found: dict[tuple[str, str], list[str]] = {}
-    own = [one for one in results.samples if one.better != "none" and results.is_own(one.workload, one.metric)]
-    for stacks in by_metric(own):
+    samples = [
+        sample
+        for sample in results.samples
+        if sample.better != "none" and results.is_benchmark_metric(sample.workload, sample.metric)
+    ]
+    for stacks in by_metric(samples):
         for measurements in stacks.values():
             median = measurements.summary.median
             for position in outliers([sample.value for sample in measurements.samples]):
@@ -150,7 +176,11 @@ def _outliers(results: Results) -> Iterator[Flag]:
 
 
 def _similar_names(rows: list[Row]) -> Iterator[Flag]:
-    """A slip in one name takes that sample out of its series. It may be meant, as `1m` and `1M` may be."""
+    """Flag names that differ only in case, spacing or invisible characters.
+
+    A typing error in one name takes that sample out of its series. This is only a flag because the difference may be
+    meant, as with `1m` and `1M`.
+    """
     spellings: dict[tuple[str, str], str] = {}
     for row in rows:
         for field in ("workload", "metric", "stack"):

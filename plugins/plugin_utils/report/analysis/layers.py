@@ -1,4 +1,9 @@
-"""What each layer costs, along the chain from native on metal to a stack."""
+"""Breaks a stack's overhead down into the cost of each of its layers.
+
+A chain is a list of stacks that leads from a native process on bare metal to the stack in question. Each stack of it, a
+link, adds one layer to the link before. Comparing each link with the one before gives a factor for its layer, and the
+factors multiply to the total slowdown.
+"""
 
 from __future__ import annotations
 
@@ -8,14 +13,18 @@ from typing import NamedTuple, TypedDict
 
 from ...model.chain import LAYERS, chain, metal_parents, on_metal
 from ...stats.estimate import Estimate
-from ...stats.overhead import Measurements, Row, by_metric, compare_one, obstacle_between
+from ...stats.overhead import Measurements, Row, by_metric, compare_one, equivalence_obstacle_between
 from ...stats.verdicts import Judged, Reason, judge_alone
 from ..model import Results
 from .corrections import Corrections
 
 
 class Factor(Judged):
-    """`layer` is hypervisor, container, variant, limits or total. + joins two where the link between is missing."""
+    """The cost of one layer: the comparison of `stack` with `against`, which lacks that layer.
+
+    `layer` is hypervisor, container, variant, limits or total. If the link between two layers was not measured, their
+    names are joined with a +.
+    """
 
     layer: str
     stack: str
@@ -26,7 +35,9 @@ class Factor(Judged):
     ci_high_pct: float | None
 
 
-class Split(TypedDict):
+class CostBreakdown(TypedDict):
+    """A stack's total slowdown on one workload, and the factors that multiply to it."""
+
     workload: str
     metric: str
     stack: str
@@ -35,7 +46,11 @@ class Split(TypedDict):
 
 
 class Nesting(Judged):
-    """extra_pct is the slowdown of a container in the guest, over that of the same container on metal."""
+    """Whether a container costs more in a guest than on bare metal.
+
+    `extra_pct` is the container's slowdown in the guest divided by that of the same container on metal, as an overhead.
+    `on_metal` names the stack of that container on metal.
+    """
 
     workload: str
     metric: str
@@ -48,81 +63,100 @@ class Nesting(Judged):
     ci_high_pct: float
 
 
-class Steps(NamedTuple):
-    """The comparisons along one chain of stacks, not yet corrected. `layers` names each, and the last is the total."""
+class ChainComparisons(NamedTuple):
+    """The comparisons along one chain, before their verdicts are corrected.
+
+    `layers[i]` names the layer of `rows[i]`. The last of each is the total.
+    """
 
     layers: list[str]
     rows: list[Row]
 
 
 def layer_order(layer: str) -> list[int]:
+    """A sort key that puts layers in the order of a chain, with the total last."""
     return [(*LAYERS, "total").index(part) for part in layer.split("+")]
 
 
-def layer_costs(results: Results, corrections: Corrections) -> tuple[list[Split], list[Nesting]]:
-    chains, nestings = list[Steps](), list[Nesting]()
-    for found in by_metric(results.leading_samples if results.stacks else []):
-        chains += _chains(results, found)
-        nestings += _nestings(results, found)
+def layer_costs(results: Results, corrections: Corrections) -> tuple[list[CostBreakdown], list[Nesting]]:
+    """The cost breakdowns and the nestings of all headlines. Imported samples have no stack fields, and so neither."""
+    chains: list[ChainComparisons] = []
+    nestings: list[Nesting] = []
+    if results.stacks:
+        for by_stack in by_metric(results.headline_samples):
+            chains += _chains(results, by_stack)
+            nestings += _nestings(results, by_stack)
     corrections.correct_family(nestings)
-    return corrected_splits(chains, corrections), nestings
+    return corrected_breakdowns(chains, corrections), nestings
 
 
-def _chains(results: Results, found: dict[str, Measurements]) -> Iterator[Steps]:
-    any_stack, *__ = found.values()
-    first, beneath = any_stack.samples[0], metal_parents(results.hosts.values())
-    for name in found:
+def _chains(results: Results, by_stack: dict[str, Measurements]) -> Iterator[ChainComparisons]:
+    """The comparisons along the chain of each stack, for one metric of one workload."""
+    first = next(iter(by_stack.values())).samples[0]
+    metal_of = metal_parents(results.hosts.values())
+    for name in by_stack:
         stack = results.stacks[first.workload, name]
         links: list[tuple[str, str]] = []
         layers: list[str] = []
-        for layer, link in chain(stack, beneath.get(stack.target)):
+        for layer, link in chain(stack, metal_of.get(stack.target)):
             layers.append(layer)
-            if link.name in found:
+            if link.name in by_stack:
                 links.append(("+".join(layers), link.name))
                 layers = []
-        if steps := compare_links(results, links, found):
-            yield steps
+        if comparisons := compare_links(results, links, by_stack):
+            yield comparisons
 
 
-def compare_links(results: Results, links: list[tuple[str, str]], found: dict[str, Measurements]) -> Steps | None:
-    """Compare each (layer, stack) with the one before, and the last with the first. None if one has no overhead."""
-    common = _in_common_rounds({stack: found[stack] for __, stack in links})
+def compare_links(
+    results: Results, links: list[tuple[str, str]], by_stack: dict[str, Measurements]
+) -> ChainComparisons | None:
+    """Compare each (layer, stack) link with the one before it, and the last with the first.
+
+    Returns None if there are fewer than two links, if they share no round, or if a comparison has no overhead.
+    """
+    common = _in_common_rounds({stack: by_stack[stack] for __, stack in links})
     if len(common) < 2:
         return None
     stacks = [common[stack] for __, stack in links]
     pairs = [*itertools.pairwise(stacks), (stacks[0], stacks[-1])]
-    rows = [compare_one(own, before, results.margin_pct, results.pilot) for before, own in pairs]
+    rows = [compare_one(after, before, results.margin_pct, results.pilot) for before, after in pairs]
     if not all(row["slowdown"] for row in rows):
         return None
-    return Steps([*(layer for layer, __ in links[1:]), "total"], rows)
+    return ChainComparisons([*(layer for layer, __ in links[1:]), "total"], rows)
 
 
-def corrected_splits(chains: Iterable[Steps], corrections: Corrections) -> list[Split]:
-    """The chains as the report has them, with their verdicts corrected as one table."""
+def corrected_breakdowns(chains: Iterable[ChainComparisons], corrections: Corrections) -> list[CostBreakdown]:
+    """Turn the chains into cost breakdowns, with all of their verdicts corrected together as one table."""
     chains = list(chains)
-    corrections.correct_table([row for steps in chains for row in steps.rows])
-    splits = []
-    for steps in chains:
-        *factors, total = map(_factor, steps.layers, steps.rows)
-        last = steps.rows[-1]
-        splits.append(
-            Split(workload=last["workload"], metric=last["metric"], stack=last["stack"], total=total, factors=factors)
+    corrections.correct_table([row for comparisons in chains for row in comparisons.rows])
+    breakdowns = []
+    for comparisons in chains:
+        *factors, total = map(_factor, comparisons.layers, comparisons.rows)
+        last = comparisons.rows[-1]
+        breakdowns.append(
+            CostBreakdown(
+                workload=last["workload"], metric=last["metric"], stack=last["stack"], total=total, factors=factors
+            )
         )
-    return splits
+    return breakdowns
 
 
 def _in_common_rounds(links: dict[str, Measurements]) -> dict[str, Measurements]:
-    """Each link then has one mean, so the factors multiply to the total. Stages share no round, so each has its own."""
+    """Reduce each link to the rounds that all links of its stage have. Returns nothing if a stage has no such round.
+
+    Each link then has a single mean, so the factors multiply to the total. Different stages share no rounds, so each
+    stage is reduced by itself.
+    """
     stages: dict[str | None, list[Measurements]] = {}
-    for own in links.values():
-        stages.setdefault(own.samples[0].stage, []).append(own)
+    for link in links.values():
+        stages.setdefault(link.samples[0].stage, []).append(link)
     shared = {
-        stage: [occasion for occasion in group[0].by_occasion if all(occasion in own.by_occasion for own in group)]
+        stage: [occasion for occasion in group[0].by_occasion if all(occasion in link.by_occasion for link in group)]
         for stage, group in stages.items()
     }
     if not all(shared.values()):
         return {}
-    return {name: own.on(shared[own.samples[0].stage]) for name, own in links.items()}
+    return {name: link.on(shared[link.samples[0].stage]) for name, link in links.items()}
 
 
 def _factor(layer: str, row: Row) -> Factor:
@@ -141,24 +175,28 @@ def _factor(layer: str, row: Row) -> Factor:
     )
 
 
-def _nestings(results: Results, found: dict[str, Measurements]) -> Iterator[Nesting]:
-    any_stack, *__ = found.values()
-    first, beneath = any_stack.samples[0], metal_parents(results.hosts.values())
+def _nestings(results: Results, by_stack: dict[str, Measurements]) -> Iterator[Nesting]:
+    """Compare each container in a guest with the same container on metal, for one metric of one workload."""
+    first = next(iter(by_stack.values())).samples[0]
+    metal_of = metal_parents(results.hosts.values())
 
     def cost(container: str, native: str) -> tuple[Estimate | None, Reason | None]:
         """The container's slowdown, and what would keep it from being called `equivalent`."""
-        if container not in found or native not in found:
+        if container not in by_stack or native not in by_stack:
             return None, None
-        row = compare_one(found[container], found[native], 0, results.pilot)
-        return Estimate.of_row(row, results.pilot), obstacle_between(found[container], found[native], row["n_pairs"])
+        row = compare_one(by_stack[container], by_stack[native], 0, results.pilot)
+        return Estimate.of_row(row, results.pilot), equivalence_obstacle_between(
+            by_stack[container], by_stack[native], row["n_pairs"]
+        )
 
-    for name in found:
+    for name in by_stack:
         stack = results.stacks[first.workload, name]
-        if stack.runtime == "native" or not (metal := beneath.get(stack.target)):
+        if stack.runtime == "native" or not (metal := metal_of.get(stack.target)):
             continue
-        native, twin = dict(chain(stack, metal))["hypervisor"], on_metal(stack, metal).name
+        native = dict(chain(stack, metal))["hypervisor"]
+        same_on_metal = on_metal(stack, metal).name
         inside, obstacle_inside = cost(name, native.name)
-        outside, obstacle_outside = cost(twin, on_metal(native, metal).name)
+        outside, obstacle_outside = cost(same_on_metal, on_metal(native, metal).name)
         if inside and outside:
             extra = inside.over(outside)
             low, high = extra.bounds_pct()
@@ -167,7 +205,7 @@ def _nestings(results: Results, found: dict[str, Measurements]) -> Iterator[Nest
                 workload=first.workload,
                 metric=first.metric,
                 stack=name,
-                on_metal=twin,
+                on_metal=same_on_metal,
                 in_guest_pct=inside.pct,
                 on_metal_pct=outside.pct,
                 extra_pct=extra.pct,

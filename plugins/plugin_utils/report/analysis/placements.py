@@ -1,4 +1,4 @@
-"""What each step apart costs: from one node to two of a machine, and from there to two machines."""
+"""What it costs to move a client's pod away from its server: to another node, and then to another machine."""
 
 from __future__ import annotations
 
@@ -8,25 +8,27 @@ from ...model.plan import PLACEMENTS, Stack
 from ...stats.overhead import by_metric
 from ..model import Results
 from .corrections import Corrections
-from .layers import Split, Steps, compare_links, corrected_splits
+from .layers import ChainComparisons, CostBreakdown, compare_links, corrected_breakdowns
 
 
-def placement_costs(results: Results, corrections: Corrections) -> list[Split]:
-    """A factor's `layer` is the placement that it steps to. They multiply to the total, as those of the layers do."""
+def placement_costs(results: Results, corrections: Corrections) -> list[CostBreakdown]:
+    """A cost breakdown for each group of stacks that differ only in placement.
+
+    A factor's `layer` is the placement that the client moves to. The factors multiply to the total.
+    """
     if not any(stack.placement for stack in results.stacks.values()):
         return []
-    return corrected_splits(_chains(results), corrections)
+    return corrected_breakdowns(_chains(results), corrections)
 
 
-def _chains(results: Results) -> Iterator[Steps]:
-    for found in by_metric(results.leading_samples):
-        any_stack, *__ = found.values()
-        first = any_stack.samples[0]
+def _chains(results: Results) -> Iterator[ChainComparisons]:
+    for by_stack in by_metric(results.headline_samples):
+        first = next(iter(by_stack.values())).samples[0]
         alike: dict[Stack, dict[str, str]] = {}
-        for name in found:
+        for name in by_stack:
             if (stack := results.stacks[first.workload, name]).placement:
                 alike.setdefault(stack.unplaced, {})[stack.placement] = name
         for names in alike.values():
             links = [(placement, names[placement]) for placement in PLACEMENTS if placement in names]
-            if steps := compare_links(results, links, found):
-                yield steps
+            if comparisons := compare_links(results, links, by_stack):
+                yield comparisons

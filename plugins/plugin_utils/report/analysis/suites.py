@@ -1,4 +1,4 @@
-"""Each suite's stacks, ranked among those that share a baseline."""
+"""Ranks the stacks within each suite, such as the disk suite. Only stacks that share a baseline are ranked together."""
 
 from __future__ import annotations
 
@@ -15,16 +15,17 @@ from ...stats.verdicts import has_verdict
 from ..model import Results
 
 
-class Standing(TypedDict):
-    """Over the headline metrics that all stacks of the suite with this baseline have."""
+class SuiteRank(TypedDict):
+    """One stack's entry in a ranking. It covers the headline metrics that all stacks of the ranking have."""
 
     # Stacks with the same number were ranked together.
     group: int
     suite: str | None
     baseline: str
     stack: str
+    # The number of headline metrics that were ranked.
     metrics: int
-    # The headline metrics that the suite has.
+    # The number of headline metrics that the suite has.
     of_metrics: int
     # How many of the ranked metrics have no verdict against the baseline.
     inconclusive_metrics: int
@@ -32,11 +33,11 @@ class Standing(TypedDict):
     ci_low_pct: float | None
     ci_high_pct: float | None
     score: float | None
-    # False only if it is shown to cost more than the cheapest.
+    # False only if the stack is shown to cost more than the cheapest.
     may_be_best: bool
 
 
-class _Contest(NamedTuple):
+class _RankingGroup(NamedTuple):
     """Stacks that are ranked together, each with its headline rows. `size` is the suite's number of headlines."""
 
     suite: str | None
@@ -45,32 +46,37 @@ class _Contest(NamedTuple):
     stacks: dict[str, list[Row]]
 
 
-def standings(results: Results, leading: list[Row], significance: float) -> list[Standing]:
-    """The stacks of each ranking from the cheapest, and without the baselines themselves."""
-    suites = {(sample.workload, sample.metric): sample.suite for sample in results.leading_samples}
+def rank_suites(results: Results, headline_rows: list[Row], significance: float) -> list[SuiteRank]:
+    """The entries of all rankings. Each ranking starts with its cheapest stack, and leaves out the baseline."""
+    suites = {(sample.workload, sample.metric): sample.suite for sample in results.headline_samples}
     sizes = Counter(suites.values())
-    own: dict[tuple[str | None, str, str], list[Row]] = {}
-    for row in (row for row in leading if row["slowdown"] and row["stack"] != row["baseline"]):
-        own.setdefault((suites[_key(row)], row["baseline"], row["stack"]), []).append(row)
+    rows_of_stack: dict[tuple[str | None, str, str], list[Row]] = {}
+    for row in headline_rows:
+        if row["slowdown"] and row["stack"] != row["baseline"]:
+            rows_of_stack.setdefault((suites[_key(row)], row["baseline"], row["stack"]), []).append(row)
     groups: dict[tuple[str | None, str], dict[str, list[Row]]] = {}
-    for (suite, baseline, stack), rows in own.items():
+    for (suite, baseline, stack), rows in rows_of_stack.items():
         groups.setdefault((suite, baseline), {})[stack] = rows
-    contests = [
-        _Contest(suite, baseline, sizes[suite], rivals)
+    groups_to_rank = [
+        _RankingGroup(suite, baseline, sizes[suite], comparable)
         for (suite, baseline), stacks in groups.items()
-        for rivals in _rivals(stacks)
+        for comparable in _comparable_sets(stacks)
     ]
     # Bonferroni's correction. The data choose the cheapest, so any pair of stacks could have been tested.
-    pairs = sum(math.comb(len(contest.stacks), 2) for contest in contests)
+    pairs = sum(math.comb(len(ranking.stacks), 2) for ranking in groups_to_rank)
     return [
-        one
-        for group, contest in enumerate(contests, start=1)
-        for one in _ranked(results, group, contest, significance / max(pairs, 1))
+        rank
+        for group, ranking in enumerate(groups_to_rank, start=1)
+        for rank in _ranked(results, group, ranking, significance / max(pairs, 1))
     ]
 
 
-def _rivals(stacks: dict[str, list[Row]]) -> Iterator[dict[str, list[Row]]]:
-    """All together on the metrics that they share, or else apart by the metrics that they have."""
+def _comparable_sets(stacks: dict[str, list[Row]]) -> Iterator[dict[str, list[Row]]]:
+    """Divide stacks into sets that can be ranked together.
+
+    If some metrics are common to all stacks, there is one set, reduced to those metrics. Otherwise the stacks that have
+    the same metrics make a set.
+    """
     metrics = {stack: frozenset(map(_key, rows)) for stack, rows in stacks.items()}
     if shared := frozenset.intersection(*metrics.values()):
         yield {stack: [row for row in rows if _key(row) in shared] for stack, rows in stacks.items()}
@@ -79,8 +85,9 @@ def _rivals(stacks: dict[str, list[Row]]) -> Iterator[dict[str, list[Row]]]:
         yield {stack: rows for stack, rows in stacks.items() if metrics[stack] == kind}
 
 
-def _ranked(results: Results, group: int, contest: _Contest, significance: float) -> Iterator[Standing]:
-    suite, baseline, size, stacks = contest
+def _ranked(results: Results, group: int, ranking: _RankingGroup, significance: float) -> Iterator[SuiteRank]:
+    """Yield the entries of one ranking, by the geometric mean of the slowdowns, from the cheapest."""
+    suite, baseline, size, stacks = ranking
     first, *__ = stacks.values()
     shared = set(map(_key, first))
     samples = [
@@ -88,18 +95,18 @@ def _ranked(results: Results, group: int, contest: _Contest, significance: float
         sample if sample.suite == suite else sample._replace(suite=suite)
         for key in sorted(shared)
         for stack in (baseline, *stacks)
-        for sample in results.leading_by_series.get((*key, stack), ())
+        for sample in results.headline_samples_by_series.get((*key, stack), ())
     ]
     scores = {row["stack"]: row["score"] for row in score_rows(samples)}
     means = {stack: math.exp(fmean(math.log(row["slowdown"] or 1) for row in rows)) for stack, rows in stacks.items()}
-    estimates = {stack: _mean(rows, results.pilot) for stack, rows in stacks.items()}
+    estimates = {stack: _geometric_mean(rows, results.pilot) for stack, rows in stacks.items()}
     cheapest = min(means, key=means.__getitem__)
-    bests = _measurements(results, shared, cheapest)
+    of_cheapest = _measurements(results, shared, cheapest)
     for stack in sorted(means, key=means.__getitem__):
         estimate = estimates[stack]
         low, high = estimate.bounds_pct() if estimate else (None, None)
-        own = _measurements(results, shared, stack)
-        yield Standing(
+        of_stack = _measurements(results, shared, stack)
+        yield SuiteRank(
             group=group,
             suite=suite,
             baseline=baseline,
@@ -111,30 +118,39 @@ def _ranked(results: Results, group: int, contest: _Contest, significance: float
             ci_low_pct=low,
             ci_high_pct=high,
             score=scores.get(stack),
-            may_be_best=stack == cheapest or not _costs_more(results, own, bests, significance),
+            may_be_best=stack == cheapest or not _costs_more(results, of_stack, of_cheapest, significance),
         )
 
 
 def _measurements(results: Results, metrics: set[tuple[str, str]], stack: str) -> list[Measurements]:
-    return [Measurements(results.leading_by_series[*key, stack]) for key in sorted(metrics)]
+    return [Measurements(results.headline_samples_by_series[*key, stack]) for key in sorted(metrics)]
 
 
-def _costs_more(results: Results, own: list[Measurements], best: list[Measurements], significance: float) -> bool:
-    """Whether a stack is shown to cost more than the cheapest. The two meet directly, without the baseline's noise."""
-    pairs = list(zip(own, best, strict=True))
-    rows = [compare_one(one, other, 0, results.pilot) for one, other in pairs]
-    if estimate := _mean(rows, results.pilot):
+def _costs_more(
+    results: Results, of_stack: list[Measurements], of_cheapest: list[Measurements], significance: float
+) -> bool:
+    """Whether a stack is shown to cost more than the cheapest one.
+
+    The two are compared directly, so that the baseline's noise plays no part.
+    """
+    pairs = list(zip(of_stack, of_cheapest, strict=True))
+    rows = [compare_one(stack, cheapest, 0, results.pilot) for stack, cheapest in pairs]
+    if estimate := _geometric_mean(rows, results.pilot):
         is_beyond_margin = estimate.bounds_pct()[1] > results.margin_pct
         return estimate.log > 0 and is_beyond_margin and estimate.p_value < significance
-    # A rate that stalls has bounds only as the numerator, so the comparison is turned round.
-    turned = [compare_one(other, one, 0, results.pilot) for one, other in pairs]
-    highs = [math.inf if row["ci_high_pct"] is None else 1 + row["ci_high_pct"] / 100 for row in turned]
-    p_values = [row["p_value"] for row in turned if row["verdict"] == "better" and row["p_value"] is not None]
-    return math.prod(highs) < 1 and min(p_values, default=1) * len(turned) < significance
+    # A rate that stalls has a bounded interval only as the numerator, so the comparison is reversed.
+    reversed_rows = [compare_one(cheapest, stack, 0, results.pilot) for stack, cheapest in pairs]
+    highs = [math.inf if row["ci_high_pct"] is None else 1 + row["ci_high_pct"] / 100 for row in reversed_rows]
+    p_values = [row["p_value"] for row in reversed_rows if row["verdict"] == "better" and row["p_value"] is not None]
+    return math.prod(highs) < 1 and min(p_values, default=1) * len(reversed_rows) < significance
 
 
-def _mean(rows: list[Row], pilot: int | None) -> Estimate | None:
-    """Workloads have trials of their own. The metrics of one may all err together, so their errors add up."""
+def _geometric_mean(rows: list[Row], pilot: int | None) -> Estimate | None:
+    """The geometric mean of the rows' slowdowns, or None if one of them has no interval.
+
+    Different workloads have their own trials, so their errors are independent. The metrics of one workload may all err
+    together, so their errors add up.
+    """
     workloads: dict[str, Estimate] = {}
     for row in rows:
         if not (estimate := Estimate.of_row(row, pilot)):

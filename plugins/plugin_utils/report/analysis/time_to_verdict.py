@@ -1,4 +1,4 @@
-"""How many rounds, and how much more time, the inconclusive headlines would take to get a verdict."""
+"""Estimates how many rounds, and how much more time, it would take to give the inconclusive headlines a verdict."""
 
 from __future__ import annotations
 
@@ -14,29 +14,29 @@ from ...stats.overhead import Row
 from ...stats.verdicts import EQUIVALENT_MIN_ROUNDS, SIGNIFICANCE
 from ..model import Results
 
-_MOST_ROUNDS = 10**9
+_MAX_ROUNDS = 10**9
 
 
-class Need(NamedTuple):
-    """The rounds that one comparison has, and those that it needs."""
+class RoundsNeeded(NamedTuple):
+    """The rounds that one comparison has, and the number that it needs."""
 
     rounds: int
     needed: int
 
 
-def needs(results: Results, leading: Sequence[Row]) -> list[Need]:
-    """For each inconclusive headline whose noise allows an estimate, from the one that needs the fewest rounds."""
-    rows = {(row["workload"], row["metric"], row["stack"]): row for row in leading}
-    tested = sum(row["p_value"] is not None for row in leading)
+def rounds_needed(results: Results, headline_rows: Sequence[Row]) -> list[RoundsNeeded]:
+    """The rounds needed by each inconclusive headline whose noise allows an estimate, from the fewest to the most."""
+    rows = {(row["workload"], row["metric"], row["stack"]): row for row in headline_rows}
+    tested = sum(row["p_value"] is not None for row in headline_rows)
     found = []
-    for row in leading:
+    for row in headline_rows:
         # More rounds do not take an outlier away.
         if row["verdict"] != "inconclusive" or not row["slowdown"] or row["reason"] == "outlier":
             continue
         estimate = _estimate(row, rows[row["workload"], row["metric"], row["baseline"]], results.pilot)
         rounds = row["n_pairs"] or row["n"]
-        if estimate and (needed := _rounds_needed(estimate, rounds, results.margin_pct, max(tested, 1))):
-            found.append(Need(rounds, needed))
+        if estimate and (needed := _fewest_sufficient_rounds(estimate, rounds, results.margin_pct, max(tested, 1))):
+            found.append(RoundsNeeded(rounds, needed))
     return sorted(found, key=lambda need: need.needed)
 
 
@@ -46,7 +46,7 @@ def more_seconds(results: Results, rounds: int) -> float | None:
     None where the trials' times are unknown, as for imported samples.
     """
     by_machine: Counter[str | None] = Counter()
-    for (workload, __, stack), samples in results.leading_by_series.items():
+    for (workload, __, stack), samples in results.headline_samples_by_series.items():
         seconds = results.trial_seconds.get((workload, stack), 0)
         # A baseline can run in two stages, and has all of its rounds in each.
         for done in Counter(sample.stage for sample in samples).values():
@@ -58,16 +58,19 @@ def _estimate(row: Row, baseline: Row, pilot: int | None) -> Estimate | None:
     """The row's slowdown. Where noise leaves its interval without bounds, the error comes from the two means."""
     if estimate := Estimate.of_row(row, pilot):
         return estimate
-    own, other = Estimate.of_mean(row), Estimate.of_mean(baseline)
-    return own.over(other) if own and other and row["n_pairs"] != 1 else None
+    of_stack = Estimate.of_mean(row)
+    of_baseline = Estimate.of_mean(baseline)
+    if of_stack and of_baseline and row["n_pairs"] != 1:
+        return of_stack.over(of_baseline)
+    return None
 
 
-def _rounds_needed(estimate: Estimate, rounds: int, margin_pct: float, comparisons: int) -> int | None:
+def _fewest_sufficient_rounds(estimate: Estimate, rounds: int, margin_pct: float, comparisons: int) -> int | None:
     """The fewest rounds after which, at the same noise, a verdict follows wherever the estimate then lies.
 
-    `worse` and `better` need a distance from zero, and `equivalent` needs one from the margin. Once the two distances
-    together fit into the margin, every estimate has one of them. A cost that the interval already puts beyond the
-    margin gives that much more room.
+    `worse` and `better` need a distance from zero, and `equivalent` needs a distance from the margin. Once the two
+    distances together fit into the margin, every estimate has one of them. A cost that the interval already puts beyond
+    the margin gives that much more room. Returns None if no number of rounds is enough.
     """
     least_cost = abs(estimate.log) - estimate.error * t_quantile(TWO_SIDED, estimate.degrees_of_freedom)
     margin = math.log1p(margin_pct / 100)
@@ -79,5 +82,5 @@ def _rounds_needed(estimate: Estimate, rounds: int, margin_pct: float, compariso
         return distances * estimate.error * math.sqrt(rounds / count) <= room
 
     fewest = rounds + 1 if least_cost > margin else max(rounds + 1, EQUIVALENT_MIN_ROUNDS)
-    needed = bisect.bisect_left(range(_MOST_ROUNDS), True, lo=fewest, key=is_enough)
-    return needed if needed < _MOST_ROUNDS else None
+    needed = bisect.bisect_left(range(_MAX_ROUNDS), True, lo=fewest, key=is_enough)
+    return needed if needed < _MAX_ROUNDS else None

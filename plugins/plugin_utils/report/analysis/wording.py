@@ -11,18 +11,22 @@ from ..number_format import readable_interval, readable_percent
 from .layers import Factor
 
 
-def overhead_figure(of: Row | Factor) -> str:
-    """The overhead of a comparison that has a verdict, with its interval."""
-    return f"{readable_percent(of['overhead_pct'] or 0)} ({readable_interval(of['ci_low_pct'], of['ci_high_pct'])})"
+def overhead_text(comparison: Row | Factor) -> str:
+    """The overhead and the interval of a comparison that has a verdict, as in "+6.8% (+5.0% to +8.7%)"."""
+    interval = readable_interval(comparison["ci_low_pct"], comparison["ci_high_pct"])
+    return f"{readable_percent(comparison['overhead_pct'] or 0)} ({interval})"
 
 
-def least_distance_pct(of: Row | Factor) -> float:
-    """The end of the interval that is nearest to zero. Ranking by it keeps noise from making the news."""
-    return min(abs(of["ci_low_pct"] or 0), abs(of["ci_high_pct"] or 0))
+def distance_from_zero_pct(comparison: Row | Factor) -> float:
+    """The distance from zero of the nearer end of the interval.
+
+    Findings are ranked by this and not by the overhead, so that a noisy result does not come first.
+    """
+    return min(abs(comparison["ci_low_pct"] or 0), abs(comparison["ci_high_pct"] or 0))
 
 
 def verdict_counts(comparisons: Iterable[Judged], margin_pct: float) -> str:
-    """As in "2 are worse, 1 is within 2% and 4 are inconclusive"."""
+    """Count comparisons by verdict, as in "2 are worse, 1 is within 2% and 4 are inconclusive"."""
     words = {
         "worse": "worse",
         "better": "better",
@@ -36,10 +40,12 @@ def verdict_counts(comparisons: Iterable[Judged], margin_pct: float) -> str:
 
 
 def counted(number: int, noun: str) -> str:
+    """The number with its noun, as in "1 case" and "2 cases"."""
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 
 
 def listed(parts: Sequence[str]) -> str:
+    """Join the parts as in "a, b and c"."""
     if len(parts) == 1:
         return parts[0]
     return f"{', '.join(parts[:-1])} and {parts[-1]}"

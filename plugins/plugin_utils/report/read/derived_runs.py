@@ -1,6 +1,7 @@
-"""Run directories that the report makes: of imported samples, and of a run with another baseline.
+"""Derived runs: the run directories that the report itself makes.
 
-Neither can be resumed, so neither takes the link `latest` away from a measured run.
+It makes one for imported samples, and one for a copy of a run with another baseline. Neither can be resumed, so neither
+takes the link `latest` away from a measured run.
 """
 
 from __future__ import annotations
@@ -16,7 +17,7 @@ HEADER = ("format", "id", "created")
 
 
 def find_derived(results_dir: Path, manifest: dict[str, Any], file: str, content: bytes) -> RunDirectory | None:
-    """The newest directory that the report made, if it has this manifest, and this content in that file."""
+    """The run that `latest-report` points at, if it has this manifest and this `content` in `file`. Otherwise None."""
     run = RunDirectory(results_dir / LATEST_REPORT)
     try:
         stored = {key: value for key, value in run.manifest().items() if key not in HEADER}
@@ -26,7 +27,10 @@ def find_derived(results_dir: Path, manifest: dict[str, Any], file: str, content
 
 
 def create_derived(results_dir: Path, name: str, manifest: dict[str, Any]) -> RunDirectory:
-    """Point `latest-report` at a new directory. An import gets `latest` too, unless that is a measured run's."""
+    """Create a run directory, and point the link `latest-report` at it.
+
+    An import gets the link `latest` too, unless that points at a measured run.
+    """
     links = [LATEST_REPORT]
     if "rebased" not in manifest and not _may_be_measured(RunDirectory(results_dir / LATEST)):
         links.append(LATEST)

@@ -13,21 +13,21 @@ _WORKLOAD = "hyperfine"
 
 
 class _Result(NamedTuple):
-    """One command with one set of parameters."""
+    """One entry of hyperfine's results: one command with one set of parameters."""
 
     # The command line, or the name that --command-name gave it.
     command: str
-    # Those that differ between the file's results.
+    # The parameters whose values differ between the file's results.
     parameters: dict[str, str]
     times: list[Any]
 
 
 class _Series(NamedTuple):
-    """A result, and what it is compared as."""
+    """A result, with the stack and the workload that it counts as."""
 
     result: _Result
     stack: str
-    # The parameters that make its workload.
+    # The parameters that go into the name of its workload.
     settings: dict[str, str]
 
 
@@ -37,7 +37,7 @@ def is_hyperfine_result(item: object) -> bool:
 
 
 def refuse_summary_table(place: str, names: Sequence[str]) -> None:
-    """Refuse the header, in lower case, of hyperfine's CSV, Markdown or Org table."""
+    """Raise LabError if the lower-case column names are those of hyperfine's CSV, Markdown or Org table."""
     first_words = {name.partition(" ")[0] for name in names}
     if {"command", "mean", "min", "max"} <= first_words:
         raise LabError(
@@ -47,10 +47,13 @@ def refuse_summary_table(place: str, names: Sequence[str]) -> None:
 
 
 def hyperfine_records(entries: Sequence[dict[str, Any]], baseline: str | None) -> Iterator[Record]:
-    """A record for each run. hyperfine ends one command's runs before it starts the next's, so none has a round."""
+    """Yield a record for each run of each command.
+
+    hyperfine finishes the runs of one command before it starts those of the next, so the records have no rounds.
+    """
     results = _without_constant_parameters([_result(entry) for entry in entries])
     seen = set()
-    for result, stack, settings in _labelled(results, baseline):
+    for result, stack, settings in _assign_stacks(results, baseline):
         workload = " ".join([_WORKLOAD, *(f"{name}={value}" for name, value in sorted(settings.items()))])
         if (workload, stack) in seen:
             raise LabError(
@@ -68,6 +71,7 @@ def _place(command: str, run: int) -> str:
 
 
 def _result(entry: dict[str, Any]) -> _Result:
+    """Check one entry of the JSON, and refuse it if it lacks the single times or if a run failed."""
     command, times = str(entry["command"]), entry.get("times")
     if not isinstance(times, list) or not times:
         raise LabError(
@@ -108,37 +112,41 @@ def _only(parameters: dict[str, str], names: set[str]) -> dict[str, str]:
     return {name: value for name, value in parameters.items() if name in names}
 
 
-def _labelled(results: list[_Result], baseline: str | None) -> list[_Series]:
-    """Give each result its stack and settings, so that only runs of the same work are compared."""
+def _assign_stacks(results: list[_Result], baseline: str | None) -> list[_Series]:
+    """Decide the stack and the workload settings of each result, so that only runs of the same work are compared."""
     by_parameters: dict[frozenset[tuple[str, str]], list[_Result]] = {}
     by_command: dict[str, list[_Result]] = {}
     for result in results:
         by_parameters.setdefault(frozenset(result.parameters.items()), []).append(result)
         by_command.setdefault(result.command, []).append(result)
-    groups, varying = list(by_parameters.values()), _varying(results)
+    groups = list(by_parameters.values())
+    varying = _varying(results)
     is_one_command = len(groups) == len(results)
 
     if is_one_command and (name := _stack_parameter(results, baseline)):
-        return [_Series(one, one.parameters[name], _only(one.parameters, varying - {name})) for one in results]
+        return [_Series(entry, entry.parameters[name], _only(entry.parameters, varying - {name})) for entry in results]
     if len(by_command) > 1 and all(map(_varying, by_command.values())):
-        # Each name recurs, so the parameters that change under one name are no part of the stack.
-        settings = {name for own in by_command.values() for name in _varying(own)}
-        return [_Series(one, one.command, _only(one.parameters, settings)) for one in results]
+        # Every command name occurs several times, so the parameters that change under one name belong to the workload.
+        settings = {name for same_command in by_command.values() for name in _varying(same_command)}
+        return [_Series(entry, entry.command, _only(entry.parameters, settings)) for entry in results]
     if not varying or (is_one_command and len(varying) == 1):
-        return [_Series(one, one.command, {}) for one in results]
+        return [_Series(entry, entry.command, {}) for entry in results]
     if not is_one_command and len(set(map(len, groups))) == 1:
         # hyperfine runs the commands in the same order for each set of parameters.
         templates = [_template(same) for same in zip(*groups, strict=True)]
         return [
-            _Series(one, template, one.parameters)
+            _Series(entry, template, entry.parameters)
             for group in groups
-            for one, template in zip(group, templates, strict=True)
+            for entry, template in zip(group, templates, strict=True)
         ]
     raise _unclear_scan()
 
 
 def _stack_parameter(results: list[_Result], baseline: str | None) -> str | None:
-    """The parameter whose values are the stacks: the one called stack, or else the only one that has the baseline."""
+    """The name of the parameter whose values are the stacks, or None.
+
+    It is the parameter called `stack`, or else the only one that has the baseline among its values.
+    """
     shared = [name for name in results[0].parameters if all(name in result.parameters for result in results)]
     if "stack" in shared:
         return "stack"
@@ -147,21 +155,22 @@ def _stack_parameter(results: list[_Result], baseline: str | None) -> str | None
 
 
 def _template(results: Sequence[_Result]) -> str:
-    """The command as it was typed, with {name} where these results have their values of a parameter."""
-    template, rests = "", [result.command for result in results]
+    """Reconstruct the command as it was typed, with {name} where each result has its own value of that parameter."""
+    template = ""
+    remainders = [result.command for result in results]
     names = sorted(_varying(results))
-    while any(rests):
+    while any(remainders):
         for name in names:
             values = [result.parameters.get(name, "") for result in results]
-            if all(map(str.startswith, rests, values)):
+            if all(map(str.startswith, remainders, values)):
                 template += f"{{{name}}}"
-                rests = list(map(str.removeprefix, rests, values))
+                remainders = list(map(str.removeprefix, remainders, values))
                 break
         else:
-            if len({rest[:1] for rest in rests}) > 1:
+            if len({rest[:1] for rest in remainders}) > 1:
                 raise _unclear_scan()
-            template += rests[0][0]
-            rests = [rest[1:] for rest in rests]
+            template += remainders[0][0]
+            remainders = [rest[1:] for rest in remainders]
     return template
 
 

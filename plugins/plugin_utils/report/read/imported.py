@@ -1,4 +1,4 @@
-"""Samples from anywhere, kept as a run directory that needs no outside file."""
+"""Imports a user's file of samples into a run directory, which then needs no outside file."""
 
 from __future__ import annotations
 
@@ -17,12 +17,12 @@ from ..model import Results
 from .derived_runs import create_derived, find_derived
 from .sample_files import named_baselines, read_bytes, read_samples
 
-# The samples as they were understood, so that a later release's reader cannot change an old report.
+# This file holds the samples as they were parsed, so that a later release's parser cannot change an old report.
 STORED_SAMPLES = "imported.jsonl"
 
 
 class SampleImport:
-    """A file of samples, read and checked in full before anything is written."""
+    """A user's file of samples. The constructor reads and checks it in full, and only `store` writes anything."""
 
     def __init__(self, path: Path, baseline: str | None, margin_pct: float) -> None:
         self._path = path
@@ -36,13 +36,14 @@ class SampleImport:
         }
 
     def find(self, results_dir: Path) -> RunDirectory | None:
-        """The newest directory that the report made, if it is this very import."""
+        """The directory that `latest-report` points at, if it already holds this same import. Otherwise None."""
         return find_derived(results_dir, {"imported": self._origin}, STORED_SAMPLES, self._stored_samples())
 
     def _stored_samples(self) -> bytes:
         return "".join(json.dumps(record) + "\n" for record in sample_records(self.results)).encode()
 
     def store(self, results_dir: Path) -> RunDirectory:
+        """Write the original file and the parsed samples into a new run directory, and return that directory."""
         run = create_derived(results_dir, self._path.stem, {"imported": self._origin})
         try:
             write_atomically(run.raw / self._path.name, self._content)
@@ -53,6 +54,7 @@ class SampleImport:
 
 
 def read_imported(run: RunDirectory, manifest: dict[str, Any]) -> Results:
+    """Read the results of a run directory that `SampleImport.store` wrote."""
     path = run.path / STORED_SAMPLES
     try:
         records = list(_stored_records(path))
@@ -71,6 +73,6 @@ def _stored_records(path: Path) -> Iterator[Record]:
 
 
 def sample_records(results: Results) -> Iterator[dict[str, Any]]:
-    """Each sample with its baseline: all that it takes to compute the overheads again."""
+    """Yield each sample as a dictionary with its baseline, which is all that is needed to compute the overheads."""
     for sample in results.samples:
         yield sample._asdict() | {"baseline": results.baselines[sample.workload, sample.stack]}

@@ -1,4 +1,4 @@
-"""From a user's file to samples and their baselines. docs/samples.md describes the files that are read."""
+"""Reads samples and their baselines from a user's file. docs/samples.md describes the formats."""
 
 from __future__ import annotations
 
@@ -13,10 +13,12 @@ from .sample_json import is_json, json_records
 from .sample_tables import table_records
 
 MAX_BYTES = 100_000_000
+# The first bytes of a ZIP archive, such as an .xlsx file, and of an old .xls file.
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 def read_bytes(path: Path) -> bytes:
+    """The content of the file. Raises LabError if it cannot be read or is larger than MAX_BYTES."""
     try:
         with path.open("rb") as stream:
             content = stream.read(MAX_BYTES + 1)
@@ -28,11 +30,14 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_samples(path: Path, content: bytes, baseline: str | None) -> tuple[list[Sample], Baselines]:
-    """The checked samples in the content of a user's file. Without `baseline`, each sample must name its own."""
+    """Parse and validate the content of a user's file, and return its samples and their baselines.
+
+    If `baseline` is None, each sample must name its own.
+    """
     baseline = composed(baseline) if baseline else None
     try:
         records = read_records(content, baseline)
-        samples = validate_samples(records, from_user=not _is_of_a_run(path))
+        samples = validate_samples(records, from_user=not _was_written_by_report(path))
         if not samples:
             raise LabError("there are no samples in it.")
         return samples, named_baselines(samples, records) if baseline is None else one_baseline(samples, baseline)
@@ -41,7 +46,7 @@ def read_samples(path: Path, content: bytes, baseline: str | None) -> tuple[list
 
 
 def read_records(content: bytes, baseline: str | None = None) -> list[Record]:
-    """The file's samples, not yet validated. The content tells the format, whatever the file's name."""
+    """The file's records, not yet validated. The format is detected from the content, and not from the file's name."""
     if content.startswith(_WORKBOOK_SIGNATURES):
         raise LabError("this is a workbook or an archive. Save the samples as CSV.")
     text = decode_text(content)
@@ -51,7 +56,7 @@ def read_records(content: bytes, baseline: str | None = None) -> list[Record]:
 
 
 def named_baselines(samples: list[Sample], records: list[Record]) -> Baselines:
-    """The baselines that the records name in their field `baseline`. Each sample was made from one record."""
+    """The baselines that the records name in their field `baseline`. `samples[i]` was made from `records[i]`."""
     baselines: dict[tuple[str, str], str] = {}
     stacks = dict.fromkeys(sample.stack for sample in samples)
     for sample, (place, record) in zip(samples, records, strict=True):
@@ -74,6 +79,9 @@ def named_baselines(samples: list[Sample], records: list[Record]) -> Baselines:
     return baselines
 
 
-def _is_of_a_run(path: Path) -> bool:
-    """Whether a report wrote the file. It holds no failed trial, so a zero there is a tool's rounding."""
+def _was_written_by_report(path: Path) -> bool:
+    """Whether the file is the samples.csv of a run directory.
+
+    That file holds no failed trial, so a zero in it is a tool's rounding and need not be refused.
+    """
     return path.name == "samples.csv" and path.with_name("run.json").is_file()

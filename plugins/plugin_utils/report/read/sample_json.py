@@ -12,7 +12,8 @@ from ...model.samples import FIELDS, Record, composed
 from .decimal_marks import check_thousands
 from .hyperfine import hyperfine_records, is_hyperfine_result
 
-# After a comment or a Markdown fence too, so that it is refused as JSON and not for its header.
+# This also matches JSON after a comment or a Markdown fence. Such a file is then refused as bad JSON, and not as a CSV
+# file with a bad header.
 _JSON_START = re.compile(r'(\s*(//|/\*|#|```).*\n){0,50}\s*(\[\s*([\[{\]"]|$)|\{\s*["}])')
 _SPACE = re.compile(r"\s*")
 
@@ -23,7 +24,11 @@ def is_json(text: str) -> bool:
 
 
 def json_records(text: str, baseline: str | None) -> list[Record]:
-    """The records of a list of samples, of an object with such a list, of a sample on each line, or of hyperfine."""
+    """The records in a JSON text.
+
+    The text is a list of samples, an object with such a list under `samples`, one sample on each line, or the export of
+    hyperfine.
+    """
     items = [item for document in _json_documents(text) for item in _items(document)]
     if items and all(map(is_hyperfine_result, items)):
         return list(hyperfine_records(items, baseline))
@@ -43,6 +48,7 @@ def _items(document: Any) -> Iterator[Any]:
 
 
 def _json_documents(text: str) -> Iterator[object]:
+    """Yield each of the JSON documents that follow one another in the text."""
     decoder = json.JSONDecoder(object_pairs_hook=_json_object)
     position = 0
     while (space := _SPACE.match(text, position)) and space.end() < len(text):
@@ -56,6 +62,7 @@ def _json_documents(text: str) -> Iterator[object]:
 
 
 def _json_object(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    """Build a JSON object with lower-case keys and trimmed text. Refuses a repeated key that matters to a sample."""
     found: dict[str, object] = {}
     for key, value in pairs:
         name = key.strip().lower()

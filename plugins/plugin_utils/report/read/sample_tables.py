@@ -13,7 +13,7 @@ from ...model.samples import FIELDS, REQUIRED_FIELDS, Record, composed
 from ..spreadsheet import original_text
 from .decimal_marks import check_thousands, decimal_mark, plain_number
 from .hyperfine import refuse_summary_table
-from .wide_tables import WIDE_FIELDS, Row, is_wide, stack_columns
+from .wide_tables import WIDE_FIELDS, TableRow, is_wide, stack_columns
 
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN_LINES = 50
@@ -23,7 +23,7 @@ _SUMMARIES = {"mean", "average", "avg", "median", "stdev", "stddev", "std", "sd"
 class _Header(NamedTuple):
     line: int
     delimiter: str
-    # As they are written, and in lower case.
+    # The titles of the columns as they are written, and the same in lower case.
     titles: list[str]
     names: list[str]
 
@@ -44,23 +44,28 @@ def table_records(text: str) -> list[Record]:
     return list(records)
 
 
-def _refuse_summary_rows(header: _Header, rows: list[Row]) -> None:
-    """A column such as `run` is ignored, but may show that a row holds the mean of the others."""
-    for index in (index for index, name in enumerate(header.names) if name not in FIELDS):
+def _refuse_summary_rows(header: _Header, rows: list[TableRow]) -> None:
+    """Refuse a row such as "mean" that was computed from the others.
+
+    Its label stands in a column that is otherwise ignored, such as `run`.
+    """
+    for index, name in enumerate(header.names):
+        if name in FIELDS:
+            continue
         summaries = [(place, cells[index]) for place, cells in rows if cells[index].lower().rstrip(":") in _SUMMARIES]
         if 0 < 2 * len(summaries) <= len(rows):
             place, word = summaries[0]
             raise LabError(f"{place}: the row {word!r} looks computed from other rows, and is no sample. Remove it.")
 
 
-def _long_records(header: _Header, rows: Iterable[Row]) -> Iterator[tuple[str, dict[str, str]]]:
+def _long_records(header: _Header, rows: Iterable[TableRow]) -> Iterator[tuple[str, dict[str, str]]]:
     columns = {field: header.names.index(field) for field in FIELDS if field in header.names}
     for place, cells in rows:
         yield place, {field: _text(cells[index]) for field, index in columns.items()}
 
 
-def _wide_records(header: _Header, rows: list[Row]) -> Iterator[tuple[str, dict[str, str]]]:
-    """An empty cell is a stack that was not measured in that row."""
+def _wide_records(header: _Header, rows: list[TableRow]) -> Iterator[tuple[str, dict[str, str]]]:
+    """Yield a record for each stack in each row. An empty cell means that the stack was not measured in that row."""
     stacks = stack_columns(f"line {header.line}", [_text(title) for title in header.titles], rows)
     for (place, shared), (_place, cells) in zip(_long_records(header, rows), rows, strict=True):
         for stack in stacks:
@@ -75,8 +80,10 @@ def _text(cell: str) -> str:
 
 
 def _find_header(lines: list[str]) -> _Header:
-    """The first line that names the columns of a long or a wide table."""
-    nearest, missing = 1, list(REQUIRED_FIELDS)
+    """Find the first line that names the columns of a long or a wide table, and its delimiter."""
+    # For the error message: the line that comes nearest to being a header, and the columns that it lacks.
+    nearest = 1
+    missing = list(REQUIRED_FIELDS)
     for number, line in enumerate(lines[:_HEADER_WITHIN_LINES], start=1):
         for delimiter in _DELIMITERS:
             cells = next(csv.reader([line[: csv.field_size_limit()]], delimiter=delimiter, skipinitialspace=True), [])
@@ -95,13 +102,15 @@ def _find_header(lines: list[str]) -> _Header:
     )
 
 
-def _rows(lines: list[str], header: _Header) -> Iterator[Row]:
-    start, delimiter, names = header.line, header.delimiter, header.names
+def _rows(lines: list[str], header: _Header) -> Iterator[TableRow]:
+    """Yield the place and the cells of each row of data below the header."""
+    start, delimiter, __, names = header
     reader = csv.reader(itertools.islice(lines, start, None), delimiter=delimiter, skipinitialspace=True)
     next_line = start + 1
     try:
         for row in reader:
-            place, next_line = f"line {next_line}", start + reader.line_num + 1
+            place = f"line {next_line}"
+            next_line = start + reader.line_num + 1
             cells = [cell.strip() for cell in row]
             # Files that were joined repeat their header.
             if not any(cells) or (cells[0].lower() == names[0] and [cell.lower() for cell in cells] == names):

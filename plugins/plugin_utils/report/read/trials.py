@@ -1,4 +1,4 @@
-"""The results of a measured run: its journal, set against its plan."""
+"""Reads the results of a measured run, by matching the entries of its journal with the trials of its plan."""
 
 from __future__ import annotations
 
@@ -17,11 +17,14 @@ from ...stats.overhead import validate_margin
 from ..analysis.flags import series_name, spell_rounds
 from ..model import Failure, PlannedTrial, Results, TrialCounts, Unmeasured
 
+# Workload, stack, round and stage.
 _TrialKey = tuple[str, str, int, str]
 
 
 def read_trials(run: RunDirectory, manifest: dict[str, Any]) -> Results:
-    plan, counts = manifest["plan"], RoundCounts(manifest)
+    """Read the results of a measured run. `manifest` is the content of its run.json."""
+    plan = manifest["plan"]
+    counts = RoundCounts(manifest)
     workloads = {workload["name"]: workload for workload in plan["workloads"]}
     position = {name: index for index, name in enumerate(workloads)}
     ordered = sorted(plan["series"], key=lambda series: position[series["workload"]])
@@ -38,9 +41,9 @@ def read_trials(run: RunDirectory, manifest: dict[str, Any]) -> Results:
     succeeded = [entry for entry in entries if entry["status"] == "ok"]
     failures = [_failure(entry) for entry in entries if entry["status"] != "ok"]
     not_run = [
-        PlannedTrial(workload=key[0], stack=key[1], round=key[2], stage=key[3])
-        for key in planned
-        if key not in outcomes
+        PlannedTrial(workload=workload, stack=stack, round=number, stage=stage)
+        for workload, stack, number, stage in planned
+        if (workload, stack, number, stage) not in outcomes
     ]
     by_series: dict[tuple[str, str], list[Entry]] = {}
     for entry in succeeded:
@@ -71,10 +74,15 @@ def read_trials(run: RunDirectory, manifest: dict[str, Any]) -> Results:
         workloads=workloads,
         environments=manifest.get("environments", {}),
         hosts={name: Host.from_json(host) for name, host in plan.get("hosts", {}).items()},
-        stacks={(one["workload"], one["stack"]): Stack.from_json(one["fields"]) for one in ordered if "fields" in one},
-        seconds={key: fmean(e.get("phases", {}).get("measure", 0) for e in own) for key, own in by_series.items()},
-        trial_seconds={key: median(entry["seconds"] for entry in own) for key, own in by_series.items()},
-        first_trials={key: run.path / own[0]["raw"] for key, own in by_series.items()},
+        stacks={
+            (item["workload"], item["stack"]): Stack.from_json(item["fields"]) for item in ordered if "fields" in item
+        },
+        seconds={
+            key: fmean(trial.get("phases", {}).get("measure", 0) for trial in trials)
+            for key, trials in by_series.items()
+        },
+        trial_seconds={key: median(entry["seconds"] for entry in trials) for key, trials in by_series.items()},
+        first_trials={key: run.path / trials[0]["raw"] for key, trials in by_series.items()},
     )
 
 
@@ -85,7 +93,10 @@ def _numbered_entries(run: RunDirectory) -> Iterator[tuple[int, Entry]]:
 
 
 def _outcomes(entries: Iterable[Entry], planned: set[_TrialKey], places: dict[str, str]) -> dict[_TrialKey, Entry]:
-    """`entries` has the last one of each id, and `places` its file and line."""
+    """The journal entry of each planned trial that has one. Raises LabError for an unplanned or repeated trial.
+
+    `entries` holds the last entry of each trial id, and `places` the file and line of that entry.
+    """
     outcomes: dict[_TrialKey, Entry] = {}
     for entry in entries:
         key = (entry["workload"], entry["stack"], entry["round"], entry["stage"])
@@ -99,7 +110,10 @@ def _outcomes(entries: Iterable[Entry], planned: set[_TrialKey], places: dict[st
 
 
 def _mixed_metrics(succeeded: list[Entry]) -> dict[tuple[str, str], Flag]:
-    """A user's benchmark may print another unit in one trial. That costs the metric, and not the whole report."""
+    """A flag for each (workload, metric) whose trials differ in unit or direction.
+
+    A user's benchmark may print another unit in one trial. The report then leaves out that metric, and does not fail.
+    """
     kinds: dict[tuple[str, str], set[str]] = {}
     for entry in succeeded:
         for metric in entry["metrics"]:
@@ -108,15 +122,16 @@ def _mixed_metrics(succeeded: list[Entry]) -> dict[tuple[str, str], Flag]:
             )
     detail = "{} is left out, since its trials differ in unit or direction: {}."
     return {
-        key: Flag(flag="mixed_units", subject=key[0], detail=detail.format(key[1], "; ".join(sorted(own))))
-        for key, own in kinds.items()
-        if len(own) > 1
+        key: Flag(flag="mixed_units", subject=key[0], detail=detail.format(key[1], "; ".join(sorted(variants))))
+        for key, variants in kinds.items()
+        if len(variants) > 1
     }
 
 
 def _records(
     places: dict[str, str], succeeded: list[Entry], workloads: dict[str, dict[str, Any]], left_out: Container[object]
 ) -> Iterator[tuple[str, object]]:
+    """Yield a record for each metric of each successful trial, unless its (workload, metric) is in `left_out`."""
     for entry in succeeded:
         place = f"{places[entry['id']]}, trial {entry['id']!r}"
         trial = {
@@ -145,6 +160,7 @@ def _failure(entry: Entry) -> Failure:
 
 
 def _unmeasured(succeeded: list[Entry]) -> list[Unmeasured]:
+    """Count the trials in which the monitor could not read a source, by host, source and reason."""
     counts = Counter(
         (host, source, reason)
         for entry in succeeded
@@ -156,7 +172,10 @@ def _unmeasured(succeeded: list[Entry]) -> list[Unmeasured]:
 
 
 def _retried(journal: Iterable[Entry], succeeded: list[Entry]) -> Iterator[Flag]:
-    """A stack that fails under stress and is measured only when it does not looks better than it is."""
+    """Flag the series in which a trial succeeded only after it had failed.
+
+    A stack that fails under stress, and is measured only when it does not fail, looks better than it is.
+    """
     failed_before = {entry["id"] for entry in journal if entry["status"] != "ok"}
     rounds: dict[tuple[str, str], list[int]] = {}
     for entry in succeeded:
@@ -168,6 +187,7 @@ def _retried(journal: Iterable[Entry], succeeded: list[Entry]) -> Iterator[Flag]
 
 
 def _split_rounds(succeeded: list[Entry]) -> Iterator[Flag]:
+    """Flag the workloads with a round of which some trials ran before a resume and some after it."""
     resumes: dict[tuple[str, str, str, int], set[int]] = {}
     for entry in succeeded:
         key = (entry["workload"], entry["machine"], entry["stage"], entry["round"])
@@ -182,13 +202,17 @@ def _split_rounds(succeeded: list[Entry]) -> Iterator[Flag]:
 
 
 def _unbracketed(succeeded: list[Entry], series: list[dict[str, Any]]) -> Iterator[Flag]:
+    """Flag the stages that were planned to run between two sets of baseline trials, and did not."""
     times: dict[str, dict[str, list[str]]] = {}
     for entry in succeeded:
         times.setdefault(entry["machine"], {}).setdefault(entry["stage"], []).append(entry["started"])
     for machine, stages in times.items():
-        before, after = stages.pop(LINUX, []), stages.pop(LINUX_AFTER, [])
+        before = stages.pop(LINUX, [])
+        after = stages.pop(LINUX_AFTER, [])
         is_planned = any((one["machine"], one["stage"]) == (machine, LINUX_AFTER) for one in series)
-        for stage, between in stages.items() if is_planned else ():
+        if not is_planned:
+            continue
+        for stage, between in stages.items():
             if not (before and after) or min(between) < min(before) or max(between) > max(after):
                 detail = f"The baselines did not run both before and after the stage {stage}, so its drift is unknown."
                 yield Flag(flag="not_bracketed", subject=machine, detail=detail)

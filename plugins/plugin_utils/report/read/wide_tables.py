@@ -1,4 +1,4 @@
-"""Telling which columns of a wide table are stacks."""
+"""Decides which columns of a wide table are stacks. A wide table has a column of values for each stack."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from ...common.errors import LabError
 from ...model.samples import FIELDS
 
 # A row's place, and its cells.
-Row = tuple[str, list[str]]
+TableRow = tuple[str, list[str]]
 
 WIDE_FIELDS = ("workload", "metric", "unit", "better")
 # Titles of columns that label a row. pandas calls its index "Unnamed: 0".
@@ -41,11 +41,12 @@ def is_wide(names: Sequence[str]) -> bool:
     return has_fields and "stack" not in names and "value" not in names and len(others) > 1
 
 
-def stack_columns(header_place: str, titles: Sequence[str], rows: Sequence[Row]) -> dict[str, int]:
-    """The index of each stack's column. A column that may be something else is refused, and not compared."""
+def stack_columns(header_place: str, titles: Sequence[str], rows: Sequence[TableRow]) -> dict[str, int]:
+    """The index of each stack's column, by its title. Raises LabError for a column that may not be a stack."""
     stacks: dict[str, int] = {}
     for index, title in enumerate(titles):
-        name, cells = title.lower(), [cells[index] for _place, cells in rows]
+        name = title.lower()
+        cells = [row[index] for _place, row in rows]
         # R and pandas number the rows in a first column with no title.
         is_label = _LABEL.fullmatch(name) or (index == 0 and not name)
         if is_label or not any(cells) or (name in FIELDS and not _is_stack_named_like_field(name, cells, titles)):
@@ -57,43 +58,49 @@ def stack_columns(header_place: str, titles: Sequence[str], rows: Sequence[Row])
         stacks[title] = index
     columns = {title: [cells[index] for _place, cells in rows] for title, index in stacks.items()}
     for title, cells in columns.items():
-        if doubt := _doubt(title.lower(), cells) or _doubt_beside_others(title, columns):
+        if objection := _objection(title.lower(), cells) or _objection_beside_others(title, columns):
             raise LabError(
                 f"{header_place}: with no columns stack and value, each further column is read as a stack, "
-                f"but {title!r} {doubt}. If it is a stack, use the columns stack and value."
+                f"but {title!r} {objection}. If it is a stack, use the columns stack and value."
             )
     return stacks
 
 
 def _is_stack_named_like_field(name: str, cells: Sequence[str], titles: Sequence[str]) -> bool:
-    """Whether a column such as `baseline` holds measurements, and not what that field means."""
+    """Whether a column with a field's name, such as `baseline`, holds measurements and is therefore a stack."""
     if not all(_NUMBER.fullmatch(cell) and cell not in titles for cell in cells if cell):
         return False
     return name == "baseline" or (name in ("machine", "stage", "suite") and not all(map(str.isdecimal, cells)))
 
 
-def _doubt_beside_others(title: str, columns: dict[str, list[str]]) -> str | None:
-    """With three columns or more, one that is unlike all others is more likely a setting or an error bar."""
+def _objection_beside_others(title: str, columns: dict[str, list[str]]) -> str | None:
+    """Why the column is too unlike the others to be a stack, and what to do about it. None if it is like them.
+
+    With three columns or more, one that is unlike all others is more likely a setting or an error bar.
+    """
     others = [cells for other, cells in columns.items() if other != title]
     if len(others) < 2:
         return None
-    own = columns[title]
-    if len(own) > 2 and len(set(own)) == 1 and all(len(set(cells)) > 1 for cells in others):
+    column = columns[title]
+    if len(column) > 2 and len(set(column)) == 1 and all(len(set(cells)) > 1 for cells in others):
         return "is the same in every row, as a setting is. Remove it"
-    gaps = [_digits(own) - _digits(cells) for cells in others]
+    gaps = [_mean_log10(column) - _mean_log10(cells) for cells in others]
     if all(abs(gap) > math.log10(_UNLIKE_FACTOR) for gap in gaps):
         return "is of quite another size than the other columns. Remove it"
     return None
 
 
-def _digits(cells: Sequence[str]) -> float:
+def _mean_log10(cells: Sequence[str]) -> float:
     """The mean logarithm of a column's plain numbers, or nan if it has none."""
     numbers = [float(cell.replace(",", ".")) for cell in cells if re.fullmatch(r"\d+([.,]\d+)?", cell)]
     return fmean(map(math.log10, numbers)) if numbers and all(numbers) else math.nan
 
 
-def _doubt(name: str, cells: Sequence[str]) -> str | None:
-    """Why the column may be no stack, and what to do then."""
+def _objection(name: str, cells: Sequence[str]) -> str | None:
+    """Why the column may not be a stack, and what to do about it, as the end of a sentence.
+
+    None if it looks like one.
+    """
     if not any(re.match(r"[-+\u2212.,]*\d", cell) for cell in cells):
         return "holds no number. Remove it, or call it notes"
     if _SETTING.fullmatch(name):

@@ -1,1 +1,1 @@
-"""Writing a report: as text for a terminal, as pages, and as data files."""
+"""Renders a report: as text for a terminal, as HTML and Markdown pages, and as CSV and JSON files."""

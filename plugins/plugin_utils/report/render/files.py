@@ -1,8 +1,7 @@
-"""The files that a report adds to its run directory."""
+"""Writes the files that a report adds to its run directory."""
 
 from __future__ import annotations
 
-import itertools
 import json
 import re
 from collections.abc import Callable, Iterator
@@ -20,10 +19,11 @@ from .page.as_html import html_text
 from .page.as_markdown import markdown_text
 from .page.sections import Figures, document
 
+# The version of the layout of report.json and compare.json.
 FORMAT = 1
 PAGES = ("report.html", "report.md")
 FIGURE_DIR = "figures"
-# Of a figure that an earlier report of the run may have left.
+# The names that we give to figures. A file with such a name may be left over from an earlier report of the run.
 _FIGURE_NAME = re.compile(r"(heat-map|layers|intervals|sweep|instances|over-time)-[0-9]+")
 
 
@@ -70,7 +70,10 @@ def _report_json(report: Report) -> str:
 
 
 def item_per_line(document: dict[str, object]) -> str:
-    """Strict JSON with a row on each line: it suits grep, and takes far less memory than json's own indentation."""
+    """Encode the document as strict JSON, with each item of a list on a line of its own.
+
+    That suits grep, and takes far less memory than the json module's own indentation.
+    """
     encode = json.JSONEncoder(allow_nan=False, ensure_ascii=False).encode
 
     def member(key: str, value: object) -> str:
@@ -89,14 +92,28 @@ OUTPUTS: dict[str, Callable[[Report], str]] = {
 
 
 def write_outputs(report: Report, directory: Path, *, check_mode: bool = False, has_pages: bool = False) -> bool:
-    """Returns whether a file changed, or would. The numbers are on disk before anything is drawn."""
-    files = ((name, render(report)) for name, render in OUTPUTS.items())
-    changed, names = False, set()
-    for name, text in itertools.chain(files, _pages(report) if has_pages else ()):
-        names.add(name)
-        changed |= write_file(directory / name, text, check_mode)
-    for path in (directory / FIGURE_DIR).glob("*.svg") if has_pages else ():
-        if _FIGURE_NAME.fullmatch(path.stem) and f"{FIGURE_DIR}/{path.name}" not in names:
+    """Write the data files, and with `has_pages` also the pages and figures.
+
+    Returns whether a file changed, or in check mode whether one would. The data files are written first, so that the
+    numbers are on disk before anything is drawn.
+    """
+    changed = False
+    for name, render in OUTPUTS.items():
+        changed |= write_file(directory / name, render(report), check_mode)
+    if has_pages:
+        written = set()
+        for name, text in _pages(report):
+            written.add(name)
+            changed |= write_file(directory / name, text, check_mode)
+        changed |= _remove_stale_figures(directory, written, check_mode)
+    return changed
+
+
+def _remove_stale_figures(directory: Path, written: set[str], check_mode: bool) -> bool:
+    """Remove the figures of an earlier report that are not among the `written` files. Returns whether there are any."""
+    changed = False
+    for path in (directory / FIGURE_DIR).glob("*.svg"):
+        if _FIGURE_NAME.fullmatch(path.stem) and f"{FIGURE_DIR}/{path.name}" not in written:
             changed = True
             if not check_mode:
                 path.unlink()
@@ -104,7 +121,8 @@ def write_outputs(report: Report, directory: Path, *, check_mode: bool = False, 
 
 
 def write_file(path: Path, text: str, check_mode: bool) -> bool:
-    # A failed benchmark's message may hold bytes that are no text.
+    """Write the file unless in check mode, and return whether its content differed."""
+    # A failed benchmark's message may hold bytes that are not valid UTF-8.
     content = text.encode(errors="backslashreplace")
     try:
         if check_mode:
@@ -116,10 +134,11 @@ def write_file(path: Path, text: str, check_mode: bool) -> bool:
 
 
 def _pages(report: Report) -> Iterator[tuple[str, str]]:
+    """Yield the relative path and the text of each page and each figure."""
     figures: Figures = {}
     notice = ""
     try:
-        # Late, since matplotlib takes a second to load.
+        # Imported only here, because matplotlib takes a second to load.
         from .figures import draw
 
         figures = draw(report)

@@ -1,4 +1,4 @@
-"""What went wrong or is in doubt, gathered into few sentences for the terminal and the pages."""
+"""Sums up flags, failures and missing measurements in a few sentences, for both the terminal and the pages."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from ...model.journal import Flag
 from ...model.plan import LINUX
 from ..analysis.flags import series_name, shortened, spell_rounds
+from ..analysis.wording import counted
 from ..model import Failure, PlannedTrial, Results, Unmeasured
 
 _DETAILS_PER_FLAG = 4
@@ -15,21 +16,26 @@ _CAUSE_LENGTH = 400
 
 
 def extent(results: Results) -> str:
-    """How many trials or samples a report rests on, and whose they are."""
+    """A sentence on how many trials or samples the report rests on, and on which run it is a copy of, if any."""
     trials = results.trials
     if trials is None:
         text = f"{len(results.samples)} imported samples"
     else:
         text = f"{trials['ok']} of {trials['planned']} trials succeeded"
-        text += f", {trials['failed']} failed" if trials["failed"] else ""
-        text += f", {trials['not_run']} did not run" if trials["not_run"] else ""
+        if trials["failed"]:
+            text += f", {trials['failed']} failed"
+        if trials["not_run"]:
+            text += f", {trials['not_run']} did not run"
     if results.copy_of:
         text += f". This is the run {results.copy_of} with another baseline"
     return text
 
 
 def flag_remarks(flags: Iterable[Flag]) -> Iterator[tuple[str, str]]:
-    """Each flag's name, and what follows it."""
+    """Yield each remark on the flags as two parts: the flag's name, and the text that follows it.
+
+    Flags with the same name and detail make one remark, which lists their subjects.
+    """
     grouped: dict[str, dict[str, list[str]]] = {}
     for flag in flags:
         grouped.setdefault(flag["flag"], {}).setdefault(flag["detail"], []).append(flag["subject"])
@@ -44,15 +50,16 @@ def flag_remarks(flags: Iterable[Flag]) -> Iterator[tuple[str, str]]:
 
 
 def unmeasured_remarks(missing: Iterable[Unmeasured]) -> Iterator[str]:
+    """Yield a line for each host and reason, which lists the monitor's sources that were not measured."""
     sources: dict[tuple[str, str, int], list[str]] = {}
-    for one in missing:
-        sources.setdefault((one["host"], one["reason"], one["trials"]), []).append(one["source"])
+    for entry in missing:
+        sources.setdefault((entry["host"], entry["reason"], entry["trials"]), []).append(entry["source"])
     for (host, reason, trials), names in sources.items():
-        yield f"{', '.join(names)} on {host}, in {trials} trial{'s' * (trials != 1)}: {reason}"
+        yield f"{', '.join(names)} on {host}, in {counted(trials, 'trial')}: {reason}"
 
 
 def failure_remarks(failures: Iterable[Failure]) -> Iterator[tuple[str, str, list[Failure]]]:
-    """Which trials, their one cause, and the failures themselves."""
+    """Group the failures by series and cause. Yields the words for which trials failed, the cause, and the failures."""
     by_cause: dict[tuple[str, str, str], list[Failure]] = {}
     for failure in failures:
         causes = dict.fromkeys(" ".join(error.split()) for error in failure["errors"])
@@ -63,6 +70,7 @@ def failure_remarks(failures: Iterable[Failure]) -> Iterator[tuple[str, str, lis
 
 
 def not_run_remarks(trials: Iterable[PlannedTrial]) -> Iterator[str]:
+    """A line for each series with trials that did not run, which lists their rounds."""
     rounds: dict[str, list[int]] = {}
     for trial in trials:
         stage = "" if trial["stage"] == LINUX else f", stage {trial['stage']}"
@@ -71,6 +79,9 @@ def not_run_remarks(trials: Iterable[PlannedTrial]) -> Iterator[str]:
 
 
 def _abridged(cause: str) -> str:
-    """Keep both ends: the first names the step, and a program says last why it gave up."""
+    """Shorten a long cause in the middle.
+
+    Its start names the step, and its end is where a program says why it failed.
+    """
     half = _CAUSE_LENGTH // 2
     return cause if len(cause) <= _CAUSE_LENGTH else f"{cause[:half]} [...] {cause[-half:]}"

@@ -19,9 +19,9 @@ _ENERGIES = [name for source in POWER_SOURCES for name in (f"host_energy_{source
 
 
 def workload_tables(workload: str, baselines: Mapping[str, str], rows: list[Row], headline: str | None) -> list[str]:
-    """The headline metric in full and the others in brief; with no headline, all in full.
+    """The lines of a full table for each main metric, and of a brief table for all other metrics.
 
-    `baselines` has every planned stack, so that one without samples is seen to be missing.
+    `baselines` has the baseline of every planned stack, so that a stack without samples is shown as missing.
     """
     metrics: dict[str, dict[str, Row]] = {}
     for row in rows:
@@ -30,38 +30,53 @@ def workload_tables(workload: str, baselines: Mapping[str, str], rows: list[Row]
     if not metrics:
         return ["", f"{printable(workload)}: {'context only, see report.csv' if rows else 'no samples'}"]
     lines = []
-    for metric in leading_metrics(metrics, headline):
-        lines += ["", *_in_full(workload, baselines, metrics.pop(metric))]
-    return [*lines, *_in_brief(baselines, metrics), *_instances(rows, headline)]
+    for metric in main_metrics(metrics, headline):
+        lines += ["", *_full_table(workload, baselines, metrics.pop(metric))]
+    return [*lines, *_brief_tables(baselines, metrics), *_instance_table(rows, headline)]
 
 
-def leading_metrics(metrics: Collection[str], headline: str | None) -> list[str]:
-    """The headline, and the energy by the source that holds most of the machine. With no headline, all."""
+def main_metrics(metrics: Collection[str], headline: str | None) -> list[str]:
+    """Choose the metrics that get a full table: the headline, and one metric of energy.
+
+    The energy is from the source that covers most of the machine. A workload whose headline is one of the monitor's
+    measures an idle machine, and gets the power in its place. Any other workload without a headline gets all metrics.
+    """
     is_idle = bool(headline and is_monitored(headline))
     if headline not in metrics and not is_idle:
         return list(metrics)
+    chosen = []
+    if headline and headline in metrics:
+        chosen.append(headline)
     energies = [f"host_power_{source}" for source in POWER_SOURCES] if is_idle else _ENERGIES
-    firsts = (next((name for name in names if name in metrics), None) for names in ([headline], energies))
-    return list(dict.fromkeys(filter(None, firsts)))
+    energy = next((name for name in energies if name in metrics), None)
+    if energy and energy != headline:
+        chosen.append(energy)
+    return chosen
 
 
-def _instances(rows: list[Row], headline: str | None) -> Iterator[str]:
-    """The fairness of each stack that has several, and the range of their means. report.csv has each one."""
-    each: dict[str, list[Row]] = {}
+def _instance_table(rows: list[Row], headline: str | None) -> Iterator[str]:
+    """The lines of a table of the stacks with several instances: their fairness, and the range of their means.
+
+    report.csv has the mean of each instance.
+    """
+    instances_of: dict[str, list[Row]] = {}
     for row in rows:
         if headline and is_of_one_instance(row["metric"], headline):
-            each.setdefault(row["stack"], []).append(row)
+            instances_of.setdefault(row["stack"], []).append(row)
     lines = [["instances of", "fairness", "least", "most"]]
-    for row in (row for row in rows if row["metric"] == FAIRNESS and row["stack"] in each):
-        means = [instance["mean"] for instance in each[row["stack"]]]
-        extremes = readable_quantities([min(means), max(means)], each[row["stack"]][0]["unit"])
+    for row in rows:
+        if row["metric"] != FAIRNESS or row["stack"] not in instances_of:
+            continue
+        means = [instance["mean"] for instance in instances_of[row["stack"]]]
+        extremes = readable_quantities([min(means), max(means)], instances_of[row["stack"]][0]["unit"])
         lines.append([row["stack"], f"{row['mean']:.3f}", *extremes])
     if len(lines) > 1:
         yield ""
         yield from _aligned(lines, "<>>>")
 
 
-def _in_full(workload: str, baselines: Mapping[str, str], rows: dict[str, Row]) -> Iterator[str]:
+def _full_table(workload: str, baselines: Mapping[str, str], rows: dict[str, Row]) -> Iterator[str]:
+    """The lines of one metric's table, with a row for each stack, grouped by baseline."""
     first, *__ = rows.values()
     direction = "context" if first["better"] == "none" else f"{first['better']} is better"
     yield printable(f"{workload}: {first['metric']} ({direction})")
@@ -76,16 +91,16 @@ def _in_full(workload: str, baselines: Mapping[str, str], rows: dict[str, Row]) 
         for stack in stacks
     ]
     lines = iter(_aligned([["stack", "n", "mean", "overhead", "95% interval", "verdict"], *cells], "<>>>><"))
-    yield from itertools.islice(lines, 1)
+    yield next(lines)
     for baseline, stacks in by_baseline.items():
         if len(by_baseline) > 1 or baseline not in stacks:
             yield f" against {printable(baseline)}:"
         for line in itertools.islice(lines, len(stacks)):
-            yield from _fitted(line)
+            yield from _fit_to_width(line)
 
 
-def _fitted(line: str) -> list[str]:
-    """A row, with the reason for its verdict on a second line if it does not fit on one."""
+def _fit_to_width(line: str) -> list[str]:
+    """The line of a row. If it is too wide, the reason for its verdict moves to a second line."""
     start, verdict, reason = line.rpartition("inconclusive: ")
     if len(line) <= WIDTH or not verdict:
         return [line]
@@ -93,22 +108,23 @@ def _fitted(line: str) -> list[str]:
 
 
 def overhead_cells(row: Row, mean: str) -> list[str]:
+    """The cells of a row after the stack's name: n, mean, overhead, interval and verdict."""
     if row["verdict"] in ("baseline", None):
         return [str(row["n"]), mean, "", "", row["verdict"] or ""]
-    low, high, overhead = row["ci_low_pct"], row["ci_high_pct"], row["overhead_pct"]
+    overhead = row["overhead_pct"]
     return [
         f"{row['n_pairs']} of {row['n']}" if 0 < row["n_pairs"] < row["n"] else str(row["n"]),
         mean,
         "-" if overhead is None else readable_percent(overhead),
-        readable_interval(low, high) or "-",
+        readable_interval(row["ci_low_pct"], row["ci_high_pct"]) or "-",
         verdict_text(row),
     ]
 
 
-def _in_brief(baselines: Mapping[str, str], metrics: dict[str, dict[str, Row]]) -> Iterator[str]:
-    """A line for each metric and a column for each stack, in as many blocks as the width demands."""
+def _brief_tables(baselines: Mapping[str, str], metrics: dict[str, dict[str, Row]]) -> Iterator[str]:
+    """The lines of a table with a row for each metric and a column for each stack, split into blocks that fit WIDTH."""
     stacks = [stack for stack, baseline in baselines.items() if stack != baseline]
-    # A monitored figure that is zero on the baseline, such as its disk's traffic, has no overhead anywhere.
+    # A metric of the monitor's that is zero on the baseline, such as the disk traffic, has no overhead to show.
     metrics = {name: rows for name, rows in metrics.items() if _has_overhead(rows) or not is_monitored(name)}
     if not metrics or not stacks:
         return
@@ -137,6 +153,7 @@ def _brief_cell(row: Row | None) -> str:
 
 
 def _aligned(rows: Sequence[Sequence[str]], alignments: str) -> list[str]:
+    """Pad the cells so that the columns line up. `alignments` has a < or a > for each column."""
     safe = [[printable(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*safe, strict=True)]
     return [

@@ -22,7 +22,8 @@ _SERIES_LISTED = 10
 
 
 def terminal_text(report: Report, directory: Path | None, has_pages: bool = False) -> str:
-    """`directory` is where the files were written; None in check mode."""
+    """The whole report for a terminal. `directory` is where the files were written, or None in check mode."""
+    file_names = [*PAGES, *OUTPUTS] if has_pages else list(OUTPUTS)
     lines = [
         *_heading(report),
         *_tables(report),
@@ -32,7 +33,7 @@ def terminal_text(report: Report, directory: Path | None, has_pages: bool = Fals
         *_section("Failed trials", _failures(report.results.failures)),
         *_section("Trials that did not run", _listed(not_run_remarks(report.results.not_run))),
         "",
-        *_files(directory, [*PAGES * has_pages, *OUTPUTS]),
+        *_files(directory, file_names),
     ]
     return "\n".join(lines)
 
@@ -74,7 +75,8 @@ def _tables(report: Report) -> list[str]:
 
 def _drift(report: Report) -> Iterator[str]:
     for row in headline_drifts(report.results, report.drift):
-        drift, low, high = row["drift_pct"], row["ci_low_pct"], row["ci_high_pct"]
+        drift = row["drift_pct"]
+        low, high = row["ci_low_pct"], row["ci_high_pct"]
         if drift is not None:
             interval = "" if low is None or high is None else f" ({readable_interval(low, high)})"
             figures = f"{readable_percent(drift)}{interval}, {verdict_text(row)}"

@@ -1,4 +1,4 @@
-"""Verdicts as the tables spell them, with the reason where the interval alone would suggest another."""
+"""Spells verdicts for the tables. A reason is added where the interval alone would suggest another verdict."""
 
 from __future__ import annotations
 
@@ -11,26 +11,29 @@ _MARKS = {"worse": "*", "better": "*", "equivalent": "="}
 
 
 def verdict_text(comparison: Judged) -> str:
-    """As in "worse" and "inconclusive: may be chance". Context has no verdict, and so no text."""
+    """The verdict in words, as in "worse" or "inconclusive: may be chance". It is "" for a metric that is context."""
     if reason := reason_text(comparison):
         return f"{comparison['verdict']}: {reason}"
     return comparison["verdict"] or ""
 
 
 def reason_text(comparison: Judged) -> str | None:
-    """Why a comparison is inconclusive, unless its interval shows that."""
+    """Words for why a comparison is inconclusive. None if it is not, or if its interval already shows why."""
     return _REASONS.get(comparison["reason"] or "")
 
 
 def verdict_mark(comparison: Judged) -> str:
-    """One character, for a table that has no room for words."""
+    """The verdict as one character, for a table that has no room for words."""
     if comparison["reason"] == "chance":
         return "~"
     return _MARKS.get(comparison["verdict"] or "", "?")
 
 
 def reason_notes(comparisons: Iterable[Judged], significance: float) -> Iterator[str]:
-    """A sentence for each reason that occurs. `significance` is that of the metrics other than the headlines."""
+    """Yield a sentence that explains each reason that occurs in the comparisons.
+
+    `significance` is the level for the metrics that are not headlines.
+    """
     reasons = {one["reason"] for one in comparisons}
     if "chance" in reasons:
         text = "May be chance (~): the interval excludes zero, but among this many comparisons some do so by chance."

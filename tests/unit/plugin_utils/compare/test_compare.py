@@ -138,7 +138,7 @@ def test_a_stack_that_no_longer_gets_anything_done_fails(report):
 def test_a_collapse_that_leaves_the_interval_unbounded_fails(report):
     stalls = itertools.cycle([1e4] * 4 + [100])
     after = report(cost=lambda stack: next(stalls) if stack.name == "alpine1/native" else slowdown(stack))
-    assert [row["ci_low_pct"] for row in after.leading if row["stack"] == "alpine1/native"] == [None]
+    assert [row["ci_low_pct"] for row in after.headline_rows if row["stack"] == "alpine1/native"] == [None]
     assert failing(compared(report(), after)) == {("overhead", "alpine1/native", "exceeded")}
     assert statuses_of({"stack": "alpine1/native", "max_pct": 50}, after) == ["exceeded"]
 

@@ -49,7 +49,7 @@ def test_a_copy_keeps_the_flags_headlines_and_failures_and_needs_no_original(tmp
     shutil.rmtree(run.path)
     report = report_of(copy)
     assert {row["baseline"] for row in report.overheads} == {BIND}
-    assert [row["slowdown"] for row in report.leading] == pytest.approx([1 / 1.001, 1, 1.25 / 1.001])
+    assert [row["slowdown"] for row in report.headline_rows] == pytest.approx([1 / 1.001, 1, 1.25 / 1.001])
     assert NESTED in report.flags and BUSY in report.flags
     assert (copy.path / report.results.failures[0]["raw"] / "measure.err").read_text() == "No space left"
     assert report.results.copy_of == run.path.name
@@ -80,7 +80,7 @@ def test_a_warning_that_needs_the_planned_baseline_stays_and_so_do_the_environme
 def test_a_workload_without_that_name_takes_the_same_stack_without_the_axis(tmp_path):
     stacks = "{target: lab1, runtime: [native, docker], storage: [bind, layer]}"
     report = rebased(simulated_run(tmp_path, stacks, "{benchmark: [iozone, linpack]}"), "lab1/docker/layer")
-    assert {(row["workload"], row["baseline"]) for row in report.leading} == {
+    assert {(row["workload"], row["baseline"]) for row in report.headline_rows} == {
         ("iozone", "lab1/docker/layer"),
         ("linpack", "lab1/docker"),
     }

@@ -1,4 +1,4 @@
-"""The report's figures. Only this package imports matplotlib, and `draw` says if it is missing."""
+"""Draws the report's figures as SVG. Only this package imports matplotlib, which is optional."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from .layers import layer_plots
 from .sweeps import sweep_curves
 from .traces import trace_plots
 
-MOST_OF_A_KIND = 24
+MAX_FIGURES_PER_KIND = 24
 _KINDS: dict[str, Callable[[Report], Iterator[Figure]]] = {
     "heat-map": heat_maps,
     "layers": layer_plots,
@@ -27,14 +27,17 @@ _KINDS: dict[str, Callable[[Report], Iterator[Figure]]] = {
 
 
 def draw(report: Report) -> dict[str, list[Figure]]:
-    """By kind. Each is named for its file."""
+    """Draw all figures, and return them by kind. Raises ImportError if matplotlib is missing.
+
+    Each figure gets a name such as layers-1, which is also the name of its file.
+    """
     if IMPORT_ERROR:
         raise IMPORT_ERROR
     with styled():
         return {
             kind: [
                 figure._replace(name=f"{kind}-{number}")
-                for number, figure in enumerate(itertools.islice(make(report), MOST_OF_A_KIND), start=1)
+                for number, figure in enumerate(itertools.islice(make(report), MAX_FIGURES_PER_KIND), start=1)
             ]
             for kind, make in _KINDS.items()
         }

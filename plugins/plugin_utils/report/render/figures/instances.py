@@ -1,4 +1,4 @@
-"""What each instance got."""
+"""Bar charts of each instance's headline, for the stacks that ran several instances at once."""
 
 from __future__ import annotations
 
@@ -10,12 +10,13 @@ from ....stats.totals import FAIRNESS
 from ...build import Report
 from ..page.colours import SERIES
 from ..page.document import Figure
-from .canvas import MARKERS, canvas, finished, scale_of, wrapped
+from .canvas import MARKERS, canvas, finished, readable_scale, wrapped
 
-STACKS = len(MARKERS) - 2
+STACKS_PER_FIGURE = len(MARKERS) - 2
 
 
 def instance_bars(report: Report) -> Iterator[Figure]:
+    """Yield charts with a bar for each instance, grouped by stack, and with each stack's fairness below its group."""
     workloads: dict[str, dict[str, list[Row]]] = {}
     for row in report.overheads:
         headline = report.results.headlines.get(row["workload"])
@@ -23,16 +24,17 @@ def instance_bars(report: Report) -> Iterator[Figure]:
             workloads.setdefault(row["workload"], {}).setdefault(row["stack"], []).append(row)
     fairness = {(row["workload"], row["stack"]): row["mean"] for row in report.overheads if row["metric"] == FAIRNESS}
     for workload, stacks in workloads.items():
-        rows = [row for own in stacks.values() for row in own]
-        divisor, unit = scale_of([row["mean"] for row in rows], rows[0]["unit"])
+        rows = [row for instances in stacks.values() for row in instances]
+        divisor, unit = readable_scale([row["mean"] for row in rows], rows[0]["unit"])
         names = list(stacks)
-        for first in range(0, len(names), STACKS):
-            figure, shown = canvas(2.9), names[first : first + STACKS]
+        for first in range(0, len(names), STACKS_PER_FIGURE):
+            figure = canvas(2.9)
+            shown = names[first : first + STACKS_PER_FIGURE]
             axes = figure.add_subplot()
             for x, name in enumerate(shown):
                 width = 0.8 / len(stacks[name])
-                places = [x - 0.4 + width * (index + 0.5) for index in range(len(stacks[name]))]
-                axes.bar(places, [row["mean"] / divisor for row in stacks[name]], 0.88 * width, color=SERIES[0])
+                positions = [x - 0.4 + width * (index + 0.5) for index in range(len(stacks[name]))]
+                axes.bar(positions, [row["mean"] / divisor for row in stacks[name]], 0.88 * width, color=SERIES[0])
             titles = (wrapped(name.replace("/", "/ "), 19, 4).replace("/ ", "/") for name in shown)
             notes = (f"fairness {fairness.get((workload, name), 0):.3f}" for name in shown)
             axes.set_xticks(range(len(shown)), [f"{a}\n{b}" for a, b in zip(titles, notes, strict=True)], fontsize=8)

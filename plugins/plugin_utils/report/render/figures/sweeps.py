@@ -1,4 +1,4 @@
-"""A headline metric over a parameter that was swept, or over the number of instances."""
+"""Curves of a headline metric over a parameter that was swept, or over the number of instances."""
 
 from __future__ import annotations
 
@@ -10,16 +10,17 @@ from ....stats.intervals import SampleSummary, mean_half_width
 from ....stats.overhead import Row
 from ...build import Report
 from ..page.document import Figure
-from .canvas import MARKERS, canvas, finished, label, legend_below, line_style, scale_of, wrapped
+from .canvas import MARKERS, canvas, finished, label, legend_below, line_style, readable_scale, wrapped
 
 with suppress(ImportError):
     from matplotlib.ticker import NullLocator
 
-# By curve and place on the axis: the place's label, and its row.
+# By the name of the curve and the x value: the label of that x value, and the row to plot there.
 Curves = dict[str, dict[float, tuple[str, Row]]]
 
 
 def sweep_curves(report: Report) -> Iterator[Figure]:
+    """Yield a figure for each sweep, with a curve for each stack that has more than one point."""
     for (title, axis), curves in (_over_parameters(report) | _over_instances(report)).items():
         lines = [(name, points) for name, points in curves.items() if len(points) > 1]
         for first in range(0, len(lines), len(MARKERS)):
@@ -27,14 +28,16 @@ def sweep_curves(report: Report) -> Iterator[Figure]:
 
 
 def _over_parameters(report: Report) -> dict[tuple[str, str], Curves]:
-    """Over the parameter with the most values. A workload's name spells out each that its entry sweeps."""
+    """The curves over numeric parameters, by the figure's title and the parameter's name.
+
+    A workload's name holds name=value for each parameter that the experiment sweeps. If it has several, the workload is
+    plotted over the one with the most values.
+    """
     points: list[tuple[Row, str, float, str, str]] = []
     values: dict[tuple[str, str], set[float]] = {}
-    for row in report.leading:
-        parameters, words = (
-            report.results.workloads.get(row["workload"], {}).get("parameters", {}),
-            row["workload"].split(" "),
-        )
+    for row in report.headline_rows:
+        parameters = report.results.workloads.get(row["workload"], {}).get("parameters", {})
+        words = row["workload"].split(" ")
         for word in words[1:]:
             name, __, spelled = word.partition("=")
             if type(value := parameters.get(name)) in (int, float):
@@ -54,8 +57,11 @@ def _over_parameters(report: Report) -> dict[tuple[str, str], Curves]:
 
 
 def _over_instances(report: Report) -> dict[tuple[str, str], Curves]:
+    """The curves over the number of instances, keyed as in `_over_parameters`."""
     found: dict[tuple[str, str], Curves] = {}
-    for row in report.leading if report.results.stacks else ():
+    if not report.results.stacks:
+        return found
+    for row in report.headline_rows:
         stack = report.results.stacks[row["workload"], row["stack"]]
         curves = found.setdefault((f"{row['workload']}: {row['metric']}", "instances"), {})
         curves.setdefault(replace(stack, instances=1).name, {})[stack.instances] = str(stack.instances), row
@@ -65,15 +71,16 @@ def _over_instances(report: Report) -> dict[tuple[str, str], Curves]:
 def _plot(title: str, axis: str, curves: Curves) -> Figure:
     rows = [row for points in curves.values() for __, row in points.values()]
     ticks = dict(sorted((x, spelled) for points in curves.values() for x, (spelled, __) in points.items()))
-    divisor, unit = scale_of([row["mean"] for row in rows], rows[0]["unit"])
-    figure, handles = canvas(3 + 0.1 * len(curves)), []
+    divisor, unit = readable_scale([row["mean"] for row in rows], rows[0]["unit"])
+    figure = canvas(3 + 0.1 * len(curves))
+    handles = []
     axes = figure.add_subplot()
     for index, points in enumerate(curves.values()):
-        places = sorted(points)
-        own = [points[x][1] for x in places]
-        errors = [(mean_half_width(SampleSummary(row["n"], 0, 0, row["stdev"])) or 0) / divisor for row in own]
-        means = [row["mean"] / divisor for row in own]
-        handles.append(axes.errorbar(places, means, errors, marker=MARKERS[index], elinewidth=0.8, **line_style(index)))
+        xs = sorted(points)
+        curve_rows = [points[x][1] for x in xs]
+        errors = [(mean_half_width(SampleSummary(row["n"], 0, 0, row["stdev"])) or 0) / divisor for row in curve_rows]
+        means = [row["mean"] / divisor for row in curve_rows]
+        handles.append(axes.errorbar(xs, means, errors, marker=MARKERS[index], elinewidth=0.8, **line_style(index)))
     if min(ticks) > 0 and max(ticks) / min(ticks) >= 20:
         axes.set_xscale("log")
         axes.xaxis.set_minor_locator(NullLocator())

@@ -1,8 +1,9 @@
-"""The machine's power and CPU use during one trial of each stack."""
+"""Plots of the machine's power and CPU use over time, during the first trial of each stack."""
 
 from __future__ import annotations
 
 import csv
+import math
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -12,30 +13,46 @@ from ..page.colours import FAINT
 from ..page.document import Figure
 from .canvas import canvas, finished, legend_below, line_style
 
-MOST_STACKS, MOST_POINTS = 6, 300
-# A shorter trial has no course to show.
-LEAST_SECONDS = 1.5
-# By quantity: each span's start, end and mean.
+MAX_STACKS = 6
+MAX_POINTS = 300
+# A shorter trial has too few readings for a curve.
+MIN_SECONDS = 1.5
+# By quantity, such as host_cpu: the start, the end and the mean of each span between two readings.
 Trace = dict[str, list[tuple[float, float, float]]]
 
 
 def trace_plots(report: Report) -> Iterator[Figure]:
+    """Yield a plot for each workload whose trials were monitored for long enough."""
     workloads: dict[str, dict[str, Path]] = {}
     for (workload, stack), directory in report.results.first_trials.items():
-        if report.results.seconds.get((workload, stack), 0) >= LEAST_SECONDS:
+        if report.results.seconds.get((workload, stack), 0) >= MIN_SECONDS:
             workloads.setdefault(workload, {})[stack] = directory
     for workload, stacks in workloads.items():
-        # Evenly through the plan, so that guests are among them.
-        names = list(stacks)[:: -(-len(stacks) // MOST_STACKS)]
+        # The stacks are picked evenly from the whole plan, so that guests are among them.
+        names = list(stacks)[:: math.ceil(len(stacks) / MAX_STACKS)]
         traces = {name: trace for name in names if (trace := _read(stacks[name]))}
-        powers = (f"host_power_{source}" for source in POWER_SOURCES)
-        power = [name for name in powers if any(name in trace for trace in traces.values())][:1]
-        if quantities := power + ["host_cpu"] * any("host_cpu" in trace for trace in traces.values()):
+        if quantities := _quantities_to_plot(traces):
             yield _plot(workload, traces, quantities, len(stacks))
 
 
+def _quantities_to_plot(traces: dict[str, Trace]) -> list[str]:
+    """The power from the best source that was measured, and the CPU use, as far as any trace has them."""
+    measured = {quantity for trace in traces.values() for quantity in trace}
+    quantities = []
+    for source in POWER_SOURCES:
+        if f"host_power_{source}" in measured:
+            quantities.append(f"host_power_{source}")
+            break
+    if "host_cpu" in measured:
+        quantities.append("host_cpu")
+    return quantities
+
+
 def _read(directory: Path) -> Trace:
-    """A run may have been copied without its raw output."""
+    """Read the monitor's series of a trial's last attempt.
+
+    The trace is empty if the file is missing or damaged, since a run may have been copied without its raw output.
+    """
     trace: Trace = {}
     try:
         path = max(directory.glob(f"*/{SERIES_FILE}"), key=lambda path: int(path.parent.name))
@@ -50,12 +67,13 @@ def _read(directory: Path) -> Trace:
 
 
 def _plot(workload: str, traces: dict[str, Trace], quantities: list[str], planned: int) -> Figure:
-    figure, handles = canvas(1 + 1.5 * len(quantities)), {}
+    figure = canvas(1 + 1.5 * len(quantities))
+    handles = {}
     panels = figure.subplots(len(quantities), sharex=True, squeeze=False)[:, 0]
     for axes, quantity in zip(panels, quantities, strict=True):
         for index, (name, trace) in enumerate(traces.items()):
             spans = trace.get(quantity, [])
-            size = -(-len(spans) // MOST_POINTS) or 1
+            size = math.ceil(len(spans) / MAX_POINTS) or 1
             groups = [spans[first : first + size] for first in range(0, len(spans), size)]
             times = [(group[0][0] + group[-1][1]) / 2 for group in groups]
             means = [sum(mean for __, __, mean in group) / len(group) for group in groups]

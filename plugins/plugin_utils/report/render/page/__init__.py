@@ -1,1 +1,1 @@
-"""The report as a document, and that as HTML and as Markdown."""
+"""The report's two pages. `sections` builds a `document.Document`, and `as_html` and `as_markdown` render it."""

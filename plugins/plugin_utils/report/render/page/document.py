@@ -1,4 +1,4 @@
-"""A document's parts. All their text is plain, and each renderer escapes it."""
+"""The parts of a document, independent of its format. All of their text is plain, and each renderer escapes it."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 class Paragraph(NamedTuple):
     text: str
-    # "", "note" or "warning"
+    # "" for normal text, "note" for a remark, "warning", or "legend" for text that explains figures.
     tone: str = ""
 
 
@@ -17,7 +17,7 @@ class Heading(NamedTuple):
 
 
 class Bullets(NamedTuple):
-    # Each with the words that lead it, if any.
+    # Each item is its lead, which is set in bold and may be empty, and its text.
     items: Sequence[tuple[str, str]]
 
 
@@ -29,8 +29,9 @@ class Table(NamedTuple):
 
 
 class Figure(NamedTuple):
+    # Such as layers-1. It names the figure's file, and is the prefix of its ids in the page.
     name: str
-    # The one that it is about, if there is just one.
+    # The workload that the figure is about, or "" if it is about several.
     workload: str
     caption: str
     svg: str

@@ -1,4 +1,4 @@
-"""What the report's pages say, and in which order."""
+"""Builds the document of the report's pages: what each section says, and in which order."""
 
 from __future__ import annotations
 
@@ -9,17 +9,21 @@ from ....stats.overhead import Row
 from ...analysis.environments import Difference
 from ...analysis.flags import headline_drifts
 from ...analysis.layers import Factor, layer_order
-from ...analysis.suites import Standing
+from ...analysis.suites import SuiteRank
 from ...analysis.variability import Variability
 from ...build import Report
 from ...number_format import readable_interval, readable_number, readable_percent, readable_quantities
 from ..remarks import extent, failure_remarks, flag_remarks, not_run_remarks, unmeasured_remarks
-from ..tables import leading_metrics, overhead_cells
+from ..tables import main_metrics, overhead_cells
 from ..verdict_text import reason_notes, reason_text, verdict_text
 from .document import Block, Bullets, Document, Figure, Heading, Paragraph, Section, Table
 
-MOST_WORKLOADS, MOST_ROWS, MOST_REMARKS = 48, 120, 40
+MAX_WORKLOADS = 48
+MAX_ROWS = 120
+MAX_REMARKS = 40
+# The figures of each kind.
 Figures = Mapping[str, Sequence[Figure]]
+# The bold words before the first finding of each kind.
 _LEADS = {
     "placement": "Placement.",
     "saturation": "Instances.",
@@ -32,6 +36,7 @@ _LEADS = {
     "best": "Best.",
     "chance": "Chance.",
 }
+# The flags that are serious enough for the warning at the top of the page, and their words in it.
 _WARNINGS = {
     "unknown_conditions": "the samples were measured under unknown conditions",
     "emulated": "a guest is emulated",
@@ -48,6 +53,7 @@ _WARNINGS = {
 
 
 def document(report: Report, figures: Figures, notice: str = "") -> Document:
+    """Build the document, without the sections that are empty. `notice` is an extra warning to show at the top."""
     sections = {
         "Findings": _findings(report, notice),
         "Overview": figures.get("heat-map", ()),
@@ -63,17 +69,21 @@ def document(report: Report, figures: Figures, notice: str = "") -> Document:
     }
     filled = (Section(title, list(blocks)) for title, blocks in sections.items())
     summary = f"{extent(report.results)}. An overhead is the extra cost of the same work, and intervals are 95%."
-    return Document(f"What the layers cost: {report.run_id}", summary, [one for one in filled if one.blocks])
+    return Document(
+        f"What the layers cost: {report.run_id}", summary, [section for section in filled if section.blocks]
+    )
 
 
 def environment_tables(differences: Sequence[Difference]) -> Iterator[Block]:
+    """The table of what differs between environments, with a row for each value of each fact."""
     rows = []
-    for one in differences:
-        holders: dict[str | None, list[str]] = {}
-        for name, value in one["values"].items():
-            holders.setdefault(value, []).append(name)
-        for index, (value, names) in enumerate(holders.items()):
-            rows.append([one["what"] * (not index), ", ".join(names), value or "none"])
+    for difference in differences:
+        hosts_by_value: dict[str | None, list[str]] = {}
+        for name, value in difference["values"].items():
+            hosts_by_value.setdefault(value, []).append(name)
+        for index, (value, names) in enumerate(hosts_by_value.items()):
+            what = difference["what"] if index == 0 else ""
+            rows.append([what, ", ".join(names), value or "none"])
     yield from _table(["what differs", "on", "is"], rows, "<<<")
 
 
@@ -81,23 +91,34 @@ def _findings(report: Report, notice: str) -> Iterator[Block]:
     yield from (Paragraph(one["text"]) for one in report.findings if one["kind"] == "unsure")
     raised = {flag["flag"] for flag in report.flags}
     warnings = [text for flag, text in _WARNINGS.items() if flag in raised]
-    warnings += ["trials failed or did not run"] * (not report.complete)
+    if not report.complete:
+        warnings.append("trials failed or did not run")
     if warnings:
         yield Paragraph(f"Read with care: {'; '.join(warnings)}. See the section What to distrust.", "warning")
     if notice:
         yield Paragraph(notice, "warning")
-    groups = itertools.groupby((one for one in report.findings if one["kind"] != "unsure"), lambda one: one["kind"])
-    yield Bullets([(_LEADS[kind] * (not n), one["text"]) for kind, group in groups for n, one in enumerate(group)])
+    items = []
+    previous_kind = None
+    for finding in report.findings:
+        kind = finding["kind"]
+        if kind != "unsure":
+            lead = _LEADS[kind] if kind != previous_kind else ""
+            items.append((lead, finding["text"]))
+            previous_kind = kind
+    yield Bullets(items)
 
 
 def _distrust(report: Report) -> Iterator[Block]:
     results = report.results
-    yield from _bullets(flag_remarks(report.flags)) if report.flags else [Paragraph("No flag was raised.")]
+    if report.flags:
+        yield from _bullets(flag_remarks(report.flags))
+    else:
+        yield Paragraph("No flag was raised.")
     drifts = [
         [
             row["workload"],
             row["stack"],
-            *_figures(row["drift_pct"], row["ci_low_pct"], row["ci_high_pct"]),
+            *_percent_and_interval(row["drift_pct"], row["ci_low_pct"], row["ci_high_pct"]),
             verdict_text(row),
         ]
         for row in headline_drifts(results, report.drift)
@@ -116,10 +137,11 @@ def _distrust(report: Report) -> Iterator[Block]:
             yield from found
 
 
-def _cell(factor: Factor | None) -> str:
+def _factor_cell(factor: Factor | None) -> str:
+    """A table cell with a factor's overhead and its interval in parentheses. It is empty if there is no factor."""
     if not factor:
         return ""
-    overhead, interval = _figures(factor["overhead_pct"], factor["ci_low_pct"], factor["ci_high_pct"])
+    overhead, interval = _percent_and_interval(factor["overhead_pct"], factor["ci_low_pct"], factor["ci_high_pct"])
     if reason := reason_text(factor):
         interval += f", {reason}"
     mark = " ?" if factor["verdict"] == "inconclusive" else ""
@@ -128,10 +150,16 @@ def _cell(factor: Factor | None) -> str:
 
 def _placements(report: Report) -> Iterator[Block]:
     rows = []
-    for split in report.placements:
-        steps = {factor["layer"]: factor for factor in [*split["factors"], split["total"]]}
-        cells = (_cell(steps.get(step)) for step in ("same_machine", "other_machine", "total"))
-        rows.append([report.results.short_title(split["workload"], split["metric"]), split["total"]["against"], *cells])
+    for breakdown in report.placements:
+        steps = {factor["layer"]: factor for factor in [*breakdown["factors"], breakdown["total"]]}
+        cells = (_factor_cell(steps.get(step)) for step in ("same_machine", "other_machine", "total"))
+        rows.append(
+            [
+                report.results.short_title(breakdown["workload"], breakdown["metric"]),
+                breakdown["total"]["against"],
+                *cells,
+            ]
+        )
     if rows:
         yield Paragraph("What each step of the client's pod away from its server costs. The steps multiply.", "note")
     yield from _table(["workload", "from", "to another node", "to another machine", "total"], rows, "<<~~~")
@@ -140,15 +168,15 @@ def _placements(report: Report) -> Iterator[Block]:
 def _saturation(report: Report) -> Iterator[Block]:
     rows = [
         [
-            report.results.short_title(one["workload"], one["metric"]),
-            one["stack"],
-            ", ".join(map(str, one["tried"])),
-            str(one["instances"]),
-            readable_quantities([one["total"]], one["unit"])[0],
-            "-" if one["most_gain_pct"] is None else readable_percent(one["most_gain_pct"]),
-            one["verdict"],
+            report.results.short_title(saturation["workload"], saturation["metric"]),
+            saturation["stack"],
+            ", ".join(map(str, saturation["tried"])),
+            str(saturation["instances"]),
+            readable_quantities([saturation["total"]], saturation["unit"])[0],
+            "-" if saturation["most_gain_pct"] is None else readable_percent(saturation["most_gain_pct"]),
+            saturation["verdict"],
         ]
-        for one in report.saturation
+        for saturation in report.saturation
     ]
     if rows:
         yield Paragraph("The fewest instances whose total no larger number is shown to beat.", "note")
@@ -156,30 +184,33 @@ def _saturation(report: Report) -> Iterator[Block]:
 
 
 def _layers(report: Report, figures: Figures) -> Iterator[Block]:
-    chains = [split for split in report.layers if len(split["factors"]) > 1]
+    chains = [breakdown for breakdown in report.layers if len(breakdown["factors"]) > 1]
     if chains:
         text = "The container has a bind mount and the host's network, and the variant is the stack's own."
         yield Paragraph(f"{text} The factors come from the same rounds, and multiply to the total.", "note")
-    groups = itertools.groupby(chains, lambda split: split["workload"])
-    for workload, splits in itertools.islice(groups, MOST_WORKLOADS):
-        own = {one["stack"]: {factor["layer"]: factor for factor in [*one["factors"], one["total"]]} for one in splits}
-        layers = sorted({layer for factors in own.values() for layer in factors}, key=layer_order)
-        rows = [[stack, *(_cell(factors.get(layer)) for layer in layers)] for stack, factors in own.items()]
+    groups = itertools.groupby(chains, lambda breakdown: breakdown["workload"])
+    for workload, breakdowns in itertools.islice(groups, MAX_WORKLOADS):
+        by_stack = {
+            breakdown["stack"]: {factor["layer"]: factor for factor in [*breakdown["factors"], breakdown["total"]]}
+            for breakdown in breakdowns
+        }
+        layers = sorted({layer for factors in by_stack.values() for layer in factors}, key=layer_order)
+        rows = [[stack, *(_factor_cell(factors.get(layer)) for layer in layers)] for stack, factors in by_stack.items()]
         yield Heading(workload)
-        yield from _of(figures, "layers", workload)
+        yield from _figures_of(figures, "layers", workload)
         yield from _table(["stack", *layers], rows, "<" + "~" * len(layers))
     if report.nesting:
         yield Heading("Does a container cost more in a guest than on metal?")
         rows = [
             [
-                one["workload"],
-                one["stack"],
-                readable_percent(one["in_guest_pct"]),
-                readable_percent(one["on_metal_pct"]),
-                *_figures(one["extra_pct"], one["ci_low_pct"], one["ci_high_pct"]),
-                verdict_text(one),
+                nesting["workload"],
+                nesting["stack"],
+                readable_percent(nesting["in_guest_pct"]),
+                readable_percent(nesting["on_metal_pct"]),
+                *_percent_and_interval(nesting["extra_pct"], nesting["ci_low_pct"], nesting["ci_high_pct"]),
+                verdict_text(nesting),
             ]
-            for one in report.nesting
+            for nesting in report.nesting
         ]
         yield from _table(
             ["workload", "stack", "in the guest", "on metal", "on top", "interval", "verdict"], rows, "<<>>>><"
@@ -188,8 +219,9 @@ def _layers(report: Report, figures: Figures) -> Iterator[Block]:
 
 def _workloads(report: Report, figures: Figures) -> Iterator[Block]:
     workloads: dict[str, dict[str, list[Row]]] = {}
-    for row in (row for row in report.overheads if row["better"] != "none"):
-        workloads.setdefault(row["workload"], {}).setdefault(row["metric"], []).append(row)
+    for row in report.overheads:
+        if row["better"] != "none":
+            workloads.setdefault(row["workload"], {}).setdefault(row["metric"], []).append(row)
     if figures.get("intervals"):
         text = "A bar is an interval, a dot one trial against the baseline's mean, and the band the margin."
         yield Paragraph(
@@ -197,44 +229,48 @@ def _workloads(report: Report, figures: Figures) -> Iterator[Block]:
         )
     tables = 0
     for workload, metrics in workloads.items():
-        if tables >= MOST_WORKLOADS:
+        if tables >= MAX_WORKLOADS:
             break
         headline = report.results.headlines.get(workload)
         yield Heading(workload)
-        yield from _of(figures, "intervals", workload)
-        for metric in itertools.islice(leading_metrics(metrics, headline), MOST_WORKLOADS - tables):
+        yield from _figures_of(figures, "intervals", workload)
+        for metric in itertools.islice(main_metrics(metrics, headline), MAX_WORKLOADS - tables):
             tables += 1
             yield from _overheads(metrics[metric])
-        yield from (*_of(figures, "instances", workload), *_of(figures, "over-time", workload))
-    yield from (Paragraph(note, "note") for note in reason_notes(report.leading, report.significance))
+        yield from (*_figures_of(figures, "instances", workload), *_figures_of(figures, "over-time", workload))
+    yield from (Paragraph(note, "note") for note in reason_notes(report.headline_rows, report.significance))
     if workloads:
         yield Paragraph("report.csv has every workload, and every metric of each.", "note")
 
 
 def _overheads(rows: list[Row]) -> Iterator[Block]:
+    """The tables of one metric of one workload: one for each baseline."""
     baselines: dict[str, list[list[str]]] = {}
     for row, mean in zip(rows, readable_quantities([row["mean"] for row in rows], rows[0]["unit"]), strict=True):
         baselines.setdefault(row["baseline"], []).append([row["stack"], *overhead_cells(row, mean)])
-    for baseline, cells in itertools.islice(baselines.items(), MOST_REMARKS):
+    for baseline, cells in itertools.islice(baselines.items(), MAX_REMARKS):
         yield Paragraph(f"{rows[0]['metric']}, where {rows[0]['better']} is better, against {baseline}:", "note")
         yield from _table(["stack", "n", "mean", "overhead", "interval", "verdict"], cells, "<>>>><")
 
 
 def _suites(report: Report) -> Iterator[Block]:
-    rows = [
-        [
-            (one["suite"] or "all") * (not index),
-            one["baseline"] * (not index),
-            one["stack"],
-            f"{one['metrics']} of {one['of_metrics']}" * (not index),
-            f"{one['geomean_slowdown']:.3f}",
-            readable_interval(one["ci_low_pct"], one["ci_high_pct"]) or "-",
-            "-" if one["score"] is None else f"{one['score']:.3f}",
-            rank,
-        ]
-        for __, group in itertools.groupby(report.suites, lambda one: one["group"])
-        for index, (one, rank) in enumerate(_with_ranks(list(group)))
-    ]
+    rows = []
+    for __, group in itertools.groupby(report.suites, lambda rank: rank["group"]):
+        for index, (rank, words) in enumerate(_with_rank_words(list(group))):
+            # What a whole ranking has in common stands only in its first row.
+            is_first = index == 0
+            rows.append(
+                [
+                    (rank["suite"] or "all") if is_first else "",
+                    rank["baseline"] if is_first else "",
+                    rank["stack"],
+                    f"{rank['metrics']} of {rank['of_metrics']}" if is_first else "",
+                    f"{rank['geomean_slowdown']:.3f}",
+                    readable_interval(rank["ci_low_pct"], rank["ci_high_pct"]) or "-",
+                    "-" if rank["score"] is None else f"{rank['score']:.3f}",
+                    words,
+                ]
+            )
     if rows:
         text = "From the cheapest, by the geometric mean of the headline slowdowns. The score is that of"
         yield Paragraph(
@@ -244,30 +280,33 @@ def _suites(report: Report) -> Iterator[Block]:
     yield from _table(header, rows, "<<<>>>><")
 
 
-def _with_ranks(ranking: list[Standing]) -> Iterator[tuple[Standing, str]]:
-    """Each stack with what the data show of its place. The order alone shows nothing."""
-    candidates = sum(one["may_be_best"] for one in ranking)
-    for one in ranking:
+def _with_rank_words(ranking: list[SuiteRank]) -> Iterator[tuple[SuiteRank, str]]:
+    """Yield each entry with words for what the data show about its rank.
+
+    Its place in the order alone proves nothing.
+    """
+    candidates = sum(rank["may_be_best"] for rank in ranking)
+    for rank in ranking:
         if len(ranking) == 1:
-            yield one, "no rival"
-        elif not one["may_be_best"]:
-            yield one, "costs more"
+            yield rank, "no rival"
+        elif not rank["may_be_best"]:
+            yield rank, "costs more"
         else:
-            yield one, "cheapest" if candidates == 1 else "not told apart"
+            yield rank, "cheapest" if candidates == 1 else "not told apart"
 
 
 def _variability(report: Report) -> Iterator[Block]:
     rows = [
         [
-            report.results.short_title(one["workload"], one["metric"]),
-            one["stack"],
-            f"{readable_number(one['cv_pct'])}%",
-            f"{readable_number(one['baseline_cv_pct'])}%",
-            readable_number(one["ratio"]),
-            _ratio_interval(one["ci_low"], one["ci_high"]),
-            _variability_verdict(one),
+            report.results.short_title(row["workload"], row["metric"]),
+            row["stack"],
+            f"{readable_number(row['cv_pct'])}%",
+            f"{readable_number(row['baseline_cv_pct'])}%",
+            readable_number(row["ratio"]),
+            _ratio_interval(row["ci_low"], row["ci_high"]),
+            _variability_verdict(row),
         ]
-        for one in sorted(report.variability, key=lambda one: one["verdict"] == "inconclusive")
+        for row in sorted(report.variability, key=lambda row: row["verdict"] == "inconclusive")
     ]
     if rows:
         yield Paragraph(
@@ -276,11 +315,11 @@ def _variability(report: Report) -> Iterator[Block]:
     yield from _table(["workload", "stack", "its own", "baseline's", "ratio", "interval", "verdict"], rows, "<<>>>><")
 
 
-def _variability_verdict(one: Variability) -> str:
-    excludes_one = one["ci_low"] > 1 or (one["ci_high"] is not None and one["ci_high"] < 1)
-    if one["verdict"] == "inconclusive" and excludes_one:
+def _variability_verdict(row: Variability) -> str:
+    excludes_one = row["ci_low"] > 1 or (row["ci_high"] is not None and row["ci_high"] < 1)
+    if row["verdict"] == "inconclusive" and excludes_one:
         return "inconclusive: may be chance"
-    return one["verdict"]
+    return row["verdict"]
 
 
 def _ratio_interval(low: float, high: float | None) -> str:
@@ -289,23 +328,25 @@ def _ratio_interval(low: float, high: float | None) -> str:
     return f"{readable_number(low)} to {readable_number(high)}"
 
 
-def _of(figures: Figures, kind: str, workload: str) -> Iterator[Figure]:
+def _figures_of(figures: Figures, kind: str, workload: str) -> Iterator[Figure]:
     return (figure for figure in figures.get(kind, ()) if figure.workload == workload)
 
 
-def _figures(pct: float | None, low: float | None, high: float | None) -> list[str]:
+def _percent_and_interval(pct: float | None, low: float | None, high: float | None) -> list[str]:
     return ["-" if pct is None else readable_percent(pct), readable_interval(low, high) or "-"]
 
 
 def _table(header: Sequence[str], rows: Sequence[Sequence[str]], alignments: str) -> Iterator[Block]:
+    """Yield a table of the first MAX_ROWS rows and a note on any others, or nothing if there are no rows."""
     if rows:
-        yield Table(header, rows[:MOST_ROWS], alignments)
-    if len(rows) > MOST_ROWS:
-        yield Paragraph(f"{len(rows) - MOST_ROWS} more rows are in report.json.", "note")
+        yield Table(header, rows[:MAX_ROWS], alignments)
+    if len(rows) > MAX_ROWS:
+        yield Paragraph(f"{len(rows) - MAX_ROWS} more rows are in report.json.", "note")
 
 
 def _bullets(remarks: Iterable[tuple[str, str]]) -> Iterator[Block]:
+    """Yield a list of the first MAX_REMARKS remarks and a note on any others, or nothing if there are no remarks."""
     if items := list(remarks):
-        yield Bullets(items[:MOST_REMARKS])
-    if len(items) > MOST_REMARKS:
-        yield Paragraph(f"{len(items) - MOST_REMARKS} more are in report.json.", "note")
+        yield Bullets(items[:MAX_REMARKS])
+    if len(items) > MAX_REMARKS:
+        yield Paragraph(f"{len(items) - MAX_REMARKS} more are in report.json.", "note")

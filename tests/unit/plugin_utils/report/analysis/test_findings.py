@@ -4,7 +4,7 @@ import random
 import re
 
 import pytest
-from ansible_collections.layercost.lab.plugins.plugin_utils.report.analysis.time_to_verdict import needs
+from ansible_collections.layercost.lab.plugins.plugin_utils.report.analysis.time_to_verdict import rounds_needed
 from ansible_collections.layercost.lab.plugins.plugin_utils.report.render.page.as_markdown import markdown_text
 from ansible_collections.layercost.lab.plugins.plugin_utils.report.render.page.sections import document
 from ansible_collections.layercost.lab.plugins.plugin_utils.report.render.terminal import terminal_text
@@ -42,9 +42,11 @@ def test_the_rounds_that_it_asks_for_give_a_verdict_whatever_the_true_cost(cost)
         return report_from({("w", "m", None): stacks})
 
     first_runs = (report_after(10) for __ in range(60))
-    asked = [need.needed for report in first_runs for need in needs(report.results, report.leading)]
+    asked = [need.needed for report in first_runs for need in rounds_needed(report.results, report.headline_rows)]
     assert 80 < sorted(asked)[len(asked) // 2] < 180
-    assert sum(report_after(rounds).leading[1]["verdict"] != "inconclusive" for rounds in asked) > 0.85 * len(asked)
+    assert sum(report_after(rounds).headline_rows[1]["verdict"] != "inconclusive" for rounds in asked) > 0.85 * len(
+        asked
+    )
 
 
 @pytest.mark.parametrize(
