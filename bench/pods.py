@@ -15,6 +15,7 @@ from plugins.plugin_utils.common import names
 from plugins.plugin_utils.model.plan import Plan
 from plugins.plugin_utils.runtimes.kubernetes import pod_status
 from plugins.plugin_utils.runtimes.kubernetes.api import Api
+from plugins.plugin_utils.runtimes.kubernetes.objects import pod_image
 
 from .lab import CHECKOUT, Lab
 
@@ -54,7 +55,7 @@ def _bare_pods(manifest: dict[str, Any]) -> Iterator[float]:
     cluster = Plan.from_json(manifest["plan"]).cluster
     assert cluster
     api, toolbox = Api(cluster), manifest["environments"][NODE]["toolboxes"]["core"]["name"]
-    container = {"name": "bare", "image": names.pod_image(toolbox, None), "command": [names.BUSYBOX, "true"]}
+    container = {"name": "bare", "image": pod_image(toolbox, None), "command": [names.BUSYBOX, "true"]}
     spec = {"containers": [container], "restartPolicy": "Never", "nodeSelector": {"kubernetes.io/hostname": NODE}}
     pod = {
         "metadata": {"generateName": "bare-", "labels": {"bare": "yes"}},

@@ -14,8 +14,8 @@ from ansible_collections.layercost.lab.plugins.plugin_utils.model.plan import Ho
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.inventory.hosts import Inventory
 from ansible_collections.layercost.lab.plugins.plugin_utils.providers import provider_for, rpc_provider_for
 from ansible_collections.layercost.lab.plugins.plugin_utils.remote.driver import run_on_one_host
-from ansible_collections.layercost.lab.plugins.plugin_utils.remote.script import Script, compose, read_reply
-from ansible_collections.layercost.lab.plugins.plugin_utils.remote.steps import Command
+from ansible_collections.layercost.lab.plugins.plugin_utils.remote.script import Script, read_reply
+from ansible_collections.layercost.lab.plugins.plugin_utils.remote.steps import Command, script_text
 
 FOREIGN = "layercost-theirs"
 CONTENTS = 'it\'s "quoted" $(and) `so` on'
@@ -41,6 +41,14 @@ def shell_through(*login):
     return execute
 
 
+def as_command(host, command, is_cleanup):
+    """Return a Command as it is, and make one of a test's text such as `take_lease 60`."""
+    if isinstance(command, Command):
+        return command
+    name, *arguments = shlex.split(command)
+    return Command(host, name, arguments, is_cleanup=is_cleanup)
+
+
 @dataclass
 class Subject:
     """A host with two guests that the role `guest` made and that run, and a machine of its owner's named FOREIGN."""
@@ -61,10 +69,9 @@ class Subject:
         return run_on_one_host(steps, self.execute)
 
     def in_trial(self, command):
-        part = Command(self.host.name, command)
-        if appliance := rpc_provider_for(self.host):
-            return self.execute(appliance.step([part], {}, 600).script)
-        return self.execute(Script(compose([], {"failed": ""}, [part.text]), 600))
+        if rpc_provider := rpc_provider_for(self.host):
+            return self.execute(rpc_provider.step([command], {}, 600).script)
+        return self.execute(Script(script_text([], {}, [command]), 600))
 
     def states(self):
         states = self.run(self.provider.inspect()).states

@@ -14,11 +14,11 @@
   tasks:
     - name: Leave the plays below without hosts, unless a machine has more stages
       ansible.builtin.set_fact:
-        experiment_plan: "{{ experiment_plan | combine({'existing': [], 'guests': [], 'hypervisors': [], 'nodes': [], 'standby': {}, 'run': __run}) }}"
+        experiment_plan: "{{ experiment_plan | combine({'plays': {}, 'run': __run}) }}"
       vars:
         __run: "{{ experiment_plan.run | default({}) | combine({'hosts': [], 'targets': []}) }}"
 
-# Plays cannot loop. A machine that starts in Xen has the most to come: Linux, Xen, and Linux again.
+# Plays cannot loop. A machine that starts in its hypervisor has the most to come: Linux, the hypervisor, and Linux again.
 - name: Go on to the second stages
   ansible.builtin.import_playbook: parts/next_stage.yml
 

@@ -3,11 +3,10 @@
   ansible.builtin.import_playbook: parts/check_variables.yml
 
 - name: Prepare the hosts that run no Linux
-  ansible.builtin.import_playbook: parts/appliances.yml
+  ansible.builtin.import_playbook: parts/without_shell.yml
 
 - name: Bring the lab back to the state just after provisioning
-  # A pattern, since naming a group that the inventory lacks gives a warning.
-  hosts: ~lab_(metal|guests|kvm|xen|hyperv|esxi|clients|local)$
+  hosts: "{{ groups | layercost.lab.lab_groups }}"
   gather_facts: false
   become: true
   tasks:

@@ -25,13 +25,12 @@
         name: layercost.lab.selftest
         tasks_from: choose
       vars:
-        selftest_candidates: >-
-          {{ groups | dict2items | selectattr('key', 'match', 'lab_(kvm|xen|hyperv|esxi)$') | map(attribute='value') | flatten | unique }}
+        selftest_candidates: "{{ groups | layercost.lab.lab_groups('hypervisors') | map('extract', groups) | flatten | unique }}"
 
 - name: Prepare the hosts that run no Linux
-  ansible.builtin.import_playbook: parts/appliances.yml
+  ansible.builtin.import_playbook: parts/without_shell.yml
 
-# A playbook ends when a play loses all of its hosts. So the controller stands by in each, and the report is always written.
+# The controller adds the guests to the inventory, also when no host answers.
 - name: Prepare each host, and add its guest
   hosts: "{{ ['localhost'] + hostvars['localhost'].selftest_chosen | default([]) }}"
   gather_facts: false
@@ -52,8 +51,9 @@
       when: hostvars[item].selftest_plan.guest is defined
       changed_when: false
 
+# A playbook ends when a play loses all of its hosts. So the guests' hosts are in each, and the report is always written.
 - name: Take each guest through its life
-  hosts: &guests "{{ ['localhost'] + groups.selftest_guests | default([]) }}"
+  hosts: &guests "{{ hostvars['localhost'].selftest_chosen | default([]) + groups.selftest_guests | default([]) }}"
   gather_facts: false
   become: true
   tasks:

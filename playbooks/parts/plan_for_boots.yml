@@ -3,7 +3,7 @@
   ansible.builtin.import_playbook: ../plan.yml
 
 - name: Prepare the hosts that run no Linux
-  ansible.builtin.import_playbook: appliances.yml
+  ansible.builtin.import_playbook: without_shell.yml
 
 - name: Find out what the machines with several systems have booted
   hosts: "{{ hostvars['localhost'].experiment_plan.unasked | default([]) }}"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, ClassVar
 
 from ..plugin_utils.actions.base import HostAction
-from ..plugin_utils.providers.esxi.driver import Esxi
+from ..plugin_utils.providers.esxi.driver import EsxiDriver
 from ..plugin_utils.remote.driver import run_on_one_host
 
 CALLS = {"check_room": "check_room", "create": "create_guest", "define": "define_guest"}
@@ -24,5 +24,5 @@ class ActionModule(HostAction):
 
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         host = self.guest_inventory(task_vars)[-1]
-        reply = run_on_one_host(Esxi(host).build(CALLS[arguments["operation"]], arguments), self.execute)
+        reply = run_on_one_host(EsxiDriver(host).build(CALLS[arguments["operation"]], arguments), self.execute)
         return {"changed": "changed" in reply.facts}

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from ..plugin_utils.actions.base import HostAction
 from ..plugin_utils.common.errors import LabError
-from ..plugin_utils.providers.esxi.driver import Esxi
+from ..plugin_utils.providers.esxi.driver import EsxiDriver
 from ..plugin_utils.remote.driver import run_on_one_host
 
 
@@ -17,6 +17,6 @@ class ActionModule(HostAction):
         name = self.host_name(task_vars)
         if name not in task_vars["groups"].get("lab_esxi", []):
             raise LabError(f"The host {name} is not in lab_esxi, so it is never touched.")
-        provider = Esxi(self.lab_host(self.inventory(task_vars), name))
+        provider = EsxiDriver(self.lab_host(self.inventory(task_vars), name))
         facts = run_on_one_host(provider.provide(arguments["state"], self._task.check_mode), self.execute).facts
         return facts | {"changed": "changed" in facts}

@@ -7,11 +7,12 @@ from typing import Any, ClassVar
 
 from ..plugin_utils.actions.base import HostAction
 from ..plugin_utils.common.errors import LabError
+from ..plugin_utils.config.roles import roles_having
 from ..plugin_utils.guests.capacity import HostCapacity, differences
 from ..plugin_utils.plan.inventory.guests import system_of
-from ..plugin_utils.providers import provider_for
-from ..plugin_utils.providers.kinds import KINDS
+from ..plugin_utils.providers import provider_for, provider_specs
 from ..plugin_utils.remote.driver import run_on_one_host
+from ..plugin_utils.runtimes import runtime_specs
 
 
 class ActionModule(HostAction):
@@ -37,17 +38,18 @@ class ActionModule(HostAction):
         waves = room.capacity.waves({name: settings.memory or 0 for name, settings in sized.items()})
         number, wave = next((number, wave) for number, wave in enumerate(waves) if guest.name in wave)
         found, system = room.found(guest), system_of(guest.guest_or_fail)
-        own, kind = sized[guest.name], KINDS[guest.guest_or_fail.hypervisor]
+        own, kind = sized[guest.name], provider_specs()[guest.guest_or_fail.hypervisor]
         settings = replace(own, disk_size=max(own.disk_size, arguments["least_disk_size"]))
         power = state.states.get(domain, "absent")
         return {
             "settings": asdict(settings),
             "system": asdict(system),
-            "provider": provider.name,
-            "platform": kind.platform,
+            "runtime_roles": roles_having("lab_guest", (runtime.role for runtime in runtime_specs().values())),
+            "platform": kind.platform.name,
             "system_device": kind.system_device(settings),
             "architecture": state.architecture,
-            "paths": provider.paths(domain),
+            # Users' own domain templates read it under this name.
+            "places": provider.paths(domain),
             "wave": number,
             "beside": wave,
             "power": "paused" if power == "saved" and not provider.can_pause else power,

@@ -10,6 +10,7 @@ from ..plugin_utils.common.user_files import user_path
 from ..plugin_utils.guests.access import Keyring
 from ..plugin_utils.guests.boot import domains
 from ..plugin_utils.providers import provider_for
+from ..plugin_utils.providers.boots import host_under
 from ..plugin_utils.remote.driver import run_on_one_host
 
 
@@ -24,7 +25,7 @@ class ActionModule(HostAction):
         if arguments["all"]:
             inventory = self.inventory(task_vars)
             host = self.lab_host(inventory, self.host_name(task_vars))
-            host = host.under(arguments["hypervisor"]) if arguments["hypervisor"] else host
+            host = host_under(host, arguments["hypervisor"]) if arguments["hypervisor"] else host
             named = domains(inventory.guests_of(host))
         else:
             __, guest, host = self.guest_inventory(task_vars)

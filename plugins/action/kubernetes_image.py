@@ -12,10 +12,10 @@ from typing import Any, ClassVar
 
 from ..plugin_utils.actions.base import HostAction, controller_lock
 from ..plugin_utils.common.errors import LabError
-from ..plugin_utils.common.names import pod_image
 from ..plugin_utils.remote.script import Reply, Script, call, compose, last_lines
 from ..plugin_utils.runtimes.kubernetes import NODE_IMAGES
 from ..plugin_utils.runtimes.kubernetes.image import write_image
+from ..plugin_utils.runtimes.kubernetes.objects import pod_image
 
 TIMEOUT = 1800
 

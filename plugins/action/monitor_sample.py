@@ -9,6 +9,7 @@ from ..plugin_utils.actions.base import HostAction, plain, secret_reader
 from ..plugin_utils.common.errors import LabError
 from ..plugin_utils.engine.hosts import monitor_probe
 from ..plugin_utils.plan.inventory.hosts import lab_hosts
+from ..plugin_utils.providers import has_shell
 from ..plugin_utils.remote.driver import run_on_one_host
 
 
@@ -25,7 +26,7 @@ class ActionModule(HostAction):
             raise LabError(f"{name} is a guest. Sample the machine beneath it, {host.lease_host}.")
         found = run_on_one_host(monitor_probe.look(host), self.execute)
         result = {
-            "lacks_toolbox": not (host.is_appliance or found.toolbox),
+            "lacks_toolbox": has_shell(host) and not found.toolbox,
             "lacks_ipmitool": monitor.bmc == "host" and not found.has_ipmitool,
         }
         if arguments["look_only"] or self._task.check_mode:

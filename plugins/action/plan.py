@@ -17,13 +17,14 @@ from ..plugin_utils.config import variables
 from ..plugin_utils.config.document import load_experiment
 from ..plugin_utils.config.value import ConfigValue
 from ..plugin_utils.engine.run import lifecycle, stages
-from ..plugin_utils.engine.run.play_vars import assignment, standby
+from ..plugin_utils.engine.run.play_vars import play_vars, with_bystanders
 from ..plugin_utils.model.plan import Plan
 from ..plugin_utils.model.run_directory import RunDirectory
 from ..plugin_utils.plan.describe import describe
 from ..plugin_utils.plan.experiment.benchmarks import Benchmark, catalogue
 from ..plugin_utils.plan.inventory.hosts import CLIENT_KEYWORDS, Inventory, lab_hosts
 from ..plugin_utils.plan.planner import make_plan
+from ..plugin_utils.providers.boots import plan_during
 
 
 class ActionModule(LabAction):
@@ -70,16 +71,16 @@ class ActionModule(LabAction):
         asked = [] if arguments["alone"] else [host.name for host in stages.hosts_to_ask(plan)]
         answers = boot_answers(task_vars, asked)
         if len(answers) < len(asked):
-            return result | {"unasked": asked} | assignment(plan.during({}), None)
+            return result | {"unasked": asked} | play_vars(plan_during(plan, {}), None)
         unfinished = stages.unfinished_stages(plan, resumed, is_starting=True)
         rebootable = list(filter(inventory.may_reboot, asked))
         schedule = stages.Schedule(plan, answers, rebootable, unfinished, passed=stages.passed_stages(stored))
         now = schedule.now() if asked else {}
-        xen_hosts = stages.xen_hosts(schedule)
+        installs = stages.early_installs(schedule)
         result |= {"asked": asked, "tried": stages.with_tried({}, now)}
-        result |= {"xen_hosts": xen_hosts, "xen_standby": standby(plan, xen_hosts)}
+        result |= {"early_installs": installs, "early_install_play": with_bystanders(plan, installs)}
         if not arguments["start"] or self._task.check_mode:
-            return result | assignment(plan.during(now), None)
+            return result | play_vars(plan_during(plan, now), None)
         if resumed:
             lifecycle.resume(resumed, plan, experiment.value, os.getppid(), self._display.display)
         run = resumed or lifecycle.start(results_dir, plan, experiment.value, seed, os.getppid())
@@ -87,7 +88,7 @@ class ActionModule(LabAction):
             stages.enter(run, schedule)
         if not arguments["alone"]:
             self._display.display(f"The run is in {run.path}. If it is interrupted, add -e layercost_resume={run.path}")
-        return result | {"changed": True} | assignment(plan.during(now), run)
+        return result | {"changed": True} | play_vars(plan_during(plan, now), run)
 
     def _inventory(self, parameters: list[str], task_vars: dict[str, Any]) -> Inventory:
         groups, hostvars = plain(task_vars["groups"]), task_vars["hostvars"]

@@ -9,6 +9,7 @@ from ..plugin_utils.engine.hosts.boots import read_boot
 from ..plugin_utils.engine.hosts.reset import reset_hosts
 from ..plugin_utils.engine.leases import Owner, Queue, leasing
 from ..plugin_utils.model.plan import Host
+from ..plugin_utils.providers.boots import host_during, switchable_provider
 from ..plugin_utils.remote.driver import Driver
 from ..plugin_utils.remote.steps import Steps
 
@@ -26,9 +27,9 @@ class ActionModule(LoopAction):
         # A guest has none: the host beneath it does its work.
         if hosts:
             show = self._display.display
-            if host.has_xen:
+            if switchable_provider(host):
                 boot = yield from read_boot(host)
-                host, hosts = host.during(boot), [other for other in hosts if other.stage == boot]
+                host, hosts = host_during(host, boot), [other for other in hosts if other.stage == boot]
             with controller_lock(f"machine {host.machine}"):
                 yield from leasing(
                     host, Owner.of_playbook("reset"), Queue(lease_wait, show), reset_hosts(host, hosts, show)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any, ClassVar
 
 from ..plugin_utils.actions.base import HostAction
+from ..plugin_utils.providers.boots import host_under
 from ..plugin_utils.remote.driver import run_on_one_host
 from ..plugin_utils.selftest.observation import observe
 
@@ -16,5 +17,6 @@ class ActionModule(HostAction):
     }
 
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
-        host = self.lab_host(self.inventory(task_vars), self.host_name(task_vars)).under(arguments["hypervisor"])
+        host = self.lab_host(self.inventory(task_vars), self.host_name(task_vars))
+        host = host_under(host, arguments["hypervisor"])
         return {"seen": run_on_one_host(observe(host, arguments["domain"]), self.execute)}

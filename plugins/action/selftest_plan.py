@@ -7,7 +7,8 @@ from typing import Any, ClassVar
 from ..plugin_utils.actions.base import HostAction, host_variables
 from ..plugin_utils.engine.hosts.boots import read_boot
 from ..plugin_utils.plan.inventory.hosts import Inventory
-from ..plugin_utils.providers.kinds import KINDS
+from ..plugin_utils.providers import has_shell, provider_specs
+from ..plugin_utils.providers.boots import host_during
 from ..plugin_utils.remote.driver import run_on_one_host
 from ..plugin_utils.remote.script import Unreachable
 from ..plugin_utils.selftest.choice import guest_name, guest_variables
@@ -24,14 +25,14 @@ class ActionModule(HostAction):
         inventory = self.inventory(task_vars)
         host = self.lab_host(inventory, self.host_name(task_vars))
         result = {"machine": host.machine}
-        if host.has_private_docker:
+        if host.in_local_lab:
             return result | {"reason": "It is a namespace of the local lab, which `make run-vm` tests."}
         try:
-            booted = host.during(run_on_one_host(read_boot(host), self.execute))
+            booted = host_during(host, run_on_one_host(read_boot(host), self.execute))
         except Unreachable as error:
             return result | {"reason": f"It does not answer: {error}", "is_silent": True}
         if not booted.hypervisor:
-            title = KINDS[host.hypervisors[0].kind].title
+            title = provider_specs()[host.hypervisors[0].kind].title
             return result | {"reason": f"It has not booted {title}. Run the playbook provision, and boot {title}."}
 
         name = guest_name(booted, inventory)
@@ -41,4 +42,5 @@ class ActionModule(HostAction):
         planned = Inventory(groups, lambda each: variables if each == name else host_variables(task_vars, each))
         guest = planned.hosts[name].guest_or_fail
         about = {"kind": guest.hypervisor, "network": guest.network, "system": guest.system}
-        return result | {"guest": name, "domain": guest.domain, "variables": variables, "about": about}
+        chosen = {"guest": name, "domain": guest.domain, "variables": variables, "about": about}
+        return result | chosen | {"has_shell": has_shell(booted)}

@@ -10,9 +10,10 @@ from ansible import context
 
 from ..plugin_utils.actions.base import LabAction, boot_answers
 from ..plugin_utils.engine.run import stages
-from ..plugin_utils.engine.run.play_vars import STANDBY_PLAYS, assignment
+from ..plugin_utils.engine.run.play_vars import play_vars
 from ..plugin_utils.model.plan import Plan
 from ..plugin_utils.model.run_directory import RunDirectory
+from ..plugin_utils.providers.boots import plan_during
 
 
 class ActionModule(LabAction):
@@ -46,9 +47,7 @@ class ActionModule(LabAction):
             if stage:
                 self._display.display(f"{machine} begins the stage {stage}.")
         result: dict[str, Any] = {"asked": asked, "tried": stages.with_tried(schedule.tried, now)}
-        # A play that loses all of its hosts would end the playbook, with no report of the stages so far.
-        standby = dict.fromkeys(STANDBY_PLAYS, ["localhost"] * any(now.values()))
-        return result | assignment(plan.during(now), run) | {"standby": standby}
+        return result | play_vars(plan_during(plan, now), run, whole_plan=plan)
 
 
 def _resume_command(run: RunDirectory) -> str:

@@ -20,7 +20,6 @@ class ActionModule(HostAction):
         "state_dir": {"type": "str", "required": True},
         "archive": {"type": "path"},
         "sha256": {"type": "str"},
-        "docker_hosts": {"type": "list", "elements": "str", "default": []},
     }
 
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
@@ -34,29 +33,29 @@ class ActionModule(HostAction):
         boot = self._shell('read -r boot </proc/sys/kernel/random/boot_id; say boot "$boot"').facts["boot"]
         with controller_lock(f"{boot} {self._variables['dir']}"):
             if arguments["state"] == "absent":
-                return self._remove(arguments["docker_hosts"])
+                return self._remove()
             if not (arguments["archive"] and arguments["sha256"]):
                 raise LabError("state: present needs archive and sha256.")
-            return self._install(Path(arguments["archive"]), arguments["sha256"], arguments["docker_hosts"])
+            return self._install(Path(arguments["archive"]), arguments["sha256"])
 
-    def _install(self, archive: Path, sha256: str, docker_hosts: list[str]) -> dict[str, Any]:
+    def _install(self, archive: Path, sha256: str) -> dict[str, Any]:
         name = archive.stem
-        self._variables |= {"name": name, "family": name.rpartition("-")[0], "image": toolbox_image(name)}
-        lacking = self._shell(call("probe", *docker_hosts)).facts
+        self._variables |= {"name": name, "family": name.rpartition("-")[0]}
+        lacking = self._shell("probe").facts
         if lacking and not self._task.check_mode:
             if "missing" in lacking:
                 with self.copy_on_host(archive) as copy:
                     self._shell(call("unpack", copy, sha256))
-            self._shell(call("activate", *docker_hosts))
+            self._shell("activate")
         return {
             "changed": bool(lacking),
             "shipped": "missing" in lacking,
             "path": f"{self._variables['dir']}/{name}",
-            "image": self._variables["image"],
+            "image": toolbox_image(name),
         }
 
-    def _remove(self, docker_hosts: list[str]) -> dict[str, Any]:
-        reply = self._shell(call("remove_images", *docker_hosts), call("remove_own", self._variables["dir"]))
+    def _remove(self) -> dict[str, Any]:
+        reply = self._shell(call("remove_own", self._variables["dir"]))
         return {"changed": "changed" in reply.facts}
 
     def _shell(self, *calls: str) -> Reply:

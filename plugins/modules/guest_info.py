@@ -47,15 +47,15 @@ system:
   description: The role and the traits of its system.
   returned: success
   type: dict
-provider:
-  description: The provider of its host's hypervisor.
+runtime_roles:
+  description: The roles of the runtimes that every guest gets. Each has a C(lab_guest.yml).
   returned: success
-  type: str
+  type: list
 architecture:
   description: The host's.
   returned: success
   type: str
-paths:
+places:
   description: Where its files, its console log and the base images are on the host.
   returned: success
   type: dict

@@ -28,10 +28,14 @@ EXAMPLES = r"""
 """
 
 RETURN = r"""
-has_docker_objects:
-  description: Whether Docker still has containers, volumes or networks with the collection's label.
+runtimes:
+  description: By runtime, what its role's C(lab_absent.yml) needs to know.
   returned: unless O(only_ask)
-  type: bool
+  type: dict
+runtime_roles:
+  description: The runtimes' roles that have a C(lab_absent.yml).
+  returned: unless O(only_ask)
+  type: list
 host:
   description: The host's settings, with the defaults filled in.
   returned: unless O(only_ask)

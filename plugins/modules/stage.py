@@ -41,7 +41,7 @@ EXAMPLES = r"""
 
 RETURN = r"""
 reboots:
-  description: By host, V(linux) or V(xen).
+  description: By host, the boot that it needs.
   returned: when O(state=planned)
   type: dict
 tried:

@@ -8,7 +8,6 @@ module: toolbox_install
 short_description: (Internal) Put a toolbox on a host that lacks it
 description:
   - Ships the archive only when the host does not have that very toolbox, and checks its digest there.
-  - Imports the unpacked files into Docker, so that containers and native runs use the same bytes.
   - The host needs C(sh) and C(tar), and no Python.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
@@ -17,7 +16,7 @@ extends_documentation_fragment:
   - layercost.lab.internal
 options:
   state:
-    description: V(absent) removes every toolbox and its images.
+    description: V(absent) removes every toolbox.
     type: str
     choices: [present, absent]
     default: present
@@ -31,20 +30,14 @@ options:
   sha256:
     description: The digest of O(archive).
     type: str
-  docker_hosts:
-    description: The daemons that get the toolbox as an image.
-    type: list
-    elements: str
-    default: []
 """
 
 EXAMPLES = r"""
-- name: Install a toolbox for native runs and for Docker
+- name: Install a toolbox
   layercost.lab.toolbox_install:
     state_dir: /var/lib/layercost
     archive: "{{ built.archive }}"
     sha256: "{{ built.sha256 }}"
-    docker_hosts: [unix:///var/run/docker.sock]
   become: true
 """
 

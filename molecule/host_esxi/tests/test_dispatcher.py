@@ -7,11 +7,11 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 from ansible_collections.layercost.lab.molecule.host_esxi.simulated_lab import DATASTORE, ONE, OTHER
+from ansible_collections.layercost.lab.molecule.provider_contract import as_command
 from ansible_collections.layercost.lab.plugins.plugin_utils.common.errors import LabError
 from ansible_collections.layercost.lab.plugins.plugin_utils.guests.capacity import HostCapacity, differences
 from ansible_collections.layercost.lab.plugins.plugin_utils.providers.esxi.vsphere.api import finish
 from ansible_collections.layercost.lab.plugins.plugin_utils.remote.script import Unreachable
-from ansible_collections.layercost.lab.plugins.plugin_utils.remote.steps import Command
 from pyVmomi import vim
 
 DEVICE = vim.vm.device
@@ -22,7 +22,7 @@ def refused(text):
 
 
 def in_trial(lab, *commands, owner="run", cleanup=()):
-    parts = [Command("esxi1", command, command in cleanup) for command in (*commands, *cleanup)]
+    parts = [as_command("esxi1", command, command in cleanup) for command in (*commands, *cleanup)]
     return lab.execute(lab.provider.step(parts, {"owner": owner}, 60).script)
 
 

@@ -5,12 +5,12 @@ from types import SimpleNamespace
 
 import pytest
 from ansible_collections.layercost.lab.molecule.host_hyperv.windows.machine import HERE, LAB, Windows
+from ansible_collections.layercost.lab.molecule.provider_contract import as_command
+from ansible_collections.layercost.lab.plugins.plugin_utils.actions.base import ActionChannel
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.inventory.hosts import Inventory
 from ansible_collections.layercost.lab.plugins.plugin_utils.providers import provider_for
-from ansible_collections.layercost.lab.plugins.plugin_utils.providers.hyperv import transport
 from ansible_collections.layercost.lab.plugins.plugin_utils.providers.hyperv.driver import network_of, task_script
 from ansible_collections.layercost.lab.plugins.plugin_utils.remote.driver import run_on_one_host
-from ansible_collections.layercost.lab.plugins.plugin_utils.remote.steps import Command
 
 SCENARIO = Path(__file__).parents[1]
 
@@ -32,13 +32,13 @@ class Direct:
 
         connection = SimpleNamespace(_shell=SimpleNamespace(_IS_WINDOWS=True))
         action = SimpleNamespace(_connection=connection, _low_level_execute_command=low_level)
-        return transport.execute(action, "win1", script)
+        return script.transport(ActionChannel(action, "win1"), script)
 
     def run(self, steps):
         return run_on_one_host(steps, self.execute)
 
     def calls(self, *commands, cleanup=(), owner="me"):
-        parts = [Command("win1", command, command in cleanup) for command in commands]
+        parts = [as_command("win1", command, command in cleanup) for command in commands]
         reply = self.execute(self.provider.step(parts, {"owner": owner}, 60).script)
         assert float(reply.facts.pop("clock.first")) <= float(reply.facts.pop("clock.last", "inf"))
         return reply

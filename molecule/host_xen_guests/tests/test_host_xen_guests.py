@@ -4,6 +4,7 @@ import pytest
 from ansible_collections.layercost.lab.molecule.host_xen.fixtures import CONSENT, EXPERIMENT, check_nothing_is_left
 from ansible_collections.layercost.lab.molecule.provider_contract import FOREIGN, ProviderContract, Subject
 from ansible_collections.layercost.lab.plugins.plugin_utils.common.errors import LabError
+from ansible_collections.layercost.lab.plugins.plugin_utils.providers.boots import host_under
 
 GUESTS = "../host_xen_guests/guests.yml"
 VIRSH = "virsh --quiet --connect xen:///system"
@@ -23,7 +24,7 @@ def subject(box):
         return box.in_guest(domain.removeprefix("layercost-"), script)
 
     return Subject(
-        host=box.hosts["xenbox"].under("xen"),
+        host=host_under(box.hosts["xenbox"], "xen"),
         guests=[box.hosts["hvm"], box.hosts["pv"]],
         execute=box.execute,
         mark=lambda domain: in_guest(domain, "doas touch /var/lib/layercost/mark && sync"),

@@ -1,4 +1,4 @@
-"""What every action plugin of the collection shares. Only this file and transports/ here use Ansible."""
+"""What every action plugin of the collection shares."""
 
 from __future__ import annotations
 
@@ -6,7 +6,6 @@ import hashlib
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
-from importlib import import_module
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -22,6 +21,7 @@ from ..engine import controller
 from ..model.plan import Host
 from ..monitor.series import NotMeasured
 from ..plan.inventory.hosts import HYPERVISOR_GROUPS, Inventory
+from ..providers import provider_specs
 from ..remote.driver import Driver, running
 from ..remote.script import Reply, Script, Unreachable, call, last_lines, read_reply
 from ..remote.steps import Steps
@@ -138,7 +138,8 @@ class LabAction(ActionBase):
         if parent_host in groups["all"] and not any(
             parent_host in groups.get(group, []) for group in HYPERVISOR_GROUPS
         ):
-            groups["lab_kvm"] = [*groups.get("lab_kvm", []), parent_host]
+            default = next(provider for provider in provider_specs().values() if provider.is_default)
+            groups[default.group] = [*groups.get(default.group, []), parent_host]
         inventory = self.inventory(task_vars, groups)
         return inventory, inventory.hosts[name], inventory.parent_host(inventory.hosts[name])
 
@@ -164,13 +165,9 @@ class HostAction(LabAction):
         host = self.host_name(self.task_vars)
         try:
             with deadline(script.timeout):
-                if script.language == "sh":
-                    return self._execute_shell(script)
-                # Late, so that only its users need a transport's optional libraries.
-                reply: Reply = import_module(f"..providers.{script.language}.transport", __package__).execute(
-                    self, host, script
-                )
-                return reply
+                if script.transport:
+                    return script.transport(ActionChannel(self, host), script)
+                return self._execute_shell(script)
         except Overdue:
             raise Unreachable(f"No answer within {script.timeout:.0f} s.") from None
         except AnsibleError as error:
@@ -205,6 +202,30 @@ class HostAction(LabAction):
         path: str = shell.join_path(directory, "script.sh")
         self._transfer_data(path, f"{call('rm', '-f', path)}; {call('rmdir', directory)}\n{text}")
         return path
+
+
+class ActionChannel:
+    """The Channel of remote/channel.py, over the connection of an action."""
+
+    def __init__(self, action: HostAction, host: str) -> None:
+        self._action = action
+        self.host = host
+
+    @property
+    def is_windows(self) -> bool:
+        return bool(getattr(self._action._connection._shell, "_IS_WINDOWS", False))
+
+    def run(self, command: str, stdin: bytes) -> tuple[str, str]:
+        # The play's `become` is meant for its Linux hosts.
+        result = self._action._low_level_execute_command(command, in_data=stdin, sudoable=False)
+        return result["stdout"], result["stderr"]
+
+    def secret(self, variable: str) -> object:
+        try:
+            return plain(self._action.task_vars["hostvars"][self.host].get(variable))
+        except AnsibleError:
+            # Ansible's own message would quote the line of the inventory.
+            raise LabError(f"inventory host {self.host}, {variable}: Ansible cannot template or decrypt it.") from None
 
 
 class LoopAction(HostAction):

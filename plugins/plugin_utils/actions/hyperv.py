@@ -10,7 +10,7 @@ from ..config.host_variables import HostVariables
 from ..config.variables import check_spelling, is_read
 from ..model.plan import Hypervisor
 from ..providers.hyperv.driver import task_script
-from ..providers.kinds import KINDS
+from ..providers.hyperv.spec import SPEC
 from .base import HostAction, own_variables
 
 
@@ -20,7 +20,7 @@ class HyperVAction(HostAction):
         name = self.host_name(self.task_vars)
         variables = own_variables(self.task_vars, self._templar, filter(is_read, self.task_vars))
         check_spelling(variables, f"inventory host {name}")
-        return KINDS["hyperv"].read_host(HostVariables(name, variables), None)
+        return SPEC.read_host(HostVariables(name, variables), None)
 
     def call(self, hypervisor: Hypervisor, name: str, settings: Mapping[str, Any]) -> dict[str, Any]:
         reply = self.execute(task_script(hypervisor, name, settings, bool(self._task.check_mode))).checked()

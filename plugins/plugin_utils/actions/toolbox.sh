@@ -1,21 +1,13 @@
 # shellcheck shell=dash disable=SC2154
 # Putting a toolbox on a host, with the host's own sh and tar.
-# Given: dir, family, name (the family and the digest), image.
+# Given: dir, family, name (the family and the digest).
 
-has_image() {
-    docker --host "$1" image inspect "$image" >/dev/null 2>&1
-}
-
-# probe DOCKER_HOST...: says what is missing.
+# probe: says what is missing.
 probe() {
-    local daemon
     [ ! -L "$dir" ] || abort "$dir is a symbolic link. Point layercost_state_dir at the disk instead."
     [ -d "$dir/$name" ] || say missing files
     # shellcheck disable=SC3013
     [ "$dir/$family" -ef "$dir/$name" ] || say outdated link
-    for daemon; do
-        has_image "$daemon" || say outdated image
-    done
 }
 
 # unpack ARCHIVE SHA256
@@ -36,29 +28,9 @@ unpack() {
     [ -d "$dir/$name" ] || must "name the toolbox" mv "$partial" "$dir/$name"
 }
 
-import_image() {
-    "$dir/$name/.layercost/busybox" tar -c -C "$dir/$name" . |
-        docker --host "$1" import --change 'LABEL layercost.lab=toolbox' - "$image"
-}
-
-# activate DOCKER_HOST...
+# activate: makes this toolbox the one of its family that runs use.
 activate() {
-    local daemon
     must "link $dir/$family" "$dir/$name/.layercost/busybox" ln -sfn "$name" "$dir/$family"
-    for daemon; do
-        has_image "$daemon" || must "import the toolbox into $daemon" import_image "$daemon"
-    done
-}
-
-# remove_images DOCKER_HOST...: a daemon that is not there has none.
-remove_images() {
-    local daemon id
-    for daemon; do
-        for id in $(docker --host "$daemon" images --quiet --filter label=layercost.lab=toolbox 2>/dev/null); do
-            [ "$check_mode" ] || must "remove the image $id" docker --host "$daemon" rmi "$id"
-            say changed "$id"
-        done
-    done
 }
 
 # unpack_files ARCHIVE SHA256 DIRECTORY: the user's own, with the tools of any toolbox.

@@ -3,9 +3,6 @@
 from __future__ import annotations
 
 LABEL = "layercost.lab"
-VOLUME = "layercost-volume"
-DATA_CONTAINER = "layercost-data"
-NETWORKS = {"nat": "layercost-nat", "macvlan": "layercost-macvlan"}
 TOOLBOX_DIR = "layercost-toolboxes"
 # Only root may enter WORK_DIR. Trials see TRIALS_DIR, below it, as /work, so a server there can run as any user.
 WORK_DIR = "layercost-work"
@@ -20,10 +17,6 @@ TUNING_RECORD = "layercost-tuning/record.json"
 DOMAIN_PREFIX = "layercost-"
 DOMAIN_TITLE = "layercost.lab guest"
 GUEST_NETWORK = "layercost"
-# A host may have KVM too. Xen has a POOL_DIR of its own in XEN_DIR.
-XEN_DIR = "layercost-xen"
-XEN_NETWORK = "layercost-xen"
-PULL_SECRET = "layercost-registry"
 BUSYBOX = "/.layercost/busybox"
 
 
@@ -40,12 +33,3 @@ def trials_dir(data_dir: str) -> str:
 
 def user_file_dir(state_dir: str, sha256: str) -> str:
     return f"{state_dir.rstrip('/')}/{TOOLBOX_DIR}/{USER_FILE_DIR}/{sha256[:16]}"
-
-
-def pod_image(toolbox: str, registry: str | None) -> str:
-    return toolbox_image(toolbox).replace("localhost", registry or "localhost", 1)
-
-
-def claim(node: str) -> str:
-    """Each node has one, since a claim may be bound to its node."""
-    return f"layercost-{node}"

@@ -53,13 +53,13 @@ _READ_BY_ROLES = (
     "layercost_stack",
 )
 KNOWN_VARIABLES = (*HOST_VARIABLES, *RUN_VARIABLES, *_READ_BY_ROLES)
-# No argument spec has these, since checking a spec would decrypt them.
-PASSWORDS = ("host_esxi_password", "monitor_bmc_password", "monitor_meter_password")
+# No argument spec has these, nor the providers' passwords, since checking a spec would decrypt them.
+PASSWORDS = ("monitor_bmc_password", "monitor_meter_password")
 # Settings that are easy to give the collection's prefix by mistake, after which a comparison would be too lenient.
 _WITH_ANOTHER_PREFIX = ("compare_gate_raw", "compare_metrics", "compare_strict", "compare_threshold_pct")
 _CONNECTION = ("ansible_connection", "ansible_host", "ansible_port")
 # Roles whose variables belong in the inventory.
-ROLES_OF_HOSTS = ("guest", "host_esxi", "host_hyperv", "host_kvm", "host_tuning", "host_xen", "kubernetes", "monitor")
+ROLES_OF_HOSTS = ("guest", *sorted(path.name for path in ROLES.glob("host_*")), "kubernetes", "monitor")
 
 
 @cache

@@ -8,9 +8,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from ..model import flags
 from ..model.plan import Plan
 from ..model.run_directory import RunDirectory
 from ..plan.needs import needs_by_host
+from ..providers.boots import environment_key, plan_during
 from ..remote.steps import Steps
 from .leases import Owner, Queue, leasing, reserved
 
@@ -25,7 +27,7 @@ class Context:
     variable: Callable[[str, str], str] = lambda host, name: ""
     # By machine, how many trials in a row found it busy.
     busy_streaks: Counter[str] = field(default_factory=Counter)
-    # By node, how many attempts in a row had a pod that did not start there.
+    # For the runtimes' hooks: by host, how many attempts in a row had a process that did not start there.
     failed_starts: Counter[str] = field(default_factory=Counter)
     # By target and data set, why loading it failed so far.
     load_failures: dict[tuple[str, str], list[str]] = field(default_factory=dict)
@@ -37,10 +39,10 @@ class Context:
     @cached_property
     def plan(self) -> Plan:
         """What runs in the machines' present stages."""
-        return self.whole_plan.during(self.manifest.get("stages", {}))
+        return plan_during(self.whole_plan, self.manifest.get("stages", {}))
 
     def environment(self, host: str) -> dict[str, Any]:
-        environment: dict[str, Any] = self.manifest["environments"][self.plan.hosts[host].environment_key]
+        environment: dict[str, Any] = self.manifest["environments"][environment_key(self.plan.hosts[host])]
         return environment
 
     def owner(self, machine: str, attempt: str) -> Owner:
@@ -57,6 +59,6 @@ class Context:
         """For every stack of the run or for none, since any two of them may be compared."""
         needs = needs_by_host(self.plan)
         hosts = (host for host in self.manifest["ready_hosts"] if needs[host].drops_caches)
-        was_refused = any(flag["flag"] == "caches_not_dropped" for flag in self.manifest["flags"])
+        was_refused = any(flag["flag"] == flags.CACHES_NOT_DROPPED.name for flag in self.manifest["flags"])
         is_later_stage = self.manifest.get("has_dropped_caches") is not None
         return all(self.environment(host)["may_drop_caches"] for host in hosts) and not (was_refused and is_later_stage)

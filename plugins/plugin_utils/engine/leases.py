@@ -20,9 +20,9 @@ from ..common.files import locked
 from ..common.units import approximate_duration
 from ..model.plan import Host
 from ..model.run_directory import RunDirectory
-from ..providers import rpc_provider_for
-from ..remote.script import Script, Unreachable, call, compose
-from ..remote.steps import Command, Step, Steps
+from ..providers import has_shell, rpc_provider_for
+from ..remote.script import Script, Unreachable
+from ..remote.steps import Command, Step, Steps, script_text
 from . import controller, shell
 
 T = TypeVar("T")
@@ -117,7 +117,7 @@ class Queue:
 
 def take(host: Host, owner: Owner, queue: Queue) -> Steps[None]:
     while True:
-        reply = yield _lease_step(host, owner, call("take_lease", CARE_SECONDS, queue.abandoned[host.name]))
+        reply = yield _lease_step(host, owner, "take_lease", CARE_SECONDS, queue.abandoned[host.name])
         if "busy" not in reply.checked().facts:
             return
         queue.wait(host, owner, reply.facts["busy"])
@@ -128,8 +128,11 @@ def release(host: Host, owner: Owner) -> Steps[None]:
 
 
 def holding_run(host: Host, owner: Owner) -> Steps[str]:
-    """The run that has the lease and is not known to have gone, if any. Only an appliance's is taken to find out."""
-    if not host.is_appliance:
+    """Return the run that holds the lease and is not known to have gone, or an empty text.
+
+    A host with no shell can be asked only by taking the lease, which is then released again.
+    """
+    if has_shell(host):
         holder = (yield _lease_step(host, owner, "look_at_lease")).checked().facts.get("busy")
         return "" if holder is None or owner.may_replace(Owner.read(holder)) else Owner.read(holder).run
     try:
@@ -152,9 +155,9 @@ def leasing(host: Host, owner: Owner, queue: Queue, work: Steps[T]) -> Steps[T]:
     return result
 
 
-def _lease_step(host: Host, owner: Owner, command: str) -> Step:
-    if appliance := rpc_provider_for(host):
-        return appliance.step([Command(host.name, command)], {"owner": owner}, TIMEOUT)
-    return Step(
-        host.name, Script(compose([shell.LEASE], {"lease_dir": host.lease_dir, "owner": owner}, [command]), TIMEOUT)
-    )
+def _lease_step(host: Host, owner: Owner, name: str, *arguments: object) -> Step:
+    commands = [Command(host.name, name, arguments)]
+    if provider := rpc_provider_for(host):
+        return provider.step(commands, {"owner": owner}, TIMEOUT)
+    text = script_text([shell.LEASE], {"lease_dir": host.lease_dir, "owner": owner}, commands)
+    return Step(host.name, Script(text, TIMEOUT))

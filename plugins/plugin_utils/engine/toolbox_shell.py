@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from ..common.names import BUSYBOX, TOOLBOX_DIR
 from ..model.plan import Host
 from ..remote.script import Script, compose, library
-from ..remote.steps import Command, Step
+from ..remote.steps import Command, Step, libraries_of
 from . import shell
 
 
@@ -24,9 +24,23 @@ def toolbox_shell(host: Host, toolbox: str) -> tuple[str, ...]:
 def make_step(
     host: Host, toolbox: str, commands: Sequence[Command], variables: Mapping[str, object], timeout: float
 ) -> Step:
-    given = {"busybox": busybox_path(host, toolbox), "lease_dir": host.lease_dir, "failed": "", **variables}
-    given["supervisor"] = library(shell.SWEEP) + library(shell.SUPERVISOR)
-    calls = ["count_swapping swap.before", *(command.text for command in commands), "count_swapping swap.after"]
-    libraries = (shell.LEASE, shell.SWEEP, shell.PROCESS, shell.MACHINE, shell.DATA_SETS, shell.MONITOR)
-    text = compose(libraries, given, ["say_clock clock.first", *calls, "say_clock clock.last"])
+    """Return the step that runs a trial's commands on a host. After one has failed, only clean-up commands run."""
+    all_variables = {"busybox": busybox_path(host, toolbox), "lease_dir": host.lease_dir, "failed": "", **variables}
+    all_variables["supervisor"] = library(shell.SWEEP) + library(shell.SUPERVISOR)
+    libraries = [shell.LEASE, shell.SWEEP, shell.PROCESS, shell.MACHINE, shell.DATA_SETS, shell.MONITOR]
+    lines = [
+        "say_clock clock.first",
+        "count_swapping swap.before",
+        *map(_guarded, commands),
+        "count_swapping swap.after",
+        "say_clock clock.last",
+    ]
+    text = compose([*libraries, *libraries_of(commands)], all_variables, lines)
     return Step(host.name, Script(text, timeout, toolbox_shell(host, toolbox)))
+
+
+def _guarded(command: Command) -> str:
+    """Return the shell text that skips a command after an earlier failure, and notes its own."""
+    if command.is_cleanup:
+        return command.shell_text()
+    return f'[ "$failed" ] || {command.shell_text()} || failed=yes'

@@ -9,7 +9,6 @@ from ..common.errors import LabError, suggestion
 from . import cloud_config, ignition, prepared, rancher
 from .guest import Guest, read_guest
 from .images import PARTS
-from .platforms import PARAVIRTUAL
 
 MECHANISMS = {"cloud_config": cloud_config, "ignition": ignition, "prepared": prepared, "rancher": rancher}
 CONSOLES = {"x86_64": "ttyS0", "aarch64": "ttyAMA0"}
@@ -45,14 +44,14 @@ def blueprint(guest: Guest, system: Mapping[str, Any], images: Mapping[str, Any]
         **{part: images[part] for part in PARTS},
         **config,
         "kernel_args": _kernel_args(guest, images, config["kernel_args"]) if boots_kernel else "",
-        "firmware": system.get("firmware", {}).get(guest.platform, usual),
-        "secure_boot": system.get("secure_boot", {}).get(guest.platform),
+        "firmware": system.get("firmware", {}).get(guest.beneath.images, usual),
+        "secure_boot": system.get("secure_boot", {}).get(guest.beneath.images),
     }
 
 
 def _kernel_args(guest: Guest, images: Mapping[str, Any], needed: Sequence[str]) -> str:
     given = " ".join(filter(None, [images.get("kernel_args"), guest.kernel_args]))
-    if guest.mode in PARAVIRTUAL and "console=hvc0" not in given.split():
+    if guest.mode in guest.beneath.paravirtual_modes and "console=hvc0" not in given.split():
         # The last one is where init writes.
         given = f"{given} console=hvc0".strip()
     defaults = [f"console={CONSOLES[guest.architecture]}", *(needed or [f"root={guest.system_device}"])]

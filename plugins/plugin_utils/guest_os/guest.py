@@ -9,7 +9,7 @@ from ipaddress import IPv4Interface, ip_address
 from typing import Any
 
 from ..common.errors import LabError, suggestion
-from .platforms import PLATFORMS, Platform
+from ..providers import Platform, platforms
 
 PUBLIC_KEY = r"[a-z][\w@.-]+ [A-Za-z0-9+/]+=*( .*)?"
 PRIVATE_KEY = r"-----BEGIN OPENSSH PRIVATE KEY-----\n[A-Za-z0-9+/=\n]+\n-----END OPENSSH PRIVATE KEY-----"
@@ -27,7 +27,7 @@ class Guest:
     kernel_args: str
     architecture: str
     platform: str
-    # Under Xen: hvm, pvh or pv.
+    # The kind of virtualization, on a platform that has several.
     mode: str
     system_device: str
     cache_dir: str
@@ -48,7 +48,7 @@ class Guest:
 
     @property
     def beneath(self) -> Platform:
-        return PLATFORMS[self.platform]
+        return platforms()[self.platform]
 
 
 def read_guest(given: Mapping[str, Any], system: Mapping[str, Any]) -> Guest:
@@ -57,8 +57,8 @@ def read_guest(given: Mapping[str, Any], system: Mapping[str, Any]) -> Guest:
         texts[key] = texts[key].strip()
     texts["mac"] = texts["mac"].lower()
     guest = Guest(**texts, dns=tuple(str(server) for server in given.get("dns") or ()))
-    if guest.platform not in PLATFORMS:
-        raise LabError(f"There is no platform {guest.platform!r}. {suggestion(guest.platform, PLATFORMS)}")
+    if guest.platform not in platforms():
+        raise LabError(f"There is no platform {guest.platform!r}. {suggestion(guest.platform, platforms())}")
     if guest.kernel and not guest.beneath.boots_kernel:
         raise LabError(f"{guest.beneath.title} cannot boot guest_kernel. Give a guest_image with a boot loader.")
     if not guest.kernel_args.isprintable():

@@ -113,7 +113,7 @@ def configure(guest: Guest, system: Mapping[str, Any]) -> dict[str, Any]:
         "storage": {"files": files, "links": [start_docker]},
         "systemd": {"units": units},
     }
-    return ROUTES[guest.platform](config, guest, system)
+    return ROUTES[guest.beneath.config_route](config, guest, system)
 
 
 def finish(guest: Guest) -> str:

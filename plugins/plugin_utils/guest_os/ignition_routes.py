@@ -50,4 +50,4 @@ def _guestinfo(config: Mapping[str, Any], guest: Guest, system: Mapping[str, Any
     return {"guestinfo": values}
 
 
-ROUTES = {"qemu": _fw_cfg, "xen": _config_drive, "hyperv": _kvp, "vmware": _guestinfo}
+ROUTES = {"fw_cfg": _fw_cfg, "config_drive": _config_drive, "kvp": _kvp, "guestinfo": _guestinfo}

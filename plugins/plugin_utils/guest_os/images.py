@@ -41,7 +41,7 @@ def _from_catalogue(
 ) -> dict[str, Any]:
     if "images" not in system:
         raise LabError(f"guest_os {guest.os} has no image to download. Set guest_image to yours.")
-    templates = system["images"].get(guest.platform, {}).get(guest.architecture)
+    templates = system["images"].get(guest.beneath.images, {}).get(guest.architecture)
     if templates is None:
         known = [f"{each} on {platform}" for platform, images in system["images"].items() for each in images]
         raise LabError(
@@ -99,7 +99,7 @@ def _from_stream(
         cache.changed = True
         return {"release": f"{system['title']} {stream}"} | dict.fromkeys(PARTS)
     with cache.lock():
-        answer = read_record(kept) or _ask_stream(url, guest, *system["stream_images"][guest.platform])
+        answer = read_record(kept) or _ask_stream(url, guest, *system["stream_images"][guest.beneath.images])
         files = provide(answer)
         write_atomically(kept, strict_json(answer))
         return files

@@ -54,10 +54,9 @@ def configure(guest: Guest, system: Mapping[str, Any]) -> dict[str, Any]:
         # On the first boot, `mounts` comes before the filesystem. The guard holds Docker back until this has run.
         mount = ('mkdir -p "$data"', 'is_mounted "$data" || mount -t ext4 "$(disks_that has_label)" "$data"')
         document["runcmd"] = [["sh", "-c", script(["blank_disk"], "format_data_disk", *mount)]]
-    if guest.platform == "hyperv":
-        # Or it would download Hyper-V's tools, which the disk image lacks and the lab does not need.
+    if guest.beneath.images in system.get("downloads_tools_on", ()):
         document["rancher"]["hypervisor_service"] = False
-    disks = guest.system_device if guest.platform == "xen" else "/dev/vda,/dev/sda"
+    disks = ",".join(guest.beneath.system_devices)
     files = {
         "openstack/latest/meta_data.json": strict_json({"hostname": guest.hostname}),
         "openstack/latest/user_data": cloud_config(document),

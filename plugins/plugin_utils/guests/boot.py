@@ -12,7 +12,8 @@ from ..common.printable import printable
 from ..model.plan import Host
 from ..providers import Provider
 from ..remote.script import Script, Unreachable, call, compose
-from ..remote.steps import Step, Steps
+from ..remote.steps import Command, Step, Steps, libraries_of
+from ..runtimes import runtime_specs
 
 BOOT = Path(__file__).with_name("boot.sh")
 
@@ -52,16 +53,23 @@ def start_together(provider: Provider, wave: Sequence[Host], failures: Failures,
         yield from failures.attempt(guest, visit(guest)) if visit else ()
 
 
-def await_guest(provider: Provider, host: Host, has_docker: bool = True) -> Steps[None]:
-    """Raises LabError with the cause and the end of the console."""
+def await_guest(provider: Provider, host: Host, is_provisioned: bool = True) -> Steps[None]:
+    """Wait until a guest has booted and, if it is provisioned, until the runtimes that every guest gets are ready.
+
+    Raises LabError with the cause and the end of the console.
+    """
+    checks: list[Command] = []
+    if is_provisioned:
+        checks = [check for runtime in runtime_specs().values() for check in runtime.guest_checks(host)]
     guest = host.guest_or_fail
     give_up = time.monotonic() + guest.boot_timeout
     while True:
         patience = max(1, min(VISIT_SECONDS, round(give_up - time.monotonic())))
-        calls = [call("set_clock", round(time.time())), call("await_boot", patience, "docker" * has_docker)]
+        calls = [call("set_clock", round(time.time())), call("await_boot", patience, *(check.name for check in checks))]
+        text = compose([BOOT, *libraries_of(checks)], {}, calls)
         try:
             # A connection from before the boot would wait for ever longer pauses to learn that it is dead.
-            reply = yield Step(host.name, Script(compose([BOOT], {}, calls), patience * 3 + 30, is_fresh=True))
+            reply = yield Step(host.name, Script(text, patience * 3 + 30, is_fresh=True))
             awaited = reply.facts["awaited"]
         except Unreachable as error:
             awaited = str(error)

@@ -10,17 +10,25 @@ is_booting() {
     [ -e /run/openrc/rc.starting ] || { [ -e /run/cloud-init/status.json ] && [ ! -e /run/cloud-init/result.json ]; }
 }
 
-# await_boot SECONDS [DOCKER]: says what it still waits for, if the time runs out.
+# first_complaint CHECK...: runs functions that each print why the guest is not ready, until one does.
+first_complaint() {
+    local check
+    for check; do
+        ! "$check" | grep . || return 0
+    done
+}
+
+# await_boot SECONDS [CHECK...]: says what it still waits for, if the time runs out.
 await_boot() {
     local give_up now awaited
     read -r now _ </proc/uptime
     give_up=$((${now%.*} + $1))
+    shift
     while :; do
-        awaited=
         if is_booting; then
             awaited="It has not finished booting."
-        elif [ "${2-}" ] && ! { [ -S /var/run/docker.sock ] && docker version >/dev/null 2>&1; }; then
-            awaited="Its Docker does not answer."
+        else
+            awaited=$(first_complaint "$@")
         fi
         read -r now _ </proc/uptime
         if [ -z "$awaited" ] || [ "${now%.*}" -ge "$give_up" ]; then

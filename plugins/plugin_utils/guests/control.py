@@ -42,7 +42,7 @@ class Control:
         with self._memory_lock():
             reply = yield from self._provider.start(self._domain, self._keep_running)
         state = yield from self._provider.inspect([self._domain])
-        # Docker comes with provisioning, which ends with the checkpoint.
+        # The runtimes come with provisioning, which ends with the checkpoint.
         yield from await_guest(self._provider, self._guest, state.found[self._domain].contents is not None)
         return "changed" in reply.facts
 

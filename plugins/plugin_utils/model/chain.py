@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 
-from .plan import Host, Stack
+from .plan import NATIVE, Host, Stack
 
 LAYERS = ("hypervisor", "container", "variant", "limits")
 
@@ -19,11 +19,11 @@ def metal_parents(hosts: Iterable[Host]) -> dict[str, str]:
 
 def chain(stack: Stack, metal: str | None) -> list[tuple[str, Stack]]:
     """Each link with the layer that it adds, from native on metal to the stack itself."""
-    native = Stack(stack.target, "native", client=stack.client, instances=stack.instances, spread=stack.spread)
+    native = Stack(stack.target, NATIVE, client=stack.client, instances=stack.instances, spread=stack.spread)
     # A client on the metal host is no remote client to that host.
     links = [("", on_metal(native, metal))] if metal and metal != stack.client else []
     links.append(("hypervisor", native))
-    if stack.runtime != "native":
+    if stack.runtime != NATIVE:
         storage, network = stack.storage and "bind", stack.network and "host"
         plain = replace(native, runtime=stack.runtime, storage=storage, network=network)
         variant = replace(stack, cpus=None, memory=None, engine_args=None)

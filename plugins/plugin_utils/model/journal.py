@@ -11,14 +11,7 @@ from typing import Any, Literal, TypedDict, cast
 
 from ..common.errors import CannotRecord, LabError
 from ..common.json_types import WrongType, check_type
-
-
-class Flag(TypedDict):
-    """A reason to distrust a number. `subject` is the host, stack or workload that it concerns."""
-
-    flag: str
-    subject: str
-    detail: str
+from .flags import Flag as Flag
 
 
 class _Optional(TypedDict, total=False):

@@ -7,7 +7,7 @@ from typing import Any, TypedDict
 import yaml
 
 from ..common.json_types import Place, WrongType, check_type
-from .journal import Flag
+from .flags import Flag
 from .plan import Plan, Series, Workload
 
 

@@ -3,57 +3,60 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import TypeVar
 
-from .plan import Cluster
+T = TypeVar("T")
 
+# The size of an unpacked toolbox, for estimates.
 TOOLBOX_BYTES = {"core": 140 << 20}
 OTHER_TOOLBOX_BYTES = 400 << 20
 
 
 @dataclass
-class DaemonNeeds:
-    docker_host: str
-    storage_driver: str | None
-    toolboxes: list[str] = field(default_factory=list)
-    storage: list[str] = field(default_factory=list)
-    networks: list[str] = field(default_factory=list)
+class RuntimeNeeds:
+    """What one runtime needs on a host. A runtime adds its fields in a subclass, and its role gets them as a dict."""
 
-
-@dataclass
-class NodeNeeds:
-    cluster: Cluster
-    toolboxes: list[str] = field(default_factory=list)
-    storage: list[str] = field(default_factory=list)
+    def toolbox_copies(self) -> list[str]:
+        """Return a toolbox's family for each further copy of it that the runtime keeps, such as an image."""
+        return []
 
 
 @dataclass
 class HostNeeds:
+    """What provisioning must give a host, and how much of its memory and disk the trials take."""
+
+    # The families of the toolboxes.
     toolboxes: list[str] = field(default_factory=list)
     # By family, the container images that workloads name; and by digest, the paths of their files.
     images: dict[str, str] = field(default_factory=dict)
     files: dict[str, str] = field(default_factory=dict)
-    daemons: list[DaemonNeeds] = field(default_factory=list)
-    # Of a host that runs pods, or the lab's own control plane.
-    pods: NodeNeeds | None = None
+    # By name, the runtimes that must be provisioned here.
+    runtimes: dict[str, RuntimeNeeds] = field(default_factory=dict)
     drops_caches: bool = False
     has_remote_client: bool = False
-    # The targets and clients on this host that are virtual machines of the user's.
+    # The number of targets and clients on this host that are virtual machines of the user's.
     guests: int = 0
     # Each set of the lab's own guests here that one trial needs running.
     together: list[list[str]] = field(default_factory=list)
-    # Of the largest trial, and of the largest single instance.
+    # The bytes of memory of the largest trial, and of the largest single instance.
     memory: int = 0
     instance_memory: int = 0
-    # What the largest trial writes to the storage under test.
+    # The bytes that the largest trial writes to the storage under test.
     data: int = 0
-    # The keys of the data sets that are loaded here, and the most that they take at one time.
+    # The keys of the data sets that are loaded here, and the most bytes that they take at one time.
     data_sets: list[str] = field(default_factory=list)
     loaded: int = 0
 
     @property
     def disk(self) -> int:
-        """The data sets, one trial's data, each toolbox, and each daemon's image of it."""
-        copies = [*self.toolboxes, *(family for daemon in self.daemons for family in daemon.toolboxes)]
-        # containerd keeps an image both packed and unpacked.
-        copies += 2 * self.pods.toolboxes if self.pods else []
+        """The bytes of disk for the data sets, one trial's data, and every copy of every toolbox."""
+        copies = list(self.toolboxes)
+        for runtime in self.runtimes.values():
+            copies += runtime.toolbox_copies()
         return self.loaded + self.data + sum(TOOLBOX_BYTES.get(family, OTHER_TOOLBOX_BYTES) for family in copies)
+
+
+def include(items: list[T], item: T | None) -> None:
+    """Append an item to a list of needs, unless it is empty or already there."""
+    if item and item not in items:
+        items.append(item)

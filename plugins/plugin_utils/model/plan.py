@@ -5,14 +5,14 @@ from __future__ import annotations
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 from ..common.errors import LabError
 from ..common.units import spell_size
-from .journal import Flag
+from .flags import Flag
 from .metric import Combine
 
 LOCAL = "local"
@@ -20,13 +20,10 @@ AUTO = "auto"
 LINUX = "linux"
 # The metal baselines again, after the machine's other stages.
 LINUX_AFTER = "linux_after"
-# The stage that each kind of hypervisor needs its machine in.
-STAGES = {"kvm": LINUX, "xen": "xen", "hyperv": "windows", "esxi": "esxi"}
-# The order in which a machine's stages run, and what it must have booted for each.
-BOOTS = {LINUX: LINUX, "xen": "xen", "windows": "windows", "esxi": "esxi", LINUX_AFTER: LINUX}
-# Their hosts have no POSIX shell, and so get no toolbox and run no benchmark.
-APPLIANCES = ("hyperv", "esxi")
-KUBERNETES = "kubernetes"
+# The runtime that every other is compared with, and that runs a benchmark's client.
+NATIVE = "native"
+# The runtime that `Plan.cluster` belongs to.
+CLUSTER_RUNTIME = "kubernetes"
 # How far apart the pods of a client and its server are, from the nearest.
 PLACEMENTS = ("same_node", "same_machine", "other_machine")
 SUITES = ("cpu", "multicore", "memory", "disk", "network", "database", "java", "application", "startup", "idle")
@@ -77,7 +74,7 @@ class Guest:
     become: str
     boot_timeout: float
     # The kind of hypervisor beneath it, and the settings that only that kind has.
-    hypervisor: str = "kvm"
+    hypervisor: str
     options: dict[str, Any] = field(default_factory=dict, hash=False)
 
 
@@ -149,33 +146,10 @@ class Host:
         guest = Guest(**stored["guest"]) if stored.get("guest") else None
         return replace(cls(**stored), guest=guest, hypervisor=booted, hypervisors=tuple(listed))
 
-    def under(self, kind: str) -> Host:
-        return self.during(STAGES[kind])
-
-    def during(self, stage: str) -> Host:
-        """The host as it is in a stage of its machine. Xen's dom0 is no metal, and so no target."""
-        booted = next((each for each in self.hypervisors if STAGES[each.kind] == BOOTS[stage]), None)
-        if booted is None or STAGES[booted.kind] == LINUX:
-            return replace(self, hypervisor=booted)
-        return replace(self, hypervisor=booted, is_target=False, tuning=None)
-
     @property
-    def has_xen(self) -> bool:
-        return any(each.kind == "xen" for each in self.hypervisors)
-
-    @property
-    def boots(self) -> set[str]:
-        """Those in which it answers."""
-        return {STAGES[each.kind] for each in self.hypervisors} | (set() if self.is_appliance else {LINUX})
-
-    @property
-    def environment_key(self) -> str:
-        """As dom0 it has another kernel and less memory, which must not replace what was seen on metal."""
-        return f"{self.name}/xen" if self.hypervisor and self.hypervisor.kind == "xen" else self.name
-
-    @property
-    def is_appliance(self) -> bool:
-        return self.hypervisor is not None and self.hypervisor.kind in APPLIANCES
+    def in_local_lab(self) -> bool:
+        """Whether the host is a network namespace of the local lab, with daemons of its own."""
+        return self.has_private_docker
 
     @property
     def guest_or_fail(self) -> Guest:
@@ -188,12 +162,6 @@ class Host:
         if self.hypervisor is None:
             raise LabError(f"inventory host {self.name}: it is in no group such as lab_kvm, so it has no guests.")
         return self.hypervisor
-
-    def daemon(self, storage_driver: str | None) -> str:
-        """The local lab runs one daemon for each storage driver."""
-        if storage_driver is None:
-            return self.docker_host
-        return self.docker_host.removesuffix("default/docker.sock") + f"{storage_driver}/docker.sock"
 
 
 @dataclass(frozen=True)
@@ -251,7 +219,9 @@ class Stack:
     def peer(self) -> Stack:
         """What runs the other side of a benchmark with a server. Its files are where a native run's are."""
         host = self.remote_client or self.target
-        return Stack(host, KUBERNETES, "bind", network=self.network) if self.placement else Stack(host, "native")
+        if self.placement:
+            return Stack(host, self.runtime, "bind", network=self.network)
+        return Stack(host, NATIVE)
 
     @property
     def unplaced(self) -> Stack:
@@ -447,32 +417,17 @@ class Plan:
     def hosts_of(self, series: Series) -> list[Host]:
         """Every host that a trial needs, the target first. The lab's own control plane works for each pod."""
         sides = self.process_hosts(series)
-        if series.fields.runtime == KUBERNETES and self.cluster and self.cluster.control_plane:
+        if series.fields.runtime == CLUSTER_RUNTIME and self.cluster and self.cluster.control_plane:
             sides.append(self.hosts[self.cluster.control_plane])
         return list(dict.fromkeys([*sides, *(self.hosts[host.lease_host] for host in sides)]))
 
-    def stages_of(self, machine: str) -> list[str]:
-        return [stage for stage in BOOTS if (machine, stage) in self._stages]
+    def has_stage(self, machine: str, stage: str) -> bool:
+        """Whether the machine has trials in that stage."""
+        return (machine, stage) in self._stages
 
     @cached_property
     def _stages(self) -> set[tuple[str, str]]:
         return {(series.machine, series.stage) for series in self.series}
-
-    def during(self, stages: Mapping[str, str | None]) -> Plan:
-        """What can run while machines are in these stages, or in none. Any other is in its first."""
-        now = {machine: stages.get(machine, self.stages_of(machine)[0]) for machine in self.machines}
-        series = [one for one in self.series if one.stage == now[one.machine]]
-        used = {host.name for one in series for host in self.hosts_of(one)}
-        hosts = {
-            name: host.during(now.get(host.machine) or self._stage_as_client(host.machine, used))
-            for name, host in self.hosts.items()
-            if name in used
-        }
-        return replace(self, series=series, hosts=hosts)
-
-    def _stage_as_client(self, machine: str, used: set[str]) -> str:
-        hosts = (self.hosts[name] for name in used if self.hosts[name].machine == machine)
-        return next((host.stage for host in hosts if host.stage != LINUX), LINUX)
 
     def guests_of(self, host: str) -> list[Host]:
         return guests_on(host, self._hosts_by_lease_host.get(host, ()))

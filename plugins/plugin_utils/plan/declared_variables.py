@@ -12,6 +12,7 @@ from ..common.errors import LabError
 from ..config.document import ROLES
 from ..config.spelling import Families
 from ..config.variables import KNOWN_VARIABLES, PASSWORDS, PREFIX
+from ..providers import provider_specs
 from .experiment.benchmarks import catalogue
 
 # Every playbook reads all the argument specs, and PyYAML's loader in C is much faster where it is installed.
@@ -35,4 +36,5 @@ def role_variables(role: str) -> list[str]:
     """Return the variables of all entry points of one of the collection's roles."""
     specs = yaml.load((ROLES / role / "meta/argument_specs.yml").read_bytes(), _LOADER)["argument_specs"]
     options = dict.fromkeys(name for entry_point in specs.values() for name in entry_point.get("options") or ())
-    return [*options, *(name for name in PASSWORDS if name.startswith(f"{role}_"))]
+    passwords = [*PASSWORDS, *(name for spec in provider_specs().values() for name in spec.passwords)]
+    return [*options, *(name for name in passwords if name.startswith(f"{role}_"))]

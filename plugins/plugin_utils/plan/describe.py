@@ -8,9 +8,11 @@ from typing import Any
 
 from ..common import names
 from ..common.units import approximate_duration, approximate_size
-from ..model.needs import DaemonNeeds, HostNeeds, NodeNeeds
+from ..model.needs import HostNeeds
 from ..model.plan import LINUX, LINUX_AFTER, Host, Monitor, Plan, Series
-from ..providers.kinds import KINDS
+from ..providers import has_shell, provider_specs
+from ..providers.boots import host_under, stages_of, switchable_provider
+from ..runtimes import runtime_specs
 from .needs import estimated_run_seconds, needs_by_host
 
 WIDTH = 100
@@ -36,7 +38,7 @@ def describe(plan: Plan) -> str:
         host = plan.hosts[name]
         memory = f"{approximate_size(needs.memory)} of memory and " if needs.memory >= 1 << 20 else ""
         disk = f"{approximate_size(needs.disk)} of disk"
-        room = "holds guests" if host.is_appliance else f"needs about {memory}{disk}"
+        room = f"needs about {memory}{disk}" if has_shell(host) else "holds guests"
         lines += ["", f"Host {name}, on machine {host.machine}, {room}."]
         lines += _bullets([*_guest_changes(host), *_changes(host, needs), *_hypervisor_changes(plan, host)])
         lines += _bullets(_meters(plan.monitors[name]) if name in plan.monitors else ())
@@ -64,11 +66,12 @@ def _more_rounds(plan: Plan) -> Iterator[str]:
 
 
 def _stages(plan: Plan) -> Iterator[str]:
-    for machine in (machine for machine in plan.machines if plan.stages_of(machine) != [LINUX]):
-        stages = ", then ".join(plan.stages_of(machine)).replace(LINUX_AFTER, "its baselines on metal again")
+    for machine in (machine for machine in plan.machines if stages_of(plan, machine) != [LINUX]):
+        stages = ", then ".join(stages_of(plan, machine)).replace(LINUX_AFTER, "its baselines on metal again")
         yield f"Stages: {machine} runs {stages}."
-    if any(host.has_xen for host in plan.hosts.values()):
-        yield "        The run reboots between Linux and Xen only with layercost_allow_reboot."
+    switchable = (switchable_provider(host) for host in plan.hosts.values())
+    for title in dict.fromkeys(provider.boot.title for provider in switchable if provider):
+        yield f"        The run reboots between Linux and {title} only with layercost_allow_reboot."
 
 
 def _stacks(plan: Plan) -> Iterator[str]:
@@ -104,26 +107,19 @@ def _comparisons(group: list[Series]) -> Iterator[tuple[str, str]]:
 
 
 def _changes(host: Host, needs: HostNeeds) -> Iterator[str]:
-    if host.is_appliance:
+    """Yield what provisioning and the trials do to a Linux host."""
+    if not has_shell(host):
         return
-    if host.has_private_docker:
+    if host.in_local_lab:
         packages = "iproute2, iptables and Docker (whose system daemon stays off)" if host.is_target else "iproute2"
         yield f"Installs what is missing of {packages}."
         yield f"Makes the network namespace {host.netns}, with {host.address} and no route out."
-        if host.is_target:
-            yield f"Starts a private Docker daemon, its data in {host.data_dir}."
-    elif needs.daemons or host.guest:
-        yield "Installs Docker if it is missing, and starts it if it is stopped. Brings its own Python if need be."
+    for runtime in runtime_specs().values():
+        yield from runtime.installation(host, needs)
     toolboxes = (f"made of {needs.images[name]}" if name in needs.images else name for name in needs.toolboxes)
     yield f"Unpacks the toolbox {', '.join(toolboxes)} in {host.state_dir}/{names.TOOLBOX_DIR}."
-    for daemon in needs.daemons:
-        objects = ", ".join(_docker_objects(daemon))
-        if daemon.storage_driver:
-            yield f"Starts another daemon with the storage driver {daemon.storage_driver}, and adds to it: {objects}."
-        else:
-            yield f"Adds to Docker: {objects}."
-    if needs.pods:
-        yield from _node_changes(host, needs.pods)
+    for runtime in runtime_specs().values():
+        yield from runtime.changes(host, needs)
     yield f"Writes benchmark data in {host.data_dir}/{names.WORK_DIR}, and a lease in {host.lease_dir}."
     if needs.files:
         yield f"Gets a copy of {', '.join(needs.files.values())}."
@@ -134,22 +130,8 @@ def _changes(host: Host, needs: HostNeeds) -> Iterator[str]:
         )
     if needs.drops_caches and host.allow_disruption:
         yield "Drops the page cache before disk trials."
-    elif needs.drops_caches and not host.has_private_docker:
+    elif needs.drops_caches and not host.in_local_lab:
         yield "Drops the page cache before disk trials, unless other containers or VMs run there."
-
-
-def _node_changes(host: Host, pods: NodeNeeds) -> Iterator[str]:
-    cluster = pods.cluster
-    if cluster.control_plane:
-        part = "the control plane" if cluster.control_plane == host.name else "a worker"
-        yield (
-            f"Becomes {part} of a new cluster: gets containerd, the CNI plugins, kubeadm and a kubelet, "
-            "forwarding, and routes to the other nodes' pods."
-        )
-    if pods.toolboxes:
-        way = f"pulled from {cluster.registry}" if cluster.registry else "imported into its containerd"
-        claim = f", and has a claim of {approximate_size(cluster.claim_size)}" * ("claim" in pods.storage)
-        yield f"As the node {host.node}, runs pods in the namespace {cluster.namespace}{claim}. Their image is {way}."
 
 
 def _guest_changes(host: Host) -> Iterator[str]:
@@ -172,7 +154,7 @@ def _hypervisor_changes(plan: Plan, host: Host) -> Iterator[str]:
         yield f"Sets {settings}, until `teardown`."
     kinds = dict.fromkeys(guest.guest_or_fail.hypervisor for guest in plan.guests_of(host.name))
     for kind in kinds:
-        yield from KINDS[kind].changes(host.under(kind))
+        yield from provider_specs()[kind].changes(host_under(host, kind))
     if kinds:
         yield "Pauses the lab's guests that a trial does not use, or saves them to disk where memory is short."
 
@@ -184,12 +166,3 @@ def _meters(monitor: Monitor) -> Iterator[str]:
         yield "Has its BMC asked for the power, by the controller."
     if monitor.meter:
         yield f"Has its wall meter read by the controller, through a {monitor.meter.replace('url', 'URL')}."
-
-
-def _docker_objects(daemon: DaemonNeeds) -> Iterator[str]:
-    yield "the toolbox's image"
-    if "volume" in daemon.storage:
-        yield f"volume {names.VOLUME}"
-    if "data_container" in daemon.storage:
-        yield f"container and volume {names.DATA_CONTAINER}"
-    yield from (f"network {names.NETWORKS[network]}" for network in daemon.networks if network in names.NETWORKS)

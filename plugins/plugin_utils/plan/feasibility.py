@@ -9,8 +9,10 @@ from collections.abc import Mapping
 from ..common.units import approximate_size
 from ..config.value import ConfigValue
 from ..model.combining import question, without_rule
-from ..model.plan import KUBERNETES, LOCAL, Host, Stack, Workload
+from ..model.plan import LOCAL, Host, Stack, Workload
 from ..parsers import expected_metrics
+from ..providers import has_shell
+from ..runtimes import runtime_specs
 from .experiment.clients import obstacle
 from .inventory.hosts import Inventory
 
@@ -19,11 +21,10 @@ def check_stack(
     hosts: Mapping[str, Host], inventory: Inventory, workload: Workload, stack: Stack, entry: ConfigValue
 ) -> None:
     """What holds for all workloads that have the same stacks."""
+    runtime_specs()[stack.runtime].check_stack(stack, workload, hosts, entry)
     for name in stack.targets:
         _check_boot(hosts[name], hosts[hosts[name].lease_host], workload, stack, entry)
         _check_target(hosts, inventory, hosts[name], workload, stack, entry)
-    if stack.runtime == KUBERNETES and stack.network not in (None, "host"):
-        _check_pod_network(inventory, workload, stack, entry)
 
 
 def check_fit(
@@ -38,9 +39,9 @@ def check_fit(
         last = min(int(port.partition("/")[0]) for port in workload.ports) + workload.port_span * stack.instances - 1
         if last > 65535:
             entry.fail(f"{stack.instances} instances of '{workload.name}' need ports up to {last}. Lower `port`.")
+    runtime = runtime_specs()[stack.runtime]
+    runtime.check_size(stack, workload, inventory.cluster if runtime.uses_cluster else None, entry)
     for name, count in Counter(stack.instance_targets).items():
-        if stack.storage == "claim" and (files := count * stack.disk_for(workload)) > inventory.cluster.claim_size:
-            entry.fail(f"'{workload.name}' needs {approximate_size(files)}, which is above kubernetes_claim_size.")
         if not (guest := hosts[name].guest):
             continue
         data_set = workload.data.size if workload.data else 0
@@ -65,21 +66,8 @@ def _check_totals(workload: Workload, entry: ConfigValue) -> None:
         entry.fail(f"'{workload.name}' runs as several instances. {question(unknown)}")
 
 
-def _check_pod_network(inventory: Inventory, workload: Workload, stack: Stack, entry: ConfigValue) -> None:
-    if workload.times_start:
-        entry.fail(f"'{workload.name}' waits at the pod's address before the pod starts, so it needs network: host.")
-    if stack.remote_client and stack.remote_client not in inventory.nodes:
-        entry.fail(
-            f"{stack.remote_client} is no node, and so outside the pods' network. "
-            "Use network: host, a node as the client, or `placement`."
-        )
-    if stack.network == "service" and workload.server_on != "target" and not stack.placement:
-        remedy = "Give it a `placement`, or use" if workload.server_on else "Use"
-        entry.fail(f"'{workload.name}' has no server in a pod for a Service. {remedy} network: pod or host.")
-
-
 def _check_boot(target: Host, parent_host: Host, workload: Workload, stack: Stack, entry: ConfigValue) -> None:
-    if workload.boots(target) and parent_host.is_appliance:
+    if workload.boots(target) and not has_shell(parent_host):
         entry.fail(
             f"'{workload.name}' times the boot of {target.name} from its host, and {parent_host.name} is no Linux."
         )
@@ -92,10 +80,6 @@ def _check_boot(target: Host, parent_host: Host, workload: Workload, stack: Stac
 def _check_target(
     hosts: Mapping[str, Host], inventory: Inventory, target: Host, workload: Workload, stack: Stack, entry: ConfigValue
 ) -> None:
-    if stack.storage_driver and not target.has_private_docker:
-        entry.fail(f"storage_driver needs a private daemon, and {target.name} is not in lab_local.")
-    if stack.storage_driver and stack.network not in (None, "host"):
-        entry.fail(f"a daemon with its own storage_driver has only network: host, and '{workload.name}' needs one.")
     if stack.network == "macvlan":
         if not (target.macvlan_parent and target.macvlan_address):
             entry.fail(f"macvlan needs layercost_macvlan_parent and layercost_macvlan_address on {target.name}.")

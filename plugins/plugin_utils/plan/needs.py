@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from typing import Any, TypeVar
+from typing import Any
 
-from ..model.needs import DaemonNeeds, HostNeeds, NodeNeeds
-from ..model.plan import KUBERNETES, Cluster, DataSet, Host, Plan, Series, Stack, guests_on
-
-T = TypeVar("T")
+from ..model.needs import HostNeeds, include
+from ..model.plan import DataSet, Host, Plan, Series, guests_on
+from ..providers import has_shell
+from ..runtimes import runtime_specs
 
 # Rough allowances, for estimates only.
-START_SECONDS = {"native": 0, "docker": 0.5, KUBERNETES: 3}
 SERVER_START_SECONDS = 0.2
 ENGINE_SECONDS = 0.05
 QUIET_CHECK_SECONDS = 0.1
@@ -28,10 +27,10 @@ def needs_by_host(plan: Plan) -> dict[str, HostNeeds]:
         workload, stack = plan.workload(series), series.fields
         hosts = plan.hosts_of(series)
         for host in hosts:
-            _include(needs[host.name].together, sorted(guest.name for guest in guests_on(host.name, hosts)))
-            if host.is_appliance:
+            include(needs[host.name].together, sorted(guest.name for guest in guests_on(host.name, hosts)))
+            if not has_shell(host):
                 continue
-            _include(needs[host.name].toolboxes, workload.toolbox)
+            include(needs[host.name].toolboxes, workload.toolbox)
             if workload.image:
                 needs[host.name].images[workload.toolbox] = workload.image
             if host.name in (*stack.targets, stack.remote_client):
@@ -44,33 +43,18 @@ def needs_by_host(plan: Plan) -> dict[str, HostNeeds]:
             target.data = max(target.data, count * stack.disk_for(workload))
             for cached in (name, plan.hosts[name].lease_host):
                 needs[cached].drops_caches |= workload.drop_caches
-            if stack.runtime == "docker":
-                daemon = _daemon(target, plan.hosts[name].daemon(stack.storage_driver), stack.storage_driver)
-                _include(daemon.toolboxes, workload.toolbox)
-                _include(daemon.storage, stack.storage)
-                _include(daemon.networks, stack.network)
-        if stack.runtime == KUBERNETES and plan.cluster:
-            _add_pods(needs, plan.cluster, stack, workload.toolbox)
-    # They are provisioned as nodes side by side.
+        runtime_specs()[stack.runtime].add_needs(needs, plan, series)
     for name, own in needs.items():
-        _include(own.together, sorted(guest.name for guest in plan.guests_of(name) if needs[guest.name].pods))
+        # The guests that are nodes of the cluster are provisioned side by side.
+        include(own.together, sorted(guest.name for guest in plan.guests_of(name) if _is_node(needs[guest.name])))
     for name, uses in _data_set_uses(plan).items():
         needs[name].data_sets = list(dict.fromkeys(data.key for data in uses))
         needs[name].loaded = _most_at_once(uses)
     return needs
 
 
-def _add_pods(needs: dict[str, HostNeeds], cluster: Cluster, stack: Stack, toolbox: str) -> None:
-    def pods(name: str) -> NodeNeeds:
-        found = needs[name].pods = needs[name].pods or NodeNeeds(cluster)
-        return found
-
-    if cluster.control_plane:
-        pods(cluster.control_plane)
-    for side in (stack, *[stack.peer] * bool(stack.placement)):
-        for name in side.instance_targets:
-            _include(pods(name).toolboxes, toolbox)
-            _include(pods(name).storage, side.storage or "layer")
+def _is_node(needs: HostNeeds) -> bool:
+    return any(runtime_specs()[name].uses_cluster for name in needs.runtimes)
 
 
 def _data_set_uses(plan: Plan) -> dict[str, list[DataSet]]:
@@ -112,7 +96,7 @@ def lab_links(plan: Plan, host: Host) -> dict[str, Any]:
 def estimated_seconds(plan: Plan, series: Series) -> float:
     """Of one trial, on hardware of which nothing is known."""
     workload = plan.workload(series)
-    container = START_SECONDS[series.fields.runtime]
+    container = runtime_specs()[series.fields.runtime].start_seconds
     server = SERVER_START_SECONDS if workload.server_on else 0
     guest = plan.hosts[series.fields.target].guest
     takes_turns = guest and guest.memory is None and plan.target_counts[series.machine] > 1
@@ -131,14 +115,3 @@ def estimated_run_seconds(plan: Plan) -> float:
     for name, uses in _data_set_uses(plan).items():
         busy[plan.hosts[name].machine] += sum({data.key: data.seconds for data in uses}.values())
     return max(busy.values())
-
-
-def _daemon(needs: HostNeeds, docker_host: str, storage_driver: str | None) -> DaemonNeeds:
-    if all(daemon.docker_host != docker_host for daemon in needs.daemons):
-        needs.daemons.append(DaemonNeeds(docker_host, storage_driver))
-    return next(daemon for daemon in needs.daemons if daemon.docker_host == docker_host)
-
-
-def _include(items: list[T], item: T | None) -> None:
-    if item and item not in items:
-        items.append(item)

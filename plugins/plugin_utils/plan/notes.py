@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from ..common.units import approximate_duration, approximate_size
-from ..model.journal import Flag
+from ..model import flags
+from ..model.flags import Flag
 from ..model.plan import AUTO, LOCAL, Host, Series, Workload
-from ..providers.kinds import KINDS
+from ..providers import provider_specs
 from .experiment.clients import guests_behind_nat
 from .experiment.stacks import Request, idle_fields
 from .inventory.guests import system_of
@@ -53,7 +54,7 @@ def unused_axes(requests: Sequence[Request], workloads: Sequence[Workload]) -> I
                 detail = f"No workload uses the axis {axis} ({', '.join(values)}), so {result}."
                 if setting:
                     detail += f" A workload of the benchmark `command` uses it with {setting}: true."
-                yield Flag(flag="unused_axis", subject=place, detail=detail)
+                yield flags.UNUSED_AXIS.about(place, detail)
 
 
 def _unused_clients(series: Iterable[Series], inventory: Inventory) -> Iterator[str]:
@@ -61,10 +62,11 @@ def _unused_clients(series: Iterable[Series], inventory: Inventory) -> Iterator[
     for one in (one for one in series if one.fields.client and inventory.clients):
         clients.setdefault(one.machine, set()).add(one.fields.client or "")
     for machine in (machine for machine, used in clients.items() if used == {LOCAL}):
-        for guest in guests_behind_nat(machine, inventory)[:1]:
+        if guests := guests_behind_nat(machine, inventory):
+            provider = provider_specs()[guests[0].guest_or_fail.hypervisor]
             yield (
                 f"Network benchmarks on {machine} use no NIC: each client runs beside its server. "
-                f"{KINDS[guest.guest_or_fail.hypervisor].remote_client_remedy(guest.lease_host)} for a remote client."
+                f"{provider.remote_client_remedy(guests[0].lease_host)} for a remote client."
             )
 
 

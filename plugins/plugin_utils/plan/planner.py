@@ -8,7 +8,8 @@ from typing import Any
 
 from ..config.value import ConfigValue
 from ..model.chain import links_for, metal_parents
-from ..model.plan import KUBERNETES, Host, Monitor, Plan, Series, Stack, Workload
+from ..model.plan import Host, Monitor, Plan, Series, Stack, Workload
+from ..runtimes import runtime_specs
 from .experiment.baselines import Baselines, read_baseline
 from .experiment.benchmarks import Benchmark
 from .experiment.descriptors import DescriptorReader
@@ -93,7 +94,7 @@ def make_plan(
         for stack, baseline in pairs[shapes[workload.name]]
     ]
     check_clients(series, hosts)
-    cluster = inventory.cluster if any(one.fields.runtime == KUBERNETES for one in series) else None
+    cluster = inventory.cluster if any(runtime_specs()[one.fields.runtime].uses_cluster for one in series) else None
     if cluster and cluster.control_plane:
         for name in (cluster.control_plane, inventory.hosts[cluster.control_plane].lease_host):
             hosts.setdefault(name, inventory.hosts[name])
@@ -193,7 +194,7 @@ def _add_links(tables: Iterable[dict[Stack, list[Request]]], inventory: Inventor
     for stacks in tables:
         for stack, askers in list(stacks.items()):
             for link in links_for(stack, parent_host.get(stack.target)):
-                if link.runtime != KUBERNETES or link.target in inventory.nodes:
+                if not runtime_specs()[link.runtime].refusal_on(inventory.hosts[link.target]):
                     stacks.setdefault(link, [replace(askers[0], baseline=None)])
 
 

@@ -1,24 +1,61 @@
-"""The hypervisors that the lab makes guests on. The engine knows only `Provider`."""
+"""The hypervisors that the lab makes guests on. Each is a subpackage, and code outside knows only these interfaces."""
 
 from __future__ import annotations
 
-from importlib import import_module
+from functools import cache
 
+from ..common.discovery import find_specs
 from ..model.plan import Host
 from .base import GuestState, HostState, Provider
 from .rpc import RpcProvider
+from .spec import Platform, ProviderSpec
 
-__all__ = ["GuestState", "HostState", "Provider", "RpcProvider", "appliance_for", "provider_for"]
+__all__ = [
+    "GuestState",
+    "HostState",
+    "Platform",
+    "Provider",
+    "ProviderSpec",
+    "RpcProvider",
+    "has_shell",
+    "platforms",
+    "provider_for",
+    "provider_specs",
+    "rpc_provider_for",
+    "spec_of",
+]
 
-_PROVIDERS = {"kvm": "libvirt.Libvirt", "xen": "xen.Xen", "hyperv": "hyperv.HyperV", "esxi": "esxi.Esxi"}
+
+@cache
+def provider_specs() -> dict[str, ProviderSpec]:
+    """Return every provider by its name, in the order of their stages."""
+    specs: list[ProviderSpec] = find_specs(__name__, __file__)
+    return {spec.name: spec for spec in sorted(specs, key=lambda spec: spec.boot.order)}
+
+
+def platforms() -> dict[str, Platform]:
+    """Return the platform of every provider, by the platform's name."""
+    return {spec.platform.name: spec.platform for spec in provider_specs().values()}
+
+
+def spec_of(host: Host) -> ProviderSpec:
+    """Return the provider that a host has booted. Raises LabError if it has none."""
+    return provider_specs()[host.hypervisor_or_fail.kind]
+
+
+def has_shell(host: Host) -> bool:
+    """Whether a host has a POSIX shell, and so can hold a toolbox and run benchmarks."""
+    return host.hypervisor is None or spec_of(host).has_shell
 
 
 def provider_for(host: Host) -> Provider:
-    module, name = _PROVIDERS[host.hypervisor_or_fail.kind].split(".")
-    provider: Provider = getattr(import_module(f".{module}.driver", __package__), name)(host)
-    return provider
+    """Return the driver for the guests of a host."""
+    return spec_of(host).driver(host)
 
 
 def rpc_provider_for(host: Host) -> RpcProvider | None:
-    provider = provider_for(host) if host.is_appliance else None
+    """Return the driver that takes all commands for a host without a shell, or None for a host that has one."""
+    if has_shell(host):
+        return None
+    provider = provider_for(host)
     return provider if isinstance(provider, RpcProvider) else None

@@ -1,4 +1,7 @@
-"""What the engine and the role `guest` ask of a hypervisor. Guests go by the names of their domains."""
+"""What the engine and the role `guest` ask of a hypervisor.
+
+A guest is named by its domain, which is its name on the hypervisor, such as layercost-vm1.
+"""
 
 from __future__ import annotations
 
@@ -9,104 +12,122 @@ from typing import Any, ClassVar
 
 from ..model.plan import Host
 from ..remote.script import Reply
-from ..remote.steps import Steps
+from ..remote.steps import Command, Steps
 
-# Saving the memory of a large guest to a slow disk, or writing its data disk in full.
+# The seconds for one operation: enough to save a large guest's memory to a slow disk, or to write its data disk.
 TIMEOUT = 3600
+# The seconds that a guest gets to shut down by itself, before its power is cut.
 SHUTDOWN_SECONDS = 90
 
 
 @dataclass(frozen=True)
 class GuestState:
-    """One of the lab's guests, as its host has it."""
+    """One of the lab's guests, as its hypervisor reports it."""
 
-    # Under the names of the plan's Guest, with `accelerator`, `release` and `image` beside them.
+    # Its settings, under the names of the plan's Guest, with `accelerator`, `release` and `image` beside them.
     settings: dict[str, Any]
-    # The device that holds its data disk, and whether all of that disk is allocated.
+    # The host's device that holds the data disk, and whether all of that disk is allocated.
     device: str | None
     is_allocated: bool
-    # What the role noted when it made the disks, defined the domain, and took the checkpoint.
+    # A hash of all that the guest reads only at its first boot. If it changes, the guest is made anew.
     creation_hash: str | None
+    # What the role recorded when it last defined the guest.
     definition: str | None
+    # What the role recorded about the checkpoint's contents. None if the guest has no checkpoint yet.
     contents: str | None
 
 
 @dataclass(frozen=True)
 class HostState:
+    """A hypervisor's host and its guests, as the hypervisor reports them."""
+
     architecture: str
+    # The numbers of the CPUs that the host's own processes may use, and of all that are online.
     cpus: list[int]
     online: list[int]
+    # In bytes.
     memory: int
-    # Why the hypervisor did not answer.
+    # Why the hypervisor did not answer, if it did not.
     unreachable_reason: str | None = None
     version: str | None = None
-    # Each guest of the lab: running, paused, saved or off.
+    # The state of each of the lab's guests: running, paused, saved or off.
     states: dict[str, str] = field(default_factory=dict)
+    # The virtual machines that the lab did not make.
     foreign: list[str] = field(default_factory=list)
     # The guests that have files here, whether or not they are defined.
     stored: list[str] = field(default_factory=list)
+    # The details of those guests that were asked about, if they exist.
     found: dict[str, GuestState] = field(default_factory=dict)
 
 
 class Provider(ABC):
-    """Each operation raises LabError with the cause. Its reply has the fact `changed` if it changed something."""
+    """The driver for the guests of one host.
 
-    # That of its directory of tasks in the role `guest`.
-    name: ClassVar[str]
-    # Otherwise it saves a guest to disk wherever it is asked to pause it.
+    The first four methods return a command that becomes part of a trial. The others are work of their own:
+    each raises LabError with the cause of a failure, and its reply has the fact `changed` if it changed something.
+    """
+
+    # If not, it saves a guest to disk wherever it is asked to pause it.
     can_pause: ClassVar[bool] = True
 
     def __init__(self, host: Host) -> None:
         self.host = host
 
     @abstractmethod
-    def run_only(self, wanted: Collection[str], paused: Collection[str]) -> str:
-        """A trial's call that leaves only the wanted guests running. The others are paused if named, else saved."""
+    def run_only(self, wanted: Collection[str], paused: Collection[str]) -> Command:
+        """Leave only the wanted guests running. The others are paused if they are in `paused`, and else saved.
+
+        The command says the fact `started.DOMAIN` for each guest that it boots or restores.
+        """
 
     @abstractmethod
-    def check(self, wanted: Collection[str]) -> str:
-        """A trial's call that fails unless just the wanted guests run."""
+    def check(self, wanted: Collection[str]) -> Command:
+        """Fail the trial unless exactly the wanted guests run."""
 
     @abstractmethod
-    def halt(self, domain: str, seconds: int) -> str:
-        """A trial's call that shuts a running guest down in good order, or fails."""
+    def halt(self, domain: str, seconds: int) -> Command:
+        """Shut a running guest down in good order, or fail the trial."""
 
     @abstractmethod
-    def boot(self, domain: str, first: str) -> str:
-        """A trial's call that powers a halted guest on. The command `first` runs at the last moment before that."""
+    def boot(self, domain: str, first: Command) -> Command:
+        """Power a halted guest on. The command `first` runs at the last moment before that, to note the time."""
 
     @abstractmethod
     def inspect(self, domains: Collection[str] = ()) -> Steps[HostState]:
-        """The host, and the details of these guests."""
+        """Return the state of the host, with the details of these guests."""
 
     @abstractmethod
     def start(self, domain: str, keep_running: Collection[str]) -> Steps[Reply]:
-        """Boot or wake a guest. Others of the lab, except the spared, are saved to disk if it needs their memory."""
+        """Boot or wake a guest. If it needs their memory, the lab's guests outside `keep_running` are saved to disk."""
 
     @abstractmethod
-    def pause(self, domain: str) -> Steps[Reply]: ...
+    def pause(self, domain: str) -> Steps[Reply]:
+        """Stop a running guest's CPUs."""
 
     @abstractmethod
-    def shut_down(self, domain: str, keep_running: Collection[str]) -> Steps[Reply]: ...
+    def shut_down(self, domain: str, keep_running: Collection[str]) -> Steps[Reply]:
+        """Turn a guest off. One that is paused or saved is woken first, as by `start`, so that it can end cleanly."""
 
     @abstractmethod
-    def take_checkpoint(self, domain: str, contents: str) -> Steps[Reply]: ...
+    def take_checkpoint(self, domain: str, contents: str) -> Steps[Reply]:
+        """Keep a copy of a running guest's disks. `inspect` later returns the text `contents`."""
 
     @abstractmethod
     def restore_checkpoint(self, domain: str, preallocation: str) -> Steps[Reply]:
-        """Leaves the guest off."""
+        """Bring a guest's disks back to its checkpoint, and leave the guest off."""
 
     @abstractmethod
-    def remove(self, domain: str) -> Steps[Reply]: ...
+    def remove(self, domain: str) -> Steps[Reply]:
+        """Remove a guest and its files."""
 
     @abstractmethod
     def discard(self, domain: str) -> Steps[Reply]:
-        """Remove a guest's files without asking the hypervisor."""
+        """Remove a guest's files without asking the hypervisor, which does not answer."""
 
     @abstractmethod
     def console(self, domain: str) -> Steps[tuple[bool, str]]:
-        """Whether the guest runs, and the end of its serial console."""
+        """Return whether the guest runs, and the end of its serial console."""
 
     @abstractmethod
     def paths(self, domain: str) -> dict[str, str]:
-        """Where the role's tasks put a guest's files."""
+        """Return where the provider's role puts a guest's files. The role gets this as `guest_info.places`."""

@@ -19,55 +19,60 @@ One that has a sampler also has these of engine/shell/monitor.sh and process.sh,
 from __future__ import annotations
 
 import json
-import shlex
 from abc import abstractmethod
 from collections.abc import Collection, Iterable, Mapping
-from typing import Any, ClassVar
+from typing import Any
 
 from ..common.errors import LabError
-from ..remote.script import Reply, Script, call
+from ..remote.script import Reply, Script
 from ..remote.steps import Command, Step, Steps
 from .base import SHUTDOWN_SECONDS, TIMEOUT, GuestState, HostState, Provider
 
 # `data` has the keys of a Linux host's: path, device, source, filesystem, size and free.
 DESCRIBED = ("boot_id", "os", "kernel", "architecture", "hardware", "cpu", "cpus", "memory", "is_nested", "data")
-# It runs no benchmark that could be left over, does not cache its guests' disks, and does not swap their memory.
+# The engine's commands that such a host skips. It runs no benchmark that could be left over,
+# does not cache its guests' disks, and does not swap their memory.
 _LINUX_ONLY = ("kill_leftovers", "sync", "drop_caches", "count_swapping")
 
 
 class RpcProvider(Provider):
-    has_sampler: ClassVar[bool] = False
+    """The driver of a host without a POSIX shell. It also runs the engine's own commands for that host."""
 
     @abstractmethod
     def script(self, request: dict[str, Any], timeout: float) -> Script:
-        """What runs a request. It adds the variables that its dispatcher needs beside `owner`."""
+        """Return the script that runs a request. It adds the variables that the dispatcher needs beside `owner`."""
 
     def step(self, commands: Iterable[Command], variables: Mapping[str, object], timeout: float) -> Step:
-        calls = [(shlex.split(command.command), command.is_cleanup) for command in commands]
+        """Return the step that sends these commands to the dispatcher as one request."""
         request = {
             "variables": {name: str(value) for name, value in variables.items()},
             "calls": [
-                {"name": name, "arguments": arguments, "is_cleanup": is_cleanup}
-                for (name, *arguments), is_cleanup in calls
-                if name not in _LINUX_ONLY
+                {"name": command.name, "arguments": command.argument_texts(), "is_cleanup": command.is_cleanup}
+                for command in commands
+                if command.name not in _LINUX_ONLY
             ],
         }
         return Step(self.host.name, self.script(request, timeout))
 
+    def check_booted(self) -> Steps[None]:
+        """Raise Unreachable unless the machine runs this host's system. Its hypervisor need not be installed yet."""
+        yield from self.inspect()
+
     def describe_host(self) -> Steps[dict[str, Any]]:
+        """Return the keys of the host's environment that are in DESCRIBED."""
         described = json.loads((yield from self._run("describe_host")).text("host"))
         return {key: described[key] for key in DESCRIBED}
 
-    def run_only(self, wanted: Collection[str], paused: Collection[str]) -> str:
-        return call("run_only_guests", " ".join(wanted), " ".join(paused))
+    def run_only(self, wanted: Collection[str], paused: Collection[str]) -> Command:
+        return Command(self.host.name, "run_only_guests", (" ".join(wanted), " ".join(paused)))
 
-    def check(self, wanted: Collection[str]) -> str:
-        return call("check_guests", " ".join(wanted))
+    def check(self, wanted: Collection[str]) -> Command:
+        return Command(self.host.name, "check_guests", (" ".join(wanted),))
 
-    def halt(self, domain: str, seconds: int) -> str:
+    def halt(self, domain: str, seconds: int) -> Command:
         raise LabError(f"A boot is timed by a program on the guest's host, which {self.host.name} cannot run.")
 
-    def boot(self, domain: str, first: str) -> str:
+    def boot(self, domain: str, first: Command) -> Command:
         return self.halt(domain, 0)
 
     def inspect(self, domains: Collection[str] = ()) -> Steps[HostState]:
@@ -101,6 +106,6 @@ class RpcProvider(Provider):
         reply = yield from self._run("read_console", domain)
         return reply.facts["state"] == "running", reply.text("console")
 
-    def _run(self, *words: object) -> Steps[Reply]:
-        reply = yield self.step([Command(self.host.name, call(*words))], {}, TIMEOUT)
+    def _run(self, name: str, *arguments: object) -> Steps[Reply]:
+        reply = yield self.step([Command(self.host.name, name, arguments)], {}, TIMEOUT)
         return reply.checked()

@@ -1,55 +1,174 @@
-"""One kind of hypervisor, as the inventory asks for it."""
+"""What a provider tells the planner and the engine about itself. docs/adding-a-provider.md explains how to add one."""
 
 from __future__ import annotations
 
 import ipaddress
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from typing import ClassVar
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar
 
 from ..config.host_variables import HostVariables
 from ..config.value import ConfigValue
-from ..model.plan import Guest, Host, Hypervisor
+from ..model.flags import Flag, FlagType
+from ..model.needs import HostNeeds
+from ..model.plan import LINUX, Guest, Host, Hypervisor
+from ..remote.steps import Command
+from .base import Provider
+
+# What was observed on a host, as run.json stores it.
+Environment = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Boot:
+    """A system that a machine can boot. All trials that need one boot make a stage of the run."""
+
+    stage: str
+    title: str
+    # A machine's stages run from the lowest order to the highest.
+    order: int
+    # Whether the lab can reboot the host's own Linux into it. The role then has lab_install.yml and lab_boot.yml.
+    can_switch: bool = False
+
+
+PLAIN_LINUX = Boot(LINUX, "plain Linux", order=0)
+
+
+@dataclass(frozen=True)
+class Platform:
+    """What a guest system must know of the hypervisor that it runs on."""
+
+    # What the roles of the guest systems take as `platform`.
+    name: str
+    title: str
+    # The key, in each role's meta/systems.yml, of the images that it boots.
+    images: str
+    # Whether it can start a kernel that lies outside the guest's disk.
+    boots_kernel: bool
+    # Whether its host makes the data disk's filesystem. If not, the guest gets that disk blank.
+    formats_data_disk: bool
+    # The formats of the images that it takes, at once or through guest_media.
+    disk_formats: tuple[str, ...]
+    # How an Ignition config reaches the guest: a key of ROUTES in guest_os/ignition_routes.py.
+    config_route: str
+    # The names that a guest's kernel may give to the system disk.
+    system_devices: tuple[str, ...] = ("/dev/vda", "/dev/sda")
+    # The guest modes that emulate no hardware, and so have neither a BIOS nor a serial port.
+    paravirtual_modes: tuple[str, ...] = ()
 
 
 class ProviderSpec(ABC):
-    # Its hosts are in the group lab_NAME, and get the role host_NAME.
+    """A provider is a hypervisor that the lab makes guests on. Its package has one of these as `SPEC` in spec.py."""
+
+    # Its hosts are in the group lab_NAME, get the role host_NAME, and have the variables host_NAME_*.
     name: ClassVar[str]
     title: ClassVar[str]
-    # What guest systems call it, in their catalogues.
-    platform: ClassVar[str]
+    platform: ClassVar[Platform]
     # The first of each is the default.
     disk_buses: ClassVar[tuple[str, ...]]
     nic_models: ClassVar[tuple[str, ...]]
+    # The platforms that its guests observe from the inside. A guest that observes another provider's is refused.
+    accelerators: ClassVar[tuple[str, ...]]
+    # What its host's machine must have booted.
+    boot: ClassVar[Boot] = PLAIN_LINUX
+    # Whether its host has a POSIX shell. If not, it gets no toolbox, runs no benchmark, and has an RpcProvider.
+    has_shell: ClassVar[bool] = True
+    # Whether the controller calls the host's API. `ansible_connection: local` then does not mean the same computer.
+    is_reached_by_api: ClassVar[bool] = False
+    # Whether its NAT network gives guests their addresses. If not, they get static ones.
+    has_dhcp: ClassVar[bool] = True
+    # Whether the role `guest` takes a host that is in no provider's group for one of this provider.
+    is_default: ClassVar[bool] = False
+    # The kind of sampler that the monitor runs on its host, or None. See monitor/sampled.py.
+    sampler: ClassVar[str | None] = LINUX
+    # Its role's secret variables, which are in no argument spec. Its transport reads them through the Channel.
+    passwords: ClassVar[tuple[str, ...]] = ()
+    # The flags that only this provider raises.
+    flags: ClassVar[tuple[FlagType, ...]] = ()
+
+    @property
+    def group(self) -> str:
+        """The inventory group of the provider's hosts."""
+        return f"lab_{self.name}"
+
+    @property
+    def role(self) -> str:
+        """The role that provisions the provider's hosts, and makes guests on them."""
+        return f"host_{self.name}"
+
+    # Planning. No host is touched.
 
     @abstractmethod
-    def read_host(self, own: HostVariables, netns: str | None) -> Hypervisor: ...
+    def read_host(self, variables: HostVariables, netns: str | None) -> Hypervisor:
+        """Return a host's settings from its inventory variables. `netns` is set for a host of the local lab."""
 
     @abstractmethod
     def changes(self, host: Host) -> Iterator[str]:
-        """For the plan: what provisioning does to a host that has guests."""
+        """Yield the sentences of the plan that say what provisioning does to a host that has guests."""
 
     @abstractmethod
     def system_device(self, guest: Guest) -> str:
-        """The system disk, as the guest's kernel names it."""
+        """Return the system disk's device, as the guest's kernel names it."""
 
-    def adapt(self, guest: Guest, own: HostVariables, hypervisor: Hypervisor) -> Guest:
-        """Add the settings that only this kind has, and refuse those that it would silently ignore."""
+    def adapt(self, guest: Guest, variables: HostVariables, hypervisor: Hypervisor) -> Guest:
+        """Add the guest's settings that only this provider has, and refuse those that it would silently ignore."""
         return guest
 
+    def check_system(self, guest: Guest, variables: HostVariables, catalogue: Mapping[str, Mapping[str, Any]]) -> None:
+        """Refuse a guest system that cannot boot with the guest's settings. `catalogue` has every system by name."""
+        return
+
     def remote_client_remedy(self, host: str) -> str:
-        return f"Set host_{self.name}_network to bridge or routed on {host}"
+        """Return the advice for a user whose guests on this host cannot be reached from another machine."""
+        return f"Set {self.role}_network to bridge or routed on {host}"
+
+    def manual_switch(self, boot: str) -> str:
+        """Return how a user boots the host into a stage by hand, for a boot with `can_switch`."""
+        return "boot it"
+
+    # Running.
+
+    @abstractmethod
+    def driver(self, host: Host) -> Provider:
+        """Return the object that starts, stops and inspects the guests of this host."""
+
+    def boot_probe(self, host: Host) -> list[Command]:
+        """Return the commands that tell whether a Linux host runs under this hypervisor. Every Linux host gets them."""
+        return []
+
+    def read_boot_probe(self, facts: Mapping[str, str]) -> dict[str, Any]:
+        """Return the keys that the facts from `boot_probe` add to the host's environment."""
+        return {}
+
+    def is_booted(self, environment: Environment) -> bool:
+        """Whether an environment with the keys of `read_boot_probe` shows a Linux host running under it."""
+        return False
+
+    def check_host(self, host: Host, environment: Environment) -> None:
+        """Raise LabError if a Linux host must not take part in a run. Every Linux host is checked."""
+        return
+
+    def host_flags(self, host: Host, environment: Environment) -> Iterator[Flag]:
+        """Yield the flags of a host that has booted this hypervisor."""
+        yield from ()
+
+    def guest_flags(self, name: str, settings: Mapping[str, Any], needs: HostNeeds) -> Iterator[Flag]:
+        """Yield the flags of one of its guests. `settings` are those under `guest` in the guest's environment."""
+        yield from ()
 
 
-def read_subnet(given: ConfigValue) -> str:
+def read_subnet(setting: ConfigValue) -> str:
+    """Return the subnet of a host's guests."""
     try:
-        subnet = ipaddress.IPv4Network(given.text())
+        subnet = ipaddress.IPv4Network(setting.text())
     except ValueError:
         subnet = None
     if subnet is None or not 24 <= subnet.prefixlen <= 29:
-        given.fail(f"'{given.value}' is not an IPv4 network from /24 to /29, such as 10.214.0.0/24.")
+        setting.fail(f"'{setting.value}' is not an IPv4 network from /24 to /29, such as 10.214.0.0/24.")
     return str(subnet)
 
 
-def read_reserve(own: HostVariables) -> int | None:
-    return own.optional("layercost_memory_reserve", lambda given: given.size(256 << 20))
+def read_reserve(variables: HostVariables) -> int | None:
+    """Return the bytes of memory that the user keeps for the host itself, or None for the default."""
+    return variables.optional("layercost_memory_reserve", lambda setting: setting.size(256 << 20))

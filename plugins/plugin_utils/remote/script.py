@@ -10,12 +10,13 @@ from __future__ import annotations
 import base64
 import binascii
 import shlex
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
 from ..common.errors import LabError
+from .channel import Channel
 
 REPLY = Path(__file__).with_name("reply.sh")
 REMOVE = Path(__file__).with_name("remove.sh")
@@ -32,8 +33,8 @@ class Script:
     shell: tuple[str, ...] = ("sh",)
     # It must not use a connection that is open already.
     is_fresh: bool = False
-    # Or a module of transports/.
-    language: str = "sh"
+    # The provider's function that runs the text, if it is not for a POSIX shell.
+    transport: Callable[[Channel, Script], Reply] | None = None
 
 
 @dataclass

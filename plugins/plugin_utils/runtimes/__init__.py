@@ -1,16 +1,32 @@
-"""The ways to run a process in a toolbox. A runtime knows nothing of benchmarks."""
+"""The ways to run a process in a toolbox. Each is a subpackage, and code outside knows only these interfaces."""
 
 from __future__ import annotations
 
-from .base import Observation, ProcessSpec, Runtime, StackMismatchError
-from .docker.runtime import Docker
-from .kubernetes.runtime import Kubernetes
-from .native.runtime import Native
+from functools import cache
 
-__all__ = ["Observation", "ProcessSpec", "Runtime", "StackMismatchError", "runtime_for"]
+from ..common.discovery import find_specs
+from .base import Observation, ProcessSpec, Runtime, StackMismatchError, TrialHooks
+from .spec import RuntimeSpec
 
-_RUNTIMES: dict[str, type[Runtime]] = {"native": Native, "docker": Docker, "kubernetes": Kubernetes}
+__all__ = [
+    "Observation",
+    "ProcessSpec",
+    "Runtime",
+    "RuntimeSpec",
+    "StackMismatchError",
+    "TrialHooks",
+    "runtime_for",
+    "runtime_specs",
+]
 
 
-def runtime_for(spec: ProcessSpec) -> Runtime:
-    return _RUNTIMES[spec.stack.runtime](spec)
+@cache
+def runtime_specs() -> dict[str, RuntimeSpec]:
+    """Return every runtime by its name, from the quickest to start to the slowest."""
+    specs: list[RuntimeSpec] = find_specs(__name__, __file__)
+    return {spec.name: spec for spec in sorted(specs, key=lambda spec: spec.start_seconds)}
+
+
+def runtime_for(process: ProcessSpec) -> Runtime:
+    """Return the object that runs one process of a trial under its stack's runtime."""
+    return runtime_specs()[process.stack.runtime].process(process)

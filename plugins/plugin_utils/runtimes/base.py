@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from typing import Any
 
 from ..common.errors import LabError
 from ..common.units import cpu_set
+from ..model.flags import Flag
 from ..model.plan import Cluster, Host, Stack
+from ..remote.steps import Command, Operation
 
 
 class StackMismatchError(LabError):
@@ -93,8 +96,8 @@ class Runtime(ABC):
         """Calls of engine/shell/entry.sh that run in the toolbox before anything is written."""
         return []
 
-    def flags(self, observation: Observation) -> Iterator[tuple[str, str]]:
-        """Flags for a trial that verify has passed, each with its detail."""
+    def flags(self, observation: Observation) -> Iterator[Flag]:
+        """Yield the flags of a process that `verify` has passed. Their subject is the stack's name."""
         yield from ()
 
     def interruption(self) -> str | None:
@@ -112,12 +115,12 @@ class Runtime(ABC):
         if not cpu_set(allowed) >= cpu_set(hosts):
             raise StackMismatchError("set of CPUs", hosts, allowed)
 
-    def watch(self, moment: str) -> list[str]:
-        """Calls that run on a server's host "before" and "after" the measurement, and give verify its facts."""
+    def watch(self, moment: str) -> list[Command]:
+        """Return the commands for a server's host "before" or "after" the measurement. `verify` gets their facts."""
         return []
 
-    def await_reachable(self) -> list[str]:
-        """Calls that run on a client's host, and end once the way to this server is open."""
+    def await_reachable(self, client_host: str) -> list[Command]:
+        """Return the commands for a client's host that end once the way to this server is open."""
         return []
 
     @property
@@ -128,3 +131,30 @@ class Runtime(ABC):
     def address(self) -> str:
         """Where a client finds the server."""
         return self.spec.host.address or ""
+
+
+class TrialHooks:
+    """What the controller does for a runtime around one attempt at a trial. By default it does nothing."""
+
+    # The seconds that the hooks may wait, beyond the trial's time limit.
+    extra_seconds: int = 0
+
+    def prime(self) -> list[Operation]:
+        """Warm the runtime up, for a workload that times how long it takes to start a process."""
+        return []
+
+    def clear(self) -> list[Operation]:
+        """Remove what a run that died has left, before the trial's first command."""
+        return []
+
+    def start(self) -> list[Operation]:
+        """Create what the processes need before they can run."""
+        return []
+
+    def end(self) -> list[Operation]:
+        """Remove that again, while the trial still holds its leases."""
+        return []
+
+    def guard(self) -> AbstractContextManager[None]:
+        """Return a context around the attempt, which cleans up even if the attempt is interrupted."""
+        return nullcontext()

@@ -7,25 +7,29 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..common.units import cpu_set
+from ..model import flags
+from ..model.flags import Flag
 from .base import Observation, Runtime, StackMismatchError
 
 
 class Container(Runtime):
-    def flags(self, observation: Observation) -> Iterator[tuple[str, str]]:
+    def flags(self, observation: Observation) -> Iterator[Flag]:
         stack, environment = self.spec.stack, self.spec.environment
         if self.is_sandboxed(observation):
             if stack.cpus or stack.memory:
-                yield "limits_not_observed", "The container has a kernel of its own, which hides its limits."
+                detail = "The container has a kernel of its own, which hides its limits."
+                yield flags.LIMITS_NOT_OBSERVED.about(stack.name, detail)
             return
         if cpu_set(observation.values["allowed_cpus"]) > cpu_set(environment["allowed_cpus"]):
             cpus = f"CPUs {observation.values['allowed_cpus']}, and native runs only {environment['allowed_cpus']}"
-            yield "other_cpus", f"The container may use {cpus}."
+            yield flags.OTHER_CPUS.about(stack.name, f"The container may use {cpus}.")
         size, place = int(observation.values.get("work_size", 0)), self.place_known_by_size(observation)
         if size and place and not math.isclose(size, environment["data"]["size"], rel_tol=0.01):
-            yield "other_filesystem", f"The container's {place} is on another filesystem than layercost_data_dir."
+            detail = f"The container's {place} is on another filesystem than layercost_data_dir."
+            yield flags.OTHER_FILESYSTEM.about(stack.name, detail)
 
     def place_known_by_size(self, observation: Observation) -> str | None:
-        """What /work is, if admission could not see its disk. An overlay has the size of the disk beneath it."""
+        """Return what /work is, if only its size can show which disk it lies on. An overlay has its disk's size."""
         return "layer" if observation.mounts.get("/work", observation.mounts["/"]) == "overlay" else None
 
     def is_sandboxed(self, observation: Observation) -> bool:

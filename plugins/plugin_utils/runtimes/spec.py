@@ -1,32 +1,154 @@
-"""The storage and network variants that each runtime has."""
+"""What a runtime tells the planner and the engine about itself. docs/adding-a-runtime.md explains how to add one."""
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, ClassVar
+
 from ..config.value import ConfigValue
-from ..model.plan import KUBERNETES
+from ..model.flags import Flag, FlagType
+from ..model.needs import HostNeeds, RuntimeNeeds
+from ..model.plan import Cluster, Host, Plan, Series, Stack, Workload
+from ..remote.steps import Command
+from .base import ProcessSpec, Runtime, TrialHooks
 
-# The first of each is the default.
-VARIANTS = {
-    "docker": {
-        "storage": ("layer", "volume", "bind", "data_container", "tmpfs"),
-        "network": ("nat", "host", "macvlan"),
-    },
-    KUBERNETES: {"storage": ("layer", "volume", "bind", "claim", "tmpfs"), "network": ("pod", "host", "service")},
-}
-RUNTIMES = ("native", *VARIANTS)
-_IN_KUBERNETES = {"volume": "emptyDir", "bind": "hostPath", "claim": "a PVC", "tmpfs": "emptyDir in memory"}
-_OUR_WORDS = {"emptydir": "volume", "hostpath": "bind", "pvc": "claim", "persistentvolumeclaim": "claim"}
+# What was observed on a host, as run.json stores it.
+Environment = Mapping[str, Any]
 
 
-def read_variant(given: ConfigValue, axis: str) -> str:
-    if axis == "storage" and (ours := _OUR_WORDS.get(given.text().lower().replace("_", ""))):
-        given.fail(f"write {ours} for {given.value}.")
-    return given.word(dict.fromkeys(word for axes in VARIANTS.values() for word in axes[axis]), axis)
+class RuntimeSpec(ABC):
+    """A runtime is a way to run a process in a toolbox. Its package has one of these as `SPEC` in spec.py.
 
+    Every method that takes a host is called for each Linux host of the plan, also where the runtime has no trials.
+    `self.name in needs.runtimes` tells whether it has.
+    """
 
-def check_variants(given: ConfigValue, axis: str, runtime: str) -> None:
-    valid = VARIANTS[runtime][axis]
-    meanings = _IN_KUBERNETES if runtime == KUBERNETES else {}
-    for item in (item for item in given.each() if item.value not in valid):
-        listed = ", ".join(f"{word} ({meanings[word]})" if word in meanings else word for word in valid)
-        item.fail(f"the runtime {runtime} has no {axis} {item.value}, only {listed}.")
+    # What a stack has as its `runtime`.
+    name: ClassVar[str]
+    # The role that provisions it, through the task files lab_*.yml.
+    role: ClassVar[str | None] = None
+    # The optional fields of a stack that it has: storage, network, limits, storage_driver, engine_args, placement.
+    fields: ClassVar[tuple[str, ...]] = ()
+    # The values of `storage` and `network`, if it has those fields. The first of each is the default.
+    variants: ClassVar[Mapping[str, tuple[str, ...]]] = {}
+    # For messages: what the runtime's own users call a variant; and the variant for each such word, in lower case.
+    variant_notes: ClassVar[Mapping[str, str]] = {}
+    storage_synonyms: ClassVar[Mapping[str, str]] = {}
+    # About how long it takes to start a process, for the estimate of a run's time.
+    start_seconds: ClassVar[float] = 0
+    # `runtime: auto` takes the runtime with the highest of these among those that can run on the target.
+    auto_priority: ClassVar[int] = 0
+    # Whether it runs on the plan's cluster. Its role then provisions all nodes together, after the guests are made.
+    uses_cluster: ClassVar[bool] = False
+    # The flags that only this runtime raises.
+    flags: ClassVar[tuple[FlagType, ...]] = ()
+
+    # Planning. No host is touched.
+
+    def read_field(self, key: str, setting: ConfigValue) -> str | None:
+        """Return one value of `storage_driver` or `engine_args`, for a runtime that has that field."""
+        return setting.text()
+
+    def refusal_on(self, host: Host) -> str | None:
+        """Return why the runtime cannot run on a host at all, or None if it can."""
+        return None
+
+    def check_stack(self, stack: Stack, workload: Workload, hosts: Mapping[str, Host], entry: ConfigValue) -> None:
+        """Call `entry.fail` if one of its stacks cannot run a workload, whatever that workload's parameters are."""
+        return
+
+    def check_size(self, stack: Stack, workload: Workload, cluster: Cluster | None, entry: ConfigValue) -> None:
+        """Call `entry.fail` if a workload is too large for one of its stacks."""
+        return
+
+    def add_needs(self, needs: Mapping[str, HostNeeds], plan: Plan, series: Series) -> None:
+        """Record in `needs[host].runtimes` what the role must provide for one series of this runtime."""
+        if self.role:
+            for target in series.fields.instance_targets:
+                needs[target].runtimes.setdefault(self.name, RuntimeNeeds())
+
+    def installation(self, host: Host, needs: HostNeeds) -> Iterator[str]:
+        """Yield the sentences of the plan that say what the role installs, before the host gets its toolboxes."""
+        yield from ()
+
+    def changes(self, host: Host, needs: HostNeeds) -> Iterator[str]:
+        """Yield the sentences of the plan that say what the role then adds to the host."""
+        yield from ()
+
+    # Once for each host and stage, before its first trial.
+
+    def observe(self, host: Host, needs: HostNeeds) -> list[Command]:
+        """Return the commands that say facts about the runtime. They may use the functions of engine/shell/observe.sh.
+
+        They add to the shell variable `own_workloads` the running containers that are the lab's own.
+        """
+        return []
+
+    def read_observation(
+        self, host: Host, needs: HostNeeds, facts: Mapping[str, str], environment: Environment
+    ) -> dict[str, Any]:
+        """Return the keys that those facts add to the host's environment. Raises LabError if the host is not ready.
+
+        By default, each fact `NAME.KEY` is stored as KEY under `runtime.NAME`, where reports and resumes compare it.
+        """
+        prefix = f"{self.name}."
+        own = {fact.removeprefix(prefix): value for fact, value in facts.items() if fact.startswith(prefix)}
+        return {f"runtime.{self.name}": own} if own else {}
+
+    def keep_earlier(self, earlier: Environment, now: Environment) -> dict[str, Any]:
+        """Return the keys of an environment that must keep what an earlier stage observed, and this one did not."""
+        return {}
+
+    def key_facts(self, environment: Environment) -> dict[str, Any]:
+        """Return what must not change between two parts of a run, by the names that a flag then gives it."""
+        return {self.name: environment.get(f"runtime.{self.name}")}
+
+    def data_directories(self, needs: HostNeeds, environment: Environment) -> dict[str, Mapping[str, Any]]:
+        """Return the observed directories that its trials write to beside the host's own, by a name for messages."""
+        return {}
+
+    def check_host(self, host: Host, needs: HostNeeds, environment: Environment) -> None:
+        """Raise LabError if the host, as observed, must not take part in the run."""
+        return
+
+    def host_flags(self, host: Host, needs: HostNeeds, environment: Environment) -> Iterator[Flag]:
+        """Yield the flags of a target, as observed."""
+        yield from ()
+
+    # For each trial.
+
+    @abstractmethod
+    def process(self, spec: ProcessSpec) -> Runtime:
+        """Return the object that runs one process of a trial."""
+
+    def hooks(
+        self, processes: Sequence[Runtime], attempt: str, time_limit: float, failed_starts: Counter[str]
+    ) -> TrialHooks:
+        """Return what the controller does around one attempt, whose processes of this runtime these are.
+
+        `failed_starts` lasts from one attempt to the next, for the hooks to count in.
+        """
+        return TrialHooks()
+
+    # Outside a run.
+
+    def guest_checks(self, guest: Host) -> list[Command]:
+        """For a runtime that every guest gets: return the commands that a guest's boot waits for.
+
+        They take no arguments. Each prints why the runtime is not ready yet, or nothing.
+        """
+        return []
+
+    def reset(self, host: Host) -> list[Command]:
+        """Return the commands that undo what trials did. They count `own_workloads` as those of `observe` do."""
+        return []
+
+    def remove_leftovers(self, host: Host) -> list[Command]:
+        """Return the commands with which teardown ends what trials left. They change nothing if `check_mode` is set."""
+        return []
+
+    def read_leftovers(self, host: Host, facts: Mapping[str, str], warn: Callable[[str], None]) -> dict[str, Any]:
+        """Return what the role's lab_absent.yml gets as `experiment_cleanup.runtimes.NAME`, from those commands."""
+        return {}

@@ -12,6 +12,7 @@ from ..common.errors import LabError, suggestion
 from ..config.variables import role_defaults
 from ..model.plan import Host
 from ..plan.inventory.hosts import Inventory
+from ..providers import has_shell
 
 # Fedora CoreOS needs this much memory.
 SMALL = {"guest_cpus": 1, "guest_memory": "2g", "guest_disk_size": "2g"}
@@ -49,7 +50,7 @@ def guest_variables(
         "guest_host": host.name,
         "guest_hypervisor": host.hypervisor_or_fail.kind,
         # CoreOS has images for Hyper-V and ESXi, and brings Docker to a guest that has no name server.
-        "guest_os": system or ("fedora_coreos" if host.is_appliance else "alpine"),
+        "guest_os": system or ("alpine" if has_shell(host) else "fedora_coreos"),
         "guest_address": address or _free_address(host, set(taken)),
     }
 

@@ -23,10 +23,10 @@ LINUX = (
 def observe(host: Host, domain: str) -> Steps[dict[str, Any]]:
     """As much as the host tells, since this matters most when it is broken."""
     seen: dict[str, Any] = {}
-    provider, appliance = provider_for(host), rpc_provider_for(host)
+    provider, rpc_provider = provider_for(host), rpc_provider_for(host)
     try:
-        if appliance:
-            facts = yield from appliance.describe_host()
+        if rpc_provider:
+            facts = yield from rpc_provider.describe_host()
         else:
             facts = (yield Step(host.name, Script(compose([], {}, LINUX), TIMEOUT))).facts
         seen |= {key: facts.get(key) for key in ("os", "kernel", "architecture", "cpu")}

@@ -75,9 +75,8 @@ argument_specs:
       - Sets C(experiment_boot) to what the host then runs, or to the cause if it fails.
     options:
       experiment_next_boot:
-        description: What to boot.
+        description: What to boot. It takes V(linux), or a hypervisor's stage such as V(xen).
         type: str
-        choices: [linux, xen]
         required: true
       experiment_lease_wait: *lease_wait
 

@@ -42,7 +42,7 @@
   loop: "{{ __experiment_alone.hosts | difference([inventory_hostname]) }}"
   loop_control:
     loop_var: __experiment_other
-  when: not __experiment_alone.hosts[__experiment_other].is_appliance
+  when: __experiment_alone.hosts[__experiment_other].has_shell
 
 - name: Measure
   when: not ansible_check_mode

@@ -13,7 +13,7 @@
     toolbox_families: "{{ experiment_host.toolboxes }}"
     toolbox_workload_images: "{{ experiment_host.images }}"
     toolbox_architecture: "{{ guest_info.architecture }}"
-  when: guest_info.settings.hypervisor in ['hyperv', 'esxi']
+  when: not experiment_host.parent_has_shell
 
 - name: Note what its checkpoint must hold
   ansible.builtin.set_fact:

@@ -10,16 +10,18 @@
         name: layercost.lab.toolbox
         tasks_from: python
 
+    - name: Find out which hypervisor the host switches to and from
+      layercost.lab.lab_host_info:
+      register: experiment_lab_host
+
     - name: Say what takes the time
       layercost.lab.display:
-        msg: Rebooting {{ inventory_hostname }} into {{ 'Xen' if experiment_next_boot == 'xen' else 'plain Linux' }}.
+        msg: Rebooting {{ inventory_hostname }} into {{ experiment_lab_host.boot_titles[experiment_next_boot] }}.
 
     - name: Boot the entry, and check what runs
       ansible.builtin.include_role:
-        name: layercost.lab.host_xen
-        tasks_from: boot
-      vars:
-        host_xen_boot: "{{ experiment_next_boot }}"
+        name: layercost.lab.{{ (experiment_lab_host.providers | selectattr('can_switch') | first).role }}
+        tasks_from: lab_boot
 
     - name: Note the new boot
       layercost.lab.boot_info:

@@ -2,18 +2,13 @@
 - name: End the trials
   ansible.builtin.import_tasks: cleanup.yml
 
-- name: Remove the storage and network variants
+- name: Remove what each runtime has of the lab
   ansible.builtin.include_role:
-    name: "{{ __experiment_role }}"
-  vars:
-    docker_network_state: absent
-    docker_network_docker_host: "{{ experiment_cleanup.host.docker_host }}"
-    docker_storage_state: absent
-    docker_storage_docker_host: "{{ experiment_cleanup.host.docker_host }}"
-  loop: [layercost.lab.docker_storage, layercost.lab.docker_network]
+    name: layercost.lab.{{ __experiment_runtime_role }}
+    tasks_from: lab_absent
+  loop: "{{ experiment_cleanup.runtime_roles }}"
   loop_control:
-    loop_var: __experiment_role
-  when: experiment_cleanup.has_docker_objects
+    loop_var: __experiment_runtime_role
 
 - name: Remove the toolboxes
   ansible.builtin.include_role:
@@ -21,4 +16,4 @@
   vars:
     toolbox_state: absent
     toolbox_state_dir: "{{ experiment_cleanup.host.state_dir }}"
-    toolbox_docker_hosts: ["{{ experiment_cleanup.host.docker_host }}"]
+    toolbox_docker_hosts: []

@@ -10,6 +10,6 @@ __experiment_settings:
 __experiment_guest_needs:
   toolboxes: "{{ __experiment_toolbox_names | dict2items | selectattr('key', 'in', experiment_host.toolboxes) }}"
   files: "{{ experiment_host.files | sort }}"
-  daemons: "{{ experiment_host.daemons }}"
+  runtimes: "{{ experiment_host.checkpoint_runtimes }}"
   macvlan: ["{{ experiment_host.macvlan_parent }}", "{{ experiment_host.macvlan_address }}", "{{ layercost_macvlan_gateway | default('') }}"]
 __experiment_toolbox_names: "{{ toolbox_names | default(hostvars[experiment_host.lease_host].toolbox_installed) | default({}) }}"

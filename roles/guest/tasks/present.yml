@@ -8,19 +8,22 @@
     fail_msg: The role host_{{ guest_info.settings.hypervisor }} must succeed on {{ guest_host }} first, in the same playbook.
     quiet: true
 
+# The role of each system takes the guest as ROLE_guest, which holds its private host key.
+- name: Describe the guest to the role of its system # noqa: var-naming[no-jinja]
+  ansible.builtin.set_fact:
+    "{{ guest_info.system.role }}_guest": "{{ __guest_for_system }}"
+  no_log: true
+
 - name: Get the image and the config of the system
   ansible.builtin.include_role:
     name: layercost.lab.{{ guest_info.system.role }}
-  vars: &system
-    guest_alpine_guest: "{{ __guest_for_system }}"
-    guest_cloud_guest: "{{ __guest_for_system }}"
-    guest_coreos_guest: "{{ __guest_for_system }}"
-    guest_rancheros_guest: "{{ __guest_for_system }}"
 
 - name: Make the guest, or change it
   block:
     - name: Let the provider do its part
-      ansible.builtin.include_tasks: "{{ guest_info.provider }}/present.yml"
+      ansible.builtin.include_role:
+        name: layercost.lab.host_{{ guest_info.settings.hypervisor }}
+        tasks_from: guest/present
 
     - name: Start the guest
       ansible.builtin.import_tasks: control.yml
@@ -56,14 +59,14 @@
       ansible.builtin.include_role:
         name: layercost.lab.{{ guest_info.system.role }}
         tasks_from: finish
-      vars: *system
 
-    - name: Provide Docker
+    - name: Provide the runtimes that every guest gets
       ansible.builtin.include_role:
-        name: layercost.lab.docker_engine
-      vars:
-        docker_engine_host: unix:///var/run/docker.sock
-        toolbox_state_dir: /var/lib/layercost
+        name: layercost.lab.{{ __guest_runtime_role }}
+        tasks_from: lab_guest
+      loop: "{{ guest_info.runtime_roles }}"
+      loop_control:
+        loop_var: __guest_runtime_role
 
     - name: Keep this state for resets, unless the caller has more to add
       ansible.builtin.import_tasks: checkpoint.yml

@@ -30,7 +30,7 @@ __guest_for_system:
 
 __guest_blueprint: "{{ lookup('ansible.builtin.vars', guest_info.system.role ~ '_blueprint') }}"
 __guest_hypervisor: "{{ hostvars[guest_host]['host_' ~ guest_info.settings.hypervisor ~ '_hypervisor'] }}"
-__guest_domain_xml: "{{ lookup('ansible.builtin.template', guest_domain_template or guest_info.provider ~ '_domain.xml.j2') }}"
+__guest_domain_xml: "{{ lookup('ansible.builtin.template', guest_domain_template or __guest_default_template) }}"
 
 # A guest is made anew when one of these changes, since its system reads them only at its first boot.
 __guest_creation_hash: "{{ __guest_origin | to_json(sort_keys=true) | hash('sha256') }}"
@@ -44,5 +44,5 @@ __guest_has_contents: "{{ guest_contents is falsy or (not __guest_is_new and (gu
 __guest_has_work: "{{ __guest_is_new or __guest_needs_definition or not __guest_has_contents }}"
 __guest_must_run: "{{ __guest_has_work or guest_power == 'running' or (guest_power == 'paused' and guest_info.power != 'paused') }}"
 
-# The controller may stand by in the play.
-__guest_in_play: "{{ ansible_play_hosts_all | reject('eq', 'localhost') }}"
+# The guests that are provided together. The playbook provision names them, since its plays have other hosts too.
+__guest_in_play: "{{ __guest_among | default(ansible_play_hosts_all) }}"

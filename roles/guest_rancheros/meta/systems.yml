@@ -27,6 +27,8 @@ rancheros:
     hyperv: *installed
   engine: docker-19.03.15
   data_root_key: graph
+  # Where it would download the hypervisor's tools, which its image lacks and the lab does not need.
+  downloads_tools_on: [hyperv]
   periodic_services: [ntp, system-cron, subscriber]
 
 burmillaos:
@@ -49,4 +51,6 @@ burmillaos:
     xen: *burmillaos
   engine: docker-26.1.4
   data_root_key: data_root
+  # Where it would download the hypervisor's tools, which its image lacks and the lab does not need.
+  downloads_tools_on: [hyperv]
   periodic_services: [ntp, system-cron]

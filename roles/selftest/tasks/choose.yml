@@ -5,7 +5,7 @@
       - selftest_candidates is truthy
       - __selftest_wanted is subset(selftest_candidates)
     fail_msg: >-
-      The selftest needs hosts in lab_kvm, lab_xen, lab_hyperv or lab_esxi, and selftest_hosts may name only those.
+      The selftest needs hosts in a hypervisor's group, such as lab_kvm, and selftest_hosts may name only those.
       This inventory has {{ selftest_candidates | join(', ') or 'none. Name yours with -i' }}.
     quiet: true
 

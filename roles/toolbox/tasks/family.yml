@@ -19,9 +19,14 @@
     state_dir: "{{ toolbox_state_dir }}"
     archive: "{{ __toolbox_cached.archive }}"
     sha256: "{{ __toolbox_cached.sha256 }}"
-    docker_hosts: "{{ toolbox_docker_hosts }}"
   register: __toolbox_installed
   when: __toolbox_cached is not changed
+
+- name: Make an image of it
+  layercost.lab.docker_toolbox_image:
+    docker_hosts: "{{ toolbox_docker_hosts }}"
+    paths: ["{{ __toolbox_installed.path }}"]
+  when: toolbox_docker_hosts is truthy and __toolbox_installed is not skipped
 
 - name: Tell later roles what the toolbox is called
   ansible.builtin.set_fact:

@@ -25,11 +25,16 @@
 - name: Take the toolboxes away
   when: toolbox_state == 'absent'
   block:
+    - name: Remove their images
+      layercost.lab.docker_toolbox_image:
+        state: absent
+        docker_hosts: "{{ toolbox_docker_hosts }}"
+      when: toolbox_docker_hosts is truthy
+
     - name: Remove the toolboxes
       layercost.lab.toolbox_install:
         state: absent
         state_dir: "{{ toolbox_state_dir }}"
-        docker_hosts: "{{ toolbox_docker_hosts }}"
 
     - name: Stop using the toolbox's Python
       ansible.builtin.set_fact:

@@ -7,8 +7,9 @@ from collections.abc import Callable
 from ...common.errors import LabError
 from ...common.names import TOOLBOX_DIR, WORK_DIR
 from ...model.plan import Host
-from ...remote.script import REMOVE, Reply, Script, call, compose
-from ...remote.steps import Steps
+from ...remote.script import REMOVE, Reply, Script
+from ...remote.steps import Command, Steps, script_text
+from ...runtimes import runtime_specs
 from .. import shell
 from ..leases import Owner, holding_run
 
@@ -16,31 +17,38 @@ TIMEOUT = 600
 
 
 def clean_up(host: Host, execute: Callable[[Script], Reply], check_mode: bool) -> Reply:
+    """End the trials' processes and containers on a Linux host, and delete its work directory.
+
+    Raises LabError if a run is measuring there.
+    """
     owner = _owner(host)
     variables = {
         "toolbox_dir": f"{host.state_dir}/{TOOLBOX_DIR}",
         "lease_dir": host.lease_dir,
-        "daemon": host.docker_host,
         "check_mode": "yes" if check_mode else "",
         "owner": owner,
         "attempt": "teardown",
     }
 
-    def run(interpreter: tuple[str, ...], *calls: str) -> Reply:
-        text = compose((REMOVE, shell.LEASE, shell.SWEEP, shell.PROCESS, shell.CLEANUP), variables, calls)
+    def run(interpreter: tuple[str, ...], commands: list[Command]) -> Reply:
+        text = script_text((REMOVE, shell.LEASE, shell.SWEEP, shell.PROCESS, shell.CLEANUP), variables, commands)
         return execute(Script(text, TIMEOUT, interpreter)).checked()
 
-    removals = ["remove_trial_containers", call("remove_own", f"{host.data_dir}/{WORK_DIR}"), "find_docker_objects"]
-    busybox = run(("sh",), "find_busybox").facts.get("busybox")
+    removals = [command for runtime in runtime_specs().values() for command in runtime.remove_leftovers(host)]
+    removals.append(Command(host.name, "remove_own", [f"{host.data_dir}/{WORK_DIR}"]))
+    busybox = run(("sh",), [Command(host.name, "find_busybox")]).facts.get("busybox")
     if check_mode or not busybox:
         # Without a toolbox, this lab has no processes to end.
-        return run(("sh",), *removals)
+        return run(("sh",), removals)
     abandoned = ""
     while True:
-        lease = call("take_lease", TIMEOUT, abandoned)
-        # A refusal ends the script early.
-        leave = call("trap", "release_held_lease; remove_lease_dir", "EXIT")
-        reply = run((busybox, "sh"), lease, leave, "kill_leftovers", *removals)
+        opening = [
+            Command(host.name, "take_lease", (TIMEOUT, abandoned)),
+            # As a trap, since a refusal to delete something ends the script early.
+            Command(host.name, "trap", ("release_held_lease; remove_lease_dir", "EXIT")),
+            Command(host.name, "kill_leftovers"),
+        ]
+        reply = run((busybox, "sh"), [*opening, *removals])
         holder = reply.facts.get("busy")
         if holder is None:
             return reply

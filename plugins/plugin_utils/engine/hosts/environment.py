@@ -4,25 +4,23 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Mapping
 from typing import Any
 
 from ...common import names
 from ...common.units import cpu_set
-from ...model.needs import DaemonNeeds, HostNeeds
+from ...model.needs import HostNeeds
 from ...model.plan import Host
 from ...providers import RpcProvider, provider_for, rpc_provider_for
+from ...providers.boots import boot_probe, read_boot_probe
+from ...remote.directories import read_directory
 from ...remote.script import Reply, Script, call, compose
-from ...remote.steps import Step, Steps
-from ...runtimes.kubernetes.api import api_of
-from ...runtimes.kubernetes.node_info import describe_node
+from ...remote.steps import Command, Step, Steps, script_text
+from ...runtimes import runtime_specs
 from .. import shell
 from ..toolbox_shell import busybox_path, toolbox_shell
-from .boots import is_dom0
 
 TIMEOUT = 600
-_VOLUMES = {"volume": names.VOLUME, "data_container": names.DATA_CONTAINER}
-_NETWORK_DRIVERS = {"nat": "bridge", "macvlan": "macvlan"}
 # Signs of a hypervisor, in the clock sources and the firmware's names. The first that fits counts.
 _PLATFORMS = (
     ("xen", r"\bxen\b|Xen"),
@@ -37,21 +35,40 @@ _PLATFORMS = (
 
 
 def observe(host: Host, needs: HostNeeds) -> Steps[dict[str, Any]]:
-    appliance = rpc_provider_for(host)
-    environment = yield from (_observe_appliance(appliance) if appliance else _observe_linux(host, needs))
-    state = (yield from provider_for(host).inspect()) if host.hypervisor else None
-    if state and not state.unreachable_reason:
-        environment["hypervisor"] = {"version": state.version, "guests": sorted(state.states)}
-    if needs.pods:
-        environment["kubernetes"] = describe_node(api_of(needs.pods.cluster), host, environment)
+    """Return a host's environment. Raises LabError if the host lacks something that the plan needs."""
+    if rpc_provider := rpc_provider_for(host):
+        environment = yield from _observe_without_shell(rpc_provider, needs)
+    else:
+        environment = yield from _observe_linux(host, needs)
+    if host.hypervisor:
+        state = yield from provider_for(host).inspect()
+        if not state.unreachable_reason:
+            environment["hypervisor"] = {"version": state.version, "guests": sorted(state.states)}
     return environment
 
 
-def _observe_appliance(appliance: RpcProvider) -> Steps[dict[str, Any]]:
-    described = yield from appliance.describe_host()
-    # It keeps no cache of its guests' disks, so there is nothing that needs consent.
-    usual = {"may_drop_caches": True, "toolboxes": {}, "docker": {}, "hypervisor": None, "guest": None}
-    return {"machine": appliance.host.machine, "platform": appliance.host.hypervisor_or_fail.kind} | usual | described
+def _observe_without_shell(provider: RpcProvider, needs: HostNeeds) -> Steps[dict[str, Any]]:
+    host = provider.host
+    environment = {
+        "machine": host.machine,
+        "platform": host.hypervisor_or_fail.kind,
+        # It keeps no cache of its guests' disks, so there is nothing that needs consent.
+        "may_drop_caches": True,
+        "toolboxes": {},
+        "hypervisor": None,
+        "guest": None,
+    }
+    environment |= yield from provider.describe_host()
+    return _with_runtimes(host, needs, {}, environment)
+
+
+def _with_runtimes(
+    host: Host, needs: HostNeeds, facts: Mapping[str, str], environment: dict[str, Any]
+) -> dict[str, Any]:
+    """Return the environment with the keys that each runtime adds to it."""
+    for runtime in runtime_specs().values():
+        environment = environment | runtime.read_observation(host, needs, facts, environment)
+    return environment
 
 
 def _observe_linux(host: Host, needs: HostNeeds) -> Steps[dict[str, Any]]:
@@ -77,24 +94,27 @@ def _observing_script(host: Host, needs: HostNeeds) -> Script:
         "tuning_record": f"{host.state_dir}/{names.TUNING_RECORD}",
         "remedy": _remedy(host),
     }
-    calls = ["observe_system", "observe_work_dir", *(call("observe_toolbox", family) for family in needs.toolboxes)]
-    calls.append(call("observe_data_sets", f"{variables['trials_dir']}/{names.DATA_SET_DIR}", *needs.data_sets))
-    for index, daemon in enumerate(needs.daemons):
-        calls += [call("observe_daemon", index, daemon.docker_host), *_daemon_calls(daemon)]
-    return Script(
-        compose([shell.OTHER_WORKLOADS, shell.OBSERVE], variables, calls),
-        TIMEOUT,
-        toolbox_shell(host, needs.toolboxes[0]),
-    )
+    data_sets_dir = f"{variables['trials_dir']}/{names.DATA_SET_DIR}"
+    commands = [
+        Command(host.name, "observe_system"),
+        *boot_probe(host),
+        Command(host.name, "observe_work_dir"),
+        *(Command(host.name, "observe_toolbox", [family]) for family in needs.toolboxes),
+        Command(host.name, "observe_data_sets", [data_sets_dir, *needs.data_sets]),
+    ]
+    for runtime in runtime_specs().values():
+        commands += runtime.observe(host, needs)
+    commands.append(Command(host.name, "say_own_workloads"))
+    text = script_text([shell.OTHER_WORKLOADS, shell.OBSERVE], variables, commands)
+    return Script(text, TIMEOUT, toolbox_shell(host, needs.toolboxes[0]))
 
 
 def read_environment(host: Host, needs: HostNeeds, reply: Reply) -> dict[str, Any]:
     facts = reply.facts
     cpu = _table(reply.text("cpuinfo"))
     memory = {key: int(value.split()[0]) * 1024 for key, value in _table(reply.text("meminfo")).items()}
-    leftovers = sum(int(facts[f"docker{index}.leftovers"]) for index in range(len(needs.daemons)))
-    has_tenants = int(facts["other_workloads"]) > leftovers + needs.guests + int(facts.get("own_pods", 0))
-    return {
+    has_other_workloads = int(facts["other_workloads"]) > int(facts["own_workloads"]) + needs.guests
+    environment = {
         "machine": host.machine,
         "boot_id": facts["boot_id"],
         "os": facts["os"] or None,
@@ -102,7 +122,7 @@ def read_environment(host: Host, needs: HostNeeds, reply: Reply) -> dict[str, An
         "architecture": facts["architecture"],
         "platform": _platform(facts, cpu),
         "is_container": "container" in facts,
-        "is_xen_dom0": is_dom0(facts),
+        **read_boot_probe(facts),
         "hardware": f"{facts.get('vendor', '')} {facts.get('product', '')}".strip() or None,
         "cpu": cpu.get("model name") or cpu.get("cpu") or cpu.get("CPU part"),
         "cpus": len(cpu_set(facts["allowed_cpus"])),
@@ -120,54 +140,19 @@ def read_environment(host: Host, needs: HostNeeds, reply: Reply) -> dict[str, An
         },
         "addresses": re.findall(r" inet ([0-9.]+)", reply.text("addresses")),
         "bridge_netfilter": facts.get("bridge_netfilter") == "1",
-        "data": _directory(facts, "work") | {"is_own_disk": facts["work.device"] != facts["work.outer_device"]},
+        "data": read_directory(facts, "work") | {"is_own_disk": facts["work.device"] != facts["work.outer_device"]},
         "loaded": {whose: int(facts.get(f"loaded.{whose}", 0)) * 1024 for whose in ("ours", "all")},
         "hypervisor": None,
         "guest": None,
-        "has_other_tenants": has_tenants,
+        "has_other_tenants": has_other_workloads,
         # The local lab shares the page cache with everything else on the user's computer.
-        "may_drop_caches": host.allow_disruption or not (has_tenants or host.has_private_docker),
+        "may_drop_caches": host.allow_disruption or not (has_other_workloads or host.in_local_lab),
         "toolboxes": {
             family: {"name": facts[f"toolbox.{family}"], **json.loads(reply.text(f"toolbox.{family}"))}
             for family in needs.toolboxes
         },
-        "docker": {daemon.docker_host: _daemon(facts, f"docker{i}", daemon) for i, daemon in enumerate(needs.daemons)},
     }
-
-
-def _daemon_calls(daemon: DaemonNeeds) -> Iterator[str]:
-    yield from (call("observe_image", family) for family in daemon.toolboxes)
-    yield from (call("observe_volume", storage, _VOLUMES[storage]) for storage in daemon.storage if storage in _VOLUMES)
-    if "data_container" in daemon.storage:
-        yield call("observe_data_container", names.DATA_CONTAINER)
-    for network in daemon.networks:
-        if network in names.NETWORKS:
-            yield call("observe_network", names.NETWORKS[network], _NETWORK_DRIVERS[network])
-
-
-def _daemon(facts: dict[str, str], prefix: str, needs: DaemonNeeds) -> dict[str, Any]:
-    """Only chosen fields: `docker info` also holds proxy and registry settings."""
-    info = json.loads(facts[f"{prefix}.info"])
-    security = info.get("SecurityOptions") or []
-    return {
-        "version": facts[f"{prefix}.version"],
-        "storage_driver": info.get("Driver"),
-        "image_store": "containerd" if "snapshotter" in str(info.get("DriverStatus")) else "classic",
-        "cgroup": f"{info.get('CgroupDriver')} v{info.get('CgroupVersion') or 1}",
-        "default_runtime": info.get("DefaultRuntime"),
-        "security_options": security,
-        "selinux": any("selinux" in option for option in security),
-        "data": _directory(facts, f"{prefix}.data"),
-        "volumes": {kind: _directory(facts, f"{prefix}.{kind}") for kind in needs.storage if kind in _VOLUMES},
-        "images": {family: facts[f"{prefix}.image.{family}"] for family in needs.toolboxes},
-    }
-
-
-def _directory(facts: dict[str, str], prefix: str) -> dict[str, Any]:
-    filesystem, __, source = facts[f"{prefix}.filesystem"].partition(" ")
-    found = {key: facts.get(f"{prefix}.{key}") for key in ("path", "device")}
-    sizes = {key: int(facts[f"{prefix}.{key}"]) for key in ("size", "free")}
-    return {"filesystem": filesystem, "source": source, **found, **sizes}
+    return _with_runtimes(host, needs, facts, environment)
 
 
 def _turbo(facts: dict[str, str]) -> bool | None:

@@ -1,29 +1,36 @@
-"""What about a guest, beside its hypervisor, could show in its figures."""
+"""The flags of a guest: what about it, beside its hypervisor, could show in its figures."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from ...model import flags
+from ...model.flags import Flag
 from ...model.needs import HostNeeds
+from ...model.plan import Host
+from ...providers import provider_specs
 
 
-def guest_flags(name: str, guest: Mapping[str, Any], needs: HostNeeds) -> Iterator[tuple[str, str]]:
-    """Each flag, with its detail."""
-    host = guest["host"]
-    if guest["accelerator"] == "kvm" and guest["host_huge_pages"] in ("never", None):
-        yield "small_pages", f"{host} has no huge pages, so {name} faults on each page's first use after a start."
-    if needs.has_remote_client and guest["network"] == "bridge" and guest["passes_host_firewall"]:
-        yield "bridge_netfilter", f"The bridged traffic of {name} passes the firewall of {host} (br_netfilter)."
+def guest_flags(guest: Host, settings: Mapping[str, Any], needs: HostNeeds) -> Iterator[Flag]:
+    """Yield the flags of one of the lab's guests. `settings` are those under `guest` in its environment."""
+    name = guest.name
+    host = settings["host"]
+    yield from provider_specs()[guest.guest_or_fail.hypervisor].guest_flags(name, settings, needs)
+    if needs.has_remote_client and settings["network"] == "bridge" and settings["passes_host_firewall"]:
+        detail = f"The bridged traffic of {name} passes the firewall of {host} (br_netfilter)."
+        yield flags.BRIDGE_NETFILTER.about(name, detail)
     if not needs.data:
         return
-    if guest["disk_cache"] not in ("none", "directsync"):
-        yield "host_cache", f"{host} caches the disk of {name} ({guest['disk_cache']}), so it may outrun the real one."
-    if not guest["is_on_hosts_disk"]:
-        yield "other_filesystem", f"The disk of {name} is not on the filesystem that {host} itself writes to."
-    if not guest["is_allocated"]:
-        yield "sparse_disk", f"{host} did not allocate the disk of {name} in advance, so first writes cost more."
-    elif guest["accelerator"] == "vmware" and guest["preallocation"] != "full":
-        yield "sparse_disk", f"{host} zeroes each block of {name} at its first write. Set guest_preallocation to full."
-    if guest["parking"] == "saved":
-        yield "guests_saved", f"{host} saves guests to disk right before trials, which may slow the disk trials after."
+    if settings["disk_cache"] not in ("none", "directsync"):
+        detail = f"{host} caches the disk of {name} ({settings['disk_cache']}), so it may outrun the real one."
+        yield flags.HOST_CACHE.about(name, detail)
+    if not settings["is_on_hosts_disk"]:
+        detail = f"The disk of {name} is not on the filesystem that {host} itself writes to."
+        yield flags.OTHER_FILESYSTEM.about(name, detail)
+    if not settings["is_allocated"]:
+        detail = f"{host} did not allocate the disk of {name} in advance, so first writes cost more."
+        yield flags.SPARSE_DISK.about(name, detail)
+    if settings["parking"] == "saved":
+        detail = f"{host} saves guests to disk right before trials, which may slow the disk trials after."
+        yield flags.GUESTS_SAVED.about(name, detail)

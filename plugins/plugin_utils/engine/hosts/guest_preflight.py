@@ -10,13 +10,11 @@ from ...guests.boot import Failures, domains, start_together
 from ...guests.capacity import HostCapacity, differences
 from ...model.plan import Host
 from ...plan.needs import needs_by_host
-from ...providers import GuestState, provider_for
+from ...providers import GuestState, provider_for, provider_specs
 from ...remote.steps import Steps
 from ..context import Context
 from .environment import observe
 from .preflight import Environment, preflight, record_refusal
-
-_KNOWN_PLATFORMS = ("kvm", "qemu", "xen", "hyperv", "vmware")
 
 
 def preflight_guests(
@@ -70,7 +68,8 @@ def _add_settings(environment: Environment, guest: Host, found: GuestState, host
         # An earlier experiment may have needed more.
         if name != "disk_size" or actual < wanted:
             raise LabError(f"Its {name} should be {wanted}, and is {actual}. Run the playbook provision.")
-    if environment["platform"] in _KNOWN_PLATFORMS and environment["platform"] != settings["accelerator"]:
+    known = {accelerator for spec in provider_specs().values() for accelerator in spec.accelerators}
+    if environment["platform"] in known and environment["platform"] != settings["accelerator"]:
         raise LabError(f"Its domain is of the type {settings['accelerator']}, but it sees {environment['platform']}.")
     if environment["cpus"] != settings["cpus"]:
         raise LabError(f"It has {settings['cpus']} CPUs, but its system uses {environment['cpus']}.")

@@ -14,14 +14,15 @@ from ...common.errors import LabError
 from ...model.plan import Host, Monitor
 from ...monitor.metrics import Usage, Work
 from ...monitor.series import TimeWindow
-from ...providers import rpc_provider_for
-from ...remote.script import Reply, Script, compose
-from ...remote.steps import Command, Step, Steps
+from ...providers import has_shell, rpc_provider_for
+from ...providers.boots import boot_probe, read_boot_probe, sampler_of
+from ...remote.script import Reply, Script
+from ...remote.steps import Command, Step, Steps, script_text
 from .. import shell
 from ..toolbox_shell import make_step
 from ..trial.clocks import Clocks, Moment
 from ..trial.machine_monitor import MachineMonitor, Variable
-from .boots import TIMEOUT, is_dom0
+from .boots import TIMEOUT
 
 INTERVALS = 8
 
@@ -30,27 +31,29 @@ INTERVALS = 8
 class ProbeFindings:
     toolbox: str | None = None
     has_ipmitool: bool = False
-    is_xen: bool = False
+    sampler: str | None = None
 
 
 def look(host: Host) -> Steps[ProbeFindings]:
-    if host.is_appliance:
-        return ProbeFindings()
-    calls = ["find_busybox", "observe_xen", 'say ipmitool "$(command -v ipmitool)"']
-    given = {"toolbox_dir": f"{host.state_dir}/{names.TOOLBOX_DIR}"}
-    facts = (yield Step(host.name, Script(compose([shell.CLEANUP, shell.OBSERVE], given, calls), TIMEOUT))).facts
+    """Return what a host has for sampling: a toolbox, ipmitool, and the kind of sampler for its present system."""
+    if not has_shell(host):
+        return ProbeFindings(sampler=sampler_of(host, {}))
+    commands = [Command(host.name, "find_busybox"), Command(host.name, "find_ipmitool"), *boot_probe(host)]
+    variables = {"toolbox_dir": f"{host.state_dir}/{names.TOOLBOX_DIR}"}
+    reply = yield Step(host.name, Script(script_text([shell.CLEANUP, shell.MONITOR], variables, commands), TIMEOUT))
+    facts = reply.facts
     toolbox = PurePosixPath(facts["busybox"]).parents[1].name if "busybox" in facts else None
-    return ProbeFindings(toolbox, bool(facts["ipmitool"]), is_dom0(facts))
+    return ProbeFindings(toolbox, bool(facts["ipmitool"]), sampler_of(host, read_boot_probe(facts)))
 
 
 def sample(host: Host, monitor: Monitor, found: ProbeFindings, variable: Variable) -> Steps[Usage]:
-    machine, clocks = MachineMonitor(host, monitor, Usage("host", Work()), monitor.interval, found.is_xen), Clocks()
+    machine, clocks = MachineMonitor(host, monitor, Usage("host", Work()), monitor.interval, found.sampler), Clocks()
     seconds = INTERVALS * max(machine.interval, monitor.meter_interval * bool(monitor.meter or monitor.bmc))
     given = {"attempt": f"probe-{secrets.token_hex(3)}", "owner": "", "seconds_left": math.ceil(seconds)}
 
     def ask(commands: Iterable[Command]) -> Steps[Reply]:
-        if appliance := rpc_provider_for(host):
-            step = appliance.step(commands, given, TIMEOUT)
+        if rpc_provider := rpc_provider_for(host):
+            step = rpc_provider.step(commands, given, TIMEOUT)
         elif found.toolbox:
             step = make_step(host, found.toolbox, list(commands), given, TIMEOUT)
         else:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import posixpath
-import shlex
 from collections.abc import Callable, Sequence
 
 from ...common.errors import LabError
@@ -11,9 +9,10 @@ from ...common.names import TOOLBOX_DIR, TRIALS_DIR, WORK_DIR, trials_dir
 from ...guests.boot import Failures, Visit, domains, start_together
 from ...guests.capacity import HostCapacity
 from ...model.plan import Host, guests_on
-from ...providers import provider_for
-from ...remote.script import REMOVE, Script, call, compose
-from ...remote.steps import Step, Steps
+from ...providers import has_shell, provider_for
+from ...remote.script import REMOVE, Script, compose
+from ...remote.steps import Command, Step, Steps, script_text
+from ...runtimes import runtime_specs
 from .. import shell
 
 TIMEOUT = 3600
@@ -30,7 +29,7 @@ def reset_hosts(
     for other in users_guests:
         yield from _reset_host(other, 0, show)
     # Last, so that what the guests' boots read is out of its cache too.
-    if not host.is_appliance:
+    if has_shell(host):
         yield from _reset_host(host, len(users_guests), show)
     if errors:
         raise LabError("\n".join(errors))
@@ -58,7 +57,7 @@ def _reset_guests(
     return list(errors.causes.values())
 
 
-def _reset_host(host: Host, own_tenants: int, show: Callable[[str], None]) -> Steps[None]:
+def _reset_host(host: Host, users_guests: int, show: Callable[[str], None]) -> Steps[None]:
     variables = {
         "toolbox_dir": f"{host.state_dir}/{TOOLBOX_DIR}",
         "lease_dir": host.lease_dir,
@@ -79,18 +78,25 @@ def _reset_host(host: Host, own_tenants: int, show: Callable[[str], None]) -> St
     if "busybox" not in found.facts:
         # It was never provisioned.
         return
-    socket = host.docker_host.removeprefix("unix://")
-    # The local lab has a daemon for each storage driver.
-    beside = f"{shlex.quote(posixpath.dirname(posixpath.dirname(socket)))}/*/docker.sock"
-    # The local lab shares the page cache with everything else on the user's computer.
-    other_workloads = ANY_NUMBER if host.allow_disruption else -1 if host.has_private_docker else own_tenants
-    calls = [
-        "kill_leftovers",
-        f"reset_daemons {beside if host.has_private_docker else shlex.quote(socket)}",
-        call("empty_own", f"{host.data_dir}/{WORK_DIR}", TRIALS_DIR),
-        call("empty_own", trials_dir(host.data_dir)),
-        call("reset_caches", other_workloads),
+    commands = [Command(host.name, "kill_leftovers")]
+    for runtime in runtime_specs().values():
+        commands += runtime.reset(host)
+    commands += [
+        Command(host.name, "empty_own", (f"{host.data_dir}/{WORK_DIR}", TRIALS_DIR)),
+        Command(host.name, "empty_own", [trials_dir(host.data_dir)]),
+        Command(host.name, "reset_caches", [_tolerated_workloads(host, users_guests)]),
     ]
-    reply = yield Step(host.name, Script(compose(libraries, variables, calls), TIMEOUT, (found.facts["busybox"], "sh")))
+    text = script_text(libraries, variables, commands)
+    reply = yield Step(host.name, Script(text, TIMEOUT, (found.facts["busybox"], "sh")))
     if "caches" not in reply.checked().facts and host.is_target:
         show(f"{host.name} keeps its page cache, which others use. layercost_allow_disruption lets a reset drop it.")
+
+
+def _tolerated_workloads(host: Host, users_guests: int) -> int:
+    """Return how many other containers and VMs may run on a host whose page cache is dropped."""
+    if host.allow_disruption:
+        return ANY_NUMBER
+    if host.in_local_lab:
+        # It shares the page cache with everything else on the user's computer, so no number is low enough.
+        return -1
+    return users_guests

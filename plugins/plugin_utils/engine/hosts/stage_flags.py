@@ -6,9 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from ...common.units import approximate_size
-from ...model.journal import Flag
+from ...model import flags
+from ...model.flags import Flag
 from ...model.needs import HostNeeds
-from ...model.plan import APPLIANCES, LINUX
+from ...model.plan import LINUX
+from ...providers import provider_specs
 
 Hosts = Mapping[str, Mapping[str, Any]]
 
@@ -17,8 +19,8 @@ def stage_flags(name: str, needs: HostNeeds, manifest: Mapping[str, Any]) -> Ite
     """Of a host whose environment the manifest has just got, and of the guests that it can now be set against."""
     plan, environments = manifest["plan"], manifest["environments"]
     hosts = {other: host for other, host in plan["hosts"].items() if host["machine"] == plan["hosts"][name]["machine"]}
-    for flag, detail in (*_hardware(name, hosts, environments), *_settings(name, hosts, needs)):
-        yield Flag(flag=flag, subject=name, detail=detail)
+    yield from _hardware(name, hosts, environments)
+    yield from _settings(name, hosts, needs)
     if any(host["is_guest"] for host in hosts.values()):
         yield from _sizes(name, hosts, environments)
         yield from _fewer_cpus(plan["series"], hosts, environments)
@@ -36,7 +38,7 @@ def _sizes(newest: str, hosts: Hosts, environments: Hosts) -> Iterator[Flag]:
         if seen and (name == newest or seen == rivals) and sizes[name] not in map(sizes.get, seen):
             ours, theirs = (f"{g} has {sizes[g][0]} CPUs and {approximate_size(sizes[g][1])}" for g in (name, seen[0]))
             detail = f"{ours}, but under another hypervisor {theirs}. Set guest_cpus and guest_memory."
-            yield Flag(flag="unequal_guests", subject=name, detail=detail)
+            yield flags.UNEQUAL_GUESTS.about(name, detail)
 
 
 def _fewer_cpus(series: Sequence[Mapping[str, Any]], hosts: Hosts, environments: Hosts) -> Iterator[Flag]:
@@ -52,17 +54,18 @@ def _fewer_cpus(series: Sequence[Mapping[str, Any]], hosts: Hosts, environments:
                 detail = (
                     f"{guest} has {ours} of the {theirs} CPUs of {metal}. Work that can use more pays for that too."
                 )
-                yield Flag(flag="fewer_cpus", subject=guest, detail=detail)
+                yield flags.FEWER_CPUS.about(guest, detail)
 
 
-def _hardware(name: str, hosts: Hosts, environments: Hosts) -> Iterator[tuple[str, str]]:
+def _hardware(name: str, hosts: Hosts, environments: Hosts) -> Iterator[Flag]:
     systems = (other for other, host in hosts.items() if host["lease_host"] == other and other in environments)
     cpus = {other: " ".join((environments[other].get("cpu") or "").split()) for other in systems}
     for other in (other for other in cpus if name in cpus and cpus[other] != cpus[name]):
-        yield "other_hardware", f"{name} has the CPU {cpus[name]}, and {other} {cpus[other]}. See layercost_machine."
+        detail = f"{name} has the CPU {cpus[name]}, and {other} {cpus[other]}. See layercost_machine."
+        yield flags.OTHER_HARDWARE.about(name, detail)
 
 
-def _settings(name: str, hosts: Hosts, needs: HostNeeds) -> Iterator[tuple[str, str]]:
+def _settings(name: str, hosts: Hosts, needs: HostNeeds) -> Iterator[Flag]:
     own = hosts[name]
     if not own["is_guest"] or own["stage"] == LINUX:
         return
@@ -70,7 +73,9 @@ def _settings(name: str, hosts: Hosts, needs: HostNeeds) -> Iterator[tuple[str, 
     for metal in dict.fromkeys(host["lease_host"] for host in under_linux):
         host = hosts[metal]
         if tuned := " and ".join(sorted((host["tuning"] or {}).keys() & {"governor", "turbo"})):
-            yield "untuned_stage", f"The lab sets the {tuned} of {metal} under Linux only. Match that beneath {name}."
-        parent_host = hosts[own["lease_host"]]["hypervisor"]
-        if needs.data and parent_host and parent_host["kind"] in APPLIANCES:
-            yield "other_filesystem", f"Nothing shows that the disk of {name} is on the drive that {metal} writes to."
+            detail = f"The lab sets the {tuned} of {metal} under Linux only. Match that beneath {name}."
+            yield flags.UNTUNED_STAGE.about(name, detail)
+        hypervisor = hosts[own["lease_host"]]["hypervisor"]
+        if needs.data and hypervisor and not provider_specs()[hypervisor["kind"]].has_shell:
+            detail = f"Nothing shows that the disk of {name} is on the drive that {metal} writes to."
+            yield flags.OTHER_FILESYSTEM.about(name, detail)

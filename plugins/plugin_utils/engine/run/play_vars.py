@@ -1,4 +1,4 @@
-"""What the playbooks are told of a plan and its run. The plan itself stays out of Ansible's variables."""
+"""What the playbooks are told of a plan and its run, as `experiment_plan`. The plan itself stays out of Ansible."""
 
 from __future__ import annotations
 
@@ -7,42 +7,89 @@ from collections.abc import Collection
 from dataclasses import asdict
 from typing import Any
 
-from ...model.plan import Host, Plan
+from ...config.roles import roles_having
+from ...model.needs import HostNeeds
+from ...model.plan import LINUX, Host, Plan
 from ...model.run_directory import RunDirectory
 from ...plan.needs import lab_links, needs_by_host
+from ...providers import has_shell, spec_of
+from ...runtimes import runtime_specs
 from .scheduler import VISITS_PER_LOOP
 
 # More than any trial takes for each of its targets, so that the loops never run out before the trials do.
 VISITS_PER_ATTEMPT = 30
-STANDBY_PLAYS = ("existing", "guests", "nodes", "hypervisors")
 
 
-def assignment(plan: Plan, run: RunDirectory | None) -> dict[str, Any]:
-    hosts = {
-        name: asdict(host) | asdict(needs) | lab_links(plan, host) | _kind(plan, host)
-        for name, needs in needs_by_host(plan).items()
-        for host in [plan.hosts[name]]
-    }
+def play_vars(plan: Plan, run: RunDirectory | None, whole_plan: Plan | None = None) -> dict[str, Any]:
+    """Return the variables for one stage's plays. Pass `whole_plan` in a later stage, which has results to report.
+
+    `existing`, `guests`, `nodes` and `hypervisors` list the hosts that each play of provisioning works on.
+    `plays` has the hosts of each of those plays, with its bystanders.
+    """
+    hosts = {name: _host_vars(plan, plan.hosts[name], needs) for name, needs in needs_by_host(plan).items()}
     guests = [name for name, host in plan.hosts.items() if host.guest]
-    groups = {"guests": guests, "hypervisors": list(dict.fromkeys(plan.hosts[name].lease_host for name in guests))}
-    result: dict[str, Any] = {"hosts": hosts, "existing": [name for name in plan.hosts if name not in guests]} | groups
-    result["nodes"] = [name for name, host in hosts.items() if host["pods"]]
-    result["standby"] = {play: standby(plan, result[play]) for play in STANDBY_PLAYS}
-    return result | ({"run": _run(run, plan) | groups} if run else {})
+    hypervisors = list(dict.fromkeys(plan.hosts[name].lease_host for name in guests))
+    workers = {
+        "existing": [name for name in plan.hosts if name not in guests],
+        "guests": guests,
+        "nodes": [name for name, host in hosts.items() if host["cluster_roles"]],
+        "hypervisors": hypervisors,
+    }
+    plays = {play: with_bystanders(plan, names, whole_plan) for play, names in workers.items()}
+    variables: dict[str, Any] = {"hosts": hosts, **workers, "plays": plays}
+    if run:
+        variables["run"] = _run_vars(run, plan) | {"guests": guests, "hypervisors": hypervisors}
+    return variables
 
 
-def standby(plan: Plan, hosts: Collection[str]) -> list[str]:
-    """A play that loses all of its hosts ends the playbook. So the controller joins it, if other machines have work."""
-    others = set(plan.machines) - {plan.hosts[name].machine for name in hosts}
-    return ["localhost"] if hosts and others else []
+def with_bystanders(plan: Plan, workers: Collection[str], whole_plan: Plan | None = None) -> list[str]:
+    """Return the hosts of a play: those that it works on, and bystanders, which leave it at its first task.
+
+    Ansible ends the whole playbook when a play loses all of its hosts. That must not happen while other machines
+    have work, or earlier stages have results. So those machines' hosts, or the whole plan's, join the play.
+    """
+    if not workers:
+        return []
+    if whole_plan:
+        bystanders = list(whole_plan.hosts)
+    else:
+        other_machines = set(plan.machines) - {plan.hosts[name].machine for name in workers}
+        bystanders = [name for name, host in plan.hosts.items() if host.machine in other_machines]
+    return list(dict.fromkeys([*workers, *bystanders]))
 
 
-def _kind(plan: Plan, host: Host) -> dict[str, bool]:
+def _host_vars(plan: Plan, host: Host, needs: HostNeeds) -> dict[str, Any]:
+    """Return a host's entry in `experiment_plan.hosts`: its settings, its needs, and the roles that provide those."""
     monitor = plan.monitors.get(host.name)
-    return {"is_appliance": host.is_appliance, "has_meter": bool(monitor and (monitor.meter or monitor.bmc))}
+    runtimes = [spec for name, spec in runtime_specs().items() if name in needs.runtimes]
+    own_runtimes = [spec for spec in runtimes if not spec.uses_cluster]
+    provider = spec_of(host) if plan.guests_of(host.name) else None
+    provider_roles = [provider.role] if provider else []
+    return {
+        **asdict(host),
+        **asdict(needs),
+        **lab_links(plan, host),
+        "in_local_lab": host.in_local_lab,
+        "has_shell": has_shell(host),
+        "parent_has_shell": has_shell(plan.hosts[host.lease_host]),
+        "has_meter": bool(monitor and (monitor.meter or monitor.bmc)),
+        # Only plain Linux is tuned, and only on the host that keeps its machine's lease.
+        "is_tunable": host.lease_host == host.name and has_shell(host) and _boots_plain_linux(plan, host),
+        "provider_roles": provider_roles,
+        "check_roles": roles_having("lab_check", provider_roles),
+        "install_roles": roles_having("lab_install", (spec.role for spec in own_runtimes)),
+        "runtime_roles": roles_having("lab_present", (spec.role for spec in own_runtimes)),
+        "cluster_roles": [spec.role for spec in runtimes if spec.uses_cluster],
+        # A guest's checkpoint is taken before it joins a cluster.
+        "checkpoint_runtimes": {spec.name: asdict(needs.runtimes[spec.name]) for spec in own_runtimes},
+    }
 
 
-def _run(run: RunDirectory, plan: Plan) -> dict[str, Any]:
+def _boots_plain_linux(plan: Plan, host: Host) -> bool:
+    return not plan.guests_of(host.name) or spec_of(host).boot.stage == LINUX
+
+
+def _run_vars(run: RunDirectory, plan: Plan) -> dict[str, Any]:
     targets = sum(len(series.fields.targets) for series in plan.series)
     visits = targets * plan.most_rounds * (plan.retries + 1) * VISITS_PER_ATTEMPT
     return {

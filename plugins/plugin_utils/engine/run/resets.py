@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Sequence
 
 from ...common.errors import LabError
-from ...model.journal import Flag
+from ...model import flags
 from ...model.plan import Host, Trial
 from ...plan.needs import needs_by_host
 from ...remote.steps import Steps
@@ -35,11 +35,13 @@ class Resets:
                 yield from self._reset(machine)
             except LabError as error:
                 self._failed.add(workload)
-                failure = Flag(flag="reset_failed", subject=subject, detail=f"Its trials did not run. {error}")
+                failure = flags.RESET_FAILED.about(subject, f"Its trials did not run. {error}")
                 self._context.show(f"The reset failed, so '{workload}' is left for a resume. {error}")
             with self._context.run.editing() as manifest:
                 others = (
-                    flag for flag in manifest["flags"] if (flag["flag"], flag["subject"]) != ("reset_failed", subject)
+                    flag
+                    for flag in manifest["flags"]
+                    if (flag["flag"], flag["subject"]) != (flags.RESET_FAILED.name, subject)
                 )
                 manifest["flags"] = [*others, *filter(None, [failure])]
         return not self.has_failed(workload)

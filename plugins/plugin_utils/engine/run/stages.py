@@ -7,15 +7,16 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ...common.errors import LabError
-from ...model.journal import Flag
-from ...model.plan import BOOTS, LINUX, LINUX_AFTER, Host, Plan
+from ...model import flags
+from ...model.flags import Flag
+from ...model.plan import LINUX, LINUX_AFTER, Host, Plan
 from ...model.round_counts import RoundCounts
 from ...model.run_directory import RunDirectory
+from ...providers.boots import boot_of, boots_by_stage, possible_boots, stages_of, switchable_provider
 
 # By host: its `boot`, or None and the `cause` of its silence.
 Answers = Mapping[str, Mapping[str, Any]]
 Stages = dict[str, str | None]
-_TITLES = {LINUX: "plain Linux", "xen": "Xen", "windows": "Windows", "esxi": "ESXi"}
 
 
 def hosts_to_ask(plan: Plan) -> list[Host]:
@@ -23,7 +24,7 @@ def hosts_to_ask(plan: Plan) -> list[Host]:
     own = [host for host in plan.hosts.values() if host.lease_host == host.name and host.machine in plan.machines]
     boots: dict[str, set[str]] = {}
     for host in own:
-        boots.setdefault(host.machine, set()).update(host.boots)
+        boots.setdefault(host.machine, set()).update(possible_boots(host))
     return [host for host in own if len(boots[host.machine]) > 1]
 
 
@@ -70,57 +71,62 @@ class Schedule:
         for machine in self.plan.machines:
             if machine in asked:
                 stage = self._next(machine)
-                stages[machine] = stage if stage and BOOTS[stage] == self._boot(machine) else None
+                stages[machine] = stage if stage and boot_of(stage) == self._boot(machine) else None
             else:
-                stages[machine] = None if self.tried.get(machine) else self.plan.stages_of(machine)[0]
+                stages[machine] = None if self.tried.get(machine) else stages_of(self.plan, machine)[0]
         return stages
 
     def reboots(self) -> dict[str, str]:
         """The hosts that must reboot for their next stage, and into what."""
         due = {host: self._next(host.machine) for host in hosts_to_ask(self.plan) if self._can_switch(host)}
         return {
-            host.name: BOOTS[stage] for host, stage in due.items() if stage and BOOTS[stage] != self._boot(host.machine)
+            host.name: boot_of(stage)
+            for host, stage in due.items()
+            if stage and boot_of(stage) != self._boot(host.machine)
         }
 
     def waiting(self) -> Iterator[Flag]:
         """For each machine with trials that need another boot, what its owner has to do."""
         for machine in dict.fromkeys(host.machine for host in hosts_to_ask(self.plan)):
             stages, booted = self._due(machine), self._boot(machine)
-            if stage := next((stage for stage in stages if BOOTS[stage] != booted), None):
-                detail = f"The stage {stage} needs {machine} booted into {_TITLES[BOOTS[stage]]}."
-                yield Flag(flag="stage_waiting", subject=machine, detail=f"{detail} {self._remedy(machine, stage)}")
+            if stage := next((stage for stage in stages if boot_of(stage) != booted), None):
+                detail = f"The stage {stage} needs {machine} booted into {boots_by_stage()[stage].title}."
+                yield flags.STAGE_WAITING.about(machine, f"{detail} {self._remedy(machine, stage)}")
 
     def _remedy(self, machine: str, stage: str) -> str:
-        host = next(host for host in self._hosts(machine) if BOOTS[stage] in host.boots)
+        host = next(host for host in self._hosts(machine) if boot_of(stage) in possible_boots(host))
         if cause := self.answers[host.name].get("cause"):
             return f"{host.name}: {cause.rstrip('.')}. Boot it, and resume."
-        by_hand = f"run `layercost-boot {BOOTS[stage]} && reboot` there as root" if "xen" in host.boots else "boot it"
+        provider = switchable_provider(host)
+        by_hand = provider.manual_switch(boot_of(stage)) if provider else "boot it"
         return f"Resume with layercost_allow_reboot, or {by_hand} and resume."
 
     def _next(self, machine: str) -> str | None:
         booted = self._boot(machine)
         possible = [stage for stage in self._due(machine) if self._is_possible(machine, stage)]
         # To measure the baselines before as well as after is worth one more reboot.
-        if LINUX in possible and LINUX_AFTER in self.plan.stages_of(machine):
+        if LINUX in possible and LINUX_AFTER in stages_of(self.plan, machine):
             return LINUX
-        return min(possible, key=lambda stage: BOOTS[stage] != booted, default=None)
+        return min(possible, key=lambda stage: boot_of(stage) != booted, default=None)
 
     def _due(self, machine: str) -> list[str]:
-        stages = [stage for stage in self.plan.stages_of(machine) if (machine, stage) in self.unfinished]
+        stages = [stage for stage in stages_of(self.plan, machine) if (machine, stage) in self.unfinished]
         # A trial that keeps failing, or a guest that cannot take part, must not cost the others their baselines.
-        others = (stage for stage in stages if BOOTS[stage] != LINUX)
+        others = (stage for stage in stages if boot_of(stage) != LINUX)
         is_last = all((machine, stage) in self.passed and not self._is_possible(machine, stage) for stage in others)
         return [stage for stage in stages if stage != LINUX_AFTER or is_last]
 
     def _is_possible(self, machine: str, stage: str) -> bool:
-        switchable = (boot for host in self._hosts(machine) if self._can_switch(host) for boot in host.boots)
-        return BOOTS[stage] in {self._boot(machine), *switchable} and stage not in self.tried.get(machine, ())
+        switchable = (boot for host in self._hosts(machine) if self._can_switch(host) for boot in possible_boots(host))
+        return boot_of(stage) in {self._boot(machine), *switchable} and stage not in self.tried.get(machine, ())
 
     def _hosts(self, machine: str) -> list[Host]:
         return [host for host in hosts_to_ask(self.plan) if host.machine == machine]
 
     def _can_switch(self, host: Host) -> bool:
-        return host.has_xen and host.name in self.may_reboot and bool(self.answers[host.name]["boot"])
+        if not switchable_provider(host):
+            return False
+        return host.name in self.may_reboot and bool(self.answers[host.name]["boot"])
 
     def _boot(self, machine: str) -> str | None:
         found = {boot: host.name for host in self._hosts(machine) if (boot := self.answers[host.name]["boot"])}
@@ -137,7 +143,7 @@ def enter(run: RunDirectory, schedule: Schedule) -> Stages:
     stages = schedule.now()
     with run.editing() as manifest:
         if any(stages.values()) and any(entry["stage"] != stages[entry["machine"]] for entry in run.journal):
-            refusals = (flag for flag in manifest["flags"] if flag["flag"] == "caches_not_dropped")
+            refusals = (flag for flag in manifest["flags"] if flag["flag"] == flags.CACHES_NOT_DROPPED.name)
             manifest.setdefault("has_dropped_caches", not any(refusals))
         manifest |= {"stages": stages, "ready_hosts": []}
     return stages
@@ -147,7 +153,10 @@ def leave(run: RunDirectory, schedule: Schedule) -> list[Flag]:
     """So that the report says why trials did not run."""
     waiting = list(schedule.waiting())
     with run.editing() as manifest:
-        manifest["flags"] = [*(flag for flag in manifest["flags"] if flag["flag"] != "stage_waiting"), *waiting]
+        manifest["flags"] = [
+            *(flag for flag in manifest["flags"] if flag["flag"] != flags.STAGE_WAITING.name),
+            *waiting,
+        ]
     return waiting
 
 
@@ -155,8 +164,17 @@ def with_tried(tried: Mapping[str, Collection[str]], now: Stages) -> dict[str, l
     return {machine: [*tried.get(machine, ()), *filter(None, [stage])] for machine, stage in now.items()}
 
 
-def xen_hosts(schedule: Schedule) -> list[str]:
-    """Those that will need Xen later. Installing it first keeps the baselines before and after it alike."""
-    guests = (host for host in schedule.plan.hosts.values() if host.guest and host.stage == "xen")
-    due = {guest.lease_host for guest in guests if (guest.machine, "xen") in schedule.unfinished}
-    return [name for name, answer in schedule.answers.items() if name in due and answer["boot"] == LINUX]
+def early_installs(schedule: Schedule) -> dict[str, str]:
+    """Return the hosts that run plain Linux now and will reboot into a hypervisor later, each with that one's role.
+
+    Installing the hypervisor first keeps the baselines before and after its stage alike.
+    """
+    roles = {}
+    for name, answer in schedule.answers.items():
+        host = schedule.plan.hosts[name]
+        provider = switchable_provider(host)
+        if not provider or answer["boot"] != LINUX or (host.machine, provider.boot.stage) not in schedule.unfinished:
+            continue
+        if any(guest.stage == provider.boot.stage for guest in schedule.plan.guests_of(name)):
+            roles[name] = provider.role
+    return roles

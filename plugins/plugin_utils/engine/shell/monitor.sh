@@ -51,3 +51,7 @@ await_quiet() {
     say "$1.quiet" "$verdict $load $steal"
     say "waited.$1" $((now - began))
 }
+
+find_ipmitool() {
+    say ipmitool "$(command -v ipmitool)"
+}

@@ -2,6 +2,13 @@
 # Reads what a host is, and marks each place that trials write to with what it is.
 # Given: toolbox_dir, work_dir, trials_dir, tuning_record, and remedy: the playbook that brings back what is missing.
 
+# The runtimes add the lab's own containers to this, which count_other_workloads cannot tell from others.
+own_workloads=0
+
+say_own_workloads() {
+    say own_workloads "$own_workloads"
+}
+
 say_file() {
     [ ! -r "$2" ] || say "$1" "$(head -n 1 "$2" 2>/dev/null)"
 }
@@ -26,11 +33,6 @@ inherited_limits() {
     done
 }
 
-observe_xen() {
-    say_file xen /proc/xen/capabilities
-    say_file xen_uuid /sys/hypervisor/uuid
-}
-
 observe_system() {
     say kernel "$(uname -r)"
     say architecture "$(uname -m)"
@@ -51,12 +53,10 @@ observe_system() {
     say_file vendor /sys/class/dmi/id/sys_vendor
     say_file product /sys/class/dmi/id/product_name
     say_file hypervisor /sys/hypervisor/type
-    observe_xen
     if [ -e /.dockerenv ] || [ -e /run/.containerenv ] || [ -e /run/systemd/container ]; then
         say container yes
     fi
     say other_workloads "$(count_other_workloads)"
-    say own_pods "$(count_own_pods)"
     [ ! -f "$tuning_record" ] || send tuning <"$tuning_record"
     sed '/^$/q' /proc/cpuinfo | send cpuinfo
     send meminfo </proc/meminfo
@@ -101,50 +101,6 @@ observe_work_dir() {
     mark data_dir "$trials_dir"
     observe_directory work "$work_dir"
     say work.outer_device "$(stat -L -c %d "$work_dir/../..")"
-}
-
-# ask FACT WHAT DOCKER-ARGUMENT...: leaves the daemon's answer in $answer too.
-ask() {
-    local fact="$1" what="$2"
-    shift 2
-    answer=$(timeout 120 docker --host "$daemon" "$@" 2>/dev/null) ||
-        abort "Docker at $daemon $what. Run the playbook $remedy." "$(timeout 10 docker --host "$daemon" "$@" 2>&1 >/dev/null)"
-    say "docker$index.$fact" "$answer"
-}
-
-# observe_daemon INDEX SOCKET: the functions below ask this daemon.
-observe_daemon() {
-    index=$1 daemon=$2
-    ask version "does not answer" version --format '{{.Server.Version}}'
-    ask info "does not answer" info --format '{{json .}}'
-    ask data.path "does not answer" info --format '{{.DockerRootDir}}'
-    [ -d "$answer" ] || abort "Docker at $daemon keeps its data in $answer, which is not on this host."
-    observe_directory "docker$index.data" "$answer"
-    say "docker$index.leftovers" "$(docker --host "$daemon" ps --quiet --filter label=layercost.lab=trial | wc -l)"
-}
-
-observe_image() {
-    local name
-    name=$(readlink "$toolbox_dir/$1")
-    ask "image.$1" "lacks the toolbox $1" image inspect --format '{{.Id}}' "localhost/layercost-$1:${name##*-}"
-}
-
-# observe_volume STORAGE NAME
-observe_volume() {
-    ask "$1.path" "lacks the volume $2" volume inspect --format '{{.Mountpoint}}' "$2"
-    mark "$1" "$answer"
-    observe_directory "docker$index.$1" "$answer"
-}
-
-observe_data_container() {
-    ask data_container.state "lacks the container $1" container inspect --format '{{.State.Status}}' "$1"
-    [ "$answer" = created ] || abort "The data container $1 must never run, and it is $answer. Remove it, and provision."
-}
-
-# observe_network NAME DRIVER
-observe_network() {
-    ask "network.$1" "lacks the network $1" network inspect --format '{{.Driver}}' "$1"
-    [ "$answer" = "$2" ] || abort "The network $1 has the driver $answer, not $2."
 }
 
 # observe_data_sets DIRECTORY KEY...: says how many KiB are loaded of these, and of all.

@@ -14,12 +14,3 @@ count_other_workloads() {
     fi
     echo "$count"
 }
-
-# Those of a cluster that the lab made, which has a containerd of its own.
-count_own_pods() {
-    local file
-    # shellcheck disable=SC2013
-    for file in $(grep -sl '^containerd-shim' /proc/[0-9]*/comm); do
-        tr '\0' '\n' 2>/dev/null <"${file%comm}cmdline"
-    done | grep -cx /run/layercost-kubernetes/containerd.sock
-}

@@ -1,5 +1,5 @@
 # shellcheck shell=dash disable=SC2154
-# Brings a host's containers, volumes and caches back to the state just after provisioning.
+# Brings a host's data and caches back to the state just after provisioning.
 
 # empty_own DIRECTORY [KEEP]: keeps the entry of that name, or else the mark that observe.sh put there.
 empty_own() {
@@ -14,26 +14,12 @@ empty_own() {
     done
 }
 
-# reset_daemons SOCKET...
-reset_daemons() {
-    local socket name path
-    for socket; do
-        daemon=unix://$socket
-        remove_trial_containers
-        for name in $(ours volume ls --filter label=layercost.lab=storage); do
-            path=$(docker --host "$daemon" volume inspect --format '{{.Mountpoint}}' "$name")
-            # Another driver's volume is not a directory of Docker's own.
-            case $path in
-            /*/volumes/"$name"/_data) empty_own "$path" ;;
-            *) abort "Cannot empty the volume $name: it is at '$path'." ;;
-            esac
-        done
-    done
-}
+# The runtimes add the lab's own containers to this, which count_other_workloads cannot tell from others.
+own_workloads=0
 
 # reset_caches MOST: drops them unless more than so many containers and VMs of other people run.
 reset_caches() {
-    if [ $(($(count_other_workloads) - $(count_own_pods))) -le "$1" ]; then
+    if [ $(($(count_other_workloads) - own_workloads)) -le "$1" ]; then
         drop_caches && say caches dropped
     else
         sync

@@ -5,13 +5,13 @@ from __future__ import annotations
 import secrets
 import time
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import ExitStack
 
 from ...common.names import WORK_DIR
 from ...common.units import approximate_size
 from ...model.plan import DataSet, Trial
-from ...remote.script import call
-from ...remote.steps import Command, Steps
-from ...runtimes.kubernetes.pods import Pods
+from ...remote.steps import Command, LocalAction, Operation, Steps
+from ...runtimes import Runtime, TrialHooks, runtime_specs
 from ..context import Context
 from . import sequence
 from .executor import TrialExecutor
@@ -36,10 +36,9 @@ class Attempt:
         self._result_builder = ResultBuilder(
             self._plan, trial.series, self._instances, self.transcript, self.executor.clocks
         )
-        processes = (process for instance in self._instances for process in instance.processes)
-        self._pods = Pods(processes, name, self._workload.time_limit, context.failed_starts)
+        self._hooks = self._runtime_hooks(name)
         self._monitor = TrialMonitor(context, trial.series, self.transcript, self.executor.clocks)
-        self._monitor.waits += self._pods.waits
+        self._monitor.waits += sum(hooks.extra_seconds for hooks in self._hooks)
         self.load_seconds = 0.0
 
     def steps(self) -> Steps[None]:
@@ -62,38 +61,62 @@ class Attempt:
         return result
 
     def drop_data(self, targets: Iterable[str]) -> Steps[None]:
-        commands = [Command(name, call("drop_data", self._factory.data_set_dir(name))) for name in targets]
+        commands = [Command(name, "drop_data", [self._factory.data_set_dir(name)]) for name in targets]
         yield from self.executor.run(commands, self._workload.time_limit)
 
+    def _runtime_hooks(self, attempt: str) -> list[TrialHooks]:
+        """Return the hooks of each runtime that one of the trial's processes runs under."""
+        by_runtime: dict[str, list[Runtime]] = {}
+        for instance in self._instances:
+            for process in instance.processes:
+                by_runtime.setdefault(process.runtime.spec.stack.runtime, []).append(process.runtime)
+        return [
+            runtime_specs()[name].hooks(processes, attempt, self._workload.time_limit, self._context.failed_starts)
+            for name, processes in by_runtime.items()
+        ]
+
     def _try(self, time_limit: float) -> Steps[str | None]:
-        with self._monitor.metering(), self._pods.leaving_none():
-            return (yield from self.executor.run(list(self._commands()), time_limit, self._monitor.waits))
+        """Run the trial once. Return the name of a target that lacks the data set, if that has stopped it."""
+        with self._monitor.metering(), ExitStack() as guards:
+            for hooks in self._hooks:
+                guards.enter_context(hooks.guard())
+            return (yield from self.executor.run(list(self._operations()), time_limit, self._monitor.waits))
 
-    def _commands(self) -> Iterator[Command]:
-        for name in self._targets if self._workload.data else ():
-            yield Command(name, call("require_data", self._factory.data_set_dir(name)))
+    def _operations(self) -> Iterator[Operation]:
+        """Yield all that the trial does while it holds its leases, in order."""
+        if self._workload.data:
+            for name in self._targets:
+                yield Command(name, "require_data", [self._factory.data_set_dir(name)])
         parent_hosts = list(dict.fromkeys(self._plan.hosts[name].lease_host for name in self._targets))
-        work = [*self._emptying(name for name in self._targets if name not in parent_hosts), *self._work()]
-        yield from self._pods.priming() if self._workload.times_start else ()
-        yield from self._emptying(parent_hosts)
-        yield from self._monitor.opening(work[0].host)
-        yield from self._pods.clearing()
+        guests = [name for name in self._targets if name not in parent_hosts]
+        work = [*self._drop_caches(guests), *self._measurement()]
+        if self._workload.times_start:
+            for hooks in self._hooks:
+                yield from hooks.prime()
+        yield from self._drop_caches(parent_hosts)
+        yield from self._monitor.opening(_host_of(work[0]))
+        for hooks in self._hooks:
+            yield from hooks.clear()
         yield from work
-        yield from self._monitor.closing(work[-1].host)
-        yield from self._pods.ending()
+        yield from self._monitor.closing(_host_of(work[-1]))
+        for hooks in self._hooks:
+            yield from hooks.end()
 
-    def _emptying(self, hosts: Iterable[str]) -> list[Command]:
+    def _drop_caches(self, hosts: Iterable[str]) -> list[Command]:
+        """Return the commands that empty these hosts' page caches for a disk workload, or only sync them."""
         if not self._workload.drop_caches:
             return []
         return [Command(name, "drop_caches" if self._context.drops_caches else "sync") for name in hosts]
 
-    def _work(self) -> Iterator[Command]:
-        target, clocks = self._plan.hosts[self._targets[0]], self.executor.clocks
+    def _measurement(self) -> Iterator[Operation]:
+        """Yield the operations that start, measure and end the trial's processes."""
+        target = self._plan.hosts[self._targets[0]]
         if self._workload.boots(target):
             return sequence.timing_boot(self._instances[0].measure, self._plan.hosts[target.lease_host], target)
+        starting = [operation for hooks in self._hooks for operation in hooks.start()]
         if self._workload.times_start:
-            return sequence.timing_start(self._instances, clocks, self._pods.starting())
-        return sequence.measuring(self._instances, clocks, self._pods.starting())
+            return sequence.timing_start(self._instances, self.executor.clocks, starting)
+        return sequence.measuring(self._instances, self.executor.clocks, starting)
 
     def _load(self, target: str, data: DataSet) -> Steps[None]:
         """Where an error stands already, this only gives up the leases."""
@@ -105,11 +128,16 @@ class Attempt:
         elif not transcript.errors:
             self._context.show(f"  Loading the data set on {target}, up to {approximate_size(data.size)}.")
         copies = self._stack.instance_targets.count(target) * self._stack.disk_for(self._workload)
-        # Docker may keep volumes and layers on another disk, which admission has looked at.
-        copies *= self._stack.storage in (None, "bind")
-        room = call("require_room", f"{self._plan.hosts[target].data_dir}/{WORK_DIR}", data.size + copies)
+        if self._stack.storage not in (None, "bind"):
+            # The runtime may keep volumes and layers on another disk, which the preflight checks have looked at.
+            copies = 0
+        work_dir = f"{self._plan.hosts[target].data_dir}/{WORK_DIR}"
         started = time.monotonic()
-        commands = [Command(target, text) for text in ("kill_leftovers", room, loader.launch("measure"))]
+        commands = [
+            Command(target, "kill_leftovers"),
+            Command(target, "require_room", (work_dir, data.size + copies)),
+            loader.launch("measure"),
+        ]
         yield from self.executor.run(commands, data.time_limit)
         self.load_seconds += time.monotonic() - started
         # What swapped meanwhile was over before the trial.
@@ -117,3 +145,7 @@ class Attempt:
         if transcript.status(loader.name) not in (None, "0"):
             failures.append(f"Loading the data set on {target} {transcript.ending(loader.name, data.time_limit)}")
             transcript.errors.insert(0, failures[-1])
+
+
+def _host_of(operation: Operation) -> str | None:
+    return None if isinstance(operation, LocalAction) else operation.host

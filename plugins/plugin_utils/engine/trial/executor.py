@@ -9,8 +9,8 @@ from collections.abc import Collection, Iterator, Sequence
 from ...common.errors import LabError
 from ...model.plan import Host
 from ...providers import rpc_provider_for
-from ...remote.script import Reply, Unreachable, call
-from ...remote.steps import Command, Step, Steps, by_host
+from ...remote.script import Reply, Unreachable
+from ...remote.steps import Command, LocalAction, Operation, Step, Steps, group_into_steps
 from ..context import Context
 from ..leases import Queue
 from ..toolbox_shell import make_step
@@ -42,69 +42,77 @@ class TrialExecutor:
         self.clocks = Clocks()
         self.host_held_by_another: str | None = None
 
-    def run(self, work: Sequence[Command], time_limit: float, waits: int = 0) -> Steps[str | None]:
-        """Stops early, and returns its name, if a host lacks the data set. The leases then stay ours.
+    def run(self, work: Sequence[Operation], time_limit: float, waits: int = 0) -> Steps[str | None]:
+        """Take the leases, do the work, and release them. Errors go to the transcript.
 
-        waits are the seconds that the work may spend waiting, beyond its time limit.
+        `waits` are the seconds that the work may spend waiting, beyond its time limit.
+        If a host lacks the data set, this stops early and returns that host's name. The leases then stay ours.
         """
-        transcript, self._waits = self._transcript, waits
+        transcript = self._transcript
+        self._waits = waits
         self.clocks.forget()
-        groups, position = by_host(self._around(work, time_limit)), 0
+        groups = group_into_steps(self._with_leases(work, time_limit))
+        position = 0
         while position < len(groups):
-            commands = list(filter(self._is_due, groups[position]))
+            group = groups[position]
             position += 1
-            if not commands or commands[0].host in transcript.unreachable:
+            if isinstance(group, LocalAction):
+                self._run_local_action(group)
                 continue
-            if commands[0].errand:
-                self._run_errands(commands)
+            host = group[0].host
+            commands = [command for command in group if self._is_due(command)]
+            if not commands or host in transcript.unreachable:
                 continue
             # The clock starts with the last lease, so waiting for a machine costs the trial nothing.
             if position <= len(self._lease_hosts):
                 self._deadline = time.monotonic() + time_limit
             reply = yield from self._ask(commands)
             if "busy" in reply.facts:
-                self._wait_for_lease(commands[0].host, reply)
-                # From the top, which renews the leases that we already hold.
-                groups, position = by_host(self._around(work, time_limit)), 0
+                self._wait_for_lease(host, reply)
+                # Start again from the top, which renews the leases that we already hold.
+                groups = group_into_steps(self._with_leases(work, time_limit))
+                position = 0
                 continue
             if transcript.unreachable and any(command.runs_if_unreachable for command in commands):
                 transcript.errors[0] = " ".join([transcript.errors[0], *reply.errors])
-            transcript.add(commands[0].host, reply)
+            transcript.add(host, reply)
             yield from self._await_started_guests(reply)
             if "unloaded" in reply.facts:
-                return commands[0].host
+                return host
         return None
 
     def _is_due(self, command: Command) -> bool:
-        transcript = self._transcript
-        return (
-            command.is_cleanup
-            or not transcript.errors
-            or (command.runs_if_unreachable and bool(transcript.unreachable))
-        )
+        """Whether a command still runs, given the errors so far."""
+        if command.is_cleanup or not self._transcript.errors:
+            return True
+        return command.runs_if_unreachable and bool(self._transcript.unreachable)
 
-    def _around(self, work: Sequence[Command], time_limit: float) -> Iterator[Command]:
+    def _with_leases(self, work: Sequence[Operation], time_limit: float) -> Iterator[Operation]:
+        """Yield the work, with the commands before and after it that give it its machines alone."""
         # Long enough for every step to use all of its grace.
         lease_seconds = round(time_limit) + GRACE_SECONDS * 2 + self._guests.seconds + self._waits
         for host in self._lease_hosts:
-            yield Command(host, call("take_lease", lease_seconds, self._queue.abandoned[host]))
+            yield Command(host, "take_lease", (lease_seconds, self._queue.abandoned[host]))
             yield Command(host, "kill_leftovers")
         yield from self._guests.before()
-        yield from (Command(host, "kill_leftovers") for host in self._dirty_hosts)
+        for host in self._dirty_hosts:
+            yield Command(host, "kill_leftovers")
         yield from work
         yield from self._guests.after()
-        # The host that we are on goes first, which saves a step.
-        for host in sorted(self._lease_hosts, key=lambda host: not work or host != work[-1].host):
+        # The host of the work's last command goes first, which saves a step.
+        last_host = work[-1].host if work and isinstance(work[-1], Command) else None
+        for host in sorted(self._lease_hosts, key=lambda host: host != last_host):
             yield Command(host, "release_lease", is_cleanup=True)
 
-    def _run_errands(self, commands: list[Command]) -> None:
+    def _run_local_action(self, action: LocalAction) -> None:
+        """Do work on the controller. Its time does not count against the trial's limit."""
+        if self._transcript.errors and not action.is_cleanup:
+            return
         started = time.monotonic()
-        for command in commands:
-            try:
-                if command.errand and self._is_due(command):
-                    command.errand()
-            except LabError as error:
-                self._transcript.errors.append(str(error))
+        try:
+            action.run()
+        except LabError as error:
+            self._transcript.errors.append(str(error))
         self._deadline += time.monotonic() - started
 
     def _ask(self, commands: list[Command]) -> Steps[Reply]:
@@ -127,8 +135,8 @@ class TrialExecutor:
         owner = self._context.owner(host.machine, self._name)
         variables = {"attempt": self._name, "owner": owner, "seconds_left": seconds_left}
         timeout = seconds_left + GRACE_SECONDS + self._waits + self._guests.seconds * bool(host.hypervisor)
-        if appliance := rpc_provider_for(host):
-            return appliance.step(commands, variables, timeout)
+        if rpc_provider := rpc_provider_for(host):
+            return rpc_provider.step(commands, variables, timeout)
         # Every toolbox has the same BusyBox.
         toolbox = next(iter(self._context.environment(host.name)["toolboxes"].values()))["name"]
         return make_step(host, toolbox, commands, variables, timeout)

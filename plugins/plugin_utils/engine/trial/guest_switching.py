@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from ...guests.boot import await_guest, domains
 from ...model.plan import Host, guests_on
@@ -29,14 +30,16 @@ class GuestSwitching:
         self.seconds = SWITCH_SECONDS if self._hypervisors else 0
 
     def before(self) -> Iterator[Command]:
+        """Yield the commands that leave only the trial's guests running."""
         for host in self._hypervisors:
-            yield Command(host.name, provider_for(host).run_only(self._wanted(host), self._paused(host)))
+            yield provider_for(host).run_only(self._wanted(host), self._paused(host))
             # Swapping that the switch caused was over before the trial.
-            yield Command(host.name, "count_swapping swap.before")
+            yield Command(host.name, "count_swapping", ["swap.before"])
 
     def after(self) -> Iterator[Command]:
+        """Yield the commands that check that those, and no others, still run. They tell why a guest went silent."""
         for host in self._hypervisors:
-            yield Command(host.name, provider_for(host).check(self._wanted(host)), runs_if_unreachable=True)
+            yield replace(provider_for(host).check(self._wanted(host)), runs_if_unreachable=True)
 
     def await_started(self, reply: Reply) -> Steps[None]:
         for host in self._hosts:

@@ -9,7 +9,7 @@ from functools import partial
 from ...common.json_path import read_path
 from ...common.user_files import user_path
 from ...config.value import ConfigValue
-from ...model.plan import Host, Monitor
+from ...model.plan import LINUX, Host, Monitor
 from ...monitor import SAMPLER, power
 from ...monitor.meters import CommandMeter, HttpMeter, Meter, read_watts
 from ...monitor.metrics import Usage
@@ -17,7 +17,7 @@ from ...monitor.sampled import Sampled
 from ...monitor.series import NotMeasured, TimeWindow
 from ...monitor.use import Use
 from ...plan.inventory.monitors import read_words
-from ...providers import rpc_provider_for
+from ...providers import has_shell
 from ...remote.script import assignments, call, library
 from ...remote.steps import Command
 
@@ -29,39 +29,48 @@ LEAST_HYPERVISOR_INTERVAL = 1
 
 
 class MachineMonitor:
-    def __init__(self, host: Host, monitor: Monitor, usage: Usage, interval: float, is_xen: bool) -> None:
+    def __init__(self, host: Host, monitor: Monitor, usage: Usage, interval: float, sampler: str | None) -> None:
+        """`sampler` is the kind of sampler that the host's present system has, if it has any."""
         self.host = host
         self.monitor = monitor
         self.usage = usage
         self.process_name = f"monitor-{usage.prefix}"
-        self.interval = max(interval, LEAST_HYPERVISOR_INTERVAL) if host.is_appliance or is_xen else interval
-        self._is_xen = is_xen
+        self.interval = interval if sampler == LINUX else max(interval, LEAST_HYPERVISOR_INTERVAL)
+        self._sampler = sampler
         self._meters: dict[str, Meter] = {}
-        appliance = rpc_provider_for(host)
-        self.has_sampler = appliance is None or appliance.has_sampler
 
     def start(self, spare_seconds: int, per_cpu: bool = False) -> Iterator[Command]:
-        if not self.has_sampler:
+        """Yield the command that starts the sampler. It may outlive the trial's time limit by `spare_seconds`."""
+        if not self._sampler:
             return
-        if self.host.is_appliance:
-            yield Command(self.host.name, call("start_sampler", self.process_name, spare_seconds, self.interval))
+        if not has_shell(self.host):
+            yield Command(self.host.name, "start_sampler", (self.process_name, spare_seconds, self.interval))
             return
-        given: dict[str, object] = {"sysfs": self.monitor.sysfs, "interval": f"{self.interval:.3f}"}
-        given |= {"per_cpu": "yes" * per_cpu, "xen": "yes" * self._is_xen}
+        variables = {
+            "sysfs": self.monitor.sysfs,
+            "interval": f"{self.interval:.3f}",
+            "per_cpu": "yes" if per_cpu else "",
+            "xen": "yes" if self._sampler == "xen" else "",
+        }
         if self.monitor.bmc == "host" and self._has_power:
-            given["bmc_interval"] = f"{self.monitor.meter_interval:.3f}"
-        script = "\n".join([*assignments(given), library(SAMPLER), "sample"])
-        yield Command(self.host.name, call("start_sampler", self.process_name, spare_seconds, script))
+            variables["bmc_interval"] = f"{self.monitor.meter_interval:.3f}"
+        script = "\n".join([*assignments(variables), library(SAMPLER), "sample"])
+        yield Command(self.host.name, "start_sampler", (self.process_name, spare_seconds, script))
 
     def await_quiet(self, seconds: int) -> Iterator[Command]:
-        limits = round(100 * self.monitor.quiet_cpus), round(self.monitor.quiet_steal_pct)
-        system = "xen" if self._is_xen else "linux"
-        if self.has_sampler:
-            yield Command(self.host.name, call("await_quiet", self.process_name, system, seconds, *limits))
+        """Yield the command that waits at most so long for the machine to have little load and steal."""
+        if not self._sampler:
+            return
+        # A host with no shell has only its own way to look.
+        system = self._sampler if has_shell(self.host) else LINUX
+        most_load = round(100 * self.monitor.quiet_cpus)
+        most_steal = round(self.monitor.quiet_steal_pct)
+        yield Command(self.host.name, "await_quiet", (self.process_name, system, seconds, most_load, most_steal))
 
     def collect(self) -> Iterator[Command]:
-        if self.has_sampler:
-            yield Command(self.host.name, call("collect", self.process_name), is_cleanup=True)
+        """Yield the command that ends the sampler and fetches its output."""
+        if self._sampler:
+            yield Command(self.host.name, "collect", [self.process_name], is_cleanup=True)
 
     @contextmanager
     def metering(self, variable: Variable) -> Iterator[None]:
@@ -87,7 +96,7 @@ class MachineMonitor:
                 usage.add_power(source, partial(power.of_meter, meter.readings, interval), on_controller())
         own = ("rapl", "hwmon", *["bmc"] * (self.monitor.bmc == "host")) * self._has_power
         with usage.trying(*USE, *own):
-            if not self.has_sampler:
+            if not self._sampler:
                 raise NotMeasured("The lab has no sampler for this hypervisor.")
             sampled = Sampled(text)
             sampled.check()
@@ -108,7 +117,7 @@ class MachineMonitor:
         families: Mapping[str, Callable[[Sampled, float], power.Sources]] = {"rapl": power.rapl, "hwmon": power.hwmon}
         for family, find in families.items():
             with self.usage.trying(family):
-                if self.host.is_appliance:
+                if not has_shell(self.host):
                     raise NotMeasured("Only Linux has it.")
                 for source, read in find(sampled, self.interval).items():
                     self.usage.add_power(source, read, window)

@@ -7,12 +7,14 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 
-from ...model.journal import Flag
+from ...model import flags
+from ...model.flags import Flag
 from ...model.plan import Host, Series
 from ...monitor.metrics import SERIES_FILE, Usage, Work
 from ...monitor.sampled import CLOCK_WAS_SET
 from ...monitor.series import NotMeasured, TimeWindow
 from ...monitor.use import Use
+from ...providers.boots import sampler_of
 from ...remote.steps import Command
 from ..context import Context
 from .clocks import Clocks, Moment
@@ -32,6 +34,7 @@ class TrialMonitor:
     def __init__(self, context: Context, series: Series, transcript: Transcript, clocks: Clocks) -> None:
         self._context = context
         self._series = series
+        self._subject = f"{series.workload} on {series.stack}"
         self._workload = context.plan.workload(series)
         self._transcript = transcript
         self._clocks = clocks
@@ -44,14 +47,14 @@ class TrialMonitor:
         # What the checks may add to the trial's time.
         self.waits = sum(machine.monitor.quiet_wait for machine in self._machines)
 
-    def opening(self, next_host: str) -> Iterator[Command]:
+    def opening(self, next_host: str | None) -> Iterator[Command]:
         """The sampler first, so that its own start is over before the trial's."""
         for machine in sorted(self._machines, key=lambda machine: machine.host.name == next_host):
             is_hopeless = self._context.busy_streaks[machine.host.machine] >= PATIENCE
             yield from machine.start(self.waits + _SPARE_SECONDS, per_cpu=machine.usage.prefix == "client")
             yield from machine.await_quiet(0 if is_hopeless else machine.monitor.quiet_wait)
 
-    def closing(self, last_host: str) -> Iterator[Command]:
+    def closing(self, last_host: str | None) -> Iterator[Command]:
         for machine in sorted(self._machines, key=lambda machine: machine.host.name != last_host):
             yield from machine.collect()
 
@@ -77,10 +80,7 @@ class TrialMonitor:
                 self._transcript.text(f"{machine.process_name}.out"), on_host, partial(on_host, is_controller=True)
             )
             quiet = self._transcript.facts.get(f"{machine.process_name}.quiet", "").split()
-            result.flags += [
-                Flag(flag=flag, subject=f"{self._series.workload} on {self._series.stack}", detail=detail)
-                for flag, detail in (*self._disturbances(machine, quiet), *self._saturation(machine, use, on_host))
-            ]
+            result.flags += [*self._disturbances(machine, quiet), *self._saturation(machine, use, on_host)]
             if machine.host.is_guest:
                 _disown(usage)
             result.metrics += [metric for metric in usage.metrics if metric["metric"] not in own]
@@ -94,9 +94,7 @@ class TrialMonitor:
         seconds = (workload.seconds - workload.warm_up) / (10 if workload.work == "fixed" else 1)
         interval = min(monitor.interval, max(seconds / SAMPLES, LEAST_INTERVAL))
         usage = Usage("host" if host.machine == self._series.machine else "client", Work())
-        return MachineMonitor(
-            host, monitor, usage, interval, bool(self._context.environment(host.name).get("is_xen_dom0"))
-        )
+        return MachineMonitor(host, monitor, usage, interval, sampler_of(host, self._context.environment(host.name)))
 
     def _window(self, edges: Sequence[tuple[Edge, Edge]], host: str, is_controller: bool = False) -> TimeWindow:
         """From the first instance's start to the last one's end."""
@@ -115,26 +113,28 @@ class TrialMonitor:
             raise NotMeasured(CLOCK_WAS_SET)
         return window
 
-    def _disturbances(self, machine: MachineMonitor, quiet: list[str]) -> Iterator[tuple[str, str]]:
+    def _disturbances(self, machine: MachineMonitor, quiet: list[str]) -> Iterator[Flag]:
         host, monitor, streaks = machine.host, machine.monitor, self._context.busy_streaks
         streaks[host.machine] = streaks[host.machine] + 1 if quiet[:1] == ["busy"] else 0
         if streaks[host.machine]:
             what = "other load" if int(quiet[1]) > round(100 * monitor.quiet_cpus) else "steal"
-            yield "not_quiet", f"{host.name} had {what} right before a trial, which ran all the same."
+            detail = f"{host.name} had {what} right before a trial, which ran all the same."
+            yield flags.NOT_QUIET.about(self._subject, detail)
         if (machine.usage.value("steal_mean") or 0) > monitor.quiet_steal_pct:
-            yield "steal", f"{host.name} lost over {monitor.quiet_steal_pct:g}% of its CPU time to what is beneath it."
+            detail = f"{host.name} lost over {monitor.quiet_steal_pct:g}% of its CPU time to what is beneath it."
+            yield flags.STEAL.about(self._subject, detail)
 
-    def _saturation(
-        self, machine: MachineMonitor, use: Use | None, window: Callable[[], TimeWindow]
-    ) -> Iterator[tuple[str, str]]:
+    def _saturation(self, machine: MachineMonitor, use: Use | None, window: Callable[[], TimeWindow]) -> Iterator[Flag]:
         name, is_full = machine.host.name, (machine.usage.value("cpu_mean") or 0) >= SATURATED_PCT
         if machine.usage.prefix == "client":
             with suppress(NotMeasured):
                 is_full |= bool(use and use.busiest_cpu().mean(window()) >= SATURATED_CPU_PCT)
             if is_full:
-                yield "client_saturated", f"{name} had a CPU fully busy, so the figure may be its limit as a client."
+                detail = f"{name} had a CPU fully busy, so the figure may be its limit as a client."
+                yield flags.CLIENT_SATURATED.about(self._subject, detail)
         elif is_full and self._workload.server_on and not self._workload.times_start and len(self._machines) == 1:
-            yield "client_saturated", f"{name} was saturated, and the client took its CPU time from the server."
+            detail = f"{name} was saturated, and the client took its CPU time from the server."
+            yield flags.CLIENT_SATURATED.about(self._subject, detail)
 
     def _record(self, machine: MachineMonitor, quiet: list[str]) -> dict[str, object]:
         reasons: dict[str, list[str]] = {}

@@ -10,9 +10,10 @@ from typing import Any
 from ...common import names
 from ...common.units import cpu_set
 from ...common.user_files import user_path
-from ...model.plan import Series, Stack
+from ...model.plan import NATIVE, Series, Stack
 from ...plan.experiment.strict_shell import CHECKS, CHECKS_VARIABLE
 from ...remote.script import as_one_command, assignments, call, library
+from ...remote.steps import Command
 from ...runtimes import ProcessSpec, Runtime, runtime_for
 from .. import shell
 from ..context import Context
@@ -38,18 +39,29 @@ class TrialProcess:
     def host(self) -> str:
         return self.runtime.spec.host.name
 
-    def launch(self, function: str) -> str:
-        given = assignments({"name": self.runtime.spec.name, "side": self.name})
-        addresses = self.server and {
-            "LAYERCOST_SERVER": self.server.address,
-            "LAYERCOST_LISTEN": self.server.listen_address,
-        }
-        exports = [f"export {assignment}" for assignment in assignments(self.variables | (addresses or {}))]
-        wait = ["mark waiting"] if self.held else []
-        opening = [*given, library(shell.ENTRY), *self.runtime.first_calls(), "enter"]
-        entry = as_one_command([*opening, *exports, *self.calls, *wait])
-        rest = [] if self.held is None else [as_one_command(self.held) if self.held else ""]
-        return call(function, self.name, self.runtime.command(), self.runtime.remove(), entry, *rest)
+    def launch(self, function: str) -> Command:
+        """Return the command that launches the process with one of the functions of shell/process.sh."""
+        return Command(self.host, function, self._launch_arguments)
+
+    def _launch_arguments(self) -> list[str]:
+        """Return the arguments of that function. They are made late, since they hold the server's address."""
+        variables = dict(self.variables)
+        if self.server:
+            variables |= {"LAYERCOST_SERVER": self.server.address, "LAYERCOST_LISTEN": self.server.listen_address}
+        entry = [
+            *assignments({"name": self.runtime.spec.name, "side": self.name}),
+            library(shell.ENTRY),
+            *self.runtime.first_calls(),
+            "enter",
+            *(f"export {assignment}" for assignment in assignments(variables)),
+            *self.calls,
+        ]
+        if self.held:
+            entry.append("mark waiting")
+        arguments = [self.name, self.runtime.command(), self.runtime.remove(), as_one_command(entry)]
+        if self.held is not None:
+            arguments.append(as_one_command(self.held) if self.held else "")
+        return arguments
 
 
 @dataclass(frozen=True)
@@ -85,7 +97,7 @@ class ProcessFactory:
         name = self._process_name("load", self._stack.targets.index(target) + 1, len(self._stack.targets))
         parameters = [*(self._workload.data.parameters if self._workload.data else ()), "port"]
         inside = f"/work/{names.DATA_SET_DIR}/{self._data_set_name(target)}"
-        runtime = self._place(name, Stack(target, "native"))
+        runtime = self._place(name, Stack(target, NATIVE))
         return TrialProcess(
             name, runtime, self._variables(1, parameters), [call("load", self._scripts["load"], inside)]
         )
@@ -102,7 +114,7 @@ class ProcessFactory:
         variables = self._variables(number, workload.parameters)
         if workload.boots(host):
             variables |= {"LAYERCOST_SERVER": host.guest_or_fail.address, "LAYERCOST_SSH_PORT": str(SSH_PORT)}
-            timer = self._place(measure_name, Stack(host.lease_host, "native"))
+            timer = self._place(measure_name, Stack(host.lease_host, NATIVE))
             return Instance(number, self._measuring(measure_name, timer, variables, []))
 
         under_test = replace(self._stack, target=target)

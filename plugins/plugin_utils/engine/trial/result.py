@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...common.errors import LabError
+from ...model import flags
 from ...model.combining import without_rule
-from ...model.journal import Flag
+from ...model.flags import Flag
 from ...model.metric import FAILED_SHARE, FAILURE_PREFIX, combined_by, context, without_combine
 from ...model.plan import Plan, Series
 from ...parsers import Metric, parse_file
@@ -131,8 +132,7 @@ class ResultBuilder:
             {"target": target, "began": round(began - first, 3), "ended": round(ended - first, 3), "metrics": metrics}
             for target, (began, ended), metrics in zip(self._series.fields.instance_targets, spans, each, strict=True)
         ]
-        subject = f"{self._series.workload} on {self._series.stack}"
-        result.flags += [Flag(flag=flag, subject=subject, detail=detail) for flag, detail in self._excesses(overlap)]
+        result.flags += self._overlap_flags(overlap)
 
     def _totals(self, each: list[list[Metric]], overlap: float) -> list[Metric]:
         workload = self._workload
@@ -152,18 +152,19 @@ class ResultBuilder:
         edges = (self._edges(instance, narrower) for instance in self._instances)
         return [(self._clocks.common(*began), self._clocks.common(*ended)) for began, ended in edges]
 
-    def _excesses(self, overlap: float) -> Iterator[tuple[str, str]]:
-        """Why the instances' figures may be better than the stack sustains."""
+    def _overlap_flags(self, overlap: float) -> Iterator[Flag]:
+        """Yield the reasons why the instances' figures may be better than the stack sustains."""
+        subject = f"{self._series.workload} on {self._series.stack}"
         # Starts that were released together end when they end, and their times are not added up.
         if overlap < LEAST_OVERLAP_PCT and not self._workload.times_start:
             detail = (
                 f"The instances ran side by side for under {LEAST_OVERLAP_PCT}% of their time, "
                 "so their times and latencies are in part those of fewer instances. See overlap_pct."
             )
-            yield "little_overlap", detail
+            yield flags.LITTLE_OVERLAP.about(subject, detail)
         if self._workload.has_phases:
             detail = "Each instance times its phases at its own pace, so their totals can be far too high."
-            yield "unaligned_phases", detail
+            yield flags.UNALIGNED_PHASES.about(subject, detail)
 
     def _edges(self, instance: Instance, narrower: str = "") -> tuple[Edge, Edge]:
         """A benchmark may have marks of its own, with that prefix."""
@@ -187,26 +188,24 @@ class ResultBuilder:
     def _flags(self, observations: dict[str, Observation]) -> Iterator[Flag]:
         for host, counts in self._transcript.swap_counts.items():
             if counts and counts[-1] != counts[0]:
-                yield Flag(flag="swapped", subject=host, detail=f"{host} swapped during a trial.")
+                yield flags.SWAPPED.about(host, f"{host} swapped during a trial.")
         for host in sorted(self._transcript.uncleaned):
             detail = f"{host} did not answer, so an interrupted benchmark may still have run on it during a trial."
-            yield Flag(flag="not_reaped", subject=host, detail=detail)
+            yield flags.NOT_REAPED.about(host, detail)
         if any(one.values.get("data") == "cached" for one in observations.values()):
             detail = "The toolbox lacks GNU dd, so the data set stayed in the page cache, and reads skip the disk."
-            yield Flag(flag="data_cached", subject=self._series.workload, detail=detail)
+            yield flags.DATA_CACHED.about(self._series.workload, detail)
         specs = [process.runtime.spec for process in self._processes]
         if (
             self._series.fields.placement == "other_machine"
             and len({spec.environment["boot_id"] for spec in specs}) == 1
         ):
             detail = "The inventory calls its nodes two machines, but they share a kernel, so no wire is between them."
-            yield Flag(flag="same_kernel", subject=self._series.stack, detail=detail)
-        doubts = (
-            (process.runtime.spec.stack.name, *doubt)
-            for process in self._processes
-            for doubt in process.runtime.flags(observations[process.name])
-        )
-        yield from (Flag(flag=flag, subject=stack, detail=detail) for stack, flag, detail in dict.fromkeys(doubts))
+            yield flags.SAME_KERNEL.about(self._series.stack, detail)
+        distinct: list[Flag] = []
+        for process in self._processes:
+            distinct += [flag for flag in process.runtime.flags(observations[process.name]) if flag not in distinct]
+        yield from distinct
 
     def _which(self, instance: Instance) -> str:
         return f" of instance {instance.number}" * (len(self._instances) > 1)

@@ -1,4 +1,7 @@
-"""The order in which a trial's processes start, wait for each other, and end."""
+"""The order in which a trial's processes start, wait for each other, and end.
+
+The commands are functions of shell/process.sh. `starting` is what the runtimes' hooks do before a process can run.
+"""
 
 from __future__ import annotations
 
@@ -8,127 +11,132 @@ from functools import partial
 
 from ...model.plan import Host
 from ...providers import provider_for
-from ...remote.script import call
-from ...remote.steps import Command
+from ...remote.steps import Command, Operation
 from .clocks import Clocks
 from .processes import Instance, TrialProcess
 
 
-def measuring(instances: Sequence[Instance], clocks: Clocks, starting: Sequence[Command] = ()) -> Iterator[Command]:
-    """Servers first. Several instances warm up each at its own pace, and are then released together.
+def measuring(instances: Sequence[Instance], clocks: Clocks, starting: Sequence[Operation] = ()) -> Iterator[Operation]:
+    """Yield an ordinary trial: the servers start first, and then the processes that measure.
 
-    `starting` is what a runtime needs of the controller before its processes can run.
+    Several instances warm up each at its own pace, and are then released together.
     """
-    servers, measures = _servers(instances), _by_host(instance.measure for instance in instances)
+    servers = _servers(instances)
+    measures = _sorted_by_host(instance.measure for instance in instances)
     yield from starting
     yield from _launch(servers, "start_server")
     yield from _await_servers(servers)
-    yield from _await_reachable(instances)
+    for instance in instances:
+        if instance.server:
+            yield from instance.server.runtime.await_reachable(instance.measure.host)
     yield from _watch(servers, "before")
     if len(measures) == 1:
+        # This function also waits for the process, and collects its output.
         yield from _launch(measures, "measure")
     else:
         yield from _launch(measures, "start")
-        yield from _barrier(measures, clocks)
+        yield from _release_together(measures, clocks)
         yield from _await_ends(measures)
     yield from _watch(servers, "after")
-    yield from _collect(measures if len(measures) > 1 or starting else [], servers)
+    # What the hooks have started must be collected even if the trial fails before its launch.
+    if len(measures) > 1 or starting:
+        yield from _collect(measures)
+    yield from _collect(servers)
 
 
-def timing_start(instances: Sequence[Instance], clocks: Clocks, starting: Sequence[Command] = ()) -> Iterator[Command]:
-    """The sides that measure watch first, and then the servers' runtimes are released."""
-    servers, timers = _servers(instances), _by_host(instance.measure for instance in instances)
+def timing_start(
+    instances: Sequence[Instance], clocks: Clocks, starting: Sequence[Operation] = ()
+) -> Iterator[Operation]:
+    """Yield a trial that times a start: the timers begin to watch, and only then are the servers' runtimes released."""
+    servers = _servers(instances)
+    timers = _sorted_by_host(instance.measure for instance in instances)
     yield from _launch(timers, "start")
     yield from _await_waiting(timers)
     yield from _launch(servers, "start_server")
-    yield from _barrier(servers, clocks)
+    yield from _release_together(servers, clocks)
     yield from starting
     pairs = list(zip(servers, timers, strict=True))
-    # A stack that fails to start would leave its timer waiting to the limit.
-    yield from (Command(timer.host, call("await_either", server.name, timer.name)) for server, timer in pairs)
+    for server, timer in pairs:
+        # A stack that fails to start would leave its timer waiting to the limit.
+        yield Command(timer.host, "await_either", (server.name, timer.name))
     for server, timer in pairs:
         yield from _await_servers([server])
-        yield Command(timer.host, call("tell_start", server.name, timer.name))
-    yield from _collect(timers, servers)
+        yield Command(timer.host, "tell_start", (server.name, timer.name))
+    yield from _collect([*timers, *servers])
 
 
-def timing_boot(timer: TrialProcess, host: Host, guest: Host) -> Iterator[Command]:
-    provider, made = provider_for(host), guest.guest_or_fail
+def timing_boot(timer: TrialProcess, host: Host, guest: Host) -> Iterator[Operation]:
+    """Yield a trial that shuts a guest down, and times its boot from its host."""
+    provider = provider_for(host)
+    settings = guest.guest_or_fail
     # A step in the guest, here and below, makes the engine wait until a guest that it started has booted.
     yield Command(guest.name, "sync")
-    yield Command(host.name, provider.halt(made.domain, round(made.boot_timeout)))
+    yield provider.halt(settings.domain, round(settings.boot_timeout))
     yield from _launch([timer], "start")
     yield from _await_waiting([timer])
-    yield Command(host.name, provider.boot(made.domain, call("note_start", timer.name)))
+    yield provider.boot(settings.domain, Command(host.name, "note_start", [timer.name]))
     yield from _await_ends([timer])
-    yield Command(host.name, call("tell_start", timer.name, timer.name))
+    yield Command(host.name, "tell_start", (timer.name, timer.name))
     yield from _collect([timer])
     yield Command(guest.name, "sync")
 
 
 def _servers(instances: Sequence[Instance]) -> list[TrialProcess]:
-    return _by_host(instance.server for instance in instances if instance.server)
+    return _sorted_by_host(instance.server for instance in instances if instance.server)
 
 
-def _by_host(processes: Iterable[TrialProcess]) -> list[TrialProcess]:
-    """Neighbours on one host make one step."""
+def _sorted_by_host(processes: Iterable[TrialProcess]) -> list[TrialProcess]:
+    """Sort processes by their host, so that the commands for one host make one step."""
     return sorted(processes, key=lambda process: process.host)
 
 
-def _hosts(processes: Sequence[TrialProcess]) -> dict[str, list[TrialProcess]]:
+def _grouped_by_host(processes: Sequence[TrialProcess]) -> dict[str, list[TrialProcess]]:
     return {host: list(group) for host, group in itertools.groupby(processes, key=lambda process: process.host)}
 
 
 def _launch(processes: Sequence[TrialProcess], function: str) -> Iterator[Command]:
-    for host, own in _hosts(processes).items():
+    for host, group in _grouped_by_host(processes).items():
         yield Command(host, "kill_leftovers")
-        yield from (Command(host, partial(process.launch, function)) for process in own)
+        for process in group:
+            yield process.launch(function)
 
 
 def _await_servers(servers: Sequence[TrialProcess]) -> Iterator[Command]:
-    return (
-        Command(process.host, call("await_mark", process.name, "ready", "The server did not come up."))
-        for process in servers
-    )
-
-
-def _await_reachable(instances: Sequence[Instance]) -> Iterator[Command]:
-    """The calls are made late, since they hold an address."""
-
-    def calls(server: TrialProcess) -> str:
-        return " && ".join(server.runtime.await_reachable())
-
-    for instance in instances:
-        if instance.server and instance.server.runtime.await_reachable():
-            yield Command(instance.measure.host, partial(calls, instance.server))
+    for server in servers:
+        yield Command(server.host, "await_mark", (server.name, "ready", "The server did not come up."))
 
 
 def _await_waiting(processes: Sequence[TrialProcess]) -> Iterator[Command]:
     complaint = "The benchmark did not get ready to start."
-    return (Command(process.host, call("await_mark", process.name, "waiting", complaint)) for process in processes)
+    for process in processes:
+        yield Command(process.host, "await_mark", (process.name, "waiting", complaint))
 
 
 def _watch(servers: Sequence[TrialProcess], moment: str) -> Iterator[Command]:
-    return (Command(server.host, text) for server in servers for text in server.runtime.watch(moment))
+    for server in servers:
+        yield from server.runtime.watch(moment)
 
 
-def _barrier(processes: Sequence[TrialProcess], clocks: Clocks) -> Iterator[Command]:
-    hosts = _hosts(processes)
+def _release_together(processes: Sequence[TrialProcess], clocks: Clocks) -> Iterator[Command]:
+    """Wait until all of the processes are ready, and then let them go on at one moment."""
+    hosts = _grouped_by_host(processes)
 
-    def release(host: str) -> str:
+    def arguments(host: str) -> list[object]:
+        # On one host they start at once. Several hosts each get the same moment, by their own clocks.
         start = clocks.start_on(host, hosts) if len(hosts) > 1 else 0
-        return call("release", start, *(process.name for process in hosts[host]))
+        return [start, *(process.name for process in hosts[host])]
 
     yield from _await_waiting(processes)
-    yield from (Command(host, partial(release, host)) for host in hosts)
+    for host in hosts:
+        yield Command(host, "release", partial(arguments, host))
 
 
 def _await_ends(processes: Sequence[TrialProcess]) -> Iterator[Command]:
-    """All of them, before any output is fetched beside those that still run."""
-    return (Command(process.host, call("await_end", process.name)) for process in processes)
+    """Wait for all of the processes, so that no output is fetched while another one still measures."""
+    for process in processes:
+        yield Command(process.host, "await_end", [process.name])
 
 
-def _collect(*groups: Sequence[TrialProcess]) -> Iterator[Command]:
-    return (
-        Command(process.host, call("collect", process.name), is_cleanup=True) for process in itertools.chain(*groups)
-    )
+def _collect(processes: Sequence[TrialProcess]) -> Iterator[Command]:
+    for process in processes:
+        yield Command(process.host, "collect", [process.name], is_cleanup=True)

@@ -9,7 +9,7 @@ from typing import Any
 
 from ...common.errors import suggestion
 from ...config.value import ConfigValue, Path
-from ...model.plan import PLACEMENTS, Stack, Workload
+from ...model.plan import NATIVE, PLACEMENTS, Stack, Workload
 from ..inventory.hosts import Inventory
 from .clients import client_of
 from .stacks import FIELD_KEYS, LIKE_GUESTS, Request, idle_fields, read_field
@@ -128,7 +128,7 @@ class Baselines:
         return self._inventory.hosts[stack.target].machine
 
     def _layers(self, stack: Stack) -> int:
-        return self._inventory.hosts[stack.target].is_guest + (stack.runtime != "native") + bool(stack.placement)
+        return self._inventory.hosts[stack.target].is_guest + (stack.runtime != NATIVE) + bool(stack.placement)
 
 
 def read_baseline(given: ConfigValue, named: Mapping[str, Stack], inventory: Inventory) -> Wanted:

@@ -6,7 +6,7 @@ import ipaddress
 
 from ...config.value import ConfigValue
 from ...model.plan import AUTO, LOCAL, Host
-from ...providers.kinds import KINDS
+from ...providers import provider_specs
 from ..inventory.hosts import CLIENT_KEYWORDS, Inventory
 
 # That of the addresses on the local lab's switch.
@@ -57,10 +57,10 @@ def obstacle(one: str, other: str, inventory: Inventory, otherwise: str = "use c
         if end.guest and end.guest.network == "nat":
             return (
                 f"{end.name} is behind its host's NAT, whose cost would count as the hypervisor's. "
-                f"{KINDS[end.guest.hypervisor].remote_client_remedy(end.lease_host)}, or {otherwise}."
+                f"{provider_specs()[end.guest.hypervisor].remote_client_remedy(end.lease_host)}, or {otherwise}."
             )
     hosts = [inventory.hosts[end.lease_host] if end.guest else end for end in ends]
-    switches = [inventory.switch(host.name) for host in hosts if host.has_private_docker]
+    switches = [inventory.switch(host.name) for host in hosts if host.in_local_lab]
     networks = {host.address and ipaddress.IPv4Interface((host.address, _LAB_PREFIX_LENGTH)).network for host in hosts}
     if switches and not len(set(switches)) == len(networks) == 1:
         return "a host in lab_local reaches only those on its own switch, in its own /24."

@@ -4,47 +4,26 @@ from __future__ import annotations
 
 import itertools
 import math
-import re
-import shlex
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
 from ...config.value import ConfigValue
-from ...model.plan import AUTO, KUBERNETES, LOCAL, PLACEMENTS, SUITES, Stack, Workload
-from ...runtimes.kubernetes.cluster import GROUP
-from ...runtimes.spec import RUNTIMES, VARIANTS, check_variants, read_variant
+from ...model.plan import AUTO, LOCAL, NATIVE, PLACEMENTS, SUITES, Stack, Workload
+from ...runtimes import RuntimeSpec, runtime_specs
 from ..inventory.hosts import Inventory
 from .clients import client_of, read_clients
 from .placements import client_for, one_server, shortage
 from .spread import read_spread
+from .variants import AXES, check_variants, read_variant
 
-STORAGE_DRIVERS = ("default", "overlay2", "fuse-overlayfs", "btrfs", "zfs", "vfs", "overlay", "aufs", "devicemapper")
-
-# Each field that only some runtimes have.
-_RUNTIMES_WITH = {
-    "storage": tuple(VARIANTS),
-    "storage_driver": ("docker",),
-    "network": tuple(VARIANTS),
-    "limits": tuple(VARIANTS),
-    "engine_args": ("docker",),
-    "placement": (KUBERNETES,),
-}
+# The fields that only some runtimes have.
+_RUNTIME_KEYS = ("storage", "storage_driver", "network", "limits", "engine_args", "placement")
 _COMMON_KEYS = ("target", "runtime", "client", "instances")
-FIELD_KEYS = (*_COMMON_KEYS, *_RUNTIMES_WITH)
+FIELD_KEYS = (*_COMMON_KEYS, *_RUNTIME_KEYS)
 MOST_INSTANCES = 256
 # As `limits`: the CPUs and memory of the guests on the target's machine.
 LIKE_GUESTS = "like_guests"
-
-# Options of `docker run` that would make the stack another than its name says, and what to use instead.
-_RESERVED_OPTIONS = {
-    **dict.fromkeys(("--cpus", "--memory", "-m", "--memory-swap"), "use `limits`"),
-    **dict.fromkeys(("--network", "--net", "--publish", "-p", "--publish-all", "-P", "--ip"), "use `network`"),
-    **dict.fromkeys(
-        ("--name", "--rm", "--entrypoint", "--detach", "-d", "--tty", "-t", "--interactive", "-i", "--log-driver"),
-        "the engine needs it as it is",
-    ),
-}
 
 
 @dataclass(frozen=True)
@@ -64,7 +43,7 @@ class Request:
 
     def for_workload(self, workload: Workload, inventory: Inventory) -> Stack:
         if workload.boots(inventory.hosts[self.stack.target]):
-            return Stack(self.stack.target, "native", instances=self.stack.instances, spread=self.stack.spread)
+            return Stack(self.stack.target, NATIVE, instances=self.stack.instances, spread=self.stack.spread)
         nothing: dict[str, Any] = dict.fromkeys(idle_fields(workload))
         return replace(self.stack, **nothing)
 
@@ -125,26 +104,32 @@ def read_field(key: str, given: ConfigValue, inventory: Inventory) -> list[dict[
         "target": lambda item: inventory.select(item, inventory.targets, "target"),
         "client": lambda item: read_clients(item, inventory),
         "instances": lambda item: [item.integer(1, MOST_INSTANCES)],
-        "runtime": lambda item: [item.word((*RUNTIMES, AUTO), "runtime")],
+        "runtime": lambda item: [item.word((*runtime_specs(), AUTO), "runtime")],
         "storage": lambda item: [read_variant(item, "storage")],
         "network": lambda item: [read_variant(item, "network")],
         "placement": lambda item: [item.word(PLACEMENTS, "placement")],
-        "storage_driver": lambda item: [_storage_driver(item)],
-        "engine_args": lambda item: [_engine_args(item)],
+        "storage_driver": lambda item: [_first_with(key).read_field(key, item)],
+        "engine_args": lambda item: [_first_with(key).read_field(key, item)],
     }
     return [{key: value} for item in given.each() for value in readers[key](item)]
+
+
+def _first_with(key: str) -> RuntimeSpec:
+    """Return the first runtime that has a field, which reads that field for all."""
+    return next(runtime for runtime in runtime_specs().values() if key in runtime.fields)
 
 
 def _read_axes(fields: dict[str, ConfigValue], inventory: Inventory) -> list[list[dict[str, Any]]]:
     axes = {key: read_field(key, fields[key], inventory) for key in FIELD_KEYS if key in fields}
     targets = [choice["target"] for choice in axes.get("target", ())] or inventory.targets
-    runtimes = sorted(
-        {_runtime_on(name, choice["runtime"], inventory) for choice in axes["runtime"] for name in targets}
-    )
-    for key in (key for key, having in _RUNTIMES_WITH.items() if key in fields and not set(having) & set(runtimes)):
-        fields[key].fail(f"the runtime {runtimes[-1]} has no {key}.")
-    for axis, runtime in itertools.product(("storage", "network"), runtimes):
-        if axis in fields and runtime in VARIANTS:
+    names = {_runtime_on(target, choice["runtime"], inventory) for choice in axes["runtime"] for target in targets}
+    runtimes = [runtime_specs()[name] for name in sorted(names)]
+    # With `runtime: [native, docker]`, `storage` applies only to Docker. With `runtime: native` alone it is an error.
+    for key in _RUNTIME_KEYS:
+        if key in fields and not any(key in runtime.fields for runtime in runtimes):
+            fields[key].fail(f"the runtime {runtimes[-1].name} has no {key}.")
+    for axis, runtime in itertools.product(AXES, runtimes):
+        if axis in fields and axis in runtime.variants:
             check_variants(fields[axis], axis, runtime)
     if "placement" in fields:
         groups = ([one["target"] for one in read_field("target", item, inventory)] for item in fields["target"].each())
@@ -160,15 +145,16 @@ def _multiply(
         for choice in choices:
             values |= choice
         target = values["target"]
-        runtime = values["runtime"] = _runtime_on(target, values["runtime"], inventory)
-        values = {key: value for key, value in values.items() if runtime in _RUNTIMES_WITH.get(key, RUNTIMES)}
+        values["runtime"] = _runtime_on(target, values["runtime"], inventory)
+        runtime = runtime_specs()[values["runtime"]]
+        values = _with_fields_of(runtime, values)
         client = client_of(target, values["client"], inventory)
         if {values["client"], client} & set(values.get("spread", ())):
             entry.fail("the client is one of the guests that the instances are spread over. Use client: local.")
         values["client"] = client
-        if runtime == KUBERNETES:
-            for name in (name for name in values.get("spread") or [target] if name not in inventory.nodes):
-                entry.fail(f"the runtime kubernetes runs on nodes, and {name} is not in {GROUP}.")
+        for name in values.get("spread") or [target]:
+            if refusal := runtime.refusal_on(inventory.hosts[name]):
+                entry.fail(refusal)
         if placement := values.get("placement"):
             values["client"] = client_for(target, placement, inventory)
             if not values["client"]:
@@ -176,17 +162,25 @@ def _multiply(
                     entry.fail(shortage(target, placement, inventory))
                 left_out.append(f"{entry.place}: left out, since {shortage(target, placement, inventory)}")
                 continue
-        if runtime == "native":
-            yield Stack(**{key: values[key] for key in (*_COMMON_KEYS, "spread") if key in values})
-            continue
-        values = {axis: words[0] for axis, words in VARIANTS[runtime].items()} | values
+        values = {axis: words[0] for axis, words in runtime.variants.items()} | values
         sizes = _guest_sizes(target, inventory, entry, left_out) if values.pop(LIKE_GUESTS, False) else [{}]
         yield from (Stack(**values | size) for size in sizes)
 
 
+def _with_fields_of(runtime: RuntimeSpec, values: dict[str, Any]) -> dict[str, Any]:
+    """Return a stack's values without those of fields that its runtime does not have."""
+    lacking = {key for key in _RUNTIME_KEYS if key not in runtime.fields}
+    if "limits" in lacking:
+        lacking |= {"cpus", "memory", LIKE_GUESTS}
+    return {key: value for key, value in values.items() if key not in lacking}
+
+
 def _runtime_on(target: str, asked: str, inventory: Inventory) -> str:
-    """`auto` is whatever runs containers there."""
-    return asked if asked != AUTO else KUBERNETES if target in inventory.nodes else "docker"
+    """Return the runtime that a stack asks for. `auto` stands for the one that runs containers on the target."""
+    if asked != AUTO:
+        return asked
+    possible = [runtime for runtime in runtime_specs().values() if not runtime.refusal_on(inventory.hosts[target])]
+    return max(possible, key=lambda runtime: runtime.auto_priority).name
 
 
 def _guest_sizes(target: str, inventory: Inventory, entry: ConfigValue, left_out: list[str]) -> list[dict[str, Any]]:
@@ -221,32 +215,6 @@ def _cpus(given: ConfigValue) -> float:
     if cpus != round(cpus, 3):
         given.fail(f"{given.value} has more than three decimals.")
     return cpus
-
-
-def _storage_driver(given: ConfigValue) -> str | None:
-    return None if given.value in (None, "default") else given.word(STORAGE_DRIVERS, "storage driver")
-
-
-def _engine_args(given: ConfigValue) -> str | None:
-    try:
-        words = [] if given.value in (None, "") else shlex.split(given.text())
-    except ValueError as error:
-        given.fail(f"cannot split {given.value!r} into arguments: {error}.")
-    options: list[str] = []
-    for word in words:
-        if re.match(r"--?[A-Za-z]", word):
-            options.append(word)
-        elif options and "=" not in options[-1]:
-            # Joined to its option, since Docker would take a stray word for an image, and pull it.
-            options[-1] += f"={word}"
-        else:
-            given.fail(f"'{word}' is not an option. Write one stack's options as one string: a list multiplies.")
-    for option in options:
-        # Short options run together, as in -qt. Of those that take no value, only -q is free.
-        name = option.partition("=")[0] if option.startswith("--") else "-" + option[1:].lstrip("q")[:1]
-        if name in _RESERVED_OPTIONS:
-            given.fail(f"{name} cannot be set here: {_RESERVED_OPTIONS[name]}.")
-    return shlex.join(options) or None
 
 
 def _refuse_misplaced(fields: dict[str, ConfigValue]) -> None:

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ...config.host_variables import HostVariables, read_address, read_interface
-from ...model.plan import APPLIANCES, Hypervisor
+from ...model.plan import Hypervisor
+from ...providers import provider_specs
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,7 @@ class Link:
 
     @property
     def mac(self) -> str:
-        """The role host_kvm reserves each address of its subnet for this MAC."""
+        """The guest's MAC address. A provider's DHCP server reserves each address for the MAC made from it."""
         return "52:54:00:" + ipaddress.IPv4Address(self.address).packed[1:].hex(":")
 
 
@@ -41,9 +42,8 @@ def links_of(guests: Sequence[HostVariables], hypervisor: Hypervisor) -> dict[st
             chosen[own.name] = free[0]
         if chosen[own.name] not in usable:
             given.fail(f"the host's host_{hypervisor.kind}_subnet has only {usable[0]} to {usable[-1]} for guests.")
-    if hypervisor.kind not in APPLIANCES:
+    if provider_specs()[hypervisor.kind].has_dhcp:
         return {name: Link(address) for name, address in chosen.items()}
-    # Their NAT has no DHCP server.
     subnet = ipaddress.IPv4Network(hypervisor.subnet)
     return {own.name: Link(chosen[own.name], subnet.prefixlen, str(subnet[1]), _dns(own)) for own in guests}
 

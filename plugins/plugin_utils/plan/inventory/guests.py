@@ -18,9 +18,9 @@ from ...config.host_variables import HostVariables
 from ...config.value import ConfigValue
 from ...config.variables import HOST_DEFAULTS
 from ...model.plan import Guest, Host, Hypervisor
-from ...providers.kinds import KINDS
+from ...providers import provider_specs
 from .guest_addresses import Link, links_of
-from .guest_platforms import check_boot, check_xen_mode
+from .guest_platforms import check_boot
 
 CACHES = ("none", "directsync", "writethrough", "writeback", "unsafe")
 MEBIBYTE = 1 << 20
@@ -88,10 +88,10 @@ def _hypervisor(own: HostVariables, parent_host: Host) -> Hypervisor:
         if len(offered) > 1:
             given.fail(f"{parent_host.name} has {' and '.join(offered)}, so say which of them this guest runs on.")
         return parent_host.hypervisors[0]
-    kind = given.word(KINDS, "hypervisor")
-    if kind not in offered:
-        given.fail(f"{parent_host.name} is not in lab_{kind}.")
-    return offered[kind]
+    provider = given.word(provider_specs(), "hypervisor")
+    if provider not in offered:
+        given.fail(f"{parent_host.name} is not in lab_{provider}.")
+    return offered[provider]
 
 
 def _host(host: Host, own: HostVariables, hypervisor: Hypervisor, link: Link) -> Host:
@@ -115,9 +115,11 @@ def _guest(own: HostVariables, hypervisor: Hypervisor, link: Link) -> Guest:
     cpus = own.optional("guest_cpus", lambda given: given.integer(1, 4096)) or len(pinning) or None
     if pinning and len(pinning) != cpus:
         own.given("guest_pinning").fail(f"name one of the host's CPUs for each of the {cpus} in guest_cpus.")
-    kind = KINDS[hypervisor.kind]
-    bus = own.optional("guest_disk_bus", lambda given: given.word(kind.disk_buses, f"bus under {kind.title}"))
-    nic = own.optional("guest_nic_model", lambda given: given.word(kind.nic_models, f"NIC model under {kind.title}"))
+    provider = provider_specs()[hypervisor.kind]
+    bus = own.optional("guest_disk_bus", lambda given: given.word(provider.disk_buses, f"bus under {provider.title}"))
+    nic = own.optional(
+        "guest_nic_model", lambda given: given.word(provider.nic_models, f"NIC model under {provider.title}")
+    )
     guest = Guest(
         system=name,
         domain=DOMAIN_PREFIX + own.name,
@@ -127,9 +129,9 @@ def _guest(own: HostVariables, hypervisor: Hypervisor, link: Link) -> Guest:
         disk_size=_whole_mebibytes(own.given("guest_disk_size"), 1 << 30),
         system_disk_size=_whole_mebibytes(own.given("guest_system_disk_size"), 1 << 30),
         preallocation=own.given("guest_preallocation").word(("falloc", "full"), "preallocation"),
-        disk_bus=bus or kind.disk_buses[0],
+        disk_bus=bus or provider.disk_buses[0],
         disk_cache=own.given("guest_disk_cache").word(CACHES, "cache mode"),
-        nic_model=nic or kind.nic_models[0],
+        nic_model=nic or provider.nic_models[0],
         nic_rate=own.optional("guest_nic_rate", _rate),
         network=hypervisor.network,
         address=link.address,
@@ -140,11 +142,11 @@ def _guest(own: HostVariables, hypervisor: Hypervisor, link: Link) -> Guest:
         user=own.optional("guest_user", _user) or system.user,
         become=own.optional("guest_become", lambda given: given.word(("sudo", "doas"))) or system.become,
         boot_timeout=own.given("guest_boot_timeout").duration(1),
-        hypervisor=kind.name,
+        hypervisor=provider.name,
     )
     check_boot(guest, own, catalogue())
-    guest = kind.adapt(guest, own, hypervisor)
-    check_xen_mode(guest, own, catalogue())
+    guest = provider.adapt(guest, own, hypervisor)
+    provider.check_system(guest, own, catalogue())
     return guest
 
 

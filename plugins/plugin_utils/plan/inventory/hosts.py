@@ -15,8 +15,9 @@ from ...common.errors import LabError, suggestion
 from ...config.host_variables import HostVariables, read_address, read_interface
 from ...config.value import ConfigValue
 from ...config.variables import check_spelling, meant
-from ...model.plan import APPLIANCES, AUTO, LOCAL, Cluster, Host, Hypervisor, Monitor, guests_on
-from ...providers.kinds import KINDS
+from ...model.plan import AUTO, LOCAL, Cluster, Host, Hypervisor, Monitor, guests_on
+from ...providers import provider_specs, spec_of
+from ...providers.boots import host_under
 from ...runtimes.kubernetes.cluster import GROUP as NODE_GROUP
 from ...runtimes.kubernetes.cluster import read_cluster, read_node_name
 from .guests import with_guests
@@ -25,7 +26,7 @@ from .stages import with_stages
 from .tuning import read_tuning
 
 TARGET_GROUPS = ("lab_metal", "lab_guests")
-HYPERVISOR_GROUPS = tuple(f"lab_{kind}" for kind in KINDS)
+HYPERVISOR_GROUPS = tuple(provider.group for provider in provider_specs().values())
 LAB_GROUPS = (*TARGET_GROUPS, *HYPERVISOR_GROUPS, "lab_clients", "lab_local", NODE_GROUP)
 CLIENT_KEYWORDS = (LOCAL, AUTO)
 DEFAULT_SWITCH = "layercost-switch"
@@ -90,7 +91,7 @@ class Inventory:
     def parent_host(self, host: Host) -> Host:
         """A guest's host, as it is while that guest runs."""
         own = self.hosts[host.lease_host]
-        return own.under(host.guest.hypervisor) if host.guest else own
+        return host_under(own, host.guest.hypervisor) if host.guest else own
 
     def guests_of(self, host: Host) -> list[Host]:
         """Those of the hypervisor that it has booted."""
@@ -163,9 +164,9 @@ class Inventory:
                 self._own[name].given(variable).fail("a host in lab_local needs this.")
         hypervisors = self._hypervisors(name, netns)
         # Its role reads layercost_data_dir, which is no POSIX path there.
-        is_appliance = any(each.kind in APPLIANCES for each in hypervisors)
+        lacks_shell = any(not provider_specs()[each.kind].has_shell for each in hypervisors)
         places = {
-            place: "" if is_appliance else self._directory(name, f"layercost_{place}")
+            place: "" if lacks_shell else self._directory(name, f"layercost_{place}")
             for place in ("data_dir", "state_dir", "lease_dir")
         }
         return Host(
@@ -186,7 +187,7 @@ class Inventory:
             macvlan_address=self._own[name].optional("layercost_macvlan_address", read_interface),
             hypervisor=next(iter(hypervisors), None),
             hypervisors=hypervisors,
-            tuning=None if hypervisor or is_appliance else read_tuning(self._own[name]),
+            tuning=None if hypervisor or lacks_shell else read_tuning(self._own[name]),
             node=self._node(name) if name in self._members[NODE_GROUP] else None,
         )
 
@@ -198,16 +199,16 @@ class Inventory:
         return read_node_name(self._own[name])
 
     def _hypervisors(self, name: str, netns: str | None) -> tuple[Hypervisor, ...]:
-        kinds = [kind for kind in KINDS if name in self._members[f"lab_{kind}"]]
+        kinds = [kind for kind in provider_specs() if name in self._members[f"lab_{kind}"]]
         if kinds and self._own[name].has("guest_host"):
             raise LabError(f"inventory host {name}: a host in lab_{kinds[0]} cannot be a guest itself.")
-        for own in (f"lab_{kind}" for kind in kinds if kind in APPLIANCES):
+        for own in (f"lab_{kind}" for kind in kinds if not provider_specs()[kind].has_shell):
             for other in (group for group in LAB_GROUPS if group != own and name in self._members[group]):
                 raise LabError(
                     f"inventory host {name}: a host in {own} runs no Linux, so it cannot be in {other} too. "
                     "If the machine also boots Linux, make that another host, and give both one layercost_machine."
                 )
-        return tuple(KINDS[kind].read_host(self._own[name], netns) for kind in kinds)
+        return tuple(provider_specs()[kind].read_host(self._own[name], netns) for kind in kinds)
 
     def _hypervisor(self, name: str) -> str:
         given = self._own[name].given("guest_host")
@@ -270,8 +271,8 @@ class Inventory:
         for name in (name for name, host in self.hosts.items() if not host.guest):
             variables = self._own[name].values
             remote = str(variables.get("ansible_host") or name), str(variables.get("ansible_port") or 22)
-            # ESXi's connection is local only because the controller talks to its API.
-            is_here = self._is_controller(name) and name not in self._members["lab_esxi"]
+            host = self.hosts[name]
+            is_here = self._is_controller(name) and not (host.hypervisor and spec_of(host).is_reached_by_api)
             first = first_at.setdefault(None if is_here else remote, name)
             if self.hosts[first].machine == self.hosts[name].machine:
                 continue
@@ -287,7 +288,7 @@ class Inventory:
 
     def _check_namespaces_differ(self) -> None:
         owners: dict[tuple[str, object], str] = {}
-        for host in (host for host in self.hosts.values() if host.has_private_docker):
+        for host in (host for host in self.hosts.values() if host.in_local_lab):
             switch = self.switch(host.name)
             for variable, value in (("layercost_netns", host.netns), ("layercost_lab_address", (switch, host.address))):
                 if (owner := owners.setdefault((variable, value), host.name)) != host.name:

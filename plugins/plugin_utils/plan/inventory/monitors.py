@@ -11,13 +11,14 @@ from ...common.json_path import read_path
 from ...config.host_variables import HostVariables
 from ...config.value import ConfigValue
 from ...model.plan import Host, Monitor
+from ...providers import has_shell
 
 
 def read_monitor(own: HostVariables, host: Host) -> Monitor:
     """A meter's URL and command may hold credentials, so no message quotes them, and the plan has only their kind."""
     meter = _meter(own)
     bmc = "network" if own.has("monitor_bmc_address") else "host" if own.given("monitor_bmc").boolean() else None
-    if bmc == "host" and host.is_appliance:
+    if bmc == "host" and not has_shell(host):
         own.given("monitor_bmc").fail("only Linux can ask its own BMC. Set monitor_bmc_address.")
     if own.has("monitor_bmc_options"):
         read_words(own.given("monitor_bmc_options"))

@@ -7,8 +7,9 @@ from dataclasses import replace
 
 from ...common.errors import LabError
 from ...config.host_variables import HostVariables
-from ...model.plan import LINUX, LINUX_AFTER, STAGES, Host, Series
-from ...providers.kinds import KINDS
+from ...model.plan import LINUX, LINUX_AFTER, Host, Series
+from ...providers import has_shell, provider_specs
+from ...providers.boots import stage_of
 
 
 def with_stages(hosts: Mapping[str, Host], variables: Mapping[str, HostVariables]) -> dict[str, Host]:
@@ -19,15 +20,15 @@ def with_stages(hosts: Mapping[str, Host], variables: Mapping[str, HostVariables
 
 def _stage(host: Host, parent_host: Host, own: HostVariables) -> str:
     if host.guest:
-        return STAGES[host.guest.hypervisor]
+        return stage_of(host.guest.hypervisor)
     if host is parent_host:
-        return STAGES[host.hypervisor_or_fail.kind] if host.is_appliance else LINUX
+        return LINUX if has_shell(host) else stage_of(host.hypervisor_or_fail.kind)
     # A virtual machine of the user's.
     offered = [each.kind for each in parent_host.hypervisors]
     if len(offered) > 1 and not own.has("guest_hypervisor"):
         own.given("guest_hypervisor").fail(f"{parent_host.name} has {' and '.join(offered)}, so say which it runs on.")
-    kind = own.optional("guest_hypervisor", lambda given: given.word(offered or KINDS, "hypervisor"))
-    return STAGES[kind or offered[0]] if offered else LINUX
+    kind = own.optional("guest_hypervisor", lambda given: given.word(offered or provider_specs(), "hypervisor"))
+    return stage_of(kind or offered[0]) if offered else LINUX
 
 
 def check_clients(series: Sequence[Series], hosts: Mapping[str, Host]) -> None:
@@ -40,7 +41,7 @@ def check_clients(series: Sequence[Series], hosts: Mapping[str, Host]) -> None:
         if not (name := one.fields.remote_client):
             continue
         client = hosts[name]
-        if client.is_appliance:
+        if not has_shell(client):
             raise LabError(f"{one.stack}: the client {name} runs no Linux. Name a host of lab_clients.")
         if client.machine == one.machine:
             if client.stage != one.stage and name != hosts[one.fields.target].lease_host:

@@ -1,4 +1,4 @@
-"""Guests under ESXi. ../vsphere/ runs the calls."""
+"""Guests under ESXi. The dispatcher in vsphere/ runs the calls."""
 
 from __future__ import annotations
 
@@ -6,19 +6,25 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from ...remote.script import Reply, Script
+from ...remote.script import Reply, Script, Unreachable
 from ...remote.steps import Steps
 from ..rpc import RpcProvider
+from .transport import execute
 
 
-class Esxi(RpcProvider):
-    name = "esxi"
+class EsxiDriver(RpcProvider):
     can_pause = False
 
     def script(self, request: dict[str, Any], timeout: float) -> Script:
         hypervisor = self.host.hypervisor_or_fail
         endpoint = hypervisor.options | {"port_group": hypervisor.bridge}
-        return Script(json.dumps(request | {"endpoint": endpoint}), timeout, language="esxi")
+        return Script(json.dumps(request | {"endpoint": endpoint}), timeout, transport=execute)
+
+    def check_booted(self) -> Steps[None]:
+        """vCenter answers for a host that is down, so an answer alone proves nothing."""
+        state = yield from self.inspect()
+        if state.unreachable_reason:
+            raise Unreachable(state.unreachable_reason)
 
     def paths(self, domain: str) -> dict[str, str]:
         """None that tasks need: the dispatcher puts each file in its place."""

@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from typing import Any
 
 from ...common import names
 from ...common.user_files import user_path
 from ...config.host_variables import HostVariables
 from ...config.value import ConfigValue
 from ...config.variables import role_defaults
+from ...model import flags
+from ...model.flags import Flag
+from ...model.needs import HostNeeds
 from ...model.plan import Guest, Host, Hypervisor
-from ..spec import ProviderSpec, read_reserve
+from ..spec import Boot, Platform, ProviderSpec, read_reserve
+from .driver import EsxiDriver
 
 # Why each of these can have no value but its default.
 _IGNORED = {
@@ -23,36 +28,53 @@ _IGNORED = {
 }
 
 
-class Esxi(ProviderSpec):
+class EsxiSpec(ProviderSpec):
     name = "esxi"
     title = "ESXi"
-    platform = "vmware"
+    platform = Platform(
+        name="vmware",
+        title=title,
+        images="vmware",
+        boots_kernel=False,
+        formats_data_disk=False,
+        disk_formats=("qcow2", "raw", "vhdx", "vmdk"),
+        config_route="guestinfo",
+    )
+    accelerators = ("vmware",)
+    boot = Boot("esxi", title, order=30)
+    has_shell = False
+    is_reached_by_api = True
+    has_dhcp = False
+    sampler = None
+    passwords = ("host_esxi_password",)
     disk_buses = ("pvscsi",)
     nic_models = ("vmxnet3",)
 
-    def read_host(self, own: HostVariables, netns: str | None) -> Hypervisor:
-        if own.values.get("ansible_connection") not in ("local", "ansible.builtin.local"):
-            own.given("ansible_connection").fail("set this to local. The controller talks to ESXi's API, not its ssh.")
-        is_checked = own.given("host_esxi_validate_certs").boolean()
-        if own.has("host_esxi_ca_file") and not is_checked:
-            own.given("host_esxi_ca_file").fail("this has no effect while host_esxi_validate_certs is false.")
+    def read_host(self, variables: HostVariables, netns: str | None) -> Hypervisor:
+        if variables.values.get("ansible_connection") not in ("local", "ansible.builtin.local"):
+            variables.given("ansible_connection").fail(
+                "set this to local. The controller talks to ESXi's API, not its ssh."
+            )
+        is_checked = variables.given("host_esxi_validate_certs").boolean()
+        if variables.has("host_esxi_ca_file") and not is_checked:
+            variables.given("host_esxi_ca_file").fail("this has no effect while host_esxi_validate_certs is false.")
         options = {
-            "address": own.optional("ansible_host", _server) or own.name,
-            "vcenter": own.optional("host_esxi_vcenter", _server),
-            "port": own.given("host_esxi_port").integer(1, 65535),
-            "user": own.given("host_esxi_user").text(),
+            "address": variables.optional("ansible_host", _server) or variables.name,
+            "vcenter": variables.optional("host_esxi_vcenter", _server),
+            "port": variables.given("host_esxi_port").integer(1, 65535),
+            "user": variables.given("host_esxi_user").text(),
             "validate_certs": is_checked,
-            "ca_file": own.optional("host_esxi_ca_file", lambda given: str(user_path(given.text()))),
-            "datastore": own.given("host_esxi_datastore").text(),
+            "ca_file": variables.optional("host_esxi_ca_file", lambda given: str(user_path(given.text()))),
+            "datastore": variables.given("host_esxi_datastore").text(),
         }
         return Hypervisor(
             kind=self.name,
             uri=f"https://{options['vcenter'] or options['address']}:{options['port']}/sdk",
             network="bridge",
-            bridge=own.given("host_esxi_port_group").text(),
+            bridge=variables.given("host_esxi_port_group").text(),
             subnet="",
             allow_emulation=False,
-            memory_reserve=read_reserve(own),
+            memory_reserve=read_reserve(variables),
             options=options,
         )
 
@@ -69,10 +91,10 @@ class Esxi(ProviderSpec):
     def system_device(self, guest: Guest) -> str:
         return "/dev/sda"
 
-    def adapt(self, guest: Guest, own: HostVariables, hypervisor: Hypervisor) -> Guest:
+    def adapt(self, guest: Guest, variables: HostVariables, hypervisor: Hypervisor) -> Guest:
         for variable, cause in _IGNORED.items():
-            if own.has(variable) and own.values[variable] != role_defaults("guest")[variable]:
-                own.given(variable).fail(cause)
+            if variables.has(variable) and variables.values[variable] != role_defaults("guest")[variable]:
+                variables.given(variable).fail(cause)
         # The last two are no choices. They stand here so that a change by hand is noticed.
         options = {
             "datastore": hypervisor.options["datastore"],
@@ -82,9 +104,20 @@ class Esxi(ProviderSpec):
         }
         return replace(guest, options=options)
 
+    def driver(self, host: Host) -> EsxiDriver:
+        return EsxiDriver(host)
+
+    def guest_flags(self, name: str, settings: Mapping[str, Any], needs: HostNeeds) -> Iterator[Flag]:
+        if needs.data and settings["is_allocated"] and settings["preallocation"] != "full":
+            cause = f"{settings['host']} zeroes each block of {name} at its first write."
+            yield flags.SPARSE_DISK.about(name, f"{cause} Set guest_preallocation to full.")
+
 
 def _server(given: ConfigValue) -> str:
     # The value is not repeated, since a URL may hold a password.
     if not re.fullmatch(r"[\w-]{1,63}(\.[\w-]{1,63})*", given.text(), re.ASCII):
         given.fail("give a host name or an IPv4 address, with no scheme. The port is host_esxi_port.")
     return given.text()
+
+
+SPEC = EsxiSpec()

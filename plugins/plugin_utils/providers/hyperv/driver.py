@@ -18,16 +18,14 @@ from ...remote.script import Script
 from ...remote.steps import Steps
 from ..base import TIMEOUT, HostState
 from ..rpc import RpcProvider
+from .transport import execute
 
 SCRIPTS = Path(__file__).with_name("powershell")
 # What Windows needs beyond the reserve that suits Linux.
 WINDOWS_MEMORY = 2 << 30
 
 
-class HyperV(RpcProvider):
-    name = "hyperv"
-    has_sampler = True
-
+class HyperVDriver(RpcProvider):
     def script(self, request: dict[str, Any], timeout: float) -> Script:
         return _script(self.host.hypervisor_or_fail, request, timeout)
 
@@ -88,7 +86,7 @@ def _script(hypervisor: Hypervisor, request: Mapping[str, Any], timeout: float) 
     variables = {"owner": "", "check_mode": False, "label": names.LABEL, **given, **request["variables"]}
     # As base64, nothing in it can end the string or be read as code.
     encoded = base64.b64encode(json.dumps({**request, "variables": variables}).encode()).decode()
-    return Script(f"{_library()}\nInvoke-Request '{encoded}'\n", timeout, language="hyperv")
+    return Script(f"{_library()}\nInvoke-Request '{encoded}'\n", timeout, transport=execute)
 
 
 @cache

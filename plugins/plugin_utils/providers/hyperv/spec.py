@@ -14,7 +14,8 @@ from ...config.host_variables import HostVariables
 from ...config.value import ConfigValue
 from ...config.variables import role_defaults
 from ...model.plan import Guest, Host, Hypervisor
-from ..spec import ProviderSpec, read_reserve, read_subnet
+from ..spec import Boot, Platform, ProviderSpec, read_reserve, read_subnet
+from .driver import HyperVDriver
 
 DATA_DIR = r"C:\ProgramData\layercost"
 MEMORY_STEP = 2 << 20
@@ -31,37 +32,52 @@ _UNSUPPORTED = {
 }
 
 
-class HyperV(ProviderSpec):
+class HyperVSpec(ProviderSpec):
     name = "hyperv"
     title = "Hyper-V"
-    platform = "hyperv"
+    platform = Platform(
+        name="hyperv",
+        title=title,
+        images="hyperv",
+        boots_kernel=False,
+        formats_data_disk=False,
+        disk_formats=("qcow2", "raw", "vhdx", "vmdk"),
+        config_route="kvp",
+    )
+    accelerators = ("hyperv",)
+    boot = Boot("windows", "Windows", order=20)
+    has_shell = False
+    has_dhcp = False
+    sampler = "hyperv"
     disk_buses = ("scsi",)
     nic_models = ("netvsc",)
 
-    def read_host(self, own: HostVariables, netns: str | None) -> Hypervisor:
-        network = own.given("host_hyperv_network").word(("nat", "bridge"), "network")
-        switch, adapter = (own.optional(f"host_hyperv_{name}", ConfigValue.text) for name in ("switch", "adapter"))
+    def read_host(self, variables: HostVariables, netns: str | None) -> Hypervisor:
+        network = variables.given("host_hyperv_network").word(("nat", "bridge"), "network")
+        switch, adapter = (
+            variables.optional(f"host_hyperv_{name}", ConfigValue.text) for name in ("switch", "adapter")
+        )
         if network == "bridge" and bool(switch) == bool(adapter):
-            own.given("host_hyperv_network").fail(
+            variables.given("host_hyperv_network").fail(
                 "bridge needs one of host_hyperv_switch, an external switch that the host has, and "
                 "host_hyperv_adapter, the network adapter to make one on."
             )
         if network == "nat" and (switch or adapter):
-            own.given(f"host_hyperv_{'switch' if switch else 'adapter'}").fail(
+            variables.given(f"host_hyperv_{'switch' if switch else 'adapter'}").fail(
                 "this is only for host_hyperv_network: bridge."
             )
-        data_dir = own.optional("layercost_data_dir", _directory) or DATA_DIR
+        data_dir = variables.optional("layercost_data_dir", _directory) or DATA_DIR
         options: dict[str, Any] = {"data_dir": data_dir, "adapter": adapter}
         if network == "nat":
-            first_port = own.given("host_hyperv_first_port").integer(1024, 65535 - 255)
-            options |= {"address": _address(own), "first_port": first_port}
-        subnet = read_subnet(own.given("host_hyperv_subnet"))
-        return Hypervisor(self.name, "", network, switch, subnet, False, read_reserve(own), options)
+            first_port = variables.given("host_hyperv_first_port").integer(1024, 65535 - 255)
+            options |= {"address": _address(variables), "first_port": first_port}
+        subnet = read_subnet(variables.given("host_hyperv_subnet"))
+        return Hypervisor(self.name, "", network, switch, subnet, False, read_reserve(variables), options)
 
-    def adapt(self, guest: Guest, own: HostVariables, hypervisor: Hypervisor) -> Guest:
+    def adapt(self, guest: Guest, variables: HostVariables, hypervisor: Hypervisor) -> Guest:
         for variable, cause in _UNSUPPORTED.items():
-            if own.has(variable) and own.values[variable] != role_defaults("guest")[variable]:
-                own.given(variable).fail(cause)
+            if variables.has(variable) and variables.values[variable] != role_defaults("guest")[variable]:
+                variables.given(variable).fail(cause)
         last_byte = ipaddress.IPv4Address(guest.address).packed[-1]
         return replace(
             guest,
@@ -99,6 +115,9 @@ class HyperV(ProviderSpec):
     def remote_client_remedy(self, host: str) -> str:
         return f"Set host_hyperv_network to bridge on {host}"
 
+    def driver(self, host: Host) -> HyperVDriver:
+        return HyperVDriver(host)
+
 
 def _directory(given: ConfigValue) -> str:
     path = ntpath.normpath(given.text())
@@ -110,14 +129,17 @@ def _directory(given: ConfigValue) -> str:
     return path
 
 
-def _address(own: HostVariables) -> str:
+def _address(variables: HostVariables) -> str:
     address = (
-        own.optional("host_hyperv_address", ConfigValue.text)
-        or own.optional("ansible_host", ConfigValue.text)
-        or own.name
+        variables.optional("host_hyperv_address", ConfigValue.text)
+        or variables.optional("ansible_host", ConfigValue.text)
+        or variables.name
     )
     if not re.fullmatch(r"\w[\w.-]*", address, re.ASCII):
-        own.given("host_hyperv_address").fail(
+        variables.given("host_hyperv_address").fail(
             f"the host's NAT forwards ssh to its guests, and '{address}' is not the host's name or IPv4 address."
         )
     return address
+
+
+SPEC = HyperVSpec()

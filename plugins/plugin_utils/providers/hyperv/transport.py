@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 import base64
-from typing import TYPE_CHECKING
 
 from ...common.errors import LabError
+from ...remote.channel import Channel
 from ...remote.script import Reply, Script, Unreachable, last_lines, read_reply
-
-if TYPE_CHECKING:
-    from ...actions.base import HostAction
 
 # A command line holds 8,191 characters and shows in the process list, so the script comes on standard input.
 # As base64, it passes every code page unchanged. psrp has no console.
@@ -23,17 +20,16 @@ COMMAND = "PowerShell -NoProfile -NonInteractive -ExecutionPolicy Unrestricted -
 )
 
 
-def execute(action: HostAction, host: str, script: Script) -> Reply:
-    if not getattr(action._connection._shell, "_IS_WINDOWS", False):
+def execute(channel: Channel, script: Script) -> Reply:
+    """Run a PowerShell script on the channel's host, and return its reply."""
+    if not channel.is_windows:
         raise LabError(
-            f"{host} runs Windows, but Ansible would give it a POSIX shell. Set its ansible_connection to winrm or "
-            "psrp, or with ssh its ansible_shell_type to powershell or cmd."
+            f"{channel.host} runs Windows, but Ansible would give it a POSIX shell. Set its ansible_connection to "
+            "winrm or psrp, or with ssh its ansible_shell_type to powershell or cmd."
         )
-    text = base64.b64encode(script.text.encode()) + b"\n"
     try:
-        # The play's `become` is meant for its Linux hosts.
-        result = action._low_level_execute_command(COMMAND, in_data=text, sudoable=False)
+        stdout, stderr = channel.run(COMMAND, base64.b64encode(script.text.encode()) + b"\n")
     except OSError as error:
         # winrm and psrp pass on their HTTP library's error if the connection breaks during a command.
         raise Unreachable(last_lines(str(error))) from None
-    return read_reply(result["stdout"], result["stderr"])
+    return read_reply(stdout, stderr)

@@ -2,39 +2,65 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 from ...common import names
 from ...config.host_variables import HostVariables
 from ...config.value import ConfigValue
+from ...model.flags import Flag, FlagType
+from ...model.needs import HostNeeds
 from ...model.plan import Guest, Host, Hypervisor
-from ..spec import ProviderSpec, read_reserve, read_subnet
+from ..libvirt.driver import LibvirtDriver
+from ..spec import Platform, ProviderSpec, read_reserve, read_subnet
 
 NETWORKS = ("nat", "routed", "bridge")
 
+SMALL_PAGES = FlagType(
+    "small_pages",
+    "A KVM host has no transparent huge pages. "
+    "A guest then faults on the first use of each page after every boot or restore.",
+)
 
-class Kvm(ProviderSpec):
+
+class KvmSpec(ProviderSpec):
     name = "kvm"
     title = "KVM"
-    platform = "qemu"
+    platform = Platform(
+        name="qemu",
+        title=title,
+        images="qemu",
+        boots_kernel=True,
+        formats_data_disk=True,
+        disk_formats=("qcow2", "raw"),
+        config_route="fw_cfg",
+    )
+    accelerators = ("kvm", "qemu")
+    is_default = True
+    flags = (SMALL_PAGES,)
     disk_buses = ("virtio", "scsi", "sata")
     nic_models = ("virtio", "e1000e", "e1000", "rtl8139")
 
-    def read_host(self, own: HostVariables, netns: str | None) -> Hypervisor:
-        network = own.given("host_kvm_network").word(NETWORKS, "network")
-        if own.has("host_kvm_bridge") != (network == "bridge"):
-            own.given("host_kvm_bridge").fail("this and host_kvm_network: bridge go together.")
-        if own.has("host_kvm_data_dir") and own.values["host_kvm_data_dir"] != own.given("layercost_data_dir").value:
-            own.given("host_kvm_data_dir").fail("guests must use the disk that metal does. Set layercost_data_dir.")
+    def read_host(self, variables: HostVariables, netns: str | None) -> Hypervisor:
+        network = variables.given("host_kvm_network").word(NETWORKS, "network")
+        if variables.has("host_kvm_bridge") != (network == "bridge"):
+            variables.given("host_kvm_bridge").fail("this and host_kvm_network: bridge go together.")
+        if (
+            variables.has("host_kvm_data_dir")
+            and variables.values["host_kvm_data_dir"] != variables.given("layercost_data_dir").value
+        ):
+            variables.given("host_kvm_data_dir").fail(
+                "guests must use the disk that metal does. Set layercost_data_dir."
+            )
         private = f"qemu+unix:///system?socket=/run/layercost-libvirt/{netns}/libvirt-sock"
         return Hypervisor(
             kind=self.name,
-            uri=own.optional("host_kvm_uri", ConfigValue.text) or (private if netns else "qemu:///system"),
+            uri=variables.optional("host_kvm_uri", ConfigValue.text) or (private if netns else "qemu:///system"),
             network=network,
-            bridge=own.optional("host_kvm_bridge", ConfigValue.text),
-            subnet=read_subnet(own.given("host_kvm_subnet")),
-            allow_emulation=own.given("host_kvm_allow_emulation").boolean(),
-            memory_reserve=read_reserve(own),
+            bridge=variables.optional("host_kvm_bridge", ConfigValue.text),
+            subnet=read_subnet(variables.given("host_kvm_subnet")),
+            allow_emulation=variables.given("host_kvm_allow_emulation").boolean(),
+            memory_reserve=read_reserve(variables),
         )
 
     def changes(self, host: Host) -> Iterator[str]:
@@ -50,3 +76,14 @@ class Kvm(ProviderSpec):
 
     def system_device(self, guest: Guest) -> str:
         return "/dev/vda" if guest.disk_bus == "virtio" else "/dev/sda"
+
+    def driver(self, host: Host) -> LibvirtDriver:
+        return LibvirtDriver(host)
+
+    def guest_flags(self, name: str, settings: Mapping[str, Any], needs: HostNeeds) -> Iterator[Flag]:
+        if settings["accelerator"] == "kvm" and settings["host_huge_pages"] in ("never", None):
+            detail = f"{settings['host']} has no huge pages, so {name} faults on each page's first use after a start."
+            yield SMALL_PAGES.about(name, detail)
+
+
+SPEC = KvmSpec()

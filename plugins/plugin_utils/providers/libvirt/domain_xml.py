@@ -10,7 +10,6 @@ from ...common.units import cpu_set
 
 METADATA = "{urn:layercost:lab}guest"
 _NETWORKS = {"nat": "nat", "route": "routed", "bridge": "bridge"}
-_XEN_MODES = {"hvm": "hvm", "xenpvh": "pvh", "linux": "pv", "xen": "pv"}
 
 
 def read_settings(domain_xml: str, network_xml: str) -> dict[str, Any]:
@@ -42,13 +41,3 @@ def read_settings(domain_xml: str, network_xml: str) -> dict[str, Any]:
         "mac": attribute("devices/interface/mac", "address"),
         "network": None if forward is None else _NETWORKS.get(forward.get("mode", "nat")),
     }
-
-
-def read_xen_settings(domain_xml: str, network_xml: str) -> dict[str, Any]:
-    """Xen's disks have no serial, and it ignores their cache mode. dom0 caches a file, but not our loop device."""
-    settings, domain = read_settings(domain_xml, network_xml), ElementTree.fromstring(domain_xml)
-    settings["mode"] = _XEN_MODES.get(domain.findtext("os/type", ""))
-    for disk in domain.findall("devices/disk/target[@dev='xvdb']/.."):
-        settings["disk_bus"] = next(disk.iter("target")).get("bus")
-        settings["disk_cache"] = "none" if disk.get("type") == "block" else "writeback"
-    return settings

@@ -9,8 +9,8 @@ from typing import Any, ClassVar
 
 from ...common import names
 from ...common.units import cpu_set
-from ...remote.script import REMOVE, Reply, Script, assignments, call, compose, library
-from ...remote.steps import Step, Steps
+from ...remote.script import REMOVE, Reply, Script, call, compose
+from ...remote.steps import Command, Step, Steps
 from ..base import SHUTDOWN_SECONDS, TIMEOUT, GuestState, HostState, Provider
 from .domain_xml import read_settings
 
@@ -21,22 +21,23 @@ TRIAL = Path(__file__).with_name("trial.sh")
 _STATES = {"running": "running", "paused": "paused", "saved": "saved"}
 
 
-class Libvirt(Provider):
-    name = "libvirt"
-    # Files of shell/ that replace some functions of libvirt.sh and libvirt_care.sh.
+class LibvirtDriver(Provider):
+    """The driver of a host that runs libvirt. Its commands are functions of trial.sh and lifecycle.sh."""
+
+    # Shell files of a subclass that replace some of those functions.
     _overrides: ClassVar[tuple[Path, ...]] = ()
 
-    def run_only(self, wanted: Collection[str], paused: Collection[str]) -> str:
-        return self._in_trial(call("run_only_guests", " ".join(wanted), " ".join(paused)))
+    def run_only(self, wanted: Collection[str], paused: Collection[str]) -> Command:
+        return self._trial_command("run_only_guests", " ".join(wanted), " ".join(paused))
 
-    def check(self, wanted: Collection[str]) -> str:
-        return self._in_trial(call("check_guests", " ".join(wanted)))
+    def check(self, wanted: Collection[str]) -> Command:
+        return self._trial_command("check_guests", " ".join(wanted))
 
-    def halt(self, domain: str, seconds: int) -> str:
-        return self._in_trial(call("halt_guest", domain, seconds))
+    def halt(self, domain: str, seconds: int) -> Command:
+        return self._trial_command("halt_guest", domain, seconds)
 
-    def boot(self, domain: str, first: str) -> str:
-        return self._in_trial(f"{call('boot_guest', domain)} {first}")
+    def boot(self, domain: str, first: Command) -> Command:
+        return self._trial_command("boot_guest", domain, first.name, *first.argument_texts())
 
     def inspect(self, domains: Collection[str] = ()) -> Steps[HostState]:
         reply = yield from self._run(call("inspect", *domains))
@@ -97,9 +98,8 @@ class Libvirt(Provider):
         uri = self.host.hypervisor_or_fail.uri
         return {"uri": uri, "pool": self._pool, "title": names.DOMAIN_TITLE, "network": names.GUEST_NETWORK}
 
-    def _in_trial(self, command: str) -> str:
-        libraries = map(library, (TRIAL, *self._overrides))
-        return "\n".join(["{", *assignments(self._variables), *libraries, command, "}"])
+    def _trial_command(self, name: str, *arguments: object) -> Command:
+        return Command(self.host.name, name, arguments, (TRIAL, *self._overrides), self._variables)
 
     def _operate(self, *words: object) -> Steps[Reply]:
         return self._run(f"list_domains && {call(*words)}")

@@ -10,18 +10,20 @@ from typing import Any
 from ...common import names
 from ...remote.steps import Steps
 from ..base import HostState
-from ..libvirt.domain_xml import read_xen_settings
-from ..libvirt.driver import Libvirt
+from ..libvirt.driver import LibvirtDriver
+from .domain_xml import read_xen_settings
 
 OVERRIDES = Path(__file__).with_name("overrides.sh")
 
+# A host may have KVM too, so Xen's guests have a pool directory of their own below XEN_DIR, and their own network.
+XEN_DIR = "layercost-xen"
+XEN_NETWORK = "layercost-xen"
 DOM0 = "Domain-0"
 # Under /run, since a loop device has another number after a reboot.
 DISK_LINKS = "/run/layercost-xen"
 
 
-class Xen(Libvirt):
-    name = "xen"
+class XenDriver(LibvirtDriver):
     _overrides = (OVERRIDES,)
 
     def inspect(self, domains: Collection[str] = ()) -> Steps[HostState]:
@@ -33,11 +35,11 @@ class Xen(Libvirt):
 
     @property
     def _pool(self) -> str:
-        return f"{self.host.data_dir}/{names.XEN_DIR}/{names.POOL_DIR}"
+        return f"{self.host.data_dir}/{XEN_DIR}/{names.POOL_DIR}"
 
     @property
     def _variables(self) -> dict[str, str]:
-        return super()._variables | {"network": names.XEN_NETWORK, "links": DISK_LINKS}
+        return super()._variables | {"network": XEN_NETWORK, "links": DISK_LINKS}
 
     def _read_settings(self, domain_xml: str, network_xml: str) -> dict[str, Any]:
         return read_xen_settings(domain_xml, network_xml)

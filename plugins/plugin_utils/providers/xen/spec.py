@@ -2,16 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
-from ...common import names
+from ...common.errors import LabError
 from ...common.units import spell_size
 from ...config.host_variables import HostVariables
 from ...config.value import ConfigValue
+from ...model import flags
+from ...model.flags import Flag
 from ...model.plan import Guest, Host, Hypervisor
+from ...remote.steps import Command
 from ..kvm.spec import NETWORKS
-from ..spec import ProviderSpec, read_reserve, read_subnet
+from ..spec import Boot, Environment, Platform, ProviderSpec, read_reserve, read_subnet
+from .driver import XEN_DIR, XenDriver
+
+DOM0_PROBE = Path(__file__).with_name("dom0.sh")
 
 MODES = ("hvm", "pvh", "pv")
 # What a guest leaves to its host by default, as under KVM, and what dom0's share needs beside it.
@@ -19,43 +27,58 @@ USUAL_RESERVE = 5 << 28
 MARGIN = 256 << 20
 
 
-class Xen(ProviderSpec):
+class XenSpec(ProviderSpec):
     name = "xen"
     title = "Xen"
-    platform = "xen"
+    platform = Platform(
+        name="xen",
+        title=title,
+        images="xen",
+        boots_kernel=True,
+        formats_data_disk=True,
+        disk_formats=("qcow2", "raw"),
+        config_route="config_drive",
+        system_devices=("/dev/xvda",),
+        paravirtual_modes=("pv", "pvh"),
+    )
+    accelerators = ("xen",)
+    boot = Boot("xen", title, order=10, can_switch=True)
+    sampler = "xen"
     disk_buses = ("xen",)
     nic_models = ("netfront",)
 
-    def read_host(self, own: HostVariables, netns: str | None) -> Hypervisor:
+    def read_host(self, variables: HostVariables, netns: str | None) -> Hypervisor:
         if netns:
-            own.given("layercost_netns").fail("the local lab never reboots, so it has no Xen. Use another machine.")
-        if "," in own.given("layercost_data_dir").text():
-            own.given("layercost_data_dir").fail("Xen cannot give QEMU a path with a comma. Choose another.")
-        network = own.given("host_xen_network").word(NETWORKS, "network")
-        if own.has("host_xen_bridge") != (network == "bridge"):
-            own.given("host_xen_bridge").fail("this and host_xen_network: bridge go together.")
-        memory, reserve = own.given("host_xen_dom0_memory").size(512 << 20, 1 << 46), read_reserve(own)
+            variables.given("layercost_netns").fail(
+                "the local lab never reboots, so it has no Xen. Use another machine."
+            )
+        if "," in variables.given("layercost_data_dir").text():
+            variables.given("layercost_data_dir").fail("Xen cannot give QEMU a path with a comma. Choose another.")
+        network = variables.given("host_xen_network").word(NETWORKS, "network")
+        if variables.has("host_xen_bridge") != (network == "bridge"):
+            variables.given("host_xen_bridge").fail("this and host_xen_network: bridge go together.")
+        memory, reserve = variables.given("host_xen_dom0_memory").size(512 << 20, 1 << 46), read_reserve(variables)
         return Hypervisor(
             kind=self.name,
             uri="xen:///system",
             network=network,
-            bridge=own.optional("host_xen_bridge", ConfigValue.text),
-            subnet=read_subnet(own.given("host_xen_subnet")),
+            bridge=variables.optional("host_xen_bridge", ConfigValue.text),
+            subnet=read_subnet(variables.given("host_xen_subnet")),
             allow_emulation=False,
             memory_reserve=memory + MARGIN if memory + MARGIN > (reserve or USUAL_RESERVE) else reserve,
             options={
                 "dom0_memory": memory,
-                "dom0_cpus": own.optional("host_xen_dom0_cpus", lambda given: given.integer(1, 4096)),
-                "dom0_pin": own.given("host_xen_dom0_pin").boolean(),
+                "dom0_cpus": variables.optional("host_xen_dom0_cpus", lambda given: given.integer(1, 4096)),
+                "dom0_pin": variables.given("host_xen_dom0_pin").boolean(),
             },
         )
 
-    def adapt(self, guest: Guest, own: HostVariables, hypervisor: Hypervisor) -> Guest:
+    def adapt(self, guest: Guest, variables: HostVariables, hypervisor: Hypervisor) -> Guest:
         if guest.nic_rate:
-            own.given("guest_nic_rate").fail("Xen would limit only what the guest sends. Limit the host's link.")
+            variables.given("guest_nic_rate").fail("Xen would limit only what the guest sends. Limit the host's link.")
         if guest.disk_cache not in ("none", "writeback"):
-            own.given("guest_disk_cache").fail(f"Xen has no mode {guest.disk_cache}. Use none or writeback.")
-        return replace(guest, options={"mode": own.given("guest_xen_mode").word(MODES, "mode of Xen")})
+            variables.given("guest_disk_cache").fail(f"Xen has no mode {guest.disk_cache}. Use none or writeback.")
+        return replace(guest, options={"mode": variables.given("guest_xen_mode").word(MODES, "mode of Xen")})
 
     def changes(self, host: Host) -> Iterator[str]:
         (hypervisor,) = (each for each in host.hypervisors if each.kind == self.name)
@@ -66,9 +89,52 @@ class Xen(ProviderSpec):
         )
         network = f"on the bridge {hypervisor.bridge}" if hypervisor.bridge else hypervisor.subnet
         yield (
-            f"Under Xen, adds {host.data_dir}/{names.XEN_DIR} and a network ({hypervisor.network}, {network}), "
+            f"Under Xen, adds {host.data_dir}/{XEN_DIR} and a network ({hypervisor.network}, {network}), "
             "with firewall rules that keep Docker from cutting it off."
         )
 
     def system_device(self, guest: Guest) -> str:
         return "/dev/xvda"
+
+    def check_system(self, guest: Guest, variables: HostVariables, catalogue: Mapping[str, Mapping[str, Any]]) -> None:
+        mode = guest.options["mode"]
+        with_kernel = sorted(name for name, entry in catalogue.items() if entry.get("built") or entry.get("blank_disk"))
+        has_labs_kernel = guest.system in with_kernel and not variables.has("guest_image")
+        if mode in self.platform.paravirtual_modes and not (variables.has("guest_kernel") or has_labs_kernel):
+            variables.given("guest_xen_mode").fail(
+                f"{mode} has no firmware to start the boot loader in this image of {guest.system}. Use hvm, give "
+                f"guest_kernel and guest_initrd, or use the lab's own kernel of one of {', '.join(with_kernel)}."
+            )
+
+    def manual_switch(self, boot: str) -> str:
+        return f"run `layercost-boot {boot} && reboot` there as root"
+
+    def driver(self, host: Host) -> XenDriver:
+        return XenDriver(host)
+
+    def boot_probe(self, host: Host) -> list[Command]:
+        return [Command(host.name, "observe_xen", libraries=(DOM0_PROBE,))]
+
+    def read_boot_probe(self, facts: Mapping[str, str]) -> dict[str, Any]:
+        # /proc/xen need not be mounted. dom0 is also the one domain whose UUID is all zeros.
+        has_zero_uuid = "xen_uuid" in facts and set(facts["xen_uuid"]) <= {"0", "-"}
+        return {"is_xen_dom0": "control_d" in facts.get("xen", "") or has_zero_uuid}
+
+    def is_booted(self, environment: Environment) -> bool:
+        return bool(environment.get("is_xen_dom0"))
+
+    def check_host(self, host: Host, environment: Environment) -> None:
+        """Xen's dom0 is itself a guest, so it is never the bare-metal baseline."""
+        if self.is_booted(environment) and host.is_target and not host.is_guest:
+            raise LabError("It runs as Xen's dom0, which is a guest, and never stands for metal. Boot it without Xen.")
+        if host.hypervisor and host.hypervisor.kind == self.name and not self.is_booted(environment):
+            raise LabError("It does not run Xen, which its guests need.")
+
+    def host_flags(self, host: Host, environment: Environment) -> Iterator[Flag]:
+        # dom0 sees only Xen as its hypervisor. The firmware's name tells what Xen itself runs on.
+        if "QEMU" in (environment["hardware"] or ""):
+            detail = f"Xen on {host.name} runs under QEMU, so its figures say nothing of Xen on metal."
+            yield flags.NESTED.about(host.name, detail)
+
+
+SPEC = XenSpec()

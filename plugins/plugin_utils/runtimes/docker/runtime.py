@@ -7,10 +7,23 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ...common import names
+from ...model.flags import Flag, FlagType
 from ...remote.script import call
+from ...remote.steps import Command
 from ..base import Observation, StackMismatchError
 from ..container import Container
-from . import legacy_engines
+from . import PROXY, legacy_engines, objects
+
+OUTPUT_RELAYED = FlagType(
+    "output_relayed",
+    "A container could not open the host's pipes, as with a user namespace or a kernel of its own. Its output passed "
+    "through Docker, which costs a benchmark that prints much.",
+)
+OTHER_SECCOMP = FlagType(
+    "other_seccomp",
+    "An [old engine](../roles/docker_engine/README.md) ran containers with the lab's seccomp profile, since its own "
+    "stops the toolbox's threads.",
+)
 
 # An idle docker-proxy uses no CPU at all. One that relays a benchmark uses many ticks a second.
 PROXY_TICKS = 3
@@ -45,7 +58,7 @@ class Docker(Container):
         image = self._daemon["images"][self.spec.toolbox]
         run = call("exec", *self._client, "run", *options, image, names.BUSYBOX, "sh", "-s")
         if stack.storage == "volume" and legacy_engines.lacks_mount_option(self._daemon):
-            create = call(*self._client, "volume", "create", f"--label={_VOLUME_LABEL}", names.VOLUME)
+            create = call(*self._client, "volume", "create", f"--label={_VOLUME_LABEL}", objects.VOLUME)
             run = f"{create} </dev/null >/dev/null && {run}"
         # The client reads the profile, so it needs no file on the host.
         return f"{run} 3<<'PROFILE'\n{legacy_engines.PROFILE}\nPROFILE\n" if self._has_our_profile else run
@@ -60,20 +73,23 @@ class Docker(Container):
     def first_calls(self) -> list[str]:
         return [call("write_to_pipes", _PIPES)]
 
-    def flags(self, observation: Observation) -> Iterator[tuple[str, str]]:
+    def flags(self, observation: Observation) -> Iterator[Flag]:
+        stack = self.spec.stack
         if observation.values.get("output") == "relayed":
             cause = "The container cannot open the host's pipes, so its output passed through Docker"
-            yield "output_relayed", f"{cause}. A benchmark that prints much pays for that."
+            yield OUTPUT_RELAYED.about(stack.name, f"{cause}. A benchmark that prints much pays for that.")
         if self._has_our_profile:
             cause = f"Docker {self._daemon['version']}'s own seccomp profile stops the toolbox's threads"
-            yield "other_seccomp", f"{cause}, so containers have the shorter {legacy_engines.PROFILE_NAME}."
+            detail = f"{cause}, so containers have the shorter {legacy_engines.PROFILE_NAME}."
+            yield OTHER_SECCOMP.about(stack.name, detail)
         yield from super().flags(observation)
 
-    def watch(self, moment: str) -> list[str]:
+    def watch(self, moment: str) -> list[Command]:
         if self.spec.stack.network != "nat":
             return []
         ports = {port.partition("/")[0] for port in self.spec.ports}
-        return [call("count_proxy_time", self._proxy_fact(moment), self.address, *sorted(ports))]
+        arguments = (self._proxy_fact(moment), self.address, *sorted(ports))
+        return [Command(self.spec.host.name, "count_proxy_time", arguments, (PROXY,))]
 
     @property
     def listen_address(self) -> str:
@@ -115,7 +131,7 @@ class Docker(Container):
 
     @property
     def _socket(self) -> str:
-        return self.spec.host.daemon(self.spec.stack.storage_driver)
+        return objects.daemon_socket(self.spec.host, self.spec.stack.storage_driver)
 
     @property
     def _client(self) -> tuple[str, ...]:
@@ -132,12 +148,14 @@ class Docker(Container):
 
     def _storage_options(self) -> list[str]:
         relabel = ":z" if self._daemon["selinux"] else ""
-        mount = f"--mount=type=volume,src={names.VOLUME},dst=/work,volume-label={_VOLUME_LABEL}"
+        mount = f"--mount=type=volume,src={objects.VOLUME},dst=/work,volume-label={_VOLUME_LABEL}"
         return {
             "layer": [],
-            "volume": [f"--volume={names.VOLUME}:/work" if legacy_engines.lacks_mount_option(self._daemon) else mount],
+            "volume": [
+                f"--volume={objects.VOLUME}:/work" if legacy_engines.lacks_mount_option(self._daemon) else mount
+            ],
             "bind": [f"--volume={self._bind_dir}:/work{relabel}"],
-            "data_container": [f"--volumes-from={names.DATA_CONTAINER}"],
+            "data_container": [f"--volumes-from={objects.DATA_CONTAINER}"],
             "tmpfs": ["--tmpfs=/work:exec"],
         }[self.spec.stack.storage or "layer"]
 
@@ -151,7 +169,7 @@ class Docker(Container):
 
     def _network_options(self) -> Iterator[str]:
         network = self.spec.stack.network or "none"
-        yield f"--network={names.NETWORKS.get(network, network)}"
+        yield f"--network={objects.NETWORKS.get(network, network)}"
         if network == "nat":
             yield from (f"--publish={self.address}:{port.partition('/')[0]}:{port}" for port in self.spec.ports)
         if network == "macvlan":

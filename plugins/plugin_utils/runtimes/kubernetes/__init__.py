@@ -10,3 +10,4 @@ from pathlib import Path
 NODE_IMAGES = Path(__file__).with_name("node_images.sh")
 
 NODE = Path(__file__).with_name("node.sh")
+OWN_PODS = Path(__file__).with_name("own_pods.sh")

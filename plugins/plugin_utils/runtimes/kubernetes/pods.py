@@ -11,8 +11,8 @@ from http import HTTPStatus
 
 from ...common.errors import LabError
 from ...common.names import LABEL
-from ...engine.trial.processes import TrialProcess
-from ...remote.steps import Command, errand
+from ...remote.steps import LocalAction, Operation
+from ..base import Runtime, TrialHooks
 from . import pod_status
 from .api import Api, Object, Refused, api_of
 from .runtime import Kubernetes
@@ -24,42 +24,41 @@ PATIENCE, IMPATIENT_SECONDS = 2, 15
 _SPARE_SECONDS = 120
 
 
-class Pods:
+class Pods(TrialHooks):
+    """Creates and deletes the pods and Services of one attempt, through the cluster's API."""
+
     def __init__(
-        self, processes: Iterable[TrialProcess], attempt: str, time_limit: float, failed_starts: Counter[str]
+        self, processes: Iterable[Runtime], attempt: str, time_limit: float, failed_starts: Counter[str]
     ) -> None:
-        self._own = {
-            process.runtime.spec.name: process.runtime
-            for process in processes
-            if isinstance(process.runtime, Kubernetes)
-        }
+        self._own = {process.spec.name: process for process in processes if isinstance(process, Kubernetes)}
         self._attempt = attempt
         self._selector = f"{LABEL}/attempt={attempt}"
         self._failed_starts = failed_starts
+        # The resource version up to which the pods' changes are known.
         self._since: str | None = None
-        self._is_in_cluster = self._have_started = False
-        self._timeout = max((pod.cluster.start_timeout for pod in self._own.values()), default=0)
-        # What waiting for them and for their Services may add to the trial's time.
-        self.waits = math.ceil((2 + len(self._one_on_each_guest)) * self._timeout + END_SECONDS) * bool(self._own)
-        self._lifetime = math.ceil(time_limit + self.waits + _SPARE_SECONDS)
+        self._is_in_cluster = False
+        self._have_started = False
+        self._timeout = max(pod.cluster.start_timeout for pod in self._own.values())
+        # Waiting for the pods, for their Services, for each primer, and for the end.
+        self.extra_seconds = math.ceil((2 + len(self._one_on_each_guest)) * self._timeout + END_SECONDS)
+        self._lifetime = math.ceil(time_limit + self.extra_seconds + _SPARE_SECONDS)
 
-    def priming(self) -> list[Command]:
-        """A kubelet takes a while to listen again after its guest was parked or reset. That is no part of a start."""
-        return [errand(partial(self._prime, pod)) for pod in self._one_on_each_guest]
+    def prime(self) -> list[Operation]:
+        """A kubelet takes a while to listen again after its guest was paused or reset. That is no part of a start."""
+        return [LocalAction(partial(self._prime, pod)) for pod in self._one_on_each_guest]
 
-    def clearing(self) -> list[Command]:
-        """This also connects, which must not count as a pod's start."""
-        return [errand(self._clear)] if self._own else []
+    def clear(self) -> list[Operation]:
+        """Clearing also connects to the API server, which must not count as part of a pod's start."""
+        return [LocalAction(self._clear)]
 
-    def starting(self) -> list[Command]:
-        return [errand(self._start)] if self._own else []
+    def start(self) -> list[Operation]:
+        return [LocalAction(self._start)]
 
-    def ending(self) -> list[Command]:
-        return [errand(self._end, is_cleanup=True)] if self._own else []
+    def end(self) -> list[Operation]:
+        return [LocalAction(self._end, is_cleanup=True)]
 
     @contextmanager
-    def leaving_none(self) -> Iterator[None]:
-        """Also when the work is interrupted."""
+    def guard(self) -> Iterator[None]:
         try:
             yield
         finally:

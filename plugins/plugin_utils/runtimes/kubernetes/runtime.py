@@ -8,18 +8,25 @@ from typing import Any
 
 from ...common import names
 from ...common.errors import LabError
+from ...model.flags import Flag, FlagType
 from ...model.plan import Cluster
 from ...remote.script import call, library
+from ...remote.steps import Command
 from ..base import Observation, ProcessSpec, StackMismatchError
 from ..container import Container
-from . import pod_status
+from . import objects, pod_status
 from .api import Object
+
+OTHER_LIMITS = FlagType(
+    "other_limits",
+    "The cluster gave a pod limits that its stack does not have, as a LimitRange does.",
+)
 
 POD_ATTACH = Path(__file__).with_name("pod_attach.sh")
 
 POD = Path(__file__).with_name("pod.sh")
 
-_DOOR = f"{names.MOUNT_DIR}/door"
+_ATTACH_DIR = f"{names.MOUNT_DIR}/door"
 # The discard port. It is in the Service beside the benchmark's, which a test connection would disturb.
 _PROBE_PORT = 9
 _CONTROL_PLANE_TAINTS = ("node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/master")
@@ -46,24 +53,36 @@ class Kubernetes(Container):
         return self.spec.stack.network == "service" and bool(self.spec.ports)
 
     def command(self) -> str:
-        return f"{library(POD_ATTACH)}\n{call('attach', self._door)}"
+        return f"{library(POD_ATTACH)}\n{call('attach', self._attach_dir)}"
 
     def remove(self) -> str:
-        return f"{library(POD_ATTACH)}\n{call('stop', self._door)}"
+        return f"{library(POD_ATTACH)}\n{call('stop', self._attach_dir)}"
 
     def pod_manifest(self, labels: Mapping[str, str], seconds: int) -> Object:
         spec, stack = self.spec, self.spec.stack
-        volumes = {_DOOR: {"hostPath": {"path": self._door, "type": "DirectoryOrCreate"}}, **self._work_volume()}
+        volumes = {
+            _ATTACH_DIR: {"hostPath": {"path": self._attach_dir, "type": "DirectoryOrCreate"}},
+            **self._work_volume(),
+        }
         volumes |= {inside: _host_path(outside) for inside, outside in spec.mounts.items()}
         limits = {"cpu": stack.cpus and f"{round(stack.cpus * 1000)}m", "memory": stack.memory and str(stack.memory)}
         limits = {name: value for name, value in limits.items() if value}
         probe = [str(_PROBE_PORT)] * self.has_service
         container = {
             "name": "benchmark",
-            "image": names.pod_image(spec.environment["toolboxes"][spec.toolbox]["name"], self.cluster.registry),
+            "image": objects.pod_image(spec.environment["toolboxes"][spec.toolbox]["name"], self.cluster.registry),
             "imagePullPolicy": "IfNotPresent" if self.cluster.registry else "Never",
             # Kubernetes would replace $(NAME), and halve $$.
-            "command": [names.BUSYBOX, "sh", "-c", library(POD).replace("$", "$$"), "pod", spec.name, _DOOR, *probe],
+            "command": [
+                names.BUSYBOX,
+                "sh",
+                "-c",
+                library(POD).replace("$", "$$"),
+                "pod",
+                spec.name,
+                _ATTACH_DIR,
+                *probe,
+            ],
             # A limit alone would also be a request, and keep instances from overcommitting a node, as in Docker.
             "resources": {"limits": limits, "requests": dict.fromkeys(limits, "0")},
             "securityContext": {"runAsUser": 0},
@@ -84,7 +103,7 @@ class Kubernetes(Container):
                 {"key": key, "operator": "Exists", "effect": "NoSchedule"} for key in _CONTROL_PLANE_TAINTS
             ],
             "hostNetwork": stack.network == "host",
-            "imagePullSecrets": [{"name": names.PULL_SECRET}] * self.cluster.has_pull_secret,
+            "imagePullSecrets": [{"name": objects.PULL_SECRET}] * self.cluster.has_pull_secret,
             "restartPolicy": "Never",
             "activeDeadlineSeconds": seconds,
             "terminationGracePeriodSeconds": 1,
@@ -109,10 +128,16 @@ class Kubernetes(Container):
         spec = {"selector": self._own_label, "ports": ports}
         return {"metadata": {"name": self.spec.name, "labels": dict(labels)}, "spec": spec}
 
-    def await_reachable(self) -> list[str]:
+    def await_reachable(self, client_host: str) -> list[Command]:
+        if not self.has_service:
+            return []
+        return [Command(client_host, "await_port", self._probe_arguments)]
+
+    def _probe_arguments(self) -> tuple[object, ...]:
+        """Return the arguments of await_port. The Service has its address only once the trial has made it."""
         seconds = round(self.cluster.start_timeout)
         complaint = f"The Service at {self.address} did not lead to its pod within {seconds} s. Does kube-proxy run?"
-        return [call("await_port", self.address, _PROBE_PORT, seconds, complaint)] * self.has_service
+        return self.address, _PROBE_PORT, seconds, complaint
 
     def interruption(self) -> str | None:
         cause = pod_status.disruption(self.pod) or ("Someone deleted it." if self._was_deleted else None)
@@ -149,19 +174,20 @@ class Kubernetes(Container):
         self.check_scheduling(observation)
         return {**observed, **self.verified_limits(observation)}
 
-    def flags(self, observation: Observation) -> Iterator[tuple[str, str]]:
+    def flags(self, observation: Observation) -> Iterator[Flag]:
         yield from super().flags(observation)
         given = self.pod["spec"]["containers"][0].get("resources", {}).get("limits", {})
         asked = {"cpu": self.spec.stack.cpus, "memory": self.spec.stack.memory}
         if added := ", ".join(f"{name} {value}" for name, value in given.items() if not asked.get(name)):
-            yield "other_limits", f"The cluster gave the pod limits that the stack does not have: {added}."
+            detail = f"The cluster gave the pod limits that the stack does not have: {added}."
+            yield OTHER_LIMITS.about(self.spec.stack.name, detail)
 
     def place_known_by_size(self, observation: Observation) -> str | None:
         storage = self.spec.stack.storage or "layer"
         return None if storage in ("bind", "tmpfs") else storage
 
     @property
-    def _door(self) -> str:
+    def _attach_dir(self) -> str:
         """In its slot, so that it goes with that."""
         return f"{self.spec.slot}/pod"
 
@@ -183,7 +209,7 @@ class Kubernetes(Container):
             "volume": {"emptyDir": {}},
             "tmpfs": {"emptyDir": {"medium": "Memory"}},
             "bind": _host_path(names.trials_dir(self.spec.host.data_dir)),
-            "claim": {"persistentVolumeClaim": {"claimName": names.claim(self.spec.host.node or "")}},
+            "claim": {"persistentVolumeClaim": {"claimName": objects.claim(self.spec.host.node or "")}},
         }
         return {"/work": volumes[self.spec.stack.storage]} if self.spec.stack.storage in volumes else {}
 

@@ -9,6 +9,6 @@
 - name: Keep the definition, to notice the next change
   ansible.builtin.copy:
     content: "{{ __guest_domain_xml }}"
-    dest: "{{ guest_info.paths.directory }}/domain.xml"
+    dest: "{{ guest_info.places.directory }}/domain.xml"
     mode: "0600"
   delegate_to: "{{ guest_host }}"

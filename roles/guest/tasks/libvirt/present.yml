@@ -1,10 +1,13 @@
 ---
-- name: Decide what is due
-  ansible.builtin.set_fact:
-    __guest_needs_disks: "{{ guest_info.creation_hash != __guest_creation_hash or 'disk_size' in guest_info.differences }}"
-    __guest_needs_definition: "{{ guest_info.definition != __guest_domain_xml or guest_info.differences is truthy }}"
-    __guest_is_unfinished: "{{ guest_info.contents is none }}"
+# For the roles of the providers that use libvirt. Takes __guest_default_template.
+- name: Compare the guest with what it should be
+  ansible.builtin.import_tasks: ../decide.yml
+  vars:
+    __guest_wanted:
+      creation_hash: "{{ __guest_creation_hash }}"
+      definition: "{{ __guest_domain_xml }}"
+      disk_settings: [disk_size]
 
 - name: Make the disks and define the domain
   ansible.builtin.include_tasks: change.yml
-  when: __guest_needs_disks or __guest_needs_definition
+  when: (__guest_needs_disks or __guest_needs_definition) and not ansible_check_mode

@@ -3,7 +3,7 @@
   ansible.builtin.include_role:
     name: layercost.lab.toolbox
     tasks_from: python
-  when: selftest_plan.about.kind in ['kvm', 'xen']
+  when: selftest_plan.has_shell
 
 - name: Provide the hypervisor
   ansible.builtin.include_role:

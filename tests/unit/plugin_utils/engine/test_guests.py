@@ -227,7 +227,7 @@ def test_default_sizes_from_two_experiments_are_not_compared(make):
         ({"is_on_hosts_disk": False, "parking": "saved"}, ["other_filesystem", "guests_saved"]),
     ],
 )
-def test_doubts_about_a_guest(differences, flags):
+def test_the_flags_of_a_guest(make, differences, flags):
     guest = {
         "host": "lab1",
         "accelerator": "kvm",
@@ -237,7 +237,7 @@ def test_doubts_about_a_guest(differences, flags):
     }
     guest |= {"passes_host_firewall": False, "disk_cache": "none", "is_on_hosts_disk": True, "is_allocated": True}
     needs = HostNeeds(data=1, has_remote_client=True)
-    assert [flag for flag, __ in guest_flags("a", guest | differences, needs)] == flags
+    assert [flag["flag"] for flag in guest_flags(make("a").plan.hosts["a"], guest | differences, needs)] == flags
 
 
 THREE = ", ".join(f"{{benchmark: script, measure: 'echo {number}'}}" for number in range(3))

@@ -1,10 +1,11 @@
 import pytest
-from ansible_collections.layercost.lab.plugins.plugin_utils.model.needs import TOOLBOX_BYTES, DaemonNeeds
+from ansible_collections.layercost.lab.plugins.plugin_utils.model.needs import TOOLBOX_BYTES
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.describe import describe
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.needs import (
     estimated_run_seconds,
     needs_by_host,
 )
+from ansible_collections.layercost.lab.plugins.plugin_utils.runtimes.docker.needs import DaemonNeeds, daemons_of
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import LOCAL_LAB, plan
 
 GIB = 1 << 30
@@ -92,7 +93,7 @@ def test_each_storage_driver_needs_a_daemon_with_its_own_image():
     planned = plan(stacks, "{benchmark: iozone, size: 1g}, {benchmark: netperf}", lab=LOCAL_LAB)
     needs = needs_by_host(planned)
     socket = "unix:///run/layercost-docker/layercost-local/{}/docker.sock"
-    assert needs["local"].daemons == [
+    assert daemons_of(needs["local"]) == [
         DaemonNeeds(socket.format("default"), None, ["core"], ["layer", "bind"], ["nat"]),
         DaemonNeeds(socket.format("vfs"), "vfs", ["core"], ["layer", "bind"], []),
     ]

@@ -132,7 +132,7 @@ def test_restriction_that_nobody_asked_for_is_a_mismatch(name, storage, line, ca
     ],
 )
 def test_doubts(lines, flags):
-    assert [flag for flag, __ in runtime().flags(seen(*lines, *IN_A_CONTAINER))] == flags
+    assert [flag["flag"] for flag in runtime().flags(seen(*lines, *IN_A_CONTAINER))] == flags
 
 
 @pytest.mark.parametrize(
@@ -164,4 +164,4 @@ def test_only_a_container_of_the_real_root_gets_the_hosts_pipes(option, has_pipe
 
 
 def test_output_that_went_through_docker_is_flagged():
-    assert "output_relayed" in dict(runtime().flags(seen(*IN_A_CONTAINER, "output relayed")))
+    assert "output_relayed" in [flag["flag"] for flag in runtime().flags(seen(*IN_A_CONTAINER, "output relayed"))]

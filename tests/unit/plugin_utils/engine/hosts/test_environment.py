@@ -18,6 +18,7 @@ FACTS = {
         "os": "Debian",
         "boot_id": "b",
         "other_workloads": "0",
+        "own_workloads": "0",
     },
     **{
         "work.device": "1",
@@ -187,3 +188,9 @@ def test_disk_trials_in_memory_are_refused(lab):
     host, needs = lab.plan.hosts["lab1"], dataclasses.replace(NEEDS, data=10)
     with pytest.raises(LabError, match=r"is in memory \(rootfs\)"):
         preflight(lab.run, host, needs, observe(host, **{"work.filesystem": "rootfs rootfs"}))
+
+
+def test_the_labs_own_containers_keep_no_cache(lab):
+    host = lab.plan.hosts["lab1"]
+    assert observe(host, other_workloads="2", own_workloads="2")["may_drop_caches"]
+    assert not observe(host, other_workloads="3", own_workloads="2")["may_drop_caches"]

@@ -12,6 +12,12 @@ from ansible_collections.layercost.lab.plugins.plugin_utils.model.needs import H
 from ansible_collections.layercost.lab.plugins.plugin_utils.model.plan import Plan
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.describe import describe
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.needs import needs_by_host
+from ansible_collections.layercost.lab.plugins.plugin_utils.providers.boots import (
+    environment_key,
+    plan_during,
+    possible_boots,
+    stages_of,
+)
 from ansible_collections.layercost.lab.plugins.plugin_utils.report.build import build_report, read_results
 from ansible_collections.layercost.lab.plugins.plugin_utils.report.render.terminal import terminal_text
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import inventory, plan, refusal
@@ -66,7 +72,7 @@ class Machine:
 
     def _schedule(self, boot, may_reboot, tried, is_starting=False):
         answers = {
-            host.name: {"boot": boot} if boot in host.boots else {"boot": None, "cause": "No route."}
+            host.name: {"boot": boot} if boot in possible_boots(host) else {"boot": None, "cause": "No route."}
             for host in stages.hosts_to_ask(self.plan)
         }
         unfinished = stages.unfinished_stages(self.plan, self.run, is_starting)
@@ -113,15 +119,15 @@ def test_each_guest_runs_in_its_hypervisors_stage_against_metal_before_and_after
 
 @pytest.mark.parametrize("targets", ["lab1, k", "x", "k, x"])
 def test_only_metal_that_another_stage_is_compared_with_is_repeated(targets):
-    assert "linux_after" not in planned(targets).stages_of("lab1")
+    assert "linux_after" not in stages_of(planned(targets), "lab1")
 
 
 def test_dom0_is_no_target_and_windows_gets_no_toolbox():
     made = planned("lab1, k, x, h")
-    xen, windows = (made.during({"lab1": stage}) for stage in ("xen", "windows"))
+    xen, windows = (plan_during(made, {"lab1": stage}) for stage in ("xen", "windows"))
     dom0 = xen.hosts["lab1"]
     assert (set(xen.hosts), dom0.hypervisor.kind, dom0.is_target) == ({"lab1", "x"}, "xen", False)
-    assert dom0.environment_key != made.during({}).hosts["lab1"].environment_key
+    assert environment_key(dom0) != environment_key(plan_during(made, {}).hosts["lab1"])
     assert {name: needs.toolboxes for name, needs in needs_by_host(windows).items()} == {"h": ["core"], "win": []}
 
 

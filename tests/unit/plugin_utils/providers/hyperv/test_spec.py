@@ -2,7 +2,7 @@ import json
 
 import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.config.variables import role_defaults
-from ansible_collections.layercost.lab.plugins.plugin_utils.providers.kinds import KINDS
+from ansible_collections.layercost.lab.plugins.plugin_utils.providers.hyperv.spec import SPEC
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import inventory, plan, refusal, shipped
 
 BRIDGE = {"host_hyperv_network": "bridge"}
@@ -80,7 +80,7 @@ def test_the_defaults_of_the_role_are_no_such_setting():
     ],
 )
 def test_the_plan_says_what_happens_to_the_network(host, change):
-    assert change in " ".join(KINDS["hyperv"].changes(lab(host).hosts["win1"]))
+    assert change in " ".join(SPEC.changes(lab(host).hosts["win1"]))
 
 
 def test_the_example_compares_guests_under_windows_with_the_same_machines_metal():

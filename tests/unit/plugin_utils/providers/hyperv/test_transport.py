@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 from ansible.plugins.loader import shell_loader
+from ansible_collections.layercost.lab.plugins.plugin_utils.actions.base import ActionChannel
 from ansible_collections.layercost.lab.plugins.plugin_utils.common.errors import LabError
 from ansible_collections.layercost.lab.plugins.plugin_utils.providers import provider_for
 from ansible_collections.layercost.lab.plugins.plugin_utils.providers.hyperv import transport
@@ -32,7 +33,7 @@ def run(work, stdout="@done\r\n", shell="powershell"):
 
     connection = SimpleNamespace(_shell=shell_loader.get(shell))
     action = SimpleNamespace(_connection=connection, _low_level_execute_command=low_level)
-    return run_on_one_host(work, lambda script: transport.execute(action, "win1", script)), sent
+    return run_on_one_host(work, lambda script: script.transport(ActionChannel(action, "win1"), script)), sent
 
 
 @pytest.mark.parametrize("shell", ["powershell", "cmd"])

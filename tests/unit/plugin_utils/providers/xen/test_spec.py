@@ -1,6 +1,7 @@
 import pytest
 import yaml
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.describe import describe
+from ansible_collections.layercost.lab.plugins.plugin_utils.providers.boots import host_under, stages_of
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import inventory, plan, refusal, shipped
 
 
@@ -31,7 +32,7 @@ def test_a_guest_is_hvm_with_paravirtual_devices_and_no_cache():
     ],
 )
 def test_guests_are_never_offered_the_memory_of_dom0(variables, reserve):
-    assert lab(**variables).hosts["lab1"].under("xen").hypervisor.memory_reserve == reserve
+    assert host_under(lab(**variables).hosts["lab1"], "xen").hypervisor.memory_reserve == reserve
 
 
 @pytest.mark.parametrize(
@@ -53,7 +54,7 @@ def test_what_xen_would_ignore_or_choke_on_is_refused(variables, cause):
 
 def test_the_example_compares_three_ways_on_one_machine():
     planned = plan("{target: all, runtime: native}", lab=shipped("xen"))
-    assert list(planned.stages_of("lab1")) == ["linux", "xen", "linux_after"]
+    assert stages_of(planned, "lab1") == ["linux", "xen", "linux_after"]
     assert "with 1g of memory and all of the CPUs for dom0. The default entry stays." in " ".join(
         describe(planned).split()
     )

@@ -46,7 +46,7 @@ def traces(runtime):
     return {
         "/proc/self/fd/3" in runtime.command(),
         runtime.verify(seen(), {}).get("seccomp_profile") == "layercost-deny-list",
-        "other_seccomp" in dict(runtime.flags(seen())),
+        "other_seccomp" in [flag["flag"] for flag in runtime.flags(seen())],
     }
 
 

@@ -4,7 +4,6 @@ from collections import Counter
 
 import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.common.errors import LabError
-from ansible_collections.layercost.lab.plugins.plugin_utils.engine.trial.processes import TrialProcess
 from ansible_collections.layercost.lab.plugins.plugin_utils.runtimes.kubernetes import pods
 from ansible_collections.layercost.lab.plugins.plugin_utils.runtimes.kubernetes.api import Refused
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.runtimes.kubernetes.test_runtime import started
@@ -45,9 +44,9 @@ class ForgetfulApi:
 def test_how_a_pod_ended_is_still_known(monkeypatch, afterwards, cause):
     api, runtime = ForgetfulApi(afterwards), started()
     monkeypatch.setattr(pods, "api_of", lambda cluster: api)
-    own = pods.Pods([TrialProcess("measure", runtime, {}, [])], "attempt", 60, Counter())
-    for part in (*own.starting(), *own.ending()):
-        part.errand()
+    own = pods.Pods([runtime], "attempt", 60, Counter())
+    for action in (*own.start(), *own.end()):
+        action.run()
     assert runtime.interruption() == (cause and f"Kubernetes ended the pod on lab2. {cause}")
 
 
@@ -74,23 +73,23 @@ class SlowApi(ForgetfulApi):
 def test_only_a_guests_kubelet_must_run_a_pod_before_a_start_is_timed(monkeypatch):
     api = SlowApi([{"phase": "Running"}, {"phase": "Succeeded"}])
     monkeypatch.setattr(pods, "api_of", lambda cluster: api)
-    sides = [TrialProcess(name, started(name), {}, []) for name in ("worker1", "lab2")]
-    (part,) = pods.Pods(sides, "attempt", 60, Counter()).priming()
-    part.errand()
+    processes = [started(name) for name in ("worker1", "lab2")]
+    (action,) = pods.Pods(processes, "attempt", 60, Counter()).prime()
+    action.run()
     assert (api.pod["metadata"]["name"], api.calls) == ("layercost-worker1-primer", ["POST", "DELETE"])
 
 
-@pytest.mark.parametrize("phase", ["priming", "starting"])
+@pytest.mark.parametrize("phase", ["prime", "start"])
 def test_a_node_that_starts_no_pod_gives_its_reason_and_is_soon_waited_for_less(monkeypatch, phase):
     creating = {"phase": "Pending", "containerStatuses": [{"state": {"waiting": {"reason": "ContainerCreating"}}}]}
     api, failed_starts = SlowApi([creating]), Counter()
     monkeypatch.setattr(pods, "api_of", lambda cluster: api)
     for __ in range(3):
-        own = pods.Pods([TrialProcess("measure", started("worker1"), {}, [])], "attempt", 60, failed_starts)
+        own = pods.Pods([started("worker1")], "attempt", 60, failed_starts)
         with pytest.raises(
             LabError, match=r"on worker1 within \d+ s\. ContainerCreating\. FailedCreatePodSandBox: No CNI"
         ):
-            getattr(own, phase)()[0].errand()
+            getattr(own, phase)()[0].run()
     assert api.waits == [120, 120, 15]
 
 
@@ -98,11 +97,9 @@ def test_a_pod_that_can_never_start_counts_against_its_own_node_alone(monkeypatc
     waiting = {"phase": "Pending", "containerStatuses": [{"state": {"waiting": {"reason": "ErrImageNeverPull"}}}]}
     api, failed_starts = SlowApi([waiting]), Counter()
     monkeypatch.setattr(pods, "api_of", lambda cluster: api)
-    own = pods.Pods(
-        [TrialProcess(name, started(name), {}, []) for name in ("lab2", "worker1")], "attempt", 60, failed_starts
-    )
+    own = pods.Pods([started(name) for name in ("lab2", "worker1")], "attempt", 60, failed_starts)
     with pytest.raises(LabError, match=r"on worker1\. ErrImageNeverPull"):
-        own.starting()[0].errand()
+        own.start()[0].run()
     assert failed_starts == {"worker1": 1}
 
 
@@ -116,9 +113,9 @@ def test_a_deletion_that_is_refused_once_is_tried_again(monkeypatch):
 
     api = BusyApi([])
     monkeypatch.setattr(pods, "api_of", lambda cluster: api)
-    own = pods.Pods([TrialProcess("measure", started(), {}, [])], "attempt", 60, Counter())
-    with own.leaving_none():
-        for part in (*own.starting(), *own.ending()):
+    own = pods.Pods([started()], "attempt", 60, Counter())
+    with own.guard():
+        for action in (*own.start(), *own.end()):
             with pytest.raises(LabError):
-                part.errand()
+                action.run()
     assert api.calls.count("DELETE") == 2

@@ -69,4 +69,4 @@ def test_limits_that_the_cluster_adds_and_a_claim_on_another_disk_are_flagged():
     runtime = started(storage="claim")
     assert not list(runtime.flags(seen("work_size 1000")))
     runtime.pod["spec"]["containers"][0]["resources"]["limits"]["cpu"] = "500m"
-    assert list(dict(runtime.flags(seen("work_size 2000")))) == ["other_filesystem", "other_limits"]
+    assert [flag["flag"] for flag in runtime.flags(seen("work_size 2000"))] == ["other_filesystem", "other_limits"]

@@ -83,7 +83,7 @@ def test_contention_runs_pods_on_nodes_and_installs_no_docker_there():
     assert {series.fields.target: series.fields.runtime for series in planned.series} == {
         **{"a": "kubernetes", "b": "kubernetes", "c": "docker"}
     }
-    assert [name for name, needs in needs_by_host(planned).items() if needs.daemons] == ["c"]
+    assert [name for name, needs in needs_by_host(planned).items() if "docker" in needs.runtimes] == ["c"]
 
 
 def test_each_runtime_has_its_own_default_network_and_drops_the_fields_of_the_others():

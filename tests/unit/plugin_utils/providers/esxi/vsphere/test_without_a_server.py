@@ -3,9 +3,10 @@
 from types import SimpleNamespace
 
 import pytest
+from ansible_collections.layercost.lab.plugins.plugin_utils.actions.base import ActionChannel
 from ansible_collections.layercost.lab.plugins.plugin_utils.common.errors import LabError
 from ansible_collections.layercost.lab.plugins.plugin_utils.providers.esxi import transport
-from ansible_collections.layercost.lab.plugins.plugin_utils.providers.esxi.vsphere import api
+from ansible_collections.layercost.lab.plugins.plugin_utils.providers.esxi.vsphere import api, dispatcher
 from ansible_collections.layercost.lab.plugins.plugin_utils.providers.esxi.vsphere.store import Store, split
 from ansible_collections.layercost.lab.plugins.plugin_utils.remote.script import Script
 from pyVmomi import vim, vmodl
@@ -53,9 +54,9 @@ def test_without_pyvmomi_the_remedy_is_named(monkeypatch):
 
 @pytest.mark.parametrize("variables", [{}, {"host_esxi_password": ""}, {"host_esxi_password": 31415}])
 def test_no_login_is_tried_without_a_password_that_is_text(variables, monkeypatch):
-    monkeypatch.setattr(transport, "dispatch", lambda *__: pytest.fail("It logged in."))
+    monkeypatch.setattr(dispatcher, "dispatch", lambda *__: pytest.fail("It logged in."))
     action = SimpleNamespace(task_vars={"hostvars": {"esxi1": variables}})
-    (error,) = transport.execute(action, "esxi1", Script("{}", 1)).errors
+    (error,) = transport.execute(ActionChannel(action, "esxi1"), Script("{}", 1)).errors
     assert error.startswith("inventory host esxi1, host_esxi_password: set this")
     assert "31415" not in error
 

@@ -1,6 +1,6 @@
 ---
-- name: Do without sudo on Hyper-V and ESXi
-  hosts: "{{ groups.lab_hyperv | default([]) + groups.lab_esxi | default([]) }}"
+- name: Do without sudo on the hypervisors that have no POSIX shell
+  hosts: "{{ groups | layercost.lab.lab_groups('without_shell') }}"
   gather_facts: false
   tasks:
     # As a fact, it also holds for the tasks that guests delegate to their host.

@@ -10,35 +10,35 @@
     blueprint: "{{ __guest_blueprint }}"
     format: vhdx
     cache_dir: "{{ guest_cache_dir }}"
-  register: __guest_media
+  register: __host_hyperv_media
 
 - name: Look for the image on the host
   layercost.lab.hyperv_image:
-    sha256: "{{ __guest_media.disk.sha256 }}"
+    sha256: "{{ __host_hyperv_media.disk.sha256 }}"
   delegate_to: "{{ guest_host }}"
-  register: __guest_hyperv_image
+  register: __host_hyperv_image
 
 - name: Put the image on the host
-  when: not __guest_hyperv_image.exists
+  when: not __host_hyperv_image.exists
   # Guests of one system share the file.
   throttle: 1
   block:
     - name: Upload the image
       ansible.windows.win_copy:
-        src: "{{ __guest_media.disk.path }}"
-        dest: "{{ __guest_hyperv_image.upload }}"
+        src: "{{ __host_hyperv_media.disk.path }}"
+        dest: "{{ __host_hyperv_image.upload }}"
       delegate_to: "{{ guest_host }}"
       become: false
 
     - name: Check the upload
       layercost.lab.hyperv_image:
-        sha256: "{{ __guest_media.disk.sha256 }}"
+        sha256: "{{ __host_hyperv_media.disk.sha256 }}"
         is_uploaded: true
       delegate_to: "{{ guest_host }}"
 
 - name: Check that new disks fit, while the old guest is still there
   layercost.lab.hyperv_disks: &disks
-    sha256: "{{ __guest_media.disk.sha256 }}"
+    sha256: "{{ __host_hyperv_media.disk.sha256 }}"
     system_size: "{{ guest_info.settings.system_disk_size }}"
     data_size: "{{ guest_info.settings.disk_size }}"
   delegate_to: "{{ guest_host }}"
@@ -46,23 +46,10 @@
   changed_when: false
   when: guest_info.power != 'absent'
 
-- name: Note that no whole guest is left from here on
-  ansible.builtin.set_fact:
-    __guest_is_unfinished: true
-
 - name: Remove the old guest
-  layercost.lab.guest_removal:
-  delegate_to: "{{ guest_host }}"
-
-- name: Forget the host key of a prepared image
-  ansible.builtin.file:
-    path: "{{ __guest_access.known_hosts }}"
-    state: absent
-  delegate_to: localhost
-  become: false
-  vars:
-    ansible_python_interpreter: "{{ ansible_playbook_python }}"
-  when: guest_info.system.is_prepared
+  ansible.builtin.include_role:
+    name: layercost.lab.guest
+    tasks_from: remove_old
 
 - name: Make the disks
   layercost.lab.hyperv_disks: *disks
@@ -70,8 +57,8 @@
 
 - name: Upload the seed
   ansible.windows.win_copy:
-    src: "{{ __guest_media.seed.path }}"
-    dest: "{{ guest_info.paths.seed }}"
+    src: "{{ __host_hyperv_media.seed.path }}"
+    dest: "{{ guest_info.places.seed }}"
   delegate_to: "{{ guest_host }}"
   become: false
-  when: __guest_media.seed is not none
+  when: __host_hyperv_media.seed is not none

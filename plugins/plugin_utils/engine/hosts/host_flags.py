@@ -1,0 +1,77 @@
+"""The flags of a host: what about it, as it was observed before a run, could show in its figures."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from ...common.units import approximate_size
+from ...model import flags
+from ...model.flags import Flag
+from ...model.needs import HostNeeds
+from ...model.plan import Host
+from ...providers import spec_of
+from ...runtimes import runtime_specs
+from .. import controller
+from .guest_flags import guest_flags
+
+# Ansible's default is 0.001, at which a waiting controller takes 8% of a core.
+SLOW_POLL_SECONDS = 0.02
+
+
+def host_flags(host: Host, needs: HostNeeds, environment: Mapping[str, Any], poll_seconds: float) -> Iterator[Flag]:
+    """Yield all flags of a host. `poll_seconds` is Ansible's setting internal_poll_interval."""
+    name = host.name
+    if host.hypervisor:
+        yield from spec_of(host).host_flags(host, environment)
+    if environment.get("is_nested"):
+        yield flags.NESTED.about(name, f"{name} is itself a virtual machine, so its guests are nested.")
+    if environment["platform"] == "qemu":
+        detail = f"{name} is emulated by QEMU, so its figures say nothing of a real hypervisor."
+        yield flags.EMULATED.about(name, detail)
+    if needs.drops_caches and not environment["may_drop_caches"]:
+        why = "shares this computer's page cache" if host.in_local_lab else "has other containers or VMs"
+        detail = f"{name} {why}, so caches were dropped for no stack. layercost_allow_disruption allows it."
+        yield flags.CACHES_NOT_DROPPED.about(name, detail)
+    if not host.is_target:
+        return
+    yield from _target_flags(host, needs, environment)
+    for runtime in runtime_specs().values():
+        yield from runtime.host_flags(host, needs, environment)
+    if environment["boot_id"] == controller.boot_id() and poll_seconds < SLOW_POLL_SECONDS:
+        yield flags.BUSY_CONTROLLER.about(
+            name,
+            f"Ansible runs on the measured machine of {name} and polls every {poll_seconds:g} s, which takes CPU "
+            "time from the benchmarks. Set internal_poll_interval = 0.05 under [defaults] in ansible.cfg.",
+        )
+
+
+def _target_flags(host: Host, needs: HostNeeds, environment: Mapping[str, Any]) -> Iterator[Flag]:
+    name = host.name
+    if needs.memory > environment["memory"]:
+        needed = approximate_size(needs.memory)
+        present = approximate_size(environment["memory"])
+        detail = f"The instances on {name} may want {needed} of memory, and it has {present}."
+        yield flags.OVERCOMMITTED.about(name, detail)
+    if limits := ", ".join(f"{path} = {value}" for path, value in environment["inherited_limits"].items()):
+        detail = f"On {name}, native runs inherit limits that containers escape: {limits}."
+        yield flags.NATIVE_LIMITED.about(name, detail)
+    if not host.is_guest and (reason := _why_not_metal(environment)):
+        yield flags.NESTED.about(name, f"{name} stands for metal, but {reason}.")
+    if environment["guest"]:
+        yield from guest_flags(host, environment["guest"], needs)
+    elif host.is_guest and needs.data:
+        detail = f"The lab did not make {name}, so it cannot see where its disk lies, or whether its host caches it."
+        yield flags.UNKNOWN_DISK.about(name, detail)
+
+
+def _why_not_metal(environment: Mapping[str, Any]) -> str | None:
+    """Return the end of a sentence that says why a host is not known to be bare metal, or None if it is."""
+    platform = environment["platform"]
+    if platform == "unknown":
+        return "nothing shows that it is no virtual machine"
+    if platform != "metal":
+        return f"is itself a virtual machine ({platform})"
+    if environment["is_container"]:
+        return "is itself a container"
+    return None

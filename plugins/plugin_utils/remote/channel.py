@@ -1,0 +1,23 @@
+"""What a provider may use of Ansible's connection to a host, without importing Ansible."""
+
+from __future__ import annotations
+
+from typing import Protocol
+
+
+class Channel(Protocol):
+    """The way to one inventory host. A provider whose host has no POSIX shell sends its scripts through this."""
+
+    @property
+    def host(self) -> str:
+        """The host's name in the inventory."""
+
+    @property
+    def is_windows(self) -> bool:
+        """Whether Ansible gives this host a Windows shell."""
+
+    def run(self, command: str, stdin: bytes) -> tuple[str, str]:
+        """Run a command as the user who logs in, and return its standard output and standard error."""
+
+    def secret(self, variable: str) -> object:
+        """Return one of the host's variables. Raises LabError, which quotes no value, if Ansible cannot read it."""

@@ -1,0 +1,53 @@
+# shellcheck shell=dash disable=SC2154
+# Removes what trials left in Docker, for a reset and for teardown.
+# Given: check_mode. A reset also has the functions of engine/shell/reset.sh.
+
+# list_ids DOCKER-ARGUMENT...: a daemon that does not answer has nothing.
+list_ids() {
+    docker --host "$daemon" "$@" --quiet 2>/dev/null
+}
+
+remove_trial_containers() {
+    local id
+    for id in $(list_ids ps --all --filter label=layercost.lab=trial); do
+        [ "$check_mode" ] || must "remove the container $id" docker --host "$daemon" rm --force --volumes "$id"
+        say changed "$id"
+    done
+}
+
+# clean_up_daemon URL: removes the trials' containers, and says how many other objects of the lab's are left.
+# The roles that remove those need Python, which a host that only ran native trials may lack.
+clean_up_daemon() {
+    daemon=$1
+    remove_trial_containers
+    if command -v docker >/dev/null && ! docker --host "$daemon" version >/dev/null 2>&1; then
+        say unreachable_daemon "$daemon"
+    fi
+    say docker_objects "$({
+        list_ids ps --all --filter label=layercost.lab
+        list_ids volume ls --filter label=layercost.lab
+        list_ids network ls --filter label=layercost.lab
+    } | wc -l)"
+}
+
+# reset_daemons SOCKET...: removes the trials' containers, and empties the lab's volumes.
+reset_daemons() {
+    local socket name path
+    for socket; do
+        daemon=unix://$socket
+        remove_trial_containers
+        for name in $(list_ids volume ls --filter label=layercost.lab=storage); do
+            path=$(docker --host "$daemon" volume inspect --format '{{.Mountpoint}}' "$name")
+            # Another driver's volume is not a directory of Docker's own.
+            case $path in
+            /*/volumes/"$name"/_data) empty_own "$path" ;;
+            *) abort "Cannot empty the volume $name: it is at '$path'." ;;
+            esac
+        done
+    done
+}
+
+# reset_daemons_below DIRECTORY: for a host of the local lab, which has a daemon for each storage driver.
+reset_daemons_below() {
+    reset_daemons "$1"/*/docker.sock
+}

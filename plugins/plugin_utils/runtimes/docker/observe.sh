@@ -1,0 +1,47 @@
+# shellcheck shell=dash disable=SC2154
+# Checks a Docker daemon before a run, and says what it is. It is read after engine/shell/observe.sh.
+
+# ask FACT WHAT DOCKER-ARGUMENT...: leaves the daemon's answer in $answer too.
+ask() {
+    local fact="$1" what="$2"
+    shift 2
+    answer=$(timeout 120 docker --host "$daemon" "$@" 2>/dev/null) ||
+        abort "Docker at $daemon $what. Run the playbook $remedy." "$(timeout 10 docker --host "$daemon" "$@" 2>&1 >/dev/null)"
+    say "docker$index.$fact" "$answer"
+}
+
+# observe_daemon INDEX SOCKET: the functions below ask this daemon.
+observe_daemon() {
+    index=$1 daemon=$2
+    ask version "does not answer" version --format '{{.Server.Version}}'
+    ask info "does not answer" info --format '{{json .}}'
+    ask data.path "does not answer" info --format '{{.DockerRootDir}}'
+    [ -d "$answer" ] || abort "Docker at $daemon keeps its data in $answer, which is not on this host."
+    observe_directory "docker$index.data" "$answer"
+    # Containers that an interrupted run has left are the lab's own.
+    own_workloads=$((own_workloads + $(docker --host "$daemon" ps --quiet --filter label=layercost.lab=trial | wc -l)))
+}
+
+observe_image() {
+    local name
+    name=$(readlink "$toolbox_dir/$1")
+    ask "image.$1" "lacks the toolbox $1" image inspect --format '{{.Id}}' "localhost/layercost-$1:${name##*-}"
+}
+
+# observe_volume STORAGE NAME
+observe_volume() {
+    ask "$1.path" "lacks the volume $2" volume inspect --format '{{.Mountpoint}}' "$2"
+    mark "$1" "$answer"
+    observe_directory "docker$index.$1" "$answer"
+}
+
+observe_data_container() {
+    ask data_container.state "lacks the container $1" container inspect --format '{{.State.Status}}' "$1"
+    [ "$answer" = created ] || abort "The data container $1 must never run, and it is $answer. Remove it, and provision."
+}
+
+# observe_network NAME DRIVER
+observe_network() {
+    ask "network.$1" "lacks the network $1" network inspect --format '{{.Driver}}' "$1"
+    [ "$answer" = "$2" ] || abort "The network $1 has the driver $answer, not $2."
+}

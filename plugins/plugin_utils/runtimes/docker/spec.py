@@ -1,0 +1,158 @@
+"""The runtime `docker`, for the planner and the engine."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, ClassVar
+
+from ...common.errors import LabError
+from ...config.value import ConfigValue
+from ...model import flags
+from ...model.flags import Flag
+from ...model.needs import HostNeeds, include
+from ...model.plan import Host, Plan, Series, Stack, Workload
+from ...remote.steps import Command
+from ..base import ProcessSpec
+from ..spec import Environment, RuntimeSpec
+from . import CLEANUP, READY, objects
+from .needs import NAME, DaemonNeeds, add_daemon, daemons_of
+from .observation import observe_daemon, read_daemon
+from .runtime import OTHER_SECCOMP, OUTPUT_RELAYED, Docker
+from .stack_fields import read_engine_args, read_storage_driver
+
+
+class DockerSpec(RuntimeSpec):
+    name = NAME
+    role = "docker_engine"
+    fields = ("storage", "storage_driver", "network", "limits", "engine_args")
+    variants: ClassVar = {
+        "storage": ("layer", "volume", "bind", "data_container", "tmpfs"),
+        "network": ("nat", "host", "macvlan"),
+    }
+    start_seconds = 0.5
+    auto_priority = 10
+    flags = (OUTPUT_RELAYED, OTHER_SECCOMP)
+
+    def read_field(self, key: str, setting: ConfigValue) -> str | None:
+        return read_storage_driver(setting) if key == "storage_driver" else read_engine_args(setting)
+
+    def check_stack(self, stack: Stack, workload: Workload, hosts: Mapping[str, Host], entry: ConfigValue) -> None:
+        if not stack.storage_driver:
+            return
+        for target in stack.targets:
+            if not hosts[target].in_local_lab:
+                entry.fail(f"storage_driver needs a private daemon, and {target} is not in lab_local.")
+        if stack.network not in (None, "host"):
+            entry.fail(f"a daemon with its own storage_driver has only network: host, and '{workload.name}' needs one.")
+
+    def add_needs(self, needs: Mapping[str, HostNeeds], plan: Plan, series: Series) -> None:
+        stack = series.fields
+        for target in stack.instance_targets:
+            socket = objects.daemon_socket(plan.hosts[target], stack.storage_driver)
+            daemon = add_daemon(needs[target], socket, stack.storage_driver)
+            include(daemon.toolboxes, plan.workload(series).toolbox)
+            include(daemon.storage, stack.storage)
+            include(daemon.networks, stack.network)
+
+    def installation(self, host: Host, needs: HostNeeds) -> Iterator[str]:
+        if host.in_local_lab:
+            if host.is_target:
+                yield f"Starts a private Docker daemon, its data in {host.data_dir}."
+        elif daemons_of(needs) or host.guest:
+            yield "Installs Docker if it is missing, and starts it if it is stopped. Brings its own Python if need be."
+
+    def changes(self, host: Host, needs: HostNeeds) -> Iterator[str]:
+        for daemon in daemons_of(needs):
+            added = ", ".join(_added_objects(daemon))
+            if daemon.storage_driver:
+                yield f"Starts another daemon with the storage driver {daemon.storage_driver}, and adds to it: {added}."
+            else:
+                yield f"Adds to Docker: {added}."
+
+    def observe(self, host: Host, needs: HostNeeds) -> list[Command]:
+        commands: list[Command] = []
+        for index, daemon in enumerate(daemons_of(needs)):
+            commands += observe_daemon(host, index, daemon)
+        return commands
+
+    def read_observation(
+        self, host: Host, needs: HostNeeds, facts: Mapping[str, str], environment: Environment
+    ) -> dict[str, Any]:
+        daemons = enumerate(daemons_of(needs))
+        return {"docker": {daemon.docker_host: read_daemon(facts, index, daemon) for index, daemon in daemons}}
+
+    def keep_earlier(self, earlier: Environment, now: Environment) -> dict[str, Any]:
+        return {"docker": earlier["docker"] | now["docker"]}
+
+    def key_facts(self, environment: Environment) -> dict[str, Any]:
+        engines = {(daemon["version"], daemon["storage_driver"]) for daemon in environment["docker"].values()}
+        return {"docker": sorted(engines)}
+
+    def data_directories(self, needs: HostNeeds, environment: Environment) -> dict[str, Mapping[str, Any]]:
+        directories = {}
+        for daemon in daemons_of(needs):
+            if set(daemon.storage) - {"bind", "tmpfs"}:
+                directories["Docker's data directory"] = environment["docker"][daemon.docker_host]["data"]
+        return directories
+
+    def check_host(self, host: Host, needs: HostNeeds, environment: Environment) -> None:
+        for daemon in daemons_of(needs):
+            actual = environment["docker"][daemon.docker_host]["storage_driver"]
+            if daemon.storage_driver not in (None, actual):
+                raise LabError(f"Its daemon for {daemon.storage_driver} uses {actual}.")
+
+    def host_flags(self, host: Host, needs: HostNeeds, environment: Environment) -> Iterator[Flag]:
+        native = environment["data"]
+        for daemon in daemons_of(needs):
+            observed = environment["docker"][daemon.docker_host]
+            directories = list(observed["volumes"].values())
+            if "layer" in daemon.storage:
+                directories.append(observed["data"])
+            other = next((directory for directory in directories if directory["device"] != native["device"]), None)
+            if other:
+                yield flags.OTHER_FILESYSTEM.about(
+                    host.name,
+                    f"On {host.name}, native runs and bind mounts write to {native['source']} "
+                    f"({native['filesystem']}), and volumes and layers to {other['source']} ({other['filesystem']}): "
+                    "that compares filesystems.",
+                )
+
+    def process(self, spec: ProcessSpec) -> Docker:
+        return Docker(spec)
+
+    def guest_checks(self, guest: Host) -> list[Command]:
+        return [Command(guest.name, "check_docker_answers", libraries=(READY,))]
+
+    def reset(self, host: Host) -> list[Command]:
+        socket = host.docker_host.removeprefix("unix://")
+        if host.in_local_lab:
+            daemons_dir = posixpath.dirname(posixpath.dirname(socket))
+            return [Command(host.name, "reset_daemons_below", (daemons_dir,), (CLEANUP,))]
+        return [Command(host.name, "reset_daemons", (socket,), (CLEANUP,))]
+
+    def remove_leftovers(self, host: Host) -> list[Command]:
+        return [Command(host.name, "clean_up_daemon", (host.docker_host,), (CLEANUP,))]
+
+    def read_leftovers(self, host: Host, facts: Mapping[str, str], warn: Callable[[str], None]) -> dict[str, Any]:
+        if "unreachable_daemon" in facts and host.is_target and not host.in_local_lab:
+            warn(
+                f"Docker on {host.name} does not answer at {host.docker_host}, so whatever it holds of the lab stays. "
+                "Start it, and tear down again."
+            )
+        return {"has_objects": int(facts["docker_objects"]) > 0}
+
+
+def _added_objects(daemon: DaemonNeeds) -> Iterator[str]:
+    """Yield the words of the plan for each thing that provisioning adds to a daemon."""
+    yield "the toolbox's image"
+    if "volume" in daemon.storage:
+        yield f"volume {objects.VOLUME}"
+    if "data_container" in daemon.storage:
+        yield f"container and volume {objects.DATA_CONTAINER}"
+    for network in daemon.networks:
+        if network in objects.NETWORKS:
+            yield f"network {objects.NETWORKS[network]}"
+
+
+SPEC = DockerSpec()

@@ -1,0 +1,47 @@
+"""Reading the fields `storage_driver` and `engine_args` of a stack."""
+
+from __future__ import annotations
+
+import re
+import shlex
+
+from ...config.value import ConfigValue
+
+STORAGE_DRIVERS = ("default", "overlay2", "fuse-overlayfs", "btrfs", "zfs", "vfs", "overlay", "aufs", "devicemapper")
+# Options of `docker run` that would make the stack another than its name says, and what to use instead.
+_RESERVED_OPTIONS = {
+    **dict.fromkeys(("--cpus", "--memory", "-m", "--memory-swap"), "use `limits`"),
+    **dict.fromkeys(("--network", "--net", "--publish", "-p", "--publish-all", "-P", "--ip"), "use `network`"),
+    **dict.fromkeys(
+        ("--name", "--rm", "--entrypoint", "--detach", "-d", "--tty", "-t", "--interactive", "-i", "--log-driver"),
+        "the engine needs it as it is",
+    ),
+}
+
+
+def read_storage_driver(given: ConfigValue) -> str | None:
+    """Return the storage driver, or None for the daemon's default."""
+    return None if given.value in (None, "default") else given.word(STORAGE_DRIVERS, "storage driver")
+
+
+def read_engine_args(given: ConfigValue) -> str | None:
+    """Return the user's options for `docker run` as one quoted text, or None if there are none."""
+    try:
+        words = [] if given.value in (None, "") else shlex.split(given.text())
+    except ValueError as error:
+        given.fail(f"cannot split {given.value!r} into arguments: {error}.")
+    options: list[str] = []
+    for word in words:
+        if re.match(r"--?[A-Za-z]", word):
+            options.append(word)
+        elif options and "=" not in options[-1]:
+            # Joined to its option, since Docker would take a stray word for an image, and pull it.
+            options[-1] += f"={word}"
+        else:
+            given.fail(f"'{word}' is not an option. Write one stack's options as one string: a list multiplies.")
+    for option in options:
+        # Short options run together, as in -qt. Of those that take no value, only -q is free.
+        name = option.partition("=")[0] if option.startswith("--") else "-" + option[1:].lstrip("q")[:1]
+        if name in _RESERVED_OPTIONS:
+            given.fail(f"{name} cannot be set here: {_RESERVED_OPTIONS[name]}.")
+    return shlex.join(options) or None

@@ -1,0 +1,157 @@
+"""The runtime `kubernetes`, for the planner and the engine."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+from ...common.units import approximate_size
+from ...config.value import ConfigValue
+from ...model.needs import HostNeeds, RuntimeNeeds, include
+from ...model.plan import CLUSTER_RUNTIME, Cluster, Host, Plan, Series, Stack, Workload
+from ...remote.steps import Command
+from ..base import ProcessSpec, Runtime
+from ..spec import Environment, RuntimeSpec
+from . import OWN_PODS
+from .api import api_of
+from .cluster import GROUP
+from .node_info import describe_node
+from .pods import Pods
+from .runtime import OTHER_LIMITS, Kubernetes
+
+
+@dataclass
+class NodeNeeds(RuntimeNeeds):
+    """The toolbox images and storage variants of a node's pods. The lab's own control plane may have none."""
+
+    cluster: Cluster
+    toolboxes: list[str] = field(default_factory=list)
+    storage: list[str] = field(default_factory=list)
+
+    def toolbox_copies(self) -> list[str]:
+        """containerd keeps an image both packed and unpacked."""
+        return [*self.toolboxes, *self.toolboxes]
+
+
+class KubernetesSpec(RuntimeSpec):
+    name = CLUSTER_RUNTIME
+    role = "kubernetes"
+    fields = ("storage", "network", "limits", "placement")
+    variants: ClassVar = {
+        "storage": ("layer", "volume", "bind", "claim", "tmpfs"),
+        "network": ("pod", "host", "service"),
+    }
+    variant_notes: ClassVar = {
+        "volume": "emptyDir",
+        "bind": "hostPath",
+        "claim": "a PVC",
+        "tmpfs": "emptyDir in memory",
+    }
+    storage_synonyms: ClassVar = {
+        "emptydir": "volume",
+        "hostpath": "bind",
+        "pvc": "claim",
+        "persistentvolumeclaim": "claim",
+    }
+    start_seconds = 3
+    auto_priority = 20
+    uses_cluster = True
+    flags = (OTHER_LIMITS,)
+
+    def refusal_on(self, host: Host) -> str | None:
+        if host.node:
+            return None
+        return f"the runtime kubernetes runs on nodes, and {host.name} is not in {GROUP}."
+
+    def check_stack(self, stack: Stack, workload: Workload, hosts: Mapping[str, Host], entry: ConfigValue) -> None:
+        if stack.network in (None, "host"):
+            return
+        if workload.times_start:
+            entry.fail(
+                f"'{workload.name}' waits at the pod's address before the pod starts, so it needs network: host."
+            )
+        if stack.remote_client and not hosts[stack.remote_client].node:
+            entry.fail(
+                f"{stack.remote_client} is no node, and so outside the pods' network. "
+                "Use network: host, a node as the client, or `placement`."
+            )
+        if stack.network == "service" and workload.server_on != "target" and not stack.placement:
+            remedy = "Give it a `placement`, or use" if workload.server_on else "Use"
+            entry.fail(f"'{workload.name}' has no server in a pod for a Service. {remedy} network: pod or host.")
+
+    def check_size(self, stack: Stack, workload: Workload, cluster: Cluster | None, entry: ConfigValue) -> None:
+        if stack.storage != "claim" or cluster is None:
+            return
+        files = max(Counter(stack.instance_targets).values()) * stack.disk_for(workload)
+        if files > cluster.claim_size:
+            entry.fail(f"'{workload.name}' needs {approximate_size(files)}, which is above kubernetes_claim_size.")
+
+    def add_needs(self, needs: Mapping[str, HostNeeds], plan: Plan, series: Series) -> None:
+        if plan.cluster is None:
+            return
+        if plan.cluster.control_plane:
+            self._add_node(needs[plan.cluster.control_plane], plan.cluster)
+        stack = series.fields
+        # With a placement, the client is a pod too.
+        pod_stacks = [stack, stack.peer] if stack.placement else [stack]
+        for pod_stack in pod_stacks:
+            for name in pod_stack.instance_targets:
+                node = self._add_node(needs[name], plan.cluster)
+                include(node.toolboxes, plan.workload(series).toolbox)
+                include(node.storage, pod_stack.storage or "layer")
+
+    def changes(self, host: Host, needs: HostNeeds) -> Iterator[str]:
+        node = self._node(needs)
+        if node is None:
+            return
+        cluster = node.cluster
+        if cluster.control_plane:
+            part = "the control plane" if cluster.control_plane == host.name else "a worker"
+            yield (
+                f"Becomes {part} of a new cluster: gets containerd, the CNI plugins, kubeadm and a kubelet, "
+                "forwarding, and routes to the other nodes' pods."
+            )
+        if node.toolboxes:
+            way = f"pulled from {cluster.registry}" if cluster.registry else "imported into its containerd"
+            pods = f"runs pods in the namespace {cluster.namespace}"
+            if "claim" in node.storage:
+                pods += f", and has a claim of {approximate_size(cluster.claim_size)}"
+            yield f"As the node {host.node}, {pods}. Their image is {way}."
+
+    def observe(self, host: Host, needs: HostNeeds) -> list[Command]:
+        """A host may be a node from an earlier experiment, so the lab's pods are counted everywhere."""
+        return [Command(host.name, "count_own_pods", libraries=(OWN_PODS,))]
+
+    def read_observation(
+        self, host: Host, needs: HostNeeds, facts: Mapping[str, str], environment: Environment
+    ) -> dict[str, Any]:
+        node = self._node(needs)
+        if node is None:
+            return {}
+        return {"kubernetes": describe_node(api_of(node.cluster), host, environment)}
+
+    def key_facts(self, environment: Environment) -> dict[str, Any]:
+        return {"kubernetes": environment.get("kubernetes")}
+
+    def process(self, spec: ProcessSpec) -> Kubernetes:
+        return Kubernetes(spec)
+
+    def hooks(self, processes: Sequence[Runtime], attempt: str, time_limit: float, failed_starts: Counter[str]) -> Pods:
+        return Pods(processes, attempt, time_limit, failed_starts)
+
+    def reset(self, host: Host) -> list[Command]:
+        return [Command(host.name, "count_own_pods", libraries=(OWN_PODS,))]
+
+    def _node(self, needs: HostNeeds) -> NodeNeeds | None:
+        node = needs.runtimes.get(self.name)
+        return node if isinstance(node, NodeNeeds) else None
+
+    def _add_node(self, needs: HostNeeds, cluster: Cluster) -> NodeNeeds:
+        node = self._node(needs) or NodeNeeds(cluster)
+        needs.runtimes[self.name] = node
+        return node
+
+
+SPEC = KubernetesSpec()
