@@ -55,8 +55,10 @@ from ..plugin_utils.stats.score import Score, score_rows
 def score(samples: object, baseline: object = None) -> list[Score]:
     try:
         valid = validate_list("score", samples)
-        name = None if baseline is None else as_name("baseline", baseline)
-        if name is not None:
+        name = None
+        if baseline is not None:
+            name = as_name("baseline", baseline)
+            # This raises an error unless the baseline is one of the stacks.
             one_baseline(valid, name)
         return score_rows(valid, name)
     except LabError as error:

@@ -1,4 +1,4 @@
-"""A limit on a computation that may never end, such as the search for a user's regular expression."""
+"""Limits the CPU time of a computation that may never end, such as the search for a user's regular expression."""
 
 from __future__ import annotations
 
@@ -18,15 +18,15 @@ _PR_SET_PDEATHSIG = 1
 _POLL_SECONDS = 0.2
 
 
-class OutOfTime(Exception):
+class CpuLimitExceeded(Exception):
     """The computation used up its CPU time."""
 
 
 def with_cpu_limit(compute: Callable[[], T], seconds: float) -> T:
-    """Returns or raises what `compute` does, unless that takes more CPU time than this.
+    """Return or raise what `compute` does, or raise CpuLimitExceeded if it takes more than `seconds` of CPU time.
 
-    It runs in a child process, which the kernel ends: Python's handlers of signals cannot interrupt every search.
-    Ansible's workers outlive a controller that is killed, so the caller exits too if its own parent is gone.
+    It runs in a child process that the kernel ends, because Python's signal handlers cannot interrupt every search.
+    Ansible's workers outlive a controller that is killed, so the calling process exits too if its parent is gone.
     """
     controller = os.getppid()
     receiver, sender = multiprocessing.Pipe(duplex=False)
@@ -41,7 +41,7 @@ def with_cpu_limit(compute: Callable[[], T], seconds: float) -> T:
     except EOFError:
         child.join()
         if child.exitcode == -signal.SIGPROF:
-            raise OutOfTime from None
+            raise CpuLimitExceeded from None
         raise LabError(f"Its process ended with status {child.exitcode}, perhaps for lack of memory.") from None
     finally:
         receiver.close()
@@ -53,6 +53,7 @@ def with_cpu_limit(compute: Callable[[], T], seconds: float) -> T:
 
 
 def _send_outcome(compute: Callable[[], object], seconds: float, sender: Connection) -> None:
+    """In the child process: set the limit, and send the result or the exception of `compute` to the parent."""
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
     signal.signal(signal.SIGPROF, signal.SIG_DFL)

@@ -1,4 +1,4 @@
-"""A limit on a call that has none, such as ssh to a host that went silent."""
+"""A time limit for a call that has no timeout of its own, such as ssh to a host that went silent."""
 
 from __future__ import annotations
 
@@ -11,12 +11,12 @@ from typing import NoReturn
 
 
 class Overdue(BaseException):
-    """Not an Exception, so that no handler in a connection plugin swallows it."""
+    """The deadline has passed. It is not an Exception, so that no handler in a connection plugin swallows it."""
 
 
 @contextmanager
 def deadline(seconds: float) -> Iterator[None]:
-    """Raise Overdue in the body after this long, and end the processes that it waited for."""
+    """Raise Overdue in the body after this many seconds, and then terminate all children of this process."""
 
     def expire(*__: object) -> NoReturn:
         raise Overdue

@@ -6,7 +6,8 @@ import sys
 
 from .errors import LabError
 
-# What editors, spreadsheets and PowerShell save. With more to choose from, a short file would be guessed wrongly.
+# The encodings that editors, spreadsheets and PowerShell save. With more to choose from, that of a short file would be
+# guessed wrongly.
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be", "cp1252")
 
 

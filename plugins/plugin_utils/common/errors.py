@@ -7,11 +7,11 @@ from collections.abc import Iterable
 
 
 class LabError(Exception):
-    """Something the user can mend. Adapters show its message with no traceback."""
+    """A problem that the user can fix. The Ansible plugins show its message without a traceback."""
 
 
 def suggestion(word: object, valid: Iterable[str]) -> str:
-    """Name the nearest valid word, and list them all where the list is short."""
+    """A hint for an error message. It names the nearest valid word, and lists all valid words if they are few."""
     words = list(valid)
     by_lower_case = {candidate.lower(): candidate for candidate in words}
     nearest = difflib.get_close_matches(str(word).lower(), by_lower_case, n=1, cutoff=0.5)
@@ -22,7 +22,7 @@ def suggestion(word: object, valid: Iterable[str]) -> str:
 
 
 class CannotRecord(LabError):
-    """The run directory takes no more. That is no fault of a trial's, so the run stops."""
+    """A file of the run directory cannot be written. That is not the fault of one trial, so the whole run stops."""
 
     def __init__(self, path: object, cause: str | None) -> None:
         super().__init__(f"Cannot write {path}: {cause}. Make room on the controller, and resume.")

@@ -1,4 +1,4 @@
-"""Writing files so that a crash leaves the old content or the new, never a part."""
+"""Helpers for files: writing one so that a crash leaves either its old or its new content, and locking one."""
 
 from __future__ import annotations
 
@@ -29,13 +29,13 @@ def write_atomically(path: Path, content: str | bytes) -> bool:
 
 
 def strict_json(value: object) -> str:
-    """JSON for people and for any reader: indented, and never NaN."""
+    """The value as indented JSON that any reader accepts. Raises ValueError for NaN and infinity."""
     return json.dumps(value, indent=2, allow_nan=False, ensure_ascii=False) + "\n"
 
 
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
-    """Exclude every other process that locks the same file."""
+    """Hold an exclusive lock on the file for the body, after waiting for any other process that holds it."""
     with path.open("a") as stream:
         fcntl.flock(stream, fcntl.LOCK_EX)
         yield

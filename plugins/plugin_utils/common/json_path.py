@@ -11,6 +11,7 @@ _STEP = r"\.([^.\[\]]+)|\[(-?[0-9]+)\]|\[\"([^\"]*)\"\]"
 
 
 def read_path(text: str) -> str:
+    """Check a path that a user wrote, and return it in the form that `follow` takes."""
     path = re.sub(r"^(?![.\[]|$)", ".", text.removeprefix("$"))
     if not re.fullmatch(f"(?:{_STEP})*", path):
         raise LabError(f"'{text}' is no path such as results[0].rate.")
@@ -18,7 +19,7 @@ def read_path(text: str) -> str:
 
 
 def follow(path: str, document: Any, purpose: str) -> Any:
-    """path is what read_path gave."""
+    """The value at the path, which must come from `read_path`. `purpose` names what it is for, in the error message."""
     value = document
     for step in re.finditer(_STEP, path):
         key = step[1] or step[3]

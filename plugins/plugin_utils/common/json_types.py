@@ -26,9 +26,10 @@ class WrongType(Exception):
 
 
 def check_type(value: object, annotation: Any, needs: Mapping[type, Set[str]] | None = None, place: Place = ()) -> None:
-    """Raises WrongType unless the value fits. An object may have more keys than a TypedDict, but not than a dataclass.
+    """Raise WrongType unless the JSON value fits the annotation.
 
-    `needs` has the classes whose objects need only some of their keys, and may have any others.
+    An object may have more keys than its TypedDict, but not more than its dataclass. `needs` overrides that for some
+    classes: their objects need only the keys that it lists, and may have any others.
     """
     needs = needs or {}
     origin, arguments = get_origin(annotation), get_args(annotation)
@@ -43,13 +44,15 @@ def check_type(value: object, annotation: Any, needs: Mapping[type, Set[str]] | 
         _expect(value in arguments, value, " or ".join(arguments), place)
     elif origin in (list, tuple):
         _expect(isinstance(value, list), value, "a list", place)
-        for index, item in enumerate(value if isinstance(value, list) else ()):
-            check_type(item, arguments[0], needs, (*place, index))
+        if isinstance(value, list):
+            for index, item in enumerate(value):
+                check_type(item, arguments[0], needs, (*place, index))
     elif not isinstance(value, dict):
         _expect(False, value, "an object", place)
     elif origin is dict:
-        for key, item in value.items() if arguments[1] is not Any else ():
-            check_type(item, arguments[1], needs, (*place, key))
+        if arguments[1] is not Any:
+            for key, item in value.items():
+                check_type(item, arguments[1], needs, (*place, key))
     else:
         _check_object(value, annotation, needs, place)
 
@@ -69,7 +72,9 @@ def _check_object(value: dict[str, Any], cls: type, needs: Mapping[type, Set[str
 def _keys_of(cls: Any) -> tuple[dict[str, Any], Set[str]]:
     """The annotation of each key, and the keys that have no default."""
     if is_dataclass(cls):
-        required = {one.name for one in fields(cls) if one.default is MISSING and one.default_factory is MISSING}
+        required = {
+            field.name for field in fields(cls) if field.default is MISSING and field.default_factory is MISSING
+        }
         return get_type_hints(cls), required
     return get_type_hints(cls), cls.__required_keys__
 

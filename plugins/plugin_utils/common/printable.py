@@ -1,4 +1,4 @@
-"""Other people's text, made safe for a terminal."""
+"""Makes text from users and from other programs safe to show in a terminal."""
 
 from __future__ import annotations
 

@@ -19,6 +19,7 @@ _SECONDS = {"": 1, "s": 1, "m": 60, "min": 60, "h": 3600}
 
 
 def _scaled(text: object, units: dict[str, int]) -> Decimal | None:
+    """The number in the text times the factor of its unit, or None if it is not a number with one of these units."""
     match = re.fullmatch(r"\s*([0-9]{1,15}(?:\.[0-9]{1,12})?|\.[0-9]{1,12})\s*([A-Za-z]*)\s*", str(text))
     if not match or match[2].lower() not in units:
         return None
@@ -26,21 +27,24 @@ def _scaled(text: object, units: dict[str, int]) -> Decimal | None:
 
 
 def parse_size(text: object) -> int | None:
-    """Bytes, from 4096, 100m, 2.3 GB or 1GiB."""
+    """The bytes in a size such as 4096, 100m, 2.3 GB or 1GiB, or None if the text is not a size."""
     size = _scaled(text, _BYTES)
-    # Without a multiple, a point can only be a mistake: 1.000 is a thousand to many.
+    # Without a prefix such as k, a point can only be a mistake: in many countries 1.000 means a thousand.
     is_fraction_of_a_byte = "." in str(text) and not re.search("[kmgt]", str(text).lower())
     return None if size is None or is_fraction_of_a_byte else round(size)
 
 
 def parse_rate(text: object) -> int | None:
-    """Bits a second, from 100mbit, 1 Gbit/s or 10Gbps. A bare number or MB/s could mean either bits or bytes."""
+    """The bits per second in a rate such as 100mbit, 1 Gbit/s or 10Gbps, or None if the text is not such a rate.
+
+    A bare number and MB/s are not accepted, since they could mean either bits or bytes.
+    """
     rate = _scaled(re.sub(r"(?:bit/s|bits?|bps|b/s)\s*$", "bit", str(text)), _BITS)
     return None if rate is None else round(rate)
 
 
 def parse_duration(text: object) -> float | None:
-    """Seconds, from 90, 90s, 5m or 1.5h."""
+    """The seconds in a duration such as 90, 90s, 5m or 1.5h, or None if the text is not a duration."""
     seconds = _scaled(text, _SECONDS)
     return None if seconds is None else float(seconds)
 
@@ -54,11 +58,13 @@ def spell_size(size: int) -> str:
 
 
 def approximate_size(size: float) -> str:
+    """A number of bytes, rounded for a message, as in "512 MiB" or "1.5 GiB"."""
     mebibytes = math.ceil(size / (1 << 20))
     return f"{size / (1 << 30):.1f} GiB" if mebibytes >= 1024 else f"{mebibytes} MiB"
 
 
 def approximate_duration(seconds: float) -> str:
+    """A number of seconds, rounded for a message, as in "3 min 20 s" or "2 h 5 min"."""
     minutes, rest = divmod(round(seconds), 60)
     if minutes >= 60:
         return f"{minutes // 60} h {minutes % 60} min"

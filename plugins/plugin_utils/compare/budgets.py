@@ -1,4 +1,4 @@
-"""What the user allows a stack to cost."""
+"""Makes checks from budgets. A budget is the largest overhead that the user allows a stack to have."""
 
 from __future__ import annotations
 
@@ -11,40 +11,51 @@ from ..common.errors import suggestion
 from ..config.value import ConfigValue
 from ..report.build import Report
 from ..report.model import Results
-from .checks import Claim
-from .estimates import doubt_of_failures, lack_of_rounds, overhead_estimate, rate_error
+from .checks import PendingCheck
+from .estimates import failed_trials_caveat, overhead_estimate, rate_error, too_few_rounds
 
+# With several instances, a percentile is that of the worst instance, and its name has this prefix.
 _WORST = "worst_"
 # What divides each kind of name into its parts.
 _SEPARATORS = {"workload": " ", "stack": "[/ ]", "metric": " "}
 
 
-def budget_claims(budgets: ConfigValue, report: Report) -> Iterator[Claim]:
-    """A budget that fits nothing is refused, since it could never fail."""
-    for budget in budgets.each() if budgets.value else ():
+def budget_claims(budgets: ConfigValue, report: Report) -> Iterator[PendingCheck]:
+    """Yield a pending check for each workload, metric and stack that a budget matches.
+
+    A budget that matches nothing is refused, since it could never fail.
+    """
+    if not budgets.value:
+        return
+    for budget in budgets.each():
         fields = budget.fields(("stack", "workload", "metric", "max_pct"), required=("stack", "max_pct"))
         limit = fields["max_pct"].number(-99, 1e9)
         series = _series_with_a_cost(report.results)
         for position, field in enumerate(("workload", "stack")):
             if field in fields:
                 names = list(dict.fromkeys(key[position] for key in series))
-                chosen = _chosen(fields[field], names, field)
+                chosen = _matching_names(fields[field], names, field)
                 series = [key for key in series if key[position] in chosen]
         metrics = _metrics(fields.get("metric"), report, {workload for workload, __ in series})
-        claims = [(workload, metric, stack) for workload, stack in series for metric in metrics.get(workload, ())]
-        yield from (_claim(report, *key, limit) for key in claims)
-        if not claims:
+        keys = [(workload, metric, stack) for workload, stack in series for metric in metrics.get(workload, ())]
+        yield from (_budget_check(report, *key, limit) for key in keys)
+        if not keys:
             budget.fail("it fits no metric that has an overhead.")
 
 
-def without_budget(claims: Iterable[Claim], report: Report) -> list[tuple[str, str]]:
-    """The workloads and stacks that no budget is about. Empty if there is no budget at all."""
-    covered = {(claim.key[0], claim.key[2]) for claim in claims if claim.kind == "budget"}
-    return [key for key in _series_with_a_cost(report.results) if key not in covered] if covered else []
+def without_budget(pending: Iterable[PendingCheck], report: Report) -> list[tuple[str, str]]:
+    """The (workload, stack) pairs that no budget matches. The list is empty if there is no budget at all."""
+    covered = {(check.key[0], check.key[2]) for check in pending if check.kind == "budget"}
+    if not covered:
+        return []
+    return [key for key in _series_with_a_cost(report.results) if key not in covered]
 
 
 def _series_with_a_cost(results: Results) -> list[tuple[str, str]]:
-    """All workloads and stacks but the baselines. A container or guest that is compared with nothing is no baseline."""
+    """All (workload, stack) pairs except for the baselines.
+
+    A container or guest that is its own baseline, and that of no other stack, is included: it has an unknown cost.
+    """
     in_use = {(workload, baseline) for (workload, stack), baseline in results.baselines.items() if stack != baseline}
 
     def is_virtualized(key: tuple[str, str]) -> bool:
@@ -58,52 +69,61 @@ def _series_with_a_cost(results: Results) -> list[tuple[str, str]]:
     ]
 
 
-def _claim(report: Report, workload: str, metric: str, stack: str, limit: float) -> Claim:
-    claim = Claim("budget", (workload, metric, stack), limit)
+def _budget_check(report: Report, workload: str, metric: str, stack: str, limit: float) -> PendingCheck:
+    """The check that one overhead is at most `limit` percent."""
+    check = PendingCheck("budget", (workload, metric, stack), limit)
     if report.results.baselines[workload, stack] == stack:
-        return replace(claim, lack=("missing", "The run compares it with nothing, so its cost is unknown."))
-    # Several instances have the percentile of their worst.
+        return replace(check, unjudged=("missing", "The run compares it with nothing, so its cost is unknown."))
+    # With several instances, a percentile has the prefix of the worst instance.
     row = report.rows.get((workload, metric, stack)) or report.rows.get((workload, _WORST + metric, stack))
     if row is None or row["overhead_pct"] is None:
-        return replace(claim, lack=("missing", "The run has no overhead for it."))
+        return replace(check, unjudged=("missing", "The run has no overhead for it."))
     return replace(
-        claim,
+        check,
         key=(workload, row["metric"], stack),
         estimate=overhead_estimate(report, row),
         after=row["overhead_pct"],
-        lack=lack_of_rounds(report, row),
-        doubt=doubt_of_failures(report, row),
+        unjudged=too_few_rounds(report, row),
+        caveat=failed_trials_caveat(report, row),
         rate_error=rate_error(row),
     )
 
 
-def _metrics(given: ConfigValue | None, report: Report, workloads: set[str]) -> dict[str, list[str]]:
-    """By workload. Without `given`, the headlines, also of a workload whose trials all failed."""
+def _metrics(pattern: ConfigValue | None, report: Report, workloads: set[str]) -> dict[str, list[str]]:
+    """The names of the metrics that a budget is about, by workload. `pattern` is its field `metric`.
+
+    Without that field they are the headlines, even for a workload whose trials all failed.
+    """
     found: dict[str, dict[str, None]] = {}
-    for row in report.overheads if given else report.headline_rows:
+    for row in report.overheads if pattern else report.headline_rows:
         if row["workload"] in workloads and row["better"] != "none":
             found.setdefault(row["workload"], {})[row["metric"]] = None
-    if not given:
-        return {name: list(own) for name, own in found.items()} | {n: [m] for n, m in report.results.headlines.items()}
-    names = dict.fromkeys(each for own in found.values() for name in own for each in (name, name.removeprefix(_WORST)))
-    chosen = _chosen(given, list(names), "metric")
-    # `_claim` finds the worst instance's percentile by the plain name too.
+    if not pattern:
+        return {name: list(metrics) for name, metrics in found.items()} | {
+            workload: [headline] for workload, headline in report.results.headlines.items()
+        }
+    names = dict.fromkeys(
+        each for metrics in found.values() for name in metrics for each in (name, name.removeprefix(_WORST))
+    )
+    chosen = _matching_names(pattern, list(names), "metric")
+    # `_budget_check` finds the worst instance's percentile by the plain name too.
     chosen -= {_WORST + name for name in chosen}
-    # Nothing says that a workload lacks the metric, if it has no samples or the report left out one of its metrics.
+    # A workload that has no samples, or of which the report left out a metric, may well have the wanted one. It gets a
+    # check, which then fails as missing.
     unknown = workloads - {row["workload"] for row in report.overheads}
     unknown |= {flag["subject"] for flag in report.results.flags if flag["flag"] == "mixed_units"}
     return {
-        workload: [name for name in names if name in chosen and (name in own or _WORST + name in own)]
-        for workload, own in found.items()
+        workload: [name for name in names if name in chosen and (name in metrics or _WORST + name in metrics)]
+        for workload, metrics in found.items()
     } | dict.fromkeys(unknown, sorted(chosen))
 
 
-def _chosen(given: ConfigValue, names: list[str], field: str) -> set[str]:
-    """The names that one field of a budget is about."""
-    text = given.text()
+def _matching_names(pattern: ConfigValue, names: list[str], field: str) -> set[str]:
+    """The names that one field of a budget matches. Raises LabError if there are none."""
+    text = pattern.text()
     chosen = {name for name in names if fnmatchcase(name, text) or _has_parts(name, text, _SEPARATORS[field])}
     if not chosen:
-        given.fail(f"'{text}' fits no {field} with an overhead. {suggestion(text, names)}")
+        pattern.fail(f"'{text}' fits no {field} with an overhead. {suggestion(text, names)}")
     return chosen
 
 

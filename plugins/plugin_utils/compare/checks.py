@@ -1,7 +1,8 @@
-"""A figure against a limit, judged together with all the others."""
+"""Judges checks. A check asks whether a percentage, such as an overhead, is at most its limit."""
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, TypedDict
@@ -13,13 +14,17 @@ Status = Literal["exceeded", "missing", "within", "inconclusive", "not_compared"
 
 
 class Check(TypedDict):
-    """`kind` is overhead or raw, for what grew between two runs; or budget, for an overhead itself."""
+    """A judged check, as compare.json has it.
+
+    `kind` is overhead for the growth of an overhead between two runs, raw for the growth of a mean, and budget for an
+    overhead itself.
+    """
 
     kind: str
     workload: str
     metric: str
     stack: str
-    # Overheads in percent, or for raw the means.
+    # The overheads of the two runs in percent, or for the kind raw their means.
     before: float | None
     after: float | None
     unit: str
@@ -29,15 +34,16 @@ class Check(TypedDict):
     limit_pct: float
     status: Status
     reason: str | None
-    # Whether it can fail the gate.
+    # Whether this check can fail the comparison. If not, it only advises.
     gates: bool
 
 
 @dataclass(frozen=True)
-class Claim:
-    """That a figure is at most its limit."""
+class PendingCheck:
+    """A check that is not yet judged: the estimate of a percentage, and its limit."""
 
     kind: str
+    # Workload, metric and stack.
     key: tuple[str, str, str]
     limit_pct: float
     estimate: Estimate | None = None
@@ -45,53 +51,64 @@ class Claim:
     after: float | None = None
     unit: str = "%"
     gates: bool = True
-    # Where there is nothing to judge: missing or not_compared, and why.
-    lack: tuple[Status, str] | None = None
+    # Set if there is nothing to judge: the status, which is missing or not_compared, and the reason.
+    unjudged: tuple[Status, str] | None = None
     # Why it cannot be called within its limit, however low its upper bound is.
-    doubt: str | None = None
+    caveat: str | None = None
+    # The part of the estimate's error that comes from a rate. See `estimates.rate_error`.
     rate_error: float = 0
 
 
-def judge(claims: Sequence[Claim]) -> list[Check]:
-    """By Bonferroni's rule, so that all that gate raise a false alarm in at most one of 20 runs."""
-    counts = {gates: sum(1 for one in claims if one.estimate and one.gates == gates) for gates in (True, False)}
-    return [_judged(claim, 1 - (1 - CONFIDENCE) / max(counts[claim.gates], 1)) for claim in claims]
+def judge(pending: Sequence[PendingCheck]) -> list[Check]:
+    """Judge all checks together.
+
+    The bounds are widened by Bonferroni's rule, so that all gating checks together raise a false alarm in at most one
+    of 20 runs. The checks that only advise are counted separately.
+    """
+    counts = Counter(check.gates for check in pending if check.estimate)
+    return [_judged(check, 1 - (1 - CONFIDENCE) / max(counts[check.gates], 1)) for check in pending]
 
 
 def fails(check: Check, is_strict: bool) -> bool:
-    return check["gates"] and check["status"] in ("exceeded", "missing", *["inconclusive"] * is_strict)
+    """Whether the check fails the comparison. An inconclusive one does so only with `is_strict`."""
+    if not check["gates"]:
+        return False
+    if check["status"] == "inconclusive":
+        return is_strict
+    return check["status"] in ("exceeded", "missing")
 
 
-def _judged(claim: Claim, probability: float) -> Check:
-    low, high = claim.estimate.bounds_pct(probability) if claim.estimate else (None, None)
-    if claim.estimate and claim.rate_error:
-        low = claim.estimate.low_pct_with_rate(claim.rate_error, probability)
+def _judged(pending: PendingCheck, probability: float) -> Check:
+    """Judge one check, with bounds that each hold with this probability."""
+    low, high = pending.estimate.bounds_pct(probability) if pending.estimate else (None, None)
+    if pending.estimate and pending.rate_error:
+        low = pending.estimate.low_pct_with_rate(pending.rate_error, probability)
     status: Status
-    if claim.lack:
-        status, reason = claim.lack
+    if pending.unjudged:
+        status, reason = pending.unjudged
     elif low is None or high is None:
         status, reason = "inconclusive", "There is no interval: the rounds are too few or too noisy."
-    elif low > claim.limit_pct:
+    elif low > pending.limit_pct:
         status, reason = "exceeded", ""
-    elif high > claim.limit_pct:
+    elif high > pending.limit_pct:
         status, reason = "inconclusive", ""
-    elif claim.doubt:
-        status, reason = "inconclusive", claim.doubt
+    elif pending.caveat:
+        status, reason = "inconclusive", pending.caveat
     else:
         status, reason = "within", ""
     return Check(
-        kind=claim.kind,
-        workload=claim.key[0],
-        metric=claim.key[1],
-        stack=claim.key[2],
-        before=claim.before,
-        after=claim.after,
-        unit=claim.unit,
-        value_pct=claim.estimate.pct if claim.estimate else None,
+        kind=pending.kind,
+        workload=pending.key[0],
+        metric=pending.key[1],
+        stack=pending.key[2],
+        before=pending.before,
+        after=pending.after,
+        unit=pending.unit,
+        value_pct=pending.estimate.pct if pending.estimate else None,
         low_pct=low,
         high_pct=high,
-        limit_pct=claim.limit_pct,
+        limit_pct=pending.limit_pct,
         status=status,
         reason=reason or None,
-        gates=claim.gates,
+        gates=pending.gates,
     )

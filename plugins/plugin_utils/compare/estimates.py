@@ -1,4 +1,4 @@
-"""The uncertainty with which an overhead is judged."""
+"""The estimate with which a check judges an overhead, and the reasons not to trust it."""
 
 from __future__ import annotations
 
@@ -9,29 +9,33 @@ from ..stats.estimate import Estimate
 from ..stats.overhead import Row
 from .checks import Status
 
-# An interval whose ends are this many times apart is so lopsided that its width says nothing of its near end.
+# An interval whose ends are more than this factor apart is so lopsided that its width says nothing about its near end.
 _WIDEST = 10
 
 
 def overhead_estimate(report: Report, row: Row) -> Estimate | None:
-    """A stack that stalls in most rounds has no bounded interval, and must not pass for that. Its mean has an error."""
+    """The row's slowdown with its error, or None if it has too few rounds for one.
+
+    A stack that stalls in most rounds has no bounded interval, and must not pass a check for that reason. The error
+    then comes from the errors of the two means.
+    """
     if _is_narrow(row):
         return Estimate.of_row(row, report.results.pilot)
     if not row["slowdown"] or row["n_pairs"] == 1:
         return None
-    own, baseline = map(Estimate.of_mean, _sides(report, row))
-    return own.over(baseline)._replace(log=math.log(row["slowdown"])) if own and baseline else None
+    stack, baseline = map(Estimate.of_mean, _row_and_baseline(report, row))
+    return stack.over(baseline)._replace(log=math.log(row["slowdown"])) if stack and baseline else None
 
 
 def rate_error(row: Row) -> float:
-    """The part of that estimate's error which is the relative error of the stack's own rate."""
-    own = Estimate.of_mean(row)
-    return own.error if own and row["better"] == "higher" and not _is_narrow(row) else 0
+    """The part of the error of `overhead_estimate` that is the relative error of the stack's own rate, or 0."""
+    mean = Estimate.of_mean(row)
+    return mean.error if mean and row["better"] == "higher" and not _is_narrow(row) else 0
 
 
-def lack_of_rounds(report: Report, row: Row) -> tuple[Status, str] | None:
-    """Why an overhead has too few rounds to be judged, or None if it has enough."""
-    sides = _sides(report, row)
+def too_few_rounds(report: Report, row: Row) -> tuple[Status, str] | None:
+    """The status and the reason if too few of an overhead's rounds succeeded to judge it, and otherwise None."""
+    sides = _row_and_baseline(report, row)
     for side in sides:
         failed = _failed_trials(report, side)
         if failed > side["n"]:
@@ -43,13 +47,17 @@ def lack_of_rounds(report: Report, row: Row) -> tuple[Status, str] | None:
     return None
 
 
-def doubt_of_failures(report: Report, row: Row) -> str | None:
-    """A trial that meets its time limit fails, so the trials that are left can understate a stack's cost."""
+def failed_trials_caveat(report: Report, row: Row) -> str | None:
+    """A warning if some of the stack's trials failed, and otherwise None.
+
+    A trial that reaches its time limit fails, so the remaining trials can understate the stack's cost.
+    """
     failed = _failed_trials(report, row)
     return f"{failed} of its trials failed, and those may have been its slowest." if failed else None
 
 
-def _sides(report: Report, row: Row) -> tuple[Row, Row]:
+def _row_and_baseline(report: Report, row: Row) -> tuple[Row, Row]:
+    """The row itself, and the row of its baseline."""
     return row, report.rows[row["workload"], row["metric"], row["baseline"]]
 
 

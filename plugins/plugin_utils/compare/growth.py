@@ -1,4 +1,4 @@
-"""How much each overhead, and each raw value, has grown from one run to another."""
+"""Makes checks of how much each overhead, and each raw mean, has grown from one run to another."""
 
 from __future__ import annotations
 
@@ -11,54 +11,71 @@ from ..report.analysis.environments import Difference, differences
 from ..report.build import Report
 from ..stats.estimate import Estimate
 from ..stats.overhead import Row
-from .checks import Claim, Status
-from .estimates import doubt_of_failures, lack_of_rounds, overhead_estimate, rate_error
+from .checks import PendingCheck, Status
+from .estimates import failed_trials_caveat, overhead_estimate, rate_error, too_few_rounds
 
+# Workload, metric and stack.
 Key = tuple[str, str, str]
 
 
 @dataclass(frozen=True)
 class Growth:
+    """Two runs to compare. A cost may grow by at most `threshold_pct`."""
+
     before: Report
     after: Report
     threshold_pct: float
+    # Whether to check all metrics, and not only the headlines.
     has_all_metrics: bool = False
+    # Whether the growth of a raw mean can fail the comparison. If not, it only advises.
     gates_raw: bool = False
 
-    def claims(self) -> list[Claim]:
-        claims = [claim for row in self._rows(self.before) for claim in self._of(row, self.after.rows.get(_key(row)))]
-        known = {claim.key for claim in claims if claim.kind == "overhead"}
+    def claims(self) -> list[PendingCheck]:
+        """The pending checks of the two runs. Raises LabError if the runs have no overhead in common."""
+        checks: list[PendingCheck] = []
+        for row in self._rows(self.before):
+            checks += self._checks_of(row, self.after.rows.get(_key(row)))
+        known = {check.key for check in checks if check.kind == "overhead"}
+
         lost: tuple[Status, str] = "missing", "The later run has no samples of it, or of its baseline."
-        claims += [Claim("overhead", key, self.threshold_pct, lack=lost) for key in self._lost() if key not in known]
-        known |= set(self._lost())
-        lack: tuple[Status, str] = "not_compared", "The earlier run has no overhead for it."
-        claims += [
-            Claim("overhead", _key(row), self.threshold_pct, after=row["overhead_pct"], lack=lack)
+        for key in self._without_samples_now():
+            if key not in known:
+                checks.append(PendingCheck("overhead", key, self.threshold_pct, unjudged=lost))
+                known.add(key)
+
+        added: tuple[Status, str] = "not_compared", "The earlier run has no overhead for it."
+        checks += [
+            PendingCheck("overhead", _key(row), self.threshold_pct, after=row["overhead_pct"], unjudged=added)
             for row in self._rows(self.after)
             if _has_overhead(row) and _key(row) not in known
         ]
-        if all(claim.lack and claim.lack[0] == "not_compared" for claim in claims if claim.gates):
-            reasons = [claim.lack[1] for claim in claims if claim.lack]
-            raise LabError(f"The two runs have no overhead in common. {' '.join(reasons[:1])}".strip())
-        return claims
+        if all(check.unjudged and check.unjudged[0] == "not_compared" for check in checks if check.gates):
+            first_reason = next((check.unjudged[1] for check in checks if check.unjudged), "")
+            raise LabError(f"The two runs have no overhead in common. {first_reason}".strip())
+        return checks
 
     def differences(self) -> list[Difference] | None:
-        """None if a run has no environments, as with imported samples."""
-        old, new = (report.results.environments for report in (self.before, self.after))
+        """What differs between the environments of the two runs. None if a run has none, as with imported samples."""
+        old = self.before.results.environments
+        new = self.after.results.environments
         if not (old and new):
             return None
         found = []
         for host in old | new:
             if host in old and host in new:
-                own = differences({"before": old[host], "after": new[host]}, of_one_host=True)
-                found += [Difference(what=f"{host}: {one['what']}", values=one["values"]) for one in own]
+                of_host = differences({"before": old[host], "after": new[host]}, of_one_host=True)
+                found += [Difference(what=f"{host}: {one['what']}", values=one["values"]) for one in of_host]
             else:
                 before, after = ("present" if host in hosts else "absent" for hosts in (old, new))
                 found.append(Difference(what=f"host {host}", values={"before": before, "after": after}))
         return found
 
-    def _lost(self) -> Iterator[Key]:
-        """Also where the earlier run lacks it, or a stack that stays broken would fail one comparison and no more."""
+    def _without_samples_now(self) -> Iterator[Key]:
+        """The headlines for which the later run planned trials, but has no samples of the stack or of its baseline.
+
+        They count even if the earlier run lacks them too. Otherwise a stack that stays broken would fail one
+        comparison, and pass all later ones.
+        """
         results = self.after.results
         empty = results.incomplete - {(row["workload"], row["stack"]) for row in self.after.overheads}
         for (workload, stack), baseline in results.baselines.items():
@@ -72,50 +89,66 @@ class Growth:
             else report.headline_rows
         )
 
-    def _of(self, old: Row, new: Row | None) -> Iterator[Claim]:
-        lack = self._lack(old, new)
-        overhead = Claim("overhead", _key(old), self.threshold_pct, before=old["overhead_pct"], lack=lack)
-        raw = Claim("raw", _key(old), self.threshold_pct, None, old["mean"], None, old["unit"], self.gates_raw, lack)
-        if lack or not new:
+    def _checks_of(self, old: Row, new: Row | None) -> Iterator[PendingCheck]:
+        """Yield the checks of one row of the earlier run: of its overhead if it has one, and of its raw mean."""
+        unjudged = self._why_not_comparable(old, new)
+        overhead = PendingCheck(
+            "overhead", _key(old), self.threshold_pct, before=old["overhead_pct"], unjudged=unjudged
+        )
+        raw = PendingCheck(
+            "raw",
+            _key(old),
+            self.threshold_pct,
+            before=old["mean"],
+            unit=old["unit"],
+            gates=self.gates_raw,
+            unjudged=unjudged,
+        )
+        if unjudged or not new:
             yield overhead if _has_overhead(old) else raw
             return
-        doubt = doubt_of_failures(self.after, new)
-        if _has_overhead(old) and (lack := self._lack_of_baseline(old, new)):
-            yield replace(overhead, lack=lack)
+        caveat = failed_trials_caveat(self.after, new)
+        if _has_overhead(old) and (unjudged := self._why_no_overhead_growth(old, new)):
+            yield replace(overhead, unjudged=unjudged)
         elif _has_overhead(old):
             first, second = overhead_estimate(self.before, old), overhead_estimate(self.after, new)
             growth = second.over(first) if first and second else None
-            yield replace(overhead, estimate=growth, after=new["overhead_pct"], doubt=doubt, rate_error=rate_error(new))
+            yield replace(
+                overhead, estimate=growth, after=new["overhead_pct"], caveat=caveat, rate_error=rate_error(new)
+            )
         first, second = Estimate.of_mean(old), Estimate.of_mean(new)
-        yield replace(raw, estimate=second.over(first) if first and second else None, after=new["mean"], doubt=doubt)
+        yield replace(raw, estimate=second.over(first) if first and second else None, after=new["mean"], caveat=caveat)
 
-    def _lack(self, old: Row, new: Row | None) -> tuple[Status, str] | None:
-        workload, results = old["workload"], self.after.results
+    def _why_not_comparable(self, old: Row, new: Row | None) -> tuple[Status, str] | None:
+        """The status and the reason if the two rows cannot be compared at all, and otherwise None."""
+        workload = old["workload"]
+        results = self.after.results
         if (workload, old["stack"]) not in results.baselines:
             return "not_compared", "The later run does not have it."
         plans = [report.results.workloads.get(workload) for report in (self.before, self.after)]
         if plans[0] and plans[1] and _is_other_work(plans[0], plans[1]):
             return "not_compared", "The workload has other parameters now."
         if new is None:
-            return self._without_samples(old), "The later run has no samples of it."
+            return self._status_if_absent(old), "The later run has no samples of it."
         if (old["unit"], old["better"]) != (new["unit"], new["better"]):
             return "not_compared", "It has another unit or direction now."
         if new["better"] == "higher" and new["mean"] <= 0 < old["mean"]:
             return "missing", "Its mean has fallen to zero or less."
         return None
 
-    def _lack_of_baseline(self, old: Row, new: Row) -> tuple[Status, str] | None:
+    def _why_no_overhead_growth(self, old: Row, new: Row) -> tuple[Status, str] | None:
+        """The status and the reason if the means can be compared but the overheads cannot, and otherwise None."""
         if new["baseline"] != old["baseline"]:
             return "not_compared", "It has another baseline now."
         if new["baseline_mean"] is None:
-            return self._without_samples(old), "Its baseline has no samples now."
+            return self._status_if_absent(old), "Its baseline has no samples now."
         if new["slowdown"] is None:
             # A cost that has fallen to zero, such as a count of errors, is no failure.
             return "missing" if new["better"] == "higher" else "not_compared", "A mean is zero or less now."
-        return lack_of_rounds(self.after, new) if self._without_samples(old) == "missing" else None
+        return too_few_rounds(self.after, new) if self._status_if_absent(old) == "missing" else None
 
-    def _without_samples(self, old: Row) -> Status:
-        """What only the monitor missed is no failure of the stack's."""
+    def _status_if_absent(self, old: Row) -> Status:
+        """The status of a metric that the later run lacks. One that only the monitor missed is not a failure."""
         return "missing" if self.before.results.is_benchmark_metric(old["workload"], old["metric"]) else "not_compared"
 
 

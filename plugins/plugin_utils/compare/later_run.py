@@ -1,4 +1,4 @@
-"""Whether results/latest, which is the later run by default, is the run that the user means."""
+"""Checks that results/latest, which is the later run by default, is the run that the user means."""
 
 from __future__ import annotations
 
@@ -11,12 +11,12 @@ from ..common.user_files import user_path
 from ..model.run_directory import LATEST_REPORT, RunDirectory
 from ..report.model import Results
 
-# They choose what the playbook `report` shows, and are easy to take for variables of `compare`.
+# These variables choose what the playbook `report` shows, and are easily mistaken for variables of `compare`.
 REPORT_VARIABLES = ("layercost_run", "layercost_samples", "layercost_baseline")
 
 
 def check_latest_is_meant(latest: Path, results: Results, variables: Mapping[str, Any]) -> None:
-    """Refuse to pass one run while the user has another in mind.
+    """Raise LabError if the user seems to have another run in mind than `latest`, which might then pass in its place.
 
     `variables` has those of REPORT_VARIABLES that are set.
     """

@@ -23,6 +23,11 @@ _KINDS = {"overhead": "Growth of overheads", "budget": "Budgets", "raw": "Raw va
 
 @dataclass(frozen=True)
 class Comparison:
+    """The result of the playbook `compare`. `before` and `after` are the ids of the runs.
+
+    `before` is None if a run is checked only against budgets. With `is_strict`, an inconclusive check fails.
+    """
+
     before: str | None
     after: str
     checks: list[Check]
@@ -38,6 +43,7 @@ class Comparison:
 
     @property
     def summary(self) -> str:
+        """The closing line, which counts the checks that failed."""
         gating = sum(check["gates"] and check["status"] != "not_compared" for check in self.checks)
         text = f"{len(self.failures) or 'None'} of {gating} checks failed."
         left_open = sum(check["gates"] and check["status"] == "inconclusive" for check in self.checks)
@@ -49,6 +55,7 @@ class Comparison:
 
 
 def terminal_text(comparison: Comparison) -> str:
+    """The comparison for a terminal. It counts all checks, and lists those that need attention."""
     lines = [f"Run {comparison.after}, against {comparison.before or 'its budgets only'}"]
     if comparison.differences is not None:
         lines += ["", "Between the environments" + ("" if comparison.differences else ", nothing differs.")]
@@ -65,7 +72,8 @@ def terminal_text(comparison: Comparison) -> str:
             ]
             notable.sort(key=lambda check: not fails(check, False))
             lines += [f"  {_name(check)}: {_sentence(check)}" for check in notable[:_LISTED]]
-            lines += [f"  {len(notable) - _LISTED} more in compare.json."] * (len(notable) > _LISTED)
+            if len(notable) > _LISTED:
+                lines.append(f"  {len(notable) - _LISTED} more in compare.json.")
     if comparison.without_budget:
         names = [series_name(*series) for series in comparison.without_budget]
         lines += ["", f"No budget is about {shortened(names, separator='; ')}."]
@@ -76,16 +84,21 @@ def terminal_text(comparison: Comparison) -> str:
 
 
 def json_text(comparison: Comparison) -> str:
+    """The text of compare.json."""
     head = {"format": FORMAT, "before": comparison.before, "after": comparison.after, "passed": not comparison.failures}
     return item_per_line({**head, "differences": comparison.differences or [], "checks": comparison.checks})
 
 
 def junit_text(comparison: Comparison) -> str:
-    """A test for each check that gates. What the noise leaves open is skipped."""
+    """The comparison as JUnit XML, with a test for each check that gates.
+
+    A check that neither fails nor is within its limit, such as one that the noise leaves open, is skipped.
+    """
     root = ElementTree.Element("testsuites", name="layercost")
     for kind in _KINDS:
         if checks := [check for check in comparison.checks if check["kind"] == kind and check["gates"]]:
-            suite, counts = ElementTree.SubElement(root, "testsuite", name=kind), Counter[str]()
+            suite = ElementTree.SubElement(root, "testsuite", name=kind)
+            counts: Counter[str] = Counter()
             for check in checks:
                 names = {"classname": f"{kind}.{check['workload']}", "name": f"{check['stack']} {check['metric']}"}
                 case = ElementTree.SubElement(suite, "testcase", {key: printable(text) for key, text in names.items()})
@@ -110,6 +123,7 @@ def _name(check: Check) -> str:
 
 
 def _sentence(check: Check) -> str:
+    """Why a check is not within its limit, in words."""
     if check["reason"] or check["value_pct"] is None:
         return check["reason"] or ""
     figure = f"{readable_percent(check['value_pct'])} ({readable_interval(check['low_pct'], check['high_pct'])})"
@@ -117,7 +131,8 @@ def _sentence(check: Check) -> str:
     if check["before"] is None or check["after"] is None:
         return f"Its overhead, {figure}, {limit}"
     values = [check["before"], check["after"]]
-    before, after = (
-        map(readable_percent, values) if check["kind"] == "overhead" else readable_quantities(values, check["unit"])
-    )
+    if check["kind"] == "overhead":
+        before, after = map(readable_percent, values)
+    else:
+        before, after = readable_quantities(values, check["unit"])
     return f"From {before} to {after}. The growth of its cost, {figure}, {limit}"

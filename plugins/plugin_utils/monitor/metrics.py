@@ -1,4 +1,7 @@
-"""From series to a trial's metrics, each with the direction that makes its comparison fair."""
+"""Turns the monitor's time series into a trial's metrics.
+
+A metric is marked as "lower is better" only where comparing it is fair. Otherwise it is context, with no overhead.
+"""
 
 from __future__ import annotations
 
@@ -11,33 +14,37 @@ from ..model.metric import Metric
 from .series import NotMeasured, TimeSeries, TimeWindow
 from .use import Use
 
+# The file in a trial's raw output that holds the rows of `Usage.rows`.
 SERIES_FILE = "series.csv"
-# From the one that holds most of the machine's power.
+# The sources of power, in order from the one that covers most of the machine to the one that covers least.
 POWER_SOURCES = ("wall", "bmc", "psys", "package")
-_OURS = re.compile(
+_MONITOR_METRIC = re.compile(
     r"(host|client)_(cpu_(mean|peak|time|time_per_op)|memory_peak|(steal|frequency|disk_\w+|network_\w+)_mean)"
     r"|host_(power|energy)_\w+"
 )
 
 
 def is_monitored(metric: str) -> bool:
-    return _OURS.fullmatch(metric) is not None
+    """Whether the name is that of a metric that the monitor gives, and not the benchmark."""
+    return _MONITOR_METRIC.fullmatch(metric) is not None
 
 
 @dataclass(frozen=True)
 class Work:
-    """What a trial did, and so which of its costs can be compared."""
+    """The work that a trial did, which decides which of its costs can be compared with those of other trials."""
 
-    # Whether it did the same as every trial that it is compared with.
+    # Whether the trial did the same work as every trial that it is compared with.
     is_equal: bool = False
     # The benchmark's own count of its operations, or their rate.
     operations: Metric | None = None
-    # A guest holds its memory whatever runs in it, and while it is paused.
+    # Whether the run has any guests. A guest holds its memory whatever runs in it, and even while it is paused, so the
+    # use of memory is then not compared.
     has_guests: bool = False
-    # Not if the client's cost is in the machine's figures for one stack, and elsewhere for its baseline.
+    # False if the client's cost is in this machine's figures for a stack, but on another machine for its baseline.
     is_comparable: bool = True
 
     def per_operation(self, rate: float, window: TimeWindow) -> float | None:
+        """Convert a cost per second into a cost per operation. None if the benchmark does not count its operations."""
         if not self.operations or self.operations["value"] <= 0:
             return None
         if self.operations["unit"].endswith("/s"):
@@ -54,58 +61,64 @@ class Usage:
     prefix: str
     work: Work
     metrics: list[Metric] = field(default_factory=list)
-    # By source, the reason.
+    # Why each source that was not measured is missing.
     missing: dict[str, str] = field(default_factory=dict)
-    # By quantity: its unit, its series, and the window in that clock.
+    # By quantity: its unit, its series, and the measured window in the clock of that series.
     series: dict[str, tuple[str, TimeSeries, TimeWindow]] = field(default_factory=dict)
 
     @contextmanager
     def trying(self, *sources: str) -> Iterator[None]:
+        """If the body raises NotMeasured, note its reason as why these sources are missing, and go on."""
         try:
             yield
         except NotMeasured as reason:
             self.missing |= dict.fromkeys(sources, str(reason))
 
     def value(self, name: str) -> float | None:
+        """The value of the metric with this name, given without its prefix, or None if it was not measured."""
         return next((one["value"] for one in self.metrics if one["metric"] == f"{self.prefix}_{name}"), None)
 
     def add_use(self, use: Use, window: TimeWindow, interval: float) -> None:
+        """Add the metrics of the CPU, the memory, the disks and the network."""
         with self.trying("cpu"):
-            cpu = self._kept("cpu", "%", use.cpu(), window)
-            mean, cpus = cpu.mean(window), use.cpus
+            cpu = self._keep_series("cpu", "%", use.cpu(), window)
+            mean = cpu.mean(window)
+            cpus = use.cpus
             self._add_cost("cpu_mean", mean, "%")
             self._add_cost("cpu_peak", cpu.peak(window), "%")
             self._add_totals("cpu_time", mean / 100 * cpus, "s", window)
         with self.trying("memory"):
             readings = use.memory()
-            # The mean checks that the readings cover the window.
-            self._kept("memory", "B", TimeSeries.of_gauge(readings, interval), window).mean(window)
+            # The mean is computed only because it raises NotMeasured unless the readings cover the window.
+            self._keep_series("memory", "B", TimeSeries.of_gauge(readings, interval), window).mean(window)
             inside = (size for time, size in readings if window.holds(time, time) and not isinstance(size, str))
             self._add("memory_peak", max(inside), "B", self.work.is_equal and not self.work.has_guests)
         for name, (unit, read) in use.rates.items():
             with self.trying(name.partition("_")[0]):
-                self._add(f"{name}_mean", self._kept(name, unit, read(), window).mean(window), unit, False)
+                self._add(f"{name}_mean", self._keep_series(name, unit, read(), window).mean(window), unit, False)
 
     def add_power(self, source: str, read: Callable[[], TimeSeries], window: TimeWindow) -> None:
+        """Add the mean power and the energy of one source. `read` gives its series in watts."""
         with self.trying(source):
-            watts = self._kept(f"power_{source}", "W", read(), window).mean(window)
+            watts = self._keep_series(f"power_{source}", "W", read(), window).mean(window)
             if watts <= 0:
                 raise NotMeasured("Its counter stood still.")
             self._add_cost(f"power_{source}", watts, "W")
             self._add_totals(f"energy_{source}", watts, "J", window)
 
     def rows(self) -> Iterator[Sequence[object]]:
-        """For plots: quantity, unit, start, end and mean, with the seconds counted from the window's start."""
+        """The rows of SERIES_FILE: quantity, unit, start, end and mean. Times are seconds from the window's start."""
         for name, (unit, series, window) in self.series.items():
             for start, end, value in series.spans:
                 times = (round(moment - window.start, 3) for moment in (start, end))
                 yield f"{self.prefix}_{name}", unit, *times, f"{value:.6g}"
 
-    def _kept(self, name: str, unit: str, series: TimeSeries, window: TimeWindow) -> TimeSeries:
+    def _keep_series(self, name: str, unit: str, series: TimeSeries, window: TimeWindow) -> TimeSeries:
         self.series[name] = unit, series, window
         return series
 
     def _add_totals(self, name: str, rate: float, unit: str, window: TimeWindow) -> None:
+        """Add a cost that accrues at `rate`: its total over the window, and if possible its amount per operation."""
         self._add_cost(name, rate * window.seconds, unit)
         if (each := self.work.per_operation(rate, window)) is not None:
             self._add(f"{name}_per_op", each, f"{unit}/op", True)
@@ -114,5 +127,6 @@ class Usage:
         self._add(name, value, unit, self.work.is_equal)
 
     def _add(self, name: str, value: float, unit: str, is_compared: bool) -> None:
-        metric, is_compared = f"{self.prefix}_{name}", is_compared and self.work.is_comparable
+        metric = f"{self.prefix}_{name}"
+        is_compared = is_compared and self.work.is_comparable
         self.metrics.append(Metric(metric=metric, value=value, unit=unit, better="lower" if is_compared else "none"))

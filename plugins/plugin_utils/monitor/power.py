@@ -1,4 +1,8 @@
-"""The sources of power that a host reads itself. Each is a series of its own, since they overlap and never add up."""
+"""The sources of power that a host reads by itself: RAPL, hwmon, and its own BMC.
+
+RAPL is the CPU's counters of energy, and hwmon is Linux's interface to sensors. The sources overlap, so each is a
+series of its own and they are never added up.
+"""
 
 from __future__ import annotations
 
@@ -11,21 +15,28 @@ from .sampled import Sampled
 from .series import NotMeasured, Reading, TimeSeries
 
 MICRO = 1e-6
-MOST_WATTS = 100_000
-# Of one socket or one sensor with a counter.
-MOST_COUNTED_WATTS = 3000
+MAX_WATTS = 100_000
+# The most that is plausible for one socket or one sensor that counts energy.
+MAX_COUNTED_WATTS = 3000
 NO_READING = "It gave no reading."
+# By the name of each source, a function that gives its series in watts or raises NotMeasured.
 Sources = dict[str, Callable[[], TimeSeries]]
 _RAPL_DOMAINS = ("package", "core", "dram", "psys")
 
 
 def checked(watts: float) -> float | str:
-    """A machine that runs draws something. Zero is how meters and BMCs say that they know nothing."""
-    return watts if 0 < watts <= MOST_WATTS else "It gave a power that no running machine draws."
+    """The watts if they are plausible, and otherwise the reason why they are not.
+
+    A running machine draws some power. Zero is how meters and BMCs say that they know nothing.
+    """
+    return watts if 0 < watts <= MAX_WATTS else "It gave a power that no running machine draws."
 
 
 def read_dcmi(line: str) -> float | str | None:
-    """Of a line of `ipmitool dcmi power reading`; None if it says nothing of use."""
+    """Read a line of `ipmitool dcmi power reading`.
+
+    Returns the watts, or the reason why there are none, or None if the line is about something else.
+    """
     label, __, value = (part.strip() for part in line.partition(":"))
     if label == "Instantaneous power reading":
         watts = re.fullmatch(r"(\d+) Watts", value)
@@ -36,25 +47,27 @@ def read_dcmi(line: str) -> float | str | None:
 
 
 def of_meter(readings: list[Reading], interval: float) -> TimeSeries:
+    """The series of a meter's readings. Raises NotMeasured if there are none."""
     if not readings:
         raise NotMeasured(NO_READING)
     return TimeSeries.of_gauge(readings, interval)
 
 
 def inband_bmc(sampled: Sampled, interval: float) -> TimeSeries:
+    """The series of the power that the host read from its own BMC with ipmitool."""
     readings: list[Reading] = []
-    said = ""
+    last_message = ""
     for time, line in sampled.lines["bmc"]:
         if line == "failed":
-            readings.append((time, f"ipmitool failed: {said}"))
+            readings.append((time, f"ipmitool failed: {last_message}"))
         elif (value := read_dcmi(line)) is not None:
             readings.append((time, value))
-        said = line.strip() or said
+        last_message = line.strip() or last_message
     return of_meter(readings, interval)
 
 
 def rapl(sampled: Sampled, interval: float) -> Sources:
-    """Each domain, summed over the sockets."""
+    """A source for each RAPL domain, such as the package or the DRAM, summed over the sockets."""
     if sampled.about.get("hypervisor") == "xen":
         raise NotMeasured("Xen blocks RAPL, even for dom0.")
     zones = [zone for zone in sampled.about if zone.startswith("intel-rapl")]
@@ -69,6 +82,7 @@ def rapl(sampled: Sampled, interval: float) -> Sources:
 
 
 def hwmon(sampled: Sampled, interval: float) -> Sources:
+    """A source for each of the host's sensors of power or energy."""
     sensors = dict(_sensors(sampled))
     if not sensors:
         raise NotMeasured("It has no power sensor in hwmon.")
@@ -76,6 +90,7 @@ def hwmon(sampled: Sampled, interval: float) -> Sources:
 
 
 def _domain(sampled: Sampled, interval: float, name: str, zones: list[str]) -> TimeSeries:
+    """The power of one RAPL domain: the sum of its zones, of which each socket has one."""
     # Vendors 2 and 9 are AMD and Hygon.
     if name == "core" and re.search(r"ven000[29]", sampled.about.get("cpu", "")):
         raise NotMeasured("On AMD's CPUs, powercap counts only one core of each socket.")
@@ -84,15 +99,18 @@ def _domain(sampled: Sampled, interval: float, name: str, zones: list[str]) -> T
         limit = sampled.about[zone].partition(" ")[2]
         readings = sampled.readings(zone, scale=MICRO)
         part = TimeSeries.of_counter(
-            readings, interval, int(limit) * MICRO if limit.isdigit() else None, MOST_COUNTED_WATTS
+            readings, interval, int(limit) * MICRO if limit.isdigit() else None, MAX_COUNTED_WATTS
         )
         # Only cores can sleep so deeply that they use nothing.
-        parts.append(_moving(part, part.patience if name == "core" else 0))
+        parts.append(_checked_for_stalls(part, part.stall_seconds if name == "core" else 0))
     return TimeSeries.of_sum(parts)
 
 
 def _sensors(sampled: Sampled) -> Iterator[tuple[str, str]]:
-    """Named by chip and label, since the number of a hwmon device changes with each boot."""
+    """Yield each sensor's name and its key in the sampler's output.
+
+    The name is made of the chip and the label, since the number of a hwmon device changes with each boot.
+    """
     seen: Counter[str] = Counter()
     for key in sorted((key for key in sampled.about if key.startswith("hwmon")), key=sampled.about.__getitem__):
         name = re.sub(r"[^a-z0-9]+", "_", f"hwmon {sampled.about[key].partition('|')[0].lower()}").strip("_")
@@ -103,18 +121,25 @@ def _sensors(sampled: Sampled) -> Iterator[tuple[str, str]]:
 def _sensor(sampled: Sampled, interval: float, key: str) -> TimeSeries:
     readings = sampled.readings(key, scale=MICRO)
     if "energy" in key:
-        series = TimeSeries.of_counter(readings, interval, fastest=MOST_COUNTED_WATTS)
-        return _moving(series, series.patience)
+        series = TimeSeries.of_counter(readings, interval, fastest=MAX_COUNTED_WATTS)
+        return _checked_for_stalls(series, series.stall_seconds)
     return of_meter([(time, value if isinstance(value, str) else checked(value)) for time, value in readings], interval)
 
 
-def _moving(series: TimeSeries, longest: float) -> TimeSeries:
-    """A counter of energy that rests for longer has stalled, and one that never moves is not connected."""
+def _checked_for_stalls(series: TimeSeries, longest: float) -> TimeSeries:
+    """Mark as a fault each stretch in which an energy counter stood still for more than `longest` seconds.
+
+    Returns the same series. Raises NotMeasured if the counter never moves, which means that it is not connected.
+    """
     if series.spans and not any(span.value for span in series.spans):
         raise NotMeasured("Its counter stands still.")
-    since: float | None = None
+    still_since: float | None = None
     for span in series.spans:
-        since = None if span.value else span.start if since is None else since
-        if since is not None and span.end - since > longest:
+        if span.value:
+            still_since = None
+            continue
+        if still_since is None:
+            still_since = span.start
+        if span.end - still_since > longest:
             series.faults.append((span.start, span.end, "Its counter stood still."))
     return series

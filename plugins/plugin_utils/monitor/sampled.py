@@ -1,8 +1,12 @@
-"""What a sampler wrote: lines of a feed, the host's time, and the feed's own words.
+"""Parses the output of the sampler, the script that takes readings on a host during a trial.
 
-about TIME KEY VALUE            what does not change
-proc TIME UPTIME KEY=VALUE...   counters and gauges; likewise hwmon, which may be slow
-xentop TIME LINE                a line of that program; likewise bmc, of ipmitool
+Each line has the name of a feed, the host's time, and then words whose form depends on the feed:
+
+about TIME KEY VALUE            a fact that does not change, such as the number of CPUs
+proc TIME UPTIME KEY=VALUE...   counters and gauges from /proc and /sys
+hwmon TIME UPTIME KEY=VALUE...  the same for hardware sensors, which have their own feed because they may be slow
+xentop TIME LINE                a line that xentop printed
+bmc TIME LINE                   a line that ipmitool printed
 """
 
 from __future__ import annotations
@@ -12,13 +16,15 @@ from collections import defaultdict
 
 from .series import NotMeasured, Reading
 
-# Far more than a sampler's two reads of a clock lie apart.
+# A clock that jumps by more than this was set. The sampler's reads of the time and the uptime are far closer together.
 CLOCK_STEP_SECONDS = 0.5
 CLOCK_WAS_SET = "A host's clock was set during the trial."
 _LINE = re.compile(r"^(\w+) (\d+\.\d+) (.*)\n", re.MULTILINE)
 
 
 class Sampled:
+    """The output of one sampler. `lines` has each feed's times and words, and `about` has the constant facts."""
+
     def __init__(self, text: str) -> None:
         self.lines: dict[str, list[tuple[float, str]]] = defaultdict(list)
         for feed, time, words in _LINE.findall(text.replace("\r", "")):
@@ -27,15 +33,19 @@ class Sampled:
         self._rows = {feed: [(time, _pairs(words)) for time, words in self.lines[feed]] for feed in ("proc", "hwmon")}
 
     def check(self) -> None:
+        """Raise NotMeasured if the sampler took no readings, or if the host's clock was set while it ran."""
         uptimes = ((time, re.match(r"[0-9]+(\.[0-9]+)?", words)) for time, words in self.lines["proc"])
-        boots = [time - float(uptime[0]) for time, uptime in uptimes if uptime]
-        if not boots:
+        boot_times = [time - float(uptime[0]) for time, uptime in uptimes if uptime]
+        if not boot_times:
             raise NotMeasured(self.about.get("error", "The sampler wrote nothing."))
-        if max(boots) - min(boots) > CLOCK_STEP_SECONDS:
+        if max(boot_times) - min(boot_times) > CLOCK_STEP_SECONDS:
             raise NotMeasured(CLOCK_WAS_SET)
 
     def readings(self, key: str, otherwise: str = "It cannot be read.", scale: float = 1) -> list[Reading]:
-        """Raises NotMeasured with `otherwise` if there is none at all."""
+        """The readings of one key, multiplied by `scale`.
+
+        Raises NotMeasured, with `otherwise` as its reason, if the key has no value at all.
+        """
         rows = self._rows["hwmon" if key.startswith("hwmon") else "proc"]
         if not any(row.get(key) for __, row in rows):
             raise NotMeasured(otherwise)

@@ -1,4 +1,4 @@
-"""How much of a machine was in use, from its sampler's lines."""
+"""How much of a machine's CPU, memory, disks and network was in use, according to its sampler's output."""
 
 from __future__ import annotations
 
@@ -10,13 +10,17 @@ from .sampled import Sampled
 from .series import NotMeasured, Reading, Span, TimeSeries
 
 XENTOP_INTERVAL = 1
-# After the name, which may hold spaces: the state, CPU(sec), CPU(%) and MEM(k).
+# A domain's line in xentop's output. After the name, which may hold spaces, come the state, CPU(sec), CPU(%) and
+# MEM(k).
 _DOMAIN = re.compile(r" [d-][s-][b-][c-][p-][r-] +\d+ +(\d+\.\d+) +(\d+) ")
 _FRAME = re.compile(r"NAME +STATE +CPU\(sec\) +CPU\(%\) +MEM\(k\)")
-_NO_DISK, _NO_NIC = "It has no disk of its own.", "It has no network interface of its own."
+_NO_DISK = "It has no disk of its own."
+_NO_NIC = "It has no network interface of its own."
 
 
 class Use:
+    """The time series of one machine's utilization. Each method raises NotMeasured if the sampler lacks its data."""
+
     def __init__(self, sampled: Sampled, interval: float) -> None:
         self._sampled = sampled
         self._interval = interval
@@ -30,7 +34,7 @@ class Use:
 
     @property
     def rates(self) -> dict[str, tuple[str, Callable[[], TimeSeries]]]:
-        """The unit and the series of each quantity that only gives context."""
+        """The quantities that are only context: by name, the unit and a function that gives the series."""
         return {
             "steal": ("%", self.steal),
             "frequency": ("Hz", self._frequency),
@@ -41,21 +45,24 @@ class Use:
         }
 
     def cpu(self) -> TimeSeries:
-        """In percent of all CPUs."""
+        """The use of the CPUs, in percent of all of them."""
         if self._hypervisor == "xen":
             shares = [(time, sum(pct for pct, __ in domains) / self.cpus) for time, domains in self._xentop()]
             return TimeSeries.of_means(shares, XENTOP_INTERVAL)
         return self._share("busy")
 
     def busiest_cpu(self) -> TimeSeries:
+        """The use of whichever CPU was the busiest in each interval, in percent."""
         return TimeSeries.of_means(self._sampled.readings("busiest"), self._interval)
 
     def steal(self) -> TimeSeries:
+        """The time for which a hypervisor below this machine withheld its CPUs, in percent."""
         if self._hypervisor:
             raise NotMeasured("The hypervisor does not count it.")
         return self._share("steal")
 
     def memory(self) -> list[Reading]:
+        """The readings of the memory in use, in bytes."""
         if self._hypervisor == "xen":
             return [(time, 1024 * sum(size for __, size in domains)) for time, domains in self._xentop()]
         return self._sampled.readings("memory")
@@ -68,6 +75,7 @@ class Use:
         return TimeSeries.of_counter(self._sampled.readings(key, otherwise, scale), self._interval)
 
     def _share(self, key: str) -> TimeSeries:
+        """One counter of /proc/stat, in percent of all clock ticks."""
         part, whole = self._counter(key), self._counter("ticks")
         totals = {span[:2]: span.value for span in whole.spans}
         spans = [Span(*span[:2], 100 * span.value / totals[span[:2]]) for span in part.spans if totals.get(span[:2])]
@@ -75,7 +83,7 @@ class Use:
         return TimeSeries(self._interval, spans, [*part.faults, *whole.faults, *still])
 
     def _xentop(self) -> list[tuple[float, list[tuple[float, int]]]]:
-        """Each frame's time, and the CPU and memory of its domains."""
+        """The time of each table that xentop printed, with the CPU percentage and the KiB of memory of each domain."""
         frames: list[tuple[float, list[tuple[float, int]]]] = []
         for time, line in self._sampled.lines["xentop"]:
             if _FRAME.search(line):
@@ -83,8 +91,8 @@ class Use:
             elif frames and (domain := _DOMAIN.search(line)):
                 frames[-1][1].append((float(domain[1]), int(domain[2])))
         if not any(domains for __, domains in frames):
-            said = (line for __, line in self._sampled.lines["xentop"] if not _FRAME.search(line))
-            raise NotMeasured(f"xentop listed no domain. {next(said, '')}".strip())
+            messages = (line for __, line in self._sampled.lines["xentop"] if not _FRAME.search(line))
+            raise NotMeasured(f"xentop listed no domain. {next(messages, '')}".strip())
         # The end of the sampler may have cut the last frame short.
         is_cut = len(frames) > 1 and len(frames[-1][1]) < len(frames[-2][1])
         return [frame for frame in (frames[:-1] if is_cut else frames) if frame[1]]

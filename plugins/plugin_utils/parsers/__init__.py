@@ -1,4 +1,7 @@
-"""Turn a benchmark's output into metrics, or refuse it with the cause."""
+"""The parsers, which turn a benchmark's output into metrics or raise ParseError with the cause.
+
+Each tool has a module of its name. Modules with a longer name, such as fio_json, read one format of that tool.
+"""
 
 from __future__ import annotations
 
@@ -35,8 +38,11 @@ from . import (
 
 __all__ = ["TOOLS", "Metric", "ParseError", "check_options", "expected_metrics", "parse", "parse_file"]
 
-# Each has parse(text), or parse_lines(lines) for a log of any length. OPTIONS names the keyword arguments of that,
-# and check_options and expected_metrics, if they are there, take the same.
+# The module of each tool. It has parse(text), or parse_lines(lines) if the output is a log of any length.
+# It may also have:
+#   OPTIONS                      the names of the keyword arguments that its parse function takes
+#   check_options(**options)     raises LabError for options that cannot work
+#   expected_metrics(**options)  returns the metrics that the options define
 _PARSERS = {
     "bonnie": bonnie,
     "command": command,
@@ -69,23 +75,28 @@ def parse(tool: str, text: str, options: Options | None = None) -> list[Metric]:
 
 
 def parse_file(tool: str, path: Path, options: Options | None = None) -> list[Metric]:
-    """Like parse, but a log of many lines is never in memory as a whole, and the metrics keep their `combine`."""
+    """Like `parse`, but for a file, so that a log of many lines is never in memory as a whole.
+
+    The metrics keep their key `combine`, which says how to add them up over several instances.
+    """
     with path.open(encoding="utf-8-sig", errors="replace") as file:
         return _parse(tool, file.read, file, options or {})
 
 
 def check_options(tool: str, options: Options) -> None:
-    """Raises LabError unless the tool's parser can work with these."""
+    """Raise LabError unless the tool's parser can work with these options."""
     module = _module(tool)
     known = getattr(module, "OPTIONS", ())
-    for name in (name for name in options if name not in known):
-        raise ParseError(f"The parser of {tool} has no option '{name}'. {suggestion(name, known) if known else ''}")
+    for name in options:
+        if name not in known:
+            hint = suggestion(name, known) if known else ""
+            raise ParseError(f"The parser of {tool} has no option '{name}'. {hint}")
     if hasattr(module, "check_options"):
         module.check_options(**options)
 
 
 def expected_metrics(tool: str, options: Options) -> list[Metric]:
-    """The metrics that the options define, and that are so known before a run. Their values mean nothing."""
+    """The metrics that the options define, which are therefore known before a run. Their values mean nothing."""
     module = _module(tool)
     return module.expected_metrics(**options) if hasattr(module, "expected_metrics") else []
 
@@ -108,8 +119,10 @@ def _parse(tool: str, text: Callable[[], str], lines: Iterable[str], options: Op
 
 
 def _lines(text: str) -> Iterator[str]:
-    """As a file gives them."""
-    return (line[1] + "\n" * bool(line[2]) for line in re.finditer(r"(?=[\s\S])([^\r\n]*)(\r\n?|\n)?", text))
+    """Yield the lines of the text as a text file does, with each kind of line end turned into a newline."""
+    for match in re.finditer(r"(?=[\s\S])([^\r\n]*)(\r\n?|\n)?", text):
+        line, line_end = match.groups()
+        yield f"{line}\n" if line_end else line
 
 
 def _normalized(text: str) -> str:
@@ -121,6 +134,7 @@ def _normalized(text: str) -> str:
 
 
 def _checked(metrics: list[Metric]) -> list[Metric]:
+    """Return the metrics, after checking that their names are unique and their values finite."""
     names = Counter(metric["metric"] for metric in metrics)
     for metric in metrics:
         if names[metric["metric"]] > 1:

@@ -1,13 +1,12 @@
-"""The line of CSV that Bonnie++ 1.03 to 2.00 ends with. Its table is rounded, and in 2.00 partly wrong."""
+"""Parses the line of CSV that Bonnie++ 1.03 to 2.00 ends with. Its table is rounded, and in 2.00 partly wrong."""
 
 from __future__ import annotations
 
 import re
-from decimal import Decimal
 from typing import NamedTuple
 
 from ..model.metric import Metric, ParseError, higher, lower
-from .quantities import KIBI, MICRO, number
+from .quantities import KIBI, SECONDS_IN, number
 from .reading import MANY_RUNS, ending, find_all, refuse_line
 
 OPTIONS = ("needs",)
@@ -20,7 +19,6 @@ _TESTS = (*_DATA_TESTS, "seeks", *_FILE_TESTS)
 _LEADING_FIELDS = {"1.93c": 7, "1.96": 7, "1.97": 7, "1.98": 9}
 # Between the seeks and the tests of files: the number of files, their sizes, directories and chunk size.
 _FILE_SETTINGS = 5
-_SECONDS = {"us": MICRO, "ms": Decimal("1e-3"), "s": Decimal(1)}
 _ROW_START = r"1\.9\d[a-z]?,\d\.\d+\w*,"
 # Version 1.03 names no layout. The machine's name and the size are followed by nothing but numbers.
 _ROW_OF_1_03 = r"^[^,\n]*,(?:\d+[MG](?::\d+k?)?,|,{13})[\d.+,:/]*$"
@@ -34,7 +32,10 @@ class BonnieResult(NamedTuple):
 
 
 def parse(text: str, needs: str | None = None) -> list[Metric]:
-    """A test that was skipped, or too fast for Bonnie++ to time, gives no rate. The one named by `needs` must."""
+    """The rate and the longest latency of each test.
+
+    A test that was skipped, or too fast for Bonnie++ to time, gives no rate. That is an error for the test `needs`.
+    """
     refuse_line(r"^(Can't |Bonnie: drastic)", text, "Bonnie++ failed")
     row = _row(text)
     results = _results(row.split(",")) if re.match(_ROW_START, row) else _results_of_1_03(row.split(","))
@@ -48,7 +49,7 @@ def parse(text: str, needs: str | None = None) -> list[Metric]:
 
 
 def _row(text: str) -> str:
-    """The one line of CSV."""
+    """Find the output's one line of CSV."""
     rows = find_all(rf"^{_ROW_START}.*|{_ROW_OF_1_03}", text)
     tables = find_all(r"-Sequential Output-", text)
     if len(rows) > 1 or len(tables) > 1 or len(find_all(_ROW_START, text)) > 1:
@@ -68,9 +69,13 @@ def _row(text: str) -> str:
 def _results_of_1_03(fields: list[str]) -> dict[str, BonnieResult]:
     """Each test's rate. The name and the size come first, and one field describes the tests of files."""
     _check_length(fields, 3 + 2 * len(_TESTS))
-    return {
-        test: BonnieResult(fields[2 + 2 * place + (test in _FILE_TESTS)], None) for place, test in enumerate(_TESTS)
-    }
+    results = {}
+    for index, test in enumerate(_TESTS):
+        column = 2 + 2 * index
+        if test in _FILE_TESTS:
+            column += 1
+        results[test] = BonnieResult(fields[column], None)
+    return results
 
 
 def _results(fields: list[str]) -> dict[str, BonnieResult]:
@@ -80,16 +85,20 @@ def _results(fields: list[str]) -> dict[str, BonnieResult]:
     first = _LEADING_FIELDS[fields[0]]
     # Each test has a rate, a share of the CPU, and at the end of the line a latency.
     _check_length(fields, first + _FILE_SETTINGS + 3 * len(_TESTS))
-    columns = [first + 2 * place + _FILE_SETTINGS * (test in _FILE_TESTS) for place, test in enumerate(_TESTS)]
-    return {
-        test: BonnieResult(fields[column], latency if fields[column] or latency else None)
-        for test, column, latency in zip(_TESTS, columns, fields[-len(_TESTS) :], strict=True)
-    }
+    latencies = fields[-len(_TESTS) :]
+    results = {}
+    for index, test in enumerate(_TESTS):
+        column = first + 2 * index
+        if test in _FILE_TESTS:
+            column += _FILE_SETTINGS
+        rate, latency = fields[column], latencies[index]
+        results[test] = BonnieResult(rate, latency if rate or latency else None)
+    return results
 
 
-def _check_length(fields: list[str], due: int) -> None:
-    if len(fields) != due:
-        raise ParseError(f"its line of CSV has {len(fields)} fields, not {due}: it is cut off, or -m has a comma")
+def _check_length(fields: list[str], expected: int) -> None:
+    if len(fields) != expected:
+        raise ParseError(f"its line of CSV has {len(fields)} fields, not {expected}: it is cut off, or -m has a comma")
 
 
 def _rate(test: str, word: str) -> Metric:
@@ -100,4 +109,4 @@ def _rate(test: str, word: str) -> Metric:
 def _latency(test: str, word: str) -> Metric:
     if not (match := re.fullmatch(r"(\d+)(us|ms|s)", word)):
         raise ParseError(f"the latency of {test} is '{word}', so the text is cut off or damaged")
-    return lower(f"{test}_latency_max", number(match[1], test, _SECONDS[match[2]]), "s")
+    return lower(f"{test}_latency_max", number(match[1], test, SECONDS_IN[match[2]]), "s")

@@ -1,4 +1,4 @@
-"""The output of the user's own command, with the time that it took, read by the user's own rules."""
+"""Parses the output of a user's own command by the user's own rules, and reads the time that the command took."""
 
 from __future__ import annotations
 
@@ -15,21 +15,23 @@ from ..common.errors import LabError, suggestion
 from ..common.json_path import follow, read_path
 from ..model.metric import Better, Combine, Metric, ParseError, combined_by, lower, measured, read_combine
 from .printed_unit import other_unit
-from .quantities import is_number, number
+from .quantities import MICRO, is_number, number
 from .reading import ending, find_one
 from .whole_number import is_cut, lost_multiplier
 
 OPTIONS = ("metrics", "headline")
 TIME = "time"
 _KEYS = ("json", "pattern", "unit", "better", "scale", "combine")
-# What the engine adds for several instances.
-_TAKEN = re.compile(rf"{TIME}|fairness|overlap_pct|instance_[0-9]+_.*")
+# The names that a rule cannot have: the command's time, and the metrics that the engine adds for several instances.
+_RESERVED_NAMES = re.compile(rf"{TIME}|fairness|overlap_pct|instance_[0-9]+_.*")
 # A bracket or a string of JSON, in reversed text. There, a backslash follows the quote that it escapes.
 _BACKWARD_TOKEN = re.compile(r'[][{}]|"(?:[^"\n]|"(?=\\))*+"?')
 
 
 @dataclass(frozen=True)
 class _Rule:
+    """How to read one metric: by a regular expression (`pattern`) or by a path into JSON (`path`)."""
+
     name: str
     unit: str
     better: Better
@@ -44,6 +46,7 @@ class _Rule:
 
 
 def check_options(metrics: object = None, headline: str = TIME) -> None:
+    """Raise ParseError unless the rules are valid and the headline is one of their metrics, or the time."""
     names = [TIME, *(rule.name for rule in _rules(metrics))]
     if headline not in names:
         raise ParseError(f"the headline '{headline}' is none of the metrics. {suggestion(headline, names)}")
@@ -55,11 +58,12 @@ def expected_metrics(metrics: object = None, headline: str = TIME) -> list[Metri
 
 
 def parse(text: str, metrics: object = None, headline: str = TIME) -> list[Metric]:
+    """The command's time, and a metric for each rule in `metrics`."""
     find_one("^layercost-command:", text, "the line with the command's time")
     trailer = find_one(r"^layercost-command: (\d+) microseconds$", text, "the command's time")
     output = text[: trailer.start()]
     document = cache(lambda: _document(output))
-    found = [lower(TIME, number(trailer[1], "the time", Decimal("1e-6")), "s")]
+    found = [lower(TIME, number(trailer[1], "the time", MICRO), "s")]
     for rule in _rules(metrics):
         word = _match(rule, rule.pattern, output) if rule.pattern else _follow(rule, document())
         found.append(rule.metric(number(word, rule.name, rule.scale)))
@@ -73,15 +77,18 @@ def _rules(metrics: object) -> list[_Rule]:
 
 
 def _rule(name: str, given: object) -> _Rule:
+    """Validate one rule as the user wrote it."""
+
     def refusal(cause: str) -> ParseError:
         return ParseError(f"metrics.{name}: {cause}")
 
-    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", name) or _TAKEN.fullmatch(name):
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", name) or _RESERVED_NAMES.fullmatch(name):
         raise refusal("choose another name, of letters, digits and underscores. The command's time is always there.")
     if not isinstance(given, Mapping):
         raise refusal("expected a mapping, as in {pattern: 'rate: (\\S+)', unit: ops/s, better: higher}.")
-    for key in (key for key in given if key not in _KEYS):
-        raise refusal(f"unknown key '{key}'. {suggestion(key, _KEYS)}")
+    for key in given:
+        if key not in _KEYS:
+            raise refusal(f"unknown key '{key}'. {suggestion(key, _KEYS)}")
     if ("json" in given) == ("pattern" in given):
         raise refusal("give either json or pattern.")
     for key in ("json" if "json" in given else "pattern", "unit", "better"):
@@ -107,6 +114,10 @@ def _rule(name: str, given: object) -> _Rule:
 
 
 def _match(rule: _Rule, pattern: re.Pattern[str], output: str) -> str:
+    """The text of the number that the pattern finds.
+
+    Raises ParseError unless the pattern matches exactly once, and takes a whole number in the expected unit.
+    """
     matches = list(pattern.finditer(output))
     if len(matches) != 1 or matches[0][1] is None:
         how = f"{len(matches)} times, so make it stricter." if len(matches) > 1 else f"nowhere. {ending(output)}"
@@ -141,7 +152,7 @@ def _document(output: str) -> Any:
 
 
 def _opening_bracket(text: str) -> int:
-    """Where the bracket opens that the text's last character closes, or 0. Reading backwards takes one pass."""
+    """The index of the bracket that the text's last character closes, or 0. Reading backwards takes a single pass."""
     depth = 0
     for token in _BACKWARD_TOKEN.finditer(text[::-1]):
         if token[0] in ("]", "}"):
@@ -154,6 +165,7 @@ def _opening_bracket(text: str) -> int:
 
 
 def _follow(rule: _Rule, document: Any) -> str:
+    """The text of the value at the rule's JSON path."""
     try:
         return str(follow(rule.path or "", document, rule.name))[:80]
     except LabError as error:

@@ -1,4 +1,4 @@
-"""The closing report of dd: GNU's in any language, BSD's, macOS's, BusyBox's, Toybox's and that of uutils."""
+"""Parses the closing report of dd: GNU's in any language, BSD's, macOS's, BusyBox's, Toybox's and that of uutils."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from .reading import MANY_RUNS, ending, find_all, find_one, refuse_line
 
 OPTIONS = ("size",)
 
+# The count in a line such as "16+0 records in".
 _RECORDS = r"(?<![\d.])\d+\+\d+(?![\d.])"
 _DECIMAL = r"\d+(?:[.,]\d+)?(?:e[-+]\d+)?"
 # Translators change the words, their order and the punctuation, but the numbers always come in this order.
@@ -23,7 +24,10 @@ _ERROR = r"^\S*dd ?: (?!warning|.*iflag=fullblock)"
 
 
 def parse(text: str, size: int | None = None) -> list[Metric]:
-    """An interrupted dd reports like a finished one. Only `size`, the bytes that were due, tells them apart."""
+    """The throughput, the time and the bytes of one copy.
+
+    An interrupted dd reports just like a finished one. Only `size`, the expected number of bytes, tells them apart.
+    """
     text = re.sub("[\u00a0\u202f]", " ", text)
     refuse_line(_ERROR, text, "dd failed")
     summary = _summary(text)
@@ -51,7 +55,7 @@ def _summary(text: str) -> re.Match[str]:
             "it ends after the counts of records, with no time. It is cut off, or dd ran with status=noxfer, "
             "or is a BusyBox built without that line; use GNU's dd"
         )
-    # A log may put a time or a host's name before each line. Its digits are no bytes.
+    # A log may put a time or a host's name before each line. Those digits must not be read as the bytes.
     prefix = text[: records[0].start()].rpartition("\n")[2]
     if re.search(r"\d", prefix):
         closing = re.sub("^" + re.sub(r"\d+", r"\\d+", re.escape(prefix)), "", closing, flags=re.MULTILINE)

@@ -1,4 +1,4 @@
-"""fio's report, as text, terse lines or JSON."""
+"""Parses fio's report, which may be text, terse lines or JSON."""
 
 from __future__ import annotations
 
@@ -10,30 +10,33 @@ from . import fio_json, fio_terse, fio_text
 from .fio_jobs import ALL_CLIENTS, Direction, Job, Latency, merged, total_over
 from .reading import MANY_RUNS, ending, find_all, refuse_line
 
-# The one with the most digits comes first.
+# The readers of the formats, in order of preference: from the one with the most digits to the one with the fewest.
 _FORMATS = (fio_json, fio_text, fio_terse)
 # Directions that ran together have the same runtime, within this many seconds.
 _RUNTIME_SLACK = 0.0015
 
 
 def parse(text: str) -> list[Metric]:
-    """With several jobs or groups, each one's name comes before the names of its metrics."""
+    """The metrics of each job. With several jobs or groups, the name of each metric starts with that of its job."""
     refuse_line(r"^fio: .*(err=|error|terminating on signal)", text, "fio failed")
-    clones: dict[tuple[str, int], list[Job]] = {}
+    copies: dict[tuple[str, int], list[Job]] = {}
     for job in _jobs(text):
         if job.name != ALL_CLIENTS:
-            clones.setdefault((job.name, job.group), []).append(job)
-    groups_of_name = Counter(name for name, __ in clones)
+            copies.setdefault((job.name, job.group), []).append(job)
+    groups_of_name = Counter(name for name, __ in copies)
     metrics = []
-    for (name, group), jobs in clones.items():
+    for (name, group), jobs in copies.items():
         prefix = f"{name}_group_{group}" if groups_of_name[name] > 1 else name
-        own = _job(merged(jobs))
-        metrics += _prefixed(prefix, own) if len(clones) > 1 else own
+        job_metrics = _job_metrics(merged(jobs))
+        metrics += _prefixed(prefix, job_metrics) if len(copies) > 1 else job_metrics
     return metrics
 
 
 def _jobs(text: str) -> list[Job]:
-    """--output-format may name several formats, which then tell of the same jobs."""
+    """Read the jobs from the most precise format in the text.
+
+    --output-format may name several formats, which must then all describe the same jobs.
+    """
     reports: list[list[Job]] = [form.read(text) for form in _FORMATS if find_all(form.MARKER, text)]
     if not reports:
         raise ParseError(f"it has no report of fio's, as text, terse lines or JSON. {ending(text)}")
@@ -43,8 +46,8 @@ def _jobs(text: str) -> list[Job]:
     return reports[0]
 
 
-def _job(job: Job) -> list[Metric]:
-    """The totals, and where it mixed directions, each of them too."""
+def _job_metrics(job: Job) -> list[Metric]:
+    """The job's totals. If it mixed directions, such as reads and writes, each direction gets metrics too."""
     if not job.directions:
         raise ParseError(f"the job {job.name} read and wrote nothing")
     if not all(direction.seconds for direction in job.directions.values()):

@@ -1,4 +1,4 @@
-"""What all of fio's formats say about a job, and how jobs that ran at once add up."""
+"""A fio job as all of fio's formats describe it, and the arithmetic that adds up jobs that ran at the same time."""
 
 from __future__ import annotations
 
@@ -13,8 +13,9 @@ MIXED = "mixed"
 PERCENTILES = (50, 95, 99)
 # The patterns that read only to verify what they wrote.
 WRITING_PATTERNS = ("write", "randwrite", "trimwrite", "randtrimwrite")
-# fio may cut the decimals off a percentile, a minimum, a maximum and the IOPS. Smaller ones have one digit.
-LEAST_WHOLE = 10
+# fio may cut the decimals off a percentile, a minimum, a maximum and the IOPS. A value below this has only one digit
+# left, and is not reported.
+MIN_WHOLE = 10
 # A client of several servers adds their total under this name, even of jobs that ran one after the other.
 ALL_CLIENTS = "All clients"
 
@@ -36,10 +37,12 @@ class Direction:
 
 @dataclass(frozen=True)
 class Job:
+    """The results of one job, or of one group with group_reporting."""
+
     name: str
     # The jobs of one group run at the same time.
     group: int
-    # Only those in which it moved data.
+    # Only the directions in which the job moved data.
     directions: dict[str, Direction]
     # Whether its pattern only writes, so that all reads are for verification. None if the report does not say.
     only_writes: bool | None = None
@@ -47,7 +50,7 @@ class Job:
 
 
 def total_over(seconds: float, directions: Sequence[Direction]) -> Direction:
-    """All of the directions' work over that time."""
+    """The rates that result if all the work of these directions is spread over `seconds`."""
     return Direction(
         bytes_per_second=sum(each.bytes_per_second * (each.seconds / seconds) for each in directions),
         iops=sum(each.iops * (each.seconds / seconds) for each in directions),
@@ -55,17 +58,17 @@ def total_over(seconds: float, directions: Sequence[Direction]) -> Direction:
     )
 
 
-def merged(clones: Sequence[Job]) -> Job:
-    """The jobs that numjobs made of one, as group_reporting would report them."""
-    if len(clones) == 1:
-        return clones[0]
-    names = dict.fromkeys(name for job in clones for name in job.directions)
-    directions = {name: _merged([job.directions[name] for job in clones if name in job.directions]) for name in names}
-    syncing = [job for job in clones if job.sync_latency and "write" in job.directions]
-    # A job syncs after a fixed number of writes.
+def merged(copies: Sequence[Job]) -> Job:
+    """Merge the copies that numjobs made of one job, as group_reporting would report them."""
+    if len(copies) == 1:
+        return copies[0]
+    names = dict.fromkeys(name for job in copies for name in job.directions)
+    directions = {name: _merged([job.directions[name] for job in copies if name in job.directions]) for name in names}
+    syncing = [job for job in copies if job.sync_latency and "write" in job.directions]
+    # A job syncs after a fixed number of writes, so its writes are the weight of its sync latency.
     writes = [job.directions["write"].iops * job.directions["write"].seconds for job in syncing]
     sync_latency = _pooled([job.sync_latency for job in syncing], writes)
-    return Job(clones[0].name, clones[0].group, directions, clones[0].only_writes, sync_latency)
+    return Job(copies[0].name, copies[0].group, directions, copies[0].only_writes, sync_latency)
 
 
 def _merged(parts: Sequence[Direction]) -> Direction:
@@ -76,7 +79,7 @@ def _merged(parts: Sequence[Direction]) -> Direction:
 
 
 def _pooled(latencies: Sequence[Latency], counts: Sequence[float]) -> Latency:
-    """The statistics of all operations together. No arithmetic gives their percentiles."""
+    """Pool the latencies of several jobs, weighted by their counts of operations. Percentiles cannot be pooled."""
 
     def all_have(statistic: str) -> bool:
         return all(statistic in latency for latency in latencies)

@@ -1,4 +1,4 @@
-"""The jobs in fio's JSON report, from version 2.1 on."""
+"""Reads the jobs in fio's JSON report, from version 2.1 on."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from .json_document import amount, find
 from .quantities import GIGA, KIBI, KILO, MEGA
 from .reading import MANY_RUNS
 
+# The pattern by which this format is recognized.
 MARKER = r'^\{|"fio version" *:'
 
 _STATISTICS = {"mean": "mean", "stdev": "stddev", "min": "min", "max": "max"}
@@ -35,7 +36,7 @@ def _job(job: Any, global_options: object, *, has_bytes: bool) -> Job:
     name = find(job, "jobname")
     if not isinstance(name, str) or not name.isprintable():
         raise ParseError("a job has no name")
-    # With continue_on_error, only first_error tells.
+    # With continue_on_error, a failure shows only in first_error.
     if error := amount(job, "first_error" if find(job, "total_err") else "error"):
         raise ParseError(f"the job {name} failed with error {error:.0f}")
     if MIXED in job and "read" not in job:
@@ -49,6 +50,8 @@ def _job(job: Any, global_options: object, *, has_bytes: bool) -> Job:
 
 
 def _only_writes(job: Any, global_options: object) -> bool | None:
+    """The value of `Job.only_writes`, from the job's options."""
+
     def option(name: str) -> str:
         return str(find(job, "job options", name) or find(global_options, name) or "")
 
@@ -70,7 +73,7 @@ def _direction(direction: Any, *, has_bytes: bool) -> Direction:
 
 def _latency(direction: Any, key: str, per_second: int) -> Latency:
     if not amount(direction, key, "mean"):
-        return {}  # disable_lat or gtod_reduce
+        return {}  # The options disable_lat and gtod_reduce turn latencies off.
     found = {statistic: amount(direction, key, field) for statistic, field in _STATISTICS.items()}
     for rank in PERCENTILES:
         if find(direction, key, "percentile", f"{rank:.6f}"):

@@ -1,4 +1,4 @@
-"""The jobs in the report that fio 2 and 3 print by default."""
+"""Reads the jobs in the text report that fio 2 and 3 print by default."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from ..model.metric import ParseError
 from .fio_jobs import (
     ALL_CLIENTS,
     DIRECTIONS,
-    LEAST_WHOLE,
+    MIN_WHOLE,
     MIXED,
     PERCENTILES,
     WRITING_PATTERNS,
@@ -17,9 +17,10 @@ from .fio_jobs import (
     Job,
     Latency,
 )
-from .quantities import KIBI, KILO, Rounded, number, prefix_factor, rounded
+from .quantities import KIBI, KILO, MICRO, MILLI, NANO, Rounded, number, prefix_factor, rounded
 from .reading import MANY_RUNS, ending, find_all, find_one, refuse_line
 
+# The pattern by which this format is recognized.
 MARKER = r": \((g=\d+\): rw=|groupid=\d+, jobs=)"
 
 _JOB = r"^(?P<name>.*): \(groupid=(?P<group>\d+), jobs=(?P<count>\d+)\): err= *(?P<error>-?\d+)"
@@ -29,7 +30,7 @@ _DIRECTION = rf"^ +({'|'.join((*DIRECTIONS, MIXED))}) ?: (?=IOPS=|io=)"
 _NEW_RATES = r"IOPS=(?P<iops>\S+), BW=(?P<rate>\S+) \((?P<other_rate>\S+)\)\((?P<size>\S+)/(?P<milliseconds>\d+)msec\)"
 _OLD_RATES = r"io=(?P<size>[^,]+), bw=(?P<rate>[^,]+), iops=(?P<iops>[^,]+), runt= *(?P<milliseconds>\d+)msec"
 _QUANTITY = re.compile(r" *(?P<digits>[\d.]+) ?(?P<prefix>[kKMGTP]?)(?P<binary>i?)(?P<unit>B|bit|)(/s)? *")
-_SECONDS = {"nsec": Decimal("1e-9"), "usec": Decimal("1e-6"), "msec": Decimal("1e-3")}
+_SECONDS = {"nsec": NANO, "usec": MICRO, "msec": MILLI}
 
 
 def read(text: str) -> list[Job]:
@@ -47,16 +48,16 @@ def read(text: str) -> list[Job]:
 
 
 def _check_whole(text: str, jobs: list[Job], groups: list[re.Match[str]], reported: int) -> None:
-    """Refuses a text that lacks a part, or has parts of two runs."""
+    """Refuse a text that lacks a part of the run, or has parts of two runs. `reported` counts the jobs that it has."""
     started = re.search(r"Starting (\d+) (?:process|thread)\w*(?: and (\d+) )?", text)
     if started and reported != int(started[1]) + int(started[2] or 0):
         raise ParseError(
             f"it has the results of {reported} jobs after '{started[0].strip()}', so it is not one whole run"
         )
     for group in groups:
-        due = {word.lower() for word in re.findall(r"([A-Z]+): ", group[2])}
+        expected = {word.lower() for word in re.findall(r"([A-Z]+): ", group[2])}
         found = {name for job in jobs if job.group == int(group[1]) for name in job.directions}
-        if found and (missing := due - found - {MIXED}):
+        if found and (missing := expected - found - {MIXED}):
             raise ParseError(f"group {group[1]} has a total of {min(missing)}s that none of its jobs has")
 
 
@@ -88,7 +89,7 @@ def _issued(section: str) -> dict[str, int]:
 
 
 def _direction(lines: str, issued: int) -> Direction:
-    """Each rate comes from whichever of the rounded figures has the most digits."""
+    """Read the lines of one direction. Each rate comes from whichever of the rounded figures has the most digits."""
     first = re.match(_NEW_RATES, lines) or re.match(_OLD_RATES, lines)
     if not first:
         raise ParseError(f"a line of rates is cut off or damaged: {lines.splitlines()[0][:100]!r}")
@@ -129,7 +130,7 @@ def _latency(lines: str, kind: str) -> Latency:
     if not mean:
         return {}
     printed = {"mean": mean, "stdev": stdev}
-    printed |= {name: value for name, value in (("min", least), ("max", most)) if value >= LEAST_WHOLE}
+    printed |= {name: value for name, value in (("min", least), ("max", most)) if value >= MIN_WHOLE}
     unit = _SECONDS[found[0][1]]
     return {name: number(repr(value), name, unit) for name, value in printed.items()} | _percentiles(lines, kind)
 
@@ -142,5 +143,5 @@ def _percentiles(lines: str, kind: str) -> Latency:
     return {
         f"p{rank}": number(printed[rank], "a percentile", _SECONDS[table[1]])
         for rank in PERCENTILES
-        if int(printed.get(rank, 0)) >= LEAST_WHOLE
+        if int(printed.get(rank, 0)) >= MIN_WHOLE
     }

@@ -1,4 +1,4 @@
-"""The report of HPC Challenge (hpccoutf.txt), which holds both HPL and STREAM."""
+"""Reads the report of HPC Challenge (hpccoutf.txt), which holds both HPL and STREAM."""
 
 from __future__ import annotations
 
@@ -18,6 +18,7 @@ def without_body(text: str) -> str:
 
 
 def section(text: str, name: str) -> str:
+    """The text between the lines that begin and end the named section."""
     start = find_one(f"Begin of {name} section", text, f"the {name} section").end()
     return text[start : find_one(f"End of {name} section", text, f"the end of the {name} section").start()]
 
@@ -31,4 +32,5 @@ class HpccSummary:
             raise ParseError("HPC Challenge reports that one of its checks failed (Success is not 1)")
 
     def value(self, key: str, scale: int = 1) -> float:
+        """The number that the summary gives for the key, times `scale`."""
         return number(find_one(rf"^{key}=(.*)$", self._text, f"{key} in the summary")[1], key, scale)

@@ -1,4 +1,4 @@
-"""IOzone's table, or its report of throughput mode.
+"""Parses IOzone's table, or its report of throughput mode.
 
 The table's values do not stay under their headings: a skipped test leaves a blank of the wrong width, and in older
 versions wide values run together. So position is never used. A row with a value for every heading is clear.
@@ -96,6 +96,7 @@ def _selected_tests(command_line: str) -> set[int]:
 
 
 def _row_metrics(row: list[str], names: list[str], skipped: set[str], unit: str, *, alone: bool) -> list[Metric]:
+    """The metrics of one row. Unless the row is `alone` in its table, their names end in its file and record size."""
     if len(row) != len(names) + 2:
         raise ParseError(
             f"the row '{' '.join(row)}' should hold the two sizes and {', '.join(names)}. "

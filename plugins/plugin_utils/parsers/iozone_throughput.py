@@ -1,4 +1,4 @@
-"""IOzone's throughput mode (-t, or -l with -u), in which several processes or threads run each test at once."""
+"""Parses IOzone's throughput mode (-t, or -l with -u), in which several processes or threads run a test at once."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from ..model.metric import Metric, ParseError, context, higher
 from .quantities import KIBI, number
 from .reading import find_all, find_one
 
-# What IOzone calls those who run a test, and the name that the same test has in the table.
+# IOzone's name for the workers of each test, and the name that the same test has in the table.
 _TESTS = {
     "initial writers": "write",
     "rewriters": "rewrite",
@@ -45,7 +45,10 @@ def parse(text: str) -> list[Metric]:
 
 
 def _total(line: re.Match[str], suffix: str) -> Metric:
-    """The children's total is the result. The parent's time includes starting and stopping them, so it is context."""
+    """The metric of one line with a total.
+
+    The children's total is the result. The parent's time includes starting and stopping them, so it is only context.
+    """
     observer, __, workers, value, printed_unit = line.groups()
     if workers not in _TESTS or printed_unit not in ("kB", "KB", "ops"):
         raise ParseError(f"the test or the unit of '{' '.join(line[0].split())}' is not a known one")

@@ -1,4 +1,4 @@
-"""The report of an iperf3 client or server, or bench_iperf3's list of the reports of clients that ran at once."""
+"""Parses the report of an iperf3 client or server, or bench_iperf3's list of the reports of concurrent clients."""
 
 from __future__ import annotations
 
@@ -22,11 +22,12 @@ class Client(NamedTuple):
     received: Flow
     retransmits: float | None
     datagrams: Datagrams | None
-    # By a clock that all clients share.
+    # When the client ended, by a clock that all clients share.
     ended: float
 
 
 def parse(text: str, clients: int | None = None) -> list[Metric]:
+    """The throughput and its context, over all clients. `clients` is the number of reports that the text must have."""
     reports = _reports(text)
     if clients not in (None, len(reports)):
         raise ParseError(f"it has the reports of {len(reports)} clients, not of {clients}")
@@ -36,7 +37,8 @@ def parse(text: str, clients: int | None = None) -> list[Metric]:
     found = [_client(counts, ended) for counts, ended in reports]
     if len({client.datagrams is None for client in found}) > 1:
         raise ParseError("it mixes TCP and UDP")
-    sent, received = [client.sent for client in found if client.sent], [client.received for client in found]
+    sent = [client.sent for client in found if client.sent]
+    received = [client.received for client in found]
     ends = [client.ended for client in found]
     metrics = [higher("throughput", _total_rate(received, ends), "bit/s")]
     metrics.append(context("bytes_received", sum(flow.size for flow in received), "B"))
@@ -44,8 +46,13 @@ def parse(text: str, clients: int | None = None) -> list[Metric]:
         # Sending faster is no gain if it is dropped, or still in a buffer.
         metrics.insert(1, context("send_rate", _total_rate(sent, ends), "bit/s"))
         metrics.append(context("bytes_sent", sum(flow.size for flow in sent), "B"))
-    metrics += _datagrams(found) if found[0].datagrams else _retransmits([client.retransmits for client in found])
-    return metrics + _shares(found) if len(found) > 1 else metrics
+    if found[0].datagrams:
+        metrics += _datagrams(found)
+    else:
+        metrics += _retransmits([client.retransmits for client in found])
+    if len(found) > 1:
+        metrics += _shares(found)
+    return metrics
 
 
 def _reports(text: str) -> list[tuple[Counts, float]]:
@@ -66,7 +73,7 @@ def _reports(text: str) -> list[tuple[Counts, float]]:
 
 
 def _of_sending_server(counts: Counts) -> list[Metric]:
-    """With -R a server knows only what it sent, so there is no `throughput`."""
+    """The metrics of a server that sent, as with -R. It knows only what it sent, so there is no `throughput`."""
     if counts.datagrams or not counts.sent:
         raise ParseError("with -u and -R, the server is not told what arrived. Parse the client's report")
     rate = higher("send_rate", counts.sent.bits_per_second, "bit/s")
@@ -92,12 +99,16 @@ def _total_rate(flows: list[Flow], ends: list[float]) -> float:
 
 
 def _retransmits(counts: list[float | None]) -> list[Metric]:
-    """Context, since a baseline often has none. Only some systems count them."""
+    """The total of the retransmits, or nothing unless every client counted them, as only some systems do.
+
+    It is context and gets no overhead, since a baseline often has none.
+    """
     known = [count for count in counts if count is not None]
     return [context("retransmits", sum(known), "count")] if len(known) == len(counts) else []
 
 
 def _datagrams(clients: list[Client]) -> list[Metric]:
+    """The jitter, the number of packets and the loss of a UDP test."""
     each = [client.datagrams for client in clients if client.datagrams]
     packets = sum(one.total for one in each)
     if not packets:
@@ -113,10 +124,12 @@ def _datagrams(clients: list[Client]) -> list[Metric]:
 
 
 def _shares(clients: list[Client]) -> list[Metric]:
+    """How several clients shared the link: each one's throughput, their fairness, and how far they overlapped."""
     rates = [client.received.bits_per_second for client in clients]
-    starts, ends = [each.ended - each.received.seconds for each in clients], [each.ended for each in clients]
+    starts = [client.ended - client.received.seconds for client in clients]
+    ends = [client.ended for client in clients]
     return [
-        *(context(f"client_{place}_throughput", rate, "bit/s") for place, rate in enumerate(rates, start=1)),
+        *(context(f"client_{number}_throughput", rate, "bit/s") for number, rate in enumerate(rates, start=1)),
         context("client_fairness", sum(rates) ** 2 / (len(rates) * sum(rate**2 for rate in rates)), "ratio"),
         context("client_overlap", 100 * max(0, min(ends) - max(starts)) / (max(ends) - min(starts)), "%"),
     ]

@@ -13,7 +13,7 @@ _LOSS_SLACK_PCT = 1
 
 
 class Flow(NamedTuple):
-    """What one end counted."""
+    """The traffic that one end counted. `size` is in bytes."""
 
     bits_per_second: float
     size: float
@@ -21,6 +21,8 @@ class Flow(NamedTuple):
 
 
 class Datagrams(NamedTuple):
+    """The counts of a UDP test. `jitter` is in seconds."""
+
     total: float
     lost: float
     jitter: float
@@ -28,9 +30,12 @@ class Datagrams(NamedTuple):
 
 @dataclass(frozen=True)
 class Counts:
+    """What one report says, in a form that is the same for text and JSON."""
+
     is_server: bool
     # Whether the end that wrote the report received the traffic.
     is_receiver: bool
+    # Whether -O left out the first seconds of the test.
     omits_start: bool
     # None where the report has no figure. A server has none of its client's, and old versions none of a UDP receiver's.
     sent: Flow | None
@@ -42,7 +47,7 @@ class Counts:
 
 
 def arrived(counts: Counts) -> Flow | None:
-    """What the receiver got. None for a server that sent, which is not told."""
+    """The traffic that the receiver got. None for the report of a server that sent, which is not told that."""
     if counts.is_server and not counts.is_receiver:
         return None
     if counts.received:
@@ -61,7 +66,10 @@ def arrived(counts: Counts) -> Flow | None:
 
 
 def lost_datagrams(datagrams: Datagrams, sent: Flow | None, received: Flow) -> float:
-    """iperf3's count, unless the bytes contradict it: it misses the last datagrams, and may include omitted ones."""
+    """The number of lost datagrams: iperf3's own count, unless the bytes contradict it.
+
+    That count misses the last datagrams, and may include those of the omitted seconds.
+    """
     if not sent or not sent.size:
         return datagrams.lost
     by_bytes = datagrams.total * max(1 - received.size / sent.size, 0)

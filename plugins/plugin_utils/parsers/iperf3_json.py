@@ -1,4 +1,4 @@
-"""The counts in the JSON report of an iperf3 client or server (--json or --json-stream)."""
+"""Reads the counts in the JSON report of an iperf3 client or server (--json or --json-stream)."""
 
 from __future__ import annotations
 
@@ -28,6 +28,7 @@ def one_report(documents: list[Any]) -> Any:
 
 
 def _from_events(events: list[Any]) -> dict[str, Any]:
+    """Assemble the events of --json-stream into the report that --json would have printed."""
     report: dict[str, Any] = {"intervals": []}
     for event in events:
         kind, data = event["event"], event.get("data")
@@ -54,10 +55,12 @@ def read(report: Any) -> Counts:
     if _is_bidirectional(report):
         raise ParseError(BIDIRECTIONAL)
     is_receiver = is_server != bool(find(settings, "reverse"))
-    is_udp, totals = settings["protocol"] == "UDP", report["end"]
+    is_udp = settings["protocol"] == "UDP"
+    totals = report["end"]
     # For UDP, versions before 3.11 give only what was sent, and how much of that was lost.
     is_old_udp = is_udp and not find(totals, "sum_received")
-    has_sent, has_received = not (is_server and is_receiver), not is_old_udp and (is_receiver or not is_server)
+    has_sent = not (is_server and is_receiver)
+    has_received = not is_old_udp and (is_receiver or not is_server)
     has_retransmits = has_sent and find(totals, "sum_sent", "retransmits") is not None
     return Counts(
         is_server=is_server,
@@ -72,7 +75,7 @@ def read(report: Any) -> Counts:
 
 
 def _is_bidirectional(report: Any) -> bool:
-    """Versions before 3.11 do not say so, but have streams in both directions."""
+    """Whether the test ran with --bidir. Versions before 3.11 do not say so, but have streams in both directions."""
     if find(report, "start", "test_start", "bidir") or find(report, "end", "sum_sent_bidir_reverse"):
         return True
     streams = find(report, "end", "streams")
@@ -89,9 +92,11 @@ def _flow(report: Any, key: str) -> Flow:
 
 def _intervals(report: Any) -> list[Flow]:
     intervals = find(report, "intervals")
+    if not isinstance(intervals, list):
+        return []
     return [
         Flow(*(amount(interval, "sum", field) for field in ("bits_per_second", "bytes", "seconds")))
-        for interval in (intervals if isinstance(intervals, list) else [])
+        for interval in intervals
         if not find(interval, "sum", "omitted")
     ]
 

@@ -1,4 +1,4 @@
-"""The counts in the report that an iperf3 client or server prints by default."""
+"""Reads the counts in the text report that an iperf3 client or server prints by default."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from ..model.metric import ParseError
 from .iperf3_counts import BIDIRECTIONAL, Counts, Datagrams, Flow
-from .quantities import KIBI, KILO, Rounded, number, prefix_factor, rounded
+from .quantities import KIBI, KILO, MILLI, Rounded, number, prefix_factor, rounded
 from .reading import MANY_RUNS, ending, find_all, refuse_line
 
 # A row may follow a title or a time stamp.
@@ -58,6 +58,7 @@ def _one_test(text: str) -> str:
 
 
 def _split_at_summary(text: str) -> tuple[str, str]:
+    """The text before the closing totals, and the text of those totals."""
     if header := re.search(_SUMMARY_HEADER, text):
         return text[: header.start()], text[header.end() :]
     # People often keep only the last lines.
@@ -76,6 +77,7 @@ def _totals(rows: list[Row], streams: int) -> list[Row]:
 
 
 def _with_roles(rows: list[Row], intervals: list[Row], *, is_server: bool) -> Counts:
+    """The counts of a summary whose rows are marked `sender` and `receiver`."""
     by_role = {row["rest"].strip(): row for row in rows}
     if len(by_role) < len(rows):
         raise ParseError(MANY_RUNS)
@@ -100,7 +102,7 @@ def _with_roles(rows: list[Row], intervals: list[Row], *, is_server: bool) -> Co
 
 
 def _without_roles(row: Row, intervals: list[Row], text: str, *, is_server: bool) -> Counts:
-    """For UDP, versions before 3.2 print one total: the sender's bytes, with the receiver's losses."""
+    """The counts of a UDP test before version 3.2, whose one total has the sender's bytes and the receiver's losses."""
     # Only a receiver's intervals have a jitter.
     is_receiver = "Reverse mode" in text or any(interval["jitter"] for interval in intervals)
     if is_server and not float(row["size"]):
@@ -138,4 +140,4 @@ def _datagrams(row: Row) -> Datagrams | None:
         return None
     # With `Unknown`, the bytes give the loss.
     lost = 0 if row["lost"] == "Unknown" else max(int(row["lost"]), 0)
-    return Datagrams(int(row["datagrams"]), lost, number(row["jitter"], "the jitter", Decimal("1e-3")))
+    return Datagrams(int(row["datagrams"]), lost, number(row["jitter"], "the jitter", MILLI))

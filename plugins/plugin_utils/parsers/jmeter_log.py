@@ -1,4 +1,4 @@
-"""The samples in JMeter's log: XML, or CSV whose columns, delimiter and form of time are the user's choice."""
+"""Reads the samples in JMeter's log: XML, or CSV whose columns, delimiter and time format are the user's choice."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ _EARLIEST, _LATEST = 10**12, 10**13
 
 
 class Batch(NamedTuple):
-    """Some requests, or some transactions. Times are in milliseconds."""
+    """A batch of samples, which are either all requests or all transactions. Times are in milliseconds."""
 
     are_transactions: bool
     starts: list[int]
@@ -49,6 +49,7 @@ class Batch(NamedTuple):
 
 
 def batches(lines: Iterable[str]) -> Iterator[Batch]:
+    """Detect the format of the log, and yield its samples in batches."""
     lines = iter(lines)
     first = next((line for line in lines if line.strip()), None)
     if first is None:
@@ -88,21 +89,23 @@ def _rows(lines: Iterator[str], delimiter: str) -> Iterator[list[str]]:
 
 
 def _read(rows: Iterator[list[str]], columns: list[str], width: int) -> Iterator[Batch]:
+    """Yield the rows in batches, with transactions apart from requests, and without sub-results."""
     if missing := [name for name in _NEEDED if name not in columns]:
         raise ParseError(f"it has no column {missing[0]}")
-    sub_results, is_transaction = SubResults(columns), _transaction_test(columns)
-    while some := list(itertools.islice(rows, _BATCH)):
-        if any(row[0] == "timeStamp" for row in some):
+    sub_results = SubResults(columns)
+    is_transaction = _transaction_test(columns)
+    while chunk := list(itertools.islice(rows, _BATCH)):
+        if any(row[0] == "timeStamp" for row in chunk):
             raise ParseError(MANY_RUNS)
-        if odd := set(map(len, some)) - {width}:
-            raise ValueError(f"it has {odd.pop()} fields, and not {width}")
-        is_coarse = _dates_to_milliseconds(some, columns.index("timeStamp"))
-        if is_transaction and (transactions := list(filter(is_transaction, some))):
+        if wrong_widths := set(map(len, chunk)) - {width}:
+            raise ValueError(f"it has {wrong_widths.pop()} fields, and not {width}")
+        is_coarse = _dates_to_milliseconds(chunk, columns.index("timeStamp"))
+        if is_transaction and (transactions := list(filter(is_transaction, chunk))):
             yield _batch(transactions, columns, are_transactions=True, is_coarse=is_coarse)
-            some = list(itertools.filterfalse(is_transaction, some))
-        if some := sub_results.left_out_of(some):
-            _refuse_summaries(some, columns)
-            yield _batch(some, columns, are_transactions=False, is_coarse=is_coarse)
+            chunk = list(itertools.filterfalse(is_transaction, chunk))
+        if chunk := sub_results.remove_from(chunk):
+            _refuse_summaries(chunk, columns)
+            yield _batch(chunk, columns, are_transactions=False, is_coarse=is_coarse)
 
 
 def _transaction_test(columns: list[str]) -> Callable[[list[str]], bool] | None:
@@ -136,22 +139,24 @@ def _refuse_summaries(rows: list[list[str]], columns: list[str]) -> None:
 
 def _batch(rows: list[list[str]], columns: list[str], *, are_transactions: bool, is_coarse: bool) -> Batch:
     fields = {name: list(map(itemgetter(columns.index(name)), rows)) for name in _NEEDED}
-    starts, times = list(map(int, fields["timeStamp"])), list(map(int, fields["elapsed"]))
+    starts = list(map(int, fields["timeStamp"]))
+    times = list(map(int, fields["elapsed"]))
     for start in (min(starts), max(starts)):
         if not _EARLIEST <= start < _LATEST:
             raise ValueError(f"no sample begins at {start} ms")
     for time in (min(times), max(times)):
         if not 0 <= time < _EARLIEST:
             raise ValueError(f"no sample takes {time} ms")
-    if odd := set(fields["success"]) - {"true", "false"}:
-        raise ValueError(f"success is '{odd.pop()[:40]}', and not true or false")
-    at_code = columns.index("responseCode") if "responseCode" in columns else None
-    failed = (place for place, success in enumerate(fields["success"]) if success == "false")
-    causes = {place: _cause("" if at_code is None else rows[place][at_code]) for place in failed}
+    if unknown := set(fields["success"]) - {"true", "false"}:
+        raise ValueError(f"success is '{unknown.pop()[:40]}', and not true or false")
+    code_column = columns.index("responseCode") if "responseCode" in columns else None
+    failed = (index for index, success in enumerate(fields["success"]) if success == "false")
+    causes = {index: _cause("" if code_column is None else rows[index][code_column]) for index in failed}
     return Batch(are_transactions, starts, times, causes, is_coarse)
 
 
 def _cause(code: str) -> str:
+    """The cause of a failure, in words, from the sample's response code."""
     if not code.isdecimal():
         return code.removeprefix("Non HTTP response code: ")[:80] or "unknown"
     # JMeter fails a response below 400 only for an assertion or an embedded resource.

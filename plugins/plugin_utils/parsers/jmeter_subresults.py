@@ -17,7 +17,7 @@ _SLACK_MS = 1
 
 
 class SubResults:
-    """Follows the rows of one log, in their order."""
+    """Recognizes sub-results. It remembers each thread's last request, so it must see a log's rows in their order."""
 
     def __init__(self, columns: list[str]) -> None:
         self._start, self._elapsed = columns.index("timeStamp"), columns.index("elapsed")
@@ -27,7 +27,7 @@ class SubResults:
         self._last: dict[str, Row] = {}
         self._parents: dict[str, Row] = {}
 
-    def left_out_of(self, rows: list[Row]) -> list[Row]:
+    def remove_from(self, rows: list[Row]) -> list[Row]:
         """The next rows of the log, without those that are sub-results."""
         if self._label is None:
             return rows
@@ -38,14 +38,18 @@ class SubResults:
         requests = []
         for thread, row in zip(threads, rows, strict=True):
             last = self._last.get(thread)
-            if last and self._is_part(row, last, self._label, is_first=self._parents.get(thread) is not last):
+            if last and self._is_sub_result(row, last, self._label, is_first=self._parents.get(thread) is not last):
                 self._parents[thread] = last
             else:
                 self._last[thread] = row
                 requests.append(row)
         return requests
 
-    def _is_part(self, row: Row, request: Row, label: int, *, is_first: bool) -> bool:
+    def _is_sub_result(self, row: Row, request: Row, label: int, *, is_first: bool) -> bool:
+        """Whether `row` is a sub-result of `request`, judged by its label and by lying within the request's time.
+
+        `label` is the index of that column. `is_first` says that the request has had no sub-result yet.
+        """
         is_numbered = row[label].startswith(request[label]) and _NUMBERS.fullmatch(row[label], len(request[label]))
         if not is_numbered and not (self._thread is not None and row[label].startswith(("http://", "https://"))):
             return False
@@ -55,4 +59,6 @@ class SubResults:
             # With sampleresult.timestamp.start=false a row has its end, so the offset is negative.
             return abs(offset) <= spare + _SLACK_MS and (not is_first or row[label] == f"{request[label]}-0")
         # The first sub-result is a copy of the request's own first step.
-        return offset == 0 and spare > 0 if is_first else 0 <= offset <= spare
+        if is_first:
+            return offset == 0 and spare > 0
+        return 0 <= offset <= spare

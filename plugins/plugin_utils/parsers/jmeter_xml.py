@@ -1,4 +1,4 @@
-"""The samples in JMeter's XML log, as the rows that its CSV log would have."""
+"""Reads the samples in JMeter's XML log, as the rows that its CSV log would have."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from xml.parsers import expat
 
 from ..model.metric import ParseError
 
+# The words in a sample's response message that mark it as a transaction.
 TRANSACTION = "Number of samples in transaction"
 COLUMNS = ("timeStamp", "elapsed", "success", "responseCode", "responseMessage", "SampleCount")
 

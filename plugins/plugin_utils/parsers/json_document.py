@@ -1,4 +1,4 @@
-"""The JSON in a tool's output, which may have lines of messages around it."""
+"""Finds and reads the JSON in a tool's output, which may have lines of messages around it."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from ..model.metric import ParseError
 from .reading import MANY_RUNS, ending
 
 _START = re.compile(r"^(\{|\[\s*\{)", re.MULTILINE)
-# What C's printf makes of 0/0. Strings are matched too, so that they are passed over whole.
+# A bare nan is what C's printf makes of 0/0. Strings are matched too, so that a nan inside one is left alone.
 _STRING_OR_NAN = re.compile(r'("(?:[^"\\\n]|\\.)*")|-?\bnan\b')
 
 
@@ -46,7 +46,7 @@ def read_all(text: str) -> list[Any]:
 
 
 def find(document: Any, *path: str) -> Any:
-    """What is at the path, or None."""
+    """The value that these keys lead to, or None if one of them is missing."""
     for key in path:
         document = document.get(key) if isinstance(document, dict) else None
     return document

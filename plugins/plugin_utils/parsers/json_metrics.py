@@ -1,4 +1,4 @@
-"""A JSON list of metrics, as a user's own benchmark prints it."""
+"""Parses a JSON list of metrics, as a user's own benchmark prints it."""
 
 from __future__ import annotations
 

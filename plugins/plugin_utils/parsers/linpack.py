@@ -1,4 +1,4 @@
-"""LINPACK: layercost-linpack, HPL (Intel's build too), HPC Challenge and Intel's shared-memory xlinpack."""
+"""Parses LINPACK: layercost-linpack, HPL (Intel's build too), HPC Challenge and Intel's shared-memory xlinpack."""
 
 from __future__ import annotations
 
@@ -29,6 +29,8 @@ _HPCC_HEADLINES = (
 
 
 class _Problem(NamedTuple):
+    """The result for one system of equations. `order` is its size, and `settings` tells two of one size apart."""
+
     order: float
     settings: str
     rate: float
@@ -38,7 +40,7 @@ class _Problem(NamedTuple):
 
 def parse(text: str) -> list[Metric]:
     formats = (
-        Format(PROGRAM, toolbox_program.markers(PROGRAM), _parse_ours),
+        Format(PROGRAM, toolbox_program.markers(PROGRAM), _parse_toolbox_program),
         Format("HPL", (r"HPLinpack \d", _HPL_CLOSING), _parse_hpl),
         Format("HPC Challenge", hpcc.MARKERS, _parse_hpcc),
         Format("Intel's LINPACK", (_INTEL_TRIALS, _INTEL_SUMMARY), _parse_intel),
@@ -47,7 +49,10 @@ def parse(text: str) -> list[Metric]:
 
 
 def _metrics(problems: list[_Problem]) -> list[Metric]:
-    """Several problems get a suffix each: the order, and the settings where the order repeats."""
+    """The metrics of all problems, after checking their residuals.
+
+    With several problems, the names get a suffix: the order, and also the settings if an order occurs twice.
+    """
     if not problems:
         raise ParseError("it has no result rows")
     orders = [problem.order for problem in problems]
@@ -60,7 +65,7 @@ def _metrics(problems: list[_Problem]) -> list[Metric]:
             suffix += f"_{problem.settings}"
         metrics += [
             higher(f"rate{suffix}", problem.rate, "FLOP/s"),
-            # The time is the rate over again, so a direction would give one result two verdicts.
+            # The time follows from the rate, so it is context. Comparing both would give one result two verdicts.
             context(f"time{suffix}", problem.seconds, "s"),
             context(f"order{suffix}", problem.order, "count"),
             context(f"residual{suffix}", problem.residual, "ratio"),
@@ -68,7 +73,7 @@ def _metrics(problems: list[_Problem]) -> list[Metric]:
     return metrics
 
 
-def _parse_ours(text: str) -> list[Metric]:
+def _parse_toolbox_program(text: str) -> list[Metric]:
     toolbox_program.require_success(PROGRAM, text)
     order, seconds, solves, residual, threads = (
         toolbox_program.value(text, name) for name in ("order", "seconds", "solves", "residual", "threads")

@@ -1,4 +1,4 @@
-"""netperf's STREAM and request/response tests."""
+"""Parses netperf's STREAM and request/response tests."""
 
 from __future__ import annotations
 
@@ -62,7 +62,7 @@ def parse(text: str) -> list[Metric]:
 def _latencies(fields: dict[str, str], *, is_request_response: bool) -> list[Metric]:
     selectors = dict(_LATENCIES)
     if is_request_response and "MEAN_LATENCY" not in fields:
-        # It is worked out from the rate, and means nothing for a stream.
+        # netperf works RT_LATENCY out from the rate of transactions, so it means nothing for a stream.
         selectors["latency_mean"] = "RT_LATENCY"
     found = {name: number(fields[key], key, MICRO) for name, key in selectors.items() if key in fields}
     # Whole microseconds show a faster call as 0.
@@ -70,7 +70,7 @@ def _latencies(fields: dict[str, str], *, is_request_response: bool) -> list[Met
 
 
 def _is_request_response(banner: str, fields: dict[str, str]) -> bool:
-    """TRANSACTION_RATE is no sign of one: a STREAM test prints 1.000 for it."""
+    """Whether this is a request/response test. TRANSACTION_RATE does not tell: a STREAM test prints 1.000 for it."""
     return fields.get("THROUGHPUT_UNITS") == _TRANSACTIONS or bool(
         re.search(r"REQUEST/RESPONSE|SEND\|RECV", f"{banner} {fields.get('DIRECTION', '')}".upper())
     )
@@ -91,7 +91,10 @@ def _request_response(fields: dict[str, str], *, is_udp: bool) -> list[Metric]:
 
 
 def _refuse_stall(busy_share: float) -> None:
-    """UDP_RR never resends. After one lost packet it waits for the end, and still divides by the whole time."""
+    """Refuse a UDP_RR test that spent too little of its time in finished transactions.
+
+    UDP_RR never resends. After one lost packet it waits for the end, and still divides by the whole time.
+    """
     if busy_share < MIN_BUSY_SHARE:
         raise ParseError(
             f"the UDP_RR test stalled, most likely on a lost packet: transactions fill {busy_share:.0%} of its time"
@@ -113,6 +116,7 @@ def _stream(fields: dict[str, str], banner: str, *, is_udp: bool) -> list[Metric
 
 
 def _bit_rate(fields: dict[str, str], selector: str) -> float:
+    """The value of this selector in bit/s, whichever unit netperf printed it in."""
     for needed in (selector, "THROUGHPUT_UNITS"):
         if needed not in fields:
             raise ParseError(f"{needed} was not measured, not selected with -o or -k, or is cut off")

@@ -42,10 +42,11 @@ _COMMA_OUTSIDE_QUOTES = r',(?=(?:[^"]*"[^"]*")*[^"]*$)'
 
 
 def read(text: str) -> dict[str, str]:
+    """Detect the layout of the output, and return its values as text, by selector, such as THROUGHPUT."""
     layouts = ((_CSV_HEADER, _read_csv), (_KEY_AND_VALUE, _read_keys), (_TABLE_UNITS, _read_table))
     readers = [reader for pattern, reader in layouts if find_all(pattern, text)]
     blocks = [] if _read_table in readers else _blocks_of_columns(text)
-    if len(readers) + bool(blocks) > 1:
+    if len(readers) > 1 or (readers and blocks):
         raise ParseError(MANY_RUNS)
     if blocks:
         return _read_columns(blocks, text)
@@ -116,6 +117,7 @@ def _read_keys(text: str) -> dict[str, str]:
 
 
 def _read_table(text: str) -> dict[str, str]:
+    """Read the classic table, which netperf prints by default."""
     header = find_one(_TABLE_UNITS, text, "the table's line of units")
     lines = text[header.end() :].lstrip("\n").split("\n")
     line_above = text[: header.start()].rstrip().rpartition("\n")[2]
@@ -153,7 +155,10 @@ def _table_row(lines: list[str], index: int, widths: tuple[int, int]) -> list[st
 
 
 def _require_whole(selector: str, value: str) -> None:
-    """netperf has no closing line. Where the text stops right after a number, only its decimals show it is whole."""
+    """Refuse the last value of the text if it may be cut off.
+
+    netperf prints no closing line. If the text stops right after a number, only its decimals show that it is whole.
+    """
     decimals = _SELECTORS.get(selector, ("", None))[1]
     if selector == "THROUGHPUT_UNITS" and not value.endswith("/s"):
         raise ParseError(f"it is cut off in {selector}, at '{value}'")

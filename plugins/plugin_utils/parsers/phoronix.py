@@ -1,4 +1,4 @@
-"""The Phoronix Test Suite's composite.xml."""
+"""Parses the composite.xml of the Phoronix Test Suite (PTS)."""
 
 from __future__ import annotations
 
@@ -23,15 +23,20 @@ _VERDICTS = ("PASS_FAIL", "MULTI_PASS_FAIL")
 
 
 class FailedTest(ParseError):
-    """One result of the file has no value, which leaves the others good."""
+    """One result in the file has no value. The other results can still be used."""
 
 
 def parse(text: str, system: str = "", results: int = 0, headline: str = "") -> list[Metric]:
-    """`system` picks one of several. `results` and `headline` are what the file must have."""
+    """A metric for each result, and their geometric mean if there are several.
+
+    `system` picks one system in a file that has several. `results` is the number of results that the file must have,
+    and `headline` is the name of a metric that it must give.
+    """
     root = _document(text)
     system = _chosen_system(root, system)
     elements = root.findall("Result")
-    metrics, failed = [], {}
+    metrics = []
+    failed = {}
     for element, name in zip(elements, _names(elements), strict=True):
         try:
             if metric := _metric(element, name, system):
@@ -41,7 +46,7 @@ def parse(text: str, system: str = "", results: int = 0, headline: str = "") -> 
     if failed and (results or headline or all(metric["better"] == "none" for metric in metrics)):
         raise next(iter(failed.values()))
     if failed:
-        # A mean of the others would pass for one of all.
+        # There is no geometric mean, since a mean of the remaining results would be mistaken for one of all.
         return [*metrics, *failures(len(metrics) + len(failed), dict.fromkeys(failed, 1))]
     listed = "; ".join(metric["metric"] for metric in metrics)
     # PTS leaves out a figure that a test did not print, and means of different results do not compare.
@@ -54,6 +59,7 @@ def parse(text: str, system: str = "", results: int = 0, headline: str = "") -> 
 
 
 def _with_summary(metrics: list[Metric]) -> list[Metric]:
+    """Put the geometric mean before several results, or name a single one `result`."""
     speeds = [m["value"] if m["better"] == "higher" else 1 / m["value"] for m in metrics if m["better"] != "none"]
     if not speeds:
         raise ParseError("it has no result for which higher or lower is better")
@@ -83,7 +89,7 @@ def _document(text: str) -> Element:
 
 def _chosen_system(root: Element, wanted: str) -> str:
     identifiers = [*root.iterfind("System/Identifier"), *root.iterfind("Result/Data/Entry/Identifier")]
-    systems = list(dict.fromkeys(_words(identifier.text) for identifier in identifiers))
+    systems = list(dict.fromkeys(_single_spaced(identifier.text) for identifier in identifiers))
     listed = ", ".join(map(repr, systems))
     if not systems:
         raise ParseError("it has no system and no result")
@@ -95,21 +101,26 @@ def _chosen_system(root: Element, wanted: str) -> str:
 
 
 def _names(results: list[Element]) -> list[str]:
-    """Never by position, so that a name means the same in every file."""
+    """The name of each result, made of its title, description and scale.
+
+    A result's position is never used, so that a name means the same in every file.
+    """
 
     def name(result: Element) -> str:
         subject = ": ".join(filter(None, (_field(result, "Title"), _field(result, "Description"))))
         return f"{subject} ({scale})" if (scale := _field(result, "Scale")) else subject
 
     def source(result: Element) -> str:
-        return _words(f"{_field(result, 'Identifier')} {_field(result, 'Arguments')}")
+        return _single_spaced(f"{_field(result, 'Identifier')} {_field(result, 'Arguments')}")
 
     counts = Counter(map(name, results))
     return [name(result) + (f" [{source(result)}]" if counts[name(result)] > 1 else "") for result in results]
 
 
 def _metric(result: Element, name: str, system: str) -> Metric | None:
-    printed, display = _value(result, name, system), _field(result, "DisplayFormat")
+    """The metric of one result, or None if it is a graph or a picture. Raises FailedTest if the test failed."""
+    printed = _value(result, name, system)
+    display = _field(result, "DisplayFormat")
     if display in _NO_SINGLE_VALUE:
         return None
     if display in _VERDICTS:
@@ -117,14 +128,18 @@ def _metric(result: Element, name: str, system: str) -> Metric | None:
             raise FailedTest(f"{name} did not pass: {printed}")
         return context(name, 1, "count")
     scale, unit = base_unit(_field(result, "Scale"))
-    value, proportion = number(printed, name, scale), _field(result, "Proportion")
+    value = number(printed, name, scale)
+    # HIB stands for "higher is better", and LIB for "lower is better".
+    proportion = _field(result, "Proportion")
     if proportion in ("", "ABSTRACT"):
         return context(name, value, unit)
     if proportion not in ("HIB", "LIB"):
         raise ParseError(f"{name} has the proportion '{proportion}', not HIB or LIB")
     if value <= 0:
         raise FailedTest(f"{name} is {printed}, which is how PTS writes a test that failed")
-    return (higher if proportion == "HIB" else lower)(name, value, unit)
+    if proportion == "HIB":
+        return higher(name, value, unit)
+    return lower(name, value, unit)
 
 
 def _value(result: Element, name: str, system: str) -> str:
@@ -145,15 +160,15 @@ def _error(entry: Element) -> str:
         notes = json.loads(entry.findtext("JSON") or "{}")
     except (ValueError, RecursionError):
         raise ParseError("the JSON beside a value, where PTS notes an error, is damaged") from None
-    return _words(str(notes.get("error") or "")) if isinstance(notes, dict) else ""
+    return _single_spaced(str(notes.get("error") or "")) if isinstance(notes, dict) else ""
 
 
 def _field(parent: Element, tag: str) -> str:
     found = parent.findall(tag)
     if len(found) != 1 or len(found[0]):
         raise ParseError(f"a <{parent.tag}> must have one <{tag}> of plain text")
-    return _words(found[0].text)
+    return _single_spaced(found[0].text)
 
 
-def _words(text: str | None) -> str:
+def _single_spaced(text: str | None) -> str:
     return " ".join((text or "").split())

@@ -1,4 +1,4 @@
-"""Whether the unit that a program printed after a number is the one that a user's rule expects.
+"""Checks that the unit that a program printed after a number is the one that a user's rule expects.
 
 Programs such as wrk and fio change the unit with the size of the figure, so 850us may follow 1.2ms.
 """
@@ -21,7 +21,11 @@ _AMOUNT = re.compile(r"(?P<prefix>[kKMGT]?)i?(?i:b|bits?|bytes?|bps|ops?|iops|pp
 
 
 def other_unit(output: str, end: int, matched_to: int, unit: str, scale: float) -> str | None:
-    """The unit after output[:end], if it is of another size than the rule's and the pattern does not insist on it."""
+    """The unit that follows the number, if it is of another size than the rule expects. Otherwise None.
+
+    The number ends at `end` in the output, and the pattern's whole match at `matched_to`. A unit that the pattern
+    itself matches is accepted. `unit` and `scale` are those of the rule.
+    """
     printed, expected = _WORD.match(output, end), _WORD.match(unit)
     if not printed or not expected or matched_to >= printed.end():
         return None
@@ -35,4 +39,5 @@ def other_unit(output: str, end: int, matched_to: int, unit: str, scale: float) 
 
 
 def _seconds_in(word: str) -> float | None:
+    """The seconds in a unit of time, which may be a plural, or None if the word is not one."""
     return _SECONDS.get(word) or _SECONDS.get(word.lower().removesuffix("s") if len(word) > 3 else "")

@@ -1,4 +1,4 @@
-"""Numbers as tools print them, and the factors that bring them to our units."""
+"""Reads numbers as tools print them, and has the factors that convert them to our units."""
 
 from __future__ import annotations
 
@@ -9,9 +9,13 @@ from typing import NamedTuple
 
 from ..model.metric import ParseError
 
+MILLI = Decimal("1e-3")
 MICRO = Decimal("1e-6")
+NANO = Decimal("1e-9")
 KILO, MEGA, GIGA, TERA = 10**3, 10**6, 10**9, 10**12
 KIBI, MEBI, GIBI = 2**10, 2**20, 2**30
+# The seconds in each unit of time, by its usual symbol. Each parser's own pattern says which of them its tool prints.
+SECONDS_IN: dict[str, int | Decimal] = {"us": MICRO, "ms": MILLI, "s": 1, "m": 60, "h": 3600}
 
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?", re.ASCII)
 
@@ -21,7 +25,10 @@ def is_number(word: str) -> bool:
 
 
 def number(word: str, what: str, scale: int | Decimal = 1) -> float:
-    """The whole of `word` times `scale`. Decimal arithmetic keeps 442 microseconds from becoming 0.00044199..."""
+    """The number in `word` times `scale`. Raises ParseError, which calls it `what`, unless all of `word` is a number.
+
+    Decimal arithmetic keeps 442 microseconds from becoming 0.00044199...
+    """
     if not is_number(word):
         raise ParseError(f"{what} is '{word}', not a number")
     return float(Decimal(word) * scale)
@@ -43,7 +50,7 @@ class Rounded(NamedTuple):
 
 
 def rounded(word: str, what: str, scale: int | Decimal = 1) -> Rounded:
-    """Like number, with half a unit of the last printed digit as the error."""
+    """Like `number`, with half a unit of the last printed digit as the error."""
     value = number(word, what, scale)
     last_digit = int(Decimal(word).as_tuple().exponent)
     return Rounded(value, float(Decimal("0.5").scaleb(last_digit) * scale))

@@ -1,4 +1,4 @@
-"""Finding things in a tool's output, and saying what is wrong when they are not there."""
+"""Helpers that find things in a tool's output, and raise a ParseError that says what is wrong if they are missing."""
 
 from __future__ import annotations
 
@@ -30,10 +30,12 @@ def format_of(text: str, formats: Sequence[Format]) -> Format:
 
 
 def find_all(pattern: str, text: str) -> list[re.Match[str]]:
+    """All matches of the pattern, in which ^ and $ match at each line."""
     return list(re.finditer(pattern, text, re.MULTILINE))
 
 
 def find_one(pattern: str, text: str, what: str) -> re.Match[str]:
+    """The only match of the pattern. Raises ParseError, which calls it `what`, if there is none or more than one."""
     matches = find_all(pattern, text)
     if not matches:
         raise ParseError(f"{what} is missing, so the run failed or the text is cut off. {ending(text)}")
@@ -43,14 +45,14 @@ def find_one(pattern: str, text: str, what: str) -> re.Match[str]:
 
 
 def refuse_line(pattern: str, text: str, cause: str) -> None:
-    """Raise if a line matches, and quote it."""
+    """If a line matches the pattern, raise ParseError with the cause and with that line."""
     if match := re.search(pattern, text, re.MULTILINE):
         line = text.split("\n")[text.count("\n", 0, match.start())]
         raise ParseError(f"{cause}: {_quoted(line)}")
 
 
 def ending(text: str) -> str:
-    """Quote the last line, where a tool that gave up says why."""
+    """A sentence for an error message that quotes the last line, which is where a tool that gave up says why."""
     last_line = text.rstrip().rpartition("\n")[2]
     return f"It ends with {_quoted(last_line)}"
 

@@ -1,4 +1,4 @@
-"""SciMark 2.0 for Java, which prints millions of floating-point operations a second."""
+"""Parses SciMark 2.0 for Java, which prints millions of floating-point operations a second."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The report of bench_sqlite, which times the sqlite3 program from outside."""
+"""Parses the report of the role bench_sqlite, which times the sqlite3 program from outside."""
 
 from __future__ import annotations
 
@@ -18,10 +18,12 @@ def parse(text: str) -> list[Metric]:
     return [*_phase(text, "insert", "rows stored"), *_phase(text, "read", "rows found")]
 
 
-def _phase(text: str, operation: str, proof: str) -> list[Metric]:
-    due, done = value(text, f"{operation}s"), value(text, proof)
-    if done != due:
-        raise ParseError(f"{due:.0f} {operation}s gave {done:.0f} {proof}")
+def _phase(text: str, operation: str, count_label: str) -> list[Metric]:
+    """The metrics of the inserts or the reads. `count_label` names the line that counts the rows really done."""
+    expected = value(text, f"{operation}s")
+    done = value(text, count_label)
+    if done != expected:
+        raise ParseError(f"{expected:.0f} {operation}s gave {done:.0f} {count_label}")
     seconds = value(text, f"{operation} time", "ns") / GIGA
     if seconds <= 0:
         raise ParseError(f"the {operation}s took {seconds:g} s, so the clock was set back")

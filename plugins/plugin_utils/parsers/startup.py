@@ -1,4 +1,7 @@
-"""When layercost-answer was answered, and when the engine started what answered it."""
+"""Parses the output of the role bench_startup into the time that a stack took to start.
+
+The output has two times: when the engine started the stack, and when layercost-answer got an answer from it.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""STREAM: layercost-stream, the official program and HPC Challenge."""
+"""Parses STREAM: layercost-stream, the official program and HPC Challenge."""
 
 from __future__ import annotations
 
@@ -15,14 +15,14 @@ _SCALES = {"MB": MEGA, "GB": GIGA}
 
 def parse(text: str) -> list[Metric]:
     formats = (
-        Format(PROGRAM, toolbox_program.markers(PROGRAM), _parse_ours),
+        Format(PROGRAM, toolbox_program.markers(PROGRAM), _parse_toolbox_program),
         Format("STREAM", (r"STREAM [vV]ersion", r"Function +(Best )?Rate"), _parse_official),
         Format("HPC Challenge", hpcc.MARKERS, _parse_hpcc),
     )
     return format_of(hpcc.without_body(text), formats).parse(text)
 
 
-def _parse_ours(text: str) -> list[Metric]:
+def _parse_toolbox_program(text: str) -> list[Metric]:
     toolbox_program.require_success(PROGRAM, text)
     return [
         *(higher(kernel, toolbox_program.value(text, kernel, "B/s"), "B/s") for kernel in KERNELS),
@@ -45,7 +45,10 @@ def _parse_official(text: str) -> list[Metric]:
 
 
 def _parse_hpcc(text: str) -> list[Metric]:
-    """The plain names are one process alone, as in STREAM itself. Star is per process, with every process busy."""
+    """The STREAM results of HPC Challenge.
+
+    The plain names are for one process alone, as in STREAM itself. star_ is per process, with every process busy.
+    """
     summary = hpcc.HpccSummary(text)
     return [
         *(

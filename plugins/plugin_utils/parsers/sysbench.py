@@ -1,4 +1,4 @@
-"""The reports of sysbench 0.4 to 1.1: OLTP, cpu, memory, fileio, threads, mutex and other Lua scripts."""
+"""Parses the reports of sysbench 0.4 to 1.1: OLTP, cpu, memory, fileio, threads, mutex and other Lua scripts."""
 
 from __future__ import annotations
 

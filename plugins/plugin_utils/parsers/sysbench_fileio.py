@@ -1,4 +1,4 @@
-"""The rates of sysbench's fileio test, which has one layout before 1.0, one in 1.0 and one in 1.1."""
+"""Reads the rates of sysbench's fileio test, which has one layout before 1.0, one in 1.0 and one in 1.1."""
 
 from __future__ import annotations
 
@@ -59,6 +59,7 @@ def read_iops(text: str) -> list[Metric]:
 
 
 def _metrics(moved: dict[str, float], calls: dict[str, float]) -> list[Metric]:
+    """The metrics from the bytes per second (`moved`) and the calls per second of each kind of call."""
     return [
         higher("throughput", sum(moved.values()), "B/s"),
         *(higher(f"{kind}_throughput", rate, "B/s") for kind, rate in moved.items() if rate),
@@ -67,7 +68,7 @@ def _metrics(moved: dict[str, float], calls: dict[str, float]) -> list[Metric]:
 
 
 def _byte_rate(text: str, printed: float, calls: float) -> float:
-    """On a slow disk, calls times the block size has the digits that the printed rate lacks."""
+    """The most precise rate in B/s. On a slow disk, calls times the block size has digits that `printed` lacks."""
     if printed >= COARSE_RATE or not calls:
         return printed
     exact = calls * _bytes(find_one(r"^Block size (\S+)$", text, "the block size")[1])

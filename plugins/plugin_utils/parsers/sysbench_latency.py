@@ -1,21 +1,20 @@
-"""The latencies that every sysbench test reports, and the percentiles of its --histogram."""
+"""Reads the latencies that every sysbench test reports, and the percentiles of its --histogram."""
 
 from __future__ import annotations
 
 from bisect import bisect_left
-from decimal import Decimal
 from itertools import accumulate
 
 from ..model.metric import Metric, ParseError, lower
-from .quantities import number
+from .quantities import MILLI, number
 from .reading import find_all, find_one
 from .sysbench_summary import SysbenchSummary
 
-MILLI = Decimal("1e-3")
 PERCENTILES = (50, 95, 99)
-# Smaller figures have one digit or none. From 0.01 to 0.02 ms would read as an overhead of 100%.
-LEAST_IN_SUMMARY = 1e-4
-LEAST_IN_HISTOGRAM = 1e-5
+# Latencies below these seconds are left out, since they are printed with one digit or none. A step from 0.01 to 0.02 ms
+# would read as an overhead of 100%.
+MIN_IN_SUMMARY = 1e-4
+MIN_IN_HISTOGRAM = 1e-5
 # A percentile is the edge of a bucket, which can lie a little above the longest event.
 BUCKET_RATIO = 1.02
 WARM_UP_SLACK = 0.01
@@ -24,7 +23,8 @@ WARM_UP_SLACK = 0.01
 def read(text: str, summary: SysbenchSummary) -> list[Metric]:
     """The latencies of a report that has a summary."""
     total = _seconds(text, "(?:sum|total time taken by event execution)", "sum")
-    # The printed mean is 0.00 for short events. Four digits are what it has for a transaction.
+    # The printed mean is 0.00 for short events, so it is computed. It gets the four digits that are printed for a
+    # transaction.
     mean = float(f"{total / summary.events:.4g}")
     # Where the clock stepped back, old versions print an event that is longer than the whole run.
     printed = {name: value for name, value in _printed(text).items() if value <= summary.seconds * BUCKET_RATIO}
@@ -35,11 +35,11 @@ def read_alone(text: str) -> list[Metric]:
     """The latencies of a report that ends with them, and has no count of events to check a histogram against."""
     find_one(r"^ *sum: +\d+\.\d\d$", text, "the last line of the report")
     mean = _seconds(text, "avg", "mean")
-    return _metrics({"mean": mean} if mean >= LEAST_IN_SUMMARY else {}, _printed(text))
+    return _metrics({"mean": mean} if mean >= MIN_IN_SUMMARY else {}, _printed(text))
 
 
 def _metrics(*sources: dict[str, float]) -> list[Metric]:
-    """Where two sources have a figure, the later one is used."""
+    """Merge mappings of latencies into metrics. Where two have the same statistic, the later one is used."""
     latencies = {name: value for source in sources for name, value in source.items()}
     return [lower(f"latency_{name}", value, "s") for name, value in latencies.items()]
 
@@ -49,7 +49,7 @@ def _printed(text: str) -> dict[str, float]:
     found = {name: _seconds(text, name, name) for name in ("min", "max")}
     for match in find_all(r"^ *((?:approx\. +)?(\d+)(?:th)? percentile):", text):
         found[f"p{match[2]}"] = _seconds(text, match[1], "percentile")
-    return {name: value for name, value in found.items() if value >= LEAST_IN_SUMMARY}
+    return {name: value for name, value in found.items() if value >= MIN_IN_SUMMARY}
 
 
 def _seconds(text: str, label: str, name: str) -> float:
@@ -61,7 +61,10 @@ def _seconds(text: str, label: str, name: str) -> float:
 
 
 def _percentiles(text: str, events: int) -> dict[str, float]:
-    """By sysbench's own rule, so that they agree with the one that it prints. Buckets are 1.8% apart."""
+    """The percentiles of the histogram, whose buckets are 1.8% apart.
+
+    They follow sysbench's own rule, so that they agree with the one percentile that it prints.
+    """
     rows = find_all(r"^ *(\d+\.\d+) \|\** +(\d+)$", text)
     if not rows:
         return {}
@@ -74,4 +77,4 @@ def _percentiles(text: str, events: int) -> dict[str, float]:
         f"p{share}": number(rows[bisect_left(reached, (reached[-1] * share + 50) // 100)][1], "a bucket", MILLI)
         for share in PERCENTILES
     }
-    return {name: value for name, value in found.items() if value >= LEAST_IN_HISTOGRAM}
+    return {name: value for name, value in found.items() if value >= MIN_IN_HISTOGRAM}

@@ -1,4 +1,4 @@
-"""The total time and the number of events, with which a sysbench report ends."""
+"""Reads the total time and the number of events, with which a sysbench report ends."""
 
 from __future__ import annotations
 
@@ -10,6 +10,8 @@ from .reading import find_one
 
 
 class SysbenchSummary(NamedTuple):
+    """The number of events that a run finished, and the seconds that it took."""
+
     events: int
     seconds: float
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from ..common.cpu_limit import OutOfTime, with_cpu_limit
+from ..common.cpu_limit import CpuLimitExceeded, with_cpu_limit
 from ..model.metric import Metric, ParseError
 
-# Parsing may take this much CPU time, and a second more for each of so many bytes.
+# Parsing may take this many seconds of CPU time, and one more for each _BYTES_PER_SECOND bytes of output.
 SECONDS = 5
 _BYTES_PER_SECOND = 2_000_000
 _SLOW_PATTERN = (
@@ -16,10 +16,10 @@ _SLOW_PATTERN = (
 
 
 def within_time_limit(parse: Callable[[], list[Metric]], tool: str, size: int) -> list[Metric]:
-    """What `parse` gives for an output of that tool and size, unless it takes too long."""
+    """Return what `parse` returns, or raise ParseError if it takes too long for an output of `size` bytes."""
     limit = SECONDS + size // _BYTES_PER_SECOND
     try:
         return with_cpu_limit(parse, limit)
-    except OutOfTime:
+    except CpuLimitExceeded:
         advice = f" {_SLOW_PATTERN}" if tool == "command" else ""
         raise ParseError(f"Parsing the output was cut off at its time limit of {limit} s.{advice}") from None

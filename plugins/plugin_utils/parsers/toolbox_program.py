@@ -1,4 +1,4 @@
-"""The layout that layercost-linpack and layercost-stream share: a banner, `name: value` lines, a closing line."""
+"""Reads the layout that layercost-linpack and layercost-stream share: a banner, `name: value` lines, a last line."""
 
 from __future__ import annotations
 
@@ -10,10 +10,12 @@ LAYOUT_VERSION = "1"
 
 
 def markers(program: str) -> tuple[str, str]:
+    """The patterns of the program's banner, whose group is the version of the layout, and of its closing line."""
     return rf"{program} (\d+) \(", rf"end of {program}"
 
 
 def require_success(program: str, text: str) -> None:
+    """Raise ParseError unless the output is complete, has the layout that we know, and passed its own check."""
     refuse_line(r"^check: FAILED", text, "the result failed its check")
     banner, closing = markers(program)
     version = find_one(banner, text, "the banner")[1]
@@ -24,5 +26,6 @@ def require_success(program: str, text: str) -> None:
 
 
 def value(text: str, name: str, unit: str = "") -> float:
+    """The number in the line `name: NUMBER unit`."""
     suffix = f" {unit}" if unit else ""
     return number(find_one(rf"^{name}: (\S+){suffix}$", text, f"the line '{name}: NUMBER{suffix}'")[1], name)

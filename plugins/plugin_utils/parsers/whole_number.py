@@ -1,4 +1,4 @@
-"""Whether the digits that a user's pattern took are the whole of a number."""
+"""Checks that a user's pattern took all of a number, and not just a piece such as the 250 of 1,250."""
 
 from __future__ import annotations
 
@@ -9,8 +9,8 @@ _GROUPING = "[ \u00a0\u2007\u2009\u202f'\u2019_]"
 _MINUS = "[-\u2212\u2013]"
 _TIME_UNITS = r"(d|days?|h|hrs?|hours?|m|mins?|minutes?|s|secs?|seconds?|ms|us)"
 _MULTIPLIERS = r"[kK]i?|[MGTP]i?|bn|(?i:thousand|million|billion|mio)"
-# No number is longer, so the rest of a long line need not be searched.
-_REACH = 40
+# No number is longer than this many characters, so the rest of a long line need not be searched.
+_MAX_NUMBER_LENGTH = 40
 
 _CUT_BEFORE = re.compile(
     r"(\d[,.]?"  # 835.85 from 5835.85, and 250 from 1,250
@@ -40,7 +40,9 @@ _SUFFIX = re.compile(rf" ?(?P<multiplier>{_MULTIPLIERS}|m|g)(?![^\W\d])")
 
 def is_cut(output: str, start: int, end: int) -> bool:
     """Whether more of the number stands before or after output[start:end]."""
-    before, taken, after = output[max(start - _REACH, 0) : start], output[start:end], output[end : end + _REACH]
+    before = output[max(start - _MAX_NUMBER_LENGTH, 0) : start]
+    taken = output[start:end]
+    after = output[end : end + _MAX_NUMBER_LENGTH]
     if _CUT_BEFORE.search(before) or _CUT_AFTER.match(after):
         return True
     if taken == "0" and re.match(r"[xX][0-9a-fA-F]", after):
@@ -53,9 +55,10 @@ def is_cut(output: str, start: int, end: int) -> bool:
 
 
 def lost_multiplier(output: str, end: int, matched_to: int, unit: str, is_scaled: bool) -> str | None:
-    """The `k` of 10.1k, unless the rule provides for it.
+    """The multiplier after the number, such as the k of 10.1k, if the rule would drop it. Otherwise None.
 
-    It does if its unit starts with it, or if it has a scale and its pattern takes the letter in.
+    The number ends at `end` in the output, and the pattern's whole match at `matched_to`. The rule allows for the
+    multiplier if its unit starts with it, or if it has a scale and its pattern matches the multiplier too.
     """
     suffix = _SUFFIX.match(output, end)
     if not suffix:
@@ -67,7 +70,7 @@ def lost_multiplier(output: str, end: int, matched_to: int, unit: str, is_scaled
 
 
 def _starts_with(unit: str, multiplier: str) -> bool:
-    """The k of 10k is that of kB and of KiB, and the M of 10M is not the m of ms."""
+    """Whether the unit starts with the multiplier. The k of 10k is that of kB and KiB, but M is not the m of ms."""
     if multiplier[0] in "kK" or len(multiplier) > 2:
         return unit.lower().startswith(multiplier.lower())
     if multiplier == "m":
@@ -76,15 +79,18 @@ def _starts_with(unit: str, multiplier: str) -> bool:
 
 
 def _is_part_of_duration(before: str, taken: str, after: str) -> bool:
-    """As in `1 min 2.5 s`, where a whole number comes before a smaller unit. `1.2ms 850us` are two durations."""
-    own = _UNIT_AFTER.match(after)
-    if not own:
+    """Whether the number is one part of a duration such as `1 min 2.5 s`.
+
+    In such a duration, a whole number comes before a smaller unit. `1.2ms 850us` are two separate durations.
+    """
+    current = _UNIT_AFTER.match(after)
+    if not current:
         return False
     earlier = _DURATION_BEFORE.search(before)
-    later = re.match(rf",? {_DURATION_PART}", after[own.end() :])
-    if earlier and _rank(earlier["unit"]) < _rank(own["unit"]):
+    later = re.match(rf",? {_DURATION_PART}", after[current.end() :])
+    if earlier and _rank(earlier["unit"]) < _rank(current["unit"]):
         return True
-    return later is not None and taken.isdecimal() and _rank(own["unit"]) < _rank(later["unit"])
+    return later is not None and taken.isdecimal() and _rank(current["unit"]) < _rank(later["unit"])
 
 
 def _rank(unit: str) -> int:

@@ -1,15 +1,13 @@
-"""The reports of wrk and wrk2."""
+"""Parses the reports of wrk and wrk2."""
 
 from __future__ import annotations
 
 import re
-from decimal import Decimal
 
 from ..model.metric import Metric, ParseError, context, failures, higher, lower
-from .quantities import MICRO, number
+from .quantities import SECONDS_IN, number
 from .reading import Format, find_all, find_one, format_of
 
-_SECONDS: dict[str, int | Decimal] = {"us": MICRO, "ms": Decimal("1e-3"), "s": 1, "m": 60, "h": 3600}
 _BYTES = {f"{prefix}B": 1024**power for power, prefix in enumerate(("", "K", "M", "G", "T", "P"))}
 _SOCKET_ERRORS = r"^ *Socket errors: connect (\d+), read (\d+), write (\d+), timeout (\d+)$"
 _BAD_RESPONSES = r"^ *Non-2xx or 3xx responses: (\d+)$"
@@ -42,7 +40,7 @@ def _report(text: str) -> list[Metric]:
 
 
 def _counts(label: str, pattern: str, text: str) -> list[int]:
-    """From a line that wrk prints only if something failed."""
+    """The counts in a line that wrk prints only if something failed. They are all zero if the line is absent."""
     if not find_all(f"^ *{label}", text):
         return [0] * re.compile(pattern).groups
     return [int(count) for count in find_one(pattern, text, f"a whole line of {label}").groups()]
@@ -60,4 +58,4 @@ def _latencies(text: str) -> list[Metric]:
 def _seconds(word: str) -> float:
     if not (match := re.fullmatch(r"([\d.]+)(us|ms|s|m|h)", word)):
         raise ParseError(f"'{word}' is not a time")
-    return number(match[1], "a time", _SECONDS[match[2]])
+    return number(match[1], "a time", SECONDS_IN[match[2]])

@@ -1,38 +1,39 @@
-"""The text report of YCSB's load and run phases."""
+"""Parses the text report of YCSB's load and run phases."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Container
-from decimal import Decimal
 
 from ..model.metric import Metric, ParseError, context, failures, higher, lower
-from .quantities import MICRO, number
+from .quantities import SECONDS_IN, number
 from .reading import MANY_RUNS, ending
 
+# The lines that start with one name, such as [READ]: the value of each label.
 Section = dict[str, str]
 # The number of calls, by their kind and by how they ended.
 Outcomes = dict[tuple[str, str], int]
 
-# Its read and its update are also reported as a READ and an UPDATE.
+# An operation that is made of two calls, which are also reported as a READ and an UPDATE.
 COMPOUND = "READ-MODIFY-WRITE"
 CALLS = ("READ", "UPDATE", "INSERT", "SCAN", "DELETE")
-# Old versions print a number.
+# The statuses of a call that succeeded. Old versions print the number 0.
 SUCCESSES = ("OK", "BATCHED_OK", "0")
-# Old versions count percentiles in whole milliseconds. Under this, they have one digit or none.
-LEAST_IN_MILLISECONDS = 0.01
+# Old versions count percentiles in whole milliseconds. Below this many seconds they have one digit or none.
+MIN_IN_MILLISECONDS = 0.01
 
 # A label that starts with a digit and has no letter is a bucket of a histogram or a time series.
 _ROW = re.compile(r"\[([^\[\]\n]+)\], (?!>?\d+,)([^,\n]+), (.*)$", re.MULTILINE)
 _LATENCY = re.compile(r"(Average|Min|Max|([\d.]+)(?:st|nd|rd|th)?Percentile)Latency\((us|ms)\)")
-_SCALES = {"us": MICRO, "ms": Decimal("1e-3")}
 _STATISTICS = {"Average": "mean", "Min": "min", "Max": "max"}
 
 
 def parse(text: str) -> list[Metric]:
+    """The throughput of the operations that succeeded, the latencies of each kind of operation, and the failures."""
     if re.search(r'"metric" *: *"OVERALL"', text):
         raise ParseError("it is the report of a JSON exporter. Run YCSB without the property exporter")
-    # Cut off before [CLEANUP], workload F would pass for C. Any later cut leaves too few operations.
+    # If the text were cut off before [CLEANUP], workload F would look like workload C. Any later cut shows as too few
+    # operations.
     for name in ("OVERALL", "CLEANUP"):
         if f"[{name}], " not in text:
             raise ParseError(f"it has no [{name}] lines, so it is not the whole report of a YCSB run. {ending(text)}")
@@ -138,7 +139,10 @@ def _successes(outcomes: Outcomes, wrong_reads: int, compounds: float) -> float:
 
 
 def _operation(sections: dict[str, Section], name: str) -> list[Metric]:
-    """YCSB times failed calls in sections of their own, which are left out."""
+    """The latencies and the count of one kind of operation.
+
+    YCSB times failed calls in sections of their own, which are left out.
+    """
     count = _value(sections, name, "Operations")
     if not count:
         return []
@@ -147,8 +151,8 @@ def _operation(sections: dict[str, Section], name: str) -> list[Metric]:
     for label, word in sections[name].items():
         if match := _LATENCY.fullmatch(label):
             statistic, percentile, unit = match.groups()
-            value = number(word, f"{label} of [{name}]", _SCALES[unit])
-            if not (percentile and unit == "ms" and value < LEAST_IN_MILLISECONDS):
+            value = number(word, f"{label} of [{name}]", SECONDS_IN[unit])
+            if not (percentile and unit == "ms" and value < MIN_IN_MILLISECONDS):
                 ending_of_name = f"p{percentile.replace('.', '_')}" if percentile else _STATISTICS[statistic]
                 metrics.append(lower(f"{prefix}_latency_{ending_of_name}", value, "s"))
     return [*metrics, context(f"{prefix}_operations", count, "count")]

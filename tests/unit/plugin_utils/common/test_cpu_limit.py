@@ -4,7 +4,7 @@ import select
 import signal
 
 import pytest
-from ansible_collections.layercost.lab.plugins.plugin_utils.common.cpu_limit import OutOfTime, with_cpu_limit
+from ansible_collections.layercost.lab.plugins.plugin_utils.common.cpu_limit import CpuLimitExceeded, with_cpu_limit
 
 
 def endless_search():
@@ -18,7 +18,7 @@ def test_results_and_errors_come_back():
 
 
 def test_a_search_that_never_ends_is_cut_off():
-    with pytest.raises(OutOfTime):
+    with pytest.raises(CpuLimitExceeded):
         with_cpu_limit(endless_search, 0.2)
 
 

@@ -19,9 +19,9 @@ def test_a_ramp_is_not_shifted_by_where_the_readings_fall():
     assert TimeSeries.of_gauge(each_second(lambda time: time - 90), 1).mean(WINDOW) == pytest.approx(20.4, rel=0.001)
 
 
-def test_doubt_about_a_clock_keeps_the_readings_at_the_ends_out():
+def test_uncertainty_about_a_clock_keeps_the_readings_at_the_ends_out():
     readings = each_second(lambda time: 50 if 102 <= time <= 119 else 900)
-    assert TimeSeries.of_gauge(readings, 1).mean(TimeWindow(100.4, 120.4, doubt=1)) == pytest.approx(50)
+    assert TimeSeries.of_gauge(readings, 1).mean(TimeWindow(100.4, 120.4, uncertainty=1)) == pytest.approx(50)
 
 
 def test_the_peak_is_that_of_a_second_whatever_the_interval():
