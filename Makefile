@@ -104,7 +104,7 @@ bench: setup-dev ## Measure the collection itself (as root); ONLY=one part of do
 
 docs: setup-check ## Write the pages that are made from code
 	python scripts/role_readmes.py
-	$(if $(wildcard scripts/flags_page.py),python scripts/flags_page.py)
+	python -m scripts.flags_page
 
 snapshots: setup-check ## Record the plans, scripts and reports that tests/unit/snapshots compares with
 	LAYERCOST_RECORD_SNAPSHOTS=yes pytest --quiet tests/unit/snapshots

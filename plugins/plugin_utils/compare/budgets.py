@@ -9,6 +9,7 @@ from fnmatch import fnmatchcase
 
 from ..common.errors import suggestion
 from ..config.value import ConfigValue
+from ..model.flags import MIXED_UNITS
 from ..report.build import Report
 from ..report.model import Results
 from .checks import PendingCheck
@@ -111,7 +112,7 @@ def _metrics(pattern: ConfigValue | None, report: Report, workloads: set[str]) -
     # A workload that has no samples, or of which the report left out a metric, may well have the wanted one. It gets a
     # check, which then fails as missing.
     unknown = workloads - {row["workload"] for row in report.overheads}
-    unknown |= {flag["subject"] for flag in report.results.flags if flag["flag"] == "mixed_units"}
+    unknown |= {flag["subject"] for flag in report.results.flags if flag["flag"] == MIXED_UNITS.name}
     return {
         workload: [name for name in names if name in chosen and (name in metrics or _WORST + name in metrics)]
         for workload, metrics in found.items()

@@ -11,7 +11,7 @@ from typing import Any, Literal, TypedDict, cast
 
 from ..common.errors import CannotRecord, LabError
 from ..common.json_types import WrongType, check_type
-from .flags import Flag as Flag
+from .flags import Flag
 
 
 class _Optional(TypedDict, total=False):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ..common.errors import LabError
-from ..model.journal import Flag
+from ..model.flags import INDICATIVE, Flag
 from ..model.run_directory import RunDirectory
 from ..stats.overhead import Row, uncorrected_rows
 from .analysis.baseline_change import with_baseline
@@ -60,7 +60,7 @@ class Report:
     @property
     def indicative(self) -> bool:
         """Whether the run is flagged as too small to publish."""
-        return any(flag["flag"] == "indicative" for flag in self.flags)
+        return any(flag["flag"] == INDICATIVE.name for flag in self.flags)
 
     @property
     def complete(self) -> bool:

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, TypedDict
 
-from ..model.journal import Flag
+from ..model.flags import Flag
 from ..model.plan import Host, Stack
 from ..model.samples import Sample
 from ..monitor.metrics import is_monitored

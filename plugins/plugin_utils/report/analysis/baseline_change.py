@@ -7,7 +7,8 @@ from dataclasses import replace
 
 from ...common.errors import LabError, suggestion
 from ...common.printable import printable
-from ...model.journal import Flag
+from ...model import flags
+from ...model.flags import Flag
 from ...model.plan import Stack
 from ...stats.overhead import Baselines
 from ..model import Results
@@ -35,9 +36,9 @@ def with_baseline(results: Results, baseline: str) -> Results:
     }
     baselines = {series: chosen[series[0]] or planned for series, planned in results.baselines.items()}
     detail = f"It did not run on {baseline}, so its stacks keep their baselines."
-    kept = [Flag(flag="baseline_kept", subject=name, detail=detail) for name, found in chosen.items() if not found]
-    flags = [*results.flags, *kept, *_unlike_baselines(results, baselines)]
-    return replace(results, baselines=baselines, planned_baselines=results.baselines, flags=flags)
+    kept = [flags.BASELINE_KEPT.about(name, detail) for name, found in chosen.items() if not found]
+    all_flags = [*results.flags, *kept, *_unlike_baselines(results, baselines)]
+    return replace(results, baselines=baselines, planned_baselines=results.baselines, flags=all_flags)
 
 
 def _counterpart(results: Results, workload: str, names: Iterable[str], wanted: Stack | None) -> str | None:
@@ -69,7 +70,7 @@ def _unlike_baselines(results: Results, baselines: Baselines) -> Iterator[Flag]:
         of_baseline = _conditions(results, results.stacks[workload, baseline])
         if unlike := [what for what in of_stack if of_stack[what] != of_baseline[what]]:
             detail = f"It differs from {baseline} in its {' and '.join(unlike)}, and that counts as overhead."
-            yield Flag(flag="unlike_baseline", subject=series_name(workload, name), detail=detail)
+            yield flags.UNLIKE_BASELINE.about(series_name(workload, name), detail)
 
 
 def _conditions(results: Results, stack: Stack) -> dict[str, object]:

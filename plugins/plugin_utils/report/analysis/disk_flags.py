@@ -6,7 +6,8 @@ import math
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ...model.journal import Flag
+from ...model import flags
+from ...model.flags import Flag
 from ...stats.overhead import Row
 from ..model import Results
 from ..number_format import readable_percent
@@ -22,9 +23,9 @@ def derive_disk_flags(results: Results, rows: list[Row]) -> Iterator[Flag]:
     for (workload, name), metrics in by_series.items():
         if results.stacks[workload, name].storage == "tmpfs":
             continue
-        for flag, find in (("faster_than_host", _faster_than_host), ("cached_read", _cached_reads)):
+        for flag_type, find in ((flags.FASTER_THAN_HOST, _faster_than_host), (flags.CACHED_READ, _cached_reads)):
             if detail := find(results, workload, name, metrics):
-                yield Flag(flag=flag, subject=series_name(workload, name), detail=detail)
+                yield flag_type.about(series_name(workload, name), detail)
 
 
 def _faster_than_host(results: Results, workload: str, name: str, metrics: dict[str, Row]) -> str | None:

@@ -17,6 +17,8 @@ _KUBERNETES = ("version", "kubelet", "runtime")
 # A host without guests or without Docker lacks the facts whose names start with these. That does not count as a
 # difference between it and another host.
 _OPTIONAL = ("guest ", "docker ", "kubernetes ", "toolbox ", "hypervisor")
+# Docker and Kubernetes have the keys that format 1 gave them. Any other runtime's facts are under `runtime.NAME`.
+_RUNTIME_PREFIX = "runtime."
 
 
 class Difference(TypedDict):
@@ -32,10 +34,12 @@ def differences(environments: Mapping[str, Mapping[str, Any]], of_one_host: bool
     With `of_one_host`, they are of one host at different times, so an optional fact that appears or vanishes counts.
     """
     facts = {name: _facts(environment) for name, environment in environments.items()}
+    runtimes = {name for environment in environments.values() for name in _other_runtimes(environment)}
+    optional = (*_OPTIONAL, *(f"{name} " for name in runtimes))
     found = []
     for what in dict.fromkeys(what for host_facts in facts.values() for what in host_facts):
         values = {name: host_facts.get(what) for name, host_facts in facts.items()}
-        may_lack = what.startswith(_OPTIONAL) and not of_one_host
+        may_lack = what.startswith(optional) and not of_one_host
         if len({value for value in values.values() if value is not None or not may_lack}) > 1:
             found.append(Difference(what=what, values=values))
     return found
@@ -61,6 +65,17 @@ def _facts(environment: Mapping[str, Any]) -> dict[str, str]:
     limits = (f"{path.rpartition('/')[2]} {value}" for path, value in environment.get("inherited_limits", {}).items())
     facts["inherited limits"] = ", ".join(sorted(limits)) or None
     facts |= {f"kubernetes {key}": environment.get("kubernetes", {}).get(key) for key in _KUBERNETES}
+    for runtime, observed in _other_runtimes(environment).items():
+        facts |= {f"{runtime} {key.replace('_', ' ')}": value for key, value in observed.items()}
     facts |= {f"toolbox {family}": toolbox["name"] for family, toolbox in environment.get("toolboxes", {}).items()}
     facts |= {f"mitigation {name}": state for name, state in environment.get("mitigations", {}).items()}
     return {what: str(value) for what, value in facts.items() if value is not None}
+
+
+def _other_runtimes(environment: Mapping[str, Any]) -> dict[str, Mapping[str, Any]]:
+    """The facts of each runtime that stores them in the usual way, by the runtime's name."""
+    return {
+        key.removeprefix(_RUNTIME_PREFIX): observed
+        for key, observed in environment.items()
+        if key.startswith(_RUNTIME_PREFIX) and isinstance(observed, Mapping)
+    }

@@ -6,7 +6,8 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from ...model.journal import Flag
+from ...model import flags
+from ...model.flags import Flag, FlagType
 from ...model.plan import LINUX_AFTER
 from ...stats.intervals import outliers
 from ...stats.overhead import Row, by_metric
@@ -18,11 +19,11 @@ ENOUGH_ROUNDS = 10
 _LISTED = 5
 
 _DETAILS = {
-    "no_baseline": "The baseline has no samples to compare with, so there is no overhead.",
-    "no_ratio": "A mean is zero, negative or out of range, so there is no overhead.",
-    "unpaired": "No round is shared with the baseline, so any drift between them counts as overhead.",
-    "incomplete_pairs": "Some samples have no partner. The overhead uses whole pairs only, the means all samples.",
-    "no_variance": "The samples do not vary, so the interval has no width. The benchmark may round too coarsely.",
+    flags.NO_BASELINE: "The baseline has no samples to compare with, so there is no overhead.",
+    flags.NO_RATIO: "A mean is zero, negative or out of range, so there is no overhead.",
+    flags.UNPAIRED: "No round is shared with the baseline, so any drift between them counts as overhead.",
+    flags.INCOMPLETE_PAIRS: "Some samples have no partner. The overhead uses whole pairs only, the means all samples.",
+    flags.NO_VARIANCE: "The samples do not vary, so the interval has no width. The benchmark may round too coarsely.",
 }
 
 
@@ -72,7 +73,7 @@ def _imported(results: Results) -> Iterator[Flag]:
             "The samples were imported, so the conditions of their measurement are unknown: "
             "nothing was checked of the machine, its load, the stacks or the order of the trials."
         )
-        yield Flag(flag="unknown_conditions", subject="run", detail=detail)
+        yield flags.UNKNOWN_CONDITIONS.about("run", detail)
 
 
 def _indicative(results: Results, rows: list[Row]) -> Iterator[Flag]:
@@ -87,7 +88,7 @@ def _indicative(results: Results, rows: list[Row]) -> Iterator[Flag]:
         counted = "rounds" if results.trials else "samples"
         reasons.append(f"results rest on fewer than {ENOUGH_ROUNDS} {counted} (the fewest is {fewest})")
     if reasons:
-        yield Flag(flag="indicative", subject="run", detail=f"Not for publication: {', and '.join(reasons)}.")
+        yield flags.INDICATIVE.about("run", f"Not for publication: {', and '.join(reasons)}.")
 
 
 def _weak_comparisons(results: Results, rows: list[Row]) -> Iterator[Flag]:
@@ -100,22 +101,22 @@ def _weak_comparisons(results: Results, rows: list[Row]) -> Iterator[Flag]:
             continue
         keys = [(row["workload"], row["metric"], stack) for stack in (row["stack"], row["baseline"])]
         pairable = max(counts.get(key, 0) - repeats[key] for key in keys)
-        for name in _weaknesses(row, keys[1] in counts, pairable):
-            yield Flag(flag=name, subject=series_name(row["workload"], row["stack"]), detail=_DETAILS[name])
+        for flag_type in _weaknesses(row, keys[1] in counts, pairable):
+            yield flag_type.about(series_name(row["workload"], row["stack"]), _DETAILS[flag_type])
 
 
-def _weaknesses(row: Row, has_baseline: bool, pairable: int) -> Iterator[str]:
-    """The names of the flags for one row. `pairable` is the number of pairs that it would have if none were missing."""
+def _weaknesses(row: Row, has_baseline: bool, pairable: int) -> Iterator[FlagType]:
+    """The flags for one row. `pairable` is the number of pairs that it would have if none were missing."""
     if not has_baseline:
-        yield "no_baseline"
+        yield flags.NO_BASELINE
     elif row["overhead_pct"] is None:
-        yield "no_ratio"
+        yield flags.NO_RATIO
     elif not row["n_pairs"]:
-        yield "unpaired"
+        yield flags.UNPAIRED
     elif row["n_pairs"] < pairable:
-        yield "incomplete_pairs"
+        yield flags.INCOMPLETE_PAIRS
     if row["ci_low_pct"] is not None and row["ci_low_pct"] == row["ci_high_pct"] and row["stdev"] == 0:
-        yield "no_variance"
+        yield flags.NO_VARIANCE
 
 
 def _partly_monitored(results: Results, rows: list[Row]) -> Iterator[Flag]:
@@ -130,7 +131,7 @@ def _partly_monitored(results: Results, rows: list[Row]) -> Iterator[Flag]:
             continue
         if row["n"] < trials.get((row["workload"], row["stack"]), 0):
             detail = "Some trials lack a metric of the monitor's. If they were too short for it, it is biased."
-            yield Flag(flag="partly_monitored", subject=series_name(row["workload"], row["stack"]), detail=detail)
+            yield flags.PARTLY_MONITORED.about(series_name(row["workload"], row["stack"]), detail)
 
 
 def headline_drifts(results: Results, drift: list[Drift]) -> list[Drift]:
@@ -151,7 +152,7 @@ def _drifts(results: Results, drift: list[Drift]) -> Iterator[Flag]:
             f"Its {row['metric']} was {abs(drift_pct):.1f}% {'worse' if drift_pct > 0 else 'better'} after the other "
             "stages than before them. Their overheads are uncertain by about as much, beyond their intervals."
         )
-        yield Flag(flag="drift", subject=series_name(row["workload"], row["stack"]), detail=detail)
+        yield flags.DRIFT.about(series_name(row["workload"], row["stack"]), detail)
 
 
 def _outliers(results: Results) -> Iterator[Flag]:
@@ -172,7 +173,7 @@ def _outliers(results: Results) -> Iterator[Flag]:
                 found.setdefault((sample.workload, sample.stack), []).append(f"{sample.metric} is {size}{when}")
     for series, spikes in found.items():
         detail = f"Far from the other samples, and kept: {shortened(spikes, separator='; ')}."
-        yield Flag(flag="outlier", subject=series_name(*series), detail=detail)
+        yield flags.OUTLIER.about(series_name(*series), detail)
 
 
 def _similar_names(rows: list[Row]) -> Iterator[Flag]:
@@ -189,4 +190,4 @@ def _similar_names(rows: list[Row]) -> Iterator[Flag]:
             first = spellings.setdefault((field, "".join(filter(str.isprintable, folded)).rstrip(".")), name)
             if first != name:
                 detail = f"The {field}s {first!a} and {name!a} look alike, and count as two."
-                yield Flag(flag="similar_names", subject=first, detail=detail)
+                yield flags.SIMILAR_NAMES.about(first, detail)

@@ -6,7 +6,8 @@ import math
 from collections.abc import Iterator
 from typing import TypedDict
 
-from ...model.journal import Flag
+from ...model import flags
+from ...model.flags import Flag
 from ...stats.overhead import Row
 from ...stats.precision import precision_pct, rounds_for
 from ..model import Results
@@ -64,4 +65,4 @@ def precision_flags(found: list[Precision]) -> Iterator[Flag]:
         else:
             state = f"is {readable_number(one['reached_pct'], 3)}%. That would take about {one['more_rounds']} more"
         detail = f"A precision of {one['wanted_pct']:g}% was asked for. After {one['rounds']} rounds, {one['stack']}'s"
-        yield Flag(flag="imprecise", subject=one["workload"], detail=f"{detail} {state}.")
+        yield flags.IMPRECISE.about(one["workload"], f"{detail} {state}.")

@@ -8,7 +8,9 @@ from statistics import fmean, median
 from typing import Any
 
 from ...common.errors import LabError
-from ...model.journal import Entry, Flag
+from ...model import flags
+from ...model.flags import Flag
+from ...model.journal import Entry
 from ...model.plan import LINUX, LINUX_AFTER, Host, Stack
 from ...model.round_counts import RoundCounts
 from ...model.run_directory import RunDirectory
@@ -122,7 +124,7 @@ def _mixed_metrics(succeeded: list[Entry]) -> dict[tuple[str, str], Flag]:
             )
     detail = "{} is left out, since its trials differ in unit or direction: {}."
     return {
-        key: Flag(flag="mixed_units", subject=key[0], detail=detail.format(key[1], "; ".join(sorted(variants))))
+        key: flags.MIXED_UNITS.about(key[0], detail.format(key[1], "; ".join(sorted(variants))))
         for key, variants in kinds.items()
         if len(variants) > 1
     }
@@ -183,7 +185,7 @@ def _retried(journal: Iterable[Entry], succeeded: list[Entry]) -> Iterator[Flag]
             rounds.setdefault((entry["workload"], entry["stack"]), []).append(entry["round"])
     for series, numbers in rounds.items():
         detail = f"In {spell_rounds(numbers)}, the trial succeeded only after it had failed."
-        yield Flag(flag="retried", subject=series_name(*series), detail=detail)
+        yield flags.RETRIED.about(series_name(*series), detail)
 
 
 def _split_rounds(succeeded: list[Entry]) -> Iterator[Flag]:
@@ -198,7 +200,7 @@ def _split_rounds(succeeded: list[Entry]) -> Iterator[Flag]:
             rounds.setdefault(workload, []).append(number)
     for workload, numbers in rounds.items():
         detail = f"A resume split {spell_rounds(numbers)}, so the paired trials did not run close together."
-        yield Flag(flag="split_round", subject=workload, detail=detail)
+        yield flags.SPLIT_ROUND.about(workload, detail)
 
 
 def _unbracketed(succeeded: list[Entry], series: list[dict[str, Any]]) -> Iterator[Flag]:
@@ -215,4 +217,4 @@ def _unbracketed(succeeded: list[Entry], series: list[dict[str, Any]]) -> Iterat
         for stage, between in stages.items():
             if not (before and after) or min(between) < min(before) or max(between) > max(after):
                 detail = f"The baselines did not run both before and after the stage {stage}, so its drift is unknown."
-                yield Flag(flag="not_bracketed", subject=machine, detail=detail)
+                yield flags.NOT_BRACKETED.about(machine, detail)

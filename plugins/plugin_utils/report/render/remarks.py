@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from ...model.journal import Flag
+from ...model.flags import Flag
 from ...model.plan import LINUX
 from ..analysis.flags import series_name, shortened, spell_rounds
 from ..analysis.wording import counted

@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from ....model import flags
 from ....stats.overhead import Row
 from ...analysis.environments import Difference
 from ...analysis.flags import headline_drifts
@@ -38,17 +39,17 @@ _LEADS = {
 }
 # The flags that are serious enough for the warning at the top of the page, and their words in it.
 _WARNINGS = {
-    "unknown_conditions": "the samples were measured under unknown conditions",
-    "emulated": "a guest is emulated",
-    "nested": "what stands for metal is itself virtual",
-    "indicative": "the run is too small to publish",
-    "drift": "the machine drifted between stages",
-    "imprecise": "the precision was not reached",
-    "faster_than_host": "a guest's disk outran its host's",
-    "cached_read": "a cache served reads",
-    "same_kernel": "two machines are really one",
-    "unlike_baseline": "a stack differs from its baseline in more than its layers",
-    "not_quiet": "the machine was not quiet",
+    flags.UNKNOWN_CONDITIONS: "the samples were measured under unknown conditions",
+    flags.EMULATED: "a guest is emulated",
+    flags.NESTED: "what stands for metal is itself virtual",
+    flags.INDICATIVE: "the run is too small to publish",
+    flags.DRIFT: "the machine drifted between stages",
+    flags.IMPRECISE: "the precision was not reached",
+    flags.FASTER_THAN_HOST: "a guest's disk outran its host's",
+    flags.CACHED_READ: "a cache served reads",
+    flags.SAME_KERNEL: "two machines are really one",
+    flags.UNLIKE_BASELINE: "a stack differs from its baseline in more than its layers",
+    flags.NOT_QUIET: "the machine was not quiet",
 }
 
 
@@ -90,7 +91,7 @@ def environment_tables(differences: Sequence[Difference]) -> Iterator[Block]:
 def _findings(report: Report, notice: str) -> Iterator[Block]:
     yield from (Paragraph(one["text"]) for one in report.findings if one["kind"] == "unsure")
     raised = {flag["flag"] for flag in report.flags}
-    warnings = [text for flag, text in _WARNINGS.items() if flag in raised]
+    warnings = [text for flag_type, text in _WARNINGS.items() if flag_type.name in raised]
     if not report.complete:
         warnings.append("trials failed or did not run")
     if warnings:

@@ -1,0 +1,1 @@
+"""The toy runtime `jail`: a native run in a PID namespace of its own."""

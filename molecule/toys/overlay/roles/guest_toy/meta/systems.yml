@@ -1,0 +1,5 @@
+---
+toy:
+  title: Toy system
+  user: root
+  become: sudo
