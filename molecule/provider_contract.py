@@ -94,10 +94,10 @@ class ProviderContract:
             assert 256 << 20 <= found.settings["memory"] < state.memory
 
     def test_a_lease_keeps_another_run_out_until_it_is_released(self, subject):
-        first, second = (leases.Owner(run, run, f"elsewhere-{run}", "try") for run in ("first", "second"))
+        first, second = (leases.LeaseOwner(run, run, f"elsewhere-{run}", "try") for run in ("first", "second"))
 
         def take(owner):
-            subject.run(leases.take(subject.host, owner, leases.Queue(0, print)))
+            subject.run(leases.take(subject.host, owner, leases.LeaseWaiter(0, print)))
 
         take(first)
         subject.run(leases.release(subject.host, second))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, ClassVar
 
-from ..plugin_utils.actions.base import LabAction, own_variables
+from ..plugin_utils.actions.base import LabAction, current_host_variables
 from ..plugin_utils.common.errors import LabError
 from ..plugin_utils.common.user_files import user_path
 from ..plugin_utils.compare.budgets import budget_claims, without_budget
@@ -41,7 +41,9 @@ class ActionModule(LabAction):
         run = RunDirectory(path)
         after = build_report(*read_results(run))
         if path.name == LATEST and "layercost_after" not in task_vars:
-            check_latest_is_meant(path, after.results, own_variables(task_vars, self._templar, REPORT_VARIABLES))
+            check_latest_is_meant(
+                path, after.results, current_host_variables(task_vars, self._templar, REPORT_VARIABLES)
+            )
         claims, growth = list(budget_claims(ConfigValue(arguments["budgets"], "layercost_budgets"), after)), None
         if arguments["before"]:
             earlier = RunDirectory(user_path(arguments["before"]))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, ClassVar
 
 from ..plugin_utils.actions.base import LoopAction, controller_lock
-from ..plugin_utils.guests.control import OPERATIONS, Control
+from ..plugin_utils.guests.control import OPERATIONS, GuestControl
 from ..plugin_utils.remote.driver import Driver
 
 
@@ -19,5 +19,5 @@ class ActionModule(LoopAction):
     def make_driver(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> Driver[dict[str, Any]]:
         inventory, guest, host = self.guest_inventory(task_vars)
         beside = [other for other in inventory.guests_of(host) if other.name in arguments["beside"]]
-        control = Control(host, guest, beside, lambda: controller_lock(f"memory of {host.name}"))
+        control = GuestControl(host, guest, beside, lambda: controller_lock(f"memory of {host.name}"))
         return self.drive(control.operate(arguments["operation"], arguments["contents"]))

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from ..plugin_utils.actions.base import HostAction
 from ..plugin_utils.config.roles import roles_having
-from ..plugin_utils.engine.hosts.cleanup import clean_up, refusal, run_on
+from ..plugin_utils.engine.hosts.cleanup import clean_up, measuring_run, refusal
 from ..plugin_utils.providers import has_shell
 from ..plugin_utils.remote.driver import run_on_one_host
 from ..plugin_utils.runtimes import runtime_specs
@@ -21,7 +21,7 @@ class ActionModule(HostAction):
         run = ""
         # On a host with no shell, asking takes the lease, which check mode must not do.
         if has_shell(host) or not self._task.check_mode:
-            run = run_on_one_host(run_on(host), self.execute)
+            run = run_on_one_host(measuring_run(host), self.execute)
         if arguments["only_ask"]:
             return {"refusal": str(refusal(host, run)) if run else ""}
         if run:

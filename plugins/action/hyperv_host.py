@@ -17,7 +17,7 @@ class ActionModule(HyperVAction):
     ARGUMENTS: ClassVar = {"state": {"type": "str", "choices": ["present", "absent"], "default": "present"}}
 
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
-        hypervisor = self.own_hypervisor()
+        hypervisor = self.current_hypervisor()
         name = "provide_host" if arguments["state"] == "present" else "clear_host"
         result: dict[str, Any] = {"pool_dir": pool_of(hypervisor)}
         # An external switch that comes or goes takes the adapter away from our own connection for a while.

@@ -12,7 +12,7 @@ SERVER_2016 = 14393
 
 class ActionModule(HyperVAction):
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
-        host, hypervisor = self.host_name(task_vars), self.own_hypervisor()
+        host, hypervisor = self.host_name(task_vars), self.current_hypervisor()
         if not self._shared_loader_obj.action_loader.has_plugin("ansible.windows.win_copy"):
             raise LabError(
                 f"{host} is a Hyper-V host, and the controller lacks the collection ansible.windows. "

@@ -24,7 +24,7 @@ class ActionModule(HostAction):
         host, monitor = inventory.hosts[name], inventory.monitor(name)
         if host.lease_host != name:
             raise LabError(f"{name} is a guest. Sample the machine beneath it, {host.lease_host}.")
-        found = run_on_one_host(monitor_probe.look(host), self.execute)
+        found = run_on_one_host(monitor_probe.find_tools(host), self.execute)
         result = {
             "lacks_toolbox": has_shell(host) and not found.toolbox,
             "lacks_ipmitool": monitor.bmc == "host" and not found.has_ipmitool,

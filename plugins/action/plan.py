@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 
 from ansible import context
 
-from ..plugin_utils.actions.base import LabAction, boot_answers, own_variables, plain
+from ..plugin_utils.actions.base import LabAction, boot_answers, current_host_variables, plain
 from ..plugin_utils.common.errors import LabError
 from ..plugin_utils.common.user_files import directory_path, user_path
 from ..plugin_utils.config import variables
@@ -56,7 +56,7 @@ class ActionModule(LabAction):
             inventory,
             benchmarks,
             scale.word(("full", "smoke"), "scale"),
-            own_variables(task_vars, self._templar, parameters),
+            current_host_variables(task_vars, self._templar, parameters),
         )
         given_seed = experiment.value.get("seed") if arguments["seed"] in (None, "") else arguments["seed"]
         seed = None if given_seed is None else ConfigValue(given_seed, "layercost_seed").integer(0)

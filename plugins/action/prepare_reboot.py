@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from ..plugin_utils.actions.base import HostAction
 from ..plugin_utils.engine.hosts.boots import prepare_reboot
-from ..plugin_utils.engine.leases import Owner, Queue
+from ..plugin_utils.engine.leases import LeaseOwner, LeaseWaiter
 from ..plugin_utils.remote.driver import run_on_one_host
 
 
@@ -16,6 +16,6 @@ class ActionModule(HostAction):
 
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         host = self.lab_host(self.inventory(task_vars), self.host_name(task_vars))
-        queue = Queue(arguments["lease_wait"], self._display.display)
-        run_on_one_host(prepare_reboot(host, Owner.of_playbook("reboot"), queue), self.execute)
+        queue = LeaseWaiter(arguments["lease_wait"], self._display.display)
+        run_on_one_host(prepare_reboot(host, LeaseOwner.of_playbook("reboot"), queue), self.execute)
         return {"changed": True}

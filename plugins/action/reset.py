@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from ..plugin_utils.actions.base import LoopAction, controller_lock, plain
 from ..plugin_utils.engine.hosts.boots import read_boot
 from ..plugin_utils.engine.hosts.reset import reset_hosts
-from ..plugin_utils.engine.leases import Owner, Queue, leasing
+from ..plugin_utils.engine.leases import LeaseOwner, LeaseWaiter, leasing
 from ..plugin_utils.model.plan import Host
 from ..plugin_utils.providers.boots import host_during, switchable_provider
 from ..plugin_utils.remote.driver import Driver
@@ -32,6 +32,6 @@ class ActionModule(LoopAction):
                 host, hosts = host_during(host, boot), [other for other in hosts if other.stage == boot]
             with controller_lock(f"machine {host.machine}"):
                 yield from leasing(
-                    host, Owner.of_playbook("reset"), Queue(lease_wait, show), reset_hosts(host, hosts, show)
+                    host, LeaseOwner.of_playbook("reset"), LeaseWaiter(lease_wait, show), reset_hosts(host, hosts, show)
                 )
         return {"changed": bool(hosts)}

@@ -32,6 +32,6 @@ class ActionModule(LoopAction):
         context = Context(run, run.manifest(), lease_wait, self._display.display, variable_of)
         host = plain(task_vars["inventory_hostname"])
         if arguments["work"] == "observe_guests":
-            parent_host, unfailed = context.plan.hosts[host].lease_host, plain(task_vars["ansible_play_hosts"])
-            return self.drive(preflight_guests(context, parent_host, unfailed, self._display.warning))
+            parent_host, active_hosts = context.plan.hosts[host].lease_host, plain(task_vars["ansible_play_hosts"])
+            return self.drive(preflight_guests(context, parent_host, active_hosts, self._display.warning))
         return MachineEngine(context, host, controller.identity(os.getppid())).driver

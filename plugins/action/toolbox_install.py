@@ -55,7 +55,7 @@ class ActionModule(HostAction):
         }
 
     def _remove(self) -> dict[str, Any]:
-        reply = self._shell(call("remove_own", self._variables["dir"]))
+        reply = self._shell(call("remove_lab_dir", self._variables["dir"]))
         return {"changed": "changed" in reply.facts}
 
     def _shell(self, *calls: str) -> Reply:

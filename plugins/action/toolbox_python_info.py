@@ -40,7 +40,7 @@ class ActionModule(HostAction):
         named = [] if setting in DISCOVERY else [setting]
         calls = [
             'say machine "$(uname -m)"',
-            call("find_own", *named, *self._setting("INTERPRETER_PYTHON_FALLBACK", task_vars)),
+            call("find_host_python", *named, *self._setting("INTERPRETER_PYTHON_FALLBACK", task_vars)),
             call("try_launcher", launcher),
         ]
         facts = self.execute(Script(compose([PYTHON], {"test": TEST}, calls), TIMEOUT)).checked().facts

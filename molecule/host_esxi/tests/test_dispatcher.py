@@ -142,7 +142,7 @@ def test_others_are_suspended_only_if_a_guest_needs_their_memory(esxi):
 
 def test_guests_that_would_fit_in_memory_still_count_as_saved(esxi):
     lab = esxi.lab().make("one")
-    assert HostCapacity(lab.hosts["esxi1"], [lab.hosts["one"]], lab.inspect([ONE])).parking(0) == "saved"
+    assert HostCapacity(lab.hosts["esxi1"], [lab.hosts["one"]], lab.inspect([ONE])).idle_state(0) == "saved"
 
 
 def test_a_guest_without_vmware_tools_is_powered_off(esxi):

@@ -58,7 +58,7 @@ def read_variables(source: str, names: Iterable[str], value_of: Callable[[str], 
     return values
 
 
-def own_variables(task_vars: dict[str, Any], templar: Any, names: Iterable[str]) -> dict[str, Any]:
+def current_host_variables(task_vars: dict[str, Any], templar: Any, names: Iterable[str]) -> dict[str, Any]:
     """With those of the play and its roles, which hostvars lacks."""
     present = (name for name in names if name in task_vars)
     return read_variables("variables", present, lambda name: templar.template(task_vars[name]))
@@ -120,7 +120,7 @@ class LabAction(ActionBase):
             return Inventory(plain(task_vars["groups"]), lambda host: host_variables(task_vars, host))
         own, in_play = (
             task_vars["inventory_hostname"],
-            own_variables(task_vars, self._templar, filter(is_read, task_vars)),
+            current_host_variables(task_vars, self._templar, filter(is_read, task_vars)),
         )
         return Inventory(groups, lambda host: in_play if host == own else host_variables(task_vars, host))
 
@@ -132,7 +132,7 @@ class LabAction(ActionBase):
     def guest_inventory(self, task_vars: dict[str, Any]) -> tuple[Inventory, Host, Host]:
         """For the role `guest`, whose hosts need no groups. Also gives the play's host, and the host beneath it."""
         groups, name = plain(task_vars["groups"]), plain(task_vars["inventory_hostname"])
-        parent_host = own_variables(task_vars, self._templar, ["guest_host"]).get("guest_host")
+        parent_host = current_host_variables(task_vars, self._templar, ["guest_host"]).get("guest_host")
         if name not in groups.get("lab_clients", []):
             groups["lab_guests"] = [*groups.get("lab_guests", []), name]
         if parent_host in groups["all"] and not any(
@@ -237,7 +237,7 @@ class LoopAction(HostAction):
         if not running:
             running.append(self.make_driver(arguments, task_vars).begin())
         driver = running[0]
-        driver.visit(self.host_name(task_vars), self.execute, self._connection)
+        driver.run_pass(self.host_name(task_vars), self.execute, self._connection)
         return {"more": driver.next_host is not None} | (driver.result or {})
 
     def drive(self, work: Steps[dict[str, Any]]) -> Driver[dict[str, Any]]:

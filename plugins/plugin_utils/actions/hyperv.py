@@ -11,14 +11,14 @@ from ..config.variables import check_spelling, is_read
 from ..model.plan import Hypervisor
 from ..providers.hyperv.driver import task_script
 from ..providers.hyperv.spec import SPEC
-from .base import HostAction, own_variables
+from .base import HostAction, current_host_variables
 
 
 class HyperVAction(HostAction):
-    def own_hypervisor(self) -> Hypervisor:
+    def current_hypervisor(self) -> Hypervisor:
         """For the role host_hyperv, whose host needs no group, and may have its settings from the play."""
         name = self.host_name(self.task_vars)
-        variables = own_variables(self.task_vars, self._templar, filter(is_read, self.task_vars))
+        variables = current_host_variables(self.task_vars, self._templar, filter(is_read, self.task_vars))
         check_spelling(variables, f"inventory host {name}")
         return SPEC.read_host(HostVariables(name, variables), None)
 

@@ -2,8 +2,8 @@
 # Which Python a host has.
 # Given: test, a program that fails in an unfit Python, and ends by printing "requests" or "plain".
 
-# find_own CANDIDATE...: the first that is fit.
-find_own() {
+# find_host_python CANDIDATE...: the first that is fit.
+find_host_python() {
     local candidate path output
     for candidate; do
         path=$(command -v "$candidate") || continue

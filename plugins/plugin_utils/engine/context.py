@@ -14,7 +14,7 @@ from ..model.run_directory import RunDirectory
 from ..plan.needs import needs_by_host
 from ..providers.boots import environment_key, plan_during
 from ..remote.steps import Steps
-from .leases import Owner, Queue, leasing, reserved
+from .leases import LeaseOwner, LeaseWaiter, leasing, reserved
 
 
 @dataclass(frozen=True)
@@ -45,14 +45,14 @@ class Context:
         environment: dict[str, Any] = self.manifest["environments"][environment_key(self.plan.hosts[host])]
         return environment
 
-    def owner(self, machine: str, attempt: str) -> Owner:
-        return Owner.here(self.manifest["id"], self.manifest["created"], machine, attempt)
+    def owner(self, machine: str, attempt: str) -> LeaseOwner:
+        return LeaseOwner.of_this_process(self.manifest["id"], self.manifest["created"], machine, attempt)
 
     def leasing(self, name: str, work: Steps[None]) -> Steps[None]:
         """Do work that is no trial, with a host's machine to ourselves."""
         host = self.plan.hosts[name]
         with reserved(self.run, [host.machine]):
-            yield from leasing(host, self.owner(host.machine, "care"), Queue(self.lease_wait, self.show), work)
+            yield from leasing(host, self.owner(host.machine, "care"), LeaseWaiter(self.lease_wait, self.show), work)
 
     @cached_property
     def drops_caches(self) -> bool:

@@ -29,7 +29,7 @@ T = TypeVar("T")
 # Each try for a lease is a login on a machine that another run is measuring, so the pauses grow.
 POLL_SECONDS = (1, 30)
 # Of a lease for provisioning or a reset, whose length nobody knows.
-CARE_SECONDS = 3600
+MAINTENANCE_SECONDS = 3600
 TIMEOUT = 120
 
 
@@ -48,7 +48,7 @@ def reserved(run: RunDirectory, machines: Iterable[str]) -> Iterator[None]:
 
 
 @dataclass(frozen=True)
-class Owner:
+class LeaseOwner:
     """Who holds a lease. As text it has no spaces: its fields, joined by slashes."""
 
     run: str
@@ -58,23 +58,23 @@ class Owner:
     attempt: str
 
     @classmethod
-    def here(cls, run_id: str, created: str, machine: str, attempt: str) -> Owner:
+    def of_this_process(cls, run_id: str, created: str, machine: str, attempt: str) -> LeaseOwner:
         return cls(run_id, _digest(f"{created} {machine}"), controller.identity(os.getpid()), attempt)
 
     @classmethod
-    def of_playbook(cls, purpose: str) -> Owner:
+    def of_playbook(cls, purpose: str) -> LeaseOwner:
         """For a lease that outlasts the task which takes it. Called in a worker."""
         playbook = controller.identity(os.getppid())
         return cls(purpose, _digest(playbook), playbook, purpose)
 
     @classmethod
-    def read(cls, text: str) -> Owner:
+    def parse(cls, text: str) -> LeaseOwner:
         return cls(*[*text.split("/"), "", "", ""][:4])
 
     def __str__(self) -> str:
         return f"{self.run}/{self.machine}/{self.process}/{self.attempt}"
 
-    def may_replace(self, holder: Owner) -> bool:
+    def may_replace(self, holder: LeaseOwner) -> bool:
         """Whether we know that the holder has gone, and need not wait for its lease to run out."""
         # The file lock that we hold proves that no worker of this run is using this machine.
         is_own = (holder.run, holder.machine) == (self.run, self.machine)
@@ -87,7 +87,7 @@ class StillLeased(LabError):
         self.run = run
 
 
-class Queue:
+class LeaseWaiter:
     """The wait for leases that others hold."""
 
     def __init__(self, limit: float, show: Callable[[str], None]) -> None:
@@ -97,12 +97,12 @@ class Queue:
         # By host: the holder that is known to have gone.
         self.abandoned: dict[str, str] = defaultdict(str)
 
-    def wait(self, host: Host, owner: Owner, holder: str) -> None:
+    def wait(self, host: Host, owner: LeaseOwner, holder: str) -> None:
         """Returns when it is time to try again, and raises LabError once the limit has passed."""
-        if holder != self.abandoned[host.name] and owner.may_replace(Owner.read(holder)):
+        if holder != self.abandoned[host.name] and owner.may_replace(LeaseOwner.parse(holder)):
             self.abandoned[host.name] = holder
             return
-        run = Owner.read(holder).run
+        run = LeaseOwner.parse(holder).run
         held = f"The machine {host.machine} is leased to the run {run}"
         if self._since is None:
             self._since = time.monotonic()
@@ -115,35 +115,35 @@ class Queue:
         time.sleep(min(max(shortest, waited / 10), longest))
 
 
-def take(host: Host, owner: Owner, queue: Queue) -> Steps[None]:
+def take(host: Host, owner: LeaseOwner, queue: LeaseWaiter) -> Steps[None]:
     while True:
-        reply = yield _lease_step(host, owner, "take_lease", CARE_SECONDS, queue.abandoned[host.name])
+        reply = yield _lease_step(host, owner, "take_lease", MAINTENANCE_SECONDS, queue.abandoned[host.name])
         if "busy" not in reply.checked().facts:
             return
         queue.wait(host, owner, reply.facts["busy"])
 
 
-def release(host: Host, owner: Owner) -> Steps[None]:
+def release(host: Host, owner: LeaseOwner) -> Steps[None]:
     yield _lease_step(host, owner, "release_held_lease")
 
 
-def holding_run(host: Host, owner: Owner) -> Steps[str]:
+def holding_run(host: Host, owner: LeaseOwner) -> Steps[str]:
     """Return the run that holds the lease and is not known to have gone, or an empty text.
 
     A host with no shell can be asked only by taking the lease, which is then released again.
     """
     if has_shell(host):
-        holder = (yield _lease_step(host, owner, "look_at_lease")).checked().facts.get("busy")
-        return "" if holder is None or owner.may_replace(Owner.read(holder)) else Owner.read(holder).run
+        holder = (yield _lease_step(host, owner, "check_lease_free")).checked().facts.get("busy")
+        return "" if holder is None or owner.may_replace(LeaseOwner.parse(holder)) else LeaseOwner.parse(holder).run
     try:
-        yield from take(host, owner, Queue(0, lambda __: None))
+        yield from take(host, owner, LeaseWaiter(0, lambda __: None))
     except StillLeased as refusal:
         return refusal.run
     yield from release(host, owner)
     return ""
 
 
-def leasing(host: Host, owner: Owner, queue: Queue, work: Steps[T]) -> Steps[T]:
+def leasing(host: Host, owner: LeaseOwner, queue: LeaseWaiter, work: Steps[T]) -> Steps[T]:
     yield from take(host, owner, queue)
     try:
         result = yield from work
@@ -155,7 +155,7 @@ def leasing(host: Host, owner: Owner, queue: Queue, work: Steps[T]) -> Steps[T]:
     return result
 
 
-def _lease_step(host: Host, owner: Owner, name: str, *arguments: object) -> Step:
+def _lease_step(host: Host, owner: LeaseOwner, name: str, *arguments: object) -> Step:
     commands = [Command(host.name, name, arguments)]
     if provider := rpc_provider_for(host):
         return provider.step(commands, {"owner": owner}, TIMEOUT)

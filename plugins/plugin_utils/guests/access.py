@@ -18,7 +18,7 @@ from ..common.names import DOMAIN_PREFIX
 from ..model.plan import Host
 from ..plan.inventory.guests import system_of
 
-DOORS = "/run/layercost-doors"
+SSH_PROXY_DIR = "/run/layercost-doors"
 KEY_COMMENT = "layercost.lab"
 _GUEST_FILES = ("config", "known_hosts", "known_hosts.old", "host_key", "host_key.pub")
 
@@ -117,7 +117,7 @@ def route_to(guest: Host, host: Host, login_to_host: Callable[[], Sequence[str]]
     settings = guest.guest_or_fail
     address = settings.address
     if host.netns:
-        login, door = login_to_host(), ["socat", "-", f"UNIX-CONNECT:{DOORS}/{host.netns}/{address}"]
+        login, door = login_to_host(), ["socat", "-", f"UNIX-CONNECT:{SSH_PROXY_DIR}/{host.netns}/{address}"]
         return Route(address, proxy=[*login, shlex.join(door)] if login else door)
     if settings.network == "bridge":
         return Route(address)

@@ -19,17 +19,17 @@ BOOT = Path(__file__).with_name("boot.sh")
 
 POLL_SECONDS = 1
 # One look at a guest that answers but is not ready. After it, the host is asked whether the guest still runs.
-VISIT_SECONDS = 30
+CHECK_SECONDS = 30
 CONSOLE_LINES = 20
 # Work on a guest that is up, and may be saved again when the next ones need its memory.
-Visit = Callable[[Host], Steps[None]]
+GuestWork = Callable[[Host], Steps[None]]
 
 
 def domains(guests: Iterable[Host]) -> list[str]:
     return [host.guest_or_fail.domain for host in guests]
 
 
-class Failures:
+class GuestFailures:
     """So that one guest's failure costs only that guest."""
 
     def __init__(self) -> None:
@@ -44,7 +44,9 @@ class Failures:
             self.causes[guest.name] = str(error)
 
 
-def start_together(provider: Provider, wave: Sequence[Host], failures: Failures, visit: Visit | None) -> Steps[None]:
+def start_together(
+    provider: Provider, wave: Sequence[Host], failures: GuestFailures, visit: GuestWork | None
+) -> Steps[None]:
     for guest in wave:
         yield from failures.attempt(guest, provider.start(guest.guest_or_fail.domain, domains(wave)))
     for guest in wave:
@@ -64,7 +66,7 @@ def await_guest(provider: Provider, host: Host, is_provisioned: bool = True) -> 
     guest = host.guest_or_fail
     give_up = time.monotonic() + guest.boot_timeout
     while True:
-        patience = max(1, min(VISIT_SECONDS, round(give_up - time.monotonic())))
+        patience = max(1, min(CHECK_SECONDS, round(give_up - time.monotonic())))
         calls = [call("set_clock", round(time.time())), call("await_boot", patience, *(check.name for check in checks))]
         text = compose([BOOT, *libraries_of(checks)], {}, calls)
         try:

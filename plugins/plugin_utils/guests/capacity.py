@@ -35,7 +35,7 @@ class HostCapacity:
         by_name = {guest.name: guest for guest in self.guests}
         return [[by_name[name] for name in wave] for wave in self.capacity.waves(self._sizes())]
 
-    def parking(self, beside: int) -> str:
+    def idle_state(self, beside: int) -> str:
         """What becomes of guests outside a trial, where a trial on the host itself needs this much memory."""
         fits = self.capacity.holds(self._sizes().values(), beside)
         return "paused" if fits and provider_for(self.host).can_pause else "saved"

@@ -17,7 +17,7 @@ OPERATIONS = ["start", "pause", "shut_down", "reset", "checkpoint"]
 SYNC_SECONDS = 600
 
 
-class Control:
+class GuestControl:
     def __init__(
         self, host: Host, guest: Host, beside: Sequence[Host], memory_lock: Callable[[], AbstractContextManager[None]]
     ) -> None:

@@ -27,7 +27,7 @@ class Driver(Generic[T]):
         self._is_wanted = is_wanted
         self._ways: dict[str, _Way] = {}
         self._step: Step | None = None
-        self.visits = 0
+        self.passes = 0
         self.result: T | None = None
 
     def begin(self) -> Driver[T]:
@@ -38,9 +38,9 @@ class Driver(Generic[T]):
     def next_host(self) -> str | None:
         return self._step.host if self._step else None
 
-    def visit(self, host: str, execute: Execute, connection: object) -> None:
+    def run_pass(self, host: str, execute: Execute, connection: object) -> None:
         """Keep this way to the host, and run steps for as long as they are on hosts that there is a way to."""
-        self.visits += 1
+        self.passes += 1
         # For two hosts at one address, Ansible points one connection first at one and then at the other.
         self._ways = {name: way for name, way in self._ways.items() if way.connection is not connection}
         self._ways[host] = _Way(execute, connection)
@@ -70,7 +70,7 @@ class Driver(Generic[T]):
 def run_on_one_host(work: Steps[T], execute: Execute) -> T:
     driver = Driver(work).begin()
     if driver.next_host:
-        driver.visit(driver.next_host, execute, execute)
+        driver.run_pass(driver.next_host, execute, execute)
     if driver.next_host:
         raise RuntimeError(f"The work went on to another host, {driver.next_host}.")
     return driver.result  # type: ignore[return-value]

@@ -18,8 +18,8 @@ refuse_to_follow() {
     done </proc/mounts
 }
 
-# remove_own DIRECTORY
-remove_own() {
+# remove_lab_dir DIRECTORY
+remove_lab_dir() {
     [ -e "$1" ] || [ -L "$1" ] || return 0
     case ${1##*/} in
     layercost-?*) ;;

@@ -128,5 +128,5 @@ def test_the_scripts_of_a_trial(name, tmp_path, monkeypatch, assert_as_recorded)
         return Reply({"unloaded": "yes"} if is_first and planned.workloads[0].data else {})
 
     while driver.next_host:
-        driver.visit(driver.next_host, execute, object())
+        driver.run_pass(driver.next_host, execute, object())
     assert_as_recorded(f"scripts/{name}.txt", "\n".join(lines) + "\n")

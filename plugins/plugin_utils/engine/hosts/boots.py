@@ -7,7 +7,7 @@ from ...providers import provider_for, rpc_provider_for, spec_of
 from ...providers.boots import boot_probe, booted_provider, host_during, read_boot_probe
 from ...remote.script import Script
 from ...remote.steps import Step, Steps, script_text
-from ..leases import Owner, Queue, take
+from ..leases import LeaseOwner, LeaseWaiter, take
 
 TIMEOUT = 120
 
@@ -22,7 +22,7 @@ def read_boot(host: Host) -> Steps[str]:
     return provider.boot.stage if provider else LINUX
 
 
-def prepare_reboot(host: Host, owner: Owner, queue: Queue) -> Steps[None]:
+def prepare_reboot(host: Host, owner: LeaseOwner, queue: LeaseWaiter) -> Steps[None]:
     """The reboot would cut a paused guest's power, and libvirt might start it again beside a later trial."""
     yield from take(host, owner, queue)
     booted = host_during(host, (yield from read_boot(host)))

@@ -11,7 +11,7 @@ from ...remote.script import REMOVE, Reply, Script
 from ...remote.steps import Command, Steps, script_text
 from ...runtimes import runtime_specs
 from .. import shell
-from ..leases import Owner, holding_run
+from ..leases import LeaseOwner, holding_run
 
 TIMEOUT = 600
 
@@ -35,7 +35,7 @@ def clean_up(host: Host, execute: Callable[[Script], Reply], check_mode: bool) -
         return execute(Script(text, TIMEOUT, interpreter)).checked()
 
     removals = [command for runtime in runtime_specs().values() for command in runtime.remove_leftovers(host)]
-    removals.append(Command(host.name, "remove_own", [f"{host.data_dir}/{WORK_DIR}"]))
+    removals.append(Command(host.name, "remove_lab_dir", [f"{host.data_dir}/{WORK_DIR}"]))
     busybox = run(("sh",), [Command(host.name, "find_busybox")]).facts.get("busybox")
     if check_mode or not busybox:
         # Without a toolbox, this lab has no processes to end.
@@ -52,12 +52,12 @@ def clean_up(host: Host, execute: Callable[[Script], Reply], check_mode: bool) -
         holder = reply.facts.get("busy")
         if holder is None:
             return reply
-        if holder == abandoned or not owner.may_replace(Owner.read(holder)):
-            raise refusal(host, Owner.read(holder).run)
+        if holder == abandoned or not owner.may_replace(LeaseOwner.parse(holder)):
+            raise refusal(host, LeaseOwner.parse(holder).run)
         abandoned = holder
 
 
-def run_on(host: Host) -> Steps[str]:
+def measuring_run(host: Host) -> Steps[str]:
     return holding_run(host, _owner(host))
 
 
@@ -65,5 +65,5 @@ def refusal(host: Host, run: str) -> LabError:
     return LabError(f"The run {run} is measuring on {host.name}. Let it end, or stop it.")
 
 
-def _owner(host: Host) -> Owner:
-    return Owner.here("teardown", "", host.machine, "teardown")
+def _owner(host: Host) -> LeaseOwner:
+    return LeaseOwner.of_this_process("teardown", "", host.machine, "teardown")

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection
 from typing import Any
 
 from ...common.errors import LabError
-from ...guests.boot import Failures, domains, start_together
+from ...guests.boot import GuestFailures, domains, start_together
 from ...guests.capacity import HostCapacity, differences
 from ...model.plan import Host
 from ...plan.needs import needs_by_host
@@ -18,13 +18,13 @@ from .preflight import Environment, preflight, record_refusal
 
 
 def preflight_guests(
-    context: Context, name: str, unfailed: Collection[str], warn: Callable[[str], None]
+    context: Context, name: str, active_hosts: Collection[str], warn: Callable[[str], None]
 ) -> Steps[dict[str, Any]]:
     """A guest that cannot take part costs only its own trials."""
-    guests, failures = context.plan.guests_of(name), Failures()
+    guests, failures = context.plan.guests_of(name), GuestFailures()
     # Such a guest may well run, but as it was before the change that failed.
     failures.causes = {
-        guest.name: "It failed earlier in the playbook." for guest in guests if guest.name not in unfailed
+        guest.name: "It failed earlier in the playbook." for guest in guests if guest.name not in active_hosts
     }
     cause = "It does not exist. Run the playbook provision."
     try:
@@ -39,7 +39,9 @@ def preflight_guests(
     return {"finished": True}
 
 
-def _preflight_in_waves(context: Context, name: str, failures: Failures, warn: Callable[[str], None]) -> Steps[None]:
+def _preflight_in_waves(
+    context: Context, name: str, failures: GuestFailures, warn: Callable[[str], None]
+) -> Steps[None]:
     host, needs = context.plan.hosts[name], needs_by_host(context.plan)
     guests = [guest for guest in context.plan.guests_of(name) if guest.name not in failures.causes]
     provider = provider_for(host)
@@ -51,7 +53,7 @@ def _preflight_in_waves(context: Context, name: str, failures: Failures, warn: C
         environment = yield from observe(guest, needs[guest.name])
         _add_settings(environment, guest, room.state.found[guest.guest_or_fail.domain], context.environment(name))
         # Files that a trial on the host reads from its page cache need memory too.
-        environment["guest"]["parking"] = room.parking(needs[name].memory + needs[name].data)
+        environment["guest"]["parking"] = room.idle_state(needs[name].memory + needs[name].data)
         for flag in preflight(context.run, guest, needs[guest.name], environment):
             warn(flag["detail"])
 

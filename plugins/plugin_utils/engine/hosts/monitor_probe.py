@@ -20,7 +20,7 @@ from ...remote.script import Reply, Script
 from ...remote.steps import Command, Step, Steps, script_text
 from .. import shell
 from ..toolbox_shell import make_step
-from ..trial.clocks import Clocks, Moment
+from ..trial.clocks import Clocks, ClockTime
 from ..trial.machine_monitor import MachineMonitor, Variable
 from .boots import TIMEOUT
 
@@ -34,7 +34,7 @@ class ProbeFindings:
     sampler: str | None = None
 
 
-def look(host: Host) -> Steps[ProbeFindings]:
+def find_tools(host: Host) -> Steps[ProbeFindings]:
     """Return what a host has for sampling: a toolbox, ipmitool, and the kind of sampler for its present system."""
     if not has_shell(host):
         return ProbeFindings(sampler=sampler_of(host, {}))
@@ -64,8 +64,8 @@ def sample(host: Host, monitor: Monitor, found: ProbeFindings, variable: Variabl
         return reply.checked()
 
     def on_host() -> TimeWindow:
-        start, end = (clocks.from_controller(host.name, Moment(edge)) for edge in (window.start, window.end))
-        return TimeWindow(start.seconds, end.seconds, max(start.doubt, end.doubt, 0))
+        start, end = (clocks.from_controller(host.name, ClockTime(edge)) for edge in (window.start, window.end))
+        return TimeWindow(start.seconds, end.seconds, max(start.uncertainty, end.uncertainty, 0))
 
     with machine.metering(variable):
         yield from ask(machine.start(TIMEOUT))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from ...common.errors import LabError
 from ...common.names import TOOLBOX_DIR, TRIALS_DIR, WORK_DIR, trials_dir
-from ...guests.boot import Failures, Visit, domains, start_together
+from ...guests.boot import GuestFailures, GuestWork, domains, start_together
 from ...guests.capacity import HostCapacity
 from ...model.plan import Host, guests_on
 from ...providers import has_shell, provider_for
@@ -20,7 +20,7 @@ ANY_NUMBER = 10**6
 
 
 def reset_hosts(
-    host: Host, hosts: Sequence[Host], show: Callable[[str], None], visit: Visit | None = None
+    host: Host, hosts: Sequence[Host], show: Callable[[str], None], visit: GuestWork | None = None
 ) -> Steps[None]:
     """hosts are those whose lease `host` keeps, itself included. The caller holds that lease."""
     guests = guests_on(host.name, hosts)
@@ -36,7 +36,7 @@ def reset_hosts(
 
 
 def _reset_guests(
-    host: Host, guests: Sequence[Host], show: Callable[[str], None], visit: Visit | None
+    host: Host, guests: Sequence[Host], show: Callable[[str], None], visit: GuestWork | None
 ) -> Steps[list[str]]:
     """Returns why some could not be reset. The others still are."""
     provider = provider_for(host)
@@ -45,7 +45,7 @@ def _reset_guests(
         return [
             f"The hypervisor of {host.name} does not answer: {state.unreachable_reason} Run the playbook provision."
         ]
-    room, errors = HostCapacity(host, guests, state), Failures()
+    room, errors = HostCapacity(host, guests, state), GuestFailures()
     for guest in guests:
         if found := room.found(guest):
             restore = provider.restore_checkpoint(guest.guest_or_fail.domain, found.settings["preallocation"])
@@ -82,8 +82,8 @@ def _reset_host(host: Host, users_guests: int, show: Callable[[str], None]) -> S
     for runtime in runtime_specs().values():
         commands += runtime.reset(host)
     commands += [
-        Command(host.name, "empty_own", (f"{host.data_dir}/{WORK_DIR}", TRIALS_DIR)),
-        Command(host.name, "empty_own", [trials_dir(host.data_dir)]),
+        Command(host.name, "empty_lab_dir", (f"{host.data_dir}/{WORK_DIR}", TRIALS_DIR)),
+        Command(host.name, "empty_lab_dir", [trials_dir(host.data_dir)]),
         Command(host.name, "reset_caches", [_tolerated_workloads(host, users_guests)]),
     ]
     text = script_text(libraries, variables, commands)

@@ -14,10 +14,10 @@ from ...model.run_directory import RunDirectory
 from ...plan.needs import lab_links, needs_by_host
 from ...providers import has_shell, spec_of
 from ...runtimes import runtime_specs
-from .scheduler import VISITS_PER_LOOP
+from .scheduler import PASSES_PER_LOOP
 
 # More than any trial takes for each of its targets, so that the loops never run out before the trials do.
-VISITS_PER_ATTEMPT = 30
+PASSES_PER_ATTEMPT = 30
 
 
 def play_vars(plan: Plan, run: RunDirectory | None, whole_plan: Plan | None = None) -> dict[str, Any]:
@@ -91,10 +91,10 @@ def _boots_plain_linux(plan: Plan, host: Host) -> bool:
 
 def _run_vars(run: RunDirectory, plan: Plan) -> dict[str, Any]:
     targets = sum(len(series.fields.targets) for series in plan.series)
-    visits = targets * plan.most_rounds * (plan.retries + 1) * VISITS_PER_ATTEMPT
+    passes = targets * plan.most_rounds * (plan.retries + 1) * PASSES_PER_ATTEMPT
     return {
         "path": str(run.path),
         "hosts": list(plan.hosts),
         "targets": list(dict.fromkeys(series.fields.target for series in plan.series)),
-        "loops": math.ceil(visits / VISITS_PER_LOOP),
+        "loops": math.ceil(passes / PASSES_PER_LOOP),
     }

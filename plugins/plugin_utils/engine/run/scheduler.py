@@ -28,9 +28,9 @@ from .rounds import Rounds
 
 # Ansible keeps every result of a loop, so after this many the engine stops between two trials, and
 # a new loop takes up from the journal.
-VISITS_PER_LOOP = 2000
+PASSES_PER_LOOP = 2000
 # After this many trials in a row that could not reach a host, its trials are left for a resume.
-PATIENCE = 3
+MAX_UNREACHABLE_STREAK = 3
 
 
 class MachineEngine:
@@ -88,7 +88,7 @@ class MachineEngine:
     def _run_queue(self, queue: deque[Trial], progress: Progress, resets: Resets, rounds: Rounds) -> Steps[bool]:
         """Returns False if this loop of Ansible's must end first."""
         while queue:
-            if self.driver.visits >= VISITS_PER_LOOP:
+            if self.driver.passes >= PASSES_PER_LOOP:
                 return False
             trial = queue.popleft()
             if not (yield from resets.prepare(trial)) or self._is_cut_off([trial]):
@@ -109,7 +109,8 @@ class MachineEngine:
         """Whether each of them needs a host that was given up."""
         hosts_of = self._context.plan.hosts_of
         return all(
-            any(self._unreachable_streaks[host.name] >= PATIENCE for host in hosts_of(one.series)) for one in trials
+            any(self._unreachable_streaks[host.name] >= MAX_UNREACHABLE_STREAK for host in hosts_of(one.series))
+            for one in trials
         )
 
     def _data_uses(self, trial: Trial) -> list[tuple[str, str]]:
@@ -154,7 +155,7 @@ class MachineEngine:
                 self._context.show(f"  {trial.series.stack} failed: {errors[-1]}")
             if attempt.executor.host_held_by_another:
                 # The wait was as long as the user allowed. Once is enough.
-                self._unreachable_streaks[attempt.executor.host_held_by_another] = PATIENCE - 1
+                self._unreachable_streaks[attempt.executor.host_held_by_another] = MAX_UNREACHABLE_STREAK - 1
                 break
         self._note_unreachable(trial, attempt.transcript.unreachable)
         series, found = trial.series, result or Result()
@@ -190,8 +191,8 @@ class MachineEngine:
         ]
         attempt = Attempt(self._context, trial, dirty_hosts)
         yield from attempt.steps()
-        if attempt.transcript.unrecorded:
-            raise attempt.transcript.unrecorded
+        if attempt.transcript.write_error:
+            raise attempt.transcript.write_error
         if not attempt.transcript.errors:
             for name in own.union(dirty_hosts) - attempt.transcript.uncleaned:
                 self._dirty_hosts.pop(name, None)
@@ -207,7 +208,7 @@ class MachineEngine:
             self._unreachable_streaks[host.name] = (
                 self._unreachable_streaks[host.name] + 1 if host.name in unreachable else 0
             )
-            if self._unreachable_streaks[host.name] == PATIENCE:
+            if self._unreachable_streaks[host.name] == MAX_UNREACHABLE_STREAK:
                 self._context.show(f"Leaving the other trials that need {host.name} for a resume.")
 
 

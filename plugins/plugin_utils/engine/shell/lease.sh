@@ -9,8 +9,8 @@ read_clock() {
     now=${now%.*}
 }
 
-# is_anothers CLAIM [ABANDONED]: whether a claim is in force, and neither ours nor known to be abandoned.
-is_anothers() {
+# is_held_by_other CLAIM [ABANDONED]: whether a claim is in force, and neither ours nor known to be abandoned.
+is_held_by_other() {
     local holder="${1%% *}"
     [ "$holder" != "$owner" ] && [ "$holder" != "${2-}" ] &&
         [ "${1#* }" = "$boot ${1##* }" ] && [ "${1##* }" -gt "$now" ]
@@ -21,10 +21,10 @@ busy() {
     finish
 }
 
-look_at_lease() {
+check_lease_free() {
     local held
     read_clock
-    ! held=$(readlink "$lease_dir/lease") || ! is_anothers "$held" || busy "$held"
+    ! held=$(readlink "$lease_dir/lease") || ! is_held_by_other "$held" || busy "$held"
 }
 
 # take_lease SECONDS [ABANDONED]: ends the script, saying who holds the lease, if it cannot be had.
@@ -36,14 +36,14 @@ take_lease() {
     # A run frees the lease for milliseconds between trials. Without a queue, a second run would never get it.
     if [ -L "$next" ] && ! holds_lease; then
         held=$(readlink "$next")
-        ! is_anothers "$held" "${2-}" || busy "$held"
+        ! is_held_by_other "$held" "${2-}" || busy "$held"
         rm -f "$next"
     fi
     [ ! -d "$lease" ] || abort "$lease is not a lease of the lab's. Choose another layercost_lease_dir."
     ln -s "$claim" "$lease" 2>/dev/null && return
     held=$(readlink "$lease") || { ln -s "$claim" "$lease" 2>/dev/null && return; } ||
         { [ -L "$lease" ] && busy unknown; } || abort "Cannot write the lease $lease."
-    if is_anothers "$held" "${2-}"; then
+    if is_held_by_other "$held" "${2-}"; then
         ln -sfn "$owner $boot $((now + 45))" "$next"
         busy "$held"
     fi

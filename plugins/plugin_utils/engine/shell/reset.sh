@@ -1,8 +1,8 @@
 # shellcheck shell=dash disable=SC2154
 # Brings a host's data and caches back to the state just after provisioning.
 
-# empty_own DIRECTORY [KEEP]: keeps the entry of that name, or else the mark that observe.sh put there.
-empty_own() {
+# empty_lab_dir DIRECTORY [KEEP]: keeps the entry of that name, or else the mark that observe.sh put there.
+empty_lab_dir() {
     local entry keep="${2-.layercost-storage}"
     [ -d "$1" ] || return 0
     refuse_to_follow "$1"

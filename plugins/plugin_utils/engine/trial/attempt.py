@@ -143,7 +143,9 @@ class Attempt:
         # What swapped meanwhile was over before the trial.
         transcript.swap_counts.clear()
         if transcript.status(loader.name) not in (None, "0"):
-            failures.append(f"Loading the data set on {target} {transcript.ending(loader.name, data.time_limit)}")
+            failures.append(
+                f"Loading the data set on {target} {transcript.describe_failure(loader.name, data.time_limit)}"
+            )
             transcript.errors.insert(0, failures[-1])
 
 

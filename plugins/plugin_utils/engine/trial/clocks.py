@@ -26,11 +26,11 @@ class _Step(NamedTuple):
         return self.last - self.received
 
 
-class Moment(NamedTuple):
-    """It may be wrong by `doubt` seconds, either way. A negative doubt means that the clock was set."""
+class ClockTime(NamedTuple):
+    """It may be wrong by `uncertainty` seconds, either way. A negative uncertainty means that the clock was set."""
 
     seconds: float
-    doubt: float = 0
+    uncertainty: float = 0
 
 
 class Clocks:
@@ -58,24 +58,26 @@ class Clocks:
             self._start = time.monotonic() + 2 * travel + SPARE_SECONDS
         return round((self._start + self._steps[host][-1].offset) * 1e6)
 
-    def common(self, host: str, seconds: float) -> float:
+    def on_shared_clock(self, host: str, seconds: float) -> float:
         """A host's time, comparable with that of the others."""
         return seconds - max((step.offset for step in self._steps.get(host, ())), default=0)
 
-    def to_controller(self, host: str, seconds: float) -> Moment:
-        offset = self._offset(host, self.common(host, seconds))
-        return Moment(seconds - offset.seconds, offset.doubt)
+    def to_controller(self, host: str, seconds: float) -> ClockTime:
+        offset = self._offset(host, self.on_shared_clock(host, seconds))
+        return ClockTime(seconds - offset.seconds, offset.uncertainty)
 
-    def from_controller(self, host: str, moment: Moment) -> Moment:
+    def from_controller(self, host: str, moment: ClockTime) -> ClockTime:
         offset = self._offset(host, moment.seconds)
-        doubts = (moment.doubt, offset.doubt)
-        return Moment(moment.seconds + offset.seconds, min(doubts) if min(doubts) < 0 else sum(doubts))
+        uncertainties = (moment.uncertainty, offset.uncertainty)
+        return ClockTime(
+            moment.seconds + offset.seconds, min(uncertainties) if min(uncertainties) < 0 else sum(uncertainties)
+        )
 
-    def _offset(self, host: str, moment: float) -> Moment:
+    def _offset(self, host: str, moment: float) -> ClockTime:
         """A step began after it was sent, and ended before its answer came. That bounds the offset for certain."""
         steps, boots = self._steps[host], self._boots[host]
         if boots and max(boots) - min(boots) > CLOCK_STEP_SECONDS:
-            return Moment(steps[-1].offset, -1)
+            return ClockTime(steps[-1].offset, -1)
         least = max(step.offset - DRIFT * abs(moment - step.received) for step in steps)
         most = min(step.first - step.sent + DRIFT * abs(moment - step.sent) for step in steps)
-        return Moment((least + most) / 2, (most - least) / 2)
+        return ClockTime((least + most) / 2, (most - least) / 2)

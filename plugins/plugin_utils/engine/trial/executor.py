@@ -12,7 +12,7 @@ from ...providers import rpc_provider_for
 from ...remote.script import Reply, Unreachable
 from ...remote.steps import Command, LocalAction, Operation, Step, Steps, group_into_steps
 from ..context import Context
-from ..leases import Queue
+from ..leases import LeaseWaiter
 from ..toolbox_shell import make_step
 from .clocks import Clocks
 from .guest_switching import GuestSwitching
@@ -35,7 +35,7 @@ class TrialExecutor:
         for host in hosts:
             lease_hosts.setdefault(host.machine, host.lease_host)
         self._lease_hosts = [lease_hosts[machine] for machine in sorted(lease_hosts)]
-        self._queue = Queue(context.lease_wait, context.show)
+        self._queue = LeaseWaiter(context.lease_wait, context.show)
         self._guests = GuestSwitching(context, hosts)
         self._deadline = math.inf
         self._waits = 0

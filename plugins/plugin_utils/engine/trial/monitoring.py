@@ -17,15 +17,15 @@ from ...monitor.use import Use
 from ...providers.boots import sampler_of
 from ...remote.steps import Command
 from ..context import Context
-from .clocks import Clocks, Moment
+from .clocks import Clocks, ClockTime
 from .machine_monitor import USE, MachineMonitor
-from .result import Edge, Result
+from .result import HostTime, Result
 from .transcript import Transcript
 
 # A short trial is sampled more often, down to this interval, to have about so many samples.
 LEAST_INTERVAL, SAMPLES = 0.1, 20
 # After this many trials in a row that waited in vain, the next ones are flagged without waiting.
-PATIENCE = 3
+MAX_BUSY_STREAK = 3
 SATURATED_PCT, SATURATED_CPU_PCT = 90, 95
 _SPARE_SECONDS = 30
 
@@ -50,7 +50,7 @@ class TrialMonitor:
     def opening(self, next_host: str | None) -> Iterator[Command]:
         """The sampler first, so that its own start is over before the trial's."""
         for machine in sorted(self._machines, key=lambda machine: machine.host.name == next_host):
-            is_hopeless = self._context.busy_streaks[machine.host.machine] >= PATIENCE
+            is_hopeless = self._context.busy_streaks[machine.host.machine] >= MAX_BUSY_STREAK
             yield from machine.start(self.waits + _SPARE_SECONDS, per_cpu=machine.usage.prefix == "client")
             yield from machine.await_quiet(0 if is_hopeless else machine.monitor.quiet_wait)
 
@@ -96,20 +96,20 @@ class TrialMonitor:
         usage = Usage("host" if host.machine == self._series.machine else "client", Work())
         return MachineMonitor(host, monitor, usage, interval, sampler_of(host, self._context.environment(host.name)))
 
-    def _window(self, edges: Sequence[tuple[Edge, Edge]], host: str, is_controller: bool = False) -> TimeWindow:
+    def _window(self, edges: Sequence[tuple[HostTime, HostTime]], host: str, is_controller: bool = False) -> TimeWindow:
         """From the first instance's start to the last one's end."""
 
-        def seen(edge: Edge) -> Moment:
+        def seen(edge: HostTime) -> ClockTime:
             boots = {self._context.environment(name)["boot_id"] for name in (edge.host, host)}
             if len(boots) == 1 and not is_controller:
-                return Moment(edge.seconds)
+                return ClockTime(edge.seconds)
             moment = self._clocks.to_controller(edge.host, edge.seconds)
             return moment if is_controller else self._clocks.from_controller(host, moment)
 
         starts, ends = ([seen(pair[index]) for pair in edges] for index in (0, 1))
-        doubts = [moment.doubt for moment in (*starts, *ends)]
-        window = TimeWindow(min(starts).seconds, max(ends).seconds, max(doubts))
-        if min(doubts) < 0 or window.seconds <= 0:
+        uncertainties = [moment.uncertainty for moment in (*starts, *ends)]
+        window = TimeWindow(min(starts).seconds, max(ends).seconds, max(uncertainties))
+        if min(uncertainties) < 0 or window.seconds <= 0:
             raise NotMeasured(CLOCK_WAS_SET)
         return window
 

@@ -25,7 +25,7 @@ LEAST_OVERLAP_PCT = 90
 _CAUSES_LISTED = 5
 
 
-class Edge(NamedTuple):
+class HostTime(NamedTuple):
     """When measuring began or ended, by the clock of the host on which it did."""
 
     host: str
@@ -41,7 +41,7 @@ class Result:
     phases: dict[str, float] = field(default_factory=dict)
     # Where there are several.
     instances: list[dict[str, Any]] = field(default_factory=list)
-    edges: list[tuple[Edge, Edge]] = field(default_factory=list)
+    edges: list[tuple[HostTime, HostTime]] = field(default_factory=list)
     # By the host beneath each machine, what the monitor noted.
     monitor: dict[str, dict[str, Any]] = field(default_factory=dict)
 
@@ -84,14 +84,16 @@ class ResultBuilder:
         for instance in self._instances:
             # A server that died may have left its port to another program, which the client then measured.
             if instance.server and transcript.status(instance.server.name) not in (None, "running"):
-                raise LabError(f"The server{self._which(instance)} {transcript.ending(instance.server.name, limit)}")
+                raise LabError(
+                    f"The server{self._which(instance)} {transcript.describe_failure(instance.server.name, limit)}"
+                )
         for instance in self._instances:
             if transcript.status(instance.measure.name) not in (None, "0", "running"):
                 raise LabError(
-                    f"The benchmark{self._which(instance)} {transcript.ending(instance.measure.name, limit)}"
+                    f"The benchmark{self._which(instance)} {transcript.describe_failure(instance.measure.name, limit)}"
                 )
         if transcript.errors:
-            stuck = transcript.last_words(transcript.facts["stuck"]) if "stuck" in transcript.facts else ""
+            stuck = transcript.output_tail(transcript.facts["stuck"]) if "stuck" in transcript.facts else ""
             # Later errors only follow from the first.
             raise LabError(f"{transcript.errors[0]} {stuck}".strip())
         for instance in self._instances:
@@ -150,7 +152,7 @@ class ResultBuilder:
     def _spans(self, narrower: str = "") -> list[totals.Span]:
         """When each instance began and ended, by one clock."""
         edges = (self._edges(instance, narrower) for instance in self._instances)
-        return [(self._clocks.common(*began), self._clocks.common(*ended)) for began, ended in edges]
+        return [(self._clocks.on_shared_clock(*began), self._clocks.on_shared_clock(*ended)) for began, ended in edges]
 
     def _overlap_flags(self, overlap: float) -> Iterator[Flag]:
         """Yield the reasons why the instances' figures may be better than the stack sustains."""
@@ -166,12 +168,12 @@ class ResultBuilder:
             detail = "Each instance times its phases at its own pace, so their totals can be far too high."
             yield flags.UNALIGNED_PHASES.about(subject, detail)
 
-    def _edges(self, instance: Instance, narrower: str = "") -> tuple[Edge, Edge]:
+    def _edges(self, instance: Instance, narrower: str = "") -> tuple[HostTime, HostTime]:
         """A benchmark may have marks of its own, with that prefix."""
 
-        def edge(process: TrialProcess, mark: str) -> Edge:
+        def edge(process: TrialProcess, mark: str) -> HostTime:
             marks = self._transcript.marks(process.name)
-            return Edge(process.host, marks.get(narrower + mark, marks[mark]))
+            return HostTime(process.host, marks.get(narrower + mark, marks[mark]))
 
         starter = instance.server if self._workload.times_start and instance.server else instance.measure
         return edge(starter, "began"), edge(instance.measure, "ended")

@@ -25,7 +25,7 @@ class Transcript:
         self._directory: Path | None = None
         self.facts: dict[str, str] = {}
         self.errors: list[str] = []
-        self.unrecorded: CannotRecord | None = None
+        self.write_error: CannotRecord | None = None
         self.swap_counts: dict[str, list[int]] = {}
         # Hosts that this attempt can do nothing more on.
         self.unreachable: set[str] = set()
@@ -38,8 +38,8 @@ class Transcript:
                 self._keep(name, content)
         except OSError as error:
             # Not raised yet, so that the trial's hosts are still cleaned up.
-            self.unrecorded = CannotRecord(self._raw_dir, error.strerror)
-            self.errors.append(str(self.unrecorded))
+            self.write_error = CannotRecord(self._raw_dir, error.strerror)
+            self.errors.append(str(self.write_error))
         self.facts |= reply.facts
         self.errors += [f"{host}: {error}".replace(self._password, HIDDEN) for error in reply.errors]
         counts = [int(reply.facts[key]) for key in ("swap.before", "swap.after") if key in reply.facts]
@@ -67,15 +67,15 @@ class Transcript:
             pair[0][1:]: float(pair[1]) for pair in words if len(pair) == 2 and pair[1].replace(".", "", 1).isdigit()
         }
 
-    def ending(self, process: str, time_limit: float) -> str:
+    def describe_failure(self, process: str, time_limit: float) -> str:
         """Of a side that did not end well, as in "The server ..."."""
         status = self.status(process)
         if status == "expired" or "@expired" in self.text(f"{process}.err"):
             return f"was cut off at its time limit of {time_limit:g} s."
         killed = " (killed, perhaps for lack of memory)" if status == "137" else ""
-        return f"ended with exit status {status}{killed}: {self.last_words(process) or 'it printed nothing.'}"
+        return f"ended with exit status {status}{killed}: {self.output_tail(process) or 'it printed nothing.'}"
 
-    def last_words(self, process: str) -> str:
+    def output_tail(self, process: str) -> str:
         count = 3 if process.startswith("measure") else LOG_LINES
         own = "\n".join(line for line in self._tail(f"{process}.err").splitlines() if not line.startswith("@"))
         return last_lines(own, count) or last_lines(self._tail(f"{process}.out"), count)

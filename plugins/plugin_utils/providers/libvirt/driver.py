@@ -76,7 +76,7 @@ class LibvirtDriver(Provider):
         return self._operate("remove_guest", domain, self.paths(domain)["console"])
 
     def discard(self, domain: str) -> Steps[Reply]:
-        return self._run(call("remove_own", self.paths(domain)["directory"]))
+        return self._run(call("remove_lab_dir", self.paths(domain)["directory"]))
 
     def console(self, domain: str) -> Steps[tuple[bool, str]]:
         reply = yield from self._operate("read_console", domain, self.paths(domain)["console"])

@@ -134,7 +134,7 @@ remove_guest() {
         attempt_to "remove $1" undefine "$1" || finish
         rm -f "$2" "$2".[0-9]
     fi
-    remove_own "$pool/$1"
+    remove_lab_dir "$pool/$1"
 }
 
 # read_console DOMAIN CONSOLE

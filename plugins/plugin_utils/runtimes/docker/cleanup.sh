@@ -40,7 +40,7 @@ reset_daemons() {
             path=$(docker --host "$daemon" volume inspect --format '{{.Mountpoint}}' "$name")
             # Another driver's volume is not a directory of Docker's own.
             case $path in
-            /*/volumes/"$name"/_data) empty_own "$path" ;;
+            /*/volumes/"$name"/_data) empty_lab_dir "$path" ;;
             *) abort "Cannot empty the volume $name: it is at '$path'." ;;
             esac
         done

@@ -55,7 +55,7 @@ class Lab:
         self.plan = plan_of(self.experiment)
         self.run = lifecycle.start(results_dir, self.plan, self.experiment, 1, os.getpid())
         self.steps, self.shown, self.scripts = [], [], []
-        self.visits, self.connections = [], {host: object() for host in HOSTS}
+        self.passes, self.connections = [], {host: object() for host in HOSTS}
         self.preflight(*self.plan.hosts)
 
     def preflight(self, *hosts, **differences):
@@ -82,8 +82,8 @@ class Lab:
             return tamper(engine.next_host, parts, reply) or reply
 
         while engine.next_host:
-            self.visits.append(engine.next_host)
-            engine.visit(engine.next_host, execute, self.connections[engine.next_host])
+            self.passes.append(engine.next_host)
+            engine.run_pass(engine.next_host, execute, self.connections[engine.next_host])
         return engine.result["finished"]
 
     def resume(self):

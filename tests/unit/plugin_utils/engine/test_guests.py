@@ -61,8 +61,8 @@ class Lab:
             monkeypatch.setattr(module, "observe", self._observe)
         monkeypatch.setattr(boot, "POLL_SECONDS", 0.3)
 
-    def preflight(self, unfailed=("a", "b")):
-        self._drive(Driver(guest_preflight.preflight_guests(self._context, "lab1", unfailed, self.shown.append)))
+    def preflight(self, active_hosts=("a", "b")):
+        self._drive(Driver(guest_preflight.preflight_guests(self._context, "lab1", active_hosts, self.shown.append)))
         return self.run.manifest()
 
     def measure(self):
@@ -86,7 +86,7 @@ class Lab:
     def _drive(self, driver):
         driver.begin()
         while driver.next_host:
-            driver.visit(driver.next_host, lambda script: self._answer(driver.next_host, script), object())
+            driver.run_pass(driver.next_host, lambda script: self._answer(driver.next_host, script), object())
 
     def _answer(self, host, script):
         reply = Reply()
@@ -204,7 +204,7 @@ def test_a_silent_guest_costs_only_its_own_trials_and_shows_its_console(make, st
 
 def test_a_guest_whose_provisioning_failed_is_not_measured_as_it_was(make):
     lab = make("a, b")
-    manifest = lab.preflight(unfailed=["b"])
+    manifest = lab.preflight(active_hosts=["b"])
     assert manifest["ready_hosts"] == ["lab1", "b"]
     assert manifest["flags"][-1]["detail"] == "a cannot take part. It failed earlier in the playbook."
 

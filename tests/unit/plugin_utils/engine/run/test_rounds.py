@@ -46,9 +46,9 @@ def drive(lab, seconds=None):
     return dict(rounds), build_report(*read_results(lab.run))
 
 
-@pytest.mark.parametrize("visits", [2000, 7])
-def test_each_workload_gets_the_rounds_that_it_needs(make, monkeypatch, visits):
-    monkeypatch.setattr(scheduler, "VISITS_PER_LOOP", visits)
+@pytest.mark.parametrize("passes", [2000, 7])
+def test_each_workload_gets_the_rounds_that_it_needs(make, monkeypatch, passes):
+    monkeypatch.setattr(scheduler, "PASSES_PER_LOOP", passes)
     lab = make(max=50)
     rounds, report = drive(lab)
     # The pilot's standard deviation is 3.29% of 100.6, and t is 2.776: (2.776 * 3.27 / 2) ** 2 is 20.6.

@@ -142,13 +142,15 @@ def test_swapping_flags_the_trial(make_lab, counts, flags):
 def test_dead_host_is_given_up_and_a_resume_runs_what_failed_or_was_left(make_lab):
     lab = make_lab(rounds=6)
     lab.drive(cut_off("lab1"))
-    assert [(entry["status"], entry["attempts"]) for entry in lab.journal] == [("failed", 2)] * scheduler.PATIENCE
+    assert [(entry["status"], entry["attempts"]) for entry in lab.journal] == [
+        ("failed", 2)
+    ] * scheduler.MAX_UNREACHABLE_STREAK
     lab.resume()
     lab.drive()
     assert [entry["status"] for entry in lab.run.journal.outcomes().values()] == ["ok"] * 6
     lab.resume()
     lab.drive()
-    assert len(lab.journal) == 6 + scheduler.PATIENCE
+    assert len(lab.journal) == 6 + scheduler.MAX_UNREACHABLE_STREAK
 
 
 def test_dead_client_stops_only_the_trials_that_need_it(make_lab):
@@ -165,17 +167,17 @@ def test_trials_of_a_host_that_was_not_admitted_do_not_run(make_lab):
     assert lab.shown[0].startswith("trial 1 of 1,")
 
 
-@pytest.mark.parametrize(("is_shared", "visits"), [(False, 2), (True, 9)])
-def test_ansible_is_asked_once_for_each_host_unless_two_share_a_connection(make_lab, is_shared, visits):
+@pytest.mark.parametrize(("is_shared", "passes"), [(False, 2), (True, 9)])
+def test_ansible_is_asked_once_for_each_host_unless_two_share_a_connection(make_lab, is_shared, passes):
     lab = make_lab(REMOTE, SERVER, rounds=2)
     if is_shared:
         lab.connections["gen"] = lab.connections["lab1"]
     lab.drive()
-    assert (len(lab.steps), len(lab.visits)) == (10, visits)
+    assert (len(lab.steps), len(lab.passes)) == (10, passes)
 
 
 def test_loops_end_between_trials_and_repeat_none_not_even_a_failed_one(make_lab, monkeypatch):
-    monkeypatch.setattr(scheduler, "VISITS_PER_LOOP", 7)
+    monkeypatch.setattr(scheduler, "PASSES_PER_LOOP", 7)
     lab = make_lab(REMOTE, SERVER, rounds=5, retries=0)
     lab.connections["gen"] = lab.connections["lab1"]
 

@@ -131,12 +131,12 @@ class TestRemove:
         ours.mkdir()
         (tmp_path / "theirs").mkdir()
         (ours / "link").symlink_to(tmp_path / "theirs")
-        assert shell("a", call("remove_own", ours)).errors == []
+        assert shell("a", call("remove_lab_dir", ours)).errors == []
         assert [path.name for path in tmp_path.iterdir()] == ["theirs"]
 
     @pytest.mark.parametrize(("name", "cause"), [("theirs", "lacks the prefix"), ("layercost-link", "symbolic link")])
     def test_anything_else_is_refused(self, shell, tmp_path, name, cause):
         (tmp_path / "theirs").mkdir()
         (tmp_path / "layercost-link").symlink_to("theirs")
-        assert cause in shell("a", call("remove_own", tmp_path / name)).errors[0]
+        assert cause in shell("a", call("remove_lab_dir", tmp_path / name)).errors[0]
         assert len(list(tmp_path.iterdir())) == 2

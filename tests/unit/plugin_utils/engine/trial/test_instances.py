@@ -19,7 +19,7 @@ def test_one_moment_is_told_to_each_host_by_its_own_clock(monkeypatch):
     monkeypatch.setattr(clocks.time, "monotonic", lambda: 60)
     # Twice the 1.5 s that the two steps lost on their way, and the spare time.
     assert (hosts.start_on("a", "ab"), hosts.start_on("b", "ab")) == (1_012_200_000, 10_700_000)
-    assert hosts.common("a", 1012.2) == pytest.approx(hosts.common("b", 10.7))
+    assert hosts.on_shared_clock("a", 1012.2) == pytest.approx(hosts.on_shared_clock("b", 10.7))
 
 
 def test_each_instance_has_ports_of_its_own(make_lab):

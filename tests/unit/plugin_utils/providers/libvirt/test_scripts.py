@@ -92,7 +92,7 @@ def test_emptying_keeps_the_mark_and_follows_no_link(shell, tmp_path):
         path.touch()
     (work / "link").symlink_to(other)
     (tmp_path / "linked").symlink_to(other)
-    assert shell("empty_own", work)[0].errors == []
+    assert shell("empty_lab_dir", work)[0].errors == []
     assert [path.name for path in work.iterdir()] == [".layercost-storage"]
-    assert "symbolic link" in shell("empty_own", tmp_path / "linked")[0].errors[0]
+    assert "symbolic link" in shell("empty_lab_dir", tmp_path / "linked")[0].errors[0]
     assert (other / "kept").exists()
