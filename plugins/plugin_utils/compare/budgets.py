@@ -96,13 +96,14 @@ def _metrics(pattern: ConfigValue | None, report: Report, workloads: set[str]) -
     Without that field they are the headlines, even for a workload whose trials all failed.
     """
     found: dict[str, dict[str, None]] = {}
-    for row in report.overheads if pattern else report.headline_rows:
+    rows = report.overheads if pattern else report.headline_rows
+    for row in rows:
         if row["workload"] in workloads and row["better"] != "none":
             found.setdefault(row["workload"], {})[row["metric"]] = None
     if not pattern:
-        return {name: list(metrics) for name, metrics in found.items()} | {
-            workload: [headline] for workload, headline in report.results.headlines.items()
-        }
+        measured = {workload: list(metrics) for workload, metrics in found.items()}
+        planned = {workload: [headline] for workload, headline in report.results.headlines.items()}
+        return measured | planned
     names = dict.fromkeys(
         each for metrics in found.values() for name in metrics for each in (name, name.removeprefix(_WORST))
     )

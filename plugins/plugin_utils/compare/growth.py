@@ -111,13 +111,12 @@ class Growth:
         if _has_overhead(old) and (unjudged := self._why_no_overhead_growth(old, new)):
             yield replace(overhead, unjudged=unjudged)
         elif _has_overhead(old):
-            first, second = overhead_estimate(self.before, old), overhead_estimate(self.after, new)
-            growth = second.over(first) if first and second else None
+            growth = _ratio(overhead_estimate(self.after, new), overhead_estimate(self.before, old))
             yield replace(
                 overhead, estimate=growth, after=new["overhead_pct"], caveat=caveat, rate_error=rate_error(new)
             )
-        first, second = Estimate.of_mean(old), Estimate.of_mean(new)
-        yield replace(raw, estimate=second.over(first) if first and second else None, after=new["mean"], caveat=caveat)
+        growth = _ratio(Estimate.of_mean(new), Estimate.of_mean(old))
+        yield replace(raw, estimate=growth, after=new["mean"], caveat=caveat)
 
     def _why_not_comparable(self, old: Row, new: Row | None) -> tuple[Status, str] | None:
         """The status and the reason if the two rows cannot be compared at all, and otherwise None."""
@@ -152,11 +151,17 @@ class Growth:
         return "missing" if self.before.results.is_benchmark_metric(old["workload"], old["metric"]) else "not_compared"
 
 
+def _ratio(after: Estimate | None, before: Estimate | None) -> Estimate | None:
+    """The later estimate divided by the earlier one, or None if either is missing."""
+    return after.over(before) if after and before else None
+
+
 def _is_other_work(old: dict[str, Any], new: dict[str, Any]) -> bool:
     """Whether two planned workloads differ. A parameter that only one has was added to its benchmark in between."""
     if any(old.get(key) != new.get(key) for key in ("benchmark", "files")):
         return True
-    first, second = old.get("parameters", {}), new.get("parameters", {})
+    first = old.get("parameters", {})
+    second = new.get("parameters", {})
     return any(first[name] != second[name] for name in first.keys() & second.keys())
 
 

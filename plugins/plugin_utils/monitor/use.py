@@ -94,5 +94,6 @@ class Use:
             messages = (line for __, line in self._sampled.lines["xentop"] if not _FRAME.search(line))
             raise NotMeasured(f"xentop listed no domain. {next(messages, '')}".strip())
         # The end of the sampler may have cut the last frame short.
-        is_cut = len(frames) > 1 and len(frames[-1][1]) < len(frames[-2][1])
-        return [frame for frame in (frames[:-1] if is_cut else frames) if frame[1]]
+        if len(frames) > 1 and len(frames[-1][1]) < len(frames[-2][1]):
+            frames.pop()
+        return [(time, domains) for time, domains in frames if domains]

@@ -48,6 +48,7 @@ _UNITS = r"Output is in (k[bB]ytes/sec|K[bB]ytes/sec|operations per second|micro
 
 
 def parse(text: str) -> list[Metric]:
+    """A metric for each measured column of each row, with the row's file size and record size as context."""
     if len(find_all(r"Iozone: Performance Test", text)) > 1:
         raise ParseError(MANY_RUNS)
     refuse_line(r"I/O error during|Data mismatch|exiting iozone", text, "the run failed")

@@ -20,7 +20,8 @@ class SubResults:
     """Recognizes sub-results. It remembers each thread's last request, so it must see a log's rows in their order."""
 
     def __init__(self, columns: list[str]) -> None:
-        self._start, self._elapsed = columns.index("timeStamp"), columns.index("elapsed")
+        self._start = columns.index("timeStamp")
+        self._elapsed = columns.index("elapsed")
         self._label = columns.index("label") if "label" in columns else None
         self._thread = columns.index("threadName") if "threadName" in columns else None
         # By thread: its last request, and the last one that had a sub-result.

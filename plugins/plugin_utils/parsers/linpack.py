@@ -39,6 +39,7 @@ class _Problem(NamedTuple):
 
 
 def parse(text: str) -> list[Metric]:
+    """Detect which program wrote the text, and return the rate of each problem that it solved."""
     formats = (
         Format(PROGRAM, toolbox_program.markers(PROGRAM), _parse_toolbox_program),
         Format("HPL", (r"HPLinpack \d", _HPL_CLOSING), _parse_hpl),

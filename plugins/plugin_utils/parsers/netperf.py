@@ -36,6 +36,7 @@ _CONTEXT = (("time", "ELAPSED_TIME", "s"), ("confidence_width", "THROUGHPUT_CONF
 
 
 def parse(text: str) -> list[Metric]:
+    """The throughput or the rate of transactions, and whichever latencies the output has."""
     if len(re.findall(r" TEST (?:from|to) ", text)) > 1:
         raise ParseError(MANY_RUNS)
     banner = next((line for line in text.split("\n") if re.search(r" TEST (from|to) ", line)), "")

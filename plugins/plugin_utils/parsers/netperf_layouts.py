@@ -124,7 +124,8 @@ def _read_table(text: str) -> dict[str, str]:
     fields = {"THROUGHPUT_UNITS": _table_unit(line_above.partition("Time")[2], header[1])}
     # -c and -C add columns on the right: of both hosts in one row, or of one host in each of UDP's two rows.
     if header[1].startswith("#"):
-        sender, receiver = _table_row(lines, 0, widths=(6, 8)), _table_row(lines, 1, widths=(4, 6))
+        sender = _table_row(lines, 0, widths=(6, 8))
+        receiver = _table_row(lines, 1, widths=(4, 6))
         return fields | {
             "PROTOCOL": "UDP",
             "ELAPSED_TIME": sender[2],

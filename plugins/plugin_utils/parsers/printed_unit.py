@@ -26,13 +26,16 @@ def other_unit(output: str, end: int, matched_to: int, unit: str, scale: float) 
     The number ends at `end` in the output, and the pattern's whole match at `matched_to`. A unit that the pattern
     itself matches is accepted. `unit` and `scale` are those of the rule.
     """
-    printed, expected = _WORD.match(output, end), _WORD.match(unit)
+    printed = _WORD.match(output, end)
+    expected = _WORD.match(unit)
     if not printed or not expected or matched_to >= printed.end():
         return None
-    seconds, expected_seconds = _seconds_in(printed[1]), _seconds_in(expected[1])
+    seconds = _seconds_in(printed[1])
+    expected_seconds = _seconds_in(expected[1])
     if seconds and expected_seconds:
         return None if math.isclose(seconds, expected_seconds * scale, rel_tol=0.01) else printed[1]
-    amount, expected_amount = _AMOUNT.fullmatch(printed[1]), _AMOUNT.fullmatch(expected[1])
+    amount = _AMOUNT.fullmatch(printed[1])
+    expected_amount = _AMOUNT.fullmatch(expected[1])
     if amount and expected_amount and scale == 1 and amount["prefix"].upper() != expected_amount["prefix"].upper():
         return printed[1]
     return None

@@ -18,6 +18,7 @@ _KERNELS = {
 
 
 def parse(text: str) -> list[Metric]:
+    """The composite score and the rates of the five kernels, in FLOP/s."""
     return format_of(text, [Format("SciMark", (r"SciMark 2\.0a$", r"Composite Score:"), _report)]).parse(text)
 
 

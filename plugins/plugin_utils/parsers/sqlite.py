@@ -11,6 +11,7 @@ _PROGRAM = "layercost-sqlite"
 
 
 def parse(text: str) -> list[Metric]:
+    """The rates of inserts and of reads, with their counts and times as context."""
     banner, closing = markers(_PROGRAM)
     if (layout := find_one(banner, text, "the banner")[1]) != LAYOUT_VERSION:
         raise ParseError(f"it has layout {layout} of {_PROGRAM}, and this collection reads layout {LAYOUT_VERSION}")

@@ -14,6 +14,7 @@ _SCALES = {"MB": MEGA, "GB": GIGA}
 
 
 def parse(text: str) -> list[Metric]:
+    """Detect which program wrote the text, and return the bandwidth of each of the four kernels."""
     formats = (
         Format(PROGRAM, toolbox_program.markers(PROGRAM), _parse_toolbox_program),
         Format("STREAM", (r"STREAM [vV]ersion", r"Function +(Best )?Rate"), _parse_official),

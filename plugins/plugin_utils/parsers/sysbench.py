@@ -12,6 +12,7 @@ from .sysbench_summary import SysbenchSummary, read_summary, read_value
 
 
 def parse(text: str) -> list[Metric]:
+    """Detect which test ran, and return its own figures, its latencies, and its events and time as context."""
     refuse_line(r"FATAL:|PANIC:", text, "sysbench failed")
     refuse_line(
         r"Checkpoint report:",

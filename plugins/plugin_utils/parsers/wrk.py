@@ -14,6 +14,7 @@ _BAD_RESPONSES = r"^ *Non-2xx or 3xx responses: (\d+)$"
 
 
 def parse(text: str) -> list[Metric]:
+    """The throughput of the successful requests, the latencies, and the failures."""
     return format_of(text, [Format("wrk", (r"Running \S+ test @ ", r"^Requests/sec:"), _report)]).parse(text)
 
 

@@ -28,6 +28,8 @@ class SampleSummary(NamedTuple):
 
 
 class Interval(NamedTuple):
+    """The lower and the upper bound of a confidence interval."""
+
     low: float
     high: float
 

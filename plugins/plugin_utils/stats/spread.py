@@ -70,7 +70,8 @@ def _swap_test(own: list[float], other: list[float], ratio: float, is_paired: bo
     own_swapped, other_swapped = _swaps(len(own), len(other), is_paired, most_swaps)
     with numpy.errstate(all="ignore"):
         # With einsum, the matrices stay at one byte for each cell.
-        given, taken = numpy.einsum("ij,j", own_swapped, own), numpy.einsum("ij,j", other_swapped, other)
+        given = numpy.einsum("ij,j", own_swapped, own)
+        taken = numpy.einsum("ij,j", other_swapped, other)
         ratios = numpy.sqrt(given / taken)
         # The interval goes around the ratio that the report shows, which is about the means and not the medians.
         shift = float(ratio / numpy.sqrt(numpy.mean(own) / numpy.mean(other)))
@@ -84,7 +85,8 @@ def _swap_test(own: list[float], other: list[float], ratio: float, is_paired: bo
     outside = math.floor(len(ratios) * (1 - CONFIDENCE) / 2) - ties
     if outside < 0:
         return SpreadTest(0.0, None, p_value)
-    low, high = float(ordered[outside]) * shift, float(ordered[-1 - outside]) * shift
+    low = float(ordered[outside]) * shift
+    high = float(ordered[-1 - outside]) * shift
     return SpreadTest(finite(low) or 0.0, finite(high), p_value)
 
 

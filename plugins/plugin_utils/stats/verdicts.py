@@ -81,7 +81,8 @@ def has_verdict(comparison: Judged) -> bool:
 
 def holm(p_values: Sequence[float]) -> list[float]:
     """Holm's adjustment. It bounds the chance that a family has any false verdict."""
-    adjusted, largest = [1.0] * len(p_values), 0.0
+    adjusted = [1.0] * len(p_values)
+    largest = 0.0
     for rank, position in enumerate(_ascending(p_values)):
         largest = max(largest, (len(p_values) - rank) * p_values[position])
         adjusted[position] = min(largest, 1.0)
@@ -90,7 +91,8 @@ def holm(p_values: Sequence[float]) -> list[float]:
 
 def benjamini_hochberg(p_values: Sequence[float]) -> list[float]:
     """Benjamini and Hochberg's adjustment. It bounds the expected share of false ones among a family's verdicts."""
-    adjusted, smallest = [1.0] * len(p_values), 1.0
+    adjusted = [1.0] * len(p_values)
+    smallest = 1.0
     for rank, position in reversed(list(enumerate(_ascending(p_values), start=1))):
         smallest = min(smallest, len(p_values) / rank * p_values[position])
         adjusted[position] = smallest

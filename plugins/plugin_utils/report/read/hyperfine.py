@@ -79,7 +79,8 @@ def _result(entry: dict[str, Any]) -> _Result:
             "Give the whole file that hyperfine's --export-json wrote."
         )
     # Old releases write no exit codes.
-    codes, parameters = entry.get("exit_codes", []), entry.get("parameters", {})
+    codes = entry.get("exit_codes", [])
+    parameters = entry.get("parameters", {})
     if not isinstance(codes, list) or not isinstance(parameters, dict):
         raise LabError(f"command {command!r}: exit_codes must be a list, and parameters an object.")
     for number, code in enumerate(codes, start=1):

@@ -40,7 +40,9 @@ def json_records(text: str, baseline: str | None) -> list[Record]:
 def _items(document: Any) -> Iterator[Any]:
     """The samples, or hyperfine's results, in one document. `jq --slurp` puts several exports into a list."""
     found = document.get("samples", document) if isinstance(document, dict) else document
-    for item in found if isinstance(found, list) else [found]:
+    if not isinstance(found, list):
+        found = [found]
+    for item in found:
         if isinstance(item, dict) and "stack" not in item and isinstance(item.get("results"), list):
             yield from item["results"]
         else:

@@ -23,7 +23,7 @@ def test_a_search_that_never_ends_is_cut_off():
 
 
 def test_the_search_and_its_worker_die_with_the_controller():
-    """All three processes hold a pipe open, which so closes only when the last of them has ended."""
+    """All three processes hold a pipe open, so it closes only when the last of them has ended."""
     reader, writer = os.pipe()
 
     def announce_and_search():

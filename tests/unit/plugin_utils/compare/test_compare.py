@@ -125,7 +125,7 @@ def statuses_of(budget, made):
 
 
 def changed(made, change):
-    """With the samples that `change` gives for each."""
+    """The report of the run, with each sample replaced by the samples that `change` returns for it."""
     samples = [new for sample in made.results.samples for new in change(sample)]
     return build_report(made.run_id, replace(made.results, samples=samples))
 

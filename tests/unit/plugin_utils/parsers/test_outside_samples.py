@@ -55,12 +55,12 @@ def test_listed_values(entry):
         assert (metrics[row["metric"]]["value"], metrics[row["metric"]]["unit"]) == (wanted, row["unit"])
 
 
-# Any first rows of JMeter's log are a log.
+# JMeter's log is still a valid log if it is cut off after any row.
 @entries("values", but="jmeter")
 def test_every_prefix_gives_the_same_values_or_a_refusal(entry):
     text = (SAMPLES / entry["file"]).read_text()
     whole = parse(entry["tool"], text)
-    # Of a long output, the end in full and the rest in strides.
+    # A long output is cut at every position near its end, and only at intervals before that.
     for length in {*range(0, len(text), 1 + len(text) // 3000), *range(len(text))[-500:]}:
         try:
             metrics = parse(entry["tool"], text[:length])

@@ -13,7 +13,7 @@ ONE, THREE, SUITE, TWO_SYSTEMS, FAILED = (
 
 
 def changed(text, **fields):
-    """With other values in the first result."""
+    """The XML text with other values in its first result."""
     head, start, rest = text.partition("<Result>")
     for tag, value in fields.items():
         rest = re.sub(f"<{tag}>[^<]*", f"<{tag}>{value}", rest, count=1)

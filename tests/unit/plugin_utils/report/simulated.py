@@ -41,9 +41,12 @@ def simulated_run(
     with run.editing() as manifest:
         manifest["environments"] = {name: environment(host) for name, host in planned.hosts.items()}
     lines = []
-    for trial in (trial for machine in planned.machines for trial in planned.trials(machine, seed)):
-        series, workload = trial.series, planned.workload(trial.series)
-        count, threads = series.fields.instances, workload.parameters.get("threads", 1)
+    trials = [trial for machine in planned.machines for trial in planned.trials(machine, seed)]
+    for trial in trials:
+        series = trial.series
+        workload = planned.workload(series)
+        count = series.fields.instances
+        threads = workload.parameters.get("threads", 1)
         rate = (
             1e8 * (count * threads) ** 0.3 * (1 + trial.round / 100) / cost(series.fields) * generator.gauss(1, noise)
         )
@@ -52,14 +55,17 @@ def simulated_run(
             for n in range(1, count + 1)
         }
         metrics = [{"metric": workload.headline, "value": sum(each.values()), "unit": "B/s", "better": "higher"}]
-        for name, value in (each | {"fairness": 0.98}).items() if count > 1 else ():
-            metrics.append({"metric": name, "value": value, "unit": "B/s", "better": "none"})
-        is_lost = (series.stack, trial.round) in lost
+        if count > 1:
+            for name, value in (each | {"fairness": 0.98}).items():
+                metrics.append({"metric": name, "value": value, "unit": "B/s", "better": "none"})
+        status, errors = "ok", []
+        if (series.stack, trial.round) in lost:
+            status, errors, metrics = "failed", ["It broke."], []
         lines.append(
             {key: getattr(series, key) for key in ("workload", "stack", "machine", "stage")}
             | {"id": trial.id, "round": trial.round, "resumes": 0, "attempts": 1, "seconds": 1, "observed": {}}
-            | {"status": "failed" if is_lost else "ok", "errors": ["It broke."] * is_lost, "flags": []}
-            | {"started": f"{len(lines):06}", "metrics": metrics * (not is_lost), "raw": f"raw/{trial.id}"}
+            | {"status": status, "errors": errors, "flags": []}
+            | {"started": f"{len(lines):06}", "metrics": metrics, "raw": f"raw/{trial.id}"}
             | {"phases": {"measure": 20}}
         )
         if trial.round == 1:
@@ -87,7 +93,7 @@ def forty_stacks(directory):
 
 
 def edited(run, change):
-    """`change` alters each entry of the journal in place."""
+    """Rewrite the run's journal. `change` alters each of its entries in place."""
     entries = [json.loads(line) for line in run.journal.path.read_text().splitlines()]
     for entry in entries:
         change(entry)
@@ -96,7 +102,7 @@ def edited(run, change):
 
 
 def stalling(stack, rounds):
-    """A change that leaves the stack a hundredth of its speed in its first rounds."""
+    """A `change` for `edited` that leaves the stack a hundredth of its speed in its first rounds."""
 
     def change(entry):
         if entry["stack"] == stack and entry["round"] <= rounds:

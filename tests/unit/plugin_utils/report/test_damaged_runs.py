@@ -21,7 +21,10 @@ def copy_of(name, tmp_path):
 
 
 def damaged(value):
-    """Each copy of a JSON value in which one field is null, of another type or missing. Of a list, the first item."""
+    """Yield copies of a JSON value, each with one field that is null, of another type or missing.
+
+    Only the first item of a list is damaged.
+    """
     if not isinstance(value, dict | list):
         return
     for key in value if isinstance(value, dict) else range(len(value))[:1]:

@@ -1,4 +1,4 @@
-"""The run directories in format_1/ open whole, and give the figures of the report that lies in them."""
+"""The run directories in format_1/ can still be read, and give the same figures as their stored reports."""
 
 import json
 import shutil

@@ -8,7 +8,7 @@ from scipy import stats
 
 
 def rows_of(stacks, is_paired=True, pilot=None):
-    """The rows of these times, but that of the first stack, which is the baseline."""
+    """The overhead rows of these times, without the row of the first stack, which is the baseline."""
     samples = [
         Sample(stack, "w", "time", "s", "lower", value, number if is_paired else None)
         for stack, values in stacks.items()

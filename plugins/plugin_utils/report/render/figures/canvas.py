@@ -104,6 +104,7 @@ def line_style(index: int) -> dict[str, Any]:
 
 
 def legend_below(figure: Canvas, handles: Sequence[Any], names: Sequence[str]) -> None:
+    """Add a legend below the figure, in as many columns as the longest name leaves room for."""
     columns = max(1, min(5, 110 // (max(len(label(name)) for name in names) + 10)))
     figure.legend(handles, [label(name) for name in names], loc="outside lower center", ncols=columns)
 

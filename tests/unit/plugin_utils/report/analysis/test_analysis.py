@@ -129,14 +129,15 @@ def test_a_guests_disk_that_outruns_its_hosts_is_flagged(tmp_path):
 def test_a_read_that_a_cache_served_is_flagged(tmp_path, workload, delivered, is_flagged):
     run = simulated_run(tmp_path, "{target: lab1, runtime: native}", f"{{benchmark: {workload}}}")
     more = [{"metric": "read", "value": 1e8, "unit": "B/s", "better": "higher"}]
-    more += [{"metric": "host_disk_read_mean", "value": delivered, "unit": "B/s", "better": "none"}] * bool(delivered)
+    if delivered:
+        more.append({"metric": "host_disk_read_mean", "value": delivered, "unit": "B/s", "better": "none"})
     entries = [entry | {"metrics": entry["metrics"] + more} for entry in run.journal]
     run.journal.path.write_text("".join(f"{json.dumps(entry)}\n" for entry in entries))
     assert ("cached_read" in {flag["flag"] for flag in build_report(*read_results(run)).flags}) == is_flagged
 
 
 def report_from(values, **fields):
-    """Of the times of each (workload, metric, suite) and stack. The stack a is the baseline."""
+    """A report of these times, given by (workload, metric, suite) and stack. The stack a is the baseline."""
     samples = [
         Sample(stack, workload, metric, "s", "lower", value, number, suite=suite)
         for (workload, metric, suite), stacks in values.items()
