@@ -80,7 +80,7 @@ toy_checkpoint() {
 # toy_remove DOMAIN
 toy_remove() {
     toy_power_off "$1"
-    remove_own "$pool/$1"
+    remove_lab_dir "$pool/$1"
 }
 
 # toy_console DOMAIN
