@@ -1,5 +1,8 @@
 .DEFAULT_GOAL := help
+# Only `make check` runs targets at the same time.
+ifndef SIDE_BY_SIDE
 .NOTPARALLEL:
+endif
 
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 export ANSIBLE_CONFIG := $(CURDIR)/ansible.cfg
@@ -71,13 +74,14 @@ reset: setup ## Bring the local lab back to the state just after provisioning
 teardown: setup ## Remove the local lab
 	@$(PLAYBOOK) $(WITH_GUEST) layercost.lab.teardown
 
-check: lint test-unit ## Lint, types, import rules and unit tests, without root
+check: setup-check ## Lint, types, import rules and unit tests, without root
+	@$(MAKE) --no-print-directory --jobs=2 --output-sync --keep-going SIDE_BY_SIDE=yes lint test-unit
 
 lint: setup-check ## ruff, mypy, the import rules, ShellCheck and ansible-lint
 	ruff check
 	ruff format --check
 	mypy
-	lint-imports
+	lint-imports --no-logo
 	scripts/shellcheck.sh
 	ansible-lint
 
