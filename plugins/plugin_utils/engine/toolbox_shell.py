@@ -12,11 +12,12 @@ from . import shell
 
 
 def busybox_path(host: Host, toolbox: str) -> str:
+    """Return the path of a toolbox's BusyBox on a host."""
     return f"{host.state_dir}/{TOOLBOX_DIR}/{toolbox}{BUSYBOX}"
 
 
 def toolbox_shell(host: Host, toolbox: str) -> tuple[str, ...]:
-    """The toolbox's BusyBox, in the host's network namespace: the same shell and tools on every host."""
+    """Return the command that starts a toolbox's BusyBox shell, in the host's network namespace if it has one."""
     busybox = busybox_path(host, toolbox)
     return (busybox, "nsenter", f"-n/run/netns/{host.netns}", busybox, "sh") if host.netns else (busybox, "sh")
 

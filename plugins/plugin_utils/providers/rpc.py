@@ -13,7 +13,7 @@ providers/libvirt/lifecycle.sh. After an error only clean-up calls run, and afte
 
 One that has a sampler also has these of engine/shell/monitor.sh and process.sh, and says clock.first and clock.last:
 
-    start_sampler SIDE SECONDS INTERVAL, await_quiet SIDE SYSTEM SECONDS MOST-LOAD MOST-STEAL, collect SIDE
+    start_sampler PROCESS SECONDS INTERVAL, await_quiet PROCESS SYSTEM SECONDS MOST-LOAD MOST-STEAL, collect PROCESS
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""What a host's machine has booted, and leaving that boot."""
+"""Finds out which system a host's machine has booted, and prepares it for a reboot."""
 
 from __future__ import annotations
 
@@ -22,9 +22,12 @@ def read_boot(host: Host) -> Steps[str]:
     return provider.boot.stage if provider else LINUX
 
 
-def prepare_reboot(host: Host, owner: LeaseOwner, queue: LeaseWaiter) -> Steps[None]:
-    """The reboot would cut a paused guest's power, and libvirt might start it again beside a later trial."""
-    yield from take(host, owner, queue)
+def prepare_reboot(host: Host, owner: LeaseOwner, waiter: LeaseWaiter) -> Steps[None]:
+    """Take a host's lease, and shut down the lab's guests that run or are paused on it.
+
+    The reboot would cut a paused guest's power, and libvirt might start it again beside a later trial.
+    """
+    yield from take(host, owner, waiter)
     booted = host_during(host, (yield from read_boot(host)))
     if booted.hypervisor:
         provider = provider_for(booted)

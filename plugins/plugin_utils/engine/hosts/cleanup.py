@@ -38,13 +38,13 @@ def clean_up(host: Host, execute: Callable[[Script], Reply], check_mode: bool) -
     removals.append(Command(host.name, "remove_lab_dir", [f"{host.data_dir}/{WORK_DIR}"]))
     busybox = run(("sh",), [Command(host.name, "find_busybox")]).facts.get("busybox")
     if check_mode or not busybox:
-        # Without a toolbox, this lab has no processes to end.
+        # Check mode ends no process, and without a toolbox the lab has none to end.
         return run(("sh",), removals)
     abandoned = ""
     while True:
         opening = [
             Command(host.name, "take_lease", (TIMEOUT, abandoned)),
-            # As a trap, since a refusal to delete something ends the script early.
+            # The release is a trap, since a refusal to delete something ends the script early.
             Command(host.name, "trap", ("release_held_lease; remove_lease_dir", "EXIT")),
             Command(host.name, "kill_leftovers"),
         ]
@@ -58,10 +58,12 @@ def clean_up(host: Host, execute: Callable[[Script], Reply], check_mode: bool) -
 
 
 def measuring_run(host: Host) -> Steps[str]:
+    """Return the id of the run that is measuring on a host, or an empty string if there is none."""
     return holding_run(host, _owner(host))
 
 
 def refusal(host: Host, run: str) -> LabError:
+    """Return the error for a clean-up that is refused because a run is measuring on the host."""
     return LabError(f"The run {run} is measuring on {host.name}. Let it end, or stop it.")
 
 

@@ -1,4 +1,7 @@
-"""What a host is, read on the host before its first trial."""
+"""Reads a host's environment before its first trial: its hardware, system, disks, toolboxes and runtimes.
+
+docs/run-directory.md lists the keys.
+"""
 
 from __future__ import annotations
 
@@ -24,7 +27,7 @@ TIMEOUT = 600
 # Signs of a hypervisor, in the clock sources and the firmware's names. The first that fits counts.
 _PLATFORMS = (
     ("xen", r"\bxen\b|Xen"),
-    # It offers its guests KVM's clock.
+    # VirtualBox comes before KVM, since it offers its guests KVM's clock.
     ("virtualbox", r"VirtualBox"),
     ("kvm", r"kvm-clock|\bKVM\b"),
     ("hyperv", r"hyperv_clocksource|Microsoft Corporation Virtual Machine"),
@@ -48,6 +51,7 @@ def observe(host: Host, needs: HostNeeds) -> Steps[dict[str, Any]]:
 
 
 def _observe_without_shell(provider: RpcProvider, needs: HostNeeds) -> Steps[dict[str, Any]]:
+    """Return the environment of a hypervisor's host that has no POSIX shell, and so runs no benchmark itself."""
     host = provider.host
     environment = {
         "machine": host.machine,
@@ -72,21 +76,27 @@ def _with_runtimes(
 
 
 def _observe_linux(host: Host, needs: HostNeeds) -> Steps[dict[str, Any]]:
-    # With the host's own shell first, since the toolbox's could not say that it is missing.
+    """Check that a Linux host has the toolboxes and files that the plan needs, and return its environment."""
+    # This check runs in the host's own shell, since a missing toolbox's shell could not report that it is missing.
     paths = [busybox_path(host, family) for family in needs.toolboxes]
     paths += [names.user_file_dir(host.state_dir, sha256) for sha256 in needs.files]
-    paths += [f"/run/netns/{host.netns}"] if host.netns else []
+    if host.netns:
+        paths.append(f"/run/netns/{host.netns}")
     requirement = Script(compose([shell.OBSERVE], {"remedy": _remedy(host)}, [call("require", *paths)]), TIMEOUT)
     (yield Step(host.name, requirement)).checked()
     return read_environment(host, needs, (yield Step(host.name, _observing_script(host, needs))).checked())
 
 
 def _remedy(host: Host) -> str:
-    """Provisioning leaves alone a guest whose checkpoint has all that the plan needs."""
+    """Return the playbooks that bring back what a host lacks, for a message.
+
+    A guest also needs a reset, since provisioning leaves it alone if its checkpoint has all that the plan needs.
+    """
     return "provision, and then reset" if host.guest else "provision"
 
 
 def _observing_script(host: Host, needs: HostNeeds) -> Script:
+    """Return the script that reports a Linux host's environment, with the functions of shell/observe.sh."""
     variables = {
         "toolbox_dir": f"{host.state_dir}/{names.TOOLBOX_DIR}",
         "work_dir": f"{host.data_dir}/{names.WORK_DIR}",
@@ -110,6 +120,7 @@ def _observing_script(host: Host, needs: HostNeeds) -> Script:
 
 
 def read_environment(host: Host, needs: HostNeeds, reply: Reply) -> dict[str, Any]:
+    """Return a Linux host's environment, from its reply to the observing script."""
     facts = reply.facts
     cpu = _table(reply.text("cpuinfo"))
     memory = {key: int(value.split()[0]) * 1024 for key, value in _table(reply.text("meminfo")).items()}
@@ -156,35 +167,39 @@ def read_environment(host: Host, needs: HostNeeds, reply: Reply) -> dict[str, An
 
 
 def _turbo(facts: dict[str, str]) -> bool | None:
+    """Return whether the CPU's turbo is on, or None if the kernel does not say."""
     if "no_turbo" in facts:
         return facts["no_turbo"] == "0"
     return facts["boost"] == "1" if "boost" in facts else None
 
 
 def _tuning(reply: Reply) -> dict[str, Any] | None:
-    """What host_tuning set, and what was there before. A reboot has undone it."""
+    """Return what the role host_tuning set and what was there before, or None if it has not run in this boot."""
     record = json.loads(reply.text("tuning") or "{}")
     return record["settings"] if record.get("boot_id") == reply.facts["boot_id"] else None
 
 
 def _inherited_limits(text: str, memory: int) -> dict[str, str]:
-    """Without the memory limits that no process could reach."""
+    """Return the cgroup limits of native runs by their files, without memory limits that no process could reach."""
     limits = {path: value for path, __, value in (line.rpartition(":") for line in text.splitlines())}
     return {path: value for path, value in limits.items() if "/cpu." in path or int(value) < memory}
 
 
 def _platform(facts: dict[str, str], cpu: dict[str, str]) -> str:
+    """Return what a host runs on: "metal", a name in _PLATFORMS, "unknown_hypervisor" or "unknown"."""
     signs = " ".join(facts.get(key, "") for key in ("hypervisor", "clocksources", "vendor", "product"))
     signs += " " + cpu.get("model name", "")
     known = next((name for name, pattern in _PLATFORMS if re.search(pattern, signs)), None)
     if "flags" in cpu:
         return known or ("unknown_hypervisor" if "hypervisor" in cpu["flags"].split() else "metal")
-    # Only x86 has that flag, and kvm-clock to tell KVM from emulation. Elsewhere, metal needs systemd's word.
+    # Only x86 has the CPU flag `hypervisor`, and kvm-clock to tell KVM from emulation. Elsewhere a host counts as metal
+    # only if systemd-detect-virt says so.
     if known:
         return "unknown_hypervisor" if known == "qemu" else known
     return {"": "unknown", "none": "metal"}.get(facts.get("detected", ""), "unknown_hypervisor")
 
 
 def _table(text: str) -> dict[str, str]:
+    """Return the lines of the form "key: value" as a dictionary."""
     rows = (line.partition(":") for line in text.splitlines() if ":" in line)
     return {key.strip(): value.strip() for key, __, value in rows}

@@ -1,4 +1,4 @@
-"""The flags of a guest: what about it, beside its hypervisor, could show in its figures."""
+"""The flags of a guest: properties other than its hypervisor that could affect its figures."""
 
 from __future__ import annotations
 

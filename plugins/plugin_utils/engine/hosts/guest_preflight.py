@@ -1,4 +1,7 @@
-"""Reads the environments of a host's guests, waking as many at a time as its memory holds."""
+"""Observes and checks a host's guests before a run.
+
+They are started in waves. A wave is a group of guests that fit in the host's memory together.
+"""
 
 from __future__ import annotations
 
@@ -20,9 +23,13 @@ from .preflight import Environment, preflight, record_refusal
 def preflight_guests(
     context: Context, name: str, active_hosts: Collection[str], warn: Callable[[str], None]
 ) -> Steps[dict[str, Any]]:
-    """A guest that cannot take part costs only its own trials."""
-    guests, failures = context.plan.guests_of(name), GuestFailures()
-    # Such a guest may well run, but as it was before the change that failed.
+    """Record each guest of the named host as ready, or record why it cannot take part.
+
+    A guest that cannot costs only its own trials. `active_hosts` are those that have not failed in the playbook.
+    """
+    guests = context.plan.guests_of(name)
+    failures = GuestFailures()
+    # A guest that failed in the playbook may well run, but as it was before the change that failed.
     failures.causes = {
         guest.name: "It failed earlier in the playbook." for guest in guests if guest.name not in active_hosts
     }
@@ -34,40 +41,45 @@ def preflight_guests(
     except LabError as error:
         cause = str(error)
     ready = context.run.manifest()["ready_hosts"]
-    for guest in (guest for guest in guests if guest.name not in ready):
-        warn(record_refusal(context.run, guest.name, failures.causes.get(guest.name, cause)))
+    for guest in guests:
+        if guest.name not in ready:
+            warn(record_refusal(context.run, guest.name, failures.causes.get(guest.name, cause)))
     return {"finished": True}
 
 
 def _preflight_in_waves(
     context: Context, name: str, failures: GuestFailures, warn: Callable[[str], None]
 ) -> Steps[None]:
+    """Start, observe and check a host's guests, one wave at a time. Each guest's failure goes to `failures`."""
     host, needs = context.plan.hosts[name], needs_by_host(context.plan)
     guests = [guest for guest in context.plan.guests_of(name) if guest.name not in failures.causes]
     provider = provider_for(host)
-    room = HostCapacity(host, guests, (yield from provider.inspect(domains(guests))))
-    if len(room.default_sizes()) > 1:
+    capacity = HostCapacity(host, guests, (yield from provider.inspect(domains(guests))))
+    if len(capacity.default_sizes()) > 1:
         raise LabError(f"The guests of {name} were given different shares of its memory. Run the playbook provision.")
 
-    def visit(guest: Host) -> Steps[None]:
+    def check_guest(guest: Host) -> Steps[None]:
         environment = yield from observe(guest, needs[guest.name])
-        _add_settings(environment, guest, room.state.found[guest.guest_or_fail.domain], context.environment(name))
+        _add_settings(environment, guest, capacity.state.found[guest.guest_or_fail.domain], context.environment(name))
         # Files that a trial on the host reads from its page cache need memory too.
-        environment["guest"]["parking"] = room.idle_state(needs[name].memory + needs[name].data)
+        environment["guest"]["parking"] = capacity.idle_state(needs[name].memory + needs[name].data)
         for flag in preflight(context.run, guest, needs[guest.name], environment):
             warn(flag["detail"])
 
-    for wave in room.waves():
-        yield from start_together(provider, wave, failures, visit)
+    for wave in capacity.waves():
+        yield from start_together(provider, wave, failures, check_guest)
 
 
 def _add_settings(environment: Environment, guest: Host, found: GuestState, host: Environment) -> None:
-    """What the hypervisor says must agree with the plan, and with what the guest sees from the inside."""
-    made = guest.guest_or_fail
+    """Add the settings that the hypervisor reports for a guest to the guest's environment. `host` is its host's.
+
+    Raises LabError unless they agree with the plan, and with what the guest sees from the inside.
+    """
+    planned = guest.guest_or_fail
     # Where a hypervisor has no such setting, its planner has refused all but what it does anyway.
-    settings: dict[str, Any] = {"network": made.network, "disk_cache": made.disk_cache} | found.settings
-    for name, (wanted, actual) in differences(made, found).items():
-        # An earlier experiment may have needed more.
+    settings: dict[str, Any] = {"network": planned.network, "disk_cache": planned.disk_cache} | found.settings
+    for name, (wanted, actual) in differences(planned, found).items():
+        # A larger disk is accepted, since an earlier experiment may have needed it.
         if name != "disk_size" or actual < wanted:
             raise LabError(f"Its {name} should be {wanted}, and is {actual}. Run the playbook provision.")
     known = {accelerator for spec in provider_specs().values() for accelerator in spec.accelerators}

@@ -1,4 +1,4 @@
-"""The flags of a host: what about it, as it was observed before a run, could show in its figures."""
+"""The flags of a host: properties of its observed environment that could affect its figures."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from ...runtimes import runtime_specs
 from .. import controller
 from .guest_flags import guest_flags
 
-# Ansible's default is 0.001, at which a waiting controller takes 8% of a core.
+# A shorter internal_poll_interval is flagged. At Ansible's default of 0.001, a waiting controller takes 8% of a core.
 SLOW_POLL_SECONDS = 0.02
 
 
@@ -47,6 +47,7 @@ def host_flags(host: Host, needs: HostNeeds, environment: Mapping[str, Any], pol
 
 
 def _target_flags(host: Host, needs: HostNeeds, environment: Mapping[str, Any]) -> Iterator[Flag]:
+    """Yield the flags that apply only to a host that runs benchmarks."""
     name = host.name
     if needs.memory > environment["memory"]:
         needed = approximate_size(needs.memory)

@@ -1,4 +1,4 @@
-"""Sampling a machine outside any trial, to try its sources."""
+"""Samples a machine outside any trial, to find out which of the monitor's sources work on it."""
 
 from __future__ import annotations
 
@@ -21,14 +21,17 @@ from ...remote.steps import Command, Step, Steps, script_text
 from .. import shell
 from ..toolbox_shell import make_step
 from ..trial.clocks import Clocks, ClockTime
-from ..trial.machine_monitor import MachineMonitor, Variable
+from ..trial.machine_monitor import MachineMonitor, ReadVariable
 from .boots import TIMEOUT
 
+# A probe lasts this many intervals of its slowest source.
 INTERVALS = 8
 
 
 @dataclass(frozen=True)
 class ProbeFindings:
+    """What a host has for sampling. `toolbox` names any one of its toolboxes, and `sampler` its kind of sampler."""
+
     toolbox: str | None = None
     has_ipmitool: bool = False
     sampler: str | None = None
@@ -46,16 +49,21 @@ def find_tools(host: Host) -> Steps[ProbeFindings]:
     return ProbeFindings(toolbox, bool(facts["ipmitool"]), sampler_of(host, read_boot_probe(facts)))
 
 
-def sample(host: Host, monitor: Monitor, found: ProbeFindings, variable: Variable) -> Steps[Usage]:
-    machine, clocks = MachineMonitor(host, monitor, Usage("host", Work()), monitor.interval, found.sampler), Clocks()
-    seconds = INTERVALS * max(machine.interval, monitor.meter_interval * bool(monitor.meter or monitor.bmc))
-    given = {"attempt": f"probe-{secrets.token_hex(3)}", "owner": "", "seconds_left": math.ceil(seconds)}
+def sample(host: Host, monitor: Monitor, found: ProbeFindings, variable: ReadVariable) -> Steps[Usage]:
+    """Run a machine's sampler and meters for a few intervals, and return what they measured."""
+    machine = MachineMonitor(host, monitor, Usage("host", Work()), monitor.interval, found.sampler)
+    clocks = Clocks()
+    interval = machine.interval
+    if monitor.meter or monitor.bmc:
+        interval = max(interval, monitor.meter_interval)
+    seconds = INTERVALS * interval
+    step_variables = {"attempt": f"probe-{secrets.token_hex(3)}", "owner": "", "seconds_left": math.ceil(seconds)}
 
-    def ask(commands: Iterable[Command]) -> Steps[Reply]:
+    def send(commands: Iterable[Command]) -> Steps[Reply]:
         if rpc_provider := rpc_provider_for(host):
-            step = rpc_provider.step(commands, given, TIMEOUT)
+            step = rpc_provider.step(commands, step_variables, TIMEOUT)
         elif found.toolbox:
-            step = make_step(host, found.toolbox, list(commands), given, TIMEOUT)
+            step = make_step(host, found.toolbox, list(commands), step_variables, TIMEOUT)
         else:
             raise LabError(f"{host.name} has no toolbox, whose shell samples it. Run the role monitor.")
         sent = time.monotonic()
@@ -68,9 +76,9 @@ def sample(host: Host, monitor: Monitor, found: ProbeFindings, variable: Variabl
         return TimeWindow(start.seconds, end.seconds, max(start.uncertainty, end.uncertainty, 0))
 
     with machine.metering(variable):
-        yield from ask(machine.start(TIMEOUT))
+        yield from send(machine.start(TIMEOUT))
         time.sleep(seconds + 1)
         window = TimeWindow(time.monotonic() - seconds - 0.5, time.monotonic())
-        reply = yield from ask(machine.collect())
+        reply = yield from send(machine.collect())
     machine.add_measurements(reply.text(f"{machine.process_name}.out"), on_host, lambda: window)
     return machine.usage

@@ -1,4 +1,4 @@
-"""Whether a host, as observed, may take part in a run, and what to distrust if it does."""
+"""The checks of a host's observed environment: whether it may take part in a run, and with which flags."""
 
 from __future__ import annotations
 
@@ -39,17 +39,17 @@ _COMPARED_ON_RESUME = (
 def preflight(
     run: RunDirectory, host: Host, needs: HostNeeds, environment: Environment, poll_seconds: float = 1
 ) -> list[Flag]:
-    """Record the host as ready, or raise LabError. Returns the flags that it adds."""
+    """Check a host, record it in run.json as ready, and return its flags. Raises LabError if it cannot take part."""
     key = environment_key(host)
     if has_shell(host):
-        _check_fit(host, needs, environment)
+        _check_meets_needs(host, needs, environment)
     with run.editing() as manifest:
         _check_same_caches(needs, environment, manifest)
         _check_same_binaries(key, environment, manifest["environments"])
         before = manifest["environments"].get(key)
         if before:
             environment = _with_earlier(before, environment)
-        raised = [*host_flags(host, needs, environment, poll_seconds), *_changes(key, before, environment)]
+        raised = [*host_flags(host, needs, environment, poll_seconds), *_change_flags(key, before, environment)]
         manifest["environments"][key] = environment
         raised += stage_flags(host.name, needs, manifest)
         manifest["ready_hosts"].append(host.name)
@@ -67,7 +67,7 @@ def _with_earlier(earlier: Environment, now: Environment) -> Environment:
 
 
 def record_refusal(run: RunDirectory, host: str, cause: object) -> str:
-    """So that the report can say why the host's trials did not run. Returns those words."""
+    """Record why a host cannot take part, so that the report can say why its trials did not run. Returns that text."""
     refusal = flags.HOST_NOT_READY.about(host, f"{host} cannot take part. {cause}")
     with run.editing() as manifest:
         manifest["flags"] = [*_without_refusal(manifest["flags"], host), refusal]
@@ -75,21 +75,25 @@ def record_refusal(run: RunDirectory, host: str, cause: object) -> str:
 
 
 def _without_refusal(stored: list[Flag], host: str) -> list[Flag]:
+    """Return the stored flags without an earlier refusal of this host."""
     return [flag for flag in stored if (flag["flag"], flag["subject"]) != (flags.HOST_NOT_READY.name, host)]
 
 
-def _check_fit(host: Host, needs: HostNeeds, environment: Environment) -> None:
+def _check_meets_needs(host: Host, needs: HostNeeds, environment: Environment) -> None:
+    """Raise LabError unless a host has the address, memory, tuning and disks that the plan needs."""
     for provider in provider_specs().values():
         provider.check_host(host, environment)
     if host.address and host.address not in environment["addresses"]:
         found = ", ".join(environment["addresses"])
         raise LabError(f"It has no interface with the address {host.address}, only {found}. Set layercost_lab_address.")
-    # To overcommit a host with instances can be the point. The local lab is the user's own computer, though.
-    if (least := needs.memory if host.in_local_lab else needs.instance_memory) > environment["memory"]:
+    # Overcommitting a host with instances can be an experiment's purpose, so one instance must fit.
+    # The local lab is the user's own computer, though, so there all of them must.
+    least = needs.memory if host.in_local_lab else needs.instance_memory
+    if least > environment["memory"]:
         needed, present = approximate_size(least), approximate_size(environment["memory"])
         raise LabError(f"A trial needs {needed} of memory, and it has {present}.")
     for name, wanted in (host.tuning or {}).items():
-        # What the kernel says now, since a service such as tuned may have changed it back.
+        # This is the kernel's present value, since a service such as tuned may have changed it back.
         actual = bool(environment["swap"]) if name == "swap" else environment[name]
         if str(actual).lower() != wanted:
             raise LabError(f"Its {name} should be tuned to {wanted}, and is {actual}. Run the playbook provision.")
@@ -97,24 +101,30 @@ def _check_fit(host: Host, needs: HostNeeds, environment: Environment) -> None:
 
 
 def _check_disks(host: Host, needs: HostNeeds, environment: Environment) -> None:
-    places = {host.data_dir: environment["data"]}
+    """Raise LabError if a runtime refuses the host, or a directory that trials write to is in memory or too full."""
+    directories = {host.data_dir: environment["data"]}
     for runtime in runtime_specs().values():
         runtime.check_host(host, needs, environment)
-        places |= runtime.data_directories(needs, environment)
-    for name, place in places.items():
-        if needs.data and place["filesystem"] in _IN_MEMORY:
-            raise LabError(f"{name} is in memory ({place['filesystem']}), so disk trials would measure no disk.")
+        directories |= runtime.data_directories(needs, environment)
+    for name, directory in directories.items():
+        if needs.data and directory["filesystem"] in _IN_MEMORY:
+            raise LabError(f"{name} is in memory ({directory['filesystem']}), so disk trials would measure no disk.")
         loaded = environment.get("loaded", {"ours": 0, "all": 0})
-        to_load = max(needs.loaded - loaded["ours"], 0) if place["device"] == environment["data"]["device"] else 0
-        if needs.data + to_load > place["free"]:
-            needed, free = approximate_size(needs.data + to_load), approximate_size(place["free"])
-            left = loaded["all"] - loaded["ours"]
-            hint = f" The playbook reset frees {approximate_size(left)} that other runs left." * (left > 1 << 20)
+        to_load = 0
+        if directory["device"] == environment["data"]["device"]:
+            to_load = max(needs.loaded - loaded["ours"], 0)
+        if needs.data + to_load > directory["free"]:
+            needed, free = approximate_size(needs.data + to_load), approximate_size(directory["free"])
+            left_by_others = loaded["all"] - loaded["ours"]
+            hint = ""
+            if left_by_others > 1 << 20:
+                hint = f" The playbook reset frees {approximate_size(left_by_others)} that other runs left."
             what = "A trial and its data set need" if to_load else "A trial needs"
             raise LabError(f"{what} {needed} of disk, and {name} has {free} free.{hint}")
 
 
 def _check_same_caches(needs: HostNeeds, environment: Environment, manifest: dict[str, Any]) -> None:
+    """Raise LabError if earlier stages dropped the page cache before disk trials, and this host may not."""
     if needs.drops_caches and not environment["may_drop_caches"] and manifest.get("has_dropped_caches"):
         raise LabError(
             "Earlier stages dropped the page cache before disk trials, and it has other containers or VMs. "
@@ -123,6 +133,7 @@ def _check_same_caches(needs: HostNeeds, environment: Environment, manifest: dic
 
 
 def _check_same_binaries(host: str, environment: Environment, known: dict[str, Environment]) -> None:
+    """Raise LabError if a host's toolbox differs from one that the run has observed on the same architecture."""
     for other, theirs in known.items():
         for family, toolbox in environment["toolboxes"].items():
             their_name = theirs["toolboxes"].get(family, toolbox)["name"]
@@ -131,7 +142,7 @@ def _check_same_binaries(host: str, environment: Environment, known: dict[str, E
                 raise LabError(f"It has the toolbox {toolbox['name']}, and {other} has run {their_name}. {remedy}.")
 
 
-def _changes(host: str, before: Environment | None, now: Environment) -> Iterator[Flag]:
+def _change_flags(host: str, before: Environment | None, now: Environment) -> Iterator[Flag]:
     """Yield a flag for each important fact that differs from what an earlier part of the run observed."""
     if not before:
         return
@@ -143,6 +154,7 @@ def _changes(host: str, before: Environment | None, now: Environment) -> Iterato
 
 
 def _key_facts(environment: Environment) -> dict[str, Any]:
+    """Return the facts of an environment that must not change between two parts of a run without a flag."""
     facts = {key: environment.get(key) for key in _COMPARED_ON_RESUME}
     for runtime in runtime_specs().values():
         facts |= runtime.key_facts(environment)

@@ -1,4 +1,4 @@
-"""What differs between the systems of a machine, beside the hypervisor."""
+"""The flags for differences, other than the hypervisor, between the systems and guests of one machine."""
 
 from __future__ import annotations
 
@@ -12,42 +12,56 @@ from ...model.needs import HostNeeds
 from ...model.plan import LINUX
 from ...providers import provider_specs
 
+# By host's name, its entry in run.json: either under `plan.hosts`, or under `environments`.
 Hosts = Mapping[str, Mapping[str, Any]]
 
 
 def stage_flags(name: str, needs: HostNeeds, manifest: Mapping[str, Any]) -> Iterator[Flag]:
-    """Of a host whose environment the manifest has just got, and of the guests that it can now be set against."""
+    """Yield the flags of a host whose environment was just stored, and of the guests that it is compared with."""
     plan, environments = manifest["plan"], manifest["environments"]
     hosts = {other: host for other, host in plan["hosts"].items() if host["machine"] == plan["hosts"][name]["machine"]}
-    yield from _hardware(name, hosts, environments)
-    yield from _settings(name, hosts, needs)
+    yield from _other_hardware(name, hosts, environments)
+    yield from _unmatched_settings(name, hosts, needs)
     if any(host["is_guest"] for host in hosts.values()):
-        yield from _sizes(name, hosts, environments)
+        yield from _unequal_guests(name, hosts, environments)
         yield from _fewer_cpus(plan["series"], hosts, environments)
 
 
-def _sizes(newest: str, hosts: Hosts, environments: Hosts) -> Iterator[Flag]:
-    """Each hypervisor leaves its guests another default, so a comparison of two may be one of sizes."""
+def _unequal_guests(newest: str, hosts: Hosts, environments: Hosts) -> Iterator[Flag]:
+    """Flag each guest whose CPUs and memory match those of no guest under another hypervisor.
+
+    Each hypervisor leaves its guests a different default size, so a comparison of two may really be one of sizes.
+    """
     guests = {other: environments[other]["guest"] for other in hosts if environments.get(other, {}).get("guest")}
     sizes = {other: (guest["cpus"], guest["memory"]) for other, guest in guests.items()}
     for name in sizes:
-        begun = {hosts[other]["stage"] for other in sizes} - {hosts[name]["stage"]}
-        rivals = [other for other, host in hosts.items() if host["guest"] and host["stage"] in begun]
-        seen = [other for other in rivals if other in sizes]
-        # A flag stays, so a guest of an earlier stage waits until its equal can no longer come.
-        if seen and (name == newest or seen == rivals) and sizes[name] not in map(sizes.get, seen):
-            ours, theirs = (f"{g} has {sizes[g][0]} CPUs and {approximate_size(sizes[g][1])}" for g in (name, seen[0]))
+        other_stages = {hosts[other]["stage"] for other in sizes} - {hosts[name]["stage"]}
+        rivals = [other for other, host in hosts.items() if host["guest"] and host["stage"] in other_stages]
+        observed = [other for other in rivals if other in sizes]
+        # A flag is never withdrawn, so a guest of an earlier stage gets none until all of its rivals are observed.
+        if observed and (name == newest or observed == rivals) and sizes[name] not in map(sizes.get, observed):
+            ours = _describe_size(name, *sizes[name])
+            theirs = _describe_size(observed[0], *sizes[observed[0]])
             detail = f"{ours}, but under another hypervisor {theirs}. Set guest_cpus and guest_memory."
             yield flags.UNEQUAL_GUESTS.about(name, detail)
 
 
+def _describe_size(guest: str, cpus: int, memory: int) -> str:
+    return f"{guest} has {cpus} CPUs and {approximate_size(memory)}"
+
+
 def _fewer_cpus(series: Sequence[Mapping[str, Any]], hosts: Hosts, environments: Hosts) -> Iterator[Flag]:
+    """Flag each guest that has fewer CPUs than its baseline on metal.
+
+    Stacks that are spread over several hosts, and baselines with a CPU limit, are left out.
+    """
     stacks = {one["stack"]: one["fields"] for one in series}
-    sides = ((one["fields"], stacks[one["baseline"]]) for one in series)
-    unlimited = (
-        (own["target"], baseline["target"]) for own, baseline in sides if not (own.get("spread") or baseline["cpus"])
-    )
-    for guest, metal in dict.fromkeys(unlimited):
+    pairs = []
+    for one in series:
+        stack, baseline = one["fields"], stacks[one["baseline"]]
+        if not (stack.get("spread") or baseline["cpus"]):
+            pairs.append((stack["target"], baseline["target"]))
+    for guest, metal in dict.fromkeys(pairs):
         if guest in hosts and metal in hosts and hosts[guest]["is_guest"] and not hosts[metal]["is_guest"]:
             ours, theirs = (environments.get(one, {}).get("cpus") for one in (guest, metal))
             if ours and theirs and ours < theirs:
@@ -57,17 +71,22 @@ def _fewer_cpus(series: Sequence[Mapping[str, Any]], hosts: Hosts, environments:
                 yield flags.FEWER_CPUS.about(guest, detail)
 
 
-def _hardware(name: str, hosts: Hosts, environments: Hosts) -> Iterator[Flag]:
+def _other_hardware(name: str, hosts: Hosts, environments: Hosts) -> Iterator[Flag]:
+    """Flag a host whose CPU differs from that of another system on what the inventory calls the same machine."""
     systems = (other for other, host in hosts.items() if host["lease_host"] == other and other in environments)
     cpus = {other: " ".join((environments[other].get("cpu") or "").split()) for other in systems}
-    for other in (other for other in cpus if name in cpus and cpus[other] != cpus[name]):
-        detail = f"{name} has the CPU {cpus[name]}, and {other} {cpus[other]}. See layercost_machine."
-        yield flags.OTHER_HARDWARE.about(name, detail)
+    if name not in cpus:
+        return
+    for other, cpu in cpus.items():
+        if cpu != cpus[name]:
+            detail = f"{name} has the CPU {cpus[name]}, and {other} {cpu}. See layercost_machine."
+            yield flags.OTHER_HARDWARE.about(name, detail)
 
 
-def _settings(name: str, hosts: Hosts, needs: HostNeeds) -> Iterator[Flag]:
-    own = hosts[name]
-    if not own["is_guest"] or own["stage"] == LINUX:
+def _unmatched_settings(name: str, hosts: Hosts, needs: HostNeeds) -> Iterator[Flag]:
+    """Flag a guest outside the Linux stage whose tuning or disk may differ from those of the baseline under Linux."""
+    guest = hosts[name]
+    if not guest["is_guest"] or guest["stage"] == LINUX:
         return
     under_linux = (host for host in hosts.values() if host["is_target"] and host["stage"] == LINUX)
     for metal in dict.fromkeys(host["lease_host"] for host in under_linux):
@@ -75,7 +94,7 @@ def _settings(name: str, hosts: Hosts, needs: HostNeeds) -> Iterator[Flag]:
         if tuned := " and ".join(sorted((host["tuning"] or {}).keys() & {"governor", "turbo"})):
             detail = f"The lab sets the {tuned} of {metal} under Linux only. Match that beneath {name}."
             yield flags.UNTUNED_STAGE.about(name, detail)
-        hypervisor = hosts[own["lease_host"]]["hypervisor"]
+        hypervisor = hosts[guest["lease_host"]]["hypervisor"]
         if needs.data and hypervisor and not provider_specs()[hypervisor["kind"]].has_shell:
             detail = f"Nothing shows that the disk of {name} is on the drive that {metal} writes to."
             yield flags.OTHER_FILESYSTEM.about(name, detail)

@@ -22,6 +22,7 @@ from .. import controller
 
 
 def start(results_dir: Path, plan: Plan, experiment: Any, seed: int | None, playbook_pid: int) -> RunDirectory:
+    """Create the directory of a new run, and record the playbook's process as its controller."""
     manifest = {
         "version": _collection_version(),
         "seed": secrets.randbelow(10**9) if seed is None else seed,
@@ -38,13 +39,17 @@ def start(results_dir: Path, plan: Plan, experiment: Any, seed: int | None, play
 
 
 def check_can_start(results_dir: Path) -> None:
-    """Before provisioning, so that no host changes for a run that has nowhere to go."""
+    """Raise LabError unless a run directory can be made.
+
+    Call it before provisioning, so that no host is changed for a run whose results cannot be stored.
+    """
     nearest = next(path for path in (results_dir, *results_dir.parents) if path.exists())
     if not (nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)):
         raise LabError(f"layercost_results_dir: {nearest} is not a directory that you can write to.")
 
 
 def resumable_manifest(run: RunDirectory) -> dict[str, Any]:
+    """Return a run's run.json. Raises LabError if the run cannot be resumed from it."""
     manifest = run.manifest()
     if "plan" not in manifest:
         raise LabError(f"Cannot resume {run.path}: it reports on a file of samples, and has no trials.")
@@ -61,9 +66,12 @@ def resumable_manifest(run: RunDirectory) -> dict[str, Any]:
 
 
 def check_resumable(run: RunDirectory, plan: Plan, seed: int | None, playbook_pid: int) -> None:
-    """Half a run of one thing and half of another would be compared as if they were the same."""
+    """Raise LabError if the plan now measures something else than the run did, or another controller still runs it.
+
+    Otherwise half a run of one thing and half of another would be compared as if they were the same.
+    """
     manifest = run.manifest()
-    # Through Plan, which fills in what an earlier release did not write.
+    # The stored plan goes through Plan, which fills in the fields that an earlier release did not write.
     stored = _what_is_measured(Plan.from_json(manifest["plan"]), manifest["seed"])
     wanted = _what_is_measured(plan, manifest["seed"] if seed is None else seed)
     for part in stored:
@@ -73,6 +81,7 @@ def check_resumable(run: RunDirectory, plan: Plan, seed: int | None, playbook_pi
 
 
 def resume(run: RunDirectory, plan: Plan, experiment: Any, playbook_pid: int, show: Callable[[str], None]) -> None:
+    """Take a run over for this playbook, once its earlier workers have ended. Every host must be observed again."""
     with run.lock_file("workers").open("a") as workers:
         # A killed controller's workers finish the step that they are in.
         if not _try_lock(workers):
@@ -89,25 +98,29 @@ def resume(run: RunDirectory, plan: Plan, experiment: Any, playbook_pid: int, sh
 
 
 def join_as_worker(run: RunDirectory) -> IO[str]:
-    """While the returned file is open, a resume waits."""
+    """Register this process as a worker of the run. A resume waits for as long as the returned file is open."""
     workers = run.lock_file("workers").open("a")
     fcntl.flock(workers, fcntl.LOCK_SH)
     return workers
 
 
 def check_in_charge(run: RunDirectory, playbook: str) -> None:
-    """A resume on another computer or in another container cannot see that this controller lives, and takes over."""
+    """Raise LabError if another playbook has taken the run over.
+
+    A resume on another computer or in another container cannot see that this controller is alive, and takes over.
+    """
     if playbook_of(run) != playbook:
         raise LabError(f"Another controller has resumed {run.path}, and runs the rest of its trials.")
 
 
 def playbook_of(run: RunDirectory) -> str:
-    """The identity of the process that last started or resumed the run."""
+    """Return the identity of the process that last started or resumed the run."""
     record = run.lock_file("controller")
     return record.read_text() if record.exists() else ""
 
 
 def _check_no_other_controller(run: RunDirectory, playbook_pid: int) -> None:
+    """Raise LabError if another playbook that started or resumed the run is known to be still alive."""
     owner = playbook_of(run)
     if controller.is_alive(owner) and owner != controller.identity(playbook_pid):
         raise LabError(f"{run.path} is still running, in process {owner.split('.')[1]}.")
@@ -122,30 +135,35 @@ def _try_lock(stream: IO[str]) -> bool:
 
 
 def _what_is_measured(plan: Plan, seed: int) -> dict[str, Any]:
-    """Without retries, time limits, estimates and the monitor: those are how a user mends a failure before resuming."""
+    """Return the parts of a plan that a resume must not change.
+
+    Retries, time limits, estimates and the monitor are left out, since a user changes those to mend a failure.
+    """
     stored = json.loads(json.dumps(plan.to_json()))
     mendable = ("time_limit", "seconds", "memory", "disk", "data", "warm_up", "has_phases")
     workloads = [{key: value for key, value in each.items() if key not in mendable} for each in stored["workloads"]]
     kept = ("reset", "scale", "indicative", "rounds", "margin_pct", "max_failed_pct", "series", "hosts", "scripts")
     claims = plan.cluster and {"storage_class": plan.cluster.storage_class, "size": plan.cluster.claim_size}
-    return {"claims": claims, "seed": seed, "workloads": workloads, "adaptive": bool(plan.adaptive)} | {
-        key: stored[key] for key in kept
-    }
+    derived = {"claims": claims, "seed": seed, "workloads": workloads, "adaptive": bool(plan.adaptive)}
+    return derived | {key: stored[key] for key in kept}
 
 
-def _first_difference(old: Any, new: Any, place: str) -> str | None:
+def _first_difference(old: Any, new: Any, path: str) -> str | None:
+    """Return words for the first difference between two JSON values, or None. `path` names them in those words."""
     if isinstance(old, list) and isinstance(new, list):
         if len(old) != len(new):
-            return f"{place} had {len(old)} items and now has {len(new)}"
+            return f"{path} had {len(old)} items and now has {len(new)}"
         old, new = dict(enumerate(old)), dict(enumerate(new))
     if isinstance(old, dict) and isinstance(new, dict):
-        found = (_first_difference(old.get(key), new.get(key), f"{place}.{key}") for key in old | new)
-        return next(filter(None, found), None)
-    return None if old == new else f"{place} was {old!r:.80} and is now {new!r:.80}"
+        for key in old | new:
+            if difference := _first_difference(old.get(key), new.get(key), f"{path}.{key}"):
+                return difference
+        return None
+    return None if old == new else f"{path} was {old!r:.80} and is now {new!r:.80}"
 
 
 def _collection_version() -> str:
-    """An installed collection has MANIFEST.json, and a checkout has galaxy.yml."""
+    """Return the collection's version, from MANIFEST.json if it is installed, or from galaxy.yml in a checkout."""
     manifest = ROLES.parent / "MANIFEST.json"
     if manifest.is_file():
         return str(json.loads(manifest.read_text())["collection_info"]["version"])

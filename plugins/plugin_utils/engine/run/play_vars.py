@@ -1,4 +1,7 @@
-"""What the playbooks are told of a plan and its run, as `experiment_plan`. The plan itself stays out of Ansible."""
+"""The variable `experiment_plan`, which tells the playbooks what they need to know of a plan and its run.
+
+The plan itself is never passed to Ansible.
+"""
 
 from __future__ import annotations
 
@@ -16,7 +19,8 @@ from ...providers import has_shell, spec_of
 from ...runtimes import runtime_specs
 from .scheduler import PASSES_PER_LOOP
 
-# More than any trial takes for each of its targets, so that the loops never run out before the trials do.
+# More passes of Ansible's loop than any attempt takes for each of its targets, so that the loops never run out before
+# the trials do.
 PASSES_PER_ATTEMPT = 30
 
 
@@ -62,7 +66,8 @@ def _host_vars(plan: Plan, host: Host, needs: HostNeeds) -> dict[str, Any]:
     """Return a host's entry in `experiment_plan.hosts`: its settings, its needs, and the roles that provide those."""
     monitor = plan.monitors.get(host.name)
     runtimes = [spec for name, spec in runtime_specs().items() if name in needs.runtimes]
-    own_runtimes = [spec for spec in runtimes if not spec.uses_cluster]
+    # These are installed on the host alone. The others make it a node of a cluster.
+    host_runtimes = [spec for spec in runtimes if not spec.uses_cluster]
     provider = spec_of(host) if plan.guests_of(host.name) else None
     provider_roles = [provider.role] if provider else []
     return {
@@ -77,19 +82,21 @@ def _host_vars(plan: Plan, host: Host, needs: HostNeeds) -> dict[str, Any]:
         "is_tunable": host.lease_host == host.name and has_shell(host) and _boots_plain_linux(plan, host),
         "provider_roles": provider_roles,
         "check_roles": roles_having("lab_check", provider_roles),
-        "install_roles": roles_having("lab_install", (spec.role for spec in own_runtimes)),
-        "runtime_roles": roles_having("lab_present", (spec.role for spec in own_runtimes)),
+        "install_roles": roles_having("lab_install", (spec.role for spec in host_runtimes)),
+        "runtime_roles": roles_having("lab_present", (spec.role for spec in host_runtimes)),
         "cluster_roles": [spec.role for spec in runtimes if spec.uses_cluster],
         # A guest's checkpoint is taken before it joins a cluster.
-        "checkpoint_runtimes": {spec.name: asdict(needs.runtimes[spec.name]) for spec in own_runtimes},
+        "checkpoint_runtimes": {spec.name: asdict(needs.runtimes[spec.name]) for spec in host_runtimes},
     }
 
 
 def _boots_plain_linux(plan: Plan, host: Host) -> bool:
+    """Return whether a host runs plain Linux in this stage, and not a system that a hypervisor brings."""
     return not plan.guests_of(host.name) or spec_of(host).boot.stage == LINUX
 
 
 def _run_vars(run: RunDirectory, plan: Plan) -> dict[str, Any]:
+    """Return `experiment_plan.run`. Its `loops` is how many of Ansible's loops are enough for all of the trials."""
     targets = sum(len(series.fields.targets) for series in plan.series)
     passes = targets * plan.most_rounds * (plan.retries + 1) * PASSES_PER_ATTEMPT
     return {

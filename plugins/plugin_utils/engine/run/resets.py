@@ -16,6 +16,11 @@ from ..hosts.reset import reset_hosts
 
 
 class Resets:
+    """Resets a machine before each of its workloads but the first.
+
+    `runnable` are all of the machine's trials in their order, and `pending` those of them that have yet to run.
+    """
+
     def __init__(self, context: Context, runnable: Sequence[Trial], pending: Sequence[Trial]) -> None:
         self._context = context
         begun = {trial.series.workload for trial in set(runnable) - set(pending)}
@@ -25,12 +30,16 @@ class Resets:
         self._failed: set[str] = set()
 
     def prepare(self, trial: Trial) -> Steps[bool]:
-        """Whether the trial may run. Without its reset, a workload is left for a resume."""
+        """Reset the machine if that is due before this trial, and return whether the trial may run.
+
+        A workload whose reset fails is flagged, and left for a resume.
+        """
         machine, workload = trial.series.machine, trial.series.workload
         if workload in self._due:
             self._due.remove(workload)
             self._context.show(f"Resetting {machine}.")
-            subject, failure = f"{workload} on {machine}", None
+            subject = f"{workload} on {machine}"
+            failure = None
             try:
                 yield from self._reset(machine)
             except LabError as error:
@@ -38,24 +47,29 @@ class Resets:
                 failure = flags.RESET_FAILED.about(subject, f"Its trials did not run. {error}")
                 self._context.show(f"The reset failed, so '{workload}' is left for a resume. {error}")
             with self._context.run.editing() as manifest:
-                others = (
+                manifest["flags"] = [
                     flag
                     for flag in manifest["flags"]
                     if (flag["flag"], flag["subject"]) != (flags.RESET_FAILED.name, subject)
-                )
-                manifest["flags"] = [*others, *filter(None, [failure])]
+                ]
+                if failure:
+                    manifest["flags"].append(failure)
         return not self.has_failed(workload)
 
     def has_failed(self, workload: str) -> bool:
+        """Return whether the reset before a workload has failed."""
         return workload in self._failed
 
     def _reset(self, machine: str) -> Steps[None]:
+        """Reset the machine's ready hosts and their guests, under its lease."""
         plan = self._context.plan
         ready = [plan.hosts[name] for name in self._context.manifest["ready_hosts"]]
-        for host in (host for host in ready if host.machine == machine and host.lease_host == host.name):
-            hosts = [other for other in ready if other.lease_host == host.name]
-            yield from self._context.leasing(host.name, reset_hosts(host, hosts, self._context.show, self._mark))
+        for host in ready:
+            if host.machine == machine and host.lease_host == host.name:
+                hosts = [other for other in ready if other.lease_host == host.name]
+                work = reset_hosts(host, hosts, self._context.show, self._restore_storage_marks)
+                yield from self._context.leasing(host.name, work)
 
-    def _mark(self, guest: Host) -> Steps[None]:
-        """A checkpoint lacks the marks by which trials know their storage, and observing writes them."""
+    def _restore_storage_marks(self, guest: Host) -> Steps[None]:
+        """Observe a guest again, to write the marks by which trials verify their storage. Checkpoints lack them."""
         yield from observe(guest, needs_by_host(self._context.plan)[guest.name])

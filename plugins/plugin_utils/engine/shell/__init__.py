@@ -1,4 +1,8 @@
-"""The files of shell functions that the engine sends to hosts. Each says at its top what it is for."""
+"""The files of shell functions that the engine sends to hosts. Each says at its top what it is for.
+
+They answer the controller with the functions of remote/reply.sh: to "say" a fact is to call `say`. "Reads" at the top
+of a file lists the variables that the controller sets for it.
+"""
 
 from __future__ import annotations
 

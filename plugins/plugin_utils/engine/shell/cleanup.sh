@@ -1,8 +1,8 @@
 # shellcheck shell=dash disable=SC2154
-# Removes what trials left on a host.
-# Given: toolbox_dir, lease_dir.
+# Helps to remove what trials left on a host.
+# Reads: toolbox_dir, lease_dir.
 
-# Runs in the host's own shell, to find the toolbox's.
+# find_busybox: says the path of a toolbox's BusyBox, if the host has one. It runs in the host's own shell.
 find_busybox() {
     local path
     for path in "$toolbox_dir"/*/.layercost/busybox; do
@@ -10,6 +10,7 @@ find_busybox() {
     done
 }
 
+# remove_lease_dir: removes the lease's directory, unless a lease, a slot or someone else's file is left in it.
 remove_lease_dir() {
     rm -f "$lease_dir/layercost-next"
     rmdir "$lease_dir"/takeover-* "$slots" "$lease_dir" 2>/dev/null

@@ -1,24 +1,27 @@
 # shellcheck shell=dash disable=SC2154
-# The first process inside the toolbox, the same under every runtime. Standard output is the
-# benchmark's alone. What the stack looks like from in here goes to standard error.
-# Given: name, side, limit.
+# The first process inside the toolbox, the same under every runtime. Standard output is the benchmark's alone.
+# Standard error also carries two kinds of lines for the controller. An observation of the stack is "@seen KEY VALUE".
+# A mark, which tells when something happened, is "@NAME TIME".
+# Reads: name (the process's unique name), side (its name within the trial, such as "server"), limit (in seconds).
 
-seen() {
+# report_file KEY FILE: reports the file's first line as an observation, if it can be read.
+report_file() {
     local value
     if read -r value 2>/dev/null <"$2"; then
         echo "@seen $1 $value"
     fi
 }
 
+# observe_stack: reports the storage, kernel, limits, addresses, scheduling and mounts that this process has.
 observe_stack() {
     echo
-    seen storage /work/.layercost-storage
-    seen kernel /proc/sys/kernel/osrelease
-    seen cpu_max /sys/fs/cgroup/cpu.max
-    seen cpu_quota /sys/fs/cgroup/cpu/cpu.cfs_quota_us
-    seen cpu_period /sys/fs/cgroup/cpu/cpu.cfs_period_us
-    seen memory_max /sys/fs/cgroup/memory.max
-    seen memory_max /sys/fs/cgroup/memory/memory.limit_in_bytes
+    report_file storage /work/.layercost-storage
+    report_file kernel /proc/sys/kernel/osrelease
+    report_file cpu_max /sys/fs/cgroup/cpu.max
+    report_file cpu_quota /sys/fs/cgroup/cpu/cpu.cfs_quota_us
+    report_file cpu_period /sys/fs/cgroup/cpu/cpu.cfs_period_us
+    report_file memory_max /sys/fs/cgroup/memory.max
+    report_file memory_max /sys/fs/cgroup/memory/memory.limit_in_bytes
     ip -o -4 addr | awk '
         $3 == "inet" { print "@seen address", $4 }
         $1 == "Cpus_allowed_list:" { print "@seen allowed_cpus", $2 }
@@ -29,7 +32,7 @@ observe_stack() {
     ' - /proc/self/stat /proc/self/status /proc/self/mountinfo
 } >&2
 
-# mark NAME: tells the controller when something happened. The benchmark may have left its last line open.
+# mark NAME: reports the present time under that name. It begins a new line, in case the benchmark left one open.
 mark() {
     # shellcheck disable=SC3028
     printf '\n@%s %s\n' "$1" "$EPOCHREALTIME" >&2
@@ -46,8 +49,9 @@ write_to_pipes() {
     echo "@seen output relayed" >&2
 }
 
+# enter: sets up the environment, and changes into a new working directory for this process.
 enter() {
-    # For sweep.sh. A container whose root is read-only has its engine to end it.
+    # sweep.sh finds this process and its children by this file. With a read-only root, the container engine ends them.
     true 2>/dev/null >"/tmp/.$name"
     export PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin HOME=/tmp
     # shellcheck disable=SC1091
@@ -59,7 +63,7 @@ enter() {
     # The toolbox's own shell runs a benchmark, since BusyBox would put its applets before the real programs.
     shell=/bin/sh
     [ -x "$shell" ] || shell="/.layercost/busybox sh"
-    # What a crash of the host left. Every other ending removes its own directory.
+    # Removes the directories of other attempts, which only a crash of the host leaves behind.
     for old in /work/layercost-*; do
         case $old in
         "/work/${name%-"$side"}"-* | *\*) ;;
@@ -69,7 +73,8 @@ enter() {
     mkdir "/work/$name" && cd "/work/$name" || exit
 }
 
-# restore DIRECTORY: a copy of the data set. Neither stays in the page cache, so that every stack starts cold.
+# restore DIRECTORY: copies a data set into the working directory. Neither the copy nor the original stays in the page
+# cache, so that every stack starts cold.
 restore() {
     cp -a "$1/." . || exit
     sync
@@ -81,22 +86,25 @@ restore() {
     fi
 }
 
+# use_cpus LIST: pins this shell, and so the benchmark, to those CPUs.
 use_cpus() {
     taskset -pc "$1" $$ >/dev/null || exit
     echo "@seen pinned_cpus $1" >&2
 }
 
+# settle: reports the size of the filesystem under test, and flushes earlier writes.
 settle() {
     echo "@seen work_size $(($(stat -f -c '%b * %S' /work)))" >&2
     # What starting the container wrote must not be flushed on the benchmark's time.
     sync
 }
 
+# begin SCRIPT: starts a script as the background job $job, and a watchdog that kills it at the time limit.
 begin() {
     $shell -c "$1" &
     job=$!
     {
-        # A sleep that was left would cost each trial a second sweep.
+        # The watchdog ends its sleep too. One that was left would cost each trial a second sweep.
         trap 'kill -KILL $! 2>/dev/null; exit' TERM
         sleep "$limit" &
         wait
@@ -106,17 +114,19 @@ begin() {
     watchdog=$!
 }
 
-# Ends the shell if the job fails. The slot's `remove` then deletes its directory.
+# await_job: waits for the job, and ends the shell if it failed. The slot's `remove` then deletes its directory.
 await_job() {
     wait "$job" || exit
     kill "$watchdog" 2>/dev/null || :
 }
 
+# leave: deletes the working directory.
 leave() {
     cd / && rm -rf "/work/${name:?}"
 }
 
-# serve START READY [THEN]
+# serve START READY [THEN]: runs the script START as a server. Once the script READY succeeds, it calls the function
+# THEN, and marks the server as ready.
 serve() {
     begin "$1"
     until usleep 10000 && $shell -c "$2" >/dev/null 2>&1; do
@@ -128,7 +138,7 @@ serve() {
     leave
 }
 
-# warm_up SCRIPT
+# warm_up SCRIPT: runs the script, and keeps its output out of the benchmark's.
 warm_up() {
     mark warming
     begin "$1" >&2
@@ -136,7 +146,7 @@ warm_up() {
     mark warmed
 }
 
-# run MEASURE
+# run SCRIPT: runs the script that measures, between the marks `began` and `ended`.
 run() {
     mark began
     begin "$1"
@@ -145,7 +155,7 @@ run() {
     leave
 }
 
-# load SCRIPT DIRECTORY: a data set has its name only once it is whole.
+# load SCRIPT DIRECTORY: runs a script that makes a data set, which is moved to the directory only once it is whole.
 load() {
     begin "$1"
     await_job

@@ -1,6 +1,7 @@
 # shellcheck shell=dash
-# What a trial does to the host around it, and reads from it.
+# A host's page cache and swap, as a trial drops the one and watches the other.
 
+# drop_caches: writes out and empties the page cache.
 drop_caches() {
     sync
     echo 3 2>/dev/null >/proc/sys/vm/drop_caches || fail "Cannot write to /proc/sys/vm/drop_caches."

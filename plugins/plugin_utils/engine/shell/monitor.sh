@@ -1,13 +1,13 @@
 # shellcheck shell=dash disable=SC2154
-# Starts a machine's sampler, and waits for the machine to be quiet. It is read after process.sh.
+# Starts a machine's sampler, and waits for the machine to be quiet. It uses process.sh.
 
-# start_sampler SIDE SECONDS SCRIPT: it may outlive its trial's time limit by those seconds.
+# start_sampler PROCESS SECONDS SCRIPT: starts the sampler, which may outlive the trial's time limit by those seconds.
 start_sampler() {
     [ ! -d "$slots/$attempt-$1" ] || end_process "$slots/$attempt-$1"
     launch "$1" $((seconds_left + $2)) "$3" '' ''
 }
 
-# Waiting for a disk counts as load too.
+# count_ticks: sets $used, $stolen and $ticks to the CPU time since boot. Waiting for a disk counts as used.
 count_ticks() {
     local user nice system idle iowait irq softirq
     read -r _ user nice system idle iowait irq softirq stolen _ </proc/stat
@@ -15,19 +15,21 @@ count_ticks() {
     ticks=$((used + idle + stolen))
 }
 
-# look_at_linux MILLISECONDS: leaves in $load the percent of one CPU that was used, and in $steal the percent of all.
-look_at_linux() {
+# read_load_linux MILLISECONDS: measures for so long. Sets $load in percent of one CPU, and $steal in percent of all.
+read_load_linux() {
     local used stolen ticks
     count_ticks
     set -- "$1" "$used" "$stolen" "$ticks"
     usleep "${1}000"
     count_ticks
     load=$((1000 * (used - $2) / $1))
-    steal=$((100 * (stolen - $3) / (ticks - $4 + (ticks == $4))))
+    # With no tick at all, the divisor is 1.
+    steal=$((100 * (stolen - $3) / (ticks == $4 ? 1 : ticks - $4)))
 }
 
-# xentop needs a second, and its first frame is all zeros.
-look_at_xen() {
+# read_load_xen: sets $load to that of all domains, or to nothing if xentop fails. It takes a second, since xentop's
+# first frame is all zeros.
+read_load_xen() {
     steal=0
     load=$(timeout 60 xentop --batch --delay=1 --iterations=2 2>/dev/null | awk '
         $1 == "NAME" { sum = 0; frames++ }
@@ -35,13 +37,14 @@ look_at_xen() {
         END { if (frames == 2) printf "%.0f", sum }')
 }
 
-# await_quiet SIDE SYSTEM SECONDS MOST-LOAD MOST-STEAL: a quiet machine loses only the first, short look.
+# await_quiet PROCESS SYSTEM SECONDS MOST-LOAD MOST-STEAL: waits at most SECONDS for load and steal to be within those
+# limits. Says whether they were, and how long it waited. On a quiet machine only the first, short reading is taken.
 await_quiet() {
     local load steal began milliseconds=100 verdict=busy
     read_clock
     began=$now
     while [ "$verdict" = busy ]; do
-        "look_at_$2" "$milliseconds"
+        "read_load_$2" "$milliseconds"
         [ "$load" ] || return 0
         milliseconds=500
         [ "$load" -gt "$4" ] || [ "$steal" -gt "$5" ] || verdict=quiet
@@ -52,6 +55,7 @@ await_quiet() {
     say "waited.$1" $((now - began))
 }
 
+# find_ipmitool: says the path of ipmitool, which is empty if the host lacks it.
 find_ipmitool() {
     say ipmitool "$(command -v ipmitool)"
 }

@@ -1,18 +1,21 @@
 # shellcheck shell=dash disable=SC2154
-# Reads what a host is, and marks each place that trials write to with what it is.
-# Given: toolbox_dir, work_dir, trials_dir, tuning_record, and remedy: the playbook that brings back what is missing.
+# Reports a host's environment, and marks each directory that trials write to with its kind of storage.
+# Reads: toolbox_dir, work_dir, trials_dir, tuning_record, and remedy: the playbook that brings back what is missing.
 
 # The runtimes add the lab's own containers to this, which count_other_workloads cannot tell from others.
 own_workloads=0
 
+# say_own_workloads: says that number. It is called after the runtimes' commands.
 say_own_workloads() {
     say own_workloads "$own_workloads"
 }
 
+# say_file FACT FILE: says the file's first line, if it can be read.
 say_file() {
     [ ! -r "$2" ] || say "$1" "$(head -n 1 "$2" 2>/dev/null)"
 }
 
+# require PATH...: aborts unless each exists.
 require() {
     local path
     for path; do
@@ -20,7 +23,8 @@ require() {
     done
 }
 
-# The limits of the cgroups that this shell is in, and native runs with it, but the host as a whole is not.
+# inherited_limits: prints the limits of the cgroups that this shell is in and process 1 is not. Native runs inherit
+# them.
 inherited_limits() {
     local controllers group file
     grep -vxFf /proc/1/cgroup /proc/self/cgroup | while IFS=: read -r _ controllers group; do
@@ -33,10 +37,11 @@ inherited_limits() {
     done
 }
 
+# observe_system: says what the host's kernel, system, CPUs, memory, tuning and addresses are.
 observe_system() {
     say kernel "$(uname -r)"
     say architecture "$(uname -m)"
-    # The first process's, since this one has inherited whatever the login or the controller was given.
+    # These are the CPUs of process 1, since this shell has inherited those of the login or the controller.
     say allowed_cpus "$(awk '$1 == "Cpus_allowed_list:" { print $2 }' /proc/1/status)"
     say detected "$(systemd-detect-virt --vm 2>/dev/null)"
     [ ! -e /proc/device-tree/hypervisor ] || say detected hypervisor
@@ -64,6 +69,7 @@ observe_system() {
     ip -o -4 addr | send addresses
 }
 
+# observe_toolbox FAMILY: says which toolbox of that family is active, and sends its manifest.
 observe_toolbox() {
     local name
     name=$(readlink "$toolbox_dir/$1") || abort "$toolbox_dir/$1 is not a link to a toolbox."
@@ -85,14 +91,16 @@ observe_directory() {
         END { print found }' /proc/mounts)"
 }
 
-# A trial reads this mark from the inside, which proves where its /work leads.
+# mark STORAGE DIRECTORY: writes the name of the storage into the directory. A trial reads that mark from the inside,
+# which proves where its /work leads.
 mark() {
     [ "$(cat "$2/.layercost-storage" 2>/dev/null)" != "$1" ] || return 0
     echo "$1" >"$2/.layercost-storage" || abort "Cannot write to $2."
-    # So that a host that crashes in the run can go on with it.
+    # The mark must survive a crash of the host, so that the run can go on afterwards.
     sync "$2/.layercost-storage" "$2"
 }
 
+# observe_work_dir: makes and marks the directory that trials write to, and says which filesystem it is on.
 observe_work_dir() {
     [ ! -L "$work_dir" ] || abort "$work_dir is a symbolic link. Point layercost_data_dir at the disk instead."
     must "make $work_dir" mkdir -p "$work_dir"
@@ -103,7 +111,7 @@ observe_work_dir() {
     say work.outer_device "$(stat -L -c %d "$work_dir/../..")"
 }
 
-# observe_data_sets DIRECTORY KEY...: says how many KiB are loaded of these, and of all.
+# observe_data_sets DIRECTORY KEY...: says how many KiB the data sets with these keys take, and how many all take.
 observe_data_sets() {
     local directory="$1" key
     shift

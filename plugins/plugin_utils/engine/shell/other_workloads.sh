@@ -1,7 +1,7 @@
 # shellcheck shell=dash
-# Each running container has a supervising process, and each VM has one.
+# Counts the containers and VMs on a host, by the process that supervises each.
 
-# The lab's own guests, whose disks are in its pool, do not count.
+# count_other_workloads: prints their number. The lab's own guests, whose disks are in its pool, do not count.
 count_other_workloads() {
     local file count=0
     # shellcheck disable=SC2013

@@ -1,11 +1,12 @@
 # shellcheck shell=dash disable=SC2154
-# The processes of a trial. Each has a process group, a deadline that needs no controller, and a
-# slot: a directory, in memory on most hosts, with its output and the way to remove it.
-# Given: busybox, supervisor, lease_dir, attempt, seconds_left.
+# Starts, waits for and ends the processes of a trial. Each has a process group, a deadline that needs no controller,
+# and a slot: a directory, in memory on most hosts, that holds its output and the script that removes it.
+# PROCESS is a process's name within its trial, such as "server". supervisor.sh runs each process.
+# Reads: busybox, supervisor, lease_dir, attempt, seconds_left.
 
 slots=$lease_dir/layercost-processes
 
-# make_slot DIRECTORY: with the named pipes for the process's output, from which supervisor.sh copies.
+# make_slot DIRECTORY: makes a slot, with the named pipes from which supervisor.sh copies the process's output.
 # The slot keeps the host's other users out. Inside the toolbox any user may open the pipes, as one may /dev/stderr.
 make_slot() {
     # A kubelet may have made the directory already.
@@ -14,8 +15,9 @@ make_slot() {
     mkdir -m 755 "$1/pipes" && mkfifo -m 666 "$1/pipes/out" "$1/pipes/err" && echo "$boot" >"$1/pipes/boot_id"
 }
 
-# launch SIDE LIMIT COMMAND REMOVE ENTRY [REST]: REST is the part of the entry script that waits for a release.
-# If it is empty, the command itself waits.
+# launch PROCESS LIMIT COMMAND REMOVE ENTRY [REST]: starts a process in the background, for at most LIMIT seconds.
+# COMMAND starts a shell under the process's runtime, which reads the script ENTRY. REMOVE cleans up after COMMAND.
+# REST is the part of the entry script that waits for a release. If it is empty, COMMAND itself waits for one.
 launch() {
     slot=$slots/$attempt-$1
     make_slot "$slot" &&
@@ -25,34 +27,35 @@ launch() {
         printf 'limit=%s\n%s' "$2" "$5" >"$slot/entry" &&
         { [ $# -lt 6 ] || printf '%s' "$6" >"$slot/rest"; } &&
         : >"$slot/out" && : >"$slot/err" || fail "Cannot write to $slot." || return
-    # The entry script keeps the limit. This later deadline is for a runtime that hangs.
+    # The entry script enforces the limit. This later deadline is for a runtime that hangs.
     setsid "$busybox" sh -c "$supervisor" supervisor "$slot" $(($2 + 30)) </dev/null >/dev/null 2>&1 \
         3<>"$slot/gate" 4<>"$slot/alive" &
     echo $! >"$slot/pid"
 }
 
-# start SIDE COMMAND REMOVE ENTRY [REST]
+# start PROCESS COMMAND REMOVE ENTRY [REST]: launches a process for the time that the trial has left.
 start() {
-    local side="$1"
+    local process="$1"
     shift
-    launch "$side" "$seconds_left" "$@"
+    launch "$process" "$seconds_left" "$@"
 }
 
-# start_server SIDE COMMAND REMOVE ENTRY [REST]: it outlives its client.
+# start_server PROCESS COMMAND REMOVE ENTRY [REST]: launches a process for a minute longer, to outlive its client.
 start_server() {
-    local side="$1"
+    local process="$1"
     shift
-    launch "$side" $((seconds_left + 60)) "$@"
+    launch "$process" $((seconds_left + 60)) "$@"
 }
 
-# measure SIDE COMMAND REMOVE ENTRY: from its start to its output.
+# measure PROCESS COMMAND REMOVE ENTRY: starts a process, waits for its end, and collects it.
 measure() {
     start "$@" || return
     wait $! 2>/dev/null
     collect "$1"
 }
 
-# await_mark SIDE MARK COMPLAINT
+# await_mark PROCESS MARK COMPLAINT: waits for a process to print a mark. Fails with COMPLAINT if it ends first, or the
+# trial's time runs out.
 await_mark() {
     local slot="$slots/$attempt-$1" give_up pause=2000
     read_clock
@@ -69,7 +72,7 @@ await_mark() {
     done
 }
 
-# await_port ADDRESS PORT SECONDS COMPLAINT
+# await_port ADDRESS PORT SECONDS COMPLAINT: waits for a TCP port to accept connections, or fails with COMPLAINT.
 await_port() {
     local give_up
     read_clock
@@ -81,23 +84,24 @@ await_port() {
     done
 }
 
-# release TIME SIDE...: they go on at that time of this host's clock, in microseconds, or at once.
+# release TIME PROCESS...: lets waiting processes go on at that time of this host's clock, in microseconds. A time that
+# has passed, such as 0, means at once.
 release() {
-    local side time="$1"
+    local process time="$1"
     shift
-    for side; do
-        echo "$time" 1<>"$slots/$attempt-$side/gate"
+    for process; do
+        echo "$time" 1<>"$slots/$attempt-$process/gate"
     done
 }
 
-# await_end SIDE: with no polling, which would disturb what is measured.
+# await_end PROCESS: waits for a process to end. It blocks on a pipe, since polling would disturb what is measured.
 await_end() {
     local alive="$slots/$attempt-$1/alive"
     # shellcheck disable=SC2094
     cat 3<>"$alive" <"$alive" 3>&- >/dev/null
 }
 
-# await_either SIDE SIDE
+# await_either PROCESS PROCESS: waits for the first of two processes to end.
 await_either() {
     (
         await_end "$1" &
@@ -107,18 +111,18 @@ await_either() {
     ) >/dev/null 2>&1 || :
 }
 
-# note_start SIDE
+# note_start PROCESS: adds the mark `began`, with the present time, to a process's standard error.
 note_start() {
     # shellcheck disable=SC3028
     echo "@began $EPOCHREALTIME" >>"$slots/$attempt-$1/err"
 }
 
-# tell_start STARTED TIMER: adds to the output of one side when the other was started.
+# tell_start STARTED TIMER: adds to the output of the process TIMER the time at which the process STARTED began.
 tell_start() {
     awk '$1 == "@began" { time = $2 } END { print "started", time, "s" }' "$slots/$attempt-$1/err" >>"$slots/$attempt-$2/out"
 }
 
-# With the time since boot, which shows whether the clock was set.
+# say_clock FACT: says the time, and the time since boot, which shows whether the clock was set.
 say_clock() {
     local uptime
     read -r uptime _ </proc/uptime
@@ -126,7 +130,7 @@ say_clock() {
     say "$1" "$EPOCHREALTIME $uptime"
 }
 
-# collect SIDE: answers with a process's output and exit status, and ends it if it still runs.
+# collect PROCESS: answers with a process's output and exit status, and ends it if it still runs.
 collect() {
     local slot="$slots/$attempt-$1" status=running
     [ -d "$slot" ] || return 0
@@ -146,12 +150,13 @@ collect() {
     end_process "$slot"
 }
 
+# end_process SLOT: deletes a slot. Unless its process has ended with success, first kills and removes all of that.
 end_process() {
     local status='' pid=''
     [ ! -s "$1/status" ] || read -r status <"$1/status"
     [ ! -s "$1/pid" ] || read -r pid <"$1/pid"
     if [ "$status" != 0 ]; then
-        # A number alone could by now be another program's.
+        # The pid could by now be another program's, so it counts only if its working directory is the slot.
         # shellcheck disable=SC3013
         if [ "$pid" ] && [ "/proc/$pid/cwd" -ef "$1" ]; then
             kill -KILL "-$pid" "$pid" 2>/dev/null
@@ -162,7 +167,7 @@ end_process() {
     rm -rf "$1"
 }
 
-# Under the lease, any process but this attempt's was left by a run that died.
+# kill_leftovers: ends the processes of all other attempts. Under the lease, those were left by a run that died.
 kill_leftovers() {
     local slot
     [ ! -L "$slots" ] || fail "Refusing to empty $slots: it is a symbolic link." || return
@@ -174,6 +179,7 @@ kill_leftovers() {
     done
 }
 
+# interrupted: on a signal, ends this attempt's processes, releases the lease, and exits.
 interrupted() {
     local slot
     trap '' HUP INT PIPE TERM

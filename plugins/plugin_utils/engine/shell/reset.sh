@@ -1,7 +1,8 @@
 # shellcheck shell=dash disable=SC2154
 # Brings a host's data and caches back to the state just after provisioning.
 
-# empty_lab_dir DIRECTORY [KEEP]: keeps the entry of that name, or else the mark that observe.sh put there.
+# empty_lab_dir DIRECTORY [KEEP]: deletes all that is in a directory of the lab's, except the entry KEEP. By default
+# that is the mark which observe.sh put there.
 empty_lab_dir() {
     local entry keep="${2-.layercost-storage}"
     [ -d "$1" ] || return 0
@@ -17,7 +18,7 @@ empty_lab_dir() {
 # The runtimes add the lab's own containers to this, which count_other_workloads cannot tell from others.
 own_workloads=0
 
-# reset_caches MOST: drops them unless more than so many containers and VMs of other people run.
+# reset_caches MOST: drops the page cache, or only syncs if more than MOST containers and VMs of other people run.
 reset_caches() {
     if [ $(($(count_other_workloads) - own_workloads)) -le "$1" ]; then
         drop_caches && say caches dropped

@@ -1,6 +1,9 @@
 # shellcheck shell=dash disable=SC3028,SC3060
-# Leads the process group of one slot, and ends it at the deadline with no controller's help.
-# Arguments: the slot, the seconds that it may live. Descriptor 3 is its gate, and 4 closes when it ends.
+# Runs the process of one slot (see process.sh) in a process group, and ends that at the deadline without the
+# controller.
+# Arguments: the slot, and the seconds that the process may live.
+# Descriptor 3 is the gate, the pipe on which a release arrives. Descriptor 4 closes at the end, which await_end
+# notices.
 cd "$1" || exit
 {
     sleep "$2"
@@ -10,15 +13,16 @@ cd "$1" || exit
     kill -KILL 0
 } &
 
-# A release writes the time of the start, in microseconds.
+# pass_gate: waits for a release, and then until the time that it names, in microseconds.
 pass_gate() {
     read -r start <&3
     pause=$((start - ${EPOCHREALTIME/./}))
     [ "$pause" -le 0 ] || usleep "$pause"
 }
 
-# Every stack writes its output to a pipe, which a reader on the host copies to the slot. Through Docker's own streams
-# output would cost several times as much, and a file that a container wrote would count against its memory limit.
+# start_readers: copies the process's output from its pipes to the slot. Every stack writes to such pipes. Through
+# Docker's own streams output would cost several times as much, and a file that a container wrote would count against
+# its memory limit.
 start_readers() {
     cat pipes/out >>out 3>&- 4>&- || : >lost &
     out_reader=$!
@@ -26,7 +30,8 @@ start_readers() {
     err_reader=$!
 }
 
-# A reader ends when its pipe is empty and closed. A process that escaped the sweep could keep it open for ever.
+# await_readers: waits at most 5 s for the readers, each of which ends when its pipe is empty and closed. A process that
+# escaped the sweep could keep a pipe open for ever.
 await_readers() {
     { sleep 5 && kill -KILL "$out_reader" "$err_reader"; } 3>&- 4>&- &
     wait "$out_reader" "$err_reader"

@@ -1,6 +1,6 @@
 # shellcheck shell=dash
-# A daemon leaves its process group, and a container outlives a killed engine.
-# What they cannot leave is their root directory, in which entry.sh has put a mark.
+# Finds and kills all that a trial's process has started. A daemon leaves its process group, and a container outlives a
+# killed engine. But neither can leave its root directory, in which entry.sh has put a file as a mark.
 
 # sweep SLOT: kills every process that still sees the slot's mark, and waits for it to go.
 sweep() {

@@ -1,4 +1,4 @@
-"""One try at one trial, with the loading of its data set where a target lacks it."""
+"""One attempt at one trial, including the loading of its data set on a target that lacks it."""
 
 from __future__ import annotations
 
@@ -22,13 +22,19 @@ from .transcript import Transcript
 
 
 class Attempt:
+    """One attempt at a trial. Run `steps()` to its end, and then call `result()`. A retry is a new Attempt.
+
+    `dirty_hosts` are other hosts of the trial's machines, on which an interrupted trial may still be running.
+    """
+
     def __init__(self, context: Context, trial: Trial, dirty_hosts: Collection[str] = ()) -> None:
         self._context = context
         self._plan = context.plan
         self._stack = trial.series.fields
         self._workload = self._plan.workload(trial.series)
         self._targets = list(dict.fromkeys(self._stack.instance_targets))
-        name, password = f"{trial.id}-{secrets.token_hex(3)}", secrets.token_hex(16)
+        name = f"{trial.id}-{secrets.token_hex(3)}"
+        password = secrets.token_hex(16)
         self._factory = ProcessFactory(context, trial.series, name, password)
         self._instances = self._factory.instances()
         self.transcript = Transcript(context.run.raw / trial.id, password)
@@ -38,29 +44,31 @@ class Attempt:
         )
         self._hooks = self._runtime_hooks(name)
         self._monitor = TrialMonitor(context, trial.series, self.transcript, self.executor.clocks)
-        self._monitor.waits += sum(hooks.extra_seconds for hooks in self._hooks)
+        self._monitor.wait_seconds += sum(hooks.extra_seconds for hooks in self._hooks)
         self.load_seconds = 0.0
 
     def steps(self) -> Steps[None]:
+        """Run the trial. If a target lacks the data set, load it there and start again. Errors go to the transcript."""
         target = self._plan.hosts[self._stack.target]
-        boots = 2 * target.guest_or_fail.boot_timeout if self._workload.boots(target) else 0
-        loaded: list[str] = []
-        while lacking := (yield from self._try(self._workload.time_limit + boots)):
-            if lacking in loaded:
-                self.transcript.errors.append(f"{lacking}: Its data set vanished right after it was loaded.")
-            loaded.append(lacking)
+        boot_seconds = 2 * target.guest_or_fail.boot_timeout if self._workload.boots(target) else 0
+        loaded_targets: list[str] = []
+        while lacking_target := (yield from self._run_once(self._workload.time_limit + boot_seconds)):
+            if lacking_target in loaded_targets:
+                self.transcript.errors.append(f"{lacking_target}: Its data set vanished right after it was loaded.")
+            loaded_targets.append(lacking_target)
             if self._workload.data:
-                yield from self._load(lacking, self._workload.data)
+                yield from self._load(lacking_target, self._workload.data)
             if self.transcript.errors:
                 return
 
     def result(self) -> Result:
-        """Raises LabError with the cause, if there is none."""
+        """Return the trial's result, with the monitor's metrics. Raises LabError with the cause of a failure."""
         result = self._result_builder.result()
         self._monitor.add_to(result)
         return result
 
     def drop_data(self, targets: Iterable[str]) -> Steps[None]:
+        """Delete the workload's data set from these targets."""
         commands = [Command(name, "drop_data", [self._factory.data_set_dir(name)]) for name in targets]
         yield from self.executor.run(commands, self._workload.time_limit)
 
@@ -75,12 +83,12 @@ class Attempt:
             for name, processes in by_runtime.items()
         ]
 
-    def _try(self, time_limit: float) -> Steps[str | None]:
+    def _run_once(self, time_limit: float) -> Steps[str | None]:
         """Run the trial once. Return the name of a target that lacks the data set, if that has stopped it."""
         with self._monitor.metering(), ExitStack() as guards:
             for hooks in self._hooks:
                 guards.enter_context(hooks.guard())
-            return (yield from self.executor.run(list(self._operations()), time_limit, self._monitor.waits))
+            return (yield from self.executor.run(list(self._operations()), time_limit, self._monitor.wait_seconds))
 
     def _operations(self) -> Iterator[Operation]:
         """Yield all that the trial does while it holds its leases, in order."""
@@ -94,11 +102,11 @@ class Attempt:
             for hooks in self._hooks:
                 yield from hooks.prime()
         yield from self._drop_caches(parent_hosts)
-        yield from self._monitor.opening(_host_of(work[0]))
+        yield from self._monitor.start(_host_of(work[0]))
         for hooks in self._hooks:
             yield from hooks.clear()
         yield from work
-        yield from self._monitor.closing(_host_of(work[-1]))
+        yield from self._monitor.collect(_host_of(work[-1]))
         for hooks in self._hooks:
             yield from hooks.end()
 
@@ -119,28 +127,29 @@ class Attempt:
         return sequence.measuring(self._instances, self.executor.clocks, starting)
 
     def _load(self, target: str, data: DataSet) -> Steps[None]:
-        """Where an error stands already, this only gives up the leases."""
-        transcript, loader = self.transcript, self._factory.loader(target)
+        """Load the data set on a target. If the transcript already has an error, this only releases the leases."""
+        transcript = self.transcript
+        loader = self._factory.loader(target)
         failures = self._context.load_failures.setdefault((target, data.key), [])
         if len(failures) > self._plan.retries:
-            # Or each of hundreds of trials would try again, for minutes.
+            # The load has used up its retries. Otherwise each of hundreds of trials would try again, for minutes.
             transcript.errors.append(failures[-1])
         elif not transcript.errors:
             self._context.show(f"  Loading the data set on {target}, up to {approximate_size(data.size)}.")
-        copies = self._stack.instance_targets.count(target) * self._stack.disk_for(self._workload)
+        copies_size = self._stack.instance_targets.count(target) * self._stack.disk_for(self._workload)
         if self._stack.storage not in (None, "bind"):
             # The runtime may keep volumes and layers on another disk, which the preflight checks have looked at.
-            copies = 0
+            copies_size = 0
         work_dir = f"{self._plan.hosts[target].data_dir}/{WORK_DIR}"
         started = time.monotonic()
         commands = [
             Command(target, "kill_leftovers"),
-            Command(target, "require_room", (work_dir, data.size + copies)),
+            Command(target, "require_room", (work_dir, data.size + copies_size)),
             loader.launch("measure"),
         ]
         yield from self.executor.run(commands, data.time_limit)
         self.load_seconds += time.monotonic() - started
-        # What swapped meanwhile was over before the trial.
+        # Any swapping during the load was over before the trial, so it must not flag the trial.
         transcript.swap_counts.clear()
         if transcript.status(loader.name) not in (None, "0"):
             failures.append(
@@ -150,4 +159,5 @@ class Attempt:
 
 
 def _host_of(operation: Operation) -> str | None:
+    """Return the host that runs an operation, or None for work on the controller."""
     return None if isinstance(operation, LocalAction) else operation.host

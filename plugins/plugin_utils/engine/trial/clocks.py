@@ -1,4 +1,8 @@
-"""How each host's clock stands to the controller's monotonic one. Every step says its first and its last moment."""
+"""Converts times between the clocks of the hosts and the controller's monotonic clock.
+
+Every step reports its host's time at its start and at its end. Together with the controller's times of sending and
+receiving, that bounds the host's offset: its clock minus the controller's.
+"""
 
 from __future__ import annotations
 
@@ -8,13 +12,15 @@ from typing import NamedTuple
 
 from ...monitor.sampled import CLOCK_STEP_SECONDS
 
-# For the controller's own work between two steps.
+# The time that a common start allows for the controller's own work between two steps.
 SPARE_SECONDS = 0.2
 # How much faster or slower than another a clock may run. NTP corrects one by at most this.
 DRIFT = 500e-6
 
 
-class _Step(NamedTuple):
+class _StepTimes(NamedTuple):
+    """The times of one step: `sent` and `received` by the controller's clock, `first` and `last` by the host's."""
+
     sent: float
     first: float
     last: float
@@ -22,36 +28,51 @@ class _Step(NamedTuple):
 
     @property
     def offset(self) -> float:
-        """The least that it can be, and nearly right: an answer is quick, and the way there is not."""
+        """A lower bound of the host's offset. It is nearly exact: a reply is quick, and a script is slow to start."""
         return self.last - self.received
 
 
 class ClockTime(NamedTuple):
-    """It may be wrong by `uncertainty` seconds, either way. A negative uncertainty means that the clock was set."""
+    """A time that may be wrong by `uncertainty` seconds, either way.
+
+    A negative uncertainty means that the clock was set meanwhile, so the time cannot be trusted at all.
+    """
 
     seconds: float
     uncertainty: float = 0
 
 
 class Clocks:
+    """What one attempt has learnt of its hosts' clocks."""
+
     def __init__(self) -> None:
-        self._steps: dict[str, list[_Step]] = {}
-        # When each host booted, by its clock at each reading.
-        self._boots: dict[str, list[float]] = {}
+        self._steps: dict[str, list[_StepTimes]] = {}
+        # By host, its clock minus its uptime at each reading. That stays the same unless the clock is set.
+        self._boot_times: dict[str, list[float]] = {}
         self._start: float | None = None
 
     def forget(self) -> None:
+        """Discard all readings so far."""
         self._steps.clear()
-        self._boots.clear()
+        self._boot_times.clear()
 
     def read(self, host: str, facts: Mapping[str, str], sent: float, received: float) -> None:
-        if "clock.last" in facts:
-            first, last = ([float(word) for word in facts[fact].split()] for fact in ("clock.first", "clock.last"))
-            self._steps.setdefault(host, []).append(_Step(sent, first[0], last[0], received))
-            self._boots.setdefault(host, []).extend(time - since for time, *rest in (first, last) for since in rest)
+        """Record the clock readings in a step's reply. `sent` and `received` are the controller's times."""
+        if "clock.last" not in facts:
+            return
+        # Each fact is the host's time, followed by its uptime if the host reports that.
+        first = [float(word) for word in facts["clock.first"].split()]
+        last = [float(word) for word in facts["clock.last"].split()]
+        self._steps.setdefault(host, []).append(_StepTimes(sent, first[0], last[0], received))
+        boot_times = self._boot_times.setdefault(host, [])
+        for host_time, *uptimes in (first, last):
+            boot_times.extend(host_time - uptime for uptime in uptimes)
 
     def start_on(self, host: str, among: Iterable[str]) -> int:
-        """One moment in each host's own microseconds, late enough for a step to reach them all."""
+        """Return the time at which the hosts in `among` start together, in microseconds of this host's clock.
+
+        The first call chooses that time, late enough for a step to reach each of them.
+        """
         if self._start is None:
             latest = (self._steps[name][-1] for name in among)
             travel = sum(max(step.first - step.sent - step.offset, 0) for step in latest)
@@ -59,24 +80,30 @@ class Clocks:
         return round((self._start + self._steps[host][-1].offset) * 1e6)
 
     def on_shared_clock(self, host: str, seconds: float) -> float:
-        """A host's time, comparable with that of the others."""
+        """Return a host's time minus the host's offset, so that it can be compared with the times of other hosts."""
         return seconds - max((step.offset for step in self._steps.get(host, ())), default=0)
 
     def to_controller(self, host: str, seconds: float) -> ClockTime:
+        """Convert a time of a host's clock to the controller's clock."""
         offset = self._offset(host, self.on_shared_clock(host, seconds))
         return ClockTime(seconds - offset.seconds, offset.uncertainty)
 
     def from_controller(self, host: str, moment: ClockTime) -> ClockTime:
+        """Convert a time of the controller's clock to a host's clock. The uncertainties add up."""
         offset = self._offset(host, moment.seconds)
         uncertainties = (moment.uncertainty, offset.uncertainty)
-        return ClockTime(
-            moment.seconds + offset.seconds, min(uncertainties) if min(uncertainties) < 0 else sum(uncertainties)
-        )
+        was_clock_set = min(uncertainties) < 0
+        uncertainty = min(uncertainties) if was_clock_set else sum(uncertainties)
+        return ClockTime(moment.seconds + offset.seconds, uncertainty)
 
     def _offset(self, host: str, moment: float) -> ClockTime:
-        """A step began after it was sent, and ended before its answer came. That bounds the offset for certain."""
-        steps, boots = self._steps[host], self._boots[host]
-        if boots and max(boots) - min(boots) > CLOCK_STEP_SECONDS:
+        """Return a host's offset at a time of the controller's clock.
+
+        A step began after it was sent, and ended before its reply came. That bounds the offset for certain. The bounds
+        widen by DRIFT with the distance from the step.
+        """
+        steps, boot_times = self._steps[host], self._boot_times[host]
+        if boot_times and max(boot_times) - min(boot_times) > CLOCK_STEP_SECONDS:
             return ClockTime(steps[-1].offset, -1)
         least = max(step.offset - DRIFT * abs(moment - step.received) for step in steps)
         most = min(step.first - step.sent + DRIFT * abs(moment - step.sent) for step in steps)

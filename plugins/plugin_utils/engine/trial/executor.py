@@ -1,4 +1,4 @@
-"""Work on a trial's hosts: its parts, in order, under the leases of their machines and with their guests running."""
+"""Runs a trial's commands in order, under the leases of its machines and with only its own guests running."""
 
 from __future__ import annotations
 
@@ -18,15 +18,17 @@ from .clocks import Clocks
 from .guest_switching import GuestSwitching
 from .transcript import Transcript
 
-# Beyond the time limit: what the later deadlines in shell/process.sh and their clean-up may take.
+# How long a step may take beyond the time limit, for the later deadlines in shell/process.sh and their clean-up.
 GRACE_SECONDS = 180
 
 
 class TrialExecutor:
+    """Sends one attempt's commands to its hosts, and records the replies in the transcript."""
+
     def __init__(
         self, context: Context, hosts: Sequence[Host], name: str, transcript: Transcript, dirty_hosts: Collection[str]
     ) -> None:
-        """suspects are other hosts of these machines, on which an interrupted trial may still run."""
+        """`dirty_hosts` are other hosts of the same machines, on which an interrupted trial may still be running."""
         self._context = context
         self._name = name
         self._transcript = transcript
@@ -35,21 +37,22 @@ class TrialExecutor:
         for host in hosts:
             lease_hosts.setdefault(host.machine, host.lease_host)
         self._lease_hosts = [lease_hosts[machine] for machine in sorted(lease_hosts)]
-        self._queue = LeaseWaiter(context.lease_wait, context.show)
+        self._lease_waiter = LeaseWaiter(context.lease_wait, context.show)
         self._guests = GuestSwitching(context, hosts)
         self._deadline = math.inf
-        self._waits = 0
+        self._wait_seconds = 0
         self.clocks = Clocks()
+        # The host whose lease did not become free in time, if there was one.
         self.host_held_by_another: str | None = None
 
-    def run(self, work: Sequence[Operation], time_limit: float, waits: int = 0) -> Steps[str | None]:
+    def run(self, work: Sequence[Operation], time_limit: float, wait_seconds: int = 0) -> Steps[str | None]:
         """Take the leases, do the work, and release them. Errors go to the transcript.
 
-        `waits` are the seconds that the work may spend waiting, beyond its time limit.
-        If a host lacks the data set, this stops early and returns that host's name. The leases then stay ours.
+        `wait_seconds` is how long the work may spend waiting, beyond its time limit.
+        If a host lacks the data set, this stops early and returns that host's name. The leases then stay held.
         """
         transcript = self._transcript
-        self._waits = waits
+        self._wait_seconds = wait_seconds
         self.clocks.forget()
         groups = group_into_steps(self._with_leases(work, time_limit))
         position = 0
@@ -60,13 +63,13 @@ class TrialExecutor:
                 self._run_local_action(group)
                 continue
             host = group[0].host
-            commands = [command for command in group if self._is_due(command)]
+            commands = [command for command in group if self._should_run(command)]
             if not commands or host in transcript.unreachable:
                 continue
             # The clock starts with the last lease, so waiting for a machine costs the trial nothing.
             if position <= len(self._lease_hosts):
                 self._deadline = time.monotonic() + time_limit
-            reply = yield from self._ask(commands)
+            reply = yield from self._send(commands)
             if "busy" in reply.facts:
                 self._wait_for_lease(host, reply)
                 # Start again from the top, which renews the leases that we already hold.
@@ -74,6 +77,7 @@ class TrialExecutor:
                 position = 0
                 continue
             if transcript.unreachable and any(command.runs_if_unreachable for command in commands):
+                # This reply may explain why the other host stopped answering, so it joins the error that is reported.
                 transcript.errors[0] = " ".join([transcript.errors[0], *reply.errors])
             transcript.add(host, reply)
             yield from self._await_started_guests(reply)
@@ -81,18 +85,18 @@ class TrialExecutor:
                 return host
         return None
 
-    def _is_due(self, command: Command) -> bool:
-        """Whether a command still runs, given the errors so far."""
+    def _should_run(self, command: Command) -> bool:
+        """Return whether a command still runs, given the errors so far."""
         if command.is_cleanup or not self._transcript.errors:
             return True
         return command.runs_if_unreachable and bool(self._transcript.unreachable)
 
     def _with_leases(self, work: Sequence[Operation], time_limit: float) -> Iterator[Operation]:
-        """Yield the work, with the commands before and after it that give it its machines alone."""
+        """Yield the work, between the commands that give it sole use of its machines and those that end that use."""
         # Long enough for every step to use all of its grace.
-        lease_seconds = round(time_limit) + GRACE_SECONDS * 2 + self._guests.seconds + self._waits
+        lease_seconds = round(time_limit) + GRACE_SECONDS * 2 + self._guests.seconds + self._wait_seconds
         for host in self._lease_hosts:
-            yield Command(host, "take_lease", (lease_seconds, self._queue.abandoned[host]))
+            yield Command(host, "take_lease", (lease_seconds, self._lease_waiter.abandoned[host]))
             yield Command(host, "kill_leftovers")
         yield from self._guests.before()
         for host in self._dirty_hosts:
@@ -115,8 +119,10 @@ class TrialExecutor:
             self._transcript.errors.append(str(error))
         self._deadline += time.monotonic() - started
 
-    def _ask(self, commands: list[Command]) -> Steps[Reply]:
-        host, step = commands[0].host, self._step(commands)
+    def _send(self, commands: list[Command]) -> Steps[Reply]:
+        """Send one host's commands as a step, and return the reply. That of an unreachable host is empty."""
+        host = commands[0].host
+        step = self._step(commands)
         sent = time.monotonic()
         try:
             reply = yield step
@@ -130,11 +136,14 @@ class TrialExecutor:
         return reply
 
     def _step(self, commands: list[Command]) -> Step:
+        """Return the step for one host's commands, which tells the host how much of the time limit is left."""
         host = self._context.plan.hosts[commands[0].host]
         seconds_left = max(1, math.ceil(self._deadline - time.monotonic()))
         owner = self._context.owner(host.machine, self._name)
         variables = {"attempt": self._name, "owner": owner, "seconds_left": seconds_left}
-        timeout = seconds_left + GRACE_SECONDS + self._waits + self._guests.seconds * bool(host.hypervisor)
+        timeout = seconds_left + GRACE_SECONDS + self._wait_seconds
+        if host.hypervisor:
+            timeout += self._guests.seconds
         if rpc_provider := rpc_provider_for(host):
             return rpc_provider.step(commands, variables, timeout)
         # Every toolbox has the same BusyBox.
@@ -142,16 +151,20 @@ class TrialExecutor:
         return make_step(host, toolbox, commands, variables, timeout)
 
     def _wait_for_lease(self, name: str, reply: Reply) -> None:
+        """Pause before the next try for a host's lease. Once the wait has reached its limit, fail the attempt."""
         host = self._context.plan.hosts[name]
         try:
-            self._queue.wait(host, self._context.owner(host.machine, self._name), reply.facts["busy"])
+            self._lease_waiter.wait(host, self._context.owner(host.machine, self._name), reply.facts["busy"])
         except LabError as error:
             self._transcript.errors.append(str(error))
             self._transcript.unreachable.add(name)
             self.host_held_by_another = name
 
     def _await_started_guests(self, reply: Reply) -> Steps[None]:
-        """A guest must not be measured while it boots, and a bridge may hold back a restored one's new port."""
+        """Wait until each guest that a step has started answers, and add the time spent waiting to the deadline.
+
+        A guest must not be measured while it boots, and a bridge may hold back the new port of a restored guest.
+        """
         started = time.monotonic()
         try:
             yield from self._guests.await_started(reply)

@@ -1,4 +1,4 @@
-"""For one trial, only the guests that it uses run on its machines."""
+"""Makes sure that, during a trial, only the guests that it uses run on its machines."""
 
 from __future__ import annotations
 
@@ -12,16 +12,18 @@ from ...remote.script import Reply
 from ...remote.steps import Command, Steps
 from ..context import Context
 
-# What saving one large guest and restoring another may take.
+# How long it may take to save one large guest and restore another.
 SWITCH_SECONDS = 1800
 
 
 class GuestSwitching:
+    """Switches guests on and off for one trial, which uses `hosts`. `seconds` is how long that may take."""
+
     def __init__(self, context: Context, hosts: Sequence[Host]) -> None:
         self._context = context
         self._hosts = hosts
         machines = {host.machine for host in hosts}
-        # Also where the plan has no guest: those of an earlier experiment would run beside the trial.
+        # These count even if the plan has no guest, since those of an earlier experiment would run beside the trial.
         self._hypervisors = [
             host
             for host in map(context.plan.hosts.__getitem__, context.manifest["ready_hosts"])
@@ -37,19 +39,25 @@ class GuestSwitching:
             yield Command(host.name, "count_swapping", ["swap.before"])
 
     def after(self) -> Iterator[Command]:
-        """Yield the commands that check that those, and no others, still run. They tell why a guest went silent."""
+        """Yield the commands that check that the trial's guests, and no others, still run.
+
+        If a guest has become unreachable, their errors tell why.
+        """
         for host in self._hypervisors:
             yield replace(provider_for(host).check(self._wanted(host)), runs_if_unreachable=True)
 
     def await_started(self, reply: Reply) -> Steps[None]:
+        """Wait for each of the trial's guests that the reply reports as just started."""
         for host in self._hosts:
             if host.guest and f"started.{host.guest.domain}" in reply.facts:
                 yield from await_guest(provider_for(self._context.plan.hosts[host.lease_host]), host)
 
     def _wanted(self, host: Host) -> list[str]:
+        """Return the domains of the trial's guests on a host."""
         return domains(guests_on(host.name, self._hosts))
 
     def _paused(self, host: Host) -> list[str]:
+        """Return the domains of a host's guests that are paused, and not saved to disk, while no trial uses them."""
         ready = (
             guest
             for guest in self._context.plan.guests_of(host.name)

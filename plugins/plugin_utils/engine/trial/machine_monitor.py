@@ -1,4 +1,8 @@
-"""The watch over one machine during one trial: its sampler, its meters, and their account."""
+"""Monitors one machine during one trial.
+
+The sampler is a process on the machine that prints its counters at intervals. A meter is a source of power readings
+that the controller polls: a wall meter, or the machine's BMC (its management controller).
+"""
 
 from __future__ import annotations
 
@@ -21,14 +25,18 @@ from ...providers import has_shell
 from ...remote.script import assignments, call, library
 from ...remote.steps import Command
 
-# Gives a host's variable as text, or raises NotMeasured. Credentials come only this way, and so are in no plan.
-Variable = Callable[[str], str]
-USE = ("cpu", "memory", "steal", "frequency", "disk", "network")
-# xentop takes whole seconds, and each sample on Windows is several queries of WMI.
+# Returns a host's variable as text, or raises NotMeasured. Credentials are read only with this, and so are in no plan.
+ReadVariable = Callable[[str], str]
+# The sampler's sources other than power.
+USE_SOURCES = ("cpu", "memory", "steal", "frequency", "disk", "network")
+# The shortest interval under a hypervisor: xentop takes whole seconds, and on Windows each sample is several queries of
+# WMI.
 LEAST_HYPERVISOR_INTERVAL = 1
 
 
 class MachineMonitor:
+    """Runs one machine's sampler and meters, and turns their readings into the metrics in `usage`."""
+
     def __init__(self, host: Host, monitor: Monitor, usage: Usage, interval: float, sampler: str | None) -> None:
         """`sampler` is the kind of sampler that the host's present system has, if it has any."""
         self.host = host
@@ -52,7 +60,7 @@ class MachineMonitor:
             "per_cpu": "yes" if per_cpu else "",
             "xen": "yes" if self._sampler == "xen" else "",
         }
-        if self.monitor.bmc == "host" and self._has_power:
+        if self.monitor.bmc == "host" and self._measures_power:
             variables["bmc_interval"] = f"{self.monitor.meter_interval:.3f}"
         script = "\n".join([*assignments(variables), library(SAMPLER), "sample"])
         yield Command(self.host.name, "start_sampler", (self.process_name, spare_seconds, script))
@@ -61,7 +69,7 @@ class MachineMonitor:
         """Yield the command that waits at most so long for the machine to have little load and steal."""
         if not self._sampler:
             return
-        # A host with no shell has only its own way to look.
+        # A host with no shell has only one method of reading its load, and ignores this argument.
         system = self._sampler if has_shell(self.host) else LINUX
         most_load = round(100 * self.monitor.quiet_cpus)
         most_steal = round(self.monitor.quiet_steal_pct)
@@ -73,14 +81,16 @@ class MachineMonitor:
             yield Command(self.host.name, "collect", [self.process_name], is_cleanup=True)
 
     @contextmanager
-    def metering(self, variable: Variable) -> Iterator[None]:
-        makers = {"wall": self._wall_meter, "bmc": self._bmc}
+    def metering(self, variable: ReadVariable) -> Iterator[None]:
+        """Poll the machine's power meters for as long as the context lasts."""
+        makers = {"wall": self._wall_meter, "bmc": self._bmc_meter}
         try:
-            for source, make in makers.items() if self._has_power else ():
-                with self.usage.trying(source):
-                    if meter := make(variable):
-                        self._meters[source] = meter
-                        meter.start()
+            if self._measures_power:
+                for source, make in makers.items():
+                    with self.usage.trying(source):
+                        if meter := make(variable):
+                            self._meters[source] = meter
+                            meter.start()
             yield
         finally:
             for meter in self._meters.values():
@@ -89,29 +99,44 @@ class MachineMonitor:
     def add_measurements(
         self, text: str, on_host: Callable[[], TimeWindow], on_controller: Callable[[], TimeWindow]
     ) -> Use | None:
-        """Fills the account from the sampler's output and the meters. Both functions give the measured window."""
+        """Fill `usage` from the meters and from `text`, the sampler's output.
+
+        `on_host` and `on_controller` return the measured window, by the host's clock and by the controller's.
+        Returns the sampled use of the machine, or None if it could not be measured.
+        """
         usage, interval = self.usage, self.monitor.meter_interval
         for source, meter in self._meters.items():
             with usage.trying(source):
                 usage.add_power(source, partial(power.of_meter, meter.readings, interval), on_controller())
-        own = ("rapl", "hwmon", *["bmc"] * (self.monitor.bmc == "host")) * self._has_power
-        with usage.trying(*USE, *own):
+        power_sources = self._sampled_power_sources()
+        with usage.trying(*USE_SOURCES, *power_sources):
             if not self._sampler:
                 raise NotMeasured("The lab has no sampler for this hypervisor.")
             sampled = Sampled(text)
             sampled.check()
-            use, window = Use(sampled, self.interval), on_host()
+            use = Use(sampled, self.interval)
+            window = on_host()
             usage.add_use(use, window, self.interval)
-            if own:
-                self._add_own_power(sampled, window)
+            if power_sources:
+                self._add_sampled_power(sampled, window)
             return use
         return None
 
     @property
-    def _has_power(self) -> bool:
+    def _measures_power(self) -> bool:
+        """Whether power is measured here. It is on the machine under test, and not on a client's."""
         return self.usage.prefix == "host"
 
-    def _add_own_power(self, sampled: Sampled, window: TimeWindow) -> None:
+    def _sampled_power_sources(self) -> list[str]:
+        """Return the sources of power that the sampler reads on the machine itself."""
+        if not self._measures_power:
+            return []
+        if self.monitor.bmc == "host":
+            return ["rapl", "hwmon", "bmc"]
+        return ["rapl", "hwmon"]
+
+    def _add_sampled_power(self, sampled: Sampled, window: TimeWindow) -> None:
+        """Add the power that the sampler has read on the machine itself to `usage`."""
         if self.monitor.bmc == "host":
             self.usage.add_power("bmc", partial(power.inband_bmc, sampled, self.monitor.meter_interval), window)
         families: Mapping[str, Callable[[Sampled, float], power.Sources]] = {"rapl": power.rapl, "hwmon": power.hwmon}
@@ -122,16 +147,19 @@ class MachineMonitor:
                 for source, read in find(sampled, self.interval).items():
                     self.usage.add_power(source, read, window)
 
-    def _wall_meter(self, variable: Variable) -> Meter:
+    def _wall_meter(self, variable: ReadVariable) -> Meter:
+        """Return the wall meter that the inventory names. Raises NotMeasured if it names none."""
         if not self.monitor.meter:
             raise NotMeasured("The inventory names none.")
-        password, interval = variable("monitor_meter_password"), self.monitor.meter_interval
+        password = variable("monitor_meter_password")
+        interval = self.monitor.meter_interval
         if self.monitor.meter == "command":
             return CommandMeter(variable("monitor_meter_command"), read_watts, {"METER_PASSWORD": password}, interval)
         url, path, user, ca_file = (variable(f"monitor_meter_{name}") for name in ("url", "json", "user", "ca_file"))
         return HttpMeter(url, read_path(path), user, password, ca_file and str(user_path(ca_file)), interval)
 
-    def _bmc(self, variable: Variable) -> Meter | None:
+    def _bmc_meter(self, variable: ReadVariable) -> Meter | None:
+        """Return the meter that polls the BMC over the network, or None if the sampler reads the BMC on the host."""
         if not self.monitor.bmc:
             raise NotMeasured("The inventory names none.")
         if self.monitor.bmc == "host":

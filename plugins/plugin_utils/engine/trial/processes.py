@@ -24,15 +24,20 @@ SSH_PORT = 22
 
 @dataclass(frozen=True)
 class TrialProcess:
+    """One process of a trial: where and under which runtime it runs, and what it does there."""
+
     # "measure", "server" or "load", with a number where there are several.
     name: str
     runtime: Runtime
+    # The environment variables of the benchmark's scripts. They include the password.
     variables: dict[str, str] = field(repr=False)
-    # What shell/entry.sh does once it is inside the toolbox.
+    # The calls of functions of shell/entry.sh that the process makes once it is inside the toolbox.
     calls: list[str]
-    # What it does only after a release. If that is nothing, the runtime itself waits for one.
-    held: list[str] | None = None
-    # That of its instance. A pod has an address only once it runs.
+    # The calls that it makes only after a release: the signal by which processes start together. With None it waits for
+    # no release. With an empty list, the start of its runtime waits for one.
+    calls_after_release: list[str] | None = None
+    # The runtime of the server of the instance that this process belongs to. It is asked for its address only at the
+    # launch, since a pod has an address only once it runs.
     server: Runtime | None = None
 
     @property
@@ -44,7 +49,7 @@ class TrialProcess:
         return Command(self.host, function, self._launch_arguments)
 
     def _launch_arguments(self) -> list[str]:
-        """Return the arguments of that function. They are made late, since they hold the server's address."""
+        """Return the launching function's arguments. They are made late, since they hold the server's address."""
         variables = dict(self.variables)
         if self.server:
             variables |= {"LAYERCOST_SERVER": self.server.address, "LAYERCOST_LISTEN": self.server.listen_address}
@@ -56,16 +61,18 @@ class TrialProcess:
             *(f"export {assignment}" for assignment in assignments(variables)),
             *self.calls,
         ]
-        if self.held:
+        if self.calls_after_release:
             entry.append("mark waiting")
         arguments = [self.name, self.runtime.command(), self.runtime.remove(), as_one_command(entry)]
-        if self.held is not None:
-            arguments.append(as_one_command(self.held) if self.held else "")
+        if self.calls_after_release is not None:
+            arguments.append(as_one_command(self.calls_after_release) if self.calls_after_release else "")
         return arguments
 
 
 @dataclass(frozen=True)
 class Instance:
+    """One of the copies of a benchmark that a trial runs at the same time. Their numbers start at 1."""
+
     number: int
     measure: TrialProcess
     server: TrialProcess | None = None
@@ -76,9 +83,10 @@ class Instance:
 
 
 class ProcessFactory:
-    """Makes the sides of one attempt. One of each instance runs on the stack under test.
+    """Makes the processes of one attempt.
 
-    The other runs on the peer: natively, alike for every stack, unless a placement makes it a pod.
+    In each instance, one process runs on the stack under test. If there is a second, it runs on the stack's peer:
+    natively, alike for every stack, unless a placement makes it a pod.
     """
 
     def __init__(self, context: Context, series: Series, attempt: str, password: str) -> None:
@@ -90,87 +98,109 @@ class ProcessFactory:
         self._password = password
 
     def instances(self) -> list[Instance]:
+        """Return the trial's instances, each with its processes."""
         return [self._instance(number, target) for number, target in enumerate(self._stack.instance_targets, start=1)]
 
     def loader(self, target: str) -> TrialProcess:
-        """It sees only the parameters that the data set is named by, so no other can change the data."""
+        """Return the process that loads the data set on a target.
+
+        It gets only the parameters that identify the data set, so no other parameter can change the data.
+        """
         name = self._process_name("load", self._stack.targets.index(target) + 1, len(self._stack.targets))
         parameters = [*(self._workload.data.parameters if self._workload.data else ()), "port"]
         inside = f"/work/{names.DATA_SET_DIR}/{self._data_set_name(target)}"
-        runtime = self._place(name, Stack(target, NATIVE))
+        runtime = self._runtime(name, Stack(target, NATIVE))
         return TrialProcess(
             name, runtime, self._variables(1, parameters), [call("load", self._scripts["load"], inside)]
         )
 
     def data_set_dir(self, target: str) -> str:
+        """Return the directory of the workload's data set on a target."""
         trials_dir = names.trials_dir(self._context.plan.hosts[target].data_dir)
         return f"{trials_dir}/{names.DATA_SET_DIR}/{self._data_set_name(target)}"
 
     def _instance(self, number: int, target: str) -> Instance:
+        """Return one instance. Each `*_first` list has the calls that a process makes before the benchmark's script."""
         workload, host = self._workload, self._context.plan.hosts[target]
-        server_name, measure_name = (
-            self._process_name(s, number, self._stack.instances) for s in ("server", "measure")
-        )
+        server_name = self._process_name("server", number, self._stack.instances)
+        measure_name = self._process_name("measure", number, self._stack.instances)
         variables = self._variables(number, workload.parameters)
         if workload.boots(host):
             variables |= {"LAYERCOST_SERVER": host.guest_or_fail.address, "LAYERCOST_SSH_PORT": str(SSH_PORT)}
-            timer = self._place(measure_name, Stack(host.lease_host, NATIVE))
-            return Instance(number, self._measuring(measure_name, timer, variables, []))
+            timer = self._runtime(measure_name, Stack(host.lease_host, NATIVE))
+            return Instance(number, self._measuring_process(measure_name, timer, variables, []))
 
         under_test = replace(self._stack, target=target)
         peer = under_test.peer
-        own_first, peer_first = _separate_cpus(self._context, under_test)
+        under_test_first, peer_first = _separate_cpus(self._context, under_test)
         data = {DATA_MOUNT: self.data_set_dir(target)} if workload.data else {}
-        own_first += [call("restore", DATA_MOUNT)] * bool(data) + ["settle"] * self._settles
+        if data:
+            under_test_first.append(call("restore", DATA_MOUNT))
+        if self._syncs_first:
+            under_test_first.append("settle")
         if not workload.server_on:
-            runtime = self._place(measure_name, under_test, mounts=data)
-            return Instance(number, self._measuring(measure_name, runtime, variables, own_first))
+            runtime = self._runtime(measure_name, under_test, mounts=data)
+            return Instance(number, self._measuring_process(measure_name, runtime, variables, under_test_first))
 
-        ports = [_moved(port, (number - 1) * workload.port_span) for port in workload.ports]
+        ports = [_shifted_port(port, (number - 1) * workload.port_span) for port in workload.ports]
         if workload.server_on == "target":
-            server, client = self._place(server_name, under_test, ports, data), self._place(measure_name, peer)
-            server_first, client_first = own_first, peer_first
+            server = self._runtime(server_name, under_test, ports, data)
+            client = self._runtime(measure_name, peer)
+            server_first, client_first = under_test_first, peer_first
         else:
-            server, client = self._place(server_name, peer, ports), self._place(measure_name, under_test, mounts=data)
-            server_first, client_first = peer_first, own_first
+            server = self._runtime(server_name, peer, ports)
+            client = self._runtime(measure_name, under_test, mounts=data)
+            server_first, client_first = peer_first, under_test_first
         return Instance(
             number,
-            replace(self._measuring(measure_name, client, variables, client_first), server=server),
-            replace(self._serving(server_name, server, variables, server_first), server=server),
+            replace(self._measuring_process(measure_name, client, variables, client_first), server=server),
+            replace(self._server_process(server_name, server, variables, server_first), server=server),
         )
 
-    def _serving(self, name: str, runtime: Runtime, variables: dict[str, str], first: list[str]) -> TrialProcess:
+    def _server_process(self, name: str, runtime: Runtime, variables: dict[str, str], first: list[str]) -> TrialProcess:
+        """Return a server's process, which makes the calls in `first` before it starts the server."""
         serve = ("serve", self._scripts["start"], self._scripts["ready"])
         if self._workload.times_start:
-            # Observing the stack is no part of its start.
-            return TrialProcess(name, runtime, variables, [*first, call(*serve, "observe_stack")], held=[])
+            # The stack is observed after the server is ready, so that this is not timed as part of its start.
+            return TrialProcess(
+                name, runtime, variables, [*first, call(*serve, "observe_stack")], calls_after_release=[]
+            )
         return TrialProcess(name, runtime, variables, ["observe_stack", *first, call(*serve)])
 
-    def _measuring(self, name: str, runtime: Runtime, variables: dict[str, str], first: list[str]) -> TrialProcess:
+    def _measuring_process(
+        self, name: str, runtime: Runtime, variables: dict[str, str], first: list[str]
+    ) -> TrialProcess:
+        """Return a process that makes the calls in `first`, warms up, and measures."""
         warm_up = [call("warm_up", self._scripts["warm_up"])] if "warm_up" in self._scripts else []
-        calls, run = ["observe_stack", *first, *warm_up], [call("run", self._scripts["measure"])]
+        calls = ["observe_stack", *first, *warm_up]
+        run = [call("run", self._scripts["measure"])]
         if self._stack.instances > 1 and not self._workload.times_start:
-            return TrialProcess(name, runtime, variables, calls, held=run)
+            return TrialProcess(name, runtime, variables, calls, calls_after_release=run)
         return TrialProcess(name, runtime, variables, calls + run)
 
     @property
-    def _settles(self) -> bool:
+    def _syncs_first(self) -> bool:
+        """Whether the process under test calls `settle`, which flushes earlier writes before the benchmark starts."""
         return "storage" in self._workload.axes and not self._workload.times_start
 
-    def _place(
+    def _runtime(
         self, process: str, stack: Stack, ports: Sequence[str] = (), mounts: Mapping[str, str] | None = None
     ) -> Runtime:
-        host, environment = self._context.plan.hosts[stack.target], self._context.environment(stack.target)
+        """Return the runtime that runs the named process on a stack, with the workload's files mounted."""
+        host = self._context.plan.hosts[stack.target]
+        environment = self._context.environment(stack.target)
         files = {
             _file_mount(name): names.user_file_dir(host.state_dir, sha) for name, sha in self._workload.files.items()
         }
-        name, toolbox = f"layercost-{self._attempt}-{process}", self._workload.toolbox
+        name = f"layercost-{self._attempt}-{process}"
+        toolbox = self._workload.toolbox
         all_mounts = {**files, **(mounts or {})}
         return runtime_for(
             ProcessSpec(name, host, environment, stack, toolbox, ports, all_mounts, self._context.plan.cluster)
         )
 
     def _variables(self, instance: int, wanted: Iterable[str]) -> dict[str, str]:
+        """Return the environment variables of an instance's scripts, with PARAM_NAME for each wanted parameter."""
         values: dict[str, Any] = self._workload.parameters | self._workload.checked_scripts
         values |= {name: f"{_file_mount(name)}/{user_path(values[name]).name}" for name in self._workload.files}
         if self._workload.server_on and isinstance(values.get("port"), int):
@@ -181,7 +211,11 @@ class ProcessFactory:
         return variables | {"LAYERCOST_INSTANCE": str(instance), "LAYERCOST_PASSWORD": self._password}
 
     def _data_set_name(self, target: str) -> str:
-        """Another toolbox may hold another release of the program, with other files."""
+        """Return the name of the data set's directory.
+
+        It ends with the toolbox's digest, since another toolbox may hold another release of the program, with other
+        files.
+        """
         toolbox = self._context.environment(target)["toolboxes"][self._workload.toolbox]["name"]
         return f"{self._workload.data and self._workload.data.key}-{toolbox.rpartition('-')[2]}"
 
@@ -191,10 +225,12 @@ class ProcessFactory:
 
 
 def _separate_cpus(context: Context, stack: Stack) -> tuple[list[str], list[str]]:
-    """Calls that give the stack under test and its peer half of the CPUs each, if a remote peer has the same kernel.
+    """Return the calls that pin the process under test, and those that pin its peer, to half of the CPUs each.
 
-    Linux often runs two native processes that talk to each other on one CPU, where they answer faster,
-    and seldom does that across cgroups. That would count as a cost of Docker which no real client sees.
+    Both lists are empty unless a remote peer has the same kernel, as in the local lab.
+
+    Linux often runs two native processes that talk to each other on one CPU, where they answer faster, and seldom does
+    that across cgroups. That would count as a cost of Docker which no real client sees.
     """
     host = context.plan.hosts[stack.target]
     # Placements are compared with each other, and on one node nothing is pinned.
@@ -206,20 +242,25 @@ def _separate_cpus(context: Context, stack: Stack) -> tuple[list[str], list[str]
         return [], []
     middle = len(cpus) // 2
     first, second = (",".join(map(str, half)) for half in (cpus[:middle], cpus[middle:]))
-    # A guest numbers its CPUs in its own way. Its peer is still pinned, to be the same for every stack.
-    return [call("use_cpus", first)] * (host.lease_host == host.name), [call("use_cpus", second)]
+    if host.lease_host != host.name:
+        # A guest has its own numbering of CPUs. Its peer is still pinned, to be the same for every stack.
+        return [], [call("use_cpus", second)]
+    return [call("use_cpus", first)], [call("use_cpus", second)]
 
 
 def _file_mount(parameter: str) -> str:
+    """Return the directory in the toolbox at which the user's file for a parameter is mounted."""
     return f"{names.MOUNT_DIR}/files/{parameter}"
 
 
-def _moved(port: str, distance: int) -> str:
+def _shifted_port(port: str, distance: int) -> str:
+    """Return a port such as "5201/tcp" with `distance` added to its number."""
     number, __, protocol = port.partition("/")
     return f"{int(number) + distance}/{protocol}"
 
 
 def _shell_value(value: object) -> str:
+    """Return a parameter's value as a script gets it: a mapping as JSON, and a boolean in lower case."""
     if isinstance(value, dict):
         return json.dumps(value)
     return str(value).lower() if isinstance(value, bool) else str(value)

@@ -1,4 +1,4 @@
-"""Whether what an attempt brought back amounts to a result."""
+"""Checks what the hosts returned for an attempt, and builds the trial's result from it."""
 
 from __future__ import annotations
 
@@ -21,12 +21,13 @@ from .clocks import Clocks
 from .processes import Instance, TrialProcess
 from .transcript import Transcript
 
+# Instances that measure at the same time for a smaller share of their time than this get a flag.
 LEAST_OVERLAP_PCT = 90
 _CAUSES_LISTED = 5
 
 
 class HostTime(NamedTuple):
-    """When measuring began or ended, by the clock of the host on which it did."""
+    """A time by one host's clock, such as that at which a process on it began to measure."""
 
     host: str
     seconds: float
@@ -34,19 +35,25 @@ class HostTime(NamedTuple):
 
 @dataclass
 class Result:
+    """What a successful attempt adds to its trial's entry in the journal."""
+
     metrics: list[Metric] = field(default_factory=list)
+    # By process, what it observed of its stack from the inside.
     observed: dict[str, Any] = field(default_factory=dict)
     flags: list[Flag] = field(default_factory=list)
     # The seconds of each phase, in the instance that took longest.
     phases: dict[str, float] = field(default_factory=dict)
-    # Where there are several.
+    # The target, times and metrics of each instance, if there are several.
     instances: list[dict[str, Any]] = field(default_factory=list)
-    edges: list[tuple[HostTime, HostTime]] = field(default_factory=list)
-    # By the host beneath each machine, what the monitor noted.
+    # When each instance began and ended its measured work. Only the monitor reads this.
+    work_times: list[tuple[HostTime, HostTime]] = field(default_factory=list)
+    # The monitor's record of each machine, by the name of the host that keeps the machine's lease.
     monitor: dict[str, dict[str, Any]] = field(default_factory=dict)
 
 
 class ResultBuilder:
+    """Turns the transcript of a finished attempt into a Result."""
+
     def __init__(
         self, plan: Plan, series: Series, instances: Sequence[Instance], transcript: Transcript, clocks: Clocks
     ) -> None:
@@ -59,8 +66,11 @@ class ResultBuilder:
         self._clocks = clocks
 
     def result(self) -> Result:
-        """Raises LabError with the cause, unless every instance ran to its end on the planned stack."""
-        self._check_ending()
+        """Return the attempt's result.
+
+        Raises LabError with the cause, unless every instance ran to its end on the planned stack.
+        """
+        self._check_exits()
         observations = {
             process.name: Observation.read(self._transcript.text(f"{process.name}.err")) for process in self._processes
         }
@@ -68,42 +78,50 @@ class ResultBuilder:
             process.name: process.runtime.verify(observations[process.name], self._transcript.facts)
             for process in self._processes
         }
-        each = [self._metrics(instance) for instance in self._instances]
+        metrics_by_instance = [self._metrics(instance) for instance in self._instances]
         result = Result(
-            [without_combine(metric) for metric in each[0]], observed, [*self._flags(observations)], self._phases()
+            [without_combine(metric) for metric in metrics_by_instance[0]],
+            observed,
+            [*self._flags(observations)],
+            self._phases(),
         )
-        result.edges = [self._edges(instance, "work_") for instance in self._instances]
-        if len(each) > 1:
-            self._add_instances(result, each)
+        result.work_times = [self._start_and_end(instance, "work_") for instance in self._instances]
+        if len(metrics_by_instance) > 1:
+            self._add_instances(result, metrics_by_instance)
         return result
 
-    def _check_ending(self) -> None:
+    def _check_exits(self) -> None:
+        """Raise LabError unless every process ended as it should. The likeliest causes are checked first."""
         transcript, limit = self._transcript, self._workload.time_limit
-        for cause in filter(None, (process.runtime.interruption() for process in self._processes)):
-            raise LabError(cause)
+        for process in self._processes:
+            if cause := process.runtime.interruption():
+                raise LabError(cause)
         for instance in self._instances:
             # A server that died may have left its port to another program, which the client then measured.
             if instance.server and transcript.status(instance.server.name) not in (None, "running"):
-                raise LabError(
-                    f"The server{self._which(instance)} {transcript.describe_failure(instance.server.name, limit)}"
-                )
+                failure = transcript.describe_failure(instance.server.name, limit)
+                raise LabError(f"The server{self._of_instance(instance)} {failure}")
         for instance in self._instances:
             if transcript.status(instance.measure.name) not in (None, "0", "running"):
-                raise LabError(
-                    f"The benchmark{self._which(instance)} {transcript.describe_failure(instance.measure.name, limit)}"
-                )
+                failure = transcript.describe_failure(instance.measure.name, limit)
+                raise LabError(f"The benchmark{self._of_instance(instance)} {failure}")
         if transcript.errors:
             stuck = transcript.output_tail(transcript.facts["stuck"]) if "stuck" in transcript.facts else ""
             # Later errors only follow from the first.
             raise LabError(f"{transcript.errors[0]} {stuck}".strip())
         for instance in self._instances:
             if transcript.status(instance.measure.name) != "0":
-                raise LabError(f"The benchmark{self._which(instance)} was killed, perhaps for lack of memory.")
+                raise LabError(f"The benchmark{self._of_instance(instance)} was killed, perhaps for lack of memory.")
             if instance.server and transcript.status(instance.server.name) is None:
-                raise LabError(f"The server{self._which(instance)} was gone before the trial ended.")
+                raise LabError(f"The server{self._of_instance(instance)} was gone before the trial ended.")
 
     def _metrics(self, instance: Instance) -> list[Metric]:
-        workload, where = self._workload, f"Instance {instance.number}: " * (len(self._instances) > 1)
+        """Return the metrics in one instance's output.
+
+        Raises LabError if the output cannot be parsed, too many operations failed, or the headline metric is missing.
+        """
+        workload = self._workload
+        where = f"Instance {instance.number}: " if len(self._instances) > 1 else ""
         if not workload.parser:
             return []
         try:
@@ -112,47 +130,63 @@ class ResultBuilder:
             raise LabError(f"{where}{error}") from None
         values = {metric["metric"]: metric["value"] for metric in metrics}
         if values.get(FAILED_SHARE, 0) > self._max_failed_pct:
-            causes = [f"{n.removeprefix(FAILURE_PREFIX)}: {v:.0f}" for n, v in values.items() if _is_cause(n)]
-            listed = f" ({', '.join(causes[:_CAUSES_LISTED])})" * bool(causes)
+            causes = [
+                f"{name.removeprefix(FAILURE_PREFIX)}: {count:.0f}"
+                for name, count in values.items()
+                if _is_failure_count(name)
+            ]
+            listed = f" ({', '.join(causes[:_CAUSES_LISTED])})" if causes else ""
             share = f"{values[FAILED_SHARE]:.3g}% of the operations failed{listed}"
             raise LabError(f"{where}{share}, and max_failed_pct allows {self._max_failed_pct:g}%.")
         if workload.headline not in values:
             raise LabError(f"{where}The benchmark's output lacks its headline metric, {workload.headline}.")
-        # A cause that only some trials have would get a mean over those alone.
-        return [metric for metric in metrics if not _is_cause(metric["metric"])]
+        # The counts of failures by cause are left out: one that only some trials have would get a mean over those
+        # alone.
+        return [metric for metric in metrics if not _is_failure_count(metric["metric"])]
 
     def _parse(self, parser: str, path: Path) -> list[Metric]:
+        """Parse a benchmark's output, within a time limit that grows with its size."""
         options = self._workload.parser_options
         return within_time_limit(lambda: parse_file(parser, path, options), parser, path.stat().st_size)
 
-    def _add_instances(self, result: Result, each: list[list[Metric]]) -> None:
+    def _add_instances(self, result: Result, metrics_by_instance: list[list[Metric]]) -> None:
+        """Replace the result's metrics with the totals of its several instances, and add a record of each instance."""
         spans = self._spans()
-        overlap, first = totals.overlap_pct(spans), min(began for began, __ in spans)
-        combined = self._totals(each, overlap) if self._workload.parser else []
+        overlap = totals.overlap_pct(spans)
+        first = min(began for began, __ in spans)
+        combined = self._totals(metrics_by_instance, overlap) if self._workload.parser else []
         result.metrics = [*combined, context("overlap_pct", overlap, "%")]
         result.instances = [
             {"target": target, "began": round(began - first, 3), "ended": round(ended - first, 3), "metrics": metrics}
-            for target, (began, ended), metrics in zip(self._series.fields.instance_targets, spans, each, strict=True)
+            for target, (began, ended), metrics in zip(
+                self._series.fields.instance_targets, spans, metrics_by_instance, strict=True
+            )
         ]
         result.flags += self._overlap_flags(overlap)
 
-    def _totals(self, each: list[list[Metric]], overlap: float) -> list[Metric]:
+    def _totals(self, metrics_by_instance: list[list[Metric]], overlap: float) -> list[Metric]:
+        """Return the metrics of all instances, combined by the rules under "Instances" in docs/method.md."""
         workload = self._workload
         if rule := workload.combine:
-            unknown = without_rule((metric for metrics in each for metric in metrics), workload.headline)
-            each = [[combined_by(rule, one) if one in unknown else one for one in metrics] for metrics in each]
+            unknown = without_rule((metric for metrics in metrics_by_instance for metric in metrics), workload.headline)
+            metrics_by_instance = [
+                [combined_by(rule, one) if one in unknown else one for one in metrics]
+                for metrics in metrics_by_instance
+            ]
         # A user's command may do a fixed amount of work, run for a fixed time, or differ from instance to instance.
-        is_known = workload.parser != "command"
-        if is_known and workload.work != "fixed" and overlap >= LEAST_OVERLAP_PCT:
+        is_work_known = workload.parser != "command"
+        if is_work_known and workload.work != "fixed" and overlap >= LEAST_OVERLAP_PCT:
             # They measured for the same time. What differs is how long their programs took to start and to end.
-            return totals.combine(each, workload.headline)
-        window = totals.InstanceTimes(self._spans("work_"), is_equal_work=is_known and workload.work == "fixed")
-        return totals.combine(each, workload.headline, window)
+            return totals.combine(metrics_by_instance, workload.headline)
+        window = totals.InstanceTimes(self._spans("work_"), is_equal_work=is_work_known and workload.work == "fixed")
+        return totals.combine(metrics_by_instance, workload.headline, window)
 
-    def _spans(self, narrower: str = "") -> list[totals.Span]:
-        """When each instance began and ended, by one clock."""
-        edges = (self._edges(instance, narrower) for instance in self._instances)
-        return [(self._clocks.on_shared_clock(*began), self._clocks.on_shared_clock(*ended)) for began, ended in edges]
+    def _spans(self, mark_prefix: str = "") -> list[totals.Span]:
+        """Return when each instance began and ended, all by one clock."""
+        work_times = (self._start_and_end(instance, mark_prefix) for instance in self._instances)
+        return [
+            (self._clocks.on_shared_clock(*began), self._clocks.on_shared_clock(*ended)) for began, ended in work_times
+        ]
 
     def _overlap_flags(self, overlap: float) -> Iterator[Flag]:
         """Yield the reasons why the instances' figures may be better than the stack sustains."""
@@ -168,17 +202,21 @@ class ResultBuilder:
             detail = "Each instance times its phases at its own pace, so their totals can be far too high."
             yield flags.UNALIGNED_PHASES.about(subject, detail)
 
-    def _edges(self, instance: Instance, narrower: str = "") -> tuple[HostTime, HostTime]:
-        """A benchmark may have marks of its own, with that prefix."""
+    def _start_and_end(self, instance: Instance, mark_prefix: str = "") -> tuple[HostTime, HostTime]:
+        """Return when an instance began and ended, each by the clock of the host on which that happened.
 
-        def edge(process: TrialProcess, mark: str) -> HostTime:
+        A benchmark may print marks of its own around just its measured work. Those with `mark_prefix` are preferred.
+        """
+
+        def time_of(process: TrialProcess, mark: str) -> HostTime:
             marks = self._transcript.marks(process.name)
-            return HostTime(process.host, marks.get(narrower + mark, marks[mark]))
+            return HostTime(process.host, marks.get(mark_prefix + mark, marks[mark]))
 
         starter = instance.server if self._workload.times_start and instance.server else instance.measure
-        return edge(starter, "began"), edge(instance.measure, "ended")
+        return time_of(starter, "began"), time_of(instance.measure, "ended")
 
     def _phases(self) -> dict[str, float]:
+        """Return the seconds of the warm-up and of the measurement, each in the instance that took longest."""
         marks = [self._transcript.marks(instance.measure.name) for instance in self._instances]
         phases = {"warm_up": ("warming", "warmed"), "measure": ("began", "ended")}
         return {
@@ -188,6 +226,7 @@ class ResultBuilder:
         }
 
     def _flags(self, observations: dict[str, Observation]) -> Iterator[Flag]:
+        """Yield the flags that follow from the hosts' replies and from what the processes observed."""
         for host, counts in self._transcript.swap_counts.items():
             if counts and counts[-1] != counts[0]:
                 yield flags.SWAPPED.about(host, f"{host} swapped during a trial.")
@@ -209,9 +248,11 @@ class ResultBuilder:
             distinct += [flag for flag in process.runtime.flags(observations[process.name]) if flag not in distinct]
         yield from distinct
 
-    def _which(self, instance: Instance) -> str:
-        return f" of instance {instance.number}" * (len(self._instances) > 1)
+    def _of_instance(self, instance: Instance) -> str:
+        """Return the words that name an instance in a message. A trial with one instance needs none."""
+        return f" of instance {instance.number}" if len(self._instances) > 1 else ""
 
 
-def _is_cause(metric: str) -> bool:
+def _is_failure_count(metric: str) -> bool:
+    """Return whether a metric counts the operations that failed for one cause."""
     return metric.startswith(FAILURE_PREFIX)

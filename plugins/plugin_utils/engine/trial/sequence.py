@@ -95,6 +95,7 @@ def _grouped_by_host(processes: Sequence[TrialProcess]) -> dict[str, list[TrialP
 
 
 def _launch(processes: Sequence[TrialProcess], function: str) -> Iterator[Command]:
+    """Yield the commands that launch the processes with a function of shell/process.sh, after killing leftovers."""
     for host, group in _grouped_by_host(processes).items():
         yield Command(host, "kill_leftovers")
         for process in group:
@@ -107,12 +108,14 @@ def _await_servers(servers: Sequence[TrialProcess]) -> Iterator[Command]:
 
 
 def _await_waiting(processes: Sequence[TrialProcess]) -> Iterator[Command]:
+    """Yield the commands that wait until each process reports that it is ready to start."""
     complaint = "The benchmark did not get ready to start."
     for process in processes:
         yield Command(process.host, "await_mark", (process.name, "waiting", complaint))
 
 
 def _watch(servers: Sequence[TrialProcess], moment: str) -> Iterator[Command]:
+    """Yield the commands with which the servers' runtimes take readings "before" or "after" the measurement."""
     for server in servers:
         yield from server.runtime.watch(moment)
 
@@ -138,5 +141,6 @@ def _await_ends(processes: Sequence[TrialProcess]) -> Iterator[Command]:
 
 
 def _collect(processes: Sequence[TrialProcess]) -> Iterator[Command]:
+    """Yield the commands that fetch the processes' output and end them. They run even after a failure."""
     for process in processes:
         yield Command(process.host, "collect", [process.name], is_cleanup=True)

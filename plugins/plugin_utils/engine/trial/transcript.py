@@ -1,4 +1,4 @@
-"""What the hosts answered during one attempt. Their output goes to disk at once, and never with the password."""
+"""The hosts' replies during one attempt. Output is written to disk at once, with the password blanked."""
 
 from __future__ import annotations
 
@@ -13,29 +13,37 @@ from ...common.errors import CannotRecord
 from ...remote.script import Reply, Unreachable, last_lines
 
 HIDDEN = "********"
-# A server's own cause is seldom its last line.
+# How many lines of a server's log a message quotes. The cause of its failure is seldom in the last line.
 LOG_LINES = 20
 _TAIL_BYTES = 1 << 16
 
 
 class Transcript:
+    """Collects the facts, errors and files of all replies to one attempt.
+
+    A process NAME has the files NAME.out and NAME.err. They are kept in a numbered directory in `raw_dir`.
+    """
+
     def __init__(self, raw_dir: Path, password: str) -> None:
         self._raw_dir = raw_dir
         self._password = password
         self._directory: Path | None = None
         self.facts: dict[str, str] = {}
         self.errors: list[str] = []
+        # Set if the controller could not write a file. The scheduler raises it after the attempt.
         self.write_error: CannotRecord | None = None
+        # By host, each reading of how many pages it has swapped since its boot.
         self.swap_counts: dict[str, list[int]] = {}
-        # Hosts that this attempt can do nothing more on.
+        # The hosts on which this attempt can do nothing more.
         self.unreachable: set[str] = set()
-        # Other hosts of its machines, which it could not ask to end their leftovers.
+        # Other hosts of the attempt's machines, which could not be reached to kill their leftover processes.
         self.uncleaned: set[str] = set()
 
     def add(self, host: str, reply: Reply) -> None:
+        """Record a host's reply, and write its files to disk."""
         try:
             for name, content in reply.files.items():
-                self._keep(name, content)
+                self._write_file(name, content)
         except OSError as error:
             # Not raised yet, so that the trial's hosts are still cleaned up.
             self.write_error = CannotRecord(self._raw_dir, error.strerror)
@@ -46,29 +54,35 @@ class Transcript:
         self.swap_counts.setdefault(host, []).extend(counts)
 
     def add_unreachable(self, host: str, error: Unreachable) -> None:
+        """Record that a host did not answer."""
         self.errors.append(f"{host}: {error}".replace(self._password, HIDDEN))
         self.unreachable.add(host)
 
     def path(self, name: str) -> Path:
+        """Return the path of one of the attempt's files, whether or not it exists."""
         return (self._directory or self._raw_dir) / name
 
     def text(self, name: str) -> str:
+        """Return the content of one of the attempt's files, or an empty string if it does not exist."""
         path = self.path(name)
         return path.read_text(errors="replace") if path.exists() else ""
 
     def status(self, process: str) -> str | None:
-        """An exit status, "running" or "expired"; None if it never started."""
+        """Return a process's exit status, or "running" or "expired". Returns None if it never started."""
         return self.facts.get(f"{process}.status")
 
     def marks(self, process: str) -> dict[str, float]:
-        """When each phase began or ended, by its host's clock."""
+        """Return the time of each mark of a process, by its host's clock.
+
+        A mark is a line such as "@began 1700000000.25" on its standard error.
+        """
         words = (line.split() for line in self.text(f"{process}.err").splitlines() if line.startswith("@"))
         return {
             pair[0][1:]: float(pair[1]) for pair in words if len(pair) == 2 and pair[1].replace(".", "", 1).isdigit()
         }
 
     def describe_failure(self, process: str, time_limit: float) -> str:
-        """Of a side that did not end well, as in "The server ..."."""
+        """Return how a process failed, as the rest of a sentence that begins with a subject such as "The server"."""
         status = self.status(process)
         if status == "expired" or "@expired" in self.text(f"{process}.err"):
             return f"was cut off at its time limit of {time_limit:g} s."
@@ -76,20 +90,23 @@ class Transcript:
         return f"ended with exit status {status}{killed}: {self.output_tail(process) or 'it printed nothing.'}"
 
     def output_tail(self, process: str) -> str:
+        """Return the last lines of a process's standard error without its marks, or else of its standard output."""
         count = 3 if process.startswith("measure") else LOG_LINES
-        own = "\n".join(line for line in self._tail(f"{process}.err").splitlines() if not line.startswith("@"))
-        return last_lines(own, count) or last_lines(self._tail(f"{process}.out"), count)
+        stderr = "\n".join(line for line in self._tail(f"{process}.err").splitlines() if not line.startswith("@"))
+        return last_lines(stderr, count) or last_lines(self._tail(f"{process}.out"), count)
 
     def _tail(self, name: str) -> str:
+        """Return the end of one of the attempt's files, without reading all of it."""
         if not self.path(name).exists():
             return ""
         with self.path(name).open("rb") as stream:
             stream.seek(max(stream.seek(0, os.SEEK_END) - _TAIL_BYTES, 0))
             return stream.read().decode(errors="replace")
 
-    def _keep(self, name: str, content: bytes) -> None:
+    def _write_file(self, name: str, content: bytes) -> None:
+        """Write a file of a reply to disk, decompressed and with the password blanked."""
         if self._directory is None:
-            # A retry or a resume adds to what is there.
+            # Each attempt takes the next free number, so a retry or a resume keeps the output of those before it.
             self._directory = next(path for n in itertools.count(1) if not (path := self._raw_dir / str(n)).exists())
             self._directory.mkdir(parents=True)
         source = io.BytesIO(content)
@@ -97,6 +114,7 @@ class Transcript:
         password, hidden = self._password.encode(), HIDDEN.encode()
         with (self._directory / name.removesuffix(".gz")).open("wb") as stream:
             try:
+                # A block ends at the end of a line, so the password is never split between two.
                 while block := lines.read(1 << 20) + lines.readline():
                     stream.write(block.replace(password, hidden))
             except (EOFError, gzip.BadGzipFile, zlib.error):

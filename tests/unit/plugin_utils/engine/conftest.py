@@ -21,9 +21,9 @@ HOSTS = {
 }
 GROUPS = {"all": list(HOSTS), "lab_metal": ["lab1"], "lab_guests": ["vm"], "lab_clients": ["gen"]}
 RESULT = b'[{"metric": "value", "value": 5, "unit": "count", "better": "higher"}]'
-SEEN = "@seen kernel 6\n@seen storage data_dir\n@seen nice 0\n@seen policy 0\n@seen allowed_cpus 0-1\n"
-SEEN += "@began 1000.0\n@ended 1010.0\n"
-PARTS = "take_lease|drop_caches|sync|start_server|measure|collect server|release_lease"
+OBSERVED = "@seen kernel 6\n@seen storage data_dir\n@seen nice 0\n@seen policy 0\n@seen allowed_cpus 0-1\n"
+OBSERVED += "@began 1000.0\n@ended 1010.0\n"
+COMMANDS = "take_lease|drop_caches|sync|start_server|measure|collect server|release_lease"
 
 
 def plan_of(experiment):
@@ -31,19 +31,22 @@ def plan_of(experiment):
     return make_plan(ConfigValue(experiment, "test"), Inventory(GROUPS, HOSTS.get), benchmarks)
 
 
-def healthy_reply(host, parts):
-    seen = f"{SEEN}@seen address {HOSTS[host]['layercost_lab_address']}/24\n".encode()
+def healthy_reply(host, commands):
+    """Return what a healthy host answers to a step with these commands."""
+    stderr = f"{OBSERVED}@seen address {HOSTS[host]['layercost_lab_address']}/24\n".encode()
     reply = Reply()
-    if "measure" in parts:
+    if "measure" in commands:
         reply.facts["measure.status"] = "0"
-        reply.files |= {"measure.out": RESULT, "measure.err": seen}
-    if "collect server" in parts:
+        reply.files |= {"measure.out": RESULT, "measure.err": stderr}
+    if "collect server" in commands:
         reply.facts["server.status"] = "running"
-        reply.files |= {"server.out": b"", "server.err": seen}
+        reply.files |= {"server.out": b"", "server.err": stderr}
     return reply
 
 
 class Lab:
+    """A started run of one stack and one workload. It records each step, script and shown line."""
+
     def __init__(self, results_dir, stack=None, workload=None, **settings):
         self.experiment = {
             "stacks": [{"target": "lab1", "runtime": "native", **(stack or {})}],
@@ -66,8 +69,8 @@ class Lab:
                 host: environment | {"boot_id": host} | differences.get(host, {}) for host in hosts
             }
 
-    def drive(self, tamper=lambda host, parts, reply: None, lease_wait=60, target=None, playbook=None):
-        """One loop of Ansible's. `tamper` may change a reply or raise. Returns whether all trials are done."""
+    def drive(self, tamper=lambda host, commands, reply: None, lease_wait=60, target=None, playbook=None):
+        """Run one Ansible loop, and return whether all trials are done. `tamper` may change a reply or raise."""
         engine = MachineEngine(
             Context(self.run, self.run.manifest(), lease_wait, self.shown.append),
             target or self.plan.series[0].fields.target,
@@ -75,11 +78,11 @@ class Lab:
         ).driver.begin()
 
         def execute(script):
-            parts = re.findall(rf'^(?:\[ "\$failed" \] \|\| )?({PARTS})(?: |$)', script.text, re.MULTILINE)
-            self.steps.append((engine.next_host, parts))
+            commands = re.findall(rf'^(?:\[ "\$failed" \] \|\| )?({COMMANDS})(?: |$)', script.text, re.MULTILINE)
+            self.steps.append((engine.next_host, commands))
             self.scripts.append(script)
-            reply = healthy_reply(engine.next_host, parts)
-            return tamper(engine.next_host, parts, reply) or reply
+            reply = healthy_reply(engine.next_host, commands)
+            return tamper(engine.next_host, commands, reply) or reply
 
         while engine.next_host:
             self.passes.append(engine.next_host)

@@ -16,7 +16,7 @@ from ansible_collections.layercost.lab.plugins.plugin_utils.model.needs import H
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.experiment.benchmarks import catalogue
 from ansible_collections.layercost.lab.plugins.plugin_utils.remote.driver import Driver
 from ansible_collections.layercost.lab.plugins.plugin_utils.remote.script import Reply, Unreachable
-from ansible_collections.layercost.lab.tests.unit.plugin_utils.engine.conftest import RESULT, SEEN
+from ansible_collections.layercost.lab.tests.unit.plugin_utils.engine.conftest import OBSERVED, RESULT
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import inventory, plan
 
 GIB = 1 << 30
@@ -100,7 +100,7 @@ class Lab:
     def _fill(self, name, reply):
         if name == "measure":
             reply.facts["measure.status"] = "0"
-            reply.files |= {"measure.out": RESULT, "measure.err": SEEN.encode()}
+            reply.files |= {"measure.out": RESULT, "measure.err": OBSERVED.encode()}
         elif name == "inspect":
             reply.facts |= {
                 "architecture": "x86_64",
@@ -153,7 +153,12 @@ def test_guests_of_an_earlier_experiment_are_put_aside_too(make):
 
 def test_a_guest_that_ran_beside_the_trial_fails_it(make):
     lab = make("lab1")
-    lab.tamper = lambda host, name, reply: reply.errors.extend(["It ran beside."] * (name == "check_guests"))
+
+    def fail_the_check(host, name, reply):
+        if name == "check_guests":
+            reply.errors.append("It ran beside.")
+
+    lab.tamper = fail_the_check
     (trial,) = lab.measure()
     assert (trial["status"], trial["metrics"], trial["errors"]) == ("failed", [], ["lab1: It ran beside."])
 
@@ -185,7 +190,7 @@ def test_a_guest_that_is_not_the_planned_one_takes_no_part(make, cache, inside, 
 
 
 @pytest.mark.parametrize(("state", "words"), [("running", "was not ready within 1 s"), ("shut", "stopped")])
-def test_a_silent_guest_costs_only_its_own_trials_and_shows_its_console(make, state, words):
+def test_an_unreachable_guest_costs_only_its_own_trials_and_shows_its_console(make, state, words):
     def tamper(host, name, reply):
         reply.facts["state"], reply.files["console"] = state, b"\x1b[0;32mboot\x1b[0m\r\n\r\nKernel panic\r\n"
         if host == "a":

@@ -7,7 +7,10 @@ from ansible_collections.layercost.lab.plugins.plugin_utils.model.plan import Tr
 
 @pytest.fixture
 def times_left(make_lab, monkeypatch):
-    """Runs one trial of the first workloads, each estimated at 1 s, and gives the time left before each next one."""
+    """A function that runs trials of these durations, and returns the seconds left that each progress line shows.
+
+    Each trial is of another workload, and is estimated at 1 s.
+    """
     clock = [0.0]
     monkeypatch.setattr(progress.time, "monotonic", lambda: clock[0])
     monkeypatch.setattr(progress, "estimated_seconds", lambda *__: 1)

@@ -27,11 +27,11 @@ def make(tmp_path):
 
 
 def drive(lab, seconds=None):
-    """The guest is by turns that much faster and slower."""
+    """Run the trials. The guest's results alternate above and below the host's, by twice the workload's NOISE."""
     signs = itertools.cycle([1, -1])
 
-    def answer(host, parts, reply):
-        if "measure" in parts:
+    def answer(host, commands, reply):
+        if "measure" in commands:
             noise = next(share for name, share in NOISE.items() if f"@{name}@" in lab.scripts[-1].text)
             value = 100 * (1 + (2 * noise * next(signs) if host == "vm" else 0))
             reply.files["measure.out"] = json.dumps(

@@ -11,7 +11,7 @@ SERVER = {"start": "serve"}
 
 
 def cut_off(host):
-    def tamper(at, parts, reply):
+    def tamper(at, commands, reply):
         if at == host:
             raise Unreachable("Connection refused")
 
@@ -51,25 +51,27 @@ def test_caches_are_dropped_for_no_stack_if_one_host_may_not(make_lab):
     lab = make_lab({"target": ["lab1", "vm"]}, {"disk": True})
     lab.preflight("lab1", "vm", lab1={"may_drop_caches": False})
     lab.drive()
-    assert sorted((host, part) for host, parts in lab.steps for part in parts if part in ("sync", "drop_caches")) == [
+    assert sorted(
+        (host, name) for host, commands in lab.steps for name in commands if name in ("sync", "drop_caches")
+    ) == [
         ("lab1", "sync"),
         ("lab1", "sync"),
         ("vm", "sync"),
     ]
 
 
-def test_guest_that_may_have_leftovers_is_reaped_once_or_flags_its_neighbours(make_lab):
+def test_guest_that_may_have_leftovers_is_cleaned_once_or_flags_its_neighbours(make_lab):
     def flags_on_metal(lab):
         return [[flag["flag"] for flag in entry["flags"]] for entry in lab.journal if entry["stack"] == "lab1/native"]
 
     healthy = make_lab({"target": ["lab1", "vm"]}, rounds=3)
     healthy.drive()
-    assert [host for host, parts in healthy.steps if not parts] in ([], ["vm"])
+    assert [host for host, commands in healthy.steps if not commands] in ([], ["vm"])
     assert flags_on_metal(healthy) == [[]] * 3
 
-    silent = make_lab({"target": ["lab1", "vm"]}, rounds=3)
-    silent.drive(cut_off("vm"))
-    assert flags_on_metal(silent) == [["not_reaped"]] * 3
+    unreachable = make_lab({"target": ["lab1", "vm"]}, rounds=3)
+    unreachable.drive(cut_off("vm"))
+    assert flags_on_metal(unreachable) == [["not_reaped"]] * 3
 
 
 @pytest.mark.parametrize(
@@ -96,9 +98,9 @@ def test_each_attempt_has_a_lease_of_its_own(make_lab):
     assert len({line for script in lab.scripts for line in script.text.splitlines() if line.startswith("owner=")}) == 2
 
 
-def test_server_and_lease_are_released_when_the_client_goes_silent(make_lab):
-    def tamper(host, parts, reply):
-        if "measure" in parts:
+def test_server_and_lease_are_released_when_the_client_becomes_unreachable(make_lab):
+    def tamper(host, commands, reply):
+        if "measure" in commands:
             raise Unreachable("Connection reset")
 
     lab = make_lab(REMOTE, SERVER, retries=0)
@@ -109,7 +111,7 @@ def test_server_and_lease_are_released_when_the_client_goes_silent(make_lab):
 
 def test_result_is_dropped_when_the_lease_ran_out(make_lab):
     lab = make_lab(retries=0)
-    lab.drive(lambda host, parts, reply: reply.errors.append("The lease ran out."))
+    lab.drive(lambda host, commands, reply: reply.errors.append("The lease ran out."))
     assert (lab.journal[0]["status"], lab.journal[0]["metrics"]) == ("failed", [])
 
 
@@ -135,7 +137,7 @@ def test_parser_that_crashes_fails_one_trial_and_not_the_run(make_lab, monkeypat
 @pytest.mark.parametrize(("counts", "flags"), [(("7", "7"), []), (("7", "9"), ["swapped"])])
 def test_swapping_flags_the_trial(make_lab, counts, flags):
     lab = make_lab()
-    lab.drive(lambda host, parts, reply: reply.facts.update(zip(("swap.before", "swap.after"), counts, strict=True)))
+    lab.drive(lambda host, commands, reply: reply.facts.update(zip(("swap.before", "swap.after"), counts, strict=True)))
     assert [flag["flag"] for flag in lab.journal[0]["flags"]] == flags
 
 
@@ -159,7 +161,7 @@ def test_dead_client_stops_only_the_trials_that_need_it(make_lab):
     assert sum(entry["status"] == "ok" for entry in lab.journal) == 5
 
 
-def test_trials_of_a_host_that_was_not_admitted_do_not_run(make_lab):
+def test_trials_of_a_host_that_failed_its_preflight_do_not_run(make_lab):
     lab = make_lab({"client": ["gen", "local"]}, SERVER)
     lab.preflight("lab1")
     lab.drive()
@@ -181,8 +183,8 @@ def test_loops_end_between_trials_and_repeat_none_not_even_a_failed_one(make_lab
     lab = make_lab(REMOTE, SERVER, rounds=5, retries=0)
     lab.connections["gen"] = lab.connections["lab1"]
 
-    def fail_first(host, parts, reply):
-        if not lab.journal and "measure" in parts:
+    def fail_first(host, commands, reply):
+        if not lab.journal and "measure" in commands:
             reply.facts["measure.status"] = "1"
 
     assert [lab.drive(fail_first) for __ in range(3)] == [False, False, True]

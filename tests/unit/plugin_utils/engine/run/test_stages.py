@@ -83,9 +83,10 @@ class Machine:
         manifest = self.run.manifest()
         now = Context(self.run, manifest, 0, print).plan
         done = {entry["id"] for entry in self.run.journal if entry["status"] == "ok"}
-        for trial in (trial for machine in now.machines for trial in now.trials(machine, 1) if trial.id not in done):
+        trials = [trial for machine in now.machines for trial in now.trials(machine, 1)]
+        for trial in trials:
             series = trial.series
-            if series.fields.target == self.refused:
+            if trial.id in done or series.fields.target == self.refused:
                 continue
             rate = RATES[series.fields.target] * (self.speed_after if series.stage == "linux_after" else 1)
             metric = {"metric": "rate", "value": rate * (1 + trial.round / 1000), "unit": "FLOP/s", "better": "higher"}
@@ -103,8 +104,8 @@ def flags(report):
 
 
 def test_each_guest_runs_in_its_hypervisors_stage_against_metal_before_and_after():
-    made = planned("lab1, k, x, h, lab2")
-    assert [(one.stack, one.stage, one.baseline) for one in made.series] == [
+    whole = planned("lab1, k, x, h, lab2")
+    assert [(one.stack, one.stage, one.baseline) for one in whole.series] == [
         ("lab1/native", "linux", "lab1/native"),
         ("k/native", "linux", "lab1/native"),
         ("x/native", "xen", "lab1/native"),
@@ -112,9 +113,9 @@ def test_each_guest_runs_in_its_hypervisors_stage_against_metal_before_and_after
         ("lab2/native", "linux", "lab2/native"),
         ("lab1/native", "linux_after", "lab1/native"),
     ]
-    assert len({trial.id for trial in made.trials("lab1", 1)}) == 25
-    assert Plan.from_json(made.to_json()) == made
-    assert "lab1 runs linux, then xen, then windows, then its baselines on metal again." in describe(made)
+    assert len({trial.id for trial in whole.trials("lab1", 1)}) == 25
+    assert Plan.from_json(whole.to_json()) == whole
+    assert "lab1 runs linux, then xen, then windows, then its baselines on metal again." in describe(whole)
 
 
 @pytest.mark.parametrize("targets", ["lab1, k", "x", "k, x"])
@@ -123,17 +124,17 @@ def test_only_metal_that_another_stage_is_compared_with_is_repeated(targets):
 
 
 def test_dom0_is_no_target_and_windows_gets_no_toolbox():
-    made = planned("lab1, k, x, h")
-    xen, windows = (plan_during(made, {"lab1": stage}) for stage in ("xen", "windows"))
+    whole = planned("lab1, k, x, h")
+    xen, windows = (plan_during(whole, {"lab1": stage}) for stage in ("xen", "windows"))
     dom0 = xen.hosts["lab1"]
     assert (set(xen.hosts), dom0.hypervisor.kind, dom0.is_target) == ({"lab1", "x"}, "xen", False)
-    assert environment_key(dom0) != environment_key(plan_during(made, {}).hosts["lab1"])
+    assert environment_key(dom0) != environment_key(plan_during(whole, {}).hosts["lab1"])
     assert {name: needs.toolboxes for name, needs in needs_by_host(windows).items()} == {"h": ["core"], "win": []}
 
 
 def test_instances_are_spread_only_over_guests_that_can_run_together():
-    made = plan("{spread: {over: [k, x, x2]}, runtime: native, instances: 2}", lab=inventory(LAB))
-    assert {one.fields.targets for one in made.series} == {("k",), ("x", "x2")}
+    whole = plan("{spread: {over: [k, x, x2]}, runtime: native, instances: 2}", lab=inventory(LAB))
+    assert {one.fields.targets for one in whole.series} == {("k",), ("x", "x2")}
 
 
 @pytest.mark.parametrize(
@@ -252,41 +253,41 @@ def test_a_later_stage_treats_the_page_cache_as_the_first_did(tmp_path):
     assert "Earlier stages dropped the page cache" in refusal(_check_same_caches, *arguments)
 
 
-@pytest.mark.parametrize("admitted", ["k", "h"])
-def test_each_guest_with_no_equal_under_another_hypervisor_is_flagged(admitted):
+@pytest.mark.parametrize("newest", ["k", "h"])
+def test_each_guest_with_no_equal_under_another_hypervisor_is_flagged(newest):
     sizes = {"k": (2, 6), "x": (2, 6), "x2": (2, 5), "h": (1, 6)}
     guests = {guest: {"guest": {"cpus": cpus, "memory": memory << 30}} for guest, (cpus, memory) in sizes.items()}
     environments = guests | {"lab1": {"guest": None}, "lab1/xen": {"guest": None}}
     manifest = {"plan": planned("lab1, k, x, x2, h").to_json(), "environments": environments}
-    assert [flag["subject"] for flag in stage_flags(admitted, HostNeeds(), manifest)] == ["x2", "h"]
+    assert [flag["subject"] for flag in stage_flags(newest, HostNeeds(), manifest)] == ["x2", "h"]
 
 
-@pytest.mark.parametrize(("admitted", "flagged"), [("x", ["x"]), ("k", ["k", "x"])])
-def test_only_the_newest_guest_is_judged_against_a_stage_that_lacks_one(admitted, flagged):
+@pytest.mark.parametrize(("newest", "flagged"), [("x", ["x"]), ("k", ["k", "x"])])
+def test_only_the_newest_guest_is_judged_against_a_stage_that_lacks_one(newest, flagged):
     environments = {name: {"guest": {"cpus": cpus, "memory": 1 << 30}} for name, cpus in (("k", 1), ("x", 2))}
     manifest = {"plan": planned("lab1, k, x, x2").to_json(), "environments": environments}
-    assert [flag["subject"] for flag in stage_flags(admitted, HostNeeds(), manifest)] == flagged
+    assert [flag["subject"] for flag in stage_flags(newest, HostNeeds(), manifest)] == flagged
 
 
 @pytest.mark.parametrize(("cpus", "limit", "flags"), [(4, "null", ["fewer_cpus"]), (16, "null", []), (4, 4, [])])
 def test_a_guest_with_fewer_cpus_than_its_baseline_is_flagged(cpus, limit, flags):
-    made = plan(f"{{target: [lab1, x], runtime: docker, limits: {{cpus: {limit}}}}}", lab=inventory(LAB))
-    manifest = {"plan": made.to_json(), "environments": {"lab1": {"cpus": 16}, "x": {"cpus": cpus}}}
+    whole = plan(f"{{target: [lab1, x], runtime: docker, limits: {{cpus: {limit}}}}}", lab=inventory(LAB))
+    manifest = {"plan": whole.to_json(), "environments": {"lab1": {"cpus": 16}, "x": {"cpus": cpus}}}
     assert [flag["flag"] for flag in stage_flags("x", HostNeeds(), manifest)] == flags
 
 
 def test_tuning_beneath_a_baseline_in_a_kvm_guest_is_flagged():
     lab = LAB.replace("lab_kvm: {hosts: {lab1: }}", "lab_kvm: {hosts: {lab1: {host_tuning_turbo: false}}}")
-    made = plan("{target: [k, x], runtime: native}", lab=inventory(lab.replace("lab_metal", "others")))
-    manifest = {"plan": made.to_json(), "environments": {}}
+    whole = plan("{target: [k, x], runtime: native}", lab=inventory(lab.replace("lab_metal", "others")))
+    manifest = {"plan": whole.to_json(), "environments": {}}
     assert [flag["flag"] for flag in stage_flags("x", HostNeeds(), manifest)] == ["untuned_stage"]
 
 
 def test_what_else_differs_between_stages_is_flagged():
     lab = inventory(LAB.replace("10.0.0.1}", "10.0.0.1, host_tuning_turbo: false}"))
-    made = plan("{target: [lab1, k, x, h], runtime: native}", lab=lab)
-    manifest = {"plan": made.to_json(), "environments": {"lab1": {"cpu": "Acme 1"}, "win": {"cpu": "Acme 2"}}}
-    found = {name: [flag["flag"] for flag in stage_flags(name, HostNeeds(data=1), manifest)] for name in made.hosts}
+    whole = plan("{target: [lab1, k, x, h], runtime: native}", lab=lab)
+    manifest = {"plan": whole.to_json(), "environments": {"lab1": {"cpu": "Acme 1"}, "win": {"cpu": "Acme 2"}}}
+    found = {name: [flag["flag"] for flag in stage_flags(name, HostNeeds(data=1), manifest)] for name in whole.hosts}
     assert found == {
         **{"lab1": ["other_hardware"], "win": ["other_hardware"]},
         **{"k": [], "x": ["untuned_stage"], "h": ["untuned_stage", "other_filesystem"]},

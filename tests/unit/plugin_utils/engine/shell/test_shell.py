@@ -115,7 +115,7 @@ class TestProcess:
         result = subprocess.run([BUSYBOX, "sh", "-c", script], capture_output=True, text=True, timeout=30, check=False)
         assert (result.returncode, "@expired" in result.stderr) == (status, bool(status))
 
-    def test_reaping_spares_a_program_that_has_inherited_the_number(self, shell, tmp_path):
+    def test_killing_leftovers_spares_a_program_that_has_inherited_the_number(self, shell, tmp_path):
         slot = tmp_path / "layercost-processes/old-server"
         slot.mkdir(parents=True)
         with subprocess.Popen(["cat"], stdin=subprocess.PIPE, start_new_session=True) as stranger:

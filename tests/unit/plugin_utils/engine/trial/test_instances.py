@@ -41,7 +41,7 @@ def test_password_is_new_for_each_attempt_and_in_nothing_that_is_kept(make_lab):
     def password(script):
         return re.search(r"LAYERCOST_PASSWORD=(\w+)", script.text)[1]
 
-    def leak(host, parts, reply):
+    def leak(host, commands, reply):
         reply.facts["measure.status"] = "1"
         reply.files["measure.err"] = f"denied: {password(lab.scripts[-1])}".encode()
 
@@ -56,7 +56,7 @@ def test_password_is_new_for_each_attempt_and_in_nothing_that_is_kept(make_lab):
     ("failed", "settings", "is_ok"), [(10, {}, True), (11, {}, False), (11, {"max_failed_pct": 2}, True)]
 )
 def test_threshold_of_failed_operations(make_lab, failed, settings, is_ok):
-    def report(host, parts, reply):
+    def report(host, commands, reply):
         metrics = json.loads(reply.files["measure.out"]) + failures(1000, {"timeout": 1, "not found": failed - 1})
         reply.files["measure.out"] = json.dumps(metrics).encode()
 
@@ -65,7 +65,7 @@ def test_threshold_of_failed_operations(make_lab, failed, settings, is_ok):
     (entry,) = lab.journal
     cause = "1.1% of the operations failed (not found: 10, timeout: 1), and max_failed_pct allows 1%."
     assert entry["errors"] == ([] if is_ok else [cause])
-    assert [metric["metric"] for metric in entry["metrics"]] == ["value", "failed_pct"] * is_ok
+    assert [metric["metric"] for metric in entry["metrics"]] == (["value", "failed_pct"] if is_ok else [])
 
 
 def test_a_run_of_the_first_release_can_be_resumed(make_lab):

@@ -17,17 +17,18 @@ class Hosts:
         monkeypatch.setattr(executor.time, "monotonic", lambda: self.now)
 
     def answer(self, lab):
-        def tamper(host, parts, reply):
+        def tamper(host, commands, reply):
             script, offset = lab.scripts[-1].text, OFFSETS[host]
             self.now += 0.2
             reply.facts["clock.first"] = f"{self.now + offset} {self.now}"
-            if "measure" in parts:
+            if "measure" in commands:
                 self.began = self.now + 5
                 marks = f"@began {self.began + offset}\n@ended {self.began + SECONDS + offset + self.jump}\n"
                 reply.files["measure.err"] += marks.encode()
                 self.now, offset = self.began + SECONDS + 3, offset + self.jump
-            for side in (side for side in ("monitor-host", "monitor-client") if f"\ncollect {side}\n" in script):
-                reply.files[f"{side}.out"] = self._samples(host).encode()
+            for sampler in ("monitor-host", "monitor-client"):
+                if f"\ncollect {sampler}\n" in script:
+                    reply.files[f"{sampler}.out"] = self._samples(host).encode()
             reply.facts["clock.last"] = f"{self.now + offset} {self.now}"
             self.now += 0.02
 
@@ -80,7 +81,7 @@ def test_a_guests_clock_that_jumps_costs_the_monitors_metrics_and_not_the_trial(
 )
 def test_a_saturated_load_generator(make_lab, monkeypatch, client, busy_pct, detail):
     entry, values, __ = run(make_lab, Hosts(monkeypatch, busy_pct), {"client": client}, {"start": "x"})
-    assert [detail in flag["detail"] for flag in entry["flags"]] == [True] * bool(detail)
+    assert [detail in flag["detail"] for flag in entry["flags"]] == ([True] if detail else [])
     assert ("client_cpu_mean" in values) == (client == "gen")
 
 
@@ -93,7 +94,7 @@ def test_steal_during_a_trial_flags_it(make_lab, monkeypatch, steal_pct, flags):
 def test_a_sampler_that_wrote_rubbish_costs_no_trial(make_lab):
     lab = make_lab(monitor=True)
     rubbish = {"monitor-host.out": b"proc 1001.0 \xff busy=x\nabout 1.0 cpus many\n"}
-    lab.drive(lambda host, parts, reply: reply.files.update(rubbish))
+    lab.drive(lambda host, commands, reply: reply.files.update(rubbish))
     assert [(entry["status"], len(entry["metrics"])) for entry in lab.journal] == [("ok", 1)]
 
 
