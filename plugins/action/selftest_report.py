@@ -47,20 +47,22 @@ class ActionModule(LabAction):
 
 
 def _test(name: str, hostvars: Mapping[str, Any]) -> HostTest:
+    """Return a host's test, from the variables that the role selftest has set for the host and for its guest."""
     plan = plain(hostvars[name].get("selftest_plan", {}))
     guest = hostvars[plan["guest"]] if plan.get("guest") in hostvars else {}
     return HostTest(
         name=name,
         machine=plan.get("machine", name),
         steps=plain(hostvars[name].get("selftest_steps", {})) | plain(guest.get("selftest_steps", {})),
-        seen=plan.get("about", {}) | plain(guest.get("selftest_info", {}).get("seen", {})),
+        observed=plan.get("about", {}) | plain(guest.get("selftest_info", {}).get("seen", {})),
         skipped=plan.get("reason"),
-        is_silent=plan.get("is_silent", False),
+        is_unreachable=plan.get("is_silent", False),
     )
 
 
 def _secrets(variables: Mapping[str, Any]) -> Iterator[str]:
+    """Yield the values of the variables whose names suggest a secret, so that the report can blank them."""
     for name in filter(re.compile(r"(^|_)(password|passwd|pass|secret|token)$").search, variables):
-        # One that has no value cannot have been shown.
+        # A variable that cannot be templated cannot have been shown either.
         with suppress(AnsibleError):
             yield str(plain(variables[name]) or "")

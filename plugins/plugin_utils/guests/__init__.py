@@ -1,1 +1,1 @@
-"""The life of the lab's guests, on any hypervisor."""
+"""Reaching, starting, stopping and resetting the lab's guests, on any hypervisor."""

@@ -18,6 +18,7 @@ from ..common.names import DOMAIN_PREFIX
 from ..model.plan import Host
 from ..plan.inventory.guests import system_of
 
+# In the local lab, this has a Unix socket for each guest, which leads to its ssh port inside its host's namespace.
 SSH_PROXY_DIR = "/run/layercost-doors"
 KEY_COMMENT = "layercost.lab"
 _GUEST_FILES = ("config", "known_hosts", "known_hosts.old", "host_key", "host_key.pub")
@@ -25,7 +26,7 @@ _GUEST_FILES = ("config", "known_hosts", "known_hosts.old", "host_key", "host_ke
 
 @dataclass(frozen=True)
 class Route:
-    """Where ssh connects, and through which command."""
+    """The address and port at which ssh reaches a guest, and the ProxyCommand that it needs for that, if any."""
 
     address: str
     port: int = 22
@@ -34,19 +35,26 @@ class Route:
 
 @dataclass(frozen=True)
 class Keyring:
+    """The directory layercost_ssh_dir. It has the lab's ssh key, and each guest's host key and ssh configuration."""
+
     root: Path
 
     @property
     def identity(self) -> Path:
+        """The private key with which the controller logs in to every guest."""
         return self.root / "id_ed25519"
 
     def directory(self, host: str, domain: str) -> Path:
+        """Return the directory of the files of one guest on one host."""
         return self.root / host / domain.removeprefix(DOMAIN_PREFIX)
 
     def copied_to(self, root: Path) -> Keyring:
-        """For check mode, which needs keys to compare a guest's config, and must keep none."""
+        """Return a keyring in `root` with copies of the keys.
+
+        Check mode uses it: that needs keys to compare a guest's configuration, and must not keep any that it makes.
+        """
         if not root.exists():
-            # Only our own files, since the user may have named a directory that holds others.
+            # Only the lab's files are copied, since the user may have named a directory that holds others.
             for path in (
                 *self.root.glob("id_ed25519*"),
                 *self.root.glob("*/*/host_key*"),
@@ -58,7 +66,11 @@ class Keyring:
         return Keyring(root)
 
     def grant_access(self, guest: Host, route: Route) -> dict[str, Any]:
-        """Make what is missing. The host key is ours from the start, so even the first contact is checked."""
+        """Make the keys that a guest lacks, write its ssh configuration, and return the settings of its connection.
+
+        The lab makes the guest's host key itself, so even the first contact is checked. Only a prepared image brings a
+        key of its own, which is accepted at the first contact.
+        """
         if set(str(self.root)) & set('"\n\\$'):
             raise LabError(f"layercost_ssh_dir: ssh cannot be told a path with a quote, $ or backslash: {self.root}")
         settings = guest.guest_or_fail
@@ -102,9 +114,9 @@ class Keyring:
         }
 
     def forget(self, host: str, domain: str) -> None:
-        """The lab's own key stays, since prepared images hold it."""
+        """Delete a guest's host key and ssh configuration. The lab's own key stays, since prepared images hold it."""
         directory = self.directory(host, domain)
-        if _is_ours(directory / "host_key.pub"):
+        if _is_lab_key(directory / "host_key.pub"):
             for name in _GUEST_FILES:
                 (directory / name).unlink(missing_ok=True)
             with suppress(OSError):
@@ -113,12 +125,16 @@ class Keyring:
 
 
 def route_to(guest: Host, host: Host, login_to_host: Callable[[], Sequence[str]]) -> Route:
-    """login_to_host gives the ssh command that reaches the guest's host, or none where that is the controller."""
+    """Return how ssh reaches a guest from the controller.
+
+    `login_to_host` returns the ssh command that reaches the guest's host, or nothing if that is the controller.
+    """
     settings = guest.guest_or_fail
     address = settings.address
     if host.netns:
-        login, door = login_to_host(), ["socat", "-", f"UNIX-CONNECT:{SSH_PROXY_DIR}/{host.netns}/{address}"]
-        return Route(address, proxy=[*login, shlex.join(door)] if login else door)
+        login = login_to_host()
+        ssh_proxy = ["socat", "-", f"UNIX-CONNECT:{SSH_PROXY_DIR}/{host.netns}/{address}"]
+        return Route(address, proxy=[*login, shlex.join(ssh_proxy)] if login else ssh_proxy)
     if settings.network == "bridge":
         return Route(address)
     # The host's NAT forwards this port, so the host needs no ssh of its own.
@@ -129,10 +145,13 @@ def route_to(guest: Host, host: Host, login_to_host: Callable[[], Sequence[str]]
 
 
 def _public_key(private: Path) -> str:
-    """The directory may be one of the user's, so no key is replaced."""
+    """Return the public half of a key pair, and make what is missing of the pair.
+
+    The directory may be one of the user's, so no private key, and no public key of the user's, is replaced.
+    """
     public = private.with_suffix(".pub")
     if not private.exists():
-        if public.exists() and not _is_ours(public):
+        if public.exists() and not _is_lab_key(public):
             raise LabError(f"layercost_ssh_dir: {public} is not the lab's, and has no private key beside it.")
         _keygen(private, "-q", "-t", "ed25519", "-N", "", "-C", KEY_COMMENT)
     elif not public.exists():
@@ -140,11 +159,13 @@ def _public_key(private: Path) -> str:
     return public.read_text().strip()
 
 
-def _is_ours(public: Path) -> bool:
+def _is_lab_key(public: Path) -> bool:
+    """Return whether a public key exists, and has the comment that the lab gives its keys."""
     return public.is_file() and public.read_bytes().split()[-1:] == [KEY_COMMENT.encode()]
 
 
 def _keygen(private: Path, *options: str) -> str:
+    """Run ssh-keygen on a private key's file, and return its output."""
     command = ["ssh-keygen", *options, "-f", str(private)]
     try:
         return subprocess.run(command, check=True, stdin=subprocess.DEVNULL, capture_output=True, text=True).stdout
@@ -155,4 +176,5 @@ def _keygen(private: Path, *options: str) -> str:
 
 
 def _quoted(path: Path) -> str:
+    """Return a path as an ssh configuration needs it: in quotes, and with each % doubled."""
     return '"' + str(path).replace("%", "%%") + '"'

@@ -18,25 +18,26 @@ from ..runtimes import runtime_specs
 BOOT = Path(__file__).with_name("boot.sh")
 
 POLL_SECONDS = 1
-# One look at a guest that answers but is not ready. After it, the host is asked whether the guest still runs.
+# How long one step waits in a guest that answers but is not ready. Then its host is asked whether it still runs.
 CHECK_SECONDS = 30
 CONSOLE_LINES = 20
-# Work on a guest that is up, and may be saved again when the next ones need its memory.
+# Work on a guest that has just been started. The guest may be saved again when the next wave needs its memory.
 GuestWork = Callable[[Host], Steps[None]]
 
 
 def domains(guests: Iterable[Host]) -> list[str]:
+    """Return the names that these guests have on their hypervisor."""
     return [host.guest_or_fail.domain for host in guests]
 
 
 class GuestFailures:
-    """So that one guest's failure costs only that guest."""
+    """Collects why each guest failed, so that one guest's failure does not stop the work on the others."""
 
     def __init__(self) -> None:
         self.causes: dict[str, str] = {}
 
     def attempt(self, guest: Host, work: Steps[object]) -> Steps[None]:
-        """Does nothing for a guest that has failed before."""
+        """Do work on a guest, and record a LabError as its failure. Does nothing for a guest that has failed before."""
         try:
             if guest.name not in self.causes:
                 yield from work
@@ -45,14 +46,19 @@ class GuestFailures:
 
 
 def start_together(
-    provider: Provider, wave: Sequence[Host], failures: GuestFailures, visit: GuestWork | None
+    provider: Provider, wave: Sequence[Host], failures: GuestFailures, after_start: GuestWork | None
 ) -> Steps[None]:
+    """Start a wave of guests, wait until all have booted, and then run `after_start` on each.
+
+    A wave is a group of guests that fit in their host's memory together, and so can boot at the same time.
+    """
     for guest in wave:
         yield from failures.attempt(guest, provider.start(guest.guest_or_fail.domain, domains(wave)))
     for guest in wave:
         yield from failures.attempt(guest, await_guest(provider, guest))
-    for guest in wave:
-        yield from failures.attempt(guest, visit(guest)) if visit else ()
+    if after_start:
+        for guest in wave:
+            yield from failures.attempt(guest, after_start(guest))
 
 
 def await_guest(provider: Provider, host: Host, is_provisioned: bool = True) -> Steps[None]:
@@ -66,12 +72,16 @@ def await_guest(provider: Provider, host: Host, is_provisioned: bool = True) -> 
     guest = host.guest_or_fail
     give_up = time.monotonic() + guest.boot_timeout
     while True:
-        patience = max(1, min(CHECK_SECONDS, round(give_up - time.monotonic())))
-        calls = [call("set_clock", round(time.time())), call("await_boot", patience, *(check.name for check in checks))]
+        check_seconds = max(1, min(CHECK_SECONDS, round(give_up - time.monotonic())))
+        calls = [
+            call("set_clock", round(time.time())),
+            call("await_boot", check_seconds, *(check.name for check in checks)),
+        ]
         text = compose([BOOT, *libraries_of(checks)], {}, calls)
         try:
-            # A connection from before the boot would wait for ever longer pauses to learn that it is dead.
-            reply = yield Step(host.name, Script(text, patience * 3 + 30, is_fresh=True))
+            # It needs a new connection. One from before the boot would retry with ever longer pauses until it learnt
+            # that it is dead.
+            reply = yield Step(host.name, Script(text, check_seconds * 3 + 30, is_fresh=True))
             awaited = reply.facts["awaited"]
         except Unreachable as error:
             awaited = str(error)
@@ -85,10 +95,11 @@ def await_guest(provider: Provider, host: Host, is_provisioned: bool = True) -> 
 
 
 def console_ending(console: str) -> str:
+    """Return the last lines of a guest's serial console for a message, without escape codes and possible keys."""
     plain = re.sub(r"\x1b(\[[0-9;?!]*[A-Za-z]|[A-Za-z])", "", console)
     # A failing Ignition prints its config, which holds the guest's host key.
     plain = re.sub(r"[A-Za-z0-9+/=%]{70,}", "...", plain)
     lines = [printable(line.rstrip()[:200]) for line in plain.splitlines() if line.strip()]
-    return (
-        "\n  ".join(["Its serial console ends:", *lines[-CONSOLE_LINES:]]) if lines else "Its serial console is empty."
-    )
+    if not lines:
+        return "Its serial console is empty."
+    return "\n  ".join(["Its serial console ends:", *lines[-CONSOLE_LINES:]])

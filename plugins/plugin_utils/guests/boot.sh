@@ -1,6 +1,7 @@
 # shellcheck shell=dash
-# Runs in a guest that has just begun to answer.
+# Runs in a guest that has just begun to answer, and waits until it is ready.
 
+# is_booting: succeeds while systemd, OpenRC or cloud-init is still starting the system.
 is_booting() {
     if [ -d /run/systemd/system ]; then
         case $(systemctl is-system-running 2>/dev/null) in
@@ -18,7 +19,8 @@ first_complaint() {
     done
 }
 
-# await_boot SECONDS [CHECK...]: says what it still waits for, if the time runs out.
+# await_boot SECONDS [CHECK...]: waits until the guest has booted and no check complains. Says, as `awaited`, what is
+# still missing when the time runs out, or nothing.
 await_boot() {
     local give_up now awaited
     read -r now _ </proc/uptime
@@ -39,7 +41,8 @@ await_boot() {
     say awaited "$awaited"
 }
 
-# A guest's clock stands still while it is paused, and nothing in it may step the clock in mid-trial.
+# set_clock SECONDS: sets the clock to that Unix time. A guest's clock stands still while it is paused, and must be
+# right before a trial, so that nothing in the guest sets it during one.
 set_clock() {
     date -u -s "@$1" >/dev/null 2>&1
 }

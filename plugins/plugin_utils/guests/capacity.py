@@ -1,4 +1,4 @@
-"""A host's guests as they were found there."""
+"""Compares a host's guests, as its hypervisor reports them, with the host's memory and with the plan."""
 
 from __future__ import annotations
 
@@ -13,12 +13,15 @@ from ..providers import GuestState, HostState, provider_for
 
 @dataclass(frozen=True)
 class HostCapacity:
+    """How some guests fit in their host's memory. `state` is what the host's hypervisor has reported."""
+
     host: Host
     guests: Sequence[Host]
     state: HostState
 
     @property
     def capacity(self) -> Capacity:
+        """The CPUs and memory that the host has for guests."""
         return Capacity(
             self.host.name,
             self.state.cpus,
@@ -28,30 +31,42 @@ class HostCapacity:
         )
 
     def found(self, guest: Host) -> GuestState | None:
+        """Return what the hypervisor has reported of a guest, or None if the guest does not exist."""
         return self.state.found.get(guest.guest_or_fail.domain)
 
     def waves(self) -> list[list[Host]]:
-        """Of the guests that exist."""
+        """Return the existing guests in waves: groups that each fit in the host's memory together."""
         by_name = {guest.name: guest for guest in self.guests}
         return [[by_name[name] for name in wave] for wave in self.capacity.waves(self._sizes())]
 
-    def idle_state(self, beside: int) -> str:
-        """What becomes of guests outside a trial, where a trial on the host itself needs this much memory."""
-        fits = self.capacity.holds(self._sizes().values(), beside)
+    def idle_state(self, host_memory: int) -> str:
+        """Return what becomes of the guests that a trial does not use: "paused", or "saved" to disk.
+
+        They are paused if the hypervisor can do that, and all fit beside the `host_memory` that a trial on the host
+        itself needs. run.json stores this as `parking`.
+        """
+        fits = self.capacity.holds(self._sizes().values(), host_memory)
         return "paused" if fits and provider_for(self.host).can_pause else "saved"
 
     def default_sizes(self) -> set[int]:
-        """The memory of those whose size was left to the host, which depends on the experiment that made them."""
+        """Return the memory sizes of the existing guests whose inventory sets none.
+
+        Such a size depends on the experiment that made the guest, so they can differ.
+        """
         return {
             self._sizes()[guest.name] for guest in self.guests if self.found(guest) and not guest.guest_or_fail.memory
         }
 
     def _sizes(self) -> dict[str, int]:
+        """Return the memory of each existing guest."""
         return {guest.name: found.settings["memory"] for guest in self.guests if (found := self.found(guest))}
 
 
 def differences(wanted: Guest, found: GuestState) -> dict[str, tuple[Any, Any]]:
-    """Each setting that is not as wanted, with both values. A size that is left to the host fits any."""
+    """Return each setting of a guest that is not as wanted, with the wanted and the actual value.
+
+    If the inventory leaves the CPUs or the memory unset, any amount is accepted.
+    """
     settings = {name: value for name, value in asdict(wanted).items() if value or name not in ("cpus", "memory")}
     settings |= settings.pop("options")
     return {

@@ -1,4 +1,4 @@
-"""What the role `guest` does to one guest."""
+"""The operations that the role `guest` performs on one guest."""
 
 from __future__ import annotations
 
@@ -18,10 +18,16 @@ SYNC_SECONDS = 600
 
 
 class GuestControl:
+    """Starts, pauses, shuts down or resets one guest, or takes its checkpoint."""
+
     def __init__(
         self, host: Host, guest: Host, beside: Sequence[Host], memory_lock: Callable[[], AbstractContextManager[None]]
     ) -> None:
-        """Guests start one at a time, under memory_lock, so that each sees what memory is left. They boot together."""
+        """`beside` are the guests that must keep running when this one needs memory.
+
+        Guests are started one at a time, under `memory_lock`, so that each sees what memory is left. They then boot at
+        the same time.
+        """
         self._provider = provider_for(host)
         self._guest = guest
         self._domain = guest.guest_or_fail.domain
@@ -29,6 +35,7 @@ class GuestControl:
         self._memory_lock = memory_lock
 
     def operate(self, operation: str, contents: str) -> Steps[dict[str, Any]]:
+        """Perform one of OPERATIONS, and return the task's result. `contents` describes what a new checkpoint holds."""
         work: dict[str, Callable[[], Steps[bool]]] = {
             "start": self._start,
             "pause": self._pause,
@@ -39,10 +46,11 @@ class GuestControl:
         return {"changed": (yield from work[operation]())}
 
     def _start(self) -> Steps[bool]:
+        """Start the guest, and wait until it is ready. Like every operation, it returns whether anything changed."""
         with self._memory_lock():
             reply = yield from self._provider.start(self._domain, self._keep_running)
         state = yield from self._provider.inspect([self._domain])
-        # The runtimes come with provisioning, which ends with the checkpoint.
+        # Only a provisioned guest has runtimes to wait for, and provisioning ends with the checkpoint.
         yield from await_guest(self._provider, self._guest, state.found[self._domain].contents is not None)
         return "changed" in reply.facts
 
@@ -54,6 +62,7 @@ class GuestControl:
             return "changed" in (yield from self._provider.shut_down(self._domain, self._keep_running)).facts
 
     def _reset(self) -> Steps[bool]:
+        """Restore the guest's checkpoint, and start it."""
         state = yield from self._provider.inspect([self._domain])
         if self._domain not in state.found:
             raise LabError(f"The guest {self._guest.name} does not exist, so it cannot be reset. Provision it.")
@@ -61,6 +70,7 @@ class GuestControl:
         return (yield from self._start())
 
     def _checkpoint(self, contents: str) -> Steps[bool]:
+        """Flush the guest's disks, and take its checkpoint."""
         yield Step(self._guest.name, Script(compose([], {}, ["sync"]), SYNC_SECONDS))
         yield from self._provider.take_checkpoint(self._domain, contents)
         return True

@@ -6,7 +6,7 @@ from typing import Protocol
 
 
 class Channel(Protocol):
-    """The way to one inventory host. A provider whose host has no POSIX shell sends its scripts through this."""
+    """The connection to one inventory host. A provider whose host has no POSIX shell sends its scripts through it."""
 
     @property
     def host(self) -> str:

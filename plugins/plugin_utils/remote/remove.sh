@@ -1,7 +1,7 @@
 # shellcheck shell=dash
-# Deleting a directory of ours, and nothing that it leads to.
+# Deletes a directory of the lab's, and nothing that a link or a mount in it leads to.
 
-# refuse_to_follow DIRECTORY
+# refuse_to_follow DIRECTORY: aborts if it is a symbolic link or no directory, or if anything is mounted in it.
 refuse_to_follow() {
     local real point rest
     [ ! -L "$1" ] || abort "Refusing to delete $1: it is a symbolic link."
@@ -18,7 +18,8 @@ refuse_to_follow() {
     done </proc/mounts
 }
 
-# remove_lab_dir DIRECTORY
+# remove_lab_dir DIRECTORY: deletes it, if it exists, and aborts unless its name has the lab's prefix. If $check_mode is
+# set, it only says that it would.
 remove_lab_dir() {
     [ -e "$1" ] || [ -L "$1" ] || return 0
     case ${1##*/} in

@@ -1,32 +1,36 @@
 # shellcheck shell=dash
-# How a script answers the controller. remote/script.py reads it.
+# The functions with which every script answers the controller. read_reply in remote/script.py reads their output.
 
 # sudo and doas shorten PATH, and some systems keep Docker's client outside it.
 PATH=$PATH:/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin:/opt/bin:/snap/bin
 LC_ALL=C
 export PATH LC_ALL
 
+# say FACT VALUE: answers with one line of text under that name.
 say() {
     printf '@%s %s\n' "$1" "$2"
 }
 
-# send NAME: answers with standard input, byte for byte.
+# send NAME: answers with standard input, byte for byte, as a file of that name.
 send() {
     say file "$1"
     base64
     echo @end
 }
 
+# fail MESSAGE...: answers with an error, and returns 1. The script goes on.
 fail() {
     say error "$(printf '%s' "$*" | tr '\n' ' ')"
     return 1
 }
 
+# finish: marks the reply as complete, and ends the script.
 finish() {
     echo @done
     exit 0
 }
 
+# abort MESSAGE...: answers with an error, and ends the script.
 abort() {
     fail "$@"
     finish

@@ -28,10 +28,12 @@ class Unreachable(LabError):
 
 @dataclass(frozen=True)
 class Script:
+    """The text of a script, the seconds that its reply may take, and the command of the shell that runs it."""
+
     text: str
     timeout: float
     shell: tuple[str, ...] = ("sh",)
-    # It must not use a connection that is open already.
+    # Whether it needs a new connection, and must not use one that is already open.
     is_fresh: bool = False
     # The provider's function that runs the text, if it is not for a POSIX shell.
     transport: Callable[[Channel, Script], Reply] | None = None
@@ -39,14 +41,18 @@ class Script:
 
 @dataclass
 class Reply:
+    """What a script answered: facts from `say`, files from `send`, and errors from `fail`. See reply.sh."""
+
     facts: dict[str, str] = field(default_factory=dict)
     files: dict[str, bytes] = field(default_factory=dict)
     errors: list[str] = field(default_factory=list)
 
     def text(self, name: str) -> str:
+        """Return a file of the reply as text, or an empty string if it was not sent."""
         return self.files.get(name, b"").decode(errors="replace")
 
     def checked(self) -> Reply:
+        """Return this reply. Raises LabError if it has errors."""
         if self.errors:
             raise LabError(" ".join(self.errors))
         return self
@@ -54,29 +60,35 @@ class Reply:
 
 @cache
 def library(path: Path) -> str:
-    """The text of a file of shell functions."""
+    """Return the text of a file of shell functions."""
     return path.read_text()
 
 
 def call(*words: object) -> str:
-    """One shell command in which every word is data."""
+    """Return one shell command made of these words, each quoted so that the shell does not interpret it."""
     return shlex.join(str(word) for word in words)
 
 
 def assignments(variables: Mapping[str, object]) -> list[str]:
+    """Return the shell's lines that set these variables, with the values quoted."""
     return [f"{name}={shlex.quote(str(value))}" for name, value in variables.items()]
 
 
 def as_one_command(lines: Iterable[str]) -> str:
-    """The shell reads all of this before it runs any, and nothing in it can read the script as input."""
+    """Return the lines as one compound command, for a shell that reads its script from standard input.
+
+    The shell then reads all of them before it runs any, and none of them can read the script as its input.
+    """
     return "\n".join(["{", *lines, "} </dev/null", ""])
 
 
 def compose(libraries: Iterable[Path], variables: Mapping[str, object], calls: Iterable[str]) -> str:
+    """Return a whole script: the variables, reply.sh and the libraries, the calls, and the end of the reply."""
     return as_one_command([*assignments(variables), *map(library, (REPLY, *libraries)), *calls, "finish"])
 
 
 def read_reply(stdout: str, stderr: str) -> Reply:
+    """Parse a script's output. Raises Unreachable if the reply is incomplete or damaged."""
     reply = Reply()
     lines = iter(stdout.replace("\r", "").split("\n"))
     for line in lines:
@@ -100,6 +112,6 @@ def read_reply(stdout: str, stderr: str) -> Reply:
 
 
 def last_lines(text: str, count: int = 3) -> str:
-    """The end of a program's output, short enough for one line of a message."""
+    """Return the end of a program's output, short enough for one line of a message."""
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     return " | ".join(lines[-count:])[-200 * count :]

@@ -1,1 +1,1 @@
-"""The playbook selftest: one small guest's whole life, and a report of it."""
+"""The logic of the playbook selftest, which takes one small guest from creation to removal, and reports on it."""

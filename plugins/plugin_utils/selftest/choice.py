@@ -1,4 +1,4 @@
-"""The guest that a host is tested with."""
+"""Chooses the name and the variables of the guest that a host is tested with."""
 
 from __future__ import annotations
 
@@ -16,12 +16,22 @@ from ..providers import has_shell
 
 # Fedora CoreOS needs this much memory.
 SMALL = {"guest_cpus": 1, "guest_memory": "2g", "guest_disk_size": "2g"}
-# Set for all hosts, these describe the inventory's guests and not this one.
+# These guest_* variables are cleared. If set for all hosts, they describe the inventory's guests and not this one.
 UNSET = ("version", "image", "checksum", "kernel", "initrd", "kernel_args", "user", "become", "pinning")
-OURS = ("guest_host", "guest_hypervisor", "guest_os", "guest_address", "guest_state", "guest_power", "guest_contents")
+# The user's selftest_guest may not hold these.
+SET_BY_TEST = (
+    "guest_host",
+    "guest_hypervisor",
+    "guest_os",
+    "guest_address",
+    "guest_state",
+    "guest_power",
+    "guest_contents",
+)
 
 
 def guest_name(host: Host, inventory: Inventory) -> str:
+    """Return the name of a host's test guest. Raises LabError if the inventory has a host of that name."""
     fits = re.fullmatch(r"[A-Za-z0-9_.-]{1,41}", host.name)
     name = "selftest-" + (host.name if fits else hashlib.sha256(host.name.encode()).hexdigest()[:12])
     if name in inventory.groups["all"]:
@@ -30,13 +40,16 @@ def guest_name(host: Host, inventory: Inventory) -> str:
 
 
 def guest_variables(
-    host: Host, inventory: Inventory, system: str, address: str, more: Mapping[str, Any]
+    host: Host, inventory: Inventory, system: str, address: str, overrides: Mapping[str, Any]
 ) -> dict[str, Any]:
-    """The host is as it is in its present boot."""
-    for name in more:
-        if name in OURS or name not in role_defaults("guest"):
-            hint = suggestion(name, role_defaults("guest").keys() - OURS)
-            remedy = "The test sets it, and takes selftest_os and selftest_address." if name in OURS else hint
+    """Return the inventory variables of a host's test guest. Pass the host as it is in its present boot.
+
+    `system`, `address` and `overrides` are the user's selftest_os, selftest_address and selftest_guest.
+    """
+    for name in overrides:
+        if name in SET_BY_TEST or name not in role_defaults("guest"):
+            hint = suggestion(name, role_defaults("guest").keys() - SET_BY_TEST)
+            remedy = "The test sets it, and takes selftest_os and selftest_address." if name in SET_BY_TEST else hint
             raise LabError(f"selftest_guest cannot hold {name}. {remedy}")
     taken = {
         other.address: other.name for other in inventory.hosts.values() if other.guest and other.lease_host == host.name
@@ -46,7 +59,7 @@ def guest_variables(
     return {
         **{f"guest_{name}": "" for name in UNSET},
         **SMALL,
-        **more,
+        **overrides,
         "guest_host": host.name,
         "guest_hypervisor": host.hypervisor_or_fail.kind,
         # CoreOS has images for Hyper-V and ESXi, and brings Docker to a guest that has no name server.
@@ -56,13 +69,14 @@ def guest_variables(
 
 
 def _free_address(host: Host, taken: set[str | None]) -> str:
+    """Return the last address in the subnet of a host's guests that none of them has."""
     hypervisor = host.hypervisor_or_fail
     if hypervisor.network == "bridge":
         raise LabError(
             f"The guests of {host.name} are on your own network. Set selftest_address to a free address there,"
             " such as 192.0.2.21/24."
         )
-    # The first is the host's.
+    # The subnet's first address is the host's.
     usable = [str(address) for address in ipaddress.IPv4Network(hypervisor.subnet).hosts()][1:]
     if not (free := [address for address in usable if address not in taken]):
         raise LabError(f"The guests of {host.name} leave no address in {hypervisor.subnet}. Give it a larger subnet.")

@@ -1,4 +1,4 @@
-"""What a bug report says of a host, read on that host."""
+"""Reads the facts about a host and its test guest that a bug report needs."""
 
 from __future__ import annotations
 
@@ -21,20 +21,23 @@ LINUX = (
 
 
 def observe(host: Host, domain: str) -> Steps[dict[str, Any]]:
-    """As much as the host tells, since this matters most when it is broken."""
-    seen: dict[str, Any] = {}
+    """Return a host's system, its hypervisor's version, and a guest's settings and console.
+
+    After an error it returns what it has so far, with the cause, since the facts matter most when something is broken.
+    """
+    observed: dict[str, Any] = {}
     provider, rpc_provider = provider_for(host), rpc_provider_for(host)
     try:
         if rpc_provider:
             facts = yield from rpc_provider.describe_host()
         else:
             facts = (yield Step(host.name, Script(compose([], {}, LINUX), TIMEOUT))).facts
-        seen |= {key: facts.get(key) for key in ("os", "kernel", "architecture", "cpu")}
+        observed |= {key: facts.get(key) for key in ("os", "kernel", "architecture", "cpu")}
         state = yield from provider.inspect([domain])
-        seen |= {"version": state.version, "unreachable_reason": state.unreachable_reason}
+        observed |= {"version": state.version, "unreachable_reason": state.unreachable_reason}
         if found := state.found.get(domain):
-            seen |= {key: found.settings.get(key) for key in ("accelerator", "release")}
-            seen["console"] = console_ending((yield from provider.console(domain))[1])
+            observed |= {key: found.settings.get(key) for key in ("accelerator", "release")}
+            observed["console"] = console_ending((yield from provider.console(domain))[1])
     except LabError as error:
-        seen["unreachable_reason"] = str(error)
-    return seen
+        observed["unreachable_reason"] = str(error)
+    return observed

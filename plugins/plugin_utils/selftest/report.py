@@ -9,8 +9,8 @@ from typing import Any
 
 from ..common.printable import printable
 
-LOST = "Ansible lost its connection in this step. Its output has the cause."
-HIDDEN = "The task hides its output, because that holds a key."
+CONNECTION_LOST = "Ansible lost its connection in this step. Its output has the cause."
+OUTPUT_HIDDEN = "The task hides its output, because that holds a key."
 LONGEST_CAUSE = 4000
 LABELS = {
     "os": "System",
@@ -29,27 +29,34 @@ LABELS = {
 
 @dataclass(frozen=True)
 class HostTest:
+    """What happened in the selftest of one host."""
+
     name: str
     machine: str
-    # Each step that began: `began`, and `ended` with or without `failure`.
+    # By name, each step that began. It has the time `began`. One that ended also has `ended`, and perhaps `failure`.
     steps: Mapping[str, Mapping[str, Any]]
-    seen: Mapping[str, Any] = field(default_factory=dict)
-    # Why it was not tested.
+    # Facts about the host and its guest: the keys of LABELS, and `console`.
+    observed: Mapping[str, Any] = field(default_factory=dict)
+    # Why the host was not tested, if it was not.
     skipped: str | None = None
-    is_silent: bool = False
+    is_unreachable: bool = False
 
     @property
     def failures(self) -> dict[str, str]:
+        """By name, the cause of each step that failed or never ended."""
         return {
-            name: cause_of(step["failure"]) if "failure" in step else LOST
+            name: cause_of(step["failure"]) if "failure" in step else CONNECTION_LOST
             for name, step in self.steps.items()
             if "failure" in step or "ended" not in step
         }
 
 
 def verdicts(tests: Sequence[HostTest], expected: Collection[str]) -> dict[str, str]:
-    """passed, failed or skipped. Silence is excused only where the machine has answered as another host."""
-    answered = {test.machine for test in tests if not test.is_silent}
+    """Return "passed", "failed" or "skipped" for each host. `expected` are the steps of a whole test.
+
+    An unreachable host fails, unless its machine has answered as another host, and so has booted another system.
+    """
+    answered = {test.machine for test in tests if not test.is_unreachable}
 
     def verdict(test: HostTest) -> str:
         if test.skipped and not test.failures:
@@ -60,8 +67,9 @@ def verdicts(tests: Sequence[HostTest], expected: Collection[str]) -> dict[str, 
 
 
 def cause_of(failure: Mapping[str, Any]) -> str:
+    """Return the name and the output of the task that made a step fail."""
     if failure.get("is_hidden"):
-        return f"Task: {failure['task']}\n{HIDDEN}"
+        return f"Task: {failure['task']}\n{OUTPUT_HIDDEN}"
     result = failure["result"]
     # A loop's own message says only that an item failed.
     results = [item for item in result.get("results", ()) if isinstance(item, Mapping) and item.get("failed")]
@@ -72,6 +80,7 @@ def cause_of(failure: Mapping[str, Any]) -> str:
 def render(
     tests: Sequence[HostTest], expected: Sequence[str], versions: Mapping[str, str], secrets: Collection[str]
 ) -> str:
+    """Return the report as Markdown, with the secrets blanked."""
     outcomes = verdicts(tests, expected)
     lines = ["# layercost.lab selftest", "", *(f"- {name}: {version}" for name, version in versions.items())]
     for test in tests:
@@ -80,30 +89,38 @@ def render(
 
 
 def _section(test: HostTest, expected: Sequence[str], secrets: Collection[str]) -> Iterator[str]:
+    """Yield the lines about one host: its facts, a table of its steps, and the cause of each failure."""
     if test.skipped:
         yield from ("", scrubbed(test.skipped, secrets))
         return
-    if known := [key for key in LABELS if test.seen.get(key)]:
-        yield from ("", *(f"- {LABELS[key]}: {scrubbed(str(test.seen[key]), secrets)}" for key in known))
+    if known := [key for key in LABELS if test.observed.get(key)]:
+        yield from ("", *(f"- {LABELS[key]}: {scrubbed(str(test.observed[key]), secrets)}" for key in known))
     yield from ("", "| step | outcome | seconds |", "|---|---|---:|")
     for name in expected:
         step = test.steps.get(name, {})
-        outcome = "FAILED" if name in test.failures else "passed" if step else "not run"
+        if name in test.failures:
+            outcome = "FAILED"
+        elif step:
+            outcome = "passed"
+        else:
+            outcome = "not run"
         seconds = f"{step['ended'] - step['began']:.1f}" if "ended" in step else ""
         yield f"| {name.replace('_', ' ')} | {outcome} | {seconds} |"
     for name, cause in test.failures.items():
         yield from _quoted(f"Why `{name.replace('_', ' ')}` failed", scrubbed(cause, secrets))
-    if test.failures and test.seen.get("console"):
-        yield from _quoted("The guest's console", scrubbed(test.seen["console"], secrets))
+    if test.failures and test.observed.get("console"):
+        yield from _quoted("The guest's console", scrubbed(test.observed["console"], secrets))
 
 
 def _quoted(title: str, text: str) -> Iterator[str]:
+    """Yield a heading, and a text as a code block. A long text loses its middle."""
     if len(text) > LONGEST_CAUSE:
         text = f"{text[: LONGEST_CAUSE // 2]}\n...\n{text[-LONGEST_CAUSE // 2 :]}"
     yield from ("", f"### {title}", "", *(f"    {line}" for line in text.splitlines()))
 
 
 def scrubbed(text: str, secrets: Collection[str]) -> str:
+    """Return a text without these secrets, private keys, logins in URLs, long base64, and control characters."""
     for secret in sorted(filter(None, secrets), key=len, reverse=True):
         text = text.replace(secret, "***")
     text = re.sub(r"-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(-----END [A-Z ]*KEY-----|\Z)", "***", text, flags=re.DOTALL)

@@ -12,7 +12,7 @@ SILENT = {"ansible_ssh_common_args": "-o ProxyCommand=false"}
 
 
 def lab(kind="kvm", host=None, **guests):
-    guests = {name: {"guest_host": "lab1", "guest_os": "alpine"} | own for name, own in guests.items()}
+    guests = {name: {"guest_host": "lab1", "guest_os": "alpine"} | more for name, more in guests.items()}
     found = inventory(yaml.safe_dump({f"lab_{kind}": {"hosts": {"lab1": host}}, "lab_guests": {"hosts": guests}}))
     return found.hosts["lab1"], found
 
@@ -50,8 +50,8 @@ def test_only_a_whole_life_passes():
         HostTest("whole", "a", whole),
         HostTest("short", "b", {"make": DONE}),
         HostTest("lost", "c", whole | {"make": {"began": 1}}),
-        HostTest("windows", "a", {}, skipped="silent", is_silent=True),
-        HostTest("down", "d", {}, skipped="silent", is_silent=True),
+        HostTest("windows", "a", {}, skipped="no answer", is_unreachable=True),
+        HostTest("down", "d", {}, skipped="no answer", is_unreachable=True),
         HostTest("xen", "e", {}, skipped="not booted"),
     ]
     assert list(verdicts(tests, STEPS).values()) == ["passed", "failed", "failed", "skipped", "failed", "skipped"]
