@@ -44,7 +44,8 @@ class ActionModule(LabAction):
             check_latest_is_meant(
                 path, after.results, current_host_variables(task_vars, self._templar, REPORT_VARIABLES)
             )
-        claims, growth = list(budget_claims(ConfigValue(arguments["budgets"], "layercost_budgets"), after)), None
+        claims = list(budget_claims(ConfigValue(arguments["budgets"], "layercost_budgets"), after))
+        growth = None
         if arguments["before"]:
             earlier = RunDirectory(user_path(arguments["before"]))
             if earlier.path == run.path:

@@ -1,4 +1,4 @@
-"""Show a message whatever the callback plugin hides."""
+"""Show a message to the user, even if the callback plugin hides the task's result."""
 
 from __future__ import annotations
 

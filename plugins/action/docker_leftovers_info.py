@@ -1,4 +1,4 @@
-"""Say whether a host may hold something of a Docker role's."""
+"""Say whether a host may still have something that one of the Docker roles made."""
 
 from __future__ import annotations
 

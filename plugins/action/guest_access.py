@@ -24,7 +24,10 @@ class ActionModule(LabAction):
         return keyring.grant_access(guest, route)
 
     def _login(self, host: str) -> list[str]:
-        """The task is delegated to the guest's host, so its connection has all of the user's settings for that host."""
+        """Return the ssh command that reaches the guest's host, or an empty list if that is the controller.
+
+        The task is delegated to that host, so its connection has all of the user's settings for it.
+        """
         if self._connection.transport == "local":
             return []
         if self._connection.transport != "ssh":
@@ -36,6 +39,9 @@ class ActionModule(LabAction):
         for name in ("ssh_args", "ssh_common_args", "ssh_extra_args"):
             words += shlex.split(option(name) or "")
         for flag, name in (("-p", "port"), ("-l", "remote_user"), ("-i", "private_key_file")):
-            words += [flag, option(name)] if option(name) else []
-        words += ["-o", "BatchMode=yes", *([] if option("host_key_checking") else ["-o", "StrictHostKeyChecking=no"])]
+            if option(name):
+                words += [flag, option(name)]
+        words += ["-o", "BatchMode=yes"]
+        if not option("host_key_checking"):
+            words += ["-o", "StrictHostKeyChecking=no"]
         return [str(word) for word in (*words, "--", option("host"))]

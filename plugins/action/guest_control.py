@@ -1,4 +1,4 @@
-"""Start, pause, stop, reset or remove a guest, or take its checkpoint."""
+"""Start, pause, shut down or reset a guest, or take its checkpoint."""
 
 from __future__ import annotations
 

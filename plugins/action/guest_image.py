@@ -21,7 +21,7 @@ class ActionModule(LabAction):
 
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         guest, system = describe(arguments["guest"], arguments["catalogue"])
-        # What the config refuses is said here: before a download, and where no_log does not hide it.
+        # This is called only for its errors, so that they come before a download, and where no_log does not hide them.
         configure(guest, system)
         if not guest.cache_dir:
             raise LabError("The guest's cache_dir is empty.")

@@ -1,4 +1,4 @@
-"""Say what a guest should be, and what its host has of it."""
+"""Return the settings that a guest should have, and its present state on its host."""
 
 from __future__ import annotations
 
@@ -33,24 +33,29 @@ class ActionModule(HostAction):
 
         named = {guest.name, *arguments["among"]}
         siblings = [other for other in inventory.guests_of(host) if other.name in named]
-        room = HostCapacity(host, siblings, state)
-        sized = room.capacity.sized({other.name: other.guest_or_fail for other in siblings}, arguments["together"])
-        waves = room.capacity.waves({name: settings.memory or 0 for name, settings in sized.items()})
-        number, wave = next((number, wave) for number, wave in enumerate(waves) if guest.name in wave)
-        found, system = room.found(guest), system_of(guest.guest_or_fail)
-        own, kind = sized[guest.name], provider_specs()[guest.guest_or_fail.hypervisor]
-        settings = replace(own, disk_size=max(own.disk_size, arguments["least_disk_size"]))
+        host_capacity = HostCapacity(host, siblings, state)
+        sized = host_capacity.capacity.sized(
+            {other.name: other.guest_or_fail for other in siblings}, arguments["together"]
+        )
+        # A wave is a group of guests that fit in the host's memory together, and are provisioned at the same time.
+        waves = host_capacity.capacity.waves({name: settings.memory or 0 for name, settings in sized.items()})
+        wave_number, wave = next((wave_number, wave) for wave_number, wave in enumerate(waves) if guest.name in wave)
+        found = host_capacity.found(guest)
+        system = system_of(guest.guest_or_fail)
+        planned = sized[guest.name]
+        spec = provider_specs()[guest.guest_or_fail.hypervisor]
+        settings = replace(planned, disk_size=max(planned.disk_size, arguments["least_disk_size"]))
         power = state.states.get(domain, "absent")
         return {
             "settings": asdict(settings),
             "system": asdict(system),
             "runtime_roles": roles_having("lab_guest", (runtime.role for runtime in runtime_specs().values())),
-            "platform": kind.platform.name,
-            "system_device": kind.system_device(settings),
+            "platform": spec.platform.name,
+            "system_device": spec.system_device(settings),
             "architecture": state.architecture,
             # Users' own domain templates read it under this name.
             "places": provider.paths(domain),
-            "wave": number,
+            "wave": wave_number,
             "beside": wave,
             "power": "paused" if power == "saved" and not provider.can_pause else power,
             "differences": sorted(differences(settings, found)) if found else [],

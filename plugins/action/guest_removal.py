@@ -32,19 +32,19 @@ class ActionModule(HostAction):
             named = [guest.guest_or_fail.domain]
         provider = provider_for(host)
         state = run_on_one_host(provider.inspect(), self.execute)
-        # Its files in this host's pool tell a guest of this inventory from one of another that shares the host.
-        there = [name for name in state.stored if arguments["all"] or name in named]
-        there += [name for name in named if name in state.states and name not in there]
+        # Another inventory may share the host. A guest is this inventory's if it has files in the pool, or is named.
+        present = [name for name in state.stored if arguments["all"] or name in named]
+        present += [name for name in named if name in state.states and name not in present]
         # A private daemon keeps its domains beside their disks, and the local lab removes both.
-        if state.unreachable_reason and there and not (host.netns and arguments["all"]):
+        if state.unreachable_reason and present and not (host.netns and arguments["all"]):
             raise LabError(
                 f"The hypervisor of {host.name} does not answer, so its guests stay: {state.unreachable_reason}"
             )
         if not self._task.check_mode:
-            for domain in there:
-                run_on_one_host(
-                    provider.discard(domain) if state.unreachable_reason else provider.remove(domain), self.execute
-                )
-            for domain in {*there, *named} if arguments["ssh_dir"] else ():
-                Keyring(user_path(arguments["ssh_dir"])).forget(host.name, domain)
-        return {"changed": bool(there), "removed": there}
+            for domain in present:
+                removal = provider.discard(domain) if state.unreachable_reason else provider.remove(domain)
+                run_on_one_host(removal, self.execute)
+            if arguments["ssh_dir"]:
+                for domain in {*present, *named}:
+                    Keyring(user_path(arguments["ssh_dir"])).forget(host.name, domain)
+        return {"changed": bool(present), "removed": present}

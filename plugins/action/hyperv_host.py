@@ -10,6 +10,7 @@ from ..plugin_utils.actions.hyperv import HyperVAction
 from ..plugin_utils.providers.hyperv.driver import network_of, pool_of
 from ..plugin_utils.remote.script import Unreachable
 
+# The seconds between tries while the host's network is down.
 PAUSES = (2, 5, 10, 20, 30)
 
 
@@ -20,14 +21,15 @@ class ActionModule(HyperVAction):
         hypervisor = self.current_hypervisor()
         name = "provide_host" if arguments["state"] == "present" else "clear_host"
         result: dict[str, Any] = {"pool_dir": pool_of(hypervisor)}
-        # An external switch that comes or goes takes the adapter away from our own connection for a while.
-        for pause in PAUSES if hypervisor.options["adapter"] else ():
-            try:
-                return self.call(hypervisor, name, network_of(hypervisor)) | result
-            except Unreachable:
-                result["changed"] = not self._task.check_mode
-                time.sleep(pause)
-                # Each connection fails in its own way while the host is still away. The next try says so.
-                with suppress(Exception):
-                    self._connection.reset()
+        # Adding or removing an external switch takes the adapter away from Ansible's connection for a while.
+        if hypervisor.options["adapter"]:
+            for pause in PAUSES:
+                try:
+                    return self.call(hypervisor, name, network_of(hypervisor)) | result
+                except Unreachable:
+                    result["changed"] = not self._task.check_mode
+                    time.sleep(pause)
+                    # Each connection fails in its own way while the host is still away. The next try says so.
+                    with suppress(Exception):
+                        self._connection.reset()
         return self.call(hypervisor, name, network_of(hypervisor)) | result

@@ -7,6 +7,7 @@ from typing import Any
 from ..plugin_utils.actions.hyperv import HyperVAction
 from ..plugin_utils.common.errors import LabError
 
+# The build number of Windows Server 2016.
 SERVER_2016 = 14393
 
 

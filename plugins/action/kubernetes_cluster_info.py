@@ -1,4 +1,4 @@
-"""Ask the cluster, in bounded time, what kubernetes.core's modules would wait on or fail at obscurely."""
+"""Check the cluster within a time limit, for faults on which kubernetes.core's modules hang or fail obscurely."""
 
 from __future__ import annotations
 

@@ -33,7 +33,9 @@ class ActionModule(HostAction):
 
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         if arguments["state"] == "absent":
-            prefixes = (f"{place}/layercost-" for place in filter(None, ("localhost", arguments["registry"])))
+            prefixes = ["localhost/layercost-"]
+            if arguments["registry"]:
+                prefixes.append(f"{arguments['registry']}/layercost-")
             return {"changed": "changed" in self._shell(*(call("remove_images", one) for one in prefixes)).facts}
         if arguments["archive"]:
             if not self._task.check_mode:
@@ -52,10 +54,12 @@ class ActionModule(HostAction):
         return {"changed": is_missing, "image": name}
 
     def _import(self, image: Path, *then: str) -> None:
+        """Copy an image's archive to the node, import it into containerd, and then make the calls in `then`."""
         with self.copy_on_host(image) as copy:
             self._shell(call("import", copy), *then)
 
     def _push(self, name: str, arguments: dict[str, Any]) -> bool:
+        """Push the toolbox's image to the registry unless it is there, and return whether it was missing."""
         if not shutil.which("skopeo"):
             raise LabError("kubernetes_registry needs the program skopeo on the controller. Install it.")
         login = [f"--authfile={arguments['auth_file']}"] if arguments["auth_file"] else []
@@ -71,6 +75,7 @@ class ActionModule(HostAction):
 
     @contextmanager
     def _image(self, name: str, arguments: dict[str, Any]) -> Iterator[Path]:
+        """Write the toolbox as an image for the node's architecture, to a file that lasts as long as the context."""
         machine = self._shell('say machine "$(uname -m)"').facts["machine"]
         with tempfile.NamedTemporaryFile(prefix="layercost-", suffix=".tar") as image:
             write_image(Path(arguments["toolbox"]), arguments["sha256"], machine, name, image)

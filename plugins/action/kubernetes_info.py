@@ -1,4 +1,4 @@
-"""Say what a host is to its cluster, and refuse one that the lab must not make a node of."""
+"""Return a host's settings and state as a cluster's node, and refuse a host that the lab must not make a node of."""
 
 from __future__ import annotations
 
@@ -52,15 +52,16 @@ class ActionModule(HostAction):
         }
         if arguments["for_removal"]:
             return found
-        found["auth_file"] = _file(inventory, name, "kubernetes_registry_auth_file")
+        found["auth_file"] = _controller_path(inventory, name, "kubernetes_registry_auth_file")
         if cluster.has_pull_secret and cluster.registry:
             _check_login(Path(found["auth_file"]), cluster.registry.partition("/")[0])
         if cluster.control_plane and "ours" not in facts:
-            _check_free(host, facts)
+            _check_can_become_node(host, facts)
         return found | (_installation(inventory, name) if cluster.control_plane else {})
 
 
 def _check_login(path: Path, registry: str) -> None:
+    """Raise LabError unless a registry's auth file holds a password for this registry."""
     try:
         has_login = bool(json.loads(path.read_bytes())["auths"][registry]["auth"])
     except (ValueError, LookupError, TypeError):
@@ -69,7 +70,8 @@ def _check_login(path: Path, registry: str) -> None:
         raise LabError(f"{path} holds no password for {registry}. Write one: skopeo login --authfile FILE {registry}")
 
 
-def _check_free(host: Host, facts: dict[str, str]) -> None:
+def _check_can_become_node(host: Host, facts: dict[str, str]) -> None:
+    """Raise LabError if the lab cannot install Kubernetes on a host, or would harm something else there."""
     if "other" in facts:
         raise LabError(
             f"{host.name} has {facts['other']}, of a Kubernetes that the lab did not make. "
@@ -92,6 +94,7 @@ def _check_free(host: Host, facts: dict[str, str]) -> None:
 
 
 def _installation(inventory: Inventory, name: str) -> dict[str, Any]:
+    """Return what a node's installation needs: its name, address and pod subnet, its peers, and the user's files."""
     nodes = {
         other: {
             "node": inventory.hosts[other].node,
@@ -100,7 +103,7 @@ def _installation(inventory: Inventory, name: str) -> dict[str, Any]:
         }
         for other, subnet in pod_subnets(inventory.nodes).items()
     }
-    files = _file(inventory, name, "kubernetes_files", "kubeadm", "kubelet")
+    files = _controller_path(inventory, name, "kubernetes_files", "kubeadm", "kubelet")
     images = sorted(map(str, Path(files).glob("*.tar"))) if files else []
     peers = [
         peer | {"is_beneath": other == inventory.hosts[name].lease_host}
@@ -110,12 +113,16 @@ def _installation(inventory: Inventory, name: str) -> dict[str, Any]:
     return nodes[name] | {"peers": peers, "files": files, "images": images}
 
 
-def _file(inventory: Inventory, name: str, variable: str, *members: str) -> str:
-    """A file of the controller's, or a directory with these members."""
+def _controller_path(inventory: Inventory, name: str, variable: str, *members: str) -> str:
+    """Return the path on the controller that a node's variable names, or an empty string if it is not set.
+
+    The path must be a file or, if `members` are given, a directory that has those files.
+    """
     if not inventory.nodes[name].has(variable):
         return ""
-    given = inventory.nodes[name].given(variable)
-    path = user_path(given.text())
-    for needed in (one for one in [path / member for member in members] or [path] if not one.is_file()):
-        given.fail(f"the controller has no file {needed}.")
+    setting = inventory.nodes[name].given(variable)
+    path = user_path(setting.text())
+    for needed in [path / member for member in members] or [path]:
+        if not needed.is_file():
+            setting.fail(f"the controller has no file {needed}.")
     return str(path)

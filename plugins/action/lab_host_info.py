@@ -1,4 +1,4 @@
-"""Say what a host is to the lab, from the inventory alone."""
+"""Return a host's providers, boots and cluster roles, from the inventory alone."""
 
 from __future__ import annotations
 

@@ -17,11 +17,11 @@ class ActionModule(HostAction):
 
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         host = self.lab_host(self.inventory(task_vars), self.host_name(task_vars))
-        owner, queue = (
-            leases.LeaseOwner.of_playbook("provision"),
-            leases.LeaseWaiter(arguments["wait"], self._display.display),
-        )
-        work = leases.take(host, owner, queue) if arguments["state"] == "taken" else leases.release(host, owner)
+        owner = leases.LeaseOwner.of_playbook("provision")
+        if arguments["state"] == "taken":
+            work = leases.take(host, owner, leases.LeaseWaiter(arguments["wait"], self._display.display))
+        else:
+            work = leases.release(host, owner)
         if not self._task.check_mode:
             with controller_lock(f"machine {host.machine}"):
                 run_on_one_host(work, self.execute)

@@ -1,4 +1,4 @@
-"""Read a host's environment into the run, and admit the host to it."""
+"""Record a host's environment in the run, and check whether the host can take part."""
 
 from __future__ import annotations
 

@@ -58,8 +58,8 @@ class ActionModule(LabAction):
             scale.word(("full", "smoke"), "scale"),
             current_host_variables(task_vars, self._templar, parameters),
         )
-        given_seed = experiment.value.get("seed") if arguments["seed"] in (None, "") else arguments["seed"]
-        seed = None if given_seed is None else ConfigValue(given_seed, "layercost_seed").integer(0)
+        wanted_seed = experiment.value.get("seed") if arguments["seed"] in (None, "") else arguments["seed"]
+        seed = None if wanted_seed is None else ConfigValue(wanted_seed, "layercost_seed").integer(0)
         results_dir = directory_path(arguments["results_dir"], "layercost_results_dir")
         if resumed:
             lifecycle.check_resumable(resumed, plan, seed, os.getppid())
@@ -67,7 +67,7 @@ class ActionModule(LabAction):
             lifecycle.check_can_start(results_dir)
 
         result = {"digest": self._show(plan, arguments), "trial_count": plan.trial_count}
-        # A role that runs alone was pointed at a host that is up.
+        # These hosts must be asked what they have booted. A role that runs alone was pointed at a host that is up.
         asked = [] if arguments["alone"] else [host.name for host in stages.hosts_to_ask(plan)]
         answers = boot_answers(task_vars, asked)
         if len(answers) < len(asked):
@@ -75,12 +75,12 @@ class ActionModule(LabAction):
         unfinished = stages.unfinished_stages(plan, resumed, is_starting=True)
         rebootable = list(filter(inventory.may_reboot, asked))
         schedule = stages.Schedule(plan, answers, rebootable, unfinished, passed=stages.passed_stages(stored))
-        now = schedule.now() if asked else {}
+        current_stages = schedule.now() if asked else {}
         installs = stages.early_installs(schedule)
-        result |= {"asked": asked, "tried": stages.with_tried({}, now)}
+        result |= {"asked": asked, "tried": stages.with_tried({}, current_stages)}
         result |= {"early_installs": installs, "early_install_play": with_bystanders(plan, installs)}
         if not arguments["start"] or self._task.check_mode:
-            return result | play_vars(plan_during(plan, now), None)
+            return result | play_vars(plan_during(plan, current_stages), None)
         if resumed:
             lifecycle.resume(resumed, plan, experiment.value, os.getppid(), self._display.display)
         run = resumed or lifecycle.start(results_dir, plan, experiment.value, seed, os.getppid())
@@ -88,31 +88,40 @@ class ActionModule(LabAction):
             stages.enter(run, schedule)
         if not arguments["alone"]:
             self._display.display(f"The run is in {run.path}. If it is interrupted, add -e layercost_resume={run.path}")
-        return result | {"changed": True} | play_vars(plan_during(plan, now), run)
+        return result | {"changed": True} | play_vars(plan_during(plan, current_stages), run)
 
     def _inventory(self, parameters: list[str], task_vars: dict[str, Any]) -> Inventory:
+        """Check the inventory's variables and return it. Those for the whole run must be alike on all hosts."""
         groups, hostvars = plain(task_vars["groups"]), task_vars["hostvars"]
-        # First, so that a slip in -e is not blamed on a host.
+        # This comes first, so that a mistake in -e is not blamed on a host.
         variables.check_spelling(task_vars, "variables")
         inventory = self.inventory(task_vars)
         inventory.check(task_vars)
-        # Untemplated, since a template such as a date differs each time that it is read.
+        # The values are compared untemplated, since a template such as a date differs each time that it is read.
         controller = hostvars.raw_get(task_vars["inventory_hostname"])
         for host in lab_hosts(groups):
             variables.check_run_wide(host, hostvars.raw_get(host), controller, [*variables.RUN_VARIABLES, *parameters])
         return inventory
 
     def _inventory_alone(self, experiment: ConfigValue, task_vars: dict[str, Any]) -> Inventory:
-        """A role in the user's own play was pointed at its hosts directly, so they need no group."""
-        groups, own = plain(task_vars["groups"]), plain(task_vars["inventory_hostname"])
+        """Return the inventory for a benchmark's role in the user's own play.
+
+        The role was pointed at its hosts directly, so they need not be in the lab's groups, and are added here.
+        """
+        groups, current_host = plain(task_vars["groups"]), plain(task_vars["inventory_hostname"])
         clients = [stack.fields().get("client") for stack in experiment.fields()["stacks"].each()]
-        if own not in groups.get("lab_guests", []):
-            groups["lab_metal"] = list(dict.fromkeys([own, *groups.get("lab_metal", [])]))
-        named = [c.value for c in clients if c and c.value in groups["all"] and c.value not in CLIENT_KEYWORDS]
+        if current_host not in groups.get("lab_guests", []):
+            groups["lab_metal"] = list(dict.fromkeys([current_host, *groups.get("lab_metal", [])]))
+        named = [
+            client.value
+            for client in clients
+            if client and client.value in groups["all"] and client.value not in CLIENT_KEYWORDS
+        ]
         groups["lab_clients"] = [*groups.get("lab_clients", []), *named]
         return self.inventory(task_vars, groups)
 
     def _show(self, plan: Plan, arguments: dict[str, Any]) -> str:
+        """Print the plan unless it was already shown, and return the digest by which a later call knows that."""
         text = describe(plan)
         digest = hashlib.sha256(text.encode()).hexdigest()
         if digest != arguments["shown"] and not arguments["alone"]:
@@ -127,6 +136,7 @@ class ActionModule(LabAction):
 
 
 def _experiment(source: Any, stored: dict[str, Any] | None, task_vars: dict[str, Any]) -> ConfigValue:
+    """Return the experiment that the user named, or else that of the resumed run, or else the preset `quick`."""
     if source not in (None, ""):
         return load_experiment(source, user_path("."))
     if stored:
@@ -137,6 +147,7 @@ def _experiment(source: Any, stored: dict[str, Any] | None, task_vars: dict[str,
 
 
 def _benchmark_paths(paths: list[str]) -> list[Path]:
+    """Return the user's directories of benchmarks. Raises LabError for one that holds none."""
     for path in map(user_path, paths):
         if not any(path.glob("bench_*/meta/benchmark.yml")):
             raise LabError(f"layercost_benchmark_paths: {path} holds no role bench_NAME with a meta/benchmark.yml.")
@@ -144,7 +155,10 @@ def _benchmark_paths(paths: list[str]) -> list[Path]:
 
 
 def _parameter_variables(benchmarks: Iterable[Benchmark], task_vars: dict[str, Any]) -> list[str]:
-    """The names of the benchmarks' variables. A role in the user's own play has had no check of their spelling yet."""
+    """Return the names of the benchmarks' variables, and refuse a misspelling of one.
+
+    A role in the user's own play has had no such check yet.
+    """
     families = {f"{benchmark.role.name}_": benchmark.variables for benchmark in benchmarks}
     variables.check_spelling(task_vars, "variables", families)
     return [name for family in families.values() for name in family]

@@ -1,4 +1,4 @@
-"""Get a host ready for a reboot."""
+"""Prepare a host for a reboot: take its lease, and shut down its guests."""
 
 from __future__ import annotations
 
@@ -16,6 +16,6 @@ class ActionModule(HostAction):
 
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         host = self.lab_host(self.inventory(task_vars), self.host_name(task_vars))
-        queue = LeaseWaiter(arguments["lease_wait"], self._display.display)
-        run_on_one_host(prepare_reboot(host, LeaseOwner.of_playbook("reboot"), queue), self.execute)
+        waiter = LeaseWaiter(arguments["lease_wait"], self._display.display)
+        run_on_one_host(prepare_reboot(host, LeaseOwner.of_playbook("reboot"), waiter), self.execute)
         return {"changed": True}

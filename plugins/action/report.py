@@ -32,20 +32,27 @@ class ActionModule(LabAction):
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         check_mode = self._task.check_mode
         results_dir = directory_path(arguments["results_dir"], "layercost_results_dir")
-        run, report = (self._of_samples if arguments["samples"] else self._of_run)(arguments, results_dir)
+        if arguments["samples"]:
+            run, report = self._of_samples(arguments, results_dir)
+        else:
+            run, report = self._of_run(arguments, results_dir)
         changed = run is None or write_outputs(report, run.path, check_mode=check_mode, has_pages=arguments["pages"])
         self._display.display(
             terminal_text(report, None if run is None or check_mode else run.path, arguments["pages"])
         )
-        return {
+        result = {
             "changed": changed,
             "run": None if run is None else str(run.path),
             "complete": report.complete,
             "indicative": report.indicative,
             "trials": report.results.trials,
-        } | ({"samples": for_filters(report.results.samples)} if arguments["return_samples"] else {})
+        }
+        if arguments["return_samples"]:
+            return result | {"samples": for_filters(report.results.samples)}
+        return result
 
     def _of_run(self, arguments: dict[str, Any], results_dir: Path) -> tuple[RunDirectory | None, Report]:
+        """Return the directory to write to and the report, for a run. Another baseline gets a new directory."""
         path = user_path(arguments["run"]) if arguments["run"] else results_dir / LATEST
         if not path.is_dir():
             raise LabError(
@@ -58,6 +65,7 @@ class ActionModule(LabAction):
         return run, build_report(*read_results(run))
 
     def _of_samples(self, arguments: dict[str, Any], results_dir: Path) -> tuple[RunDirectory | None, Report]:
+        """Return the directory to write to and the report, for a file of samples."""
         if arguments["run"]:
             raise LabError("Give a run or a file of samples, not both.")
         path = user_path(arguments["samples"])
@@ -67,7 +75,10 @@ class ActionModule(LabAction):
     def _of_new_directory(
         self, source: SampleImport | RebasedRun, name: str, results_dir: Path
     ) -> tuple[RunDirectory | None, Report]:
-        """In check mode no directory is made, and the report bears the name of its source."""
+        """Return the run directory that holds a source's results, which is made if it is missing, and their report.
+
+        In check mode no directory is made, and the report then has the name of its source.
+        """
         run = source.find(results_dir)
         if run is None and not self._task.check_mode:
             run = source.store(results_dir)

@@ -24,14 +24,16 @@ class ActionModule(LoopAction):
         return self.drive(self._reset(host, hosts, arguments["lease_wait"]))
 
     def _reset(self, host: Host, hosts: list[Host], lease_wait: int) -> Steps[dict[str, Any]]:
-        # A guest has none: the host beneath it does its work.
-        if hosts:
-            show = self._display.display
-            if switchable_provider(host):
-                boot = yield from read_boot(host)
-                host, hosts = host_during(host, boot), [other for other in hosts if other.stage == boot]
-            with controller_lock(f"machine {host.machine}"):
-                yield from leasing(
-                    host, LeaseOwner.of_playbook("reset"), LeaseWaiter(lease_wait, show), reset_hosts(host, hosts, show)
-                )
+        """Reset a host under its lease. `hosts` are all whose lease it keeps, itself included."""
+        if not hosts:
+            # A guest keeps no lease. The task for its host resets it.
+            return {"changed": False}
+        show = self._display.display
+        if switchable_provider(host):
+            boot = yield from read_boot(host)
+            host = host_during(host, boot)
+            hosts = [other for other in hosts if other.stage == boot]
+        with controller_lock(f"machine {host.machine}"):
+            owner = LeaseOwner.of_playbook("reset")
+            yield from leasing(host, owner, LeaseWaiter(lease_wait, show), reset_hosts(host, hosts, show))
         return {"changed": bool(hosts)}

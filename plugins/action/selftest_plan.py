@@ -37,7 +37,7 @@ class ActionModule(HostAction):
 
         name = guest_name(booted, inventory)
         variables = guest_variables(booted, inventory, arguments["os"], arguments["address"], arguments["guest"])
-        # What the planner refuses is said before the host is changed.
+        # The guest is planned here, so that the planner's errors come before the host is changed.
         groups = {**inventory.groups, "lab_guests": [*inventory.groups.get("lab_guests", []), name]}
         planned = Inventory(groups, lambda each: variables if each == name else host_variables(task_vars, each))
         guest = planned.hosts[name].guest_or_fail

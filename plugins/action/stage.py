@@ -51,7 +51,7 @@ class ActionModule(LabAction):
 
 
 def _resume_command(run: RunDirectory) -> str:
-    """Without the user's variables, which may hold passwords."""
+    """Return advice with the command that resumes a run, without the user's variables, which may hold passwords."""
     inventories = (word for source in context.CLIARGS.get("inventory") or () for word in ("-i", source))
     words = [
         "ansible-playbook",

@@ -23,15 +23,17 @@ class ActionModule(LoopAction):
     }
 
     def make_driver(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> Driver[dict[str, Any]]:
-        keys, variable = ("run", "lease_wait"), arguments["settings_from"]
-        settings = ConfigValue(plain(self._templar.template(task_vars.get(variable))), variable).fields(
-            keys, required=keys
-        )
+        keys = ("run", "lease_wait")
+        variable = arguments["settings_from"]
+        value = ConfigValue(plain(self._templar.template(task_vars.get(variable))), variable)
+        settings = value.fields(keys, required=keys)
         run = RunDirectory(Path(settings["run"].text()))
-        lease_wait, variable_of = settings["lease_wait"].integer(0), secret_reader(task_vars, self._templar)
-        context = Context(run, run.manifest(), lease_wait, self._display.display, variable_of)
+        lease_wait = settings["lease_wait"].integer(0)
+        read_variable = secret_reader(task_vars, self._templar)
+        context = Context(run, run.manifest(), lease_wait, self._display.display, read_variable)
         host = plain(task_vars["inventory_hostname"])
         if arguments["work"] == "observe_guests":
-            parent_host, active_hosts = context.plan.hosts[host].lease_host, plain(task_vars["ansible_play_hosts"])
+            parent_host = context.plan.hosts[host].lease_host
+            active_hosts = plain(task_vars["ansible_play_hosts"])
             return self.drive(preflight_guests(context, parent_host, active_hosts, self._display.warning))
         return MachineEngine(context, host, controller.identity(os.getppid())).driver

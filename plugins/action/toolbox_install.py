@@ -39,6 +39,7 @@ class ActionModule(HostAction):
             return self._install(Path(arguments["archive"]), arguments["sha256"])
 
     def _install(self, archive: Path, sha256: str) -> dict[str, Any]:
+        """Unpack a toolbox on the host unless it is there, and make it the active one of its family."""
         name = archive.stem
         self._variables |= {"name": name, "family": name.rpartition("-")[0]}
         lacking = self._shell("probe").facts

@@ -14,8 +14,9 @@ from ..plugin_utils.common.names import TOOLBOX_DIR
 from ..plugin_utils.remote.script import Script, call, compose
 
 TIMEOUT = 120
+# The values of ansible_python_interpreter that name no interpreter, and leave the choice to Ansible.
 DISCOVERY = ("", "auto", "auto_silent", "auto_legacy", "auto_legacy_silent")
-# It only looks for the libraries, since importing them takes seconds under emulation.
+# The program that tests a Python. It only looks for the libraries, since importing them takes seconds under emulation.
 # Debian's python3-minimal lacks those of the first list.
 TEST = f"""
 import sys
@@ -50,19 +51,22 @@ class ActionModule(HostAction):
         is_named = facts.get("candidate") in named
         if named and not is_named:
             self._display.warning(f"On {host}, {setting} cannot run Ansible's modules, so another Python is used.")
-        own = setting if is_named else facts.get("own", "")
+        host_python = setting if is_named else facts.get("own", "")
         python = {
-            "own": own,
+            "own": host_python,
             "has_requests": "requests" in facts,
             "is_named": is_named,
             "launcher": facts.get("launcher", ""),
             "setting": setting,
-            "in_use": setting if named else own,
+            "in_use": setting if named else host_python,
             "machine": facts["machine"],
         }
         # Ansible's own discovery would take the first that exists, whether or not it runs.
-        discovered = {"ansible_facts": {"discovered_interpreter_python": own}} if own and not named else {}
+        discovered = (
+            {"ansible_facts": {"discovered_interpreter_python": host_python}} if host_python and not named else {}
+        )
         return {"python": python, **discovered}
 
     def _setting(self, name: str, task_vars: dict[str, Any]) -> Any:
+        """Return one of Ansible's settings as it applies to this host."""
         return plain(self._templar.template(constants.config.get_config_value(name, variables=task_vars)))

@@ -24,6 +24,8 @@ from ansible.plugins.callback.default import CallbackModule as DefaultCallback
 
 
 class CallbackModule(DefaultCallback):
+    """Ansible's default output, without unchanged and skipped tasks, includes, and plays that have no hosts."""
+
     CALLBACK_NAME = "layercost.lab.brief"
 
     def set_options(self, *args: Any, **kwargs: Any) -> None:
@@ -39,7 +41,10 @@ class CallbackModule(DefaultCallback):
             self._handle_warnings_and_exception(result)
 
     def v2_playbook_on_play_start(self, play: Any) -> None:
-        """Most plays are for guests and later stages, and have no hosts in a lab without those."""
+        """Hold back a play's banner until its first task.
+
+        Most plays are for guests and later stages, and have no hosts in a lab without those.
+        """
         self._play = play
         self._is_announced = False
 

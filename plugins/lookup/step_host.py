@@ -41,5 +41,9 @@ from ..plugin_utils.remote.driver import running
 
 
 class LookupModule(LookupBase):
+    """Returns the host that this worker's driver needs next. See plugin_utils/remote/driver.py."""
+
     def run(self, terms: list[str], variables: dict[str, Any], **kwargs: Any) -> list[str]:
-        return [(running and running[0].next_host) or variables["inventory_hostname"]]
+        if running and running[0].next_host:
+            return [running[0].next_host]
+        return [variables["inventory_hostname"]]

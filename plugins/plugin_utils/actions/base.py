@@ -41,12 +41,16 @@ def plain(value: Any) -> Any:
 
 
 def host_variables(task_vars: dict[str, Any], host: str) -> dict[str, Any]:
-    own: Mapping[str, Any] = task_vars["hostvars"][host]
-    return read_variables(f"inventory host {host}", filter(is_read, own), own.__getitem__)
+    """Return those of an inventory host's variables that the planner reads, templated."""
+    variables: Mapping[str, Any] = task_vars["hostvars"][host]
+    return read_variables(f"inventory host {host}", filter(is_read, variables), variables.__getitem__)
 
 
 def read_variables(source: str, names: Iterable[str], value_of: Callable[[str], Any]) -> dict[str, Any]:
-    """Ansible's own error would name neither the host nor the variable."""
+    """Return the values of the named variables, in Python's own types.
+
+    If one cannot be templated, raises LabError with its source and name, which Ansible's own error would lack.
+    """
     values = {}
     for name in names:
         try:
@@ -59,18 +63,24 @@ def read_variables(source: str, names: Iterable[str], value_of: Callable[[str], 
 
 
 def current_host_variables(task_vars: dict[str, Any], templar: Any, names: Iterable[str]) -> dict[str, Any]:
-    """With those of the play and its roles, which hostvars lacks."""
+    """Return those of the named variables that the task has, templated.
+
+    They include the variables of the play and its roles, which hostvars lacks.
+    """
     present = (name for name in names if name in task_vars)
     return read_variables("variables", present, lambda name: templar.template(task_vars[name]))
 
 
 def secret_reader(task_vars: dict[str, Any], templar: Any) -> Callable[[str, str], str]:
-    """Gives a host's variable as text. Ansible's own errors would quote its line in the inventory."""
+    """Return a function that takes the names of a host and of a variable, and returns the value as text.
+
+    It raises NotMeasured in place of Ansible's own errors, which would quote the variable's line in the inventory.
+    """
 
     def read(host: str, name: str) -> str:
         try:
-            is_own = host == task_vars["inventory_hostname"] and name in task_vars
-            value = plain(templar.template(task_vars[name]) if is_own else task_vars["hostvars"][host].get(name))
+            is_in_task = host == task_vars["inventory_hostname"] and name in task_vars
+            value = plain(templar.template(task_vars[name]) if is_in_task else task_vars["hostvars"][host].get(name))
         except AnsibleError:
             raise NotMeasured(f"Ansible cannot template or decrypt {name}.") from None
         if value is not None and not isinstance(value, str):
@@ -81,23 +91,26 @@ def secret_reader(task_vars: dict[str, Any], templar: Any) -> Callable[[str, str
 
 
 def boot_answers(task_vars: dict[str, Any], hosts: Iterable[str]) -> dict[str, dict[str, Any]]:
-    """What the role `experiment` has found these hosts to have booted, as far as it has asked."""
+    """Return, by host, what the role `experiment` has found it to have booted. Hosts not yet asked are left out."""
     found = {host: task_vars["hostvars"][host].get("experiment_boot") for host in hosts}
     return {host: plain(answer) for host, answer in found.items() if answer}
 
 
 def controller_scratch(key: str) -> Path:
-    """A path that this playbook's workers share, and that Ansible removes at its end."""
+    """Return a path for this key that the playbook's workers share, and that Ansible removes at the end."""
     return Path(constants.DEFAULT_LOCAL_TMP) / hashlib.sha256(key.encode()).hexdigest()
 
 
 def controller_lock(key: str) -> AbstractContextManager[None]:
-    """Take turns with this playbook's other workers."""
+    """Return a lock that only one of this playbook's workers holds at a time for each key."""
     return locked(controller_scratch(key))
 
 
 class LabAction(ActionBase):
-    """Validates ARGUMENTS, calls act(), and turns a LabError into a failure with its message."""
+    """The base of all actions. It validates ARGUMENTS, calls act(), and turns a LabError into a failed task.
+
+    The arguments and the result of an action are documented in the module of the same name, in plugins/modules.
+    """
 
     ARGUMENTS: ClassVar[dict[str, dict[str, Any]]] = {}
     _requires_connection = False
@@ -112,25 +125,32 @@ class LabAction(ActionBase):
             raise AnsibleActionFail(str(error)) from None
 
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
+        """Do the action's work, and return the task's result. `changed` is false unless the result sets it."""
         raise NotImplementedError
 
     def inventory(self, task_vars: dict[str, Any], groups: dict[str, list[str]] | None = None) -> Inventory:
-        """Given groups, a role was pointed at its host directly, and the play's variables count for that host."""
+        """Return the lab's view of Ansible's inventory.
+
+        Pass `groups` for a role that was pointed at its host directly. They replace the inventory's groups, and the
+        play's variables then count for that host.
+        """
         if groups is None:
             return Inventory(plain(task_vars["groups"]), lambda host: host_variables(task_vars, host))
-        own, in_play = (
-            task_vars["inventory_hostname"],
-            current_host_variables(task_vars, self._templar, filter(is_read, task_vars)),
-        )
-        return Inventory(groups, lambda host: in_play if host == own else host_variables(task_vars, host))
+        current_host = task_vars["inventory_hostname"]
+        in_play = current_host_variables(task_vars, self._templar, filter(is_read, task_vars))
+        return Inventory(groups, lambda host: in_play if host == current_host else host_variables(task_vars, host))
 
     def lab_host(self, inventory: Inventory, name: str) -> Host:
+        """Return the named host. Raises LabError if it is in none of the lab's groups."""
         if name not in inventory.hosts:
             raise LabError(f"The host {name} is in none of the lab's groups, so it is never touched.")
         return inventory.hosts[name]
 
     def guest_inventory(self, task_vars: dict[str, Any]) -> tuple[Inventory, Host, Host]:
-        """For the role `guest`, whose hosts need no groups. Also gives the play's host, and the host beneath it."""
+        """Return the inventory, the play's host as a guest, and that guest's host.
+
+        It serves the role `guest`, whose hosts need not be in the lab's groups. So it adds them where they are missing.
+        """
         groups, name = plain(task_vars["groups"]), plain(task_vars["inventory_hostname"])
         parent_host = current_host_variables(task_vars, self._templar, ["guest_host"]).get("guest_host")
         if name not in groups.get("lab_clients", []):
@@ -150,11 +170,12 @@ class HostAction(LabAction):
     _requires_connection = True
 
     def host_name(self, task_vars: dict[str, Any]) -> str:
+        """Return the name of the host that the task connects to, which may be the one that it is delegated to."""
         return str(plain(self._task.delegate_to or task_vars["inventory_hostname"]))
 
     @contextmanager
     def copy_on_host(self, path: Path) -> Iterator[str]:
-        """The path of a temporary copy of a file of the controller's."""
+        """Copy a file of the controller's to the host for as long as the context lasts, and give the copy's path."""
         scratch = self._make_tmp_path()
         try:
             yield self._transfer_file(str(path), self._connection._shell.join_path(scratch, path.name))
@@ -162,6 +183,7 @@ class HostAction(LabAction):
             self._remove_tmp_path(scratch, force=True)
 
     def execute(self, script: Script) -> Reply:
+        """Run a script on the task's host, and return its reply. Raises Unreachable if none comes in time."""
         host = self.host_name(self.task_vars)
         try:
             with deadline(script.timeout):
@@ -174,13 +196,16 @@ class HostAction(LabAction):
             raise Unreachable(last_lines(str(error))) from None
 
     def _execute_shell(self, script: Script) -> Reply:
-        """Runs a script, which may hold secrets. It is never an argument, which ps and sudo's log would show."""
+        """Run a script in a POSIX shell.
+
+        The script may hold secrets, so it is never an argument, which ps and sudo's log would show.
+        """
         if script.is_fresh:
             self._connection.reset()
         become = self._connection.become
         # A password prompt may need a terminal, which takes the place of standard input.
-        asks = become and become.get_option("become_pass") and not self._connection.is_pipelining_enabled()
-        if asks or (become and become.require_tty):
+        may_prompt = become and become.get_option("become_pass") and not self._connection.is_pipelining_enabled()
+        if may_prompt or (become and become.require_tty):
             command, text = call(*script.shell, self._upload_script(script.text)), None
         else:
             command, text = call(*script.shell, "-s"), script.text.encode()
@@ -190,14 +215,14 @@ class HostAction(LabAction):
         return read_reply(result["stdout"], result["stderr"])
 
     def _upload_script(self, text: str) -> str:
-        """Copies a script into a new directory that only the login user can enter, and returns the copy's path.
+        """Copy a script into a new directory that only the login user can enter, and return the copy's path.
 
         The script deletes both as it starts, so no further command has to reach a host that is measuring or rebooting.
         """
         shell = self._connection._shell
         earlier_directory = shell.tmpdir
         directory = self._make_tmp_path()
-        # Or Ansible would remove the directory again at the end of the task.
+        # Otherwise Ansible would try to remove the directory again at the end of the task.
         shell.tmpdir = earlier_directory
         path: str = shell.join_path(directory, "script.sh")
         self._transfer_data(path, f"{call('rm', '-f', path)}; {call('rmdir', directory)}\n{text}")
@@ -229,7 +254,11 @@ class ActionChannel:
 
 
 class LoopAction(HostAction):
-    """Work on several hosts. The task loops, and the lookup step_host delegates each pass to the host that is next."""
+    """An action that works on several hosts. See remote/driver.py.
+
+    Its task loops for as long as the result's `more` is true. The lookup step_host delegates each pass to the host that
+    the work needs next.
+    """
 
     _supports_check_mode = False
 
@@ -241,9 +270,10 @@ class LoopAction(HostAction):
         return {"more": driver.next_host is not None} | (driver.result or {})
 
     def drive(self, work: Steps[dict[str, Any]]) -> Driver[dict[str, Any]]:
-        """The work ends with the playbook, whose workers would outlive it."""
+        """Return a driver that stops the work if the playbook's process ends, since a worker would outlive that."""
         playbook = controller.identity(os.getppid())
         return Driver(work, lambda: controller.is_alive(playbook) is not False)
 
     def make_driver(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> Driver[dict[str, Any]]:
+        """Return the driver of the action's work. It is called once, in the loop's first pass."""
         raise NotImplementedError

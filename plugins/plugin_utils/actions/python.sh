@@ -1,8 +1,8 @@
 # shellcheck shell=dash disable=SC2154
-# Which Python a host has.
-# Given: test, a program that fails in an unfit Python, and ends by printing "requests" or "plain".
+# Finds a Python on a host that can run Ansible's modules.
+# Reads: test, a program that fails in an unfit Python, and ends by printing "requests" or "plain".
 
-# find_host_python CANDIDATE...: the first that is fit.
+# find_host_python CANDIDATE...: says which is the first fit one, its path, and whether it has the library requests.
 find_host_python() {
     local candidate path output
     for candidate; do
@@ -19,7 +19,7 @@ find_host_python() {
     done
 }
 
-# try_launcher PATH
+# try_launcher PATH: says whether the launcher of the toolbox's Python is fit, or else its error.
 try_launcher() {
     local output
     if output=$("$1" -c "$test" 2>&1); then

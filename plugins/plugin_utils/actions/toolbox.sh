@@ -1,8 +1,8 @@
 # shellcheck shell=dash disable=SC2154
-# Putting a toolbox on a host, with the host's own sh and tar.
-# Given: dir, family, name (the family and the digest).
+# Puts a toolbox on a host, with the host's own sh and tar.
+# Reads: dir (the directory of all toolboxes), family, name (the family and the digest).
 
-# probe: says what is missing.
+# probe: says whether the toolbox's files are missing, and whether its family's link points elsewhere.
 probe() {
     [ ! -L "$dir" ] || abort "$dir is a symbolic link. Point layercost_state_dir at the disk instead."
     [ -d "$dir/$name" ] || say missing files
@@ -10,7 +10,7 @@ probe() {
     [ "$dir/$family" -ef "$dir/$name" ] || say outdated link
 }
 
-# unpack ARCHIVE SHA256
+# unpack ARCHIVE SHA256: unpacks and verifies a toolbox, which gets its name only once it is whole.
 unpack() {
     local partial="$dir/.partial.$$" by_number=--numeric-owner digest
     must "make $dir" mkdir -p "$dir"
@@ -33,7 +33,7 @@ activate() {
     must "link $dir/$family" "$dir/$name/.layercost/busybox" ln -sfn "$name" "$dir/$family"
 }
 
-# unpack_files ARCHIVE SHA256 DIRECTORY: the user's own, with the tools of any toolbox.
+# unpack_files ARCHIVE SHA256 DIRECTORY: verifies and unpacks the user's files, with the BusyBox of any toolbox.
 unpack_files() {
     local busybox digest partial="$dir/.partial.$$"
     for busybox in "$dir"/*/.layercost/busybox; do :; done
