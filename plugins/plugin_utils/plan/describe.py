@@ -25,15 +25,17 @@ _GUEST_FILES = "Fetches or builds each guest image that its cache lacks, and kee
 
 
 def describe(plan: Plan) -> str:
-    remarks = ["indicative"] * plan.indicative + ["smoke scale"] * (plan.scale == "smoke")
-    lines = [f"Plan for '{plan.name}'" + (f" ({', '.join(remarks)})" if remarks else ""), "", *_stacks(plan)]
+    """Return the text that the playbook `plan` prints: the stacks, the time, and what changes on each host."""
+    lines = [_title(plan), "", *_stacks(plan)]
+    rounds = _counted(plan.rounds, "shuffled round")
     lines += [
-        f"Trials: {plan.trial_count}, in {plan.rounds} shuffled round{'s' * (plan.rounds != 1)} of each workload.",
+        f"Trials: {plan.trial_count}, in {rounds} of each workload.",
         f"Time:   about {approximate_duration(estimated_run_seconds(plan))}, after provisioning.",
         *_more_rounds(plan),
-        *["Reset:  each machine, between its workloads, which that time leaves out."] * plan.reset,
-        *_stages(plan),
     ]
+    if plan.reset:
+        lines.append("Reset:  each machine, between its workloads, which that time leaves out.")
+    lines += _stages(plan)
     for name, needs in needs_by_host(plan).items():
         host = plan.hosts[name]
         memory = f"{approximate_size(needs.memory)} of memory and " if needs.memory >= 1 << 20 else ""
@@ -41,14 +43,33 @@ def describe(plan: Plan) -> str:
         room = f"needs about {memory}{disk}" if has_shell(host) else "holds guests"
         lines += ["", f"Host {name}, on machine {host.machine}, {room}."]
         lines += _bullets([*_guest_changes(host), *_changes(host, needs), *_hypervisor_changes(plan, host)])
-        lines += _bullets(_meters(plan.monitors[name]) if name in plan.monitors else ())
-    has_guests = any(host.guest for host in plan.hosts.values())
-    lines += ["", "The controller:", *_bullets([*[_GUEST_FILES] * has_guests, *_CONTROLLER_CHANGES])]
+        if name in plan.monitors:
+            lines += _bullets(_meters(plan.monitors[name]))
+    lines += ["", "The controller:"]
+    if any(host.guest for host in plan.hosts.values()):
+        lines += _bullets([_GUEST_FILES])
+    lines += _bullets(_CONTROLLER_CHANGES)
     lines += ["", "`teardown` removes all of this except packages, the controller's cache and the results."]
     if plan.notes:
-        more = [f"And {len(plan.notes) - MOST_NOTES} more."] if len(plan.notes) > MOST_NOTES else []
-        lines += ["", "Take note:", *_bullets([*plan.notes[:MOST_NOTES], *more])]
+        lines += ["", "Take note:", *_bullets(plan.notes[:MOST_NOTES])]
+    if len(plan.notes) > MOST_NOTES:
+        lines += _bullets([f"And {len(plan.notes) - MOST_NOTES} more."])
     return "\n".join(lines)
+
+
+def _title(plan: Plan) -> str:
+    remarks = []
+    if plan.indicative:
+        remarks.append("indicative")
+    if plan.scale == "smoke":
+        remarks.append("smoke scale")
+    title = f"Plan for '{plan.name}'"
+    return f"{title} ({', '.join(remarks)})" if remarks else title
+
+
+def _counted(count: int, noun: str) -> str:
+    """Return a number with its noun, as in "1 CPU" or "2 CPUs"."""
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
 
 
 def _bullets(items: Iterable[str]) -> list[str]:
@@ -57,6 +78,7 @@ def _bullets(items: Iterable[str]) -> list[str]:
 
 
 def _more_rounds(plan: Plan) -> Iterator[str]:
+    """Yield the lines about adaptive rounds, if the plan has them."""
     if not (adaptive := plan.adaptive):
         return
     longest = estimated_run_seconds(plan) * adaptive.most / plan.rounds
@@ -66,7 +88,10 @@ def _more_rounds(plan: Plan) -> Iterator[str]:
 
 
 def _stages(plan: Plan) -> Iterator[str]:
-    for machine in (machine for machine in plan.machines if stages_of(plan, machine) != [LINUX]):
+    """Yield the lines about the machines that run more than plain Linux, and about their reboots."""
+    for machine in plan.machines:
+        if stages_of(plan, machine) == [LINUX]:
+            continue
         stages = ", then ".join(stages_of(plan, machine)).replace(LINUX_AFTER, "its baselines on metal again")
         yield f"Stages: {machine} runs {stages}."
     switchable = (switchable_provider(host) for host in plan.hosts.values())
@@ -75,10 +100,11 @@ def _stages(plan: Plan) -> Iterator[str]:
 
 
 def _stacks(plan: Plan) -> Iterator[str]:
-    """Workloads that share their stacks and baselines share a table."""
+    """Yield the tables of stacks with their baselines. Workloads in which both are the same share one table."""
     by_workload: dict[str, list[Series]] = {}
-    for series in (series for series in plan.series if series.stage != LINUX_AFTER):
-        by_workload.setdefault(series.workload, []).append(series)
+    for series in plan.series:
+        if series.stage != LINUX_AFTER:
+            by_workload.setdefault(series.workload, []).append(series)
     tables: dict[tuple[tuple[str, str], ...], list[str]] = {}
     for workload, group in by_workload.items():
         tables.setdefault(tuple(_comparisons(group)), []).append(workload)
@@ -90,6 +116,7 @@ def _stacks(plan: Plan) -> Iterator[str]:
 
 
 def _comparisons(group: list[Series]) -> Iterator[tuple[str, str]]:
+    """Yield the name of each stack of one workload, with the words that say what it is compared with."""
     by_stack = {series.stack: series for series in group}
     in_use = {series.baseline for series in group if series.baseline != series.stack}
     for series in group:
@@ -97,13 +124,16 @@ def _comparisons(group: list[Series]) -> Iterator[tuple[str, str]]:
         if baseline is series:
             yield series.stack, "baseline" if series.stack in in_use else "compared with nothing"
             continue
-        machine = ", on another machine" * (baseline.machine != series.machine)
-        client = ", with another client" * (
-            not series.fields.placement and baseline.fields.client != series.fields.client
-        )
-        instances = ", with other instances" * (baseline.fields.instances != series.fields.instances)
-        stage = ", in another stage" * (not machine and baseline.stage != series.stage)
-        yield series.stack, f"against {baseline.stack}{machine}{stage}{client}{instances}"
+        comparison = f"against {baseline.stack}"
+        if baseline.machine != series.machine:
+            comparison += ", on another machine"
+        elif baseline.stage != series.stage:
+            comparison += ", in another stage"
+        if not series.fields.placement and baseline.fields.client != series.fields.client:
+            comparison += ", with another client"
+        if baseline.fields.instances != series.fields.instances:
+            comparison += ", with other instances"
+        yield series.stack, comparison
 
 
 def _changes(host: Host, needs: HostNeeds) -> Iterator[str]:
@@ -125,7 +155,7 @@ def _changes(host: Host, needs: HostNeeds) -> Iterator[str]:
         yield f"Gets a copy of {', '.join(needs.files.values())}."
     if count := len(needs.data_sets):
         yield (
-            f"Loads {count} data set{'s' * (count != 1)} there, at most {approximate_size(needs.loaded)} at a time, "
+            f"Loads {_counted(count, 'data set')} there, at most {approximate_size(needs.loaded)} at a time, "
             "and removes each after its last trial."
         )
     if needs.drops_caches and host.allow_disruption:
@@ -135,9 +165,10 @@ def _changes(host: Host, needs: HostNeeds) -> Iterator[str]:
 
 
 def _guest_changes(host: Host) -> Iterator[str]:
+    """Yield how a host is made, if it is a guest that the lab makes."""
     if not (guest := host.guest):
         return
-    cpus = f"{guest.cpus} CPU{'s' * (guest.cpus != 1)}" if guest.cpus else "all CPUs"
+    cpus = _counted(guest.cpus, "CPU") if guest.cpus else "all CPUs"
     pinned = f" (pinned to {','.join(map(str, guest.pinning))})" if guest.pinning else ""
     memory = f"{approximate_size(guest.memory)} of memory" if guest.memory else "its share of the memory"
     rate = f", limited to {guest.nic_rate / 1e6:g} Mbit/s" if guest.nic_rate else ""
@@ -149,6 +180,7 @@ def _guest_changes(host: Host) -> Iterator[str]:
 
 
 def _hypervisor_changes(plan: Plan, host: Host) -> Iterator[str]:
+    """Yield how a host is tuned, and what the providers of its guests do to it."""
     if host.tuning:
         settings = ", ".join(f"{name} to {value}" for name, value in host.tuning.items())
         yield f"Sets {settings}, until `teardown`."
@@ -160,6 +192,7 @@ def _hypervisor_changes(plan: Plan, host: Host) -> Iterator[str]:
 
 
 def _meters(monitor: Monitor) -> Iterator[str]:
+    """Yield how a machine's power is measured."""
     if monitor.bmc == "host":
         yield "Installs ipmitool if it is missing, and asks its own BMC for the power."
     if monitor.bmc == "network":

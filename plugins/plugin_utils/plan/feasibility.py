@@ -20,7 +20,10 @@ from .inventory.hosts import Inventory
 def check_stack(
     hosts: Mapping[str, Host], inventory: Inventory, workload: Workload, stack: Stack, entry: ConfigValue
 ) -> None:
-    """What holds for all workloads that have the same stacks."""
+    """Fail at `entry` if a stack cannot run a workload, for a reason that does not depend on its parameters.
+
+    The result is the same for all workloads that have the same stacks, so checking one of them is enough.
+    """
     runtime_specs()[stack.runtime].check_stack(stack, workload, hosts, entry)
     for name in stack.targets:
         _check_boot(hosts[name], hosts[hosts[name].lease_host], workload, stack, entry)
@@ -30,7 +33,7 @@ def check_stack(
 def check_fit(
     hosts: Mapping[str, Host], inventory: Inventory, workload: Workload, stack: Stack, entry: ConfigValue
 ) -> None:
-    """What depends on the workload's parameters."""
+    """Fail at `entry` if a workload's parameters do not fit a stack: its ports, its memory or its disk."""
     if stack.instances > 1:
         _check_totals(workload, entry)
     if stack.instances > 1 and workload.server_on and workload.ports:
@@ -47,7 +50,8 @@ def check_fit(
         data_set = workload.data.size if workload.data else 0
         disk_size = guest.disk_size if inventory.has_disk_size(name) else None
         sizes = {
-            # Several instances may overcommit a guest: to see what that costs can be the point.
+            # The memory is that of one instance. Several may overcommit a guest, since an experiment may measure just
+            # that.
             "guest_memory": (stack.memory_for(workload), guest.memory),
             "guest_disk_size": (count * stack.disk_for(workload) + data_set, disk_size),
         }
@@ -60,6 +64,7 @@ def check_fit(
 
 
 def _check_totals(workload: Workload, entry: ConfigValue) -> None:
+    """Fail if it is unknown how to combine the values that several instances have for one of the metrics."""
     if not workload.parser or workload.combine:
         return
     if unknown := without_rule(expected_metrics(workload.parser, workload.parser_options), workload.headline):
@@ -67,6 +72,7 @@ def _check_totals(workload: Workload, entry: ConfigValue) -> None:
 
 
 def _check_boot(target: Host, parent_host: Host, workload: Workload, stack: Stack, entry: ConfigValue) -> None:
+    """Fail if the workload times the boot of a guest, and that is not possible on this target."""
     if workload.boots(target) and not has_shell(parent_host):
         entry.fail(
             f"'{workload.name}' times the boot of {target.name} from its host, and {parent_host.name} is no Linux."
@@ -80,6 +86,7 @@ def _check_boot(target: Host, parent_host: Host, workload: Workload, stack: Stac
 def _check_target(
     hosts: Mapping[str, Host], inventory: Inventory, target: Host, workload: Workload, stack: Stack, entry: ConfigValue
 ) -> None:
+    """Fail if the stack's network cannot work on one of its targets, or the client cannot reach the server."""
     if stack.network == "macvlan":
         if not (target.macvlan_parent and target.macvlan_address):
             entry.fail(f"macvlan needs layercost_macvlan_parent and layercost_macvlan_address on {target.name}.")

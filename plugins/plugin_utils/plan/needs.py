@@ -14,15 +14,19 @@ from ..runtimes import runtime_specs
 SERVER_START_SECONDS = 0.2
 ENGINE_SECONDS = 0.05
 QUIET_CHECK_SECONDS = 0.1
-# Pausing a guest takes no time. One with all of the host's memory is restored from disk, and saved again.
+# The time to switch between guests. Pausing one takes none, but a guest that has all of the host's memory must be
+# restored from disk, and saved again.
 GUEST_SWITCH_SECONDS = 15
 COPY_BYTES_PER_SECOND = 300e6
 
 
 def needs_by_host(plan: Plan) -> dict[str, HostNeeds]:
+    """Return what the plan's trials need of each host, by the host's name."""
     needs = {name: HostNeeds() for name in plan.hosts}
     for host in plan.hosts.values():
-        needs[host.lease_host].guests += host.lease_host != host.name and not host.guest
+        is_users_guest = host.lease_host != host.name and not host.guest
+        if is_users_guest:
+            needs[host.lease_host].guests += 1
     for series in plan.series:
         workload, stack = plan.workload(series), series.fields
         hosts = plan.hosts_of(series)
@@ -58,7 +62,7 @@ def _is_node(needs: HostNeeds) -> bool:
 
 
 def _data_set_uses(plan: Plan) -> dict[str, list[DataSet]]:
-    """By target, in the order of the workloads."""
+    """Return, by target, the data set of each series that has one, in the order of the workloads."""
     uses: dict[str, list[DataSet]] = {}
     for series in plan.series:
         if data := plan.workload(series).data:
@@ -68,7 +72,7 @@ def _data_set_uses(plan: Plan) -> dict[str, list[DataSet]]:
 
 
 def _most_at_once(uses: list[DataSet]) -> int:
-    """A data set stays from its first use to its last."""
+    """Return the most bytes that data sets take at one time, if each stays from its first use to its last."""
     last = {data.key: position for position, data in enumerate(uses)}
     present: dict[str, int] = {}
     most = 0
@@ -81,7 +85,7 @@ def _most_at_once(uses: list[DataSet]) -> int:
 
 
 def lab_links(plan: Plan, host: Host) -> dict[str, Any]:
-    """What a host in the local lab needs for guests: a way in to its own, and routes to its neighbours'."""
+    """Return what a host in the local lab needs for guests: its own guests' addresses, and routes to other hosts'."""
     routed = (other for other in plan.hosts.values() if other.hypervisor and other.hypervisor.network == "routed")
     return {
         "guest_addresses": [guest.address for guest in plan.guests_of(host.name)],
@@ -94,7 +98,7 @@ def lab_links(plan: Plan, host: Host) -> dict[str, Any]:
 
 
 def estimated_seconds(plan: Plan, series: Series) -> float:
-    """Of one trial, on hardware of which nothing is known."""
+    """Return a rough estimate of the seconds that one trial takes, on hardware of which nothing is known."""
     workload = plan.workload(series)
     container = runtime_specs()[series.fields.runtime].start_seconds
     server = SERVER_START_SECONDS if workload.server_on else 0
@@ -102,12 +106,15 @@ def estimated_seconds(plan: Plan, series: Series) -> float:
     takes_turns = guest and guest.memory is None and plan.target_counts[series.machine] > 1
     switch = GUEST_SWITCH_SECONDS if takes_turns else 0
     copies = series.fields.instances * workload.data.size / COPY_BYTES_PER_SECOND if workload.data else 0
-    check = QUIET_CHECK_SECONDS * bool(plan.monitors)
+    check = QUIET_CHECK_SECONDS if plan.monitors else 0
     return workload.seconds + container + server + switch + copies + ENGINE_SECONDS + check
 
 
 def estimated_run_seconds(plan: Plan) -> float:
-    """Machines work side by side, so the busiest decides. It is also busy as another's client."""
+    """Return a rough estimate of the seconds that the whole run takes.
+
+    Machines work in parallel, so the busiest one decides. A machine is also busy while it is another's client.
+    """
     busy: dict[str, float] = {}
     for series in plan.series:
         for machine in {host.machine for host in plan.hosts_of(series)}:

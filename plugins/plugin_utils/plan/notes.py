@@ -1,10 +1,11 @@
-"""What is allowed in a plan, but probably not what its author wants."""
+"""The plan's notes: warnings about what is allowed, but is probably not what the experiment's author wants."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from ..common.units import approximate_duration, approximate_size
+from ..config.value import ConfigValue
 from ..model import flags
 from ..model.flags import Flag
 from ..model.plan import AUTO, LOCAL, Host, Series, Workload
@@ -14,7 +15,7 @@ from .experiment.stacks import Request, idle_fields
 from .inventory.guests import system_of
 from .inventory.hosts import Inventory
 
-# How a command comes to use an axis.
+# For each axis, the parameter that makes a workload of the benchmark `command` use it.
 _COMMAND_SETTINGS = {"storage": "uses_storage", "storage_driver": "uses_storage", "network": "uses_network"}
 
 
@@ -25,6 +26,7 @@ def notes(
     hosts: Mapping[str, Host],
     inventory: Inventory,
 ) -> list[str]:
+    """Return the plan's notes, except those on unused axes and on stacks that were left out."""
     by_name = {workload.name: workload for workload in workloads}
     return [
         *_idle_entries(requests, workloads),
@@ -37,18 +39,20 @@ def notes(
 
 
 def unused_axes(requests: Sequence[Request], workloads: Sequence[Workload]) -> Iterator[Flag]:
-    """A flag for each axis that an entry of `stacks` sets, and that none of its workloads uses."""
+    """Yield a flag for each axis that an entry of `stacks` sets, and that none of its workloads uses."""
     by_entry: dict[str, list[Request]] = {}
     for request in requests:
         by_entry.setdefault(request.entry.place, []).append(request)
     for place, own in by_entry.items():
         running = [workload for workload in workloads if own[0].runs(workload)]
-        for axis in idle_fields(running[0]) if running else ():
+        if not running:
+            continue
+        for axis in idle_fields(running[0]):
             if axis not in own[0].entry.fields() or not all(axis in idle_fields(workload) for workload in running):
                 continue
             values = list(dict.fromkeys(filter(None, (getattr(request.stack, axis) for request in own))))
             setting = _COMMAND_SETTINGS.get(axis)
-            # One client is no choice of what to compare.
+            # A single client or placement is no attempt to compare any, so it is not flagged.
             if len(values) > 1 or (values and setting):
                 result = "its variants run as one stack" if len(values) > 1 else "it is ignored"
                 detail = f"No workload uses the axis {axis} ({', '.join(values)}), so {result}."
@@ -58,10 +62,16 @@ def unused_axes(requests: Sequence[Request], workloads: Sequence[Workload]) -> I
 
 
 def _unused_clients(series: Iterable[Series], inventory: Inventory) -> Iterator[str]:
+    """Yield a note for each machine that has guests behind NAT and only local clients, although the lab has others."""
+    if not inventory.clients:
+        return
     clients: dict[str, set[str]] = {}
-    for one in (one for one in series if one.fields.client and inventory.clients):
-        clients.setdefault(one.machine, set()).add(one.fields.client or "")
-    for machine in (machine for machine, used in clients.items() if used == {LOCAL}):
+    for one in series:
+        if one.fields.client:
+            clients.setdefault(one.machine, set()).add(one.fields.client)
+    for machine, used in clients.items():
+        if used != {LOCAL}:
+            continue
         if guests := guests_behind_nat(machine, inventory):
             provider = provider_specs()[guests[0].guest_or_fail.hypervisor]
             yield (
@@ -71,20 +81,26 @@ def _unused_clients(series: Iterable[Series], inventory: Inventory) -> Iterator[
 
 
 def _missing_clients(requests: Iterable[Request], workloads: Sequence[Workload], inventory: Inventory) -> Iterator[str]:
-    served = [workload for workload in workloads if "client" not in idle_fields(workload)]
-    asking = (
-        one
-        for one in requests
-        if (given := one.entry.fields().get("client")) and AUTO in [c.value for c in given.each()]
-    )
-    if not inventory.clients and any(request.runs(workload) for request in asking for workload in served):
+    """Yield a note if a workload runs with `client: auto`, and lab_clients has no host to choose."""
+    if inventory.clients:
+        return
+    with_client = [workload for workload in workloads if "client" not in idle_fields(workload)]
+    with_auto = [request for request in requests if _has_auto_client(request.entry)]
+    if any(request.runs(workload) for request in with_auto for workload in with_client):
         yield "`client: auto` found no host in lab_clients. Each client shares its server's CPUs, and uses no NIC."
 
 
+def _has_auto_client(entry: ConfigValue) -> bool:
+    client = entry.fields().get("client")
+    return client is not None and any(item.value == AUTO for item in client.each())
+
+
 def _idle_entries(requests: Iterable[Request], workloads: Sequence[Workload]) -> Iterator[str]:
+    """Yield a note for each entry of `stacks` that runs no workload."""
     for place, request in {request.entry.place: request for request in requests}.items():
         if not any(map(request.runs, workloads)):
-            yield f"{place} runs nothing: no workload{' of those names' * bool(request.workloads)} is in its suites."
+            named = " of those names" if request.workloads else ""
+            yield f"{place} runs nothing: no workload{named} is in its suites."
 
 
 def _short_time_limits(workloads: Iterable[Workload]) -> Iterator[str]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..config.value import ConfigValue
 from ..model.chain import links_for, metal_parents
-from ..model.plan import Host, Monitor, Plan, Series, Stack, Workload
+from ..model.plan import Cluster, Host, Monitor, Plan, Series, Stack, Workload
 from ..runtimes import runtime_specs
 from .experiment.baselines import Baselines, read_baseline
 from .experiment.benchmarks import Benchmark
@@ -38,8 +38,13 @@ KEYS_WITH_DEFAULTS: dict[str, Any] = {
 SMOKE_ROUNDS = 5
 MOST_TRIALS = 1_000_000
 
-# Workloads of one shape have the same stacks and baselines.
+# All that decides which stacks a workload has. Workloads of one shape have the same stacks and baselines,
+# so those are worked out once for each shape.
 Shape = tuple[str | None, ...]
+# The stacks that run a workload, each with all the requests that it stands for.
+StackTable = dict[Stack, list[Request]]
+# A workload, with the entry of `workloads` that asked for it.
+WorkloadEntry = tuple[Workload, ConfigValue]
 
 
 def make_plan(
@@ -49,6 +54,10 @@ def make_plan(
     scale: str = "full",
     variables: Mapping[str, Any] | None = None,
 ) -> Plan:
+    """Return the plan of an experiment on an inventory. Raises LabError at the first mistake in either.
+
+    `scale` is "full" or "smoke". `variables` has the benchmark roles' variables, which replace their defaults.
+    """
     fields = _read_fields(experiment)
     is_smoke = scale == "smoke"
     time_limit = None if fields["time_limit"].value is None else fields["time_limit"].duration(1)
@@ -56,57 +65,24 @@ def make_plan(
     rounds, adaptive = read_rounds(fields["rounds"], smoke_rounds if is_smoke else None)
 
     requests, left_out = read_stacks(fields["stacks"], inventory, smoke_instances if is_smoke else MOST_INSTANCES)
-    may_be_emulated = any(inventory.may_emulate(name) for request in requests for name in request.stack.targets)
-    descriptors = DescriptorReader(time_limit, may_be_emulated, max(request.stack.instances for request in requests))
     labels = {label.text(): label for request in requests for label in request.workloads}
-    workloads = WorkloadReader(benchmarks, variables or {}, is_smoke, descriptors).read(fields["workloads"], labels)
-    _check_labels(labels, [workload for workload, __ in workloads])
-    shapes = {workload.name: _shape(workload, labels) for workload, __ in workloads}
-    examples: dict[Shape, tuple[Workload, ConfigValue]] = {}
-    for workload, entry in workloads:
-        examples.setdefault(shapes[workload.name], (workload, entry))
-    tables = {shape: _stacks_of(*example, requests, inventory) for shape, example in examples.items()}
+    reader = WorkloadReader(benchmarks, variables or {}, is_smoke, _descriptor_reader(requests, time_limit, inventory))
+    entries = reader.read(fields["workloads"], labels)
+    workloads = [workload for workload, __ in entries]
+    _check_labels(labels, workloads)
+
+    matrix = _Matrix(entries, requests, labels, inventory)
     if fields["layers"].boolean():
-        _add_links(tables.values(), inventory)
-    count = sum(len(tables[shapes[workload.name]]) for workload, __ in workloads)
-    experiment.check_combinations(count, "pairs of a workload and a stack")
-    if (most := count * (adaptive.most if adaptive else rounds)) > MOST_TRIALS:
-        fields["rounds"].fail(f"that makes {most:,} trials, and a plan holds at most {MOST_TRIALS:,}.")
-
-    named = {stack.name: stack for stacks in tables.values() for stack in stacks}
-    if "baseline" in fields:
-        # Even where every stack has its own.
-        read_baseline(fields["baseline"], named, inventory)
-    hosts: dict[str, Host] = {}
-    pairs: dict[Shape, list[tuple[Stack, str]]] = {shape: [] for shape in tables}
-    for shape, (workload, __) in examples.items():
-        baselines = Baselines(workload, tables[shape], named, inventory)
-        for stack, askers in tables[shape].items():
-            _add_hosts(hosts, inventory, workload, stack)
-            check_stack(hosts, inventory, workload, stack, askers[0].entry)
-            pairs[shape].append((stack, baselines.choose(stack, askers, fields.get("baseline")).name))
-    for workload, __ in workloads:
-        for stack, askers in tables[shapes[workload.name]].items():
-            check_fit(hosts, inventory, workload, stack, askers[0].entry)
-    series = [
-        Series(workload.name, stack.name, baseline, hosts[stack.target].machine, hosts[stack.target].stage, stack)
-        for workload, __ in workloads
-        for stack, baseline in pairs[shapes[workload.name]]
-    ]
+        matrix.add_layer_stacks()
+    _check_plan_size(experiment, fields["rounds"], matrix.pair_count, adaptive.most if adaptive else rounds)
+    series, hosts = matrix.series_and_hosts(fields.get("baseline"))
     check_clients(series, hosts)
-    cluster = inventory.cluster if any(runtime_specs()[one.fields.runtime].uses_cluster for one in series) else None
+    cluster = _cluster_for(series, inventory)
     if cluster and cluster.control_plane:
-        for name in (cluster.control_plane, inventory.hosts[cluster.control_plane].lease_host):
-            hosts.setdefault(name, inventory.hosts[name])
-        own = hosts[cluster.control_plane]
-        for one in (one for one in series if one.machine == own.machine and one.stage != own.stage):
-            fields["stacks"].fail(f"{one.stack} needs a reboot of {own.machine}, which holds the control plane.")
+        _add_control_plane(hosts, inventory, cluster.control_plane)
+        _check_control_plane_stays_up(hosts[cluster.control_plane], series, fields["stacks"])
 
-    used = dict.fromkeys(workload.benchmark for workload, __ in workloads)
-    with_server = {workload.benchmark for workload, __ in workloads if workload.server_on}
-    with_data = {workload.benchmark for workload, __ in workloads if workload.data}
-    planned = [workload for workload, __ in workloads]
-    flags = list(unused_axes(requests, planned))
+    flags = list(unused_axes(requests, workloads))
     plan = Plan(
         name=fields["name"].text(),
         scale=scale,
@@ -115,97 +91,205 @@ def make_plan(
         adaptive=adaptive,
         retries=fields["retries"].integer(0, 10),
         margin_pct=fields["margin_pct"].number(0, 100),
-        workloads=planned,
+        workloads=workloads,
         series=[*series, *repeated_baselines(series, hosts)],
         hosts=hosts,
-        scripts={name: benchmarks[name].scripts(name in with_server, name in with_data) for name in used},
+        scripts=_scripts(workloads, benchmarks),
         notes=[
             *(f"{flag['subject']}: {flag['detail']}" for flag in flags),
             *left_out,
-            *notes(requests, planned, series, hosts, inventory),
+            *notes(requests, workloads, series, hosts, inventory),
         ],
         reset=fields["reset"].boolean(),
         max_failed_pct=fields["max_failed_pct"].number(0, 100),
-        monitors=_monitors(fields["monitor"], hosts, inventory, planned),
+        monitors=_monitors(fields["monitor"], hosts, inventory, workloads),
         cluster=cluster,
         flags=flags,
     )
     return with_room_for_data(plan, inventory)
 
 
+class _Matrix:
+    """Which stacks each workload runs on."""
+
+    def __init__(
+        self, entries: list[WorkloadEntry], requests: list[Request], labels: Collection[str], inventory: Inventory
+    ) -> None:
+        self._inventory = inventory
+        self._workloads = [(workload, _shape(workload, labels)) for workload, __ in entries]
+        # The first workload of each shape stands for all of that shape.
+        self._examples: dict[Shape, Workload] = {}
+        self._tables: dict[Shape, StackTable] = {}
+        for workload, entry in entries:
+            shape = _shape(workload, labels)
+            if shape not in self._tables:
+                self._examples[shape] = workload
+                self._tables[shape] = _stacks_of(workload, entry, requests, inventory)
+
+    @property
+    def pair_count(self) -> int:
+        """The number of pairs of a workload and a stack."""
+        return sum(len(self._tables[shape]) for __, shape in self._workloads)
+
+    def add_layer_stacks(self) -> None:
+        """Add the stacks that a report needs to split each cost into layers, where their runtime can run."""
+        metal_of = metal_parents(self._inventory.hosts.values())
+        for table in self._tables.values():
+            for stack, requests in list(table.items()):
+                for link in links_for(stack, metal_of.get(stack.target)):
+                    if not runtime_specs()[link.runtime].refusal_on(self._inventory.hosts[link.target]):
+                        table.setdefault(link, [replace(requests[0], baseline=None)])
+
+    def series_and_hosts(self, baseline: ConfigValue | None) -> tuple[list[Series], dict[str, Host]]:
+        """Check each pair of a workload and a stack, and return a series for each, with the hosts that they need.
+
+        `baseline` is the experiment's, if it has one.
+        """
+        named = {stack.name: stack for table in self._tables.values() for stack in table}
+        if baseline is not None:
+            # A mistake in it is reported even if every stack has a baseline of its own.
+            read_baseline(baseline, named, self._inventory)
+        hosts: dict[str, Host] = {}
+        baselines: dict[tuple[Shape, Stack], str] = {}
+        for shape, example in self._examples.items():
+            chooser = Baselines(example, self._tables[shape], named, self._inventory)
+            for stack, requests in self._tables[shape].items():
+                _add_hosts(hosts, self._inventory, example, stack)
+                check_stack(hosts, self._inventory, example, stack, requests[0].entry)
+                baselines[shape, stack] = chooser.choose(stack, requests, baseline).name
+        series = []
+        for workload, shape in self._workloads:
+            for stack, requests in self._tables[shape].items():
+                check_fit(hosts, self._inventory, workload, stack, requests[0].entry)
+                target = hosts[stack.target]
+                series.append(
+                    Series(workload.name, stack.name, baselines[shape, stack], target.machine, target.stage, stack)
+                )
+        return series, hosts
+
+
 def _read_fields(experiment: ConfigValue) -> dict[str, ConfigValue]:
+    """Return the experiment's settings by key, with the defaults of those that it leaves out."""
     fields = {key: experiment.child(key, value) for key, value in {"name": "experiment", **KEYS_WITH_DEFAULTS}.items()}
     fields |= experiment.fields([*KEYS, *KEYS_WITH_DEFAULTS], required=("stacks", "workloads"))
     if "seed" in fields:
         fields["seed"].integer(0)
-    # It goes into run.json as it is.
+    # The description goes into run.json as it is, so it must be plain text.
     if "description" in fields and not isinstance(fields["description"].value, str | int | None):
         fields["description"].expected("text")
     return fields
 
 
 def _read_smoke(given: ConfigValue) -> tuple[int, int]:
-    """The most rounds and instances at smoke scale."""
+    """Return the most rounds and the most instances at smoke scale."""
     ceilings = {"rounds": SMOKE_ROUNDS, "instances": MOST_INSTANCES}
     ceilings |= {key: value.integer(1) for key, value in given.fields(ceilings).items()}
     return ceilings["rounds"], ceilings["instances"]
 
 
+def _descriptor_reader(requests: list[Request], time_limit: float | None, inventory: Inventory) -> DescriptorReader:
+    """Return a reader whose default time limits allow for the slowest of the requested stacks."""
+    may_be_emulated = any(inventory.may_emulate(name) for request in requests for name in request.stack.targets)
+    most_instances = max(request.stack.instances for request in requests)
+    return DescriptorReader(time_limit, may_be_emulated, most_instances)
+
+
+def _check_plan_size(experiment: ConfigValue, rounds: ConfigValue, pair_count: int, most_rounds: int) -> None:
+    """Refuse a plan that has too many pairs of a workload and a stack, or too many trials."""
+    experiment.check_combinations(pair_count, "pairs of a workload and a stack")
+    trials = pair_count * most_rounds
+    if trials > MOST_TRIALS:
+        rounds.fail(f"that makes {trials:,} trials, and a plan holds at most {MOST_TRIALS:,}.")
+
+
+def _cluster_for(series: Iterable[Series], inventory: Inventory) -> Cluster | None:
+    """Return the inventory's cluster, or None if no series runs on it."""
+    if any(runtime_specs()[one.fields.runtime].uses_cluster for one in series):
+        return inventory.cluster
+    return None
+
+
+def _add_control_plane(hosts: dict[str, Host], inventory: Inventory, control_plane: str) -> None:
+    """Add to `hosts` the host of the lab's own control plane, and the host of its lease."""
+    for name in (control_plane, inventory.hosts[control_plane].lease_host):
+        hosts.setdefault(name, inventory.hosts[name])
+
+
+def _check_control_plane_stays_up(control_plane: Host, series: Iterable[Series], stacks: ConfigValue) -> None:
+    """Refuse a series that needs the control plane's machine in another stage."""
+    for one in series:
+        if one.machine == control_plane.machine and one.stage != control_plane.stage:
+            stacks.fail(f"{one.stack} needs a reboot of {control_plane.machine}, which holds the control plane.")
+
+
+def _scripts(workloads: list[Workload], benchmarks: Mapping[str, Benchmark]) -> dict[str, dict[str, str]]:
+    """Return the scripts of each benchmark that the workloads use, by phase."""
+    used = dict.fromkeys(workload.benchmark for workload in workloads)
+    with_server = {workload.benchmark for workload in workloads if workload.server_on}
+    with_data = {workload.benchmark for workload in workloads if workload.data}
+    return {name: benchmarks[name].scripts(name in with_server, name in with_data) for name in used}
+
+
 def _monitors(
     given: ConfigValue, hosts: Mapping[str, Host], inventory: Inventory, workloads: list[Workload]
 ) -> dict[str, Monitor]:
+    """Return the monitor's settings for each machine, or none if the experiment's `monitor` is false."""
     if given.boolean():
         return {name: inventory.monitor(name) for name, host in hosts.items() if host.lease_host == name}
-    for workload in (workload for workload in workloads if not workload.parser):
-        given.fail(f"'{workload.name}' has no metrics but the monitor's.")
+    for workload in workloads:
+        if not workload.parser:
+            given.fail(f"'{workload.name}' has no metrics but the monitor's.")
     return {}
 
 
 def _shape(workload: Workload, labels: Collection[str]) -> Shape:
+    """Return a workload's Shape. None separates its ignored fields from the labels that select it."""
     chosen = workload.labels_among(labels)
     return workload.suite, workload.server_on, workload.times_start, *idle_fields(workload), None, *chosen
 
 
 def _check_labels(labels: Mapping[str, ConfigValue], workloads: list[Workload]) -> None:
+    """Refuse a label in a stack's `workloads` that selects no workload."""
     used = {text for workload in workloads for text in workload.labels_among(labels)}
-    for text in (text for text in labels if text not in used):
-        labels[text].word(dict.fromkeys(workload.name.partition(" ")[0] for workload in workloads), "workload")
+    for text, label in labels.items():
+        if text not in used:
+            label.word(dict.fromkeys(workload.name.partition(" ")[0] for workload in workloads), "workload")
 
 
 def _stacks_of(
     workload: Workload, entry: ConfigValue, requests: list[Request], inventory: Inventory
-) -> dict[Stack, list[Request]]:
-    """Each stack that runs the workload, with every request that it answers."""
-    stacks: dict[Stack, list[Request]] = {}
+) -> StackTable:
+    """Return the stacks that run a workload. Requests that differ only in fields which it ignores become one stack."""
+    stacks: StackTable = {}
     names: dict[str, Stack] = {}
-    for request in (request for request in requests if request.runs(workload)):
+    for request in requests:
+        if not request.runs(workload):
+            continue
         stack = request.for_workload(workload, inventory)
         stacks.setdefault(stack, []).append(request)
         if names.setdefault(stack.name, stack) != stack:
             request.entry.fail(f"two different stacks would be called {stack.name}. Rename a host.")
     if not stacks:
-        named = ", and takes a workload of its name" * any(request.workloads for request in requests)
+        named = ", and takes a workload of its name" if any(request.workloads for request in requests) else ""
         entry.fail(f"no stack runs '{workload.name}': none has its suite, {workload.suite}{named}.")
     return stacks
 
 
-def _add_links(tables: Iterable[dict[Stack, list[Request]]], inventory: Inventory) -> None:
-    parent_host = metal_parents(inventory.hosts.values())
-    for stacks in tables:
-        for stack, askers in list(stacks.items()):
-            for link in links_for(stack, parent_host.get(stack.target)):
-                if not runtime_specs()[link.runtime].refusal_on(inventory.hosts[link.target]):
-                    stacks.setdefault(link, [replace(askers[0], baseline=None)])
-
-
 def _add_hosts(hosts: dict[str, Host], inventory: Inventory, workload: Workload, stack: Stack) -> None:
+    """Add to `hosts` those that a workload needs on a stack, with an address for each that needs one."""
     for target in stack.targets:
         peer = stack.remote_client or target
         for name in (target, peer):
             for used in (name, inventory.hosts[name].lease_host):
                 hosts.setdefault(used, inventory.hosts[used])
-        server = {"target": target, "peer": peer}.get(workload.server_on or "")
-        # The target's address also tells host networking from the other variants.
-        for name in filter(None, (server, stack.network and target, stack.placement and peer)):
+        need_address = []
+        if workload.server_on:
+            need_address.append(target if workload.server_on == "target" else peer)
+        if stack.network:
+            # A trial tells host networking from the other variants by the target's address.
+            need_address.append(target)
+        if stack.placement:
+            need_address.append(peer)
+        for name in need_address:
             if hosts[name].address is None:
                 hosts[name] = inventory.with_address(name)

@@ -32,13 +32,17 @@ Value = int | float | bool | str | dict[str, Any]
 
 @dataclass(frozen=True)
 class Parameter:
+    """One parameter of a benchmark: its option in the role's argument spec, and its RULES from meta/benchmark.yml."""
+
     spec: dict[str, Any]
     rules: dict[str, ConfigValue]
 
     def rule(self, name: str, default: Any = None) -> Any:
+        """Return the value of one of the parameter's RULES, or the default if it does not have that rule."""
         return self.rules[name].value if name in self.rules else default
 
     def read(self, given: ConfigValue) -> Value:
+        """Return a setting as a value of this parameter. Fails if its type, range or choice is wrong."""
         least, most = self._limit("least", -math.inf), self._limit("most", math.inf)
         if self.rule("is_size"):
             return given.size(max(least, 1), most)
@@ -64,13 +68,14 @@ class Parameter:
         return self.rule(name, default)
 
     def shrink(self, value: Value) -> Value:
-        """The value at smoke scale."""
+        """Return the value at smoke scale. The rule `smoke` is a ceiling for a number, and replaces any other value."""
         if "smoke" not in self.rules:
             return value
         ceiling = self.read(self.rules["smoke"])
         return min(value, ceiling) if isinstance(value, int | float) and isinstance(ceiling, int | float) else ceiling
 
     def spell(self, value: Value) -> str:
+        """Return a value as it appears in a workload's name. A mapping or a text of several lines appears as a hash."""
         if isinstance(value, bool):
             return str(value).lower()
         if isinstance(value, dict) or "\n" in str(value):
@@ -82,17 +87,20 @@ class Parameter:
 
 
 class Benchmark:
+    """A role bench_NAME. Its files are read when they are first needed."""
+
     def __init__(self, role: Path) -> None:
         self.role = role
         self.name = role.name.removeprefix("bench_")
 
     @cached_property
     def descriptor(self) -> dict[str, ConfigValue]:
+        """The settings in the role's meta/benchmark.yml, with their expressions not yet evaluated."""
         return self._document("benchmark.yml").fields(DESCRIPTOR_KEYS, required=("parser", "suite", "headline"))
 
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
-        """By the name that an experiment uses: the role's variable without the role's name."""
+        """The parameters by the names that an experiment uses: the role's variables without the role's prefix."""
         entry_points = self._document("argument_specs.yml").fields(required=["argument_specs"])["argument_specs"]
         main = entry_points.fields(required=["main"])["main"].fields()
         options = main["options"].fields() if "options" in main and main["options"].value else {}
@@ -107,13 +115,20 @@ class Benchmark:
 
     @property
     def variables(self) -> list[str]:
-        """The role's variables, which replace its defaults."""
+        """The names of the role's variables, in the order of `parameters`. Setting one replaces its default."""
         return [f"{self.role.name}_{name}" for name in self.parameters]
 
     def scripts(self, has_server: bool, has_data: bool) -> dict[str, str]:
-        """By phase, each with common.sh before it."""
+        """Return the text of the role's script for each phase of a trial, each with common.sh before it."""
         files = {path.stem: path for path in (self.role / "files").glob("*.sh")}
-        phases = [*["load"] * has_data, *["start", "ready"] * has_server, *files.keys() & {"warm_up"}, "measure"]
+        phases = []
+        if has_data:
+            phases.append("load")
+        if has_server:
+            phases += ["start", "ready"]
+        if "warm_up" in files:
+            phases.append("warm_up")
+        phases.append("measure")
         try:
             common = files["common"].read_text() if "common" in files else ""
             return {phase: common + (self.role / "files" / f"{phase}.sh").read_text() for phase in phases}
@@ -121,7 +136,7 @@ class Benchmark:
             raise LabError(f"{error.filename}: {error.strerror}.") from error
 
     def describe(self, key: str, parameters: dict[str, Value], default: Any = None) -> ConfigValue:
-        """A descriptor's entry, for a workload with these parameters."""
+        """Return one setting of the descriptor, evaluated for a workload with these parameters."""
         if key not in self.descriptor:
             return ConfigValue(default, str(self.role), (key,))
         return evaluate(self.descriptor[key], parameters)
@@ -132,14 +147,14 @@ class Benchmark:
 
 
 def catalogue(extra_paths: Iterable[Path] = ()) -> dict[str, Benchmark]:
-    """The benchmarks of the collection, and those in the user's own role directories."""
+    """Return by name the benchmarks of the collection, and those in the user's own role directories."""
     found = [path for roles in (ROLES, *extra_paths) for path in sorted(roles.glob("bench_*/meta/benchmark.yml"))]
     benchmarks = (Benchmark(path.parents[1]) for path in found)
     return {benchmark.name: benchmark for benchmark in benchmarks}
 
 
 def evaluate(given: ConfigValue, parameters: dict[str, Value]) -> ConfigValue:
-    """Fill in a descriptor's expressions. Parameters are only ever data in them."""
+    """Return a descriptor's setting with its Jinja expressions evaluated. A parameter's value is never a template."""
 
     def fill(value: Any) -> Any:
         if isinstance(value, list):
@@ -148,7 +163,7 @@ def evaluate(given: ConfigValue, parameters: dict[str, Value]) -> ConfigValue:
             return {key: fill(item) for key, item in value.items()}
         if not (isinstance(value, str) and "{{" in value):
             return value
-        # Jinja would read a text such as "1.10" or "[1]" as Python.
+        # A lone parameter bypasses Jinja, which would read a text such as "1.10" or "[1]" as a Python value.
         if (name := value.removeprefix("{{").removesuffix("}}").strip()) in parameters:
             return parameters[name]
         result = _template(value).render(parameters)

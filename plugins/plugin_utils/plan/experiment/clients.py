@@ -9,25 +9,31 @@ from ...model.plan import AUTO, LOCAL, Host
 from ...providers import provider_specs
 from ..inventory.hosts import CLIENT_KEYWORDS, Inventory
 
-# That of the addresses on the local lab's switch.
+# The prefix length of the addresses on the local lab's switch.
 _LAB_PREFIX_LENGTH = 24
 
 
 def read_clients(given: ConfigValue, inventory: Inventory) -> list[str]:
+    """Return what one value of `client` stands for: `local`, `auto`, a host, or the hosts of a group."""
     if given.value in CLIENT_KEYWORDS:
         return [given.text()]
     hosts = inventory.select(given, inventory.hosts, "client")
-    for name in (name for name in hosts if name in CLIENT_KEYWORDS):
-        given.fail(f"the group's host '{name}' cannot be a client: `client: {name}` has a meaning of its own.")
+    for name in hosts:
+        if name in CLIENT_KEYWORDS:
+            given.fail(f"the group's host '{name}' cannot be a client: `client: {name}` has a meaning of its own.")
     return hosts
 
 
 def client_of(target: str, asked: str, inventory: Inventory) -> str:
-    """LOCAL, or another host. `auto` gives the targets of one machine the same client, so that they compare."""
+    """Return the client of a target: LOCAL, or the name of another host. `asked` is the stack's `client`.
+
+    `auto` gives all targets of one machine the same client, so that they can be compared.
+    """
     if asked != AUTO:
         return LOCAL if asked == target else asked
     hosts = inventory.hosts
-    # Were a guest behind NAT left to measure against itself, it would have no baseline.
+    # The client must also reach the machine's guests behind NAT. If only those had a local client, they would have no
+    # baseline with the same client.
     alike = [target, *(guest.name for guest in guests_behind_nat(hosts[target].machine, inventory))]
     usable = (name for name in inventory.clients if name != target and _is_always_there(name, target, inventory))
     return min(
@@ -38,18 +44,25 @@ def client_of(target: str, asked: str, inventory: Inventory) -> str:
 
 
 def _is_always_there(client: str, target: str, inventory: Inventory) -> bool:
-    """A client on the target's own machine is gone, or another system, in that machine's other stages."""
+    """Whether a client is up, as the same system, in every stage of the target's machine.
+
+    A client on the target's own machine is gone, or is another system, in that machine's other stages.
+    """
     machine = inventory.hosts[target].machine
     return inventory.hosts[client].machine != machine or len(inventory.stages_by_machine[machine]) == 1
 
 
 def guests_behind_nat(machine: str, inventory: Inventory) -> list[Host]:
+    """Return the targets on a machine that are guests on their host's NAT network."""
     targets = (host for host in inventory.hosts.values() if host.is_target and host.machine == machine)
     return [host for host in targets if host.guest and host.guest.network == "nat"]
 
 
 def obstacle(one: str, other: str, inventory: Inventory, otherwise: str = "use client: local") -> str | None:
-    """Why two hosts cannot be the ends of a network benchmark. Of networks outside the lab nothing is known."""
+    """Return why two hosts cannot be the ends of a network benchmark, or None if no reason is known.
+
+    Networks outside the lab are assumed to work. `otherwise` is the last remedy that the reason offers.
+    """
     ends = inventory.hosts[one], inventory.hosts[other]
     if ends[0].lease_host == ends[1].lease_host:
         return None

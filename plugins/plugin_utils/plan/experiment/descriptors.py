@@ -1,4 +1,4 @@
-"""What a benchmark's descriptor says of a workload with certain parameters."""
+"""Making a Workload from a benchmark's descriptor, meta/benchmark.yml, and the values of its parameters."""
 
 from __future__ import annotations
 
@@ -20,7 +20,8 @@ from .benchmarks import Benchmark, Value
 from .strict_shell import with_checks
 
 AXES = ("storage", "network")
-# An emulated CPU does floating point hundreds of times slower than the one that the estimates assume.
+# The factor on time limits where a guest may be emulated. An emulated CPU does floating point hundreds of times slower
+# than the one that the estimates assume.
 EMULATION = 10
 _MOST_SECONDS = 10**9
 _MOST_BYTES = 1 << 60
@@ -28,13 +29,20 @@ _MOST_BYTES = 1 << 60
 
 @dataclass(frozen=True)
 class DescriptorReader:
-    # The experiment's own, or None.
+    """Makes the workloads of one experiment. Its fields decide their time limits."""
+
+    # The experiment's `time_limit`, or None for the default.
     time_limit: float | None
     may_be_emulated: bool
     most_instances: int
+    # The digest of each file of the user's that has been packed, by its path.
     _digests: dict[str, str] = field(default_factory=dict)
 
     def workload(self, name: str, benchmark: Benchmark, parameters: dict[str, Value], entry: ConfigValue) -> Workload:
+        """Return the workload with these parameters.
+
+        An error in them is reported at `entry`, its entry of `workloads`.
+        """
         def described(key: str, default: object = None) -> ConfigValue:
             return benchmark.describe(key, parameters, default)
 
@@ -46,17 +54,20 @@ class DescriptorReader:
             given = described(key)
             return given.word(valid) if given.value else None
 
-        seconds, files = described("seconds", 1).number(0, _MOST_SECONDS), self._files(benchmark, parameters, entry)
+        seconds = described("seconds", 1).number(0, _MOST_SECONDS)
+        files = self._files(benchmark, parameters, entry)
         image = described("image").text() if described("image").value else None
-        headline, options = described("headline").text(), described("parser_options", {}).mapping()
-        is_silent = described("parser").value is None and is_monitored(headline)
-        parser = None if is_silent else described("parser").word(TOOLS, "parser")
+        headline = described("headline").text()
+        options = described("parser_options", {}).mapping()
+        is_only_monitored = described("parser").value is None and is_monitored(headline)
+        parser = None if is_only_monitored else described("parser").word(TOOLS, "parser")
         try:
             if parser:
                 check_options(parser, options)
         except LabError as error:
             entry.fail(str(error))
-        server_on, times_start = choice("server_on", "target", "peer"), choice("times_start", "stack", "guest")
+        server_on = choice("server_on", "target", "peer")
+        times_start = choice("times_start", "stack", "guest")
         if times_start and server_on != "target":
             described("times_start").fail("this needs server_on: target.")
         toolbox = f"image_{_digest(image)[:8]}" if image else described("toolbox", "core").text()
@@ -92,12 +103,22 @@ class DescriptorReader:
         )
 
     def _limit(self, seconds: float) -> int:
-        """Generous, since the estimate knows nothing of the hardware, and a limit is only there to end a hang."""
+        """Return the default time limit for work that is estimated to take so many seconds.
+
+        It is generous, since the estimate knows nothing of the hardware, and a limit is only there to end a hang.
+        """
         return round(120 + 30 * seconds) * (EMULATION if self.may_be_emulated else 1)
 
     def _files(self, benchmark: Benchmark, parameters: dict[str, Value], entry: ConfigValue) -> dict[str, str]:
-        paths = {n: str(v) for n, v in parameters.items() if v and benchmark.parameters[n].rule("is_file")}
-        for name, path in ((name, path) for name, path in paths.items() if path not in self._digests):
+        """Pack the files on the controller that parameters name, and return their digests by parameter."""
+        paths = {
+            name: str(value)
+            for name, value in parameters.items()
+            if value and benchmark.parameters[name].rule("is_file")
+        }
+        for name, path in paths.items():
+            if path in self._digests:
+                continue
             try:
                 self._digests[path] = pack(user_path(path))
             except LabError as error:
@@ -107,6 +128,10 @@ class DescriptorReader:
     def _data(
         self, given: ConfigValue, benchmark: Benchmark, toolbox: str, contents: dict[str, Value]
     ) -> DataSet | None:
+        """Return the data set that a descriptor's `data` describes, or None if it has none.
+
+        `contents` has the parameters, with the digest of each file in place of its path.
+        """
         if not given.value:
             return None
         fields = given.fields(("from", "size", "seconds"), required=("from", "size", "seconds"))
@@ -115,8 +140,9 @@ class DescriptorReader:
         ]
         used = {name: contents[name] for name in named if name in contents}
         seconds = fields["seconds"].number(0, _MOST_SECONDS)
+        load_script = benchmark.scripts(has_server=False, has_data=True)["load"]
         return DataSet(
-            key=f"{benchmark.name}-{_digest([toolbox, used, benchmark.scripts(False, True)['load']])[:12]}",
+            key=f"{benchmark.name}-{_digest([toolbox, used, load_script])[:12]}",
             parameters=list(used),
             size=round(fields["size"].number(0, _MOST_BYTES)),
             seconds=seconds,
@@ -125,6 +151,7 @@ class DescriptorReader:
 
 
 def _checked_scripts(benchmark: Benchmark, parameters: dict[str, Value], entry: ConfigValue) -> dict[str, str]:
+    """Return, by parameter, the user's shell scripts with the checks of strict_shell.py added."""
     scripts = {name: str(text) for name, text in parameters.items() if benchmark.parameters[name].rule("is_strict")}
     try:
         return {name: with_checks(script) for name, script in scripts.items() if script}

@@ -14,20 +14,25 @@ _NEEDS = {"same_machine": "a second node on the machine", "other_machine": "a no
 
 
 def client_for(target: str, placement: str, inventory: Inventory) -> str | None:
-    """The first node that is so far from the target, and can reach it."""
+    """Return the client for a placement: the first node at that distance that can reach the target, or None."""
     if placement == "same_node":
         return LOCAL
     return next((name for name in _at(target, placement, inventory) if not obstacle(target, name, inventory)), None)
 
 
 def shortage(target: str, placement: str, inventory: Inventory) -> str:
-    for name in _at(target, placement, inventory)[:1]:
-        return f"for {placement}, {name} cannot reach {target}: {obstacle(target, name, inventory, 'leave that out')}"
+    """Return why `client_for` finds no client for a placement."""
+    candidates = _at(target, placement, inventory)
+    if candidates:
+        client = candidates[0]
+        cause = obstacle(target, client, inventory, "leave that out")
+        return f"for {placement}, {client} cannot reach {target}: {cause}"
     nodes = ", ".join(f"{name} on {inventory.hosts[name].machine}" for name in inventory.nodes)
     return f"{placement} needs {_NEEDS[placement]} {inventory.hosts[target].machine}, and {GROUP} has {nodes}."
 
 
 def _at(target: str, placement: str, inventory: Inventory) -> list[str]:
+    """Return the other nodes that are on the target's machine for `same_machine`, or else those on other machines."""
     own = inventory.hosts[target]
     others = (inventory.hosts[name] for name in inventory.nodes if name != target)
     if placement == "same_machine":
@@ -36,7 +41,10 @@ def _at(target: str, placement: str, inventory: Inventory) -> list[str]:
 
 
 def one_server(targets: Sequence[str], asked: ConfigValue, inventory: Inventory) -> str:
-    """A group stands for its first node that has the most of these placements: the others are its clients."""
+    """Return the one host of a group that runs the server. The group's other nodes are left to be its clients.
+
+    It is the first node that has a client for the most of the placements in `asked`.
+    """
     placements = [item.word(PLACEMENTS, "placement") for item in asked.each()]
     nodes = [name for name in targets if name in inventory.nodes] or targets
     return max(nodes, key=lambda name: sum(bool(client_for(name, one, inventory)) for one in placements))

@@ -5,13 +5,17 @@ from __future__ import annotations
 from ...config.value import ConfigValue
 from ...model.plan import Adaptive
 
-# With fewer, the pilot says so little of the noise that its t factor alone asks for dozens of rounds.
+# The pilot is the rounds that always run. With fewer than this, it says so little of the noise that the factor from
+# Student's t alone would ask for dozens of rounds.
 LEAST_PILOT = 3
 _DEFAULTS = {"min": 10, "max": 100, "time_budget": None}
 
 
 def read_rounds(given: ConfigValue, ceiling: int | None) -> tuple[int, Adaptive | None]:
-    """The rounds that always run, and the rule for more. `ceiling` is that of smoke scale."""
+    """Return the number of rounds that always run, and the rule for adaptive rounds or None.
+
+    `ceiling` is the most rounds at smoke scale, and None at full scale.
+    """
     if not isinstance(given.value, dict):
         return min(given.integer(1), ceiling or given.integer(1)), None
     fields = {key: given.child(key, value) for key, value in _DEFAULTS.items()}

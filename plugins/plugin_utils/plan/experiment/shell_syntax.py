@@ -15,7 +15,7 @@ from ...common.errors import LabError
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-# Each form, and what stands for it.
+# Each form that the grammar fails on, and a replacement of the same length.
 _PLAIN_FORMS = (
     # The brackets of a test such as [ -d / ], which is a command like any other.
     (re.compile(rb"(?<![^\s;&|(`!])\[(?=\s)|(?<=\s)\](?![^\s;&|)`])"), b"_"),
@@ -30,7 +30,7 @@ _HERE_DOCUMENT = re.compile(
 
 
 def parse_shell(source: bytes) -> Node:
-    """The root of the script's tree. Raises LabError, with the line, if the script cannot be parsed."""
+    """Return the root of the script's tree. Raises LabError, with the line, if the script cannot be parsed."""
     plain = _ARITHMETIC.sub(lambda match: b"0" * len(match[0]), source)
     for form, replacement in _PLAIN_FORMS:
         plain = form.sub(replacement, plain)
@@ -49,7 +49,7 @@ def parse_shell(source: bytes) -> Node:
 
 
 def _as_file(here_document: re.Match[bytes]) -> bytes:
-    """A redirection from a file in place of the operator, and blank lines in place of the text."""
+    """Return a here-document rewritten as a redirection from a file, with blank lines in place of its text."""
     operator_length = here_document.start("rest") - here_document.start()
     return b"<".ljust(operator_length, b"f") + here_document["rest"] + re.sub(rb".", b" ", here_document["body"])
 

@@ -1,4 +1,4 @@
-"""A stack's `spread`: the sets of guests that its instances are dealt over."""
+"""A stack's `spread`: the sets of guests that its instances are distributed over."""
 
 from __future__ import annotations
 
@@ -10,7 +10,10 @@ from ..inventory.hosts import Inventory
 
 
 def read_spread(given: ConfigValue, inventory: Inventory, left_out: list[str]) -> list[dict[str, Any]]:
-    """Each set, as arguments of Stack. Adds to `left_out` what is optional and has too few guests."""
+    """Return each set of guests that a `spread` stands for, as the arguments `target` and `spread` of Stack.
+
+    An optional set that has too few guests is left out, with a note in `left_out`.
+    """
     fields = given.fields(("over", "guests", "optional"), required=("over",))
     is_optional = "optional" in fields and fields["optional"].boolean()
     # Guests of two stages never run together.
@@ -23,7 +26,8 @@ def read_spread(given: ConfigValue, inventory: Inventory, left_out: list[str]) -
             if not inventory.hosts[name].is_guest:
                 item.fail(f"instances are spread over guests, and {name} is not in lab_guests.")
             guests = by_stage.setdefault((inventory.hosts[name].machine, inventory.hosts[name].stage), [])
-            guests += [name] * (name not in guests)
+            if name not in guests:
+                guests.append(name)
 
     sets = []
     for (machine, stage), guests in by_stage.items():

@@ -22,26 +22,31 @@ _RUNTIME_KEYS = ("storage", "storage_driver", "network", "limits", "engine_args"
 _COMMON_KEYS = ("target", "runtime", "client", "instances")
 FIELD_KEYS = (*_COMMON_KEYS, *_RUNTIME_KEYS)
 MOST_INSTANCES = 256
-# As `limits`: the CPUs and memory of the guests on the target's machine.
+# The value of `limits` that stands for the CPUs and memory of the guests on the target's machine.
 LIKE_GUESTS = "like_guests"
 
 
 @dataclass(frozen=True)
 class Request:
-    """A stack as the experiment asks for it, before any workload drops an axis."""
+    """A stack as an entry of `stacks` asks for it, before a workload drops the fields that make no difference to it."""
 
     stack: Stack
     suites: tuple[str, ...]
     baseline: ConfigValue | None
     entry: ConfigValue
-    # The names of the only workloads that it runs.
+    # The entry's `workloads`: the labels of the only workloads that the stack runs. Empty for all.
     workloads: tuple[ConfigValue, ...] = ()
 
     def runs(self, workload: Workload) -> bool:
+        """Whether the entry's `suites` and `workloads` let this stack run a workload."""
         is_chosen = not self.workloads or workload.labels_among(label.text() for label in self.workloads)
         return bool(is_chosen) and workload.suite in self.suites
 
     def for_workload(self, workload: Workload, inventory: Inventory) -> Stack:
+        """Return the stack without the fields that make no difference to a workload.
+
+        A guest's boot is always native.
+        """
         if workload.boots(inventory.hosts[self.stack.target]):
             return Stack(self.stack.target, NATIVE, instances=self.stack.instances, spread=self.stack.spread)
         nothing: dict[str, Any] = dict.fromkeys(idle_fields(workload))
@@ -49,17 +54,23 @@ class Request:
 
 
 def idle_fields(workload: Workload) -> list[str]:
-    """The fields of a stack that make no difference to a workload."""
-    return [
-        *(() if "storage" in workload.axes else ("storage", "storage_driver")),
-        *(() if "network" in workload.axes or workload.server_on else ("network",)),
-        # A start is timed by one clock.
-        *(() if workload.server_on and not workload.times_start else ("client", "placement")),
-    ]
+    """Return the fields of a stack that make no difference to a workload."""
+    ignored = []
+    if "storage" not in workload.axes:
+        ignored += ["storage", "storage_driver"]
+    if "network" not in workload.axes and not workload.server_on:
+        ignored.append("network")
+    # A start is timed by one host's clock, so its client is never elsewhere.
+    if not workload.server_on or workload.times_start:
+        ignored += ["client", "placement"]
+    return ignored
 
 
 def read_stacks(entries: ConfigValue, inventory: Inventory, most_instances: int) -> tuple[list[Request], list[str]]:
-    """Also says what was left out. Larger numbers of instances shrink to most_instances."""
+    """Return every stack that the entries of `stacks` ask for, and notes on the optional ones that were left out.
+
+    A larger number of instances than `most_instances` is reduced to that.
+    """
     requests: list[Request] = []
     left_out: list[str] = []
     for entry in entries.each():
@@ -97,7 +108,7 @@ def read_stacks(entries: ConfigValue, inventory: Inventory, most_instances: int)
 
 
 def read_field(key: str, given: ConfigValue, inventory: Inventory) -> list[dict[str, Any]]:
-    """Every value that a field stands for, as arguments of Stack."""
+    """Return every value that one field of an entry stands for, each as arguments of Stack."""
     if key == "limits":
         return [limits for item in given.each() for limits in _limits(item)]
     readers: dict[str, Callable[[ConfigValue], list[Any]]] = {
@@ -120,6 +131,7 @@ def _first_with(key: str) -> RuntimeSpec:
 
 
 def _read_axes(fields: dict[str, ConfigValue], inventory: Inventory) -> list[list[dict[str, Any]]]:
+    """Return the choices of each field of an entry, as from `read_field`. Refuses what its runtimes do not have."""
     axes = {key: read_field(key, fields[key], inventory) for key in FIELD_KEYS if key in fields}
     targets = [choice["target"] for choice in axes.get("target", ())] or inventory.targets
     names = {_runtime_on(target, choice["runtime"], inventory) for choice in axes["runtime"] for target in targets}
@@ -140,6 +152,7 @@ def _read_axes(fields: dict[str, ConfigValue], inventory: Inventory) -> list[lis
 def _multiply(
     axes: list[list[dict[str, Any]]], inventory: Inventory, entry: ConfigValue, left_out: list[str], is_optional: bool
 ) -> Iterator[Stack]:
+    """Yield a stack for each combination of an entry's choices, with `auto` resolved and the defaults filled in."""
     for choices in itertools.product(*axes):
         values: dict[str, Any] = {"client": LOCAL}
         for choice in choices:
@@ -184,7 +197,10 @@ def _runtime_on(target: str, asked: str, inventory: Inventory) -> str:
 
 
 def _guest_sizes(target: str, inventory: Inventory, entry: ConfigValue, left_out: list[str]) -> list[dict[str, Any]]:
-    """A guest with no size of its own gets all that the machine has, as does a container with no limit."""
+    """Return the limits that `like_guests` stands for: one for each size of the lab's guests on the target's machine.
+
+    A guest without a size gets all that the machine has, and so stands for a container without that limit.
+    """
     machine = inventory.hosts[target].machine
     guests = [host for host in inventory.hosts.values() if host.is_guest and host.machine == machine]
     left_out += [
@@ -197,6 +213,7 @@ def _guest_sizes(target: str, inventory: Inventory, entry: ConfigValue, left_out
 
 
 def _limits(given: ConfigValue) -> list[dict[str, Any]]:
+    """Return each combination of CPUs and memory that one value of `limits` stands for, as arguments of Stack."""
     if given.value == LIKE_GUESTS:
         return [{LIKE_GUESTS: True}]
     fields = {} if given.value is None else given.fields(("cpus", "memory"))
@@ -204,8 +221,9 @@ def _limits(given: ConfigValue) -> list[dict[str, Any]]:
     def values(key: str, read: Callable[[ConfigValue], float]) -> list[float | None]:
         return [None if item.value is None else read(item) for item in fields[key].each()] if key in fields else [None]
 
-    # The floors are Docker's own.
-    cpus, memory = values("cpus", _cpus), values("memory", lambda item: item.size(6 << 20, 1 << 50))
+    # The lower bounds of both are those that Docker accepts.
+    cpus = values("cpus", _cpus)
+    memory = values("memory", lambda item: item.size(6 << 20, 1 << 50))
     given.check_combinations(len(cpus) * len(memory), "limits")
     return [{"cpus": one, "memory": other} for one, other in itertools.product(cpus, memory)]
 
@@ -218,9 +236,12 @@ def _cpus(given: ConfigValue) -> float:
 
 
 def _refuse_misplaced(fields: dict[str, ConfigValue]) -> None:
-    for key in (key for key in fields if key in ("cpus", "memory")):
-        fields[key].fail(f"write this as limits: {{{key}: {fields[key].value}}}.")
+    """Refuse an entry's keys that belong under `limits`, or that exclude each other."""
+    for key in fields:
+        if key in ("cpus", "memory"):
+            fields[key].fail(f"write this as limits: {{{key}: {fields[key].value}}}.")
     if "spread" in fields and "target" in fields:
         fields["spread"].fail("`spread` takes the place of `target`. Give one of them.")
-    for key in (key for key in ("spread", "client") if key in fields and "placement" in fields):
-        fields[key].fail(f"`placement` has one server, and chooses its client. Leave {key} out.")
+    for key in ("spread", "client"):
+        if key in fields and "placement" in fields:
+            fields[key].fail(f"`placement` has one server, and chooses its client. Leave {key} out.")

@@ -23,6 +23,7 @@ layercost_must() {
     return "$1"
 }
 
+# layercost_complain MESSAGE: prints the message, unless the script has turned -e off.
 layercost_complain() {
     case $layercost_options in
     *e*) echo "layercost: $1" >&2 ;;
@@ -40,7 +41,8 @@ layercost_watch() {
     return "$1"
 }
 
-# layercost_report STATUS: 141 only means that a reader has had enough.
+# layercost_report STATUS: ends the whole script if a watched subshell has failed.
+# The status 141 (SIGPIPE) is no failure: it only means that the reader of a pipe has stopped reading.
 layercost_report() {
     [ "$1" != 0 ] && [ "$1" != 141 ] || return 0
     echo "layercost: a command in \$(...) or in a pipe failed with status $1. If it may, add || true." >&2
@@ -54,14 +56,16 @@ layercost_watch_pipe() {
     layercost_watch "$1"
 }
 
-# Comes after `command &`. A subshell inherits the list, so each job is noted with the shell that may wait for it.
+# layercost_note_job: comes after `command &`, and adds that job to $layercost_jobs.
+# A subshell inherits the list, so each job is noted with the shell that may wait for it.
 layercost_note_job() {
     local shell rest
     IFS=' ' read -r shell rest </proc/self/stat
     layercost_jobs="$layercost_jobs $shell:$! "
 }
 
-# layercost_await_jobs all|ended: fails if one of this shell's background jobs has.
+# layercost_await_jobs all|ended: waits for all of this shell's background jobs, or only for those that have ended.
+# Fails if one of them has failed.
 layercost_await_jobs() {
     local shell rest job status=0 IFS=' '
     read -r shell rest </proc/self/stat
@@ -73,7 +77,7 @@ layercost_await_jobs() {
     return "$status"
 }
 
-# layercost_await_job PID: a job that was told to stop, with HUP, INT or TERM, has not failed.
+# layercost_await_job PID: waits for a job, and fails if it has. One that was ended by HUP, INT or TERM has not failed.
 layercost_await_job() {
     local status=0
     layercost_forget_job "$1"
@@ -85,13 +89,14 @@ layercost_await_job() {
     return "$status"
 }
 
+# layercost_forget_job PID: takes a job off $layercost_jobs.
 layercost_forget_job() {
     case $layercost_jobs in
     *":$1 "*) layercost_jobs="${layercost_jobs%%":$1 "*}x: ${layercost_jobs#*":$1 "}" ;;
     esac
 }
 
-# The shell's own wait gives 0 with no argument, and with several only the status of the last.
+# wait [PID...]: replaces the shell's wait, which gives 0 with no argument, and with several only the last one's status.
 wait() {
     local status=0
     case ${1-} in
@@ -112,7 +117,8 @@ wait() {
     return "$status"
 }
 
-# Notes what the script has told to end, so that the caller can give those processes time for it.
+# kill ARGUMENT...: replaces the shell's kill. It records the arguments in the file $LAYERCOST_KILLED, so that the
+# caller can give those processes time to end.
 kill() {
     [ "${1-}" = -0 ] || printf ' %s ' "$@" 2>/dev/null >>"${LAYERCOST_KILLED:-/dev/null}" || :
     command kill "$@"

@@ -18,7 +18,8 @@ CHECKS = Path(__file__).with_name("strict.sh")
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-# The variable in which the script expects the text of strict.sh. That keeps its own lines' numbers.
+# The variable in which the script expects the text of strict.sh. Were that text put before the script, the line numbers
+# in the shell's errors would be wrong.
 CHECKS_VARIABLE = "LAYERCOST_STRICT"
 
 _BLOCKS = ("program", "do_group", "compound_statement", "subshell", "else_clause", "command_substitution")
@@ -31,12 +32,14 @@ _TEST = re.compile(rb"(_|\[\[|\(\(|test|command -v|type|which)\s|[ef]?grep\s(.*\
 
 
 class Insertion(NamedTuple):
+    """A text to insert into the script, at an offset in bytes."""
+
     offset: int
     text: str
 
 
 def with_checks(script: str) -> str:
-    """The script with its checks. Raises LabError if it cannot be parsed."""
+    """Return the script with its checks added. Raises LabError if it cannot be parsed."""
     source = script.encode()
     root = parse_shell(source)
     pieces, copied = [], 0
@@ -48,7 +51,7 @@ def with_checks(script: str) -> str:
 
 
 def _insertions(node: Node, ignores_e: bool = False) -> Iterator[Insertion]:
-    """The checks for everything within the node, in the order in which they must stand where they share an offset.
+    """Yield the checks for everything within the node, in the order in which they must stand at a shared offset.
 
     `ignores_e` says that the node is on the left of `&&`, where sh goes on after any failure.
     """
@@ -67,6 +70,7 @@ def _insertions(node: Node, ignores_e: bool = False) -> Iterator[Insertion]:
 
 
 def _statements(block: Node) -> list[Node]:
+    """Return the statements of a block, without its condition or pattern. Arithmetic has none."""
     children = block.children
     if opening := _BLOCKS_AFTER.get(block.type):
         children = children[[child.type for child in children].index(opening) :]
@@ -76,6 +80,7 @@ def _statements(block: Node) -> list[Node]:
 
 
 def _of_statement(statement: Node, ignores_e: bool) -> Iterator[Insertion]:
+    """Yield the checks within and after one statement. What comes before its last `||` is left alone."""
     *__, unhandled = _split(list(_flattened(statement)), "||")
     pipes = [pipe for pipe in _split(unhandled, "&&") if pipe]
     for pipe in pipes:
@@ -91,7 +96,7 @@ def _of_statement(statement: Node, ignores_e: bool) -> Iterator[Insertion]:
 
 
 def _check_after(pipes: Sequence[Sequence[Node]], ignores_e: bool) -> str | None:
-    """The command that must follow a statement of these pipes, which are joined by `&&`."""
+    """Return the command that must follow a statement of these pipes, which are joined by `&&`, or None."""
     if not all(_is_test(pipe) for pipe in pipes[:-1]):
         return "layercost_must $?" if ignores_e else "layercost_check $?"
     if len(pipes) != 1:
@@ -104,6 +109,7 @@ def _check_after(pipes: Sequence[Sequence[Node]], ignores_e: bool) -> str | None
 
 
 def _of_pipe(pipe: Sequence[Node], ignores_e: bool) -> Iterator[Insertion]:
+    """Yield the checks for one pipe: each of its commands but the last is wrapped in layercost_watch_pipe."""
     start = pipe[0].start_byte
     for node, following in zip(pipe, [*pipe[1:], None], strict=True):
         if node.type == "|" and following:
@@ -115,7 +121,7 @@ def _of_pipe(pipe: Sequence[Node], ignores_e: bool) -> Iterator[Insertion]:
 
 
 def _flattened(node: Node) -> Iterator[Node]:
-    """A statement's commands, redirections and operators, from left to right."""
+    """Yield a statement's commands, redirections and operators, from left to right."""
     if node.type in _CHAINS:
         for child in node.children:
             yield from _flattened(child)

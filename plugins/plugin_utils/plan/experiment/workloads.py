@@ -16,6 +16,8 @@ from .descriptors import DescriptorReader
 
 @dataclass(frozen=True)
 class WorkloadReader:
+    """Reads the entries of `workloads`, and makes a workload of each combination of an entry's parameters."""
+
     benchmarks: Mapping[str, Benchmark]
     # Role variables such as bench_linpack_size, which replace the roles' defaults.
     variables: Mapping[str, Any]
@@ -23,7 +25,11 @@ class WorkloadReader:
     descriptors: DescriptorReader
 
     def read(self, entries: ConfigValue, labels: Collection[str] = ()) -> list[tuple[Workload, ConfigValue]]:
-        """Each distinct workload, with the entry that first asked for it. Labels can tell equal ones apart."""
+        """Return each distinct workload, with the entry that first asked for it.
+
+        `labels` are the names by which stacks select workloads. Two workloads with the same benchmark and parameters
+        stay distinct if different labels select them.
+        """
         found: dict[str, tuple[Workload, ConfigValue]] = {}
         for entry, benchmark, choices in self._read_entries(entries):
             for workload in self._multiply(entry, benchmark, choices):
@@ -36,6 +42,7 @@ class WorkloadReader:
         return list(found.values())
 
     def _read_entries(self, entries: ConfigValue) -> list[tuple[ConfigValue, Benchmark, dict[str, list[Value]]]]:
+        """Return each entry with its benchmark and its parameters' values, once for each benchmark that it names."""
         found, count = [], 0
         for entry in entries.each():
             if isinstance(entry.value, str):
@@ -49,7 +56,7 @@ class WorkloadReader:
         return found
 
     def _choices(self, entry: ConfigValue, benchmark: Benchmark) -> dict[str, list[Value]]:
-        """Each parameter's values: the entry's, or else the role variable's, or else the default."""
+        """Return each parameter's values: the entry's, or else the role variable's, or else the default."""
         required = [
             name
             for name, variable in zip(benchmark.parameters, benchmark.variables, strict=True)
@@ -67,6 +74,7 @@ class WorkloadReader:
     def _multiply(
         self, entry: ConfigValue, benchmark: Benchmark, choices: dict[str, list[Value]]
     ) -> Iterator[Workload]:
+        """Yield a workload for each combination of the values. Refuses a parameter that applies to none of them."""
         fields = entry.fields()
         label = fields.pop("name").text() if "name" in fields and "name" not in benchmark.parameters else None
         unused = fields.keys() - {"benchmark"}
@@ -78,7 +86,8 @@ class WorkloadReader:
         for combination in itertools.product(*choices.values()):
             parameters = _applicable(benchmark, dict(zip(choices, combination, strict=True)))
             unused -= parameters.keys()
-            # Also before it shrinks, so that a smoke run vouches for the full one.
+            # The full-scale values are checked at smoke scale too, so that a smoke run shows that the full one is
+            # valid.
             _check(entry, benchmark, parameters)
             if self.is_smoke:
                 parameters = {name: benchmark.parameters[name].shrink(value) for name, value in parameters.items()}
@@ -94,7 +103,7 @@ class WorkloadReader:
 
 
 def _applicable(benchmark: Benchmark, values: dict[str, Value]) -> dict[str, Value]:
-    """Without the parameters that mean nothing beside the others, so that equal work is one workload."""
+    """Return the values without the parameters whose rule `when` is false, so that equal work is one workload."""
     rules = {name: parameter.rules for name, parameter in benchmark.parameters.items()}
     return {
         name: value
@@ -108,7 +117,10 @@ def _condition(benchmark: Benchmark, name: str) -> str:
 
 
 def _check(entry: ConfigValue, benchmark: Benchmark, parameters: dict[str, Value], context: str = "") -> None:
-    for check in benchmark.descriptor["checks"].each() if "checks" in benchmark.descriptor else []:
+    """Fail at `entry` if the parameters break one of the descriptor's `checks`. `context` starts the message."""
+    if "checks" not in benchmark.descriptor:
+        return
+    for check in benchmark.descriptor["checks"].each():
         parts = check.fields(("that", "otherwise"), required=("that", "otherwise"))
         if not evaluate(parts["that"], parameters).boolean():
             entry.fail(context + parts["otherwise"].text())

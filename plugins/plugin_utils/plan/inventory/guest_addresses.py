@@ -1,4 +1,4 @@
-"""Each guest's place on its host's network, which the plan must know before the guest exists."""
+"""Each guest's address on its host's network, which the plan must know before the guest exists."""
 
 from __future__ import annotations
 
@@ -14,6 +14,8 @@ from ...providers import provider_specs
 
 @dataclass(frozen=True)
 class Link:
+    """A guest's network settings. Without a prefix length, the guest gets its address from DHCP."""
+
     address: str
     prefix_length: int | None = None
     gateway: str | None = None
@@ -26,15 +28,17 @@ class Link:
 
 
 def links_of(guests: Sequence[HostVariables], hypervisor: Hypervisor) -> dict[str, Link]:
+    """Return the network settings of all guests of one hypervisor, by name. A guest without an address is given one."""
     if hypervisor.network == "bridge":
         return {own.name: _bridged(own) for own in guests}
-    # The first is the host's.
+    # The subnet's first address is the host's.
     usable = [str(address) for address in ipaddress.IPv4Network(hypervisor.subnet).hosts()][1:]
     chosen = {own.name: address for own in guests if (address := own.optional("guest_address", read_address))}
     for own in sorted(guests, key=lambda own: own.name):
         given = own.given("guest_address")
         if own.name not in chosen:
-            # By its name and not by its place, so that a new guest seldom moves another.
+            # The address follows from the guest's name, not from its position, so that a new guest seldom moves
+            # another.
             start = int(hashlib.sha256(own.name.encode()).hexdigest(), 16) % len(usable)
             free = [address for address in usable[start:] + usable[:start] if address not in chosen.values()]
             if not free:
@@ -49,6 +53,7 @@ def links_of(guests: Sequence[HostVariables], hypervisor: Hypervisor) -> dict[st
 
 
 def _bridged(own: HostVariables) -> Link:
+    """Return the network settings of a guest on a bridge, which must have a guest_address."""
     given = own.given("guest_address")
     if not own.has("guest_address"):
         given.fail("a guest on a bridge needs this: 192.0.2.21/24, or without the prefix what your DHCP gives it.")

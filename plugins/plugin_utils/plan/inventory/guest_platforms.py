@@ -13,7 +13,9 @@ Entry = Mapping[str, Any]
 
 
 def check_boot(guest: Guest, own: HostVariables, catalogue: Mapping[str, Entry]) -> None:
-    provider, system = provider_specs()[guest.hypervisor], catalogue[guest.system]
+    """Refuse a guest whose system cannot boot on its hypervisor. `catalogue` has every guest system by name."""
+    provider = provider_specs()[guest.hypervisor]
+    system = catalogue[guest.system]
     if system.get("prepared") and guest.prefix_length:
         own.given("guest_os").fail(
             f"{guest.system} takes no config, and so not the static address that this guest would get. Use a bridge "
@@ -22,11 +24,12 @@ def check_boot(guest: Guest, own: HostVariables, catalogue: Mapping[str, Entry])
         )
     if provider.platform.boots_kernel:
         return
-    for variable in filter(own.has, ("guest_kernel", "guest_initrd", "guest_kernel_args")):
-        own.given(variable).fail(
-            f"{provider.title} cannot boot a kernel directly. Remove this and give a guest_image with a boot loader, "
-            f"or use the lab's image of one of {_bootable(provider, catalogue)}."
-        )
+    for variable in ("guest_kernel", "guest_initrd", "guest_kernel_args"):
+        if own.has(variable):
+            own.given(variable).fail(
+                f"{provider.title} cannot boot a kernel directly. Remove this and give a guest_image with a boot loader, "
+                f"or use the lab's image of one of {_bootable(provider, catalogue)}."
+            )
     if not (own.has("guest_image") or _has_image(system, provider)):
         own.given("guest_os").fail(
             f"{guest.system} has no disk image with a boot loader, and {provider.title} cannot boot a kernel directly. "
@@ -39,4 +42,5 @@ def _has_image(system: Entry, provider: ProviderSpec) -> bool:
 
 
 def _bootable(provider: ProviderSpec, catalogue: Mapping[str, Entry]) -> str:
+    """Return the names of the systems that have an image for this provider, as a list for a message."""
     return ", ".join(sorted(name for name, system in catalogue.items() if _has_image(system, provider)))

@@ -33,6 +33,7 @@ class System:
     role: str
     user: str
     become: str
+    # For a system that is no longer maintained, the note that the plan prints about that.
     ended: str | None
     needs_image: bool
     is_prepared: bool
@@ -40,6 +41,7 @@ class System:
 
 @cache
 def catalogue() -> dict[str, dict[str, Any]]:
+    """Return the entry of each guest system in the roles' meta/systems.yml, by its name, with its `role` added."""
     return {
         name: entry | {"role": path.parents[1].name}
         for path in sorted(ROLES.glob("guest_*/meta/systems.yml"))
@@ -49,6 +51,7 @@ def catalogue() -> dict[str, dict[str, Any]]:
 
 @cache
 def systems() -> dict[str, System]:
+    """Return every guest system by its name, which is a value of guest_os."""
     return {
         name: System(
             entry["role"],
@@ -67,6 +70,7 @@ def system_of(guest: Guest) -> System:
 
 
 def with_guests(hosts: dict[str, Host], variables: Mapping[str, HostVariables]) -> dict[str, Host]:
+    """Return the hosts, with the guest's settings and address filled in for each host that has a guest_os."""
     by_hypervisor: dict[tuple[str, Hypervisor], list[HostVariables]] = {}
     for own in variables.values():
         if own.has("guest_os"):
@@ -81,7 +85,9 @@ def with_guests(hosts: dict[str, Host], variables: Mapping[str, HostVariables]) 
 
 
 def _hypervisor(own: HostVariables, parent_host: Host) -> Hypervisor:
-    offered, given = {each.kind: each for each in parent_host.hypervisors}, own.given("guest_hypervisor")
+    """Return the hypervisor that a guest runs on: its guest_hypervisor, or else the only one of its parent host."""
+    offered = {each.kind: each for each in parent_host.hypervisors}
+    given = own.given("guest_hypervisor")
     if not offered:
         own.given("guest_host").fail(f"guests need a host in lab_kvm or the like, and {parent_host.name} is not.")
     if not own.has("guest_hypervisor"):
@@ -95,7 +101,10 @@ def _hypervisor(own: HostVariables, parent_host: Host) -> Hypervisor:
 
 
 def _host(host: Host, own: HostVariables, hypervisor: Hypervisor, link: Link) -> Host:
-    """The guest's system is ours, so directories that were set for all hosts do not apply to it."""
+    """Return a host as a guest that the lab makes.
+
+    The lab installs the guest's system, so it has the default directories, even if others were set for all hosts.
+    """
     if host.netns:
         raise LabError(f"inventory host {host.name}: a guest is no namespace. Only its host belongs in lab_local.")
     places = {
@@ -105,6 +114,7 @@ def _host(host: Host, own: HostVariables, hypervisor: Hypervisor, link: Link) ->
 
 
 def _guest(own: HostVariables, hypervisor: Hypervisor, link: Link) -> Guest:
+    """Return a guest's settings from its variables, checked and adapted by its provider."""
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,49}", own.name):
         raise LabError(f"inventory host {own.name}: name a guest with up to 50 letters, digits, '.', '-' and '_'.")
     name = own.given("guest_os").word(systems(), "guest system")
@@ -151,10 +161,12 @@ def _guest(own: HostVariables, hypervisor: Hypervisor, link: Link) -> Guest:
 
 
 def _whole_mebibytes(given: ConfigValue, least: int) -> int:
+    """Return a size in bytes, rounded up to whole mebibytes."""
     return -(-given.size(least, 1 << 46) // MEBIBYTE) * MEBIBYTE
 
 
 def _pinning(given: ConfigValue) -> list[int]:
+    """Return the host's CPU for each of the guest's, from a guest_pinning such as 2-5 or [0, 2]."""
     cpus: list[int] = []
     for item in given.each():
         for part in item.text().split(","):
@@ -168,6 +180,7 @@ def _pinning(given: ConfigValue) -> list[int]:
 
 
 def _rate(given: ConfigValue) -> int:
+    """Return a guest_nic_rate in bit/s, rounded down to whole kilobytes a second."""
     rate = parse_rate(given.value)
     # libvirt counts in whole kilobytes a second, which 32 bits hold.
     if rate is None or not 10**6 <= rate <= 30 * 10**9:
@@ -182,7 +195,7 @@ def _user(given: ConfigValue) -> str:
 
 
 def _check_addresses_differ(guests: Mapping[str, Host], variables: Mapping[str, HostVariables]) -> None:
-    """Behind two hosts' NATs an address may repeat. On a network that clients reach, it may not."""
+    """Refuse a guest whose address another host has too. Only behind the NATs of two hosts may an address repeat."""
     owners: dict[tuple[str | None, str | None], str] = {
         (None, str(own.values[variable])): own.name
         for own in variables.values()

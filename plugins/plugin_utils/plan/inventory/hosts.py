@@ -33,34 +33,43 @@ DEFAULT_SWITCH = "layercost-switch"
 
 
 def lab_hosts(groups: Mapping[str, list[str]]) -> list[str]:
+    """Return the names of the hosts in any of the lab's groups, each once."""
     return list(dict.fromkeys(name for group in LAB_GROUPS for name in groups.get(group, [])))
 
 
 class Inventory:
+    """The lab's hosts, read from Ansible's groups and from `variables_of`, which returns one host's variables."""
+
     def __init__(self, groups: Mapping[str, list[str]], variables_of: Callable[[str], dict[str, Any]]) -> None:
         self.groups = groups
         self._members = {group: set(groups.get(group, [])) for group in LAB_GROUPS}
         self._own = {name: HostVariables(name, variables_of(name)) for name in lab_hosts(groups)}
-        self.hosts = with_stages(with_guests({name: self._host(name) for name in self._own}, self._own), self._own)
+        hosts = {name: self._host(name) for name in self._own}
+        self.hosts = with_stages(with_guests(hosts, self._own), self._own)
         self._check_namespaces_differ()
 
     @cached_property
     def targets(self) -> Collection[str]:
+        """The names of the hosts that can be measured, in the inventory's order."""
         return dict.fromkeys(name for name, host in self.hosts.items() if host.is_target).keys()
 
     @cached_property
     def stages_by_machine(self) -> dict[str, set[str]]:
+        """The stages in which the targets of each machine run."""
         stages: dict[str, set[str]] = {}
-        for host in (self.hosts[name] for name in self.targets):
+        for name in self.targets:
+            host = self.hosts[name]
             stages.setdefault(host.machine, set()).add(host.stage)
         return stages
 
     @property
     def clients(self) -> list[str]:
+        """The names of the hosts in lab_clients."""
         return [name for name in self.groups.get("lab_clients", []) if name not in CLIENT_KEYWORDS]
 
     @cached_property
     def nodes(self) -> dict[str, HostVariables]:
+        """The variables of each host that is a node of the cluster."""
         return {name: self._own[name] for name in self.groups.get(NODE_GROUP, [])}
 
     @cached_property
@@ -68,11 +77,11 @@ class Inventory:
         return read_cluster(self.nodes)
 
     def has(self, name: str) -> bool:
-        """Whether it is a lab host, or a group with a host."""
+        """Whether a name is that of a lab host, or of a group that has a host."""
         return name in self.hosts or bool(self.groups.get(name))
 
     def switch(self, name: str) -> str:
-        """Of a host in lab_local."""
+        """Return the name of the switch that a host in lab_local is connected to."""
         return self._own[name].optional("layercost_switch", _namespace) or DEFAULT_SWITCH
 
     def may_reboot(self, name: str) -> bool:
@@ -85,16 +94,17 @@ class Inventory:
         return self._own[name].has("guest_disk_size")
 
     def may_emulate(self, name: str) -> bool:
+        """Whether a host is a guest that its hypervisor is allowed to emulate."""
         host = self.hosts[name]
         return bool(host.guest) and self.parent_host(host).hypervisor_or_fail.allow_emulation
 
     def parent_host(self, host: Host) -> Host:
-        """A guest's host, as it is while that guest runs."""
+        """Return a guest's host, as it is while that guest runs. For a host that is no guest, return that host."""
         own = self.hosts[host.lease_host]
         return host_under(own, host.guest.hypervisor) if host.guest else own
 
     def guests_of(self, host: Host) -> list[Host]:
-        """Those of the hypervisor that it has booted."""
+        """Return the guests that the lab makes on the hypervisor which a host has booted."""
         kind = host.hypervisor.kind if host.hypervisor else None
         return [guest for guest in guests_on(host.name, self.hosts.values()) if guest.guest_or_fail.hypervisor == kind]
 
@@ -102,7 +112,7 @@ class Inventory:
         """Refuse an inventory that would be silently misread."""
         check_spelling(controller_variables, "variables")
         for group, members in self.groups.items():
-            # A group such as lab_metal2 is the user's own when its hosts are in lab_metal too.
+            # A group such as lab_metal2 is no misspelling if its hosts are in lab_metal too.
             if (ours := meant(group, "lab_", LAB_GROUPS)) and not self._members[ours].issuperset(members):
                 raise LabError(f"inventory: unknown group '{group}'. {suggestion(group, LAB_GROUPS)}")
         if not self.targets:
@@ -117,7 +127,10 @@ class Inventory:
         self._check_machines_differ()
 
     def select(self, given: ConfigValue, among: Collection[str], what: str) -> list[str]:
-        """The hosts that a name stands for: itself, or a group's members."""
+        """Return the hosts in `among` that a setting names: one host, or a group's members.
+
+        `what` is "target" or "client", for the error.
+        """
         name = given.text()
         if name in among:
             if self.groups.get(name, [name]) not in ([], [name]):
@@ -136,7 +149,10 @@ class Inventory:
         return members
 
     def with_address(self, name: str) -> Host:
-        """The host, for one that a server listens on: its own address serves only if it is private."""
+        """Return a host with the address that its servers listen on.
+
+        Without layercost_lab_address, that is the address at which Ansible reaches the host, if it is a private one.
+        """
         host = self.hosts[name]
         if host.address:
             return host
@@ -152,7 +168,8 @@ class Inventory:
 
     def _host(self, name: str) -> Host:
         check_spelling(self._own[name].values, f"inventory host {name}")
-        is_guest, is_local = name in self._members["lab_guests"], name in self._members["lab_local"]
+        is_guest = name in self._members["lab_guests"]
+        is_local = name in self._members["lab_local"]
         if is_guest and name in self._members["lab_metal"]:
             raise LabError(f"inventory host {name}: it is in both lab_metal and lab_guests.")
         if self._own[name].has("guest_os") and not self._own[name].has("guest_host"):
@@ -163,7 +180,7 @@ class Inventory:
             if is_local and not self._own[name].has(variable):
                 self._own[name].given(variable).fail("a host in lab_local needs this.")
         hypervisors = self._hypervisors(name, netns)
-        # Its role reads layercost_data_dir, which is no POSIX path there.
+        # A host without a shell has no POSIX paths. Its provider reads layercost_data_dir itself.
         lacks_shell = any(not provider_specs()[each.kind].has_shell for each in hypervisors)
         places = {
             place: "" if lacks_shell else self._directory(name, f"layercost_{place}")
@@ -192,6 +209,7 @@ class Inventory:
         )
 
     def _node(self, name: str) -> str:
+        """Return a host's name in the cluster. Raises LabError if it cannot be a node."""
         if name in self._members["lab_local"]:
             raise LabError(f"inventory host {name}: a host in lab_local is only a namespace, and cannot be a node.")
         if not any(name in self._members[group] for group in TARGET_GROUPS):
@@ -199,18 +217,24 @@ class Inventory:
         return read_node_name(self._own[name])
 
     def _hypervisors(self, name: str, netns: str | None) -> tuple[Hypervisor, ...]:
-        kinds = [kind for kind in provider_specs() if name in self._members[f"lab_{kind}"]]
-        if kinds and self._own[name].has("guest_host"):
-            raise LabError(f"inventory host {name}: a host in lab_{kinds[0]} cannot be a guest itself.")
-        for own in (f"lab_{kind}" for kind in kinds if not provider_specs()[kind].has_shell):
-            for other in (group for group in LAB_GROUPS if group != own and name in self._members[group]):
-                raise LabError(
-                    f"inventory host {name}: a host in {own} runs no Linux, so it cannot be in {other} too. "
-                    "If the machine also boots Linux, make that another host, and give both one layercost_machine."
-                )
-        return tuple(provider_specs()[kind].read_host(self._own[name], netns) for kind in kinds)
+        """Return the settings of each provider whose group a host is in."""
+        providers = [spec for spec in provider_specs().values() if name in self._members[spec.group]]
+        if providers and self._own[name].has("guest_host"):
+            raise LabError(f"inventory host {name}: a host in {providers[0].group} cannot be a guest itself.")
+        for provider in providers:
+            if provider.has_shell:
+                continue
+            for group in LAB_GROUPS:
+                if group != provider.group and name in self._members[group]:
+                    raise LabError(
+                        f"inventory host {name}: a host in {provider.group} runs no Linux, so it cannot be in {group} "
+                        "too. If the machine also boots Linux, make that another host, and give both one "
+                        "layercost_machine."
+                    )
+        return tuple(provider.read_host(self._own[name], netns) for provider in providers)
 
     def _hypervisor(self, name: str) -> str:
+        """Return a guest's guest_host, which must be a lab host that is no guest itself."""
         given = self._own[name].given("guest_host")
         if name in self._members["lab_metal"]:
             given.fail("a host in lab_metal is nobody's guest. Move it to lab_guests.")
@@ -224,6 +248,10 @@ class Inventory:
         return hypervisor
 
     def _machine(self, owner: str, name: str) -> str:
+        """Return the machine of the host `name`.
+
+        That is the machine of `owner`: its parent host, or the host itself.
+        """
         machine = self._own[owner].optional("layercost_machine", ConfigValue.text) or owner
         if self._own[name].optional("layercost_machine", ConfigValue.text) not in (None, machine):
             self._own[name].given("layercost_machine").fail(f"a guest belongs to its host's machine, '{machine}'.")
@@ -236,6 +264,7 @@ class Inventory:
         return given.text()
 
     def _directory(self, name: str, variable: str) -> str:
+        """Return a variable that names a directory on the host, as a normalized absolute path."""
         given = self._own[name].given(variable)
         path = "/" + posixpath.normpath(given.text()).lstrip("/")
         if not given.text().startswith("/") or path == "/":
@@ -247,7 +276,7 @@ class Inventory:
         return path
 
     def _check_name(self, name: str) -> None:
-        # A slash parts a stack's name, and Ansible reads the others as a pattern of hosts.
+        # A slash separates the parts of a stack's name, and Ansible reads the other characters as a pattern of hosts.
         if found := re.search(r"[/\s,*?!&~\[\]]", name):
             raise LabError(
                 f"inventory host {name}: a lab host's name cannot hold {found[0]!r}. "
@@ -257,6 +286,7 @@ class Inventory:
             raise LabError(f"inventory host {name}: `client: {name}` has a meaning of its own, so rename this client.")
 
     def _check_local(self, name: str) -> None:
+        """Refuse a host in lab_local that has no use in the lab, or that Ansible would look for on the network."""
         if not (self.hosts[name].is_target or self.hosts[name].hypervisor or name in self._members["lab_clients"]):
             raise LabError(f"inventory host {name}: it is only in lab_local. Put it in lab_metal or lab_clients too.")
         if not (self._is_controller(name) or self._own[name].has("ansible_host")):
@@ -265,13 +295,17 @@ class Inventory:
             )
 
     def _check_machines_differ(self) -> None:
-        """Two names for one computer would be measured at the same time, and each would slow the other."""
+        """Refuse two hosts that Ansible reaches at the same place, unless the inventory says which machine each is.
+
+        Two names for one computer would be measured at the same time, and each would slow the other.
+        """
         first_at: dict[object, str] = {}
-        # The lab sets how its own guests are reached.
-        for name in (name for name, host in self.hosts.items() if not host.guest):
-            variables = self._own[name].values
-            remote = str(variables.get("ansible_host") or name), str(variables.get("ansible_port") or 22)
-            host = self.hosts[name]
+        for name, host in self.hosts.items():
+            if host.guest:
+                # The lab itself sets how its guests are reached.
+                continue
+            values = self._own[name].values
+            remote = str(values.get("ansible_host") or name), str(values.get("ansible_port") or 22)
             is_here = self._is_controller(name) and not (host.hypervisor and spec_of(host).is_reached_by_api)
             first = first_at.setdefault(None if is_here else remote, name)
             if self.hosts[first].machine == self.hosts[name].machine:
@@ -287,8 +321,11 @@ class Inventory:
         return self._own[name].values.get("ansible_connection") in ("local", "ansible.builtin.local")
 
     def _check_namespaces_differ(self) -> None:
+        """Refuse two hosts of the local lab that have the same namespace, or the same address on one switch."""
         owners: dict[tuple[str, object], str] = {}
-        for host in (host for host in self.hosts.values() if host.in_local_lab):
+        for host in self.hosts.values():
+            if not host.in_local_lab:
+                continue
             switch = self.switch(host.name)
             for variable, value in (("layercost_netns", host.netns), ("layercost_lab_address", (switch, host.address))):
                 if (owner := owners.setdefault((variable, value), host.name)) != host.name:

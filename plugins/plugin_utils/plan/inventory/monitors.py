@@ -15,9 +15,16 @@ from ...providers import has_shell
 
 
 def read_monitor(own: HostVariables, host: Host) -> Monitor:
-    """A meter's URL and command may hold credentials, so no message quotes them, and the plan has only their kind."""
+    """Return the monitor's settings for a host.
+
+    A meter's URL and command may hold credentials, so no message quotes them, and the plan has only their kind.
+    """
     meter = _meter(own)
-    bmc = "network" if own.has("monitor_bmc_address") else "host" if own.given("monitor_bmc").boolean() else None
+    bmc = None
+    if own.has("monitor_bmc_address"):
+        bmc = "network"
+    elif own.given("monitor_bmc").boolean():
+        bmc = "host"
     if bmc == "host" and not has_shell(host):
         own.given("monitor_bmc").fail("only Linux can ask its own BMC. Set monitor_bmc_address.")
     if own.has("monitor_bmc_options"):
@@ -35,6 +42,7 @@ def read_monitor(own: HostVariables, host: Host) -> Monitor:
 
 
 def read_words(given: ConfigValue) -> list[str]:
+    """Return monitor_bmc_options split into arguments. Refuses the options that would hold a secret."""
     try:
         words = shlex.split(str(given.value))
     except ValueError:
@@ -47,9 +55,12 @@ def read_words(given: ConfigValue) -> list[str]:
 
 
 def _meter(own: HostVariables) -> str | None:
-    command, url = own.given("monitor_meter_command"), own.given("monitor_meter_url")
-    for given in (given for given in (command, url) if given.value and not isinstance(given.value, str)):
-        given.fail("expected text.")
+    """Return how a host's wall meter is read: "command", "url", or None if it has none."""
+    command = own.given("monitor_meter_command")
+    url = own.given("monitor_meter_url")
+    for given in (command, url):
+        if given.value and not isinstance(given.value, str):
+            given.fail("expected text.")
     if command.value and url.value:
         url.fail("give this or monitor_meter_command, not both.")
     if not url.value:

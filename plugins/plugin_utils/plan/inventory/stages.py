@@ -1,4 +1,4 @@
-"""Which boot of its machine each trial needs."""
+"""The stage of each host, and the checks and repeats that several stages need. providers/boots.py defines stages."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from ...providers.boots import stage_of
 
 
 def with_stages(hosts: Mapping[str, Host], variables: Mapping[str, HostVariables]) -> dict[str, Host]:
+    """Return the hosts, each with the stage in which it runs benchmarks."""
     return {
         name: replace(host, stage=_stage(host, hosts[host.lease_host], variables[name])) for name, host in hosts.items()
     }
@@ -23,7 +24,7 @@ def _stage(host: Host, parent_host: Host, own: HostVariables) -> str:
         return stage_of(host.guest.hypervisor)
     if host is parent_host:
         return LINUX if has_shell(host) else stage_of(host.hypervisor_or_fail.kind)
-    # A virtual machine of the user's.
+    # What is left is a virtual machine that the user made.
     offered = [each.kind for each in parent_host.hypervisors]
     if len(offered) > 1 and not own.has("guest_hypervisor"):
         own.given("guest_hypervisor").fail(f"{parent_host.name} has {' and '.join(offered)}, so say which it runs on.")
@@ -32,7 +33,7 @@ def _stage(host: Host, parent_host: Host, own: HostVariables) -> str:
 
 
 def check_clients(series: Sequence[Series], hosts: Mapping[str, Host]) -> None:
-    """A client must be up in the stage of its trial, and be the same system as for the baseline's."""
+    """Refuse a remote client that is not up in its trial's stage, or is another system than in the baseline's."""
     stages: dict[str, set[str]] = {}
     for one in series:
         stages.setdefault(one.machine, set()).add(one.stage)
@@ -59,7 +60,10 @@ def check_clients(series: Sequence[Series], hosts: Mapping[str, Host]) -> None:
 
 
 def repeated_baselines(series: Sequence[Series], hosts: Mapping[str, Host]) -> list[Series]:
-    """Stages cannot be interleaved, so the metal that another stage is compared with is measured again after it."""
+    """Return the series that measure bare-metal baselines again, in the stage LINUX_AFTER.
+
+    The trials of two stages cannot be interleaved. So a baseline of another stage is measured before and after it.
+    """
     wanted = {(one.workload, one.baseline, one.machine) for one in series if one.stage != LINUX}
     return [
         replace(one, stage=LINUX_AFTER)

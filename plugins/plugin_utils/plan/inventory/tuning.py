@@ -7,11 +7,12 @@ from ...config.value import ConfigValue
 
 
 def read_tuning(own: HostVariables) -> dict[str, str] | None:
-    """Which values a host takes, only the host can tell."""
+    """Return the host_tuning_* settings of a host, or None if it has none. Only the host can tell which are valid."""
     readers = dict.fromkeys(("governor", "huge_pages"), ConfigValue.text) | dict.fromkeys(("turbo", "swap"), _switch)
     asked = {name: own.optional(f"host_tuning_{name}", read) for name, read in readers.items()}
     return {name: value for name, value in asked.items() if value} or None
 
 
 def _switch(given: ConfigValue) -> str:
+    """Return a boolean setting as the text "true" or "false"."""
     return str(given.boolean()).lower()
