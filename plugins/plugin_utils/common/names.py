@@ -7,10 +7,10 @@ TOOLBOX_DIR = "layercost-toolboxes"
 # Only root may enter WORK_DIR. Trials see TRIALS_DIR, below it, as /work, so a server there can run as any user.
 WORK_DIR = "layercost-work"
 TRIALS_DIR = "trials"
-# Below TRIALS_DIR, and below TOOLBOX_DIR.
+# The directory of loaded data sets, below TRIALS_DIR; and that of the user's files, below TOOLBOX_DIR.
 DATA_SET_DIR = ".data"
 USER_FILE_DIR = ".files"
-# Where a trial sees those, read-only.
+# The directory in which a trial sees the data sets and the user's files, read-only.
 MOUNT_DIR = "/tmp/.layercost"
 POOL_DIR = "layercost-guests"
 TUNING_RECORD = "layercost-tuning/record.json"
@@ -21,15 +21,16 @@ BUSYBOX = "/.layercost/busybox"
 
 
 def toolbox_image(name: str) -> str:
-    """The image of the toolbox `family-digest`. No registry can supply a name under localhost."""
+    """Return the image name of the toolbox `family-digest`. It is under localhost, so no registry can supply it."""
     family, __, digest = name.rpartition("-")
     return f"localhost/layercost-{family}:{digest}"
 
 
 def trials_dir(data_dir: str) -> str:
-    """The host's directory that native runs and bind mounts see as /work."""
+    """Return the host's directory that native runs and bind mounts see as /work."""
     return f"{data_dir}/{WORK_DIR}/{TRIALS_DIR}"
 
 
 def user_file_dir(state_dir: str, sha256: str) -> str:
+    """Return the host's directory for the user's file that has this digest."""
     return f"{state_dir.rstrip('/')}/{TOOLBOX_DIR}/{USER_FILE_DIR}/{sha256[:16]}"

@@ -31,29 +31,32 @@ _SYNTAX_HINTS = {
 
 
 def load_experiment(value: Any, directory: Path) -> ConfigValue:
-    """An experiment from a preset's name, a file's path (relative to directory) or a mapping."""
-    given = ConfigValue(value, "layercost_experiment")
-    check_size(value, given.source)
+    """Load an experiment from a preset's name, a file's path (relative to `directory`) or a mapping."""
+    setting = ConfigValue(value, "layercost_experiment")
+    check_size(value, setting.source)
     if isinstance(value, dict):
-        return given
+        return setting
     if not isinstance(value, str | int):
-        given.expected("a preset's name, a file's path or a mapping")
-    name = given.text()
+        setting.expected("a preset's name, a file's path or a mapping")
+    name = setting.text()
     presets = {path.stem: path for path in sorted(PRESETS.glob("*.yml"))}
     if name in presets:
         return _named(read_document(presets[name], f"preset {name}"), name)
-    # pathlib's own raise on an unknown user and on a very long name.
+    # These come from os.path, since pathlib's versions raise an error on an unknown user and on a very long name.
     path = directory / os.path.expanduser(name)  # noqa: PTH111
     if not os.path.exists(path):  # noqa: PTH110
         if name.startswith("{"):
-            given.fail("-e name=value gives text, never a mapping. Use a file, or give -e as JSON.")
+            setting.fail("-e name=value gives text, never a mapping. Use a file, or give -e as JSON.")
         files = [str(Path(name).parent / other.name) for other in _experiments_beside(path)]
-        given.fail(f"'{name}' is no preset, and there is no file {path}. {suggestion(name, [*presets, *files])}")
+        setting.fail(f"'{name}' is no preset, and there is no file {path}. {suggestion(name, [*presets, *files])}")
     return _named(read_document(path, name), path.stem)
 
 
 def read_document(path: Path, source: str) -> ConfigValue:
-    """A YAML or JSON file. Its text is never a template."""
+    """Parse a YAML or JSON file, and remember the line of each value. Its text is never treated as a template.
+
+    `source` is what error messages call the file.
+    """
     text = read_text(path, source)
     lines: dict[KeyPath, int] = {}
     try:
@@ -62,7 +65,7 @@ def read_document(path: Path, source: str) -> ConfigValue:
         loader = _Loader(text.replace("\t", " ") if is_json else text)
         if not (root := loader.get_single_node()):
             raise LabError(f"{source}: the file is empty.")
-        _survey(root, ConfigValue(None, source, (), lines), lines, {})
+        _check_node(root, ConfigValue(None, source, (), lines), lines, {})
         check_size(root, source)
         return ConfigValue(json.loads(text) if is_json else loader.construct_document(root), source, (), lines)
     except yaml.MarkedYAMLError as error:
@@ -72,19 +75,21 @@ def read_document(path: Path, source: str) -> ConfigValue:
 
 
 class _Loader(yaml.SafeLoader):
-    """Leaves a date as the text that it is."""
+    """A YAML loader that reads a date as plain text."""
 
 
 _Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda loader, node: node.value)
 
 
 def _named(document: ConfigValue, name: str) -> ConfigValue:
+    """Return the experiment, with `name` as its name unless it has one already."""
     if isinstance(document.value, dict):
         document.value.setdefault("name", name)
     return document
 
 
 def _experiments_beside(path: Path) -> list[Path]:
+    """Return the YAML and JSON files in the path's directory whose names are similar to the path's."""
     try:
         others = sorted(other for other in path.parent.iterdir() if other.suffix in (".yml", ".yaml", ".json"))
     except OSError:
@@ -93,6 +98,7 @@ def _experiments_beside(path: Path) -> list[Path]:
 
 
 def _syntax_error(source: str, text: str, error: yaml.MarkedYAMLError) -> str:
+    """Return the message for a YAML syntax error, with a hint if a line up to the error shows a common mistake."""
     line = error.problem_mark.line + 1 if error.problem_mark else 1
     start = f" at line {error.context_mark.line + 1}" if error.context_mark else ""
     context = f"{error.context}{start}, " if error.context else ""
@@ -114,7 +120,7 @@ def _is_json(text: str) -> bool:
 
 
 def read_text(path: Path, source: str) -> str:
-    """The text of a small file of the user's or of the collection's. An error starts with `source`."""
+    """Return the text of a small file of the user's or of the collection's. An error starts with `source`."""
     try:
         with path.open("rb") as stream:
             content = stream.read(MOST_BYTES + 1)
@@ -128,8 +134,11 @@ def read_text(path: Path, source: str) -> str:
         raise LabError(f"{source}: {error}") from None
 
 
-def _survey(node: yaml.Node, at: ConfigValue, lines: dict[KeyPath, int], is_open: dict[yaml.Node, bool]) -> None:
-    """Note each value's line, and refuse what YAML would silently read as something else."""
+def _check_node(node: yaml.Node, at: ConfigValue, lines: dict[KeyPath, int], is_open: dict[yaml.Node, bool]) -> None:
+    """Record in `lines` the line of each value below a node, and refuse what YAML would silently misread.
+
+    `at` is the node's place. `is_open` has every node visited so far, with True while its children are being visited.
+    """
     if is_open.get(node):
         at.fail("this alias refers to the value that holds it.")
     if node in is_open:
@@ -146,10 +155,10 @@ def _survey(node: yaml.Node, at: ConfigValue, lines: dict[KeyPath, int], is_open
             lines[child.path] = key.start_mark.line + 1
             if is_repeated:
                 child.fail(f"the key '{key.value}' is given twice.")
-            _survey(value, child, lines, is_open)
+            _check_node(value, child, lines, is_open)
     elif isinstance(node, yaml.SequenceNode):
         for index, item in enumerate(node.value):
-            _survey(item, at.child(index, None), lines, is_open)
+            _check_node(item, at.child(index, None), lines, is_open)
     elif node.tag in _NUMBER_TAGS and re.search(r"^[-+]?0[0-9]|:", node.value):
         at.fail(f"YAML reads {node.value} in base 8 or 60. Write plain digits, with no leading zero or separator.")
     elif node.tag in _NUMBER_TAGS and re.fullmatch(r"[1-9][0-9]{0,2}\.000", node.value):

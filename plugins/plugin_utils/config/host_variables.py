@@ -1,4 +1,4 @@
-"""One inventory host's variables, each with its place and its default."""
+"""The variables of one inventory host, as settings that know their place and their default."""
 
 from __future__ import annotations
 
@@ -15,38 +15,47 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class HostVariables:
+    """The name of an inventory host, and those of its variables that the planner reads."""
+
     name: str
     values: dict[str, Any]
 
     def has(self, variable: str) -> bool:
-        """A role's variable is empty where it is not set."""
-        return self.values.get(variable) not in ((None,) if variable.startswith(PREFIX) else (None, "", []))
+        """Whether the user has set a variable. A role's variable that is an empty text or list counts as not set."""
+        value = self.values.get(variable)
+        if variable.startswith(PREFIX):
+            return value is not None
+        return value not in (None, "", [])
 
     def given(self, variable: str) -> ConfigValue:
+        """Return a variable as a setting, with its default value if the host does not have it."""
         defaults = next((found for found in map(role_defaults, ROLES_OF_HOSTS) if variable in found), HOST_DEFAULTS)
         return ConfigValue(
             self.values.get(variable, defaults.get(variable)), f"inventory host {self.name}", (variable,)
         )
 
     def optional(self, variable: str, read: Callable[[ConfigValue], T]) -> T | None:
+        """Return what `read` makes of a variable, or None if the variable is not set."""
         return read(self.given(variable)) if self.has(variable) else None
 
 
-def read_address(given: ConfigValue) -> str:
+def read_address(setting: ConfigValue) -> str:
+    """Return a setting as the IPv4 address of one host, such as 192.168.1.240."""
     try:
-        address = ipaddress.IPv4Address(given.text())
+        address = ipaddress.IPv4Address(setting.text())
     except ValueError:
-        given.fail(f"'{given.value}' is not an IPv4 address.")
+        setting.fail(f"'{setting.value}' is not an IPv4 address.")
     if address.is_unspecified or address.is_multicast:
-        given.fail("name one address of the host.")
+        setting.fail("name one address of the host.")
     return str(address)
 
 
-def read_interface(given: ConfigValue) -> str:
+def read_interface(setting: ConfigValue) -> str:
+    """Return a setting as an IPv4 address with its network's prefix length, such as 192.168.1.240/24."""
     try:
-        interface = ipaddress.IPv4Interface(given.text())
+        interface = ipaddress.IPv4Interface(setting.text())
     except ValueError:
         interface = None
     if interface is None or interface.network.prefixlen > 30:
-        given.fail(f"'{given.value}' is not an IPv4 address with its network's prefix, such as 192.168.1.240/24.")
+        setting.fail(f"'{setting.value}' is not an IPv4 address with its network's prefix, such as 192.168.1.240/24.")
     return str(interface)

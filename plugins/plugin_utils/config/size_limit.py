@@ -39,8 +39,9 @@ def check_variable_sizes(variables: Mapping[str, Any], names: Iterable[str], sou
 
 
 def _texts(root: Any, source: str) -> Iterator[str]:
-    """Each text in a value, as often as aliases repeat it. Raises as soon as the value is over the limit."""
-    values, characters = 1, 0
+    """Yield each text in a value, as often as aliases repeat it. Raises LabError once the value is over the limit."""
+    values = 1
+    characters = 0
     pending = [root]
     while pending:
         value = pending.pop()
@@ -60,7 +61,7 @@ def _texts(root: Any, source: str) -> Iterator[str]:
 
 
 def _parts(value: Any) -> list[Any]:
-    """The items of a list, or the keys and values of a mapping."""
+    """Return the items of a list, or the keys and values of a mapping. Any other value has no parts."""
     if isinstance(value, yaml.MappingNode):
         return [node for pair in value.value for node in pair]
     if isinstance(value, yaml.SequenceNode):

@@ -9,7 +9,8 @@ from difflib import SequenceMatcher
 # The names of the collection's variables by their prefix, such as "compare_".
 Families = Mapping[str, Collection[str]]
 
-# Users and other collections have variables with these prefixes too, so there a name must be nearer to count as ours.
+# Users and other collections have variables with these prefixes too. A name with one of them must be more similar to
+# one of the collection's before it counts as a misspelling.
 _SHARED_PREFIXES = (
     "compare_",
     "docker_",
@@ -21,10 +22,11 @@ _SHARED_PREFIXES = (
     "selftest_",
     "toolbox_",
 )
-# Last words that are easy to leave off one of our names, and those that are easy to add to one.
+# Last words that are easy to leave off one of the collection's names, and those that are easy to add to one.
 _OFTEN_LEFT_OFF = ("pct", "dir")
 _OFTEN_ADDED = ("pct", "percent", "percentage", "mb", "mib", "gb", "gib", "seconds")
-# The least similarity, from 0 to 1, of all that follows a prefix of ours alone; and of each word after a shared one.
+# How similar, from 0 to 1, a misspelling is at least. The first holds for all that follows a prefix which only the
+# collection uses, and the second for each word after a shared prefix.
 _SIMILAR_ENDING = 0.75
 _SIMILAR_WORD = 0.8
 
@@ -39,45 +41,48 @@ def intended_variable(name: str, families: Families) -> str | None:
 
 
 def _near_names(words: list[str], prefix: str, family: Collection[str]) -> Iterator[str]:
-    """Yield the names of one family that these words may be meant for."""
-    letters, prefix_words = "".join(words), _words(prefix)
+    """Yield the names of one family of which a name that consists of these words may be a misspelling."""
+    letters = "".join(words)
+    prefix_words = _words(prefix)
     prefix_letters = "".join(prefix_words)
     # One typo changes the length of the prefix by at most one letter.
     starts = (letters[: len(prefix_letters) + change] for change in (-1, 0, 1))
     if not any(_within_one_typo(start, prefix_letters) for start in starts):
         return
-    given_prefix, ending = words[: len(prefix_words)], words[len(prefix_words) :]
+    written_prefix = words[: len(prefix_words)]
+    ending = words[len(prefix_words) :]
     for known in family:
         known_ending = _words(known.removeprefix(prefix))
         if _within_one_typo(letters, prefix_letters + "".join(known_ending)):
             yield known
-        elif given_prefix == prefix_words:
+        elif written_prefix == prefix_words:
             if _is_similar_ending(ending, known_ending, prefix):
                 yield known
-        elif _within_one_typo("".join(given_prefix), prefix_letters) and _within_one_typo(
+        elif _within_one_typo("".join(written_prefix), prefix_letters) and _within_one_typo(
             "".join(ending), "".join(known_ending)
         ):
             yield known
 
 
-def _is_similar_ending(given: list[str], known: list[str], prefix: str) -> bool:
+def _is_similar_ending(written: list[str], known: list[str], prefix: str) -> bool:
     """Whether the words after a correct prefix are near enough to those of a known name."""
-    if not prefix.startswith(_SHARED_PREFIXES) and _similarity("_".join(given), "_".join(known)) >= _SIMILAR_ENDING:
+    if not prefix.startswith(_SHARED_PREFIXES) and _similarity("_".join(written), "_".join(known)) >= _SIMILAR_ENDING:
         return True
-    if sorted(given) == sorted(known):
+    if sorted(written) == sorted(known):
         return True
     return any(
-        len(ours) == len(theirs) and all(map(_is_similar_word, theirs, ours))
-        for ours in (known, _without_last(known, _OFTEN_LEFT_OFF))
-        for theirs in (given, _without_last(given, _OFTEN_ADDED))
+        len(known_words) == len(written_words) and all(map(_is_similar_word, written_words, known_words))
+        for known_words in (known, _without_last(known, _OFTEN_LEFT_OFF))
+        for written_words in (written, _without_last(written, _OFTEN_ADDED))
     )
 
 
-def _is_similar_word(given: str, known: str) -> bool:
-    return _within_one_typo(given, known) or _similarity(given, known) >= _SIMILAR_WORD
+def _is_similar_word(written: str, known: str) -> bool:
+    return _within_one_typo(written, known) or _similarity(written, known) >= _SIMILAR_WORD
 
 
 def _without_last(words: list[str], optional: Collection[str]) -> list[str]:
+    """Return the words without the last one, if that is among `optional` and is not the only word."""
     return words[:-1] if len(words) > 1 and words[-1] in optional else words
 
 

@@ -1,4 +1,4 @@
-"""The variables that the planner reads, and those that it would silently pass over."""
+"""Which variables the planner reads, and the checks for variables that it would silently ignore."""
 
 from __future__ import annotations
 
@@ -53,9 +53,10 @@ _READ_BY_ROLES = (
     "layercost_stack",
 )
 KNOWN_VARIABLES = (*HOST_VARIABLES, *RUN_VARIABLES, *_READ_BY_ROLES)
-# No argument spec has these, nor the providers' passwords, since checking a spec would decrypt them.
+# No argument spec has these passwords, nor those of the providers, since checking a spec would decrypt them.
 PASSWORDS = ("monitor_bmc_password", "monitor_meter_password")
-# Settings that are easy to give the collection's prefix by mistake, after which a comparison would be too lenient.
+# Variables of the role `compare` that are easy to give the prefix layercost_ by mistake. They would then be ignored,
+# and a comparison would be too lenient.
 _WITH_ANOTHER_PREFIX = ("compare_gate_raw", "compare_metrics", "compare_strict", "compare_threshold_pct")
 _CONNECTION = ("ansible_connection", "ansible_host", "ansible_port")
 # Roles whose variables belong in the inventory.
@@ -64,13 +65,14 @@ ROLES_OF_HOSTS = ("guest", *sorted(path.name for path in ROLES.glob("host_*")), 
 
 @cache
 def role_defaults(role: str) -> dict[str, Any]:
+    """Return the variables in defaults/main.yml of one of the collection's roles."""
     defaults: dict[str, Any] = yaml.safe_load((ROLES / role / "defaults/main.yml").read_text())
     return defaults
 
 
 @cache
 def _families() -> Families:
-    """The variables that belong in the inventory, by their prefix."""
+    """Return the variables that belong in the inventory, by their prefix."""
     return {PREFIX: KNOWN_VARIABLES} | {f"{role}_": role_defaults(role) for role in ROLES_OF_HOSTS}
 
 
@@ -81,14 +83,17 @@ def is_read(variable: str) -> bool:
     if (
         variable in HOST_VARIABLES
         or variable in _CONNECTION
-        or any(variable in role_defaults(r) for r in ROLES_OF_HOSTS)
+        or any(variable in role_defaults(role) for role in ROLES_OF_HOSTS)
     ):
         return True
     return _intended(variable, _families()) is not None
 
 
-def meant(word: str, prefix: str, valid: Collection[str]) -> str | None:
-    """The name of ours that a word nearly is, as opposed to one of the user's own such as lab_rack2."""
+def intended_name(word: str, prefix: str, valid: Collection[str]) -> str | None:
+    """Return the name in `valid` of which a word is a misspelling.
+
+    Returns None for a valid name, and for one that is different enough to be the user's own, such as lab_rack2.
+    """
     if word in valid or not word.startswith(prefix):
         return None
     endings = [name.removeprefix(prefix) for name in valid]
@@ -104,7 +109,7 @@ def check_spelling(names: Iterable[str], source: str, families: Families | None 
 
 
 def _intended(name: str, families: Families) -> str | None:
-    """The variable of which a name is a misspelling, if any."""
+    """Return the variable of which a name is a misspelling, or None."""
     if _is_result(name):
         return None
     intended = intended_variable(name, families)
@@ -130,10 +135,18 @@ def unknown(names: Iterable[str], families: Families) -> list[str]:
     return [name for name in names if name.startswith(prefixes) and name not in known and not _is_result(name)]
 
 
-def check_run_wide(host: str, own: Mapping[str, Any], controller: Mapping[str, Any], names: Iterable[str]) -> None:
-    """Only the controller's value of these counts, so a host's own would have no effect."""
+def check_run_wide(
+    host: str, host_values: Mapping[str, Any], controller: Mapping[str, Any], names: Iterable[str]
+) -> None:
+    """Refuse a host that has a value of its own for one of `names`, the variables that are about the whole run.
+
+    Only the controller's value of such a variable counts, so the host's would have no effect.
+    """
     for name in names:
-        if name in own and not (
-            name in controller and (own[name] is controller[name] or own[name] == controller[name])
-        ):
+        if name not in host_values:
+            continue
+        is_same = name in controller and (
+            host_values[name] is controller[name] or host_values[name] == controller[name]
+        )
+        if not is_same:
             raise LabError(f"inventory host {host}, {name}: this is about the whole run. Set it for `all`, or with -e.")

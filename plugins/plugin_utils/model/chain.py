@@ -1,4 +1,7 @@
-"""The stacks between metal and a container, each one layer from the one before."""
+"""The chain of stacks that leads from native on bare metal to a given stack, adding one layer at each link.
+
+A report splits a stack's cost into layers by comparing each link with the one before it.
+"""
 
 from __future__ import annotations
 
@@ -11,33 +14,52 @@ LAYERS = ("hypervisor", "container", "variant", "limits")
 
 
 def metal_parents(hosts: Iterable[Host]) -> dict[str, str]:
-    """For each guest, the target on metal of its machine, if there is one."""
+    """Return, by guest, the bare-metal target on the guest's machine. A guest whose machine has none is left out."""
     hosts = list(hosts)
     metal = {host.machine: host.name for host in reversed(hosts) if host.is_target and not host.is_guest}
     return {host.name: metal[host.machine] for host in hosts if host.is_guest and host.machine in metal}
 
 
 def chain(stack: Stack, metal: str | None) -> list[tuple[str, Stack]]:
-    """Each link with the layer that it adds, from native on metal to the stack itself."""
+    """Return the links from native on bare metal to the stack itself, each after the name of the layer that it adds.
+
+    `metal` is the bare-metal target beneath a guest's stack, or None. The link on that target adds no layer, so its
+    layer's name is empty.
+    """
     native = Stack(stack.target, NATIVE, client=stack.client, instances=stack.instances, spread=stack.spread)
-    # A client on the metal host is no remote client to that host.
-    links = [("", on_metal(native, metal))] if metal and metal != stack.client else []
+    links = []
+    # The metal host cannot be its own remote client, so a stack whose client it is has no link there.
+    if metal and metal != stack.client:
+        links.append(("", on_metal(native, metal)))
     links.append(("hypervisor", native))
     if stack.runtime != NATIVE:
-        storage, network = stack.storage and "bind", stack.network and "host"
+        # The plain container uses the host's storage and network, as a native run does.
+        storage = "bind" if stack.storage else None
+        network = "host" if stack.network else None
         plain = replace(native, runtime=stack.runtime, storage=storage, network=network)
+        links.append(("container", plain))
         variant = replace(stack, cpus=None, memory=None, engine_args=None)
-        links += [("container", plain), *[("variant", variant)] * (variant != plain)]
-        links += [("limits", stack)] * (stack != variant)
+        if variant != plain:
+            links.append(("variant", variant))
+        if stack != variant:
+            links.append(("limits", stack))
     return links
 
 
 def on_metal(stack: Stack, metal: str) -> Stack:
+    """Return the same stack with the bare-metal host `metal` as its target."""
     return replace(stack, target=metal, spread=())
 
 
 def links_for(stack: Stack, metal: str | None) -> list[Stack]:
-    """All that a report needs to split the stack's cost, and to set its container against one on metal."""
+    """Return the stacks that a report needs to split a stack's cost into layers.
+
+    Those are the links of its chain and, for a container in a guest, the same plain container on bare metal.
+    """
     links = chain(stack, metal)
-    twins = [on_metal(link, metal) for layer, link in links if layer == "container" and metal and not links[0][0]]
-    return [*(link for __, link in links), *twins]
+    stacks = [link for __, link in links]
+    first_layer = links[0][0]
+    starts_on_metal = not first_layer
+    if metal and starts_on_metal:
+        stacks += [on_metal(link, metal) for layer, link in links if layer == "container"]
+    return stacks

@@ -14,7 +14,7 @@ CHOICES = (
 )
 
 _COUNTED_UNITS = ("count", "B")
-# Context that counts what happened, unlike a setting such as LINPACK's order.
+# The names of context metrics that count what happened. Other context, such as LINPACK's order, is a setting.
 _TALLY = re.compile(r"^bytes|(operations|requests|samples|events|packets|retransmits|retries|reconnects)$")
 # No arithmetic gives the percentile or the deviation of all requests from those of each instance.
 _NOT_POOLED = re.compile(r"(^|_)(p[0-9][0-9_.]*|[0-9.]+th|percentile|median|stdev|stddev)(_|$)")
@@ -29,10 +29,15 @@ def is_counted(unit: str) -> bool:
 
 
 def rule_for(metric: Metric, is_headline: bool) -> Combine | None:
-    """The metric's own rule, or the one that follows from what it measures. None if it could be several things."""
+    """Return the rule that combines the instances' values of a metric, or None if several rules could be right.
+
+    That is the metric's `combine`, or else the rule that follows from its name and unit.
+    """
     if "combine" in metric:
         return metric["combine"]
-    name, unit, better = metric["metric"], metric["unit"], metric["better"]
+    name = metric["metric"]
+    unit = metric["unit"]
+    better = metric["better"]
     if _NOT_POOLED.search(name) and better != "none":
         # One instance's median rate must not pass for the stack's.
         return None if is_headline and better == "higher" else "worst"
@@ -59,12 +64,12 @@ def is_compared(metric: Metric, is_headline: bool) -> bool:
 
 
 def without_rule(metrics: Iterable[Metric], headline: str) -> list[Metric]:
-    """The metrics that need a total, and of which it is unknown how they combine."""
+    """Return the metrics that need a total, and for which no rule of combining is known."""
     compared = (metric for metric in metrics if is_compared(metric, metric["metric"] == headline))
     return [metric for metric in compared if not rule_for(metric, metric["metric"] == headline)]
 
 
 def question(metrics: Iterable[Metric]) -> str:
-    """Asks the user for the rules of these metrics."""
+    """Return the message that asks the user to set `combine` for these metrics."""
     listed = ", ".join(f"{metric['metric']} ({metric['unit']})" for metric in metrics)
     return f"The unit does not say how to combine the instances' {listed}. Set `combine` to {CHOICES}."

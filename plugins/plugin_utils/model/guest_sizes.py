@@ -16,29 +16,40 @@ LEAST_RESERVE = 512 << 20
 
 
 def footprint(memory: int) -> int:
-    """With the hypervisor's own process and page tables. providers/libvirt/trial.sh reckons the same."""
+    """Return the bytes of its host's memory that a guest of this size takes.
+
+    That includes the hypervisor's process and page tables. `fits` in providers/libvirt/trial.sh has the same formula.
+    """
     return round(memory * 1.01) + (128 << 20)
 
 
 @dataclass(frozen=True)
 class Capacity:
+    """The CPUs and memory that a host has for its guests."""
+
     host: str
-    # Those that its own processes run on, and all that it has: a guest may be pinned to isolated ones.
+    # The CPUs that the host's own processes run on, and all that are online: a guest may be pinned to isolated ones.
     cpus: list[int]
     online: list[int]
     memory: int
-    # The user's, or None.
+    # The bytes that the user keeps for the host itself, or None for the default.
     reserve: int | None
 
     @property
     def for_guests(self) -> int:
+        """The bytes of memory that are left for guests. By default the host keeps 5%, and at least 1.25 GiB."""
         return self.memory - (self.reserve or max(5 << 28, round(self.memory * 0.05)))
 
     def holds(self, sizes: Iterable[int], beside: int = 0) -> bool:
+        """Whether guests with these amounts of memory fit at the same time, with `beside` bytes in other use."""
         return sum(map(footprint, sizes)) + beside <= self.for_guests
 
     def sized(self, guests: Mapping[str, Guest], together: Iterable[Collection[str]]) -> dict[str, Guest]:
-        """With their CPUs and memory filled in. All defaults are equal, or the guests would not compare."""
+        """Return the guests with their CPUs and memory filled in. Raises LabError if they do not fit the host.
+
+        `together` has the groups of guests that must run at the same time. All guests without a size get the same one,
+        or they could not be compared.
+        """
         groups = [[name] for name in guests] + [[name for name in group if name in guests] for group in together]
         share = min((self._share([guests[name] for name in group]) for group in groups), default=self.memory)
         sized = {
@@ -53,7 +64,7 @@ class Capacity:
         return sized
 
     def waves(self, sizes: Mapping[str, int]) -> list[list[str]]:
-        """Groups that fit in memory, in which guests boot side by side."""
+        """Divide guests, given with their memory, into groups that each fit in the host, and so can boot at once."""
         waves: list[list[str]] = []
         for name, size in sizes.items():
             wave = next((wave for wave in waves if self.holds([size, *(sizes[other] for other in wave)])), None)
@@ -64,6 +75,7 @@ class Capacity:
         return waves
 
     def _share(self, group: list[Guest]) -> int:
+        """Return the memory for each guest without a size, if the group divides what its other guests leave."""
         sharing = sum(guest.memory is None for guest in group)
         if not sharing:
             return self.memory
@@ -71,10 +83,9 @@ class Capacity:
         return int(left / 1.01 / sharing) // STEP * STEP
 
     def _check_memory(self, sizes: Mapping[str, int]) -> None:
-        needed, most = (
-            sum(map(footprint, sizes.values())),
-            self.memory - min(self.reserve or self.memory, LEAST_RESERVE),
-        )
+        """Raise LabError if these guests cannot run together even when the host keeps only the least reserve."""
+        needed = sum(map(footprint, sizes.values()))
+        most = self.memory - min(self.reserve or self.memory, LEAST_RESERVE)
         if needed > most:
             who = " and ".join(sizes) + (", which must run together, need" if len(sizes) > 1 else " needs")
             raise LabError(

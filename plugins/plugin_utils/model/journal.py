@@ -1,4 +1,4 @@
-"""trials.jsonl: one synced line for each trial that finished or failed."""
+"""The journal of a run, trials.jsonl: one line, synced to disk, for each trial that finished or failed."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from .flags import Flag
 
 
 class _Optional(TypedDict, total=False):
-    """What the journals of earlier releases lack."""
+    """The keys of an entry that the journals of earlier releases lack."""
 
     phases: dict[str, float]
     instances: list[dict[str, Any]]
@@ -23,6 +23,8 @@ class _Optional(TypedDict, total=False):
 
 
 class Entry(_Optional):
+    """One line of the journal: the outcome of one trial. docs/run-directory.md describes the keys."""
+
     id: str
     workload: str
     stack: str
@@ -42,30 +44,33 @@ class Entry(_Optional):
 
 
 class Journal:
+    """Reads and appends to trials.jsonl. The workers of several machines may append at the same time."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
 
     def append(self, entry: Entry) -> None:
+        """Add an entry, and sync it to disk. Raises CannotRecord if that fails, and leaves the file as it was."""
         line = json.dumps(entry, allow_nan=False, separators=(",", ":")).encode() + b"\n"
         with self.path.open("ab", buffering=0) as stream:
             fcntl.flock(stream, fcntl.LOCK_EX)
             size = stream.seek(0, os.SEEK_END)
             try:
-                # A write that finds little room is short, and only the next one says why.
+                # On a disk that is nearly full a write is cut short, and only the next write raises the error.
                 while line:
                     line = line[stream.write(line) :]
                 os.fsync(stream.fileno())
             except OSError as error:
-                # Another machine's line must not be glued to the torn one.
+                # Remove the incomplete line, or the next entry of another machine would be joined to it.
                 stream.truncate(size)
                 raise CannotRecord(self.path, error.strerror) from error
 
     def __iter__(self) -> Iterator[Entry]:
-        """Every whole line, oldest first. A torn last line is a trial that never finished."""
+        """Yield every entry, oldest first. An incomplete last line is skipped: its trial never finished."""
         return (entry for __, entry in self.numbered())
 
     def numbered(self) -> Iterator[tuple[int, Entry]]:
-        """Each entry, after the number of its line."""
+        """Yield each entry as a pair of its line number and the entry."""
         if not self.path.exists():
             return
         with self.path.open("rb") as stream:
@@ -74,10 +79,14 @@ class Journal:
                     yield number, self._decode(line, number)
 
     def outcomes(self) -> dict[str, Entry]:
-        """The last entry of each trial: a resume runs a failed trial again."""
+        """Return the last entry of each trial by its id.
+
+        A trial can have several, since a resume repeats failed ones.
+        """
         return {entry["id"]: entry for entry in self}
 
     def trim_torn_line(self) -> None:
+        """Remove an incomplete last line, which a run leaves if it dies while writing."""
         with self.path.open("a+b") as stream:
             fcntl.flock(stream, fcntl.LOCK_EX)
             stream.seek(0)

@@ -12,10 +12,14 @@ from .plan import Plan, Series, Workload
 
 
 class _Named(TypedDict):
+    """An object of which a report needs only the name, such as a toolbox."""
+
     name: str
 
 
 class _Daemon(TypedDict, total=False):
+    """The part of a container daemon's description that a report reads."""
+
     security_options: list[str]
 
 
@@ -35,6 +39,8 @@ class _Environment(TypedDict, total=False):
 
 
 class _ChosenRounds(TypedDict):
+    """The number of rounds that an adaptive run chose for one workload, on one machine and in one stage."""
+
     machine: str
     stage: str
     workload: str
@@ -42,16 +48,22 @@ class _ChosenRounds(TypedDict):
 
 
 class _Import(TypedDict):
+    """Where the samples of an imported run came from, and the margin that it is judged with."""
+
     file: str
     margin_pct: float
 
 
 class _Rebasing(TypedDict):
+    """The run that this one was derived from, and the other baseline that it was given."""
+
     run: str
     baseline: str
 
 
 class _Manifest(TypedDict, total=False):
+    """The top level of run.json."""
+
     id: str
     created: str
     seed: int
@@ -65,7 +77,7 @@ class _Manifest(TypedDict, total=False):
     rebased: _Rebasing
 
 
-# A report needs no more of the plan than this.
+# The keys that must be present, by type. A report needs no more of the plan than this.
 _NEEDS: dict[type, set[str]] = {
     _Manifest: {"id", "created"},
     Plan: {"scale", "indicative", "rounds", "margin_pct", "workloads", "series"},
@@ -99,7 +111,10 @@ def check_manifest(manifest: dict[str, Any]) -> None:
 
 
 def line_of(content: bytes, place: Place) -> int:
-    """The line of a JSON document on which the value at that place begins. JSON is YAML, whose nodes know theirs."""
+    """Return the line of a JSON document on which the value at that place begins.
+
+    The document is parsed as YAML, of which JSON is a subset, because YAML's nodes know their lines.
+    """
     try:
         node: Any = yaml.compose(content.replace(b"\t", b" "), yaml.SafeLoader)
     except yaml.YAMLError:

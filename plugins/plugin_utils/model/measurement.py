@@ -76,6 +76,7 @@ def check_measurement(metric: str, unit: str, better: str, value: float, may_be_
 
 
 def _measures_time(metric: str, unit: str) -> bool:
+    """Whether a metric is a duration that cannot really be zero, judged by its name and its unit."""
     words = _words(metric)
     # Tools that count whole milliseconds often have a fastest request of 0.
     if words & _SPREAD_WORDS or {"latency", "min"} <= words:
@@ -87,5 +88,5 @@ def _measures_time(metric: str, unit: str) -> bool:
 
 
 def _words(metric: str) -> set[str]:
-    """The words of a name such as build_time or buildTime, in lower case."""
+    """Return the words of a name such as build_time or buildTime, in lower case."""
     return {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", metric)}

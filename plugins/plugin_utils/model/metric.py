@@ -1,4 +1,4 @@
-"""What every parser returns, and what it raises instead."""
+"""The metrics that every parser returns, and the error that it raises instead."""
 
 from __future__ import annotations
 
@@ -16,6 +16,8 @@ FAILURE_PREFIX = "failures: "
 
 
 class Metric(TypedDict):
+    """One number from a benchmark's output. `better` says which direction is good, and is "none" for context."""
+
     metric: str
     value: float
     unit: str
@@ -29,26 +31,26 @@ class ParseError(LabError):
 
 
 def higher(name: str, value: float, unit: str) -> Metric:
-    """A rate. None is ever zero: that is how tools print a test that did no work."""
+    """Return a metric of which more is better, such as a rate. Zero is refused: tools print it for no work done."""
     if value <= 0:
         raise ParseError(f"{name} is {value:g} {unit}, so nothing was measured")
     return Metric(metric=name, value=value, unit=unit, better="higher")
 
 
 def lower(name: str, value: float, unit: str) -> Metric:
-    """A cost."""
+    """Return a metric of which less is better, such as a latency. A negative value is refused."""
     if value < 0:
         raise ParseError(f"{name} is {value:g} {unit}, and cannot be negative")
     return Metric(metric=name, value=value, unit=unit, better="lower")
 
 
 def context(name: str, value: float, unit: str) -> Metric:
-    """A value that describes the run and gets no overhead."""
+    """Return a metric that only describes the run. No overhead is computed for it."""
     return Metric(metric=name, value=value, unit=unit, better="none")
 
 
 def measured(name: str, value: float, unit: str, better: Better) -> Metric:
-    """A metric of the user's own, unless its value can only mark a run that failed."""
+    """Return a metric that the user has defined. Raises ParseError if its value can only mark a run that failed."""
     try:
         check_measurement(name, unit, better, value)
     except LabError as error:
@@ -56,27 +58,30 @@ def measured(name: str, value: float, unit: str, better: Better) -> Metric:
     return Metric(metric=name, value=value, unit=unit, better=better)
 
 
-def read_combine(given: object, place: str) -> Combine:
-    """The rule that a user wrote at that place."""
+def read_combine(value: object, place: str) -> Combine:
+    """Return the rule of combining that a user wrote. `place` starts the error for an unknown one."""
     rules: tuple[Combine, ...] = get_args(Combine)
     for rule in rules:
-        if given == rule:
+        if value == rule:
             return rule
-    raise ParseError(f"{place}: combine is '{given}'. {suggestion(str(given), rules)}")
+    raise ParseError(f"{place}: combine is '{value}'. {suggestion(str(value), rules)}")
 
 
 def combined_by(combine: Combine, metric: Metric) -> Metric:
-    """The metric, with the rule for its total over instances."""
+    """Return the metric with a rule for combining the values of several instances."""
     return metric | {"combine": combine}
 
 
 def without_combine(metric: Metric) -> Metric:
-    """The metric as a sample has it."""
+    """Return the metric without its rule of combining, which is how a sample holds it."""
     return Metric(metric=metric["metric"], value=metric["value"], unit=metric["unit"], better=metric["better"])
 
 
 def failures(attempted: int, causes: Mapping[str, int]) -> list[Metric]:
-    """The share of operations that failed, and a count for each cause. The trial decides whether that is too many."""
+    """Return metrics for the share of operations that failed, and for the count of each cause.
+
+    The trial decides whether that share is too large. Raises ParseError if no operation succeeded.
+    """
     counts = {cause: count for cause, count in sorted(causes.items(), key=lambda item: -item[1]) if count}
     failed = sum(counts.values())
     if failed >= attempted:

@@ -33,6 +33,7 @@ SUITES = ("cpu", "multicore", "memory", "disk", "network", "database", "java", "
 class Hypervisor:
     """How a host runs the lab's guests."""
 
+    # The provider's name.
     kind: str
     uri: str
     # nat, routed or bridge
@@ -41,13 +42,13 @@ class Hypervisor:
     subnet: str
     allow_emulation: bool
     memory_reserve: int | None
-    # What only its kind has. It goes into run.json, so it holds no secret.
+    # The settings that only this provider has. They go into run.json, so they hold no secret.
     options: dict[str, Any] = field(default_factory=dict, hash=False)
 
 
 @dataclass(frozen=True)
 class Guest:
-    """A guest that the lab makes. CPUs and memory are None where the host's own decide."""
+    """The settings of a guest that the lab makes. `cpus` and `memory` are None where they follow from the host's."""
 
     system: str
     domain: str
@@ -65,7 +66,7 @@ class Guest:
     nic_rate: int | None
     network: str
     address: str
-    # Of a static address. Without it, the guest asks DHCP.
+    # The prefix length of a static address. With None, the guest asks DHCP.
     prefix_length: int | None
     gateway: str | None
     dns: list[str] = field(hash=False)
@@ -73,14 +74,14 @@ class Guest:
     user: str
     become: str
     boot_timeout: float
-    # The kind of hypervisor beneath it, and the settings that only that kind has.
+    # The name of the provider that runs the guest, and the settings that only that provider has.
     hypervisor: str
     options: dict[str, Any] = field(default_factory=dict, hash=False)
 
 
 @dataclass(frozen=True)
 class Monitor:
-    """How a machine is watched. It goes into run.json, so it has only the kinds of meter, and not their addresses."""
+    """How a machine is monitored. It goes into run.json, so it has only the kinds of meter, not their addresses."""
 
     interval: float
     meter_interval: float
@@ -88,7 +89,7 @@ class Monitor:
     quiet_cpus: float
     quiet_steal_pct: float
     sysfs: str
-    # "host" or "network"; and "command" or "url".
+    # From where the BMC is asked, "host" or "network"; and how the wall meter is read, "command" or "url".
     bmc: str | None
     meter: str | None
 
@@ -97,7 +98,7 @@ class Monitor:
 class Cluster:
     """The Kubernetes cluster of the hosts in lab_kubernetes. It goes into run.json, so it holds no secret."""
 
-    # On the controller.
+    # The path of the kubeconfig on the controller.
     kubeconfig: str
     context: str | None
     namespace: str
@@ -106,17 +107,22 @@ class Cluster:
     registry: str | None
     has_pull_secret: bool
     start_timeout: float
-    # Its host, if the lab makes the cluster.
+    # The host of the control plane, if the lab makes the cluster.
     control_plane: str | None
 
 
 @dataclass(frozen=True)
 class Host:
+    """An inventory host that takes part in the plan: a target, a client, or a host of guests.
+
+    `machine` names the physical computer, which a guest shares with its parent host.
+    """
+
     name: str
     machine: str
     is_target: bool
     is_guest: bool
-    # The host that keeps the lease of this one's machine: itself, or the hypervisor beneath a guest.
+    # The host that keeps the lease of this host's machine: the host itself, or for a guest its parent host.
     lease_host: str
     data_dir: str
     state_dir: str
@@ -129,20 +135,22 @@ class Host:
     macvlan_parent: str | None = None
     macvlan_address: str | None = None
     guest: Guest | None = None
-    # The one that is booted, out of all that it can boot.
+    # The hypervisor that the host has booted, and all those that it can boot.
     hypervisor: Hypervisor | None = None
     hypervisors: tuple[Hypervisor, ...] = ()
-    # What host_tuning is asked to set.
+    # The settings that the role host_tuning is asked to apply.
     tuning: dict[str, str] | None = field(default=None, hash=False)
-    # The one in which it runs benchmarks.
+    # The stage in which the host runs benchmarks. providers/boots.py explains stages.
     stage: str = LINUX
-    # Its name in the cluster, if it is in lab_kubernetes.
+    # The host's name as a node of the cluster, if it is in lab_kubernetes.
     node: str | None = None
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Host:
         booted = Hypervisor(**stored["hypervisor"]) if stored.get("hypervisor") else None
-        listed = [Hypervisor(**each) for each in stored.get("hypervisors", ())] or filter(None, [booted])
+        listed = [Hypervisor(**each) for each in stored.get("hypervisors", ())]
+        if booted and not listed:
+            listed = [booted]
         guest = Guest(**stored["guest"]) if stored.get("guest") else None
         return replace(cls(**stored), guest=guest, hypervisor=booted, hypervisors=tuple(listed))
 
@@ -153,12 +161,14 @@ class Host:
 
     @property
     def guest_or_fail(self) -> Guest:
+        """The host's settings as a guest. Raises LabError if it is no guest that the lab makes."""
         if self.guest is None:
             raise LabError(f"inventory host {self.name}: the lab makes a guest only if it has guest_host and guest_os.")
         return self.guest
 
     @property
     def hypervisor_or_fail(self) -> Hypervisor:
+        """The hypervisor that the host has booted. Raises LabError if it has none."""
         if self.hypervisor is None:
             raise LabError(f"inventory host {self.name}: it is in no group such as lab_kvm, so it has no guests.")
         return self.hypervisor
@@ -166,7 +176,10 @@ class Host:
 
 @dataclass(frozen=True)
 class Stack:
-    """One way to run. A field is None where it does not apply, or does not matter to the workload."""
+    """One way to run a workload: a target, a runtime, and that runtime's settings.
+
+    A field is None where it does not apply, or does not matter to the workload.
+    """
 
     target: str
     runtime: str
@@ -178,9 +191,9 @@ class Stack:
     memory: int | None = None
     engine_args: str | None = None
     instances: int = 1
-    # Several guests that the instances are dealt over, `target` first.
+    # The guests that the instances are distributed over, `target` first. Empty if all run on `target`.
     spread: tuple[str, ...] = ()
-    # With one, the client is a pod too.
+    # One of PLACEMENTS. With a placement, the client is a pod too.
     placement: str | None = None
 
     @classmethod
@@ -189,14 +202,17 @@ class Stack:
 
     @property
     def targets(self) -> tuple[str, ...]:
+        """The hosts that the stack's instances are distributed over."""
         return self.spread or (self.target,)
 
     @property
     def instance_targets(self) -> list[str]:
+        """The host of each instance. Instances go to the targets in turn."""
         return [self.targets[index % len(self.targets)] for index in range(self.instances)]
 
     @property
     def name(self) -> str:
+        """The name in plans and reports, such as lab1/docker/volume/cpus=2."""
         parts = [
             "+".join(self.targets),
             self.runtime,
@@ -206,18 +222,23 @@ class Stack:
             self.remote_client,
             self.placement,
         ]
-        parts += [f"cpus={self.cpus:g}"] if self.cpus else []
-        parts += [f"memory={spell_size(self.memory)}"] if self.memory else []
-        parts += [self.engine_args, f"instances={self.instances}" if self.instances > 1 else None]
+        if self.cpus:
+            parts.append(f"cpus={self.cpus:g}")
+        if self.memory:
+            parts.append(f"memory={spell_size(self.memory)}")
+        parts.append(self.engine_args)
+        if self.instances > 1:
+            parts.append(f"instances={self.instances}")
         return "/".join(filter(None, parts))
 
     @property
     def remote_client(self) -> str | None:
+        """The client's host, or None if there is no client or it runs on the target."""
         return None if self.client == LOCAL else self.client
 
     @property
     def peer(self) -> Stack:
-        """What runs the other side of a benchmark with a server. Its files are where a native run's are."""
+        """The stack of the second process of a benchmark that has a server. Its files are where a native run's are."""
         host = self.remote_client or self.target
         if self.placement:
             return Stack(host, self.runtime, "bind", network=self.network)
@@ -225,21 +246,21 @@ class Stack:
 
     @property
     def unplaced(self) -> Stack:
-        """What its other placements have in common with it."""
+        """The stack without its client and placement, which is equal for stacks that differ only in placement."""
         return replace(self, client=None, placement=None)
 
     def memory_for(self, workload: Workload) -> int:
-        """Of one instance. On a tmpfs, a workload's files are memory too."""
+        """Return the bytes of memory that one instance needs. On a tmpfs, a workload's files take memory too."""
         return workload.memory + (workload.disk if self.storage == "tmpfs" else 0)
 
     def disk_for(self, workload: Workload) -> int:
-        """Of one instance."""
+        """Return the bytes of disk that one instance needs."""
         return 0 if self.storage == "tmpfs" else workload.disk
 
 
 @dataclass(frozen=True)
 class DataSet:
-    """What a workload loads once on each target. Workloads whose data is the same have the same key."""
+    """The data that a workload loads once on each target. Workloads whose data is the same have the same key."""
 
     key: str
     # The names of the parameters that it depends on.
@@ -251,16 +272,18 @@ class DataSet:
 
 @dataclass(frozen=True)
 class Workload:
+    """A benchmark with a value for each parameter, and what the role's meta/benchmark.yml says for those values."""
+
     name: str
     benchmark: str
     suite: str
     headline: str
     parameters: dict[str, Any]
     toolbox: str
-    # None where the monitor has all the metrics.
+    # The parser of its output, or None if all of its metrics come from the monitor.
     parser: str | None
     axes: list[str]
-    # Which side runs the server: "target", "peer", or None where there is none.
+    # Where the server runs: "target", "peer" (the stack's client host), or None if there is no server.
     server_on: str | None
     ports: list[str]
     drop_caches: bool
@@ -274,17 +297,17 @@ class Workload:
     files: dict[str, str] = field(default_factory=dict)
     # The container image that its toolbox is made from.
     image: str | None = None
-    # What it times the start of: "stack", or "guest", which is the stack where there is no guest.
+    # For a workload that times a start, what starts: "stack" or "guest". On bare metal, "guest" means "stack".
     times_start: str | None = None
-    # "timed" if it does what it can in a time, "fixed" if it always does the same, or "none".
+    # "timed" if it does as much as it can in a set time, "fixed" if it always does the same work, or "none".
     work: str = "timed"
-    # Its metric that counts operations, or has their rate.
+    # The name of the metric that counts its operations, or gives their rate.
     operations: str = ""
     # The part of `seconds` that comes before the measured window.
     warm_up: float = 0
-    # Whether its figures are of several parts of its time, which instances do not go through together.
+    # Whether its metrics come from several phases, which several instances would not go through in step.
     has_phases: bool = False
-    # How those of its metrics combine over instances whose units do not say.
+    # The rule that combines the instances' values of those metrics whose units imply none.
     combine: Combine | None = None
     # By parameter: the user's shell scripts, with the checks that strict_shell.py adds.
     checked_scripts: dict[str, str] = field(default_factory=dict)
@@ -294,22 +317,26 @@ class Workload:
         return replace(cls(**stored), data=DataSet(**stored["data"]) if stored.get("data") else None)
 
     def labels_among(self, labels: Iterable[str]) -> list[str]:
-        """Its name starts with its entry's `name`, or else with its benchmark's."""
+        """Return those of the labels that select this workload, as in a stack's `workloads`.
+
+        A label must be the start of the workload's name, which is its entry's `name` or else its benchmark's.
+        """
         return [label for label in labels if f"{self.name} ".startswith(f"{label} ")]
 
     def boots(self, target: Host) -> bool:
+        """Whether a trial of this workload on that target times the boot of a guest."""
         return self.times_start == "guest" and target.is_guest
 
     @property
     def port_span(self) -> int:
-        """How far each instance's ports lie from those of the one before."""
+        """The distance between the ports of one instance and those of the next."""
         numbers = [int(port.partition("/")[0]) for port in self.ports]
         return max(numbers) - min(numbers) + 1 if numbers else 0
 
 
 @dataclass(frozen=True)
 class Series:
-    """All trials of one workload on one stack."""
+    """All trials of one workload on one stack. `stack` and `baseline` are names, and `fields` is the stack itself."""
 
     workload: str
     stack: str
@@ -321,6 +348,8 @@ class Series:
 
 @dataclass(frozen=True)
 class Trial:
+    """One run of a series' workload on its stack, in one round."""
+
     id: str
     series: Series
     round: int
@@ -328,16 +357,19 @@ class Trial:
 
 @dataclass(frozen=True)
 class Adaptive:
-    """After the plan's rounds, each workload gets as many more as its headline metric needs."""
+    """The rule for adaptive rounds: after the plan's rounds, a workload gets as many more as its headline needs."""
 
+    # The most rounds that a workload can get.
     most: int
     precision_pct: float
-    # The seconds of trials that each machine has.
+    # The seconds that each machine may spend on trials.
     time_budget: float | None
 
 
 @dataclass(frozen=True)
 class Plan:
+    """Everything that a run will do: its workloads, the stacks that each runs on, and the hosts that it needs."""
+
     name: str
     scale: str
     indicative: bool
@@ -349,12 +381,12 @@ class Plan:
     hosts: dict[str, Host]
     # Each benchmark's scripts by phase, so that a run says exactly what it ran.
     scripts: dict[str, dict[str, str]] = field(repr=False)
-    # What is allowed, but probably not meant.
+    # Warnings about what is allowed, but probably not meant.
     notes: list[str] = field(default_factory=list)
     # Whether each machine is reset between its workloads.
     reset: bool = False
     max_failed_pct: float = 1
-    # By the host beneath each machine; empty if the experiment turns the monitor off.
+    # The monitor's settings, by the host that keeps each machine's lease. Empty if the experiment turns it off.
     monitors: dict[str, Monitor] = field(default_factory=dict)
     adaptive: Adaptive | None = None
     cluster: Cluster | None = None
@@ -375,7 +407,7 @@ class Plan:
 
     @cached_property
     def target_counts(self) -> Counter[str]:
-        """By machine."""
+        """The number of targets on each machine."""
         return Counter(host.machine for host in self.hosts.values() if host.is_target)
 
     @cached_property
@@ -386,20 +418,22 @@ class Plan:
         return self._workloads_by_name[series.workload]
 
     def is_equal_work(self, workload: Workload) -> bool:
-        """Whether each of its stacks does what its baseline does. More instances do more."""
+        """Whether each stack of a workload does the same amount of work as its baseline. More instances do more."""
         return workload.work == "none" or (workload.work == "fixed" and workload.name not in self._across_instances)
 
     @cached_property
     def _across_instances(self) -> set[str]:
+        """The names of the workloads in which some stack has another number of instances than its baseline."""
         counts = {(series.workload, series.stack): series.fields.instances for series in self.series}
         return {one.workload for one in self.series if counts[one.workload, one.baseline] != one.fields.instances}
 
     def has_equal_shares(self, workload: Workload) -> bool:
-        """Whether each of its stacks has its client on the measured machine just where its baseline has."""
+        """Whether each stack of a workload agrees with its baseline on whether the client is on its machine."""
         return workload.name not in self._across_machines
 
     @cached_property
     def _across_machines(self) -> set[str]:
+        """The names of the workloads in which only one of a stack and its baseline uses a second machine."""
         is_apart = {
             (one.workload, one.stack): any(host.machine != one.machine for host in self.process_hosts(one))
             for one in self.series
@@ -411,15 +445,19 @@ class Plan:
         }
 
     def process_hosts(self, series: Series) -> list[Host]:
-        """The hosts that run a trial's processes, the target first."""
+        """Return the hosts that run a trial's processes, the target first."""
         return [self.hosts[name] for name in (*series.fields.targets, series.fields.remote_client) if name]
 
     def hosts_of(self, series: Series) -> list[Host]:
-        """Every host that a trial needs, the target first. The lab's own control plane works for each pod."""
-        sides = self.process_hosts(series)
+        """Return every host that a trial needs, the target first.
+
+        Those are the hosts of its processes, the lab's own control plane if it runs pods, and the hosts of their
+        leases.
+        """
+        hosts = self.process_hosts(series)
         if series.fields.runtime == CLUSTER_RUNTIME and self.cluster and self.cluster.control_plane:
-            sides.append(self.hosts[self.cluster.control_plane])
-        return list(dict.fromkeys([*sides, *(self.hosts[host.lease_host] for host in sides)]))
+            hosts.append(self.hosts[self.cluster.control_plane])
+        return list(dict.fromkeys([*hosts, *(self.hosts[host.lease_host] for host in hosts)]))
 
     def has_stage(self, machine: str, stage: str) -> bool:
         """Whether the machine has trials in that stage."""
@@ -430,6 +468,7 @@ class Plan:
         return {(series.machine, series.stage) for series in self.series}
 
     def guests_of(self, host: str) -> list[Host]:
+        """Return the guests that the lab makes on a host."""
         return guests_on(host, self._hosts_by_lease_host.get(host, ()))
 
     @cached_property
@@ -440,13 +479,17 @@ class Plan:
         return found
 
     def trials(self, machine: str, seed: int, rounds_of: Callable[[Series], int] | None = None) -> Iterator[Trial]:
-        """A machine's trials in order: workload by workload, round by round, each round shuffled."""
+        """Yield a machine's trials in order: workload by workload, round by round, each round shuffled.
+
+        `rounds_of` gives the number of rounds of a series' workload, in place of the plan's.
+        """
         groups: dict[str, list[Series]] = {workload.name: [] for workload in self.workloads}
         for series in self.series:
             if series.machine == machine:
                 groups[series.workload].append(series)
         for group in filter(None, groups.values()):
-            yield from shuffled_trials(group, seed, range(1, (rounds_of(group[0]) if rounds_of else self.rounds) + 1))
+            rounds = rounds_of(group[0]) if rounds_of else self.rounds
+            yield from shuffled_trials(group, seed, range(1, rounds + 1))
 
     def to_json(self) -> dict[str, Any]:
         return {"name": self.name, "trial_count": self.trial_count} | asdict(self)
@@ -465,11 +508,12 @@ class Plan:
 
 
 def guests_on(host: str, among: Iterable[Host]) -> list[Host]:
-    """The guests that the lab makes on a host."""
+    """Return those of the hosts `among` that are guests which the lab makes on `host`."""
     return [other for other in among if other.guest and other.lease_host == host]
 
 
 def shuffled_trials(group: Sequence[Series], seed: int, rounds: range) -> Iterator[Trial]:
+    """Yield one trial of each series for each of the rounds. The seed decides the order within a round."""
     for number in rounds:
         trials = (Trial(_trial_id(seed, series, number), series, number) for series in group)
         # The ids are hashes, so their order is a shuffle that no Python release can change.

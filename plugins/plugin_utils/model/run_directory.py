@@ -25,10 +25,13 @@ LATEST_REPORT = "latest-report"
 
 
 def timestamp() -> str:
+    """Return the current time in UTC, as run.json and the journal store it."""
     return datetime.now(UTC).isoformat(timespec="milliseconds")
 
 
 class RunDirectory:
+    """The files of one run: the manifest run.json, the journal, and the raw output of each trial."""
+
     def __init__(self, path: Path) -> None:
         # Resolved, so that a run opened through `latest` stays the same run when that link moves.
         self.path = path.resolve()
@@ -41,7 +44,8 @@ class RunDirectory:
         cls, results_dir: Path, name: str, manifest: dict[str, Any], links: Sequence[str] = (LATEST,)
     ) -> RunDirectory:
         """Make a new run under results_dir, and point the symbolic links of these names at it."""
-        for link in (results_dir / link_name for link_name in links):
+        for link_name in links:
+            link = results_dir / link_name
             if link.exists() and not link.is_symlink():
                 raise LabError(f"{link} is not a symbolic link, so it cannot point at the new run. Move it away.")
         try:
@@ -59,7 +63,7 @@ class RunDirectory:
         return run
 
     def manifest(self) -> dict[str, Any]:
-        """The content of run.json."""
+        """Return the content of run.json. Raises LabError if it is missing, damaged or of another format."""
         try:
             content = self._manifest.read_bytes()
             manifest = json.loads(content)
@@ -78,7 +82,7 @@ class RunDirectory:
 
     @contextmanager
     def editing(self) -> Iterator[dict[str, Any]]:
-        """Change run.json while the workers of other hosts wait."""
+        """Yield the content of run.json, and write it back afterwards. The workers of other hosts wait meanwhile."""
         with locked(self.lock_file("manifest")):
             manifest = self.manifest()
             yield manifest
@@ -88,12 +92,14 @@ class RunDirectory:
                 raise CannotRecord(self._manifest, error.strerror) from error
 
     def lock_file(self, name: str) -> Path:
+        """Return the path of the run's lock file of that name."""
         locks = self.path / ".locks"
         locks.mkdir(exist_ok=True)
         return locks / name
 
 
 def _new_directory(results_dir: Path, name: str) -> Path:
+    """Make a directory named after the time and the experiment. If that name is taken, a number is added."""
     results_dir.mkdir(parents=True, exist_ok=True)
     slug = re.sub(r"[^A-Za-z0-9_]+", "-", name).strip("-")[:40] or "run"
     stem = f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{slug}"

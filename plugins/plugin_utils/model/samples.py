@@ -14,8 +14,9 @@ from ..common.printable import printable
 from .measurement import check_measurement
 
 Direction = Literal["higher", "lower", "none"]
+# When a sample was measured: its machine, its stage and its round.
 Occasion = tuple[str | None, str | None, int]
-# A place, such as "line 7", and what stands there.
+# A sample that is not validated yet, after its place, such as "line 7".
 Record = tuple[str, object]
 
 REQUIRED_FIELDS = ("stack", "workload", "metric", "unit", "better", "value")
@@ -31,6 +32,8 @@ _NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?", re.ASCII)
 
 
 class Sample(NamedTuple):
+    """One measured value of one metric, for one workload on one stack."""
+
     stack: str
     workload: str
     metric: str
@@ -44,11 +47,11 @@ class Sample(NamedTuple):
 
     @property
     def occasion(self) -> Occasion | None:
-        """Samples pair when this agrees. One without a round pairs with nothing."""
+        """The machine, stage and round. Samples pair if these are the same. One without a round pairs with nothing."""
         return None if self.round is None else (self.machine, self.stage, self.round)
 
 
-# All that a file of samples can say about one.
+# The fields that a sample may have in a file.
 FIELDS = (*Sample._fields, "baseline")
 
 
@@ -57,7 +60,8 @@ def validate_samples(records: Iterable[Record], *, from_user: bool = False) -> l
 
     A user's samples must also be measurements. Those that a run directory holds are taken as they were stored.
     """
-    samples, places = [], []
+    samples = []
+    places = []
     first_of_metric: dict[tuple[str, str], tuple[str, Sample]] = {}
     seen: dict[tuple[str, str, str, Occasion], str] = {}
     for place, record in records:
@@ -83,7 +87,7 @@ def validate_samples(records: Iterable[Record], *, from_user: bool = False) -> l
 
 
 def validate_list(reader: str, samples: object) -> list[Sample]:
-    """What a filter is given."""
+    """Validate the list of samples that a filter is given. `reader` is the filter's name, for errors."""
     if not isinstance(samples, Iterable) or isinstance(samples, str | bytes | Mapping):
         raise LabError(f"{reader} takes a list of samples.")
     records = ((f"sample {number}", sample) for number, sample in enumerate(samples, start=1))
@@ -91,7 +95,7 @@ def validate_list(reader: str, samples: object) -> list[Sample]:
 
 
 def for_filters(samples: Sequence[Sample]) -> list[dict[str, Any]]:
-    """A run's samples, in a form that the filters take. A metric that a tool rounded to zero becomes context."""
+    """Return a run's samples in a form that the filters take. A metric that a tool rounded to zero becomes context."""
     rounded = set()
     for sample in samples:
         try:
@@ -105,7 +109,7 @@ def for_filters(samples: Sequence[Sample]) -> list[dict[str, Any]]:
 
 
 def as_number(field: str, value: object) -> float:
-    """A finite number, or text that plainly spells one, as Ansible often hands numbers over."""
+    """Return a field's value as a finite number. Text that spells one is accepted, since Ansible often passes that."""
     if isinstance(value, str) and _NUMBER.fullmatch(value.strip()):
         number = float(value)
     elif isinstance(value, int | float) and not isinstance(value, bool):
@@ -121,14 +125,14 @@ def as_number(field: str, value: object) -> float:
 
 
 def as_name(field: str, value: object) -> str:
-    """Text, or a whole number that stands for it, as in `stack: 2019`."""
+    """Return a field's value as text. A whole number is accepted, as in `stack: 2019`."""
     if isinstance(value, bool) or not isinstance(value, str | int):
         raise LabError(f"{field} is {reprlib.repr(value)}, which is not text.")
     return str(value)
 
 
 def composed(text: str) -> str:
-    """The text in Unicode's composed form. macOS may save an accent as a character of its own."""
+    """Return the text in Unicode's composed form. macOS may save an accent as a separate character."""
     return unicodedata.normalize("NFC", text)
 
 
@@ -173,7 +177,11 @@ def _round(value: object) -> int | None:
 
 
 def _check_measured(samples: Sequence[Sample], places: Sequence[str]) -> None:
-    """A cost whose values are all negative has a sign of its own, unless it is a time. It just gets no overhead."""
+    """Refuse a sample whose value can only mark a run that failed.
+
+    A cost whose values on a stack are all negative is taken to be really negative, unless it is a time. It is accepted,
+    and gets no overhead.
+    """
     unsigned = {(one.workload, one.metric, one.stack) for one in samples if one.value >= 0}
     for sample, place in zip(samples, places, strict=True):
         may_be_negative = (sample.workload, sample.metric, sample.stack) not in unsigned
@@ -187,6 +195,7 @@ def _check_measured(samples: Sequence[Sample], places: Sequence[str]) -> None:
 
 
 def _check_comparable(sample: Sample, first_place: str, first: Sample) -> None:
+    """Refuse a sample whose unit or direction differs from that of the first sample of its metric."""
     for field, here, there in (("unit", sample.unit, first.unit), ("better", sample.better, first.better)):
         if here != there:
             raise LabError(

@@ -40,8 +40,8 @@ def describe(plan: Plan) -> str:
         host = plan.hosts[name]
         memory = f"{approximate_size(needs.memory)} of memory and " if needs.memory >= 1 << 20 else ""
         disk = f"{approximate_size(needs.disk)} of disk"
-        room = f"needs about {memory}{disk}" if has_shell(host) else "holds guests"
-        lines += ["", f"Host {name}, on machine {host.machine}, {room}."]
+        summary = f"needs about {memory}{disk}" if has_shell(host) else "holds guests"
+        lines += ["", f"Host {name}, on machine {host.machine}, {summary}."]
         lines += _bullets([*_guest_changes(host), *_changes(host, needs), *_hypervisor_changes(plan, host)])
         if name in plan.monitors:
             lines += _bullets(_meters(plan.monitors[name]))
@@ -184,10 +184,10 @@ def _hypervisor_changes(plan: Plan, host: Host) -> Iterator[str]:
     if host.tuning:
         settings = ", ".join(f"{name} to {value}" for name, value in host.tuning.items())
         yield f"Sets {settings}, until `teardown`."
-    kinds = dict.fromkeys(guest.guest_or_fail.hypervisor for guest in plan.guests_of(host.name))
-    for kind in kinds:
-        yield from provider_specs()[kind].changes(host_under(host, kind))
-    if kinds:
+    providers = dict.fromkeys(guest.guest_or_fail.hypervisor for guest in plan.guests_of(host.name))
+    for provider in providers:
+        yield from provider_specs()[provider].changes(host_under(host, provider))
+    if providers:
         yield "Pauses the lab's guests that a trial does not use, or saves them to disk where memory is short."
 
 

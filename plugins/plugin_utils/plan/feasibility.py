@@ -13,7 +13,7 @@ from ..model.plan import LOCAL, Host, Stack, Workload
 from ..parsers import expected_metrics
 from ..providers import has_shell
 from ..runtimes import runtime_specs
-from .experiment.clients import obstacle
+from .experiment.clients import unreachable_reason
 from .inventory.hosts import Inventory
 
 
@@ -103,7 +103,7 @@ def _check_target(
             f"in '{workload.name}' the container would call its own host, which passes no NAT. "
             "Give it a remote client, or network: host."
         )
-    if stack.remote_client and (cause := obstacle(target.name, stack.remote_client, inventory)):
+    if stack.remote_client and (cause := unreachable_reason(target.name, stack.remote_client, inventory)):
         entry.fail(f"{stack.remote_client} cannot reach {target.name}: {cause}")
     if workload.server_on:
         server = target if workload.server_on == "target" else hosts[stack.remote_client or target.name]

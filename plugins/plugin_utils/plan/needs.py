@@ -28,7 +28,8 @@ def needs_by_host(plan: Plan) -> dict[str, HostNeeds]:
         if is_users_guest:
             needs[host.lease_host].guests += 1
     for series in plan.series:
-        workload, stack = plan.workload(series), series.fields
+        workload = plan.workload(series)
+        stack = series.fields
         hosts = plan.hosts_of(series)
         for host in hosts:
             include(needs[host.name].together, sorted(guest.name for guest in guests_on(host.name, hosts)))
@@ -48,9 +49,11 @@ def needs_by_host(plan: Plan) -> dict[str, HostNeeds]:
             for cached in (name, plan.hosts[name].lease_host):
                 needs[cached].drops_caches |= workload.drop_caches
         runtime_specs()[stack.runtime].add_needs(needs, plan, series)
-    for name, own in needs.items():
+    for name, host_needs in needs.items():
         # The guests that are nodes of the cluster are provisioned side by side.
-        include(own.together, sorted(guest.name for guest in plan.guests_of(name) if _is_node(needs[guest.name])))
+        include(
+            host_needs.together, sorted(guest.name for guest in plan.guests_of(name) if _is_node(needs[guest.name]))
+        )
     for name, uses in _data_set_uses(plan).items():
         needs[name].data_sets = list(dict.fromkeys(data.key for data in uses))
         needs[name].loaded = _most_at_once(uses)

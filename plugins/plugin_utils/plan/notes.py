@@ -11,7 +11,7 @@ from ..model.flags import Flag
 from ..model.plan import AUTO, LOCAL, Host, Series, Workload
 from ..providers import provider_specs
 from .experiment.clients import guests_behind_nat
-from .experiment.stacks import Request, idle_fields
+from .experiment.stacks import RequestedStack, ignored_fields
 from .inventory.guests import system_of
 from .inventory.hosts import Inventory
 
@@ -20,7 +20,7 @@ _COMMAND_SETTINGS = {"storage": "uses_storage", "storage_driver": "uses_storage"
 
 
 def notes(
-    requests: Sequence[Request],
+    requests: Sequence[RequestedStack],
     workloads: Sequence[Workload],
     series: Sequence[Series],
     hosts: Mapping[str, Host],
@@ -29,7 +29,7 @@ def notes(
     """Return the plan's notes, except those on unused axes and on stacks that were left out."""
     by_name = {workload.name: workload for workload in workloads}
     return [
-        *_idle_entries(requests, workloads),
+        *_entries_that_run_nothing(requests, workloads),
         *_short_time_limits(workloads),
         *_low_memory_limits(series, by_name),
         *_unused_clients(series, inventory),
@@ -38,19 +38,21 @@ def notes(
     ]
 
 
-def unused_axes(requests: Sequence[Request], workloads: Sequence[Workload]) -> Iterator[Flag]:
+def unused_axes(requests: Sequence[RequestedStack], workloads: Sequence[Workload]) -> Iterator[Flag]:
     """Yield a flag for each axis that an entry of `stacks` sets, and that none of its workloads uses."""
-    by_entry: dict[str, list[Request]] = {}
+    by_entry: dict[str, list[RequestedStack]] = {}
     for request in requests:
         by_entry.setdefault(request.entry.place, []).append(request)
-    for place, own in by_entry.items():
-        running = [workload for workload in workloads if own[0].runs(workload)]
+    for place, entry_requests in by_entry.items():
+        running = [workload for workload in workloads if entry_requests[0].runs(workload)]
         if not running:
             continue
-        for axis in idle_fields(running[0]):
-            if axis not in own[0].entry.fields() or not all(axis in idle_fields(workload) for workload in running):
+        for axis in ignored_fields(running[0]):
+            if axis not in entry_requests[0].entry.fields() or not all(
+                axis in ignored_fields(workload) for workload in running
+            ):
                 continue
-            values = list(dict.fromkeys(filter(None, (getattr(request.stack, axis) for request in own))))
+            values = list(dict.fromkeys(filter(None, (getattr(request.stack, axis) for request in entry_requests))))
             setting = _COMMAND_SETTINGS.get(axis)
             # A single client or placement is no attempt to compare any, so it is not flagged.
             if len(values) > 1 or (values and setting):
@@ -80,11 +82,13 @@ def _unused_clients(series: Iterable[Series], inventory: Inventory) -> Iterator[
             )
 
 
-def _missing_clients(requests: Iterable[Request], workloads: Sequence[Workload], inventory: Inventory) -> Iterator[str]:
+def _missing_clients(
+    requests: Iterable[RequestedStack], workloads: Sequence[Workload], inventory: Inventory
+) -> Iterator[str]:
     """Yield a note if a workload runs with `client: auto`, and lab_clients has no host to choose."""
     if inventory.clients:
         return
-    with_client = [workload for workload in workloads if "client" not in idle_fields(workload)]
+    with_client = [workload for workload in workloads if "client" not in ignored_fields(workload)]
     with_auto = [request for request in requests if _has_auto_client(request.entry)]
     if any(request.runs(workload) for request in with_auto for workload in with_client):
         yield "`client: auto` found no host in lab_clients. Each client shares its server's CPUs, and uses no NIC."
@@ -95,7 +99,7 @@ def _has_auto_client(entry: ConfigValue) -> bool:
     return client is not None and any(item.value == AUTO for item in client.each())
 
 
-def _idle_entries(requests: Iterable[Request], workloads: Sequence[Workload]) -> Iterator[str]:
+def _entries_that_run_nothing(requests: Iterable[RequestedStack], workloads: Sequence[Workload]) -> Iterator[str]:
     """Yield a note for each entry of `stacks` that runs no workload."""
     for place, request in {request.entry.place: request for request in requests}.items():
         if not any(map(request.runs, workloads)):

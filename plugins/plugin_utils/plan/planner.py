@@ -14,7 +14,7 @@ from .experiment.baselines import Baselines, read_baseline
 from .experiment.benchmarks import Benchmark
 from .experiment.descriptors import DescriptorReader
 from .experiment.rounds import read_rounds
-from .experiment.stacks import MOST_INSTANCES, Request, idle_fields, read_stacks
+from .experiment.stacks import MOST_INSTANCES, RequestedStack, ignored_fields, read_stacks
 from .experiment.workloads import WorkloadReader
 from .feasibility import check_fit, check_stack
 from .guest_disks import with_room_for_data
@@ -42,7 +42,7 @@ MOST_TRIALS = 1_000_000
 # so those are worked out once for each shape.
 Shape = tuple[str | None, ...]
 # The stacks that run a workload, each with all the requests that it stands for.
-StackTable = dict[Stack, list[Request]]
+StackTable = dict[Stack, list[RequestedStack]]
 # A workload, with the entry of `workloads` that asked for it.
 WorkloadEntry = tuple[Workload, ConfigValue]
 
@@ -113,7 +113,11 @@ class _Matrix:
     """Which stacks each workload runs on."""
 
     def __init__(
-        self, entries: list[WorkloadEntry], requests: list[Request], labels: Collection[str], inventory: Inventory
+        self,
+        entries: list[WorkloadEntry],
+        requests: list[RequestedStack],
+        labels: Collection[str],
+        inventory: Inventory,
     ) -> None:
         self._inventory = inventory
         self._workloads = [(workload, _shape(workload, labels)) for workload, __ in entries]
@@ -180,14 +184,16 @@ def _read_fields(experiment: ConfigValue) -> dict[str, ConfigValue]:
     return fields
 
 
-def _read_smoke(given: ConfigValue) -> tuple[int, int]:
+def _read_smoke(setting: ConfigValue) -> tuple[int, int]:
     """Return the most rounds and the most instances at smoke scale."""
     ceilings = {"rounds": SMOKE_ROUNDS, "instances": MOST_INSTANCES}
-    ceilings |= {key: value.integer(1) for key, value in given.fields(ceilings).items()}
+    ceilings |= {key: value.integer(1) for key, value in setting.fields(ceilings).items()}
     return ceilings["rounds"], ceilings["instances"]
 
 
-def _descriptor_reader(requests: list[Request], time_limit: float | None, inventory: Inventory) -> DescriptorReader:
+def _descriptor_reader(
+    requests: list[RequestedStack], time_limit: float | None, inventory: Inventory
+) -> DescriptorReader:
     """Return a reader whose default time limits allow for the slowest of the requested stacks."""
     may_be_emulated = any(inventory.may_emulate(name) for request in requests for name in request.stack.targets)
     most_instances = max(request.stack.instances for request in requests)
@@ -231,21 +237,21 @@ def _scripts(workloads: list[Workload], benchmarks: Mapping[str, Benchmark]) -> 
 
 
 def _monitors(
-    given: ConfigValue, hosts: Mapping[str, Host], inventory: Inventory, workloads: list[Workload]
+    setting: ConfigValue, hosts: Mapping[str, Host], inventory: Inventory, workloads: list[Workload]
 ) -> dict[str, Monitor]:
     """Return the monitor's settings for each machine, or none if the experiment's `monitor` is false."""
-    if given.boolean():
+    if setting.boolean():
         return {name: inventory.monitor(name) for name, host in hosts.items() if host.lease_host == name}
     for workload in workloads:
         if not workload.parser:
-            given.fail(f"'{workload.name}' has no metrics but the monitor's.")
+            setting.fail(f"'{workload.name}' has no metrics but the monitor's.")
     return {}
 
 
 def _shape(workload: Workload, labels: Collection[str]) -> Shape:
     """Return a workload's Shape. None separates its ignored fields from the labels that select it."""
     chosen = workload.labels_among(labels)
-    return workload.suite, workload.server_on, workload.times_start, *idle_fields(workload), None, *chosen
+    return workload.suite, workload.server_on, workload.times_start, *ignored_fields(workload), None, *chosen
 
 
 def _check_labels(labels: Mapping[str, ConfigValue], workloads: list[Workload]) -> None:
@@ -257,7 +263,7 @@ def _check_labels(labels: Mapping[str, ConfigValue], workloads: list[Workload]) 
 
 
 def _stacks_of(
-    workload: Workload, entry: ConfigValue, requests: list[Request], inventory: Inventory
+    workload: Workload, entry: ConfigValue, requests: list[RequestedStack], inventory: Inventory
 ) -> StackTable:
     """Return the stacks that run a workload. Requests that differ only in fields which it ignores become one stack."""
     stacks: StackTable = {}

@@ -12,7 +12,7 @@ from ...config.value import ConfigValue, Path
 from ...model.plan import NATIVE, PLACEMENTS, Stack, Workload
 from ..inventory.hosts import Inventory
 from .clients import client_of
-from .stacks import FIELD_KEYS, LIKE_GUESTS, Request, idle_fields, read_field
+from .stacks import FIELD_KEYS, LIKE_GUESTS, RequestedStack, ignored_fields, read_field
 
 # What a `baseline` asks for: the values that each field may have. Only a group of hosts gives more than one.
 Wanted = dict[str, frozenset[Any]]
@@ -36,8 +36,8 @@ class Baselines:
         self._workload = workload
         self._inventory = inventory
         # The workload's stacks by name, from the fewest layers to the most.
-        self._own = {stack.name: stack for stack in sorted(stacks, key=self._layers)}
-        placed = (stack for stack in self._own.values() if stack.placement)
+        self._stacks = {stack.name: stack for stack in sorted(stacks, key=self._layers)}
+        placed = (stack for stack in self._stacks.values() if stack.placement)
         by_distance = sorted(placed, key=lambda stack: PLACEMENTS.index(stack.placement))
         # Of the stacks that differ only in their placement, the one whose client is nearest to its server.
         self._nearest = {stack.unplaced: stack for stack in reversed(by_distance)}
@@ -47,7 +47,7 @@ class Baselines:
         self._wanted: dict[Path, Wanted] = {}
         self._best: dict[frozenset[Any], Best] = {}
 
-    def choose(self, stack: Stack, requests: Sequence[Request], general: ConfigValue | None) -> Stack:
+    def choose(self, stack: Stack, requests: Sequence[RequestedStack], general: ConfigValue | None) -> Stack:
         """Return a stack's baseline.
 
         The `baseline` of the stack's own entries comes first, then the experiment's, which is `general`.
@@ -85,12 +85,12 @@ class Baselines:
 
     def _resolve(self, stack: Stack, override: ConfigValue) -> Stack:
         """Return the stack that a `baseline` setting picks for this stack. Fails if none fits."""
-        if isinstance(override.value, str) and override.value in self._own:
-            return self._own[override.value]
+        if isinstance(override.value, str) and override.value in self._stacks:
+            return self._stacks[override.value]
         wanted = self._sized(self._read(override), stack)
         for count in wanted.get("instances", frozenset()) - {stack.instances}:
             # A baseline with another number of instances asks what more instances cost on this very stack.
-            twin = self._own.get(replace(stack, instances=count).name)
+            twin = self._stacks.get(replace(stack, instances=count).name)
             if twin and self._fits(twin, wanted):
                 return twin
         nearest = self._nearest.get(stack.unplaced) if stack.placement else None
@@ -106,23 +106,22 @@ class Baselines:
         counts: list[object] = [stack.instances]
         if "instances" in wanted:
             counts.append(_ANY)
-        for place in itertools.product((self._machine(stack), _ANY), clients, counts):
-            if place in best:
-                return best[place]
-        restriction = ""
-        if best:
+        nearest_first = itertools.product((self._machine(stack), _ANY), clients, counts)
+        found = next((best[place] for place in nearest_first if place in best), None)
+        if found is None:
             same = "client" if all(stack.instances == other.instances for other in best.values()) else "instances"
-            restriction = f" with the same {same}"
-        override.fail(
-            f"no stack that runs '{self._workload.name}'{restriction} fits this baseline "
-            f"for {stack.name}. Add one, or give `baseline` on the stacks that it is meant for."
-        )
+            restriction = f" with the same {same}" if best else ""
+            override.fail(
+                f"no stack that runs '{self._workload.name}'{restriction} fits this baseline "
+                f"for {stack.name}. Add one, or give `baseline` on the stacks that it is meant for."
+            )
+        return found
 
     def _read(self, override: ConfigValue) -> Wanted:
         """Return what a `baseline` setting asks for, without the fields that make no difference to this workload."""
         if override.path not in self._wanted:
             fields = read_baseline(override, self._named, self._inventory)
-            ignored = idle_fields(self._workload)
+            ignored = ignored_fields(self._workload)
             self._wanted[override.path] = {key: values for key, values in fields.items() if key not in ignored}
         return self._wanted[override.path]
 
@@ -141,12 +140,11 @@ class Baselines:
         return sized
 
     def _fitting(self, wanted: Wanted) -> Best:
-        """Return the best of the stacks that have the wanted fields, for each machine, client and number of instances.
-        """
+        """Return the stacks with the fewest layers among those that have the wanted fields."""
         key = frozenset(wanted.items())
         if key not in self._best:
             best = self._best[key] = {}
-            for stack in self._own.values():
+            for stack in self._stacks.values():
                 if not self._fits(stack, wanted):
                     continue
                 exact_place = (self._machine(stack), stack.client, stack.instances)
@@ -176,26 +174,26 @@ class Baselines:
         return layers
 
 
-def read_baseline(given: ConfigValue, named: Mapping[str, Stack], inventory: Inventory) -> Wanted:
+def read_baseline(setting: ConfigValue, named: Mapping[str, Stack], inventory: Inventory) -> Wanted:
     """Return what a `baseline` setting asks for, whether it is a stack's name or a mapping of fields."""
-    if isinstance(given.value, dict):
-        return _read_fields(given, inventory)
-    if not isinstance(given.value, str):
-        given.expected("one stack's name, or a mapping of its fields")
-    if given.value not in named:
-        given.fail(f"the plan has no stack '{given.value}'. {suggestion(given.value, named)}")
+    if isinstance(setting.value, dict):
+        return _read_fields(setting, inventory)
+    if not isinstance(setting.value, str):
+        setting.expected("one stack's name, or a mapping of its fields")
+    if setting.value not in named:
+        setting.fail(f"the plan has no stack '{setting.value}'. {suggestion(setting.value, named)}")
     # A name leaves out the axes that its workload dropped, so it also fits the stacks of other workloads.
-    stack = named[given.value]
+    stack = named[setting.value]
     fields = asdict(stack) | {"client": stack.remote_client}
     return {key: frozenset([value]) for key, value in fields.items() if value is not None or key in _ENGINE_FIELDS}
 
 
 def _read_fields(override: ConfigValue, inventory: Inventory) -> Wanted:
     wanted: Wanted = {}
-    for key, given in override.fields(FIELD_KEYS).items():
-        choices = read_field(key, given, inventory)
-        is_group = key in ("target", "client") and not isinstance(given.value, list)
+    for key, setting in override.fields(FIELD_KEYS).items():
+        choices = read_field(key, setting, inventory)
+        is_group = key in ("target", "client") and not isinstance(setting.value, list)
         if len(choices) > 1 and not is_group:
-            given.fail("a baseline takes one value here.")
+            setting.fail("a baseline takes one value here.")
         wanted |= {field: frozenset(choice[field] for choice in choices) for field in choices[0]}
     return wanted

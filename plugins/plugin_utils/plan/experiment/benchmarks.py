@@ -41,26 +41,27 @@ class Parameter:
         """Return the value of one of the parameter's RULES, or the default if it does not have that rule."""
         return self.rules[name].value if name in self.rules else default
 
-    def read(self, given: ConfigValue) -> Value:
+    def read(self, setting: ConfigValue) -> Value:
         """Return a setting as a value of this parameter. Fails if its type, range or choice is wrong."""
-        least, most = self._limit("least", -math.inf), self._limit("most", math.inf)
+        least = self._limit("least", -math.inf)
+        most = self._limit("most", math.inf)
         if self.rule("is_size"):
-            return given.size(max(least, 1), most)
+            return setting.size(max(least, 1), most)
         if self.rule("is_duration"):
-            return _whole_seconds(given, least, most)
+            return _whole_seconds(setting, least, most)
         if "choices" in self.spec:
             choices: dict[str, Value] = {str(choice): choice for choice in self.spec["choices"]}
-            return choices[given.word(choices)]
-        kind = self.spec.get("type")
-        if kind == "int":
-            return given.integer(least, most)
-        if kind == "float":
-            return given.number(least, most)
-        if kind == "bool":
-            return given.boolean()
-        if kind == "dict":
-            return given.mapping()
-        return "" if given.value == "" else given.text(has_lines=self.rule("is_script", False))
+            return choices[setting.word(choices)]
+        option_type = self.spec.get("type")
+        if option_type == "int":
+            return setting.integer(least, most)
+        if option_type == "float":
+            return setting.number(least, most)
+        if option_type == "bool":
+            return setting.boolean()
+        if option_type == "dict":
+            return setting.mapping()
+        return "" if setting.value == "" else setting.text(has_lines=self.rule("is_script", False))
 
     def _limit(self, name: str, default: float) -> Any:
         if not isinstance(self.rule(name, default), int | float):
@@ -105,7 +106,7 @@ class Benchmark:
         main = entry_points.fields(required=["main"])["main"].fields()
         options = main["options"].fields() if "options" in main and main["options"].value else {}
         specs = {
-            option.removeprefix(f"{self.role.name}_"): {key: given.value for key, given in spec.fields().items()}
+            option.removeprefix(f"{self.role.name}_"): {key: setting.value for key, setting in spec.fields().items()}
             for option, spec in options.items()
         }
         rules = self.descriptor["parameters"].fields(specs) if "parameters" in self.descriptor else {}
@@ -153,7 +154,7 @@ def catalogue(extra_paths: Iterable[Path] = ()) -> dict[str, Benchmark]:
     return {benchmark.name: benchmark for benchmark in benchmarks}
 
 
-def evaluate(given: ConfigValue, parameters: dict[str, Value]) -> ConfigValue:
+def evaluate(setting: ConfigValue, parameters: dict[str, Value]) -> ConfigValue:
     """Return a descriptor's setting with its Jinja expressions evaluated. A parameter's value is never a template."""
 
     def fill(value: Any) -> Any:
@@ -171,15 +172,15 @@ def evaluate(given: ConfigValue, parameters: dict[str, Value]) -> ConfigValue:
         return str(result) if isinstance(result, Undefined) else result
 
     try:
-        return ConfigValue(fill(given.value), given.source, given.path, given.lines)
+        return ConfigValue(fill(setting.value), setting.source, setting.path, setting.lines)
     except (TemplateError, ArithmeticError, TypeError, ValueError) as error:
-        given.fail(f"{error}.")
+        setting.fail(f"{error}.")
 
 
-def _whole_seconds(given: ConfigValue, least: float, most: float) -> int:
-    seconds = given.duration(least, most)
+def _whole_seconds(setting: ConfigValue, least: float, most: float) -> int:
+    seconds = setting.duration(least, most)
     if not seconds.is_integer():
-        given.fail(f"{given.value} is not a whole number of seconds.")
+        setting.fail(f"{setting.value} is not a whole number of seconds.")
     return int(seconds)
 
 

@@ -13,14 +13,14 @@ from ..inventory.hosts import CLIENT_KEYWORDS, Inventory
 _LAB_PREFIX_LENGTH = 24
 
 
-def read_clients(given: ConfigValue, inventory: Inventory) -> list[str]:
+def read_clients(setting: ConfigValue, inventory: Inventory) -> list[str]:
     """Return what one value of `client` stands for: `local`, `auto`, a host, or the hosts of a group."""
-    if given.value in CLIENT_KEYWORDS:
-        return [given.text()]
-    hosts = inventory.select(given, inventory.hosts, "client")
+    if setting.value in CLIENT_KEYWORDS:
+        return [setting.text()]
+    hosts = inventory.select(setting, inventory.hosts, "client")
     for name in hosts:
         if name in CLIENT_KEYWORDS:
-            given.fail(f"the group's host '{name}' cannot be a client: `client: {name}` has a meaning of its own.")
+            setting.fail(f"the group's host '{name}' cannot be a client: `client: {name}` has a meaning of its own.")
     return hosts
 
 
@@ -37,7 +37,7 @@ def client_of(target: str, asked: str, inventory: Inventory) -> str:
     alike = [target, *(guest.name for guest in guests_behind_nat(hosts[target].machine, inventory))]
     usable = (name for name in inventory.clients if name != target and _is_always_there(name, target, inventory))
     return min(
-        (name for name in usable if not any(obstacle(one, name, inventory) for one in alike)),
+        (name for name in usable if not any(unreachable_reason(one, name, inventory) for one in alike)),
         key=lambda name: (hosts[name].machine == hosts[target].machine, hosts[name].is_target),
         default=LOCAL,
     )
@@ -58,7 +58,7 @@ def guests_behind_nat(machine: str, inventory: Inventory) -> list[Host]:
     return [host for host in targets if host.guest and host.guest.network == "nat"]
 
 
-def obstacle(one: str, other: str, inventory: Inventory, otherwise: str = "use client: local") -> str | None:
+def unreachable_reason(one: str, other: str, inventory: Inventory, otherwise: str = "use client: local") -> str | None:
     """Return why two hosts cannot be the ends of a network benchmark, or None if no reason is known.
 
     Networks outside the lab are assumed to work. `otherwise` is the last remedy that the reason offers.

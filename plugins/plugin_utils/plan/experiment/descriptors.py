@@ -43,16 +43,17 @@ class DescriptorReader:
 
         An error in them is reported at `entry`, its entry of `workloads`.
         """
+
         def described(key: str, default: object = None) -> ConfigValue:
             return benchmark.describe(key, parameters, default)
 
         def listed(key: str) -> list[ConfigValue]:
-            given = described(key)
-            return given.each() if given.value else []
+            setting = described(key)
+            return setting.each() if setting.value else []
 
         def choice(key: str, *valid: str) -> str | None:
-            given = described(key)
-            return given.word(valid) if given.value else None
+            setting = described(key)
+            return setting.word(valid) if setting.value else None
 
         seconds = described("seconds", 1).number(0, _MOST_SECONDS)
         files = self._files(benchmark, parameters, entry)
@@ -126,15 +127,15 @@ class DescriptorReader:
         return {name: self._digests[path] for name, path in paths.items()}
 
     def _data(
-        self, given: ConfigValue, benchmark: Benchmark, toolbox: str, contents: dict[str, Value]
+        self, setting: ConfigValue, benchmark: Benchmark, toolbox: str, contents: dict[str, Value]
     ) -> DataSet | None:
         """Return the data set that a descriptor's `data` describes, or None if it has none.
 
         `contents` has the parameters, with the digest of each file in place of its path.
         """
-        if not given.value:
+        if not setting.value:
             return None
-        fields = given.fields(("from", "size", "seconds"), required=("from", "size", "seconds"))
+        fields = setting.fields(("from", "size", "seconds"), required=("from", "size", "seconds"))
         named = [
             item.word(benchmark.parameters, "parameter") for item in fields["from"].value and fields["from"].each()
         ]
@@ -163,7 +164,7 @@ def _digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
-def _port(given: ConfigValue) -> str:
-    if not re.fullmatch(r"[0-9]{1,5}/(tcp|udp)", given.text()):
-        given.expected("a port such as 5201/tcp")
-    return given.text()
+def _port(setting: ConfigValue) -> str:
+    if not re.fullmatch(r"[0-9]{1,5}/(tcp|udp)", setting.text()):
+        setting.expected("a port such as 5201/tcp")
+    return setting.text()

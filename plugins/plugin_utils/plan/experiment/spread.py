@@ -9,12 +9,12 @@ from ...model.plan import LINUX
 from ..inventory.hosts import Inventory
 
 
-def read_spread(given: ConfigValue, inventory: Inventory, left_out: list[str]) -> list[dict[str, Any]]:
+def read_spread(setting: ConfigValue, inventory: Inventory, left_out: list[str]) -> list[dict[str, Any]]:
     """Return each set of guests that a `spread` stands for, as the arguments `target` and `spread` of Stack.
 
     An optional set that has too few guests is left out, with a note in `left_out`.
     """
-    fields = given.fields(("over", "guests", "optional"), required=("over",))
+    fields = setting.fields(("over", "guests", "optional"), required=("over",))
     is_optional = "optional" in fields and fields["optional"].boolean()
     # Guests of two stages never run together.
     by_stage: dict[tuple[str, str], list[str]] = {}
@@ -32,13 +32,13 @@ def read_spread(given: ConfigValue, inventory: Inventory, left_out: list[str]) -
     sets = []
     for (machine, stage), guests in by_stage.items():
         where = "" if stage == LINUX else f" in its stage {stage}"
-        for item in fields.get("guests", given.child("guests", len(guests))).each():
+        for item in fields.get("guests", setting.child("guests", len(guests))).each():
             count = item.integer(1)
-            shortage = f"it asks for {count} guests, and the machine {machine} has {len(guests)}{where}."
+            cause = f"it asks for {count} guests, and the machine {machine} has {len(guests)}{where}."
             if count <= len(guests):
                 sets.append({"target": guests[0], "spread": tuple(guests[:count]) if count > 1 else ()})
             elif is_optional:
-                left_out.append(f"{item.place}: left out, since {shortage}")
+                left_out.append(f"{item.place}: left out, since {cause}")
             else:
-                item.fail(shortage)
+                item.fail(cause)
     return sets

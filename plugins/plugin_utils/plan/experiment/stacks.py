@@ -13,7 +13,7 @@ from ...model.plan import AUTO, LOCAL, NATIVE, PLACEMENTS, SUITES, Stack, Worklo
 from ...runtimes import RuntimeSpec, runtime_specs
 from ..inventory.hosts import Inventory
 from .clients import client_of, read_clients
-from .placements import client_for, one_server, shortage
+from .placements import choose_server, client_for, no_client_reason
 from .spread import read_spread
 from .variants import AXES, check_variants, read_variant
 
@@ -27,7 +27,7 @@ LIKE_GUESTS = "like_guests"
 
 
 @dataclass(frozen=True)
-class Request:
+class RequestedStack:
     """A stack as an entry of `stacks` asks for it, before a workload drops the fields that make no difference to it."""
 
     stack: Stack
@@ -49,11 +49,11 @@ class Request:
         """
         if workload.boots(inventory.hosts[self.stack.target]):
             return Stack(self.stack.target, NATIVE, instances=self.stack.instances, spread=self.stack.spread)
-        nothing: dict[str, Any] = dict.fromkeys(idle_fields(workload))
-        return replace(self.stack, **nothing)
+        cleared: dict[str, Any] = dict.fromkeys(ignored_fields(workload))
+        return replace(self.stack, **cleared)
 
 
-def idle_fields(workload: Workload) -> list[str]:
+def ignored_fields(workload: Workload) -> list[str]:
     """Return the fields of a stack that make no difference to a workload."""
     ignored = []
     if "storage" not in workload.axes:
@@ -66,12 +66,14 @@ def idle_fields(workload: Workload) -> list[str]:
     return ignored
 
 
-def read_stacks(entries: ConfigValue, inventory: Inventory, most_instances: int) -> tuple[list[Request], list[str]]:
+def read_stacks(
+    entries: ConfigValue, inventory: Inventory, most_instances: int
+) -> tuple[list[RequestedStack], list[str]]:
     """Return every stack that the entries of `stacks` ask for, and notes on the optional ones that were left out.
 
     A larger number of instances than `most_instances` is reduced to that.
     """
-    requests: list[Request] = []
+    requests: list[RequestedStack] = []
     left_out: list[str] = []
     for entry in entries.each():
         _refuse_misplaced(entry.fields())
@@ -94,7 +96,7 @@ def read_stacks(entries: ConfigValue, inventory: Inventory, most_instances: int)
         entry.check_combinations(len(requests) + math.prod(len(choices) for choices in axes), "stacks")
         for stack in _multiply(axes, inventory, entry, left_out, is_optional):
             shrunk = replace(stack, instances=most_instances) if stack.instances > most_instances else stack
-            requests.append(Request(shrunk, suites, fields.get("baseline"), entry, chosen))
+            requests.append(RequestedStack(shrunk, suites, fields.get("baseline"), entry, chosen))
     if not requests:
         lacking = (
             item.text()
@@ -107,10 +109,10 @@ def read_stacks(entries: ConfigValue, inventory: Inventory, most_instances: int)
     return requests, list(dict.fromkeys(left_out))
 
 
-def read_field(key: str, given: ConfigValue, inventory: Inventory) -> list[dict[str, Any]]:
+def read_field(key: str, setting: ConfigValue, inventory: Inventory) -> list[dict[str, Any]]:
     """Return every value that one field of an entry stands for, each as arguments of Stack."""
     if key == "limits":
-        return [limits for item in given.each() for limits in _limits(item)]
+        return [limits for item in setting.each() for limits in _limits(item)]
     readers: dict[str, Callable[[ConfigValue], list[Any]]] = {
         "target": lambda item: inventory.select(item, inventory.targets, "target"),
         "client": lambda item: read_clients(item, inventory),
@@ -122,7 +124,7 @@ def read_field(key: str, given: ConfigValue, inventory: Inventory) -> list[dict[
         "storage_driver": lambda item: [_first_with(key).read_field(key, item)],
         "engine_args": lambda item: [_first_with(key).read_field(key, item)],
     }
-    return [{key: value} for item in given.each() for value in readers[key](item)]
+    return [{key: value} for item in setting.each() for value in readers[key](item)]
 
 
 def _first_with(key: str) -> RuntimeSpec:
@@ -145,7 +147,7 @@ def _read_axes(fields: dict[str, ConfigValue], inventory: Inventory) -> list[lis
             check_variants(fields[axis], axis, runtime)
     if "placement" in fields:
         groups = ([one["target"] for one in read_field("target", item, inventory)] for item in fields["target"].each())
-        axes["target"] = [{"target": one_server(group, fields["placement"], inventory)} for group in groups]
+        axes["target"] = [{"target": choose_server(group, fields["placement"], inventory)} for group in groups]
     return list(axes.values())
 
 
@@ -172,8 +174,8 @@ def _multiply(
             values["client"] = client_for(target, placement, inventory)
             if not values["client"]:
                 if not is_optional:
-                    entry.fail(shortage(target, placement, inventory))
-                left_out.append(f"{entry.place}: left out, since {shortage(target, placement, inventory)}")
+                    entry.fail(no_client_reason(target, placement, inventory))
+                left_out.append(f"{entry.place}: left out, since {no_client_reason(target, placement, inventory)}")
                 continue
         values = {axis: words[0] for axis, words in runtime.variants.items()} | values
         sizes = _guest_sizes(target, inventory, entry, left_out) if values.pop(LIKE_GUESTS, False) else [{}]
@@ -212,11 +214,11 @@ def _guest_sizes(target: str, inventory: Inventory, entry: ConfigValue, left_out
     return [{"cpus": cpus and float(cpus), "memory": memory} for cpus, memory in sizes] or [{}]
 
 
-def _limits(given: ConfigValue) -> list[dict[str, Any]]:
+def _limits(setting: ConfigValue) -> list[dict[str, Any]]:
     """Return each combination of CPUs and memory that one value of `limits` stands for, as arguments of Stack."""
-    if given.value == LIKE_GUESTS:
+    if setting.value == LIKE_GUESTS:
         return [{LIKE_GUESTS: True}]
-    fields = {} if given.value is None else given.fields(("cpus", "memory"))
+    fields = {} if setting.value is None else setting.fields(("cpus", "memory"))
 
     def values(key: str, read: Callable[[ConfigValue], float]) -> list[float | None]:
         return [None if item.value is None else read(item) for item in fields[key].each()] if key in fields else [None]
@@ -224,14 +226,14 @@ def _limits(given: ConfigValue) -> list[dict[str, Any]]:
     # The lower bounds of both are those that Docker accepts.
     cpus = values("cpus", _cpus)
     memory = values("memory", lambda item: item.size(6 << 20, 1 << 50))
-    given.check_combinations(len(cpus) * len(memory), "limits")
+    setting.check_combinations(len(cpus) * len(memory), "limits")
     return [{"cpus": one, "memory": other} for one, other in itertools.product(cpus, memory)]
 
 
-def _cpus(given: ConfigValue) -> float:
-    cpus = given.number(0.01, 8192)
+def _cpus(setting: ConfigValue) -> float:
+    cpus = setting.number(0.01, 8192)
     if cpus != round(cpus, 3):
-        given.fail(f"{given.value} has more than three decimals.")
+        setting.fail(f"{setting.value} has more than three decimals.")
     return cpus
 
 

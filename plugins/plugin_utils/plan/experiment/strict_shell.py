@@ -42,7 +42,8 @@ def with_checks(script: str) -> str:
     """Return the script with its checks added. Raises LabError if it cannot be parsed."""
     source = script.encode()
     root = parse_shell(source)
-    pieces, copied = [], 0
+    pieces = []
+    copied = 0
     for offset, text in sorted(_insertions(root), key=lambda insertion: insertion.offset):
         pieces += [source[copied:offset], text.encode()]
         copied = offset

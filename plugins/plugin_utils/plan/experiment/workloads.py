@@ -43,7 +43,8 @@ class WorkloadReader:
 
     def _read_entries(self, entries: ConfigValue) -> list[tuple[ConfigValue, Benchmark, dict[str, list[Value]]]]:
         """Return each entry with its benchmark and its parameters' values, once for each benchmark that it names."""
-        found, count = [], 0
+        found = []
+        count = 0
         for entry in entries.each():
             if isinstance(entry.value, str):
                 entry.fail(f"write this as {{benchmark: {entry.value}}}.")
@@ -65,10 +66,10 @@ class WorkloadReader:
         fields = entry.fields(dict.fromkeys(["benchmark", *benchmark.parameters, "name"]), required)
         choices = {}
         for (name, parameter), variable in zip(benchmark.parameters.items(), benchmark.variables, strict=True):
-            given = entry.child(name, parameter.spec.get("default"))
+            setting = entry.child(name, parameter.spec.get("default"))
             if variable in self.variables:
-                given = ConfigValue(self.variables[variable], "variables", (variable,))
-            choices[name] = [parameter.read(item) for item in fields.get(name, given).each()]
+                setting = ConfigValue(self.variables[variable], "variables", (variable,))
+            choices[name] = [parameter.read(item) for item in fields.get(name, setting).each()]
         return choices
 
     def _multiply(

@@ -30,41 +30,48 @@ class Link:
 def links_of(guests: Sequence[HostVariables], hypervisor: Hypervisor) -> dict[str, Link]:
     """Return the network settings of all guests of one hypervisor, by name. A guest without an address is given one."""
     if hypervisor.network == "bridge":
-        return {own.name: _bridged(own) for own in guests}
+        return {variables.name: _bridged(variables) for variables in guests}
     # The subnet's first address is the host's.
     usable = [str(address) for address in ipaddress.IPv4Network(hypervisor.subnet).hosts()][1:]
-    chosen = {own.name: address for own in guests if (address := own.optional("guest_address", read_address))}
-    for own in sorted(guests, key=lambda own: own.name):
-        given = own.given("guest_address")
-        if own.name not in chosen:
+    chosen = {
+        variables.name: address
+        for variables in guests
+        if (address := variables.optional("guest_address", read_address))
+    }
+    for variables in sorted(guests, key=lambda variables: variables.name):
+        setting = variables.given("guest_address")
+        if variables.name not in chosen:
             # The address follows from the guest's name, not from its position, so that a new guest seldom moves
             # another.
-            start = int(hashlib.sha256(own.name.encode()).hexdigest(), 16) % len(usable)
+            start = int(hashlib.sha256(variables.name.encode()).hexdigest(), 16) % len(usable)
             free = [address for address in usable[start:] + usable[:start] if address not in chosen.values()]
             if not free:
-                given.fail(f"the host's host_{hypervisor.kind}_subnet, {hypervisor.subnet}, has no address left.")
-            chosen[own.name] = free[0]
-        if chosen[own.name] not in usable:
-            given.fail(f"the host's host_{hypervisor.kind}_subnet has only {usable[0]} to {usable[-1]} for guests.")
+                setting.fail(f"the host's host_{hypervisor.kind}_subnet, {hypervisor.subnet}, has no address left.")
+            chosen[variables.name] = free[0]
+        if chosen[variables.name] not in usable:
+            setting.fail(f"the host's host_{hypervisor.kind}_subnet has only {usable[0]} to {usable[-1]} for guests.")
     if provider_specs()[hypervisor.kind].has_dhcp:
         return {name: Link(address) for name, address in chosen.items()}
     subnet = ipaddress.IPv4Network(hypervisor.subnet)
-    return {own.name: Link(chosen[own.name], subnet.prefixlen, str(subnet[1]), _dns(own)) for own in guests}
+    return {
+        variables.name: Link(chosen[variables.name], subnet.prefixlen, str(subnet[1]), _dns(variables))
+        for variables in guests
+    }
 
 
-def _bridged(own: HostVariables) -> Link:
+def _bridged(variables: HostVariables) -> Link:
     """Return the network settings of a guest on a bridge, which must have a guest_address."""
-    given = own.given("guest_address")
-    if not own.has("guest_address"):
-        given.fail("a guest on a bridge needs this: 192.0.2.21/24, or without the prefix what your DHCP gives it.")
-    if "/" not in given.text():
-        return Link(read_address(given))
-    interface = ipaddress.IPv4Interface(read_interface(given))
-    gateway = own.optional("guest_gateway", read_address)
+    setting = variables.given("guest_address")
+    if not variables.has("guest_address"):
+        setting.fail("a guest on a bridge needs this: 192.0.2.21/24, or without the prefix what your DHCP gives it.")
+    if "/" not in setting.text():
+        return Link(read_address(setting))
+    interface = ipaddress.IPv4Interface(read_interface(setting))
+    gateway = variables.optional("guest_gateway", read_address)
     if gateway and ipaddress.IPv4Address(gateway) not in interface.network:
-        own.given("guest_gateway").fail(f"{gateway} is not in {interface.network}.")
-    return Link(str(interface.ip), interface.network.prefixlen, gateway, _dns(own))
+        variables.given("guest_gateway").fail(f"{gateway} is not in {interface.network}.")
+    return Link(str(interface.ip), interface.network.prefixlen, gateway, _dns(variables))
 
 
-def _dns(own: HostVariables) -> list[str]:
-    return own.optional("guest_dns", lambda servers: [read_address(server) for server in servers.each()]) or []
+def _dns(variables: HostVariables) -> list[str]:
+    return variables.optional("guest_dns", lambda servers: [read_address(server) for server in servers.each()]) or []

@@ -12,12 +12,12 @@ from ...providers import ProviderSpec, provider_specs
 Entry = Mapping[str, Any]
 
 
-def check_boot(guest: Guest, own: HostVariables, catalogue: Mapping[str, Entry]) -> None:
+def check_boot(guest: Guest, variables: HostVariables, catalogue: Mapping[str, Entry]) -> None:
     """Refuse a guest whose system cannot boot on its hypervisor. `catalogue` has every guest system by name."""
     provider = provider_specs()[guest.hypervisor]
     system = catalogue[guest.system]
     if system.get("prepared") and guest.prefix_length:
-        own.given("guest_os").fail(
+        variables.given("guest_os").fail(
             f"{guest.system} takes no config, and so not the static address that this guest would get. Use a bridge "
             f"with a DHCP server, and a guest_address with no prefix. "
             f"Or choose one of {_bootable(provider, catalogue)}."
@@ -25,13 +25,13 @@ def check_boot(guest: Guest, own: HostVariables, catalogue: Mapping[str, Entry])
     if provider.platform.boots_kernel:
         return
     for variable in ("guest_kernel", "guest_initrd", "guest_kernel_args"):
-        if own.has(variable):
-            own.given(variable).fail(
-                f"{provider.title} cannot boot a kernel directly. Remove this and give a guest_image with a boot loader, "
-                f"or use the lab's image of one of {_bootable(provider, catalogue)}."
+        if variables.has(variable):
+            variables.given(variable).fail(
+                f"{provider.title} cannot boot a kernel directly. Remove this and give a guest_image with a boot "
+                f"loader, or use the lab's image of one of {_bootable(provider, catalogue)}."
             )
-    if not (own.has("guest_image") or _has_image(system, provider)):
-        own.given("guest_os").fail(
+    if not (variables.has("guest_image") or _has_image(system, provider)):
+        variables.given("guest_os").fail(
             f"{guest.system} has no disk image with a boot loader, and {provider.title} cannot boot a kernel directly. "
             f"Install it on a disk and give that as guest_image, or choose one of {_bootable(provider, catalogue)}."
         )

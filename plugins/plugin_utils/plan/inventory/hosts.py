@@ -14,7 +14,7 @@ from typing import Any
 from ...common.errors import LabError, suggestion
 from ...config.host_variables import HostVariables, read_address, read_interface
 from ...config.value import ConfigValue
-from ...config.variables import check_spelling, meant
+from ...config.variables import check_spelling, intended_name
 from ...model.plan import AUTO, LOCAL, Cluster, Host, Hypervisor, Monitor, guests_on
 from ...providers import provider_specs, spec_of
 from ...providers.boots import host_under
@@ -43,9 +43,9 @@ class Inventory:
     def __init__(self, groups: Mapping[str, list[str]], variables_of: Callable[[str], dict[str, Any]]) -> None:
         self.groups = groups
         self._members = {group: set(groups.get(group, [])) for group in LAB_GROUPS}
-        self._own = {name: HostVariables(name, variables_of(name)) for name in lab_hosts(groups)}
-        hosts = {name: self._host(name) for name in self._own}
-        self.hosts = with_stages(with_guests(hosts, self._own), self._own)
+        self._variables = {name: HostVariables(name, variables_of(name)) for name in lab_hosts(groups)}
+        hosts = {name: self._host(name) for name in self._variables}
+        self.hosts = with_stages(with_guests(hosts, self._variables), self._variables)
         self._check_namespaces_differ()
 
     @cached_property
@@ -70,7 +70,7 @@ class Inventory:
     @cached_property
     def nodes(self) -> dict[str, HostVariables]:
         """The variables of each host that is a node of the cluster."""
-        return {name: self._own[name] for name in self.groups.get(NODE_GROUP, [])}
+        return {name: self._variables[name] for name in self.groups.get(NODE_GROUP, [])}
 
     @cached_property
     def cluster(self) -> Cluster:
@@ -82,16 +82,16 @@ class Inventory:
 
     def switch(self, name: str) -> str:
         """Return the name of the switch that a host in lab_local is connected to."""
-        return self._own[name].optional("layercost_switch", _namespace) or DEFAULT_SWITCH
+        return self._variables[name].optional("layercost_switch", _namespace) or DEFAULT_SWITCH
 
     def may_reboot(self, name: str) -> bool:
-        return self._own[name].optional("layercost_allow_reboot", ConfigValue.boolean) or False
+        return self._variables[name].optional("layercost_allow_reboot", ConfigValue.boolean) or False
 
     def monitor(self, name: str) -> Monitor:
-        return read_monitor(self._own[name], self.hosts[name])
+        return read_monitor(self._variables[name], self.hosts[name])
 
     def has_disk_size(self, name: str) -> bool:
-        return self._own[name].has("guest_disk_size")
+        return self._variables[name].has("guest_disk_size")
 
     def may_emulate(self, name: str) -> bool:
         """Whether a host is a guest that its hypervisor is allowed to emulate."""
@@ -100,20 +100,22 @@ class Inventory:
 
     def parent_host(self, host: Host) -> Host:
         """Return a guest's host, as it is while that guest runs. For a host that is no guest, return that host."""
-        own = self.hosts[host.lease_host]
-        return host_under(own, host.guest.hypervisor) if host.guest else own
+        parent = self.hosts[host.lease_host]
+        return host_under(parent, host.guest.hypervisor) if host.guest else parent
 
     def guests_of(self, host: Host) -> list[Host]:
         """Return the guests that the lab makes on the hypervisor which a host has booted."""
-        kind = host.hypervisor.kind if host.hypervisor else None
-        return [guest for guest in guests_on(host.name, self.hosts.values()) if guest.guest_or_fail.hypervisor == kind]
+        provider = host.hypervisor.kind if host.hypervisor else None
+        guests = guests_on(host.name, self.hosts.values())
+        return [guest for guest in guests if guest.guest_or_fail.hypervisor == provider]
 
     def check(self, controller_variables: Collection[str]) -> None:
         """Refuse an inventory that would be silently misread."""
         check_spelling(controller_variables, "variables")
         for group, members in self.groups.items():
             # A group such as lab_metal2 is no misspelling if its hosts are in lab_metal too.
-            if (ours := meant(group, "lab_", LAB_GROUPS)) and not self._members[ours].issuperset(members):
+            intended = intended_name(group, "lab_", LAB_GROUPS)
+            if intended and not self._members[intended].issuperset(members):
                 raise LabError(f"inventory: unknown group '{group}'. {suggestion(group, LAB_GROUPS)}")
         if not self.targets:
             raise LabError(
@@ -126,26 +128,26 @@ class Inventory:
             self._check_local(name)
         self._check_machines_differ()
 
-    def select(self, given: ConfigValue, among: Collection[str], what: str) -> list[str]:
+    def select(self, setting: ConfigValue, among: Collection[str], what: str) -> list[str]:
         """Return the hosts in `among` that a setting names: one host, or a group's members.
 
         `what` is "target" or "client", for the error.
         """
-        name = given.text()
+        name = setting.text()
         if name in among:
             if self.groups.get(name, [name]) not in ([], [name]):
-                given.fail(f"'{name}' is both a host and a group. Rename one of them.")
+                setting.fail(f"'{name}' is both a host and a group. Rename one of them.")
             return [name]
         remedy = "lab_metal or lab_guests" if what == "target" else "lab_clients"
         if name not in self.groups and name in self.groups.get("all", []):
-            given.fail(f"the host '{name}' cannot be a {what}: it is not in {remedy}.")
+            setting.fail(f"the host '{name}' cannot be a {what}: it is not in {remedy}.")
         if name not in self.groups:
             useful = [group for group, members in self.groups.items() if any(host in among for host in members)]
             hint = suggestion(name, [*among, *useful, *(CLIENT_KEYWORDS if what == "client" else ())])
-            given.fail(f"the inventory has no host or group '{name}'. {hint}")
+            setting.fail(f"the inventory has no host or group '{name}'. {hint}")
         members = [host for host in self.groups[name] if host in among]
         if not members:
-            given.fail(f"no host of the group '{name}' is in {remedy}.")
+            setting.fail(f"no host of the group '{name}' is in {remedy}.")
         return members
 
     def with_address(self, name: str) -> Host:
@@ -156,55 +158,55 @@ class Inventory:
         host = self.hosts[name]
         if host.address:
             return host
-        own = self._own[name].optional("ansible_host", ConfigValue.text) or name
-        missing = self._own[name].given("layercost_lab_address")
+        ansible_host = self._variables[name].optional("ansible_host", ConfigValue.text) or name
+        missing = self._variables[name].given("layercost_lab_address")
         try:
-            address = ipaddress.IPv4Address(socket.gethostbyname(own))
+            address = ipaddress.IPv4Address(socket.gethostbyname(ansible_host))
         except (OSError, ValueError):
-            missing.fail(f"set this to the IPv4 address that benchmark servers listen on; '{own}' gives none.")
+            missing.fail(f"set this to the IPv4 address that benchmark servers listen on; '{ansible_host}' gives none.")
         if not address.is_private or address.is_unspecified:
             missing.fail(f"{address} is not a private address. Benchmark servers listen there only if you set this.")
         return replace(host, address=str(address))
 
     def _host(self, name: str) -> Host:
-        check_spelling(self._own[name].values, f"inventory host {name}")
+        check_spelling(self._variables[name].values, f"inventory host {name}")
         is_guest = name in self._members["lab_guests"]
         is_local = name in self._members["lab_local"]
         if is_guest and name in self._members["lab_metal"]:
             raise LabError(f"inventory host {name}: it is in both lab_metal and lab_guests.")
-        if self._own[name].has("guest_os") and not self._own[name].has("guest_host"):
-            self._own[name].given("guest_host").fail("a guest with guest_os needs this: the host to make it on.")
-        hypervisor = self._hypervisor(name) if self._own[name].has("guest_host") else None
-        netns = self._own[name].optional("layercost_netns", _namespace)
+        if self._variables[name].has("guest_os") and not self._variables[name].has("guest_host"):
+            self._variables[name].given("guest_host").fail("a guest with guest_os needs this: the host to make it on.")
+        parent = self._parent_name(name) if self._variables[name].has("guest_host") else None
+        netns = self._variables[name].optional("layercost_netns", _namespace)
         for variable in ("layercost_netns", "layercost_lab_address"):
-            if is_local and not self._own[name].has(variable):
-                self._own[name].given(variable).fail("a host in lab_local needs this.")
+            if is_local and not self._variables[name].has(variable):
+                self._variables[name].given(variable).fail("a host in lab_local needs this.")
         hypervisors = self._hypervisors(name, netns)
         # A host without a shell has no POSIX paths. Its provider reads layercost_data_dir itself.
         lacks_shell = any(not provider_specs()[each.kind].has_shell for each in hypervisors)
-        places = {
-            place: "" if lacks_shell else self._directory(name, f"layercost_{place}")
-            for place in ("data_dir", "state_dir", "lease_dir")
+        directories = {
+            key: "" if lacks_shell else self._directory(name, f"layercost_{key}")
+            for key in ("data_dir", "state_dir", "lease_dir")
         }
         return Host(
             name=name,
-            machine=self._machine(hypervisor or name, name),
+            machine=self._machine(parent or name, name),
             is_target=is_guest or name in self._members["lab_metal"],
             is_guest=is_guest,
-            lease_host=hypervisor or name,
-            data_dir=places["data_dir"],
-            state_dir=places["state_dir"],
-            lease_dir=places["lease_dir"],
+            lease_host=parent or name,
+            data_dir=directories["data_dir"],
+            state_dir=directories["state_dir"],
+            lease_dir=directories["lease_dir"],
             docker_host=f"unix:///run/layercost-docker/{netns}/default/docker.sock" if is_local else self._socket(name),
             has_private_docker=is_local,
-            allow_disruption=self._own[name].given("layercost_allow_disruption").boolean(),
+            allow_disruption=self._variables[name].given("layercost_allow_disruption").boolean(),
             netns=netns,
-            address=self._own[name].optional("layercost_lab_address", read_address),
-            macvlan_parent=self._own[name].optional("layercost_macvlan_parent", ConfigValue.text),
-            macvlan_address=self._own[name].optional("layercost_macvlan_address", read_interface),
+            address=self._variables[name].optional("layercost_lab_address", read_address),
+            macvlan_parent=self._variables[name].optional("layercost_macvlan_parent", ConfigValue.text),
+            macvlan_address=self._variables[name].optional("layercost_macvlan_address", read_interface),
             hypervisor=next(iter(hypervisors), None),
             hypervisors=hypervisors,
-            tuning=None if hypervisor or lacks_shell else read_tuning(self._own[name]),
+            tuning=None if parent or lacks_shell else read_tuning(self._variables[name]),
             node=self._node(name) if name in self._members[NODE_GROUP] else None,
         )
 
@@ -214,12 +216,12 @@ class Inventory:
             raise LabError(f"inventory host {name}: a host in lab_local is only a namespace, and cannot be a node.")
         if not any(name in self._members[group] for group in TARGET_GROUPS):
             raise LabError(f"inventory host {name}: a node is a target too. Put it in lab_metal or lab_guests.")
-        return read_node_name(self._own[name])
+        return read_node_name(self._variables[name])
 
     def _hypervisors(self, name: str, netns: str | None) -> tuple[Hypervisor, ...]:
         """Return the settings of each provider whose group a host is in."""
         providers = [spec for spec in provider_specs().values() if name in self._members[spec.group]]
-        if providers and self._own[name].has("guest_host"):
+        if providers and self._variables[name].has("guest_host"):
             raise LabError(f"inventory host {name}: a host in {providers[0].group} cannot be a guest itself.")
         for provider in providers:
             if provider.has_shell:
@@ -231,48 +233,50 @@ class Inventory:
                         "too. If the machine also boots Linux, make that another host, and give both one "
                         "layercost_machine."
                     )
-        return tuple(provider.read_host(self._own[name], netns) for provider in providers)
+        return tuple(provider.read_host(self._variables[name], netns) for provider in providers)
 
-    def _hypervisor(self, name: str) -> str:
+    def _parent_name(self, name: str) -> str:
         """Return a guest's guest_host, which must be a lab host that is no guest itself."""
-        given = self._own[name].given("guest_host")
+        setting = self._variables[name].given("guest_host")
         if name in self._members["lab_metal"]:
-            given.fail("a host in lab_metal is nobody's guest. Move it to lab_guests.")
-        hypervisor = given.text()
-        if hypervisor not in self._own:
-            if hypervisor in self.groups.get("all", []):
-                given.fail(f"'{hypervisor}' is in no lab group. Put it in lab_metal, or in lab_kvm or the like.")
-            given.word([host for host in self._own if host != name], "lab host")
-        if hypervisor in self._members["lab_guests"] or self._own[hypervisor].has("guest_host"):
-            given.fail(f"'{hypervisor}' is a guest itself. Name the host on metal that is beneath it.")
-        return hypervisor
+            setting.fail("a host in lab_metal is nobody's guest. Move it to lab_guests.")
+        parent = setting.text()
+        if parent not in self._variables:
+            if parent in self.groups.get("all", []):
+                setting.fail(f"'{parent}' is in no lab group. Put it in lab_metal, or in lab_kvm or the like.")
+            setting.word([host for host in self._variables if host != name], "lab host")
+        if parent in self._members["lab_guests"] or self._variables[parent].has("guest_host"):
+            setting.fail(f"'{parent}' is a guest itself. Name the host on metal that is beneath it.")
+        return parent
 
     def _machine(self, owner: str, name: str) -> str:
         """Return the machine of the host `name`.
 
         That is the machine of `owner`: its parent host, or the host itself.
         """
-        machine = self._own[owner].optional("layercost_machine", ConfigValue.text) or owner
-        if self._own[name].optional("layercost_machine", ConfigValue.text) not in (None, machine):
-            self._own[name].given("layercost_machine").fail(f"a guest belongs to its host's machine, '{machine}'.")
+        machine = self._variables[owner].optional("layercost_machine", ConfigValue.text) or owner
+        if self._variables[name].optional("layercost_machine", ConfigValue.text) not in (None, machine):
+            self._variables[name].given("layercost_machine").fail(
+                f"a guest belongs to its host's machine, '{machine}'."
+            )
         return machine
 
     def _socket(self, name: str) -> str:
-        given = self._own[name].given("layercost_docker_host")
-        if not given.text().startswith("unix:///"):
-            given.fail("the daemon must be on the host itself, as in unix:///var/run/docker.sock.")
-        return given.text()
+        setting = self._variables[name].given("layercost_docker_host")
+        if not setting.text().startswith("unix:///"):
+            setting.fail("the daemon must be on the host itself, as in unix:///var/run/docker.sock.")
+        return setting.text()
 
     def _directory(self, name: str, variable: str) -> str:
         """Return a variable that names a directory on the host, as a normalized absolute path."""
-        given = self._own[name].given(variable)
-        path = "/" + posixpath.normpath(given.text()).lstrip("/")
-        if not given.text().startswith("/") or path == "/":
-            given.fail(f"'{given.value}' must be an absolute path other than /.")
-        if ".." in given.text().split("/"):
-            given.fail(f"'{given.value}' holds '..', whose meaning depends on the host's symbolic links.")
+        setting = self._variables[name].given(variable)
+        path = "/" + posixpath.normpath(setting.text()).lstrip("/")
+        if not setting.text().startswith("/") or path == "/":
+            setting.fail(f"'{setting.value}' must be an absolute path other than /.")
+        if ".." in setting.text().split("/"):
+            setting.fail(f"'{setting.value}' holds '..', whose meaning depends on the host's symbolic links.")
         if ":" in path:
-            given.fail(f"'{path}' holds a colon, which Docker cannot mount.")
+            setting.fail(f"'{path}' holds a colon, which Docker cannot mount.")
         return path
 
     def _check_name(self, name: str) -> None:
@@ -289,8 +293,8 @@ class Inventory:
         """Refuse a host in lab_local that has no use in the lab, or that Ansible would look for on the network."""
         if not (self.hosts[name].is_target or self.hosts[name].hypervisor or name in self._members["lab_clients"]):
             raise LabError(f"inventory host {name}: it is only in lab_local. Put it in lab_metal or lab_clients too.")
-        if not (self._is_controller(name) or self._own[name].has("ansible_host")):
-            self._own[name].given("ansible_connection").fail(
+        if not (self._is_controller(name) or self._variables[name].has("ansible_host")):
+            self._variables[name].given("ansible_connection").fail(
                 f"set this to local for a host in lab_local, or Ansible looks for '{name}' on the network."
             )
 
@@ -304,21 +308,21 @@ class Inventory:
             if host.guest:
                 # The lab itself sets how its guests are reached.
                 continue
-            values = self._own[name].values
+            values = self._variables[name].values
             remote = str(values.get("ansible_host") or name), str(values.get("ansible_port") or 22)
             is_here = self._is_controller(name) and not (host.hypervisor and spec_of(host).is_reached_by_api)
             first = first_at.setdefault(None if is_here else remote, name)
             if self.hosts[first].machine == self.hosts[name].machine:
                 continue
             for one, other in ((name, first), (first, name)):
-                if not self._own[self.hosts[one].lease_host].has("layercost_machine"):
-                    self._own[one].given("layercost_machine").fail(
+                if not self._variables[self.hosts[one].lease_host].has("layercost_machine"):
+                    self._variables[one].given("layercost_machine").fail(
                         f"Ansible reaches {one} and {other} at the same place. Set this on both, to the same name "
                         "if they are one computer."
                     )
 
     def _is_controller(self, name: str) -> bool:
-        return self._own[name].values.get("ansible_connection") in ("local", "ansible.builtin.local")
+        return self._variables[name].values.get("ansible_connection") in ("local", "ansible.builtin.local")
 
     def _check_namespaces_differ(self) -> None:
         """Refuse two hosts of the local lab that have the same namespace, or the same address on one switch."""
@@ -329,10 +333,10 @@ class Inventory:
             switch = self.switch(host.name)
             for variable, value in (("layercost_netns", host.netns), ("layercost_lab_address", (switch, host.address))):
                 if (owner := owners.setdefault((variable, value), host.name)) != host.name:
-                    self._own[host.name].given(variable).fail(f"the host {owner} has the same.")
+                    self._variables[host.name].given(variable).fail(f"the host {owner} has the same.")
 
 
-def _namespace(given: ConfigValue) -> str:
-    if not re.fullmatch(r"\w[\w.-]{0,31}", given.text(), re.ASCII):
-        given.fail("use up to 32 letters, digits, dots, dashes and underscores.")
-    return given.text()
+def _namespace(setting: ConfigValue) -> str:
+    if not re.fullmatch(r"\w[\w.-]{0,31}", setting.text(), re.ASCII):
+        setting.fail("use up to 32 letters, digits, dots, dashes and underscores.")
+    return setting.text()

@@ -12,24 +12,29 @@ from ...providers import has_shell, provider_specs
 from ...providers.boots import stage_of
 
 
-def with_stages(hosts: Mapping[str, Host], variables: Mapping[str, HostVariables]) -> dict[str, Host]:
+def with_stages(hosts: Mapping[str, Host], variables_by_host: Mapping[str, HostVariables]) -> dict[str, Host]:
     """Return the hosts, each with the stage in which it runs benchmarks."""
     return {
-        name: replace(host, stage=_stage(host, hosts[host.lease_host], variables[name])) for name, host in hosts.items()
+        name: replace(host, stage=_stage(host, hosts[host.lease_host], variables_by_host[name]))
+        for name, host in hosts.items()
     }
 
 
-def _stage(host: Host, parent_host: Host, own: HostVariables) -> str:
+def _stage(host: Host, parent_host: Host, variables: HostVariables) -> str:
     if host.guest:
         return stage_of(host.guest.hypervisor)
     if host is parent_host:
         return LINUX if has_shell(host) else stage_of(host.hypervisor_or_fail.kind)
     # What is left is a virtual machine that the user made.
     offered = [each.kind for each in parent_host.hypervisors]
-    if len(offered) > 1 and not own.has("guest_hypervisor"):
-        own.given("guest_hypervisor").fail(f"{parent_host.name} has {' and '.join(offered)}, so say which it runs on.")
-    kind = own.optional("guest_hypervisor", lambda given: given.word(offered or provider_specs(), "hypervisor"))
-    return stage_of(kind or offered[0]) if offered else LINUX
+    if len(offered) > 1 and not variables.has("guest_hypervisor"):
+        variables.given("guest_hypervisor").fail(
+            f"{parent_host.name} has {' and '.join(offered)}, so say which it runs on."
+        )
+    provider = variables.optional(
+        "guest_hypervisor", lambda setting: setting.word(offered or provider_specs(), "hypervisor")
+    )
+    return stage_of(provider or offered[0]) if offered else LINUX
 
 
 def check_clients(series: Sequence[Series], hosts: Mapping[str, Host]) -> None:

@@ -6,13 +6,13 @@ from ...config.host_variables import HostVariables
 from ...config.value import ConfigValue
 
 
-def read_tuning(own: HostVariables) -> dict[str, str] | None:
+def read_tuning(variables: HostVariables) -> dict[str, str] | None:
     """Return the host_tuning_* settings of a host, or None if it has none. Only the host can tell which are valid."""
     readers = dict.fromkeys(("governor", "huge_pages"), ConfigValue.text) | dict.fromkeys(("turbo", "swap"), _switch)
-    asked = {name: own.optional(f"host_tuning_{name}", read) for name, read in readers.items()}
+    asked = {name: variables.optional(f"host_tuning_{name}", read) for name, read in readers.items()}
     return {name: value for name, value in asked.items() if value} or None
 
 
-def _switch(given: ConfigValue) -> str:
+def _switch(setting: ConfigValue) -> str:
     """Return a boolean setting as the text "true" or "false"."""
-    return str(given.boolean()).lower()
+    return str(setting.boolean()).lower()

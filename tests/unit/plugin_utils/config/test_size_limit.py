@@ -13,7 +13,7 @@ TOO_LARGE = "it is too large. With every YAML alias expanded, it may hold at mos
 
 
 def nested(first, later, levels=9):
-    """YAML in which each level holds the one before it nine times."""
+    """Return YAML in which each level holds the one before it nine times."""
     lines = [f"a{level}: &a{level} " + later % ", ".join([f"*a{level - 1}"] * 9) for level in range(1, levels + 1)]
     return "\n".join([f"a0: &a0 {first}", *lines]) + "\n"
 

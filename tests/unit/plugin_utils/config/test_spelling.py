@@ -51,7 +51,8 @@ def test_a_misspelling_is_refused_with_the_nearest_name(name, intended):
 
 
 def test_every_dropped_doubled_or_swapped_letter_is_noticed():
-    for name in (max(family) for family in FAMILIES.values()):
+    for family in FAMILIES.values():
+        name = max(family)
         for index in range(len(name) - 1):
             before, letter, following, after = name[:index], name[index], name[index + 1], name[index + 2 :]
             typos = {before + middle + after for middle in (following, letter * 2 + following, following + letter)}
@@ -76,7 +77,7 @@ def test_other_variables_are_neither_refused_nor_read(name):
 
 
 def variables_set_in(node):
-    """The names that these plays or tasks register, set as facts, or pass on."""
+    """Yield the names that these plays or tasks register, set as facts, or pass on."""
     if isinstance(node, dict):
         if isinstance(node.get("register"), str):
             yield node["register"]
@@ -84,8 +85,9 @@ def variables_set_in(node):
             if isinstance(node.get(key), dict):
                 yield from node[key]
         node = list(node.values())
-    for child in node if isinstance(node, list) else ():
-        yield from variables_set_in(child)
+    if isinstance(node, list):
+        for child in node:
+            yield from variables_set_in(child)
 
 
 def test_nothing_that_the_collection_sets_or_declares_is_refused():

@@ -8,7 +8,7 @@ SMALL = Capacity("lab1", [0, 1, 2, 3], [0, 1, 2, 3], 8_100_000 * 1024, None)
 
 
 def guests(**settings):
-    hosts = ", ".join(f"{name}: {{{own}}}" for name, own in settings.items())
+    hosts = ", ".join(f"{name}: {{{variables}}}" for name, variables in settings.items())
     text = (
         "lab_kvm: {hosts: {lab1: }}\nlab_guests: {vars: {guest_host: lab1, guest_os: alpine}, hosts: {" + hosts + "}}"
     )

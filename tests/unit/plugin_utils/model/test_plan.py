@@ -11,7 +11,7 @@ IOZONE = "{benchmark: iozone}"
 
 
 def orders(planned, seed):
-    """The stacks of each workload and round, in the order in which they run."""
+    """Return the stacks of each workload and round, in the order in which they run."""
     found = {}
     for trial in planned.trials("lab1", seed):
         found.setdefault((trial.series.workload, trial.round), []).append(trial.series.stack)

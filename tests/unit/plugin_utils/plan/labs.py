@@ -16,12 +16,12 @@ BENCHMARKS = catalogue()
 
 
 def inventory(text):
-    """From Ansible's YAML format, without child groups."""
+    """Return the checked Inventory for a text in Ansible's YAML format, which must have no child groups."""
     groups, variables = {}, {}
     for group, content in yaml.safe_load(text).items():
         groups[group] = list(content.get("hosts", {}))
-        for host, own in content.get("hosts", {}).items():
-            variables[host] = content.get("vars", {}) | variables.get(host, {}) | (own or {})
+        for host, host_variables in content.get("hosts", {}).items():
+            variables[host] = content.get("vars", {}) | variables.get(host, {}) | (host_variables or {})
     result = Inventory(groups | {"all": list(variables)}, variables.get)
     result.check({})
     return result

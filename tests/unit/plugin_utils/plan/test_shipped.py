@@ -1,4 +1,4 @@
-"""The presets, the roles' declarations and the manual's examples."""
+"""Checks of what the collection ships: the presets, the roles' declarations and the manual's examples."""
 
 import re
 
@@ -129,7 +129,7 @@ def test_the_roles_read_our_variables_with_the_planners_defaults():
     used = [(name, yaml.safe_load(value)) for name, value in re.findall(r"(layercost_\w+) \| default\((.*?)\)", text)]
     planners = HOST_DEFAULTS | {"layercost_switch": DEFAULT_SWITCH}
     assert {name for name, __ in used} <= set(KNOWN_VARIABLES)
-    # The lease is the engine's alone.
+    # Only the engine uses the lease's directory, so no role has a default for it.
     assert {(name, value) for name, value in used if name in planners} == {
         (name, value) for name, value in planners.items() if name != "layercost_lease_dir"
     }

@@ -1,4 +1,4 @@
-"""Instances, spread, and what they need."""
+"""Planning stacks with `instances` and `spread`, and what they need of their hosts."""
 
 import json
 
@@ -137,6 +137,8 @@ def test_a_guest_that_the_lab_did_not_make_is_never_restarted():
 
 
 class TestDataSets:
+    """Workloads that load a data set once on each target."""
+
     STACKS = "{target: lab1, runtime: docker, storage: [layer, volume, bind], instances: [1, 3]}"
 
     def test_disk_follows_the_largest_stack(self):

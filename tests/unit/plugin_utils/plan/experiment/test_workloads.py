@@ -80,9 +80,13 @@ def test_every_benchmark_plans_with_its_defaults(name, scale):
     required = {"command": "command: 'true', seconds: 1", "phoronix": f"source: '{here}', profiles: '{here}', test: x"}
     planned = plan(workloads=f"{{benchmark: {name}, {required.get(name, '')}}}", scale=scale)
     (workload,) = planned.workloads
-    phases = {"measure", *["start", "ready"] * bool(workload.server_on), *["load"] * bool(workload.data)}
+    phases = {"measure"}
+    if workload.server_on:
+        phases |= {"start", "ready"}
+    if workload.data:
+        phases.add("load")
     assert set(planned.scripts[name]) - {"warm_up"} == phases
-    # Nothing can shrink the user's own tests.
+    # Phoronix runs the user's test profiles, which smoke scale cannot shrink.
     assert scale == "full" or workload.seconds < 30 or name == "phoronix"
 
 
@@ -116,8 +120,8 @@ def test_a_wrong_workload_is_refused_with_its_place(workload, message, scale):
 
 
 @pytest.fixture
-def own(tmp_path):
-    """Plan a user's own benchmark, with these options and these entries in its descriptor."""
+def plan_user_benchmark(tmp_path):
+    """A function that plans a benchmark of the user's, with the given options and entries in its descriptor."""
 
     def plan_own(options="{}", descriptor="", parameters="", **more):
         role = tmp_path / "bench_own"
@@ -135,7 +139,7 @@ def own(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("spec", "given", "expected"),
+    ("spec", "written", "expected"),
     [
         (
             "{default: ''}",
@@ -147,8 +151,8 @@ def own(tmp_path):
         ("{type: str}", "'{{ 7*7 }}'", {"own x='{{ 7*7 }}'": "{{ 7*7 }}"}),
     ],
 )
-def test_an_own_benchmarks_parameters(own, spec, given, expected):
-    workloads = own(f"{{bench_own_x: {spec}}}", parameters=f"x: {given}").workloads
+def test_an_own_benchmarks_parameters(plan_user_benchmark, spec, written, expected):
+    workloads = plan_user_benchmark(f"{{bench_own_x: {spec}}}", parameters=f"x: {written}").workloads
     assert {workload.name: workload.parameters["x"] for workload in workloads} == expected
 
 
@@ -176,12 +180,12 @@ def test_an_own_benchmarks_parameters(own, spec, given, expected):
         ),
     ],
 )
-def test_a_wrong_descriptor_is_refused(own, options, descriptor, message):
-    assert message in refusal(own, options, descriptor, scale="smoke")
+def test_a_wrong_descriptor_is_refused(plan_user_benchmark, options, descriptor, message):
+    assert message in refusal(plan_user_benchmark, options, descriptor, scale="smoke")
 
 
-def test_a_storage_drivers_daemon_has_only_host_networking(own):
+def test_a_storage_drivers_daemon_has_only_host_networking(plan_user_benchmark):
     stack = "{target: local, runtime: docker, storage_driver: vfs, network: %s}"
     options = {"descriptor": "axes: [storage, network]", "lab": LOCAL_LAB}
-    assert stack_names(own(stacks=stack % "host", **options)) == ["local/docker/layer/vfs/host"]
-    assert "has only network: host" in refusal(own, stacks=stack % "nat", **options)
+    assert stack_names(plan_user_benchmark(stacks=stack % "host", **options)) == ["local/docker/layer/vfs/host"]
+    assert "has only network: host" in refusal(plan_user_benchmark, stacks=stack % "nat", **options)

@@ -3,38 +3,38 @@ import yaml
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import inventory, refusal
 
 FROM_DISK = "alpine, debian, fedora_coreos, flatcar, rancheros, ubuntu"
-appliances = pytest.mark.parametrize(("kind", "title"), [("hyperv", "Hyper-V"), ("esxi", "ESXi")])
+providers_without_shell = pytest.mark.parametrize(("provider", "title"), [("hyperv", "Hyper-V"), ("esxi", "ESXi")])
 
 
-def guest_on(kind, host=None, **guest):
-    if kind == "esxi":
+def guest_on(provider, host=None, **guest):
+    if provider == "esxi":
         host, guest = {"ansible_connection": "local"}, guest | {"guest_address": "10.0.0.9/24"}
     groups = {
-        f"lab_{kind}": {"lab1": {"ansible_host": "10.0.0.1", **(host or {})}},
+        f"lab_{provider}": {"lab1": {"ansible_host": "10.0.0.1", **(host or {})}},
         "lab_guests": {"vm": {"guest_host": "lab1", **guest}},
     }
     return inventory(yaml.safe_dump({group: {"hosts": hosts} for group, hosts in groups.items()})).hosts["vm"].guest
 
 
-@pytest.mark.parametrize("kind", ["kvm", "xen", "hyperv", "esxi"])
+@pytest.mark.parametrize("provider", ["kvm", "xen", "hyperv", "esxi"])
 @pytest.mark.parametrize("system", FROM_DISK.split(", "))
-def test_the_systems_that_a_refusal_names_are_taken(kind, system):
-    assert guest_on(kind, guest_os=system).hypervisor == kind
+def test_the_systems_that_a_refusal_names_are_taken(provider, system):
+    assert guest_on(provider, guest_os=system).hypervisor == provider
 
 
-@appliances
+@providers_without_shell
 @pytest.mark.parametrize("system", ["debian_local", "burmillaos"])
-def test_a_system_that_is_only_a_kernel_needs_an_image(kind, title, system):
-    message = refusal(guest_on, kind, guest_os=system)
+def test_a_system_that_is_only_a_kernel_needs_an_image(provider, title, system):
+    message = refusal(guest_on, provider, guest_os=system)
     assert f"vm, guest_os: {system} has no disk image with a boot loader, and {title} cannot boot" in message
     assert message.endswith(f"give that as guest_image, or choose one of {FROM_DISK}.")
-    assert guest_on(kind, guest_os=system, guest_image="/disk").system == system
+    assert guest_on(provider, guest_os=system, guest_image="/disk").system == system
 
 
-@appliances
+@providers_without_shell
 @pytest.mark.parametrize("variable", ["guest_kernel", "guest_initrd", "guest_kernel_args"])
-def test_a_kernel_of_your_own_is_refused(kind, title, variable):
-    message = refusal(guest_on, kind, guest_os="alpine", guest_image="/disk", **{variable: "/x"})
+def test_a_kernel_of_your_own_is_refused(provider, title, variable):
+    message = refusal(guest_on, provider, guest_os="alpine", guest_image="/disk", **{variable: "/x"})
     assert (f"{variable}: {title} cannot boot a kernel" in message, FROM_DISK in message) == (True, True)
 
 

@@ -13,8 +13,8 @@ NETPERF = "{benchmark: netperf}"
 
 def lab(host=None, others=None, **guest):
     guests = {
-        name: {"guest_host": "lab1", "guest_os": "alpine"} | own
-        for name, own in {"vm": guest, **(others or {})}.items()
+        name: {"guest_host": "lab1", "guest_os": "alpine"} | variables
+        for name, variables in {"vm": guest, **(others or {})}.items()
     }
     groups = {
         "lab_metal": {"lab1": {"ansible_host": "10.0.0.1", **(host or {})}},
