@@ -63,11 +63,11 @@ def _bare_pods(manifest: dict[str, Any]) -> Iterator[float]:
     }
     for __ in range(ROUNDS):
         started = time.monotonic()
-        since = api.call("POST", api.own("pods"), pod)["metadata"]["resourceVersion"]
+        since = api.call("POST", api.path_of("pods"), pod)["metadata"]["resourceVersion"]
         has_ended = any(pod_status.has_ended(found) for __, found in api.watch_pods("bare", since, 120))
         assert has_ended
         yield time.monotonic() - started
-        api.call("DELETE", api.own("pods"), labelSelector="bare", gracePeriodSeconds=0)
+        api.call("DELETE", api.path_of("pods"), labelSelector="bare", gracePeriodSeconds=0)
 
 
 if __name__ == "__main__":

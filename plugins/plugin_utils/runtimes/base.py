@@ -24,16 +24,16 @@ class StackMismatchError(LabError):
 
 @dataclass(frozen=True)
 class ProcessSpec:
-    """Where one process of a trial runs."""
+    """Where and how one process of a trial runs. `environment` is what was observed on its host before the run."""
 
     name: str
     host: Host
     environment: Mapping[str, Any]
     stack: Stack
     toolbox: str
-    # What a server listens on, as in 80/tcp.
+    # The ports that a server listens on, as in 80/tcp.
     ports: Sequence[str] = ()
-    # Directories of the host, by their place below names.MOUNT_DIR. They are read-only.
+    # The host's directories that the process sees read-only, by the path below names.MOUNT_DIR at which it sees each.
     mounts: Mapping[str, str] = field(default_factory=dict)
     cluster: Cluster | None = None
 
@@ -45,7 +45,10 @@ class ProcessSpec:
 
 @dataclass
 class Observation:
-    """The stack as the process saw it from the inside. engine/shell/entry.sh writes these lines."""
+    """The stack as the process observed it from the inside.
+
+    `mounts` has the filesystem of each mount point, and `addresses` leaves out loopback.
+    """
 
     values: dict[str, str] = field(default_factory=dict)
     mounts: dict[str, str] = field(default_factory=dict)
@@ -53,6 +56,7 @@ class Observation:
 
     @classmethod
     def read(cls, stderr: str) -> Observation:
+        """Parse the `@seen` lines that engine/shell/entry.sh writes to a process's standard error."""
         observation = cls()
         for line in stderr.splitlines():
             match line.split(" ", 2):
@@ -68,6 +72,7 @@ class Observation:
         return observation
 
     def summary(self) -> dict[str, Any]:
+        """Return the part of the observation that the journal keeps under every runtime."""
         return {
             "root_filesystem": self.mounts.get("/"),
             "work_filesystem": self.mounts.get("/work", self.mounts.get("/")),
@@ -77,23 +82,25 @@ class Observation:
 
 
 class Runtime(ABC):
+    """One process of a trial: the shell text that starts and removes it, and the check of its stack."""
+
     def __init__(self, spec: ProcessSpec) -> None:
         self.spec = spec
 
     @abstractmethod
     def command(self) -> str:
-        """Shell that runs the toolbox's `sh` on standard input, in the foreground, with /work in place."""
+        """Return shell text that runs the toolbox's `sh` on standard input, in the foreground, with /work in place."""
 
     @abstractmethod
     def verify(self, observation: Observation, facts: Mapping[str, str]) -> dict[str, Any]:
-        """What was observed, for the journal. Raises Mismatch where that is not the planned stack."""
+        """Return what was observed, for the journal. Raises StackMismatchError if that is not the planned stack."""
 
     @abstractmethod
     def remove(self) -> str:
-        """Shell that removes what is left, data included, once the command's process group is killed."""
+        """Return shell text that removes what is left, data included, once the command's process group is killed."""
 
     def first_calls(self) -> list[str]:
-        """Calls of engine/shell/entry.sh that run in the toolbox before anything is written."""
+        """Return the calls of functions in engine/shell/entry.sh that run in the toolbox before anything is written."""
         return []
 
     def flags(self, observation: Observation) -> Iterator[Flag]:
@@ -101,35 +108,40 @@ class Runtime(ABC):
         yield from ()
 
     def interruption(self) -> str | None:
-        """Why the runtime ended the process, if it did."""
+        """Return why the runtime ended the process, or None if it did not."""
         return None
 
     def check_scheduling(self, observation: Observation) -> None:
-        """Nothing that the stack did not ask for may hold the process back."""
+        """Raise StackMismatchError if the process has another priority or scheduling policy, or lacks some CPUs.
+
+        A stack with `engine_args` may have asked for that, so it is not checked.
+        """
         if self.spec.stack.engine_args:
             return
         for what in ("nice", "policy"):
             if observation.values.get(what) != "0":
                 raise StackMismatchError(f"scheduling {what}", 0, observation.values.get(what))
-        allowed, hosts = observation.values.get("allowed_cpus", ""), self.spec.environment["allowed_cpus"]
-        if not cpu_set(allowed) >= cpu_set(hosts):
-            raise StackMismatchError("set of CPUs", hosts, allowed)
+        allowed = observation.values.get("allowed_cpus", "")
+        host_cpus = self.spec.environment["allowed_cpus"]
+        if not cpu_set(allowed) >= cpu_set(host_cpus):
+            raise StackMismatchError("set of CPUs", host_cpus, allowed)
 
     def watch(self, moment: str) -> list[Command]:
         """Return the commands for a server's host "before" or "after" the measurement. `verify` gets their facts."""
         return []
 
     def await_reachable(self, client_host: str) -> list[Command]:
-        """Return the commands for a client's host that end once the way to this server is open."""
+        """Return the commands for a client's host that wait until this server can be reached from there."""
         return []
 
     @property
     def listen_address(self) -> str:
+        """The address that the server binds to."""
         return self.address
 
     @property
     def address(self) -> str:
-        """Where a client finds the server."""
+        """The address at which a client reaches the server."""
         return self.spec.host.address or ""
 
 

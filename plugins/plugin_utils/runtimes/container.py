@@ -1,4 +1,4 @@
-"""What is observed of a container, whoever started it."""
+"""The checks of a container's observation that are the same under every container runtime."""
 
 from __future__ import annotations
 
@@ -13,8 +13,11 @@ from .base import Observation, Runtime, StackMismatchError
 
 
 class Container(Runtime):
+    """The base class of the runtimes whose processes are containers."""
+
     def flags(self, observation: Observation) -> Iterator[Flag]:
-        stack, environment = self.spec.stack, self.spec.environment
+        stack = self.spec.stack
+        environment = self.spec.environment
         if self.is_sandboxed(observation):
             if stack.cpus or stack.memory:
                 detail = "The container has a kernel of its own, which hides its limits."
@@ -23,24 +26,30 @@ class Container(Runtime):
         if cpu_set(observation.values["allowed_cpus"]) > cpu_set(environment["allowed_cpus"]):
             cpus = f"CPUs {observation.values['allowed_cpus']}, and native runs only {environment['allowed_cpus']}"
             yield flags.OTHER_CPUS.about(stack.name, f"The container may use {cpus}.")
-        size, place = int(observation.values.get("work_size", 0)), self.place_known_by_size(observation)
+        size = int(observation.values.get("work_size", 0))
+        place = self.place_known_by_size(observation)
         if size and place and not math.isclose(size, environment["data"]["size"], rel_tol=0.01):
             detail = f"The container's {place} is on another filesystem than layercost_data_dir."
             yield flags.OTHER_FILESYSTEM.about(stack.name, detail)
 
     def place_known_by_size(self, observation: Observation) -> str | None:
-        """Return what /work is, if only its size can show which disk it lies on. An overlay has its disk's size."""
+        """Return the storage variant of /work if only its size can show which disk it lies on, and else None.
+
+        An overlay reports the size of the disk beneath it.
+        """
         return "layer" if observation.mounts.get("/work", observation.mounts["/"]) == "overlay" else None
 
     def is_sandboxed(self, observation: Observation) -> bool:
-        """gVisor and Kata have a kernel of their own, which shows nothing of the host's limits."""
+        """Whether the container has a kernel of its own, as under gVisor or Kata. That hides the host's limits."""
         return bool(observation.values["kernel"] != self.spec.environment["kernel"])
 
     def has_host_network(self, observation: Observation) -> bool:
         return bool(set(observation.addresses) & set(self.spec.environment["addresses"]))
 
     def verified_limits(self, observation: Observation) -> dict[str, Any]:
-        stack, limits = self.spec.stack, {"cpus": _observed_cpus(observation), "memory": _observed_memory(observation)}
+        """Return the observed limits on CPUs and memory. Raises StackMismatchError if a planned one differs."""
+        stack = self.spec.stack
+        limits = {"cpus": _observed_cpus(observation), "memory": _observed_memory(observation)}
         for what, limit in (("cpus", stack.cpus), ("memory", stack.memory)):
             # The kernel rounds memory down to whole pages.
             if limit and not math.isclose(limits[what] or 0, limit, rel_tol=0.011):
@@ -49,12 +58,14 @@ class Container(Runtime):
 
 
 def _observed_cpus(observation: Observation) -> float | None:
+    """Return the container's CPU limit, from the files of cgroup v2 or v1, or None if it has none."""
     version_1 = f"{observation.values.get('cpu_quota')} {observation.values.get('cpu_period')}"
     quota, __, period = observation.values.get("cpu_max", version_1).partition(" ")
     return int(quota) / int(period) if quota.isdigit() and period.isdigit() else None
 
 
 def _observed_memory(observation: Observation) -> float | None:
+    """Return the container's memory limit in bytes, or None if it has none."""
     limit = observation.values.get("memory_max", "")
     # cgroup v1 says "no limit" with a number near 2**63.
     return int(limit) if limit.isdigit() and int(limit) < 1 << 62 else None

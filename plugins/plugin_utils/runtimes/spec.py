@@ -94,8 +94,8 @@ class RuntimeSpec(ABC):
         By default, each fact `NAME.KEY` is stored as KEY under `runtime.NAME`, where reports and resumes compare it.
         """
         prefix = f"{self.name}."
-        own = {fact.removeprefix(prefix): value for fact, value in facts.items() if fact.startswith(prefix)}
-        return {f"runtime.{self.name}": own} if own else {}
+        observed = {fact.removeprefix(prefix): value for fact, value in facts.items() if fact.startswith(prefix)}
+        return {f"runtime.{self.name}": observed} if observed else {}
 
     def keep_earlier(self, earlier: Environment, now: Environment) -> dict[str, Any]:
         """Return the keys of an environment that must keep what an earlier stage observed, and this one did not."""

@@ -45,7 +45,7 @@ class InstantCluster:
     def __init__(self, lines):
         self.lines, self.pods = lines, []
 
-    def own(self, resource):
+    def path_of(self, resource):
         return resource
 
     def call(self, method, path, body=None, **query):

@@ -2,11 +2,12 @@
 # Removes what trials left in Docker, for a reset and for teardown.
 # Given: check_mode. A reset also has the functions of engine/shell/reset.sh.
 
-# list_ids DOCKER-ARGUMENT...: a daemon that does not answer has nothing.
+# list_ids DOCKER-ARGUMENT...: prints the ids that a listing of $daemon gives, or none if the daemon does not answer.
 list_ids() {
     docker --host "$daemon" "$@" --quiet 2>/dev/null
 }
 
+# remove_trial_containers: removes every trial's container from $daemon, with its anonymous volumes.
 remove_trial_containers() {
     local id
     for id in $(list_ids ps --all --filter label=layercost.lab=trial); do
@@ -47,7 +48,8 @@ reset_daemons() {
     done
 }
 
-# reset_daemons_below DIRECTORY: for a host of the local lab, which has a daemon for each storage driver.
+# reset_daemons_below DIRECTORY: resets every daemon whose socket is in a subdirectory.
+# A host of the local lab has a daemon for each storage driver.
 reset_daemons_below() {
     reset_daemons "$1"/*/docker.sock
 }

@@ -2,7 +2,7 @@
 # The toolboxes as Docker images.
 # Given: check_mode.
 
-# import_tree DOCKER_HOST DIRECTORY IMAGE
+# import_tree DOCKER_HOST DIRECTORY IMAGE: makes an image of an unpacked toolbox.
 import_tree() {
     "$2/.layercost/busybox" tar -c -C "$2" . | docker --host "$1" import --change 'LABEL layercost.lab=toolbox' - "$3"
 }
@@ -14,7 +14,7 @@ provide_image() {
     say changed "$3"
 }
 
-# remove_images DOCKER_HOST: a daemon that is not there has none.
+# remove_images DOCKER_HOST: removes the toolboxes' images. It does nothing if the daemon does not answer.
 remove_images() {
     local id
     for id in $(docker --host "$1" images --quiet --filter label=layercost.lab=toolbox 2>/dev/null); do

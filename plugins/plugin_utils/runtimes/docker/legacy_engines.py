@@ -14,8 +14,8 @@ PROFILE_NAME = "layercost-deny-list"
 _KNOWS_CLONE3 = (20, 10, 10)
 _HAS_MOUNT_OPTION = (17, 6, 0)
 
-# Old engines cannot answer ENOSYS, so only a list of refusals lets through the calls that they have never heard of.
-# These are calls that Docker's own profile refuses too, by the capability that lifts the refusal.
+# Old engines cannot answer ENOSYS, so only a deny list lets through the system calls that they do not know.
+# Docker's own profile refuses these calls too. They are listed by the capability that allows them.
 _REFUSED = {
     "": "add_key kexec_file_load kexec_load keyctl move_pages pivot_root request_key swapoff swapon userfaultfd",
     "CAP_DAC_READ_SEARCH": "open_by_handle_at",
@@ -40,17 +40,21 @@ PROFILE = json.dumps(
 
 
 def _is_before(daemon: Mapping[str, Any], release: tuple[int, int, int]) -> bool:
-    """A version that is no number, such as `dev`, is a build of today's source."""
+    """Whether a daemon is older than a release. A version that is no number, such as `dev`, counts as current."""
     found = re.match(r"v?(\d+)\.(\d+)\.(\d+)", daemon.get("version", ""))
     return found is not None and tuple(map(int, found.groups())) < release
 
 
 def lacks_mount_option(daemon: Mapping[str, Any]) -> bool:
+    """Whether a daemon is too old for `docker run --mount`."""
     return _is_before(daemon, _HAS_MOUNT_OPTION)
 
 
 def needs_profile(daemon: Mapping[str, Any], engine_args: str) -> bool:
-    """Not where the engine would attach no filter, or the user has chosen one."""
+    """Whether a container needs the lab's seccomp profile.
+
+    It does on an old daemon, unless that would attach no filter, or the user has chosen one in `engine_args`.
+    """
     if not _is_before(daemon, _KNOWS_CLONE3):
         return False
     filters = any("seccomp" in option and not option.endswith("=unconfined") for option in daemon["security_options"])

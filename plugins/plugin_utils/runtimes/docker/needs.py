@@ -22,6 +22,8 @@ class DaemonNeeds:
 
 @dataclass
 class DockerNeeds(RuntimeNeeds):
+    """The daemons that a host needs: its default one, and in the local lab one for each storage driver."""
+
     daemons: list[DaemonNeeds] = field(default_factory=list)
 
     def toolbox_copies(self) -> list[str]:

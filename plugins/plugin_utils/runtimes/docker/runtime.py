@@ -30,18 +30,21 @@ PROXY_TICKS = 3
 # The type of a container's root filesystem under the storage drivers where it tells them apart.
 _ROOT_FILESYSTEMS = {"overlay2": "overlay", "overlayfs": "overlay", "btrfs": "btrfs", "zfs": "zfs"}
 
-# For a volume that vanished: Docker would make it again, and teardown must know it.
+# If the volume has vanished, Docker makes it again with this label, by which teardown finds it.
 _VOLUME_LABEL = f"{names.LABEL}=storage"
 # Where a container finds the host's pipes for its output.
 _PIPES = f"{names.MOUNT_DIR}/pipes"
 
 
 class Docker(Container):
+    """One process of a trial as a container, which `docker run` starts in the foreground."""
+
     def command(self) -> str:
         stack = self.spec.stack
         options = [
             *shlex.split(stack.engine_args or ""),
-            # First of ours, so that a user's option that lacks its value swallows nothing that matters.
+            # This comes first after the user's options, so that one which lacks its value swallows nothing that
+            # matters.
             "--log-driver=none",
             "--rm",
             "--interactive",
@@ -50,11 +53,14 @@ class Docker(Container):
             *self._storage_options(),
             *self._mount_options(),
             *self._network_options(),
-            *(["--security-opt=seccomp=/proc/self/fd/3"] if self._has_our_profile else []),
-            *([f"--cpus={stack.cpus}"] if stack.cpus else []),
-            *([f"--memory={stack.memory}", f"--memory-swap={stack.memory}"] if stack.memory else []),
         ]
-        # By its id, which Docker never tries to pull.
+        if self._has_our_profile:
+            options.append("--security-opt=seccomp=/proc/self/fd/3")
+        if stack.cpus:
+            options.append(f"--cpus={stack.cpus}")
+        if stack.memory:
+            options += [f"--memory={stack.memory}", f"--memory-swap={stack.memory}"]
+        # The image is named by its id, which Docker never tries to pull.
         image = self._daemon["images"][self.spec.toolbox]
         run = call("exec", *self._client, "run", *options, image, names.BUSYBOX, "sh", "-s")
         if stack.storage == "volume" and legacy_engines.lacks_mount_option(self._daemon):
@@ -64,9 +70,10 @@ class Docker(Container):
         return f"{run} 3<<'PROFILE'\n{legacy_engines.PROFILE}\nPROFILE\n" if self._has_our_profile else run
 
     def remove(self) -> str:
-        name, storage = self.spec.name, self.spec.stack.storage
+        name = self.spec.name
+        storage = self.spec.stack.storage
         container = call(*self._client, "rm", "--force", "--volumes", name)
-        # A layer and a tmpfs go with the container.
+        # A layer and a tmpfs are removed with the container. The other variants leave a directory on the host.
         outside = self._bind_dir if storage == "bind" else self._daemon["volumes"].get(storage, {}).get("path")
         return f"{container}; {call('rm', '-rf', f'{outside}/{name}')}" if outside else container
 
@@ -93,7 +100,7 @@ class Docker(Container):
 
     @property
     def listen_address(self) -> str:
-        # The container's only interface; the port is published on the lab address alone.
+        # Behind NAT the container has only one interface, and its port is published on the lab address alone.
         return "0.0.0.0" if self.spec.stack.network == "nat" else self.address
 
     @property
@@ -123,6 +130,7 @@ class Docker(Container):
 
     @property
     def _has_our_profile(self) -> bool:
+        """Whether the container gets the seccomp profile of legacy_engines.py."""
         return legacy_engines.needs_profile(self._daemon, self.spec.stack.engine_args or "")
 
     @property
@@ -139,6 +147,7 @@ class Docker(Container):
 
     @property
     def _daemon(self) -> Mapping[str, Any]:
+        """What was observed of the container's daemon before the run."""
         daemon: Mapping[str, Any] = self.spec.environment["docker"][self._socket]
         return daemon
 
@@ -147,6 +156,7 @@ class Docker(Container):
         return (self.spec.host.macvlan_address or "").partition("/")[0]
 
     def _storage_options(self) -> list[str]:
+        """Return the options of `docker run` that put the stack's storage variant at /work."""
         relabel = ":z" if self._daemon["selinux"] else ""
         mount = f"--mount=type=volume,src={objects.VOLUME},dst=/work,volume-label={_VOLUME_LABEL}"
         return {
@@ -160,9 +170,11 @@ class Docker(Container):
         }[self.spec.stack.storage or "layer"]
 
     def _mount_options(self) -> Iterator[str]:
+        """Return the options of `docker run` that mount the process's read-only directories, and the output's pipes."""
         mode = "ro,z" if self._daemon["selinux"] else "ro"
         mounts = dict(self.spec.mounts)
-        # Only root may enter the slot, so a container whose root is another user might not start with this mount.
+        # Only root may enter the process's directory, so with this mount a container might not start if its root is
+        # another user of the host.
         if not {"name=rootless", "name=userns"} & set(self._daemon.get("security_options", ())):
             mounts[_PIPES] = f"{self.spec.slot}/pipes"
         return (f"--volume={outside}:{inside}:{mode}" for inside, outside in mounts.items())
@@ -176,6 +188,7 @@ class Docker(Container):
             yield f"--ip={self.address}"
 
     def _observed_storage(self, observation: Observation) -> str:
+        """Return the storage variant that the container had, from the mark in its /work or from its mounts."""
         if mark := observation.values.get("storage"):
             return "bind" if mark == "data_dir" else mark
         if "/work" not in observation.mounts:
@@ -183,6 +196,7 @@ class Docker(Container):
         return "tmpfs" if observation.mounts["/work"] == "tmpfs" else f"an unknown {observation.mounts['/work']} mount"
 
     def _observed_network(self, observation: Observation, facts: Mapping[str, str]) -> str:
+        """Return the network variant that the container had, from its addresses and docker-proxy's CPU time."""
         if self.has_host_network(observation):
             return "host"
         if self._macvlan_address in observation.addresses:
@@ -194,4 +208,5 @@ class Docker(Container):
         return "relayed by docker-proxy, since the engine's NAT rules are missing" if relayed else "nat"
 
     def _proxy_fact(self, moment: str) -> str:
+        """Return the name of the fact that has docker-proxy's CPU time "before" or "after" the measurement."""
         return f"proxy.{moment}.{self.spec.name}"

@@ -23,6 +23,8 @@ from .stack_fields import read_engine_args, read_storage_driver
 
 
 class DockerSpec(RuntimeSpec):
+    """Plans, observes and cleans up the stacks that have `runtime: docker`."""
+
     name = NAME
     role = "docker_engine"
     fields = ("storage", "storage_driver", "network", "limits", "engine_args")

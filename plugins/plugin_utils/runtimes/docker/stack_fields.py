@@ -8,7 +8,7 @@ import shlex
 from ...config.value import ConfigValue
 
 STORAGE_DRIVERS = ("default", "overlay2", "fuse-overlayfs", "btrfs", "zfs", "vfs", "overlay", "aufs", "devicemapper")
-# Options of `docker run` that would make the stack another than its name says, and what to use instead.
+# Options of `docker run` that would make the stack differ from what its name says, each with the reason to refuse it.
 _RESERVED_OPTIONS = {
     **dict.fromkeys(("--cpus", "--memory", "-m", "--memory-swap"), "use `limits`"),
     **dict.fromkeys(("--network", "--net", "--publish", "-p", "--publish-all", "-P", "--ip"), "use `network`"),
@@ -19,17 +19,17 @@ _RESERVED_OPTIONS = {
 }
 
 
-def read_storage_driver(given: ConfigValue) -> str | None:
+def read_storage_driver(setting: ConfigValue) -> str | None:
     """Return the storage driver, or None for the daemon's default."""
-    return None if given.value in (None, "default") else given.word(STORAGE_DRIVERS, "storage driver")
+    return None if setting.value in (None, "default") else setting.word(STORAGE_DRIVERS, "storage driver")
 
 
-def read_engine_args(given: ConfigValue) -> str | None:
+def read_engine_args(setting: ConfigValue) -> str | None:
     """Return the user's options for `docker run` as one quoted text, or None if there are none."""
     try:
-        words = [] if given.value in (None, "") else shlex.split(given.text())
+        words = [] if setting.value in (None, "") else shlex.split(setting.text())
     except ValueError as error:
-        given.fail(f"cannot split {given.value!r} into arguments: {error}.")
+        setting.fail(f"cannot split {setting.value!r} into arguments: {error}.")
     options: list[str] = []
     for word in words:
         if re.match(r"--?[A-Za-z]", word):
@@ -38,10 +38,10 @@ def read_engine_args(given: ConfigValue) -> str | None:
             # Joined to its option, since Docker would take a stray word for an image, and pull it.
             options[-1] += f"={word}"
         else:
-            given.fail(f"'{word}' is not an option. Write one stack's options as one string: a list multiplies.")
+            setting.fail(f"'{word}' is not an option. Write one stack's options as one string: a list multiplies.")
     for option in options:
-        # Short options run together, as in -qt. Of those that take no value, only -q is free.
+        # Short options can be joined, as in -qt. Of those that take no value, only -q is allowed.
         name = option.partition("=")[0] if option.startswith("--") else "-" + option[1:].lstrip("q")[:1]
         if name in _RESERVED_OPTIONS:
-            given.fail(f"{name} cannot be set here: {_RESERVED_OPTIONS[name]}.")
+            setting.fail(f"{name} cannot be set here: {_RESERVED_OPTIONS[name]}.")
     return shlex.join(options) or None

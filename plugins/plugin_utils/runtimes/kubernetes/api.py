@@ -18,8 +18,11 @@ from ...common.errors import LabError
 from ...model.plan import Cluster
 from ...remote.script import last_lines
 
+# A Kubernetes object, such as a pod, as JSON.
 Object = dict[str, Any]
-CONNECT_SECONDS, ANSWER_SECONDS, LOGIN_SECONDS = 5, 30, 60
+CONNECT_SECONDS = 5
+ANSWER_SECONDS = 30
+LOGIN_SECONDS = 60
 
 
 class Refused(LabError):
@@ -31,7 +34,10 @@ class Refused(LabError):
 
 
 class Api:
-    """Plain JSON over the library's connection, since its own methods and models change with each release."""
+    """A client of the cluster's API.
+
+    It sends plain JSON over the library's connection, since the library's methods and models change with each release.
+    """
 
     def __init__(self, cluster: Cluster) -> None:
         try:
@@ -55,20 +61,21 @@ class Api:
         self._connections = library.client.ApiClient(settings).rest_client.pool_manager
         self.namespace = cluster.namespace
 
-    def own(self, resource: str) -> str:
-        """The path of what is in the lab's namespace."""
+    def path_of(self, resource: str) -> str:
+        """Return the API path of a type of resource, such as "pods", in the lab's namespace."""
         return f"/api/v1/namespaces/{self.namespace}/{resource}"
 
     def call(self, method: str, path: str, body: Object | None = None, **query: object) -> Object:
+        """Send one request, and return its answer. Raises Refused for an error status."""
         with self._request(method, path, body, query, ANSWER_SECONDS) as response:
             return dict(json.loads(response.data))
 
     def watch_pods(self, selector: str, since: str, seconds: float) -> Iterator[tuple[str, Object]]:
-        """Each change after the resource version `since`, as its type and the pod, for at most so long."""
+        """Yield each change of a pod after the resource version `since`, as its type and the pod, for `seconds`."""
         end = time.monotonic() + seconds
         while (left := math.ceil(end - time.monotonic())) > 0:
             query = {"watch": 1, "labelSelector": selector, "resourceVersion": since, "timeoutSeconds": left}
-            with self._request("GET", self.own("pods"), None, query, left + ANSWER_SECONDS) as response:
+            with self._request("GET", self.path_of("pods"), None, query, left + ANSWER_SECONDS) as response:
                 for event in map(json.loads, response):
                     found = event["object"]
                     if event["type"] == "ERROR":
@@ -80,8 +87,9 @@ class Api:
     def _request(
         self, method: str, path: str, body: Object | None, query: Mapping[str, object], seconds: int
     ) -> Iterator[Any]:
-        urllib3, server = import_module("urllib3"), self._settings.host
-        # Asked for each time, since a token from a plugin expires.
+        urllib3 = import_module("urllib3")
+        server = self._settings.host
+        # The token is fetched for each request, since one from a plugin expires.
         with _bounded_login():
             tokens = {one["key"]: one["value"] for one in self._settings.auth_settings().values() if one["value"]}
         try:
@@ -95,9 +103,10 @@ class Api:
                 preload_content=False,
             ) as response:
                 if response.status >= 300:
-                    is_anonymous = not (tokens or self._settings.cert_file)
-                    hint = ". The kubeconfig gave no credentials: try its login with kubectl" * is_anonymous
-                    raise Refused(response.status, response.reason, _message(response.data) + hint)
+                    message = _message(response.data)
+                    if not (tokens or self._settings.cert_file):
+                        message += ". The kubeconfig gave no credentials: try its login with kubectl"
+                    raise Refused(response.status, response.reason, message)
                 yield response
         except (urllib3.exceptions.HTTPError, OSError, ValueError) as error:
             cause = error.__cause__ if isinstance(error.__cause__, OSError) else error
@@ -106,12 +115,13 @@ class Api:
 
 @cache
 def api_of(cluster: Cluster) -> Api:
+    """Return the client of a cluster, which is made once in each process."""
     return Api(cluster)
 
 
 @contextmanager
 def _bounded_login() -> Iterator[None]:
-    """A kubeconfig may name a program, which may wait for a person."""
+    """Limit the time of a login. A kubeconfig may name a program for it, which may wait for a person."""
     try:
         with deadline(LOGIN_SECONDS):
             yield
@@ -120,6 +130,7 @@ def _bounded_login() -> Iterator[None]:
 
 
 def _message(body: bytes) -> str:
+    """Return the message in the body of an error response."""
     text = body.decode(errors="replace")
     try:
         return str(json.loads(text)["message"])

@@ -17,20 +17,23 @@ GROUP = "lab_kubernetes"
 DISTRIBUTIONS = ("kubeadm",)
 # The class of the volumes that the role makes in a cluster of its own.
 LOCAL_STORAGE_CLASS = "layercost-local"
+# The variables that may differ between nodes. All others of the role must be the same on each.
 _OF_ONE_NODE = ("kubernetes_node_name", "kubernetes_files")
 _LABEL = r"[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?"
 _NODE_PREFIX_LENGTH = 24
 
 
-def read_node_name(own: HostVariables) -> str:
-    given = own.given("kubernetes_node_name")
-    name = given.text() if own.has("kubernetes_node_name") else own.name
+def read_node_name(variables: HostVariables) -> str:
+    """Return a host's name in the cluster: its kubernetes_node_name, or else its inventory name."""
+    setting = variables.given("kubernetes_node_name")
+    name = setting.text() if variables.has("kubernetes_node_name") else variables.name
     if not re.fullmatch(rf"{_LABEL}(\.{_LABEL})*", name):
-        given.fail(f"'{name}' cannot be a node's name, which has small letters, digits, dashes and dots. Set this.")
+        setting.fail(f"'{name}' cannot be a node's name, which has small letters, digits, dashes and dots. Set this.")
     return name
 
 
 def read_cluster(nodes: Mapping[str, HostVariables]) -> Cluster:
+    """Return the cluster's settings from its nodes' variables. It either exists already, or is made by the lab."""
     first = next(iter(nodes.values()))
     _check_alike(nodes)
     is_ours = first.has("kubernetes_distribution")
@@ -41,8 +44,10 @@ def read_cluster(nodes: Mapping[str, HostVariables]) -> Cluster:
         )
     if is_ours:
         first.given("kubernetes_distribution").word(DISTRIBUTIONS, "distribution")
-    # The lab pauses and resets its own guests, and a cluster survives neither in its control plane.
-    control_plane = next((name for name, own in nodes.items() if not own.has("guest_os")), None) if is_ours else None
+    control_plane = None
+    if is_ours:
+        # The lab pauses and resets its guests, and a cluster survives neither of those in its control plane.
+        control_plane = next((name for name, variables in nodes.items() if not variables.has("guest_os")), None)
     if is_ours and not control_plane:
         first.given("kubernetes_distribution").fail(
             f"the control plane cannot be a guest of the lab's. Put its host in lab_metal and {GROUP} too."
@@ -64,43 +69,45 @@ def read_cluster(nodes: Mapping[str, HostVariables]) -> Cluster:
 
 
 def pod_subnets(nodes: Mapping[str, HostVariables]) -> dict[str, str]:
-    """In a cluster that the lab makes, each node has the part of kubernetes_pod_subnet at its place in the group."""
+    """Return each node's part of kubernetes_pod_subnet, in the nodes' order, for a cluster that the lab makes."""
     first = next(iter(nodes.values()))
-    given = first.given("kubernetes_pod_subnet")
-    whole, services = _subnet(given), _subnet(first.given("kubernetes_service_subnet"))
+    setting = first.given("kubernetes_pod_subnet")
+    whole = _subnet(setting)
+    services = _subnet(first.given("kubernetes_service_subnet"))
     if whole.overlaps(services):
-        given.fail(f"it overlaps kubernetes_service_subnet, {services}.")
+        setting.fail(f"it overlaps kubernetes_service_subnet, {services}.")
     if whole.num_addresses < len(nodes) << (32 - _NODE_PREFIX_LENGTH):
-        given.fail(f"{whole} is too small for a /{_NODE_PREFIX_LENGTH} on each of {len(nodes)} nodes.")
+        setting.fail(f"{whole} is too small for a /{_NODE_PREFIX_LENGTH} on each of {len(nodes)} nodes.")
     return dict(zip(nodes, map(str, whole.subnets(new_prefix=_NODE_PREFIX_LENGTH)), strict=False))
 
 
 def _check_alike(nodes: Mapping[str, HostVariables]) -> None:
+    """Refuse nodes that disagree on a setting of the whole cluster, or that have the same node name."""
     first, *others = nodes.values()
     shared = (name for name in role_defaults("kubernetes") if name not in _OF_ONE_NODE)
     for variable, other in itertools.product(shared, others):
         if other.given(variable).value != first.given(variable).value:
             other.given(variable).fail(f"{first.name} has another value. Set it for the group {GROUP}.")
     owners: dict[str, str] = {}
-    for own in nodes.values():
-        if (owner := owners.setdefault(read_node_name(own), own.name)) != own.name:
-            own.given("kubernetes_node_name").fail(f"the host {owner} is the same node.")
+    for variables in nodes.values():
+        if (owner := owners.setdefault(read_node_name(variables), variables.name)) != variables.name:
+            variables.given("kubernetes_node_name").fail(f"the host {owner} is the same node.")
 
 
-def _namespace(given: ConfigValue) -> str:
-    if not (re.fullmatch(_LABEL, given.text()) and given.text().startswith("layercost")):
-        given.fail("teardown deletes it, so it must start with layercost. Use small letters, digits and dashes.")
-    return given.text()
+def _namespace(setting: ConfigValue) -> str:
+    if not (re.fullmatch(_LABEL, setting.text()) and setting.text().startswith("layercost")):
+        setting.fail("teardown deletes it, so it must start with layercost. Use small letters, digits and dashes.")
+    return setting.text()
 
 
-def _registry(given: ConfigValue) -> str:
-    if not re.fullmatch(r"[A-Za-z0-9][-A-Za-z0-9.]*(:[0-9]+)?(/[a-z0-9][-a-z0-9._]*)*", given.text()):
-        given.fail(f"'{given.value}' is not a registry's host with a path, such as registry.lab:5000/bench.")
-    return given.text()
+def _registry(setting: ConfigValue) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9][-A-Za-z0-9.]*(:[0-9]+)?(/[a-z0-9][-a-z0-9._]*)*", setting.text()):
+        setting.fail(f"'{setting.value}' is not a registry's host with a path, such as registry.lab:5000/bench.")
+    return setting.text()
 
 
-def _subnet(given: ConfigValue) -> ipaddress.IPv4Network:
+def _subnet(setting: ConfigValue) -> ipaddress.IPv4Network:
     try:
-        return ipaddress.IPv4Network(given.text())
+        return ipaddress.IPv4Network(setting.text())
     except ValueError:
-        given.fail(f"'{given.value}' is not an IPv4 network, such as 10.216.0.0/16.")
+        setting.fail(f"'{setting.value}' is not an IPv4 network, such as 10.216.0.0/16.")

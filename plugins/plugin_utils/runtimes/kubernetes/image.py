@@ -12,7 +12,10 @@ _ARCHITECTURES = {"x86_64": "amd64", "aarch64": "arm64"}
 
 
 def write_image(toolbox: Path, sha256: str, machine: str, name: str, stream: IO[bytes]) -> None:
-    """The toolbox's archive is its one layer. `machine` is what uname says."""
+    """Write an image whose only layer is the toolbox's archive.
+
+    `sha256` is the archive's digest, and `machine` is the architecture as `uname -m` prints it.
+    """
     config = {
         "architecture": _ARCHITECTURES.get(machine, machine),
         "os": "linux",

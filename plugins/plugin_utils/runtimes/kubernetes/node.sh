@@ -1,6 +1,7 @@
 # shellcheck shell=dash
-# What a host has of Kubernetes.
+# Finds out what a host has of Kubernetes, before the role kubernetes changes anything.
 
+# look_at_node: says whether the host can become a node, and whether it has the lab's Kubernetes or another.
 look_at_node() {
     local ours=/etc/layercost-kubernetes path
     say architecture "$(uname -m)"

@@ -1,7 +1,8 @@
 # shellcheck shell=dash
 # The images in the containerd that a node's kubelet uses.
 
-# Sets $ctr and $socket. The system's own containerd comes last, since it may be only Docker's.
+# find_containerd: sets $ctr and $socket, or fails if there is no containerd.
+# The system's own containerd is tried last, since it may be only Docker's.
 find_containerd() {
     for socket in /run/layercost-kubernetes/containerd.sock /run/k3s/containerd/containerd.sock /run/k0s/containerd.sock \
         /var/snap/microk8s/common/run/containerd.sock /run/containerd/containerd.sock; do
@@ -13,11 +14,12 @@ find_containerd() {
     return 1
 }
 
+# images ARGUMENT...: runs `ctr images` in the kubelet's namespace. find_containerd must have run.
 images() {
     $ctr --address "$socket" --namespace k8s.io images "$@"
 }
 
-# probe IMAGE
+# probe IMAGE: says `present` if containerd has the image.
 probe() {
     local found
     find_containerd || abort "It has no containerd with ctr to import an image into. Set kubernetes_registry."
@@ -25,18 +27,18 @@ probe() {
     [ "$found" != "$1" ] || say present yes
 }
 
-# import ARCHIVE
+# import ARCHIVE: imports the image in an archive.
 import() {
     find_containerd || abort "Its containerd does not run."
     must "import the image" images import "$1"
 }
 
-# pin IMAGE: or the kubelet would remove it from a disk that fills, with nowhere to pull it from.
+# pin IMAGE: keeps the kubelet from removing the image when the disk fills, since it could not be pulled again.
 pin() {
     must "pin the image" images label "$1" io.cri-containerd.pinned=pinned
 }
 
-# remove_images PREFIX: with the other names, made of digests, that each has there.
+# remove_images PREFIX: removes the images whose names start with the prefix, with every other name of their digests.
 remove_images() {
     local name
     find_containerd || return 0

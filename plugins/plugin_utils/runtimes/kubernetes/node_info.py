@@ -24,6 +24,8 @@ _NEEDED = {
 
 
 def check_permissions(api: Api) -> None:
+    """Raise LabError unless the kubeconfig's user may do all that trials need."""
+
     def is_allowed(resource: str, verb: str) -> bool:
         scope = {} if resource == "nodes" else {"namespace": api.namespace}
         review = {"spec": {"resourceAttributes": {"resource": resource, "verb": verb, **scope}}}
@@ -37,7 +39,7 @@ def check_permissions(api: Api) -> None:
 
 
 def has_namespace(api: Api) -> bool:
-    """Raises LabError if it is someone else's."""
+    """Whether the lab's namespace exists. Raises LabError if one of that name exists, and is not the lab's."""
     try:
         namespace = api.call("GET", f"/api/v1/namespaces/{api.namespace}")
     except Refused as refusal:
@@ -52,22 +54,25 @@ def has_namespace(api: Api) -> bool:
 
 
 def read_node(api: Api, host: Host) -> Object:
+    """Return a host's Node object. Raises LabError, with similar names, if the cluster has no such node."""
     try:
         return api.call("GET", f"/api/v1/nodes/{host.node}")
     except Refused as refusal:
         if refusal.code != 404:
             raise
     hint = ""
-    # The user need not be allowed to list them.
+    # The user may lack the permission to list nodes. The error then has no suggestion.
     with suppress(Refused):
         hint = suggestion(host.node, (node["metadata"]["name"] for node in api.call("GET", "/api/v1/nodes")["items"]))
     raise LabError(f"The cluster has no node {host.node}. Set kubernetes_node_name for {host.name}. {hint}".strip())
 
 
 def describe_node(api: Api, host: Host, environment: Mapping[str, Any]) -> dict[str, Any]:
+    """Return a node's name and versions for run.json. Raises LabError if the node is not the observed host."""
     check_permissions(api)
     give_up = time.monotonic() + STATUS_SECONDS
-    # Private addresses repeat, and a boot's id does not. After a reboot, the kubelet takes a moment to tell it.
+    # Private addresses repeat between networks, so the boot id identifies the host. After a reboot, the kubelet takes a
+    # moment to report the new one.
     while (status := read_node(api, host)["status"])["nodeInfo"]["bootID"] != environment["boot_id"]:
         if time.monotonic() > give_up:
             raise LabError(f"The node {host.node} is another system, or its kubelet is down. See kubernetes_node_name.")

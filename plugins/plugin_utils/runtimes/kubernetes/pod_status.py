@@ -1,4 +1,4 @@
-"""What a pod's status says, in Kubernetes' own words."""
+"""Reading a pod's status. Reasons and messages are passed on in Kubernetes' own words."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ _NEVER_STARTS = (
     "CreateContainerConfigError",
     "CreateContainerError",
 )
-# How the end of a process looks, whether the benchmark or the engine ended it.
+# The reasons that a container has when its process simply ended, by itself or because the engine stopped it.
 _ORDINARY_ENDS = ("Completed", "Error")
 
 
@@ -24,12 +24,14 @@ def has_ended(pod: Object) -> bool:
 
 
 def can_never_start(pod: Object) -> bool:
+    """Whether waiting for the pod is useless: it has ended, or its container cannot be created."""
     return has_ended(pod) or _state(pod).get("waiting", {}).get("reason") in _NEVER_STARTS
 
 
-def disruption(pod: Object) -> str | None:
-    """Why Kubernetes or the kernel ended it, if they did."""
-    status, ended = pod.get("status", {}), _state(pod).get("terminated", {})
+def disruption_reason(pod: Object) -> str | None:
+    """Return why Kubernetes or the kernel ended a pod, or None if neither did."""
+    status = pod.get("status", {})
+    ended = _state(pod).get("terminated", {})
     targeted = (
         one for one in status.get("conditions", ()) if (one["type"], one["status"]) == ("DisruptionTarget", "True")
     )
@@ -37,23 +39,25 @@ def disruption(pod: Object) -> str | None:
     return next((_words(cause) for cause in causes if cause.get("reason")), None)
 
 
-def delay(pod: Object) -> str:
-    """Why it does not run."""
+def not_running_reason(pod: Object) -> str:
+    """Return why a pod is not running."""
     conditions = pod.get("status", {}).get("conditions", ())
     causes: list[Object] = [
         *(one for one in conditions if one["type"] == "PodScheduled"),
         _state(pod).get("waiting", {}),
     ]
-    found = disruption(pod) or next((_words(cause) for cause in causes if cause.get("reason")), None)
+    found = disruption_reason(pod) or next((_words(cause) for cause in causes if cause.get("reason")), None)
     if found or has_ended(pod):
         return found or f"It ended with exit status {_state(pod).get('terminated', {}).get('exitCode')}."
     return "Its node has not taken it up." if pod["spec"].get("nodeName") else "No scheduler has looked at it."
 
 
 def _state(pod: Object) -> Object:
+    """Return the state of a pod's only container, which is empty before the kubelet reports one."""
     containers = pod.get("status", {}).get("containerStatuses") or [{}]
     return dict(containers[0].get("state", {}))
 
 
 def _words(cause: Object) -> str:
+    """Return the reason and the message of a status or a condition as one sentence."""
     return ": ".join(filter(None, (cause["reason"], cause.get("message", "").strip().rstrip(".")))) + "."

@@ -1,4 +1,4 @@
-"""The pods of one attempt: made before their processes are launched, and gone before the leases are."""
+"""The pods of one attempt. They are created before their processes start, and deleted before the leases end."""
 
 from __future__ import annotations
 
@@ -17,10 +17,11 @@ from . import pod_status
 from .api import Api, Object, Refused, api_of
 from .runtime import Kubernetes
 
-# For a kubelet to tell how a pod ended, and to take it down, which the next trial would feel.
+# How long a kubelet gets to report how a pod ended, and to take it down. That work would disturb the next trial.
 END_SECONDS = 30
-# After this many attempts in a row whose pods did not start on a node, the next ones wait only so long.
-PATIENCE, IMPATIENT_SECONDS = 2, 15
+# After this many attempts in a row whose pods did not start on a node, the next ones have the short timeout.
+MOST_FAILED_STARTS = 2
+SHORT_TIMEOUT_SECONDS = 15
 _SPARE_SECONDS = 120
 
 
@@ -30,7 +31,7 @@ class Pods(TrialHooks):
     def __init__(
         self, processes: Iterable[Runtime], attempt: str, time_limit: float, failed_starts: Counter[str]
     ) -> None:
-        self._own = {process.spec.name: process for process in processes if isinstance(process, Kubernetes)}
+        self._pods = {process.spec.name: process for process in processes if isinstance(process, Kubernetes)}
         self._attempt = attempt
         self._selector = f"{LABEL}/attempt={attempt}"
         self._failed_starts = failed_starts
@@ -38,17 +39,20 @@ class Pods(TrialHooks):
         self._since: str | None = None
         self._is_in_cluster = False
         self._have_started = False
-        self._timeout = max(pod.cluster.start_timeout for pod in self._own.values())
-        # Waiting for the pods, for their Services, for each primer, and for the end.
+        self._timeout = max(pod.cluster.start_timeout for pod in self._pods.values())
+        # One timeout each for the pods, their Services and every primer, and then the wait for the end.
         self.extra_seconds = math.ceil((2 + len(self._one_on_each_guest)) * self._timeout + END_SECONDS)
         self._lifetime = math.ceil(time_limit + self.extra_seconds + _SPARE_SECONDS)
 
     def prime(self) -> list[Operation]:
-        """A kubelet takes a while to listen again after its guest was paused or reset. That is no part of a start."""
+        """Run a primer, a pod that ends at once, on each of the lab's guests.
+
+        A kubelet takes a while to respond after its guest was paused or reset, which must not count as part of a start.
+        """
         return [LocalAction(partial(self._prime, pod)) for pod in self._one_on_each_guest]
 
     def clear(self) -> list[Operation]:
-        """Clearing also connects to the API server, which must not count as part of a pod's start."""
+        """Delete leftovers. This also connects to the API server, which must not count as part of a pod's start."""
         return [LocalAction(self._clear)]
 
     def start(self) -> list[Operation]:
@@ -67,23 +71,27 @@ class Pods(TrialHooks):
 
     @property
     def _api(self) -> Api:
-        return api_of(next(iter(self._own.values())).cluster)
+        return api_of(next(iter(self._pods.values())).cluster)
 
     @property
     def _nodes(self) -> list[str]:
-        return sorted({_host_label(pod) for pod in self._own.values()})
+        """The label value of each node that the pods run on."""
+        return sorted({_host_label(pod) for pod in self._pods.values()})
 
     @property
     def _one_on_each_guest(self) -> list[Kubernetes]:
-        return list({pod.spec.host.name: pod for pod in self._own.values() if pod.spec.host.guest}.values())
+        """One of the pods on each node that is a guest of the lab's."""
+        return list({pod.spec.host.name: pod for pod in self._pods.values() if pod.spec.host.guest}.values())
 
     def _labels(self, pod: Kubernetes) -> dict[str, str]:
         return {LABEL: "trial", f"{LABEL}/attempt": self._attempt, f"{LABEL}/host": _host_label(pod)}
 
     def _prime(self, pod: Kubernetes) -> None:
-        api, self._is_in_cluster = self._api, True
-        primer = api.call("POST", api.own("pods"), pod.primer_manifest(self._labels(pod), self._lifetime))
-        seconds = self._patience([pod])
+        """Run a primer on the node of a pod, and delete it. Raises LabError if it does not succeed."""
+        api = self._api
+        self._is_in_cluster = True
+        primer = api.call("POST", api.path_of("pods"), pod.primer_manifest(self._labels(pod), self._lifetime))
+        seconds = self._start_timeout([pod])
         for __, found in api.watch_pods(self._selector, primer["metadata"]["resourceVersion"], seconds):
             primer = found
             if pod_status.can_never_start(primer):
@@ -94,22 +102,27 @@ class Pods(TrialHooks):
             raise self._failure_to_start(pod, primer, seconds)
 
     def _clear(self) -> None:
-        """Under these nodes' leases, whatever else of ours is on them was left by a run that died."""
+        """Delete all of the lab's pods and Services on these nodes.
+
+        This attempt holds the nodes' leases, so whatever is there was left by a run that died.
+        """
         self._delete_all(f"{LABEL}/host in ({','.join(self._nodes)})", has_services=True)
 
     def _start(self) -> None:
-        api, self._is_in_cluster = self._api, True
-        for pod in self._own.values():
+        """Create the Services and the pods, and wait until all pods run. Raises LabError if one does not."""
+        api = self._api
+        self._is_in_cluster = True
+        for pod in self._pods.values():
             labels = self._labels(pod)
             if pod.has_service:
-                pod.service = api.call("POST", api.own("services"), pod.service_manifest(labels))
-            pod.pod = api.call("POST", api.own("pods"), pod.pod_manifest(labels, self._lifetime))
+                pod.service = api.call("POST", api.path_of("services"), pod.service_manifest(labels))
+            pod.pod = api.call("POST", api.path_of("pods"), pod.pod_manifest(labels, self._lifetime))
             self._since = self._since or pod.pod["metadata"]["resourceVersion"]
-        seconds = self._patience(self._own.values())
+        seconds = self._start_timeout(self._pods.values())
         self._follow(
             seconds, lambda pods: all(map(pod_status.is_running, pods)) or any(map(pod_status.can_never_start, pods))
         )
-        late = [pod for pod in self._own.values() if not pod_status.is_running(pod.pod)]
+        late = [pod for pod in self._pods.values() if not pod_status.is_running(pod.pod)]
         # A pod that can never start cuts the wait short, which is no fault of the others' nodes.
         to_blame = [pod for pod in late if pod_status.can_never_start(pod.pod)] or late
         for node in set(self._nodes) - set(map(_host_label, late)):
@@ -119,87 +132,105 @@ class Pods(TrialHooks):
             raise self._failure_to_start(to_blame[0], to_blame[0].pod, seconds)
         self._have_started = True
 
-    def _patience(self, pods: Iterable[Kubernetes]) -> float:
-        is_hopeless = any(self._failed_starts[_host_label(pod)] >= PATIENCE for pod in pods)
-        return min(self._timeout, IMPATIENT_SECONDS) if is_hopeless else self._timeout
+    def _start_timeout(self, pods: Iterable[Kubernetes]) -> float:
+        """Return the seconds to wait for these pods, which are few if one's node has kept failing to start pods."""
+        keeps_failing = any(self._failed_starts[_host_label(pod)] >= MOST_FAILED_STARTS for pod in pods)
+        return min(self._timeout, SHORT_TIMEOUT_SECONDS) if keeps_failing else self._timeout
 
     def _failure_to_start(self, pod: Kubernetes, found: Object, seconds: float) -> LabError:
         when = "" if pod_status.can_never_start(found) else f" within {seconds:g} s"
-        cause = f"{pod_status.delay(found)} {self._last_warning(found)}".strip()
+        cause = f"{pod_status.not_running_reason(found)} {self._last_warning(found)}".strip()
         return LabError(f"The pod did not start on {pod.spec.host.node}{when}. {cause}")
 
     def _end(self) -> None:
+        """Wait for the pods to end, so that it is known how they did, and delete them."""
         try:
             if self._have_started:
-                self._dismiss()
+                self._request_deletion()
                 self._follow(END_SECONDS, lambda pods: all(map(pod_status.has_ended, pods)))
         finally:
             self._delete()
 
-    def _dismiss(self) -> None:
-        """Told to delete a pod, a kubelet takes it down a second sooner than when it finds out for itself."""
+    def _request_deletion(self) -> None:
+        """Ask for the graceful deletion of the pods, unless someone else has deleted one.
+
+        A kubelet that is told to delete a pod takes it down a second sooner than one that finds out for itself.
+        """
         present, version = self._list()
-        # If someone else has deleted one, the events since its start say why.
-        if len(present) == len(self._own) and not any(
+        # If someone else has deleted a pod, the resource version is kept, since the changes after it say why.
+        if len(present) == len(self._pods) and not any(
             "deletionTimestamp" in one["metadata"] for one in present.values()
         ):
-            self._take(present, version)
-            for pod in self._own.values():
-                pod.is_dismissed = True
-            self._api.call("DELETE", self._api.own("pods"), labelSelector=self._selector)
+            self._update_from(present, version)
+            for pod in self._pods.values():
+                pod.is_deletion_requested = True
+            self._api.call("DELETE", self._api.path_of("pods"), labelSelector=self._selector)
 
     def _follow(self, seconds: float, is_done: Callable[[Sequence[Object]], bool]) -> None:
-        """From where we left off, so that it also tells why a pod went that is gone by now."""
+        """Keep the pods' state up to date until `is_done`, for at most `seconds`.
+
+        It goes on from the last known resource version, so it also learns why a pod ended that is gone by now.
+        """
         try:
             self._watch(seconds, is_done)
         except Refused as refusal:
             if refusal.code != HTTPStatus.GONE:
                 raise
-            # A busy cluster forgets its past within minutes.
-            self._take(*self._list())
-            if not is_done([pod.pod for pod in self._own.values()]):
+            # A busy cluster drops old resource versions within minutes, so start again from a listing.
+            self._update_from(*self._list())
+            if not is_done([pod.pod for pod in self._pods.values()]):
                 self._watch(seconds, is_done)
 
     def _list(self) -> tuple[dict[str, Object], str]:
-        listing = self._api.call("GET", self._api.own("pods"), labelSelector=self._selector)
+        """Return the attempt's pods that exist, by name, and the resource version of that listing."""
+        listing = self._api.call("GET", self._api.path_of("pods"), labelSelector=self._selector)
         return {one["metadata"]["name"]: one for one in listing["items"]}, listing["metadata"]["resourceVersion"]
 
-    def _take(self, present: dict[str, Object], version: str) -> None:
-        for name, pod in self._own.items():
+    def _update_from(self, present: dict[str, Object], version: str) -> None:
+        """Update each pod's state from a listing. A pod that the listing lacks has been deleted."""
+        for name, pod in self._pods.items():
             pod.update(present.get(name, pod.pod), is_deleted=name not in present)
         self._since = version
 
     def _watch(self, seconds: float, is_done: Callable[[Sequence[Object]], bool]) -> None:
         for change, found in self._api.watch_pods(self._selector, self._since or "", seconds):
-            self._own[found["metadata"]["name"]].update(found, is_deleted=change == "DELETED")
+            self._pods[found["metadata"]["name"]].update(found, is_deleted=change == "DELETED")
             self._since = found["metadata"]["resourceVersion"]
-            if is_done([pod.pod for pod in self._own.values()]):
+            if is_done([pod.pod for pod in self._pods.values()]):
                 return
 
     def _last_warning(self, pod: Object) -> str:
-        """A sandbox or a volume that fails shows only in the events."""
+        """Return the last warning about a pod whose container is still being created, or an empty text.
+
+        A sandbox or a volume that fails shows only in the events.
+        """
         if not pod["spec"].get("nodeName"):
             return ""
         try:
             about = f"involvedObject.name={pod['metadata']['name']},type=Warning"
-            events = self._api.call("GET", self._api.own("events"), fieldSelector=about)["items"]
+            events = self._api.call("GET", self._api.path_of("events"), fieldSelector=about)["items"]
         except LabError:
             return ""
-        told = pod_status.delay(pod)
-        return "".join(f"{one['reason']}: {one['message']}" for one in events[-1:] if "ContainerCreating" in told)
+        if "ContainerCreating" not in pod_status.not_running_reason(pod) or not events:
+            return ""
+        return f"{events[-1]['reason']}: {events[-1]['message']}"
 
     def _delete(self) -> None:
         if self._is_in_cluster:
-            self._delete_all(self._selector, any(pod.has_service for pod in self._own.values()))
+            self._delete_all(self._selector, any(pod.has_service for pod in self._pods.values()))
             self._is_in_cluster = False
 
     def _delete_all(self, selector: str, has_services: bool) -> None:
-        """At once, so that none stays on a node that does not answer. Its processes are ended from the node."""
-        self._api.call("DELETE", self._api.own("pods"), labelSelector=selector, gracePeriodSeconds=0)
+        """Delete the pods that match a selector, and their Services.
+
+        There is no grace period, so that no pod stays on a node that does not answer. A pod's processes are ended from
+        its node.
+        """
+        self._api.call("DELETE", self._api.path_of("pods"), labelSelector=selector, gracePeriodSeconds=0)
         if has_services:
-            self._api.call("DELETE", self._api.own("services"), labelSelector=selector)
+            self._api.call("DELETE", self._api.path_of("services"), labelSelector=selector)
 
 
 def _host_label(pod: Kubernetes) -> str:
-    """A node's name may be longer than a label."""
+    """Return the name of a pod's node as a label's value, which may have at most 63 characters."""
     return (pod.spec.host.node or "")[:63].rstrip(".-")

@@ -1,4 +1,4 @@
-"""The toolbox as a pod. pods.py makes it, and the command only attaches to it from its node."""
+"""One process of a trial as a pod. pods.py creates the pod, and the process's command attaches to it on its node."""
 
 from __future__ import annotations
 
@@ -23,28 +23,34 @@ OTHER_LIMITS = FlagType(
 )
 
 POD_ATTACH = Path(__file__).with_name("pod_attach.sh")
-
 POD = Path(__file__).with_name("pod.sh")
 
+# Where a pod sees the node's directory that holds its pipes.
 _ATTACH_DIR = f"{names.MOUNT_DIR}/door"
-# The discard port. It is in the Service beside the benchmark's, which a test connection would disturb.
+# The discard port, on which a Service is tested. A test connection to the benchmark's own port would disturb it.
 _PROBE_PORT = 9
 _CONTROL_PLANE_TAINTS = ("node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/master")
 
 
 class Kubernetes(Container):
+    """One process of a trial as a pod: its manifests, and its state as the API server reports it."""
+
     def __init__(self, spec: ProcessSpec) -> None:
         super().__init__(spec)
         if spec.cluster is None:
             raise LabError("The plan has a pod, and no cluster.")
         self.cluster: Cluster = spec.cluster
-        # As the API server last told them.
+        # The pod and its Service, as the API server last reported them.
         self.pod: Object = {}
         self.service: Object = {}
-        self.is_dismissed = self._was_deleted = False
+        # Whether the lab itself has asked for the pod's deletion, and whether someone else has deleted it.
+        self.is_deletion_requested = False
+        self._was_deleted = False
 
     def update(self, pod: Object, is_deleted: bool) -> None:
-        self.pod, self._was_deleted = pod, is_deleted and not self.is_dismissed
+        """Record the pod's latest state. A deleted pod counts as ended."""
+        self.pod = pod
+        self._was_deleted = is_deleted and not self.is_deletion_requested
         if is_deleted:
             pod["status"]["phase"] = "Failed"
 
@@ -59,7 +65,9 @@ class Kubernetes(Container):
         return f"{library(POD_ATTACH)}\n{call('stop', self._attach_dir)}"
 
     def pod_manifest(self, labels: Mapping[str, str], seconds: int) -> Object:
-        spec, stack = self.spec, self.spec.stack
+        """Return the manifest of the pod. Kubernetes ends it after `seconds`, even if the controller is gone."""
+        spec = self.spec
+        stack = self.spec.stack
         volumes = {
             _ATTACH_DIR: {"hostPath": {"path": self._attach_dir, "type": "DirectoryOrCreate"}},
             **self._work_volume(),
@@ -67,7 +75,7 @@ class Kubernetes(Container):
         volumes |= {inside: _host_path(outside) for inside, outside in spec.mounts.items()}
         limits = {"cpu": stack.cpus and f"{round(stack.cpus * 1000)}m", "memory": stack.memory and str(stack.memory)}
         limits = {name: value for name, value in limits.items() if value}
-        probe = [str(_PROBE_PORT)] * self.has_service
+        probe = [str(_PROBE_PORT)] if self.has_service else []
         container = {
             "name": "benchmark",
             "image": objects.pod_image(spec.environment["toolboxes"][spec.toolbox]["name"], self.cluster.registry),
@@ -83,7 +91,8 @@ class Kubernetes(Container):
                 _ATTACH_DIR,
                 *probe,
             ],
-            # A limit alone would also be a request, and keep instances from overcommitting a node, as in Docker.
+            # With no request, the limit would count as one too. Instances could then not overcommit a node, as they can
+            # in Docker.
             "resources": {"limits": limits, "requests": dict.fromkeys(limits, "0")},
             "securityContext": {"runAsUser": 0},
             "volumeMounts": [
@@ -91,7 +100,7 @@ class Kubernetes(Container):
                 for index, inside in enumerate(volumes)
             ],
         }
-        # Not nodeName, which would pass by the scheduler, and so by a cordon or a taint.
+        # The node is chosen by affinity. nodeName would bypass the scheduler, and so ignore a cordon or a taint.
         pin = {"matchFields": [{"key": "metadata.name", "operator": "In", "values": [spec.host.node]}]}
         pod_spec = {
             "containers": [container],
@@ -103,7 +112,7 @@ class Kubernetes(Container):
                 {"key": key, "operator": "Exists", "effect": "NoSchedule"} for key in _CONTROL_PLANE_TAINTS
             ],
             "hostNetwork": stack.network == "host",
-            "imagePullSecrets": [{"name": objects.PULL_SECRET}] * self.cluster.has_pull_secret,
+            "imagePullSecrets": [{"name": objects.PULL_SECRET}] if self.cluster.has_pull_secret else [],
             "restartPolicy": "Never",
             "activeDeadlineSeconds": seconds,
             "terminationGracePeriodSeconds": 1,
@@ -111,21 +120,23 @@ class Kubernetes(Container):
             "enableServiceLinks": False,
             "dnsPolicy": "Default",
         }
-        return {"metadata": {"name": spec.name, "labels": {**labels, **self._own_label}}, "spec": pod_spec}
+        return {"metadata": {"name": spec.name, "labels": {**labels, **self._pod_label}}, "spec": pod_spec}
 
     def primer_manifest(self, labels: Mapping[str, str], seconds: int) -> Object:
-        """A pod like this one that ends at once, and writes nothing."""
+        """Return the manifest of a primer: a pod like this one that ends at once, and writes nothing."""
         spec = self.pod_manifest(labels, seconds)["spec"]
         container = spec["containers"][0] | {"command": [names.BUSYBOX, "true"], "volumeMounts": []}
         metadata = {"name": f"{self.spec.name}-primer", "labels": dict(labels)}
         return {"metadata": metadata, "spec": spec | {"containers": [container], "volumes": []}}
 
     def service_manifest(self, labels: Mapping[str, str]) -> Object:
+        """Return the manifest of the Service that leads to the pod's ports, and to the port for testing it."""
         parts = (port.partition("/") for port in dict.fromkeys([*self.spec.ports, f"{_PROBE_PORT}/tcp"]))
         ports = [
-            {"name": f"{kind}-{number}", "port": int(number), "protocol": kind.upper()} for number, __, kind in parts
+            {"name": f"{protocol}-{number}", "port": int(number), "protocol": protocol.upper()}
+            for number, __, protocol in parts
         ]
-        spec = {"selector": self._own_label, "ports": ports}
+        spec = {"selector": self._pod_label, "ports": ports}
         return {"metadata": {"name": self.spec.name, "labels": dict(labels)}, "spec": spec}
 
     def await_reachable(self, client_host: str) -> list[Command]:
@@ -140,7 +151,7 @@ class Kubernetes(Container):
         return self.address, _PROBE_PORT, seconds, complaint
 
     def interruption(self) -> str | None:
-        cause = pod_status.disruption(self.pod) or ("Someone deleted it." if self._was_deleted else None)
+        cause = pod_status.disruption_reason(self.pod) or ("Someone deleted it." if self._was_deleted else None)
         return cause and f"Kubernetes ended the pod on {self.spec.host.node}. {cause}"
 
     @property
@@ -159,14 +170,13 @@ class Kubernetes(Container):
             "network": self._observed_network(observation),
         }
         planned = {"node": spec.host.node, "storage": spec.stack.storage or "layer", "network": self._network}
-        for what in (what for what in planned if observed[what] != planned[what]):
-            raise StackMismatchError(what, planned[what], observed[what])
+        for what in planned:
+            if observed[what] != planned[what]:
+                raise StackMismatchError(what, planned[what], observed[what])
         # A service mesh adds a proxy, whose cost would pass for the placement's.
         pod_spec = self.pod["spec"]
-        if (
-            len(containers := [one["name"] for one in (*pod_spec["containers"], *pod_spec.get("initContainers", ()))])
-            > 1
-        ):
+        containers = [one["name"] for one in (*pod_spec["containers"], *pod_spec.get("initContainers", ()))]
+        if len(containers) > 1:
             raise StackMismatchError("pod", "one container", ", ".join(containers))
         observed |= {"qos": self.pod["status"].get("qosClass"), **observation.summary()}
         if self.is_sandboxed(observation):
@@ -176,9 +186,9 @@ class Kubernetes(Container):
 
     def flags(self, observation: Observation) -> Iterator[Flag]:
         yield from super().flags(observation)
-        given = self.pod["spec"]["containers"][0].get("resources", {}).get("limits", {})
+        actual = self.pod["spec"]["containers"][0].get("resources", {}).get("limits", {})
         asked = {"cpu": self.spec.stack.cpus, "memory": self.spec.stack.memory}
-        if added := ", ".join(f"{name} {value}" for name, value in given.items() if not asked.get(name)):
+        if added := ", ".join(f"{name} {value}" for name, value in actual.items() if not asked.get(name)):
             detail = f"The cluster gave the pod limits that the stack does not have: {added}."
             yield OTHER_LIMITS.about(self.spec.stack.name, detail)
 
@@ -188,23 +198,28 @@ class Kubernetes(Container):
 
     @property
     def _attach_dir(self) -> str:
-        """In its slot, so that it goes with that."""
+        """The node's directory for the pod's pipes. It lies in the process's directory, and is removed with that."""
         return f"{self.spec.slot}/pod"
 
     @property
-    def _own_label(self) -> dict[str, str]:
+    def _pod_label(self) -> dict[str, str]:
         return {f"{names.LABEL}/pod": self.spec.name}
 
     @property
     def _network(self) -> str:
-        return "service" if self.has_service else "host" if self.spec.stack.network == "host" else "pod"
+        """The network variant of this pod. One that listens on no port has no Service, whatever its stack says."""
+        if self.has_service:
+            return "service"
+        return "host" if self.spec.stack.network == "host" else "pod"
 
     @property
     def _pod_address(self) -> str:
+        """The pod's IPv4 address, which is empty until it has one."""
         addresses = (one["ip"] for one in self.pod.get("status", {}).get("podIPs", ()))
         return next((address for address in addresses if "." in address), "")
 
     def _work_volume(self) -> dict[str, Object]:
+        """Return the volume for /work by its mount point. The variant `layer` has none."""
         volumes: dict[str | None, Object] = {
             "volume": {"emptyDir": {}},
             "tmpfs": {"emptyDir": {"medium": "Memory"}},
@@ -214,6 +229,7 @@ class Kubernetes(Container):
         return {"/work": volumes[self.spec.stack.storage]} if self.spec.stack.storage in volumes else {}
 
     def _observed_storage(self, observation: Observation) -> str:
+        """Return the storage variant that the pod had, from the mark that it found in /work or from its mounts."""
         if observation.values.get("storage") == "data_dir":
             return "bind"
         if "/work" not in observation.mounts:
@@ -223,6 +239,7 @@ class Kubernetes(Container):
         return "volume" if "/kubernetes.io~empty-dir/" in observation.values.get("work_source", "") else "claim"
 
     def _observed_network(self, observation: Observation) -> str:
+        """Return the network variant that the pod had, from its addresses."""
         if self.has_host_network(observation):
             return "host"
         if self._pod_address not in observation.addresses:

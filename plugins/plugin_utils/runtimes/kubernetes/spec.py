@@ -31,11 +31,13 @@ class NodeNeeds(RuntimeNeeds):
     storage: list[str] = field(default_factory=list)
 
     def toolbox_copies(self) -> list[str]:
-        """containerd keeps an image both packed and unpacked."""
+        """Return each toolbox twice, since containerd keeps an image both packed and unpacked."""
         return [*self.toolboxes, *self.toolboxes]
 
 
 class KubernetesSpec(RuntimeSpec):
+    """Plans and observes the stacks that have `runtime: kubernetes`."""
+
     name = CLUSTER_RUNTIME
     role = "kubernetes"
     fields = ("storage", "network", "limits", "placement")
@@ -121,7 +123,7 @@ class KubernetesSpec(RuntimeSpec):
             yield f"As the node {host.node}, {pods}. Their image is {way}."
 
     def observe(self, host: Host, needs: HostNeeds) -> list[Command]:
-        """A host may be a node from an earlier experiment, so the lab's pods are counted everywhere."""
+        """Count the lab's pods. That is done on every host, since it may be a node from an earlier experiment."""
         return [Command(host.name, "count_own_pods", libraries=(OWN_PODS,))]
 
     def read_observation(
@@ -149,6 +151,7 @@ class KubernetesSpec(RuntimeSpec):
         return node if isinstance(node, NodeNeeds) else None
 
     def _add_node(self, needs: HostNeeds, cluster: Cluster) -> NodeNeeds:
+        """Return a host's needs as a node, which are added to its needs if it has none yet."""
         node = self._node(needs) or NodeNeeds(cluster)
         needs.runtimes[self.name] = node
         return node

@@ -3,7 +3,7 @@
 # end with the trial. Arguments: the toolbox's root, the work directory, the host's CPUs, and pairs
 # of a directory and its place below /tmp.
 set -e
-# A controller under nice or taskset would hand that down to native runs, and not to containers.
+# If the controller runs under nice or taskset, native runs would inherit that, and containers would not.
 renice 0 -p $$
 taskset -pc "$3" $$ >/dev/null
 # A remount looks its directory up in the table of mounts, which has no symbolic links.
@@ -12,7 +12,7 @@ root=$PWD
 mount -o bind "$root" "$root"
 mount -o remount,bind,ro "$root"
 cd "$root"
-# One process, not five. A descriptor names the work directory, so that its path needs no escapes.
+# One mount command does all five. The work directory is named by a descriptor, so that its path needs no escapes.
 mount -a -T /proc/self/fd/3 4<"$2" 3<<TABLE
 proc ./proc proc rw
 /sys ./sys none rbind

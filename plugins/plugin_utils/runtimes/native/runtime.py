@@ -14,6 +14,8 @@ ENTER = Path(__file__).with_name("enter.sh")
 
 
 class Native(Runtime):
+    """One process of a trial in a chroot of the toolbox, which enter.sh sets up."""
+
     def command(self) -> str:
         environment = self.spec.environment
         toolbox = environment["toolboxes"][self.spec.toolbox]["name"]

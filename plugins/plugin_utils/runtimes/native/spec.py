@@ -9,6 +9,8 @@ from .runtime import Native
 
 
 class NativeSpec(RuntimeSpec):
+    """The runtime that every other is compared with. It has no role and no optional fields."""
+
     name = NATIVE
 
     def process(self, spec: ProcessSpec) -> Native:

@@ -42,7 +42,7 @@ def seen(seccomp=2):
 
 
 def traces(runtime):
-    """Whether the command, the journal and the flags each tell of our profile."""
+    """Whether the command, the journal and the flags each mention the lab's seccomp profile."""
     return {
         "/proc/self/fd/3" in runtime.command(),
         runtime.verify(seen(), {}).get("seccomp_profile") == "layercost-deny-list",

@@ -1,4 +1,4 @@
-"""What the test cluster is too quiet to do: forget the past while a pod is measured, or leave a pod waiting."""
+"""Pods against fake APIs, for what a test cluster seldom does: expire resource versions, or leave a pod waiting."""
 
 from collections import Counter
 
@@ -12,11 +12,13 @@ RUNNING = {"podIP": "10.216.0.2", "containerStatuses": [{"state": {"running": {}
 
 
 class ForgetfulApi:
+    """An API that refuses each watch after the first as expired. It then lists a pod for each of `afterwards`."""
+
     def __init__(self, afterwards):
         self.afterwards = afterwards
         self.watches = 0
 
-    def own(self, resource):
+    def path_of(self, resource):
         return resource
 
     def call(self, method, path, body=None, **query):
@@ -44,14 +46,14 @@ class ForgetfulApi:
 def test_how_a_pod_ended_is_still_known(monkeypatch, afterwards, cause):
     api, runtime = ForgetfulApi(afterwards), started()
     monkeypatch.setattr(pods, "api_of", lambda cluster: api)
-    own = pods.Pods([runtime], "attempt", 60, Counter())
-    for action in (*own.start(), *own.end()):
+    hooks = pods.Pods([runtime], "attempt", 60, Counter())
+    for action in (*hooks.start(), *hooks.end()):
         action.run()
     assert runtime.interruption() == (cause and f"Kubernetes ended the pod on lab2. {cause}")
 
 
 class SlowApi(ForgetfulApi):
-    """Its pods go through the statuses `afterwards`, and no further."""
+    """An API whose pods go through the statuses `afterwards`, and no further."""
 
     def __init__(self, afterwards):
         super().__init__(afterwards)
@@ -60,8 +62,8 @@ class SlowApi(ForgetfulApi):
     def call(self, method, path, body=None, **query):
         self.calls.append(method)
         if path == "events":
-            is_its = query["fieldSelector"].startswith(f"involvedObject.name={self.pod['metadata']['name']},")
-            return {"items": [{"reason": "FailedCreatePodSandBox", "message": "No CNI."}] * is_its}
+            is_about_pod = query["fieldSelector"].startswith(f"involvedObject.name={self.pod['metadata']['name']},")
+            return {"items": [{"reason": "FailedCreatePodSandBox", "message": "No CNI."}] if is_about_pod else []}
         body = body and body | {"status": {"phase": "Pending"}, "spec": body["spec"] | {"nodeName": "worker1"}}
         return super().call(method, path, body, **query)
 
@@ -85,11 +87,11 @@ def test_a_node_that_starts_no_pod_gives_its_reason_and_is_soon_waited_for_less(
     api, failed_starts = SlowApi([creating]), Counter()
     monkeypatch.setattr(pods, "api_of", lambda cluster: api)
     for __ in range(3):
-        own = pods.Pods([started("worker1")], "attempt", 60, failed_starts)
+        hooks = pods.Pods([started("worker1")], "attempt", 60, failed_starts)
         with pytest.raises(
             LabError, match=r"on worker1 within \d+ s\. ContainerCreating\. FailedCreatePodSandBox: No CNI"
         ):
-            getattr(own, phase)()[0].run()
+            getattr(hooks, phase)()[0].run()
     assert api.waits == [120, 120, 15]
 
 
@@ -97,14 +99,16 @@ def test_a_pod_that_can_never_start_counts_against_its_own_node_alone(monkeypatc
     waiting = {"phase": "Pending", "containerStatuses": [{"state": {"waiting": {"reason": "ErrImageNeverPull"}}}]}
     api, failed_starts = SlowApi([waiting]), Counter()
     monkeypatch.setattr(pods, "api_of", lambda cluster: api)
-    own = pods.Pods([started(name) for name in ("lab2", "worker1")], "attempt", 60, failed_starts)
+    hooks = pods.Pods([started(name) for name in ("lab2", "worker1")], "attempt", 60, failed_starts)
     with pytest.raises(LabError, match=r"on worker1\. ErrImageNeverPull"):
-        own.start()[0].run()
+        hooks.start()[0].run()
     assert failed_starts == {"worker1": 1}
 
 
 def test_a_deletion_that_is_refused_once_is_tried_again(monkeypatch):
     class BusyApi(SlowApi):
+        """An API that refuses the first deletion."""
+
         def call(self, method, *arguments, **query):
             answer = super().call(method, *arguments, **query)
             if self.calls.count("DELETE") == 1:
@@ -113,9 +117,9 @@ def test_a_deletion_that_is_refused_once_is_tried_again(monkeypatch):
 
     api = BusyApi([])
     monkeypatch.setattr(pods, "api_of", lambda cluster: api)
-    own = pods.Pods([started()], "attempt", 60, Counter())
-    with own.guard():
-        for action in (*own.start(), *own.end()):
+    hooks = pods.Pods([started()], "attempt", 60, Counter())
+    with hooks.guard():
+        for action in (*hooks.start(), *hooks.end()):
             with pytest.raises(LabError):
                 action.run()
     assert api.calls.count("DELETE") == 2

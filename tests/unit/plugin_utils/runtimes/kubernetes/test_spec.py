@@ -54,7 +54,7 @@ def test_a_machines_use_is_compared_only_while_the_client_stays_on_it(far, is_eq
     assert planned.has_equal_shares(planned.workloads[0]) == is_equal
 
 
-def test_a_partner_behind_a_nat_is_a_shortage():
+def test_a_partner_behind_a_nat_cannot_be_a_client():
     lab = inventory("""
         lab_metal: {hosts: {lab2: {ansible_host: 10.0.0.2}}}
         lab_kvm: {hosts: {lab1: {ansible_host: 10.0.0.1}}}
