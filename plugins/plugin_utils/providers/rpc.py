@@ -11,7 +11,8 @@ providers/libvirt/lifecycle.sh. After an error only clean-up calls run, and afte
     inspect DOMAIN...: the file `inspect`, JSON with the fields of HostState
     describe_host: the file `host`, JSON with the keys in DESCRIBED
 
-One that has a sampler also has these of engine/shell/monitor.sh and process.sh, and says clock.first and clock.last:
+A dispatcher that has a sampler also has these functions of engine/shell/monitor.sh and process.sh, and says the facts
+clock.first and clock.last. PROCESS is the name of the sampler's process.
 
     start_sampler PROCESS SECONDS INTERVAL, await_quiet PROCESS SYSTEM SECONDS MOST-LOAD MOST-STEAL, collect PROCESS
 """
@@ -28,7 +29,8 @@ from ..remote.script import Reply, Script
 from ..remote.steps import Command, Step, Steps
 from .base import SHUTDOWN_SECONDS, TIMEOUT, GuestState, HostState, Provider
 
-# `data` has the keys of a Linux host's: path, device, source, filesystem, size and free.
+# The keys of the environment that describe_host gives.
+# `data` has the same keys as on a Linux host: path, device, source, filesystem, size and free.
 DESCRIBED = ("boot_id", "os", "kernel", "architecture", "hardware", "cpu", "cpus", "memory", "is_nested", "data")
 # The engine's commands that such a host skips. It runs no benchmark that could be left over,
 # does not cache its guests' disks, and does not swap their memory.
@@ -77,9 +79,8 @@ class RpcProvider(Provider):
 
     def inspect(self, domains: Collection[str] = ()) -> Steps[HostState]:
         fields = json.loads((yield from self._run("inspect", *domains)).text("inspect"))
-        return HostState(
-            **fields | {"found": {name: GuestState(**each) for name, each in fields.get("found", {}).items()}}
-        )
+        found = {name: GuestState(**guest) for name, guest in fields.get("found", {}).items()}
+        return HostState(**fields | {"found": found})
 
     def start(self, domain: str, keep_running: Collection[str]) -> Steps[Reply]:
         return self._run("start_guest", domain, " ".join(keep_running))
@@ -107,5 +108,6 @@ class RpcProvider(Provider):
         return reply.facts["state"] == "running", reply.text("console")
 
     def _run(self, name: str, *arguments: object) -> Steps[Reply]:
+        """Send one call to the dispatcher. Raises LabError if it fails."""
         reply = yield self.step([Command(self.host.name, name, arguments)], {}, TIMEOUT)
         return reply.checked()

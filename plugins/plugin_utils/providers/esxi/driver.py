@@ -13,6 +13,8 @@ from .transport import execute
 
 
 class EsxiDriver(RpcProvider):
+    """The driver of an ESXi host. Its requests run on the controller, which calls vSphere's API."""
+
     can_pause = False
 
     def script(self, request: dict[str, Any], timeout: float) -> Script:
@@ -21,17 +23,25 @@ class EsxiDriver(RpcProvider):
         return Script(json.dumps(request | {"endpoint": endpoint}), timeout, transport=execute)
 
     def check_booted(self) -> Steps[None]:
-        """vCenter answers for a host that is down, so an answer alone proves nothing."""
+        """Raise Unreachable unless the ESXi host is up.
+
+        An answer is not enough: vCenter answers for a host that is down.
+        """
         state = yield from self.inspect()
         if state.unreachable_reason:
             raise Unreachable(state.unreachable_reason)
 
     def paths(self, domain: str) -> dict[str, str]:
-        """None that tasks need: the dispatcher puts each file in its place."""
+        """Return no paths. The role needs none, since the dispatcher puts each file in its place."""
         return {}
 
     def provide(self, state: str, is_check: bool) -> Steps[Reply]:
+        """Prepare the host for guests if `state` is "present", and else undo that.
+
+        `is_check` is Ansible's check mode.
+        """
         return self._run("prepare_host" if state == "present" else "clear_host", "check" if is_check else "change")
 
     def build(self, call: str, desired: Mapping[str, Any]) -> Steps[Reply]:
+        """Run one of the dispatcher's calls that make a guest, with the desired settings as its argument."""
         return self._run(call, json.dumps(desired))

@@ -19,8 +19,8 @@ from ...model.plan import Guest, Host, Hypervisor
 from ..spec import Boot, Platform, ProviderSpec, read_reserve
 from .driver import EsxiDriver
 
-# Why each of these can have no value but its default.
-_IGNORED = {
+# The guest variables that must keep their defaults under ESXi, each with the reason.
+_UNSUPPORTED = {
     "guest_pinning": "ESXi cannot tie each of a guest's CPUs to one of the host's.",
     "guest_nic_rate": "the lab limits no NIC under ESXi. Use a port group that shapes its traffic.",
     "guest_disk_cache": "ESXi never caches a guest's disk.",
@@ -29,6 +29,8 @@ _IGNORED = {
 
 
 class EsxiSpec(ProviderSpec):
+    """Plans guests on the hosts in lab_esxi."""
+
     name = "esxi"
     title = "ESXi"
     platform = Platform(
@@ -64,7 +66,7 @@ class EsxiSpec(ProviderSpec):
             "port": variables.given("host_esxi_port").integer(1, 65535),
             "user": variables.given("host_esxi_user").text(),
             "validate_certs": is_checked,
-            "ca_file": variables.optional("host_esxi_ca_file", lambda given: str(user_path(given.text()))),
+            "ca_file": variables.optional("host_esxi_ca_file", lambda setting: str(user_path(setting.text()))),
             "datastore": variables.given("host_esxi_datastore").text(),
         }
         return Hypervisor(
@@ -92,10 +94,10 @@ class EsxiSpec(ProviderSpec):
         return "/dev/sda"
 
     def adapt(self, guest: Guest, variables: HostVariables, hypervisor: Hypervisor) -> Guest:
-        for variable, cause in _IGNORED.items():
+        for variable, cause in _UNSUPPORTED.items():
             if variables.has(variable) and variables.values[variable] != role_defaults("guest")[variable]:
                 variables.given(variable).fail(cause)
-        # The last two are no choices. They stand here so that a change by hand is noticed.
+        # The user cannot choose the last two. They are recorded so that a change by hand is noticed.
         options = {
             "datastore": hypervisor.options["datastore"],
             "port_group": hypervisor.bridge,
@@ -113,11 +115,12 @@ class EsxiSpec(ProviderSpec):
             yield flags.SPARSE_DISK.about(name, f"{cause} Set guest_preallocation to full.")
 
 
-def _server(given: ConfigValue) -> str:
+def _server(setting: ConfigValue) -> str:
+    """Return a setting as the host name or IPv4 address of a server."""
     # The value is not repeated, since a URL may hold a password.
-    if not re.fullmatch(r"[\w-]{1,63}(\.[\w-]{1,63})*", given.text(), re.ASCII):
-        given.fail("give a host name or an IPv4 address, with no scheme. The port is host_esxi_port.")
-    return given.text()
+    if not re.fullmatch(r"[\w-]{1,63}(\.[\w-]{1,63})*", setting.text(), re.ASCII):
+        setting.fail("give a host name or an IPv4 address, with no scheme. The port is host_esxi_port.")
+    return setting.text()
 
 
 SPEC = EsxiSpec()

@@ -21,15 +21,18 @@ from ..rpc import RpcProvider
 from .transport import execute
 
 SCRIPTS = Path(__file__).with_name("powershell")
-# What Windows needs beyond the reserve that suits Linux.
+# The bytes of memory that Windows needs beyond the default reserve, which suits Linux.
 WINDOWS_MEMORY = 2 << 30
 
 
 class HyperVDriver(RpcProvider):
+    """The driver of a Hyper-V host. Each request is a PowerShell script."""
+
     def script(self, request: dict[str, Any], timeout: float) -> Script:
         return _script(self.host.hypervisor_or_fail, request, timeout)
 
     def inspect(self, domains: Collection[str] = ()) -> Steps[HostState]:
+        """Return the host's state. Unless the user has set a reserve, its memory leaves out WINDOWS_MEMORY."""
         state = yield from super().inspect(domains)
         is_reserve_given = self.host.hypervisor_or_fail.memory_reserve is not None
         return state if is_reserve_given else replace(state, memory=state.memory - WINDOWS_MEMORY)
@@ -41,16 +44,18 @@ class HyperVDriver(RpcProvider):
 
 
 def pool_of(hypervisor: Hypervisor) -> str:
+    """Return the host's directory for the guests and their images."""
     return ntpath.join(hypervisor.options["data_dir"], names.POOL_DIR)
 
 
 def task_script(hypervisor: Hypervisor, name: str, settings: Mapping[str, Any], check_mode: bool) -> Script:
-    """One call of a role's task. Its reply has the file `result`, a JSON object."""
+    """Return the script for a role's task that makes one call. Its reply has the file `result`, a JSON object."""
     calls = [{"name": name, "arguments": [settings], "is_cleanup": False}]
     return _script(hypervisor, {"variables": {"check_mode": check_mode}, "calls": calls}, TIMEOUT)
 
 
 def network_of(hypervisor: Hypervisor) -> dict[str, Any]:
+    """Return the settings of the guests' network, as the PowerShell functions take them."""
     subnet = ipaddress.IPv4Network(hypervisor.subnet)
     return {
         "has_nat": hypervisor.network == "nat",
@@ -63,7 +68,10 @@ def network_of(hypervisor: Hypervisor) -> dict[str, Any]:
 
 
 def machine_of(settings: Mapping[str, Any], blueprint: Mapping[str, Any]) -> dict[str, Any]:
-    """settings are those of the plan's Guest, with the sizes filled in."""
+    """Return the desired settings of a virtual machine, as the PowerShell functions take them.
+
+    `settings` are those of the plan's Guest, with the sizes filled in.
+    """
     notes = {
         "system": settings["system"],
         "release": blueprint["release"],
@@ -82,9 +90,10 @@ def machine_of(settings: Mapping[str, Any], blueprint: Mapping[str, Any]) -> dic
 
 
 def _script(hypervisor: Hypervisor, request: Mapping[str, Any], timeout: float) -> Script:
-    given = {"pool": pool_of(hypervisor), "title": names.DOMAIN_TITLE, "network": names.GUEST_NETWORK}
-    variables = {"owner": "", "check_mode": False, "label": names.LABEL, **given, **request["variables"]}
-    # As base64, nothing in it can end the string or be read as code.
+    """Return the script for a request: all files in powershell/, and the call of their dispatcher."""
+    constants = {"pool": pool_of(hypervisor), "title": names.DOMAIN_TITLE, "network": names.GUEST_NETWORK}
+    variables = {"owner": "", "check_mode": False, "label": names.LABEL, **constants, **request["variables"]}
+    # The request is sent as base64, so that nothing in it can end the string or be read as code.
     encoded = base64.b64encode(json.dumps({**request, "variables": variables}).encode()).decode()
     return Script(f"{_library()}\nInvoke-Request '{encoded}'\n", timeout, transport=execute)
 

@@ -33,6 +33,8 @@ _UNSUPPORTED = {
 
 
 class HyperVSpec(ProviderSpec):
+    """Plans guests on the hosts in lab_hyperv."""
+
     name = "hyperv"
     title = "Hyper-V"
     platform = Platform(
@@ -54,9 +56,8 @@ class HyperVSpec(ProviderSpec):
 
     def read_host(self, variables: HostVariables, netns: str | None) -> Hypervisor:
         network = variables.given("host_hyperv_network").word(("nat", "bridge"), "network")
-        switch, adapter = (
-            variables.optional(f"host_hyperv_{name}", ConfigValue.text) for name in ("switch", "adapter")
-        )
+        switch = variables.optional("host_hyperv_switch", ConfigValue.text)
+        adapter = variables.optional("host_hyperv_adapter", ConfigValue.text)
         if network == "bridge" and bool(switch) == bool(adapter):
             variables.given("host_hyperv_network").fail(
                 "bridge needs one of host_hyperv_switch, an external switch that the host has, and "
@@ -119,17 +120,19 @@ class HyperVSpec(ProviderSpec):
         return HyperVDriver(host)
 
 
-def _directory(given: ConfigValue) -> str:
-    path = ntpath.normpath(given.text())
+def _directory(setting: ConfigValue) -> str:
+    """Return a setting as an absolute Windows path."""
+    path = ntpath.normpath(setting.text())
     if not re.match(r"[A-Za-z]:\\", path):
-        given.fail(f"'{given.value}' is no path on a drive of Windows. Give this host its own, such as D:\\bench.")
-    # Beside what Windows forbids: cmdlets read brackets and backticks as a pattern, and modules expand %NAME%.
+        setting.fail(f"'{setting.value}' is no path on a drive of Windows. Give this host its own, such as D:\\bench.")
+    # Windows forbids most of these. Also, cmdlets read brackets and backticks as a pattern, and modules expand %NAME%.
     if found := re.search(r'[<>:"|?*\[\]`%]', path[2:]):
-        given.fail(f"'{given.value}' holds {found[0]}, which the lab cannot use in a path on Windows.")
+        setting.fail(f"'{setting.value}' holds {found[0]}, which the lab cannot use in a path on Windows.")
     return path
 
 
 def _address(variables: HostVariables) -> str:
+    """Return the host's name or address, at which the controller reaches the ssh ports that its NAT forwards."""
     address = (
         variables.optional("host_hyperv_address", ConfigValue.text)
         or variables.optional("ansible_host", ConfigValue.text)

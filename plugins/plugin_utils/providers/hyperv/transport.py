@@ -14,7 +14,7 @@ BOOTSTRAP = """
 try { [Console]::OutputEncoding = New-Object Text.UTF8Encoding } catch { }
 & ([ScriptBlock]::Create([Text.Encoding]::UTF8.GetString([Convert]::FromBase64String(@($input) -join ''))))
 """
-# The connections know this form, and do not wrap it in another PowerShell.
+# Ansible's connection plugins recognize this form, and do not wrap it in another PowerShell.
 COMMAND = "PowerShell -NoProfile -NonInteractive -ExecutionPolicy Unrestricted -EncodedCommand " + (
     base64.b64encode(BOOTSTRAP.encode("utf-16-le")).decode()
 )

@@ -24,6 +24,8 @@ SMALL_PAGES = FlagType(
 
 
 class KvmSpec(ProviderSpec):
+    """Plans guests on the hosts in lab_kvm."""
+
     name = "kvm"
     title = "KVM"
     platform = Platform(

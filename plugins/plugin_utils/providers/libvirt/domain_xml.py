@@ -1,4 +1,4 @@
-"""A guest's settings, read back from what libvirt says of its domain."""
+"""Reading a guest's actual settings from the XML that libvirt gives for its domain."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ _NETWORKS = {"nat": "nat", "route": "routed", "bridge": "bridge"}
 
 
 def read_settings(domain_xml: str, network_xml: str) -> dict[str, Any]:
+    """Return a guest's settings from the XML of its domain and of its network, which may be empty."""
     try:
         domain = ElementTree.fromstring(domain_xml)
         forward = ElementTree.fromstring(network_xml or "<network/>").find("forward")

@@ -54,7 +54,7 @@ class LibvirtDriver(Provider):
             states={name: _STATES.get(state, "off") for name, owner, state in rows if owner == "ours"},
             foreign=[name for name, owner, __ in rows if owner != "ours"],
             stored=[fact.removeprefix("directory.") for fact in facts if fact.startswith("directory.")],
-            found={domain: self._found(domain, reply) for domain in domains if f"{domain}.xml" in reply.files},
+            found={domain: self._guest_state(domain, reply) for domain in domains if f"{domain}.xml" in reply.files},
         )
 
     def start(self, domain: str, keep_running: Collection[str]) -> Steps[Reply]:
@@ -99,12 +99,15 @@ class LibvirtDriver(Provider):
         return {"uri": uri, "pool": self._pool, "title": names.DOMAIN_TITLE, "network": names.GUEST_NETWORK}
 
     def _trial_command(self, name: str, *arguments: object) -> Command:
+        """Return a call of a function in trial.sh, as a command of a trial."""
         return Command(self.host.name, name, arguments, (TRIAL, *self._overrides), self._variables)
 
     def _operate(self, *words: object) -> Steps[Reply]:
+        """Run a shell function that needs $domains, the list of domains with their states."""
         return self._run(f"list_domains && {call(*words)}")
 
     def _run(self, command: str) -> Steps[Reply]:
+        """Run shell text on the host, with all of the driver's functions. Raises LabError if it fails."""
         text = compose((REMOVE, TRIAL, LIFECYCLE, *self._overrides), self._variables, [command])
         reply = yield Step(self.host.name, Script(text, TIMEOUT))
         return reply.checked()
@@ -112,7 +115,8 @@ class LibvirtDriver(Provider):
     def _read_settings(self, domain_xml: str, network_xml: str) -> dict[str, Any]:
         return read_settings(domain_xml, network_xml)
 
-    def _found(self, domain: str, reply: Reply) -> GuestState:
+    def _guest_state(self, domain: str, reply: Reply) -> GuestState:
+        """Return the state of one guest from the reply to `inspect`."""
         size, blocks, block_size, device = reply.facts[f"{domain}.data"].split() or ("0", "0", "0", "")
         stamps = {
             name: reply.text(f"{domain}.{name}") if f"{domain}.{name}" in reply.files else None

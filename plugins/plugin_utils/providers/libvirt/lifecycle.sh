@@ -1,25 +1,31 @@
 # shellcheck shell=dash disable=SC2154
-# What is done to a libvirt guest between trials. Each function ends the script if it fails.
-# Given: as libvirt.sh, and network.
+# What is done to a libvirt guest between trials. Each operation ends the script if it fails.
+# It is read after trial.sh. Given: the variables of trial.sh, and network.
 
+# say_stamp NAME FILE: sends the file's content under that name, if the file exists.
 say_stamp() {
     [ ! -f "$2" ] || send "$1" <"$2"
 }
 
-# xen.sh replaces these three.
+# A provider that builds on libvirt may replace the next three functions.
+
+# inspect_machine: says the machine's CPUs and memory again, where the host's Linux sees only a part of them.
 inspect_machine() {
     :
 }
 
+# release_disks DOMAIN: undoes what prepare_start did for a guest's disks, once the guest is off.
 release_disks() {
     :
 }
 
+# undefine DOMAIN: removes the domain from libvirt, with its saved state and its UEFI variables.
 undefine() {
-    v undefine "$1" --managed-save --nvram
+    run_virsh undefine "$1" --managed-save --nvram
 }
 
-# inspect DOMAIN...: a host with no libvirt is an answer too.
+# inspect DOMAIN...: says the state of the host and of all domains, and the details of these.
+# If libvirt does not answer, it says `unreachable_reason`, and does not fail.
 inspect() {
     local name
     say architecture "$(uname -m)"
@@ -30,17 +36,17 @@ inspect() {
     for name in "$pool"/layercost-*; do
         [ ! -d "$name" ] || say "directory.${name##*/}" yes
     done
-    if ! name=$(v version 2>&1); then
+    if ! name=$(run_virsh version 2>&1); then
         say unreachable_reason "$(printf '%s' "$name" | tr '\n' ' ')"
         return
     fi
     printf '%s\n' "$name" | send version
     list_domains || finish
     printf '%s\n' "$domains" | send domains
-    [ $# = 0 ] || v net-dumpxml "$network" 2>/dev/null | send network
+    [ $# = 0 ] || run_virsh net-dumpxml "$network" 2>/dev/null | send network
     for name; do
         [ "$(state_of "$name")" ] || continue
-        v dumpxml "$name" | send "$name.xml"
+        run_virsh dumpxml "$name" | send "$name.xml"
         # A reset that was cut off leaves no system disk, and the guest then counts as having none at all.
         say "$name.data" "$([ -f "$pool/$name/system.qcow2" ] && stat -c '%s %b %B %d' "$pool/$name/data.raw" 2>/dev/null)"
         say_stamp "$name.creation_hash" "$pool/$name/birth"
@@ -49,20 +55,22 @@ inspect() {
     done
 }
 
+# power_off DOMAIN: cuts a guest's power, or discards its saved state.
 power_off() {
     case $(state_of "$1") in
-    saved) attempt_to "discard the saved state of $1" v managedsave-remove "$1" || finish ;;
+    saved) attempt_to "discard the saved state of $1" run_virsh managedsave-remove "$1" || finish ;;
     shut | "") ;;
-    *) attempt_to "power $1 off" v destroy "$1" || finish ;;
+    *) attempt_to "power $1 off" run_virsh destroy "$1" || finish ;;
     esac
     release_disks "$1"
 }
 
+# pause_guest DOMAIN: pauses a guest, if it runs.
 pause_guest() {
-    [ "$(state_of "$1")" != running ] || attempt_to "pause $1" v suspend "$1" || finish
+    [ "$(state_of "$1")" != running ] || attempt_to "pause $1" run_virsh suspend "$1" || finish
 }
 
-# shut_down DOMAIN KEEP-RUNNING SECONDS
+# shut_down DOMAIN KEEP-RUNNING SECONDS: wakes a guest, asks it to shut down, and cuts its power after those seconds.
 shut_down() {
     is_among "$(state_of "$1")" "running paused saved" || return 0
     start_guest "$1" "$2" || finish
@@ -71,23 +79,26 @@ shut_down() {
     say changed "$1"
 }
 
-# Through the page cache, reading ahead would turn the disk's unwritten space into data, and all of it would be read.
+# copy_data_disk SOURCE TARGET: copies a raw disk to a qcow2 file, bypassing the page cache where that is possible.
+# Through the cache, reading ahead would turn the disk's unwritten space into data, and all of it would be read.
 copy_data_disk() {
     qemu-img convert -q -U -T none -f raw -O qcow2 "$1" "$2" 2>/dev/null || qemu-img convert -q -U -f raw -O qcow2 "$1" "$2"
 }
 
+# copy_disks GUEST-DIRECTORY CHECKPOINT-DIRECTORY CONTENTS: writes a checkpoint of both disks.
 copy_disks() {
     mkdir -m 700 "$2" && cp "$1/system.qcow2" "$2" && copy_data_disk "$1/data.raw" "$2/data.qcow2" &&
         printf '%s' "$3" >"$2/contents" && sync
 }
 
-# take_checkpoint DOMAIN CONTENTS: pausing makes QEMU flush both disks at one instant.
+# take_checkpoint DOMAIN CONTENTS: replaces a running guest's checkpoint.
+# The guest is paused meanwhile, which makes QEMU flush both disks at one instant.
 take_checkpoint() {
     local dir="$pool/$1" is_copied=
     rm -rf "$dir/checkpoint.partial"
     pause_guest "$1"
     ! attempt_to "copy the disks of $1" copy_disks "$dir" "$dir/checkpoint.partial" "$2" || is_copied=yes
-    attempt_to "resume $1" v resume "$1"
+    attempt_to "resume $1" run_virsh resume "$1"
     if [ "$is_copied" ]; then
         rm -rf "$dir/checkpoint" && mv "$dir/checkpoint.partial" "$dir/checkpoint"
     else
@@ -95,6 +106,7 @@ take_checkpoint() {
     fi
 }
 
+# restore_disks GUEST-DIRECTORY DATA-DISK-BYTES PREALLOCATION: replaces both disks with those of the checkpoint.
 # The system disk comes last, so a guest whose reset was cut off cannot start.
 restore_disks() {
     umask 077
@@ -104,7 +116,7 @@ restore_disks() {
         cp "$1/checkpoint/system.qcow2" "$1/system.partial" && sync && mv "$1/system.partial" "$1/system.qcow2"
 }
 
-# restore_checkpoint DOMAIN PREALLOCATION
+# restore_checkpoint DOMAIN PREALLOCATION: turns a guest off, and brings its disks back to its checkpoint.
 restore_checkpoint() {
     local dir="$pool/$1" size
     [ -f "$dir/checkpoint/contents" ] || abort "The guest $1 was never provisioned to its end. Run the playbook provision."
@@ -114,19 +126,21 @@ restore_checkpoint() {
     attempt_to "restore the disks of $1" restore_disks "$dir" "$size" "$2" || finish
 }
 
-# refuse_other_users DOMAIN: the owner may have renamed the guest, or given its disk to another.
+# refuse_other_users DOMAIN: ends the script if another domain uses files in this guest's directory.
+# The host's owner may have renamed the guest, or given its disk to another.
 refuse_other_users() {
     local id name
-    for id in $(v list --all --uuid 2>/dev/null); do
-        name=$(v domname "$id")
+    for id in $(run_virsh list --all --uuid 2>/dev/null); do
+        name=$(run_virsh domname "$id")
         [ "$name" != "$1" ] || [ -z "$(state_of "$1")" ] || continue
-        if { v dumpxml "$id" && v dumpxml --inactive "$id"; } 2>/dev/null | grep -qF "/${pool##*/}/$1/"; then
+        if { run_virsh dumpxml "$id" && run_virsh dumpxml --inactive "$id"; } 2>/dev/null |
+            grep -qF "/${pool##*/}/$1/"; then
             abort "The domain $name has files in $pool/$1. Move them, or remove that domain."
         fi
     done
 }
 
-# remove_guest DOMAIN CONSOLE
+# remove_guest DOMAIN CONSOLE: removes a guest, its directory, and the log file CONSOLE with its rotated copies.
 remove_guest() {
     refuse_other_users "$1"
     if [ "$(state_of "$1")" ]; then
@@ -137,7 +151,7 @@ remove_guest() {
     remove_lab_dir "$pool/$1"
 }
 
-# read_console DOMAIN CONSOLE
+# read_console DOMAIN CONSOLE: says a guest's state, and sends the end of the log file CONSOLE.
 read_console() {
     say state "$(state_of "$1")"
     tail -c 8000 "$2" 2>/dev/null | send console

@@ -1,6 +1,7 @@
 # shellcheck shell=dash
 # Whether a Linux host is Xen's dom0. spec.py reads the facts.
 
+# observe_xen: says the domain's Xen capabilities and its UUID, where the kernel has them.
 observe_xen() {
     [ ! -r /proc/xen/capabilities ] || say xen "$(head -n 1 /proc/xen/capabilities 2>/dev/null)"
     [ ! -r /sys/hypervisor/uuid ] || say xen_uuid "$(head -n 1 /sys/hypervisor/uuid 2>/dev/null)"

@@ -1,4 +1,4 @@
-"""A Xen guest's settings, read back from what libvirt says of its domain."""
+"""Reading a Xen guest's actual settings from the XML that libvirt gives for its domain."""
 
 from __future__ import annotations
 
@@ -7,13 +7,18 @@ from xml.etree import ElementTree
 
 from ..libvirt.domain_xml import read_settings
 
-# By libvirt's type of operating system.
+# The guest_xen_mode for each of libvirt's types of operating system.
 _XEN_MODES = {"hvm": "hvm", "xenpvh": "pvh", "linux": "pv", "xen": "pv"}
 
 
 def read_xen_settings(domain_xml: str, network_xml: str) -> dict[str, Any]:
-    """Xen's disks have no serial, and it ignores their cache mode. dom0 caches a file, but not our loop device."""
-    settings, domain = read_settings(domain_xml, network_xml), ElementTree.fromstring(domain_xml)
+    """Return a guest's settings as `read_settings` does, with its mode, and with the data disk read in Xen's way.
+
+    Xen's disks have no serial number, so the data disk is found by its device name. Xen also ignores the cache mode,
+    which follows from the disk's type instead: dom0 caches a file, but not the lab's loop device.
+    """
+    settings = read_settings(domain_xml, network_xml)
+    domain = ElementTree.fromstring(domain_xml)
     settings["mode"] = _XEN_MODES.get(domain.findtext("os/type", ""))
     for disk in domain.findall("devices/disk/target[@dev='xvdb']/.."):
         settings["disk_bus"] = next(disk.iter("target")).get("bus")

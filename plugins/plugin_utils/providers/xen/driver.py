@@ -19,11 +19,14 @@ OVERRIDES = Path(__file__).with_name("overrides.sh")
 XEN_DIR = "layercost-xen"
 XEN_NETWORK = "layercost-xen"
 DOM0 = "Domain-0"
-# Under /run, since a loop device has another number after a reboot.
+# The directory of links to the guests' data disks. It is under /run, since a loop device has another number after a
+# reboot.
 DISK_LINKS = "/run/layercost-xen"
 
 
 class XenDriver(LibvirtDriver):
+    """libvirt's driver, with Xen's own directories and network. dom0 does not count as someone else's guest."""
+
     _overrides = (OVERRIDES,)
 
     def inspect(self, domains: Collection[str] = ()) -> Steps[HostState]:

@@ -1,8 +1,8 @@
 # shellcheck shell=dash disable=SC2154
-# What libvirt.sh and libvirt_care.sh do otherwise under Xen. It is read after them.
-# Given: as they are, and links, the directory in which a domain's name leads to its data disk.
+# Replaces those functions of libvirt/trial.sh and libvirt/lifecycle.sh that differ under Xen. It is read after them.
+# Given: their variables, and links, the directory that has a link to each guest's data disk under the domain's name.
 
-# dom0's /proc/meminfo knows only dom0's share.
+# available_memory: prints the MiB of memory that Xen has free. dom0's /proc/meminfo knows only dom0's share.
 available_memory() {
     local left=120
     # libvirt calls a domain shut off while Xen is still taking its memory back.
@@ -12,7 +12,8 @@ available_memory() {
     xl info free_memory
 }
 
-# libvirt cannot tell Xen to bypass dom0's page cache, so the data disk is a loop device that does.
+# attach_data_disk DOMAIN: makes a loop device of a guest's data disk, and links to it in $links.
+# libvirt cannot tell Xen to bypass dom0's page cache, and the loop device does bypass it.
 # The path of losetup is spelled out, since BusyBox would take its own.
 attach_data_disk() {
     local file="$pool/$1/data.raw" device
@@ -28,7 +29,8 @@ attach_data_disk() {
     mkdir -p "$links" && ln -sfn "$device" "$links/$1"
 }
 
-# The link goes first, since the device's number may come to mean another disk.
+# release_disks DOMAIN: detaches the loop device of a guest's data disk.
+# The link is removed first, since the device's number may come to mean another disk.
 release_disks() {
     local device
     rm -f "$links/$1"
@@ -37,19 +39,22 @@ release_disks() {
     done
 }
 
-# Neither the network nor the loop device outlasts a reboot.
+# prepare_start DOMAIN: starts the network, and attaches the data disk if the guest uses a loop device.
+# Neither of them outlasts a reboot of the host.
 prepare_start() {
-    v net-list --name | grep -qx "$network" || attempt_to "start the network $network" v net-start "$network" || return
-    ! v dumpxml "$1" | grep -qF "$links/$1'" || attach_data_disk "$1"
+    run_virsh net-list --name | grep -qx "$network" ||
+        attempt_to "start the network $network" run_virsh net-start "$network" || return
+    ! run_virsh dumpxml "$1" | grep -qF "$links/$1'" || attach_data_disk "$1"
 }
 
-# libvirt says only that Xen failed, and keeps the cause in its log.
+# power_on DOMAIN: starts a guest. If that fails, it prints the cause from the logs, since libvirt says only that Xen
+# failed.
 power_on() {
     local log=/var/log/libvirt/libxl/libxl-driver.log known
     known=$(wc -l 2>/dev/null <$log)
     # QEMU would make the console's log readable to all.
     (umask 077 && : >>"$pool/$1/console.log") 2>/dev/null
-    if ! v start "$1"; then
+    if ! run_virsh start "$1"; then
         tail -n "+$((known + 1))" $log | head -n 5
         tail -n 2 "/var/log/xen/qemu-dm-$1.log" 2>/dev/null
         return 1
@@ -57,30 +62,34 @@ power_on() {
     follow_console "$1"
 }
 
+# restore_memory DOMAIN: starts a guest that was saved to disk.
 restore_memory() {
     power_on "$1"
 }
 
-# QEMU logs an HVM guest's serial port. Another's console is a terminal, which ends with the domain.
+# follow_console DOMAIN: copies a guest's console to its log in the background, if the console is a terminal.
+# QEMU itself logs an HVM guest's serial port. Other guests have a terminal, which ends with the domain.
 follow_console() {
     local terminal
-    terminal=$(v ttyconsole "$1" 2>/dev/null)
+    terminal=$(run_virsh ttyconsole "$1" 2>/dev/null)
     if [ -c "$terminal" ]; then
         setsid cat "$terminal" </dev/null >>"$pool/$1/console.log" 2>/dev/null &
     fi
 }
 
-# A guest takes part in its own saving, so it must run.
+# save_guest DOMAIN: saves a guest to disk. A Xen guest takes part in that, so a paused one is resumed first.
 save_guest() {
-    [ "$(state_of "$1")" != paused ] || attempt_to "resume $1" v resume "$1" || return
-    attempt_to "save $1 to disk" v managedsave "$1" && sync
+    [ "$(state_of "$1")" != paused ] || attempt_to "resume $1" run_virsh resume "$1" || return
+    attempt_to "save $1 to disk" run_virsh managedsave "$1" && sync
 }
 
+# undefine DOMAIN: removes the domain from libvirt, with its saved state.
 undefine() {
-    v undefine "$1" --managed-save
+    run_virsh undefine "$1" --managed-save
 }
 
-# The machine, of which dom0 sees only a part. Xen keeps about 1% of the memory for itself.
+# inspect_machine: says the CPUs and memory of the whole machine, of which dom0 sees only a part.
+# Xen keeps about 1% of the memory for itself.
 inspect_machine() {
     local cpus memory
     [ -e /proc/xen/capabilities ] && cpus=$(xl cpupool-list -c) && memory=$(xl info total_memory) || return 0

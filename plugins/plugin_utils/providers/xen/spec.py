@@ -22,12 +22,14 @@ from .driver import XEN_DIR, XenDriver
 DOM0_PROBE = Path(__file__).with_name("dom0.sh")
 
 MODES = ("hvm", "pvh", "pv")
-# What a guest leaves to its host by default, as under KVM, and what dom0's share needs beside it.
+# The memory that a host keeps for itself by default, as under KVM; and what Xen's host must keep beyond dom0's memory.
 USUAL_RESERVE = 5 << 28
 MARGIN = 256 << 20
 
 
 class XenSpec(ProviderSpec):
+    """Plans guests on the hosts in lab_xen, and tells whether a Linux host runs as Xen's dom0."""
+
     name = "xen"
     title = "Xen"
     platform = Platform(
@@ -57,7 +59,8 @@ class XenSpec(ProviderSpec):
         network = variables.given("host_xen_network").word(NETWORKS, "network")
         if variables.has("host_xen_bridge") != (network == "bridge"):
             variables.given("host_xen_bridge").fail("this and host_xen_network: bridge go together.")
-        memory, reserve = variables.given("host_xen_dom0_memory").size(512 << 20, 1 << 46), read_reserve(variables)
+        memory = variables.given("host_xen_dom0_memory").size(512 << 20, 1 << 46)
+        reserve = read_reserve(variables)
         return Hypervisor(
             kind=self.name,
             uri="xen:///system",
@@ -68,7 +71,7 @@ class XenSpec(ProviderSpec):
             memory_reserve=memory + MARGIN if memory + MARGIN > (reserve or USUAL_RESERVE) else reserve,
             options={
                 "dom0_memory": memory,
-                "dom0_cpus": variables.optional("host_xen_dom0_cpus", lambda given: given.integer(1, 4096)),
+                "dom0_cpus": variables.optional("host_xen_dom0_cpus", lambda setting: setting.integer(1, 4096)),
                 "dom0_pin": variables.given("host_xen_dom0_pin").boolean(),
             },
         )
@@ -82,7 +85,8 @@ class XenSpec(ProviderSpec):
 
     def changes(self, host: Host) -> Iterator[str]:
         (hypervisor,) = (each for each in host.hypervisors if each.kind == self.name)
-        memory, cpus = spell_size(hypervisor.options["dom0_memory"]), hypervisor.options["dom0_cpus"] or "all"
+        memory = spell_size(hypervisor.options["dom0_memory"])
+        cpus = hypervisor.options["dom0_cpus"] or "all"
         yield (
             f"Installs what is missing of Xen and libvirt, and adds Xen to GRUB's menu, with {memory} of memory and "
             f"{cpus} of the CPUs for dom0. The default entry stays."
@@ -124,7 +128,7 @@ class XenSpec(ProviderSpec):
         return bool(environment.get("is_xen_dom0"))
 
     def check_host(self, host: Host, environment: Environment) -> None:
-        """Xen's dom0 is itself a guest, so it is never the bare-metal baseline."""
+        """Refuse dom0 as a bare-metal target, since it is itself a guest, and a host of Xen guests that lacks Xen."""
         if self.is_booted(environment) and host.is_target and not host.is_guest:
             raise LabError("It runs as Xen's dom0, which is a guest, and never stands for metal. Boot it without Xen.")
         if host.hypervisor and host.hypervisor.kind == self.name and not self.is_booted(environment):

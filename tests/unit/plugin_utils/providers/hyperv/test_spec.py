@@ -25,10 +25,10 @@ def test_a_guest_on_the_owners_switch_has_no_port():
 
 
 @pytest.mark.parametrize(
-    ("given", "path"), [(None, r"C:\ProgramData\layercost"), ("D:/a b/", r"D:\a b"), ("D:\\", "D:\\")]
+    ("written", "path"), [(None, r"C:\ProgramData\layercost"), ("D:/a b/", r"D:\a b"), ("D:\\", "D:\\")]
 )
-def test_the_data_directory_is_a_path_of_windows(given, path):
-    assert lab({"layercost_data_dir": given}).hosts["win1"].hypervisor.options["data_dir"] == path
+def test_the_data_directory_is_a_path_of_windows(written, path):
+    assert lab({"layercost_data_dir": written}).hosts["win1"].hypervisor.options["data_dir"] == path
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,7 @@ def provider(host=""):
 
 
 def run(work, stdout="@done\r\n", shell="powershell"):
-    """Gives the work's result, and what was sent."""
+    """Run a driver's steps against a fake connection. Return their result, and what was sent."""
     sent = {}
 
     def low_level(command, **options):
