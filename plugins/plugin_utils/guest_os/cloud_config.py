@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..common.files import strict_json
-from .guest import Guest
+from .guest import GuestSettings
 from .scripts import SETTLE, script, script_with_data_disk
 
 
@@ -16,7 +16,7 @@ def cloud_config(document: Mapping[str, Any]) -> str:
     return f"#cloud-config\n{strict_json(document)}"
 
 
-def configure(guest: Guest, system: Mapping[str, Any]) -> dict[str, Any]:
+def configure(guest: GuestSettings, system: Mapping[str, Any]) -> dict[str, Any]:
     files = {
         "meta-data": strict_json({"instance-id": f"layercost-{guest.hostname}", "local-hostname": guest.hostname}),
         "network-config": strict_json(_network(guest)),
@@ -25,7 +25,7 @@ def configure(guest: Guest, system: Mapping[str, Any]) -> dict[str, Any]:
     return {"seed": {"label": "cidata", "files": files}}
 
 
-def finish(guest: Guest) -> str:
+def finish(guest: GuestSettings) -> str:
     return script(
         ["settle", "cloud_init", "check"],
         "wait_for_cloud_init",
@@ -36,7 +36,7 @@ def finish(guest: Guest) -> str:
     )
 
 
-def _user_data(guest: Guest, become: str) -> dict[str, Any]:
+def _user_data(guest: GuestSettings, become: str) -> dict[str, Any]:
     user: dict[str, Any] = {"name": guest.user, "shell": "/bin/sh", "ssh_authorized_keys": [guest.authorized_key]}
     document: dict[str, Any] = {
         "hostname": guest.hostname,
@@ -62,7 +62,7 @@ def _user_data(guest: Guest, become: str) -> dict[str, Any]:
     return document
 
 
-def _network(guest: Guest) -> dict[str, Any]:
+def _network(guest: GuestSettings) -> dict[str, Any]:
     """The MAC outlasts a change of the NIC's model."""
     nic: dict[str, Any] = {"match": {"macaddress": guest.mac}, "set-name": "eth0", "dhcp4": not guest.address}
     if guest.address:

@@ -1,4 +1,4 @@
-"""The description of a guest that every system starts from, checked once."""
+"""The settings of a guest that every guest system is configured from, and their checks."""
 
 from __future__ import annotations
 
@@ -16,7 +16,9 @@ PRIVATE_KEY = r"-----BEGIN OPENSSH PRIVATE KEY-----\n[A-Za-z0-9+/=\n]+\n-----END
 
 
 @dataclass(frozen=True)
-class Guest:
+class GuestSettings:
+    """The settings that the role of a guest system gets. A text that is not set is empty."""
+
     name: str
     os: str
     version: str
@@ -43,24 +45,26 @@ class Guest:
 
     @property
     def hostname(self) -> str:
-        """An inventory name can hold anything, and a host name cannot."""
+        """The guest's name as a valid host name. An inventory name may hold characters that a host name cannot."""
         return re.sub(r"[^a-z0-9]+", "-", self.name.lower())[:63].strip("-") or "guest"
 
     @property
-    def beneath(self) -> Platform:
+    def hypervisor(self) -> Platform:
+        """What the guest's system must know of the hypervisor that it runs on."""
         return platforms()[self.platform]
 
 
-def read_guest(given: Mapping[str, Any], system: Mapping[str, Any]) -> Guest:
-    texts = {item.name: str(given.get(item.name) or "") for item in fields(Guest) if item.name != "dns"}
+def read_guest(arguments: Mapping[str, Any], system: Mapping[str, Any]) -> GuestSettings:
+    """Return a guest's settings from a role's arguments. Raises LabError if one is invalid for that system."""
+    texts = {item.name: str(arguments.get(item.name) or "") for item in fields(GuestSettings) if item.name != "dns"}
     for key in ("authorized_key", "host_key_public", "host_key_private", "kernel_args"):
         texts[key] = texts[key].strip()
     texts["mac"] = texts["mac"].lower()
-    guest = Guest(**texts, dns=tuple(str(server) for server in given.get("dns") or ()))
+    guest = GuestSettings(**texts, dns=tuple(str(server) for server in arguments.get("dns") or ()))
     if guest.platform not in platforms():
         raise LabError(f"There is no platform {guest.platform!r}. {suggestion(guest.platform, platforms())}")
-    if guest.kernel and not guest.beneath.boots_kernel:
-        raise LabError(f"{guest.beneath.title} cannot boot guest_kernel. Give a guest_image with a boot loader.")
+    if guest.kernel and not guest.hypervisor.boots_kernel:
+        raise LabError(f"{guest.hypervisor.title} cannot boot guest_kernel. Give a guest_image with a boot loader.")
     if not guest.kernel_args.isprintable():
         raise LabError("guest_kernel_args must be one line of text.")
     if system.get("prepared"):
@@ -72,7 +76,8 @@ def read_guest(given: Mapping[str, Any], system: Mapping[str, Any]) -> Guest:
     return guest
 
 
-def _check_login(guest: Guest, system: Mapping[str, Any]) -> None:
+def _check_login(guest: GuestSettings, system: Mapping[str, Any]) -> None:
+    """Raise LabError if the user's name or one of the ssh keys is not valid."""
     if not re.fullmatch(r"[a-z_][a-z0-9_-]{0,31}", guest.user):
         raise LabError(f"{guest.user!r} is not a user name: use up to 32 lower-case letters, digits, - and _.")
     if system.get("fixed_user") and guest.user != system["user"]:
@@ -84,7 +89,8 @@ def _check_login(guest: Guest, system: Mapping[str, Any]) -> None:
         raise LabError("The host key is not an ed25519 key in OpenSSH's format.")
 
 
-def _check_network(guest: Guest) -> None:
+def _check_network(guest: GuestSettings) -> None:
+    """Raise LabError if the MAC address, the static address, the gateway or a name server is not valid."""
     if not re.fullmatch(r"[0-9a-f]{2}(:[0-9a-f]{2}){5}", guest.mac):
         raise LabError(f"{guest.mac!r} is not a MAC address, such as 52:54:00:12:34:56.")
     if not guest.address:
@@ -95,7 +101,10 @@ def _check_network(guest: Guest) -> None:
         interface = None
     if interface is None or interface.with_prefixlen != guest.address:
         raise LabError(f"{guest.address!r} is not an IPv4 address with its prefix length, such as 192.0.2.21/24.")
-    for server in (*guest.dns, *filter(None, [guest.gateway])):
+    servers = list(guest.dns)
+    if guest.gateway:
+        servers.append(guest.gateway)
+    for server in servers:
         # An IPv6 address may carry any text after a per cent sign.
         if "%" in server or not _is_address(server):
             raise LabError(f"The gateway or name server {server!r} is not an IP address.")

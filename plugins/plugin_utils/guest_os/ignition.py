@@ -6,7 +6,7 @@ import base64
 from collections.abc import Mapping
 from typing import Any
 
-from .guest import Guest
+from .guest import GuestSettings
 from .ignition_routes import ROUTES
 from .scripts import DATA_DIR, DATA_LABEL, TIME_SERVICES, script
 
@@ -66,7 +66,7 @@ DATA_DEVICE = "dev-disk-by\\x2dlabel-" + DATA_LABEL.replace("-", "\\x2d") + ".de
 PATIENCE = "[Unit]\nJobRunningTimeoutSec=infinity\n"
 
 
-def configure(guest: Guest, system: Mapping[str, Any]) -> dict[str, Any]:
+def configure(guest: GuestSettings, system: Mapping[str, Any]) -> dict[str, Any]:
     bind = script([], 'relabel "$data"', "bind_to_data_disk docker", "bind_to_data_disk containerd")
     files = [
         _file("/etc/hostname", f"{guest.hostname}\n"),
@@ -94,7 +94,7 @@ def configure(guest: Guest, system: Mapping[str, Any]) -> dict[str, Any]:
         {"name": "docker.service", "enabled": True, "dropins": [drop_in]},
         *({"name": name, "mask": True} for name in masked),
     ]
-    if not guest.beneath.formats_data_disk:
+    if not guest.hypervisor.formats_data_disk:
         files.append(_file(FORMAT_SCRIPT, script(["blank_disk"], "format_data_disk")))
         mount["dropins"] = [drop_in | {"contents": NEEDS_FORMAT}]
         units += [
@@ -113,10 +113,10 @@ def configure(guest: Guest, system: Mapping[str, Any]) -> dict[str, Any]:
         "storage": {"files": files, "links": [start_docker]},
         "systemd": {"units": units},
     }
-    return ROUTES[guest.beneath.config_route](config, guest, system)
+    return ROUTES[guest.hypervisor.config_route](config, guest, system)
 
 
-def finish(guest: Guest) -> str:
+def finish(guest: GuestSettings) -> str:
     return script(["check"], "check_data_disk", "check_quiet", "check_docker", "sync")
 
 
@@ -125,7 +125,7 @@ def _file(path: str, text: str, mode: int = 0o644) -> dict[str, Any]:
     return {"path": path, "mode": mode, "overwrite": True, "contents": {"source": source}}
 
 
-def _network_manager(guest: Guest) -> dict[str, Any]:
+def _network_manager(guest: GuestSettings) -> dict[str, Any]:
     lines = [
         *("[connection]", "id=layercost", "type=ethernet"),
         *("[ethernet]", f"mac-address={guest.mac}"),
@@ -139,7 +139,7 @@ def _network_manager(guest: Guest) -> dict[str, Any]:
     return _file("/etc/NetworkManager/system-connections/layercost.nmconnection", "\n".join([*lines, ""]), 0o600)
 
 
-def _networkd(guest: Guest) -> dict[str, Any]:
+def _networkd(guest: GuestSettings) -> dict[str, Any]:
     lines = ["[Match]", f"MACAddress={guest.mac}", "[Network]", f"Address={guest.address}"]
     if guest.gateway:
         lines.append(f"Gateway={guest.gateway}")

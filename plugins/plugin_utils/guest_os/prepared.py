@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from .guest import Guest
+from .guest import GuestSettings
 from .scripts import SETTLE, script_with_data_disk
 
 
-def configure(guest: Guest, system: Mapping[str, Any]) -> dict[str, Any]:
+def configure(guest: GuestSettings, system: Mapping[str, Any]) -> dict[str, Any]:
     return {}
 
 
-def finish(guest: Guest) -> str:
+def finish(guest: GuestSettings) -> str:
     return script_with_data_disk(guest, ["settle", "check"], "check_not_in_memory /etc", *SETTLE)

@@ -9,20 +9,20 @@ from typing import Any
 from ..common.errors import LabError
 from ..common.files import strict_json
 from .cloud_config import cloud_config
-from .guest import Guest
+from .guest import GuestSettings
 from .scripts import DATA_DIR, DATA_LABEL, script
 
-# The state is mounted before the config drive is read, so only the kernel's arguments can ask for it.
+# The disk for the system's state is mounted before the config drive is read, so only kernel arguments can name it.
 KERNEL_ARGS = (
     "rancher.state.dev=LABEL=RANCHER_STATE",
     # Only a disk that starts with a MiB of zeros is formatted, which spares the data disk and the seed.
     "rancher.state.autoformat=[{disks}]",
     "rancher.state.wait",
-    # Or the system would go on in memory when the disk fails.
+    # Without this, the system would go on in memory if the disk fails.
     "rancher.state.required=true",
     "printk.devkmsg=on",
 )
-# The shell that starts Docker reads this file first.
+# Keeps Docker from starting while the data disk is not mounted. The shell that starts Docker reads this file first.
 GUARD = {
     "path": "/var/lib/rancher/conf/docker",
     "permissions": "0644",
@@ -30,7 +30,8 @@ GUARD = {
 }
 
 
-def configure(guest: Guest, system: Mapping[str, Any]) -> dict[str, Any]:
+def configure(guest: GuestSettings, system: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the guest's config drive as `seed`, and the `kernel_args` that the system needs."""
     if not re.fullmatch(r"docker-\d+(\.\d+)+(-ce)?", system["engine"]):
         raise LabError(f"{system['engine']!r} is not a pinned engine. Write it as in docker-19.03.15.")
     # A service cannot be removed, but it can be left unstarted.
@@ -50,13 +51,13 @@ def configure(guest: Guest, system: Mapping[str, Any]) -> dict[str, Any]:
     }
     if guest.image:
         document["rancher"]["resize_device"] = guest.system_device
-    if not guest.beneath.formats_data_disk:
-        # On the first boot, `mounts` comes before the filesystem. The guard holds Docker back until this has run.
+    if not guest.hypervisor.formats_data_disk:
+        # On the first boot, `mounts` runs before the disk has a filesystem. GUARD holds Docker back until this has run.
         mount = ('mkdir -p "$data"', 'is_mounted "$data" || mount -t ext4 "$(disks_that has_label)" "$data"')
         document["runcmd"] = [["sh", "-c", script(["blank_disk"], "format_data_disk", *mount)]]
-    if guest.beneath.images in system.get("downloads_tools_on", ()):
+    if guest.hypervisor.images in system.get("downloads_tools_on", ()):
         document["rancher"]["hypervisor_service"] = False
-    disks = ",".join(guest.beneath.system_devices)
+    disks = ",".join(guest.hypervisor.system_devices)
     files = {
         "openstack/latest/meta_data.json": strict_json({"hostname": guest.hostname}),
         "openstack/latest/user_data": cloud_config(document),
@@ -65,11 +66,12 @@ def configure(guest: Guest, system: Mapping[str, Any]) -> dict[str, Any]:
     return {"seed": {"label": "config-2", "files": files}, "kernel_args": arguments}
 
 
-def finish(guest: Guest) -> str:
+def finish(guest: GuestSettings) -> str:
+    """Return the shell script that checks the guest after it has booted."""
     return script(["check"], "check_not_in_memory /home", "check_data_disk", "check_quiet", "check_docker", "sync")
 
 
-def _network(guest: Guest) -> dict[str, Any]:
+def _network(guest: GuestSettings) -> dict[str, Any]:
     interface: dict[str, Any] = {"match": f"mac={guest.mac}", "dhcp": not guest.address}
     network: dict[str, Any] = {"interfaces": {"eth0": interface}}
     if guest.address:

@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Iterable
 from pathlib import Path
 
-from .guest import Guest
+from .guest import GuestSettings
 
 SHELL = Path(__file__).parent / "shell"
 DATA_LABEL = "layercost-data"
@@ -28,8 +28,8 @@ def script(libraries: Iterable[str], *calls: str) -> str:
     return "\n".join([*lines, *calls, ""])
 
 
-def script_with_data_disk(guest: Guest, libraries: Iterable[str], *calls: str) -> str:
+def script_with_data_disk(guest: GuestSettings, libraries: Iterable[str], *calls: str) -> str:
     """A script that may count on the data disk's filesystem."""
-    if guest.beneath.formats_data_disk:
+    if guest.hypervisor.formats_data_disk:
         return script(libraries, *calls)
     return script(["blank_disk", *libraries], "format_data_disk", *calls)
