@@ -5,7 +5,7 @@
 busybox=/.layercost/busybox
 # `kill -1` must reach only this container.
 [ $$ = 1 ] || exit
-# For sweep.sh.
+# By this file, engine/shell/sweep.sh recognizes the processes of this pod.
 true >"/tmp/.$1"
 # The kubelet makes the directory open to the node's other users, who must never open a pipe.
 cd "$2" && chmod 700 . && mkfifo -m 666 in out err stop && exec 3<>in 4<>out 5<>err 6<>stop || exit
