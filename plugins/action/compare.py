@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from ..plugin_utils.actions.base import LabAction, current_host_variables
 from ..plugin_utils.common.errors import LabError
 from ..plugin_utils.common.user_files import user_path
-from ..plugin_utils.compare.budgets import budget_claims, without_budget
+from ..plugin_utils.compare.budgets import budget_checks, without_budget
 from ..plugin_utils.compare.checks import judge
 from ..plugin_utils.compare.growth import Growth
 from ..plugin_utils.compare.later_run import REPORT_VARIABLES, check_latest_is_meant
@@ -44,7 +44,7 @@ class ActionModule(LabAction):
             check_latest_is_meant(
                 path, after.results, current_host_variables(task_vars, self._templar, REPORT_VARIABLES)
             )
-        claims = list(budget_claims(ConfigValue(arguments["budgets"], "layercost_budgets"), after))
+        claims = list(budget_checks(ConfigValue(arguments["budgets"], "layercost_budgets"), after))
         growth = None
         if arguments["before"]:
             earlier = RunDirectory(user_path(arguments["before"]))
@@ -55,7 +55,7 @@ class ActionModule(LabAction):
             threshold = ConfigValue(arguments["threshold_pct"], "compare_threshold_pct").number(0, 1e9)
             before = build_report(*read_results(earlier))
             growth = Growth(before, after, threshold, arguments["metrics"] == "all", arguments["gate_raw"])
-            claims += growth.claims()
+            claims += growth.pending_checks()
         comparison = Comparison(
             before=growth.before.run_id if growth else None,
             after=after.run_id,

@@ -40,7 +40,7 @@ EXCEPTIONS = {
     # The monitor has a sampler for dom0, whose /proc knows only dom0's share of the machine.
     "plugins/plugin_utils/engine/trial/machine_monitor.py": {"xen"},
     "plugins/plugin_utils/monitor/power.py": {"xen"},
-    "plugins/plugin_utils/monitor/use.py": {"xen"},
+    "plugins/plugin_utils/monitor/utilization.py": {"xen"},
     # Container-optimized systems come with Docker, and their configs put its data on the data disk.
     "plugins/plugin_utils/guest_os/ignition.py": {"docker"},
     "plugins/plugin_utils/guest_os/rancher.py": {"docker"},

@@ -13,7 +13,7 @@ from ansible import constants
 from ansible.errors import AnsibleActionFail, AnsibleError
 from ansible.plugins.action import ActionBase
 
-from ..common.deadline import Overdue, deadline
+from ..common.deadline import DeadlineExceeded, deadline
 from ..common.errors import LabError
 from ..common.files import locked
 from ..config.variables import is_read
@@ -190,7 +190,7 @@ class HostAction(LabAction):
                 if script.transport:
                     return script.transport(ActionChannel(self, host), script)
                 return self._execute_shell(script)
-        except Overdue:
+        except DeadlineExceeded:
             raise Unreachable(f"No answer within {script.timeout:.0f} s.") from None
         except AnsibleError as error:
             raise Unreachable(last_lines(str(error))) from None

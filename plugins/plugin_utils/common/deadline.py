@@ -10,22 +10,22 @@ from pathlib import Path
 from typing import NoReturn
 
 
-class Overdue(BaseException):
+class DeadlineExceeded(BaseException):
     """The deadline has passed. It is not an Exception, so that no handler in a connection plugin swallows it."""
 
 
 @contextmanager
 def deadline(seconds: float) -> Iterator[None]:
-    """Raise Overdue in the body after this many seconds, and then terminate all children of this process."""
+    """Raise DeadlineExceeded in the body after this many seconds, and then terminate all children of this process."""
 
     def expire(*__: object) -> NoReturn:
-        raise Overdue
+        raise DeadlineExceeded
 
     previous = signal.signal(signal.SIGALRM, expire)
     signal.setitimer(signal.ITIMER_REAL, seconds)
     try:
         yield
-    except Overdue:
+    except DeadlineExceeded:
         _end_children()
         raise
     finally:

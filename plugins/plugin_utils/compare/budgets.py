@@ -21,7 +21,7 @@ _WORST = "worst_"
 _SEPARATORS = {"workload": " ", "stack": "[/ ]", "metric": " "}
 
 
-def budget_claims(budgets: ConfigValue, report: Report) -> Iterator[PendingCheck]:
+def budget_checks(budgets: ConfigValue, report: Report) -> Iterator[PendingCheck]:
     """Yield a pending check for each workload, metric and stack that a budget matches.
 
     A budget that matches nothing is refused, since it could never fail.

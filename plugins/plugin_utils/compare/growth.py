@@ -30,7 +30,7 @@ class Growth:
     # Whether the growth of a raw mean can fail the comparison. If not, it only advises.
     gates_raw: bool = False
 
-    def claims(self) -> list[PendingCheck]:
+    def pending_checks(self) -> list[PendingCheck]:
         """The pending checks of the two runs. Raises LabError if the runs have no overhead in common."""
         checks: list[PendingCheck] = []
         for row in self._rows(self.before):

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 
 from ..model.metric import Metric
 from .series import NotMeasured, TimeSeries, TimeWindow
-from .use import Use
+from .utilization import Utilization
 
 # The file in a trial's raw output that holds the rows of `Usage.rows`.
 SERIES_FILE = "series.csv"
@@ -67,7 +67,7 @@ class Usage:
     series: dict[str, tuple[str, TimeSeries, TimeWindow]] = field(default_factory=dict)
 
     @contextmanager
-    def trying(self, *sources: str) -> Iterator[None]:
+    def noting_missing(self, *sources: str) -> Iterator[None]:
         """If the body raises NotMeasured, note its reason as why these sources are missing, and go on."""
         try:
             yield
@@ -78,28 +78,28 @@ class Usage:
         """The value of the metric with this name, given without its prefix, or None if it was not measured."""
         return next((one["value"] for one in self.metrics if one["metric"] == f"{self.prefix}_{name}"), None)
 
-    def add_use(self, use: Use, window: TimeWindow, interval: float) -> None:
+    def add_utilization(self, use: Utilization, window: TimeWindow, interval: float) -> None:
         """Add the metrics of the CPU, the memory, the disks and the network."""
-        with self.trying("cpu"):
+        with self.noting_missing("cpu"):
             cpu = self._keep_series("cpu", "%", use.cpu(), window)
             mean = cpu.mean(window)
             cpus = use.cpus
             self._add_cost("cpu_mean", mean, "%")
             self._add_cost("cpu_peak", cpu.peak(window), "%")
             self._add_totals("cpu_time", mean / 100 * cpus, "s", window)
-        with self.trying("memory"):
+        with self.noting_missing("memory"):
             readings = use.memory()
             # The mean is computed only because it raises NotMeasured unless the readings cover the window.
             self._keep_series("memory", "B", TimeSeries.of_gauge(readings, interval), window).mean(window)
             inside = (size for time, size in readings if window.holds(time, time) and not isinstance(size, str))
             self._add("memory_peak", max(inside), "B", self.work.is_equal and not self.work.has_guests)
         for name, (unit, read) in use.rates.items():
-            with self.trying(name.partition("_")[0]):
+            with self.noting_missing(name.partition("_")[0]):
                 self._add(f"{name}_mean", self._keep_series(name, unit, read(), window).mean(window), unit, False)
 
     def add_power(self, source: str, read: Callable[[], TimeSeries], window: TimeWindow) -> None:
         """Add the mean power and the energy of one source. `read` gives its series in watts."""
-        with self.trying(source):
+        with self.noting_missing(source):
             watts = self._keep_series(f"power_{source}", "W", read(), window).mean(window)
             if watts <= 0:
                 raise NotMeasured("Its counter stood still.")

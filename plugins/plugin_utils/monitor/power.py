@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from .sampled import Sampled
+from .sampler_output import SamplerOutput
 from .series import NotMeasured, Reading, TimeSeries
 
 MICRO = 1e-6
@@ -53,7 +53,7 @@ def of_meter(readings: list[Reading], interval: float) -> TimeSeries:
     return TimeSeries.of_gauge(readings, interval)
 
 
-def inband_bmc(sampled: Sampled, interval: float) -> TimeSeries:
+def inband_bmc(sampled: SamplerOutput, interval: float) -> TimeSeries:
     """The series of the power that the host read from its own BMC with ipmitool."""
     readings: list[Reading] = []
     last_message = ""
@@ -66,7 +66,7 @@ def inband_bmc(sampled: Sampled, interval: float) -> TimeSeries:
     return of_meter(readings, interval)
 
 
-def rapl(sampled: Sampled, interval: float) -> Sources:
+def rapl(sampled: SamplerOutput, interval: float) -> Sources:
     """A source for each RAPL domain, such as the package or the DRAM, summed over the sockets."""
     if sampled.about.get("hypervisor") == "xen":
         raise NotMeasured("Xen blocks RAPL, even for dom0.")
@@ -81,7 +81,7 @@ def rapl(sampled: Sampled, interval: float) -> Sources:
     return {name: partial(_domain, sampled, interval, name, domains[name]) for name in _RAPL_DOMAINS if name in domains}
 
 
-def hwmon(sampled: Sampled, interval: float) -> Sources:
+def hwmon(sampled: SamplerOutput, interval: float) -> Sources:
     """A source for each of the host's sensors of power or energy."""
     sensors = dict(_sensors(sampled))
     if not sensors:
@@ -89,7 +89,7 @@ def hwmon(sampled: Sampled, interval: float) -> Sources:
     return {name: partial(_sensor, sampled, interval, key) for name, key in sensors.items()}
 
 
-def _domain(sampled: Sampled, interval: float, name: str, zones: list[str]) -> TimeSeries:
+def _domain(sampled: SamplerOutput, interval: float, name: str, zones: list[str]) -> TimeSeries:
     """The power of one RAPL domain: the sum of its zones, of which each socket has one."""
     # Vendors 2 and 9 are AMD and Hygon.
     if name == "core" and re.search(r"ven000[29]", sampled.about.get("cpu", "")):
@@ -106,7 +106,7 @@ def _domain(sampled: Sampled, interval: float, name: str, zones: list[str]) -> T
     return TimeSeries.of_sum(parts)
 
 
-def _sensors(sampled: Sampled) -> Iterator[tuple[str, str]]:
+def _sensors(sampled: SamplerOutput) -> Iterator[tuple[str, str]]:
     """Yield each sensor's name and its key in the sampler's output.
 
     The name is made of the chip and the label, since the number of a hwmon device changes with each boot.
@@ -118,7 +118,7 @@ def _sensors(sampled: Sampled) -> Iterator[tuple[str, str]]:
         yield (name if seen[name] == 1 else f"{name}_{seen[name]}"), key
 
 
-def _sensor(sampled: Sampled, interval: float, key: str) -> TimeSeries:
+def _sensor(sampled: SamplerOutput, interval: float, key: str) -> TimeSeries:
     readings = sampled.readings(key, scale=MICRO)
     if "energy" in key:
         series = TimeSeries.of_counter(readings, interval, fastest=MAX_COUNTED_WATTS)

@@ -1,7 +1,9 @@
 # shellcheck shell=dash disable=SC2154,SC3028,SC3045
-# Samples a machine until its slot ends. monitor/sampled.py reads the lines. Once it runs, only ipmitool is started anew.
+# Samples a machine until the trial ends this process. monitor/sampler_output.py reads the lines that it prints.
+# Once it runs, it starts no further process except ipmitool, so that it costs the benchmark little.
 # Given: sysfs, interval, and if they are wanted per_cpu, xen and bmc_interval.
 
+# about KEY VALUE...: prints a fact that does not change, such as the number of CPUs.
 about() {
     echo "about $EPOCHREALTIME $*"
 }
@@ -12,11 +14,12 @@ first() {
     read -r line 2>/dev/null <"$1"
 }
 
-# Nothing ever comes through the slot's gate, so this sleeps without a new process.
+# pause SECONDS: sleeps without a new process, by reading from the named pipe `gate`, to which nothing is written.
 pause() {
     read -r -t "$1" _ <&5
 }
 
+# tick: prints the time once in each interval, for ever. read_files takes a sample at each line.
 tick() {
     while first /proc/uptime; do
         echo "tick $EPOCHREALTIME ${line%% *}"
@@ -24,7 +27,8 @@ tick() {
     done
 }
 
-# Only real devices, since what passes a partition, a RAID, a bridge or a guest's port passes one of them too.
+# list_devices: prints the disks and NICs to read. Only physical ones: what passes a partition, a RAID, a bridge or a
+# guest's port passes one of them too.
 list_devices() {
     local device
     for device in block/*; do
@@ -40,7 +44,7 @@ list_devices() {
     done
 }
 
-# At most 16, since a kernel may interrupt each CPU to ask it.
+# list_frequencies: prints the files of at most 16 CPUs' frequencies, since a kernel may interrupt each CPU to ask it.
 list_frequencies() {
     local file every number=0
     set -- devices/system/cpu/cpufreq/policy*/scaling_cur_freq
@@ -51,6 +55,7 @@ list_frequencies() {
     done
 }
 
+# list_rapl: prints the files of the CPU's energy counters.
 list_rapl() {
     local zone name
     ! first devices/system/cpu/modalias || about cpu "${line%%:feature*}" >&4
@@ -63,6 +68,7 @@ list_rapl() {
     done
 }
 
+# list_hwmon: prints the files of the other sensors of power and energy.
 list_hwmon() {
     local file chip sensor
     for chip in class/hwmon/hwmon*; do
@@ -79,7 +85,8 @@ list_hwmon() {
     done
 }
 
-# read_files FEED: takes a list of what to read, and then ticks.
+# read_files FEED: reads the lines of the list_ functions, and then those of tick. For each tick it prints one sample,
+# which starts with the word FEED.
 read_files() {
     awk -v feed="$1" -v per_cpu="${per_cpu-}" '
         function first(path,    line) { getline line <path; close(path); return line }
@@ -131,13 +138,14 @@ read_files() {
         }'
 }
 
-# stamp FEED
+# stamp FEED: prints each line of its input after the word FEED and the time.
 stamp() {
     while read -r line; do
         echo "$1 $EPOCHREALTIME $line"
     done
 }
 
+# sample: the sampler itself.
 sample() {
     local sensors
     exec 4>&1 5<>gate

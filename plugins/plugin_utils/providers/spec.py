@@ -80,7 +80,7 @@ class ProviderSpec(ABC):
     has_dhcp: ClassVar[bool] = True
     # Whether the role `guest` takes a host that is in no provider's group for one of this provider.
     is_default: ClassVar[bool] = False
-    # The kind of sampler that the monitor runs on its host, or None. See monitor/sampled.py.
+    # The kind of sampler that the monitor runs on its host, or None. See monitor/sampler_output.py.
     sampler: ClassVar[str | None] = LINUX
     # Its role's secret variables, which are in no argument spec. Its transport reads them through the Channel.
     passwords: ClassVar[tuple[str, ...]] = ()

@@ -10,7 +10,7 @@ import time
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from ...monitor.sampled import CLOCK_STEP_SECONDS
+from ...monitor.sampler_output import CLOCK_STEP_SECONDS
 
 # The time that a common start allows for the controller's own work between two steps.
 SPARE_SECONDS = 0.2

@@ -17,9 +17,9 @@ from ...model.plan import LINUX, Host, Monitor
 from ...monitor import SAMPLER, power
 from ...monitor.meters import CommandMeter, HttpMeter, Meter, read_watts
 from ...monitor.metrics import Usage
-from ...monitor.sampled import Sampled
+from ...monitor.sampler_output import SamplerOutput
 from ...monitor.series import NotMeasured, TimeWindow
-from ...monitor.use import Use
+from ...monitor.utilization import Utilization
 from ...plan.inventory.monitors import read_words
 from ...providers import has_shell
 from ...remote.script import assignments, call, library
@@ -87,7 +87,7 @@ class MachineMonitor:
         try:
             if self._measures_power:
                 for source, make in makers.items():
-                    with self.usage.trying(source):
+                    with self.usage.noting_missing(source):
                         if meter := make(variable):
                             self._meters[source] = meter
                             meter.start()
@@ -98,7 +98,7 @@ class MachineMonitor:
 
     def add_measurements(
         self, text: str, on_host: Callable[[], TimeWindow], on_controller: Callable[[], TimeWindow]
-    ) -> Use | None:
+    ) -> Utilization | None:
         """Fill `usage` from the meters and from `text`, the sampler's output.
 
         `on_host` and `on_controller` return the measured window, by the host's clock and by the controller's.
@@ -106,17 +106,17 @@ class MachineMonitor:
         """
         usage, interval = self.usage, self.monitor.meter_interval
         for source, meter in self._meters.items():
-            with usage.trying(source):
+            with usage.noting_missing(source):
                 usage.add_power(source, partial(power.of_meter, meter.readings, interval), on_controller())
         power_sources = self._sampled_power_sources()
-        with usage.trying(*USE_SOURCES, *power_sources):
+        with usage.noting_missing(*USE_SOURCES, *power_sources):
             if not self._sampler:
                 raise NotMeasured("The lab has no sampler for this hypervisor.")
-            sampled = Sampled(text)
+            sampled = SamplerOutput(text)
             sampled.check()
-            use = Use(sampled, self.interval)
+            use = Utilization(sampled, self.interval)
             window = on_host()
-            usage.add_use(use, window, self.interval)
+            usage.add_utilization(use, window, self.interval)
             if power_sources:
                 self._add_sampled_power(sampled, window)
             return use
@@ -135,13 +135,16 @@ class MachineMonitor:
             return ["rapl", "hwmon", "bmc"]
         return ["rapl", "hwmon"]
 
-    def _add_sampled_power(self, sampled: Sampled, window: TimeWindow) -> None:
+    def _add_sampled_power(self, sampled: SamplerOutput, window: TimeWindow) -> None:
         """Add the power that the sampler has read on the machine itself to `usage`."""
         if self.monitor.bmc == "host":
             self.usage.add_power("bmc", partial(power.inband_bmc, sampled, self.monitor.meter_interval), window)
-        families: Mapping[str, Callable[[Sampled, float], power.Sources]] = {"rapl": power.rapl, "hwmon": power.hwmon}
+        families: Mapping[str, Callable[[SamplerOutput, float], power.Sources]] = {
+            "rapl": power.rapl,
+            "hwmon": power.hwmon,
+        }
         for family, find in families.items():
-            with self.usage.trying(family):
+            with self.usage.noting_missing(family):
                 if not has_shell(self.host):
                     raise NotMeasured("Only Linux has it.")
                 for source, read in find(sampled, self.interval).items():

@@ -11,9 +11,9 @@ from ...model import flags
 from ...model.flags import Flag
 from ...model.plan import Host, Series
 from ...monitor.metrics import SERIES_FILE, Usage, Work
-from ...monitor.sampled import CLOCK_WAS_SET
+from ...monitor.sampler_output import CLOCK_WAS_SET
 from ...monitor.series import NotMeasured, TimeWindow
-from ...monitor.use import Use
+from ...monitor.utilization import Utilization
 from ...providers.boots import sampler_of
 from ...remote.steps import Command
 from ..context import Context
@@ -155,7 +155,7 @@ class TrialMonitor:
             yield flags.STEAL.about(self._subject, detail)
 
     def _saturation_flags(
-        self, machine: MachineMonitor, use: Use | None, window: Callable[[], TimeWindow]
+        self, machine: MachineMonitor, use: Utilization | None, window: Callable[[], TimeWindow]
     ) -> Iterator[Flag]:
         """Yield a flag if the client, and not the stack under test, may have limited the result."""
         name = machine.host.name

@@ -13,7 +13,7 @@ from importlib import import_module
 from typing import Any
 from urllib.parse import urlencode
 
-from ...common.deadline import Overdue, deadline
+from ...common.deadline import DeadlineExceeded, deadline
 from ...common.errors import LabError
 from ...model.plan import Cluster
 from ...remote.script import last_lines
@@ -125,7 +125,7 @@ def _bounded_login() -> Iterator[None]:
     try:
         with deadline(LOGIN_SECONDS):
             yield
-    except Overdue:
+    except DeadlineExceeded:
         raise LabError(f"The kubeconfig's login did not end within {LOGIN_SECONDS} s. Log in with kubectl.") from None
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
-from ansible_collections.layercost.lab.plugins.plugin_utils.compare.budgets import budget_claims
+from ansible_collections.layercost.lab.plugins.plugin_utils.compare.budgets import budget_checks
 from ansible_collections.layercost.lab.plugins.plugin_utils.compare.checks import judge
 from ansible_collections.layercost.lab.plugins.plugin_utils.compare.growth import Growth
 from ansible_collections.layercost.lab.plugins.plugin_utils.compare.outputs import (
@@ -37,7 +37,7 @@ def report(tmp_path):
 
 def compared(before, after, is_strict=False, **options):
     growth = Growth(before, after, **{"threshold_pct": 2} | options)
-    return Comparison("before", "after", judge(growth.claims()), growth.differences(), is_strict)
+    return Comparison("before", "after", judge(growth.pending_checks()), growth.differences(), is_strict)
 
 
 def failing(comparison):
@@ -97,12 +97,12 @@ def test_identical_runs_seldom_raise_an_alarm_even_with_no_threshold(report):
     ],
 )
 def test_budgets(report, budget, statuses):
-    assert [check["status"] for check in judge(list(budget_claims(ConfigValue([budget], "b"), report())))] == statuses
+    assert [check["status"] for check in judge(list(budget_checks(ConfigValue([budget], "b"), report())))] == statuses
 
 
 def test_a_budget_whose_trials_all_failed_is_not_met(report):
     made = report(lost=[("alpine1/native", number) for number in range(1, 11)])
-    (check,) = judge(list(budget_claims(ConfigValue({"stack": "alpine1/native", "max_pct": 50}, "b"), made)))
+    (check,) = judge(list(budget_checks(ConfigValue({"stack": "alpine1/native", "max_pct": 50}, "b"), made)))
     assert check["status"] == "missing"
 
 
@@ -117,11 +117,11 @@ def test_a_budget_whose_trials_all_failed_is_not_met(report):
     ],
 )
 def test_a_budget_that_could_never_fail_is_refused(report, budget, cause):
-    assert cause in refusal(list, budget_claims(ConfigValue([{"max_pct": 10} | budget], "b"), report()))
+    assert cause in refusal(list, budget_checks(ConfigValue([{"max_pct": 10} | budget], "b"), report()))
 
 
 def statuses_of(budget, made):
-    return [check["status"] for check in judge(list(budget_claims(ConfigValue(budget, "b"), made)))]
+    return [check["status"] for check in judge(list(budget_checks(ConfigValue(budget, "b"), made)))]
 
 
 def changed(made, change):
@@ -199,7 +199,7 @@ def test_an_engines_confinement_and_a_hosts_limits_are_differences(report):
 
 
 def budget_statuses(report, **budget):
-    return {check["stack"]: check["status"] for check in judge(list(budget_claims(ConfigValue([budget], "b"), report)))}
+    return {check["stack"]: check["status"] for check in judge(list(budget_checks(ConfigValue([budget], "b"), report)))}
 
 
 def test_a_stack_that_stalls_in_all_rounds_but_one_fails_among_many_checks(report):
@@ -234,7 +234,7 @@ def test_a_budget_on_a_percentile_holds_for_the_worst_instance(report, instances
         entry["metrics"].append({"metric": name, "value": entry["round"], "unit": "s", "better": "lower"})
 
     run = report(stacks=f"{{target: lab1, runtime: [native, docker], instances: {instances}}}", change=add_latency)
-    checks = judge(list(budget_claims(ConfigValue([{"stack": "*", "metric": metric, "max_pct": 5}], "b"), run)))
+    checks = judge(list(budget_checks(ConfigValue([{"stack": "*", "metric": metric, "max_pct": 5}], "b"), run)))
     assert [check["status"] for check in checks] == ["within"] * len(instances)
 
 
@@ -248,14 +248,14 @@ def test_a_budget_on_a_percentile_holds_for_the_worst_instance(report, instances
 )
 def test_a_budget_is_about_every_stack_that_its_name_begins(report, name, stacks):
     made = report(workloads="{benchmark: iozone}, {benchmark: linpack}")
-    claims = list(budget_claims(ConfigValue([{"stack": name, "max_pct": 10}], "budgets"), made))
+    claims = list(budget_checks(ConfigValue([{"stack": name, "max_pct": 10}], "budgets"), made))
     assert sorted(claim.key[2] for claim in claims if claim.key[0].startswith("iozone")) == stacks
 
 
 def test_trials_that_failed_keep_a_budget_from_being_called_kept(report):
     def status(lost):
         made = report(lost=[("lab1/docker/bind", number) for number in range(1, lost + 1)])
-        claims = list(budget_claims(ConfigValue([{"stack": "lab1/docker/bind", "max_pct": 90}], "budgets"), made))
+        claims = list(budget_checks(ConfigValue([{"stack": "lab1/docker/bind", "max_pct": 90}], "budgets"), made))
         (check,) = judge(claims)
         return check["status"]
 

@@ -2,9 +2,9 @@
 
 import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.monitor import power
-from ansible_collections.layercost.lab.plugins.plugin_utils.monitor.sampled import Sampled
+from ansible_collections.layercost.lab.plugins.plugin_utils.monitor.sampler_output import SamplerOutput
 from ansible_collections.layercost.lab.plugins.plugin_utils.monitor.series import NotMeasured, TimeWindow
-from ansible_collections.layercost.lab.plugins.plugin_utils.monitor.use import Use
+from ansible_collections.layercost.lab.plugins.plugin_utils.monitor.utilization import Utilization
 
 WINDOW = TimeWindow(1000, 1010)
 
@@ -12,16 +12,16 @@ WINDOW = TimeWindow(1000, 1010)
 def sampled(words, *about, uptime=lambda second: second):
     lines = [f"about 999.0 {line}" for line in about]
     lines += [f"proc {1000 + second}.0 {uptime(second)} {words(second)}" for second in range(11)]
-    return Sampled("\n".join(lines) + "\n")
+    return SamplerOutput("\n".join(lines) + "\n")
 
 
 def test_steal_is_neither_busy_nor_idle():
-    use = Use(sampled(lambda n: f"busy={100 * n} steal={20 * n} ticks={400 * n}", "cpus 4"), 1)
+    use = Utilization(sampled(lambda n: f"busy={100 * n} steal={20 * n} ticks={400 * n}", "cpus 4"), 1)
     assert (use.cpu().mean(WINDOW), use.steal().mean(WINDOW)) == pytest.approx((25, 5))
 
 
 def test_a_torn_last_line_is_no_reading():
-    assert Sampled("proc 1.0 1 memory=4096\nproc 2.0 2 memory=40").readings("memory") == [(1, 4096)]
+    assert SamplerOutput("proc 1.0 1 memory=4096\nproc 2.0 2 memory=40").readings("memory") == [(1, 4096)]
 
 
 def test_a_clock_that_was_set_is_noticed():
@@ -68,7 +68,7 @@ def test_ipmitools_lines(line, reading):
 def test_a_host_without_a_bmc_has_ipmitools_own_words():
     lines = "".join(f"bmc {time}.0 Could not open device at /dev/ipmi0\nbmc {time}.1 failed\n" for time in (1001, 1002))
     with pytest.raises(NotMeasured, match="ipmitool failed: Could not open device"):
-        power.inband_bmc(Sampled(lines), 1).mean(WINDOW)
+        power.inband_bmc(SamplerOutput(lines), 1).mean(WINDOW)
 
 
 def test_amds_core_counter_is_that_of_one_core():

@@ -2,7 +2,7 @@ import subprocess
 import time
 
 import pytest
-from ansible_collections.layercost.lab.plugins.plugin_utils.common.deadline import Overdue, deadline
+from ansible_collections.layercost.lab.plugins.plugin_utils.common.deadline import DeadlineExceeded, deadline
 from ansible_collections.layercost.lab.plugins.plugin_utils.remote.script import Unreachable, call, compose, read_reply
 
 HOSTILE = 'it\'s "$(echo x)" `y` \\ ; @done'
@@ -38,7 +38,7 @@ def test_command_cannot_read_the_rest_of_the_script():
 
 def test_deadline_ends_the_call_and_its_process():
     started = time.monotonic()
-    with subprocess.Popen(["sleep", "60"]) as process, pytest.raises(Overdue), deadline(0.1):
+    with subprocess.Popen(["sleep", "60"]) as process, pytest.raises(DeadlineExceeded), deadline(0.1):
         process.wait()
     assert process.returncode < 0
     assert time.monotonic() - started < 30

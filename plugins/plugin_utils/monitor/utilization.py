@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from .sampled import Sampled
+from .sampler_output import SamplerOutput
 from .series import NotMeasured, Reading, Span, TimeSeries
 
 XENTOP_INTERVAL = 1
@@ -18,10 +18,10 @@ _NO_DISK = "It has no disk of its own."
 _NO_NIC = "It has no network interface of its own."
 
 
-class Use:
+class Utilization:
     """The time series of one machine's utilization. Each method raises NotMeasured if the sampler lacks its data."""
 
-    def __init__(self, sampled: Sampled, interval: float) -> None:
+    def __init__(self, sampled: SamplerOutput, interval: float) -> None:
         self._sampled = sampled
         self._interval = interval
         self._hypervisor = sampled.about.get("hypervisor")

@@ -22,7 +22,7 @@ CLOCK_WAS_SET = "A host's clock was set during the trial."
 _LINE = re.compile(r"^(\w+) (\d+\.\d+) (.*)\n", re.MULTILINE)
 
 
-class Sampled:
+class SamplerOutput:
     """The output of one sampler. `lines` has each feed's times and words, and `about` has the constant facts."""
 
     def __init__(self, text: str) -> None:
