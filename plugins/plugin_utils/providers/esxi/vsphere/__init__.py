@@ -1,5 +1,6 @@
-"""The dispatcher of ../driver.py. It runs on the controller, and talks to ESXi or vCenter through pyvmomi.
+"""Runs the calls that ../driver.py sends. It runs on the controller, and talks to ESXi or vCenter through pyvmomi.
 
-The VMware collections' modules cannot serve: trials run no modules, and none copies a disk. Their import of a disk
-chooses neither the host in a cluster nor the directory, and waits for ever if ESXi refuses it.
+The modules of the VMware collections cannot do this work. Trials run no modules, and none of those modules copies a
+disk. Their import of a disk can choose neither the host in a cluster nor the directory, and waits for ever if ESXi
+refuses it.
 """

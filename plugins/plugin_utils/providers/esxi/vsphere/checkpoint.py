@@ -1,85 +1,102 @@
-"""A checkpoint is a copy of a guest's disks. Under a snapshot, a benchmark would measure the delta file."""
+"""Take and restore a guest's checkpoint: a copy of its disks, to which a reset returns.
+
+It is not a snapshot, because a benchmark would then measure the snapshot's delta file.
+"""
 
 from __future__ import annotations
 
 from ....common.errors import LabError
 from . import devices
 from .api import attempt_to, finish, vim
-from .machines import UNITS, Machine
+from .context import RequestContext
+from .machines import DISK_UNITS, GuestVm
 from .power import check_measurable, power_off, power_on, suspend
-from .site import Site
 
-# It names the slot that holds the copies, so the old checkpoint counts until the new one is whole.
-CHECKPOINT = "checkpoint.json"
+# A guest has two directories for copies, the slots. This file names the one in use, and is written last, so the old
+# checkpoint stays valid until the new one is complete.
+CHECKPOINT_FILE = "checkpoint.json"
 SLOTS = ("checkpoint-a", "checkpoint-b")
 
 
-def take_checkpoint(site: Site, domain: str, contents: str) -> None:
-    machine = site.machines.get(domain)
-    check_measurable(site, machine)
-    note = f"{machine.directory}/{CHECKPOINT}"
-    old, new = SLOTS if site.store.read_note(note).get("slot") == SLOTS[0] else SLOTS[::-1]
-    copies, was_running = f"{machine.directory}/{new}", machine.state == "running"
-    site.store.delete(copies)
-    site.store.make_directory(copies)
+def take_checkpoint(context: RequestContext, domain: str, contents: str) -> None:
+    """Copy the guest's disks into the free slot. `contents` is a text that says what is provisioned on them."""
+    guest = context.machines.get(domain)
+    check_measurable(context, guest)
+    record_path = f"{guest.directory}/{CHECKPOINT_FILE}"
+    if context.store.read_json(record_path).get("slot") == SLOTS[0]:
+        old, new = SLOTS
+    else:
+        new, old = SLOTS
+    copies = f"{guest.directory}/{new}"
+    was_running = guest.state == "running"
+    context.store.delete(copies)
+    context.store.make_directory(copies)
     # The disks of a running guest are locked.
-    suspend(site, machine)
+    suspend(context, guest)
     try:
-        disks = machine.disks
+        disks = guest.disks
         for role, disk in disks.items():
-            _copy(site, disk.backing.fileName, f"{copies}/{role}.vmdk", "thin")
+            _copy_disk(context, disk.backing.fileName, f"{copies}/{role}.vmdk", "thin")
     except LabError:
-        site.store.delete(copies)
+        context.store.delete(copies)
         raise
     else:
         sizes = {role: disk.capacityInKB << 10 for role, disk in disks.items()}
-        site.store.write_note(note, {"slot": new, "contents": contents, "sizes": sizes})
-        site.store.delete(f"{machine.directory}/{old}")
+        context.store.write_json(record_path, {"slot": new, "contents": contents, "sizes": sizes})
+        context.store.delete(f"{guest.directory}/{old}")
     finally:
         if was_running:
-            power_on(site, machine)
-    site.changed(domain)
+            power_on(context, guest)
+    context.mark_changed(domain)
 
 
-def restore_checkpoint(site: Site, domain: str, preallocation: str) -> None:
-    machine = site.machines.get(domain)
-    note = site.store.read_note(f"{machine.directory}/{CHECKPOINT}")
-    if not note:
+def restore_checkpoint(context: RequestContext, domain: str, preallocation: str) -> None:
+    """Power the guest off, and replace its disks with copies of the checkpoint's."""
+    guest = context.machines.get(domain)
+    record = context.store.read_json(f"{guest.directory}/{CHECKPOINT_FILE}")
+    if not record:
         raise LabError(f"The guest {domain} was never provisioned to its end. Run the playbook provision.")
-    copies = {role: f"{machine.directory}/{note['slot']}/{role}.vmdk" for role in UNITS}
-    if not {f"{role}.vmdk" for role in UNITS} <= set(site.store.names_in(f"{machine.directory}/{note['slot']}") or ()):
+    slot = f"{guest.directory}/{record['slot']}"
+    copies = {role: f"{slot}/{role}.vmdk" for role in DISK_UNITS}
+    stored = context.store.list_directory(slot) or []
+    if any(f"{role}.vmdk" not in stored for role in DISK_UNITS):
         raise LabError(f"The checkpoint of {domain} has lost a disk. Run the playbook teardown, and then provision.")
-    power_off(site, machine)
-    _drop_disks(site, machine)
+    power_off(context, guest)
+    _remove_disks(context, guest)
     disks = []
     for role, copy in copies.items():
-        file, is_zeroed = f"{machine.directory}/{role}.vmdk", (role, preallocation) == ("data", "full")
-        # A copy that was cut off may have left either.
-        for leftover in (file, f"{machine.directory}/{role}-flat.vmdk"):
-            site.store.delete(leftover)
-        _copy(site, copy, file, "eagerZeroedThick" if is_zeroed else "preallocated")
-        disks.append(devices.disk(role, machine.controller, file, note["sizes"][role], is_zeroed))
-    # Last and together, so that a guest whose reset was cut off has no disk, and cannot be measured.
-    machine.reconfigure("attach the disks", deviceChange=[devices.change("add", disk) for disk in disks])
-    site.changed(domain)
+        file = f"{guest.directory}/{role}.vmdk"
+        is_zeroed = role == "data" and preallocation == "full"
+        # A disk is a descriptor and a flat file. An interrupted copy may have left either one.
+        for leftover in (file, f"{guest.directory}/{role}-flat.vmdk"):
+            context.store.delete(leftover)
+        _copy_disk(context, copy, file, "eagerZeroedThick" if is_zeroed else "preallocated")
+        disks.append(devices.disk(role, guest.controller, file, record["sizes"][role], is_zeroed))
+    # The disks are attached last and together, so that a guest whose reset was interrupted has none, and cannot be
+    # measured.
+    guest.reconfigure("attach the disks", deviceChange=[devices.change("add", disk) for disk in disks])
+    context.mark_changed(domain)
 
 
-def _drop_disks(site: Site, machine: Machine) -> None:
-    if machine.vm.snapshot:
-        with attempt_to(f"remove the snapshots of {machine.name}"):
-            finish(machine.vm.RemoveAllSnapshots_Task())
-    changes = [
-        devices.change("remove", disk, "destroy" if disk.backing.fileName.startswith(f"{machine.directory}/") else None)
-        for disk in machine.disks.values()
-    ]
+def _remove_disks(context: RequestContext, guest: GuestVm) -> None:
+    """Remove the guest's snapshots and detach its disks. Only a disk in the guest's own directory is deleted."""
+    if guest.vm.snapshot:
+        with attempt_to(f"remove the snapshots of {guest.name}"):
+            finish(guest.vm.RemoveAllSnapshots_Task())
+    changes = []
+    for disk in guest.disks.values():
+        is_own_file = disk.backing.fileName.startswith(f"{guest.directory}/")
+        changes.append(devices.change("remove", disk, "destroy" if is_own_file else None))
     if changes:
-        machine.reconfigure("remove the disks", deviceChange=changes)
+        guest.reconfigure("remove the disks", deviceChange=changes)
 
 
-def _copy(site: Site, source: str, target: str, kind: str) -> None:
-    manager, datacenter = site.session.content.virtualDiskManager, site.session.datacenter
-    # vCenter refuses to be told a kind, and makes every copy preallocated.
-    is_vcenter = site.session.is_vcenter
+def _copy_disk(context: RequestContext, source: str, target: str, kind: str) -> None:
+    """Copy a virtual disk. `kind` is the copy's disk type: thin, preallocated or eagerZeroedThick."""
+    manager = context.session.content.virtualDiskManager
+    datacenter = context.session.datacenter
+    # vCenter refuses a disk type, and makes every copy preallocated.
+    is_vcenter = context.session.is_vcenter
     spec = None if is_vcenter else vim.VirtualDiskManager.VirtualDiskSpec(diskType=kind, adapterType="lsiLogic")
     with attempt_to(f"copy {source}"):
         finish(manager.CopyVirtualDisk_Task(source, datacenter, target, datacenter, spec))

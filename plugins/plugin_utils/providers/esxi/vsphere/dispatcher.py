@@ -1,4 +1,4 @@
-"""Runs a request of providers/rpc.py under one login."""
+"""Log in to ESXi or vCenter once, and run the calls of one request. providers/rpc.py describes requests."""
 
 from __future__ import annotations
 
@@ -10,10 +10,10 @@ from typing import Any
 from ....common.errors import LabError
 from ....remote.script import Reply, Unreachable
 from . import api, checkpoint, create, host, lease, power, state
+from .context import RequestContext
 from .session import Endpoint, logged_in
-from .site import Site
 
-# Each takes the Site, and then its arguments as text.
+# A request calls these by their names. Each takes the RequestContext, and then its arguments as text.
 _FUNCTIONS: tuple[Callable[..., None], ...] = (
     lease.take_lease,
     lease.release_lease,
@@ -39,16 +39,21 @@ CALLS = {function.__name__: function for function in _FUNCTIONS}
 
 
 def dispatch(request: dict[str, Any], password: str) -> Reply:
-    """Raises only Unreachable. Whatever else goes wrong is among the reply's errors."""
+    """Run a request's calls in order, and return the reply.
+
+    Raises Unreachable if the server does not answer. Any other failure is put among the reply's errors.
+    """
     endpoint = Endpoint(**request["endpoint"])
     try:
         api.require()
         with logged_in(endpoint, password) as session:
-            site = Site(session, request["variables"].get("owner", ""))
+            context = RequestContext(session, request["variables"].get("owner", ""))
             for call in request["calls"]:
-                if "busy" not in site.reply.facts and (call["is_cleanup"] or not site.reply.errors):
-                    _run(site, call["name"], call["arguments"])
-            return site.reply
+                if "busy" in context.reply.facts:
+                    break
+                if call["is_cleanup"] or not context.reply.errors:
+                    _run(context, call["name"], call["arguments"])
+            return context.reply
     except Unreachable:
         raise
     except LabError as error:
@@ -62,13 +67,13 @@ def dispatch(request: dict[str, Any], password: str) -> Reply:
         raise Unreachable(f"{endpoint.server} does not answer on port {endpoint.port}: {error}.") from None
 
 
-def _run(site: Site, name: str, arguments: list[str]) -> None:
+def _run(context: RequestContext, name: str, arguments: list[str]) -> None:
     try:
         if name not in CALLS:
             raise LabError(f"ESXi cannot run {name}.")
         with api.attempt_to(name.replace("_", " ")):
-            CALLS[name](site, *arguments)
+            CALLS[name](context, *arguments)
     except Unreachable:
         raise
     except LabError as error:
-        site.reply.errors.append(str(error))
+        context.reply.errors.append(str(error))

@@ -1,4 +1,4 @@
-"""Makes a machine from a system disk. ESXi unpacks a compressed disk only as a part of an OVF import."""
+"""Make a virtual machine from a system disk. ESXi unpacks a compressed disk only as part of an OVF import."""
 
 from __future__ import annotations
 
@@ -12,19 +12,23 @@ from urllib.parse import urlsplit
 
 from ....common import names
 from ....common.errors import LabError
-from .api import attempt_to, pauses, vim, vmodl
+from .api import attempt_to, poll, vim, vmodl
 from .session import Session
-from .transfer import Server
+from .transfer import HttpsServer
 
 DESCRIPTOR = Path(__file__).with_name("system_disk.ovf")
-# An import ends after five minutes without a sign of life, however many bytes arrive.
+# ESXi aborts an import after five minutes without a progress report, however many bytes arrive.
 PROGRESS_SECONDS = 5
 
 
 def import_image(session: Session, domain: str, directory: str, image: Path, capacity: int) -> None:
+    """Make the virtual machine `domain` in `directory`, with the stream-optimized VMDK `image` as its only disk.
+
+    `capacity` is the disk's virtual size in bytes.
+    """
     pool = session.host.parent.resourcePool
     descriptor = DESCRIPTOR.read_text().format(
-        file_size=image.stat().st_size, capacity=capacity, version=_newest_hardware(session)
+        file_size=image.stat().st_size, capacity=capacity, version=_newest_hardware_version(session)
     )
     choices = vim.OvfManager.CreateImportSpecParams(
         entityName=domain, hostSystem=session.host, diskProvisioning="thick"
@@ -33,15 +37,17 @@ def import_image(session: Session, domain: str, directory: str, image: Path, cap
         parsed = session.content.ovfManager.CreateImportSpec(descriptor, pool, session.datastore, choices)
         if parsed.error:
             raise parsed.error[0]
-        # From its first moment it is known as ours, so that it can be removed whenever this is cut off.
+        # The virtual machine is marked as the lab's from the start, so that it can be removed after an interruption.
         config = parsed.importSpec.configSpec
         config.annotation = names.DOMAIN_TITLE
         config.files = vim.vm.FileInfo(vmPathName=f"{directory}/{domain}.vmx")
-        for device in (change.device for change in config.deviceChange):
-            if isinstance(device, vim.vm.device.VirtualDisk):
-                device.backing.fileName = f"{directory}/system.vmdk"
+        for change in config.deviceChange:
+            if isinstance(change.device, vim.vm.device.VirtualDisk):
+                change.device.backing.fileName = f"{directory}/system.vmdk"
+        # This is vSphere's permission to upload (an HttpNfcLease), and has nothing to do with a machine's lease.
         lease = pool.ImportVApp(parsed.importSpec, session.datacenter.vmFolder, session.host)
-        if next(state for state in (lease.state for __ in pauses()) if state != "initializing") == "error":
+        state = poll(lambda: lease.state, until=lambda state: state != "initializing")
+        if state == "error":
             raise lease.error
         try:
             (url,) = (each.url for each in lease.info.deviceUrl if each.importKey == parsed.fileItem[0].deviceId)
@@ -53,8 +59,11 @@ def import_image(session: Session, domain: str, directory: str, image: Path, cap
             raise
 
 
-def _newest_hardware(session: Session) -> int:
-    """An older version hides the newer instructions of the CPU, which metal would have."""
+def _newest_hardware_version(session: Session) -> int:
+    """The newest version of virtual hardware that the host can create.
+
+    An older version would hide the CPU's newer instructions from the guest, while bare metal has them.
+    """
     offers = session.host.parent.environmentBrowser.QueryConfigOptionDescriptor()
     return max(
         int(offer.key.removeprefix("vmx-"))
@@ -64,12 +73,21 @@ def _newest_hardware(session: Session) -> int:
 
 
 def _upload(session: Session, url: str, image: Path, lease: Any) -> None:
-    # vCenter names the host, and a host calls itself *.
-    parts, endpoint, size = urlsplit(url), session.endpoint, image.stat().st_size
-    name, port = (endpoint.server, endpoint.port) if parts.hostname == "*" else (str(parts.hostname), 443)
+    """Send the image to the URL that the import gave for its disk."""
+    parts = urlsplit(url)
+    size = image.stat().st_size
+    # In a URL from vCenter the host has its name. An ESXi host that is asked directly calls itself *.
+    if parts.hostname == "*":
+        name = session.endpoint.server
+        port = session.endpoint.port
+    else:
+        name = str(parts.hostname)
+        port = 443
     headers = {"Content-Type": "application/x-vnd.vmware-streamVmdk", "Content-Length": str(size)}
     try:
-        Server(name, parts.port or port, session.tls).request("POST", parts.path, headers, _blocks(image, size, lease))
+        HttpsServer(name, parts.port or port, session.tls).request(
+            "POST", parts.path, headers, _read_and_report_progress(image, size, lease)
+        )
     except (OSError, HTTPException) as error:
         raise LabError(
             f"Cannot send the system disk to {name}: {error}. The controller must reach the host itself by that "
@@ -77,11 +95,12 @@ def _upload(session: Session, url: str, image: Path, lease: Any) -> None:
         ) from None
 
 
-def _blocks(image: Path, size: int, lease: Any) -> Iterator[bytes]:
-    due = 0.0
+def _read_and_report_progress(image: Path, size: int, lease: Any) -> Iterator[bytes]:
+    """Yield the image in blocks, and tell ESXi every few seconds how far the upload is."""
+    next_report = 0.0
     with image.open("rb") as stream:
         while block := stream.read(1 << 18):
-            if time.monotonic() >= due:
+            if time.monotonic() >= next_report:
                 lease.HttpNfcLeaseProgress(stream.tell() * 99 // size)
-                due = time.monotonic() + PROGRESS_SECONDS
+                next_report = time.monotonic() + PROGRESS_SECONDS
             yield block

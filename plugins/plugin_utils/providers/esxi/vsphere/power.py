@@ -1,4 +1,4 @@
-"""Starting and stopping guests. ESXi cannot pause one in memory, so it suspends it to disk."""
+"""Start and stop guests. ESXi cannot pause a guest in memory, so pausing suspends it to disk."""
 
 from __future__ import annotations
 
@@ -7,122 +7,130 @@ from contextlib import suppress
 
 from ....common.errors import LabError
 from ....model.guest_sizes import footprint
-from .api import attempt_to, finish, pauses, vim
-from .machines import UNITS, Machine
-from .site import Site
+from .api import attempt_to, finish, poll, vim
+from .context import RequestContext
+from .machines import DISK_UNITS, GuestVm
 
 # Linux writes what it has cached within 30 s, and looks for that every 5 s.
 WRITEBACK_SECONDS = 40
-CONSOLE = "console.log"
+CONSOLE_FILE = "console.log"
 CONSOLE_BYTES = 8000
 
 
-def suspend(site: Site, machine: Machine) -> None:
-    if machine.state == "running":
-        with attempt_to(f"suspend {machine.name}"):
-            finish(machine.vm.SuspendVM_Task())
-        site.changed(machine.name)
+def suspend(context: RequestContext, guest: GuestVm) -> None:
+    if guest.state == "running":
+        with attempt_to(f"suspend {guest.name}"):
+            finish(guest.vm.SuspendVM_Task())
+        context.mark_changed(guest.name)
 
 
-def power_on(site: Site, machine: Machine) -> None:
-    with attempt_to(f"start {machine.name}"):
-        finish(machine.vm.PowerOnVM_Task(site.session.host))
-    site.changed(machine.name)
-    site.reply.facts[f"started.{machine.name}"] = "yes"
+def power_on(context: RequestContext, guest: GuestVm) -> None:
+    with attempt_to(f"start {guest.name}"):
+        finish(guest.vm.PowerOnVM_Task(context.session.host))
+    context.mark_changed(guest.name)
+    context.reply.facts[f"started.{guest.name}"] = "yes"
 
 
-def power_off(site: Site, machine: Machine) -> None:
-    """This also discards the memory of a suspended guest."""
-    if machine.state != "off":
-        with attempt_to(f"power {machine.name} off"), suppress(vim.fault.InvalidPowerState):
-            finish(machine.vm.PowerOffVM_Task())
-        if machine.state != "off":
-            raise LabError(f"Cannot power {machine.name} off: it stays {machine.state}. Power it off by hand.")
-        site.changed(machine.name)
+def power_off(context: RequestContext, guest: GuestVm) -> None:
+    """Cut the guest's power. This also discards the memory of a suspended guest."""
+    if guest.state != "off":
+        with attempt_to(f"power {guest.name} off"), suppress(vim.fault.InvalidPowerState):
+            finish(guest.vm.PowerOffVM_Task())
+        if guest.state != "off":
+            raise LabError(f"Cannot power {guest.name} off: it stays {guest.state}. Power it off by hand.")
+        context.mark_changed(guest.name)
 
 
-def check_measurable(site: Site, machine: Machine) -> None:
-    if machine.vm.runtime.host != site.session.host:
-        there = machine.vm.runtime.host.name
-        raise LabError(f"The guest {machine.name} was moved to {there}. Move it back, and turn DRS off for it.")
-    if machine.has_snapshot:
+def check_measurable(context: RequestContext, guest: GuestVm) -> None:
+    """Raise LabError if the guest is on another host, has a snapshot, or lacks a disk."""
+    if guest.vm.runtime.host != context.session.host:
+        other_host = guest.vm.runtime.host.name
+        raise LabError(f"The guest {guest.name} was moved to {other_host}. Move it back, and turn DRS off for it.")
+    if guest.has_snapshot:
         raise LabError(
-            f"The guest {machine.name} has a snapshot, and a delta file would falsify its figures. "
+            f"The guest {guest.name} has a snapshot, and a delta file would falsify its figures. "
             "Keep backups away from it, and run the playbook reset."
         )
-    if machine.disks.keys() != UNITS.keys():
+    if guest.disks.keys() != DISK_UNITS.keys():
         raise LabError(
-            f"The guest {machine.name} lacks a disk, as after a reset that was cut off. Run the playbook reset."
+            f"The guest {guest.name} lacks a disk, as after a reset that was cut off. Run the playbook reset."
         )
 
 
-def start_guest(site: Site, domain: str, keep_running: str) -> None:
-    machine = site.machines.get(domain)
-    check_measurable(site, machine)
-    _wake(site, machine, keep_running)
+def start_guest(context: RequestContext, domain: str, keep_running: str) -> None:
+    """Start or resume a guest. `keep_running` names, with spaces between, the guests that must not be suspended."""
+    guest = context.machines.get(domain)
+    check_measurable(context, guest)
+    _make_room_and_start(context, guest, keep_running)
 
 
-def _wake(site: Site, machine: Machine, keep_running: str) -> None:
-    if machine.state == "running":
+def _make_room_and_start(context: RequestContext, guest: GuestVm, keep_running: str) -> None:
+    """Power a guest on, after suspending as many other guests as its memory needs, except those in `keep_running`."""
+    if guest.state == "running":
         return
-    running = [other for other in site.machines.ours.values() if other.state == "running"]
-    for other in [other for other in running if other.name not in keep_running.split()]:
-        if (
-            sum(footprint(each.vm.config.hardware.memoryMB << 20) for each in (machine, *running))
-            > site.memory_for_guests
-        ):
-            suspend(site, other)
+    running = [other for other in context.machines.ours.values() if other.state == "running"]
+    evictable = [other for other in running if other.name not in keep_running.split()]
+    for other in evictable:
+        needed = sum(footprint(each.vm.config.hardware.memoryMB << 20) for each in (guest, *running))
+        if needed > context.memory_for_guests:
+            suspend(context, other)
             running.remove(other)
-    power_on(site, machine)
+    power_on(context, guest)
 
 
-def pause_guest(site: Site, domain: str) -> None:
-    if domain in site.machines.ours:
-        suspend(site, site.machines.ours[domain])
+def pause_guest(context: RequestContext, domain: str) -> None:
+    if domain in context.machines.ours:
+        suspend(context, context.machines.ours[domain])
 
 
-def run_only_guests(site: Site, wanted: str, _paused: str) -> None:
-    began = time.monotonic()
-    for name, machine in site.machines.ours.items():
+def run_only_guests(context: RequestContext, wanted: str, _paused: str) -> None:
+    """Start the `wanted` guests and suspend all others. The fact `waited` gets the seconds that this took."""
+    started = time.monotonic()
+    for name, guest in context.machines.ours.items():
         if name not in wanted.split():
-            suspend(site, machine)
+            suspend(context, guest)
     for name in wanted.split():
-        start_guest(site, name, wanted)
-    site.reply.facts["waited"] = f"{time.monotonic() - began:.2f}"
+        start_guest(context, name, wanted)
+    context.reply.facts["waited"] = f"{time.monotonic() - started:.2f}"
 
 
-def check_guests(site: Site, wanted: str) -> None:
-    running = {name: machine for name, machine in site.machines.ours.items() if machine.state == "running"}
-    for name in (name for name in running if name not in wanted.split()):
-        raise LabError(f"The guest {name} ran beside the trial.")
+def check_guests(context: RequestContext, wanted: str) -> None:
+    """After a trial, raise LabError unless exactly the `wanted` guests run, and all of them are fit to be measured."""
+    running = {name: guest for name, guest in context.machines.ours.items() if guest.state == "running"}
+    for name in running:
+        if name not in wanted.split():
+            raise LabError(f"The guest {name} ran beside the trial.")
     for name in wanted.split():
         if name not in running:
             raise LabError(f"The guest {name} did not run to the end of the trial.")
-        check_measurable(site, running[name])
+        check_measurable(context, running[name])
 
 
-def shut_down(site: Site, domain: str, keep_running: str, seconds: str) -> None:
-    machine = site.machines.ours.get(domain)
-    if machine is None or machine.state == "off":
+def shut_down(context: RequestContext, domain: str, keep_running: str, seconds: str) -> None:
+    """Ask the guest to shut down, and cut its power if it has not done so within `seconds`."""
+    guest = context.machines.ours.get(domain)
+    if guest is None or guest.state == "off":
         return
-    _wake(site, machine, keep_running)
-    patience = int(seconds)
+    _make_room_and_start(context, guest, keep_running)
+    wait_seconds = int(seconds)
     with attempt_to(f"shut {domain} down"):
         try:
-            machine.vm.ShutdownGuest()
+            guest.vm.ShutdownGuest()
         except vim.fault.ToolsUnavailable:
-            # ESXi has no power button to press. All that is left is to let the guest write its cache.
-            patience = min(patience, WRITEBACK_SECONDS)
-    give_up = time.monotonic() + patience
-    next(__ for __ in pauses() if machine.state == "off" or time.monotonic() > give_up)
-    power_off(site, machine)
-    site.changed(domain)
+            # Without VMware Tools there is no way to ask, since ESXi has no ACPI power button. So the guest only gets
+            # the time to write its cache to disk.
+            wait_seconds = min(wait_seconds, WRITEBACK_SECONDS)
+    deadline = time.monotonic() + wait_seconds
+    poll(lambda: guest.state, until=lambda state: state == "off" or time.monotonic() > deadline)
+    power_off(context, guest)
+    context.mark_changed(domain)
 
 
-def read_console(site: Site, domain: str) -> None:
-    machine = site.machines.ours.get(domain)
-    site.reply.facts["state"] = machine.state if machine else ""
-    # vCenter may ask another host of a shared datastore, for which the file is locked.
+def read_console(context: RequestContext, domain: str) -> None:
+    """Put the guest's power state, and the end of its serial console's log, into the reply."""
+    guest = context.machines.ours.get(domain)
+    context.reply.facts["state"] = guest.state if guest else ""
+    # The read may fail: on a shared datastore, vCenter may ask another host, for which the file is locked.
     with suppress(LabError):
-        console = site.store.read(f"{machine.directory}/{CONSOLE}") if machine else None
-        site.reply.files["console"] = (console or b"")[-CONSOLE_BYTES:]
+        console = context.store.read(f"{guest.directory}/{CONSOLE_FILE}") if guest else None
+        context.reply.files["console"] = (console or b"")[-CONSOLE_BYTES:]

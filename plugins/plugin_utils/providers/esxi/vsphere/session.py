@@ -15,13 +15,13 @@ from ....common.errors import LabError, suggestion
 from ....remote.script import Unreachable
 from .api import attempt_to, connect, vim, vmodl
 
-# For one answer. Whatever takes longer is a task, which is polled.
-ANSWER_SECONDS = 120
+# The time limit for one answer of the server. The API makes anything longer a task, which is polled.
+TIMEOUT_SECONDS = 120
 
 
 @dataclass(frozen=True)
 class Endpoint:
-    """The options of the plan's Hypervisor, with its port group."""
+    """Where and how to log in, and what to use there: the options of the plan's Hypervisor, and its port group."""
 
     address: str
     vcenter: str | None
@@ -34,12 +34,14 @@ class Endpoint:
 
     @property
     def server(self) -> str:
+        """The address to connect to: the vCenter's if there is one, and else the host's."""
         return self.vcenter or self.address
 
     def tls(self) -> ssl.SSLContext:
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
         if not self.validate_certs:
-            context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+            context.check_hostname = False
+            context.verify_mode = ssl.CERT_NONE
         elif not self.ca_file:
             context.load_default_certs()
         else:
@@ -51,6 +53,8 @@ class Endpoint:
 
 
 class Session:
+    """A connection to ESXi or vCenter. It finds the lab's host, datastore and port group when they are first needed."""
+
     def __init__(self, endpoint: Endpoint, service: Any, tls: ssl.SSLContext) -> None:
         self.endpoint = endpoint
         self.service = service
@@ -60,10 +64,12 @@ class Session:
 
     @property
     def cookie(self) -> str:
+        """The session's cookie, which also authorizes file transfers."""
         return str(self.service._stub.cookie).partition(";")[0]
 
     @cached_property
     def host(self) -> Any:
+        """The ESXi host that the lab uses: the server itself, or the vCenter's host with the endpoint's address."""
         hosts = self.read_all(vim.HostSystem, self.content.rootFolder, ["name"])
         if not self.is_vcenter:
             return next(iter(hosts))
@@ -76,6 +82,7 @@ class Session:
 
     @cached_property
     def summary(self) -> Any:
+        """The host's summary. Raises Unreachable if vCenter has lost its connection to the host."""
         summary = self.host.summary
         if summary.runtime.connectionState != "connected":
             raise Unreachable(f"vCenter has no connection to {self.endpoint.address}.")
@@ -83,11 +90,12 @@ class Session:
 
     @cached_property
     def datacenter(self) -> Any:
-        return next(entity for entity in _ancestry(self.host) if isinstance(entity, vim.Datacenter))
+        return next(entity for entity in _self_and_ancestors(self.host) if isinstance(entity, vim.Datacenter))
 
     @cached_property
     def datacenter_path(self) -> str:
-        *below_root, __ = _ancestry(self.datacenter)
+        """The datacenter's name with its folders, as the URL of a file transfer needs it."""
+        *below_root, __ = _self_and_ancestors(self.datacenter)
         return "/".join(entity.name for entity in reversed(below_root))
 
     @cached_property
@@ -111,8 +119,12 @@ class Session:
         return _pick(self.networks, self.endpoint.port_group, "host_esxi_port_group", "the host has no port group")
 
     def read_all(self, kind: Any, container: Any, properties: list[str]) -> dict[Any, dict[str, Any]]:
-        """Of every such object in a container, in one call, since a vCenter may have thousands."""
-        query, collector = vmodl.query.PropertyCollector, self.content.propertyCollector
+        """These properties of every object of one type in a container, by object.
+
+        They are fetched in one call, because a vCenter may have thousands of objects.
+        """
+        query = vmodl.query.PropertyCollector
+        collector = self.content.propertyCollector
         view = self.content.viewManager.CreateContainerView(container, [kind], True)
         members = query.TraversalSpec(type=vim.view.ContainerView, path="view", skip=False)
         wanted = query.FilterSpec(
@@ -124,32 +136,35 @@ class Session:
         return {each.obj: {field.name: field.val for field in each.propSet} for each in found}
 
 
-def _ancestry(entity: Any) -> Iterable[Any]:
+def _self_and_ancestors(entity: Any) -> Iterable[Any]:
     while entity is not None:
         yield entity
         entity = entity.parent
 
 
-def _pick(by_name: Mapping[str, Any], name: str, variable: str, lack: str) -> Any:
+def _pick(by_name: Mapping[str, Any], name: str, variable: str, complaint: str) -> Any:
+    """The object with this name. If there is none, raises a LabError that names the variable and suggests a name."""
     if name not in by_name:
-        raise LabError(f"{variable}: {lack} '{name}'. {suggestion(name, sorted(by_name))}".strip())
+        raise LabError(f"{variable}: {complaint} '{name}'. {suggestion(name, sorted(by_name))}".strip())
     return by_name[name]
 
 
 def _stub(endpoint: Endpoint, tls: ssl.SSLContext) -> Any:
+    """Connect to the server, and return pyvmomi's SOAP client for it."""
     try:
         return connect.SmartStubAdapter(
-            host=endpoint.server, port=endpoint.port, sslContext=tls, httpConnectionTimeout=ANSWER_SECONDS
+            host=endpoint.server, port=endpoint.port, sslContext=tls, httpConnectionTimeout=TIMEOUT_SECONDS
         )
     except OSError:
         raise
-    # pyvmomi has no class of its own for this.
+    # pyvmomi raises a plain Exception if the server does not speak its API.
     except Exception as error:
         raise Unreachable(f"What answers at {endpoint.server}:{endpoint.port} is no ESXi or vCenter.") from error
 
 
 @contextmanager
 def logged_in(endpoint: Endpoint, password: str) -> Iterator[Session]:
+    """Log in, yield the session, and log out again."""
     tls = endpoint.tls()
     with attempt_to(f"log in to {endpoint.server}"):
         stub = _stub(endpoint, tls)

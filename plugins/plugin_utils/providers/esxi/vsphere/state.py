@@ -1,4 +1,4 @@
-"""What a host and its guests are, as ESXi says it."""
+"""The calls that report the state of a host and its guests."""
 
 from __future__ import annotations
 
@@ -11,37 +11,44 @@ from ....common import names
 from ...base import GuestState, HostState
 from . import devices
 from .api import vim
-from .checkpoint import CHECKPOINT
-from .create import NOTES
-from .machines import UNITS, Machine
-from .site import Site
+from .checkpoint import CHECKPOINT_FILE
+from .context import RequestContext
+from .create import NOTES_FILE
+from .machines import DISK_UNITS, GuestVm
 from .store import split
 
 ARCHITECTURE = "x86_64"
 _VIRTUAL_HARDWARE = r"VMware|QEMU|KVM|Xen|VirtualBox|Virtual Machine"
 
 
-def inspect(site: Site, *domains: str) -> None:
-    summary, ours = site.session.summary, site.machines.ours
+def inspect(context: RequestContext, *domains: str) -> None:
+    """Put the HostState into the reply's file `inspect`, with details of the guests in `domains`."""
+    summary = context.session.summary
+    ours = context.machines.ours
     cpus = list(range(summary.hardware.numCpuThreads))
-    stored = {name for name in site.store.names_in(site.store.pool) or () if name.startswith(names.DOMAIN_PREFIX)}
+    stored = {
+        name for name in context.store.list_directory(context.store.pool) or () if name.startswith(names.DOMAIN_PREFIX)
+    }
     found = HostState(
         architecture=ARCHITECTURE,
         cpus=cpus,
         online=cpus,
-        memory=site.memory_for_guests,
+        memory=context.memory_for_guests,
         version=summary.config.product.fullName,
-        states={name: machine.state for name, machine in ours.items()},
-        foreign=site.machines.foreign,
+        states={name: guest.state for name, guest in ours.items()},
+        foreign=context.machines.foreign,
         stored=sorted(stored | set(ours)),
-        found={domain: _found(site, ours[domain]) for domain in domains if domain in ours},
+        found={domain: _guest_state(context, ours[domain]) for domain in domains if domain in ours},
     )
-    site.reply.files["inspect"] = json.dumps(asdict(found)).encode()
+    context.reply.files["inspect"] = json.dumps(asdict(found)).encode()
 
 
-def describe_host(site: Site) -> None:
-    summary, datastore = site.session.summary, site.session.datastore.summary
-    hardware, product = summary.hardware, summary.config.product
+def describe_host(context: RequestContext) -> None:
+    """Put the host's system, hardware and datastore into the reply's file `host`, for the record of a run."""
+    summary = context.session.summary
+    datastore = context.session.datastore.summary
+    hardware = summary.hardware
+    product = summary.config.product
     model = f"{hardware.vendor} {hardware.model}".strip()
     described = {
         "boot_id": str(summary.runtime.bootTime),
@@ -54,7 +61,7 @@ def describe_host(site: Site) -> None:
         "memory": hardware.memorySize,
         "is_nested": bool(re.search(_VIRTUAL_HARDWARE, model)),
         "data": {
-            "path": site.store.pool,
+            "path": context.store.pool,
             "device": datastore.name,
             "source": datastore.url,
             "filesystem": datastore.type,
@@ -62,16 +69,18 @@ def describe_host(site: Site) -> None:
             "free": datastore.freeSpace,
         },
     }
-    site.reply.files["host"] = json.dumps(described).encode()
+    context.reply.files["host"] = json.dumps(described).encode()
 
 
-def _found(site: Site, machine: Machine) -> GuestState:
-    notes = site.store.read_note(f"{machine.directory}/{NOTES}")
-    config, disks = machine.vm.config, machine.disks
+def _guest_state(context: RequestContext, guest: GuestVm) -> GuestState:
+    """A guest's actual settings, from ESXi and from the lab's files in its directory."""
+    notes = context.store.read_json(f"{guest.directory}/{NOTES_FILE}")
+    config = guest.vm.config
+    disks = guest.disks
     # A guest that lacks either disk counts as having none.
-    data = disks["data"] if disks.keys() == UNITS.keys() else None
-    nic = next(iter(machine.devices(vim.vm.device.VirtualEthernetCard)), None)
-    datastore = split(data.backing.fileName if data else machine.directory)[0]
+    data = disks["data"] if disks.keys() == DISK_UNITS.keys() else None
+    nic = next(iter(guest.devices(vim.vm.device.VirtualEthernetCard)), None)
+    datastore = split(data.backing.fileName if data else guest.directory)[0]
     settings = dict.fromkeys(("system", "release", "image", "preallocation")) | notes.get("settings", {})
     settings |= {
         "accelerator": "vmware",
@@ -83,13 +92,13 @@ def _found(site: Site, machine: Machine) -> GuestState:
         "pinning": list(config.cpuAffinity.affinitySet) if config.cpuAffinity else [],
         "datastore": datastore,
         "disk_size": data.capacityInKB << 10 if data else 0,
-        "disk_bus": _model(machine.controller, vim.vm.device.ParaVirtualSCSIController, "pvscsi"),
+        "disk_bus": _device_model(guest.controller, vim.vm.device.ParaVirtualSCSIController, "pvscsi"),
         # ESXi has no cache of its guests' disks.
         "disk_cache": "none",
-        "nic_model": _model(nic, vim.vm.device.VirtualVmxnet3, "vmxnet3"),
+        "nic_model": _device_model(nic, vim.vm.device.VirtualVmxnet3, "vmxnet3"),
         "mac": nic.macAddress if nic else None,
         "network": "bridge",
-        "port_group": devices.port_group_of(site.session, nic) if nic else None,
+        "port_group": devices.port_group_of(context.session, nic) if nic else None,
     }
     return GuestState(
         settings=settings,
@@ -97,11 +106,12 @@ def _found(site: Site, machine: Machine) -> GuestState:
         is_allocated=bool(data) and getattr(disks["data"].backing, "thinProvisioned", True) is not True,
         creation_hash=notes.get("birth"),
         definition=notes.get("definition"),
-        contents=site.store.read_note(f"{machine.directory}/{CHECKPOINT}").get("contents"),
+        contents=context.store.read_json(f"{guest.directory}/{CHECKPOINT_FILE}").get("contents"),
     )
 
 
-def _model(device: Any, usual: Any, name: str) -> str | None:
+def _device_model(device: Any, usual: Any, name: str) -> str | None:
+    """`name` if the device is of the class `usual`, and else the name of its own class. None if there is no device."""
     if device is None:
         return None
     return name if isinstance(device, usual) else type(device).__name__.rpartition(".")[2]

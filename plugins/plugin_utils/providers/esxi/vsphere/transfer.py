@@ -1,4 +1,4 @@
-"""Files go to and from ESXi by plain HTTPS, beside its API."""
+"""Transfer files to and from ESXi. They go by plain HTTPS, and not through its API."""
 
 from __future__ import annotations
 
@@ -9,11 +9,13 @@ from dataclasses import dataclass
 from http.client import HTTPSConnection
 
 from ....common.errors import LabError
-from .session import ANSWER_SECONDS
+from .session import TIMEOUT_SECONDS
 
 
 @dataclass(frozen=True)
-class Server:
+class HttpsServer:
+    """The HTTPS server of an ESXi host or a vCenter."""
+
     name: str
     port: int
     tls: ssl.SSLContext
@@ -21,11 +23,11 @@ class Server:
     def request(
         self, method: str, path: str, headers: Mapping[str, str], body: bytes | Iterable[bytes] | None = None
     ) -> bytes | None:
-        """None if there is nothing to get."""
-        with closing(HTTPSConnection(self.name, self.port, context=self.tls, timeout=ANSWER_SECONDS)) as connection:
+        """Send one request, and return the answer's body, or None for a GET of something that does not exist."""
+        with closing(HTTPSConnection(self.name, self.port, context=self.tls, timeout=TIMEOUT_SECONDS)) as connection:
             connection.request(method, path, body, headers)
             response = connection.getresponse()
-            if (method, response.status) == ("GET", 404):
+            if method == "GET" and response.status == 404:
                 return None
             if response.status >= 300:
                 raise LabError(f"{self.name} answers {response.status} {response.reason} to {method} {path}.")

@@ -1,10 +1,11 @@
-# A checkpoint is a copy of both disks. One of Hyper-V's own would put a differencing disk over the data disk,
-# and every disk trial would measure that.
+# A guest's checkpoint is a copy of both of its disks, to which a reset returns. It is not one of Hyper-V's own
+# checkpoints, because that would put a differencing disk over the data disk, and every disk trial would measure it.
 
+# Copies the disks, and starts the guest again. $Contents is a text that says what is provisioned on them.
 function Save-Checkpoint([string] $Domain, [string] $Contents) {
     $directory = Get-GuestDirectory $Domain
     $partial = "$directory\checkpoint.partial"
-    # A paused guest still holds its disks open.
+    # The guest is saved and not paused, because a paused guest still holds its disks open.
     Save-Guest (Get-Guest $Domain)
     try {
         Invoke-Change "copy the disks of $Domain" {
@@ -23,7 +24,8 @@ function Save-Checkpoint([string] $Domain, [string] $Contents) {
     }
 }
 
-# The disks are attached last, so a guest whose reset was cut off cannot start.
+# Powers the guest off, and replaces its disks with copies of the checkpoint's. They are attached last, so that a guest
+# whose reset was interrupted cannot start.
 function Restore-Checkpoint([string] $Domain) {
     $directory = Get-GuestDirectory $Domain
     $machine = Get-Guest $Domain

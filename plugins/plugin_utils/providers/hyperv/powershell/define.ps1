@@ -1,5 +1,6 @@
-# Makes a guest's virtual machine, or gives one that is off its settings.
+# A guest's virtual machine and its hardware.
 
+# Makes the guest's virtual machine, or gives an existing one, which must be off, these settings.
 function Set-Guest($Settings) {
     $domain = $Settings.domain
     $directory = Get-GuestDirectory $domain
@@ -8,10 +9,10 @@ function Set-Guest($Settings) {
         $isNew = -not $machine
         if ($isNew) {
             # Hyper-V adds the machine's name to the path.
-            $machine = New-VM -Name $domain -Path $Given.pool -Generation $Settings.generation -NoVHD `
+            $machine = New-VM -Name $domain -Path $Variables.pool -Generation $Settings.generation -NoVHD `
                 -MemoryStartupBytes $Settings.memory
         }
-        Set-VM -VM $machine -Notes (@($Given.title) + $Settings.notes -join "`n") -CheckpointType Disabled `
+        Set-VM -VM $machine -Notes (@($Variables.title) + $Settings.notes -join "`n") -CheckpointType Disabled `
             -AutomaticStartAction Nothing -AutomaticStopAction ShutDown
         Set-GuestHardware $machine $Settings
         Set-GuestAdapter $machine $Settings
@@ -20,6 +21,7 @@ function Set-Guest($Settings) {
             Mount-GuestDisks $machine
             if ($Settings.has_seed) { Mount-Seed $machine "$directory\seed.iso" }
             foreach ($pair in $Settings.kvp) { Add-KvpItem $machine $pair.name $pair.data }
+            # Hosts keep the creation hash in a file of this name.
             Write-Text "$directory\birth" $Settings.creation_hash
         }
         Write-Text "$directory\definition" $Settings.definition
@@ -31,7 +33,7 @@ function Set-GuestHardware($Machine, $Settings) {
     Set-VMProcessor -VM $Machine -Count $Settings.cpus -Maximum 100
     Set-VMMemory -VM $Machine -DynamicMemoryEnabled $false -StartupBytes $Settings.memory
     Set-VMComPort -VM $Machine -Number 1 -Path "\\.\pipe\$($Machine.Name)"
-    # It would step the guest's clock during a trial.
+    # Time synchronization would step the guest's clock during a trial.
     Disable-VMIntegrationService -VMIntegrationService (Get-TimeSync $Machine)
     if ($Settings.secure_boot) {
         Set-VMFirmware -VM $Machine -EnableSecureBoot On -SecureBootTemplate $Settings.secure_boot
@@ -50,8 +52,9 @@ function Set-GuestAdapter($Machine, $Settings) {
     Connect-VMNetworkAdapter -VMNetworkAdapter $adapter -VMSwitch $switch
 }
 
+# Inserts the seed, the ISO image with the guest's first-boot configuration.
 function Mount-Seed($Machine, [string] $Path) {
-    # Only generation 1 comes with a drive.
+    # Only a virtual machine of generation 1 comes with a DVD drive.
     $drive = Get-VMDvdDrive -VM $Machine
     if ($drive) {
         Set-VMDvdDrive -VMDvdDrive $drive -Path $Path

@@ -1,10 +1,11 @@
 # A guest's disks: a differencing disk on a base image that guests share, and a fixed one for data.
 
 function Get-ImagePath([string] $Sha256) {
-    "$($Given.pool)\images\$Sha256.vhdx"
+    "$($Variables.pool)\images\$Sha256.vhdx"
 }
 
-# An image gets its name only once it is whole, since differencing disks trust their parent.
+# Reports whether the host has a base image, and where to upload it. After an upload, it checks the file and renames it.
+# An image gets its name only once it is known to be complete, because differencing disks trust their parent.
 function Add-Image($Settings) {
     $image = Get-ImagePath $Settings.sha256
     $upload = "$image.partial"
@@ -20,7 +21,7 @@ function Add-Image($Settings) {
 
 function Assert-DisksFit([string] $Directory, [long] $DataSize) {
     $free = (Get-VolumeOf $Directory).FreeSpace
-    # The disk that the new one replaces.
+    # The old data disk will be replaced, so its space counts as free.
     if (Test-Path -LiteralPath "$Directory\data.vhdx") { $free += (Get-VHD -Path "$Directory\data.vhdx").FileSize }
     if ($DataSize + 1GB -gt $free) {
         throw ("Too little disk: $Directory needs $([long] ($DataSize / 1MB) + 1024) MiB, and its volume has " +
@@ -45,7 +46,8 @@ function Get-DataDrive($Machine) {
     Get-VMHardDiskDrive -VM $Machine | Where-Object { "$($_.ControllerType)" -eq 'SCSI' -and $_.ControllerLocation -eq 1 }
 }
 
-function Test-Attached($Machine) {
+# Whether the virtual machine has both of its disks, and their files exist.
+function Test-DisksAttached($Machine) {
     @(Get-VMHardDiskDrive -VM $Machine | Where-Object { $_.Path -and (Test-Path -LiteralPath $_.Path) }).Count -ge 2
 }
 
@@ -53,7 +55,7 @@ function Dismount-GuestDisks($Machine) {
     foreach ($drive in @(Get-VMHardDiskDrive -VM $Machine)) { Remove-VMHardDiskDrive -VMHardDiskDrive $drive }
 }
 
-# Attaching a file is also what lets the machine's own account open it.
+# Attaches both disks, and boots from the system disk. Attaching also lets the virtual machine's account open the files.
 function Mount-GuestDisks($Machine) {
     $directory = Get-GuestDirectory $Machine.Name
     # Generation 1 boots only from IDE. Linux then drives that disk over VMBus all the same.

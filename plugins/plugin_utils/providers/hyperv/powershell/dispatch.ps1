@@ -1,16 +1,20 @@
-# Runs the calls of a request, which providers/rpc.py describes. The files here are sent as one script,
-# and must suit Windows PowerShell 5.1. Each function can read $Given, the request's variables.
+# Runs the calls of a request, which providers/rpc.py describes. All files of this directory are sent to the host as one
+# script, and must work in Windows PowerShell 5.1.
+# Every function can read two variables of Invoke-Request: $Reply, and $Variables, the request's variables. Among those
+# are `pool` (the lab's directory), `network` (the name of its switch and NAT), `label` and `title` (the marks on what
+# the lab made), `owner` (the run, for the lease) and `check_mode`.
 
+# The function that runs each call, by the call's name in a request.
 $Calls = @{
     take_lease         = 'Request-Lease'
     release_lease      = 'Revoke-Lease'
     release_held_lease = 'Revoke-HeldLease'
-    run_only_guests     = 'Set-RunningGuests'
+    run_only_guests    = 'Set-RunningGuests'
     check_guests       = 'Assert-RunningGuests'
     start_guest        = 'Start-Guest'
     pause_guest        = 'Suspend-Guest'
     shut_down          = 'Stop-Guest'
-    read_console      = 'Show-Guest'
+    read_console       = 'Send-Console'
     take_checkpoint    = 'Save-Checkpoint'
     restore_checkpoint = 'Restore-Checkpoint'
     remove_guest       = 'Remove-Guest'
@@ -19,8 +23,8 @@ $Calls = @{
     start_sampler      = 'Start-Sampler'
     await_quiet        = 'Wait-Quiet'
     collect            = 'Send-Samples'
-    # The roles' tasks.
-    look_at_host       = 'Show-Host'
+    # The calls that the roles' tasks make.
+    look_at_host       = 'Send-HostReadiness'
     provide_host       = 'Initialize-Host'
     clear_host         = 'Clear-Host'
     admit_image        = 'Add-Image'
@@ -28,13 +32,15 @@ $Calls = @{
     define_guest       = 'Set-Guest'
 }
 
+# Runs a request, which is JSON in base64, and prints the reply. After an error only clean-up calls run, and once the
+# lease was found busy no call does.
 function Invoke-Request([string] $Encoded) {
     Set-StrictMode -Version 2
     $ErrorActionPreference = 'Stop'
     $ProgressPreference = 'SilentlyContinue'
     $WarningPreference = 'SilentlyContinue'
     $request = ConvertFrom-Json -InputObject ([Text.Encoding]::UTF8.GetString([Convert]::FromBase64String($Encoded)))
-    $Given = $request.variables
+    $Variables = $request.variables
     $Reply = New-Reply
     $hasFailed = $false
     Send-Fact 'clock.first' (Get-Time)

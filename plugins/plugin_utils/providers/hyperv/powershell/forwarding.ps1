@@ -1,16 +1,16 @@
-# The way from the controller to a guest behind the lab's NAT: a port of the host that leads to the guest's ssh.
+# Port forwarding, by which the controller reaches a guest behind the lab's NAT: a port of the host leads to its ssh.
 
 function Get-Forwardings {
-    Get-NetNatStaticMapping | Where-Object { $_.NatName -eq $Given.network }
+    Get-NetNatStaticMapping | Where-Object { $_.NatName -eq $Variables.network }
 }
 
 function Find-Forwarding([string] $Address) {
     Get-Forwardings | Where-Object { $_.InternalIPAddress -eq $Address -and $_.InternalPort -eq 22 }
 }
 
-# Each is named after its guest.
+# The lab's firewall rules. Each is named after its guest.
 function Get-FirewallRules {
-    Get-NetFirewallRule -Group $Given.label -ErrorAction SilentlyContinue
+    Get-NetFirewallRule -Group $Variables.label -ErrorAction SilentlyContinue
 }
 
 function Remove-FirewallRule([string] $Domain) {
@@ -19,28 +19,31 @@ function Remove-FirewallRule([string] $Domain) {
     }
 }
 
+# Forwards a port of the host to the guest's ssh, in place of any forwarding of that port or to that address.
 function Add-Forwarding([string] $Domain, [string] $Address, [int] $Port) {
-    # The NAT would take the port from it without a word.
+    # The NAT would silently take the port away from a program that listens on it.
     if (Get-NetTCPConnection -State Listen -LocalPort $Port -ErrorAction SilentlyContinue) {
         throw "A program on the host listens on port $Port, which would lead to the guest. Set host_hyperv_first_port."
     }
     foreach ($old in @(Get-Forwardings | Where-Object { $_.InternalIPAddress -eq $Address -or $_.ExternalPort -eq $Port })) {
         Remove-NetNatStaticMapping -InputObject $old -Confirm:$false
     }
-    Add-NetNatStaticMapping -NatName $Given.network -Protocol TCP -ExternalIPAddress '0.0.0.0' -ExternalPort $Port `
+    Add-NetNatStaticMapping -NatName $Variables.network -Protocol TCP -ExternalIPAddress '0.0.0.0' -ExternalPort $Port `
         -InternalIPAddress $Address -InternalPort 22
     Remove-FirewallRule $Domain
-    New-NetFirewallRule -Name $Domain -DisplayName "ssh to $Domain" -Group $Given.label -Direction Inbound `
+    New-NetFirewallRule -Name $Domain -DisplayName "ssh to $Domain" -Group $Variables.label -Direction Inbound `
         -Action Allow -Protocol TCP -LocalPort $Port
 }
 
 function Remove-Forwarding($Machine) {
     $address = Get-Note $Machine 'address'
     # Another guest may have been given the address since.
-    $isTaken = @(Get-Guests | Where-Object { $_.Id -ne $Machine.Id -and (Get-Note $_ 'address') -eq $address })
+    $otherUsers = @(Get-Guests | Where-Object { $_.Id -ne $Machine.Id -and (Get-Note $_ 'address') -eq $address })
     Invoke-Change "close the port of $($Machine.Name)" {
-        foreach ($mapping in @(if ($address -and -not $isTaken) { Find-Forwarding $address })) {
-            Remove-NetNatStaticMapping -InputObject $mapping -Confirm:$false
+        if ($address -and -not $otherUsers) {
+            foreach ($mapping in @(Find-Forwarding $address)) {
+                Remove-NetNatStaticMapping -InputObject $mapping -Confirm:$false
+            }
         }
         Remove-FirewallRule $Machine.Name
     }

@@ -1,6 +1,6 @@
-# What the role host_hyperv asks and does.
+# The calls of the role host_hyperv.
 
-# Why Hyper-V does not answer, or nothing.
+# Why Hyper-V cannot be used, or $null if it can.
 function Get-UnreachableReason {
     if (-not (Get-Command -Name Get-VMHost -ErrorAction SilentlyContinue)) { return 'Hyper-V is not installed.' }
     try { $null = Get-VMHost }
@@ -12,53 +12,59 @@ function Get-UnreachableReason {
     $null
 }
 
-function Show-Host {
+# Reports the version of Windows, and whether Hyper-V still has to be installed or needs a reboot.
+function Send-HostReadiness {
     $system = Get-CimInstance -ClassName Win32_OperatingSystem
     $isServer = $system.ProductType -ne 1
     $unreachableReason = Get-UnreachableReason
-    $states = @(if ($unreachableReason -and $isServer) {
-            Get-WindowsFeature -Name Hyper-V, Hyper-V-PowerShell | ForEach-Object { "$($_.InstallState)" }
-        })
+    $states = @()
+    if ($unreachableReason -and $isServer) {
+        $states = @(Get-WindowsFeature -Name Hyper-V, Hyper-V-PowerShell | ForEach-Object { "$($_.InstallState)" })
+    }
     Send-Result @{
-        os            = $system.Caption
-        build         = [int] $system.BuildNumber
-        is_server     = $isServer
-        unreachable_reason       = $unreachableReason
-        needs_feature = [bool] @($states | Where-Object { $_ -notlike 'Install*' })
-        needs_reboot  = $states -contains 'InstallPending'
+        os                 = $system.Caption
+        build              = [int] $system.BuildNumber
+        is_server          = $isServer
+        unreachable_reason = $unreachableReason
+        needs_feature      = [bool] @($states | Where-Object { $_ -notlike 'Install*' })
+        needs_reboot       = $states -contains 'InstallPending'
     }
 }
 
+# Makes the guests' network and the lab's directory.
 function Initialize-Host($Network) {
-    $null = Get-VolumeOf $Given.pool
+    # This throws, before anything is changed, if the directory would not be on a local volume.
+    $null = Get-VolumeOf $Variables.pool
     Set-Network $Network
-    if (-not (Test-Path -LiteralPath "$($Given.pool)\images")) {
-        Invoke-Change "make $($Given.pool)" {
-            New-Directory $Given.pool
-            # A seed holds its guest's host key. These are SYSTEM, Administrators and Virtual Machines.
+    if (-not (Test-Path -LiteralPath "$($Variables.pool)\images")) {
+        Invoke-Change "make $($Variables.pool)" {
+            New-Directory $Variables.pool
+            # A seed holds its guest's private host key, so only SYSTEM, Administrators and Virtual Machines get access.
             $grants = '*S-1-5-18:(OI)(CI)F', '*S-1-5-32-544:(OI)(CI)F', '*S-1-5-83-0:(OI)(CI)F'
-            $output = icacls.exe $Given.pool /inheritance:r /grant:r @grants
+            $output = icacls.exe $Variables.pool /inheritance:r /grant:r @grants
             if ($LASTEXITCODE -ne 0) { throw "icacls failed: $output" }
-            New-Directory "$($Given.pool)\images"
+            New-Directory "$($Variables.pool)\images"
         }
     }
     Send-Result
 }
 
-function Assert-Unused {
-    # In check mode, the tasks before this have removed none.
-    foreach ($machine in @(Get-Guests | Where-Object { -not $Given.check_mode })) {
-        throw "The guest $($machine.Name) still exists. Run the playbook teardown with the inventory that made it."
+function Assert-PoolUnused {
+    $guests = @(Get-Guests)
+    # In check mode, the guests that a teardown would have removed by now are still there.
+    if ($guests.Count -gt 0 -and -not $Variables.check_mode) {
+        throw "The guest $($guests[0].Name) still exists. Run the playbook teardown with the inventory that made it."
     }
-    Assert-NoOtherUser $Given.pool
+    Assert-NoOtherUser $Variables.pool
 }
 
+# Removes the lab's network, its directory, and the lease unless another run holds it.
 function Clear-Host {
     if (Get-Command -Name Get-VMHost -ErrorAction SilentlyContinue) {
-        Assert-Unused
+        Assert-PoolUnused
         Remove-Network
     }
-    if (Test-Path -LiteralPath $Given.pool) { Invoke-Change "remove $($Given.pool)" { Remove-Path $Given.pool } }
-    if (-not $Given.check_mode) { Remove-FreeLease }
+    if (Test-Path -LiteralPath $Variables.pool) { Invoke-Change "remove $($Variables.pool)" { Remove-Path $Variables.pool } }
+    if (-not $Variables.check_mode) { Remove-FreeLease }
     Send-Result
 }

@@ -1,4 +1,5 @@
-# Key-value pairs from the host to a guest, where Ignition finds its config. No cmdlet of Hyper-V writes them.
+# Key-value pairs (KVP) from the host to a guest, in which Ignition finds its config. No cmdlet writes them, so WMI
+# does.
 
 function Add-KvpItem($Machine, [string] $Name, [string] $Data) {
     $namespace = 'root\virtualization\v2'
@@ -11,15 +12,16 @@ function Add-KvpItem($Machine, [string] $Name, [string] $Data) {
     ($property -f 'Source', 'uint16', 0) + '</INSTANCE>'
     $result = Invoke-CimMethod -InputObject $service -MethodName AddKvpItems `
         -Arguments @{ TargetSystem = $system; DataItems = [string[]] @($item) }
+    # 4096 means that the method has started a job.
     $code = if ($result.ReturnValue -eq 4096) { Wait-CimJob $result.Job } else { $result.ReturnValue }
     if ($code -ne 0) { throw "Hyper-V refused the key $Name with the code $code." }
 }
 
-# Gives 0 if the job completed, and else its error.
+# Waits for a job of WMI. Returns 0 if it completed, and else its error.
 function Wait-CimJob($Job) {
     foreach ($attempt in 1..600) {
         $now = Get-CimInstance -InputObject $Job
-        # 7 is completed, and those after it are ways to fail.
+        # State 7 is completed, and the states after it are ways to fail.
         if ($now.JobState -eq 7) { return $now.ErrorCode }
         if ($now.JobState -gt 7) { return "$($now.ErrorCode) ($($now.ErrorDescription))" }
         Start-Sleep -Milliseconds 100

@@ -1,7 +1,9 @@
-# The lease of a machine, as in engine/shell/lease.sh. A claim is "owner boot-id expiry", and expiry counts from boot.
-# One file holds the claim and that of the run which is next. Opening it shuts other processes out.
+# The lease of a machine, which lets one run at a time measure on it. It behaves like engine/shell/lease.sh.
+# A claim is the line "OWNER BOOT-ID EXPIRY", with the expiry in seconds since the boot. The lease's file has two lines:
+# the holder's claim, and that of the run which is next. It is opened exclusively, which serves as the lock.
 
-# LastBootUpTime moves when the clock is set. The start of the process System does not.
+# A text that identifies this boot: the start time of the process System. LastBootUpTime would move when the clock is
+# set.
 function Get-BootId {
     $system = Get-CimInstance -ClassName Win32_Process -Filter 'ProcessId = 4' -Property CreationDate
     [string] $system.CreationDate.ToUniversalTime().Ticks
@@ -15,6 +17,7 @@ function Get-LeasePath {
     "$(Get-StateDirectory)\lease"
 }
 
+# Opens the lease's file exclusively, and waits up to ten seconds for another process to close it.
 function Open-Lease {
     New-Directory (Get-StateDirectory)
     $path = Get-NativePath (Get-LeasePath)
@@ -25,7 +28,7 @@ function Open-Lease {
     throw "Cannot write the lease $(Get-LeasePath): another program keeps it open."
 }
 
-# The work gets the claims, Held and Next, and may change them.
+# Calls $Work with a table of the claims Held and Next while the file is locked, and writes back what it leaves there.
 function Edit-Lease([scriptblock] $Work) {
     $file = Open-Lease
     try {
@@ -40,58 +43,62 @@ function Edit-Lease([scriptblock] $Work) {
     finally { $file.Dispose() }
 }
 
-function Get-Holder([string] $Claim) {
+function Get-ClaimOwner([string] $Claim) {
     ($Claim -split ' ')[0]
 }
 
-# Whether a claim is in force, and neither ours nor known to be abandoned.
-function Test-Anothers([string] $Claim, [string] $Boot, [string] $Abandoned) {
-    $Claim -match '^(\S+) (\d+) (\d+)$' -and $Matches[1] -cne $Given.owner -and $Matches[1] -cne $Abandoned -and
+# Whether a claim is in force, and is neither this run's nor that of the abandoned run.
+function Test-ForeignClaim([string] $Claim, [string] $Boot, [string] $Abandoned) {
+    $Claim -match '^(\S+) (\d+) (\d+)$' -and $Matches[1] -cne $Variables.owner -and $Matches[1] -cne $Abandoned -and
     $Matches[2] -eq $Boot -and [long] $Matches[3] -gt (Get-SecondsSinceBoot)
 }
 
+# Takes or renews the lease. If another run has it or is next, this sets the fact `busy` to that run. $Abandoned names
+# an owner that is known to be gone, whose claim is ignored.
 function Request-Lease([long] $Seconds, [string] $Abandoned) {
     $boot = Get-BootId
-    $obstacle = Edit-Lease {
+    $blockingClaim = Edit-Lease {
         param($claims)
         $now = Get-SecondsSinceBoot
         # A run frees the lease for a moment between trials. Without a queue, a second run would never get it.
-        if ((Get-Holder $claims.Held) -cne $Given.owner) {
-            if (Test-Anothers $claims.Next $boot $Abandoned) { return $claims.Next }
+        if ((Get-ClaimOwner $claims.Held) -cne $Variables.owner) {
+            if (Test-ForeignClaim $claims.Next $boot $Abandoned) { return $claims.Next }
             $claims.Next = ''
         }
-        if (Test-Anothers $claims.Held $boot $Abandoned) {
-            $claims.Next = "$($Given.owner) $boot $($now + 45)"
+        if (Test-ForeignClaim $claims.Held $boot $Abandoned) {
+            $claims.Next = "$($Variables.owner) $boot $($now + 45)"
             return $claims.Held
         }
-        $claims.Held = "$($Given.owner) $boot $($now + $Seconds)"
+        $claims.Held = "$($Variables.owner) $boot $($now + $Seconds)"
     }
-    if ($obstacle) {
-        Send-Fact 'busy' (Get-Holder $obstacle)
+    if ($blockingClaim) {
+        Send-Fact 'busy' (Get-ClaimOwner $blockingClaim)
         $Reply.IsBusy = $true
     }
 }
 
-# Gives whether it was ours.
+# Gives the lease up if this run still has it, and returns whether it had.
 function Revoke-HeldLease {
     if (-not (Test-Path -LiteralPath (Get-LeasePath))) { return $false }
     Edit-Lease {
         param($claims)
-        $isOurs = (Get-Holder $claims.Held) -ceq $Given.owner
+        $isOurs = (Get-ClaimOwner $claims.Held) -ceq $Variables.owner
         if ($isOurs) { $claims.Held = '' }
         $isOurs
     }
 }
 
+# Gives the lease up, and throws if another run has taken it meanwhile.
 function Revoke-Lease {
     if (-not (Revoke-HeldLease)) {
         throw "The machine's lease ran out during the trial, so something else may have run beside it."
     }
 }
 
+# Deletes the lease's file and the samplers' files, unless another run holds the lease.
 function Remove-FreeLease {
     $claim = ("$(Read-Text (Get-LeasePath))" -split "`n")[0]
-    if (-not (Test-Anothers $claim (Get-BootId) '')) {
+    if (-not (Test-ForeignClaim $claim (Get-BootId) '')) {
         Remove-Path (Get-LeasePath)
         Remove-Samplers
     }

@@ -1,5 +1,6 @@
 # Starting, pausing, saving and stopping the lab's guests, as in providers/libvirt/trial.sh.
 
+# The names in a text that has spaces between them.
 function Split-Names([string] $Names) {
     $Names -split ' ' | Where-Object { $_ }
 }
@@ -12,10 +13,11 @@ function Save-Guest($Machine) {
     Invoke-Change "save $($Machine.Name) to disk" { Save-VM -VM $Machine }
 }
 
-function Request-Memory($Machine, [string] $Spared) {
+# Saves other guests to disk, except those in $KeepRunning, until this one fits in memory. Throws if it still does not.
+function Request-Memory($Machine, [string] $KeepRunning) {
     $needed = [long] ((Get-VMMemory -VM $Machine).Startup / 1MB * 1.01 + 128)
     foreach ($other in @(Get-Guests)) {
-        if ("$($other.State)" -notin 'Running', 'Paused' -or $other.Name -in @(Split-Names $Spared)) { continue }
+        if ("$($other.State)" -notin 'Running', 'Paused' -or $other.Name -in @(Split-Names $KeepRunning)) { continue }
         # Hyper-V keeps back some of what Windows calls available.
         if ((Get-AvailableMebibytes) -lt $needed + 1024) { Save-Guest $other }
     }
@@ -26,16 +28,16 @@ function Request-Memory($Machine, [string] $Spared) {
     }
 }
 
-# Other guests of ours are saved if it needs their memory, except the spared.
-function Start-Guest([string] $Domain, [string] $Spared) {
+# Starts or resumes a guest. If it needs their memory, the lab's other guests are saved, except those in $KeepRunning.
+function Start-Guest([string] $Domain, [string] $KeepRunning) {
     $machine = Get-Guest $Domain
     $state = "$($machine.State)"
     if ($state -eq 'Paused') {
         Invoke-Change "resume $Domain" { Resume-VM -VM $machine }
     }
     elseif ($state -in 'Off', 'Saved') {
-        if (-not (Test-Attached $machine)) { throw "The guest $Domain lacks a disk. Run the playbook reset." }
-        Request-Memory $machine $Spared
+        if (-not (Test-DisksAttached $machine)) { throw "The guest $Domain lacks a disk. Run the playbook reset." }
+        Request-Memory $machine $KeepRunning
         Invoke-Change "start $Domain" { Start-VM -VM $machine }
         Send-Fact "started.$Domain" 'yes'
     }
@@ -49,6 +51,7 @@ function Suspend-Guest([string] $Domain) {
     if ($machine -and "$($machine.State)" -eq 'Running') { Invoke-Change "pause $Domain" { Suspend-VM -VM $machine } }
 }
 
+# Cuts a virtual machine's power, or discards its saved state.
 function Stop-Machine($Machine) {
     $state = "$($Machine.State)"
     if ($state -like 'Saved*') {
@@ -59,13 +62,14 @@ function Stop-Machine($Machine) {
     }
 }
 
-function Stop-Guest([string] $Domain, [string] $Spared, [int] $Seconds) {
+# Asks a guest to shut down, and cuts its power if it has not done so within $Seconds.
+function Stop-Guest([string] $Domain, [string] $KeepRunning, [int] $Seconds) {
     $machine = Find-Guest $Domain
     if (-not $machine -or "$($machine.State)" -notin 'Running', 'Paused', 'Saved') { return }
-    Start-Guest $Domain $Spared
+    Start-Guest $Domain $KeepRunning
     $clock = [Diagnostics.Stopwatch]::StartNew()
     while ("$((Get-Guest $Domain).State)" -ne 'Off' -and $clock.Elapsed.TotalSeconds -lt $Seconds) {
-        # Again and again, since a guest that is still booting does not hear the request.
+        # The request is repeated, because a guest that is still booting does not hear it.
         try { Stop-VM -VM (Get-Guest $Domain) -Force }
         catch { Start-Sleep -Seconds 2 }
     }
@@ -73,7 +77,8 @@ function Stop-Guest([string] $Domain, [string] $Spared, [int] $Seconds) {
     Send-Fact 'changed' $Domain
 }
 
-# Only the wanted run. Of the others, those not named as paused give up their memory.
+# Leaves only the $Wanted guests running. Of the others, those in $Paused are paused in memory, and the rest are saved
+# to disk. The fact `waited` gets the seconds that this took.
 function Set-RunningGuests([string] $Wanted, [string] $Paused) {
     $clock = [Diagnostics.Stopwatch]::StartNew()
     foreach ($machine in @(Get-Guests)) {
@@ -84,10 +89,11 @@ function Set-RunningGuests([string] $Wanted, [string] $Paused) {
     Send-Fact 'waited' $clock.Elapsed.TotalSeconds.ToString('F3', [Globalization.CultureInfo]::InvariantCulture)
 }
 
+# After a trial, throws unless exactly the $Wanted guests run.
 function Assert-RunningGuests([string] $Wanted) {
     $machines = @(Get-Guests)
     foreach ($machine in $machines) {
-        # One that is starting or saving takes the host's time too.
+        # A guest that is starting or saving counts as running, because it also uses the host's CPU.
         if ("$($machine.State)" -notmatch '^(Off|Saved|Paused)' -and $machine.Name -notin @(Split-Names $Wanted)) {
             throw "The guest $($machine.Name) ran beside the trial."
         }
@@ -99,7 +105,8 @@ function Assert-RunningGuests([string] $Wanted) {
     }
 }
 
-function Show-Guest([string] $Domain) {
+# Reports a guest's state. Hyper-V keeps no log of a console, so a hint is sent in its place.
+function Send-Console([string] $Domain) {
     $machine = Find-Guest $Domain
     Send-Fact 'state' $(if ($machine) { "$($machine.State)".ToLowerInvariant() })
     Send-File 'console' "(Hyper-V keeps no log. While the guest boots, use vmconnect, or the pipe \\.\pipe\$Domain.)"

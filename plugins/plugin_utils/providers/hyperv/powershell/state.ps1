@@ -5,20 +5,21 @@ function Get-Hardware {
     $processor = Get-CimInstance -ClassName Win32_Processor -Property Name, Architecture | Select-Object -First 1
     $unreachableReason = Get-UnreachableReason
     @{
-        UnreachableReason      = $unreachableReason
-        Name         = "$($computer.Manufacturer) $($computer.Model)".Trim()
-        Cpu          = $processor.Name.Trim()
-        Architecture = if ($processor.Architecture -eq 12) { 'aarch64' } else { 'x86_64' }
+        UnreachableReason = $unreachableReason
+        Name              = "$($computer.Manufacturer) $($computer.Model)".Trim()
+        Cpu               = $processor.Name.Trim()
+        Architecture      = if ($processor.Architecture -eq 12) { 'aarch64' } else { 'x86_64' }
         # Windows itself may be given only some of the processors that its guests can have.
-        Cpus         = [int] $(if ($unreachableReason) { $computer.NumberOfLogicalProcessors } else { (Get-VMHost).LogicalProcessorCount })
-        Memory       = [long] $computer.TotalPhysicalMemory
+        Cpus              = [int] $(if ($unreachableReason) { $computer.NumberOfLogicalProcessors } else { (Get-VMHost).LogicalProcessorCount })
+        Memory            = [long] $computer.TotalPhysicalMemory
     }
 }
 
+# Reports the host's system, hardware and data volume, for the record of a run.
 function Send-HostDescription {
     $hardware = Get-Hardware
     $system = Get-CimInstance -ClassName Win32_OperatingSystem
-    $volume = Get-VolumeOf $Given.pool
+    $volume = Get-VolumeOf $Variables.pool
     Send-Json 'host' @{
         boot_id      = Get-BootId
         os           = $system.Caption
@@ -28,10 +29,10 @@ function Send-HostDescription {
         cpu          = $hardware.Cpu
         cpus         = $hardware.Cpus
         memory       = $hardware.Memory
-        # With Hyper-V, Windows always has a hypervisor beneath it, so only the firmware's names can tell.
+        # With Hyper-V, Windows always runs on a hypervisor, so only the firmware's names show a nested host.
         is_nested    = $hardware.Name -match 'Virtual|VMware|KVM|QEMU|Xen|OpenStack|Compute Engine|EC2 (?!\S*metal)'
         data         = @{
-            path       = $Given.pool
+            path       = $Variables.pool
             device     = $volume.DeviceID
             source     = $volume.Name
             filesystem = $volume.FileSystem
@@ -41,6 +42,7 @@ function Send-HostDescription {
     }
 }
 
+# The settings of a guest's network adapter, and its forwarded ssh port.
 function Get-NetworkSettings($Machine) {
     $adapter = Get-VMNetworkAdapter -VM $Machine | Select-Object -First 1
     $switch = Get-VMSwitch | Where-Object { $_.Id -eq $adapter.SwitchId }
@@ -58,6 +60,7 @@ function Get-NetworkSettings($Machine) {
     $settings
 }
 
+# A guest's actual settings, with the fields of GuestState in providers/base.py.
 function Get-GuestState($Machine) {
     $directory = Get-GuestDirectory $Machine.Name
     $processor = Get-VMProcessor -VM $Machine
@@ -86,15 +89,15 @@ function Get-GuestState($Machine) {
         if ("$($firmware.SecureBoot)" -eq 'On') { $settings.secure_boot = $firmware.SecureBootTemplate }
     }
     $found = @{
-        settings     = $settings
-        device       = $null
-        is_allocated = $false
-        creation_hash        = Read-Text "$directory\birth"
-        definition   = Read-Text "$directory\definition"
-        contents     = Read-Text "$directory\checkpoint\contents"
+        settings      = $settings
+        device        = $null
+        is_allocated  = $false
+        creation_hash = Read-Text "$directory\birth"
+        definition    = Read-Text "$directory\definition"
+        contents      = Read-Text "$directory\checkpoint\contents"
     }
     $drive = Get-DataDrive $Machine
-    if ($drive -and (Test-Attached $Machine)) {
+    if ($drive -and (Test-DisksAttached $Machine)) {
         $disk = Get-VHD -Path $drive.Path
         $settings.disk_size = [long] $disk.Size
         $found.device = (Get-VolumeOf $drive.Path).DeviceID
@@ -104,23 +107,24 @@ function Get-GuestState($Machine) {
     $found
 }
 
-# Its arguments are the guests to give details of. A host with no Hyper-V is an answer too.
+# Reports the fields of HostState in providers/base.py, with details of the guests that its arguments name. On a host
+# without Hyper-V it does not fail, but gives the reason.
 function Send-HostState {
     $domains = $args
     $hardware = Get-Hardware
     $hostState = @{
-        architecture = $hardware.Architecture
-        cpus         = @(0..($hardware.Cpus - 1))
-        online       = @(0..($hardware.Cpus - 1))
-        memory       = $hardware.Memory
-        unreachable_reason      = $hardware.UnreachableReason
-        stored       = @()
-        states       = @{}
-        foreign      = @()
-        found        = @{}
+        architecture       = $hardware.Architecture
+        cpus               = @(0..($hardware.Cpus - 1))
+        online             = @(0..($hardware.Cpus - 1))
+        memory             = $hardware.Memory
+        unreachable_reason = $hardware.UnreachableReason
+        stored             = @()
+        states             = @{}
+        foreign            = @()
+        found              = @{}
     }
-    if (Test-Path -LiteralPath $Given.pool) {
-        $directories = Get-ChildItem -LiteralPath $Given.pool -Directory -Filter 'layercost-*'
+    if (Test-Path -LiteralPath $Variables.pool) {
+        $directories = Get-ChildItem -LiteralPath $Variables.pool -Directory -Filter 'layercost-*'
         $hostState.stored = @($directories | ForEach-Object { $_.Name })
     }
     if (-not $hardware.UnreachableReason) {

@@ -7,7 +7,7 @@ from ansible_collections.layercost.lab.plugins.plugin_utils.actions.base import 
 from ansible_collections.layercost.lab.plugins.plugin_utils.common.errors import LabError
 from ansible_collections.layercost.lab.plugins.plugin_utils.providers.esxi import transport
 from ansible_collections.layercost.lab.plugins.plugin_utils.providers.esxi.vsphere import api, dispatcher
-from ansible_collections.layercost.lab.plugins.plugin_utils.providers.esxi.vsphere.store import Store, split
+from ansible_collections.layercost.lab.plugins.plugin_utils.providers.esxi.vsphere.store import DatastoreFiles, split
 from ansible_collections.layercost.lab.plugins.plugin_utils.remote.script import Script
 from pyVmomi import vim, vmodl
 
@@ -68,4 +68,4 @@ def test_a_datastores_name_may_hold_brackets():
 @pytest.mark.parametrize("domain", ["", "theirs", "layercost-a/../..", "lease"])
 def test_only_a_guests_name_gives_a_directory(domain):
     with pytest.raises(LabError, match="is not the name of one of the lab's guests"):
-        Store(None).directory_of(domain)
+        DatastoreFiles(None).directory_of(domain)
