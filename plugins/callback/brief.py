@@ -8,7 +8,7 @@ name: brief
 type: stdout
 short_description: (Internal) Show only changes, warnings and failures
 description:
-  - Leaves the screen to the plan, the progress and the report. C(make run) uses it.
+  - Hides the tasks that changed nothing, so that the plan, the progress and the report stand out. C(make run) uses it.
   - Unlike C(display_ok_hosts = false), it still shows the warnings of tasks that changed nothing.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0

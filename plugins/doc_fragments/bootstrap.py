@@ -10,7 +10,7 @@ class ModuleDocFragment:
     DOCUMENTATION = r"""
 options:
   cache_dir:
-    description: An existing directory. The files written there get its owner.
+    description: The cache's directory, which must exist. The files written there get its owner.
     type: path
     required: true
   suite:
@@ -24,7 +24,7 @@ options:
   keyring:
     description:
       - The keys that O(mirror) is checked with.
-      - If they are too old for O(suite), they check the release before it, whose keyring is then used.
+      - If they are too old for O(suite), the keyring package of the release before it is fetched with them, and used.
     type: path
     default: /usr/share/keyrings/debian-archive-keyring.gpg
 """

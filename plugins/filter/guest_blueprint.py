@@ -5,9 +5,10 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 name: guest_blueprint
-short_description: (Internal) Give all that a hypervisor needs to make a guest
+short_description: (Internal) Give a guest's blueprint, which is all that a hypervisor needs to make it
 description:
-  - Joins a guest's files with its system's config. The result holds the guest's private host key.
+  - Combines the files that a guest boots from with its first-boot config.
+  - The result holds the guest's private ssh host key.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 extends_documentation_fragment:
@@ -35,7 +36,7 @@ blueprint: "{{ guest_alpine_guest | layercost.lab.guest_blueprint(catalogue, pro
 RETURN = r"""
 _value:
   description:
-    - C(release), C(disk), C(kernel), C(initrd) and C(kernel_args).
+    - The blueprint. C(release) names the system, and C(disk), C(kernel), C(initrd) and C(kernel_args) say what boots.
     - C(firmware), which is V(bios) or V(uefi), and C(secure_boot), which is null or a template of Hyper-V.
     - The config, in one of C(seed) (C(label) and C(files)), C(fw_cfg), C(kvp) and C(guestinfo) (each by its keys).
   type: dict

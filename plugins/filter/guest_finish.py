@@ -5,7 +5,7 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 name: guest_finish
-short_description: (Internal) Give the command that finishes a booted guest
+short_description: (Internal) Give the command that completes a guest's setup after its first boot
 description:
   - The command does or checks what the guest's config could not. It needs root and a POSIX shell, and holds no secret.
 author: The layercost.lab maintainers (!UNKNOWN)

@@ -8,7 +8,8 @@ name: parse_benchmark
 short_description: Read a benchmark's output as metrics
 description:
   - Turns the output of one complete run into a list of metrics, each with a unit and a direction.
-  - Fails with the cause if the text is empty, cut off or foreign, if it holds several runs, or if the run failed.
+  - Fails with the cause if the text is empty, cut off or another tool's, if it holds several runs, or if the run
+    failed.
   - Where only some operations failed, C(failed_pct) is their share, and each cause has a count. Check it.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0

@@ -5,7 +5,7 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 name: size_in_bytes
-short_description: (Internal) Read a size as the planner does
+short_description: (Internal) Convert a size such as 768m to bytes, as in an experiment
 description:
   - V(1g) and V(1GiB) are 2^30 bytes, and V(1GB) is 10^9.
 author: The layercost.lab maintainers (!UNKNOWN)

@@ -7,8 +7,9 @@ DOCUMENTATION = r"""
 name: step_host
 short_description: (Internal) The host that the next step of a trial runs on
 description:
-  - Gives C(delegate_to) its value in a loop over M(layercost.lab.step).
-  - Before that loop's first step, and after its last, this is the play's own host.
+  - Trials run in a loop over M(layercost.lab.step), and each step of that loop may need another host. Use this lookup
+    as the task's C(delegate_to), so that Ansible sets up that host's connection and privileges.
+  - Before the loop's first step, and after its last, it returns the play's own host.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 extends_documentation_fragment:

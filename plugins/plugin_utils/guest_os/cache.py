@@ -1,4 +1,8 @@
-"""The controller's cache of verified images. An entry is a directory, which appears whole or not at all."""
+"""The controller's cache of verified guest images, and of files that are made from them.
+
+An entry is a directory with one file and a record.json about it. It is made under another name and then renamed, so it
+is either complete or absent.
+"""
 
 from __future__ import annotations
 
@@ -25,19 +29,26 @@ CONTENT = "content"
 
 @dataclass(frozen=True)
 class Source:
+    """One file that a guest boots from: where to get it, and how to verify it."""
+
     part: str  # disk, kernel or initrd
+    # A URL, or an absolute path on the controller.
     location: str
+    # A digest such as sha256:HEX, the location of a checksum file, or empty for no check.
     checksum: str
+    # Whether the file is accepted unchecked if the checksum file has no line for it.
     may_be_unlisted: bool = False
-    # Those that a disk may have.
+    # The disk formats that the guest's hypervisor can use.
     formats: tuple[str, ...] = ("qcow2", "raw")
 
 
 def key_of(*texts: str) -> str:
+    """A name for a cache entry: a hash of the texts that decide its content."""
     return hashlib.sha256(json.dumps(texts).encode()).hexdigest()[:24]
 
 
 def read_record(path: Path) -> dict[str, Any]:
+    """The JSON object in a file. It is empty if the file is missing or damaged."""
     try:
         record = json.loads(path.read_text())
     except (FileNotFoundError, ValueError):
@@ -46,12 +57,17 @@ def read_record(path: Path) -> dict[str, Any]:
 
 
 def _stamp(path: Path) -> list[int]:
-    """Changes whenever the content does, so that an unchanged file is not hashed again."""
+    """A file's size and times. They change whenever its content does, so an unchanged file need not be hashed again."""
     status = path.stat()
     return [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
 
 
 class Cache:
+    """The cache of guest images, as one task uses it.
+
+    `changed` becomes true when an entry is made, or would be in check mode. `say` shows a message to the user.
+    """
+
     def __init__(self, cache_dir: Path, *, check_mode: bool, say: Callable[[str], None]) -> None:
         self.directory = cache_dir / "guest-images"
         self.check_mode = check_mode
@@ -61,7 +77,10 @@ class Cache:
 
     @contextmanager
     def lock(self) -> Iterator[None]:
-        """Locking the directory leaves no file behind. Its holder may ask again."""
+        """Lock the cache against other processes. Calls may be nested.
+
+        The lock is on the directory, so it leaves no file behind.
+        """
         if self._is_locked:
             yield
             return
@@ -76,10 +95,14 @@ class Cache:
             os.close(descriptor)
 
     def provide(self, source: Source) -> dict[str, str] | None:
-        """The file's path, its sha256 and a disk's format; None where check mode would have to make it."""
+        """Download, verify and unpack a source, unless the cache has it.
+
+        Returns the file's `path`, its `sha256` and, for a disk, its `format`. Returns None if check mode would have to
+        fetch it. A file on the controller that needs no unpacking is used where it is.
+        """
         if not is_url(source.location) and not Path(source.location).is_file():
             raise LabError(f"There is no file {source.location} on the controller.")
-        # A checksum file on the controller counts by its content, so that an edit is not ignored.
+        # The content of a checksum file on the controller is part of the key, so that an edit to it is not ignored.
         listing = read_text(source.checksum) if source.checksum.startswith("/") else ""
         entry = self.directory / key_of(source.part, source.location, source.checksum, listing)
         if found := self._look_up(source, entry):
@@ -88,8 +111,9 @@ class Cache:
             self.changed = True
             return None
         with self.lock():
-            if not (self._look_up(source, entry) or (is_url(source.location) and _recognize(entry, CONTENT))):
-                self._fill(entry, lambda partial: self._make(source, partial))
+            # Another process may have made the entry while this one waited for the lock.
+            if not (self._look_up(source, entry) or (is_url(source.location) and _revalidate(entry, CONTENT))):
+                self._create_entry(entry, lambda partial: self._fetch(source, partial))
             if found := self._look_up(source, entry):
                 return found
         raise LabError(f"{source.location} changed while it was read. Try again when it is complete.")
@@ -97,14 +121,20 @@ class Cache:
     def derive(
         self, key: str, name: str, make: Callable[[Path], dict[str, Any]], *, tool: Callable[[], object]
     ) -> dict[str, Any] | None:
-        """The path of a private file that `make` writes, and what it said of it. `tool` raises if it could not run."""
+        """Make the file `name` in the entry `key`, which only its owner can read, unless the cache has it.
+
+        `make` writes the file at the path that it is given, and returns a dictionary about it. The result is that
+        dictionary with `path` added, or None if check mode would have to make the file. `tool` is called first, also in
+        check mode, and must raise if the program that `make` needs is missing.
+        """
         entry = self.directory / key
 
         def look_up() -> dict[str, Any] | None:
-            record, path = read_record(entry / RECORD), entry / name
-            return (
-                {"path": str(path), **record["file"]} if path.exists() and record.get("stamp") == _stamp(path) else None
-            )
+            record = read_record(entry / RECORD)
+            path = entry / name
+            if path.exists() and record.get("stamp") == _stamp(path):
+                return {"path": str(path), **record["file"]}
+            return None
 
         def fill(partial: Path) -> dict[str, Any]:
             file = make(partial / name)
@@ -118,11 +148,12 @@ class Cache:
             self.changed = True
             return None
         with self.lock():
-            if not (look_up() or _recognize(entry, name)):
-                self._fill(entry, fill)
+            if not (look_up() or _revalidate(entry, name)):
+                self._create_entry(entry, fill)
             return look_up()
 
     def _look_up(self, source: Source, entry: Path) -> dict[str, str] | None:
+        """What `provide` returns for an entry, or None if it is missing or one of its files has changed."""
         record = read_record(entry / RECORD)
         path = Path(source.location) if record.get("in_place") else entry / CONTENT
         if not record or not path.exists() or record.get("stamp") != _stamp(path):
@@ -130,11 +161,13 @@ class Cache:
         if not is_url(source.location) and record.get("source_stamp") != _stamp(Path(source.location)):
             return None
         if source.part == "disk" and record["file"]["format"] not in source.formats:
-            # It was cached for another hypervisor, and this says why it does not suit this one.
+            # The disk was cached for another hypervisor. This raises a LabError that says why it does not suit this
+            # one.
             disks.disk_format(path, source.location, source.formats)
         return {"path": str(path), **record["file"]}
 
-    def _fill(self, entry: Path, make: Callable[[Path], dict[str, Any]]) -> None:
+    def _create_entry(self, entry: Path, make: Callable[[Path], dict[str, Any]]) -> None:
+        """Let `make` fill a temporary directory and return its record, and then rename that directory to `entry`."""
         partial = self.directory / "partial"
         shutil.rmtree(partial, ignore_errors=True)
         try:
@@ -146,14 +179,16 @@ class Cache:
         finally:
             shutil.rmtree(partial, ignore_errors=True)
 
-    def _make(self, source: Source, partial: Path) -> dict[str, Any]:
-        location, content = source.location, partial / CONTENT
+    def _fetch(self, source: Source, partial: Path) -> dict[str, Any]:
+        """Download, verify and unpack a source into the directory `partial`, and return the entry's record."""
+        location = source.location
+        content = partial / CONTENT
         expected = _expected_digest(source)
         record: dict[str, Any] = {"location": location}
         if is_url(location):
             self._say(f"Downloading {location}, once.")
             path = content
-            sha256 = verified_sha256(_saved(chunks(location), path), expected, location)
+            sha256 = verified_sha256(_write_through(chunks(location), path), expected, location)
         else:
             path = Path(location)
             record["source_stamp"] = _stamp(path)
@@ -173,9 +208,14 @@ class Cache:
         return record | {"file": file, "in_place": path != content, "stamp": _stamp(path)}
 
 
-def _recognize(entry: Path, name: str) -> bool:
-    """A cache that was copied to another controller has new stamps, and must work there with no network."""
-    record, path = read_record(entry / RECORD), entry / name
+def _revalidate(entry: Path, name: str) -> bool:
+    """If an entry's file still has its recorded SHA-256, record its new stamp and return True.
+
+    The files of a cache that was copied to another controller have new times, and must be usable there without a
+    network.
+    """
+    record = read_record(entry / RECORD)
+    path = entry / name
     if not ("file" in record and path.exists()):
         return False
     if verified_sha256(chunks(str(path)), None, str(path)) != record["file"]["sha256"]:
@@ -190,6 +230,7 @@ def _sync(path: Path) -> None:
 
 
 def _expected_digest(source: Source) -> str | None:
+    """The digest that a source must have, or None if it is not to be checked."""
     if not source.checksum:
         return None
     name = file_name(source.location)
@@ -201,7 +242,8 @@ def _expected_digest(source: Source) -> str | None:
     return digest
 
 
-def _saved(content: Iterator[bytes], path: Path) -> Iterator[bytes]:
+def _write_through(content: Iterator[bytes], path: Path) -> Iterator[bytes]:
+    """Yield the chunks, and write them to the file as they pass."""
     with path.open("wb") as stream:
         for chunk in content:
             stream.write(chunk)

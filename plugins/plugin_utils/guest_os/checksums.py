@@ -1,4 +1,4 @@
-"""What a file's digest should be, from the user or from a checksum file in any vendor's format."""
+"""Find the digest that a file should have, in a setting or in any vendor's checksum file, and verify it."""
 
 from __future__ import annotations
 
@@ -10,18 +10,19 @@ from pathlib import PurePosixPath
 
 from ..common.errors import LabError
 
+# The algorithm, by the number of hexadecimal digits in a digest.
 ALGORITHMS = {64: "sha256", 128: "sha512"}
 HEX = r"(?P<digest>[0-9a-fA-F]{128}|[0-9a-fA-F]{64})"
-LINES = (
-    # sha256sum's, which Flatcar mixes with weaker digests and Rancher prefixes with the algorithm.
+LINE_FORMATS = (
+    # The format of sha256sum. Flatcar mixes such lines with weaker digests, and Rancher puts the algorithm first.
     re.compile(rf"(?:sha(?:256|512): )?{HEX}\s+\*?(?P<name>.+)"),
-    # BSD's, which Fedora and CentOS use.
+    # BSD's format, which Fedora and CentOS use.
     re.compile(rf"SHA(?:256|512) \((?P<name>.+)\) = {HEX}"),
 )
 
 
 def given_digest(checksum: str) -> str | None:
-    """The digest in `sha256:HEX`, or None where the text names a checksum file."""
+    """The digest in `sha256:HEX` or `sha512:HEX`, or None if the text is the location of a checksum file."""
     if checksum.startswith(("/", "http://", "https://")):
         return None
     algorithm, __, digest = checksum.lower().partition(":")
@@ -34,7 +35,10 @@ def given_digest(checksum: str) -> str | None:
 
 
 def listed_digest(text: str, name: str, *, bare: bool) -> str | None:
-    """The strongest digest for the name. With `bare`, a file of one digest and no name counts, as Alpine's is."""
+    """The strongest digest that a checksum file's text has for the file `name`, or None.
+
+    With `bare`, a text that is one digest with no name counts too. Alpine publishes such files.
+    """
     if bare and re.fullmatch(HEX, text.strip()):
         return text.strip().lower()
     digests = [digest.lower() for listed, digest in _entries(text) if PurePosixPath(listed).name == name]
@@ -42,8 +46,9 @@ def listed_digest(text: str, name: str, *, bare: bool) -> str | None:
 
 
 def _entries(text: str) -> Iterator[tuple[str, str]]:
+    """Each file name and digest in a checksum file's text."""
     for line in text.splitlines():
-        for pattern in LINES:
+        for pattern in LINE_FORMATS:
             if found := pattern.fullmatch(line.strip()):
                 yield found["name"], found["digest"]
     # The meta.json of a Fedora CoreOS build.
@@ -51,15 +56,21 @@ def _entries(text: str) -> Iterator[tuple[str, str]]:
         images = [(str(image["path"]), str(image["sha256"])) for image in json.loads(text)["images"].values()]
     except (ValueError, LookupError, TypeError, AttributeError):
         return
-    yield from (image for image in images if re.fullmatch(HEX, image[1]))
+    for path, digest in images:
+        if re.fullmatch(HEX, digest):
+            yield path, digest
 
 
 def verified_sha256(chunks: Iterable[bytes], expected: str | None, location: str) -> str:
+    """The SHA-256 of the chunks.
+
+    Raises LabError unless they have the `expected` SHA-256 or SHA-512, if one is given.
+    """
     algorithm = ALGORITHMS[len(expected)] if expected else "sha256"
     hashes = {name: hashlib.new(name) for name in ("sha256", algorithm)}
     for chunk in chunks:
-        for running in hashes.values():
-            running.update(chunk)
+        for hasher in hashes.values():
+            hasher.update(chunk)
     found = hashes[algorithm].hexdigest()
     if expected and found != expected:
         raise LabError(

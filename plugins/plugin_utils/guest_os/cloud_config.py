@@ -1,4 +1,4 @@
-"""The NoCloud seed of Alpine and of other cloud-init images, in words that cloud-init 18 knows too."""
+"""The mechanism for Alpine and other cloud-init images: a NoCloud seed, with only keys that cloud-init 18 knows."""
 
 from __future__ import annotations
 
@@ -12,11 +12,12 @@ from .scripts import SETTLE, script, script_with_data_disk
 
 
 def cloud_config(document: Mapping[str, Any]) -> str:
-    """JSON is YAML, and keeps every text a text."""
+    """The text of a cloud-config file. It is written as JSON, which is YAML in which no string can be misread."""
     return f"#cloud-config\n{strict_json(document)}"
 
 
 def configure(guest: GuestSettings, system: Mapping[str, Any]) -> dict[str, Any]:
+    """The seed's label and files. `system` is the guest's entry in the catalogue."""
     files = {
         "meta-data": strict_json({"instance-id": f"layercost-{guest.hostname}", "local-hostname": guest.hostname}),
         "network-config": strict_json(_network(guest)),
@@ -26,17 +27,21 @@ def configure(guest: GuestSettings, system: Mapping[str, Any]) -> dict[str, Any]
 
 
 def finish(guest: GuestSettings) -> str:
+    """The script that waits for cloud-init, turns it off for later boots, and checks the guest."""
+    # A guest without a fixed address gets its name servers from DHCP.
+    name_servers = guest.dns if guest.address else ()
     return script(
         ["settle", "cloud_init", "check"],
         "wait_for_cloud_init",
         shlex.join(["retire_cloud_init", guest.mac]),
-        shlex.join(["set_name_servers", *(guest.dns if guest.address else ())]),
+        shlex.join(["set_name_servers", *name_servers]),
         shlex.join(["list_in_hosts", guest.hostname]),
         *SETTLE,
     )
 
 
 def _user_data(guest: GuestSettings, become: str) -> dict[str, Any]:
+    """The cloud-config: the user and its keys, and root through `become`, which is doas or sudo."""
     user: dict[str, Any] = {"name": guest.user, "shell": "/bin/sh", "ssh_authorized_keys": [guest.authorized_key]}
     document: dict[str, Any] = {
         "hostname": guest.hostname,
@@ -53,7 +58,7 @@ def _user_data(guest: GuestSettings, become: str) -> dict[str, Any]:
         "bootcmd": [["sh", "-c", script_with_data_disk(guest, ["settle"], "settle")]],
     }
     if become == "doas":
-        # Without PAM, sshd refuses even the key of a locked user. No password has the hash *, and it is not a lock.
+        # Without PAM, sshd refuses a locked user even with a key. The hash * matches no password, but is not a lock.
         user |= {"lock_passwd": False, "hashed_passwd": "*", "groups": "wheel"}
         rule = f"permit nopass {guest.user}\npermit nopass root\n"
         document["write_files"] = [{"path": "/etc/doas.d/layercost.conf", "permissions": "0600", "content": rule}]
@@ -63,7 +68,7 @@ def _user_data(guest: GuestSettings, become: str) -> dict[str, Any]:
 
 
 def _network(guest: GuestSettings) -> dict[str, Any]:
-    """The MAC outlasts a change of the NIC's model."""
+    """The network config. It finds the NIC by its MAC address, which stays the same when the NIC's model changes."""
     nic: dict[str, Any] = {"match": {"macaddress": guest.mac}, "set-name": "eth0", "dhcp4": not guest.address}
     if guest.address:
         nic["addresses"] = [guest.address]

@@ -1,4 +1,4 @@
-"""What a disk image is, told by its content and never by its name."""
+"""Recognize, check and unpack disk images. A file's format is told by its content, and never by its name."""
 
 from __future__ import annotations
 
@@ -18,10 +18,12 @@ from typing import Any
 from ..common.errors import LabError
 from .download import CHUNK, refuse_web_page
 
+# Magic, version, offset of the backing file's name, encryption, size and offset of the L1 table, incompatible features.
 QCOW2_HEADER = struct.Struct(">4sIQ16xIIQ24xQ")
 EXTERNAL_DATA_FILE = 1 << 2
 CONVERT = "Convert it with `qemu-img convert -O qcow2`."
-FOREIGN = (
+# Files that users may mistake for a usable disk: the offset and bytes that identify each, and the end of the message.
+UNUSABLE_FORMATS = (
     (0, b"KDMV", f"a VMDK image. {CONVERT}"),
     (0, b"# Disk DescriptorFile", f"a VMDK descriptor. {CONVERT}"),
     (0, b"vhdxfile", f"a VHDX image. {CONVERT}"),
@@ -37,6 +39,7 @@ FOREIGN = (
 
 @contextmanager
 def _open_zip(path: Path) -> Iterator[Any]:
+    """Open the only file in a zip archive."""
     with zipfile.ZipFile(path) as archive:
         members = [member for member in archive.infolist() if not member.is_dir()]
         if len(members) != 1:
@@ -47,6 +50,7 @@ def _open_zip(path: Path) -> Iterator[Any]:
 
 @contextmanager
 def _open_ova(path: Path) -> Iterator[Any]:
+    """Open the only VMDK disk in an OVA, which is a tar archive."""
     with tarfile.open(path, "r:") as archive:
         members = [member for member in archive if member.isfile() and member.name.lower().endswith(".vmdk")]
         if len(members) != 1:
@@ -54,7 +58,8 @@ def _open_ova(path: Path) -> Iterator[Any]:
         yield archive.extractfile(members[0])
 
 
-OPENERS: dict[bytes, Callable[[Path], Any]] = {
+# What opens a compressed file, by the bytes that the file starts with.
+DECOMPRESSORS: dict[bytes, Callable[[Path], Any]] = {
     b"\xfd7zXZ\0": lzma.open,
     b"\x1f\x8b\x08": gzip.open,
     b"BZh": bz2.open,
@@ -62,22 +67,22 @@ OPENERS: dict[bytes, Callable[[Path], Any]] = {
 }
 
 
-def _start(path: Path) -> bytes:
+def _first_bytes(path: Path) -> bytes:
     with path.open("rb") as stream:
         return stream.read(1 << 16)
 
 
 def is_compressed(path: Path) -> bool:
-    return _start(path).startswith(tuple(OPENERS))
+    return _first_bytes(path).startswith(tuple(DECOMPRESSORS))
 
 
 def is_packed(path: Path, formats: Collection[str]) -> bool:
-    """Whether `decompress` must give the disk. An OVA counts only where its disk would be of use."""
-    return is_compressed(path) or ("vmdk" in formats and _start(path).startswith(b"ustar", 257))
+    """Whether the disk must be taken out of the file with `decompress`. An OVA counts only if `formats` has vmdk."""
+    return is_compressed(path) or ("vmdk" in formats and _first_bytes(path).startswith(b"ustar", 257))
 
 
 def decompress(path: Path, target: Path, location: str) -> Iterator[bytes]:
-    """Write the target, with holes for its zeros, and yield its content."""
+    """Unpack `path` into the sparse file `target`, and yield the unpacked content as it is written."""
     with target.open("wb") as stream:
         for chunk in _decompressed(path, location):
             if chunk == bytes(len(chunk)):
@@ -89,8 +94,8 @@ def decompress(path: Path, target: Path, location: str) -> Iterator[bytes]:
 
 
 def _decompressed(path: Path, location: str) -> Iterator[bytes]:
-    start = _start(path)
-    opener = next((opener for magic, opener in OPENERS.items() if start.startswith(magic)), _open_ova)
+    start = _first_bytes(path)
+    opener = next((opener for magic, opener in DECOMPRESSORS.items() if start.startswith(magic)), _open_ova)
     try:
         with opener(path) as stream:
             while chunk := stream.read(CHUNK):
@@ -100,7 +105,8 @@ def _decompressed(path: Path, location: str) -> Iterator[bytes]:
 
 
 def check_content(path: Path, location: str) -> bytes:
-    start = _start(path)
+    """The file's first bytes. Raises LabError if it is empty or a web page."""
+    start = _first_bytes(path)
     if not start:
         raise LabError(f"{location} is empty.")
     refuse_web_page(start, location)
@@ -108,6 +114,7 @@ def check_content(path: Path, location: str) -> bytes:
 
 
 def disk_format(path: Path, location: str, formats: Collection[str]) -> str:
+    """The image's format: qcow2, raw, or else vhdx or vmdk if `formats` has it. Raises LabError if it is unusable."""
     start = check_content(path, location)
     if start.startswith(b"QFI\xfb"):
         _check_qcow2(start, path.stat().st_size, location)
@@ -117,7 +124,7 @@ def disk_format(path: Path, location: str, formats: Collection[str]) -> str:
     if "vmdk" in formats and start.startswith(b"KDMV"):
         _check_vmdk(start, location)
         return "vmdk"
-    for offset, magic, description in FOREIGN:
+    for offset, magic, description in UNUSABLE_FORMATS:
         if start.startswith(magic, offset):
             raise LabError(f"{location} is not a qcow2 or raw disk image, but {description}")
     if is_compressed(path):
@@ -126,13 +133,15 @@ def disk_format(path: Path, location: str, formats: Collection[str]) -> str:
 
 
 def _check_qcow2(start: bytes, size: int, location: str) -> None:
-    __, version, backing, encryption, entries, table, features = QCOW2_HEADER.unpack_from(start.ljust(512, b"\0"))
-    if size < QCOW2_HEADER.size or table + 8 * entries > size:
+    """Raise LabError if a qcow2 image is cut off, too old or encrypted, or refers to other files."""
+    header = QCOW2_HEADER.unpack_from(start.ljust(512, b"\0"))
+    __, version, backing_offset, encryption, l1_entries, l1_offset, features = header
+    if size < QCOW2_HEADER.size or l1_offset + 8 * l1_entries > size:
         raise LabError(f"{location} is a qcow2 image that was cut off.")
     if version not in (2, 3):
         raise LabError(f"{location} is a qcow image of version {version}. {CONVERT}")
     # QEMU would open the named file on the host, and show it to the guest.
-    if backing:
+    if backing_offset:
         raise LabError(f"{location} names a backing file, and an image must be complete in itself. {CONVERT}")
     if version == 3 and features & EXTERNAL_DATA_FILE:
         raise LabError(f"{location} names an external data file, and an image must be complete in itself. {CONVERT}")
@@ -141,6 +150,7 @@ def _check_qcow2(start: bytes, size: int, location: str) -> None:
 
 
 def _check_vmdk(start: bytes, location: str) -> None:
-    # One with no capacity of its own is a list of other files, which qemu-img would read from the controller.
+    # A VMDK with a capacity of zero (bytes 12 to 19) only lists other files, which qemu-img would read from the
+    # controller.
     if not any(start[12:20]) or b"parentFileNameHint" in start:
         raise LabError(f"{location} names other files, and an image must be complete in itself. {CONVERT}")

@@ -1,4 +1,4 @@
-"""Reading from a URL or a file, with every failure as a message that names the cause."""
+"""Read from a location, which is a URL or a path on the controller. Every failure is a LabError with its cause."""
 
 from __future__ import annotations
 
@@ -12,8 +12,8 @@ from ..common.decoding import decode_text
 from ..common.errors import LabError
 
 CHUNK = 1 << 20
-TIMEOUT = 60
-LONGEST_TEXT = 8 << 20
+TIMEOUT_SECONDS = 60
+MAX_TEXT_BYTES = 8 << 20
 
 
 def is_url(location: str) -> bool:
@@ -21,10 +21,15 @@ def is_url(location: str) -> bool:
 
 
 def file_name(location: str) -> str:
+    """The last part of a location's path."""
     return PurePosixPath(unquote(urlsplit(location).path) if is_url(location) else location).name
 
 
 def check_location(location: str, variable: str) -> None:
+    """Raise LabError unless the location is an absolute path, or an http or https URL without credentials.
+
+    `variable` is the setting to name in the message.
+    """
     if not is_url(location):
         if not location.startswith("/"):
             raise LabError(f"{variable} must be an http or https URL or an absolute path, not {location!r}.")
@@ -38,17 +43,24 @@ def check_location(location: str, variable: str) -> None:
 
 
 def refuse_web_page(start: bytes, location: str) -> None:
+    """Raise LabError if a file's first bytes are HTML or XML, such as the login page of a proxy."""
     if start.removeprefix(b"\xef\xbb\xbf").lstrip()[:15].lower().startswith((b"<!doctype html", b"<html", b"<?xml")):
         raise LabError(f"{location} is a web page, not the file. A proxy or a login may be in the way.")
 
 
 def chunks(location: str) -> Iterator[bytes]:
+    """Yield the content of a location, at most CHUNK bytes at a time."""
     try:
-        yield from _download(location) if is_url(location) else _read(Path(location))
+        if is_url(location):
+            yield from _download(location)
+        else:
+            yield from _read(Path(location))
     except HTTPError as error:
         error.close()
-        gone = " The vendor may have removed it: set guest_version or guest_image." if error.code in (404, 410) else ""
-        raise LabError(f"{location} answers HTTP {error.code} {error.reason}.{gone}") from None
+        message = f"{location} answers HTTP {error.code} {error.reason}."
+        if error.code in (404, 410):
+            message += " The vendor may have removed it: set guest_version or guest_image."
+        raise LabError(message) from None
     except URLError as error:
         raise LabError(f"Cannot reach {location}: {error.reason}.") from None
     except (OSError, HTTPException, ValueError) as error:
@@ -56,10 +68,11 @@ def chunks(location: str) -> Iterator[bytes]:
 
 
 def read_text(location: str) -> str:
+    """The content of a small text file, such as a list of checksums."""
     data = b""
     for chunk in chunks(location):
         data += chunk
-        if len(data) > LONGEST_TEXT:
+        if len(data) > MAX_TEXT_BYTES:
             raise LabError(f"{location} is too large for a list of checksums.")
     refuse_web_page(data, location)
     try:
@@ -81,8 +94,11 @@ def _download(url: str) -> Iterator[bytes]:
 
     # By default, open_url would send a password from ~/.netrc, also to the host that a redirect names. It would also
     # unpack a .gz file that is served with `Content-Encoding: gzip`, whose checksum is that of the packed bytes.
-    with open_url(url, timeout=TIMEOUT, http_agent="layercost.lab", use_netrc=False, decompress=False) as response:
-        promised, received = response.length, 0
+    with open_url(
+        url, timeout=TIMEOUT_SECONDS, http_agent="layercost.lab", use_netrc=False, decompress=False
+    ) as response:
+        content_length = response.length
+        received = 0
         try:
             while chunk := response.read(CHUNK):
                 if not received:
@@ -91,5 +107,5 @@ def _download(url: str) -> Iterator[bytes]:
                 yield chunk
         except (OSError, HTTPException) as error:
             raise LabError(f"The download of {url} was cut off: {error}.") from None
-    if promised is not None and received < promised:
-        raise LabError(f"The download of {url} was cut off after {received} of {promised} bytes.")
+    if content_length is not None and received < content_length:
+        raise LabError(f"The download of {url} was cut off after {received} of {content_length} bytes.")

@@ -1,4 +1,4 @@
-"""The Ignition config of Fedora CoreOS and Flatcar."""
+"""The mechanism for Fedora CoreOS and Flatcar: an Ignition config."""
 
 from __future__ import annotations
 
@@ -10,10 +10,11 @@ from .guest import GuestSettings
 from .ignition_routes import ROUTES
 from .scripts import DATA_DIR, DATA_LABEL, TIME_SERVICES, script
 
-# The newest version that Ignition 2.11 and later all take.
+# The newest version of the config's format that Ignition 2.11 and all later releases accept.
 VERSION = "3.3.0"
 BIND_SCRIPT = "/etc/layercost/bind.sh"
 FORMAT_SCRIPT = "/etc/layercost/format.sh"
+# The timers that are masked, because they would start jobs during a trial.
 TIMERS = (
     *("fstrim", "fwupd-refresh", "logrotate", "mdadm", "raid-check", "rpm-ostree-countme", "rpm-ostreed-automatic"),
     *("systemd-sysupdate", "systemd-tmpfiles-clean", "unbound-anchor", "update-engine-stub"),
@@ -47,7 +48,7 @@ ExecStart=/bin/sh {BIND_SCRIPT}
 WantedBy=multi-user.target
 """
 NEEDS_DATA = "[Unit]\nRequires=layercost-data.service\nAfter=layercost-data.service\n"
-# Ignition could format a disk itself, but only one whose name it is told.
+# Ignition could format a disk itself, but only by its device name, which can change from boot to boot.
 FORMAT_UNIT = f"""\
 [Unit]
 Description=Format the lab's data disk if it is blank
@@ -62,11 +63,16 @@ ExecStart=/bin/sh {FORMAT_SCRIPT}
 """
 NEEDS_FORMAT = "[Unit]\nRequires=layercost-format.service\nAfter=layercost-format.service\n"
 DATA_DEVICE = "dev-disk-by\\x2dlabel-" + DATA_LABEL.replace("-", "\\x2d") + ".device"
-# Reading a large disk takes longer than the 90 s that systemd would wait for its label.
-PATIENCE = "[Unit]\nJobRunningTimeoutSec=infinity\n"
+# Checking that a large disk is blank takes longer than the 90 s that systemd would wait for its label to appear.
+NO_TIMEOUT = "[Unit]\nJobRunningTimeoutSec=infinity\n"
 
 
 def configure(guest: GuestSettings, system: Mapping[str, Any]) -> dict[str, Any]:
+    """The Ignition config, in the form in which the guest's hypervisor delivers it.
+
+    It sets the user, the keys and the network, puts Docker's data on the data disk, and turns off updates, timers and
+    time services. `system` is the guest's entry in the catalogue.
+    """
     bind = script([], 'relabel "$data"', "bind_to_data_disk docker", "bind_to_data_disk containerd")
     files = [
         _file("/etc/hostname", f"{guest.hostname}\n"),
@@ -90,7 +96,7 @@ def configure(guest: GuestSettings, system: Mapping[str, Any]) -> dict[str, Any]
         mount,
         {"name": "layercost-data.service", "enabled": True, "contents": BIND_UNIT},
         {"name": "containerd.service", "dropins": [drop_in]},
-        # Or the first trial after a boot would have to start Docker.
+        # Docker starts at boot. Otherwise the first trial after a boot would have to start it.
         {"name": "docker.service", "enabled": True, "dropins": [drop_in]},
         *({"name": name, "mask": True} for name in masked),
     ]
@@ -99,9 +105,10 @@ def configure(guest: GuestSettings, system: Mapping[str, Any]) -> dict[str, Any]
         mount["dropins"] = [drop_in | {"contents": NEEDS_FORMAT}]
         units += [
             {"name": "layercost-format.service", "contents": FORMAT_UNIT},
-            {"name": DATA_DEVICE, "dropins": [drop_in | {"contents": PATIENCE}]},
+            {"name": DATA_DEVICE, "dropins": [drop_in | {"contents": NO_TIMEOUT}]},
         ]
-    # Flatcar's unit comes from a system extension, too late for `enabled`.
+    # Flatcar's docker.service comes from a system extension, which is loaded too late for `enabled`. This link enables
+    # it.
     start_docker = {
         "path": "/etc/systemd/system/multi-user.target.wants/docker.service",
         "target": "/usr/lib/systemd/system/docker.service",
@@ -117,15 +124,18 @@ def configure(guest: GuestSettings, system: Mapping[str, Any]) -> dict[str, Any]
 
 
 def finish(guest: GuestSettings) -> str:
+    """The script that checks that the config took effect."""
     return script(["check"], "check_data_disk", "check_quiet", "check_docker", "sync")
 
 
 def _file(path: str, text: str, mode: int = 0o644) -> dict[str, Any]:
+    """An entry of Ignition's `storage.files` with this text."""
     source = f"data:;base64,{base64.b64encode(text.encode()).decode()}"
     return {"path": path, "mode": mode, "overwrite": True, "contents": {"source": source}}
 
 
 def _network_manager(guest: GuestSettings) -> dict[str, Any]:
+    """The file that gives the guest its fixed address under NetworkManager."""
     lines = [
         *("[connection]", "id=layercost", "type=ethernet"),
         *("[ethernet]", f"mac-address={guest.mac}"),
@@ -140,6 +150,7 @@ def _network_manager(guest: GuestSettings) -> dict[str, Any]:
 
 
 def _networkd(guest: GuestSettings) -> dict[str, Any]:
+    """The file that gives the guest its fixed address under systemd-networkd."""
     lines = ["[Match]", f"MACAddress={guest.mac}", "[Network]", f"Address={guest.address}"]
     if guest.gateway:
         lines.append(f"Gateway={guest.gateway}")

@@ -1,4 +1,7 @@
-"""A blueprint's disk and seed as the files that Hyper-V and ESXi take, made on the controller and kept in its cache."""
+"""Convert a guest's disk and seed into the files that Hyper-V and ESXi take.
+
+The files are made on the controller, and kept in its cache.
+"""
 
 from __future__ import annotations
 
@@ -15,19 +18,26 @@ from .cache import Cache, key_of
 from .checksums import verified_sha256
 from .download import chunks
 
-# Small blocks keep a VHDX as small as its content, and it travels to the host whole.
+# qemu-img's options for each format. Small blocks keep a VHDX as small as its content, which matters because the whole
+# file is sent to the host.
 FORMATS = {"vhdx": "subformat=dynamic,block_size=1M", "vmdk": "subformat=streamOptimized,adapter_type=lsilogic"}
 PACKAGES = {"qemu-img": "qemu-utils", "xorriso": "xorriso"}
-# Every time on a seed, so that the same files give the same bytes.
+# The time stamp of everything on a seed, so that the same files always give the same image.
 EPOCH = 1_000_000_000
 
 
 def provide_media(blueprint: Mapping[str, Any], disk_format: str, cache: Cache) -> dict[str, Any]:
-    """The `disk` and the `seed`. Each is None where check mode would have to make it."""
-    disk, seed = blueprint.get("disk"), blueprint.get("seed")
+    """The blueprint's `disk` in `disk_format`, and its `seed` as an ISO image, each with its `path` and `sha256`.
+
+    Either is None if check mode would have to make it, and the seed also if the blueprint has none.
+    """
+    disk = blueprint.get("disk")
+    seed = blueprint.get("seed")
     if blueprint.get("kernel") or not (disk or cache.check_mode):
         raise LabError("Hyper-V and ESXi boot only a disk image with a boot loader, and the blueprint has none.")
-    cache.changed |= not disk
+    if not disk:
+        # In check mode, the disk has not been downloaded yet.
+        cache.changed = True
     try:
         return {"disk": _disk(disk, disk_format, cache) if disk else None, "seed": _seed(seed, cache) if seed else None}
     except OSError as error:
@@ -37,20 +47,31 @@ def provide_media(blueprint: Mapping[str, Any], disk_format: str, cache: Cache) 
 def _disk(source: Mapping[str, str], disk_format: str, cache: Cache) -> dict[str, Any] | None:
     def convert(target: Path) -> dict[str, Any]:
         # An absolute path is never taken for one of QEMU's protocols.
-        given = ("-f", source["format"], str(Path(source["path"]).absolute()))
-        about = json.loads(_run("qemu-img", "info", "--output=json", *given))
-        if "backing-filename" in about:
+        source_arguments = ("-f", source["format"], str(Path(source["path"]).absolute()))
+        info = json.loads(_run("qemu-img", "info", "--output=json", *source_arguments))
+        if "backing-filename" in info:
             raise LabError(f"{source['path']} names a backing file, and an image must be complete in itself.")
-        is_stream = about.get("format-specific", {}).get("data", {}).get("create-type") == "streamOptimized"
+        is_stream = info.get("format-specific", {}).get("data", {}).get("create-type") == "streamOptimized"
         if source["format"] == disk_format and (disk_format == "vhdx" or is_stream):
-            # A vendor's own file is the one that its hypervisor is known to take.
+            # The file already has the right format. It is copied unchanged, as the vendor has tested it on this
+            # hypervisor.
             shutil.copyfile(source["path"], target)
         else:
-            _run("qemu-img", "convert", "-q", "-O", disk_format, "-o", FORMATS[disk_format], *given, str(target))
-        return {"sha256": _sha256(target), "virtual_size": about["virtual-size"]}
+            _run(
+                "qemu-img",
+                "convert",
+                "-q",
+                "-O",
+                disk_format,
+                "-o",
+                FORMATS[disk_format],
+                *source_arguments,
+                str(target),
+            )
+        return {"sha256": _sha256(target), "virtual_size": info["virtual-size"]}
 
     key = key_of("media", source["sha256"], disk_format, FORMATS[disk_format])
-    return cache.derive(key, f"disk.{disk_format}", convert, tool=lambda: _find("qemu-img"))
+    return cache.derive(key, f"disk.{disk_format}", convert, tool=lambda: _find_tool("qemu-img"))
 
 
 def _seed(seed: Mapping[str, Any], cache: Cache) -> dict[str, Any] | None:
@@ -73,14 +94,14 @@ def _seed(seed: Mapping[str, Any], cache: Cache) -> dict[str, Any] | None:
         if name.is_absolute() or ".." in name.parts:
             raise LabError(f"The seed's file {name} must have a relative path, without '..'.")
     key = key_of("seed", json.dumps(seed, sort_keys=True))
-    return cache.derive(key, "seed.iso", write, tool=lambda: _find("xorriso"))
+    return cache.derive(key, "seed.iso", write, tool=lambda: _find_tool("xorriso"))
 
 
 def _sha256(path: Path) -> str:
     return verified_sha256(chunks(str(path)), None, str(path))
 
 
-def _find(tool: str) -> str:
+def _find_tool(tool: str) -> str:
     path = shutil.which(tool)
     if path is None:
         raise LabError(
@@ -91,9 +112,10 @@ def _find(tool: str) -> str:
 
 
 def _run(tool: str, *arguments: str) -> str:
+    """Run a program on the controller, and return its output. Raises LabError if it is missing or fails."""
     environment = os.environ | {"SOURCE_DATE_EPOCH": str(EPOCH), "TZ": "UTC"}
     done = subprocess.run(
-        [_find(tool), *arguments], env=environment, capture_output=True, text=True, errors="replace", check=False
+        [_find_tool(tool), *arguments], env=environment, capture_output=True, text=True, errors="replace", check=False
     )
     if done.returncode:
         raise LabError(f"{tool} failed on the controller: {done.stderr.strip()[-1000:]}")

@@ -1,4 +1,4 @@
-"""An image that takes no config. All that it needs is done over ssh."""
+"""The mechanism for an image that the user has prepared, and that takes no config. It is set up over ssh instead."""
 
 from __future__ import annotations
 
@@ -14,4 +14,5 @@ def configure(guest: GuestSettings, system: Mapping[str, Any]) -> dict[str, Any]
 
 
 def finish(guest: GuestSettings) -> str:
+    """The script that does all the setting up: it mounts the data disk, stops background services and starts Docker."""
     return script_with_data_disk(guest, ["settle", "check"], "check_not_in_memory /etc", *SETTLE)

@@ -22,7 +22,7 @@
       ansible.builtin.set_fact:
         __docker_network_macvlan_subnet: "{{ docker_network_macvlan_address | layercost.lab.ipv4_subnet(docker_network_macvlan_gateway) }}"
 
-# An engine before 25 lets two networks have one name, so ours can have a foreign twin.
+# Docker before version 25 lets two networks share a name, so someone else's may exist beside the lab's.
 - name: Refuse a foreign network
   ansible.builtin.fail:
     msg: The network {{ item }} exists without the label {{ __docker_network_label }}, so it is not the lab's. Remove it yourself.

@@ -6,10 +6,10 @@
   register: __docker_network_leftovers
   when: docker_network_state == 'absent'
 
-- name: Work on the host
+- name: Manage the networks, unless they should be absent and already are
   when: docker_network_state == 'present' or __docker_network_leftovers.possible
   block:
-    - name: Make sure that it has a Python for community.docker
+    - name: Make sure that the host has a Python for community.docker
       ansible.builtin.include_role:
         name: layercost.lab.toolbox
         tasks_from: python
@@ -26,5 +26,5 @@
               docker_host: "{{ docker_network_docker_host }}"
       vars:
         ansible_python_interpreter: "{{ toolbox_python }}"
-      # Check mode ships no Python, and no module runs without it.
+      # Check mode does not install the toolbox's Python, and no module can run on a host that has no other.
       when: toolbox_python is truthy

@@ -5,7 +5,7 @@
     label: "{{ __docker_network_label }}"
   register: __docker_network_found
 
-- name: Refuse what cannot work
+- name: Check the settings and the engine
   ansible.builtin.import_tasks: check.yml
 
 - name: Make the NAT network
@@ -36,7 +36,7 @@
           layercost.lab.gateway: "{{ docker_network_macvlan_gateway | default('none', true) }}"
 
   rescue:
-    # Docker takes an interface that does not exist for a misspelt VLAN.
+    # Docker's own message misleads: it reports an interface that does not exist as a misspelt VLAN.
     - name: Say what to check
       ansible.builtin.fail:
         msg: >-

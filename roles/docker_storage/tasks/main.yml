@@ -7,10 +7,10 @@
   register: __docker_storage_leftovers
   when: docker_storage_state == 'absent'
 
-- name: Work on the host
+- name: Manage the storage, unless it should be absent and already is
   when: docker_storage_state == 'present' or __docker_storage_leftovers.possible
   block:
-    - name: Make sure that it has a Python for community.docker
+    - name: Make sure that the host has a Python for community.docker
       ansible.builtin.include_role:
         name: layercost.lab.toolbox
         tasks_from: python
@@ -27,5 +27,5 @@
               docker_host: "{{ docker_storage_docker_host }}"
       vars:
         ansible_python_interpreter: "{{ toolbox_python }}"
-      # Check mode ships no Python, and no module runs without it.
+      # Check mode does not install the toolbox's Python, and no module can run on a host that has no other.
       when: toolbox_python is truthy

@@ -1,5 +1,5 @@
 ---
-# The only module that runs when nothing is to change.
+# When nothing has to change, this is the only module that runs on the host.
 - name: See what the host has
   layercost.lab.docker_objects_info:
     docker_host: "{{ docker_storage_docker_host }}"
@@ -8,7 +8,7 @@
     directory: "{{ docker_storage_bind_dir if 'bind' in docker_storage_variants else omit }}"
   register: __docker_storage_found
 
-- name: Refuse what cannot work
+- name: Check the settings and the engine
   ansible.builtin.import_tasks: check.yml
 
 - name: Make the bind directory

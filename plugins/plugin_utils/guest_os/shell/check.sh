@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2154
-# Looks at the running guest, because an image may ignore any part of its config.
+# Checks of the running guest. They are needed because an image may ignore any part of its config.
 
 check_data_disk() {
     wait_for 60 is_mounted "$data" || fail "The data disk, which has the label $label, is not mounted at $data."
@@ -7,6 +7,7 @@ check_data_disk() {
         fail "$data must be writable and allow programs, devices and setuid: $(grep " $data " /proc/mounts)"
 }
 
+# check_not_in_memory PATH: fails if PATH is on a filesystem in memory, as in a live system.
 check_not_in_memory() {
     case $(filesystem_of "$1") in
     *' tmpfs' | *' ramfs' | *' rootfs')
@@ -15,8 +16,9 @@ check_not_in_memory() {
     esac
 }
 
+# Fails unless Docker answers, and keeps its data and its layers on the data disk.
 check_docker() {
-    # Each call of the client would take CPU time from an engine that is still starting.
+    # This waits for the socket first, because each call of the client takes CPU time from an engine that is starting.
     wait_for 300 test -S /var/run/docker.sock || true
     wait_for 120 docker info || fail "Docker does not answer: $(docker info 2>&1 | tail -n 3)"
     about=$(docker info 2>/dev/null)
@@ -31,7 +33,7 @@ check_docker() {
     esac
 }
 
-# The kernel keeps 15 characters of a program's name.
+# Prints the names of the running time services. The kernel cuts a name to 15 characters, hence systemd-timesyn.
 running_time_service() { grep -hsxE 'chronyd|ntpd|openntpd|systemd-timesyn' /proc/[0-9]*/comm; }
 
 no_time_service() { [ -z "$(running_time_service)" ]; }

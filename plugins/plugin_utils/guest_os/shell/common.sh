@@ -1,5 +1,7 @@
 # shellcheck shell=sh disable=SC2154
-# What every guest's scripts share. scripts.py sets label, data and noisy.
+# The functions that all guest scripts share. scripts.py sets three variables before them: `label`, the data disk's
+# label; `data`, where that disk is mounted; and `noisy`, the services that would disturb a trial.
+# A change to the code in this directory can remake every user's guests. scripts.py says why.
 
 PATH=$PATH:/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin
 umask 022
@@ -17,7 +19,7 @@ has_openrc() { [ -d /run/openrc ] && has rc-update; }
 
 is_mounted() { grep -q "^[^ ]* $1 " /proc/mounts; }
 
-# The device and the type of the filesystem that holds a path. RancherOS has no stat.
+# filesystem_of PATH: prints the device and the type of the filesystem that holds PATH. RancherOS has no stat.
 filesystem_of() {
     awk -v path="$(readlink -f "$1")/" '
         ($2 == "/" || index(path, $2 "/") == 1) && length($2) >= longest { longest = length($2); found = $1 " " $3 }
@@ -26,7 +28,7 @@ filesystem_of() {
 
 is_on_data_disk() { is_mounted "$data" && [ -e "$1" ] && [ "$(filesystem_of "$1")" = "$(filesystem_of "$data")" ]; }
 
-# wait_for SECONDS COMMAND...
+# wait_for SECONDS COMMAND...: runs COMMAND every second until it succeeds, and fails if the time runs out.
 wait_for() {
     deadline=$(($(date +%s) + $1))
     shift
@@ -36,13 +38,15 @@ wait_for() {
     done
 }
 
-# A new filesystem has no SELinux labels, and an enforcing system lets Docker use nothing without one.
+# relabel PATH...: sets SELinux labels. A new filesystem has none, and an enforcing system lets Docker use nothing
+# without one.
 relabel() {
     [ -e /sys/fs/selinux/enforce ] || return 0
     restorecon "$@" || [ "$(cat /sys/fs/selinux/enforce)" = 0 ] || fail "Cannot set the SELinux labels of $*."
 }
 
-# Bind mounts suit every version of the engine, and keep the paths that SELinux has labels for.
+# bind_to_data_disk NAME: mounts a directory of the data disk on /var/lib/NAME. A bind mount works with every version of
+# the engine, and keeps the paths that SELinux has labels for.
 bind_to_data_disk() {
     mkdir -p "$data/$1" "/var/lib/$1"
     is_on_data_disk "/var/lib/$1" || mount -o bind "$data/$1" "/var/lib/$1"

@@ -1,6 +1,8 @@
 # shellcheck shell=sh disable=SC2154
-# Makes an ordinary Linux a guest of the lab. It may run again, and early in a boot, so it starts no service.
+# Sets an ordinary Linux up as a guest of the lab.
 
+# Turns the noisy services and all timers off, mounts the data disk, and moves the data of Docker and containerd onto
+# it. This may run more than once, and early in a boot, so it starts no service.
 settle() {
     if has_systemd; then
         quiet_systemd
@@ -18,6 +20,7 @@ settle() {
     fi
 }
 
+# mask UNIT...: stops and masks those of the systemd units that are not masked yet.
 mask() {
     fresh=
     for unit; do
@@ -33,9 +36,11 @@ mask() {
     units_changed=yes
 }
 
+# Masks every timer, and each noisy service that is installed.
 quiet_systemd() {
     set --
     for file in /etc/systemd/system/*.timer /usr/lib/systemd/system/*.timer /lib/systemd/system/*.timer; do
+        # This skips a pattern that matched no file, a template, and a timer that is already listed.
         case "$file $* " in
         *'*'* | *@.timer\ * | *" ${file##*/} "*) ;;
         *) set -- "$@" "${file##*/}" ;;
@@ -67,7 +72,8 @@ quiet_other_init() {
     done
 }
 
-# set_fstab SOURCE TARGET TYPE OPTIONS. With nofail, sshd could answer before the disk is there.
+# set_fstab SOURCE TARGET TYPE OPTIONS: adds a line to /etc/fstab, and comments out any other for TARGET. The option
+# nofail is not used, because sshd could then answer before the disk is mounted.
 set_fstab() {
     line="$* 0 0"
     ! grep -qsxF "$line" /etc/fstab || return 0
@@ -89,7 +95,7 @@ mount_data_disk() {
     relabel "$data"
 }
 
-# control ACTION SERVICE
+# control ACTION SERVICE: starts or stops a service, under any init system.
 control() {
     if has_systemd; then
         systemctl "$1" "$2.service"
@@ -106,6 +112,8 @@ is_running() { grep -qsx "$1" /proc/[0-9]*/comm; }
 
 is_stopped() { ! is_running "$1"; }
 
+# move_to_data_disk NAME: moves /var/lib/NAME to the data disk and mounts it back, and makes the service NAME depend on
+# that mount.
 move_to_data_disk() {
     home=/var/lib/$1
     if ! is_on_data_disk "$home"; then
@@ -133,7 +141,8 @@ move_to_data_disk() {
     fi
 }
 
-# Where no service manager can hold the engine back, it fails because it cannot write to the system disk.
+# freeze DIRECTORY: makes the directory on the system disk immutable. Where no service manager can make the engine wait
+# for the data disk, the engine then fails without that disk, and does not silently use the system disk.
 freeze() {
     chattr -R +i "$1" 2>/dev/null || chattr +i "$1" ||
         fail "The guest has neither systemd, OpenRC nor chattr, so nothing would keep Docker off the system disk."
@@ -147,7 +156,7 @@ require_in_systemd() {
     units_changed=yes
 }
 
-# OpenRC goes on after a mount fails, so a service of ours stands for the mounts.
+# OpenRC goes on booting after a mount has failed, so the engine depends on a service that checks the mounts.
 require_in_openrc() {
     [ -x /etc/init.d/layercost-data ] || write_openrc_service
     line="rc_$1_need=layercost-data"
@@ -170,7 +179,7 @@ END
     chmod 755 /etc/init.d/layercost-data
 }
 
-# An engine that the image brought must come up at every boot. One that it lacks is installed later.
+# Enables and starts Docker if the image came with it. Otherwise it is installed later.
 start_docker() {
     has dockerd || has dockerd-current || return 0
     if has_systemd; then
@@ -182,7 +191,7 @@ start_docker() {
     ! has docker || check_docker
 }
 
-# snapd refreshes its snaps by itself. cloud-init waits for it, so it can go only afterwards.
+# Masks snapd, which would refresh its snaps during a trial. cloud-init waits for snapd, so this must run after it.
 stop_snapd() {
     has_systemd && has snap || return 0
     mask snapd.socket snapd.service snapd.seeded.service

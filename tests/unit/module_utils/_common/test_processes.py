@@ -9,7 +9,7 @@ from ansible_collections.layercost.lab.plugins.module_utils._common.processes im
 
 @pytest.fixture
 def child(tmp_path):
-    """Its name would shift the fields of /proc/PID/stat for a reader that splits at spaces."""
+    """A process whose name would shift the fields of /proc/PID/stat for a reader that splits at spaces."""
     program = tmp_path / "a) Z (b"
     program.symlink_to(shutil.which("sh"))
     with subprocess.Popen([program, "-c", "echo; read line"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:

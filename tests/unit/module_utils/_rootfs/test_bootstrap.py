@@ -7,7 +7,7 @@ from ansible_collections.layercost.lab.plugins.module_utils._rootfs.bootstrap im
 
 @pytest.fixture
 def provide(tmp_path):
-    """Asks for a product of two files."""
+    """A function that asks the cache for a build whose result is two files."""
 
     def files_of(entry):
         return [tmp_path / f"{entry}.disk", tmp_path / f"{entry}.kernel"]

@@ -1,4 +1,4 @@
-"""Against a small model of update-grub. The scenario host_xen has the real one."""
+"""The lab's changes to GRUB, tested against a small model of update-grub. The scenario host_xen has the real one."""
 
 import shlex
 import subprocess
@@ -225,7 +225,9 @@ def test_a_later_option_overrules_ours():
 )
 def test_a_machine_that_cannot_boot_xen_is_refused(tmp_path, architecture, change, cause):
     files = dict.fromkeys(("etc/debian_version", "boot/grub/grub.cfg", "usr/sbin/update-grub"), b"") | change
-    for name in (name for name in files if files[name] is not None):
+    for name in files:
+        if files[name] is None:
+            continue
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_bytes(files[name])
     with pytest.raises(HostError, match=cause):

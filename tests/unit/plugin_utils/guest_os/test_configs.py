@@ -355,7 +355,7 @@ def test_rancher_keeps_its_state_on_xens_system_disk():
     ],
 )
 def test_kvms_configs_do_not_change_by_accident(os, digest):
-    """Any change, even of a blank, remakes every user's guests. Change a digest only if that is worth it."""
+    """Any change to a config, even of a space, remakes every user's guests. Update a digest only if it is worth it."""
     configs = [[each[key] for key in ("seed", "fw_cfg", "kernel_args")] for each in (drawn(os), drawn(os, **STATIC))]
     assert hashlib.sha256(json.dumps(configs).encode()).hexdigest()[:16] == digest
 

@@ -37,6 +37,6 @@ def test_the_proxy_of_the_environment_is_used(server, monkeypatch):
 
 @pytest.mark.usefixtures("server")
 def test_a_server_that_never_answers_times_out(monkeypatch):
-    monkeypatch.setattr(download, "TIMEOUT", 0.1)
+    monkeypatch.setattr(download, "TIMEOUT_SECONDS", 0.1)
     with socket.create_server(("127.0.0.1", 0)) as listener, pytest.raises(LabError, match="timed out"):
         fetch(f"http://127.0.0.1:{listener.getsockname()[1]}/disk")

@@ -1,4 +1,4 @@
-"""The four roles, through the real ansible-playbook."""
+"""The four roles of guest systems, run by the real ansible-playbook."""
 
 import hashlib
 import json

@@ -40,8 +40,8 @@ def check_room(context: RequestContext, desired: str) -> None:
     needed = 2 * (_system_size(wanted) + settings["disk_size"]) + settings["memory"]
     if needed > free:
         raise LabError(
-            f"Too little disk: the guest needs {approximate_size(needed)} on {context.session.endpoint.datastore}, which "
-            f"has {approximate_size(free)} free. Lower guest_disk_size, or choose another host_esxi_datastore."
+            f"Too little disk: the guest needs {approximate_size(needed)} on {context.session.endpoint.datastore}, "
+            f"which has {approximate_size(free)} free. Lower guest_disk_size, or choose another host_esxi_datastore."
         )
 
 

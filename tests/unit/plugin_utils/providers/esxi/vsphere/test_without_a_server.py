@@ -1,4 +1,4 @@
-"""The scenario host_esxi has all that needs a server."""
+"""The parts of the ESXi dispatcher that need no server. The scenario host_esxi tests the rest."""
 
 from types import SimpleNamespace
 
