@@ -11,7 +11,7 @@ from pathlib import Path
 import yaml
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.inventory.hosts import Inventory
 from ansible_collections.layercost.lab.plugins.plugin_utils.providers import provider_for
-from ansible_collections.layercost.lab.plugins.plugin_utils.providers.esxi.vsphere.api import finish
+from ansible_collections.layercost.lab.plugins.plugin_utils.providers.esxi.vsphere.api import wait_for_task
 from ansible_collections.layercost.lab.plugins.plugin_utils.providers.esxi.vsphere.dispatcher import dispatch
 from ansible_collections.layercost.lab.plugins.plugin_utils.remote.driver import run_on_one_host
 from pyVim.connect import SmartStubAdapter
@@ -106,12 +106,12 @@ class Simulator:
         return [device for device in self.vm(name).config.hardware.device if isinstance(device, kind)]
 
     def reconfigure(self, name, **fields):
-        finish(self.vm(name).ReconfigVM_Task(vim.vm.ConfigSpec(**fields)))
+        wait_for_task(self.vm(name).ReconfigVM_Task(vim.vm.ConfigSpec(**fields)))
 
     def add_owners_vm(self, name, **fields):
         config = vim.vm.ConfigSpec(name=name, files=vim.vm.FileInfo(vmPathName=f"[{DATASTORE}]"), **fields)
         (datacenter,) = self._all(vim.Datacenter)
-        return finish(datacenter.vmFolder.CreateVM_Task(config, self.host.parent.resourcePool, self.host))
+        return wait_for_task(datacenter.vmFolder.CreateVM_Task(config, self.host.parent.resourcePool, self.host))
 
     def file(self, path):
         return self.datastore / path.removeprefix(f"[{DATASTORE}] ")

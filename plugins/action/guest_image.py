@@ -8,7 +8,7 @@ from ..plugin_utils.actions.base import LabAction
 from ..plugin_utils.common.errors import LabError
 from ..plugin_utils.common.user_files import user_path
 from ..plugin_utils.guest_os.blueprint import configure, describe
-from ..plugin_utils.guest_os.cache import Cache
+from ..plugin_utils.guest_os.cache import ImageCache
 from ..plugin_utils.guest_os.images import provide_images
 
 
@@ -29,6 +29,8 @@ class ActionModule(LabAction):
             if guest.version or guest.checksum or guest.kernel or guest.initrd:
                 raise LabError(f"guest_os {guest.os} is built here, and takes no version, checksum, kernel or initrd.")
             return {"build": True, "images": {"release": system["title"], "disk": None, "kernel": None, "initrd": None}}
-        cache = Cache(user_path(guest.cache_dir), check_mode=bool(self._task.check_mode), say=self._display.display)
+        cache = ImageCache(
+            user_path(guest.cache_dir), check_mode=bool(self._task.check_mode), say=self._display.display
+        )
         images = provide_images(guest, system, arguments["mirror"], cache)
         return {"changed": cache.changed, "build": False, "images": images}

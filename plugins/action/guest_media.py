@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from ..plugin_utils.actions.base import LabAction
 from ..plugin_utils.common.errors import LabError
 from ..plugin_utils.common.user_files import user_path
-from ..plugin_utils.guest_os.cache import Cache
+from ..plugin_utils.guest_os.cache import ImageCache
 from ..plugin_utils.guest_os.media import FORMATS, provide_media
 
 
@@ -22,6 +22,6 @@ class ActionModule(LabAction):
         if not arguments["cache_dir"]:
             raise LabError("The cache_dir is empty.")
         directory = user_path(arguments["cache_dir"])
-        cache = Cache(directory, check_mode=bool(self._task.check_mode), say=self._display.display)
+        cache = ImageCache(directory, check_mode=bool(self._task.check_mode), say=self._display.display)
         media = provide_media(arguments["blueprint"], arguments["format"], cache)
         return {"changed": cache.changed, **media}

@@ -138,10 +138,11 @@ def work(host: ManagedHost, params: dict[str, Any]) -> dict[str, Any]:
     found = {"options": options, "missing": missing, "other_workloads": others}
     if not xen_dom0.is_dom0():
         check_memory(params["dom0_memory"], int(Path("/proc/meminfo").read_text().split()[1]) << 10)
-        return found | {"boot": "linux", "is_stale": False, "unreachable_reason": "", "modes": []}
+        return {**found, "boot": "linux", "is_stale": False, "unreachable_reason": "", "modes": []}
     info = await_xen(host, params["wait"])
     check_memory(params["dom0_memory"], int(info["total_memory"]) << 20)
-    return found | {
+    return {
+        **found,
         "boot": "xen",
         "is_stale": not xen_dom0.has_options(info["xen_commandline"], options),
         "unreachable_reason": libvirt_unreachable_reason(host),

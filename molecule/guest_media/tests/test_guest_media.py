@@ -16,7 +16,7 @@ from pathlib import Path
 import pytest
 from ansible_collections.layercost.lab.molecule.kvm_lab.fixtures import Command
 from ansible_collections.layercost.lab.plugins.plugin_utils.guest_os.blueprint import blueprint, describe, finish_script
-from ansible_collections.layercost.lab.plugins.plugin_utils.guest_os.cache import Cache
+from ansible_collections.layercost.lab.plugins.plugin_utils.guest_os.cache import ImageCache
 from ansible_collections.layercost.lab.plugins.plugin_utils.guest_os.media import provide_media
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.guest_os.guests import CATALOGUE, MAC, guest
 
@@ -40,7 +40,7 @@ class Machine:
         self.guest, self.system = describe(guest(system, platform=kind, address=f"{ADDRESS}/24", **keys), CATALOGUE)
         images = {"release": system, "disk": self.stand_in["disk"], "kernel": None, "initrd": None}
         self.blueprint = blueprint(self.guest, self.system, images)
-        self.media = provide_media(self.blueprint, form, Cache(directory, check_mode=False, say=print))
+        self.media = provide_media(self.blueprint, form, ImageCache(directory, check_mode=False, say=print))
         overlay = ("-f", "qcow2", "-b", self.media["disk"]["path"], "-F", form, directory / "system.qcow2")
         Command("qemu-img", "create", "-q")(*overlay)
         with self.data.open("wb") as stream:

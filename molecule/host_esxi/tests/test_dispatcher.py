@@ -10,7 +10,7 @@ from ansible_collections.layercost.lab.molecule.host_esxi.simulated_lab import D
 from ansible_collections.layercost.lab.molecule.provider_contract import as_command
 from ansible_collections.layercost.lab.plugins.plugin_utils.common.errors import LabError
 from ansible_collections.layercost.lab.plugins.plugin_utils.guests.capacity import HostCapacity, differences
-from ansible_collections.layercost.lab.plugins.plugin_utils.providers.esxi.vsphere.api import finish
+from ansible_collections.layercost.lab.plugins.plugin_utils.providers.esxi.vsphere.api import wait_for_task
 from ansible_collections.layercost.lab.plugins.plugin_utils.remote.script import Unreachable
 from pyVmomi import vim
 
@@ -71,7 +71,7 @@ def test_a_host_that_has_gone_is_unreachable(start_simulator):
 
 
 def test_a_host_that_vcenter_has_lost_is_unreachable(vcenter):
-    finish(vcenter.host.DisconnectHost_Task())
+    wait_for_task(vcenter.host.DisconnectHost_Task())
     with pytest.raises(Unreachable, match="vCenter has no connection to DC0_C0_H1"):
         vcenter.lab().inspect()
 
@@ -90,7 +90,7 @@ def test_another_web_server_is_not_taken_for_esxi(esxi):
 
 
 def test_a_host_in_maintenance_is_refused(esxi):
-    finish(esxi.host.EnterMaintenanceMode_Task(0))
+    wait_for_task(esxi.host.EnterMaintenanceMode_Task(0))
     with refused("is in maintenance mode"):
         esxi.lab().provide("present", False)
 
@@ -198,7 +198,7 @@ def test_a_guest_on_the_former_datastore_is_still_found_and_removed(esxi):
 def test_a_snapshot_fails_every_trial_until_a_reset(simulator):
     lab = simulator.lab().make("one")
     lab.take_checkpoint(ONE, "")
-    finish(simulator.vm(ONE).CreateSnapshot_Task("backup", "", False, False))
+    wait_for_task(simulator.vm(ONE).CreateSnapshot_Task("backup", "", False, False))
     for command in (lab.provider.run_only([ONE], []), lab.provider.check([ONE])):
         with refused("has a snapshot"):
             in_trial(lab, command).checked()
@@ -219,7 +219,7 @@ def test_a_delta_file_without_a_snapshot_is_noticed_too(esxi):
 
 def test_a_guest_that_the_cluster_moved_fails_the_trial(vcenter):
     lab = vcenter.lab().make("one")
-    finish(vcenter.vm(ONE).RelocateVM_Task(vim.vm.RelocateSpec(host=vcenter.other_hosts[0])))
+    wait_for_task(vcenter.vm(ONE).RelocateVM_Task(vim.vm.RelocateSpec(host=vcenter.other_hosts[0])))
     with refused("was moved to DC0_C0_H0"):
         in_trial(lab, lab.provider.check([ONE])).checked()
 
@@ -280,7 +280,7 @@ def test_a_copy_of_our_annotation_makes_no_machine_ours(esxi):
 
 def test_a_guest_that_the_owner_renamed_keeps_its_files(simulator):
     lab = simulator.lab().make("one")
-    finish(simulator.vm(ONE).Rename_Task("keep me"))
+    wait_for_task(simulator.vm(ONE).Rename_Task("keep me"))
     files = simulator.files()
     for removal in (lambda: lab.remove(ONE), lambda: lab.provide("absent", False)):
         with refused("keep me is not the lab's, and has files in"):

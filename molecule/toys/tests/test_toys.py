@@ -5,6 +5,7 @@ The tests copy the collection, add the files of ../overlay to it, and run its pl
 
 import json
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -14,6 +15,8 @@ CHECKOUT = Path(__file__).resolve().parents[3]
 OVERLAY = Path(__file__).resolve().parents[1] / "overlay"
 LAB_DIR = Path("/var/lib/layercost-test/toys")
 GUEST_DIR = LAB_DIR / "layercost-toys/layercost-vm"
+# The controller, the host and its guest all run in this network namespace, which has only loopback.
+NAMESPACE = "lctest-toys"
 STACKS = ["box/native", "box/jail", "vm/native", "vm/jail"]
 # Counts the processes that it sees: few in a jail, more in the guest, and all on the host.
 MEASURE = "value=$(ls -d /proc/[0-9]* | wc -l)"
@@ -58,16 +61,20 @@ def toy_play(play, lab, collections):
     }
     inventory = collections / "hosts.json"
     inventory.write_text(json.dumps(groups))
-    namespace = lab["client"]["layercost_netns"]
-    prefix = [f"ANSIBLE_COLLECTIONS_PATH={collections}", "nsenter", f"--net=/run/netns/{namespace}"]
+    subprocess.run(["ip", "netns", "add", NAMESPACE], check=True)
+    subprocess.run(["ip", "-n", NAMESPACE, "link", "set", "lo", "up"], check=True)
+    prefix = [f"ANSIBLE_COLLECTIONS_PATH={collections}", "nsenter", f"--net=/run/netns/{NAMESPACE}"]
 
     def start(name, experiment=None, **variables):
         return play(name, experiment, inventory=inventory, prefix=prefix, **variables)
 
     yield start
-    if GUEST_DIR.exists():
-        start("teardown").succeeds()
-    shutil.rmtree(LAB_DIR, ignore_errors=True)
+    try:
+        if GUEST_DIR.exists():
+            start("teardown").succeeds()
+    finally:
+        subprocess.run(["ip", "netns", "delete", NAMESPACE], check=True)
+        shutil.rmtree(LAB_DIR, ignore_errors=True)
 
 
 def guest_disk():

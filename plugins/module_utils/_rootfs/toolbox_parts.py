@@ -66,7 +66,11 @@ def fetch(download: Download, repositories: Mapping[str, str], target: Path) -> 
     url = f"{repositories[download.repository].rstrip('/')}/{download.path}"
     for tries_left in reversed(range(TRIES)):
         try:
-            with open_url(url, timeout=60) as response, target.open("wb") as stream:
+            # A mirror's password, from its URL or from ~/.netrc, must not follow a redirect to another host.
+            with (
+                open_url(url, timeout=60, unredirected_headers=["Authorization"]) as response,
+                target.open("wb") as stream,
+            ):
                 shutil.copyfileobj(response, stream)
             break
         except (OSError, HTTPException) as error:

@@ -74,7 +74,7 @@ class Grub:
         """
         menu = self.menu()
         default_would_shift = menu.default_would_shift()
-        self._save_record({"expected": menu.default.path} | self._record_or_initial())
+        self._save_record({"expected": menu.default.path, **self._record_or_initial()})
         if not menu.default.is_xen:
             self._write(self._root / KEEP_DEFAULT, f"{PERMANENT_HEADER}XEN_OVERRIDE_GRUB_DEFAULT=0\n")
         if default_would_shift and menu.is_saved:

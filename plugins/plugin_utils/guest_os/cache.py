@@ -62,7 +62,7 @@ def _stamp(path: Path) -> list[int]:
     return [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
 
 
-class Cache:
+class ImageCache:
     """The cache of guest images, as one task uses it.
 
     `changed` becomes true when an entry is made, or would be in check mode. `say` shows a message to the user.

@@ -10,7 +10,7 @@ from typing import Any
 
 from ..common.errors import LabError
 from ..common.files import strict_json, write_atomically
-from .cache import Cache, Source, key_of, read_record
+from .cache import ImageCache, Source, key_of, read_record
 from .checksums import given_digest
 from .download import check_location, file_name, is_url, read_text
 from .guest import GuestSettings
@@ -20,7 +20,7 @@ PARTS = {"disk": "guest_image", "kernel": "guest_kernel", "initrd": "guest_initr
 DEBIAN_ARCHITECTURES = {"x86_64": "amd64", "aarch64": "arm64"}
 
 
-def provide_images(guest: GuestSettings, system: Mapping[str, Any], mirror: str, cache: Cache) -> dict[str, Any]:
+def provide_images(guest: GuestSettings, system: Mapping[str, Any], mirror: str, cache: ImageCache) -> dict[str, Any]:
     """Put the files that a guest boots from into the cache.
 
     Returns the name of the `release`, and for each of PARTS its file or None. A file that the user gives takes the
@@ -44,7 +44,7 @@ def provide_images(guest: GuestSettings, system: Mapping[str, Any], mirror: str,
 
 
 def _from_catalogue(
-    guest: GuestSettings, system: Mapping[str, Any], mirror: str, user_files: dict[str, str], cache: Cache
+    guest: GuestSettings, system: Mapping[str, Any], mirror: str, user_files: dict[str, str], cache: ImageCache
 ) -> dict[str, Any]:
     """Provide the files that the catalogue lists for the guest's version and platform, except the user's own."""
     if "images" not in system:
@@ -90,7 +90,12 @@ def _version_words(system: Mapping[str, Any], version: str) -> dict[str, str]:
 
 
 def _from_stream(
-    guest: GuestSettings, system: Mapping[str, Any], mirror: str, stream: str, user_files: dict[str, str], cache: Cache
+    guest: GuestSettings,
+    system: Mapping[str, Any],
+    mirror: str,
+    stream: str,
+    user_files: dict[str, str],
+    cache: ImageCache,
 ) -> dict[str, Any]:
     """Provide the current image of a release stream, such as `stable`.
 
@@ -131,7 +136,7 @@ def _ask_stream(url: str, guest: GuestSettings, name: str, ending: str) -> dict[
 
 
 def _provide(
-    guest: GuestSettings, user_files: dict[str, str], listed: dict[str, Source], cache: Cache
+    guest: GuestSettings, user_files: dict[str, str], listed: dict[str, Source], cache: ImageCache
 ) -> dict[str, Any]:
     """Return the cached file, or None, for each of PARTS. Refuses a download that has no checksum."""
     sources = listed | {part: Source(part, location, "") for part, location in user_files.items()}

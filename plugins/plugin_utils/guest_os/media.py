@@ -14,7 +14,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from ..common.errors import LabError
-from .cache import Cache, key_of
+from .cache import ImageCache, key_of
 from .checksums import verified_sha256
 from .download import chunks
 
@@ -26,7 +26,7 @@ PACKAGES = {"qemu-img": "qemu-utils", "xorriso": "xorriso"}
 EPOCH = 1_000_000_000
 
 
-def provide_media(blueprint: Mapping[str, Any], disk_format: str, cache: Cache) -> dict[str, Any]:
+def provide_media(blueprint: Mapping[str, Any], disk_format: str, cache: ImageCache) -> dict[str, Any]:
     """The blueprint's `disk` in `disk_format`, and its `seed` as an ISO image, each with its `path` and `sha256`.
 
     Either is None if check mode would have to make it, and the seed also if the blueprint has none.
@@ -44,7 +44,7 @@ def provide_media(blueprint: Mapping[str, Any], disk_format: str, cache: Cache) 
         raise LabError(f"Cannot use {error.filename or cache.directory}: {error.strerror}.") from None
 
 
-def _disk(source: Mapping[str, str], disk_format: str, cache: Cache) -> dict[str, Any] | None:
+def _disk(source: Mapping[str, str], disk_format: str, cache: ImageCache) -> dict[str, Any] | None:
     def convert(target: Path) -> dict[str, Any]:
         # An absolute path is never taken for one of QEMU's protocols.
         source_arguments = ("-f", source["format"], str(Path(source["path"]).absolute()))
@@ -74,7 +74,7 @@ def _disk(source: Mapping[str, str], disk_format: str, cache: Cache) -> dict[str
     return cache.derive(key, f"disk.{disk_format}", convert, tool=lambda: _find_tool("qemu-img"))
 
 
-def _seed(seed: Mapping[str, Any], cache: Cache) -> dict[str, Any] | None:
+def _seed(seed: Mapping[str, Any], cache: ImageCache) -> dict[str, Any] | None:
     def write(target: Path) -> dict[str, Any]:
         tree = target.with_name("tree")
         tree.mkdir()

@@ -42,18 +42,18 @@
       when: guest_info.power != 'absent'
 
     - name: Remove the old guest
-      ansible.builtin.import_tasks: ../remove_old.yml
+      ansible.builtin.import_tasks: remove_old.yml
 
     - name: Make the disks
       layercost.lab.guest_disks: *disks
       delegate_to: "{{ guest_host }}"
 
 - name: Shut the guest down, since libvirt applies a new definition only at a start
-  ansible.builtin.import_tasks: ../shut_down.yml
+  ansible.builtin.import_tasks: shut_down.yml
   when: not __guest_needs_disks
 
 - name: Define the domain
-  ansible.builtin.include_tasks: define.yml
+  ansible.builtin.include_tasks: libvirt/define.yml
   vars:
     # Given to an include, this also overrules an interpreter that was set as a fact.
     ansible_python_interpreter: "{{ __guest_hypervisor.python }}"

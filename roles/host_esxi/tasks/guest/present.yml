@@ -17,7 +17,7 @@
       disk_settings: [datastore, disk_bus, disk_size]
 
 - name: Make the guest anew
-  ansible.builtin.include_tasks: create.yml
+  ansible.builtin.include_tasks: guest/create.yml
   when: __guest_needs_disks and not ansible_check_mode
 
 - name: Give it its settings

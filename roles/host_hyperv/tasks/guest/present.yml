@@ -19,7 +19,7 @@
   when: not ansible_check_mode and (__guest_needs_disks or __guest_needs_definition)
   block:
     - name: Replace the disks
-      ansible.builtin.include_tasks: disks.yml
+      ansible.builtin.include_tasks: guest/disks.yml
       when: __guest_needs_disks
 
     - name: Shut the guest down, since Hyper-V changes its processors and memory only then

@@ -16,7 +16,7 @@ import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.common.errors import LabError
 from ansible_collections.layercost.lab.plugins.plugin_utils.guest_os import cache as cache_module
 from ansible_collections.layercost.lab.plugins.plugin_utils.guest_os.blueprint import describe
-from ansible_collections.layercost.lab.plugins.plugin_utils.guest_os.cache import Cache
+from ansible_collections.layercost.lab.plugins.plugin_utils.guest_os.cache import ImageCache
 from ansible_collections.layercost.lab.plugins.plugin_utils.guest_os.images import provide_images
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.guest_os.guests import (
     CATALOGUE,
@@ -62,7 +62,7 @@ def ova(*disks):
 @pytest.fixture
 def provide(server, tmp_path):
     def call(os="cloud_init", check_mode=False, cache_dir="cache", **settings):
-        cache = Cache(tmp_path / cache_dir, check_mode=check_mode, say=lambda __: None)
+        cache = ImageCache(tmp_path / cache_dir, check_mode=check_mode, say=lambda __: None)
         files = provide_images(*describe(guest(os, **settings), CATALOGUE), f"{server.url}/", cache)
         return files | {"changed": cache.changed}
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.common.errors import LabError
-from ansible_collections.layercost.lab.plugins.plugin_utils.guest_os.cache import Cache
+from ansible_collections.layercost.lab.plugins.plugin_utils.guest_os.cache import ImageCache
 from ansible_collections.layercost.lab.plugins.plugin_utils.guest_os.media import provide_media
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.guest_os.guests import PRIVATE_KEY, VARIANTS, drawn
 
@@ -40,7 +40,7 @@ def disk(raw, form="qcow2", *options):
 
 
 def provide(directory, blueprint, form="vhdx", check_mode=False):
-    cache = Cache(directory, check_mode=check_mode, say=print)
+    cache = ImageCache(directory, check_mode=check_mode, say=print)
     return provide_media(blueprint, form, cache), cache.changed
 
 

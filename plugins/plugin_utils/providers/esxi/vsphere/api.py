@@ -82,7 +82,7 @@ def poll(read: Callable[[], Any], until: Callable[[Any], bool]) -> Any:
     return value
 
 
-def finish(task: Any) -> Any:
+def wait_for_task(task: Any) -> Any:
     """Wait for a vSphere task to end. Returns its result, or raises its fault."""
     info = poll(lambda: task.info, until=lambda info: info.state in ("success", "error"))
     if info.state == "error":

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from ....common.errors import LabError
 from . import devices
-from .api import attempt_to, finish, vim
+from .api import attempt_to, vim, wait_for_task
 from .context import RequestContext
 from .machines import DISK_UNITS, GuestVm
 from .power import check_measurable, power_off, power_on, suspend
@@ -82,7 +82,7 @@ def _remove_disks(context: RequestContext, guest: GuestVm) -> None:
     """Remove the guest's snapshots and detach its disks. Only a disk in the guest's own directory is deleted."""
     if guest.vm.snapshot:
         with attempt_to(f"remove the snapshots of {guest.name}"):
-            finish(guest.vm.RemoveAllSnapshots_Task())
+            wait_for_task(guest.vm.RemoveAllSnapshots_Task())
     changes = []
     for disk in guest.disks.values():
         is_own_file = disk.backing.fileName.startswith(f"{guest.directory}/")
@@ -99,6 +99,6 @@ def _copy_disk(context: RequestContext, source: str, target: str, kind: str) -> 
     is_vcenter = context.session.is_vcenter
     spec = None if is_vcenter else vim.VirtualDiskManager.VirtualDiskSpec(diskType=kind, adapterType="lsiLogic")
     with attempt_to(f"copy {source}"):
-        finish(manager.CopyVirtualDisk_Task(source, datacenter, target, datacenter, spec))
+        wait_for_task(manager.CopyVirtualDisk_Task(source, datacenter, target, datacenter, spec))
         if is_vcenter and kind == "eagerZeroedThick":
-            finish(manager.EagerZeroVirtualDisk_Task(target, datacenter))
+            wait_for_task(manager.EagerZeroVirtualDisk_Task(target, datacenter))

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 from ....common import names
 from ....common.errors import LabError
-from .api import attempt_to, finish, vim
+from .api import attempt_to, vim, wait_for_task
 from .session import Session
 from .store import DatastoreFiles, split
 
@@ -60,7 +60,7 @@ class GuestVm:
     def reconfigure(self, what: str, **fields: Any) -> None:
         """Apply the fields of a ConfigSpec. `what` names the change in the message of a failure."""
         with attempt_to(f"{what} of {self.name}"):
-            finish(self.vm.ReconfigVM_Task(vim.vm.ConfigSpec(**fields)))
+            wait_for_task(self.vm.ReconfigVM_Task(vim.vm.ConfigSpec(**fields)))
 
 
 class VirtualMachines:

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from ....common.errors import LabError
 from ....model.guest_sizes import footprint
-from .api import attempt_to, finish, poll, vim
+from .api import attempt_to, poll, vim, wait_for_task
 from .context import RequestContext
 from .machines import DISK_UNITS, GuestVm
 
@@ -20,13 +20,13 @@ CONSOLE_BYTES = 8000
 def suspend(context: RequestContext, guest: GuestVm) -> None:
     if guest.state == "running":
         with attempt_to(f"suspend {guest.name}"):
-            finish(guest.vm.SuspendVM_Task())
+            wait_for_task(guest.vm.SuspendVM_Task())
         context.mark_changed(guest.name)
 
 
 def power_on(context: RequestContext, guest: GuestVm) -> None:
     with attempt_to(f"start {guest.name}"):
-        finish(guest.vm.PowerOnVM_Task(context.session.host))
+        wait_for_task(guest.vm.PowerOnVM_Task(context.session.host))
     context.mark_changed(guest.name)
     context.reply.facts[f"started.{guest.name}"] = "yes"
 
@@ -35,7 +35,7 @@ def power_off(context: RequestContext, guest: GuestVm) -> None:
     """Cut the guest's power. This also discards the memory of a suspended guest."""
     if guest.state != "off":
         with attempt_to(f"power {guest.name} off"), suppress(vim.fault.InvalidPowerState):
-            finish(guest.vm.PowerOffVM_Task())
+            wait_for_task(guest.vm.PowerOffVM_Task())
         if guest.state != "off":
             raise LabError(f"Cannot power {guest.name} off: it stays {guest.state}. Power it off by hand.")
         context.mark_changed(guest.name)

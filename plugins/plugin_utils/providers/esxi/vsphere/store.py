@@ -12,7 +12,7 @@ from urllib.parse import quote, urlencode
 
 from ....common import names
 from ....common.errors import LabError
-from .api import attempt_to, finish, vim
+from .api import attempt_to, vim, wait_for_task
 from .session import Session
 from .transfer import HttpsServer
 
@@ -50,7 +50,7 @@ class DatastoreFiles:
         wanted = vim.host.DatastoreBrowser.SearchSpec(matchPattern=["*"])
         browser = self._session.datastore_named(split(directory)[0]).browser
         with attempt_to(f"list {directory}"), suppress(vim.fault.FileNotFound):
-            return [file.path for file in finish(browser.SearchDatastore_Task(directory, wanted)).file]
+            return [file.path for file in wait_for_task(browser.SearchDatastore_Task(directory, wanted)).file]
         return None
 
     def make_directory(self, path: str) -> None:
@@ -60,7 +60,7 @@ class DatastoreFiles:
     def delete(self, path: str) -> bool:
         """Delete a file, or a directory with all that it holds. Returns whether it existed."""
         with attempt_to(f"delete {path}"), suppress(vim.fault.FileNotFound):
-            finish(self._session.content.fileManager.DeleteDatastoreFile_Task(path, self._session.datacenter))
+            wait_for_task(self._session.content.fileManager.DeleteDatastoreFile_Task(path, self._session.datacenter))
             return True
         return False
 

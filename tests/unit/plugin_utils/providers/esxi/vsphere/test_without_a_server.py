@@ -43,7 +43,7 @@ def test_a_task_is_awaited_until_it_ends():
         def info(self):
             return SimpleNamespace(state=(state := next(self.states)), result=state)
 
-    assert api.finish(Task()) == "success"
+    assert api.wait_for_task(Task()) == "success"
 
 
 def test_without_pyvmomi_the_remedy_is_named(monkeypatch):
