@@ -85,9 +85,9 @@ class ProviderContract:
         state = subject.run(subject.provider.inspect([subject.one, subject.other, "layercost-absent"]))
         assert (state.unreachable_reason, state.foreign) == (None, [FOREIGN])
         assert state.cpus and set(state.cpus) <= set(state.online)
-        assert set(state.found) == set(state.stored) == {subject.one, subject.other}
+        assert set(state.details) == set(state.with_files) == {subject.one, subject.other}
         for guest in subject.guests:
-            found = state.found[guest.guest.domain]
+            found = state.details[guest.guest.domain]
             assert {"accelerator", "cpus", "memory", "disk_size", "mac", "preallocation"} <= set(found.settings)
             assert differences(guest.guest, found) == {}
             assert found.creation_hash and found.definition
@@ -143,14 +143,14 @@ class ProviderContract:
 
         subject.run(provider.restore_checkpoint(subject.one, "falloc"))
         assert subject.states() == ("off", "running")
-        assert subject.run(provider.inspect([subject.one])).found[subject.one].contents == CONTENTS
+        assert subject.run(provider.inspect([subject.one])).details[subject.one].contents == CONTENTS
         subject.run(provider.start(subject.one, [subject.other]))
         assert not subject.is_marked(subject.one)
 
     def test_a_guest_that_is_shut_down_keeps_its_disks(self, subject):
         subject.run(subject.provider.shut_down(subject.other, [subject.one]))
         assert subject.states() == ("running", "off")
-        assert subject.other in subject.run(subject.provider.inspect()).stored
+        assert subject.other in subject.run(subject.provider.inspect()).with_files
 
     @pytest.mark.parametrize("domain", ["layercost-absent", FOREIGN])
     def test_only_our_own_guests_can_be_started(self, subject, domain):
@@ -162,4 +162,4 @@ class ProviderContract:
             subject.run(subject.provider.remove(domain))
         assert "changed" not in subject.run(subject.provider.remove(subject.one)).facts
         state = subject.run(subject.provider.inspect())
-        assert (state.states, state.stored, state.foreign) == ({}, [], [FOREIGN])
+        assert (state.states, state.with_files, state.foreign) == ({}, [], [FOREIGN])

@@ -40,7 +40,7 @@ class ActionModule(HostAction):
         # A wave is a group of guests that fit in the host's memory together, and are provisioned at the same time.
         waves = host_capacity.capacity.waves({name: settings.memory or 0 for name, settings in sized.items()})
         wave_number, wave = next((wave_number, wave) for wave_number, wave in enumerate(waves) if guest.name in wave)
-        found = host_capacity.found(guest)
+        found = host_capacity.state_of(guest)
         system = system_of(guest.guest_or_fail)
         planned = sized[guest.name]
         spec = provider_specs()[guest.guest_or_fail.hypervisor]

@@ -33,7 +33,7 @@ class ActionModule(HostAction):
         provider = provider_for(host)
         state = run_on_one_host(provider.inspect(), self.execute)
         # Another inventory may share the host. A guest is this inventory's if it has files in the pool, or is named.
-        present = [name for name in state.stored if arguments["all"] or name in named]
+        present = [name for name in state.with_files if arguments["all"] or name in named]
         present += [name for name in named if name in state.states and name not in present]
         # A private daemon keeps its domains beside their disks, and the local lab removes both.
         if state.unreachable_reason and present and not (host.netns and arguments["all"]):

@@ -14,7 +14,7 @@ from ..plugin_utils.engine.hosts.preflight import preflight, record_refusal
 from ..plugin_utils.model.plan import Plan
 from ..plugin_utils.model.run_directory import RunDirectory
 from ..plugin_utils.plan.needs import needs_by_host
-from ..plugin_utils.providers.boots import plan_during
+from ..plugin_utils.providers.boots import plan_in_stages
 from ..plugin_utils.remote.driver import run_on_one_host
 
 
@@ -25,7 +25,7 @@ class ActionModule(HostAction):
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         run = RunDirectory(Path(arguments["run"]))
         manifest = run.manifest()
-        plan = plan_during(Plan.from_json(manifest["plan"]), manifest.get("stages", {}))
+        plan = plan_in_stages(Plan.from_json(manifest["plan"]), manifest.get("stages", {}))
         host = plan.hosts[self.host_name(task_vars)]
         needs = needs_by_host(plan)[host.name]
         try:

@@ -24,7 +24,7 @@ from ..plugin_utils.plan.describe import describe
 from ..plugin_utils.plan.experiment.benchmarks import Benchmark, catalogue
 from ..plugin_utils.plan.inventory.hosts import CLIENT_KEYWORDS, Inventory, lab_hosts
 from ..plugin_utils.plan.planner import make_plan
-from ..plugin_utils.providers.boots import plan_during
+from ..plugin_utils.providers.boots import plan_in_stages
 
 
 class ActionModule(LabAction):
@@ -71,7 +71,7 @@ class ActionModule(LabAction):
         asked = [] if arguments["alone"] else [host.name for host in stages.hosts_to_ask(plan)]
         answers = boot_answers(task_vars, asked)
         if len(answers) < len(asked):
-            return result | {"unasked": asked} | play_vars(plan_during(plan, {}), None)
+            return result | {"unasked": asked} | play_vars(plan_in_stages(plan, {}), None)
         unfinished = stages.unfinished_stages(plan, resumed, is_starting=True)
         rebootable = list(filter(inventory.may_reboot, asked))
         schedule = stages.Schedule(plan, answers, rebootable, unfinished, passed=stages.passed_stages(stored))
@@ -80,7 +80,7 @@ class ActionModule(LabAction):
         result |= {"asked": asked, "tried": stages.with_tried({}, current_stages)}
         result |= {"early_installs": installs, "early_install_play": with_bystanders(plan, installs)}
         if not arguments["start"] or self._task.check_mode:
-            return result | play_vars(plan_during(plan, current_stages), None)
+            return result | play_vars(plan_in_stages(plan, current_stages), None)
         if resumed:
             lifecycle.resume(resumed, plan, experiment.value, os.getppid(), self._display.display)
         run = resumed or lifecycle.start(results_dir, plan, experiment.value, seed, os.getppid())
@@ -88,7 +88,7 @@ class ActionModule(LabAction):
             stages.enter(run, schedule)
         if not arguments["alone"]:
             self._display.display(f"The run is in {run.path}. If it is interrupted, add -e layercost_resume={run.path}")
-        return result | {"changed": True} | play_vars(plan_during(plan, current_stages), run)
+        return result | {"changed": True} | play_vars(plan_in_stages(plan, current_stages), run)
 
     def _inventory(self, parameters: list[str], task_vars: dict[str, Any]) -> Inventory:
         """Check the inventory's variables and return it. Those for the whole run must be alike on all hosts."""

@@ -9,7 +9,7 @@ from ..plugin_utils.engine.hosts.boots import read_boot
 from ..plugin_utils.engine.hosts.reset import reset_hosts
 from ..plugin_utils.engine.leases import LeaseOwner, LeaseWaiter, leasing
 from ..plugin_utils.model.plan import Host
-from ..plugin_utils.providers.boots import host_during, switchable_provider
+from ..plugin_utils.providers.boots import host_in_stage, switchable_provider
 from ..plugin_utils.remote.driver import Driver
 from ..plugin_utils.remote.steps import Steps
 
@@ -31,7 +31,7 @@ class ActionModule(LoopAction):
         show = self._display.display
         if switchable_provider(host):
             boot = yield from read_boot(host)
-            host = host_during(host, boot)
+            host = host_in_stage(host, boot)
             hosts = [other for other in hosts if other.stage == boot]
         with controller_lock(f"machine {host.machine}"):
             owner = LeaseOwner.of_playbook("reset")

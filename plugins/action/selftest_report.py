@@ -56,7 +56,7 @@ def _test(name: str, hostvars: Mapping[str, Any]) -> HostTest:
         steps=plain(hostvars[name].get("selftest_steps", {})) | plain(guest.get("selftest_steps", {})),
         observed=plan.get("about", {}) | plain(guest.get("selftest_info", {}).get("seen", {})),
         skipped=plan.get("reason"),
-        is_unreachable=plan.get("is_silent", False),
+        is_unreachable=plan.get("is_unreachable", False),
     )
 
 

@@ -13,7 +13,7 @@ from ..plugin_utils.engine.run import stages
 from ..plugin_utils.engine.run.play_vars import play_vars
 from ..plugin_utils.model.plan import Plan
 from ..plugin_utils.model.run_directory import RunDirectory
-from ..plugin_utils.providers.boots import plan_during
+from ..plugin_utils.providers.boots import plan_in_stages
 
 
 class ActionModule(LabAction):
@@ -47,7 +47,7 @@ class ActionModule(LabAction):
             if stage:
                 self._display.display(f"{machine} begins the stage {stage}.")
         result: dict[str, Any] = {"asked": asked, "tried": stages.with_tried(schedule.tried, now)}
-        return result | play_vars(plan_during(plan, now), run, whole_plan=plan)
+        return result | play_vars(plan_in_stages(plan, now), run, whole_plan=plan)
 
 
 def _resume_command(run: RunDirectory) -> str:

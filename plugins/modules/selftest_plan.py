@@ -40,7 +40,7 @@ machine:
   type: str
   returned: success
 reason:
-  description: Why the host cannot be tested. C(is_silent) is then true if it does not answer.
+  description: Why the host cannot be tested. C(is_unreachable) is then true if it does not answer.
   type: str
   returned: if there is no guest
 guest:

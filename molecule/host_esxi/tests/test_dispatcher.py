@@ -27,7 +27,7 @@ def in_trial(lab, *commands, owner="run", cleanup=()):
 
 
 def drift(lab):
-    return differences(lab.hosts["one"].guest, lab.inspect([ONE]).found[ONE])
+    return differences(lab.hosts["one"].guest, lab.inspect([ONE]).details[ONE])
 
 
 @pytest.mark.parametrize(
@@ -103,7 +103,7 @@ def test_a_licence_that_changed_later_is_named_too(esxi):
 
 def test_the_host_describes_itself_and_the_disk_that_its_guests_use(simulator):
     lab = simulator.lab().make("one")
-    host, found = lab.describe_host(), lab.inspect([ONE]).found[ONE]
+    host, found = lab.describe_host(), lab.inspect([ONE]).details[ONE]
     assert (host["cpus"], host["memory"], host["is_nested"]) == (2, 16 << 30, True)
     assert "ESXi" in host["os"]
     assert host["boot_id"] == lab.describe_host()["boot_id"] != "None"
@@ -126,7 +126,7 @@ def test_an_import_that_fails_can_be_removed_without_trace(simulator, method, me
     with simulator.recording() as calls, simulator.refusing(method, "NoDiskSpace"), refused(message):
         lab.make("one")
     assert ("HttpNfcLeaseAbort" in calls) == (method != "ImportVApp")
-    assert lab.inspect().stored == [ONE]
+    assert lab.inspect().with_files == [ONE]
     lab.remove(ONE)
     lab.provide("absent", False)
     assert (simulator.vm_names(), simulator.files()) == ([], [])
@@ -228,7 +228,7 @@ def test_hosts_that_share_a_datastore_share_neither_guests_nor_lease(vcenter):
     lab, neighbour = vcenter.lab().make("one"), vcenter.lab(host={"ansible_host": vcenter.other_hosts[0].name})
     in_trial(lab, "take_lease 60")
     assert "busy" not in in_trial(neighbour, "take_lease 60", owner="another").checked().facts
-    assert (neighbour.inspect().stored, neighbour.inspect().foreign) == ([], [ONE])
+    assert (neighbour.inspect().with_files, neighbour.inspect().foreign) == ([], [ONE])
     neighbour.remove(ONE)
     neighbour.provide("absent", False)
     assert lab.inspect().states == {ONE: "running"}
@@ -245,7 +245,7 @@ def test_a_checkpoint_that_fails_keeps_the_one_before_and_the_guest_running(simu
     with simulator.refusing("CopyVirtualDisk_Task", "NoDiskSpace"), refused("NoDiskSpace"):
         lab.take_checkpoint(ONE, "third")
     state = lab.inspect([ONE])
-    assert (state.states[ONE], state.found[ONE].contents, simulator.files()) == ("running", "second", files)
+    assert (state.states[ONE], state.details[ONE].contents, simulator.files()) == ("running", "second", files)
     assert len(list(simulator.home(ONE).glob("checkpoint-*"))) == 1
 
 

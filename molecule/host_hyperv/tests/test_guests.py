@@ -124,7 +124,7 @@ class TestLife:
         with windows.editing() as state:
             next(machine for machine in state["machines"] if machine["Id"] == before["Id"]).update(by_hand)
             state["mappings"] = [mapping for mapping in state["mappings"] if mapping["ExternalPort"] != 22612]
-        settings = lab.run(lab.provider.inspect(["layercost-core"])).found["layercost-core"].settings
+        settings = lab.run(lab.provider.inspect(["layercost-core"])).details["layercost-core"].settings
         expected = {"has_dynamic_memory": True, "has_time_sync": True, "cpu_limit_pct": 50, "nic_rate": 8000}
         expected |= {"switch": OWNERS_SWITCH["Name"], "network": "bridge", "ssh_port": None}
         assert {name: settings[name] for name in expected} == expected
@@ -144,7 +144,7 @@ class TestLife:
         assert "Cannot restore the disks" in lab.calls("restore_checkpoint layercost-core full").errors[0]
         windows.set(failing=[])
         assert "lacks a disk" in lab.calls("start_guest layercost-core ''").errors[0]
-        assert lab.run(lab.provider.inspect(["layercost-core"])).found["layercost-core"].settings["disk_size"] == 0
+        assert lab.run(lab.provider.inspect(["layercost-core"])).details["layercost-core"].settings["disk_size"] == 0
         lab.calls("restore_checkpoint layercost-core full", "start_guest layercost-core ''").checked()
         assert windows.machine("core")["FirstBoot"] == "SCSI 0 0"
 

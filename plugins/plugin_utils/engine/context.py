@@ -12,7 +12,7 @@ from ..model import flags
 from ..model.plan import Plan
 from ..model.run_directory import RunDirectory
 from ..plan.needs import needs_by_host
-from ..providers.boots import environment_key, plan_during
+from ..providers.boots import environment_key, plan_in_stages
 from ..remote.steps import Steps
 from .leases import LeaseOwner, LeaseWaiter, leasing, reserved
 
@@ -46,7 +46,7 @@ class Context:
     @cached_property
     def plan(self) -> Plan:
         """The part of the plan that runs in the machines' present stages."""
-        return plan_during(self.whole_plan, self.manifest.get("stages", {}))
+        return plan_in_stages(self.whole_plan, self.manifest.get("stages", {}))
 
     def environment(self, host: str) -> dict[str, Any]:
         """Return what was observed of a host before the first trial of its present stage."""

@@ -30,9 +30,9 @@ class HostCapacity:
             self.host.hypervisor_or_fail.memory_reserve,
         )
 
-    def found(self, guest: Host) -> GuestState | None:
+    def state_of(self, guest: Host) -> GuestState | None:
         """Return what the hypervisor has reported of a guest, or None if the guest does not exist."""
-        return self.state.found.get(guest.guest_or_fail.domain)
+        return self.state.details.get(guest.guest_or_fail.domain)
 
     def waves(self) -> list[list[Host]]:
         """Return the existing guests in waves: groups that each fit in the host's memory together."""
@@ -54,12 +54,14 @@ class HostCapacity:
         Such a size depends on the experiment that made the guest, so they can differ.
         """
         return {
-            self._sizes()[guest.name] for guest in self.guests if self.found(guest) and not guest.guest_or_fail.memory
+            self._sizes()[guest.name]
+            for guest in self.guests
+            if self.state_of(guest) and not guest.guest_or_fail.memory
         }
 
     def _sizes(self) -> dict[str, int]:
         """Return the memory of each existing guest."""
-        return {guest.name: found.settings["memory"] for guest in self.guests if (found := self.found(guest))}
+        return {guest.name: found.settings["memory"] for guest in self.guests if (found := self.state_of(guest))}
 
 
 def differences(wanted: Guest, found: GuestState) -> dict[str, tuple[Any, Any]]:

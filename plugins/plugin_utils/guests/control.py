@@ -51,7 +51,7 @@ class GuestControl:
             reply = yield from self._provider.start(self._domain, self._keep_running)
         state = yield from self._provider.inspect([self._domain])
         # Only a provisioned guest has runtimes to wait for, and provisioning ends with the checkpoint.
-        yield from await_guest(self._provider, self._guest, state.found[self._domain].contents is not None)
+        yield from await_guest(self._provider, self._guest, state.details[self._domain].contents is not None)
         return "changed" in reply.facts
 
     def _pause(self) -> Steps[bool]:
@@ -64,9 +64,11 @@ class GuestControl:
     def _reset(self) -> Steps[bool]:
         """Restore the guest's checkpoint, and start it."""
         state = yield from self._provider.inspect([self._domain])
-        if self._domain not in state.found:
+        if self._domain not in state.details:
             raise LabError(f"The guest {self._guest.name} does not exist, so it cannot be reset. Provision it.")
-        yield from self._provider.restore_checkpoint(self._domain, state.found[self._domain].settings["preallocation"])
+        yield from self._provider.restore_checkpoint(
+            self._domain, state.details[self._domain].settings["preallocation"]
+        )
         return (yield from self._start())
 
     def _checkpoint(self, contents: str) -> Steps[bool]:

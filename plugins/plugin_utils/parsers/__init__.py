@@ -1,6 +1,7 @@
 """The parsers, which turn a benchmark's output into metrics or raise ParseError with the cause.
 
 Each tool has a module of its name. Modules with a longer name, such as fio_json, read one format of that tool.
+The exception is the tool `json`, any script that prints its own metrics, whose module is json_metrics.
 """
 
 from __future__ import annotations
@@ -69,7 +70,10 @@ Options = Mapping[str, Any]
 
 
 def parse(tool: str, text: str, options: Options | None = None) -> list[Metric]:
-    """The metrics of one complete run of `tool`. Names are unique and values are finite."""
+    """The metrics of one complete run of `tool`. Names are unique and values are finite.
+
+    This is for the filter parse_benchmark, whose results have no key `combine`. Trials use `parse_file`.
+    """
     metrics = _parse(tool, lambda: text, _lines(text.removeprefix("\ufeff")), options or {})
     return [without_combine(metric) for metric in metrics]
 

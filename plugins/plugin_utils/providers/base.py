@@ -55,9 +55,9 @@ class HostState:
     # The virtual machines that the lab did not make.
     foreign: list[str] = field(default_factory=list)
     # The guests that have files here, whether or not they are defined.
-    stored: list[str] = field(default_factory=list)
+    with_files: list[str] = field(default_factory=list)
     # The details of those guests that were asked about, if they exist.
-    found: dict[str, GuestState] = field(default_factory=dict)
+    details: dict[str, GuestState] = field(default_factory=dict)
 
 
 class Provider(ABC):

@@ -48,7 +48,7 @@ def switchable_provider(host: Host) -> ProviderSpec | None:
     return next((spec for spec in specs if spec.boot.can_switch), None)
 
 
-def host_during(host: Host, stage: str) -> Host:
+def host_in_stage(host: Host, stage: str) -> Host:
     """Return the host as it is in one stage of its machine.
 
     Outside plain Linux it runs on top of the hypervisor, so it is no bare metal: it is no target, and is not tuned.
@@ -61,7 +61,7 @@ def host_during(host: Host, stage: str) -> Host:
 
 def host_under(host: Host, provider: str) -> Host:
     """Return the host as it is while the guests of that provider run."""
-    return host_during(host, stage_of(provider))
+    return host_in_stage(host, stage_of(provider))
 
 
 def environment_key(host: Host) -> str:
@@ -80,7 +80,7 @@ def stages_of(plan: Plan, machine: str) -> list[str]:
     return [stage for stage in boots_by_stage() if plan.has_stage(machine, stage)]
 
 
-def plan_during(plan: Plan, stages: Mapping[str, str | None]) -> Plan:
+def plan_in_stages(plan: Plan, stages: Mapping[str, str | None]) -> Plan:
     """Return the part of a plan that can run while each machine is in the given stage.
 
     A machine whose stage is None runs nothing. A machine that is not named is in its first stage.
@@ -89,7 +89,7 @@ def plan_during(plan: Plan, stages: Mapping[str, str | None]) -> Plan:
     series = [one for one in plan.series if one.stage == now[one.machine]]
     used = {host.name for one in series for host in plan.hosts_of(one)}
     hosts = {
-        name: host_during(host, now.get(host.machine) or _stage_as_client(plan, host.machine, used))
+        name: host_in_stage(host, now.get(host.machine) or _stage_as_client(plan, host.machine, used))
         for name, host in plan.hosts.items()
         if name in used
     }

@@ -79,8 +79,8 @@ class RpcProvider(Provider):
 
     def inspect(self, domains: Collection[str] = ()) -> Steps[HostState]:
         fields = json.loads((yield from self._run("inspect", *domains)).text("inspect"))
-        found = {name: GuestState(**guest) for name, guest in fields.get("found", {}).items()}
-        return HostState(**fields | {"found": found})
+        found = {name: GuestState(**guest) for name, guest in fields.get("details", {}).items()}
+        return HostState(**fields | {"details": found})
 
     def start(self, domain: str, keep_running: Collection[str]) -> Steps[Reply]:
         return self._run("start_guest", domain, " ".join(keep_running))

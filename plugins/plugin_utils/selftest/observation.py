@@ -35,7 +35,7 @@ def observe(host: Host, domain: str) -> Steps[dict[str, Any]]:
         observed |= {key: facts.get(key) for key in ("os", "kernel", "architecture", "cpu")}
         state = yield from provider.inspect([domain])
         observed |= {"version": state.version, "unreachable_reason": state.unreachable_reason}
-        if found := state.found.get(domain):
+        if found := state.details.get(domain):
             observed |= {key: found.settings.get(key) for key in ("accelerator", "release")}
             observed["console"] = console_ending((yield from provider.console(domain))[1])
     except LabError as error:

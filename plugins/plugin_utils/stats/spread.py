@@ -1,8 +1,10 @@
 """Whether one stack's trials scatter more than another's: a permutation test, which spikes do not mislead.
 
 If two stacks scatter alike, a trial's squared deviation from its stack's median could as well be the other stack's.
-So the test swaps some of them between the stacks, in many ways. Each swap gives the ratio of what the two gave away,
-and the share of those ratios on the far side of 1 is the p-value. Their quantiles are the interval (Hartigan, 1969).
+So the test swaps some of them between the stacks, in many ways. For each swap it divides the sum of the squares that
+one stack hands over by that of the other, and takes the root. That is the factor by which the first stack would have to
+be scaled for this swap to change nothing. The share of those factors on the far side of 1 is the p-value, and their
+quantiles bound the factors that the test would not reject, which is the interval (Hartigan, 1969).
 """
 
 from __future__ import annotations
@@ -58,7 +60,11 @@ def _squared_deviations(values: Sequence[float]) -> list[float]:
 
 
 def _block_means(squares: list[float], block_size: float) -> list[float]:
-    """The means of blocks of about `block_size` values. If there are too many blocks, evenly spaced ones are kept."""
+    """The means of blocks of about `block_size` values.
+
+    A block takes every n-th value, and so has trials from all parts of the run.
+    If there are too many blocks, evenly spaced ones are kept.
+    """
     count = round(len(squares) / block_size)
     blocks = [squares[first::count] for first in range(0, count, math.ceil(count / (3 * _MOST_BLOCKS)))]
     return [sum(block) / len(block) for block in blocks]
@@ -70,12 +76,12 @@ def _swap_test(own: list[float], other: list[float], ratio: float, is_paired: bo
     own_swapped, other_swapped = _swaps(len(own), len(other), is_paired, most_swaps)
     with numpy.errstate(all="ignore"):
         # With einsum, the matrices stay at one byte for each cell.
-        given = numpy.einsum("ij,j", own_swapped, own)
-        taken = numpy.einsum("ij,j", other_swapped, other)
-        ratios = numpy.sqrt(given / taken)
-        # The interval goes around the ratio that the report shows, which is about the means and not the medians.
-        shift = float(ratio / numpy.sqrt(numpy.mean(own) / numpy.mean(other)))
-    if not 0 < shift < math.inf:
+        own_sums = numpy.einsum("ij,j", own_swapped, own)
+        other_sums = numpy.einsum("ij,j", other_swapped, other)
+        ratios = numpy.sqrt(own_sums / other_sums)
+        # The interval goes around the ratio that the report shows, which measures from the means, not the medians.
+        scale = float(ratio / numpy.sqrt(numpy.mean(own) / numpy.mean(other)))
+    if not 0 < scale < math.inf:
         return SpreadTest(0.0, None, 1.0)
     # Swapping nothing, or only zeros, gives no ratio. That speaks for neither stack, so it counts on both sides.
     ordered = numpy.sort(ratios[~numpy.isnan(ratios)])
@@ -85,8 +91,8 @@ def _swap_test(own: list[float], other: list[float], ratio: float, is_paired: bo
     outside = math.floor(len(ratios) * (1 - CONFIDENCE) / 2) - ties
     if outside < 0:
         return SpreadTest(0.0, None, p_value)
-    low = float(ordered[outside]) * shift
-    high = float(ordered[-1 - outside]) * shift
+    low = float(ordered[outside]) * scale
+    high = float(ordered[-1 - outside]) * scale
     return SpreadTest(finite(low) or 0.0, finite(high), p_value)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ...model.plan import LINUX, Host
 from ...providers import provider_for, rpc_provider_for, spec_of
-from ...providers.boots import boot_probe, booted_provider, host_during, read_boot_probe
+from ...providers.boots import boot_probe, booted_provider, host_in_stage, read_boot_probe
 from ...remote.script import Script
 from ...remote.steps import Step, Steps, script_text
 from ..leases import LeaseOwner, LeaseWaiter, take
@@ -28,7 +28,7 @@ def prepare_reboot(host: Host, owner: LeaseOwner, waiter: LeaseWaiter) -> Steps[
     The reboot would cut a paused guest's power, and libvirt might start it again beside a later trial.
     """
     yield from take(host, owner, waiter)
-    booted = host_during(host, (yield from read_boot(host)))
+    booted = host_in_stage(host, (yield from read_boot(host)))
     if booted.hypervisor:
         provider = provider_for(booted)
         for domain, state in (yield from provider.inspect()).states.items():

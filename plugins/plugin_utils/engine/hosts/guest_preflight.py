@@ -60,7 +60,7 @@ def _preflight_in_waves(
 
     def check_guest(guest: Host) -> Steps[None]:
         environment = yield from observe(guest, needs[guest.name])
-        _add_settings(environment, guest, capacity.state.found[guest.guest_or_fail.domain], context.environment(name))
+        _add_settings(environment, guest, capacity.state.details[guest.guest_or_fail.domain], context.environment(name))
         # Files that a trial on the host reads from its page cache need memory too.
         environment["guest"]["parking"] = capacity.idle_state(needs[name].memory + needs[name].data)
         for flag in preflight(context.run, guest, needs[guest.name], environment):

@@ -24,18 +24,19 @@ def reset_hosts(
 ) -> Steps[None]:
     """Reset a host and its guests. The caller holds the host's lease.
 
-    `hosts` are all whose lease `host` keeps, itself included. `after_start` runs on each of the lab's guests once it is
+    `hosts` are `host` itself and the virtual machines on it. `after_start` runs on each of the lab's guests once it is
     up again. Raises LabError at the end if some of those could not be reset.
     """
     guests = guests_on(host.name, hosts)
     errors = (yield from _reset_guests(host, guests, show, after_start)) if guests else []
-    # The guests that the lab did not make have no checkpoint, so they are reset like any host.
-    foreign_guests = [other for other in hosts if other.name != host.name and not other.guest]
-    for other in foreign_guests:
+    # `.guest` is set only for a guest that the lab made. The user's own virtual machines have no checkpoint,
+    # so they are reset like any host.
+    users_guests = [other for other in hosts if other.name != host.name and not other.guest]
+    for other in users_guests:
         yield from _reset_host(other, 0, show)
     # The host comes last, so that what the guests' boots have read is dropped from its page cache too.
     if has_shell(host):
-        yield from _reset_host(host, len(foreign_guests), show)
+        yield from _reset_host(host, len(users_guests), show)
     if errors:
         raise LabError("\n".join(errors))
 
@@ -46,27 +47,28 @@ def _reset_guests(
     """Restore the guests' checkpoints and start them. Return why some could not be reset. The others still are."""
     provider = provider_for(host)
     state = yield from provider.inspect(domains(guests))
-    if state.unreachable_reason and state.stored:
+    if state.unreachable_reason and state.with_files:
         return [
             f"The hypervisor of {host.name} does not answer: {state.unreachable_reason} Run the playbook provision."
         ]
     capacity = HostCapacity(host, guests, state)
     failures = GuestFailures()
     for guest in guests:
-        if found := capacity.found(guest):
+        if found := capacity.state_of(guest):
             restore = provider.restore_checkpoint(guest.guest_or_fail.domain, found.settings["preallocation"])
             yield from failures.attempt(guest, restore)
         else:
             show(f"The guest {guest.name} does not exist, so there is nothing to reset.")
+    # A wave is a group of guests that fit in the host's memory together.
     for wave in capacity.waves():
         yield from start_together(provider, wave, failures, after_start)
     return list(failures.causes.values())
 
 
-def _reset_host(host: Host, foreign_guests: int, show: Callable[[str], None]) -> Steps[None]:
+def _reset_host(host: Host, users_guest_count: int, show: Callable[[str], None]) -> Steps[None]:
     """End the trials' processes on a Linux host, delete their data, and drop its page cache if that is allowed.
 
-    `foreign_guests` is the number of the inventory's guests on it that the lab did not make.
+    `users_guest_count` is the number of the inventory's guests on it that the lab did not make.
     """
     variables = {
         "toolbox_dir": f"{host.state_dir}/{TOOLBOX_DIR}",
@@ -92,9 +94,10 @@ def _reset_host(host: Host, foreign_guests: int, show: Callable[[str], None]) ->
     for runtime in runtime_specs().values():
         commands += runtime.reset(host)
     commands += [
+        # First the work directory, except the trials' directory in it. Then that one, except its mark of storage.
         Command(host.name, "empty_lab_dir", (f"{host.data_dir}/{WORK_DIR}", TRIALS_DIR)),
         Command(host.name, "empty_lab_dir", [trials_dir(host.data_dir)]),
-        Command(host.name, "reset_caches", [_tolerated_workloads(host, foreign_guests)]),
+        Command(host.name, "reset_caches", [_tolerated_neighbours(host, users_guest_count)]),
     ]
     text = script_text(libraries, variables, commands)
     reply = yield Step(host.name, Script(text, TIMEOUT, (found.facts["busybox"], "sh")))
@@ -102,11 +105,11 @@ def _reset_host(host: Host, foreign_guests: int, show: Callable[[str], None]) ->
         show(f"{host.name} keeps its page cache, which others use. layercost_allow_disruption lets a reset drop it.")
 
 
-def _tolerated_workloads(host: Host, foreign_guests: int) -> int:
+def _tolerated_neighbours(host: Host, users_guest_count: int) -> int:
     """Return how many other containers and VMs may run on a host whose page cache is dropped."""
     if host.allow_disruption:
         return ANY_NUMBER
     if host.in_local_lab:
         # It shares the page cache with everything else on the user's computer, so no number is low enough.
         return -1
-    return foreign_guests
+    return users_guest_count

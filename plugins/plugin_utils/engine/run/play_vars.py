@@ -25,41 +25,43 @@ PASSES_PER_ATTEMPT = 30
 
 
 def play_vars(plan: Plan, run: RunDirectory | None, whole_plan: Plan | None = None) -> dict[str, Any]:
-    """Return the variables for one stage's plays. Pass `whole_plan` in a later stage, which has results to report.
+    """Return the variables for one stage's plays. `plan` is the part of the plan that runs in this stage.
 
-    `existing`, `guests`, `nodes` and `hypervisors` list the hosts that each play of provisioning works on.
+    Pass `whole_plan` in every stage but the first, since the earlier ones then have results that must be reported.
+    These keys list the hosts that each play of provisioning works on: `existing` are those that the lab does not make,
+    `guests` those that it makes, `nodes` those of the cluster, and `hypervisors` the guests' hosts.
     `plays` has the hosts of each of those plays, with its bystanders.
     """
     hosts = {name: _host_vars(plan, plan.hosts[name], needs) for name, needs in needs_by_host(plan).items()}
     guests = [name for name, host in plan.hosts.items() if host.guest]
     hypervisors = list(dict.fromkeys(plan.hosts[name].lease_host for name in guests))
-    workers = {
+    subjects = {
         "existing": [name for name in plan.hosts if name not in guests],
         "guests": guests,
         "nodes": [name for name, host in hosts.items() if host["cluster_roles"]],
         "hypervisors": hypervisors,
     }
-    plays = {play: with_bystanders(plan, names, whole_plan) for play, names in workers.items()}
-    variables: dict[str, Any] = {"hosts": hosts, **workers, "plays": plays}
+    plays = {play: with_bystanders(plan, names, whole_plan) for play, names in subjects.items()}
+    variables: dict[str, Any] = {"hosts": hosts, **subjects, "plays": plays}
     if run:
         variables["run"] = _run_vars(run, plan) | {"guests": guests, "hypervisors": hypervisors}
     return variables
 
 
-def with_bystanders(plan: Plan, workers: Collection[str], whole_plan: Plan | None = None) -> list[str]:
+def with_bystanders(plan: Plan, subjects: Collection[str], whole_plan: Plan | None = None) -> list[str]:
     """Return the hosts of a play: those that it works on, and bystanders, which leave it at its first task.
 
     Ansible ends the whole playbook when a play loses all of its hosts. That must not happen while other machines
     have work, or earlier stages have results. So those machines' hosts, or the whole plan's, join the play.
     """
-    if not workers:
+    if not subjects:
         return []
     if whole_plan:
         bystanders = list(whole_plan.hosts)
     else:
-        other_machines = set(plan.machines) - {plan.hosts[name].machine for name in workers}
+        other_machines = set(plan.machines) - {plan.hosts[name].machine for name in subjects}
         bystanders = [name for name, host in plan.hosts.items() if host.machine in other_machines]
-    return list(dict.fromkeys([*workers, *bystanders]))
+    return list(dict.fromkeys([*subjects, *bystanders]))
 
 
 def _host_vars(plan: Plan, host: Host, needs: HostNeeds) -> dict[str, Any]:

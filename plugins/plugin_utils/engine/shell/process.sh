@@ -2,7 +2,11 @@
 # Starts, waits for and ends the processes of a trial. Each has a process group, a deadline that needs no controller,
 # and a slot: a directory, in memory on most hosts, that holds its output and the script that removes it.
 # PROCESS is a process's name within its trial, such as "server". supervisor.sh runs each process.
-# Reads: busybox, supervisor, lease_dir, attempt, seconds_left.
+# Reads: busybox, supervisor, lease_dir, attempt, seconds_left. read_clock, in lease.sh, sets $boot and $now.
+#
+# Two named pipes in a slot let a script deal with a process without polling. The supervisor holds both open:
+#   gate   descriptor 3. `release` writes the time at which a waiting process goes on.
+#   alive  descriptor 4. Nothing is written to it, so a reader gets to its end when the process has ended.
 
 slots=$lease_dir/layercost-processes
 
@@ -17,7 +21,8 @@ make_slot() {
 
 # launch PROCESS LIMIT COMMAND REMOVE ENTRY [REST]: starts a process in the background, for at most LIMIT seconds.
 # COMMAND starts a shell under the process's runtime, which reads the script ENTRY. REMOVE cleans up after COMMAND.
-# REST is the part of the entry script that waits for a release. If it is empty, COMMAND itself waits for one.
+# Without REST, the process runs at once. With REST, ENTRY runs at once, and REST follows it at `release`.
+# With an empty REST, not even COMMAND starts before `release`, which is how the start of a runtime is timed.
 launch() {
     slot=$slots/$attempt-$1
     make_slot "$slot" &&
@@ -97,6 +102,7 @@ release() {
 # await_end PROCESS: waits for a process to end. It blocks on a pipe, since polling would disturb what is measured.
 await_end() {
     local alive="$slots/$attempt-$1/alive"
+    # Opening a pipe only to read would block if the process were gone, so it is opened to write for a moment too.
     # shellcheck disable=SC2094
     cat 3<>"$alive" <"$alive" 3>&- >/dev/null
 }
@@ -117,7 +123,8 @@ note_start() {
     echo "@began $EPOCHREALTIME" >>"$slots/$attempt-$1/err"
 }
 
-# tell_start STARTED TIMER: adds to the output of the process TIMER the time at which the process STARTED began.
+# tell_start STARTED TIMER: for the benchmark `startup`. Adds the time at which the process STARTED began to the output
+# of the process TIMER, which has waited for it.
 tell_start() {
     awk '$1 == "@began" { time = $2 } END { print "started", time, "s" }' "$slots/$attempt-$1/err" >>"$slots/$attempt-$2/out"
 }

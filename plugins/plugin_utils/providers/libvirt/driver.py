@@ -53,8 +53,8 @@ class LibvirtDriver(Provider):
             version=", ".join(versions) or None,
             states={name: _STATES.get(state, "off") for name, owner, state in rows if owner == "ours"},
             foreign=[name for name, owner, __ in rows if owner != "ours"],
-            stored=[fact.removeprefix("directory.") for fact in facts if fact.startswith("directory.")],
-            found={domain: self._guest_state(domain, reply) for domain in domains if f"{domain}.xml" in reply.files},
+            with_files=[fact.removeprefix("directory.") for fact in facts if fact.startswith("directory.")],
+            details={domain: self._guest_state(domain, reply) for domain in domains if f"{domain}.xml" in reply.files},
         )
 
     def start(self, domain: str, keep_running: Collection[str]) -> Steps[Reply]:

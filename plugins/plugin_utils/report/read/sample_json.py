@@ -12,8 +12,8 @@ from ...model.samples import FIELDS, Record, composed
 from .decimal_marks import check_thousands
 from .hyperfine import hyperfine_records, is_hyperfine_result
 
-# This also matches JSON after a comment or a Markdown fence. Such a file is then refused as bad JSON, and not as a CSV
-# file with a bad header.
+# The start of a list or an object. This also matches it after up to 50 lines of comments or Markdown fences.
+# Such a file is then refused as bad JSON, and not as a CSV file with a bad header.
 _JSON_START = re.compile(r'(\s*(//|/\*|#|```).*\n){0,50}\s*(\[\s*([\[{\]"]|$)|\{\s*["}])')
 _SPACE = re.compile(r"\s*")
 
@@ -27,12 +27,13 @@ def json_records(text: str, baseline: str | None) -> list[Record]:
     """The records in a JSON text.
 
     The text is a list of samples, an object with such a list under `samples`, one sample on each line, or the export of
-    hyperfine.
+    hyperfine. Only that export needs `baseline`, to tell stacks from workloads among its commands.
     """
     items = [item for document in _json_documents(text) for item in _items(document)]
     if items and all(map(is_hyperfine_result, items)):
         return list(hyperfine_records(items, baseline))
     records: list[Record] = [(f"sample {number}", item) for number, item in enumerate(items, start=1)]
+    # The point is JSON's decimal mark. A value such as 1.020 beside 980 may mean 1020, and is refused.
     check_thousands(records, ".")
     return records
 
@@ -64,7 +65,10 @@ def _json_documents(text: str) -> Iterator[object]:
 
 
 def _json_object(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    """Build a JSON object with lower-case keys and trimmed text. Refuses a repeated key that matters to a sample."""
+    """Build a JSON object with lower-case keys and trimmed text, in Unicode's composed form.
+
+    Refuses a repeated key that matters to a sample.
+    """
     found: dict[str, object] = {}
     for key, value in pairs:
         name = key.strip().lower()

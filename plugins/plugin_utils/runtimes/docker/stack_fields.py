@@ -14,7 +14,7 @@ _RESERVED_OPTIONS = {
     **dict.fromkeys(("--network", "--net", "--publish", "-p", "--publish-all", "-P", "--ip"), "use `network`"),
     **dict.fromkeys(
         ("--name", "--rm", "--entrypoint", "--detach", "-d", "--tty", "-t", "--interactive", "-i", "--log-driver"),
-        "the engine needs it as it is",
+        "the lab needs it as it is",
     ),
 }
 
@@ -38,10 +38,20 @@ def read_engine_args(setting: ConfigValue) -> str | None:
             # Joined to its option, since Docker would take a stray word for an image, and pull it.
             options[-1] += f"={word}"
         else:
-            setting.fail(f"'{word}' is not an option. Write one stack's options as one string: a list multiplies.")
+            setting.fail(
+                f"'{word}' is not an option. Write one stack's options as one string: each item of a list is a stack."
+            )
     for option in options:
-        # Short options can be joined, as in -qt. Of those that take no value, only -q is allowed.
-        name = option.partition("=")[0] if option.startswith("--") else "-" + option[1:].lstrip("q")[:1]
+        name = _option_name(option)
         if name in _RESERVED_OPTIONS:
             setting.fail(f"{name} cannot be set here: {_RESERVED_OPTIONS[name]}.")
     return shlex.join(options) or None
+
+
+def _option_name(option: str) -> str:
+    """Return the name of an option without its value."""
+    if option.startswith("--"):
+        return option.partition("=")[0]
+    # Short options can be joined, as in -qt. -q is the only allowed one that takes no value, so the next letter counts.
+    letters = option[1:].lstrip("q")
+    return f"-{letters[:1]}"

@@ -17,18 +17,18 @@ def change(operation: str, device: Any, file_operation: str | None = None) -> An
     return vim.vm.device.VirtualDeviceSpec(operation=operation, device=device, fileOperation=file_operation)
 
 
-def disk(role: str, controller: Any, file: str, size: int, is_zeroed: bool = False) -> Any:
-    """A thick disk of `size` bytes in the role "system" or "data".
+def disk(purpose: str, controller: Any, file: str, size: int, is_zeroed: bool = False) -> Any:
+    """A thick disk of `size` bytes whose purpose is "system" or "data".
 
     The data disk is independent, so it gets no delta file even if somebody takes a snapshot.
     """
     backing = vim.vm.device.VirtualDisk.FlatVer2BackingInfo(
         fileName=file,
-        diskMode="independent_persistent" if role == "data" else "persistent",
+        diskMode="independent_persistent" if purpose == "data" else "persistent",
         thinProvisioned=False,
         eagerlyScrub=is_zeroed,
     )
-    unit = DISK_UNITS[role]
+    unit = DISK_UNITS[purpose]
     return vim.vm.device.VirtualDisk(
         key=-100 - unit, controllerKey=controller.key, unitNumber=unit, backing=backing, capacityInKB=size >> 10
     )
@@ -49,6 +49,7 @@ def cdrom(controller: Any, file: str) -> Any:
 
 def serial_port(file: str) -> Any:
     port = vim.vm.device.VirtualSerialPort
+    # The API requires a value for yieldOnPoll. True keeps a guest that polls the port from using a whole CPU.
     return port(
         key=-300, yieldOnPoll=True, backing=port.FileBackingInfo(fileName=file), connectable=_connect_at_start()
     )

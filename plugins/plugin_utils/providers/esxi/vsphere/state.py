@@ -1,4 +1,4 @@
-"""The calls that report the state of a host and its guests."""
+"""The calls that report the state of a host and its guests. providers/base.py explains the fields of both."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ def inspect(context: RequestContext, *domains: str) -> None:
     stored = {
         name for name in context.store.list_directory(context.store.pool) or () if name.startswith(names.DOMAIN_PREFIX)
     }
-    found = HostState(
+    host_state = HostState(
         architecture=ARCHITECTURE,
         cpus=cpus,
         online=cpus,
@@ -37,10 +37,10 @@ def inspect(context: RequestContext, *domains: str) -> None:
         version=summary.config.product.fullName,
         states={name: guest.state for name, guest in ours.items()},
         foreign=context.machines.foreign,
-        stored=sorted(stored | set(ours)),
-        found={domain: _guest_state(context, ours[domain]) for domain in domains if domain in ours},
+        with_files=sorted(stored | set(ours)),
+        details={domain: _guest_state(context, ours[domain]) for domain in domains if domain in ours},
     )
-    context.reply.files["inspect"] = json.dumps(asdict(found)).encode()
+    context.reply.files["inspect"] = json.dumps(asdict(host_state)).encode()
 
 
 def describe_host(context: RequestContext) -> None:
@@ -77,7 +77,7 @@ def _guest_state(context: RequestContext, guest: GuestVm) -> GuestState:
     notes = context.store.read_json(f"{guest.directory}/{NOTES_FILE}")
     config = guest.vm.config
     disks = guest.disks
-    # A guest that lacks either disk counts as having none.
+    # A guest that lacks either disk counts as having none, so that provisioning makes it anew.
     data = disks["data"] if disks.keys() == DISK_UNITS.keys() else None
     nic = next(iter(guest.devices(vim.vm.device.VirtualEthernetCard)), None)
     datastore = split(data.backing.fileName if data else guest.directory)[0]

@@ -118,14 +118,14 @@ function Send-HostState {
         online             = @(0..($hardware.Cpus - 1))
         memory             = $hardware.Memory
         unreachable_reason = $hardware.UnreachableReason
-        stored             = @()
+        with_files         = @()
         states             = @{}
         foreign            = @()
-        found              = @{}
+        details            = @{}
     }
     if (Test-Path -LiteralPath $Variables.pool) {
         $directories = Get-ChildItem -LiteralPath $Variables.pool -Directory -Filter 'layercost-*'
-        $hostState.stored = @($directories | ForEach-Object { $_.Name })
+        $hostState.with_files = @($directories | ForEach-Object { $_.Name })
     }
     if (-not $hardware.UnreachableReason) {
         $hostState.version = "Hyper-V $((Get-CimInstance -ClassName Win32_OperatingSystem).Version)"
@@ -136,7 +136,7 @@ function Send-HostState {
             }
             $state = "$($machine.State)".ToLowerInvariant()
             $hostState.states[$machine.Name] = if ($state -in 'running', 'paused', 'saved') { $state } else { 'off' }
-            if ($machine.Name -in $domains) { $hostState.found[$machine.Name] = Get-GuestState $machine }
+            if ($machine.Name -in $domains) { $hostState.details[$machine.Name] = Get-GuestState $machine }
         }
     }
     Send-Json 'inspect' $hostState

@@ -14,7 +14,7 @@ from ansible_collections.layercost.lab.plugins.plugin_utils.plan.describe import
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.needs import needs_by_host
 from ansible_collections.layercost.lab.plugins.plugin_utils.providers.boots import (
     environment_key,
-    plan_during,
+    plan_in_stages,
     possible_boots,
     stages_of,
 )
@@ -125,10 +125,10 @@ def test_only_metal_that_another_stage_is_compared_with_is_repeated(targets):
 
 def test_dom0_is_no_target_and_windows_gets_no_toolbox():
     whole = planned("lab1, k, x, h")
-    xen, windows = (plan_during(whole, {"lab1": stage}) for stage in ("xen", "windows"))
+    xen, windows = (plan_in_stages(whole, {"lab1": stage}) for stage in ("xen", "windows"))
     dom0 = xen.hosts["lab1"]
     assert (set(xen.hosts), dom0.hypervisor.kind, dom0.is_target) == ({"lab1", "x"}, "xen", False)
-    assert environment_key(dom0) != environment_key(plan_during(whole, {}).hosts["lab1"])
+    assert environment_key(dom0) != environment_key(plan_in_stages(whole, {}).hosts["lab1"])
     assert {name: needs.toolboxes for name, needs in needs_by_host(windows).items()} == {"h": ["core"], "win": []}
 
 

@@ -44,8 +44,8 @@ class ToyDriver(Provider):
             memory=int(facts["memory"]) * 1024,
             version="toy 1",
             states=states,
-            stored=list(states),
-            found={domain: _guest_state(domain, reply) for domain in domains if domain in states},
+            with_files=list(states),
+            details={domain: _guest_state(domain, reply) for domain in domains if domain in states},
         )
 
     def start(self, domain: str, keep_running: Collection[str]) -> Steps[Reply]:
