@@ -2,6 +2,8 @@
 
 import pytest
 
+pytestmark = pytest.mark.quick
+
 RUNTIMES = ["native", "docker"]
 RESULT = '[{"metric": "value", "value": 1, "unit": "count", "better": "higher"}]'
 # What each workload does, and the cause that the journal must give.
