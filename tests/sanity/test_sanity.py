@@ -35,7 +35,8 @@ def test_the_working_tree_passes_ansible_test_sanity(tmp_path):
         check=False,
     )
 
-    print(result.stdout)
-    assert result.returncode == 0, "The captured output has the faults."
+    # The rest is pip's output, which would bury the faults.
+    faults = [line for line in result.stdout.splitlines() if line.startswith(("ERROR", "FATAL"))]
+    assert result.returncode == 0, "\n".join([*faults, "The output ends:", result.stdout[-3000:]])
     for check in ("import", "pylint", "validate-modules"):
         assert f'Running sanity test "{check}"' in result.stdout
