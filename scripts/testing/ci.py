@@ -10,9 +10,7 @@ from .suites import CI_GROUP, Suite
 
 CORES = 2
 # Every program that the unit tests use is installed here, so none of them may skip for want of one.
-CHECK = Job(
-    "make check", ("make", "--no-print-directory", "check", "PYTEST_OPTIONS=--require-programs")
-)
+CHECK = Job("make check", ("make", "--no-print-directory", "check", "PYTEST_OPTIONS=--require-programs"))
 
 
 @dataclass
