@@ -82,7 +82,10 @@ def _keys_of(cls: Any) -> tuple[dict[str, Any], Set[str]]:
 def _is_plain(value: object, annotation: type) -> bool:
     if annotation is float:
         return isinstance(value, int | float) and not isinstance(value, bool) and math.isfinite(value)
-    return type(value) is annotation
+    if annotation is int and isinstance(value, bool):
+        # To Python, true and false are whole numbers too.
+        return False
+    return isinstance(value, annotation)
 
 
 def _expect(is_right: bool, value: object, wanted: str, place: Place) -> None:

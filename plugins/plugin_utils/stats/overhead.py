@@ -333,3 +333,8 @@ def _ratio(top: float | None, bottom: float | None) -> float | None:
 
 def _percent_over_one(ratio: float | None) -> float | None:
     return None if ratio is None else finite(100 * (ratio - 1))
+
+
+def first_sample(by_stack: Mapping[str, Measurements]) -> Sample:
+    """Return one sample of a group from `by_metric`. All samples there have the same workload, metric and unit."""
+    return next(iter(by_stack.values())).samples[0]

@@ -65,11 +65,11 @@ class InstantCluster:
 
 @pytest.fixture(autouse=True)
 def _repeatable_scripts(monkeypatch):
-    read_text = Path.read_text
+    real_read = Path.read_text
 
     def read_all_but_included_files(path, *arguments, **options):
         if path.suffix != ".sh":
-            return read_text(path, *arguments, **options)
+            return real_read(path, *arguments, **options)
         return "" if "plugin_utils" in path.parts else f"<{path.name}>"
 
     monkeypatch.setenv("HOME", "/home/user")

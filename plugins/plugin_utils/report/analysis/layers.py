@@ -13,7 +13,7 @@ from typing import NamedTuple, TypedDict
 
 from ...model.chain import LAYERS, chain, metal_parents, on_metal
 from ...stats.estimate import Estimate
-from ...stats.overhead import Measurements, Row, by_metric, compare_one, equivalence_obstacle_between
+from ...stats.overhead import Measurements, Row, by_metric, compare_one, equivalence_obstacle_between, first_sample
 from ...stats.verdicts import Judged, Reason, judge_alone
 from ..model import Results
 from .corrections import Corrections
@@ -92,7 +92,7 @@ def layer_costs(results: Results, corrections: Corrections) -> tuple[list[CostBr
 
 def _chains(results: Results, by_stack: dict[str, Measurements]) -> Iterator[ChainComparisons]:
     """The comparisons along the chain of each stack, for one metric of one workload."""
-    first = next(iter(by_stack.values())).samples[0]
+    first = first_sample(by_stack)
     metal_of = metal_parents(results.hosts.values())
     for name in by_stack:
         stack = results.stacks[first.workload, name]
@@ -177,7 +177,7 @@ def _factor(layer: str, row: Row) -> Factor:
 
 def _nestings(results: Results, by_stack: dict[str, Measurements]) -> Iterator[Nesting]:
     """Compare each container in a guest with the same container on metal, for one metric of one workload."""
-    first = next(iter(by_stack.values())).samples[0]
+    first = first_sample(by_stack)
     metal_of = metal_parents(results.hosts.values())
 
     def cost(container: str, native: str) -> tuple[Estimate | None, Reason | None]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...model.plan import PLACEMENTS, Stack
-from ...stats.overhead import by_metric
+from ...stats.overhead import by_metric, first_sample
 from ..model import Results
 from .corrections import Corrections
 from .layers import ChainComparisons, CostBreakdown, compare_links, corrected_breakdowns
@@ -23,7 +23,7 @@ def placement_costs(results: Results, corrections: Corrections) -> list[CostBrea
 
 def _chains(results: Results) -> Iterator[ChainComparisons]:
     for by_stack in by_metric(results.headline_samples):
-        first = next(iter(by_stack.values())).samples[0]
+        first = first_sample(by_stack)
         alike: dict[Stack, dict[str, str]] = {}
         for name in by_stack:
             if (stack := results.stacks[first.workload, name]).placement:

@@ -90,8 +90,9 @@ def _full_table(workload: str, baselines: Mapping[str, str], rows: dict[str, Row
         for stacks in by_baseline.values()
         for stack in stacks
     ]
-    lines = iter(_aligned([["stack", "n", "mean", "overhead", "95% interval", "verdict"], *cells], "<>>>><"))
-    yield next(lines)
+    header, *body = _aligned([["stack", "n", "mean", "overhead", "95% interval", "verdict"], *cells], "<>>>><")
+    yield header
+    lines = iter(body)
     for baseline, stacks in by_baseline.items():
         if len(by_baseline) > 1 or baseline not in stacks:
             yield f" against {printable(baseline)}:"

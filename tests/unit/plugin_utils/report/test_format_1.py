@@ -15,6 +15,9 @@ STORED = Path(__file__).with_name("format_1")
 @pytest.mark.parametrize("name", ["measured", "imported"])
 def test_a_released_run_gives_the_same_overheads_and_intervals(tmp_path, name):
     run = RunDirectory(shutil.copytree(STORED / name, tmp_path / name))
+    # The release ends these files' lines with CR LF, which ansible-test allows in no file of a collection.
+    for series in run.raw.rglob("series.csv"):
+        series.write_bytes(series.read_bytes().replace(b"\n", b"\r\n"))
     write_outputs(report_of(run), run.path, has_pages=True)
     then, now = (json.loads((path / "report.json").read_text()) for path in (STORED / name, run.path))
 
