@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 from typing import Any, ClassVar
 
-from ..plugin_utils.actions.base import HostAction, controller_lock
+from ..plugin_utils.actions.base import HostAction
 from ..plugin_utils.common.names import toolbox_image
 from ..plugin_utils.remote.script import Reply, Script, call, compose
 from ..plugin_utils.runtimes.docker import IMAGES
@@ -30,8 +30,7 @@ class ActionModule(HostAction):
                 for path in arguments["paths"]
             ]
         # Hosts of one machine can share a daemon. The first of them does the work.
-        boot = self._shell(['read -r boot </proc/sys/kernel/random/boot_id; say boot "$boot"']).facts["boot"]
-        with controller_lock(f"{boot} images"):
+        with self.kernel_lock("images", TIMEOUT):
             return {"changed": "changed" in self._shell(calls).facts}
 
     def _shell(self, calls: list[str]) -> Reply:

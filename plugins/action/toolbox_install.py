@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from ..plugin_utils.actions import TOOLBOX
-from ..plugin_utils.actions.base import HostAction, controller_lock
+from ..plugin_utils.actions.base import HostAction
 from ..plugin_utils.common.errors import LabError
 from ..plugin_utils.common.names import TOOLBOX_DIR, toolbox_image
 from ..plugin_utils.remote.script import REMOVE, Reply, Script, call, compose
@@ -30,8 +30,7 @@ class ActionModule(HostAction):
             "check_mode": "yes" if self._task.check_mode else "",
         }
         # Hosts of one machine can share a directory. The first of them does the work.
-        boot = self._shell('read -r boot </proc/sys/kernel/random/boot_id; say boot "$boot"').facts["boot"]
-        with controller_lock(f"{boot} {self._variables['dir']}"):
+        with self.kernel_lock(self._variables["dir"], TIMEOUT):
             if arguments["state"] == "absent":
                 return self._remove()
             if not (arguments["archive"] and arguments["sha256"]):

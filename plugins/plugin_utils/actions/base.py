@@ -23,7 +23,7 @@ from ..monitor.series import NotMeasured
 from ..plan.inventory.hosts import HYPERVISOR_GROUPS, Inventory
 from ..providers import provider_specs
 from ..remote.driver import Driver, running
-from ..remote.script import Reply, Script, Unreachable, call, last_lines, read_reply
+from ..remote.script import Reply, Script, Unreachable, call, compose, last_lines, read_reply
 from ..remote.steps import Steps
 
 
@@ -181,6 +181,12 @@ class HostAction(LabAction):
             yield self._transfer_file(str(path), self._connection._shell.join_path(scratch, path.name))
         finally:
             self._remove_tmp_path(scratch, force=True)
+
+    def kernel_lock(self, key: str, timeout: float) -> AbstractContextManager[None]:
+        """Return a controller_lock that is shared by all hosts under the same running kernel as the task's host."""
+        say_boot_id = 'read -r boot </proc/sys/kernel/random/boot_id; say boot "$boot"'
+        reply = self.execute(Script(compose([], {}, [say_boot_id]), timeout)).checked()
+        return controller_lock(f"{reply.facts['boot']} {key}")
 
     def execute(self, script: Script) -> Reply:
         """Run a script on the task's host, and return its reply. Raises Unreachable if none comes in time."""
