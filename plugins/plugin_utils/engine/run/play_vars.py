@@ -22,6 +22,7 @@ from .scheduler import PASSES_PER_LOOP
 # More passes of Ansible's loop than any attempt takes for each of its targets, so that the loops never run out before
 # the trials do.
 PASSES_PER_ATTEMPT = 30
+CONTROLLER = "localhost"
 
 
 def play_vars(plan: Plan, run: RunDirectory | None, whole_plan: Plan | None = None) -> dict[str, Any]:
@@ -52,16 +53,19 @@ def with_bystanders(plan: Plan, subjects: Collection[str], whole_plan: Plan | No
     """Return the hosts of a play: those that it works on, and bystanders, which leave it at its first task.
 
     Ansible ends the whole playbook when a play loses all of its hosts. That must not happen while other machines
-    have work, or earlier stages have results. So those machines' hosts, or the whole plan's, join the play.
+    have work, or earlier stages have results. So those machines' hosts, or the whole plan's, join the play. If it
+    works on every host of the plan, the controller joins it, since that has yet to report the earlier stages.
     """
     if not subjects:
         return []
     if whole_plan:
-        bystanders = list(whole_plan.hosts)
+        bystanders = [name for name in whole_plan.hosts if name not in subjects]
+        if not bystanders:
+            bystanders = [CONTROLLER]
     else:
         other_machines = set(plan.machines) - {plan.hosts[name].machine for name in subjects}
         bystanders = [name for name, host in plan.hosts.items() if host.machine in other_machines]
-    return list(dict.fromkeys([*subjects, *bystanders]))
+    return [*subjects, *bystanders]
 
 
 def _host_vars(plan: Plan, host: Host, needs: HostNeeds) -> dict[str, Any]:
@@ -72,6 +76,7 @@ def _host_vars(plan: Plan, host: Host, needs: HostNeeds) -> dict[str, Any]:
     host_runtimes = [spec for spec in runtimes if not spec.uses_cluster]
     provider = spec_of(host) if plan.guests_of(host.name) else None
     provider_roles = [provider.role] if provider else []
+    boots_plain_linux = provider is None or provider.boot.stage == LINUX
     return {
         **asdict(host),
         **asdict(needs),
@@ -81,7 +86,7 @@ def _host_vars(plan: Plan, host: Host, needs: HostNeeds) -> dict[str, Any]:
         "parent_has_shell": has_shell(plan.hosts[host.lease_host]),
         "has_meter": bool(monitor and (monitor.meter or monitor.bmc)),
         # Only plain Linux is tuned, and only on the host that keeps its machine's lease.
-        "is_tunable": host.lease_host == host.name and has_shell(host) and _boots_plain_linux(plan, host),
+        "is_tunable": host.lease_host == host.name and has_shell(host) and boots_plain_linux,
         "provider_roles": provider_roles,
         "check_roles": roles_having("lab_check", provider_roles),
         "install_roles": roles_having("lab_install", (spec.role for spec in host_runtimes)),
@@ -90,11 +95,6 @@ def _host_vars(plan: Plan, host: Host, needs: HostNeeds) -> dict[str, Any]:
         # A guest's checkpoint is taken before it joins a cluster.
         "checkpoint_runtimes": {spec.name: asdict(needs.runtimes[spec.name]) for spec in host_runtimes},
     }
-
-
-def _boots_plain_linux(plan: Plan, host: Host) -> bool:
-    """Return whether a host runs plain Linux in this stage, and not a system that a hypervisor brings."""
-    return not plan.guests_of(host.name) or spec_of(host).boot.stage == LINUX
 
 
 def _run_vars(run: RunDirectory, plan: Plan) -> dict[str, Any]:
