@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any, TypedDict
 
 import yaml
@@ -9,6 +10,9 @@ import yaml
 from ..common.json_types import Place, WrongType, check_type
 from .flags import Flag
 from .plan import Plan, Series, Workload
+
+# What was observed on a host, as run.json stores it.
+Environment = Mapping[str, Any]
 
 
 class _Named(TypedDict):
@@ -23,7 +27,7 @@ class _Daemon(TypedDict, total=False):
     security_options: list[str]
 
 
-class _Environment(TypedDict, total=False):
+class _ReportedEnvironment(TypedDict, total=False):
     """The parts of a host's environment that a report looks into."""
 
     memory: int
@@ -69,7 +73,7 @@ class _Manifest(TypedDict, total=False):
     seed: int
     resumes: int
     plan: Plan
-    environments: dict[str, _Environment]
+    environments: dict[str, _ReportedEnvironment]
     rounds: list[_ChosenRounds]
     ready_hosts: list[str]
     flags: list[Flag]

@@ -11,13 +11,11 @@ from typing import Any, ClassVar
 from ..config.host_variables import HostVariables
 from ..config.value import ConfigValue
 from ..model.flags import Flag, FlagType
+from ..model.manifest import Environment
 from ..model.needs import HostNeeds
 from ..model.plan import LINUX, Guest, Host, Hypervisor
 from ..remote.steps import Command
 from .base import Provider
-
-# What was observed on a host, as run.json stores it.
-Environment = Mapping[str, Any]
 
 
 @dataclass(frozen=True)

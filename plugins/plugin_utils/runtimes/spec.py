@@ -9,13 +9,11 @@ from typing import Any, ClassVar
 
 from ..config.value import ConfigValue
 from ..model.flags import Flag, FlagType
+from ..model.manifest import Environment
 from ..model.needs import HostNeeds, RuntimeNeeds
 from ..model.plan import Cluster, Host, Plan, Series, Stack, Workload
 from ..remote.steps import Command
 from .base import ProcessSpec, Runtime, TrialHooks
-
-# What was observed on a host, as run.json stores it.
-Environment = Mapping[str, Any]
 
 
 class RuntimeSpec(ABC):

@@ -11,13 +11,14 @@ from typing import Any
 from ...common.errors import LabError
 from ...guests.boot import GuestFailures, domains, start_together
 from ...guests.capacity import HostCapacity, differences
+from ...model.manifest import Environment
 from ...model.plan import Host
 from ...plan.needs import needs_by_host
 from ...providers import GuestState, provider_for, provider_specs
 from ...remote.steps import Steps
 from ..context import Context
 from .environment import observe
-from .preflight import Environment, preflight, record_refusal
+from .preflight import preflight, record_refusal
 
 
 def preflight_guests(
@@ -70,7 +71,7 @@ def _preflight_in_waves(
         yield from start_together(provider, wave, failures, check_guest)
 
 
-def _add_settings(environment: Environment, guest: Host, found: GuestState, host: Environment) -> None:
+def _add_settings(environment: dict[str, Any], guest: Host, found: GuestState, host: Environment) -> None:
     """Add the settings that the hypervisor reports for a guest to the guest's environment. `host` is its host's.
 
     Raises LabError unless they agree with the plan, and with what the guest sees from the inside.

@@ -9,6 +9,7 @@ from ...common.errors import LabError
 from ...common.units import approximate_size
 from ...model import flags
 from ...model.flags import Flag
+from ...model.manifest import Environment
 from ...model.needs import HostNeeds
 from ...model.plan import Host
 from ...model.run_directory import RunDirectory
@@ -17,8 +18,6 @@ from ...providers.boots import environment_key
 from ...runtimes import runtime_specs
 from .host_flags import host_flags
 from .stage_flags import stage_flags
-
-Environment = dict[str, Any]
 
 _IN_MEMORY = ("tmpfs", "ramfs", "rootfs")
 _COMPARED_ON_RESUME = (
@@ -60,7 +59,7 @@ def preflight(
 
 def _with_earlier(earlier: Environment, now: Environment) -> Environment:
     """Add the toolboxes and the like that an earlier stage observed. Each stage observes only what it needs itself."""
-    merged = now | {"toolboxes": earlier["toolboxes"] | now["toolboxes"]}
+    merged = dict(now) | {"toolboxes": earlier["toolboxes"] | now["toolboxes"]}
     for runtime in runtime_specs().values():
         merged |= runtime.keep_earlier(earlier, now)
     return merged

@@ -2,10 +2,7 @@
 # Reports a host's environment, and marks each directory that trials write to with its kind of storage.
 # Reads: toolbox_dir, work_dir, trials_dir, tuning_record, and remedy: the playbook that brings back what is missing.
 
-# The runtimes add the lab's own containers to this, which count_other_workloads cannot tell from others.
-own_workloads=0
-
-# say_own_workloads: says that number. It is called after the runtimes' commands.
+# say_own_workloads: says how many of the containers are the lab's own. It is called after the runtimes' commands.
 say_own_workloads() {
     say own_workloads "$own_workloads"
 }

@@ -1,6 +1,9 @@
 # shellcheck shell=dash
 # Counts the containers and VMs on a host, by the process that supervises each.
 
+# The runtimes add the lab's own containers to this, which count_other_workloads cannot tell from others.
+own_workloads=0
+
 # count_other_workloads: prints their number. The lab's own guests, whose disks are in its pool, do not count.
 count_other_workloads() {
     local file count=0

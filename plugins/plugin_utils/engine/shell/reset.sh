@@ -15,9 +15,6 @@ empty_lab_dir() {
     done
 }
 
-# The runtimes add the lab's own containers to this, which count_other_workloads cannot tell from others.
-own_workloads=0
-
 # reset_caches MOST: drops the page cache, or only syncs if more than MOST containers and VMs of other people run.
 reset_caches() {
     if [ $(($(count_other_workloads) - own_workloads)) -le "$1" ]; then

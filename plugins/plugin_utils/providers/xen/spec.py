@@ -13,10 +13,11 @@ from ...config.host_variables import HostVariables
 from ...config.value import ConfigValue
 from ...model import flags
 from ...model.flags import Flag
+from ...model.manifest import Environment
 from ...model.plan import Guest, Host, Hypervisor
 from ...remote.steps import Command
 from ..kvm.spec import NETWORKS
-from ..spec import Boot, Environment, Platform, ProviderSpec, read_reserve, read_subnet
+from ..spec import Boot, Platform, ProviderSpec, read_reserve, read_subnet
 from .driver import XEN_DIR, XenDriver
 
 DOM0_PROBE = Path(__file__).with_name("dom0.sh")

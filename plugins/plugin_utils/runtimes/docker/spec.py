@@ -10,11 +10,12 @@ from ...common.errors import LabError
 from ...config.value import ConfigValue
 from ...model import flags
 from ...model.flags import Flag
+from ...model.manifest import Environment
 from ...model.needs import HostNeeds, include
 from ...model.plan import Host, Plan, Series, Stack, Workload
 from ...remote.steps import Command
 from ..base import ProcessSpec
-from ..spec import Environment, RuntimeSpec
+from ..spec import RuntimeSpec
 from . import CLEANUP, READY, objects
 from .needs import NAME, DaemonNeeds, add_daemon, daemons_of
 from .observation import observe_daemon, read_daemon

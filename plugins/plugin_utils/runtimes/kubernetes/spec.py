@@ -9,11 +9,12 @@ from typing import Any, ClassVar
 
 from ...common.units import approximate_size
 from ...config.value import ConfigValue
+from ...model.manifest import Environment
 from ...model.needs import HostNeeds, RuntimeNeeds, include
 from ...model.plan import CLUSTER_RUNTIME, Cluster, Host, Plan, Series, Stack, Workload
 from ...remote.steps import Command
 from ..base import ProcessSpec, Runtime
-from ..spec import Environment, RuntimeSpec
+from ..spec import RuntimeSpec
 from . import OWN_PODS
 from .api import api_of
 from .cluster import GROUP
