@@ -4,7 +4,9 @@
 
 # probe: says whether the toolbox's files are missing, and whether its family's link points elsewhere.
 probe() {
-    [ ! -L "$dir" ] || abort "$dir is a symbolic link. Point layercost_state_dir at the disk instead."
+    if [ -L "$dir" ]; then
+        abort "$dir is a symbolic link. Point layercost_state_dir at the disk instead."
+    fi
     [ -d "$dir/$name" ] || say missing files
     # shellcheck disable=SC3013
     [ "$dir/$family" -ef "$dir/$name" ] || say outdated link

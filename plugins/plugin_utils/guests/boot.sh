@@ -15,7 +15,9 @@ is_booting() {
 first_complaint() {
     local check
     for check; do
-        ! "$check" | grep . || return 0
+        if "$check" | grep .; then
+            return 0
+        fi
     done
 }
 

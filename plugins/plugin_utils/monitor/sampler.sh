@@ -34,7 +34,9 @@ list_devices() {
     for device in block/*; do
         # An NVMe drive that can have several paths is counted on those, and by older kernels only there.
         set -- "${device%n*}"c[0-9]*n"${device##*n}"
-        [ ! -e "$device/device" ] || [ -e "$1" ] || echo "disk $device/stat"
+        if [ -e "$device/device" ] && [ ! -e "$1" ]; then
+            echo "disk $device/stat"
+        fi
     done
     for device in class/net/*; do
         case ${device##*/} in
@@ -50,7 +52,9 @@ list_frequencies() {
     set -- devices/system/cpu/cpufreq/policy*/scaling_cur_freq
     every=$((($# + 15) / 16))
     for file; do
-        [ ! -r "$file" ] || [ $((number % every)) != 0 ] || echo "frequency $file"
+        if [ -r "$file" ] && [ $((number % every)) = 0 ]; then
+            echo "frequency $file"
+        fi
         number=$((number + 1))
     done
 }
@@ -58,7 +62,9 @@ list_frequencies() {
 # list_rapl: prints the files of the CPU's energy counters.
 list_rapl() {
     local zone name
-    ! first devices/system/cpu/modalias || about cpu "${line%%:feature*}" >&4
+    if first devices/system/cpu/modalias; then
+        about cpu "${line%%:feature*}" >&4
+    fi
     for zone in class/powercap/intel-rapl*:*; do
         first "$zone/name" || continue
         name=$line
@@ -75,7 +81,9 @@ list_hwmon() {
         for file in "$chip"/power*_input "$chip"/power*_average "$chip"/energy*_input "$chip"/device/power*_average; do
             sensor=${file%_*}
             [ -r "$file" ] || continue
-            [ "$file" = "${sensor}_input" ] || [ ! -r "${sensor}_input" ] || continue
+            if [ "$file" != "${sensor}_input" ] && [ -r "${sensor}_input" ]; then
+                continue
+            fi
             first "$chip/name" || first "$chip/device/name"
             set -- "$line"
             first "${sensor}_label"

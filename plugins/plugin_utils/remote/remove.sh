@@ -4,7 +4,9 @@
 # refuse_to_follow DIRECTORY: aborts if it is a symbolic link or no directory, or if anything is mounted in it.
 refuse_to_follow() {
     local real point rest
-    [ ! -L "$1" ] || abort "Refusing to delete $1: it is a symbolic link."
+    if [ -L "$1" ]; then
+        abort "Refusing to delete $1: it is a symbolic link."
+    fi
     real=$(cd "$1" && pwd -P) || abort "Refusing to delete $1: it is not a directory."
     # shellcheck disable=SC2034
     while read -r rest point rest; do
@@ -29,5 +31,7 @@ remove_lab_dir() {
     refuse_to_follow "$1"
     [ "${check_mode-}" ] || must "delete $1" rm -rf "$1"
     say changed "$1"
-    [ "${check_mode-}" ] || [ "${1%/*}" != /var/lib/layercost ] || rmdir /var/lib/layercost 2>/dev/null || :
+    if [ -z "${check_mode-}" ] && [ "${1%/*}" = /var/lib/layercost ]; then
+        rmdir /var/lib/layercost 2>/dev/null || :
+    fi
 }

@@ -6,7 +6,9 @@
 find_busybox() {
     local path
     for path in "$toolbox_dir"/*/.layercost/busybox; do
-        [ ! -x "$path" ] || say busybox "$path"
+        if [ -x "$path" ]; then
+            say busybox "$path"
+        fi
     done
 }
 

@@ -3,7 +3,9 @@
 
 # require_data DIRECTORY: if the data set is missing, says so and ends the script, so that the controller can load it.
 require_data() {
-    [ ! -d "$1" ] || return 0
+    if [ -d "$1" ]; then
+        return 0
+    fi
     say unloaded yes
     finish
 }
@@ -18,6 +20,8 @@ require_room() {
 
 # drop_data DIRECTORY: deletes a data set. It is renamed first, so that a half-deleted one never passes for whole.
 drop_data() {
-    [ ! -d "$1" ] || { rm -rf "$1.dropped" && mv "$1" "$1.dropped" && rm -rf "$1.dropped" && sync; } ||
-        fail "Cannot remove the data set $1."
+    if [ -d "$1" ]; then
+        { rm -rf "$1.dropped" && mv "$1" "$1.dropped" && rm -rf "$1.dropped" && sync; } ||
+            fail "Cannot remove the data set $1."
+    fi
 }

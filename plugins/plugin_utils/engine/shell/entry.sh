@@ -133,7 +133,9 @@ serve() {
         kill -0 "$job" 2>/dev/null || break
     done
     ${3-}
-    ! kill -0 "$job" 2>/dev/null || mark ready
+    if kill -0 "$job" 2>/dev/null; then
+        mark ready
+    fi
     await_job
     leave
 }

@@ -27,7 +27,9 @@ busy() {
 check_lease_free() {
     local held
     read_clock
-    ! held=$(readlink "$lease_dir/lease") || ! is_held_by_other "$held" || busy "$held"
+    if held=$(readlink "$lease_dir/lease") && is_held_by_other "$held"; then
+        busy "$held"
+    fi
 }
 
 # take_lease SECONDS [ABANDONED]: takes or renews the lease. If another holds it, says who and ends the script.
@@ -41,10 +43,14 @@ take_lease() {
     # without that link a second run would never get it.
     if [ -L "$next" ] && ! holds_lease; then
         held=$(readlink "$next")
-        ! is_held_by_other "$held" "${2-}" || busy "$held"
+        if is_held_by_other "$held" "${2-}"; then
+            busy "$held"
+        fi
         rm -f "$next"
     fi
-    [ ! -d "$lease" ] || abort "$lease is not a lease of the lab's. Choose another layercost_lease_dir."
+    if [ -d "$lease" ]; then
+        abort "$lease is not a lease of the lab's. Choose another layercost_lease_dir."
+    fi
     ln -s "$claim" "$lease" 2>/dev/null && return
     held=$(readlink "$lease") || { ln -s "$claim" "$lease" 2>/dev/null && return; } ||
         { [ -L "$lease" ] && busy unknown; } || abort "Cannot write the lease $lease."
@@ -77,5 +83,7 @@ release_lease() {
 
 # release_held_lease: releases the lease, and does nothing if it was lost.
 release_held_lease() {
-    ! holds_lease || release_lease
+    if holds_lease; then
+        release_lease
+    fi
 }

@@ -3,7 +3,9 @@
 
 # start_sampler PROCESS SECONDS SCRIPT: starts the sampler, which may outlive the trial's time limit by those seconds.
 start_sampler() {
-    [ ! -d "$slots/$attempt-$1" ] || end_process "$slots/$attempt-$1"
+    if [ -d "$slots/$attempt-$1" ]; then
+        end_process "$slots/$attempt-$1"
+    fi
     launch "$1" $((seconds_left + $2)) "$3" '' ''
 }
 
@@ -47,7 +49,9 @@ await_quiet() {
         "read_load_$2" "$milliseconds"
         [ "$load" ] || return 0
         milliseconds=500
-        [ "$load" -gt "$4" ] || [ "$steal" -gt "$5" ] || verdict=quiet
+        if [ "$load" -le "$4" ] && [ "$steal" -le "$5" ]; then
+            verdict=quiet
+        fi
         read_clock
         [ $((now - began)) -lt "$3" ] || break
     done

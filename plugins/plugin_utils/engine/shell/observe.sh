@@ -9,7 +9,9 @@ say_own_workloads() {
 
 # say_file FACT FILE: says the file's first line, if it can be read.
 say_file() {
-    [ ! -r "$2" ] || say "$1" "$(head -n 1 "$2" 2>/dev/null)"
+    if [ -r "$2" ]; then
+        say "$1" "$(head -n 1 "$2" 2>/dev/null)"
+    fi
 }
 
 # require PATH...: aborts unless each exists.
@@ -41,7 +43,9 @@ observe_system() {
     # These are the CPUs of process 1, since this shell has inherited those of the login or the controller.
     say allowed_cpus "$(awk '$1 == "Cpus_allowed_list:" { print $2 }' /proc/1/status)"
     say detected "$(systemd-detect-virt --vm 2>/dev/null)"
-    [ ! -e /proc/device-tree/hypervisor ] || say detected hypervisor
+    if [ -e /proc/device-tree/hypervisor ]; then
+        say detected hypervisor
+    fi
     inherited_limits | send limits
     say os "$(sed -n 's/^PRETTY_NAME=//p' /etc/os-release 2>/dev/null | tr -d \"\')"
     say_file boot_id /proc/sys/kernel/random/boot_id
@@ -59,7 +63,9 @@ observe_system() {
         say container yes
     fi
     say other_workloads "$(count_other_workloads)"
-    [ ! -f "$tuning_record" ] || send tuning <"$tuning_record"
+    if [ -f "$tuning_record" ]; then
+        send tuning <"$tuning_record"
+    fi
     sed '/^$/q' /proc/cpuinfo | send cpuinfo
     send meminfo </proc/meminfo
     grep -s . /sys/devices/system/cpu/vulnerabilities/* | send vulnerabilities
@@ -91,7 +97,9 @@ observe_directory() {
 # mark STORAGE DIRECTORY: writes the name of the storage into the directory. A trial reads that mark from the inside,
 # which proves where its /work leads.
 mark() {
-    [ "$(cat "$2/.layercost-storage" 2>/dev/null)" != "$1" ] || return 0
+    if [ "$(cat "$2/.layercost-storage" 2>/dev/null)" = "$1" ]; then
+        return 0
+    fi
     echo "$1" >"$2/.layercost-storage" || abort "Cannot write to $2."
     # The mark must survive a crash of the host, so that the run can go on afterwards.
     sync "$2/.layercost-storage" "$2"
@@ -99,7 +107,9 @@ mark() {
 
 # observe_work_dir: makes and marks the directory that trials write to, and says which filesystem it is on.
 observe_work_dir() {
-    [ ! -L "$work_dir" ] || abort "$work_dir is a symbolic link. Point layercost_data_dir at the disk instead."
+    if [ -L "$work_dir" ]; then
+        abort "$work_dir is a symbolic link. Point layercost_data_dir at the disk instead."
+    fi
     must "make $work_dir" mkdir -p "$work_dir"
     must "close $work_dir to other users" chmod 700 "$work_dir"
     [ -d "$trials_dir" ] || must "make $trials_dir" mkdir -m 755 "$trials_dir"

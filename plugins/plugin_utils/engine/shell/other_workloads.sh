@@ -1,4 +1,4 @@
-# shellcheck shell=dash
+# shellcheck shell=dash disable=SC2034
 # Counts the containers and VMs on a host, by the process that supervises each.
 
 # The runtimes add the lab's own containers to this, which count_other_workloads cannot tell from others.

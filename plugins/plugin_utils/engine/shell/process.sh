@@ -84,7 +84,10 @@ await_port() {
     give_up=$((now + $3))
     until "$busybox" nc -w 1 "$1" "$2" 2>/dev/null; do
         read_clock
-        [ "$now" -le "$give_up" ] || fail "$4" || return
+        if [ "$now" -gt "$give_up" ]; then
+            fail "$4"
+            return 1
+        fi
         usleep 20000
     done
 }
@@ -143,10 +146,16 @@ collect() {
     [ -d "$slot" ] || return 0
     # A pod has its slot before anything is launched in it.
     [ -e "$slot/err" ] || { end_process "$slot" && return; }
-    [ ! -s "$slot/status" ] || read -r status <"$slot/status"
-    [ ! -e "$slot/expired" ] || status=expired
+    if [ -s "$slot/status" ]; then
+        read -r status <"$slot/status"
+    fi
+    if [ -e "$slot/expired" ]; then
+        status=expired
+    fi
     say "$1.status" "$status"
-    [ ! -e "$slot/lost" ] || fail "Cannot keep all of the benchmark's output in $lease_dir. Is it full? Set layercost_lease_dir."
+    if [ -e "$slot/lost" ]; then
+        fail "Cannot keep all of the benchmark's output in $lease_dir. Is it full? Set layercost_lease_dir."
+    fi
     # shellcheck disable=SC2094
     if [ -s "$slot/out" ] && [ "$(stat -c %s "$slot/out")" -gt 1000000 ]; then
         gzip <"$slot/out" | send "$1.out.gz"
@@ -160,15 +169,21 @@ collect() {
 # end_process SLOT: deletes a slot. Unless its process has ended with success, first kills and removes all of that.
 end_process() {
     local status='' pid=''
-    [ ! -s "$1/status" ] || read -r status <"$1/status"
-    [ ! -s "$1/pid" ] || read -r pid <"$1/pid"
+    if [ -s "$1/status" ]; then
+        read -r status <"$1/status"
+    fi
+    if [ -s "$1/pid" ]; then
+        read -r pid <"$1/pid"
+    fi
     if [ "$status" != 0 ]; then
         # The pid could by now be another program's, so it counts only if its working directory is the slot.
         # shellcheck disable=SC3013
         if [ "$pid" ] && [ "/proc/$pid/cwd" -ef "$1" ]; then
             kill -KILL "-$pid" "$pid" 2>/dev/null
         fi
-        [ ! -s "$1/remove" ] || timeout 60 sh "$1/remove" >/dev/null 2>&1
+        if [ -s "$1/remove" ]; then
+            timeout 60 sh "$1/remove" >/dev/null 2>&1
+        fi
         sweep "$1"
     fi
     rm -rf "$1"
@@ -177,7 +192,10 @@ end_process() {
 # kill_leftovers: ends the processes of all other attempts. Under the lease, those were left by a run that died.
 kill_leftovers() {
     local slot
-    [ ! -L "$slots" ] || fail "Refusing to empty $slots: it is a symbolic link." || return
+    if [ -L "$slots" ]; then
+        fail "Refusing to empty $slots: it is a symbolic link."
+        return 1
+    fi
     for slot in "$slots"/*; do
         case ${slot##*/} in
         "$attempt"-* | \*) ;;
@@ -191,9 +209,13 @@ interrupted() {
     local slot
     trap '' HUP INT PIPE TERM
     for slot in "$slots/$attempt"-*; do
-        [ ! -d "$slot" ] || end_process "$slot"
+        if [ -d "$slot" ]; then
+            end_process "$slot"
+        fi
     done
-    ! holds_lease || release_lease
+    if holds_lease; then
+        release_lease
+    fi
     exit 1
 }
 

@@ -9,7 +9,9 @@ sweep() {
         for mark in /proc/[0-9]*/root/tmp/".layercost-${1##*/}"; do
             mark=${mark#/proc/}
             # A pattern that matches nothing stays as it is.
-            [ "${mark%%/*}" != '[0-9]*' ] || return 0
+            if [ "${mark%%/*}" = '[0-9]*' ]; then
+                return 0
+            fi
             kill -KILL "${mark%%/*}" 2>/dev/null
         done
         usleep 2000

@@ -1,15 +1,18 @@
 # shellcheck shell=dash disable=SC2154
-# What is done to a libvirt guest between trials. Each operation ends the script if it fails.
-# It is read after trial.sh. Given: the variables of trial.sh, and network.
+# What is done to a libvirt guest between trials. A failed operation answers with an error and ends the script,
+# except `inspect` and `take_checkpoint`. `attempt_to` has sent that error before `|| finish` ends the script.
+# It needs the functions and variables of ./trial.sh, the variable network, and an earlier call of list_domains.
 
-# say_stamp NAME FILE: sends the file's content under that name, if the file exists.
-say_stamp() {
-    [ ! -f "$2" ] || send "$1" <"$2"
+# send_if_exists NAME FILE: sends the file's content under that name, if the file exists.
+send_if_exists() {
+    if [ -f "$2" ]; then
+        send "$1" <"$2"
+    fi
 }
 
 # A provider that builds on libvirt may replace the next three functions.
 
-# inspect_machine: says the machine's CPUs and memory again, where the host's Linux sees only a part of them.
+# inspect_machine: says the whole machine's CPUs and memory, where the host's Linux sees only a part, as dom0 does.
 inspect_machine() {
     :
 }
@@ -24,34 +27,40 @@ undefine() {
     run_virsh undefine "$1" --managed-save --nvram
 }
 
-# inspect DOMAIN...: says the state of the host and of all domains, and the details of these.
+# inspect DOMAIN...: says the state of the host and of all domains, and the details of each DOMAIN.
 # If libvirt does not answer, it says `unreachable_reason`, and does not fail.
 inspect() {
-    local name
+    local directory version name
     say architecture "$(uname -m)"
     say allowed_cpus "$(awk '$1 == "Cpus_allowed_list:" { print $2 }' /proc/1/status)"
     say online_cpus "$(cat /sys/devices/system/cpu/online)"
     say memory "$(awk '/^MemTotal/ { print $2 }' /proc/meminfo)"
     inspect_machine
-    for name in "$pool"/layercost-*; do
-        [ ! -d "$name" ] || say "directory.${name##*/}" yes
+    for directory in "$pool"/layercost-*; do
+        if [ -d "$directory" ]; then
+            say "directory.${directory##*/}" yes
+        fi
     done
-    if ! name=$(run_virsh version 2>&1); then
-        say unreachable_reason "$(printf '%s' "$name" | tr '\n' ' ')"
+    if ! version=$(run_virsh version 2>&1); then
+        say unreachable_reason "$(printf '%s' "$version" | tr '\n' ' ')"
         return
     fi
-    printf '%s\n' "$name" | send version
+    printf '%s\n' "$version" | send version
     list_domains || finish
     printf '%s\n' "$domains" | send domains
-    [ $# = 0 ] || run_virsh net-dumpxml "$network" 2>/dev/null | send network
+    if [ $# -gt 0 ]; then
+        run_virsh net-dumpxml "$network" 2>/dev/null | send network
+    fi
     for name; do
         [ "$(state_of "$name")" ] || continue
         run_virsh dumpxml "$name" | send "$name.xml"
-        # A reset that was cut off leaves no system disk, and the guest then counts as having none at all.
+        # The data disk's size, blocks, block size and device. A reset that was cut off leaves no system disk, and the
+        # guest is then reported to have no data disk either.
         say "$name.data" "$([ -f "$pool/$name/system.qcow2" ] && stat -c '%s %b %B %d' "$pool/$name/data.raw" 2>/dev/null)"
-        say_stamp "$name.creation_hash" "$pool/$name/birth"
-        say_stamp "$name.definition" "$pool/$name/domain.xml"
-        say_stamp "$name.contents" "$pool/$name/checkpoint/contents"
+        # The file `birth` holds the hash of the settings that the guest was made with.
+        send_if_exists "$name.creation_hash" "$pool/$name/birth"
+        send_if_exists "$name.definition" "$pool/$name/domain.xml"
+        send_if_exists "$name.contents" "$pool/$name/checkpoint/contents"
     done
 }
 
@@ -59,6 +68,7 @@ inspect() {
 power_off() {
     case $(state_of "$1") in
     saved) attempt_to "discard the saved state of $1" run_virsh managedsave-remove "$1" || finish ;;
+    # "shut" is the first word of virsh's "shut off".
     shut | "") ;;
     *) attempt_to "power $1 off" run_virsh destroy "$1" || finish ;;
     esac
@@ -67,10 +77,13 @@ power_off() {
 
 # pause_guest DOMAIN: pauses a guest, if it runs.
 pause_guest() {
-    [ "$(state_of "$1")" != running ] || attempt_to "pause $1" run_virsh suspend "$1" || finish
+    if [ "$(state_of "$1")" = running ]; then
+        attempt_to "pause $1" run_virsh suspend "$1" || finish
+    fi
 }
 
-# shut_down DOMAIN KEEP-RUNNING SECONDS: wakes a guest, asks it to shut down, and cuts its power after those seconds.
+# shut_down DOMAIN KEEP-RUNNING SECONDS: asks a guest to shut down, and cuts its power after those seconds.
+# Only a running guest can be asked, so it is resumed or restored first. KEEP-RUNNING is as for start_guest.
 shut_down() {
     is_among "$(state_of "$1")" "running paused saved" || return 0
     start_guest "$1" "$2" || finish
@@ -97,7 +110,9 @@ take_checkpoint() {
     local dir="$pool/$1" is_copied=
     rm -rf "$dir/checkpoint.partial"
     pause_guest "$1"
-    ! attempt_to "copy the disks of $1" copy_disks "$dir" "$dir/checkpoint.partial" "$2" || is_copied=yes
+    if attempt_to "copy the disks of $1" copy_disks "$dir" "$dir/checkpoint.partial" "$2"; then
+        is_copied=yes
+    fi
     attempt_to "resume $1" run_virsh resume "$1"
     if [ "$is_copied" ]; then
         rm -rf "$dir/checkpoint" && mv "$dir/checkpoint.partial" "$dir/checkpoint"
@@ -126,13 +141,16 @@ restore_checkpoint() {
     attempt_to "restore the disks of $1" restore_disks "$dir" "$size" "$2" || finish
 }
 
-# refuse_other_users DOMAIN: ends the script if another domain uses files in this guest's directory.
+# abort_if_files_in_use DOMAIN: ends the script if another domain uses files in this guest's directory.
 # The host's owner may have renamed the guest, or given its disk to another.
-refuse_other_users() {
+abort_if_files_in_use() {
     local id name
     for id in $(run_virsh list --all --uuid 2>/dev/null); do
         name=$(run_virsh domname "$id")
-        [ "$name" != "$1" ] || [ -z "$(state_of "$1")" ] || continue
+        # Skip the lab's own guest. A foreign domain of the same name has no state here, and is checked.
+        if [ "$name" = "$1" ] && [ "$(state_of "$1")" ]; then
+            continue
+        fi
         if { run_virsh dumpxml "$id" && run_virsh dumpxml --inactive "$id"; } 2>/dev/null |
             grep -qF "/${pool##*/}/$1/"; then
             abort "The domain $name has files in $pool/$1. Move them, or remove that domain."
@@ -142,7 +160,7 @@ refuse_other_users() {
 
 # remove_guest DOMAIN CONSOLE: removes a guest, its directory, and the log file CONSOLE with its rotated copies.
 remove_guest() {
-    refuse_other_users "$1"
+    abort_if_files_in_use "$1"
     if [ "$(state_of "$1")" ]; then
         power_off "$1"
         attempt_to "remove $1" undefine "$1" || finish

@@ -141,7 +141,10 @@ check_guests() {
         is_among "$name" "$1" || fail "The guest $name ran beside the trial." || return
     done
     for name in $1; do
-        [ "$(state_of "$name")" = running ] || fail "The guest $name did not run to the end of the trial." || return
+        if [ "$(state_of "$name")" != running ]; then
+            fail "The guest $name did not run to the end of the trial."
+            return 1
+        fi
     done
 }
 
@@ -150,7 +153,9 @@ await_shutdown() {
     local left="$2"
     while list_domains && [ "$(state_of "$1")" != shut ] && [ "$left" -gt 0 ]; do
         # The request is repeated, since a guest that is still booting ignores the power button.
-        [ $((left % 10)) != 0 ] || run_virsh shutdown "$1" >/dev/null 2>&1
+        if [ $((left % 10)) = 0 ]; then
+            run_virsh shutdown "$1" >/dev/null 2>&1
+        fi
         left=$((left - 1))
         sleep 1
     done
@@ -160,7 +165,10 @@ await_shutdown() {
 # It never cuts the power, since the next boot would then repair the guest's filesystems.
 halt_guest() {
     await_shutdown "$1" "$2"
-    [ "$(state_of "$1")" = shut ] || fail "The guest $1 did not shut down within $2 s." || return
+    if [ "$(state_of "$1")" != shut ]; then
+        fail "The guest $1 did not shut down within $2 s."
+        return 1
+    fi
     make_room "$1" "$1"
 }
 

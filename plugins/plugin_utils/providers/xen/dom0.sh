@@ -3,6 +3,10 @@
 
 # observe_xen: says the domain's Xen capabilities and its UUID, where the kernel has them.
 observe_xen() {
-    [ ! -r /proc/xen/capabilities ] || say xen "$(head -n 1 /proc/xen/capabilities 2>/dev/null)"
-    [ ! -r /sys/hypervisor/uuid ] || say xen_uuid "$(head -n 1 /sys/hypervisor/uuid 2>/dev/null)"
+    if [ -r /proc/xen/capabilities ]; then
+        say xen "$(head -n 1 /proc/xen/capabilities 2>/dev/null)"
+    fi
+    if [ -r /sys/hypervisor/uuid ]; then
+        say xen_uuid "$(head -n 1 /sys/hypervisor/uuid 2>/dev/null)"
+    fi
 }

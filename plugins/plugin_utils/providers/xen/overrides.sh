@@ -44,7 +44,9 @@ release_disks() {
 prepare_start() {
     run_virsh net-list --name | grep -qx "$network" ||
         attempt_to "start the network $network" run_virsh net-start "$network" || return
-    ! run_virsh dumpxml "$1" | grep -qF "$links/$1'" || attach_data_disk "$1"
+    if run_virsh dumpxml "$1" | grep -qF "$links/$1'"; then
+        attach_data_disk "$1"
+    fi
 }
 
 # power_on DOMAIN: starts a guest. If that fails, it prints the cause from the logs, since libvirt says only that Xen
@@ -79,7 +81,9 @@ follow_console() {
 
 # save_guest DOMAIN: saves a guest to disk. A Xen guest takes part in that, so a paused one is resumed first.
 save_guest() {
-    [ "$(state_of "$1")" != paused ] || attempt_to "resume $1" run_virsh resume "$1" || return
+    if [ "$(state_of "$1")" = paused ]; then
+        attempt_to "resume $1" run_virsh resume "$1" || return
+    fi
     attempt_to "save $1 to disk" run_virsh managedsave "$1" && sync
 }
 

@@ -9,7 +9,9 @@ import_tree() {
 
 # provide_image DOCKER_HOST DIRECTORY IMAGE: imports an unpacked toolbox, unless the daemon has it.
 provide_image() {
-    ! docker --host "$1" image inspect "$3" >/dev/null 2>&1 || return 0
+    if docker --host "$1" image inspect "$3" >/dev/null 2>&1; then
+        return 0
+    fi
     [ "$check_mode" ] || must "import the toolbox into $1" import_tree "$@"
     say changed "$3"
 }

@@ -25,6 +25,8 @@ look_at_engine() {
     for listing in 'volume ls' 'network ls' 'ps --all'; do
         # shellcheck disable=SC2086
         found=$(docker --host "$1" $listing --quiet --filter "label=$2" 2>/dev/null) || possible
-        [ -z "$found" ] || possible
+        if [ "$found" ]; then
+            possible
+        fi
     done
 }

@@ -7,8 +7,12 @@ look_at_node() {
     say architecture "$(uname -m)"
     say capabilities "$(sed -n 's/^CapEff:[[:space:]]*//p' /proc/self/status)"
     say other_workloads "$(count_other_workloads)"
-    [ ! -d "$ours" ] || say ours yes
-    [ ! -e "$ours/joined.crt" ] || say joined yes
+    if [ -d "$ours" ]; then
+        say ours yes
+    fi
+    if [ -e "$ours/joined.crt" ]; then
+        say joined yes
+    fi
     if [ -e /proc/config.gz ] || [ -e "/boot/config-$(uname -r)" ]; then
         say kernel_config yes
     fi
@@ -22,6 +26,8 @@ look_at_node() {
     done
     for path in /etc/kubernetes /var/lib/kubelet /etc/rancher /var/lib/k0s /var/snap/microk8s \
         /etc/systemd/system/kubelet.service /usr/lib/systemd/system/kubelet.service; do
-        [ ! -e "$path" ] || say other "$path"
+        if [ -e "$path" ]; then
+            say other "$path"
+        fi
     done
 }

@@ -8,7 +8,9 @@ find_containerd() {
         /var/snap/microk8s/common/run/containerd.sock /run/containerd/containerd.sock; do
         [ -S "$socket" ] || continue
         for ctr in ctr 'k3s ctr' 'k0s ctr' /var/lib/rancher/rke2/bin/ctr microk8s.ctr; do
-            ! command -v "${ctr% *}" >/dev/null || return 0
+            if command -v "${ctr% *}" >/dev/null; then
+                return 0
+            fi
         done
     done
     return 1
@@ -24,7 +26,9 @@ probe() {
     local found
     find_containerd || abort "It has no containerd with ctr to import an image into. Set kubernetes_registry."
     found=$(images ls --quiet "name==$1" 2>&1) || abort "Cannot list containerd's images: $found"
-    [ "$found" != "$1" ] || say present yes
+    if [ "$found" = "$1" ]; then
+        say present yes
+    fi
 }
 
 # import ARCHIVE: imports the image in an archive.

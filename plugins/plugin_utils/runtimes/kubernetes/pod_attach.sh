@@ -15,7 +15,9 @@ attach() {
     cat <&7 >>out || : >lost
     wait $!
     local status=137
-    [ ! -s "$1/status" ] || read -r status <"$1/status"
+    if [ -s "$1/status" ]; then
+        read -r status <"$1/status"
+    fi
     return "$status"
 }
 
