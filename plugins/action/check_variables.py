@@ -17,7 +17,7 @@ class ActionModule(LabAction):
 
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         families = declared_variables(map(user_path, arguments["benchmark_paths"]))
-        # By name, the first place that has the variable, so that a mistake in -e is not blamed on a host.
+        # Maps a variable to the first place that has it, so that a mistake in -e is not blamed on a host.
         sources = dict.fromkeys(task_vars["hostvars"].raw_get("localhost"), "variables")
         for host in lab_hosts(plain(task_vars["groups"])):
             for name in task_vars["hostvars"].raw_get(host):

@@ -120,7 +120,7 @@ def _controller_path(inventory: Inventory, name: str, variable: str, *members: s
     """
     if not inventory.nodes[name].has(variable):
         return ""
-    setting = inventory.nodes[name].given(variable)
+    setting = inventory.nodes[name].setting(variable)
     path = user_path(setting.text())
     for needed in [path / member for member in members] or [path]:
         if not needed.is_file():

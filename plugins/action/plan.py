@@ -55,7 +55,7 @@ class ActionModule(LabAction):
             experiment,
             inventory,
             benchmarks,
-            scale.word(("full", "smoke"), "scale"),
+            scale.one_of(("full", "smoke"), "scale"),
             current_host_variables(task_vars, self._templar, parameters),
         )
         wanted_seed = experiment.value.get("seed") if arguments["seed"] in (None, "") else arguments["seed"]

@@ -88,7 +88,7 @@ def client_kind() -> str:
     return "podman" if path.name.startswith("podman") or (start.startswith(b"#!") and b"podman" in start) else "docker"
 
 
-def work(host: ManagedHost, params: dict[str, Any]) -> dict[str, Any]:
+def run_on_host(host: ManagedHost, params: dict[str, Any]) -> dict[str, Any]:
     return {
         "engine": engine_kind(params["docker_host"], params["wait"]),
         "client": client_kind(),
@@ -105,7 +105,7 @@ def main() -> None:
         },
         supports_check_mode=True,
     )
-    run_module(module, work)
+    run_module(module, run_on_host)
 
 
 if __name__ == "__main__":

@@ -135,7 +135,7 @@ def device_of(path: Path) -> int:
     return next(candidate for candidate in (path, *path.parents) if candidate.exists()).stat().st_dev
 
 
-def work(host: ManagedHost, params: dict[str, Any]) -> dict[str, Any]:
+def run_on_host(host: ManagedHost, params: dict[str, Any]) -> dict[str, Any]:
     docker_host = params["docker_host"]
     answers = docker_api.get_if_listening(docker_host, "/version") is not None
     result: dict[str, Any] = {"answers": answers, "image_id": "", "volumes": [], "networks": [], "containers": []}
@@ -166,7 +166,7 @@ def main() -> None:
         },
         supports_check_mode=True,
     )
-    run_module(module, work)
+    run_module(module, run_on_host)
 
 
 if __name__ == "__main__":

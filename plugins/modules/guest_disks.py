@@ -166,7 +166,7 @@ def make_all(host: ManagedHost, directory: Path, params: dict[str, Any]) -> None
     (directory / CREATION_HASH_FILE).write_text(params["creation_hash"])
 
 
-def work(host: ManagedHost, params: dict[str, Any]) -> dict[str, Any]:
+def run_on_host(host: ManagedHost, params: dict[str, Any]) -> dict[str, Any]:
     directory = absolute(params["directory"])
     refuse_foreign(directory)
     hash_file = directory / CREATION_HASH_FILE
@@ -199,7 +199,7 @@ def main() -> None:
         },
         supports_check_mode=True,
     )
-    run_module(module, work)
+    run_module(module, run_on_host)
 
 
 if __name__ == "__main__":

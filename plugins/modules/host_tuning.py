@@ -155,7 +155,7 @@ def tune(host: ManagedHost, params: dict[str, Any]) -> dict[str, Any]:
     return {"settings": record.settings}
 
 
-def work(host: ManagedHost, params: dict[str, Any]) -> dict[str, Any]:
+def run_on_host(host: ManagedHost, params: dict[str, Any]) -> dict[str, Any]:
     with machine_lock():
         return tune(host, params)
 
@@ -175,7 +175,7 @@ def main() -> None:
         },
         supports_check_mode=True,
     )
-    run_module(module, work)
+    run_module(module, run_on_host)
 
 
 if __name__ == "__main__":

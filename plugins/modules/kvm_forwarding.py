@@ -47,7 +47,7 @@ from ..module_utils._libvirt.forwarding import ensure_rules, ensure_unit, rules_
 from ..module_utils._libvirt.network import Network
 
 
-def work(host: ManagedHost, params: dict[str, Any]) -> dict[str, Any]:
+def run_on_host(host: ManagedHost, params: dict[str, Any]) -> dict[str, Any]:
     netns = params["netns"]
     rules = []
     if params["state"] == "present":
@@ -71,7 +71,7 @@ def main() -> None:
         },
         supports_check_mode=True,
     )
-    run_module(module, work)
+    run_module(module, run_on_host)
 
 
 if __name__ == "__main__":

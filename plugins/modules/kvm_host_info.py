@@ -114,7 +114,7 @@ from ..module_utils._kvm.host_state import KvmHostState
 from ..module_utils._libvirt.network import Network
 
 
-def work(host: ManagedHost, params: dict[str, Any]) -> dict[str, Any]:
+def run_on_host(host: ManagedHost, params: dict[str, Any]) -> dict[str, Any]:
     state = KvmHostState(host, params["uri"], params["netns"], params["data_dir"])
     wait_until(state.answers, params["wait"])
     defaults = {"pool_steps": [], "network_steps": [], "old_dirs": [], "python": "", "stopped": False}
@@ -138,7 +138,7 @@ def main() -> None:
         },
         supports_check_mode=True,
     )
-    run_module(module, work)
+    run_module(module, run_on_host)
 
 
 if __name__ == "__main__":

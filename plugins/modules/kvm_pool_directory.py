@@ -51,7 +51,7 @@ def selinux_type(path: Path) -> str:
     return os.getxattr(path, "security.selinux").decode().rstrip("\0").split(":")[2]
 
 
-def work(host: ManagedHost, params: dict[str, Any]) -> dict[str, Any]:
+def run_on_host(host: ManagedHost, params: dict[str, Any]) -> dict[str, Any]:
     path = directories.absolute(params["path"])
     directories.refuse_foreign(path)
     if not path.exists() and host.will(f"create {path}"):
@@ -66,7 +66,7 @@ def work(host: ManagedHost, params: dict[str, Any]) -> dict[str, Any]:
 def main() -> None:
     # Not the type `path`, which would expand a dollar sign in the name.
     module = AnsibleModule(argument_spec={"path": {"type": "str", "required": True}}, supports_check_mode=True)
-    run_module(module, work)
+    run_module(module, run_on_host)
 
 
 if __name__ == "__main__":

@@ -69,7 +69,7 @@ from ..module_utils._local_lab.dockerd_set import PrivateDockerdSet
 from ..module_utils._local_lab.dockerd_settings import daemon_names
 
 
-def work(host: ManagedHost, params: dict[str, Any]) -> dict[str, Any]:
+def run_on_host(host: ManagedHost, params: dict[str, Any]) -> dict[str, Any]:
     daemons = PrivateDockerdSet(Namespace(host, params["netns"]), absolute(params["data_dir"]))
     with machine_lock():
         if params["state"] == "present":
@@ -89,7 +89,7 @@ def main() -> None:
         },
         supports_check_mode=True,
     )
-    run_module(module, work)
+    run_module(module, run_on_host)
 
 
 if __name__ == "__main__":

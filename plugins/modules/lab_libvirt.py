@@ -59,7 +59,7 @@ from ..module_utils._common.namespaces import Namespace
 from ..module_utils._local_lab.libvirtd import PrivateLibvirtd
 
 
-def work(host: ManagedHost, params: dict[str, Any]) -> dict[str, Any]:
+def run_on_host(host: ManagedHost, params: dict[str, Any]) -> dict[str, Any]:
     libvirt = PrivateLibvirtd(Namespace(host, params["netns"]), absolute(params["data_dir"]))
     with machine_lock():
         if params["state"] == "present":
@@ -79,7 +79,7 @@ def main() -> None:
         },
         supports_check_mode=True,
     )
-    run_module(module, work)
+    run_module(module, run_on_host)
 
 
 if __name__ == "__main__":

@@ -97,7 +97,7 @@ def connect(member: namespaces.Namespace, switch: namespaces.Namespace, params: 
         SshProxies(member, params["ssh_door_owner"]).ensure(proxied)
 
 
-def work(host: ManagedHost, params: dict[str, Any]) -> dict[str, Any]:
+def run_on_host(host: ManagedHost, params: dict[str, Any]) -> dict[str, Any]:
     member = namespaces.Namespace(host, params["name"])
     switch = namespaces.Namespace(host, params["switch"])
     with machine_lock():
@@ -127,7 +127,7 @@ def main() -> None:
         required_if=[("state", "present", ["address"])],
         supports_check_mode=True,
     )
-    run_module(module, work)
+    run_module(module, run_on_host)
 
 
 if __name__ == "__main__":

@@ -45,7 +45,7 @@ from ..module_utils._common import directories
 from ..module_utils._common.host import ManagedHost, run_module
 
 
-def work(host: ManagedHost, params: dict[str, Any]) -> dict[str, Any]:
+def run_on_host(host: ManagedHost, params: dict[str, Any]) -> dict[str, Any]:
     path = directories.absolute(params["path"])
     if params["state"] == "absent":
         directories.remove_owned(host, path)
@@ -65,7 +65,7 @@ def main() -> None:
         },
         supports_check_mode=True,
     )
-    run_module(module, work)
+    run_module(module, run_on_host)
 
 
 if __name__ == "__main__":

@@ -59,7 +59,7 @@ from ..module_utils._common.host import HostError, ManagedHost, run_module
 from ..module_utils._xen.grub import Grub
 
 
-def work(host: ManagedHost, params: dict[str, Any]) -> dict[str, Any]:
+def run_on_host(host: ManagedHost, params: dict[str, Any]) -> dict[str, Any]:
     for option in params["options"]:
         # The options are written unquoted into a file that a shell reads, and then into GRUB's menu.
         if not re.fullmatch(r"[\w=,.:-]+", option):
@@ -88,7 +88,7 @@ def main() -> None:
         },
         supports_check_mode=True,
     )
-    run_module(module, work)
+    run_module(module, run_on_host)
 
 
 if __name__ == "__main__":

@@ -130,7 +130,7 @@ def guest_modes(capabilities: list[str]) -> list[str]:
     return modes
 
 
-def work(host: ManagedHost, params: dict[str, Any]) -> dict[str, Any]:
+def run_on_host(host: ManagedHost, params: dict[str, Any]) -> dict[str, Any]:
     xen_dom0.check_machine(platform.machine())
     options = xen_dom0.options_for(params)
     missing = xen_dom0.missing_packages(host)
@@ -160,7 +160,7 @@ def main() -> None:
         },
         supports_check_mode=True,
     )
-    run_module(module, work)
+    run_module(module, run_on_host)
 
 
 if __name__ == "__main__":

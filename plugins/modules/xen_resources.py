@@ -8,8 +8,9 @@ module: xen_resources
 short_description: (Internal) Make or remove the directory and the network of the lab's Xen guests
 description:
   - The network is libvirt's C(layercost-xen), with firewall rules as M(layercost.lab.kvm_forwarding) makes them.
-  - V(present) needs Xen to run. V(absent) works under either boot, and also removes the lab's Xen domains.
-  - It fails, and removes nothing, while another domain uses the directory or the network.
+  - V(present) needs the host to be booted into Xen.
+  - V(absent) works under Xen or plain Linux, and also removes the lab's Xen domains.
+  - V(absent) fails, and removes nothing, while a domain that the lab did not make uses the directory or the network.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 extends_documentation_fragment:
@@ -37,7 +38,7 @@ EXAMPLES = r"""
 
 RETURN = r"""
 pool_dir:
-  description: The directory in which each guest has a directory of its own.
+  description: The directory in which each guest has one of its own, C(DATA_DIR/layercost-xen/layercost-guests).
   returned: success
   type: str
 """
@@ -51,10 +52,10 @@ from ..module_utils._libvirt.network import XEN, Network
 from ..module_utils._xen.resources import XenResources
 
 
-def work(host: ManagedHost, params: dict[str, Any]) -> dict[str, Any]:
+def run_on_host(host: ManagedHost, params: dict[str, Any]) -> dict[str, Any]:
     resources = XenResources(host, params["data_dir"])
     if params["state"] == "present":
-        resources.provide(Network.of(params["network"], params["bridge"], params["subnet"], XEN))
+        resources.ensure_present(Network.of(params["network"], params["bridge"], params["subnet"], XEN))
     else:
         resources.remove()
     return {"pool_dir": str(resources.pool_dir)}
@@ -63,7 +64,7 @@ def work(host: ManagedHost, params: dict[str, Any]) -> dict[str, Any]:
 def main() -> None:
     module = AnsibleModule(
         argument_spec={
-            # Not the type `path`, which would expand a dollar sign in the name.
+            # Not the type `path`, which would expand a dollar sign in the directory's path.
             "data_dir": {"type": "str", "required": True},
             "network": {"type": "str", "choices": ["nat", "routed", "bridge"], "default": "nat"},
             "bridge": {"type": "str", "default": ""},
@@ -72,7 +73,7 @@ def main() -> None:
         },
         supports_check_mode=True,
     )
-    run_module(module, work)
+    run_module(module, run_on_host)
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ from .processes import Process
 DOCKER_RUN_ROOT = Path("/run/layercost-docker")
 XEN_BACKENDS = Path("/sys/bus/xen-backend/devices")
 
-# By the name of the process that runs for as long as a container or a virtual machine does: what it stands for.
+# One such process runs for each container or virtual machine. This maps its name to what it stands for.
 SUPERVISORS = {
     "conmon": "a Podman or CRI-O container",
     "containerd-shim*": "a containerd container",

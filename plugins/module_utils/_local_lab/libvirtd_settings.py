@@ -15,7 +15,7 @@ KVM_DEVICE = Path("/dev/kvm")
 QEMU_ID = 64055
 # libvirt's paths are compiled in, so a directory of the lab is mounted over each of the following.
 SYSTEM_RUN_DIR = Path("/run/libvirt")
-# By the name of the directory in `data_root` that is mounted there.
+# Maps a subdirectory of the daemon's `data_root` to the path that it is mounted on.
 PERSISTENT_DIRS = {
     "etc": Path("/etc/libvirt"),
     "lib": Path("/var/lib/libvirt"),
@@ -23,9 +23,10 @@ PERSISTENT_DIRS = {
     "cache": Path("/var/cache/libvirt"),
 }
 
-# This script runs in a new mount namespace: it mounts the lab's directories, and then runs the daemon. A new sysfs
-# shows the lab host's interfaces, and has no cgroups below it. /etc/passwd and /etc/group are replaced because libvirt
-# looks up its built-in accounts before it reads qemu.conf, and only the system daemon's package makes them.
+# This script runs in a new mount namespace: it mounts the lab's directories, and then runs the daemon.
+# A new /sys shows the lab host's network interfaces, and hides /sys/fs/cgroup from libvirt.
+# /etc/passwd and /etc/group are replaced because libvirt looks up the accounts libvirt-qemu and kvm before it reads
+# qemu.conf. Only the package of the system's libvirt daemon makes those accounts, and the lab does not install it.
 MOUNT_SCRIPT = f"""
 run=$1 data=$2; shift 2
 mount --bind "$run" {SYSTEM_RUN_DIR}
@@ -36,6 +37,7 @@ for file in passwd group; do mount --bind "$run/lab-$file" "/etc/$file"; done
 exec "$@"
 """
 
+# Only root may use the sockets. The log level 3 is that of warnings and errors.
 LIBVIRTD_CONF = """\
 unix_sock_ro_perms = "0700"
 unix_sock_rw_perms = "0700"
@@ -45,6 +47,7 @@ log_outputs = "3:stderr"
 """
 
 # AppArmor and cgroups are off. They are shared by the whole machine, so they would clash with the user's own libvirt.
+# A plus sign marks a numeric id. `namespaces = []` keeps QEMU in the daemon's own mount namespace.
 QEMU_CONF = """\
 user = "+{user}"
 group = "+{group}"
@@ -80,11 +83,12 @@ class LibvirtdSettings(NamedTuple):
 
     @property
     def data_root(self) -> Path:
+        """This daemon's own directory inside `data_dir`, which it shares with the rest of the lab."""
         return self.data_dir / f"layercost-libvirt-{self.netns}"
 
     @property
     def data_dir_record(self) -> Path:
-        """The file that records which data directory the daemon was started with."""
+        """The file that records which data directory the daemon was started with, so that a change is noticed."""
         return self.run_dir / "lab-data-dir"
 
     @property
@@ -92,7 +96,7 @@ class LibvirtdSettings(NamedTuple):
         return f"qemu+unix:///system?socket={self.run_dir}/libvirt-sock"
 
     def files(self) -> dict[Path, str]:
-        """The text of each configuration file, by its path. A change to one restarts the daemon."""
+        """The text of each configuration file, by its path. The caller restarts the daemon if a file differs."""
         return {
             self.data_dir_record: str(self.data_dir),
             self.data_root / "etc/libvirtd.conf": LIBVIRTD_CONF,
@@ -111,5 +115,6 @@ class LibvirtdSettings(NamedTuple):
 
     def is_mounted_in(self, mount_table: str) -> bool:
         """Whether a process with this /proc/PID/mountinfo has this daemon's run directory on /run/libvirt."""
+        # mountinfo gives the source relative to /run, and appends //deleted once that directory is removed.
         source = re.escape(f"/{RUN_ROOT.name}/{self.netns}")
         return re.search(f"{source}(//deleted)? {SYSTEM_RUN_DIR} ", mount_table) is not None

@@ -37,7 +37,7 @@ class XenResources:
         self._networks = Virsh(host, NETWORK_URI)
         self._xen = Virsh(host, XEN_URI)
 
-    def provide(self, wanted: Network) -> None:
+    def ensure_present(self, wanted: Network) -> None:
         """Make the directory, the wanted network and its rules. Xen must be running."""
         directories.refuse_foreign(self._xen_dir)
         found = self._network()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-LABEL = "layercost.lab"
+OWNER_LABEL = "layercost.lab"
 TOOLBOX_DIR = "layercost-toolboxes"
 # Only root may enter WORK_DIR. Trials see TRIALS_DIR, below it, as /work, so a server there can run as any user.
 WORK_DIR = "layercost-work"

@@ -27,7 +27,7 @@ class HostVariables:
             return value is not None
         return value not in (None, "", [])
 
-    def given(self, variable: str) -> ConfigValue:
+    def setting(self, variable: str) -> ConfigValue:
         """Return a variable as a setting, with its default value if the host does not have it."""
         defaults = next((found for found in map(role_defaults, ROLES_OF_HOSTS) if variable in found), HOST_DEFAULTS)
         return ConfigValue(
@@ -36,7 +36,7 @@ class HostVariables:
 
     def optional(self, variable: str, read: Callable[[ConfigValue], T]) -> T | None:
         """Return what `read` makes of a variable, or None if the variable is not set."""
-        return read(self.given(variable)) if self.has(variable) else None
+        return read(self.setting(variable)) if self.has(variable) else None
 
 
 def read_address(setting: ConfigValue) -> str:

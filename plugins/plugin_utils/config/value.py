@@ -106,7 +106,7 @@ class ConfigValue:
             self.fail(f"{self.value!r} holds a control character.")
         return str(self.value)
 
-    def word(self, valid: Collection[str], what: str = "value") -> str:
+    def one_of(self, valid: Collection[str], what: str = "value") -> str:
         """Return a text that is one of `valid`. `what` is what the error calls it, such as "runtime"."""
         word = self.text()
         if word not in valid:

@@ -31,11 +31,11 @@ class Context:
     # Takes the names of a host and of a variable, and returns its value as text. The power meters' credentials are read
     # with this.
     variable: Callable[[str, str], str] = lambda host, name: ""
-    # By machine, how many trials in a row found it busy.
+    # For each machine, how many trials in a row found it busy.
     busy_streaks: Counter[str] = field(default_factory=Counter)
     # For the runtimes' hooks: by host, how many attempts in a row had a process that did not start there.
     failed_starts: Counter[str] = field(default_factory=Counter)
-    # By target and data set, the cause of each failure to load it so far.
+    # Maps a target and a data set to the cause of each failure to load it so far.
     load_failures: dict[tuple[str, str], list[str]] = field(default_factory=dict)
 
     @cached_property

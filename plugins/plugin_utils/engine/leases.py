@@ -107,7 +107,7 @@ class LeaseWaiter:
         self._limit = limit
         self._show = show
         self._since: float | None = None
-        # By host, the holder that is known to be gone. The next try names it, and so takes over its lease.
+        # Maps a host to a holder that is known to be gone. The next try names it, and so takes over its lease.
         self.abandoned: dict[str, str] = defaultdict(str)
 
     def wait(self, host: Host, owner: LeaseOwner, holder: str) -> None:

@@ -18,24 +18,34 @@ SYNC_SECONDS = 600
 
 
 class GuestControl:
-    """Starts, pauses, shuts down or resets one guest, or takes its checkpoint."""
+    """Starts, pauses, shuts down or resets one guest, or takes its checkpoint.
+
+    Each operation returns whether it changed anything.
+    """
 
     def __init__(
-        self, host: Host, guest: Host, beside: Sequence[Host], memory_lock: Callable[[], AbstractContextManager[None]]
+        self,
+        host: Host,
+        guest: Host,
+        keep_running: Sequence[Host],
+        memory_lock: Callable[[], AbstractContextManager[None]],
     ) -> None:
-        """`beside` are the guests that must keep running when this one needs memory.
+        """Other guests may be saved to disk when this one needs their memory, but never those in `keep_running`.
 
-        Guests are started one at a time, under `memory_lock`, so that each sees what memory is left. They then boot at
-        the same time.
+        `memory_lock` returns the controller's lock for this host's memory. Guests are started one at a time under it,
+        so that each sees what memory is left. They then boot at the same time.
         """
         self._provider = provider_for(host)
         self._guest = guest
         self._domain = guest.guest_or_fail.domain
-        self._keep_running = domains([guest, *beside])
+        self._keep_running = domains([guest, *keep_running])
         self._memory_lock = memory_lock
 
     def operate(self, operation: str, contents: str) -> Steps[dict[str, Any]]:
-        """Perform one of OPERATIONS, and return the task's result. `contents` describes what a new checkpoint holds."""
+        """Perform one of OPERATIONS, and return the task's result.
+
+        `contents` is a text of the caller's that is stored with a new checkpoint, to tell later what that holds.
+        """
         work: dict[str, Callable[[], Steps[bool]]] = {
             "start": self._start,
             "pause": self._pause,
@@ -46,20 +56,24 @@ class GuestControl:
         return {"changed": (yield from work[operation]())}
 
     def _start(self) -> Steps[bool]:
-        """Start the guest, and wait until it is ready. Like every operation, it returns whether anything changed."""
+        """Start the guest, and wait until it is ready."""
         with self._memory_lock():
             reply = yield from self._provider.start(self._domain, self._keep_running)
         state = yield from self._provider.inspect([self._domain])
         # Only a provisioned guest has runtimes to wait for, and provisioning ends with the checkpoint.
-        yield from await_guest(self._provider, self._guest, state.details[self._domain].contents is not None)
+        has_checkpoint = state.details[self._domain].contents is not None
+        yield from await_guest(self._provider, self._guest, is_provisioned=has_checkpoint)
         return "changed" in reply.facts
 
     def _pause(self) -> Steps[bool]:
-        return "changed" in (yield from self._provider.pause(self._domain)).facts
+        reply = yield from self._provider.pause(self._domain)
+        return "changed" in reply.facts
 
     def _shut_down(self) -> Steps[bool]:
+        # A saved guest must be restored before it can shut down, which needs memory.
         with self._memory_lock():
-            return "changed" in (yield from self._provider.shut_down(self._domain, self._keep_running)).facts
+            reply = yield from self._provider.shut_down(self._domain, self._keep_running)
+        return "changed" in reply.facts
 
     def _reset(self) -> Steps[bool]:
         """Restore the guest's checkpoint, and start it."""
@@ -73,6 +87,6 @@ class GuestControl:
 
     def _checkpoint(self, contents: str) -> Steps[bool]:
         """Flush the guest's disks, and take its checkpoint."""
-        yield Step(self._guest.name, Script(compose([], {}, ["sync"]), SYNC_SECONDS))
+        yield Step(self._guest.name, Script(compose(libraries=[], variables={}, calls=["sync"]), SYNC_SECONDS))
         yield from self._provider.take_checkpoint(self._domain, contents)
         return True

@@ -30,14 +30,14 @@ class ParseError(LabError):
     """The text is not the complete output of one successful run."""
 
 
-def higher(name: str, value: float, unit: str) -> Metric:
+def higher_is_better(name: str, value: float, unit: str) -> Metric:
     """Return a metric of which more is better, such as a rate. Zero is refused: tools print it for no work done."""
     if value <= 0:
         raise ParseError(f"{name} is {value:g} {unit}, so nothing was measured")
     return Metric(metric=name, value=value, unit=unit, better="higher")
 
 
-def lower(name: str, value: float, unit: str) -> Metric:
+def lower_is_better(name: str, value: float, unit: str) -> Metric:
     """Return a metric of which less is better, such as a latency. A negative value is refused."""
     if value < 0:
         raise ParseError(f"{name} is {value:g} {unit}, and cannot be negative")

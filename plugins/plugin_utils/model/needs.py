@@ -27,10 +27,11 @@ class HostNeeds:
 
     # The families of the toolboxes.
     toolboxes: list[str] = field(default_factory=list)
-    # By family, the container images that workloads name; and by digest, the paths of their files.
+    # Maps a toolbox's family to the container image that a workload names for it.
     images: dict[str, str] = field(default_factory=dict)
+    # Maps the digest of each of the workloads' files to its path.
     files: dict[str, str] = field(default_factory=dict)
-    # By name, the runtimes that must be provisioned here.
+    # The runtimes that must be provisioned here, by name.
     runtimes: dict[str, RuntimeNeeds] = field(default_factory=dict)
     drops_caches: bool = False
     has_remote_client: bool = False

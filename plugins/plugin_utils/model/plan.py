@@ -309,7 +309,7 @@ class Workload:
     has_phases: bool = False
     # The rule that combines the instances' values of those metrics whose units imply none.
     combine: Combine | None = None
-    # By parameter: the user's shell scripts, with the checks that strict_shell.py adds.
+    # Maps a parameter to the user's shell script in it, with the checks that strict_shell.py adds.
     checked_scripts: dict[str, str] = field(default_factory=dict)
 
     @classmethod

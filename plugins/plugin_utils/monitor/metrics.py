@@ -23,6 +23,10 @@ _MONITOR_METRIC = re.compile(
     r"|host_(power|energy)_\w+"
 )
 
+# The machine that a trial measures, and the one of its load generator. Only the first has its power measured.
+MEASURED_MACHINE = "host"
+CLIENT_MACHINE = "client"
+
 
 def is_monitored(metric: str) -> bool:
     """Whether the name is that of a metric that the monitor gives, and not the benchmark."""
@@ -57,13 +61,13 @@ class Work:
 class Usage:
     """What one machine spent in one trial."""
 
-    # "host", or "client" for the load generator's machine.
+    # MEASURED_MACHINE or CLIENT_MACHINE. It starts the name of each metric.
     prefix: str
     work: Work
     metrics: list[Metric] = field(default_factory=list)
     # Why each source that was not measured is missing.
     missing: dict[str, str] = field(default_factory=dict)
-    # By quantity: its unit, its series, and the measured window in the clock of that series.
+    # Maps a quantity to its unit, its series, and the measured window in the clock of that series.
     series: dict[str, tuple[str, TimeSeries, TimeWindow]] = field(default_factory=dict)
 
     @contextmanager

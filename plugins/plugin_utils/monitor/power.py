@@ -19,7 +19,7 @@ MAX_WATTS = 100_000
 # The most that is plausible for one socket or one sensor that counts energy.
 MAX_COUNTED_WATTS = 3000
 NO_READING = "It gave no reading."
-# By the name of each source, a function that gives its series in watts or raises NotMeasured.
+# Maps the name of each source to a function that gives its series in watts or raises NotMeasured.
 Sources = dict[str, Callable[[], TimeSeries]]
 _RAPL_DOMAINS = ("package", "core", "dram", "psys")
 
@@ -75,7 +75,10 @@ def rapl(sampled: SamplerOutput, interval: float) -> Sources:
     zones = [zone for zone in zones if "mmio" not in zone] or zones
     domains: dict[str, list[str]] = {}
     for zone in zones:
-        domains.setdefault(sampled.about[zone].partition(" ")[0].partition("-")[0], []).append(zone)
+        # A zone has a name such as package-0 or dram.
+        zone_name = sampled.about[zone].partition(" ")[0]
+        domain = zone_name.partition("-")[0]
+        domains.setdefault(domain, []).append(zone)
     if domains.keys().isdisjoint(_RAPL_DOMAINS):
         raise NotMeasured("It has no RAPL counters in powercap, as most virtual machines have not.")
     return {name: partial(_domain, sampled, interval, name, domains[name]) for name in _RAPL_DOMAINS if name in domains}

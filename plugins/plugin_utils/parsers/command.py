@@ -13,10 +13,10 @@ from typing import Any, get_args
 
 from ..common.errors import LabError, suggestion
 from ..common.json_path import follow, read_path
-from ..model.metric import Better, Combine, Metric, ParseError, combined_by, lower, measured, read_combine
+from ..model.metric import Better, Combine, Metric, ParseError, combined_by, lower_is_better, measured, read_combine
 from .printed_unit import other_unit
 from .quantities import MICRO, is_number, number
-from .reading import ending, find_one
+from .reading import find_one, quote_last_line
 from .whole_number import is_cut, lost_multiplier
 
 OPTIONS = ("metrics", "headline")
@@ -63,7 +63,7 @@ def parse(text: str, metrics: object = None, headline: str = TIME) -> list[Metri
     trailer = find_one(r"^layercost-command: (\d+) microseconds$", text, "the command's time")
     output = text[: trailer.start()]
     document = cache(lambda: _document(output))
-    found = [lower(TIME, number(trailer[1], "the time", MICRO), "s")]
+    found = [lower_is_better(TIME, number(trailer[1], "the time", MICRO), "s")]
     for rule in _rules(metrics):
         word = _match(rule, rule.pattern, output) if rule.pattern else _follow(rule, document())
         found.append(rule.metric(number(word, rule.name, rule.scale)))
@@ -120,7 +120,9 @@ def _match(rule: _Rule, pattern: re.Pattern[str], output: str) -> str:
     """
     matches = list(pattern.finditer(output))
     if len(matches) != 1 or matches[0][1] is None:
-        how = f"{len(matches)} times, so make it stricter." if len(matches) > 1 else f"nowhere. {ending(output)}"
+        how = (
+            f"{len(matches)} times, so make it stricter." if len(matches) > 1 else f"nowhere. {quote_last_line(output)}"
+        )
         raise ParseError(f"the pattern of {rule.name} matches {how}")
     (match,) = matches
     start, end = match.span(1)
@@ -148,7 +150,7 @@ def _document(output: str) -> Any:
     if start == 0 or text[start - 1] == "\n" or not text[:start].strip():
         with suppress(ValueError, RecursionError):
             return json.loads(text[start:], parse_float=Decimal, parse_int=Decimal)
-    raise ParseError(f"it does not end with a JSON document. {ending(output)}")
+    raise ParseError(f"it does not end with a JSON document. {quote_last_line(output)}")
 
 
 def _opening_bracket(text: str) -> int:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
-from ..model.metric import Metric, ParseError, context, higher, lower
+from ..model.metric import Metric, ParseError, context, higher_is_better, lower_is_better
 from .quantities import KIBI, KILO, Rounded, number, prefix_factor, rounded
-from .reading import MANY_RUNS, ending, find_all, find_one, refuse_line
+from .reading import MANY_RUNS, fail_if_line_matches, find_all, find_one, quote_last_line
 
 OPTIONS = ("size",)
 
@@ -29,13 +29,17 @@ def parse(text: str, size: int | None = None) -> list[Metric]:
     An interrupted dd reports just like a finished one. Only `size`, the expected number of bytes, tells them apart.
     """
     text = re.sub("[\u00a0\u202f]", " ", text)
-    refuse_line(_ERROR, text, "dd failed")
+    fail_if_line_matches(_ERROR, text, "dd failed")
     summary = _summary(text)
     copied = number(summary["bytes"], "the bytes")
     if size is not None and copied != size:
         raise ParseError(f"it copied {summary['bytes']} of {size} bytes")
     seconds = _seconds(copied, summary)
-    return [higher("throughput", copied / seconds, "B/s"), lower("time", seconds, "s"), context("bytes", copied, "B")]
+    return [
+        higher_is_better("throughput", copied / seconds, "B/s"),
+        lower_is_better("time", seconds, "s"),
+        context("bytes", copied, "B"),
+    ]
 
 
 def _summary(text: str) -> re.Match[str]:
@@ -48,7 +52,9 @@ def _summary(text: str) -> re.Match[str]:
     if len(records) > 2:
         raise ParseError(f"{MANY_RUNS}. A dd that is sent SIGUSR1 or SIGINFO also reports more than once")
     if len(records) < 2:
-        raise ParseError(f"it lacks dd's closing report, which goes to stderr unless status=none. {ending(text)}")
+        raise ParseError(
+            f"it lacks dd's closing report, which goes to stderr unless status=none. {quote_last_line(text)}"
+        )
     closing = text[records[1].end() :].partition("\n")[2]
     if not closing.strip():
         raise ParseError(

@@ -5,10 +5,10 @@ from __future__ import annotations
 import math
 from collections import Counter
 
-from ..model.metric import Metric, ParseError, context, higher, lower
+from ..model.metric import Metric, ParseError, context, higher_is_better, lower_is_better
 from . import fio_json, fio_terse, fio_text
 from .fio_jobs import ALL_CLIENTS, Direction, Job, Latency, merged, total_over
-from .reading import MANY_RUNS, ending, find_all, refuse_line
+from .reading import MANY_RUNS, fail_if_line_matches, find_all, quote_last_line
 
 # The readers of the formats, in order of preference: from the one with the most digits to the one with the fewest.
 _FORMATS = (fio_json, fio_text, fio_terse)
@@ -18,7 +18,7 @@ _RUNTIME_SLACK = 0.0015
 
 def parse(text: str) -> list[Metric]:
     """The metrics of each job. With several jobs or groups, the name of each metric starts with that of its job."""
-    refuse_line(r"^fio: .*(err=|error|terminating on signal)", text, "fio failed")
+    fail_if_line_matches(r"^fio: .*(err=|error|terminating on signal)", text, "fio failed")
     copies: dict[tuple[str, int], list[Job]] = {}
     for job in _jobs(text):
         if job.name != ALL_CLIENTS:
@@ -39,7 +39,7 @@ def _jobs(text: str) -> list[Job]:
     """
     reports: list[list[Job]] = [form.read(text) for form in _FORMATS if find_all(form.MARKER, text)]
     if not reports:
-        raise ParseError(f"it has no report of fio's, as text, terse lines or JSON. {ending(text)}")
+        raise ParseError(f"it has no report of fio's, as text, terse lines or JSON. {quote_last_line(text)}")
     runtimes = [[(job.name, [one.seconds for one in job.directions.values()]) for job in jobs] for jobs in reports]
     if any(other != runtimes[0] for other in runtimes):
         raise ParseError(MANY_RUNS)
@@ -75,12 +75,14 @@ def _total(job: Job) -> Direction | None:
 
 
 def _rates(direction: Direction) -> list[Metric]:
-    throughput = higher("throughput", direction.bytes_per_second, "B/s")
-    return [throughput] if math.isnan(direction.iops) else [throughput, higher("iops", direction.iops, "ops/s")]
+    throughput = higher_is_better("throughput", direction.bytes_per_second, "B/s")
+    return (
+        [throughput] if math.isnan(direction.iops) else [throughput, higher_is_better("iops", direction.iops, "ops/s")]
+    )
 
 
 def _latency(kind: str, latency: Latency) -> list[Metric]:
-    return [lower(f"{kind}_{statistic}", value, "s") for statistic, value in latency.items()]
+    return [lower_is_better(f"{kind}_{statistic}", value, "s") for statistic, value in latency.items()]
 
 
 def _prefixed(prefix: str, metrics: list[Metric]) -> list[Metric]:

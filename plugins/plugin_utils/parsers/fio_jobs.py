@@ -31,7 +31,7 @@ class Direction:
     # nan if the report has too few of its digits.
     iops: float
     seconds: float
-    # By the start of their metrics' names: `latency`, and `completion_latency` for the part after submission.
+    # The keys start the metrics' names: `latency`, and `completion_latency` for the part after submission.
     latencies: dict[str, Latency] = field(default_factory=dict)
 
 

@@ -18,7 +18,7 @@ from .fio_jobs import (
     Latency,
 )
 from .quantities import KIBI, KILO, MICRO, MILLI, NANO, Rounded, number, prefix_factor, rounded
-from .reading import MANY_RUNS, ending, find_all, find_one, refuse_line
+from .reading import MANY_RUNS, fail_if_line_matches, find_all, find_one, quote_last_line
 
 # The pattern by which this format is recognized.
 MARKER = r": \((g=\d+\): rw=|groupid=\d+, jobs=)"
@@ -34,13 +34,13 @@ _SECONDS = {"nsec": NANO, "usec": MICRO, "msec": MILLI}
 
 
 def read(text: str) -> list[Job]:
-    refuse_line(r"^ +errors +: total=[1-9]", text, "fio went on after errors")
+    fail_if_line_matches(r"^ +errors +: total=[1-9]", text, "fio went on after errors")
     headers = find_all(_JOB, text)
     groups = find_all(_GROUP, text)
     if len(find_all(r"Starting \d+ (process|thread)", text)) > 1 or len({one[1] for one in groups}) < len(groups):
         raise ParseError(f"{MANY_RUNS}. With --status-interval, keep only the last report")
     if not headers:
-        raise ParseError(f"it has no job's results, so fio failed or the text is cut off. {ending(text)}")
+        raise ParseError(f"it has no job's results, so fio failed or the text is cut off. {quote_last_line(text)}")
     ends = [header.start() for header in headers[1:]] + [len(text)]
     jobs = [_job(header, text[header.end() : end], text) for header, end in zip(headers, ends, strict=True)]
     _check_whole(text, jobs, groups, sum(int(header["count"]) for header in headers if header["name"] != ALL_CLIENTS))

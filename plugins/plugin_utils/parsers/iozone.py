@@ -10,10 +10,10 @@ from __future__ import annotations
 import getopt
 import re
 
-from ..model.metric import Metric, ParseError, context, higher, lower
+from ..model.metric import Metric, ParseError, context, higher_is_better, lower_is_better
 from . import iozone_throughput
 from .quantities import KIBI, MICRO, number
-from .reading import MANY_RUNS, find_all, find_one, refuse_line
+from .reading import MANY_RUNS, fail_if_line_matches, find_all, find_one
 
 # In the order printed: the test's number for -i, the heading's second line, our name.
 _COLUMNS = (
@@ -51,8 +51,8 @@ def parse(text: str) -> list[Metric]:
     """A metric for each measured column of each row, with the row's file size and record size as context."""
     if len(find_all(r"Iozone: Performance Test", text)) > 1:
         raise ParseError(MANY_RUNS)
-    refuse_line(r"I/O error during|Data mismatch|exiting iozone", text, "the run failed")
-    refuse_line(r"Microsecond mode not supported", text, "the run failed; with -t, use -O in place of -N")
+    fail_if_line_matches(r"I/O error during|Data mismatch|exiting iozone", text, "the run failed")
+    fail_if_line_matches(r"Microsecond mode not supported", text, "the run failed; with -t, use -O in place of -N")
     if "Throughput test with" in text:
         return iozone_throughput.parse(text)
     header = find_one(r"^[ \t]*[kK]B +reclen +(.*)$", text, "the header of IOzone's table")
@@ -119,9 +119,10 @@ def _row_metrics(row: list[str], names: list[str], skipped: set[str], unit: str,
 
 def _metric(name: str, value: str, unit: str) -> Metric:
     if unit == "operations per second":
-        return higher(name, number(value, name), "ops/s")
+        return higher_is_better(name, number(value, name), "ops/s")
     if unit == "microseconds per operation":
-        if (seconds := number(value, name, MICRO)) == 0:
+        seconds = number(value, name, MICRO)
+        if seconds == 0:
             raise ParseError(f"{name} took under the one microsecond that -N can print; use -O instead")
-        return lower(name, seconds, "s/op")
-    return higher(name, number(value, name, KIBI), "B/s")
+        return lower_is_better(name, seconds, "s/op")
+    return higher_is_better(name, number(value, name, KIBI), "B/s")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from ..model.metric import Metric, ParseError, context, higher
+from ..model.metric import Metric, ParseError, context, higher_is_better
 from .quantities import KIBI, number
 from .reading import find_all, find_one
 
@@ -56,4 +56,4 @@ def _total(line: re.Match[str], suffix: str) -> Metric:
     scale, unit = (1, "ops/s") if printed_unit == "ops" else (KIBI, "B/s")
     if observer == "Parent sees":
         return context(f"parent_{name}", number(value, name, scale), unit)
-    return higher(name, number(value, name, scale), unit)
+    return higher_is_better(name, number(value, name, scale), unit)

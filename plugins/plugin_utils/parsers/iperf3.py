@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from ..model.metric import Metric, ParseError, context, higher, lower
+from ..model.metric import Metric, ParseError, context, higher_is_better, lower_is_better
 from . import iperf3_json, iperf3_text, json_document
 from .iperf3_counts import Counts, Datagrams, Flow, arrived, lost_datagrams
 from .json_document import amount, find
-from .reading import MANY_RUNS, find_all, refuse_line
+from .reading import MANY_RUNS, fail_if_line_matches, find_all
 
 OPTIONS = ("clients",)
 
@@ -40,7 +40,7 @@ def parse(text: str, clients: int | None = None) -> list[Metric]:
     sent = [client.sent for client in found if client.sent]
     received = [client.received for client in found]
     ends = [client.ended for client in found]
-    metrics = [higher("throughput", _total_rate(received, ends), "bit/s")]
+    metrics = [higher_is_better("throughput", _total_rate(received, ends), "bit/s")]
     metrics.append(context("bytes_received", sum(flow.size for flow in received), "B"))
     if len(sent) == len(found):
         # Sending faster is no gain if it is dropped, or still in a buffer.
@@ -65,7 +65,7 @@ def _reports(text: str) -> list[tuple[Counts, float]]:
     if any('"server_output_text"' not in line[0] for line in find_all(r"^.*\[ ID\] Interval.*", text)):
         raise ParseError(MANY_RUNS)
     if not re.search(r'"accepted_connection":', text):
-        refuse_line(r'^iperf3: (error|interrupt)|"error":\s*"', text, "iperf3 failed")
+        fail_if_line_matches(r'^iperf3: (error|interrupt)|"error":\s*"', text, "iperf3 failed")
     document = iperf3_json.one_report(json_document.read_all(text))
     if isinstance(document, list):
         return [(iperf3_json.read(find(entry, "report")), amount(entry, "ended")) for entry in document]
@@ -76,7 +76,7 @@ def _of_sending_server(counts: Counts) -> list[Metric]:
     """The metrics of a server that sent, as with -R. It knows only what it sent, so there is no `throughput`."""
     if counts.datagrams or not counts.sent:
         raise ParseError("with -u and -R, the server is not told what arrived. Parse the client's report")
-    rate = higher("send_rate", counts.sent.bits_per_second, "bit/s")
+    rate = higher_is_better("send_rate", counts.sent.bits_per_second, "bit/s")
     return [rate, context("bytes_sent", counts.sent.size, "B"), *_retransmits([counts.retransmits])]
 
 
@@ -119,7 +119,7 @@ def _datagrams(clients: list[Client]) -> list[Metric]:
     ]
     # The text has three decimals of a millisecond, which a fast link does not reach.
     if jitter := sum(one.jitter for one in each) / len(each):
-        metrics.insert(0, lower("jitter", jitter, "s"))
+        metrics.insert(0, lower_is_better("jitter", jitter, "s"))
     return metrics
 
 

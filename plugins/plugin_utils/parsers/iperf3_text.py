@@ -8,7 +8,7 @@ from decimal import Decimal
 from ..model.metric import ParseError
 from .iperf3_counts import BIDIRECTIONAL, Counts, Datagrams, Flow
 from .quantities import KIBI, KILO, MILLI, Rounded, number, prefix_factor, rounded
-from .reading import MANY_RUNS, ending, find_all, refuse_line
+from .reading import MANY_RUNS, fail_if_line_matches, find_all, quote_last_line
 
 # A row may follow a title or a time stamp.
 _ROW = re.compile(
@@ -28,11 +28,13 @@ Row = re.Match[str]
 
 
 def read(text: str) -> Counts:
-    refuse_line(r"Client connecting to |Server listening on (TCP|UDP) port", text, "it is from iperf 2, not iperf3")
+    fail_if_line_matches(
+        r"Client connecting to |Server listening on (TCP|UDP) port", text, "it is from iperf 2, not iperf3"
+    )
     if "[Role]" in text:
         raise ParseError(BIDIRECTIONAL)
     text = _one_test(text)
-    refuse_line(_FAILURE, text, "iperf3 failed")
+    fail_if_line_matches(_FAILURE, text, "iperf3 failed")
     before, summary = _split_at_summary(text)
     rows = _totals(list(_ROW.finditer(summary)), streams=len(find_all(r"\] local \S+ port \d+ connected to ", text)))
     intervals = list(_ROW.finditer(before))
@@ -41,7 +43,7 @@ def read(text: str) -> Counts:
         return _with_roles(rows, intervals, is_server=is_server)
     if len(rows) == 1 and rows[0]["jitter"] and rows[0][0].endswith("%)") and " Bandwidth " in text:
         return _without_roles(rows[0], intervals, text, is_server=is_server)
-    raise ParseError(f"its closing totals are cut off. {ending(text)}")
+    raise ParseError(f"its closing totals are cut off. {quote_last_line(text)}")
 
 
 def _one_test(text: str) -> str:
@@ -64,7 +66,9 @@ def _split_at_summary(text: str) -> tuple[str, str]:
     # People often keep only the last lines.
     if first := re.search(r"^.*\bsec .* (sender|receiver)$", text, re.MULTILINE):
         return text[: first.start()], text[first.start() :]
-    raise ParseError(f"it has no closing totals of iperf3, so the test failed or the text is cut off. {ending(text)}")
+    raise ParseError(
+        f"it has no closing totals of iperf3, so the test failed or the text is cut off. {quote_last_line(text)}"
+    )
 
 
 def _totals(rows: list[Row], streams: int) -> list[Row]:

@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Iterable
 from statistics import median_high
 
-from ..model.metric import Metric, ParseError, context, failures, higher, lower
+from ..model.metric import Metric, ParseError, context, failures, higher_is_better, lower_is_better
 from . import jmeter_log
 from .reading import MANY_RUNS
 
@@ -87,7 +87,7 @@ def parse_lines(lines: Iterable[str], interval: float | None = None) -> list[Met
             f"its times are whole seconds, too coarse for the throughput of a run of {span:.0f} s. "
             f"{jmeter_log.ASK_FOR_MILLISECONDS}"
         )
-    rate = [higher("throughput", (count - tally.causes.total()) / span, "ops/s")] if span else []
+    rate = [higher_is_better("throughput", (count - tally.causes.total()) / span, "ops/s")] if span else []
     details = [
         context("samples", count, "count"),
         context("time", span, "s"),
@@ -129,7 +129,7 @@ def _latencies(tally: _Tally) -> list[Metric]:
         seen += times[time]
         while remaining and 100 * seen >= remaining[0] * total:
             found[f"p{remaining.pop(0)}"] = time
-    return [lower(f"latency_{name}", value / _MS, "s") for name, value in found.items()]
+    return [lower_is_better(f"latency_{name}", value / _MS, "s") for name, value in found.items()]
 
 
 def _intervals(tally: _Tally, interval: float) -> list[Metric]:

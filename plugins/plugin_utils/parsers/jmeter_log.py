@@ -13,7 +13,7 @@ from typing import NamedTuple
 from ..model.metric import ParseError
 from . import jmeter_xml
 from .jmeter_subresults import SubResults
-from .reading import MANY_RUNS, ending
+from .reading import MANY_RUNS, quote_last_line
 
 # Built-in functions go through a batch of rows much faster than a loop goes through the same rows.
 _BATCH = 500
@@ -63,7 +63,7 @@ def batches(lines: Iterable[str]) -> Iterator[Batch]:
         else:
             raise ParseError(
                 "it is not a log of samples with their times, such as `jmeter -l FILE` writes. "
-                + ending(first).replace("ends", "begins", 1)
+                + quote_last_line(first).replace("ends", "begins", 1)
             )
     except (csv.Error, ValueError) as error:
         raise ParseError(f"a row is cut off or damaged: {error}") from None

@@ -24,7 +24,7 @@ class SubResults:
         self._elapsed = columns.index("elapsed")
         self._label = columns.index("label") if "label" in columns else None
         self._thread = columns.index("threadName") if "threadName" in columns else None
-        # By thread: its last request, and the last one that had a sub-result.
+        # Each thread's last request, and its last request that had a sub-result.
         self._last: dict[str, Row] = {}
         self._parents: dict[str, Row] = {}
 

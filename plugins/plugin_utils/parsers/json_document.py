@@ -8,7 +8,7 @@ import re
 from typing import Any
 
 from ..model.metric import ParseError
-from .reading import MANY_RUNS, ending
+from .reading import MANY_RUNS, quote_last_line
 
 _START = re.compile(r"^(\{|\[\s*\{)", re.MULTILINE)
 # A bare nan is what C's printf makes of 0/0. Strings are matched too, so that a nan inside one is left alone.
@@ -27,7 +27,7 @@ def read_all(text: str) -> list[Any]:
     """Every document in the text. A bare nan becomes None, and so spoils only the value that it stands for."""
     start = _START.search(text)
     if not start:
-        raise ParseError(f"it holds no JSON document. {ending(text)}")
+        raise ParseError(f"it holds no JSON document. {quote_last_line(text)}")
     if "}" in text[: start.start()]:
         raise ParseError(MANY_RUNS)
     rest = text[start.start() :]
@@ -39,7 +39,7 @@ def read_all(text: str) -> list[Any]:
         try:
             document, end = json.JSONDecoder().raw_decode(rest, position)
         except (ValueError, RecursionError) as error:
-            raise ParseError(f"its JSON is cut off or damaged ({error}). {ending(text)}") from None
+            raise ParseError(f"its JSON is cut off or damaged ({error}). {quote_last_line(text)}") from None
         documents.append(document)
         position = rest.find("{", end)
     return documents

@@ -6,10 +6,10 @@ import re
 from statistics import fmean
 from typing import NamedTuple
 
-from ..model.metric import Metric, ParseError, context, higher
+from ..model.metric import Metric, ParseError, context, higher_is_better
 from . import hpcc, toolbox_program
 from .quantities import GIGA, TERA, number
-from .reading import Format, find_all, find_one, format_of, refuse_line
+from .reading import Format, fail_if_line_matches, find_all, find_one, format_of
 
 PROGRAM = "layercost-linpack"
 RESIDUAL_LIMIT = 16
@@ -65,7 +65,7 @@ def _metrics(problems: list[_Problem]) -> list[Metric]:
         if orders.count(problem.order) > 1:
             suffix += f"_{problem.settings}"
         metrics += [
-            higher(f"rate{suffix}", problem.rate, "FLOP/s"),
+            higher_is_better(f"rate{suffix}", problem.rate, "FLOP/s"),
             # The time follows from the rate, so it is context. Comparing both would give one result two verdicts.
             context(f"time{suffix}", problem.seconds, "s"),
             context(f"order{suffix}", problem.order, "count"),
@@ -90,8 +90,8 @@ def _parse_hpl(text: str) -> list[Metric]:
 
 
 def _hpl_problems(text: str) -> list[_Problem]:
-    refuse_line(r"\.\.\. FAILED|\b[1-9]\d* tests completed and failed", text, "a residual check failed")
-    refuse_line(r"\b[1-9]\d* tests skipped", text, "HPL skipped a problem")
+    fail_if_line_matches(r"\.\.\. FAILED|\b[1-9]\d* tests completed and failed", text, "a residual check failed")
+    fail_if_line_matches(r"\b[1-9]\d* tests skipped", text, "HPL skipped a problem")
     find_one(_HPL_CLOSING, text, "the line 'End of Tests'")
     # A result row starts with its variant, such as WR11C2R4. Its checks follow, up to the next row.
     blocks = re.split(r"^ *(?=W[RC]?\d\w+ )", text, flags=re.MULTILINE)[1:]
@@ -126,11 +126,11 @@ def _parse_hpcc(text: str) -> list[Metric]:
         problems = [problems[0]._replace(rate=summary.value("HPL_Tflops", TERA), seconds=summary.value("HPL_time"))]
     headlines = [(name, summary.value(key, scale), unit) for name, key, scale, unit in _HPCC_HEADLINES]
     # A test that did not run is left at -1 or 0.
-    return _metrics(problems) + [higher(name, value, unit) for name, value, unit in headlines if value > 0]
+    return _metrics(problems) + [higher_is_better(name, value, unit) for name, value, unit in headlines if value > 0]
 
 
 def _parse_intel(text: str) -> list[Metric]:
-    refuse_line(r"\bFAIL(ED)?\b|\bfail(ed)?$", text, "a residual check failed")
+    fail_if_line_matches(r"\bFAIL(ED)?\b|\bfail(ed)?$", text, "a residual check failed")
     start = find_one(_INTEL_TRIALS, text, "the table of trials").end()
     middle = find_one(_INTEL_SUMMARY, text, "the performance summary").end()
     closing = re.search(r"Residual checks PASSED|End of tests", text[middle:])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from ..model.metric import Metric, ParseError, context, higher, lower
+from ..model.metric import Metric, ParseError, context, higher_is_better, lower_is_better
 from . import netperf_layouts
 from .quantities import GIBI, GIGA, KIBI, KILO, MEBI, MEGA, MICRO, number
 from .reading import MANY_RUNS
@@ -67,7 +67,7 @@ def _latencies(fields: dict[str, str], *, is_request_response: bool) -> list[Met
         selectors["latency_mean"] = "RT_LATENCY"
     found = {name: number(fields[key], key, MICRO) for name, key in selectors.items() if key in fields}
     # Whole microseconds show a faster call as 0.
-    return [lower(name, seconds, "s") for name, seconds in found.items() if seconds]
+    return [lower_is_better(name, seconds, "s") for name, seconds in found.items() if seconds]
 
 
 def _is_request_response(banner: str, fields: dict[str, str]) -> bool:
@@ -84,8 +84,8 @@ def _request_response(fields: dict[str, str], *, is_udp: bool) -> list[Metric]:
         selector = "TRANSACTION_RATE"
     else:
         # With -f, netperf prints the bytes of both directions instead of the transactions.
-        return [higher("throughput", _bit_rate(fields, "THROUGHPUT"), "bit/s")]
-    rate = higher("transaction_rate", number(fields[selector], selector), "ops/s")
+        return [higher_is_better("throughput", _bit_rate(fields, "THROUGHPUT"), "bit/s")]
+    rate = higher_is_better("transaction_rate", number(fields[selector], selector), "ops/s")
     if is_udp and "MEAN_LATENCY" in fields:
         _refuse_stall(rate["value"] * number(fields["MEAN_LATENCY"], "MEAN_LATENCY", MICRO))
     return [rate]
@@ -105,7 +105,7 @@ def _refuse_stall(busy_share: float) -> None:
 def _stream(fields: dict[str, str], banner: str, *, is_udp: bool) -> list[Metric]:
     if is_udp and "no control" in banner:
         raise ParseError("without a control connection (-N), netperf does not know how much UDP traffic arrived")
-    received = higher("throughput", _bit_rate(fields, "THROUGHPUT"), "bit/s")
+    received = higher_is_better("throughput", _bit_rate(fields, "THROUGHPUT"), "bit/s")
     # With -i, the throughput is a mean but the send rate is that of the last iteration, so they do not compare.
     if not is_udp or "LOCAL_SEND_THROUGHPUT" not in fields or "% conf" in banner:
         return [received]

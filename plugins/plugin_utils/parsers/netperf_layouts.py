@@ -6,7 +6,7 @@ import re
 
 from ..model.metric import ParseError
 from .quantities import is_number
-from .reading import MANY_RUNS, ending, find_all, find_one
+from .reading import MANY_RUNS, find_all, find_one, quote_last_line
 
 # The selectors that we use: the heading in CSV, and the decimals that netperf prints (None for a word).
 _SELECTORS = {
@@ -54,7 +54,9 @@ def read(text: str) -> dict[str, str]:
         return readers[0](text)
     if re.fullmatch(r"[-\d.,\s]+(\S+/s\s*)?", text):
         raise ParseError("its numbers have no headings, as with -P 0. Leave that option out, or select them with -- -k")
-    raise ParseError(f"it has no throughput or latency in a table, as CSV (-o) or as keys (-k). {ending(text)}")
+    raise ParseError(
+        f"it has no throughput or latency in a table, as CSV (-o) or as keys (-k). {quote_last_line(text)}"
+    )
 
 
 def _blocks_of_columns(text: str) -> list[dict[str, str]]:
@@ -67,7 +69,9 @@ def _blocks_of_columns(text: str) -> list[dict[str, str]]:
         block = {" ".join(" ".join(line[at] for line in headings).split()): values[at].strip() for at in columns}
         if block.keys() & _SELECTOR_OF_HEADING.keys():
             if starts[-1] != max(_word_starts(headings[0])):
-                raise ParseError(f"the table's row has fewer values than headings, so it is cut off. {ending(text)}")
+                raise ParseError(
+                    f"the table's row has fewer values than headings, so it is cut off. {quote_last_line(text)}"
+                )
             blocks.append(block)
     return blocks
 
@@ -90,7 +94,7 @@ def _read_csv(text: str) -> dict[str, str]:
     lines = text[find_all(_CSV_HEADER, text)[0].start() :].split("\n")
     rows = [index for index, line in enumerate(lines) if any(is_number(word) for word in line.split(","))]
     if not rows:
-        raise ParseError(f"the CSV header has no row of values. {ending(text)}")
+        raise ParseError(f"the CSV header has no row of values. {quote_last_line(text)}")
     if len(rows) > 1:
         raise ParseError(MANY_RUNS)
     # A header that was pasted somewhere may have been wrapped.

@@ -10,10 +10,10 @@ from xml.etree.ElementTree import Element, fromstring
 from xml.etree.ElementTree import ParseError as XmlError
 
 from ..model.measurement import is_rate, is_time
-from ..model.metric import Metric, ParseError, combined_by, context, failures, higher, lower
+from ..model.metric import Metric, ParseError, combined_by, context, failures, higher_is_better, lower_is_better
 from .phoronix_units import base_unit
 from .quantities import number
-from .reading import ending
+from .reading import quote_last_line
 
 OPTIONS = ("system", "results", "headline")
 
@@ -65,7 +65,7 @@ def _with_summary(metrics: list[Metric]) -> list[Metric]:
         raise ParseError("it has no result for which higher or lower is better")
     if len(metrics) == 1:
         return [{**metrics[0], "metric": "result"}]
-    mean = higher("geometric_mean", geometric_mean(speeds), "score")
+    mean = higher_is_better("geometric_mean", geometric_mean(speeds), "score")
     units = [metric["unit"] for metric in metrics if metric["better"] != "none"]
     # Over instances, the mean combines as its results do, if those agree.
     if all(map(is_rate, units)):
@@ -81,7 +81,7 @@ def _document(text: str) -> Element:
     try:
         root = fromstring(text.lstrip())
     except (XmlError, ValueError) as error:
-        raise ParseError(f"it is not one complete XML document ({error}). {ending(text)}") from None
+        raise ParseError(f"it is not one complete XML document ({error}). {quote_last_line(text)}") from None
     if root.tag != "PhoronixTestSuite":
         raise ParseError(f"it is a document of <{root.tag}>, not a composite.xml")
     return root
@@ -138,8 +138,8 @@ def _metric(result: Element, name: str, system: str) -> Metric | None:
     if value <= 0:
         raise FailedTest(f"{name} is {printed}, which is how PTS writes a test that failed")
     if proportion == "HIB":
-        return higher(name, value, unit)
-    return lower(name, value, unit)
+        return higher_is_better(name, value, unit)
+    return lower_is_better(name, value, unit)
 
 
 def _value(result: Element, name: str, system: str) -> str:

@@ -15,7 +15,7 @@ NANO = Decimal("1e-9")
 KILO, MEGA, GIGA, TERA = 10**3, 10**6, 10**9, 10**12
 KIBI, MEBI, GIBI = 2**10, 2**20, 2**30
 # The seconds in each unit of time, by its usual symbol. Each parser's own pattern says which of them its tool prints.
-SECONDS_IN: dict[str, int | Decimal] = {"us": MICRO, "ms": MILLI, "s": 1, "m": 60, "h": 3600}
+SECONDS_PER_UNIT: dict[str, int | Decimal] = {"us": MICRO, "ms": MILLI, "s": 1, "m": 60, "h": 3600}
 
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?", re.ASCII)
 

@@ -25,7 +25,9 @@ def format_of(text: str, formats: Sequence[Format]) -> Format:
     if len(runs) > 1:
         raise ParseError(MANY_RUNS)
     if not runs:
-        raise ParseError(f"it is not the output of {' or '.join(form.name for form in formats)}. {ending(text)}")
+        raise ParseError(
+            f"it is not the output of {' or '.join(form.name for form in formats)}. {quote_last_line(text)}"
+        )
     return runs[0]
 
 
@@ -38,20 +40,20 @@ def find_one(pattern: str, text: str, what: str) -> re.Match[str]:
     """The only match of the pattern. Raises ParseError, which calls it `what`, if there is none or more than one."""
     matches = find_all(pattern, text)
     if not matches:
-        raise ParseError(f"{what} is missing, so the run failed or the text is cut off. {ending(text)}")
+        raise ParseError(f"{what} is missing, so the run failed or the text is cut off. {quote_last_line(text)}")
     if len(matches) > 1:
         raise ParseError(f"{what} appears {len(matches)} times: {MANY_RUNS}")
     return matches[0]
 
 
-def refuse_line(pattern: str, text: str, cause: str) -> None:
+def fail_if_line_matches(pattern: str, text: str, cause: str) -> None:
     """If a line matches the pattern, raise ParseError with the cause and with that line."""
     if match := re.search(pattern, text, re.MULTILINE):
         line = text.split("\n")[text.count("\n", 0, match.start())]
         raise ParseError(f"{cause}: {_quoted(line)}")
 
 
-def ending(text: str) -> str:
+def quote_last_line(text: str) -> str:
     """A sentence for an error message that quotes the last line, which is where a tool that gave up says why."""
     last_line = text.rstrip().rpartition("\n")[2]
     return f"It ends with {_quoted(last_line)}"

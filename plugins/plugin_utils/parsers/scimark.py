@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import math
 
-from ..model.metric import Metric, ParseError, higher
+from ..model.metric import Metric, ParseError, higher_is_better
 from .quantities import MEGA, number
-from .reading import Format, find_one, format_of, refuse_line
+from .reading import Format, fail_if_line_matches, find_one, format_of
 
 _KERNELS = {
     "fft": r"FFT \(\d+\)",
@@ -23,7 +23,7 @@ def parse(text: str) -> list[Metric]:
 
 
 def _report(text: str) -> list[Metric]:
-    refuse_line(r"INVALID NUMERICAL RESULT", text, "a kernel's result failed its check")
+    fail_if_line_matches(r"INVALID NUMERICAL RESULT", text, "a kernel's result failed its check")
     find_one(r"^java\.vendor:", text, "the line after the results")
     kernels = [_rate(name, label, text) for name, label in _KERNELS.items()]
     composite = _rate("composite", "Composite Score", text)
@@ -33,4 +33,4 @@ def _report(text: str) -> list[Metric]:
 
 
 def _rate(name: str, label: str, text: str) -> Metric:
-    return higher(name, number(find_one(rf"^{label}: +(\S+)$", text, name)[1], name, MEGA), "FLOP/s")
+    return higher_is_better(name, number(find_one(rf"^{label}: +(\S+)$", text, name)[1], name, MEGA), "FLOP/s")

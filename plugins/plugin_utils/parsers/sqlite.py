@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..model.metric import Metric, ParseError, context, higher
+from ..model.metric import Metric, ParseError, context, higher_is_better
 from .quantities import GIGA
 from .reading import find_one
 from .toolbox_program import LAYOUT_VERSION, markers, value
@@ -13,7 +13,8 @@ _PROGRAM = "layercost-sqlite"
 def parse(text: str) -> list[Metric]:
     """The rates of inserts and of reads, with their counts and times as context."""
     banner, closing = markers(_PROGRAM)
-    if (layout := find_one(banner, text, "the banner")[1]) != LAYOUT_VERSION:
+    layout = find_one(banner, text, "the banner")[1]
+    if layout != LAYOUT_VERSION:
         raise ParseError(f"it has layout {layout} of {_PROGRAM}, and this collection reads layout {LAYOUT_VERSION}")
     find_one(closing, text, "the closing line")
     return [*_phase(text, "insert", "rows stored"), *_phase(text, "read", "rows found")]
@@ -29,7 +30,7 @@ def _phase(text: str, operation: str, count_label: str) -> list[Metric]:
     if seconds <= 0:
         raise ParseError(f"the {operation}s took {seconds:g} s, so the clock was set back")
     return [
-        higher(f"{operation}_rate", done / seconds, "ops/s"),
+        higher_is_better(f"{operation}_rate", done / seconds, "ops/s"),
         context(f"{operation}s", done, "count"),
         context(f"{operation}_time", seconds, "s"),
     ]

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from decimal import Decimal
 
-from ..model.metric import Metric, ParseError, lower
+from ..model.metric import Metric, ParseError, lower_is_better
 from .reading import find_one
 
 
@@ -19,4 +19,4 @@ def parse(text: str) -> list[Metric]:
     )
     if answered <= started:
         raise ParseError("the answer came before the start, so something else gave it, or the clock was set")
-    return [lower("time", float(answered - started), "s")]
+    return [lower_is_better("time", float(answered - started), "s")]

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from ..model.metric import Metric, context, higher
+from ..model.metric import Metric, context, higher_is_better
 from . import hpcc, toolbox_program
 from .quantities import GIGA, MEGA, number
-from .reading import Format, find_one, format_of, refuse_line
+from .reading import Format, fail_if_line_matches, find_one, format_of
 
 PROGRAM = "layercost-stream"
 KERNELS = ("copy", "scale", "add", "triad")
@@ -26,21 +26,21 @@ def parse(text: str) -> list[Metric]:
 def _parse_toolbox_program(text: str) -> list[Metric]:
     toolbox_program.require_success(PROGRAM, text)
     return [
-        *(higher(kernel, toolbox_program.value(text, kernel, "B/s"), "B/s") for kernel in KERNELS),
+        *(higher_is_better(kernel, toolbox_program.value(text, kernel, "B/s"), "B/s") for kernel in KERNELS),
         context("array_size", toolbox_program.value(text, "array", "B"), "B"),
         context("threads", toolbox_program.value(text, "threads"), "count"),
     ]
 
 
 def _parse_official(text: str) -> list[Metric]:
-    refuse_line(r"Failed Validation", text, "the arrays failed validation")
+    fail_if_line_matches(r"Failed Validation", text, "the arrays failed validation")
     header = find_one(r"^ *Function +(?:Best )?Rate \(?([MG]B)/s\)? ", text, "the table of rates in MB/s or GB/s")
     table = text[header.end() :]
     metrics = []
     for kernel in KERNELS:
         # The rate, then the average, shortest and longest time.
         row = find_one(rf"^ *{kernel.title()}: *(\S+)( +\S+){{3}}$", table, f"the row of {kernel}")
-        metrics.append(higher(kernel, number(row[1], kernel, _SCALES[header[1]]), "B/s"))
+        metrics.append(higher_is_better(kernel, number(row[1], kernel, _SCALES[header[1]]), "B/s"))
     find_one(r"^ *Solution Validates", table, "the line 'Solution Validates'")
     return metrics
 
@@ -53,7 +53,7 @@ def _parse_hpcc(text: str) -> list[Metric]:
     summary = hpcc.HpccSummary(text)
     return [
         *(
-            higher(f"{prefix}{kernel}", summary.value(f"{mode}STREAM_{kernel.title()}", GIGA), "B/s")
+            higher_is_better(f"{prefix}{kernel}", summary.value(f"{mode}STREAM_{kernel.title()}", GIGA), "B/s")
             for prefix, mode in (("", "Single"), ("star_", "Star"))
             for kernel in KERNELS
         ),

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from ..model.metric import Metric, ParseError, context, higher, lower
+from ..model.metric import Metric, ParseError, context, higher_is_better, lower_is_better
 from . import sysbench_fileio, sysbench_latency
 from .quantities import MEBI
-from .reading import MANY_RUNS, ending, find_all, find_one, refuse_line
+from .reading import MANY_RUNS, fail_if_line_matches, find_all, find_one, quote_last_line
 from .sysbench_summary import SysbenchSummary, read_summary, read_value
 
 
 def parse(text: str) -> list[Metric]:
     """Detect which test ran, and return its own figures, its latencies, and its events and time as context."""
-    refuse_line(r"FATAL:|PANIC:", text, "sysbench failed")
-    refuse_line(
+    fail_if_line_matches(r"FATAL:|PANIC:", text, "sysbench failed")
+    fail_if_line_matches(
         r"Checkpoint report:",
         text,
         "with --report-checkpoints, the totals cover only a part of the run, so leave that option out",
@@ -25,10 +25,10 @@ def parse(text: str) -> list[Metric]:
     if not find_all(r"^ *(General statistics|Test execution summary|Throughput):$", text):
         raise ParseError(
             "it has no closing statistics, so it is not a finished run of sysbench. "
-            f"The command run prints them, with --verbosity=3 or more. {ending(text)}"
+            f"The command run prints them, with --verbosity=3 or more. {quote_last_line(text)}"
         )
     if sysbench_fileio.has_no_summary(text):
-        return [*sysbench_fileio.read_iops(text), *sysbench_latency.read_alone(text)]
+        return [*sysbench_fileio.read_iops(text), *sysbench_latency.read_without_summary(text)]
 
     summary = read_summary(text)
     readers = [reader for marker, reader in _TESTS if find_all(marker, text)]
@@ -61,32 +61,40 @@ def _oltp(text: str, summary: SysbenchSummary) -> list[Metric]:
             context("retries", count("ignored errors"), "count"),
             context("reconnects", count("reconnects"), "count"),
         ]
-    return [higher("throughput", transactions, "ops/s"), higher("query_rate", queries, "ops/s"), *errors]
+    return [
+        higher_is_better("throughput", transactions, "ops/s"),
+        higher_is_better("query_rate", queries, "ops/s"),
+        *errors,
+    ]
 
 
 def _cpu(text: str, _summary: SysbenchSummary) -> list[Metric]:
-    return [higher("throughput", read_value(text, r"events per second: +(\S+)", "the rate of events"), "ops/s")]
+    return [
+        higher_is_better("throughput", read_value(text, r"events per second: +(\S+)", "the rate of events"), "ops/s")
+    ]
 
 
 def _memory(text: str, _summary: SysbenchSummary) -> list[Metric]:
     pattern = r"(?:Total operations|Operations performed): \d+ \( *(\S+) (?:per second|ops/sec)\)"
-    operations = higher("operation_rate", read_value(text, pattern, "the rate of operations"), "ops/s")
+    operations = higher_is_better("operation_rate", read_value(text, pattern, "the rate of operations"), "ops/s")
     # With --memory-oper=none, nothing is transferred.
     if " transferred " not in text:
         return [operations]
     # What is called MB before 1.0 is MiB.
     transferred = read_value(text, r"\S+ Mi?B transferred \( *(\S+) Mi?B/sec\)", "the transfer rate", MEBI)
-    return [higher("throughput", transferred, "B/s"), operations]
+    return [higher_is_better("throughput", transferred, "B/s"), operations]
 
 
 def _plain(text: str, summary: SysbenchSummary) -> list[Metric]:
     """The main figure of a test that prints only the summary: threads, mutex, a script, or cpu in old versions."""
     # The mutex test is a fixed amount of work, which each thread does as a single event.
     if find_one(r"^ *events \(avg/stddev\): +(\S+)$", text, "the events of each thread")[1] == "1.0000/0.00":
-        return [lower("time", summary.seconds, "s")]
+        return [lower_is_better("time", summary.seconds, "s")]
     if "time elapsed:" in text:
-        return [higher("throughput", read_value(text, r"events/s \(eps\): +(\S+)", "the rate of events"), "ops/s")]
-    return [higher("throughput", summary.events / summary.seconds, "ops/s")]
+        return [
+            higher_is_better("throughput", read_value(text, r"events/s \(eps\): +(\S+)", "the rate of events"), "ops/s")
+        ]
+    return [higher_is_better("throughput", summary.events / summary.seconds, "ops/s")]
 
 
 # Each pattern matches lines that only one test prints.

@@ -1,10 +1,10 @@
-"""Reads the rates of sysbench's fileio test, which has one layout before 1.0, one in 1.0 and one in 1.1."""
+"""Reads the rates of sysbench's fileio test, which has one layout before version 1.0, one in 1.0 and one in 1.1."""
 
 from __future__ import annotations
 
 import re
 
-from ..model.metric import Metric, ParseError, higher
+from ..model.metric import Metric, ParseError, higher_is_better
 from .quantities import KIBI, MEBI, number
 from .reading import find_all, find_one
 from .sysbench_summary import SysbenchSummary, read_value
@@ -34,7 +34,7 @@ def read_totals(text: str, summary: SysbenchSummary) -> list[Metric]:
 
 
 def read_rates(text: str, _summary: SysbenchSummary) -> list[Metric]:
-    """The metrics of 1.0, which prints each rate on a line of its own."""
+    """The metrics of sysbench 1.0, which prints each rate on a line of its own."""
     calls = {kind: read_value(text, rf"{kind}s/s: +(\S+)", f"the rate of {kind}s") for kind in _CALLS}
     printed = {
         kind: read_value(text, rf"{label}, MiB/s: +(\S+)", f"the MiB/s {label}", MEBI)
@@ -44,12 +44,12 @@ def read_rates(text: str, _summary: SysbenchSummary) -> list[Metric]:
 
 
 def has_no_summary(text: str) -> bool:
-    """Whether this is the fileio report of 1.1, which has neither the total time nor the number of events."""
+    """Whether this is sysbench 1.1's fileio report, which has neither the total time nor the number of events."""
     return bool(find_all(r"^ *(read|write|fsync): +IOPS=", text))
 
 
 def read_iops(text: str) -> list[Metric]:
-    """The metrics of 1.1, which prints a line for each kind of call."""
+    """The metrics of sysbench 1.1, which prints a line for each kind of call."""
     calls = {kind: read_value(text, rf"{kind}: +IOPS=(\S+).*", f"the IOPS of {kind}") for kind in _CALLS}
     printed = {
         kind: read_value(text, rf"{kind}: +IOPS=\S+ (\S+) MiB/s .*", f"the MiB/s of {kind}", MEBI)
@@ -61,9 +61,9 @@ def read_iops(text: str) -> list[Metric]:
 def _metrics(moved: dict[str, float], calls: dict[str, float]) -> list[Metric]:
     """The metrics from the bytes per second (`moved`) and the calls per second of each kind of call."""
     return [
-        higher("throughput", sum(moved.values()), "B/s"),
-        *(higher(f"{kind}_throughput", rate, "B/s") for kind, rate in moved.items() if rate),
-        *(higher(f"{kind}_rate", rate, "ops/s") for kind, rate in calls.items() if rate),
+        higher_is_better("throughput", sum(moved.values()), "B/s"),
+        *(higher_is_better(f"{kind}_throughput", rate, "B/s") for kind, rate in moved.items() if rate),
+        *(higher_is_better(f"{kind}_rate", rate, "ops/s") for kind, rate in calls.items() if rate),
     ]
 
 

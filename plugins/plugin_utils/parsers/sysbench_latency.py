@@ -5,34 +5,37 @@ from __future__ import annotations
 from bisect import bisect_left
 from itertools import accumulate
 
-from ..model.metric import Metric, ParseError, lower
+from ..model.metric import Metric, ParseError, lower_is_better
 from .quantities import MILLI, number
 from .reading import find_all, find_one
 from .sysbench_summary import SysbenchSummary
 
 PERCENTILES = (50, 95, 99)
-# Latencies below these seconds are left out, since they are printed with one digit or none. A step from 0.01 to 0.02 ms
-# would read as an overhead of 100%.
+# Latencies below these limits, in seconds, are left out, since they are printed with at most one significant digit.
+# A step from 0.01 to 0.02 ms would read as an overhead of 100%.
 MIN_IN_SUMMARY = 1e-4
 MIN_IN_HISTOGRAM = 1e-5
-# A percentile is the edge of a bucket, which can lie a little above the longest event.
-BUCKET_RATIO = 1.02
-WARM_UP_SLACK = 0.01
+# No event is longer than the whole run. But a percentile is the edge of a histogram's bucket, up to 2% above it.
+MAX_LATENCY_PER_RUN_TIME = 1.02
+# The share of the events by which the histogram may differ from their count, after a warm-up.
+WARM_UP_COUNT_TOLERANCE = 0.01
 
 
 def read(text: str, summary: SysbenchSummary) -> list[Metric]:
-    """The latencies of a report that has a summary."""
+    """The latencies of a report that also gives the number of events and the run's duration."""
     total = _seconds(text, "(?:sum|total time taken by event execution)", "sum")
-    # The printed mean is 0.00 for short events, so it is computed. It gets the four digits that are printed for a
-    # transaction.
+    # The printed mean is 0.00 for short events, so it is computed. It is rounded to four significant digits, as
+    # sysbench prints for events as long as a database's transaction.
     mean = float(f"{total / summary.events:.4g}")
     # Where the clock stepped back, old versions print an event that is longer than the whole run.
-    printed = {name: value for name, value in _printed(text).items() if value <= summary.seconds * BUCKET_RATIO}
+    printed = {
+        name: value for name, value in _printed(text).items() if value <= summary.seconds * MAX_LATENCY_PER_RUN_TIME
+    }
     return _metrics({"mean": mean} if mean else {}, printed, _percentiles(text, summary.events))
 
 
-def read_alone(text: str) -> list[Metric]:
-    """The latencies of a report that ends with them, and has no count of events to check a histogram against."""
+def read_without_summary(text: str) -> list[Metric]:
+    """The latencies of sysbench 1.1's fileio report, which has no count of events to check a histogram against."""
     find_one(r"^ *sum: +\d+\.\d\d$", text, "the last line of the report")
     mean = _seconds(text, "avg", "mean")
     return _metrics({"mean": mean} if mean >= MIN_IN_SUMMARY else {}, _printed(text))
@@ -41,7 +44,7 @@ def read_alone(text: str) -> list[Metric]:
 def _metrics(*sources: dict[str, float]) -> list[Metric]:
     """Merge mappings of latencies into metrics. Where two have the same statistic, the later one is used."""
     latencies = {name: value for source in sources for name, value in source.items()}
-    return [lower(f"latency_{name}", value, "s") for name, value in latencies.items()]
+    return [lower_is_better(f"latency_{name}", value, "s") for name, value in latencies.items()]
 
 
 def _printed(text: str) -> dict[str, float]:
@@ -52,10 +55,10 @@ def _printed(text: str) -> dict[str, float]:
     return {name: value for name, value in found.items() if value >= MIN_IN_SUMMARY}
 
 
-def _seconds(text: str, label: str, name: str) -> float:
-    what = f"the latency's {name}"
-    line = find_one(rf"^ *{label}: +(\S+?)(ms|s)?$", text, what)
-    # With no unit, the total of 0.4 is in seconds, and the figures of 1.0 are in milliseconds.
+def _seconds(text: str, label_pattern: str, name_in_errors: str) -> float:
+    what = f"the latency's {name_in_errors}"
+    line = find_one(rf"^ *{label_pattern}: +(\S+?)(ms|s)?$", text, what)
+    # With no unit, sysbench 0.4 prints its total in seconds, and sysbench 1.0 prints all figures in milliseconds.
     is_in_seconds = line[2] == "s" or "event execution" in line[0]
     return number(line[1], what, 1 if is_in_seconds else MILLI)
 
@@ -68,13 +71,14 @@ def _percentiles(text: str, events: int) -> dict[str, float]:
     rows = find_all(r"^ *(\d+\.\d+) \|\** +(\d+)$", text)
     if not rows:
         return {}
-    reached = list(accumulate(int(row[2]) for row in rows))
+    cumulative_counts = list(accumulate(int(row[2]) for row in rows))
     # After a warm-up, the histogram and the count of events are not reset at quite the same moment.
-    allowed = events * WARM_UP_SLACK if "Warmup time:" in text else 0
-    if abs(reached[-1] - events) > allowed:
-        raise ParseError(f"the histogram holds {reached[-1]} of {events} events")
-    found = {
-        f"p{share}": number(rows[bisect_left(reached, (reached[-1] * share + 50) // 100)][1], "a bucket", MILLI)
-        for share in PERCENTILES
-    }
+    allowed = events * WARM_UP_COUNT_TOLERANCE if "Warmup time:" in text else 0
+    if abs(cumulative_counts[-1] - events) > allowed:
+        raise ParseError(f"the histogram holds {cumulative_counts[-1]} of {events} events")
+    found = {}
+    for percentile in PERCENTILES:
+        rank = (cumulative_counts[-1] * percentile + 50) // 100
+        bucket = rows[bisect_left(cumulative_counts, rank)]
+        found[f"p{percentile}"] = number(bucket[1], "a bucket", MILLI)
     return {name: value for name, value in found.items() if value >= MIN_IN_HISTOGRAM}

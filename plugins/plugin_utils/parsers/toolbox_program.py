@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..model.metric import ParseError
 from .quantities import number
-from .reading import find_one, refuse_line
+from .reading import fail_if_line_matches, find_one
 
 LAYOUT_VERSION = "1"
 
@@ -16,7 +16,7 @@ def markers(program: str) -> tuple[str, str]:
 
 def require_success(program: str, text: str) -> None:
     """Raise ParseError unless the output is complete, has the layout that we know, and passed its own check."""
-    refuse_line(r"^check: FAILED", text, "the result failed its check")
+    fail_if_line_matches(r"^check: FAILED", text, "the result failed its check")
     banner, closing = markers(program)
     version = find_one(banner, text, "the banner")[1]
     if version != LAYOUT_VERSION:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from ..model.metric import Metric, ParseError, context, failures, higher, lower
-from .quantities import SECONDS_IN, number
+from ..model.metric import Metric, ParseError, context, failures, higher_is_better, lower_is_better
+from .quantities import SECONDS_PER_UNIT, number
 from .reading import Format, find_all, find_one, format_of
 
 _BYTES = {f"{prefix}B": 1024**power for power, prefix in enumerate(("", "K", "M", "G", "T", "P"))}
@@ -31,7 +31,7 @@ def _report(text: str) -> list[Metric]:
     # A timeout is a response that came late. It is among the requests, and is missing from the latencies.
     failed = failures(responses + sum(unanswered.values()), {"HTTP 400 or above": bad, "timeout": late, **unanswered})
     return [
-        higher("throughput", rate * ((responses - bad) / responses), "ops/s"),
+        higher_is_better("throughput", rate * ((responses - bad) / responses), "ops/s"),
         *_latencies(text),
         context("samples", responses, "count"),
         context("time", _seconds(totals[2]), "s"),
@@ -53,10 +53,10 @@ def _latencies(text: str) -> list[Metric]:
     # wrk2 can add a second, uncorrected distribution.
     for row in find_all(r"^ *(50|75|90|99)(?:\.000)?% +(\S+)$", text.partition("Uncorrected Latency")[0]):
         found[f"p{row[1]}"] = row[2]
-    return [lower(f"latency_{name}", _seconds(word), "s") for name, word in found.items()]
+    return [lower_is_better(f"latency_{name}", _seconds(word), "s") for name, word in found.items()]
 
 
 def _seconds(word: str) -> float:
     if not (match := re.fullmatch(r"([\d.]+)(us|ms|s|m|h)", word)):
         raise ParseError(f"'{word}' is not a time")
-    return number(match[1], "a time", SECONDS_IN[match[2]])
+    return number(match[1], "a time", SECONDS_PER_UNIT[match[2]])

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Container
 
-from ..model.metric import Metric, ParseError, context, failures, higher, lower
-from .quantities import SECONDS_IN, number
-from .reading import MANY_RUNS, ending
+from ..model.metric import Metric, ParseError, context, failures, higher_is_better, lower_is_better
+from .quantities import SECONDS_PER_UNIT, number
+from .reading import MANY_RUNS, quote_last_line
 
 # The lines that start with one name, such as [READ]: the value of each label.
 Section = dict[str, str]
@@ -36,7 +36,9 @@ def parse(text: str) -> list[Metric]:
     # operations.
     for name in ("OVERALL", "CLEANUP"):
         if f"[{name}], " not in text:
-            raise ParseError(f"it has no [{name}] lines, so it is not the whole report of a YCSB run. {ending(text)}")
+            raise ParseError(
+                f"it has no [{name}] lines, so it is not the whole report of a YCSB run. {quote_last_line(text)}"
+            )
     sections = _sections(text)
     seconds = _value(sections, "OVERALL", "RunTime(ms)") / 1000
     throughput = _value(sections, "OVERALL", "Throughput(ops/sec)")
@@ -55,10 +57,10 @@ def parse(text: str) -> list[Metric]:
     if counted != operations and not (is_load and counted == successes):
         raise ParseError(
             f"its throughput stands for {counted} operations and its counts for {operations:.0f}, "
-            f"so the run broke off or the text is incomplete. {ending(text)}"
+            f"so the run broke off or the text is incomplete. {quote_last_line(text)}"
         )
     return [
-        higher("throughput", throughput * (successes / counted), "ops/s"),
+        higher_is_better("throughput", throughput * (successes / counted), "ops/s"),
         *(metric for name in (*CALLS, COMPOUND) if name in sections for metric in _operation(sections, name)),
         context("operations", operations, "count"),
         context("time", seconds, "s"),
@@ -151,8 +153,8 @@ def _operation(sections: dict[str, Section], name: str) -> list[Metric]:
     for label, word in sections[name].items():
         if match := _LATENCY.fullmatch(label):
             statistic, percentile, unit = match.groups()
-            value = number(word, f"{label} of [{name}]", SECONDS_IN[unit])
+            value = number(word, f"{label} of [{name}]", SECONDS_PER_UNIT[unit])
             if not (percentile and unit == "ms" and value < MIN_IN_MILLISECONDS):
                 ending_of_name = f"p{percentile.replace('.', '_')}" if percentile else _STATISTICS[statistic]
-                metrics.append(lower(f"{prefix}_latency_{ending_of_name}", value, "s"))
+                metrics.append(lower_is_better(f"{prefix}_latency_{ending_of_name}", value, "s"))
     return [*metrics, context(f"{prefix}_operations", count, "count")]

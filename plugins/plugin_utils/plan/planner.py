@@ -60,7 +60,7 @@ def make_plan(
     """
     fields = _read_fields(experiment)
     is_smoke = scale == "smoke"
-    time_limit = None if fields["time_limit"].value is None else fields["time_limit"].duration(1)
+    time_limit = None if fields["time_limit"].value is None else fields["time_limit"].duration(least=1)
     smoke_rounds, smoke_instances = _read_smoke(fields["smoke"])
     rounds, adaptive = read_rounds(fields["rounds"], smoke_rounds if is_smoke else None)
 
@@ -89,8 +89,8 @@ def make_plan(
         indicative=fields["indicative"].boolean() or is_smoke,
         rounds=rounds,
         adaptive=adaptive,
-        retries=fields["retries"].integer(0, 10),
-        margin_pct=fields["margin_pct"].number(0, 100),
+        retries=fields["retries"].integer(least=0, most=10),
+        margin_pct=fields["margin_pct"].number(least=0, most=100),
         workloads=workloads,
         series=[*series, *repeated_baselines(series, hosts)],
         hosts=hosts,
@@ -101,7 +101,7 @@ def make_plan(
             *notes(requests, workloads, series, hosts, inventory),
         ],
         reset=fields["reset"].boolean(),
-        max_failed_pct=fields["max_failed_pct"].number(0, 100),
+        max_failed_pct=fields["max_failed_pct"].number(least=0, most=100),
         monitors=_monitors(fields["monitor"], hosts, inventory, workloads),
         cluster=cluster,
         flags=flags,
@@ -177,7 +177,7 @@ def _read_fields(experiment: ConfigValue) -> dict[str, ConfigValue]:
     fields = {key: experiment.child(key, value) for key, value in {"name": "experiment", **KEYS_WITH_DEFAULTS}.items()}
     fields |= experiment.fields([*KEYS, *KEYS_WITH_DEFAULTS], required=("stacks", "workloads"))
     if "seed" in fields:
-        fields["seed"].integer(0)
+        fields["seed"].integer(least=0)
     # The description goes into run.json as it is, so it must be plain text.
     if "description" in fields and not isinstance(fields["description"].value, str | int | None):
         fields["description"].expected("text")
@@ -187,7 +187,7 @@ def _read_fields(experiment: ConfigValue) -> dict[str, ConfigValue]:
 def _read_smoke(setting: ConfigValue) -> tuple[int, int]:
     """Return the most rounds and the most instances at smoke scale."""
     ceilings = {"rounds": SMOKE_ROUNDS, "instances": MOST_INSTANCES}
-    ceilings |= {key: value.integer(1) for key, value in setting.fields(ceilings).items()}
+    ceilings |= {key: value.integer(least=1) for key, value in setting.fields(ceilings).items()}
     return ceilings["rounds"], ceilings["instances"]
 
 
@@ -259,7 +259,7 @@ def _check_labels(labels: Mapping[str, ConfigValue], workloads: list[Workload]) 
     used = {text for workload in workloads for text in workload.labels_among(labels)}
     for text, label in labels.items():
         if text not in used:
-            label.word(dict.fromkeys(workload.name.partition(" ")[0] for workload in workloads), "workload")
+            label.one_of(dict.fromkeys(workload.name.partition(" ")[0] for workload in workloads), "workload")
 
 
 def _stacks_of(

@@ -115,11 +115,11 @@ def sampler_of(host: Host, environment: Mapping[str, Any]) -> str | None:
     return provider.sampler if provider else LINUX
 
 
-def boot_probe(host: Host) -> list[Command]:
+def boot_detection_commands(host: Host) -> list[Command]:
     """Return the commands that tell whether a Linux host runs under one of the hypervisors."""
-    return [command for spec in provider_specs().values() for command in spec.boot_probe(host)]
+    return [command for spec in provider_specs().values() for command in spec.boot_detection_commands(host)]
 
 
-def read_boot_probe(facts: Mapping[str, str]) -> dict[str, Any]:
+def read_boot_detection(facts: Mapping[str, str]) -> dict[str, Any]:
     """Return the keys that the facts of those commands add to the host's environment."""
-    return {key: value for spec in provider_specs().values() for key, value in spec.read_boot_probe(facts).items()}
+    return {key: value for spec in provider_specs().values() for key, value in spec.read_boot_detection(facts).items()}

@@ -62,7 +62,8 @@ class RpcProvider(Provider):
 
     def describe_host(self) -> Steps[dict[str, Any]]:
         """Return the keys of the host's environment that are in DESCRIBED."""
-        described = json.loads((yield from self._run("describe_host")).text("host"))
+        reply = yield from self._run("describe_host")
+        described = json.loads(reply.text("host"))
         return {key: described[key] for key in DESCRIBED}
 
     def run_only(self, wanted: Collection[str], paused: Collection[str]) -> Command:
@@ -78,7 +79,8 @@ class RpcProvider(Provider):
         return self.halt(domain, 0)
 
     def inspect(self, domains: Collection[str] = ()) -> Steps[HostState]:
-        fields = json.loads((yield from self._run("inspect", *domains)).text("inspect"))
+        reply = yield from self._run("inspect", *domains)
+        fields = json.loads(reply.text("inspect"))
         found = {name: GuestState(**guest) for name, guest in fields.get("details", {}).items()}
         return HostState(**fields | {"details": found})
 

@@ -131,16 +131,16 @@ class ProviderSpec(ABC):
     def driver(self, host: Host) -> Provider:
         """Return the object that starts, stops and inspects the guests of this host."""
 
-    def boot_probe(self, host: Host) -> list[Command]:
+    def boot_detection_commands(self, host: Host) -> list[Command]:
         """Return the commands that tell whether a Linux host runs under this hypervisor. Every Linux host gets them."""
         return []
 
-    def read_boot_probe(self, facts: Mapping[str, str]) -> dict[str, Any]:
-        """Return the keys that the facts from `boot_probe` add to the host's environment."""
+    def read_boot_detection(self, facts: Mapping[str, str]) -> dict[str, Any]:
+        """Return the keys that the facts from `boot_detection_commands` add to the host's environment."""
         return {}
 
     def is_booted(self, environment: Environment) -> bool:
-        """Whether an environment with the keys of `read_boot_probe` shows a Linux host running under it."""
+        """Whether an environment with the keys of `read_boot_detection` shows a Linux host running under it."""
         return False
 
     def check_host(self, host: Host, environment: Environment) -> None:
@@ -169,4 +169,4 @@ def read_subnet(setting: ConfigValue) -> str:
 
 def read_reserve(variables: HostVariables) -> int | None:
     """Return the bytes of memory that the user keeps for the host itself, or None for the default."""
-    return variables.optional("layercost_memory_reserve", lambda setting: setting.size(256 << 20))
+    return variables.optional("layercost_memory_reserve", lambda setting: setting.size(least=256 << 20))

@@ -33,7 +33,7 @@ class HostTest:
 
     name: str
     machine: str
-    # By name, each step that began. It has the time `began`. One that ended also has `ended`, and perhaps `failure`.
+    # Maps the name of each step that began to its time `began`. One that ended also has `ended`, and maybe `failure`.
     steps: Mapping[str, Mapping[str, Any]]
     # Facts about the host and its guest: the keys of LABELS, and `console`.
     observed: Mapping[str, Any] = field(default_factory=dict)

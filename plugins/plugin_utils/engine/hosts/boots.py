@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ...model.plan import LINUX, Host
 from ...providers import provider_for, rpc_provider_for, spec_of
-from ...providers.boots import boot_probe, booted_provider, host_in_stage, read_boot_probe
+from ...providers.boots import boot_detection_commands, booted_provider, host_in_stage, read_boot_detection
 from ...remote.script import Script
 from ...remote.steps import Step, Steps, script_text
 from ..leases import LeaseOwner, LeaseWaiter, take
@@ -17,8 +17,8 @@ def read_boot(host: Host) -> Steps[str]:
     if rpc_provider := rpc_provider_for(host):
         yield from rpc_provider.check_booted()
         return spec_of(host).boot.stage
-    reply = yield Step(host.name, Script(script_text([], {}, boot_probe(host)), TIMEOUT))
-    provider = booted_provider(host, read_boot_probe(reply.facts))
+    reply = yield Step(host.name, Script(script_text([], {}, boot_detection_commands(host)), TIMEOUT))
+    provider = booted_provider(host, read_boot_detection(reply.facts))
     return provider.boot.stage if provider else LINUX
 
 
@@ -31,6 +31,7 @@ def prepare_reboot(host: Host, owner: LeaseOwner, waiter: LeaseWaiter) -> Steps[
     booted = host_in_stage(host, (yield from read_boot(host)))
     if booted.hypervisor:
         provider = provider_for(booted)
-        for domain, state in (yield from provider.inspect()).states.items():
+        host_state = yield from provider.inspect()
+        for domain, state in host_state.states.items():
             if state in ("running", "paused"):
                 yield from provider.shut_down(domain, [])

@@ -15,7 +15,7 @@ from ...common.units import cpu_set
 from ...model.needs import HostNeeds
 from ...model.plan import Host
 from ...providers import RpcProvider, provider_for, rpc_provider_for
-from ...providers.boots import boot_probe, read_boot_probe
+from ...providers.boots import boot_detection_commands, read_boot_detection
 from ...remote.directories import read_directory
 from ...remote.script import Reply, Script, call, compose
 from ...remote.steps import Command, Step, Steps, script_text
@@ -107,7 +107,7 @@ def _observing_script(host: Host, needs: HostNeeds) -> Script:
     data_sets_dir = f"{variables['trials_dir']}/{names.DATA_SET_DIR}"
     commands = [
         Command(host.name, "observe_system"),
-        *boot_probe(host),
+        *boot_detection_commands(host),
         Command(host.name, "observe_work_dir"),
         *(Command(host.name, "observe_toolbox", [family]) for family in needs.toolboxes),
         Command(host.name, "observe_data_sets", [data_sets_dir, *needs.data_sets]),
@@ -133,7 +133,7 @@ def read_environment(host: Host, needs: HostNeeds, reply: Reply) -> dict[str, An
         "architecture": facts["architecture"],
         "platform": _platform(facts, cpu),
         "is_container": "container" in facts,
-        **read_boot_probe(facts),
+        **read_boot_detection(facts),
         "hardware": f"{facts.get('vendor', '')} {facts.get('product', '')}".strip() or None,
         "cpu": cpu.get("model name") or cpu.get("cpu") or cpu.get("CPU part"),
         "cpus": len(cpu_set(facts["allowed_cpus"])),

@@ -12,7 +12,7 @@ from ...model.needs import HostNeeds
 from ...model.plan import LINUX
 from ...providers import provider_specs
 
-# By host's name, its entry in run.json: either under `plan.hosts`, or under `environments`.
+# Maps a host's name to its entry in run.json: either under `plan.hosts`, or under `environments`.
 Hosts = Mapping[str, Mapping[str, Any]]
 
 

@@ -21,12 +21,12 @@ class Progress:
         self._prefix = f"{machine}: " if len(plan.machines) > 1 else ""
         self._plan = plan
         self._left: Counter[Series] = Counter()
-        # By series, the seconds of a trial: the plan's estimate at first, and then the mean of its finished trials.
+        # The seconds of one trial of each series: the plan's estimate at first, then the mean of its finished trials.
         self._seconds: dict[Series, float] = {}
         self._finished: Counter[Series] = Counter()
-        # By target, the number of pending trials whose series has not finished any yet.
+        # For each target, the number of pending trials whose series has not finished any yet.
         self._untried: Counter[str] = Counter()
-        # By target, the least by which the first trial of a series has exceeded its estimate. The same delay is
+        # For each target, the least by which the first trial of a series has exceeded its estimate. The same delay is
         # expected of each untried trial.
         self._delays: dict[str, float] = {}
         self._seconds_left = 0.0

@@ -41,7 +41,7 @@ class MachineEngine:
 
     def __init__(self, context: Context, target: str, playbook: str) -> None:
         self._context = context
-        # By host, how many trials in a row could not reach it.
+        # For each host, how many trials in a row could not reach it.
         self._unreachable_streaks: Counter[str] = Counter()
         self._longest_limit = max(workload.time_limit for workload in context.plan.workloads)
         # A dirty host may still run processes of an interrupted trial. By each, the time by which their deadlines
@@ -72,7 +72,7 @@ class MachineEngine:
         progress = Progress(self._context.plan, machine, len(runnable), pending)
         resets = Resets(self._context, runnable, pending)
         queues = _by_workload(pending)
-        # By target and data set, the last workload that needs it.
+        # Maps a target and a data set to the last workload that needs it.
         last_workloads = {use: trial.series.workload for trial in pending for use in self._data_uses(trial)}
         for workload, trials in _by_workload(runnable).items():
             queue = deque(queues.get(workload, ()))

@@ -18,9 +18,9 @@ from ...model.round_counts import RoundCounts
 from ...model.run_directory import RunDirectory
 from ...providers.boots import boot_of, boots_by_stage, possible_boots, stages_of, switchable_provider
 
-# By host, what the action boot_info returned: its `boot`, or None and the `cause` if it was unreachable.
+# Maps a host to what the action boot_info returned: its `boot`, or None and the `cause` if it was unreachable.
 Answers = Mapping[str, Mapping[str, Any]]
-# By machine, the stage that it runs now, or None if it runs nothing.
+# Maps a machine to the stage that it runs now, or to None if it runs nothing.
 Stages = dict[str, str | None]
 
 
@@ -76,7 +76,7 @@ class Schedule:
     may_reboot: Collection[str]
     # The machines and stages that have trials left.
     unfinished: Collection[tuple[str, str]]
-    # By machine, the stages that this playbook has already tried. It tries each only once.
+    # Maps a machine to the stages that this playbook has already tried. It tries each only once.
     tried: Mapping[str, Collection[str]] = field(default_factory=dict)
     # The machines and stages that any playbook has run to their end, though perhaps not with all trials.
     passed: Collection[tuple[str, str]] = ()

@@ -47,7 +47,7 @@ class Clocks:
 
     def __init__(self) -> None:
         self._steps: dict[str, list[_StepTimes]] = {}
-        # By host, its clock minus its uptime at each reading. That stays the same unless the clock is set.
+        # Each host's clock minus its uptime at each reading. That stays the same unless the clock is set.
         self._boot_times: dict[str, list[float]] = {}
         self._start: float | None = None
 

@@ -16,7 +16,7 @@ from ...config.value import ConfigValue
 from ...model.plan import LINUX, Host, Monitor
 from ...monitor import SAMPLER, power
 from ...monitor.meters import CommandMeter, HttpMeter, Meter, read_watts
-from ...monitor.metrics import Usage
+from ...monitor.metrics import MEASURED_MACHINE, Usage
 from ...monitor.sampler_output import SamplerOutput
 from ...monitor.series import NotMeasured, TimeWindow
 from ...monitor.utilization import Utilization
@@ -125,7 +125,7 @@ class MachineMonitor:
     @property
     def _measures_power(self) -> bool:
         """Whether power is measured here. It is on the machine under test, and not on a client's."""
-        return self.usage.prefix == "host"
+        return self.usage.prefix == MEASURED_MACHINE
 
     def _sampled_power_sources(self) -> list[str]:
         """Return the sources of power that the sampler reads on the machine itself."""

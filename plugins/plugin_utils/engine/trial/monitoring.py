@@ -10,7 +10,7 @@ from functools import partial
 from ...model import flags
 from ...model.flags import Flag
 from ...model.plan import Host, Series
-from ...monitor.metrics import SERIES_FILE, Usage, Work
+from ...monitor.metrics import CLIENT_MACHINE, MEASURED_MACHINE, SERIES_FILE, Usage, Work
 from ...monitor.sampler_output import CLOCK_WAS_SET
 from ...monitor.series import NotMeasured, TimeWindow
 from ...monitor.utilization import Utilization
@@ -61,7 +61,7 @@ class TrialMonitor:
         """
         for machine in sorted(self._machines, key=lambda machine: machine.host.name == next_host):
             stays_busy = self._context.busy_streaks[machine.host.machine] >= MAX_BUSY_STREAK
-            yield from machine.start(self.wait_seconds + _SPARE_SECONDS, per_cpu=machine.usage.prefix == "client")
+            yield from machine.start(self.wait_seconds + _SPARE_SECONDS, per_cpu=machine.usage.prefix == CLIENT_MACHINE)
             yield from machine.await_quiet(0 if stays_busy else machine.monitor.quiet_wait)
 
     def collect(self, last_host: str | None) -> Iterator[Command]:
@@ -88,7 +88,7 @@ class TrialMonitor:
         benchmark_metrics = {metric["metric"]: metric for metric in result.metrics}
         for machine in self._machines:
             usage, name = machine.usage, machine.host.name
-            if usage.prefix == "host":
+            if usage.prefix == MEASURED_MACHINE:
                 plan = self._context.whole_plan
                 has_guests = any(host.is_guest for host in plan.hosts.values())
                 is_equal = plan.is_equal_work(self._workload)
@@ -114,7 +114,7 @@ class TrialMonitor:
         # Fixed work may be over in a tenth of its estimate.
         seconds = (workload.seconds - workload.warm_up) / (10 if workload.work == "fixed" else 1)
         interval = min(monitor.interval, max(seconds / SAMPLES, LEAST_INTERVAL))
-        usage = Usage("host" if host.machine == self._series.machine else "client", Work())
+        usage = Usage(MEASURED_MACHINE if host.machine == self._series.machine else CLIENT_MACHINE, Work())
         return MachineMonitor(host, monitor, usage, interval, sampler_of(host, self._context.environment(host.name)))
 
     def _window(
@@ -160,7 +160,7 @@ class TrialMonitor:
         """Yield a flag if the client, and not the stack under test, may have limited the result."""
         name = machine.host.name
         is_saturated = (machine.usage.value("cpu_mean") or 0) >= SATURATED_PCT
-        if machine.usage.prefix == "client":
+        if machine.usage.prefix == CLIENT_MACHINE:
             with suppress(NotMeasured):
                 if use and use.busiest_cpu().mean(window()) >= SATURATED_CPU_PCT:
                     is_saturated = True

@@ -38,7 +38,7 @@ class Result:
     """What a successful attempt adds to its trial's entry in the journal."""
 
     metrics: list[Metric] = field(default_factory=list)
-    # By process, what it observed of its stack from the inside.
+    # What each process observed of its stack from the inside.
     observed: dict[str, Any] = field(default_factory=dict)
     flags: list[Flag] = field(default_factory=list)
     # The seconds of each phase, in the instance that took longest.

@@ -32,7 +32,7 @@ class Transcript:
         self.errors: list[str] = []
         # Set if the controller could not write a file. The scheduler raises it after the attempt.
         self.write_error: CannotRecord | None = None
-        # By host, each reading of how many pages it has swapped since its boot.
+        # For each host, every reading of how many pages it has swapped since its boot.
         self.swap_counts: dict[str, list[int]] = {}
         # The hosts on which this attempt can do nothing more.
         self.unreachable: set[str] = set()

@@ -51,7 +51,7 @@ class Parameter:
             return _whole_seconds(setting, least, most)
         if "choices" in self.spec:
             choices: dict[str, Value] = {str(choice): choice for choice in self.spec["choices"]}
-            return choices[setting.word(choices)]
+            return choices[setting.one_of(choices)]
         option_type = self.spec.get("type")
         if option_type == "int":
             return setting.integer(least, most)

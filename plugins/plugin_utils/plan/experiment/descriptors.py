@@ -53,15 +53,15 @@ class DescriptorReader:
 
         def choice(key: str, *valid: str) -> str | None:
             setting = described(key)
-            return setting.word(valid) if setting.value else None
+            return setting.one_of(valid) if setting.value else None
 
-        seconds = described("seconds", 1).number(0, _MOST_SECONDS)
+        seconds = described("seconds", 1).number(least=0, most=_MOST_SECONDS)
         files = self._files(benchmark, parameters, entry)
         image = described("image").text() if described("image").value else None
         headline = described("headline").text()
         options = described("parser_options", {}).mapping()
         is_only_monitored = described("parser").value is None and is_monitored(headline)
-        parser = None if is_only_monitored else described("parser").word(TOOLS, "parser")
+        parser = None if is_only_monitored else described("parser").one_of(TOOLS, "parser")
         try:
             if parser:
                 check_options(parser, options)
@@ -77,18 +77,18 @@ class DescriptorReader:
         return Workload(
             name=name,
             benchmark=benchmark.name,
-            suite=described("suite").word(SUITES, "suite"),
+            suite=described("suite").one_of(SUITES, "suite"),
             headline=headline,
             parameters=parameters,
             toolbox=toolbox,
             parser=parser,
-            axes=[axis.word(AXES, "axis") for axis in listed("axes")],
+            axes=[axis.one_of(AXES, "axis") for axis in listed("axes")],
             server_on=server_on,
             ports=[_port(port) for port in listed("ports")],
             drop_caches=described("drop_caches", False).boolean(),
             seconds=seconds,
-            memory=round(described("memory", 0).number(0, _MOST_BYTES)),
-            disk=round(described("disk", 0).number(0, _MOST_BYTES)),
+            memory=round(described("memory", 0).number(least=0, most=_MOST_BYTES)),
+            disk=round(described("disk", 0).number(least=0, most=_MOST_BYTES)),
             time_limit=self.time_limit or self._limit((seconds + copying) * self.most_instances),
             data=data,
             parser_options=options,
@@ -97,7 +97,7 @@ class DescriptorReader:
             times_start=times_start,
             work=choice("work", "timed", "fixed", "none") or "timed",
             operations=described("operations").text() if described("operations").value else "",
-            warm_up=described("warm_up", 0).number(0, _MOST_SECONDS),
+            warm_up=described("warm_up", 0).number(least=0, most=_MOST_SECONDS),
             has_phases=described("has_phases", False).boolean(),
             combine=cast("Combine | None", choice("combine", *get_args(Combine))),
             checked_scripts=_checked_scripts(benchmark, parameters, entry),
@@ -137,15 +137,15 @@ class DescriptorReader:
             return None
         fields = setting.fields(("from", "size", "seconds"), required=("from", "size", "seconds"))
         named = [
-            item.word(benchmark.parameters, "parameter") for item in fields["from"].value and fields["from"].each()
+            item.one_of(benchmark.parameters, "parameter") for item in fields["from"].value and fields["from"].each()
         ]
         used = {name: contents[name] for name in named if name in contents}
-        seconds = fields["seconds"].number(0, _MOST_SECONDS)
+        seconds = fields["seconds"].number(least=0, most=_MOST_SECONDS)
         load_script = benchmark.scripts(has_server=False, has_data=True)["load"]
         return DataSet(
             key=f"{benchmark.name}-{_digest([toolbox, used, load_script])[:12]}",
             parameters=list(used),
-            size=round(fields["size"].number(0, _MOST_BYTES)),
+            size=round(fields["size"].number(least=0, most=_MOST_BYTES)),
             seconds=seconds,
             time_limit=max(self._limit(seconds), self.time_limit or 0),
         )

@@ -48,6 +48,6 @@ def choose_server(targets: Sequence[str], asked: ConfigValue, inventory: Invento
 
     It is the first node that has a client for the most of the placements in `asked`.
     """
-    placements = [item.word(PLACEMENTS, "placement") for item in asked.each()]
+    placements = [item.one_of(PLACEMENTS, "placement") for item in asked.each()]
     nodes = [name for name in targets if name in inventory.nodes] or targets
     return max(nodes, key=lambda name: sum(bool(client_for(name, one, inventory)) for one in placements))

@@ -17,11 +17,11 @@ def read_rounds(setting: ConfigValue, ceiling: int | None) -> tuple[int, Adaptiv
     `ceiling` is the most rounds at smoke scale, and None at full scale.
     """
     if not isinstance(setting.value, dict):
-        return min(setting.integer(1), ceiling or setting.integer(1)), None
+        return min(setting.integer(least=1), ceiling or setting.integer(least=1)), None
     fields = {key: setting.child(key, value) for key, value in _DEFAULTS.items()}
     fields |= setting.fields([*_DEFAULTS, "precision_pct"], required=["precision_pct"])
     most = fields["max"].integer(LEAST_PILOT)
     least = fields["min"].integer(LEAST_PILOT, most) if "min" in setting.value else min(fields["min"].integer(), most)
-    budget = None if fields["time_budget"].value is None else fields["time_budget"].duration(1)
-    adaptive = Adaptive(min(most, ceiling or most), fields["precision_pct"].number(0.01, 100), budget)
+    budget = None if fields["time_budget"].value is None else fields["time_budget"].duration(least=1)
+    adaptive = Adaptive(min(most, ceiling or most), fields["precision_pct"].number(least=0.01, most=100), budget)
     return min(least, adaptive.most), adaptive if adaptive.most >= LEAST_PILOT else None

@@ -33,7 +33,7 @@ def read_spread(setting: ConfigValue, inventory: Inventory, left_out: list[str])
     for (machine, stage), guests in by_stage.items():
         where = "" if stage == LINUX else f" in its stage {stage}"
         for item in fields.get("guests", setting.child("guests", len(guests))).each():
-            count = item.integer(1)
+            count = item.integer(least=1)
             cause = f"it asks for {count} guests, and the machine {machine} has {len(guests)}{where}."
             if count <= len(guests):
                 sets.append({"target": guests[0], "spread": tuple(guests[:count]) if count > 1 else ()})

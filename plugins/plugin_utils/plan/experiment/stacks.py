@@ -87,7 +87,7 @@ def read_stacks(
         ):
             continue
         suites = (
-            tuple(suite.word(SUITES, "suite") for suite in fields["suites"].each()) if "suites" in fields else SUITES
+            tuple(suite.one_of(SUITES, "suite") for suite in fields["suites"].each()) if "suites" in fields else SUITES
         )
         chosen = tuple(fields["workloads"].each()) if "workloads" in fields else ()
         axes = _read_axes(fields, inventory)
@@ -116,11 +116,11 @@ def read_field(key: str, setting: ConfigValue, inventory: Inventory) -> list[dic
     readers: dict[str, Callable[[ConfigValue], list[Any]]] = {
         "target": lambda item: inventory.select(item, inventory.targets, "target"),
         "client": lambda item: read_clients(item, inventory),
-        "instances": lambda item: [item.integer(1, MOST_INSTANCES)],
-        "runtime": lambda item: [item.word((*runtime_specs(), AUTO), "runtime")],
+        "instances": lambda item: [item.integer(least=1, most=MOST_INSTANCES)],
+        "runtime": lambda item: [item.one_of((*runtime_specs(), AUTO), "runtime")],
         "storage": lambda item: [read_variant(item, "storage")],
         "network": lambda item: [read_variant(item, "network")],
-        "placement": lambda item: [item.word(PLACEMENTS, "placement")],
+        "placement": lambda item: [item.one_of(PLACEMENTS, "placement")],
         "storage_driver": lambda item: [_first_with(key).read_field(key, item)],
         "engine_args": lambda item: [_first_with(key).read_field(key, item)],
     }
@@ -225,13 +225,13 @@ def _limits(setting: ConfigValue) -> list[dict[str, Any]]:
 
     # The lower bounds of both are those that Docker accepts.
     cpus = values("cpus", _cpus)
-    memory = values("memory", lambda item: item.size(6 << 20, 1 << 50))
+    memory = values("memory", lambda item: item.size(least=6 << 20, most=1 << 50))
     setting.check_combinations(len(cpus) * len(memory), "limits")
     return [{"cpus": one, "memory": other} for one, other in itertools.product(cpus, memory)]
 
 
 def _cpus(setting: ConfigValue) -> float:
-    cpus = setting.number(0.01, 8192)
+    cpus = setting.number(least=0.01, most=8192)
     if cpus != round(cpus, 3):
         setting.fail(f"{setting.value} has more than three decimals.")
     return cpus

@@ -16,7 +16,7 @@ def read_variant(setting: ConfigValue, axis: str) -> str:
         for runtime in runtimes:
             if word in runtime.storage_synonyms:
                 setting.fail(f"write {runtime.storage_synonyms[word]} for {setting.value}.")
-    return setting.word(dict.fromkeys(word for runtime in runtimes for word in runtime.variants.get(axis, ())), axis)
+    return setting.one_of(dict.fromkeys(word for runtime in runtimes for word in runtime.variants.get(axis, ())), axis)
 
 
 def check_variants(setting: ConfigValue, axis: str, runtime: RuntimeSpec) -> None:

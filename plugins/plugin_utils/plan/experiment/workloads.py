@@ -49,7 +49,7 @@ class WorkloadReader:
             if isinstance(entry.value, str):
                 entry.fail(f"write this as {{benchmark: {entry.value}}}.")
             for choice in entry.fields(required=["benchmark"])["benchmark"].each():
-                benchmark = self.benchmarks[choice.word(self.benchmarks, "benchmark")]
+                benchmark = self.benchmarks[choice.one_of(self.benchmarks, "benchmark")]
                 choices = self._choices(entry, benchmark)
                 count += math.prod(len(values) for values in choices.values())
                 entry.check_combinations(count, "workloads")

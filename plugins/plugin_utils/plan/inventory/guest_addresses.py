@@ -39,7 +39,7 @@ def links_of(guests: Sequence[HostVariables], hypervisor: Hypervisor) -> dict[st
         if (address := variables.optional("guest_address", read_address))
     }
     for variables in sorted(guests, key=lambda variables: variables.name):
-        setting = variables.given("guest_address")
+        setting = variables.setting("guest_address")
         if variables.name not in chosen:
             # The address follows from the guest's name, not from its position, so that a new guest seldom moves
             # another.
@@ -61,7 +61,7 @@ def links_of(guests: Sequence[HostVariables], hypervisor: Hypervisor) -> dict[st
 
 def _bridged(variables: HostVariables) -> Link:
     """Return the network settings of a guest on a bridge, which must have a guest_address."""
-    setting = variables.given("guest_address")
+    setting = variables.setting("guest_address")
     if not variables.has("guest_address"):
         setting.fail("a guest on a bridge needs this: 192.0.2.21/24, or without the prefix what your DHCP gives it.")
     if "/" not in setting.text():
@@ -69,7 +69,7 @@ def _bridged(variables: HostVariables) -> Link:
     interface = ipaddress.IPv4Interface(read_interface(setting))
     gateway = variables.optional("guest_gateway", read_address)
     if gateway and ipaddress.IPv4Address(gateway) not in interface.network:
-        variables.given("guest_gateway").fail(f"{gateway} is not in {interface.network}.")
+        variables.setting("guest_gateway").fail(f"{gateway} is not in {interface.network}.")
     return Link(str(interface.ip), interface.network.prefixlen, gateway, _dns(variables))
 
 

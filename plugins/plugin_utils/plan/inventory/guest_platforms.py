@@ -17,7 +17,7 @@ def check_boot(guest: Guest, variables: HostVariables, catalogue: Mapping[str, E
     provider = provider_specs()[guest.hypervisor]
     system = catalogue[guest.system]
     if system.get("prepared") and guest.prefix_length:
-        variables.given("guest_os").fail(
+        variables.setting("guest_os").fail(
             f"{guest.system} takes no config, and so not the static address that this guest would get. Use a bridge "
             f"with a DHCP server, and a guest_address with no prefix. "
             f"Or choose one of {_bootable(provider, catalogue)}."
@@ -26,12 +26,12 @@ def check_boot(guest: Guest, variables: HostVariables, catalogue: Mapping[str, E
         return
     for variable in ("guest_kernel", "guest_initrd", "guest_kernel_args"):
         if variables.has(variable):
-            variables.given(variable).fail(
+            variables.setting(variable).fail(
                 f"{provider.title} cannot boot a kernel directly. Remove this and give a guest_image with a boot "
                 f"loader, or use the lab's image of one of {_bootable(provider, catalogue)}."
             )
     if not (variables.has("guest_image") or _has_image(system, provider)):
-        variables.given("guest_os").fail(
+        variables.setting("guest_os").fail(
             f"{guest.system} has no disk image with a boot loader, and {provider.title} cannot boot a kernel directly. "
             f"Install it on a disk and give that as guest_image, or choose one of {_bootable(provider, catalogue)}."
         )

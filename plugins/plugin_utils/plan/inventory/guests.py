@@ -90,14 +90,16 @@ def with_guests(hosts: dict[str, Host], variables_by_host: Mapping[str, HostVari
 def _hypervisor(variables: HostVariables, parent_host: Host) -> Hypervisor:
     """Return the hypervisor that a guest runs on: its guest_hypervisor, or else the only one of its parent host."""
     offered = {each.kind: each for each in parent_host.hypervisors}
-    setting = variables.given("guest_hypervisor")
+    setting = variables.setting("guest_hypervisor")
     if not offered:
-        variables.given("guest_host").fail(f"guests need a host in lab_kvm or the like, and {parent_host.name} is not.")
+        variables.setting("guest_host").fail(
+            f"guests need a host in lab_kvm or the like, and {parent_host.name} is not."
+        )
     if not variables.has("guest_hypervisor"):
         if len(offered) > 1:
             setting.fail(f"{parent_host.name} has {' and '.join(offered)}, so say which of them this guest runs on.")
         return parent_host.hypervisors[0]
-    provider = setting.word(provider_specs(), "hypervisor")
+    provider = setting.one_of(provider_specs(), "hypervisor")
     if provider not in offered:
         setting.fail(f"{parent_host.name} is not in lab_{provider}.")
     return offered[provider]
@@ -124,20 +126,20 @@ def _guest(variables: HostVariables, hypervisor: Hypervisor, link: Link) -> Gues
         raise LabError(
             f"inventory host {variables.name}: name a guest with up to 50 letters, digits, '.', '-' and '_'."
         )
-    name = variables.given("guest_os").word(systems(), "guest system")
+    name = variables.setting("guest_os").one_of(systems(), "guest system")
     system = systems()[name]
     if system.needs_image and not variables.has("guest_image"):
-        variables.given("guest_image").fail(f"the lab has no image of its own for {name}. Give a URL or a file.")
+        variables.setting("guest_image").fail(f"the lab has no image of its own for {name}. Give a URL or a file.")
     pinning = variables.optional("guest_pinning", _pinning) or []
-    cpus = variables.optional("guest_cpus", lambda setting: setting.integer(1, 4096)) or len(pinning) or None
+    cpus = variables.optional("guest_cpus", lambda setting: setting.integer(least=1, most=4096)) or len(pinning) or None
     if pinning and len(pinning) != cpus:
-        variables.given("guest_pinning").fail(f"name one of the host's CPUs for each of the {cpus} in guest_cpus.")
+        variables.setting("guest_pinning").fail(f"name one of the host's CPUs for each of the {cpus} in guest_cpus.")
     provider = provider_specs()[hypervisor.kind]
     bus = variables.optional(
-        "guest_disk_bus", lambda setting: setting.word(provider.disk_buses, f"bus under {provider.title}")
+        "guest_disk_bus", lambda setting: setting.one_of(provider.disk_buses, f"bus under {provider.title}")
     )
     nic = variables.optional(
-        "guest_nic_model", lambda setting: setting.word(provider.nic_models, f"NIC model under {provider.title}")
+        "guest_nic_model", lambda setting: setting.one_of(provider.nic_models, f"NIC model under {provider.title}")
     )
     guest = Guest(
         system=name,
@@ -145,11 +147,11 @@ def _guest(variables: HostVariables, hypervisor: Hypervisor, link: Link) -> Gues
         cpus=cpus,
         memory=variables.optional("guest_memory", lambda setting: _whole_mebibytes(setting, 256 * MEBIBYTE)),
         pinning=pinning,
-        disk_size=_whole_mebibytes(variables.given("guest_disk_size"), 1 << 30),
-        system_disk_size=_whole_mebibytes(variables.given("guest_system_disk_size"), 1 << 30),
-        preallocation=variables.given("guest_preallocation").word(("falloc", "full"), "preallocation"),
+        disk_size=_whole_mebibytes(variables.setting("guest_disk_size"), 1 << 30),
+        system_disk_size=_whole_mebibytes(variables.setting("guest_system_disk_size"), 1 << 30),
+        preallocation=variables.setting("guest_preallocation").one_of(("falloc", "full"), "preallocation"),
         disk_bus=bus or provider.disk_buses[0],
-        disk_cache=variables.given("guest_disk_cache").word(CACHES, "cache mode"),
+        disk_cache=variables.setting("guest_disk_cache").one_of(CACHES, "cache mode"),
         nic_model=nic or provider.nic_models[0],
         nic_rate=variables.optional("guest_nic_rate", _rate),
         network=hypervisor.network,
@@ -159,8 +161,8 @@ def _guest(variables: HostVariables, hypervisor: Hypervisor, link: Link) -> Gues
         dns=link.dns,
         mac=link.mac,
         user=variables.optional("guest_user", _user) or system.user,
-        become=variables.optional("guest_become", lambda setting: setting.word(("sudo", "doas"))) or system.become,
-        boot_timeout=variables.given("guest_boot_timeout").duration(1),
+        become=variables.optional("guest_become", lambda setting: setting.one_of(("sudo", "doas"))) or system.become,
+        boot_timeout=variables.setting("guest_boot_timeout").duration(least=1),
         hypervisor=provider.name,
     )
     check_boot(guest, variables, catalogue())
@@ -213,8 +215,9 @@ def _check_addresses_differ(guests: Mapping[str, Host], variables_by_host: Mappi
     }
     for name, host in guests.items():
         scope = host.lease_host if host.guest and host.guest.network == "nat" else None
-        if (owner := owners.setdefault((scope, host.address), name)) != name:
-            variables_by_host[name].given("guest_address").fail(
+        owner = owners.setdefault((scope, host.address), name)
+        if owner != name:
+            variables_by_host[name].setting("guest_address").fail(
                 f"{owner} has {host.address} too. Give the guest another, or its host another "
                 f"host_{host.guest_or_fail.hypervisor}_subnet."
             )

@@ -159,7 +159,7 @@ class Inventory:
         if host.address:
             return host
         ansible_host = self._variables[name].optional("ansible_host", ConfigValue.text) or name
-        missing = self._variables[name].given("layercost_lab_address")
+        missing = self._variables[name].setting("layercost_lab_address")
         try:
             address = ipaddress.IPv4Address(socket.gethostbyname(ansible_host))
         except (OSError, ValueError):
@@ -175,12 +175,14 @@ class Inventory:
         if is_guest and name in self._members["lab_metal"]:
             raise LabError(f"inventory host {name}: it is in both lab_metal and lab_guests.")
         if self._variables[name].has("guest_os") and not self._variables[name].has("guest_host"):
-            self._variables[name].given("guest_host").fail("a guest with guest_os needs this: the host to make it on.")
+            self._variables[name].setting("guest_host").fail(
+                "a guest with guest_os needs this: the host to make it on."
+            )
         parent = self._parent_name(name) if self._variables[name].has("guest_host") else None
         netns = self._variables[name].optional("layercost_netns", _namespace)
         for variable in ("layercost_netns", "layercost_lab_address"):
             if is_local and not self._variables[name].has(variable):
-                self._variables[name].given(variable).fail("a host in lab_local needs this.")
+                self._variables[name].setting(variable).fail("a host in lab_local needs this.")
         hypervisors = self._hypervisors(name, netns)
         # A host without a shell has no POSIX paths. Its provider reads layercost_data_dir itself.
         lacks_shell = any(not provider_specs()[each.kind].has_shell for each in hypervisors)
@@ -199,7 +201,7 @@ class Inventory:
             lease_dir=directories["lease_dir"],
             docker_host=f"unix:///run/layercost-docker/{netns}/default/docker.sock" if is_local else self._socket(name),
             has_private_docker=is_local,
-            allow_disruption=self._variables[name].given("layercost_allow_disruption").boolean(),
+            allow_disruption=self._variables[name].setting("layercost_allow_disruption").boolean(),
             netns=netns,
             address=self._variables[name].optional("layercost_lab_address", read_address),
             macvlan_parent=self._variables[name].optional("layercost_macvlan_parent", ConfigValue.text),
@@ -237,14 +239,14 @@ class Inventory:
 
     def _parent_name(self, name: str) -> str:
         """Return a guest's guest_host, which must be a lab host that is no guest itself."""
-        setting = self._variables[name].given("guest_host")
+        setting = self._variables[name].setting("guest_host")
         if name in self._members["lab_metal"]:
             setting.fail("a host in lab_metal is nobody's guest. Move it to lab_guests.")
         parent = setting.text()
         if parent not in self._variables:
             if parent in self.groups.get("all", []):
                 setting.fail(f"'{parent}' is in no lab group. Put it in lab_metal, or in lab_kvm or the like.")
-            setting.word([host for host in self._variables if host != name], "lab host")
+            setting.one_of([host for host in self._variables if host != name], "lab host")
         if parent in self._members["lab_guests"] or self._variables[parent].has("guest_host"):
             setting.fail(f"'{parent}' is a guest itself. Name the host on metal that is beneath it.")
         return parent
@@ -256,20 +258,20 @@ class Inventory:
         """
         machine = self._variables[owner].optional("layercost_machine", ConfigValue.text) or owner
         if self._variables[name].optional("layercost_machine", ConfigValue.text) not in (None, machine):
-            self._variables[name].given("layercost_machine").fail(
+            self._variables[name].setting("layercost_machine").fail(
                 f"a guest belongs to its host's machine, '{machine}'."
             )
         return machine
 
     def _socket(self, name: str) -> str:
-        setting = self._variables[name].given("layercost_docker_host")
+        setting = self._variables[name].setting("layercost_docker_host")
         if not setting.text().startswith("unix:///"):
             setting.fail("the daemon must be on the host itself, as in unix:///var/run/docker.sock.")
         return setting.text()
 
     def _directory(self, name: str, variable: str) -> str:
         """Return a variable that names a directory on the host, as a normalized absolute path."""
-        setting = self._variables[name].given(variable)
+        setting = self._variables[name].setting(variable)
         path = "/" + posixpath.normpath(setting.text()).lstrip("/")
         if not setting.text().startswith("/") or path == "/":
             setting.fail(f"'{setting.value}' must be an absolute path other than /.")
@@ -294,7 +296,7 @@ class Inventory:
         if not (self.hosts[name].is_target or self.hosts[name].hypervisor or name in self._members["lab_clients"]):
             raise LabError(f"inventory host {name}: it is only in lab_local. Put it in lab_metal or lab_clients too.")
         if not (self._is_controller(name) or self._variables[name].has("ansible_host")):
-            self._variables[name].given("ansible_connection").fail(
+            self._variables[name].setting("ansible_connection").fail(
                 f"set this to local for a host in lab_local, or Ansible looks for '{name}' on the network."
             )
 
@@ -316,7 +318,7 @@ class Inventory:
                 continue
             for one, other in ((name, first), (first, name)):
                 if not self._variables[self.hosts[one].lease_host].has("layercost_machine"):
-                    self._variables[one].given("layercost_machine").fail(
+                    self._variables[one].setting("layercost_machine").fail(
                         f"Ansible reaches {one} and {other} at the same place. Set this on both, to the same name "
                         "if they are one computer."
                     )
@@ -332,8 +334,9 @@ class Inventory:
                 continue
             switch = self.switch(host.name)
             for variable, value in (("layercost_netns", host.netns), ("layercost_lab_address", (switch, host.address))):
-                if (owner := owners.setdefault((variable, value), host.name)) != host.name:
-                    self._variables[host.name].given(variable).fail(f"the host {owner} has the same.")
+                owner = owners.setdefault((variable, value), host.name)
+                if owner != host.name:
+                    self._variables[host.name].setting(variable).fail(f"the host {owner} has the same.")
 
 
 def _namespace(setting: ConfigValue) -> str:

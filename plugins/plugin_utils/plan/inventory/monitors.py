@@ -23,19 +23,19 @@ def read_monitor(variables: HostVariables, host: Host) -> Monitor:
     bmc = None
     if variables.has("monitor_bmc_address"):
         bmc = "network"
-    elif variables.given("monitor_bmc").boolean():
+    elif variables.setting("monitor_bmc").boolean():
         bmc = "host"
     if bmc == "host" and not has_shell(host):
-        variables.given("monitor_bmc").fail("only Linux can ask its own BMC. Set monitor_bmc_address.")
+        variables.setting("monitor_bmc").fail("only Linux can ask its own BMC. Set monitor_bmc_address.")
     if variables.has("monitor_bmc_options"):
-        read_words(variables.given("monitor_bmc_options"))
+        read_words(variables.setting("monitor_bmc_options"))
     return Monitor(
-        interval=variables.given("monitor_interval").number(0.05, 10),
-        meter_interval=variables.given("monitor_meter_interval").number(0.05, 60),
-        quiet_wait=round(variables.given("monitor_quiet_wait").duration(0, 3600)),
-        quiet_cpus=variables.given("monitor_quiet_cpus").number(0, 100_000),
-        quiet_steal_pct=variables.given("monitor_quiet_steal_pct").number(0, 100),
-        sysfs=variables.given("monitor_sysfs").text(),
+        interval=variables.setting("monitor_interval").number(least=0.05, most=10),
+        meter_interval=variables.setting("monitor_meter_interval").number(least=0.05, most=60),
+        quiet_wait=round(variables.setting("monitor_quiet_wait").duration(least=0, most=3600)),
+        quiet_cpus=variables.setting("monitor_quiet_cpus").number(least=0, most=100_000),
+        quiet_steal_pct=variables.setting("monitor_quiet_steal_pct").number(least=0, most=100),
+        sysfs=variables.setting("monitor_sysfs").text(),
         bmc=bmc,
         meter=meter,
     )
@@ -56,8 +56,8 @@ def read_words(setting: ConfigValue) -> list[str]:
 
 def _meter(variables: HostVariables) -> str | None:
     """Return how a host's wall meter is read: "command", "url", or None if it has none."""
-    command = variables.given("monitor_meter_command")
-    url = variables.given("monitor_meter_url")
+    command = variables.setting("monitor_meter_command")
+    url = variables.setting("monitor_meter_url")
     for setting in (command, url):
         if setting.value and not isinstance(setting.value, str):
             setting.fail("expected text.")
@@ -75,5 +75,5 @@ def _meter(variables: HostVariables) -> str | None:
     try:
         read_path(variables.optional("monitor_meter_json", ConfigValue.text) or "")
     except LabError as error:
-        variables.given("monitor_meter_json").fail(str(error))
+        variables.setting("monitor_meter_json").fail(str(error))
     return "url"

@@ -28,11 +28,11 @@ def _stage(host: Host, parent_host: Host, variables: HostVariables) -> str:
     # What is left is a virtual machine that the user made.
     offered = [each.kind for each in parent_host.hypervisors]
     if len(offered) > 1 and not variables.has("guest_hypervisor"):
-        variables.given("guest_hypervisor").fail(
+        variables.setting("guest_hypervisor").fail(
             f"{parent_host.name} has {' and '.join(offered)}, so say which it runs on."
         )
     provider = variables.optional(
-        "guest_hypervisor", lambda setting: setting.word(offered or provider_specs(), "hypervisor")
+        "guest_hypervisor", lambda setting: setting.one_of(offered or provider_specs(), "hypervisor")
     )
     return stage_of(provider or offered[0]) if offered else LINUX
 

@@ -54,26 +54,26 @@ class EsxiSpec(ProviderSpec):
 
     def read_host(self, variables: HostVariables, netns: str | None) -> Hypervisor:
         if variables.values.get("ansible_connection") not in ("local", "ansible.builtin.local"):
-            variables.given("ansible_connection").fail(
+            variables.setting("ansible_connection").fail(
                 "set this to local. The controller talks to ESXi's API, not its ssh."
             )
-        is_checked = variables.given("host_esxi_validate_certs").boolean()
+        is_checked = variables.setting("host_esxi_validate_certs").boolean()
         if variables.has("host_esxi_ca_file") and not is_checked:
-            variables.given("host_esxi_ca_file").fail("this has no effect while host_esxi_validate_certs is false.")
+            variables.setting("host_esxi_ca_file").fail("this has no effect while host_esxi_validate_certs is false.")
         options = {
             "address": variables.optional("ansible_host", _server) or variables.name,
             "vcenter": variables.optional("host_esxi_vcenter", _server),
-            "port": variables.given("host_esxi_port").integer(1, 65535),
-            "user": variables.given("host_esxi_user").text(),
+            "port": variables.setting("host_esxi_port").integer(least=1, most=65535),
+            "user": variables.setting("host_esxi_user").text(),
             "validate_certs": is_checked,
             "ca_file": variables.optional("host_esxi_ca_file", lambda setting: str(user_path(setting.text()))),
-            "datastore": variables.given("host_esxi_datastore").text(),
+            "datastore": variables.setting("host_esxi_datastore").text(),
         }
         return Hypervisor(
             kind=self.name,
             uri=f"https://{options['vcenter'] or options['address']}:{options['port']}/sdk",
             network="bridge",
-            bridge=variables.given("host_esxi_port_group").text(),
+            bridge=variables.setting("host_esxi_port_group").text(),
             subnet="",
             allow_emulation=False,
             memory_reserve=read_reserve(variables),
@@ -96,7 +96,7 @@ class EsxiSpec(ProviderSpec):
     def adapt(self, guest: Guest, variables: HostVariables, hypervisor: Hypervisor) -> Guest:
         for variable, cause in _UNSUPPORTED.items():
             if variables.has(variable) and variables.values[variable] != role_defaults("guest")[variable]:
-                variables.given(variable).fail(cause)
+                variables.setting(variable).fail(cause)
         # The user cannot choose the last two. They are recorded so that a change by hand is noticed.
         options = {
             "datastore": hypervisor.options["datastore"],

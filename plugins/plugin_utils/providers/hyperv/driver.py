@@ -92,7 +92,7 @@ def machine_of(settings: Mapping[str, Any], blueprint: Mapping[str, Any]) -> dic
 def _script(hypervisor: Hypervisor, request: Mapping[str, Any], timeout: float) -> Script:
     """Return the script for a request: all files in powershell/, and the call of their dispatcher."""
     constants = {"pool": pool_of(hypervisor), "title": names.DOMAIN_TITLE, "network": names.GUEST_NETWORK}
-    variables = {"owner": "", "check_mode": False, "label": names.LABEL, **constants, **request["variables"]}
+    variables = {"owner": "", "check_mode": False, "label": names.OWNER_LABEL, **constants, **request["variables"]}
     # The request is sent as base64, so that nothing in it can end the string or be read as code.
     encoded = base64.b64encode(json.dumps({**request, "variables": variables}).encode()).decode()
     return Script(f"{_library()}\nInvoke-Request '{encoded}'\n", timeout, transport=execute)

@@ -55,30 +55,30 @@ class HyperVSpec(ProviderSpec):
     nic_models = ("netvsc",)
 
     def read_host(self, variables: HostVariables, netns: str | None) -> Hypervisor:
-        network = variables.given("host_hyperv_network").word(("nat", "bridge"), "network")
+        network = variables.setting("host_hyperv_network").one_of(("nat", "bridge"), "network")
         switch = variables.optional("host_hyperv_switch", ConfigValue.text)
         adapter = variables.optional("host_hyperv_adapter", ConfigValue.text)
         if network == "bridge" and bool(switch) == bool(adapter):
-            variables.given("host_hyperv_network").fail(
+            variables.setting("host_hyperv_network").fail(
                 "bridge needs one of host_hyperv_switch, an external switch that the host has, and "
                 "host_hyperv_adapter, the network adapter to make one on."
             )
         if network == "nat" and (switch or adapter):
-            variables.given(f"host_hyperv_{'switch' if switch else 'adapter'}").fail(
+            variables.setting(f"host_hyperv_{'switch' if switch else 'adapter'}").fail(
                 "this is only for host_hyperv_network: bridge."
             )
         data_dir = variables.optional("layercost_data_dir", _directory) or DATA_DIR
         options: dict[str, Any] = {"data_dir": data_dir, "adapter": adapter}
         if network == "nat":
-            first_port = variables.given("host_hyperv_first_port").integer(1024, 65535 - 255)
+            first_port = variables.setting("host_hyperv_first_port").integer(least=1024, most=65535 - 255)
             options |= {"address": _address(variables), "first_port": first_port}
-        subnet = read_subnet(variables.given("host_hyperv_subnet"))
+        subnet = read_subnet(variables.setting("host_hyperv_subnet"))
         return Hypervisor(self.name, "", network, switch, subnet, False, read_reserve(variables), options)
 
     def adapt(self, guest: Guest, variables: HostVariables, hypervisor: Hypervisor) -> Guest:
         for variable, cause in _UNSUPPORTED.items():
             if variables.has(variable) and variables.values[variable] != role_defaults("guest")[variable]:
-                variables.given(variable).fail(cause)
+                variables.setting(variable).fail(cause)
         last_byte = ipaddress.IPv4Address(guest.address).packed[-1]
         return replace(
             guest,
@@ -125,7 +125,8 @@ def _directory(setting: ConfigValue) -> str:
     path = ntpath.normpath(setting.text())
     if not re.match(r"[A-Za-z]:\\", path):
         setting.fail(f"'{setting.value}' is no path on a drive of Windows. Give this host its own, such as D:\\bench.")
-    # Windows forbids most of these. Also, cmdlets read brackets and backticks as a pattern, and modules expand %NAME%.
+    # Windows forbids most of these characters in a path. Also, cmdlets read brackets and backticks as a pattern,
+    # and modules expand %NAME%.
     if found := re.search(r'[<>:"|?*\[\]`%]', path[2:]):
         setting.fail(f"'{setting.value}' holds {found[0]}, which the lab cannot use in a path on Windows.")
     return path
@@ -139,7 +140,7 @@ def _address(variables: HostVariables) -> str:
         or variables.name
     )
     if not re.fullmatch(r"\w[\w.-]*", address, re.ASCII):
-        variables.given("host_hyperv_address").fail(
+        variables.setting("host_hyperv_address").fail(
             f"the host's NAT forwards ssh to its guests, and '{address}' is not the host's name or IPv4 address."
         )
     return address

@@ -44,14 +44,14 @@ class KvmSpec(ProviderSpec):
     nic_models = ("virtio", "e1000e", "e1000", "rtl8139")
 
     def read_host(self, variables: HostVariables, netns: str | None) -> Hypervisor:
-        network = variables.given("host_kvm_network").word(NETWORKS, "network")
+        network = variables.setting("host_kvm_network").one_of(NETWORKS, "network")
         if variables.has("host_kvm_bridge") != (network == "bridge"):
-            variables.given("host_kvm_bridge").fail("this and host_kvm_network: bridge go together.")
+            variables.setting("host_kvm_bridge").fail("this and host_kvm_network: bridge go together.")
         if (
             variables.has("host_kvm_data_dir")
-            and variables.values["host_kvm_data_dir"] != variables.given("layercost_data_dir").value
+            and variables.values["host_kvm_data_dir"] != variables.setting("layercost_data_dir").value
         ):
-            variables.given("host_kvm_data_dir").fail(
+            variables.setting("host_kvm_data_dir").fail(
                 "guests must use the disk that metal does. Set layercost_data_dir."
             )
         private = f"qemu+unix:///system?socket=/run/layercost-libvirt/{netns}/libvirt-sock"
@@ -60,8 +60,8 @@ class KvmSpec(ProviderSpec):
             uri=variables.optional("host_kvm_uri", ConfigValue.text) or (private if netns else "qemu:///system"),
             network=network,
             bridge=variables.optional("host_kvm_bridge", ConfigValue.text),
-            subnet=read_subnet(variables.given("host_kvm_subnet")),
-            allow_emulation=variables.given("host_kvm_allow_emulation").boolean(),
+            subnet=read_subnet(variables.setting("host_kvm_subnet")),
+            allow_emulation=variables.setting("host_kvm_allow_emulation").boolean(),
             memory_reserve=read_reserve(variables),
         )
 

@@ -52,37 +52,41 @@ class XenSpec(ProviderSpec):
 
     def read_host(self, variables: HostVariables, netns: str | None) -> Hypervisor:
         if netns:
-            variables.given("layercost_netns").fail(
+            variables.setting("layercost_netns").fail(
                 "the local lab never reboots, so it has no Xen. Use another machine."
             )
-        if "," in variables.given("layercost_data_dir").text():
-            variables.given("layercost_data_dir").fail("Xen cannot give QEMU a path with a comma. Choose another.")
-        network = variables.given("host_xen_network").word(NETWORKS, "network")
+        if "," in variables.setting("layercost_data_dir").text():
+            variables.setting("layercost_data_dir").fail("Xen cannot give QEMU a path with a comma. Choose another.")
+        network = variables.setting("host_xen_network").one_of(NETWORKS, "network")
         if variables.has("host_xen_bridge") != (network == "bridge"):
-            variables.given("host_xen_bridge").fail("this and host_xen_network: bridge go together.")
-        memory = variables.given("host_xen_dom0_memory").size(512 << 20, 1 << 46)
+            variables.setting("host_xen_bridge").fail("this and host_xen_network: bridge go together.")
+        memory = variables.setting("host_xen_dom0_memory").size(least=512 << 20, most=1 << 46)
         reserve = read_reserve(variables)
         return Hypervisor(
             kind=self.name,
             uri="xen:///system",
             network=network,
             bridge=variables.optional("host_xen_bridge", ConfigValue.text),
-            subnet=read_subnet(variables.given("host_xen_subnet")),
+            subnet=read_subnet(variables.setting("host_xen_subnet")),
             allow_emulation=False,
             memory_reserve=memory + MARGIN if memory + MARGIN > (reserve or USUAL_RESERVE) else reserve,
             options={
                 "dom0_memory": memory,
-                "dom0_cpus": variables.optional("host_xen_dom0_cpus", lambda setting: setting.integer(1, 4096)),
-                "dom0_pin": variables.given("host_xen_dom0_pin").boolean(),
+                "dom0_cpus": variables.optional(
+                    "host_xen_dom0_cpus", lambda setting: setting.integer(least=1, most=4096)
+                ),
+                "dom0_pin": variables.setting("host_xen_dom0_pin").boolean(),
             },
         )
 
     def adapt(self, guest: Guest, variables: HostVariables, hypervisor: Hypervisor) -> Guest:
         if guest.nic_rate:
-            variables.given("guest_nic_rate").fail("Xen would limit only what the guest sends. Limit the host's link.")
+            variables.setting("guest_nic_rate").fail(
+                "Xen would limit only what the guest sends. Limit the host's link."
+            )
         if guest.disk_cache not in ("none", "writeback"):
-            variables.given("guest_disk_cache").fail(f"Xen has no mode {guest.disk_cache}. Use none or writeback.")
-        return replace(guest, options={"mode": variables.given("guest_xen_mode").word(MODES, "mode of Xen")})
+            variables.setting("guest_disk_cache").fail(f"Xen has no mode {guest.disk_cache}. Use none or writeback.")
+        return replace(guest, options={"mode": variables.setting("guest_xen_mode").one_of(MODES, "mode of Xen")})
 
     def changes(self, host: Host) -> Iterator[str]:
         (hypervisor,) = (each for each in host.hypervisors if each.kind == self.name)
@@ -106,7 +110,7 @@ class XenSpec(ProviderSpec):
         with_kernel = sorted(name for name, entry in catalogue.items() if entry.get("built") or entry.get("blank_disk"))
         has_labs_kernel = guest.system in with_kernel and not variables.has("guest_image")
         if mode in self.platform.paravirtual_modes and not (variables.has("guest_kernel") or has_labs_kernel):
-            variables.given("guest_xen_mode").fail(
+            variables.setting("guest_xen_mode").fail(
                 f"{mode} has no firmware to start the boot loader in this image of {guest.system}. Use hvm, give "
                 f"guest_kernel and guest_initrd, or use the lab's own kernel of one of {', '.join(with_kernel)}."
             )
@@ -117,10 +121,10 @@ class XenSpec(ProviderSpec):
     def driver(self, host: Host) -> XenDriver:
         return XenDriver(host)
 
-    def boot_probe(self, host: Host) -> list[Command]:
+    def boot_detection_commands(self, host: Host) -> list[Command]:
         return [Command(host.name, "observe_xen", libraries=(DOM0_PROBE,))]
 
-    def read_boot_probe(self, facts: Mapping[str, str]) -> dict[str, Any]:
+    def read_boot_detection(self, facts: Mapping[str, str]) -> dict[str, Any]:
         # /proc/xen need not be mounted. dom0 is also the one domain whose UUID is all zeros.
         has_zero_uuid = "xen_uuid" in facts and set(facts["xen_uuid"]) <= {"0", "-"}
         return {"is_xen_dom0": "control_d" in facts.get("xen", "") or has_zero_uuid}

@@ -42,9 +42,9 @@ class _Sweep(NamedTuple):
     """The total rates of one stack on one workload, at each number of instances that was tried."""
 
     stack: Stack
-    # By the number of instances.
+    # Maps a number of instances to their total.
     totals: dict[int, Measurements]
-    # By the number of instances: each larger number, and how its total compares.
+    # Maps a number of instances, and then each larger number, to how the larger one's total compares.
     larger: dict[int, dict[int, Row]]
 
 

@@ -40,7 +40,7 @@ def decimal_mark(cells: Sequence[tuple[str, str]], delimiter: str) -> str:
 
     A cell that can be read in only one way decides for all. Raises LabError if the cells disagree or stay ambiguous.
     """
-    # By mark: the first cell that proves it, and the first cell that has it but can be read either way.
+    # For each mark, the first cell that proves it, and the first cell that has it but can be read either way.
     evidence: dict[str, str] = {}
     ambiguous: dict[str, tuple[str, str]] = {}
     groups_thousands = False

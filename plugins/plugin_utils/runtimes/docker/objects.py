@@ -6,7 +6,7 @@ from ...model.plan import Host
 
 VOLUME = "layercost-volume"
 DATA_CONTAINER = "layercost-data"
-# By the variant that needs it: a volume's name, and a network's name and driver.
+# These map a storage or network variant to its volume's name, its network's name and that network's driver.
 VOLUMES = {"volume": VOLUME, "data_container": DATA_CONTAINER}
 NETWORKS = {"nat": "layercost-nat", "macvlan": "layercost-macvlan"}
 NETWORK_DRIVERS = {"nat": "bridge", "macvlan": "macvlan"}

@@ -31,7 +31,7 @@ PROXY_TICKS = 3
 _ROOT_FILESYSTEMS = {"overlay2": "overlay", "overlayfs": "overlay", "btrfs": "btrfs", "zfs": "zfs"}
 
 # If the volume has vanished, Docker makes it again with this label, by which teardown finds it.
-_VOLUME_LABEL = f"{names.LABEL}=storage"
+_VOLUME_LABEL = f"{names.OWNER_LABEL}=storage"
 # Where a container finds the host's pipes for its output.
 _PIPES = f"{names.MOUNT_DIR}/pipes"
 
@@ -49,7 +49,7 @@ class Docker(Container):
             "--rm",
             "--interactive",
             f"--name={self.spec.name}",
-            f"--label={names.LABEL}=trial",
+            f"--label={names.OWNER_LABEL}=trial",
             *self._storage_options(),
             *self._mount_options(),
             *self._network_options(),

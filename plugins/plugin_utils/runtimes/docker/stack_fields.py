@@ -21,7 +21,7 @@ _RESERVED_OPTIONS = {
 
 def read_storage_driver(setting: ConfigValue) -> str | None:
     """Return the storage driver, or None for the daemon's default."""
-    return None if setting.value in (None, "default") else setting.word(STORAGE_DRIVERS, "storage driver")
+    return None if setting.value in (None, "default") else setting.one_of(STORAGE_DRIVERS, "storage driver")
 
 
 def read_engine_args(setting: ConfigValue) -> str | None:

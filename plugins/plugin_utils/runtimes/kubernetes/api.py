@@ -19,13 +19,13 @@ from ...model.plan import Cluster
 from ...remote.script import last_lines
 
 # A Kubernetes object, such as a pod, as JSON.
-Object = dict[str, Any]
+ApiObject = dict[str, Any]
 CONNECT_SECONDS = 5
 ANSWER_SECONDS = 30
 LOGIN_SECONDS = 60
 
 
-class Refused(LabError):
+class ApiError(LabError):
     """The API server answered with an error."""
 
     def __init__(self, code: int, reason: str, message: str) -> None:
@@ -65,12 +65,12 @@ class Api:
         """Return the API path of a type of resource, such as "pods", in the lab's namespace."""
         return f"/api/v1/namespaces/{self.namespace}/{resource}"
 
-    def call(self, method: str, path: str, body: Object | None = None, **query: object) -> Object:
-        """Send one request, and return its answer. Raises Refused for an error status."""
+    def call(self, method: str, path: str, body: ApiObject | None = None, **query: object) -> ApiObject:
+        """Send one request, and return its answer. Raises ApiError for an error status."""
         with self._request(method, path, body, query, ANSWER_SECONDS) as response:
             return dict(json.loads(response.data))
 
-    def watch_pods(self, selector: str, since: str, seconds: float) -> Iterator[tuple[str, Object]]:
+    def watch_pods(self, selector: str, since: str, seconds: float) -> Iterator[tuple[str, ApiObject]]:
         """Yield each change of a pod after the resource version `since`, as its type and the pod, for `seconds`."""
         end = time.monotonic() + seconds
         while (left := math.ceil(end - time.monotonic())) > 0:
@@ -79,13 +79,13 @@ class Api:
                 for event in map(json.loads, response):
                     found = event["object"]
                     if event["type"] == "ERROR":
-                        raise Refused(found["code"], found["reason"], found["message"])
+                        raise ApiError(found["code"], found["reason"], found["message"])
                     since = found["metadata"]["resourceVersion"]
                     yield event["type"], found
 
     @contextmanager
     def _request(
-        self, method: str, path: str, body: Object | None, query: Mapping[str, object], seconds: int
+        self, method: str, path: str, body: ApiObject | None, query: Mapping[str, object], seconds: int
     ) -> Iterator[Any]:
         urllib3 = import_module("urllib3")
         server = self._settings.host
@@ -106,7 +106,7 @@ class Api:
                     message = _message(response.data)
                     if not (tokens or self._settings.cert_file):
                         message += ". The kubeconfig gave no credentials: try its login with kubectl"
-                    raise Refused(response.status, response.reason, message)
+                    raise ApiError(response.status, response.reason, message)
                 yield response
         except (urllib3.exceptions.HTTPError, OSError, ValueError) as error:
             cause = error.__cause__ if isinstance(error.__cause__, OSError) else error

@@ -18,17 +18,17 @@ DISTRIBUTIONS = ("kubeadm",)
 # The class of the volumes that the role makes in a cluster of its own.
 LOCAL_STORAGE_CLASS = "layercost-local"
 # The variables that may differ between nodes. All others of the role must be the same on each.
-_OF_ONE_NODE = ("kubernetes_node_name", "kubernetes_files")
-_LABEL = r"[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?"
+_PER_NODE_VARIABLES = ("kubernetes_node_name", "kubernetes_files")
+_DNS_LABEL = r"[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?"
 _NODE_PREFIX_LENGTH = 24
 
 
 def read_node_name(variables: HostVariables) -> str:
     """Return a host's name in the cluster: its kubernetes_node_name, or else its inventory name."""
-    setting = variables.given("kubernetes_node_name")
+    setting = variables.setting("kubernetes_node_name")
     name = setting.text() if variables.has("kubernetes_node_name") else variables.name
-    if not re.fullmatch(rf"{_LABEL}(\.{_LABEL})*", name):
-        setting.fail(f"'{name}' cannot be a node's name, which has small letters, digits, dashes and dots. Set this.")
+    if not re.fullmatch(rf"{_DNS_LABEL}(\.{_DNS_LABEL})*", name):
+        setting.fail(f"'{name}' cannot be a node's name, which has only lowercase letters, digits, dashes and dots.")
     return name
 
 
@@ -37,33 +37,35 @@ def read_cluster(nodes: Mapping[str, HostVariables]) -> Cluster:
     first = next(iter(nodes.values()))
     _check_alike(nodes)
     is_ours = first.has("kubernetes_distribution")
-    if is_ours == first.has("kubernetes_kubeconfig"):
-        first.given("kubernetes_kubeconfig").fail(
+    exists_already = first.has("kubernetes_kubeconfig")
+    # Exactly one of the two must be set.
+    if is_ours == exists_already:
+        first.setting("kubernetes_kubeconfig").fail(
             f"set either this, for a cluster that exists, or kubernetes_distribution: {DISTRIBUTIONS[0]}, "
-            f"to make one of the hosts in {GROUP}."
+            f"to build a cluster from the hosts in {GROUP}."
         )
     if is_ours:
-        first.given("kubernetes_distribution").word(DISTRIBUTIONS, "distribution")
+        first.setting("kubernetes_distribution").one_of(DISTRIBUTIONS, "distribution")
     control_plane = None
     if is_ours:
-        # The lab pauses and resets its guests, and a cluster survives neither of those in its control plane.
+        # The control plane must stay up, so it cannot be a guest that the lab pauses and resets. Those have a guest_os.
         control_plane = next((name for name, variables in nodes.items() if not variables.has("guest_os")), None)
     if is_ours and not control_plane:
-        first.given("kubernetes_distribution").fail(
+        first.setting("kubernetes_distribution").fail(
             f"the control plane cannot be a guest of the lab's. Put its host in lab_metal and {GROUP} too."
         )
-    config_dir = directory_path(first.given("kubernetes_config_dir").text(), "kubernetes_config_dir")
-    written = f"{config_dir}/layercost-{control_plane}.kubeconfig"
+    config_dir = directory_path(first.setting("kubernetes_config_dir").text(), "kubernetes_config_dir")
+    generated_kubeconfig = f"{config_dir}/layercost-{control_plane}.kubeconfig"
     storage_class = first.optional("kubernetes_storage_class", ConfigValue.text)
     return Cluster(
-        kubeconfig=str(user_path(first.optional("kubernetes_kubeconfig", ConfigValue.text) or written)),
+        kubeconfig=str(user_path(first.optional("kubernetes_kubeconfig", ConfigValue.text) or generated_kubeconfig)),
         context=first.optional("kubernetes_context", ConfigValue.text),
-        namespace=_namespace(first.given("kubernetes_namespace")),
+        namespace=_namespace(first.setting("kubernetes_namespace")),
         storage_class=storage_class or (LOCAL_STORAGE_CLASS if is_ours else None),
-        claim_size=first.given("kubernetes_claim_size").size(1 << 20),
+        claim_size=first.setting("kubernetes_claim_size").size(least=1 << 20),
         registry=first.optional("kubernetes_registry", _registry),
         has_pull_secret=first.has("kubernetes_registry") and first.has("kubernetes_registry_auth_file"),
-        start_timeout=first.given("kubernetes_start_timeout").duration(1, 3600),
+        start_timeout=first.setting("kubernetes_start_timeout").duration(least=1, most=3600),
         control_plane=control_plane,
     )
 
@@ -71,12 +73,13 @@ def read_cluster(nodes: Mapping[str, HostVariables]) -> Cluster:
 def pod_subnets(nodes: Mapping[str, HostVariables]) -> dict[str, str]:
     """Return each node's part of kubernetes_pod_subnet, in the nodes' order, for a cluster that the lab makes."""
     first = next(iter(nodes.values()))
-    setting = first.given("kubernetes_pod_subnet")
+    setting = first.setting("kubernetes_pod_subnet")
     whole = _subnet(setting)
-    services = _subnet(first.given("kubernetes_service_subnet"))
+    services = _subnet(first.setting("kubernetes_service_subnet"))
     if whole.overlaps(services):
         setting.fail(f"it overlaps kubernetes_service_subnet, {services}.")
-    if whole.num_addresses < len(nodes) << (32 - _NODE_PREFIX_LENGTH):
+    addresses_per_node = 2 ** (32 - _NODE_PREFIX_LENGTH)
+    if whole.num_addresses < len(nodes) * addresses_per_node:
         setting.fail(f"{whole} is too small for a /{_NODE_PREFIX_LENGTH} on each of {len(nodes)} nodes.")
     return dict(zip(nodes, map(str, whole.subnets(new_prefix=_NODE_PREFIX_LENGTH)), strict=False))
 
@@ -84,19 +87,20 @@ def pod_subnets(nodes: Mapping[str, HostVariables]) -> dict[str, str]:
 def _check_alike(nodes: Mapping[str, HostVariables]) -> None:
     """Refuse nodes that disagree on a setting of the whole cluster, or that have the same node name."""
     first, *others = nodes.values()
-    shared = (name for name in role_defaults("kubernetes") if name not in _OF_ONE_NODE)
+    shared = (name for name in role_defaults("kubernetes") if name not in _PER_NODE_VARIABLES)
     for variable, other in itertools.product(shared, others):
-        if other.given(variable).value != first.given(variable).value:
-            other.given(variable).fail(f"{first.name} has another value. Set it for the group {GROUP}.")
+        if other.setting(variable).value != first.setting(variable).value:
+            other.setting(variable).fail(f"{first.name} has another value. Set it for the group {GROUP}.")
     owners: dict[str, str] = {}
     for variables in nodes.values():
-        if (owner := owners.setdefault(read_node_name(variables), variables.name)) != variables.name:
-            variables.given("kubernetes_node_name").fail(f"the host {owner} is the same node.")
+        owner = owners.setdefault(read_node_name(variables), variables.name)
+        if owner != variables.name:
+            variables.setting("kubernetes_node_name").fail(f"the host {owner} has this node name too.")
 
 
 def _namespace(setting: ConfigValue) -> str:
-    if not (re.fullmatch(_LABEL, setting.text()) and setting.text().startswith("layercost")):
-        setting.fail("teardown deletes it, so it must start with layercost. Use small letters, digits and dashes.")
+    if not (re.fullmatch(_DNS_LABEL, setting.text()) and setting.text().startswith("layercost")):
+        setting.fail("teardown deletes it, so it must start with layercost. Use lowercase letters, digits and dashes.")
     return setting.text()
 
 

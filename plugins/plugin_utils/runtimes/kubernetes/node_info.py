@@ -8,16 +8,16 @@ from contextlib import suppress
 from typing import Any
 
 from ...common.errors import LabError, suggestion
-from ...common.names import LABEL
+from ...common.names import OWNER_LABEL
 from ...model.plan import Host
-from .api import Api, Object, Refused
+from .api import Api, ApiError, ApiObject
 
-STATUS_SECONDS = 60
+BOOT_ID_WAIT_SECONDS = 60
 _REVIEWS = "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews"
 _NEEDED = {
     "pods": ("create", "list", "watch", "deletecollection"),
     "services": ("create", "deletecollection"),
-    # Only these say why a sandbox or a volume fails.
+    # Only events tell why a pod's sandbox or volume has failed.
     "events": ("list",),
     "nodes": ("get",),
 }
@@ -42,44 +42,45 @@ def has_namespace(api: Api) -> bool:
     """Whether the lab's namespace exists. Raises LabError if one of that name exists, and is not the lab's."""
     try:
         namespace = api.call("GET", f"/api/v1/namespaces/{api.namespace}")
-    except Refused as refusal:
+    except ApiError as refusal:
         if refusal.code == 404:
             return False
         raise
-    if LABEL not in namespace["metadata"].get("labels", {}):
+    if OWNER_LABEL not in namespace["metadata"].get("labels", {}):
         raise LabError(
-            f"The namespace {api.namespace} lacks the label {LABEL}, so it is not the lab's. Set kubernetes_namespace."
+            f"The namespace {api.namespace} lacks the label {OWNER_LABEL}, so it is not the lab's. "
+            "Set kubernetes_namespace."
         )
     return True
 
 
-def read_node(api: Api, host: Host) -> Object:
+def read_node(api: Api, host: Host) -> ApiObject:
     """Return a host's Node object. Raises LabError, with similar names, if the cluster has no such node."""
     try:
         return api.call("GET", f"/api/v1/nodes/{host.node}")
-    except Refused as refusal:
+    except ApiError as refusal:
         if refusal.code != 404:
             raise
     hint = ""
     # The user may lack the permission to list nodes. The error then has no suggestion.
-    with suppress(Refused):
+    with suppress(ApiError):
         hint = suggestion(host.node, (node["metadata"]["name"] for node in api.call("GET", "/api/v1/nodes")["items"]))
     raise LabError(f"The cluster has no node {host.node}. Set kubernetes_node_name for {host.name}. {hint}".strip())
 
 
 def describe_node(api: Api, host: Host, environment: Mapping[str, Any]) -> dict[str, Any]:
-    """Return a node's name and versions for run.json. Raises LabError if the node is not the observed host."""
+    """Return a node's name and versions for run.json.
+
+    Raises LabError if the kubeconfig's user lacks a permission, or if the node is not the observed host.
+    """
     check_permissions(api)
-    give_up = time.monotonic() + STATUS_SECONDS
-    # Private addresses repeat between networks, so the boot id identifies the host. After a reboot, the kubelet takes a
-    # moment to report the new one.
-    while (status := read_node(api, host)["status"])["nodeInfo"]["bootID"] != environment["boot_id"]:
-        if time.monotonic() > give_up:
-            raise LabError(f"The node {host.node} is another system, or its kubelet is down. See kubernetes_node_name.")
-        time.sleep(1)
+    status = _await_boot_id(api, host, environment["boot_id"])
     addresses = [one["address"] for one in status.get("addresses", ()) if one["type"] == "InternalIP"]
     if not set(addresses) & set(environment["addresses"]):
-        raise LabError(f"The node {host.node} is at {', '.join(addresses)}, which it lacks. See kubernetes_node_name.")
+        raise LabError(
+            f"The node {host.node} is at {', '.join(addresses)}, but {host.name} has no such address. "
+            "See kubernetes_node_name."
+        )
     info = status["nodeInfo"]
     return {
         "node": host.node,
@@ -87,3 +88,19 @@ def describe_node(api: Api, host: Host, environment: Mapping[str, Any]) -> dict[
         "kubelet": info["kubeletVersion"],
         "runtime": info["containerRuntimeVersion"],
     }
+
+
+def _await_boot_id(api: Api, host: Host, boot_id: str) -> ApiObject:
+    """Return a node's status once it has the host's boot id. Raises LabError if it keeps another.
+
+    Private addresses repeat between networks, so only the boot id identifies the host. After a reboot, the kubelet
+    takes a moment to report the new one.
+    """
+    give_up = time.monotonic() + BOOT_ID_WAIT_SECONDS
+    while True:
+        status: ApiObject = read_node(api, host)["status"]
+        if status["nodeInfo"]["bootID"] == boot_id:
+            return status
+        if time.monotonic() > give_up:
+            raise LabError(f"The node {host.node} is another system, or its kubelet is down. See kubernetes_node_name.")
+        time.sleep(1)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .api import Object
+from .api import ApiObject
 
 _NEVER_STARTS = (
     "ErrImageNeverPull",
@@ -15,34 +15,34 @@ _NEVER_STARTS = (
 _ORDINARY_ENDS = ("Completed", "Error")
 
 
-def is_running(pod: Object) -> bool:
+def is_running(pod: ApiObject) -> bool:
     return "running" in _state(pod) and bool(pod["status"].get("podIP"))
 
 
-def has_ended(pod: Object) -> bool:
+def has_ended(pod: ApiObject) -> bool:
     return pod.get("status", {}).get("phase") in ("Succeeded", "Failed")
 
 
-def can_never_start(pod: Object) -> bool:
+def can_never_start(pod: ApiObject) -> bool:
     """Whether waiting for the pod is useless: it has ended, or its container cannot be created."""
     return has_ended(pod) or _state(pod).get("waiting", {}).get("reason") in _NEVER_STARTS
 
 
-def disruption_reason(pod: Object) -> str | None:
+def disruption_reason(pod: ApiObject) -> str | None:
     """Return why Kubernetes or the kernel ended a pod, or None if neither did."""
     status = pod.get("status", {})
     ended = _state(pod).get("terminated", {})
     targeted = (
         one for one in status.get("conditions", ()) if (one["type"], one["status"]) == ("DisruptionTarget", "True")
     )
-    causes: list[Object] = [status, *targeted, ended if ended.get("reason") not in _ORDINARY_ENDS else {}]
+    causes: list[ApiObject] = [status, *targeted, ended if ended.get("reason") not in _ORDINARY_ENDS else {}]
     return next((_words(cause) for cause in causes if cause.get("reason")), None)
 
 
-def not_running_reason(pod: Object) -> str:
+def not_running_reason(pod: ApiObject) -> str:
     """Return why a pod is not running."""
     conditions = pod.get("status", {}).get("conditions", ())
-    causes: list[Object] = [
+    causes: list[ApiObject] = [
         *(one for one in conditions if one["type"] == "PodScheduled"),
         _state(pod).get("waiting", {}),
     ]
@@ -52,12 +52,12 @@ def not_running_reason(pod: Object) -> str:
     return "Its node has not taken it up." if pod["spec"].get("nodeName") else "No scheduler has looked at it."
 
 
-def _state(pod: Object) -> Object:
+def _state(pod: ApiObject) -> ApiObject:
     """Return the state of a pod's only container, which is empty before the kubelet reports one."""
     containers = pod.get("status", {}).get("containerStatuses") or [{}]
     return dict(containers[0].get("state", {}))
 
 
-def _words(cause: Object) -> str:
+def _words(cause: ApiObject) -> str:
     """Return the reason and the message of a status or a condition as one sentence."""
     return ": ".join(filter(None, (cause["reason"], cause.get("message", "").strip().rstrip(".")))) + "."

@@ -10,11 +10,11 @@ from functools import partial
 from http import HTTPStatus
 
 from ...common.errors import LabError
-from ...common.names import LABEL
+from ...common.names import OWNER_LABEL
 from ...remote.steps import LocalAction, Operation
 from ..base import Runtime, TrialHooks
 from . import pod_status
-from .api import Api, Object, Refused, api_of
+from .api import Api, ApiError, ApiObject, api_of
 from .runtime import Kubernetes
 
 # How long a kubelet gets to report how a pod ended, and to take it down. That work would disturb the next trial.
@@ -33,7 +33,7 @@ class Pods(TrialHooks):
     ) -> None:
         self._pods = {process.spec.name: process for process in processes if isinstance(process, Kubernetes)}
         self._attempt = attempt
-        self._selector = f"{LABEL}/attempt={attempt}"
+        self._selector = f"{OWNER_LABEL}/attempt={attempt}"
         self._failed_starts = failed_starts
         # The resource version up to which the pods' changes are known.
         self._since: str | None = None
@@ -84,7 +84,7 @@ class Pods(TrialHooks):
         return list({pod.spec.host.name: pod for pod in self._pods.values() if pod.spec.host.guest}.values())
 
     def _labels(self, pod: Kubernetes) -> dict[str, str]:
-        return {LABEL: "trial", f"{LABEL}/attempt": self._attempt, f"{LABEL}/host": _host_label(pod)}
+        return {OWNER_LABEL: "trial", f"{OWNER_LABEL}/attempt": self._attempt, f"{OWNER_LABEL}/host": _host_label(pod)}
 
     def _prime(self, pod: Kubernetes) -> None:
         """Run a primer on the node of a pod, and delete it. Raises LabError if it does not succeed."""
@@ -106,7 +106,7 @@ class Pods(TrialHooks):
 
         This attempt holds the nodes' leases, so whatever is there was left by a run that died.
         """
-        self._delete_all(f"{LABEL}/host in ({','.join(self._nodes)})", has_services=True)
+        self._delete_all(f"{OWNER_LABEL}/host in ({','.join(self._nodes)})", has_services=True)
 
     def _start(self) -> None:
         """Create the Services and the pods, and wait until all pods run. Raises LabError if one does not."""
@@ -137,7 +137,7 @@ class Pods(TrialHooks):
         keeps_failing = any(self._failed_starts[_host_label(pod)] >= MOST_FAILED_STARTS for pod in pods)
         return min(self._timeout, SHORT_TIMEOUT_SECONDS) if keeps_failing else self._timeout
 
-    def _failure_to_start(self, pod: Kubernetes, found: Object, seconds: float) -> LabError:
+    def _failure_to_start(self, pod: Kubernetes, found: ApiObject, seconds: float) -> LabError:
         when = "" if pod_status.can_never_start(found) else f" within {seconds:g} s"
         cause = f"{pod_status.not_running_reason(found)} {self._last_warning(found)}".strip()
         return LabError(f"The pod did not start on {pod.spec.host.node}{when}. {cause}")
@@ -166,14 +166,14 @@ class Pods(TrialHooks):
                 pod.is_deletion_requested = True
             self._api.call("DELETE", self._api.path_of("pods"), labelSelector=self._selector)
 
-    def _follow(self, seconds: float, is_done: Callable[[Sequence[Object]], bool]) -> None:
+    def _follow(self, seconds: float, is_done: Callable[[Sequence[ApiObject]], bool]) -> None:
         """Keep the pods' state up to date until `is_done`, for at most `seconds`.
 
         It goes on from the last known resource version, so it also learns why a pod ended that is gone by now.
         """
         try:
             self._watch(seconds, is_done)
-        except Refused as refusal:
+        except ApiError as refusal:
             if refusal.code != HTTPStatus.GONE:
                 raise
             # A busy cluster drops old resource versions within minutes, so start again from a listing.
@@ -181,25 +181,25 @@ class Pods(TrialHooks):
             if not is_done([pod.pod for pod in self._pods.values()]):
                 self._watch(seconds, is_done)
 
-    def _list(self) -> tuple[dict[str, Object], str]:
+    def _list(self) -> tuple[dict[str, ApiObject], str]:
         """Return the attempt's pods that exist, by name, and the resource version of that listing."""
         listing = self._api.call("GET", self._api.path_of("pods"), labelSelector=self._selector)
         return {one["metadata"]["name"]: one for one in listing["items"]}, listing["metadata"]["resourceVersion"]
 
-    def _update_from(self, present: dict[str, Object], version: str) -> None:
+    def _update_from(self, present: dict[str, ApiObject], version: str) -> None:
         """Update each pod's state from a listing. A pod that the listing lacks has been deleted."""
         for name, pod in self._pods.items():
             pod.update(present.get(name, pod.pod), is_deleted=name not in present)
         self._since = version
 
-    def _watch(self, seconds: float, is_done: Callable[[Sequence[Object]], bool]) -> None:
+    def _watch(self, seconds: float, is_done: Callable[[Sequence[ApiObject]], bool]) -> None:
         for change, found in self._api.watch_pods(self._selector, self._since or "", seconds):
             self._pods[found["metadata"]["name"]].update(found, is_deleted=change == "DELETED")
             self._since = found["metadata"]["resourceVersion"]
             if is_done([pod.pod for pod in self._pods.values()]):
                 return
 
-    def _last_warning(self, pod: Object) -> str:
+    def _last_warning(self, pod: ApiObject) -> str:
         """Return the last warning about a pod whose container is still being created, or an empty text.
 
         A sandbox or a volume that fails shows only in the events.

@@ -15,7 +15,7 @@ from ...remote.steps import Command
 from ..base import Observation, ProcessSpec, StackMismatchError
 from ..container import Container
 from . import objects, pod_status
-from .api import Object
+from .api import ApiObject
 
 OTHER_LIMITS = FlagType(
     "other_limits",
@@ -41,13 +41,13 @@ class Kubernetes(Container):
             raise LabError("The plan has a pod, and no cluster.")
         self.cluster: Cluster = spec.cluster
         # The pod and its Service, as the API server last reported them.
-        self.pod: Object = {}
-        self.service: Object = {}
+        self.pod: ApiObject = {}
+        self.service: ApiObject = {}
         # Whether the lab itself has asked for the pod's deletion, and whether someone else has deleted it.
         self.is_deletion_requested = False
         self._was_deleted = False
 
-    def update(self, pod: Object, is_deleted: bool) -> None:
+    def update(self, pod: ApiObject, is_deleted: bool) -> None:
         """Record the pod's latest state. A deleted pod counts as ended."""
         self.pod = pod
         self._was_deleted = is_deleted and not self.is_deletion_requested
@@ -64,7 +64,7 @@ class Kubernetes(Container):
     def remove(self) -> str:
         return f"{library(POD_ATTACH)}\n{call('stop', self._attach_dir)}"
 
-    def pod_manifest(self, labels: Mapping[str, str], seconds: int) -> Object:
+    def pod_manifest(self, labels: Mapping[str, str], seconds: int) -> ApiObject:
         """Return the manifest of the pod. Kubernetes ends it after `seconds`, even if the controller is gone."""
         spec = self.spec
         stack = self.spec.stack
@@ -122,14 +122,14 @@ class Kubernetes(Container):
         }
         return {"metadata": {"name": spec.name, "labels": {**labels, **self._pod_label}}, "spec": pod_spec}
 
-    def primer_manifest(self, labels: Mapping[str, str], seconds: int) -> Object:
+    def primer_manifest(self, labels: Mapping[str, str], seconds: int) -> ApiObject:
         """Return the manifest of a primer: a pod like this one that ends at once, and writes nothing."""
         spec = self.pod_manifest(labels, seconds)["spec"]
         container = spec["containers"][0] | {"command": [names.BUSYBOX, "true"], "volumeMounts": []}
         metadata = {"name": f"{self.spec.name}-primer", "labels": dict(labels)}
         return {"metadata": metadata, "spec": spec | {"containers": [container], "volumes": []}}
 
-    def service_manifest(self, labels: Mapping[str, str]) -> Object:
+    def service_manifest(self, labels: Mapping[str, str]) -> ApiObject:
         """Return the manifest of the Service that leads to the pod's ports, and to the port for testing it."""
         parts = (port.partition("/") for port in dict.fromkeys([*self.spec.ports, f"{_PROBE_PORT}/tcp"]))
         ports = [
@@ -203,7 +203,7 @@ class Kubernetes(Container):
 
     @property
     def _pod_label(self) -> dict[str, str]:
-        return {f"{names.LABEL}/pod": self.spec.name}
+        return {f"{names.OWNER_LABEL}/pod": self.spec.name}
 
     @property
     def _network(self) -> str:
@@ -218,9 +218,9 @@ class Kubernetes(Container):
         addresses = (one["ip"] for one in self.pod.get("status", {}).get("podIPs", ()))
         return next((address for address in addresses if "." in address), "")
 
-    def _work_volume(self) -> dict[str, Object]:
+    def _work_volume(self) -> dict[str, ApiObject]:
         """Return the volume for /work by its mount point. The variant `layer` has none."""
-        volumes: dict[str | None, Object] = {
+        volumes: dict[str | None, ApiObject] = {
             "volume": {"emptyDir": {}},
             "tmpfs": {"emptyDir": {"medium": "Memory"}},
             "bind": _host_path(names.trials_dir(self.spec.host.data_dir)),
@@ -247,5 +247,5 @@ class Kubernetes(Container):
         return "service" if self.service else "pod"
 
 
-def _host_path(path: str) -> Object:
+def _host_path(path: str) -> ApiObject:
     return {"hostPath": {"path": path, "type": "Directory"}}

@@ -79,7 +79,7 @@ def row_axes(names: Sequence[str], extra: float = 0.7, row_height: float = ROW_H
     return figure, axes
 
 
-def finished(figure: Canvas, workload: str, caption: str) -> Figure:
+def to_svg_figure(figure: Canvas, workload: str, caption: str) -> Figure:
     """Convert a matplotlib figure into the document's `Figure`, whose SVG is the same on every run."""
     text = io.StringIO()
     figure.savefig(text, format="svg", transparent=True, metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))

@@ -10,7 +10,7 @@ from ....stats.totals import FAIRNESS
 from ...build import Report
 from ..page.colours import SERIES
 from ..page.document import Figure
-from .canvas import MARKERS, canvas, finished, readable_scale, wrapped
+from .canvas import MARKERS, canvas, readable_scale, to_svg_figure, wrapped
 
 STACKS_PER_FIGURE = len(MARKERS) - 2
 
@@ -43,4 +43,4 @@ def instance_bars(report: Report) -> Iterator[Figure]:
             axes.set_ylabel(wrapped(f"{report.results.headlines[workload]}, {unit}", 30, 2))
             axes.grid(axis="y", linewidth=0.5)
             axes.set_axisbelow(True)
-            yield finished(figure, workload, f"{workload}: the mean of each instance.")
+            yield to_svg_figure(figure, workload, f"{workload}: the mean of each instance.")

@@ -11,7 +11,7 @@ from ...build import Report
 from ...model import Results
 from ..page.colours import EQUIVALENT, FAINT, GAIN, INK, LOSS
 from ..page.document import Figure
-from .canvas import MAX_ROWS, finished, is_drawable, row_axes, slowdown_axis
+from .canvas import MAX_ROWS, is_drawable, row_axes, slowdown_axis, to_svg_figure
 
 MAX_TRIALS = 60
 _MARKER_STYLES: dict[str | None, dict[str, Any]] = {
@@ -55,7 +55,7 @@ def _plot(results: Results, rows: list[Row]) -> Figure:
     slowdown_axis(axes, shown)
     axes.set_xlabel("overhead")
     caption = f"{results.title(rows[0]['workload'], rows[0]['metric'])}: overheads, 95% intervals and single trials."
-    return finished(figure, rows[0]["workload"], caption)
+    return to_svg_figure(figure, rows[0]["workload"], caption)
 
 
 def _trial_dots(results: Results, row: Row) -> Iterator[tuple[float, float]]:

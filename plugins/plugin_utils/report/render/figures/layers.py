@@ -11,7 +11,7 @@ from ...analysis.layers import CostBreakdown, layer_order
 from ...build import Report
 from ..page.colours import FAINT, INK, SERIES
 from ..page.document import Figure
-from .canvas import MAX_ROWS, finished, is_drawable, legend_below, row_axes, slowdown_axis
+from .canvas import MAX_ROWS, is_drawable, legend_below, row_axes, slowdown_axis, to_svg_figure
 
 with suppress(ImportError):
     from matplotlib.lines import Line2D
@@ -53,7 +53,9 @@ def _plot(workload: str, breakdowns: list[CostBreakdown]) -> Figure:
     keys: list[Any] = [Patch(**_bar_style(layer, False)) for layer in names]
     keys += [Patch(facecolor="none", edgecolor=INK), Line2D([], [], color=INK, marker="|", linestyle="", markersize=10)]
     legend_below(figure, keys, [*names, "inconclusive", "total"])
-    return finished(figure, workload, f"{workload}: from the top, each layer starts where the one before has ended.")
+    return to_svg_figure(
+        figure, workload, f"{workload}: from the top, each layer starts where the one before has ended."
+    )
 
 
 def _bar_style(layer: str, is_inconclusive: bool) -> dict[str, Any]:

@@ -10,12 +10,12 @@ from ....stats.intervals import SampleSummary, mean_half_width
 from ....stats.overhead import Row
 from ...build import Report
 from ..page.document import Figure
-from .canvas import MARKERS, canvas, finished, label, legend_below, line_style, readable_scale, wrapped
+from .canvas import MARKERS, canvas, label, legend_below, line_style, readable_scale, to_svg_figure, wrapped
 
 with suppress(ImportError):
     from matplotlib.ticker import NullLocator
 
-# By the name of the curve and the x value: the label of that x value, and the row to plot there.
+# Maps a curve's name, and then an x value, to the label of that x value, and the row to plot there.
 Curves = dict[str, dict[float, tuple[str, Row]]]
 
 
@@ -90,6 +90,6 @@ def _plot(title: str, axis: str, curves: Curves) -> Figure:
     axes.set_ylim(bottom=0)
     axes.grid(axis="y", linewidth=0.5)
     legend_below(figure, handles, list(curves))
-    return finished(
+    return to_svg_figure(
         figure, "", f"{title} over {axis}, with each mean's 95% interval. {rows[0]['better'].title()} is better."
     )

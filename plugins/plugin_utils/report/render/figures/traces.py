@@ -11,13 +11,13 @@ from ....monitor.metrics import POWER_SOURCES, SERIES_FILE
 from ...build import Report
 from ..page.colours import FAINT
 from ..page.document import Figure
-from .canvas import canvas, finished, legend_below, line_style
+from .canvas import canvas, legend_below, line_style, to_svg_figure
 
 MAX_STACKS = 6
 MAX_POINTS = 300
 # A shorter trial has too few readings for a curve.
 MIN_SECONDS = 1.5
-# By quantity, such as host_cpu: the start, the end and the mean of each span between two readings.
+# Maps a quantity, such as host_cpu, to the start, the end and the mean of each span between two readings.
 Trace = dict[str, list[tuple[float, float, float]]]
 
 
@@ -85,4 +85,4 @@ def _plot(workload: str, traces: dict[str, Trace], quantities: list[str], planne
     panels[-1].set_xlabel("seconds from the start of measuring")
     legend_below(figure, list(handles.values()), list(handles))
     which = "each stack" if len(traces) == planned else f"{len(traces)} of its {planned} stacks"
-    return finished(figure, workload, f"{workload}: the machine during the first trial of {which}.")
+    return to_svg_figure(figure, workload, f"{workload}: the machine during the first trial of {which}.")

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.common.errors import LabError
 from ansible_collections.layercost.lab.plugins.plugin_utils.runtimes.kubernetes import pods
-from ansible_collections.layercost.lab.plugins.plugin_utils.runtimes.kubernetes.api import Refused
+from ansible_collections.layercost.lab.plugins.plugin_utils.runtimes.kubernetes.api import ApiError
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.runtimes.kubernetes.test_runtime import started
 
 RUNNING = {"podIP": "10.216.0.2", "containerStatuses": [{"state": {"running": {}}}]}
@@ -31,7 +31,7 @@ class ForgetfulApi:
     def watch_pods(self, selector, since, seconds):
         self.watches += 1
         if self.watches > 1:
-            raise Refused(410, "Expired", "too old resource version")
+            raise ApiError(410, "Expired", "too old resource version")
         yield "MODIFIED", self.pod | {"status": dict(RUNNING)}
 
 
@@ -112,7 +112,7 @@ def test_a_deletion_that_is_refused_once_is_tried_again(monkeypatch):
         def call(self, method, *arguments, **query):
             answer = super().call(method, *arguments, **query)
             if self.calls.count("DELETE") == 1:
-                raise Refused(429, "TooManyRequests", "Later.")
+                raise ApiError(429, "TooManyRequests", "Later.")
             return answer
 
     api = BusyApi([])

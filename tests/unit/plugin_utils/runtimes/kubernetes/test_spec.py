@@ -167,7 +167,7 @@ def test_what_needs_a_pod_is_refused_without_one(stack, cause):
         ("a: ", "kubernetes_kubeconfig: /k, kubernetes_registry: 'https://r'", "is not a registry's host"),
         ("a: ", "kubernetes_kubconfig: /k", "Did you mean 'kubernetes_kubeconfig'?"),
         ("a: , b: {kubernetes_context: x}", "kubernetes_kubeconfig: /k", "a has another value."),
-        ("a: , b: {kubernetes_node_name: a}", "kubernetes_kubeconfig: /k", "the host a is the same node."),
+        ("a: , b: {kubernetes_node_name: a}", "kubernetes_kubeconfig: /k", "the host a has this node name too."),
         ("a: {kubernetes_node_name: $(x)}", "kubernetes_kubeconfig: /k", "cannot be a node's name"),
         ("a: , d: ", "kubernetes_kubeconfig: /k", "a node is a target too."),
     ],

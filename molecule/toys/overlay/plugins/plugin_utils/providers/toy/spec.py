@@ -32,7 +32,7 @@ class ToySpec(ProviderSpec):
             uri="",
             network="nat",
             bridge=None,
-            subnet=read_subnet(variables.given("host_toy_subnet")),
+            subnet=read_subnet(variables.setting("host_toy_subnet")),
             allow_emulation=False,
             memory_reserve=read_reserve(variables),
         )
