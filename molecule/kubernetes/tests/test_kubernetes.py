@@ -211,7 +211,7 @@ def test_a_host_that_is_not_the_node_it_names(lab_play, existing, tmp_path):
     swapped = {"node2": {"kubernetes_node_name": "node3"}, "node3": {"kubernetes_node_name": "node2"}}
     (tmp_path / "hosts.json").write_text(json.dumps({"lab_kubernetes": {"hosts": swapped}}))
     playbook = lab_play("benchmark", script("true"), [tmp_path / "hosts.json"], **existing)
-    playbook.fails_with("The node node3 is at 10.215.0.13, but node3 has no such address.")
+    playbook.fails_with("The node node3 is at 10.215.0.13, but the host node2 has no such address.")
 
 
 def test_a_toolbox_comes_through_a_registry_with_a_password(lab_play, registry, existing, on_node, tmp_path):

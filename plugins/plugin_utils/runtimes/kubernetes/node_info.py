@@ -78,7 +78,7 @@ def describe_node(api: Api, host: Host, environment: Mapping[str, Any]) -> dict[
     addresses = [one["address"] for one in status.get("addresses", ()) if one["type"] == "InternalIP"]
     if not set(addresses) & set(environment["addresses"]):
         raise LabError(
-            f"The node {host.node} is at {', '.join(addresses)}, but {host.name} has no such address. "
+            f"The node {host.node} is at {', '.join(addresses)}, but the host {host.name} has no such address. "
             "See kubernetes_node_name."
         )
     info = status["nodeInfo"]
