@@ -58,7 +58,8 @@ def test_data_goes_where_the_stack_says(play, docker, lab):
         {"target": "local", "runtime": "docker", "storage_driver": "vfs"},
     ]
     workload = {"benchmark": "script", "disk": True, "measure": "echo x >>../witness; stat -f -c %T . >&2"}
-    run = play("benchmark", {"stacks": stacks, "workloads": [workload], "rounds": 2}).succeeds().run
+    # It provisions too, since an earlier test's provisioning stops the daemon for vfs, which its plan did not need.
+    run = play("site", {"stacks": stacks, "workloads": [workload], "rounds": 2}).succeeds().run
 
     def witnesses(directory):
         return len((Path(directory) / "witness").read_text().split())
