@@ -2,11 +2,12 @@
 
 import json
 import subprocess
-from types import SimpleNamespace
+from dataclasses import replace
 
 import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.model.plan import Stack
 from ansible_collections.layercost.lab.plugins.plugin_utils.runtimes import ProcessSpec, runtime_for
+from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import LOCAL_LAB
 
 THREADS = "/usr/local/bin/layercost-stream 8000000 2 2"
 TRAP = {"defaultAction": "SCMP_ACT_ALLOW", "syscalls": [{"names": ["clone3"], "action": "SCMP_ACT_ERRNO"}]}
@@ -20,7 +21,7 @@ def launch(docker):
         image = docker("images", "--quiet", "localhost/layercost-core").split()[0]
         security = json.loads(docker("info", "--format={{json .SecurityOptions}}"))
         daemon = {"version": "1.13.1", "security_options": security, "selinux": False, "images": {"core": image}}
-        target = SimpleNamespace(daemon=lambda driver: docker.docker_host, data_dir="/none")
+        target = replace(LOCAL_LAB.hosts["local"], docker_host=docker.docker_host)
         stack = Stack("local", "docker", **fields)
         spec = ProcessSpec("lctest-old", target, {"docker": {docker.docker_host: daemon}}, stack, "core")
         command = ["/bin/busybox", "sh", "-c", runtime_for(spec).command()]
