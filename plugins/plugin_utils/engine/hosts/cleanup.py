@@ -37,9 +37,11 @@ def clean_up(host: Host, execute: Callable[[Script], Reply], check_mode: bool) -
     removals = [command for runtime in runtime_specs().values() for command in runtime.remove_leftovers(host)]
     removals.append(Command(host.name, "remove_lab_dir", [f"{host.data_dir}/{WORK_DIR}"]))
     busybox = run(("sh",), [Command(host.name, "find_busybox")]).facts.get("busybox")
-    if check_mode or not busybox:
-        # Check mode ends no process, and without a toolbox the lab has none to end.
+    if check_mode:
         return run(("sh",), removals)
+    if not busybox:
+        # Without a toolbox, the lab has no process to end.
+        return run(("sh",), [*removals, Command(host.name, "remove_lease_dir")])
     abandoned = ""
     while True:
         opening = [
