@@ -35,7 +35,9 @@ def test_it_measures_and_make_teardown_leaves_nothing(tmp_path, goal, trials, ro
     assert {path.name for path in latest.iterdir()} >= files
     report = json.loads((latest / "report.json").read_text())
     assert report["indicative"]
-    assert {row["n"] for row in report["overheads"]} == {rounds}
+    # The monitor has no reading of a trial that is shorter than its interval, so its metrics may have fewer samples.
+    of_benchmarks = [row for row in report["overheads"] if not row["metric"].startswith(("host_", "client_"))]
+    assert {row["n"] for row in of_benchmarks} == {rounds}
     environments = json.loads((latest / "run.json").read_text())["environments"]
     is_emulated = goal == "run-vm" and environments["vm"]["platform"] == "qemu"
     assert ("emulated (vm)" in printed) == is_emulated
