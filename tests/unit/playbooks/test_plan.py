@@ -14,12 +14,8 @@ workloads: [{benchmark: linpack}]
 
 
 @pytest.fixture
-def plan(ansible, tmp_path, monkeypatch):
-    """Plan, with an ssh that only records that it was called."""
-    ssh = tmp_path / "ssh"
-    ssh.write_text(f"#!/bin/sh\ntouch {tmp_path}/contacted\nexit 255\n")
-    ssh.chmod(0o755)
-    monkeypatch.setenv("ANSIBLE_SSH_EXECUTABLE", str(ssh))
+def plan(ansible, tmp_path, unreachable_hosts):
+    """Run the plan playbook on an inventory with one host."""
     (tmp_path / "mine.yml").write_text(EXPERIMENT)
 
     def run(*arguments, own="", for_all="", inventory="hosts.yml"):

@@ -10,12 +10,8 @@ LAB = "lab_metal: {hosts: {a: {}, b: {}}}"
 
 
 @pytest.fixture
-def goes_on(ansible, tmp_path, monkeypatch):
-    """Provision with an ssh that reaches no host, and return whether the play after that has run."""
-    ssh = tmp_path / "ssh"
-    ssh.write_text("#!/bin/sh\nexit 255\n")
-    ssh.chmod(0o755)
-    monkeypatch.setenv("ANSIBLE_SSH_EXECUTABLE", str(ssh))
+def goes_on(ansible, tmp_path, unreachable_hosts):
+    """Provision hosts that cannot be reached, and return whether the play after that has run."""
     (tmp_path / "hosts.yml").write_text(LAB)
 
     def run(variables):

@@ -36,9 +36,9 @@ def clean_up(host: Host, execute: Callable[[Script], Reply], check_mode: bool) -
 
     removals = [command for runtime in runtime_specs().values() for command in runtime.remove_leftovers(host)]
     removals.append(Command(host.name, "remove_lab_dir", [f"{host.data_dir}/{WORK_DIR}"]))
-    busybox = run(("sh",), [Command(host.name, "find_busybox")]).facts.get("busybox")
     if check_mode:
         return run(("sh",), removals)
+    busybox = run(("sh",), [Command(host.name, "find_busybox")]).facts.get("busybox")
     if not busybox:
         # Without a toolbox, the lab has no process to end.
         return run(("sh",), [*removals, Command(host.name, "remove_lease_dir")])
