@@ -63,10 +63,12 @@ def figures_of(linpack_output: str, stream_output: str) -> Figures:
 
 
 def run_ours(root: Path) -> Figures:
-    return figures_of(
+    """Return our figures, with STREAM's best pass in place of all passes, since that is what hpcc gives."""
+    figures = figures_of(
         run_inside(root, f"layercost-linpack {ORDER} {THREADS} 0"),
         run_inside(root, f"layercost-stream {ARRAY_BYTES} {THREADS} {PASSES}"),
     )
+    return figures | {kernel: figures[f"{kernel}_best"] for kernel in KERNELS}
 
 
 def run_hpcc(root: Path) -> Figures:

@@ -41,7 +41,9 @@ def _measure(lab: Lab) -> None:
     lab.play("provision", layercost_experiment=EXPERIMENT)
     trials, bare = list[float](), list[float]()
     for __ in range(TURNS):
-        lab.play("benchmark", layercost_experiment=EXPERIMENT, report_pages=False, monitor_quiet_wait=0)
+        lab.play(
+            "benchmark", layercost_experiment=EXPERIMENT, report_pages=False, monitor_quiet_wait=0, monitor_repeats=0
+        )
         trials += [json.loads(line)["seconds"] for line in (lab.latest / "trials.jsonl").read_text().splitlines()]
         bare += _bare_pods(json.loads((lab.latest / "run.json").read_text()))
     ours, theirs = statistics.fmean(trials), statistics.fmean(bare)

@@ -9,7 +9,7 @@ import pytest
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 # Each would cost every playbook seconds.
-UNLESS_TESTED = {"monitor_quiet_wait": 0, "report_pages": False}
+UNLESS_TESTED = {"monitor_quiet_wait": 0, "monitor_repeats": 0, "report_pages": False}
 
 
 class Playbook:

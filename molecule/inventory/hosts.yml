@@ -28,6 +28,7 @@ lab_local:
     layercost_machine: local
     # Other tests run beside these.
     monitor_quiet_wait: 0
+    monitor_repeats: 0
     layercost_switch: lctest-switch
     layercost_data_dir: /var/lib/layercost-test
     layercost_state_dir: /var/lib/layercost-test

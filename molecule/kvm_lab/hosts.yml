@@ -6,6 +6,7 @@ all:
     layercost_ssh_dir: /var/lib/layercost-test-guests/ssh
     # Other tests run beside these.
     monitor_quiet_wait: 0
+    monitor_repeats: 0
     kvm_lab_dir: /var/lib/layercost-test-guests
 
 lab_metal:

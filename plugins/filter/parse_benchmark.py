@@ -43,10 +43,13 @@ options:
         CSV (C(-o)), keys (C(-k)) or a table. Gives C(throughput), which for UDP is what the receiver got, or
         C(transaction_rate); and C(latency_mean), C(latency_p50), C(latency_p90) and C(latency_p99) where printed.
       phoronix: The Phoronix Test Suite's C(composite.xml). Gives C(result), or each result and their C(geometric_mean).
+      probe: layercost-probe. Gives the C(wall_time) and the C(cpu_time) of one operation.
       scimark: SciMark 2.0. Gives C(composite) and the five kernels.
       sqlite: What the role C(bench_sqlite) prints.
       startup: What the role C(bench_startup) prints.
-      stream: layercost-stream, STREAM or HPC Challenge. Gives C(copy), C(scale), C(add) and C(triad).
+      stream: >-
+        layercost-stream, STREAM or HPC Challenge. Gives C(copy), C(scale), C(add) and C(triad). From layercost-stream
+        those are of all passes, and C(copy_best) and so on of the best.
       sysbench: A report of sysbench 0.4 to 1.1. Gives C(throughput), or C(time) for mutex, and the latencies.
       wrk: The report of wrk or wrk2. Gives C(throughput) and the latencies.
       ycsb: The report of a load or a run. Gives the C(throughput) of successes, and the latencies of each operation.

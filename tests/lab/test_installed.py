@@ -15,7 +15,7 @@ EXPERIMENT = {
     "workloads": [{"benchmark": "iozone", "size": "1m"}, {"benchmark": "netperf", "duration": 1}],
     "rounds": 2,
 }
-VARIABLES = {"layercost_experiment": EXPERIMENT, "monitor_quiet_wait": 0}
+VARIABLES = {"layercost_experiment": EXPERIMENT, "monitor_quiet_wait": 0, "monitor_repeats": 0}
 LAB = ("/run/netns/layercost-local", "/run/layercost", "/run/layercost-docker/layercost-local", "/var/lib/layercost")
 
 

@@ -24,7 +24,7 @@ def under_way(eventually):
     return wait
 
 
-def test_killed_run_resumes_with_no_trial_lost_or_repeated(play, timed, under_way, leftovers):
+def test_killed_run_resumes_with_no_round_lost_or_repeated(play, timed, under_way, leftovers):
     experiment = {"stacks": STACKS, "workloads": [timed(0.3, start="exec sleep 600")], "rounds": 5}
     first = under_way(play("benchmark", experiment), 3)
     time.sleep(0.3)
@@ -43,8 +43,11 @@ def test_killed_run_resumes_with_no_trial_lost_or_repeated(play, timed, under_wa
 
     after = first.run.trials
     assert after[: len(before)] == before
-    assert len(before) < len(after) == len({trial["id"] for trial in after}) == 10
-    assert f"trial {len(before) + 1:2} of 10".replace("  ", " ") in second.output
+    # The first trial of a round that the kill has split runs again.
+    split = len(before) % 2
+    assert len(before) < len(after) - split == len({trial["id"] for trial in after}) == 10
+    assert f"trial {len(before) - split + 1:2} of 10".replace("  ", " ") in second.output
+    assert "split_round" not in first.run.flags
     assert not leftovers()
 
 

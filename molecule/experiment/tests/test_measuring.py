@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-QUICK = Path(__file__).parents[3] / "roles/experiment/files/presets/quick.yml"
+PRESETS = Path(__file__).parents[3] / "roles/experiment/files/presets"
 STORAGE = ["layer", "volume", "bind", "data_container", "tmpfs"]
 
 pytestmark = pytest.mark.quick
@@ -129,14 +129,17 @@ def test_caches_are_dropped_for_every_stack_with_consent_and_otherwise_for_none(
     assert drops() == before + 3
 
 
-def test_one_round_of_quick_through_site(play, leftovers):
-    run = play("site", yaml.safe_load(QUICK.read_text()) | {"rounds": 1}).succeeds().run
-    assert Counter(trial["workload"].split()[0] for trial in run.trials) == {
-        "linpack": 2,
-        "stream": 2,
-        "iozone": 5,
-        "netperf": 12,
-    }
+@pytest.mark.parametrize(
+    ("preset", "trials"),
+    [
+        ("quick", {"linpack": 2, "linpack-multicore": 2, "stream": 2, "probe": 32}),
+        ("classic", {"linpack": 2, "stream": 2, "iozone": 5, "netperf": 12}),
+    ],
+)
+def test_one_round_of_a_preset_through_site(play, leftovers, preset, trials):
+    run = play("site", yaml.safe_load((PRESETS / f"{preset}.yml").read_text()) | {"rounds": 1}).succeeds().run
+    assert Counter(trial["workload"].split()[0] for trial in run.trials) == trials
+    assert {trial["took_turns"] for trial in run.trials} == {preset == "quick"}
     assert run.report["indicative"]
     with (run.path / "report.csv").open() as table:
         assert len(list(csv.DictReader(table))) == len(run.report["overheads"])

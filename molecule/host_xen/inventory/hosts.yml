@@ -4,6 +4,7 @@ all:
   vars:
     xen_lab_dir: /var/lib/layercost-test-xen
     monitor_quiet_wait: 0
+    monitor_repeats: 0
     layercost_ssh_dir: /var/lib/layercost-test-xen/ssh
 
 lab_metal:

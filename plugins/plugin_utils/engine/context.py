@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from ..model import flags
+from ..model.needs import HostNeeds
 from ..model.plan import Plan
 from ..model.run_directory import RunDirectory
 from ..plan.needs import needs_by_host
@@ -48,6 +49,11 @@ class Context:
         """The part of the plan that runs in the machines' present stages."""
         return plan_in_stages(self.whole_plan, self.manifest.get("stages", {}))
 
+    @cached_property
+    def needs(self) -> dict[str, HostNeeds]:
+        """What `plan` needs of each host."""
+        return needs_by_host(self.plan)
+
     def environment(self, host: str) -> dict[str, Any]:
         """Return what was observed of a host before the first trial of its present stage."""
         environment: dict[str, Any] = self.manifest["environments"][environment_key(self.plan.hosts[host])]
@@ -66,8 +72,7 @@ class Context:
     @cached_property
     def drops_caches(self) -> bool:
         """For every stack of the run or for none, since any two of them may be compared."""
-        needs = needs_by_host(self.plan)
-        hosts = (host for host in self.manifest["ready_hosts"] if needs[host].drops_caches)
+        hosts = (host for host in self.manifest["ready_hosts"] if self.needs[host].drops_caches)
         was_refused = any(flag["flag"] == flags.CACHES_NOT_DROPPED.name for flag in self.manifest["flags"])
         is_later_stage = self.manifest.get("has_dropped_caches") is not None
         return all(self.environment(host)["may_drop_caches"] for host in hosts) and not (was_refused and is_later_stage)

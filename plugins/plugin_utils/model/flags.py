@@ -190,7 +190,19 @@ LITTLE_OVERLAP = FlagType(
 UNALIGNED_PHASES = FlagType(
     "unaligned_phases",
     "Instances of `stream`, `iozone`, `bonnie`, `sqlite` or `phoronix` start together, but each times its later "
-    "phases, or keeps its best pass, whatever the others do then. `fio`, `dd` and `sysbench` time one interval.",
+    "phases, whatever the others do then. `fio`, `dd` and `sysbench` time one interval.",
+    _TRIALS,
+)
+DISTURBED = FlagType(
+    "disturbed",
+    "Some rounds stayed disturbed however often they were repeated, and count as they are. See "
+    "[Disturbed rounds](monitor.md#disturbed-rounds).",
+    _TRIALS,
+)
+OWN_DISTURBANCE = FlagType(
+    "own_disturbance",
+    "Disturbances hit one stack too often for chance, so it may cause them. The workload's first tries count, and "
+    "not their repeats.",
     _TRIALS,
 )
 NOT_REAPED = FlagType(
@@ -279,7 +291,7 @@ RETRIED = FlagType(
 )
 SPLIT_ROUND = FlagType(
     "split_round",
-    "A resume fell between the trials of one round.",
+    "A resume fell between the trials of one round, and the round has not run again whole.",
     _RESULTS,
 )
 UNPAIRED = FlagType(

@@ -20,6 +20,9 @@ class _Optional(TypedDict, total=False):
     phases: dict[str, float]
     instances: list[dict[str, Any]]
     monitor: dict[str, dict[str, Any]]
+    took_turns: bool
+    repeat: int
+    disturbed: list[str]
 
 
 class Entry(_Optional):
@@ -77,13 +80,6 @@ class Journal:
             for number, line in enumerate(stream, start=1):
                 if line.endswith(b"\n") and line.strip():
                     yield number, self._decode(line, number)
-
-    def outcomes(self) -> dict[str, Entry]:
-        """Return the last entry of each trial by its id.
-
-        A trial can have several, since a resume repeats failed ones.
-        """
-        return {entry["id"]: entry for entry in self}
 
     def trim_torn_line(self) -> None:
         """Remove an incomplete last line, which a run leaves if it dies while writing."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -92,6 +92,8 @@ class Monitor:
     # From where the BMC is asked, "host" or "network"; and how the wall meter is read, "command" or "url".
     bmc: str | None
     meter: str | None
+    # How often a disturbed round is repeated at most.
+    repeats: int = 0
 
 
 @dataclass(frozen=True)
@@ -271,6 +273,18 @@ class DataSet:
 
 
 @dataclass(frozen=True)
+class Turns:
+    """How a workload's program can take turns with its copies on other stacks."""
+
+    # The length of one turn.
+    seconds: float
+    # Whether the program uses one CPU at a time, so that every stack can be pinned to the same one.
+    one_cpu: bool
+    # Whether it leaves writes in the page cache, which rules turns out.
+    buffers_writes: bool
+
+
+@dataclass(frozen=True)
 class Workload:
     """A benchmark with a value for each parameter, and what the role's meta/benchmark.yml says for those values."""
 
@@ -311,10 +325,20 @@ class Workload:
     combine: Combine | None = None
     # Maps a parameter to the user's shell script in it, with the checks that strict_shell.py adds.
     checked_scripts: dict[str, str] = field(default_factory=dict)
+    turns: Turns | None = None
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Workload:
-        return replace(cls(**stored), data=DataSet(**stored["data"]) if stored.get("data") else None)
+        data = DataSet(**stored["data"]) if stored.get("data") else None
+        turns = Turns(**stored["turns"]) if stored.get("turns") else None
+        return replace(cls(**stored), data=data, turns=turns)
+
+    @property
+    def turns_or_fail(self) -> Turns:
+        """How the workload takes turns. Raises LabError if it cannot."""
+        if self.turns is None:
+            raise LabError(f"The benchmark {self.benchmark} does not take turns.")
+        return self.turns
 
     def labels_among(self, labels: Iterable[str]) -> list[str]:
         """Return those of the labels that select this workload, as in a stack's `workloads`.
@@ -344,6 +368,8 @@ class Series:
     machine: str
     stage: str
     fields: Stack
+    # Whether it takes turns with the workload's other series on its machine. Otherwise each trial runs whole.
+    takes_turns: bool = False
 
 
 @dataclass(frozen=True)
@@ -448,6 +474,11 @@ class Plan:
         """Return the hosts that run a trial's processes, the target first."""
         return [self.hosts[name] for name in (*series.fields.targets, series.fields.remote_client) if name]
 
+    def measuring_host(self, series: Series) -> Host:
+        """Return the host of the process that measures: the client's if the target serves, and else the target."""
+        stack = series.fields
+        return self.hosts[stack.peer.target if self.workload(series).server_on == "target" else stack.target]
+
     def hosts_of(self, series: Series) -> list[Host]:
         """Return every host that a trial needs, the target first.
 
@@ -478,18 +509,33 @@ class Plan:
             found.setdefault(host.lease_host, []).append(host)
         return found
 
-    def trials(self, machine: str, seed: int, rounds_of: Callable[[Series], int] | None = None) -> Iterator[Trial]:
-        """Yield a machine's trials in order: workload by workload, round by round, each round shuffled.
+    @cached_property
+    def groups(self) -> list[list[Series]]:
+        """The series in groups that share their rounds: those of one workload, on one machine, in one stage.
 
-        `rounds_of` gives the number of rounds of a series' workload, in place of the plan's.
+        The groups are in the order of the workloads.
         """
-        groups: dict[str, list[Series]] = {workload.name: [] for workload in self.workloads}
+        by_workload: dict[str, dict[tuple[str, str], list[Series]]] = {one.name: {} for one in self.workloads}
         for series in self.series:
-            if series.machine == machine:
-                groups[series.workload].append(series)
-        for group in filter(None, groups.values()):
-            rounds = rounds_of(group[0]) if rounds_of else self.rounds
-            yield from shuffled_trials(group, seed, range(1, rounds + 1))
+            by_workload[series.workload].setdefault((series.machine, series.stage), []).append(series)
+        return [group for groups in by_workload.values() for group in groups.values()]
+
+    @cached_property
+    def keeps_data_set(self) -> bool:
+        """Whether the plan's only data set stays loaded for its adaptive rounds. Several would not all fit the disk."""
+        return self.adaptive is not None and len({one.data.key for one in self.workloads if one.data}) == 1
+
+    @cached_property
+    def runtimes(self) -> set[str]:
+        """The names of the runtimes that the stacks have."""
+        return {series.fields.runtime for series in self.series}
+
+    def trials(self, machine: str, seed: int) -> Iterator[Trial]:
+        """Yield a machine's trials without those of adaptive rounds: workload by workload, and round by round."""
+        for group in self.groups:
+            if group[0].machine == machine:
+                for number in range(1, self.rounds + 1):
+                    yield from shuffled_round(group, seed, number)
 
     def to_json(self) -> dict[str, Any]:
         return {"name": self.name, "trial_count": self.trial_count} | asdict(self)
@@ -512,12 +558,11 @@ def guests_on(host: str, among: Iterable[Host]) -> list[Host]:
     return [other for other in among if other.guest and other.lease_host == host]
 
 
-def shuffled_trials(group: Sequence[Series], seed: int, rounds: range) -> Iterator[Trial]:
-    """Yield one trial of each series for each of the rounds. The seed decides the order within a round."""
-    for number in rounds:
-        trials = (Trial(_trial_id(seed, series, number), series, number) for series in group)
-        # The ids are hashes, so their order is a shuffle that no Python release can change.
-        yield from sorted(trials, key=lambda trial: trial.id)
+def shuffled_round(group: Sequence[Series], seed: int, number: int) -> list[Trial]:
+    """Return the trials of one round: one of each series, in an order that the seed decides."""
+    trials = (Trial(_trial_id(seed, series, number), series, number) for series in group)
+    # The ids are hashes, so their order is a shuffle that no Python release can change.
+    return sorted(trials, key=lambda trial: trial.id)
 
 
 def _trial_id(seed: int, series: Series, number: int) -> str:

@@ -12,6 +12,7 @@ from .quantities import GIGA, TERA, number
 from .reading import Format, fail_if_line_matches, find_all, find_one, format_of
 
 PROGRAM = "layercost-linpack"
+LAYOUT = "1"
 RESIDUAL_LIMIT = 16
 
 _HPL_CLOSING = r"End of Tests\."
@@ -75,7 +76,7 @@ def _metrics(problems: list[_Problem]) -> list[Metric]:
 
 
 def _parse_toolbox_program(text: str) -> list[Metric]:
-    toolbox_program.require_success(PROGRAM, text)
+    toolbox_program.require_success(PROGRAM, LAYOUT, text)
     order, seconds, solves, residual, threads = (
         toolbox_program.value(text, name) for name in ("order", "seconds", "solves", "residual", "threads")
     )

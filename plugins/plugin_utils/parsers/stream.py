@@ -8,6 +8,7 @@ from .quantities import GIGA, MEGA, number
 from .reading import Format, fail_if_line_matches, find_one, format_of
 
 PROGRAM = "layercost-stream"
+LAYOUT = "2"
 KERNELS = ("copy", "scale", "add", "triad")
 
 _SCALES = {"MB": MEGA, "GB": GIGA}
@@ -24,9 +25,11 @@ def parse(text: str) -> list[Metric]:
 
 
 def _parse_toolbox_program(text: str) -> list[Metric]:
-    toolbox_program.require_success(PROGRAM, text)
+    """The plain names are of all passes. The other programs print only their best pass, which is `*_best` here."""
+    toolbox_program.require_success(PROGRAM, LAYOUT, text)
+    names = [*KERNELS, *(f"{kernel}_best" for kernel in KERNELS)]
     return [
-        *(higher_is_better(kernel, toolbox_program.value(text, kernel, "B/s"), "B/s") for kernel in KERNELS),
+        *(higher_is_better(name, toolbox_program.value(text, name, "B/s"), "B/s") for name in names),
         context("array_size", toolbox_program.value(text, "array", "B"), "B"),
         context("threads", toolbox_program.value(text, "threads"), "count"),
     ]

@@ -1,4 +1,4 @@
-"""Reads the layout that layercost-linpack and layercost-stream share: a banner, `name: value` lines, a last line."""
+"""Reads the layout that the toolbox's own programs share: a banner, `name: value` lines, a last line."""
 
 from __future__ import annotations
 
@@ -6,21 +6,19 @@ from ..model.metric import ParseError
 from .quantities import number
 from .reading import fail_if_line_matches, find_one
 
-LAYOUT_VERSION = "1"
-
 
 def markers(program: str) -> tuple[str, str]:
     """The patterns of the program's banner, whose group is the version of the layout, and of its closing line."""
     return rf"{program} (\d+) \(", rf"end of {program}"
 
 
-def require_success(program: str, text: str) -> None:
-    """Raise ParseError unless the output is complete, has the layout that we know, and passed its own check."""
+def require_success(program: str, layout: str, text: str) -> None:
+    """Raise ParseError unless the output is complete, has that version of the layout, and passed its own check."""
     fail_if_line_matches(r"^check: FAILED", text, "the result failed its check")
     banner, closing = markers(program)
     version = find_one(banner, text, "the banner")[1]
-    if version != LAYOUT_VERSION:
-        raise ParseError(f"it has layout {version} of {program}, and this collection reads layout {LAYOUT_VERSION}")
+    if version != layout:
+        raise ParseError(f"it has layout {version} of {program}, and this collection reads layout {layout}")
     find_one(closing, text, "the closing line")
     find_one(r"^check: PASSED$", text, "the line 'check: PASSED'")
 

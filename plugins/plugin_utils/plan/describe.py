@@ -14,6 +14,7 @@ from ..providers import has_shell, provider_specs
 from ..providers.boots import host_under, stages_of, switchable_provider
 from ..runtimes import runtime_specs
 from .needs import estimated_run_seconds, needs_by_host
+from .turns import whole_trial_reasons
 
 WIDTH = 100
 MOST_NOTES = 10
@@ -32,6 +33,7 @@ def describe(plan: Plan) -> str:
         f"Trials: {plan.trial_count}, in {rounds} of each workload.",
         f"Time:   about {approximate_duration(estimated_run_seconds(plan))}, after provisioning.",
         *_more_rounds(plan),
+        *_turns(plan),
     ]
     if plan.reset:
         lines.append("Reset:  each machine, between its workloads, which that time leaves out.")
@@ -81,10 +83,29 @@ def _more_rounds(plan: Plan) -> Iterator[str]:
     """Yield the lines about adaptive rounds, if the plan has them."""
     if not (adaptive := plan.adaptive):
         return
-    longest = estimated_run_seconds(plan) * adaptive.most / plan.rounds
-    budget = f", within {approximate_duration(adaptive.time_budget)} for each machine" if adaptive.time_budget else ""
-    yield f"More:   each workload then gets the rounds for a precision of {adaptive.precision_pct:g}%{budget}."
-    yield f"        At most {adaptive.most} rounds, which would take about {approximate_duration(longest)}."
+    yield f"More:   each workload then gets the rounds for a precision of {adaptive.precision_pct:g}%."
+    if adaptive.time_budget:
+        budget = approximate_duration(adaptive.time_budget)
+        yield f"        At most {adaptive.most} rounds, and within a budget of {budget} in all for each machine."
+    else:
+        longest = approximate_duration(estimated_run_seconds(plan) * adaptive.most / plan.rounds)
+        yield f"        At most {adaptive.most} rounds, which would take about {longest}."
+
+
+def _turns(plan: Plan) -> Iterator[str]:
+    """Yield the lines that say which workloads take turns, and why the others that could do not."""
+    in_turns = {series.workload for series in plan.series if series.takes_turns}
+    reasons = whole_trial_reasons(plan)
+    if in_turns:
+        count = f"{len(in_turns)} of {_counted(len(plan.workloads), 'workload')}"
+        yield f"Turns:  in {count}, the stacks take short turns, if they fit in memory together."
+    if not reasons:
+        return
+    yield "Whole trials, since turns would mislead or cannot work:"
+    by_reason: dict[str, list[str]] = {}
+    for (workload, __, __), reason in reasons.items():
+        by_reason.setdefault(reason, []).append(workload)
+    yield from _bullets(f"{'; '.join(dict.fromkeys(names))}: {reason}." for reason, names in by_reason.items())
 
 
 def _stages(plan: Plan) -> Iterator[str]:

@@ -106,10 +106,10 @@ def estimated_seconds(plan: Plan, series: Series) -> float:
     container = runtime_specs()[series.fields.runtime].start_seconds
     server = SERVER_START_SECONDS if workload.server_on else 0
     guest = plan.hosts[series.fields.target].guest
-    takes_turns = guest and guest.memory is None and plan.target_counts[series.machine] > 1
-    switch = GUEST_SWITCH_SECONDS if takes_turns else 0
+    is_saved = guest and guest.memory is None and plan.target_counts[series.machine] > 1
+    switch = GUEST_SWITCH_SECONDS if is_saved else 0
     copies = series.fields.instances * workload.data.size / COPY_BYTES_PER_SECOND if workload.data else 0
-    check = QUIET_CHECK_SECONDS if plan.monitors else 0
+    check = QUIET_CHECK_SECONDS if plan.monitors and not series.takes_turns else 0
     return workload.seconds + container + server + switch + copies + ENGINE_SECONDS + check
 
 

@@ -13,7 +13,7 @@ from ..runtimes import runtime_specs
 from .experiment.baselines import Baselines, read_baseline
 from .experiment.benchmarks import Benchmark
 from .experiment.descriptors import DescriptorReader
-from .experiment.rounds import read_rounds
+from .experiment.rounds import read_rounds, with_default_budget
 from .experiment.stacks import MOST_INSTANCES, RequestedStack, ignored_fields, read_stacks
 from .experiment.workloads import WorkloadReader
 from .feasibility import check_fit, check_stack
@@ -21,10 +21,12 @@ from .guest_disks import with_room_for_data
 from .inventory.hosts import Inventory
 from .inventory.stages import check_clients, repeated_baselines
 from .notes import notes, unused_axes
+from .turns import with_turns
 
 KEYS = ("name", "description", "stacks", "workloads", "baseline", "seed")
 KEYS_WITH_DEFAULTS: dict[str, Any] = {
-    "rounds": 10,
+    "rounds": None,
+    "turns": True,
     "retries": 1,
     "margin_pct": 2,
     "indicative": False,
@@ -106,6 +108,10 @@ def make_plan(
         cluster=cluster,
         flags=flags,
     )
+    if fields["turns"].boolean():
+        plan = with_turns(plan)
+    if fields["rounds"].value is None:
+        plan = with_default_budget(plan)
     return with_room_for_data(plan, inventory)
 
 

@@ -78,6 +78,10 @@ class ProviderSpec(ABC):
     has_dhcp: ClassVar[bool] = True
     # Whether the role `guest` takes a host that is in no provider's group for one of this provider.
     is_default: ClassVar[bool] = False
+    # Whether its guests can take turns with each other and with their host, which reaches them by TCP for that.
+    can_relay_turns: ClassVar[bool] = False
+    # How the names begin of the host's programs that work for its guests. Their CPU time disturbs no trial.
+    helper_programs: ClassVar[tuple[str, ...]] = ()
     # The kind of sampler that the monitor runs on its host, or None. See monitor/sampler_output.py.
     sampler: ClassVar[str | None] = LINUX
     # Its role's secret variables, which are in no argument spec. Its transport reads them through the Channel.

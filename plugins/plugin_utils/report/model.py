@@ -40,6 +40,14 @@ class Unmeasured(TypedDict):
     trials: int
 
 
+class Repeat(TypedDict):
+    """How many tries of a workload's rounds were repeated for a disturbance that hit this stack."""
+
+    workload: str
+    stack: str
+    count: int
+
+
 class TrialCounts(TypedDict):
     """How many trials were planned, and what became of them."""
 
@@ -72,6 +80,9 @@ class Results:
     not_run: list[PlannedTrial] = field(default_factory=list)
     flags: list[Flag] = field(default_factory=list)
     not_measured: list[Unmeasured] = field(default_factory=list)
+    repeats: list[Repeat] = field(default_factory=list)
+    # The workloads whose stacks took turns.
+    in_turns: list[str] = field(default_factory=list)
     # Set only with adaptive rounds. The pilot is the first rounds, whose noise decides how many more are run. `pilot`
     # is the number of its last round, and `precision_pct` is the precision that the user asked for.
     pilot: int | None = None

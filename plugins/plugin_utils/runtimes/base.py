@@ -99,6 +99,11 @@ class Runtime(ABC):
     def remove(self) -> str:
         """Return shell text that removes what is left, data included, once the command's process group is killed."""
 
+    @property
+    def can_mount_slot(self) -> bool:
+        """Whether the process can be given a directory in its slot, which only the host's root may enter."""
+        return True
+
     def first_calls(self) -> list[str]:
         """Return the calls of functions in engine/shell/entry.sh that run in the toolbox before anything is written."""
         return []

@@ -40,6 +40,8 @@ class RuntimeSpec(ABC):
     auto_priority: ClassVar[int] = 0
     # Whether it runs on the plan's cluster. Its role then provisions all nodes together, after the guests are made.
     uses_cluster: ClassVar[bool] = False
+    # How the names begin of the host's programs that work for its processes. Their CPU time disturbs no trial.
+    helper_programs: ClassVar[tuple[str, ...]] = ()
     # The flags that only this runtime raises.
     flags: ClassVar[tuple[FlagType, ...]] = ()
 
@@ -60,6 +62,10 @@ class RuntimeSpec(ABC):
     def check_size(self, stack: Stack, workload: Workload, cluster: Cluster | None, entry: ConfigValue) -> None:
         """Call `entry.fail` if a workload is too large for one of its stacks."""
         return
+
+    def turns_refusal(self, stacks: Sequence[Stack], workload: Workload) -> str | None:
+        """Return why these of its stacks must not take turns at a workload, as a clause, or None if they may."""
+        return None
 
     def add_needs(self, needs: Mapping[str, HostNeeds], plan: Plan, series: Series) -> None:
         """Record in `needs[host].runtimes` what the role must provide for one series of this runtime."""

@@ -87,9 +87,9 @@ class Measurements:
         return summarize(self.values)
 
     @cached_property
-    def has_outlier(self) -> bool:
-        """Whether the stack has an outlier, even in a round that this comparison leaves out."""
-        return self._whole.has_outlier if self._whole else bool(outliers(self.values))
+    def outlying(self) -> list[Sample]:
+        """The stack's outliers, even those in rounds that this comparison leaves out."""
+        return self._whole.outlying if self._whole else [self.samples[index] for index in outliers(self.values)]
 
     @cached_property
     def by_occasion(self) -> dict[Occasion, Sample]:
@@ -205,7 +205,21 @@ def compare_one(measured: Measurements, baseline: Measurements, margin_pct: floa
 def equivalence_obstacle_between(measured: Measurements, baseline: Measurements, n_pairs: int) -> Reason | None:
     """Why these two cannot be called `equivalent` however narrow their interval is, or None if they can."""
     rounds = n_pairs or min(len(measured.samples), len(baseline.samples))
-    return equivalence_obstacle(rounds, measured.has_outlier or baseline.has_outlier)
+    return equivalence_obstacle(rounds, _has_own_outlier(measured, baseline))
+
+
+def _has_own_outlier(measured: Measurements, baseline: Measurements) -> bool:
+    """Whether either stack has an outlier that the other does not share.
+
+    If both were slow in one round and their ratio was as usual, the machine was slow, and neither stack stalled.
+    """
+    outlying = {sample.occasion for sample in (*measured.outlying, *baseline.outlying)}
+    if not outlying:
+        return False
+    paired = [key for key in measured.by_occasion if key in baseline.by_occasion and baseline.by_occasion[key].value]
+    ratios = [measured.by_occasion[key].value / baseline.by_occasion[key].value for key in paired]
+    usual = set(paired) - {paired[index] for index in outliers(ratios)}
+    return not outlying <= usual
 
 
 def _compare(measured: Measurements, baseline: Measurements | None, pilot: int | None) -> _Comparison:

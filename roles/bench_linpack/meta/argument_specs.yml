@@ -14,6 +14,6 @@ argument_specs:
         type: int
         default: 1
       bench_linpack_duration:
-        description: The system is solved again and again for at least this long, as in V(10) or V(2m), and at least once.
+        description: The system is solved again and again for at least this long, as in V(0.5), V(10) or V(2m), and at least once.
         type: raw
         default: 1

@@ -4,9 +4,12 @@ suite: "{{ 'cpu' if threads == 1 else 'multicore' }}"
 headline: rate
 operations: rate
 # At 20 GFLOP/s.
-seconds: "{{ [duration, size ** 3 / 3e10] | max + 0.3 }}"
+seconds: "{{ [duration, size ** 3 / 3e10] | max + 0.1 }}"
 memory: "{{ 16 * size ** 2 }}"
+turns:
+  seconds: "{{ 0.005 if threads == 1 else 0.02 }}"
+  one_cpu: "{{ threads == 1 }}"
 parameters:
   size: {least: 2, most: 200000, smoke: 2000}
   threads: {least: 0, most: 4096}
-  duration: {is_duration: true, least: 0, most: 86400, smoke: 1}
+  duration: {is_duration: true, has_fractions: true, least: 0, most: 86400, smoke: 1}

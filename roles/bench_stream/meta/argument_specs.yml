@@ -14,6 +14,6 @@ argument_specs:
         type: int
         default: 1
       bench_stream_repeats:
-        description: How often each kernel runs. The best time counts, and never the first.
+        description: How often each kernel runs. Every pass but the first counts.
         type: int
         default: 10

@@ -7,6 +7,9 @@ has_phases: true
 # A pass moves ten arrays' worth, at 20 GB/s.
 seconds: "{{ size * (10 * repeats / 2e10 + 1e-9) }}"
 memory: "{{ 3 * size }}"
+turns:
+  seconds: "{{ 0.005 if threads == 1 else 0.02 }}"
+  one_cpu: "{{ threads == 1 }}"
 parameters:
   size: {is_size: true, least: 65536, most: 17592186044416, smoke: 256m}
   threads: {least: 0, most: 4096}

@@ -7,6 +7,8 @@
       workloads:
         - benchmark: "{{ experiment_benchmark }}"
       rounds: 1
+      # The samples include the monitor's, which only whole trials have.
+      turns: false
     scale: "{{ experiment_scale }}"
     results_dir: "{{ experiment_results_dir and experiment_results_dir ~ '/alone' }}"
     benchmark_paths: "{{ experiment_benchmark_paths }}"

@@ -3,6 +3,7 @@ monitor_interval: 1
 monitor_quiet_wait: 30
 monitor_quiet_cpus: 0.5
 monitor_quiet_steal_pct: 5
+monitor_repeats: 2
 monitor_meter_command: ""
 monitor_meter_url: ""
 monitor_meter_json: ""

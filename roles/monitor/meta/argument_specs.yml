@@ -16,13 +16,17 @@ argument_specs:
         type: raw
         default: 30
       monitor_quiet_cpus:
-        description: The load, in CPUs, up to which a machine is quiet.
+        description: The load, in CPUs, up to which a machine is quiet before a trial, and other programs' load during one.
         type: float
         default: 0.5
       monitor_quiet_steal_pct:
-        description: The steal, in percent of all CPU time, up to which a machine is quiet.
+        description: The steal, in percent, up to which a machine is quiet.
         type: float
         default: 5
+      monitor_repeats:
+        description: How often a round is repeated at most, if it was disturbed while it measured.
+        type: int
+        default: 2
       monitor_meter_command:
         description: A shell command on the controller that prints the watts at the wall, once or line after line.
         type: str

@@ -1,10 +1,9 @@
-"""The line that announces each trial: its number, what it runs, and the time left."""
+"""The line that announces each trial, or each round in turns: its number, what it runs, and the time left."""
 
 from __future__ import annotations
 
-import time
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from ...common.units import approximate_duration
 from ...model.plan import Plan, Series, Trial
@@ -14,12 +13,13 @@ from ...plan.needs import estimated_seconds
 class Progress:
     """Counts one machine's trials, and estimates the time left.
 
-    A series is one workload on one stack. `total` counts all trials, and `pending` are those that have yet to run.
+    A series is one workload on one stack. A pending trial is one that has yet to run. A repeat is not counted.
     """
 
-    def __init__(self, plan: Plan, machine: str, total: int, pending: Collection[Trial]) -> None:
+    def __init__(self, plan: Plan, machine: str) -> None:
         self._prefix = f"{machine}: " if len(plan.machines) > 1 else ""
         self._plan = plan
+        self._pending: set[Trial] = set()
         self._left: Counter[Series] = Counter()
         # The seconds of one trial of each series: the plan's estimate at first, then the mean of its finished trials.
         self._seconds: dict[Series, float] = {}
@@ -30,34 +30,38 @@ class Progress:
         # expected of each untried trial.
         self._delays: dict[str, float] = {}
         self._seconds_left = 0.0
-        self._started = 0.0
-        self._number = total - len(pending)
-        self._total = self._number
-        self.add(pending)
+        self._total = 0
 
-    def add(self, trials: Collection[Trial]) -> None:
-        """Count further trials that have yet to run."""
-        self._total += len(trials)
-        for series, count in Counter(trial.series for trial in trials).items():
-            self._left[series] += count
+    def expect(self, total: int, pending: Collection[Trial]) -> None:
+        """Set the number of all trials, and those of them that are pending."""
+        self._total = total
+        self._pending = set(pending)
+        self._left = Counter(trial.series for trial in pending)
+        self._untried.clear()
+        self._seconds_left = 0
+        for series, count in self._left.items():
             if not self._finished[series]:
                 self._untried[series.fields.target] += count
             self._seconds_left += count * self._seconds.setdefault(series, estimated_seconds(self._plan, series))
 
-    def begin(self, trial: Trial) -> str:
-        """Start timing a trial, and return the line that announces it."""
-        self._number += 1
-        self._started = time.monotonic()
-        count = f"trial {self._number:{len(str(self._total))}} of {self._total}"
+    def begin(self, trials: Sequence[Trial]) -> str:
+        """Return the line that announces one trial, or several that take turns."""
+        first = trials[0]
+        done = self._total - len(self._pending)
+        number = done + 1 if first in self._pending else done
+        count = f"trial {number:{len(str(self._total))}} of {self._total}"
         delay = sum(max(seconds, 0) * self._untried[target] for target, seconds in self._delays.items())
         left = approximate_duration(max(self._seconds_left + delay, 0))
-        what = f"{trial.series.workload} on {trial.series.stack}, round {trial.round}"
-        return f"{self._prefix}{count}, {left} left: {what}"
+        where = first.series.stack if len(trials) == 1 else f"{len(trials)} stacks in turns"
+        again = "" if first in self._pending else " again"
+        return f"{self._prefix}{count}, {left} left: {first.series.workload} on {where}, round {first.round}{again}"
 
-    def end(self, trial: Trial, load_seconds: float) -> None:
-        """Correct the estimate by the time that a trial took, without the seconds spent loading its data set."""
+    def end(self, trial: Trial, taken: float) -> None:
+        """Correct the estimate by the seconds that a trial took, without those spent loading its data set."""
+        if trial not in self._pending:
+            return
+        self._pending.remove(trial)
         series, target = trial.series, trial.series.fields.target
-        taken = time.monotonic() - self._started - load_seconds
         if not self._finished[series]:
             delay = taken - self._seconds[series]
             self._delays[target] = min(self._delays.get(target, delay), delay)

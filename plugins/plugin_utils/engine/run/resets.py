@@ -2,41 +2,33 @@
 
 from __future__ import annotations
 
-import itertools
-from collections.abc import Sequence
-
 from ...common.errors import LabError
 from ...model import flags
-from ...model.plan import Host, Trial
-from ...plan.needs import needs_by_host
+from ...model.plan import Host, Series
 from ...remote.steps import Steps
 from ..context import Context
 from ..hosts.environment import observe
 from ..hosts.reset import reset_hosts
+from .history import History
 
 
 class Resets:
-    """Resets a machine before each of its workloads but the first.
+    """Resets a machine whenever it goes on from one workload to another."""
 
-    `runnable` are all of the machine's trials in their order, and `pending` those of them that have yet to run.
-    """
-
-    def __init__(self, context: Context, runnable: Sequence[Trial], pending: Sequence[Trial]) -> None:
+    def __init__(self, context: Context, history: History) -> None:
         self._context = context
-        begun = {trial.series.workload for trial in set(runnable) - set(pending)}
-        order = (workload for workload, __ in itertools.groupby(trial.series.workload for trial in runnable))
-        # A workload that a resume takes up had its reset before its first trial.
-        self._due = set(itertools.islice(order, 1, None)) - begun if context.plan.reset else set()
+        self._history = history
         self._failed: set[str] = set()
 
-    def prepare(self, trial: Trial) -> Steps[bool]:
-        """Reset the machine if that is due before this trial, and return whether the trial may run.
+    def prepare(self, series: Series) -> Steps[bool]:
+        """Reset the machine if that is due before a round of this series, and return whether the round may run.
 
         A workload whose reset fails is flagged, and left for a resume.
         """
-        machine, workload = trial.series.machine, trial.series.workload
-        if workload in self._due:
-            self._due.remove(workload)
+        machine, workload = series.machine, series.workload
+        last = self._history.last_entry
+        follows_another = last is not None and last["stage"] == series.stage and last["workload"] != workload
+        if self._context.plan.reset and follows_another and not self.has_failed(workload):
             self._context.show(f"Resetting {machine}.")
             subject = f"{workload} on {machine}"
             failure = None
@@ -72,4 +64,4 @@ class Resets:
 
     def _restore_storage_marks(self, guest: Host) -> Steps[None]:
         """Observe a guest again, to write the marks by which trials verify their storage. Checkpoints lack them."""
-        yield from observe(guest, needs_by_host(self._context.plan)[guest.name])
+        yield from observe(guest, self._context.needs[guest.name])

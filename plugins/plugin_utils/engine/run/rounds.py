@@ -1,4 +1,4 @@
-"""Adaptive rounds: how many more rounds a workload gets, on one machine in its present stage.
+"""Adaptive rounds: how many more rounds each workload gets, on one machine in its present stage.
 
 The pilot is the first rounds, whose number the plan fixes. Their spread shows how many the wanted precision needs.
 """
@@ -6,72 +6,77 @@ The pilot is the first rounds, whose number the plan fixes. Their spread shows h
 from __future__ import annotations
 
 import math
-from collections import Counter
-from functools import cached_property
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
-from ...model.journal import Entry
-from ...model.plan import Series, Trial, shuffled_trials
+from ...model.plan import Adaptive, Series
 from ...model.round_counts import RoundCounts
 from ...model.samples import Sample
+from ...model.tries import GroupKey
 from ...plan.needs import estimated_seconds
 from ...stats.overhead import overhead_rows
 from ...stats.precision import rounds_after_pilot, rounds_for_pairs
 from ..context import Context
+from .history import History
+
+
+class Cost(NamedTuple):
+    """The seconds that more rounds of a workload take: once to load its data sets again, and for each round."""
+
+    loading: float
+    each_round: float
+
+    def of(self, rounds: float) -> float:
+        return self.loading + rounds * self.each_round if rounds > 0 else 0
+
+    def rounds_within(self, seconds: float) -> int:
+        # The small addition keeps rounding from taking a round from a workload that got all that it asked for.
+        return max(math.floor((seconds - self.loading) / self.each_round + 1e-9), 0)
 
 
 class Rounds:
     """Chooses and remembers the number of rounds of each workload on one machine."""
 
-    def __init__(self, context: Context, machine: str) -> None:
+    def __init__(self, context: Context, machine: str, history: History) -> None:
         self._context = context
         self._machine = machine
+        self._history = history
         self._counts = RoundCounts(context.manifest)
 
     def of(self, series: Series) -> int:
         """Return the number of rounds that a series has so far."""
         return self._counts.of(series.machine, series.stage, series.workload)
 
-    def note(self, entry: Entry) -> None:
-        """Remember a trial's entry. Call it before the entry is in the journal, or it could be counted twice."""
-        if self._context.plan.adaptive:
-            self._entries.setdefault((entry["stage"], entry["workload"]), []).append(entry)
+    def choose(self, groups: Sequence[Sequence[Series]]) -> None:
+        """Choose the number of rounds of each group, whose rounds so far have all run, and store that in run.json.
 
-    def more(self, group: list[Series]) -> list[Trial]:
-        """Choose a workload's number of rounds, store it in run.json, and return the trials that this adds.
-
-        `group` is the workload's series, whose trials so far have all been run. A resume chooses again, but never
-        fewer.
+        A resume chooses again, but never fewer.
         """
-        adaptive = self._context.plan.adaptive
-        manifest = self._context.manifest
-        first = group[0]
-        key = (first.machine, first.stage, first.workload)
-        if not adaptive or self._counts.chosen.get(key, {}).get("resumes") == manifest["resumes"]:
-            return []
-        rounds_so_far = self.of(first)
-        limits = {"precision": self._needed(first, adaptive.precision_pct), "max": adaptive.most}
-        if adaptive.time_budget:
-            limits["time_budget"] = rounds_so_far + self._affordable(first, adaptive.time_budget)
-        limit = min(limits, key=limits.__getitem__)
-        rounds = max(int(limits[limit]), rounds_so_far)
-        choice = dict(zip(("machine", "stage", "workload"), key, strict=True))
+        adaptive, resumes = self._context.plan.adaptive, self._context.manifest["resumes"]
+        firsts = [group[0] for group in groups if not self._is_chosen(group[0])]
+        if not adaptive or not firsts:
+            return
+        limits = {one: {"precision": self._needed(one, adaptive.precision_pct), "max": adaptive.most} for one in firsts}
+        for first, affordable in self._affordable(adaptive, {one: min(limits[one].values()) for one in firsts}).items():
+            limits[first]["time_budget"] = affordable
+        choices = {}
+        for first, by_limit in limits.items():
+            limit = min(by_limit, key=by_limit.__getitem__)
+            rounds = max(int(by_limit[limit]), self.of(first))
+            if rounds > self.of(first):
+                why = "for its precision" if limit == "precision" else f"which is all that {limit} allows"
+                self._context.show(f"'{first.workload}' gets {rounds} rounds, {why}.")
+            key = GroupKey(first.machine, first.stage, first.workload)
+            choices[key] = key._asdict() | {"rounds": rounds, "limit": limit, "resumes": resumes}
         with self._context.run.editing() as stored:
             self._counts = RoundCounts(stored)
-            self._counts.chosen[key] = choice | {"rounds": rounds, "limit": limit, "resumes": manifest["resumes"]}
+            self._counts.chosen.update(choices.items())
             stored["rounds"] = list(self._counts.chosen.values())
-        if rounds > rounds_so_far:
-            why = "for its precision" if limit == "precision" else f"which is all that {limit} allows"
-            self._context.show(f"'{first.workload}' gets {rounds} rounds, {why}.")
-        return list(shuffled_trials(group, manifest["seed"], range(rounds_so_far + 1, rounds + 1)))
 
-    @cached_property
-    def _entries(self) -> dict[tuple[str, str], list[Entry]]:
-        """The machine's entries in the journal, by stage and workload."""
-        entries: dict[tuple[str, str], list[Entry]] = {}
-        for entry in self._context.run.journal:
-            if entry["machine"] == self._machine:
-                entries.setdefault((entry["stage"], entry["workload"]), []).append(entry)
-        return entries
+    def _is_chosen(self, series: Series) -> bool:
+        """Whether the number of rounds of a series has been chosen since the last resume."""
+        choice = self._counts.chosen.get((series.machine, series.stage, series.workload), {})
+        return bool(choice.get("resumes") == self._context.manifest["resumes"])
 
     def _needed(self, first: Series, precision_pct: float) -> float:
         """Return how many rounds in all the workload of the series `first` needs to reach the precision."""
@@ -91,7 +96,7 @@ class Rounds:
                 metric["value"],
                 entry["round"],
             )
-            for entry in self._entries.get((first.stage, first.workload), ())
+            for entry in self._history.tries(first).kept(headline)
             for metric in entry["metrics"]
             if metric["metric"] == headline
         ]
@@ -106,26 +111,43 @@ class Rounds:
         by_all_rounds = rounds_for_pairs(overhead_rows(samples, baselines, 0, plan.rounds), precision_pct)
         return max(rounds_after_pilot(pilot, baselines, unpaired, precision_pct), by_all_rounds)
 
-    def _affordable(self, first: Series, budget: float) -> float:
-        """Return how many more rounds the time budget allows the workload of the series `first`.
+    def _affordable(self, adaptive: Adaptive, wanted: Mapping[Series, float]) -> dict[Series, int]:
+        """Return how many rounds in all the time budget allows each group, or nothing if there is no budget.
 
-        The time that the pilots leave is shared equally among the workloads that have yet to choose. Otherwise the
-        first would take all of it.
+        `wanted` has the rounds that each would get without a budget, by its first series.
+        """
+        if not adaptive.time_budget:
+            return {}
+        costs = {first: self._cost(first) for first in wanted}
+        asked = {first: costs[first].of(rounds - self.of(first)) for first, rounds in wanted.items()}
+        shares = share_fairly(self._seconds_left(adaptive.time_budget, len(wanted)), asked)
+        return {first: self.of(first) + costs[first].rounds_within(share) for first, share in shares.items()}
+
+    def _cost(self, first: Series) -> Cost:
+        """Return what more rounds of a group would cost, judged by its rounds so far, with their repeats."""
+        entries = self._history.tries(first).entries()
+        loading = sum(entry.get("phases", {}).get("load", 0) for entry in entries)
+        each_round = (sum(entry["seconds"] for entry in entries) - loading) / self.of(first)
+        # The journal has whole milliseconds.
+        return Cost(0 if self._context.plan.keeps_data_set else loading, max(each_round, 0.001))
+
+    def _seconds_left(self, budget: float, group_count: int) -> float:
+        """Return the part of the machine's budget that is left for so many groups of the present stage.
+
+        The groups of stages that have yet to run keep the time of their pilots, and an equal share of the rest.
         """
         plan = self._context.whole_plan
-        pilot_seconds: Counter[tuple[str, str]] = Counter()
-        for series in plan.series:
-            if series.machine == self._machine:
-                pilot_seconds[series.stage, series.workload] += math.ceil(plan.rounds * estimated_seconds(plan, series))
-        spent = sum(entry["seconds"] for entries in self._entries.values() for entry in entries)
-        left = budget - spent - sum(seconds for key, seconds in pilot_seconds.items() if key not in self._entries)
-        resumes = self._context.manifest["resumes"]
-        undecided = [
-            key for key in pilot_seconds if self._counts.chosen.get((self._machine, *key), {}).get("resumes") != resumes
-        ]
-        workload_entries = self._entries.get((first.stage, first.workload), ())
-        taken = sum(entry["seconds"] - entry["phases"].get("load", 0) for entry in workload_entries)
-        if not taken:
-            return 0
-        seconds_per_round = taken / self.of(first)
-        return max(left, 0) / len(undecided) // seconds_per_round
+        spent = sum(entry["seconds"] for tries in self._history.groups.values() for entry in tries.entries())
+        begun = {key.stage for key, tries in self._history.groups.items() if tries.entries()}
+        later = [group for group in plan.groups if group[0].machine == self._machine and group[0].stage not in begun]
+        pilots = plan.rounds * sum(estimated_seconds(plan, series) for group in later for series in group)
+        return max(budget - spent - pilots, 0) * group_count / (group_count + len(later))
+
+
+def share_fairly(seconds: float, asked: Mapping[Series, float]) -> dict[Series, float]:
+    """Share out the seconds equally, but give none more than it has asked for. The others get what it leaves."""
+    shares: dict[Series, float] = {}
+    for first in sorted(asked, key=asked.__getitem__):
+        shares[first] = min(asked[first], seconds / (len(asked) - len(shares)))
+        seconds -= shares[first]
+    return shares

@@ -16,6 +16,7 @@ from ...model.flags import Flag
 from ...model.plan import LINUX, LINUX_AFTER, Host, Plan
 from ...model.round_counts import RoundCounts
 from ...model.run_directory import RunDirectory
+from ...model.tries import tries_by_group
 from ...providers.boots import boot_of, boots_by_stage, possible_boots, stages_of, switchable_provider
 
 # Maps a host to what the action boot_info returned: its `boot`, or None and the `cause` if it was unreachable.
@@ -47,7 +48,8 @@ def unfinished_stages(plan: Plan, run: RunDirectory | None, is_starting: bool) -
         trials_left[series.machine, series.stage] = trials_left.get((series.machine, series.stage), 0) + rounds
     if run:
         resumes = None if is_starting else run.manifest()["resumes"]
-        for entry in run.journal.outcomes().values():
+        best = (entry for tries in tries_by_group(run.journal).values() for entry in tries.best_entries())
+        for entry in best:
             if entry["status"] == "ok" or entry["resumes"] == resumes:
                 trials_left[entry["machine"], entry["stage"]] -= 1
     return {stage for stage, left in trials_left.items() if left}

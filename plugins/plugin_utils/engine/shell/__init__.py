@@ -11,6 +11,7 @@ from pathlib import Path
 _HERE = Path(__file__).parent
 
 CLEANUP = _HERE / "cleanup.sh"
+CPU_TIMES = _HERE / "cpu_times.sh"
 DATA_SETS = _HERE / "data_sets.sh"
 ENTRY = _HERE / "entry.sh"
 LEASE = _HERE / "lease.sh"
@@ -19,6 +20,8 @@ MONITOR = _HERE / "monitor.sh"
 OBSERVE = _HERE / "observe.sh"
 OTHER_WORKLOADS = _HERE / "other_workloads.sh"
 PROCESS = _HERE / "process.sh"
+RELAY = _HERE / "relay.sh"
 RESET = _HERE / "reset.sh"
 SUPERVISOR = _HERE / "supervisor.sh"
 SWEEP = _HERE / "sweep.sh"
+TURNS = _HERE / "turns.sh"

@@ -38,15 +38,32 @@ mark() {
     printf '\n@%s %s\n' "$1" "$EPOCHREALTIME" >&2
 }
 
-# write_to_pipes DIRECTORY: sends all further output to the host's pipes, past the container engine.
-# A named pipe works only within one kernel, so a container with a kernel of its own keeps the engine's streams.
-write_to_pipes() {
+# reaches_pipes DIRECTORY: succeeds if the host's pipes in that directory work here. A named pipe works only within one
+# kernel, and the host has put its boot id beside them.
+reaches_pipes() {
     local own_boot host_boot
-    if read -r own_boot </proc/sys/kernel/random/boot_id && read -r host_boot <"$1/boot_id" &&
-        [ "$own_boot" = "$host_boot" ] && command exec >"$1/out" 2>"$1/err"; then
+    read -r own_boot </proc/sys/kernel/random/boot_id && read -r host_boot <"$1/boot_id" &&
+        [ "$own_boot" = "$host_boot" ]
+}
+
+# write_to_pipes DIRECTORY: sends all further output to the host's pipes, past the container engine. A container with a
+# kernel of its own keeps the engine's streams.
+write_to_pipes() {
+    if reaches_pipes "$1" && command exec >"$1/out" 2>"$1/err"; then
         return
     fi
     echo "@seen output relayed" >&2
+}
+
+# open_turn_pipes DIRECTORY: opens the pipes of turns.sh as descriptors 3 and 4, which the benchmark inherits.
+open_turn_pipes() {
+    if ! reaches_pipes "$1"; then
+        echo "@seen turns unreachable" >&2
+        exit 1
+    fi
+    exec 3<>"$1/go" 4<>"$1/answer"
+    export LAYERCOST_TURNS=yes
+    mark waiting
 }
 
 # enter: sets up the environment, and changes into a new working directory for this process.

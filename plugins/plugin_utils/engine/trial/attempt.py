@@ -9,14 +9,15 @@ from contextlib import ExitStack
 
 from ...common.names import WORK_DIR
 from ...common.units import approximate_size
-from ...model.plan import DataSet, Trial
+from ...model.plan import DataSet, Trial, Workload
 from ...remote.steps import Command, LocalAction, Operation, Steps
 from ...runtimes import Runtime, TrialHooks, runtime_specs
 from ..context import Context
 from . import sequence
+from .disturbance import DisturbanceWatch
 from .executor import TrialExecutor
 from .monitoring import TrialMonitor
-from .processes import ProcessFactory
+from .processes import Instance, ProcessFactory
 from .result import Result, ResultBuilder
 from .transcript import Transcript
 
@@ -37,13 +38,14 @@ class Attempt:
         password = secrets.token_hex(16)
         self._factory = ProcessFactory(context, trial.series, name, password)
         self._instances = self._factory.instances()
-        self.transcript = Transcript(context.run.raw / trial.id, password)
+        self.transcript = Transcript({"": context.run.raw / trial.id}, password)
         self.executor = TrialExecutor(context, self._plan.hosts_of(trial.series), name, self.transcript, dirty_hosts)
         self._result_builder = ResultBuilder(
             self._plan, trial.series, self._instances, self.transcript, self.executor.clocks
         )
-        self._hooks = self._runtime_hooks(name)
-        self._monitor = TrialMonitor(context, trial.series, self.transcript, self.executor.clocks)
+        self._hooks = runtime_hooks(context, self._instances, name, self._workload.time_limit)
+        self.watch = DisturbanceWatch(context, [trial.series], self.transcript)
+        self._monitor = TrialMonitor(context, trial.series, self.transcript, self.executor.clocks, self.watch)
         self._monitor.wait_seconds += sum(hooks.extra_seconds for hooks in self._hooks)
         self.load_seconds = 0.0
 
@@ -72,17 +74,6 @@ class Attempt:
         commands = [Command(name, "drop_data", [self._factory.data_set_dir(name)]) for name in targets]
         yield from self.executor.run(commands, self._workload.time_limit)
 
-    def _runtime_hooks(self, attempt: str) -> list[TrialHooks]:
-        """Return the hooks of each runtime that one of the trial's processes runs under."""
-        by_runtime: dict[str, list[Runtime]] = {}
-        for instance in self._instances:
-            for process in instance.processes:
-                by_runtime.setdefault(process.runtime.spec.stack.runtime, []).append(process.runtime)
-        return [
-            runtime_specs()[name].hooks(processes, attempt, self._workload.time_limit, self._context.failed_starts)
-            for name, processes in by_runtime.items()
-        ]
-
     def _run_once(self, time_limit: float) -> Steps[str | None]:
         """Run the trial once. Return the name of a target that lacks the data set, if that has stopped it."""
         with self._monitor.metering(), ExitStack() as guards:
@@ -97,11 +88,11 @@ class Attempt:
                 yield Command(name, "require_data", [self._factory.data_set_dir(name)])
         parent_hosts = list(dict.fromkeys(self._plan.hosts[name].lease_host for name in self._targets))
         guests = [name for name in self._targets if name not in parent_hosts]
-        work = [*self._drop_caches(guests), *self._measurement()]
+        work = [*drop_caches(self._context, self._workload, guests), *self._measurement()]
         if self._workload.times_start:
             for hooks in self._hooks:
                 yield from hooks.prime()
-        yield from self._drop_caches(parent_hosts)
+        yield from drop_caches(self._context, self._workload, parent_hosts)
         yield from self._monitor.start(_host_of(work[0]))
         for hooks in self._hooks:
             yield from hooks.clear()
@@ -109,12 +100,6 @@ class Attempt:
         yield from self._monitor.collect(_host_of(work[-1]))
         for hooks in self._hooks:
             yield from hooks.end()
-
-    def _drop_caches(self, hosts: Iterable[str]) -> list[Command]:
-        """Return the commands that empty these hosts' page caches for a disk workload, or only sync them."""
-        if not self._workload.drop_caches:
-            return []
-        return [Command(name, "drop_caches" if self._context.drops_caches else "sync") for name in hosts]
 
     def _measurement(self) -> Iterator[Operation]:
         """Yield the operations that start, measure and end the trial's processes."""
@@ -156,6 +141,25 @@ class Attempt:
                 f"Loading the data set on {target} {transcript.describe_failure(loader.name, data.time_limit)}"
             )
             transcript.errors.insert(0, failures[-1])
+
+
+def runtime_hooks(context: Context, instances: Iterable[Instance], attempt: str, time_limit: float) -> list[TrialHooks]:
+    """Return the hooks of each runtime that one of the instances' processes runs under."""
+    by_runtime: dict[str, list[Runtime]] = {}
+    for instance in instances:
+        for process in instance.processes:
+            by_runtime.setdefault(process.runtime.spec.stack.runtime, []).append(process.runtime)
+    return [
+        runtime_specs()[name].hooks(processes, attempt, time_limit, context.failed_starts)
+        for name, processes in by_runtime.items()
+    ]
+
+
+def drop_caches(context: Context, workload: Workload, hosts: Iterable[str]) -> list[Command]:
+    """Return the commands that empty these hosts' page caches for a disk workload, or only sync them."""
+    if not workload.drop_caches:
+        return []
+    return [Command(name, "drop_caches" if context.drops_caches else "sync") for name in hosts]
 
 
 def _host_of(operation: Operation) -> str | None:

@@ -18,6 +18,7 @@ from ...providers.boots import sampler_of
 from ...remote.steps import Command
 from ..context import Context
 from .clocks import Clocks, ClockTime
+from .disturbance import DisturbanceWatch
 from .machine_monitor import USE_SOURCES, MachineMonitor
 from .result import HostTime, Result
 from .transcript import Transcript
@@ -37,7 +38,10 @@ _SPARE_SECONDS = 30
 class TrialMonitor:
     """Monitors each machine of one attempt, and adds the metrics and flags to the attempt's result."""
 
-    def __init__(self, context: Context, series: Series, transcript: Transcript, clocks: Clocks) -> None:
+    def __init__(
+        self, context: Context, series: Series, transcript: Transcript, clocks: Clocks, watch: DisturbanceWatch
+    ) -> None:
+        self._watch = watch
         self._context = context
         self._series = series
         self._subject = f"{series.workload} on {series.stack}"
@@ -54,7 +58,7 @@ class TrialMonitor:
         self.wait_seconds = sum(machine.monitor.quiet_wait for machine in self._machines)
 
     def start(self, next_host: str | None) -> Iterator[Command]:
-        """Yield the commands that start each machine's sampler, and then wait for the machine to be quiet.
+        """Yield the commands that start each machine's sampler, wait for the machine to be quiet, and begin the watch.
 
         The sampler comes first, so that its own start is over before the trial's. `next_host` runs the command that
         follows these. It goes last, which saves a step.
@@ -63,13 +67,15 @@ class TrialMonitor:
             stays_busy = self._context.busy_streaks[machine.host.machine] >= MAX_BUSY_STREAK
             yield from machine.start(self.wait_seconds + _SPARE_SECONDS, per_cpu=machine.usage.prefix == CLIENT_MACHINE)
             yield from machine.await_quiet(0 if stays_busy else machine.monitor.quiet_wait)
+            yield from self._watch.read(machine.host.name, "before")
 
     def collect(self, last_host: str | None) -> Iterator[Command]:
-        """Yield the commands that end the samplers.
+        """Yield the commands that end the watch for disturbances, and the samplers.
 
         `last_host` ran the command before these. It goes first, which saves a step.
         """
         for machine in sorted(self._machines, key=lambda machine: machine.host.name != last_host):
+            yield from self._watch.read(machine.host.name, "after")
             yield from machine.collect()
 
     @contextmanager

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -19,6 +20,7 @@ from .. import shell
 from ..context import Context
 
 DATA_MOUNT = f"{names.MOUNT_DIR}/data"
+TURNS_MOUNT = f"{names.MOUNT_DIR}/turns"
 SSH_PORT = 22
 
 
@@ -26,7 +28,7 @@ SSH_PORT = 22
 class TrialProcess:
     """One process of a trial: where and under which runtime it runs, and what it does there."""
 
-    # "measure", "server" or "load", with a number where there are several.
+    # "measure", "server" or "load", with a number where there are several. In turns, it follows a `turn_prefix`.
     name: str
     runtime: Runtime
     # The environment variables of the benchmark's scripts. They include the password.
@@ -43,6 +45,16 @@ class TrialProcess:
     @property
     def host(self) -> str:
         return self.runtime.spec.host.name
+
+    @property
+    def plain_name(self) -> str:
+        """The name without the prefix of turns, which changes from round to round."""
+        return re.sub(r"^stack[0-9]+-", "", self.name)
+
+    @property
+    def turn_pipes(self) -> str:
+        """The host's directory with the pipes by which the process takes turns, if it does."""
+        return self.runtime.spec.mounts[TURNS_MOUNT]
 
     def launch(self, function: str) -> Command:
         """Return the command that launches the process with one of the functions of shell/process.sh."""
@@ -87,15 +99,18 @@ class ProcessFactory:
 
     In each instance, one process runs on the stack under test. If there is a second, it runs on the stack's peer:
     natively, alike for every stack, unless a placement makes it a pod.
+
+    `place` is the trial's place among those that take turns in the attempt, from 1, or None for a whole trial.
     """
 
-    def __init__(self, context: Context, series: Series, attempt: str, password: str) -> None:
+    def __init__(self, context: Context, series: Series, attempt: str, password: str, place: int | None = None) -> None:
         self._context = context
         self._stack = series.fields
         self._workload = context.plan.workload(series)
         self._scripts = context.plan.scripts[self._workload.benchmark]
         self._attempt = attempt
         self._password = password
+        self._place = place
 
     def instances(self) -> list[Instance]:
         """Return the trial's instances, each with its processes."""
@@ -132,24 +147,24 @@ class ProcessFactory:
 
         under_test = replace(self._stack, target=target)
         peer = under_test.peer
-        under_test_first, peer_first = _separate_cpus(self._context, under_test)
+        under_test_first, peer_first = self._pinning(under_test)
         data = {DATA_MOUNT: self.data_set_dir(target)} if workload.data else {}
         if data:
             under_test_first.append(call("restore", DATA_MOUNT))
         if self._syncs_first:
             under_test_first.append("settle")
         if not workload.server_on:
-            runtime = self._runtime(measure_name, under_test, mounts=data)
+            runtime = self._measuring_runtime(measure_name, under_test, data)
             return Instance(number, self._measuring_process(measure_name, runtime, variables, under_test_first))
 
-        ports = [_shifted_port(port, (number - 1) * workload.port_span) for port in workload.ports]
+        ports = [_shifted_port(port, self._port_shift(number)) for port in workload.ports]
         if workload.server_on == "target":
             server = self._runtime(server_name, under_test, ports, data)
-            client = self._runtime(measure_name, peer)
+            client = self._measuring_runtime(measure_name, peer, {})
             server_first, client_first = under_test_first, peer_first
         else:
             server = self._runtime(server_name, peer, ports)
-            client = self._runtime(measure_name, under_test, mounts=data)
+            client = self._measuring_runtime(measure_name, under_test, data)
             server_first, client_first = peer_first, under_test_first
         return Instance(
             number,
@@ -173,6 +188,8 @@ class ProcessFactory:
         """Return a process that makes the calls in `first`, warms up, and measures."""
         warm_up = [call("warm_up", self._scripts["warm_up"])] if "warm_up" in self._scripts else []
         calls = ["observe_stack", *first, *warm_up]
+        if self._place:
+            calls.append(call("open_turn_pipes", TURNS_MOUNT))
         run = [call("run", self._scripts["measure"])]
         if self._stack.instances > 1 and not self._workload.times_start:
             return TrialProcess(name, runtime, variables, calls, calls_after_release=run)
@@ -182,6 +199,33 @@ class ProcessFactory:
     def _syncs_first(self) -> bool:
         """Whether the process under test calls `settle`, which flushes earlier writes before the benchmark starts."""
         return "storage" in self._workload.axes and not self._workload.times_start
+
+    def _pinning(self, stack: Stack) -> tuple[list[str], list[str]]:
+        """Return the calls that pin the process under test, and those that pin its peer."""
+        if not (self._place and self._workload.turns_or_fail.one_cpu):
+            return _separate_cpus(self._context, stack)
+        # CPUs differ in speed from moment to moment, so all stacks measure on one: the last, since the first often has
+        # the most interrupts. The servers get the one before it.
+        measuring, serving = -1, -2
+        if self._workload.server_on == "target":
+            return self._use_cpu(stack.target, serving), self._use_cpu(stack.peer.target, measuring)
+        return self._use_cpu(stack.target, measuring), self._use_cpu(stack.peer.target, serving)
+
+    def _use_cpu(self, host: str, index: int) -> list[str]:
+        """Return the call that pins a process to one of a host's CPUs. On a host with one CPU, any index means that."""
+        cpus = sorted(cpu_set(self._context.environment(host)["allowed_cpus"]))
+        return [call("use_cpus", cpus[index % len(cpus)])]
+
+    def _port_shift(self, instance: int) -> int:
+        """Return what is added to an instance's ports, so that servers which run at once do not share one."""
+        return ((self._place or instance) - 1) * self._workload.port_span
+
+    def _measuring_runtime(self, process: str, stack: Stack, mounts: Mapping[str, str]) -> Runtime:
+        """Return the runtime of a process that measures. If that takes turns, it also gets the pipes for them."""
+        runtime = self._runtime(process, stack, mounts=mounts)
+        if not self._place:
+            return runtime
+        return self._runtime(process, stack, mounts={**mounts, TURNS_MOUNT: f"{runtime.spec.slot}/turns"})
 
     def _runtime(
         self, process: str, stack: Stack, ports: Sequence[str] = (), mounts: Mapping[str, str] | None = None
@@ -204,7 +248,7 @@ class ProcessFactory:
         values: dict[str, Any] = self._workload.parameters | self._workload.checked_scripts
         values |= {name: f"{_file_mount(name)}/{user_path(values[name]).name}" for name in self._workload.files}
         if self._workload.server_on and isinstance(values.get("port"), int):
-            values["port"] += (instance - 1) * self._workload.port_span
+            values["port"] += self._port_shift(instance)
         variables = {f"PARAM_{name.upper()}": _shell_value(values[name]) for name in wanted if name in values}
         if self._workload.checked_scripts:
             variables[CHECKS_VARIABLE] = library(CHECKS)
@@ -219,9 +263,15 @@ class ProcessFactory:
         toolbox = self._context.environment(target)["toolboxes"][self._workload.toolbox]["name"]
         return f"{self._workload.data and self._workload.data.key}-{toolbox.rpartition('-')[2]}"
 
-    @staticmethod
-    def _process_name(process: str, number: int, count: int) -> str:
+    def _process_name(self, process: str, number: int, count: int) -> str:
+        if self._place:
+            return turn_prefix(self._place) + process
         return f"{process}-{number}" if count > 1 else process
+
+
+def turn_prefix(place: int) -> str:
+    """Return how the names begin of the processes of the trial that has this place among those that take turns."""
+    return f"stack{place}-"
 
 
 def _separate_cpus(context: Context, stack: Stack) -> tuple[list[str], list[str]]:

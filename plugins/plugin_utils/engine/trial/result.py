@@ -75,7 +75,7 @@ class ResultBuilder:
             process.name: Observation.read(self._transcript.text(f"{process.name}.err")) for process in self._processes
         }
         observed = {
-            process.name: process.runtime.verify(observations[process.name], self._transcript.facts)
+            process.plain_name: process.runtime.verify(observations[process.name], self._transcript.facts)
             for process in self._processes
         }
         metrics_by_instance = [self._metrics(instance) for instance in self._instances]
@@ -90,21 +90,28 @@ class ResultBuilder:
             self._add_instances(result, metrics_by_instance)
         return result
 
-    def _check_exits(self) -> None:
-        """Raise LabError unless every process ended as it should. The likeliest causes are checked first."""
+    def process_failure(self) -> str | None:
+        """Return how one of the trial's processes failed, or None if none did. The likeliest causes come first."""
         transcript, limit = self._transcript, self._workload.time_limit
         for process in self._processes:
             if cause := process.runtime.interruption():
-                raise LabError(cause)
+                return cause
         for instance in self._instances:
             # A server that died may have left its port to another program, which the client then measured.
             if instance.server and transcript.status(instance.server.name) not in (None, "running"):
                 failure = transcript.describe_failure(instance.server.name, limit)
-                raise LabError(f"The server{self._of_instance(instance)} {failure}")
+                return f"The server{self._of_instance(instance)} {failure}"
         for instance in self._instances:
             if transcript.status(instance.measure.name) not in (None, "0", "running"):
                 failure = transcript.describe_failure(instance.measure.name, limit)
-                raise LabError(f"The benchmark{self._of_instance(instance)} {failure}")
+                return f"The benchmark{self._of_instance(instance)} {failure}"
+        return None
+
+    def _check_exits(self) -> None:
+        """Raise LabError unless every process ended as it should."""
+        transcript = self._transcript
+        if failure := self.process_failure():
+            raise LabError(failure)
         if transcript.errors:
             stuck = transcript.output_tail(transcript.facts["stuck"]) if "stuck" in transcript.facts else ""
             # Later errors only follow from the first.
@@ -227,9 +234,8 @@ class ResultBuilder:
 
     def _flags(self, observations: dict[str, Observation]) -> Iterator[Flag]:
         """Yield the flags that follow from the hosts' replies and from what the processes observed."""
-        for host, counts in self._transcript.swap_counts.items():
-            if counts and counts[-1] != counts[0]:
-                yield flags.SWAPPED.about(host, f"{host} swapped during a trial.")
+        for host in self._transcript.swapping_hosts:
+            yield flags.SWAPPED.about(host, f"{host} swapped during a trial.")
         for host in sorted(self._transcript.uncleaned):
             detail = f"{host} did not answer, so an interrupted benchmark may still have run on it during a trial."
             yield flags.NOT_REAPED.about(host, detail)

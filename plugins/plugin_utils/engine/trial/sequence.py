@@ -21,38 +21,44 @@ def measuring(instances: Sequence[Instance], clocks: Clocks, starting: Sequence[
 
     Several instances warm up each at its own pace, and are then released together.
     """
-    servers = _servers(instances)
-    measures = _sorted_by_host(instance.measure for instance in instances)
+    servers = servers_of(instances)
+    measures = sorted_by_host(instance.measure for instance in instances)
     yield from starting
-    yield from _launch(servers, "start_server")
+    yield from serving(instances)
+    if len(measures) == 1:
+        # This function also waits for the process, and collects its output.
+        yield from launch(measures, "measure")
+    else:
+        yield from launch(measures, "start")
+        yield from _release_together(measures, clocks)
+        yield from await_ends(measures)
+    yield from watch(servers, "after")
+    # What the hooks have started must be collected even if the trial fails before its launch.
+    if len(measures) > 1 or starting:
+        yield from collect(measures)
+    yield from collect(servers)
+
+
+def serving(instances: Sequence[Instance]) -> Iterator[Command]:
+    """Yield the commands that start the instances' servers, and wait until their clients can reach them."""
+    servers = servers_of(instances)
+    yield from launch(servers, "start_server")
     yield from _await_servers(servers)
     for instance in instances:
         if instance.server:
             yield from instance.server.runtime.await_reachable(instance.measure.host)
-    yield from _watch(servers, "before")
-    if len(measures) == 1:
-        # This function also waits for the process, and collects its output.
-        yield from _launch(measures, "measure")
-    else:
-        yield from _launch(measures, "start")
-        yield from _release_together(measures, clocks)
-        yield from _await_ends(measures)
-    yield from _watch(servers, "after")
-    # What the hooks have started must be collected even if the trial fails before its launch.
-    if len(measures) > 1 or starting:
-        yield from _collect(measures)
-    yield from _collect(servers)
+    yield from watch(servers, "before")
 
 
 def timing_start(
     instances: Sequence[Instance], clocks: Clocks, starting: Sequence[Operation] = ()
 ) -> Iterator[Operation]:
     """Yield a trial that times a start: the timers begin to watch, and only then are the servers' runtimes released."""
-    servers = _servers(instances)
-    timers = _sorted_by_host(instance.measure for instance in instances)
-    yield from _launch(timers, "start")
-    yield from _await_waiting(timers)
-    yield from _launch(servers, "start_server")
+    servers = servers_of(instances)
+    timers = sorted_by_host(instance.measure for instance in instances)
+    yield from launch(timers, "start")
+    yield from await_waiting(timers)
+    yield from launch(servers, "start_server")
     yield from _release_together(servers, clocks)
     yield from starting
     pairs = list(zip(servers, timers, strict=True))
@@ -62,7 +68,7 @@ def timing_start(
     for server, timer in pairs:
         yield from _await_servers([server])
         yield Command(timer.host, "tell_start", (server.name, timer.name))
-    yield from _collect([*timers, *servers])
+    yield from collect([*timers, *servers])
 
 
 def timing_boot(timer: TrialProcess, host: Host, guest: Host) -> Iterator[Operation]:
@@ -72,20 +78,20 @@ def timing_boot(timer: TrialProcess, host: Host, guest: Host) -> Iterator[Operat
     # A step in the guest, here and below, makes the engine wait until a guest that it started has booted.
     yield Command(guest.name, "sync")
     yield provider.halt(settings.domain, round(settings.boot_timeout))
-    yield from _launch([timer], "start")
-    yield from _await_waiting([timer])
+    yield from launch([timer], "start")
+    yield from await_waiting([timer])
     yield provider.boot(settings.domain, Command(host.name, "note_start", [timer.name]))
-    yield from _await_ends([timer])
+    yield from await_ends([timer])
     yield Command(host.name, "tell_start", (timer.name, timer.name))
-    yield from _collect([timer])
+    yield from collect([timer])
     yield Command(guest.name, "sync")
 
 
-def _servers(instances: Sequence[Instance]) -> list[TrialProcess]:
-    return _sorted_by_host(instance.server for instance in instances if instance.server)
+def servers_of(instances: Sequence[Instance]) -> list[TrialProcess]:
+    return sorted_by_host(instance.server for instance in instances if instance.server)
 
 
-def _sorted_by_host(processes: Iterable[TrialProcess]) -> list[TrialProcess]:
+def sorted_by_host(processes: Iterable[TrialProcess]) -> list[TrialProcess]:
     """Sort processes by their host, so that the commands for one host make one step."""
     return sorted(processes, key=lambda process: process.host)
 
@@ -94,7 +100,7 @@ def _grouped_by_host(processes: Sequence[TrialProcess]) -> dict[str, list[TrialP
     return {host: list(group) for host, group in itertools.groupby(processes, key=lambda process: process.host)}
 
 
-def _launch(processes: Sequence[TrialProcess], function: str) -> Iterator[Command]:
+def launch(processes: Sequence[TrialProcess], function: str) -> Iterator[Command]:
     """Yield the commands that launch the processes with a function of shell/process.sh, after killing leftovers."""
     for host, group in _grouped_by_host(processes).items():
         yield Command(host, "kill_leftovers")
@@ -107,14 +113,14 @@ def _await_servers(servers: Sequence[TrialProcess]) -> Iterator[Command]:
         yield Command(server.host, "await_mark", (server.name, "ready", "The server did not come up."))
 
 
-def _await_waiting(processes: Sequence[TrialProcess]) -> Iterator[Command]:
+def await_waiting(processes: Sequence[TrialProcess]) -> Iterator[Command]:
     """Yield the commands that wait until each process reports that it is ready to start."""
     complaint = "The benchmark did not get ready to start."
     for process in processes:
         yield Command(process.host, "await_mark", (process.name, "waiting", complaint))
 
 
-def _watch(servers: Sequence[TrialProcess], moment: str) -> Iterator[Command]:
+def watch(servers: Sequence[TrialProcess], moment: str) -> Iterator[Command]:
     """Yield the commands with which the servers' runtimes take readings "before" or "after" the measurement."""
     for server in servers:
         yield from server.runtime.watch(moment)
@@ -129,18 +135,18 @@ def _release_together(processes: Sequence[TrialProcess], clocks: Clocks) -> Iter
         start = clocks.start_on(host, hosts) if len(hosts) > 1 else 0
         return [start, *(process.name for process in hosts[host])]
 
-    yield from _await_waiting(processes)
+    yield from await_waiting(processes)
     for host in hosts:
         yield Command(host, "release", partial(arguments, host))
 
 
-def _await_ends(processes: Sequence[TrialProcess]) -> Iterator[Command]:
+def await_ends(processes: Sequence[TrialProcess]) -> Iterator[Command]:
     """Wait for all of the processes, so that no output is fetched while another one still measures."""
     for process in processes:
         yield Command(process.host, "await_end", [process.name])
 
 
-def _collect(processes: Sequence[TrialProcess]) -> Iterator[Command]:
+def collect(processes: Sequence[TrialProcess]) -> Iterator[Command]:
     """Yield the commands that fetch the processes' output and end them. They run even after a failure."""
     for process in processes:
         yield Command(process.host, "collect", [process.name], is_cleanup=True)

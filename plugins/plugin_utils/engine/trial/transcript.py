@@ -7,6 +7,7 @@ import io
 import itertools
 import os
 import zlib
+from collections.abc import Mapping
 from pathlib import Path
 
 from ...common.errors import CannotRecord
@@ -21,13 +22,16 @@ _TAIL_BYTES = 1 << 16
 class Transcript:
     """Collects the facts, errors and files of all replies to one attempt.
 
-    A process NAME has the files NAME.out and NAME.err. They are kept in a numbered directory in `raw_dir`.
+    A process NAME has the files NAME.out and NAME.err. They are kept in a numbered directory in its trial's raw
+    directory. `raw_dirs` has that of each of the attempt's trials, by the prefix of its processes' names, which the
+    names of the files on disk leave out. An attempt at a single trial has the empty prefix.
     """
 
-    def __init__(self, raw_dir: Path, password: str) -> None:
-        self._raw_dir = raw_dir
+    def __init__(self, raw_dirs: Mapping[str, Path], password: str) -> None:
+        self._raw_dirs = raw_dirs
         self._password = password
-        self._directory: Path | None = None
+        # The numbered directories that have been made, by prefix.
+        self._directories: dict[str, Path] = {}
         self.facts: dict[str, str] = {}
         self.errors: list[str] = []
         # Set if the controller could not write a file. The scheduler raises it after the attempt.
@@ -46,7 +50,7 @@ class Transcript:
                 self._write_file(name, content)
         except OSError as error:
             # Not raised yet, so that the trial's hosts are still cleaned up.
-            self.write_error = CannotRecord(self._raw_dir, error.strerror)
+            self.write_error = CannotRecord(next(iter(self._raw_dirs.values())), error.strerror)
             self.errors.append(str(self.write_error))
         self.facts |= reply.facts
         self.errors += [f"{host}: {error}".replace(self._password, HIDDEN) for error in reply.errors]
@@ -58,9 +62,15 @@ class Transcript:
         self.errors.append(f"{host}: {error}".replace(self._password, HIDDEN))
         self.unreachable.add(host)
 
+    @property
+    def swapping_hosts(self) -> list[str]:
+        """The hosts that swapped between the attempt's first reading of them and its last."""
+        return [host for host, counts in self.swap_counts.items() if counts and counts[-1] != counts[0]]
+
     def path(self, name: str) -> Path:
         """Return the path of one of the attempt's files, whether or not it exists."""
-        return (self._directory or self._raw_dir) / name
+        prefix = self._prefix_of(name)
+        return self._directories.get(prefix, self._raw_dirs[prefix]) / name.removeprefix(prefix)
 
     def text(self, name: str) -> str:
         """Return the content of one of the attempt's files, or an empty string if it does not exist."""
@@ -91,9 +101,16 @@ class Transcript:
 
     def output_tail(self, process: str) -> str:
         """Return the last lines of a process's standard error without its marks, or else of its standard output."""
-        count = 3 if process.startswith("measure") else LOG_LINES
+        count = 3 if self._is_measuring(process) else LOG_LINES
         stderr = "\n".join(line for line in self._tail(f"{process}.err").splitlines() if not line.startswith("@"))
         return last_lines(stderr, count) or last_lines(self._tail(f"{process}.out"), count)
+
+    def _prefix_of(self, name: str) -> str:
+        return next(prefix for prefix in self._raw_dirs if name.startswith(prefix))
+
+    def _is_measuring(self, name: str) -> bool:
+        """Whether the name is that of a process that measures, or of one of its files."""
+        return name.removeprefix(self._prefix_of(name)).startswith("measure")
 
     def _tail(self, name: str) -> str:
         """Return the end of one of the attempt's files, without reading all of it."""
@@ -105,20 +122,22 @@ class Transcript:
 
     def _write_file(self, name: str, content: bytes) -> None:
         """Write a file of a reply to disk, decompressed and with the password blanked."""
-        if self._directory is None:
+        prefix = self._prefix_of(name)
+        if prefix not in self._directories:
             # Each attempt takes the next free number, so a retry or a resume keeps the output of those before it.
-            self._directory = next(path for n in itertools.count(1) if not (path := self._raw_dir / str(n)).exists())
-            self._directory.mkdir(parents=True)
+            numbered = (self._raw_dirs[prefix] / str(number) for number in itertools.count(1))
+            self._directories[prefix] = next(path for path in numbered if not path.exists())
+            self._directories[prefix].mkdir(parents=True)
         source = io.BytesIO(content)
         lines = gzip.GzipFile(fileobj=source) if name.endswith(".gz") else source
         password, hidden = self._password.encode(), HIDDEN.encode()
-        with (self._directory / name.removesuffix(".gz")).open("wb") as stream:
+        with self.path(name.removesuffix(".gz")).open("wb") as stream:
             try:
                 # A block ends at the end of a line, so the password is never split between two.
                 while block := lines.read(1 << 20) + lines.readline():
                     stream.write(block.replace(password, hidden))
             except (EOFError, gzip.BadGzipFile, zlib.error):
                 self.errors.append(f"The output {name} arrived damaged.")
-            if name.startswith("measure") and ".out" in name:
+            if self._is_measuring(name) and ".out" in name:
                 stream.flush()
                 os.fsync(stream.fileno())

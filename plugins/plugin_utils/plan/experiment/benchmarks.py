@@ -23,9 +23,12 @@ from ...config.value import ConfigValue
 DESCRIPTOR_KEYS = (
     *("toolbox", "parser", "suite", "headline", "axes", "server_on", "ports", "drop_caches"),
     *("seconds", "memory", "disk", "parameters", "checks", "data", "parser_options", "image", "times_start"),
-    *("work", "operations", "warm_up", "has_phases", "combine"),
+    *("work", "operations", "warm_up", "has_phases", "combine", "turns"),
 )
-RULES = ("is_size", "is_duration", "is_file", "is_script", "is_strict", "least", "most", "smoke", "when")
+RULES = (
+    *("is_size", "is_duration", "has_fractions", "is_file", "is_script", "is_strict"),
+    *("least", "most", "smoke", "when"),
+)
 
 Value = int | float | bool | str | dict[str, Any]
 
@@ -48,7 +51,7 @@ class Parameter:
         if self.rule("is_size"):
             return setting.size(max(least, 1), most)
         if self.rule("is_duration"):
-            return _whole_seconds(setting, least, most)
+            return _seconds(setting, least, most, self.rule("has_fractions", False))
         if "choices" in self.spec:
             choices: dict[str, Value] = {str(choice): choice for choice in self.spec["choices"]}
             return choices[setting.one_of(choices)]
@@ -177,11 +180,14 @@ def evaluate(setting: ConfigValue, parameters: dict[str, Value]) -> ConfigValue:
         setting.fail(f"{error}.")
 
 
-def _whole_seconds(setting: ConfigValue, least: float, most: float) -> int:
+def _seconds(setting: ConfigValue, least: float, most: float, has_fractions: bool) -> float:
+    """Return a duration in seconds. A whole number is an int, since a script gets it as it is printed."""
     seconds = setting.duration(least, most)
-    if not seconds.is_integer():
+    if seconds.is_integer():
+        return int(seconds)
+    if not has_fractions:
         setting.fail(f"{setting.value} is not a whole number of seconds.")
-    return int(seconds)
+    return seconds
 
 
 @cache

@@ -12,7 +12,7 @@ from ...common.errors import LabError
 from ...common.user_files import pack, user_path
 from ...config.value import ConfigValue
 from ...model.metric import Combine
-from ...model.plan import SUITES, DataSet, Workload
+from ...model.plan import SUITES, DataSet, Turns, Workload
 from ...monitor.metrics import is_monitored
 from ...parsers import TOOLS, check_options
 from ..needs import COPY_BYTES_PER_SECOND
@@ -73,6 +73,9 @@ class DescriptorReader:
             described("times_start").fail("this needs server_on: target.")
         toolbox = f"image_{_digest(image)[:8]}" if image else described("toolbox", "core").text()
         data = self._data(described("data"), benchmark, toolbox, parameters | files)
+        turns = _turns(described("turns"))
+        if turns and (data or times_start):
+            described("turns").fail("a benchmark with `data` or `times_start` cannot take turns.")
         copying = data.size / COPY_BYTES_PER_SECOND if data else 0
         return Workload(
             name=name,
@@ -101,6 +104,7 @@ class DescriptorReader:
             has_phases=described("has_phases", False).boolean(),
             combine=cast("Combine | None", choice("combine", *get_args(Combine))),
             checked_scripts=_checked_scripts(benchmark, parameters, entry),
+            turns=turns,
         )
 
     def _limit(self, seconds: float) -> int:
@@ -149,6 +153,18 @@ class DescriptorReader:
             seconds=seconds,
             time_limit=max(self._limit(seconds), self.time_limit or 0),
         )
+
+
+def _turns(setting: ConfigValue) -> Turns | None:
+    """Return how a benchmark takes turns, from its descriptor's `turns`, or None if it does not."""
+    if not setting.value:
+        return None
+    fields = setting.fields(("seconds", "one_cpu", "buffers_writes"), required=["seconds"])
+    return Turns(
+        seconds=fields["seconds"].number(least=0.0001, most=60),
+        one_cpu="one_cpu" in fields and fields["one_cpu"].boolean(),
+        buffers_writes="buffers_writes" in fields and fields["buffers_writes"].boolean(),
+    )
 
 
 def _checked_scripts(benchmark: Benchmark, parameters: dict[str, Value], entry: ConfigValue) -> dict[str, str]:

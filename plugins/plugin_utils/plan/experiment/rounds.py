@@ -2,13 +2,23 @@
 
 from __future__ import annotations
 
+import math
+from dataclasses import replace
+
 from ...config.value import ConfigValue
-from ...model.plan import Adaptive
+from ...model.plan import Adaptive, Plan
+from ..needs import estimated_run_seconds
 
 # The pilot is the rounds that always run. With fewer than this, it says so little of the noise that the factor from
 # Student's t alone would ask for dozens of rounds.
 LEAST_PILOT = 3
-_DEFAULTS = {"min": 10, "max": 100, "time_budget": None}
+DEFAULT_PILOT = 10
+DEFAULT_MOST = 100
+DEFAULT_PRECISION_PCT = 2
+# Without `rounds`, the time budget is this many times the pilot's estimated time, and at least so many minutes.
+BUDGET_OVER_PILOT = 3
+LEAST_BUDGET_MINUTES = 5
+_DEFAULTS = {"min": DEFAULT_PILOT, "max": DEFAULT_MOST, "time_budget": None}
 
 
 def read_rounds(setting: ConfigValue, ceiling: int | None) -> tuple[int, Adaptive | None]:
@@ -16,6 +26,10 @@ def read_rounds(setting: ConfigValue, ceiling: int | None) -> tuple[int, Adaptiv
 
     `ceiling` is the most rounds at smoke scale, and None at full scale.
     """
+    if setting.value is None:
+        if ceiling:
+            return min(DEFAULT_PILOT, ceiling), None
+        return DEFAULT_PILOT, Adaptive(DEFAULT_MOST, DEFAULT_PRECISION_PCT, time_budget=None)
     if not isinstance(setting.value, dict):
         return min(setting.integer(least=1), ceiling or setting.integer(least=1)), None
     fields = {key: setting.child(key, value) for key, value in _DEFAULTS.items()}
@@ -25,3 +39,11 @@ def read_rounds(setting: ConfigValue, ceiling: int | None) -> tuple[int, Adaptiv
     budget = None if fields["time_budget"].value is None else fields["time_budget"].duration(least=1)
     adaptive = Adaptive(min(most, ceiling or most), fields["precision_pct"].number(least=0.01, most=100), budget)
     return min(least, adaptive.most), adaptive if adaptive.most >= LEAST_PILOT else None
+
+
+def with_default_budget(plan: Plan) -> Plan:
+    """Return the plan of an experiment without `rounds`, with a time budget that follows from its size."""
+    if not plan.adaptive:
+        return plan
+    minutes = max(math.ceil(BUDGET_OVER_PILOT * estimated_run_seconds(plan) / 60), LEAST_BUDGET_MINUTES)
+    return replace(plan, adaptive=replace(plan.adaptive, time_budget=60 * minutes))

@@ -38,6 +38,7 @@ def read_monitor(variables: HostVariables, host: Host) -> Monitor:
         sysfs=variables.setting("monitor_sysfs").text(),
         bmc=bmc,
         meter=meter,
+        repeats=variables.setting("monitor_repeats").integer(least=0, most=10),
     )
 
 

@@ -39,6 +39,8 @@ class KvmSpec(ProviderSpec):
     )
     accelerators = ("kvm", "qemu")
     is_default = True
+    can_relay_turns = True
+    helper_programs = ("qemu", "kvm", "libvirtd", "virt")
     flags = (SMALL_PAGES,)
     disk_buses = ("virtio", "scsi", "sata")
     nic_models = ("virtio", "e1000e", "e1000", "rtl8139")

@@ -18,6 +18,7 @@ from ...model.samples import validate_samples
 from ...stats.overhead import validate_margin
 from ..analysis.flags import series_name, spell_rounds
 from ..model import Failure, PlannedTrial, Results, TrialCounts, Unmeasured
+from .kept_tries import KeptTries
 
 # Workload, stack, round and stage.
 _TrialKey = tuple[str, str, int, str]
@@ -38,7 +39,11 @@ def read_trials(run: RunDirectory, manifest: dict[str, Any]) -> Results:
     ]
     journal = list(_numbered_entries(run))
     places = {entry["id"]: f"{run.journal.path}, line {number}" for number, entry in journal}
-    outcomes = _outcomes({entry["id"]: entry for __, entry in journal}.values(), set(planned), places)
+    _check_planned({entry["id"]: entry for __, entry in journal}.values(), set(planned), places)
+    kept = KeptTries((entry for __, entry in journal), {name: one["headline"] for name, one in workloads.items()})
+    outcomes = {_key(entry): entry for entry in kept.entries}
+    lines = {id(entry): number for number, entry in journal}
+    places |= {entry["id"]: f"{run.journal.path}, line {lines[id(entry)]}" for entry in kept.entries}
     entries = [outcomes[key] for key in planned if key in outcomes]
     succeeded = [entry for entry in entries if entry["status"] == "ok"]
     failures = [_failure(entry) for entry in entries if entry["status"] != "ok"]
@@ -67,10 +72,13 @@ def read_trials(run: RunDirectory, manifest: dict[str, Any]) -> Results:
             *(flag for entry in succeeded for flag in entry["flags"]),
             *mixed.values(),
             *_retried((entry for __, entry in journal), succeeded),
+            *kept.flags(),
             *_split_rounds(succeeded),
             *_unbracketed(succeeded, plan["series"]),
         ],
         not_measured=_unmeasured(succeeded),
+        repeats=kept.repeats,
+        in_turns=list(dict.fromkeys(entry["workload"] for entry in succeeded if entry.get("took_turns"))),
         pilot=plan["rounds"] if plan.get("adaptive") else None,
         precision_pct=(plan.get("adaptive") or {}).get("precision_pct"),
         workloads=workloads,
@@ -94,21 +102,24 @@ def _numbered_entries(run: RunDirectory) -> Iterator[tuple[int, Entry]]:
     return run.journal.numbered()
 
 
-def _outcomes(entries: Iterable[Entry], planned: set[_TrialKey], places: dict[str, str]) -> dict[_TrialKey, Entry]:
-    """The journal entry of each planned trial that has one. Raises LabError for an unplanned or repeated trial.
+def _key(entry: Entry) -> _TrialKey:
+    return entry["workload"], entry["stack"], entry["round"], entry["stage"]
+
+
+def _check_planned(entries: Iterable[Entry], planned: set[_TrialKey], places: dict[str, str]) -> None:
+    """Raise LabError for a trial that is not in the plan, or that is in the journal under two ids.
 
     `entries` holds the last entry of each trial id, and `places` the file and line of that entry.
     """
     outcomes: dict[_TrialKey, Entry] = {}
     for entry in entries:
-        key = (entry["workload"], entry["stack"], entry["round"], entry["stage"])
+        key = _key(entry)
         if key not in planned or key in outcomes:
             cause = f"repeats trial {outcomes[key]['id']!r}" if key in outcomes else "is not in the plan in run.json"
             raise LabError(
                 f"{places[entry['id']]}: trial {entry['id']!r} ({key[0]!r} on {key[1]!r}, round {key[2]!r}) {cause}."
             )
         outcomes[key] = entry
-    return outcomes
 
 
 def _mixed_metrics(succeeded: list[Entry]) -> dict[tuple[str, str], Flag]:

@@ -65,6 +65,8 @@ def _report_json(report: Report) -> str:
             "failures": results.failures,
             "not_run": results.not_run,
             "not_measured": results.not_measured,
+            "repeats": results.repeats,
+            "in_turns": results.in_turns,
         }
     )
 

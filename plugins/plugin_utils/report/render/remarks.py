@@ -8,7 +8,7 @@ from ...model.flags import Flag
 from ...model.plan import LINUX
 from ..analysis.flags import series_name, shortened, spell_rounds
 from ..analysis.wording import counted
-from ..model import Failure, PlannedTrial, Results, Unmeasured
+from ..model import Failure, PlannedTrial, Repeat, Results, Unmeasured
 
 _DETAILS_PER_FLAG = 4
 _SUBJECTS_PER_DETAIL = 3
@@ -56,6 +56,14 @@ def unmeasured_remarks(missing: Iterable[Unmeasured]) -> Iterator[str]:
         sources.setdefault((entry["host"], entry["reason"], entry["trials"]), []).append(entry["source"])
     for (host, reason, trials), names in sources.items():
         yield f"{', '.join(names)} on {host}, in {counted(trials, 'trial')}: {reason}"
+
+
+def repeat_remarks(repeats: Iterable[Repeat]) -> Iterator[str]:
+    """Yield a line for each workload whose rounds were repeated for a disturbance, with the count by stack."""
+    counts: dict[str, list[str]] = {}
+    for repeat in repeats:
+        counts.setdefault(repeat["workload"], []).append(f"{repeat['count']} for {repeat['stack']}")
+    return (f"{workload}: {', '.join(by_stack)}" for workload, by_stack in counts.items())
 
 
 def failure_remarks(failures: Iterable[Failure]) -> Iterator[tuple[str, str, list[Failure]]]:

@@ -13,7 +13,7 @@ from ..build import Report
 from ..model import Failure
 from ..number_format import readable_interval, readable_percent
 from .files import OUTPUTS, PAGES
-from .remarks import extent, failure_remarks, flag_remarks, not_run_remarks, unmeasured_remarks
+from .remarks import extent, failure_remarks, flag_remarks, not_run_remarks, repeat_remarks, unmeasured_remarks
 from .tables import WIDTH, workload_tables
 from .verdict_text import reason_notes, verdict_text
 
@@ -29,6 +29,7 @@ def terminal_text(report: Report, directory: Path | None, has_pages: bool = Fals
         *_tables(report),
         *_section("Drift of the baselines, after the other stages against before them", _drift(report)),
         *_section("What to distrust", _flags(report)),
+        *_section("Disturbed rounds that were repeated", _listed(repeat_remarks(report.results.repeats))),
         *_section("Not measured", _listed(unmeasured_remarks(report.results.not_measured))),
         *_section("Failed trials", _failures(report.results.failures)),
         *_section("Trials that did not run", _listed(not_run_remarks(report.results.not_run))),

@@ -77,6 +77,11 @@ class Docker(Container):
         outside = self._bind_dir if storage == "bind" else self._daemon["volumes"].get(storage, {}).get("path")
         return f"{container}; {call('rm', '-rf', f'{outside}/{name}')}" if outside else container
 
+    @property
+    def can_mount_slot(self) -> bool:
+        # With such a mount, a container might not start if its root is another user of the host.
+        return not {"name=rootless", "name=userns"} & set(self._daemon.get("security_options", ()))
+
     def first_calls(self) -> list[str]:
         return [call("write_to_pipes", _PIPES)]
 
@@ -173,9 +178,7 @@ class Docker(Container):
         """Return the options of `docker run` that mount the process's read-only directories, and the output's pipes."""
         mode = "ro,z" if self._daemon["selinux"] else "ro"
         mounts = dict(self.spec.mounts)
-        # Only root may enter the process's directory, so with this mount a container might not start if its root is
-        # another user of the host.
-        if not {"name=rootless", "name=userns"} & set(self._daemon.get("security_options", ())):
+        if self.can_mount_slot:
             mounts[_PIPES] = f"{self.spec.slot}/pipes"
         return (f"--volume={outside}:{inside}:{mode}" for inside, outside in mounts.items())
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar
 
 from ...common.errors import LabError
@@ -20,7 +20,7 @@ from . import CLEANUP, READY, objects
 from .needs import NAME, DaemonNeeds, add_daemon, daemons_of
 from .observation import observe_daemon, read_daemon
 from .runtime import OTHER_SECCOMP, OUTPUT_RELAYED, Docker
-from .stack_fields import read_engine_args, read_storage_driver
+from .stack_fields import option_against_turns, read_engine_args, read_storage_driver
 
 
 class DockerSpec(RuntimeSpec):
@@ -35,6 +35,7 @@ class DockerSpec(RuntimeSpec):
     }
     start_seconds = 0.5
     auto_priority = 10
+    helper_programs = ("docker", "containerd", "runc", "fuse-overlayfs")
     flags = (OUTPUT_RELAYED, OTHER_SECCOMP)
 
     def read_field(self, key: str, setting: ConfigValue) -> str | None:
@@ -48,6 +49,15 @@ class DockerSpec(RuntimeSpec):
                 entry.fail(f"storage_driver needs a private daemon, and {target} is not in lab_local.")
         if stack.network not in (None, "host"):
             entry.fail(f"a daemon with its own storage_driver has only network: host, and '{workload.name}' needs one.")
+
+    def turns_refusal(self, stacks: Sequence[Stack], workload: Workload) -> str | None:
+        for stack in stacks:
+            if refusal := option_against_turns(stack.engine_args or ""):
+                return f"{stack.name} has {refusal}"
+        macvlan_targets = [stack.target for stack in stacks if stack.network == "macvlan"]
+        if len(macvlan_targets) > len(set(macvlan_targets)):
+            return "two containers would need the one macvlan address at once"
+        return None
 
     def add_needs(self, needs: Mapping[str, HostNeeds], plan: Plan, series: Series) -> None:
         stack = series.fields

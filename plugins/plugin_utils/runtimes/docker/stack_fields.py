@@ -17,6 +17,16 @@ _RESERVED_OPTIONS = {
         "the lab needs it as it is",
     ),
 }
+# Options with which turns would mislead or could not work, each with the reason.
+_OPTIONS_AGAINST_TURNS = {
+    **dict.fromkeys(
+        ("--cpu-quota", "--device-read-bps", "--device-write-bps", "--device-read-iops", "--device-write-iops"),
+        "a limit that it would not reach while it waits for most of the time",
+    ),
+    "--cgroup-parent": "a cgroup that may have a quota",
+    "--cpuset-cpus": "CPUs of its own",
+    "--runtime": "perhaps a kernel of its own, which the pipes of turns cannot reach",
+}
 
 
 def read_storage_driver(setting: ConfigValue) -> str | None:
@@ -46,6 +56,14 @@ def read_engine_args(setting: ConfigValue) -> str | None:
         if name in _RESERVED_OPTIONS:
             setting.fail(f"{name} cannot be set here: {_RESERVED_OPTIONS[name]}.")
     return shlex.join(options) or None
+
+
+def option_against_turns(engine_args: str) -> str | None:
+    """Return the first of a stack's options that rules turns out, with the reason, or None if none does."""
+    for name in map(_option_name, shlex.split(engine_args)):
+        if name in _OPTIONS_AGAINST_TURNS:
+            return f"{name}, and so {_OPTIONS_AGAINST_TURNS[name]}"
+    return None
 
 
 def _option_name(option: str) -> str:

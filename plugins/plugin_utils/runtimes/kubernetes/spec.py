@@ -61,6 +61,7 @@ class KubernetesSpec(RuntimeSpec):
     start_seconds = 3
     auto_priority = 20
     uses_cluster = True
+    helper_programs = ("kube", "k3s", "etcd", "containerd", "crio", "conmon", "runc", "calico", "cilium", "flannel")
     flags = (OTHER_LIMITS,)
 
     def refusal_on(self, host: Host) -> str | None:

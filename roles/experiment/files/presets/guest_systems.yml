@@ -3,6 +3,7 @@ description: >-
   The workloads of the preset `hypervisors`, with its departures from the study, in Docker in each guest. Every guest is
   compared with the first of its host, so the overhead is that of the guest system.
 rounds: 20
+turns: false
 
 stacks:
   - {target: lab_guests, runtime: docker, storage: bind, client: auto}

@@ -6,6 +6,7 @@ description: >-
   arrays, so that they fit a guest on an 8 GB host. netperf uses the link that there is, and not one of 100 Mbit/s.
   IOzone writes to a bind mount, so that metal and guests use the same disk wherever Docker keeps its own data.
 rounds: 20
+turns: false
 
 stacks:
   - {target: all, runtime: docker, storage: bind, client: auto}

@@ -5,6 +5,7 @@ description: >-
   ESXi. The container's layer stands for AUFS. sysbench, STREAM, SciMark, SQLite and IOzone stand for the Phoronix Test
   Suite. A trading application of our own on Tomcat stands for DayTrader on WildFly.
 rounds: 10
+turns: false
 smoke: {rounds: 1}
 
 stacks:

@@ -1,9 +1,8 @@
 ---
 description: >-
-  A first look, in a few minutes: native against Docker's storage and network variants, on every
-  target. Its trials last about a second, so its figures are indicative and not for publishing.
-indicative: true
-rounds: 5
+  What Docker costs, in under five minutes: native against its storage and network variants, on every target. The stacks
+  take turns at small operations, and each workload gets the rounds that its noise calls for.
+rounds: {min: 10, max: 60, precision_pct: 1, time_budget: 230}
 
 stacks:
   - {target: all, runtime: native, client: auto}
@@ -14,8 +13,9 @@ stacks:
     client: auto
 
 workloads:
-  - {benchmark: linpack, size: 2000}
-  - {benchmark: stream, size: 256m}
-  - {benchmark: iozone, size: 64m, direct: true}
-  - {benchmark: netperf, test: [TCP_STREAM, UDP_STREAM], message_size: 16k, duration: 1}
-  - {benchmark: netperf, test: [TCP_RR, UDP_RR], duration: 1}
+  - {benchmark: linpack, name: linpack, size: 300, duration: 0.2}
+  - {benchmark: linpack, name: linpack-multicore, size: 1000, threads: 0, duration: 0.3}
+  - {benchmark: stream, name: stream, size: 128m, repeats: 4}
+  - {benchmark: probe, name: probe, test: [syscall, context_switch, page_fault, fork_exec], duration: 0.15}
+  - {benchmark: probe, name: probe, test: [file_create, direct_read, fsync], size: 8m, duration: 0.15}
+  - {benchmark: probe, name: probe, test: [tcp_rr, tcp_stream, tcp_connect], duration: 0.2}

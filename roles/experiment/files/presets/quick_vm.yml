@@ -1,6 +1,6 @@
 ---
 description: >-
-  A first look at a lab with a guest: the stacks of `quick`, with sizes so small that an emulated guest gets through them.
+  A first look at a lab with a guest: the stacks of `classic`, with sizes so small that an emulated guest gets through them.
   Its figures are indicative and not for publishing.
 indicative: true
 rounds: 3

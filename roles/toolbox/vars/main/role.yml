@@ -3,17 +3,8 @@ __toolbox_shipped_recipes:
   core:
     packages: [iozone3, libgomp1, libopenblas0-pthread, netperf]
     build_packages: [gcc, libc6-dev, libopenblas-pthread-dev]
-    # No -march: one toolbox must run the same instructions on every machine of an architecture.
-    programs:
-      - name: layercost-linpack
-        source: "{{ lookup('ansible.builtin.file', 'linpack.c') }}"
-        flags: [-O2, -lopenblas, -lm]
-      - name: layercost-stream
-        source: "{{ lookup('ansible.builtin.file', 'stream.c') }}"
-        flags: [-O2, -fopenmp, -lm]
-      - name: layercost-answer
-        source: "{{ lookup('ansible.builtin.file', 'answer.c') }}"
-        flags: [-O2]
+    parts:
+      - "{{ __toolbox_parts }}/programs"
   python:
     packages: [python3, python3-requests]
     python_only: true

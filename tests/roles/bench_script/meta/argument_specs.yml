@@ -23,3 +23,7 @@ argument_specs:
         description: Count as a disk benchmark.
         type: bool
         default: false
+      bench_script_turns:
+        description: Take turns. `measure` must then follow their protocol.
+        type: bool
+        default: false

@@ -7,3 +7,4 @@ drop_caches: "{{ disk }}"
 server_on: "{{ 'target' if start else none }}"
 ports: [7100/tcp]
 seconds: 0
+turns: "{{ {'seconds': 0.005, 'one_cpu': true} if turns else none }}"

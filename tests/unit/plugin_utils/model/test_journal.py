@@ -18,10 +18,9 @@ def add_text(journal, text):
         stream.write(text)
 
 
-def test_the_last_entry_of_a_trial_is_its_outcome(journal):
+def test_every_entry_of_a_trial_is_kept(journal):
     journal.append(entry(NATIVE, 1))
     assert list(journal) == [failed(NATIVE, 1), entry(NATIVE, 1)]
-    assert list(journal.outcomes().values()) == [entry(NATIVE, 1)]
 
 
 def test_a_torn_last_line_is_ignored_and_trimmed(journal):
@@ -38,7 +37,7 @@ def test_a_torn_last_line_is_ignored_and_trimmed(journal):
 def test_a_damaged_line_is_named(journal, line, cause):
     add_text(journal, line)
     with pytest.raises(LabError, match=f"line 2: {cause}"):
-        journal.outcomes()
+        list(journal)
 
 
 def test_nan_is_never_journaled(journal):

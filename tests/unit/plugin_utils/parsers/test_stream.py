@@ -5,7 +5,7 @@ from ansible_collections.layercost.lab.plugins.plugin_utils.parsers import Parse
 @pytest.mark.parametrize(
     ("name", "rates"),
     [
-        ("stream/layercost", [25232866240, 25023962010, 27573722020, 26000578080]),
+        ("stream/layercost", [8085763929, 7914052646, 9623472371, 8193569495]),
         ("stream/official-5.10", [15835.8e6, 9835.5e6, 112000.1e6, 12500e6]),
         ("stream/official-5.9", [5835.85e6, 5714.2857e6, 6400e6, 6315.7895e6]),
         ("linpack/hpcc-1.5.0", [38.8156e9, 33.2228e9, 32.1616e9, 35.1737e9]),

@@ -54,9 +54,11 @@ def test_every_preset_plans_with_nothing_to_note(name, lab, scale):
     assert (planned.name, bool(planned.notes)) == (name, is_short)
 
 
-def test_quick_compares_every_variant_with_native():
-    planned = preset("quick", LOCAL_LAB)
-    assert (planned.trial_count, planned.rounds, planned.indicative) == (105, 5, True)
+@pytest.mark.parametrize(("name", "rounds", "is_new"), [("quick", 10, True), ("classic", 5, False)])
+def test_quick_and_classic_compare_every_variant_with_native(name, rounds, is_new):
+    planned = preset(name, LOCAL_LAB)
+    assert (planned.rounds, planned.indicative, bool(planned.adaptive)) == (rounds, not is_new, is_new)
+    assert {series.takes_turns for series in planned.series} == {is_new}
     assert {series.baseline for series in planned.series} == {"local/native", "local/native/client"}
     assert set(stack_names(planned)) == {
         *("local/native", "local/native/client", "local/docker"),

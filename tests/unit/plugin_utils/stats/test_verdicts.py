@@ -35,6 +35,13 @@ def test_the_verdict_of_one_interval(low, high, obstacle, expected):
     assert judge_alone(low, high, 2, obstacle) == expected
 
 
+@pytest.mark.parametrize(("is_paired", "verdict"), [(True, "equivalent"), (False, "inconclusive")])
+def test_a_round_in_which_both_stacks_were_slow_is_no_stall_of_either(is_paired, verdict):
+    values = [100 + n % 3 / 10 for n in range(39)]
+    (row,) = rows_of({"base": [112, *values], "other": [112, *values[::-1]]}, is_paired)
+    assert row["verdict"] == verdict
+
+
 def test_holms_adjustment():
     assert holm([0.01, 0.04, 0.03, 0.005, 0.6]) == pytest.approx([0.04, 0.09, 0.09, 0.025, 0.6])
     assert holm([0.6, 0.7]) == [1, 1]

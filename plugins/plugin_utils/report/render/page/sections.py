@@ -14,7 +14,7 @@ from ...analysis.suites import SuiteRank
 from ...analysis.variability import Variability
 from ...build import Report
 from ...number_format import readable_interval, readable_number, readable_percent, readable_quantities
-from ..remarks import extent, failure_remarks, flag_remarks, not_run_remarks, unmeasured_remarks
+from ..remarks import extent, failure_remarks, flag_remarks, not_run_remarks, repeat_remarks, unmeasured_remarks
 from ..tables import main_metrics, overhead_cells
 from ..verdict_text import reason_notes, reason_text, verdict_text
 from .document import Block, Bullets, Document, Figure, Heading, Paragraph, Section, Table
@@ -130,6 +130,7 @@ def _distrust(report: Report) -> Iterator[Block]:
         ),
         "Failed trials": _bullets((series, cause) for series, cause, __ in failure_remarks(results.failures)),
         "Trials that did not run": _bullets(("", text) for text in not_run_remarks(results.not_run)),
+        "Disturbed rounds that were repeated": _bullets(("", text) for text in repeat_remarks(results.repeats)),
         "Not measured": _bullets(("", text) for text in unmeasured_remarks(results.not_measured)),
     }
     for title, blocks in parts.items():

@@ -11,18 +11,16 @@ def times_left(make_lab, monkeypatch):
 
     Each trial is of another workload, and is estimated at 1 s.
     """
-    clock = [0.0]
-    monkeypatch.setattr(progress.time, "monotonic", lambda: clock[0])
     monkeypatch.setattr(progress, "estimated_seconds", lambda *__: 1)
     plan = make_lab(workloads=[{"benchmark": "script", "measure": f"echo {number}"} for number in range(4)]).plan
     trials = [Trial("id", series, 1) for series in plan.series]
 
     def run(*durations):
-        shown, lines = progress.Progress(plan, "lab1", len(trials), trials), []
+        shown, lines = progress.Progress(plan, "lab1"), []
+        shown.expect(len(trials), trials)
         for trial, seconds in zip(trials, [*durations, 0], strict=False):
-            lines.append(shown.begin(trial))
-            clock[0] += seconds
-            shown.end(trial, 0)
+            lines.append(shown.begin([trial]))
+            shown.end(trial, seconds)
         return [int(re.search(r", (\d+) s left", line)[1]) for line in lines]
 
     return run

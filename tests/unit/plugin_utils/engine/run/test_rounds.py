@@ -5,14 +5,14 @@ import json
 from collections import Counter
 
 import pytest
-from ansible_collections.layercost.lab.plugins.plugin_utils.engine.run import scheduler
+from ansible_collections.layercost.lab.plugins.plugin_utils.engine.run import retries, scheduler
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.describe import describe
 from ansible_collections.layercost.lab.plugins.plugin_utils.report.build import build_report, read_results
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.engine.conftest import Lab, plan_of
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import plan, refusal
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.report.simulated import edited
 
-NOISE = {"calm": 0.001, "noisy": 0.015}
+NOISE = {"calm": 0.001, "noisy": 0.015, "wild": 0.1, "mild": 0.009}
 
 
 @pytest.fixture
@@ -53,7 +53,11 @@ def test_each_workload_gets_the_rounds_that_it_needs(make, monkeypatch, passes):
     rounds, report = drive(lab)
     # The pilot's standard deviation is 3.29% of 100.6, and t is 2.776: (2.776 * 3.27 / 2) ** 2 is 20.6.
     assert rounds == {"noisy": 21, "calm": 5}
-    assert [name for name, __ in itertools.groupby(entry["workload"] for entry in lab.journal)] == ["noisy", "calm"]
+    assert [name for name, __ in itertools.groupby(entry["workload"] for entry in lab.journal)] == [
+        "noisy",
+        "calm",
+        "noisy",
+    ]
     assert report.complete and report.results.trials["planned"] == 52
     assert [one["more_rounds"] for one in report.precision] == [0, 0]
 
@@ -87,17 +91,36 @@ def test_a_resume_also_runs_the_rounds_that_a_stall_after_the_pilot_calls_for(ma
     assert (wanted["more_rounds"] > 100, drive(lab)[0]) == (True, {"noisy": 40})
 
 
-def test_the_first_workload_gets_only_its_share_of_the_budget_and_the_last_all_that_is_left(make, monkeypatch):
+@pytest.mark.parametrize(
+    ("order", "budget", "expected"),
+    [
+        # A round takes 20 s, and a pilot 100 s.
+        (("noisy", "calm"), 400, {"noisy": 15, "calm": 5}),
+        (("calm", "noisy"), 400, {"noisy": 15, "calm": 5}),
+        (("wild", "noisy"), 400, {"wild": 10, "noisy": 10}),
+        (("wild", "mild"), 400, {"wild": 12, "mild": 8}),
+        (("wild", "noisy"), 150, {"wild": 5, "noisy": 5}),
+    ],
+)
+def test_the_budget_goes_where_the_doubt_is_whatever_the_order(make, monkeypatch, order, budget, expected):
     seconds = [0.0]
-    monkeypatch.setattr(scheduler.time, "monotonic", lambda: seconds[0])
-    # A round takes 20 s, and a pilot 100 s.
-    assert drive(make(time_budget=400), seconds)[0] == {"noisy": 12, "calm": 5}
-    assert drive(make(("calm", "noisy"), time_budget=400), seconds)[0] == {"calm": 5, "noisy": 15}
+    monkeypatch.setattr(retries.time, "monotonic", lambda: seconds[0])
+    assert drive(make(order, time_budget=budget), seconds)[0] == expected
+
+
+@pytest.mark.parametrize(
+    ("workloads", "minutes"), [("{benchmark: linpack}", 5), ("{benchmark: linpack, duration: 60}", 31)]
+)
+def test_without_rounds_an_experiment_is_adaptive_within_a_budget_that_the_plan_prints(workloads, minutes):
+    planned = plan(workloads=workloads)
+    assert (planned.rounds, planned.adaptive.precision_pct, planned.adaptive.time_budget) == (10, 2, 60 * minutes)
+    assert f"within a budget of {minutes} min" in describe(planned)
+    assert (plan(more="rounds: 10").adaptive, plan(scale="smoke").adaptive) == (None, None)
 
 
 def test_the_plan_says_the_most_that_it_may_take():
     text = describe(plan(more="rounds: {min: 5, max: 50, precision_pct: 1.5, time_budget: 2h}"))
-    assert "a precision of 1.5%, within 2 h" in text and "At most 50 rounds" in text
+    assert "a precision of 1.5%." in text and "At most 50 rounds, and within a budget of 2 h 0 min" in text
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import re
 
 import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine import leases
-from ansible_collections.layercost.lab.plugins.plugin_utils.engine.run import scheduler
+from ansible_collections.layercost.lab.plugins.plugin_utils.engine.run import host_health, scheduler
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.trial import result
 from ansible_collections.layercost.lab.plugins.plugin_utils.remote.script import Reply, Unreachable
 
@@ -146,13 +146,13 @@ def test_dead_host_is_given_up_and_a_resume_runs_what_failed_or_was_left(make_la
     lab.drive(cut_off("lab1"))
     assert [(entry["status"], entry["attempts"]) for entry in lab.journal] == [
         ("failed", 2)
-    ] * scheduler.MAX_UNREACHABLE_STREAK
+    ] * host_health.MAX_UNREACHABLE_STREAK
     lab.resume()
     lab.drive()
-    assert [entry["status"] for entry in lab.run.journal.outcomes().values()] == ["ok"] * 6
+    assert [(entry["round"], entry["status"]) for entry in lab.journal[3:]] == [(n, "ok") for n in range(1, 7)]
     lab.resume()
     lab.drive()
-    assert len(lab.journal) == 6 + scheduler.MAX_UNREACHABLE_STREAK
+    assert len(lab.journal) == 6 + host_health.MAX_UNREACHABLE_STREAK
 
 
 def test_dead_client_stops_only_the_trials_that_need_it(make_lab):

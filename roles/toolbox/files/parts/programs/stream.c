@@ -1,19 +1,18 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later
  *
- * Measures memory bandwidth by the rules of John McCalpin's STREAM: its four kernels, its way of
- * counting bytes, and the best time of every pass but the first.
+ * Measures memory bandwidth by the rules of John McCalpin's STREAM: its four kernels and its way of
+ * counting bytes. It gives the mean of every pass but the first, and also STREAM's figure, the best of them.
  * This is not the STREAM program, and its figures are not official STREAM results.
  */
 #define _GNU_SOURCE
-#include <errno.h>
 #include <float.h>
 #include <math.h>
 #include <omp.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <time.h>
+
+#include "program.h"
+#include "turns.h"
 
 #define MIN_ARRAY_BYTES 65536
 #define MAX_ARRAY_BYTES (1LL << 44)
@@ -21,12 +20,14 @@
 #define MAX_REPEATS 1000000
 #define MIN_CLOCK_TICKS 20
 #define CACHE_LINE 64
+#define SLICE_BYTES_PER_THREAD (2 << 20)
 
-enum { EXIT_INVALID_RESULT = 1, EXIT_CANNOT_RUN = 2 };
+const char PROGRAM[] = "layercost-stream";
 
+/* The kernels go through the arrays in slices of `slice_length` elements, between which a turn can end. */
 struct arrays {
     double *a, *b, *c;
-    size_t length;
+    size_t length, slice_length;
 };
 
 /* memcpy may write around the cache, which the other kernels cannot, so GCC must not substitute it. */
@@ -64,28 +65,6 @@ static const struct {
 
 enum { KERNEL_COUNT = sizeof kernels / sizeof *kernels };
 
-__attribute__((noreturn, format(printf, 2, 3))) static void fail(int status, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    fflush(stdout);
-    fputs("layercost-stream: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
-    va_end(arguments);
-    exit(status);
-}
-
-static long long whole_argument(const char *name, const char *text, long long lowest, long long highest)
-{
-    char *end;
-    errno = 0;
-    long long value = strtoll(text, &end, 10);
-    if (errno || end == text || *end || value < lowest || value > highest)
-        fail(EXIT_CANNOT_RUN, "%s must be a whole number from %lld to %lld, not '%s'", name, lowest, highest, text);
-    return value;
-}
-
 static int use_threads(int requested)
 {
     int threads = 0;
@@ -112,15 +91,51 @@ static double initial_value(size_t index)
     return 1 + (double)(index % 1021) / 1021;
 }
 
-/* Each thread touches its own share first, which puts those pages on its NUMA node. */
-static struct arrays initial_arrays(size_t length)
+/* The part of the arrays that is the slice at `first`. */
+static struct arrays slice_at(struct arrays arrays, size_t first)
 {
-    struct arrays arrays = {allocate(length), allocate(length), allocate(length), length};
-    EACH_ELEMENT {
-        arrays.a[i] = initial_value(i);
-        arrays.b[i] = arrays.c[i] = -1;
+    size_t left = arrays.length - first;
+    size_t length = left < arrays.slice_length ? left : arrays.slice_length;
+    return (struct arrays){arrays.a + first, arrays.b + first, arrays.c + first, length, length};
+}
+
+/* Each thread touches its own share first, which puts those pages on its NUMA node.
+ *
+ * Some physical pages are faster than others by several percent, and a process keeps those that it gets. So each slice
+ * is first touched in a turn of its own. The stacks are then dealt their pages from the same stretches of memory. */
+static struct arrays initial_arrays(size_t length, int threads)
+{
+    size_t slice_length = takes_turns() ? threads * (SLICE_BYTES_PER_THREAD / sizeof(double)) : length;
+    struct arrays arrays = {allocate(length), allocate(length), allocate(length), length, slice_length};
+    for (size_t first = 0; first < arrays.length; first += slice_length) {
+        next_turn();
+        struct arrays slice = slice_at(arrays, first);
+#pragma omp parallel for schedule(static)
+        for (size_t i = 0; i < slice.length; i++) {
+            slice.a[i] = initial_value(first + i);
+            slice.b[i] = slice.c[i] = -1;
+        }
     }
     return arrays;
+}
+
+/* Runs a kernel over the whole arrays, and returns the seconds that it took. */
+static double run_kernel(int kernel, struct arrays arrays, double scalar)
+{
+    double seconds = 0;
+    for (size_t first = 0; first < arrays.length; first += arrays.slice_length) {
+        if (is_turn_over(now())) {
+            next_turn();
+            /* Threads sleep between turns, and waking them is no part of a kernel. */
+#pragma omp parallel
+            now();
+        }
+        struct arrays slice = slice_at(arrays, first);
+        double start = now();
+        kernels[kernel].run(slice.a, slice.b, slice.c, slice.length, scalar);
+        seconds += now() - start;
+    }
+    return seconds;
 }
 
 /* A pass multiplies a[] by s^2 + 2s. STREAM's s = 3 overflows after 262 passes; this s doubles a[] over
@@ -151,32 +166,11 @@ static size_t count_wrong_elements(struct arrays arrays, int repeats, double sca
     return wrong;
 }
 
-static double in_seconds(struct timespec time)
-{
-    return time.tv_sec + time.tv_nsec * 1e-9;
-}
-
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return in_seconds(time);
-}
-
 static double clock_tick(void)
 {
     struct timespec tick;
     clock_getres(CLOCK_MONOTONIC, &tick);
-    return in_seconds(tick);
-}
-
-/* Tells the lab's monitor which time to count. */
-static void mark(const char *moment)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_REALTIME, &time);
-    if (getenv("LAYERCOST_INSTANCE"))
-        fprintf(stderr, "\n@%s %.6f\n", moment, time.tv_sec + time.tv_nsec * 1e-9);
+    return tick.tv_sec + tick.tv_nsec * 1e-9;
 }
 
 int main(int argc, char **argv)
@@ -188,23 +182,25 @@ int main(int argc, char **argv)
     int repeats = whole_argument("REPEATS", argv[3], 2, MAX_REPEATS);
     size_t array_bytes = length * sizeof(double);
 
-    puts("layercost-stream 1 (follows the rules of STREAM; not the official program)");
+    puts("layercost-stream 2 (follows the rules of STREAM; not the official program)");
     printf("array: %zu B\nthreads: %d\nrepeats: %d\n", array_bytes, threads, repeats);
     fflush(stdout);
 
-    struct arrays arrays = initial_arrays(length);
-    double scalar = scalar_for(repeats), best[KERNEL_COUNT] = {INFINITY, INFINITY, INFINITY, INFINITY};
+    struct arrays arrays = initial_arrays(length, threads);
+    double scalar = scalar_for(repeats);
+    double total[KERNEL_COUNT] = {0}, best[KERNEL_COUNT] = {INFINITY, INFINITY, INFINITY, INFINITY};
     mark("work_began");
     for (int pass = 0; pass < repeats; pass++) {
         for (int k = 0; k < KERNEL_COUNT; k++) {
-            double start = now();
-            kernels[k].run(arrays.a, arrays.b, arrays.c, length, scalar);
-            double seconds = now() - start;
-            if (pass > 0)
+            double seconds = run_kernel(k, arrays, scalar);
+            if (pass > 0) {
+                total[k] += seconds;
                 best[k] = fmin(best[k], seconds);
+            }
         }
     }
     mark("work_ended");
+    end_turns();
 
     size_t wrong = count_wrong_elements(arrays, repeats, scalar);
     printf("check: %s\n", wrong ? "FAILED" : "PASSED");
@@ -214,10 +210,10 @@ int main(int argc, char **argv)
         if (best[k] < MIN_CLOCK_TICKS * clock_tick())
             fail(EXIT_INVALID_RESULT, "%s took under %d clock ticks; choose a larger ARRAY_BYTES", kernels[k].name,
                  MIN_CLOCK_TICKS);
-        printf("%s: %.9e B/s\n", kernels[k].name, (double)kernels[k].arrays_moved * array_bytes / best[k]);
+        double bytes = (double)kernels[k].arrays_moved * array_bytes;
+        printf("%s: %.9e B/s\n", kernels[k].name, bytes * (repeats - 1) / total[k]);
+        printf("%s_best: %.9e B/s\n", kernels[k].name, bytes / best[k]);
     }
-    puts("end of layercost-stream");
-    if (fflush(stdout))
-        fail(EXIT_CANNOT_RUN, "cannot write the result: %s", strerror(errno));
+    end_output();
     return 0;
 }

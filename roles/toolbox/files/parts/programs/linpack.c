@@ -9,21 +9,23 @@
 #include <float.h>
 #include <math.h>
 #include <sched.h>
-#include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
+
+#include "program.h"
+#include "turns.h"
 
 #define MAX_ORDER 1000000
 #define MAX_THREADS 4096
-#define MAX_SECONDS 86400.0
 #define WARM_UP_ORDER 1000
+/* Large enough for OpenBLAS to use all of its threads. */
+#define WAKE_UP_ORDER 200
 #define RESIDUAL_LIMIT 16.0
 #define CACHE_LINE 64
 
-enum { EXIT_INVALID_RESULT = 1, EXIT_CANNOT_RUN = 2 };
+const char PROGRAM[] = "layercost-linpack";
 
 void dgetrf_(const int *m, const int *n, double *a, const int *lda, int *pivots, int *info);
 void dgetrs_(const char *transpose, const int *n, const int *nrhs, const double *a, const int *lda,
@@ -39,37 +41,6 @@ struct system {
     double *a, *b, *factors, *x;
     int *pivots;
 };
-
-__attribute__((noreturn, format(printf, 2, 3))) static void fail(int status, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    fflush(stdout);
-    fputs("layercost-linpack: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
-    va_end(arguments);
-    exit(status);
-}
-
-static int whole_argument(const char *name, const char *text, int lowest, int highest)
-{
-    char *end;
-    errno = 0;
-    long value = strtol(text, &end, 10);
-    if (errno || end == text || *end || value < lowest || value > highest)
-        fail(EXIT_CANNOT_RUN, "%s must be a whole number from %d to %d, not '%s'", name, lowest, highest, text);
-    return (int)value;
-}
-
-static double seconds_argument(const char *name, const char *text)
-{
-    char *end;
-    double value = strtod(text, &end);
-    if (end == text || *end || !(value >= 0 && value <= MAX_SECONDS))
-        fail(EXIT_CANNOT_RUN, "%s must be a number from 0 to %.0f, not '%s'", name, MAX_SECONDS, text);
-    return value;
-}
 
 static int use_threads(int requested)
 {
@@ -119,13 +90,6 @@ static struct system random_system(int order)
     for (int i = 0; i < order; i++)
         system.b[i] = next_random(&state);
     return system;
-}
-
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return time.tv_sec + time.tv_nsec * 1e-9;
 }
 
 /* Solves the first `order` equations in as many unknowns, and returns the seconds that the solver took. */
@@ -180,13 +144,12 @@ static double scaled_residual(const struct system *system)
     return residual;
 }
 
-/* Tells the lab's monitor which time to count. */
-static void mark(const char *moment)
+/* Waits for the next turn. Threads sleep between turns, and waking them is no part of a solve. */
+static void next_turn_awake(struct system *system, int threads)
 {
-    struct timespec time;
-    clock_gettime(CLOCK_REALTIME, &time);
-    if (getenv("LAYERCOST_INSTANCE"))
-        fprintf(stderr, "\n@%s %.6f\n", moment, time.tv_sec + time.tv_nsec * 1e-9);
+    next_turn();
+    if (takes_turns() && threads > 1)
+        solve(system, system->order < WAKE_UP_ORDER ? system->order : WAKE_UP_ORDER);
 }
 
 int main(int argc, char **argv)
@@ -202,6 +165,7 @@ int main(int argc, char **argv)
     printf("threads: %d\norder: %d\n", threads, order);
     fflush(stdout);
 
+    next_turn();
     struct system system = random_system(order);
     solve(&system, order < WARM_UP_ORDER ? order : WARM_UP_ORDER);
 
@@ -209,11 +173,17 @@ int main(int argc, char **argv)
     double seconds = 0;
     long solves = 0;
     mark("work_began");
-    do {
+    next_turn_awake(&system, threads);
+    for (;;) {
         seconds += solve(&system, order);
         solves++;
-    } while (seconds < min_seconds);
+        if (seconds >= min_seconds)
+            break;
+        if (is_turn_over(now()))
+            next_turn_awake(&system, threads);
+    }
     mark("work_ended");
+    end_turns();
 
     double residual = scaled_residual(&system);
     printf("residual: %.6e\n", residual);
@@ -224,8 +194,6 @@ int main(int argc, char **argv)
     double n = order, operations = 2.0 / 3.0 * n * n * n + 1.5 * n * n;
     printf("check: PASSED\nsolves: %ld\nseconds: %.9f\n", solves, seconds);
     printf("rate: %.9e FLOP/s\n", operations * solves / seconds);
-    puts("end of layercost-linpack");
-    if (fflush(stdout))
-        fail(EXIT_CANNOT_RUN, "cannot write the result: %s", strerror(errno));
+    end_output();
     return 0;
 }

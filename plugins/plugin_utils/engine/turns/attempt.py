@@ -1,0 +1,111 @@
+"""One attempt at a round whose trials take turns."""
+
+from __future__ import annotations
+
+import secrets
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import ExitStack
+
+from ...model.plan import Trial
+from ...plan.turns import conductor_host
+from ...remote.steps import Operation, Steps
+from ..context import Context
+from ..trial.attempt import drop_caches, runtime_hooks
+from ..trial.disturbance import DisturbanceWatch
+from ..trial.executor import TrialExecutor
+from ..trial.machine_monitor import USE_SOURCES
+from ..trial.processes import ProcessFactory, turn_prefix
+from ..trial.result import Result, ResultBuilder
+from ..trial.transcript import Transcript
+from .sequence import TurnSequence
+
+NOT_MONITORED = "The stacks took turns, so the machine's use is not one stack's. For that, set `turns: false`."
+
+
+class TurnsAttempt:
+    """One attempt at several trials of a round. Run `steps()` to its end, and then ask for each trial's result.
+
+    `dirty_hosts` are other hosts of the trials' machines, on which an interrupted trial may still be running.
+    """
+
+    def __init__(self, context: Context, trials: Sequence[Trial], dirty_hosts: Collection[str] = ()) -> None:
+        self._context = context
+        self._plan = context.plan
+        self._trials = trials
+        self._group = [trial.series for trial in trials]
+        self._workload = self._plan.workload(self._group[0])
+        self._time_limit = self._workload.time_limit * len(trials)
+        name = f"{trials[0].id}-{secrets.token_hex(3)}"
+        password = secrets.token_hex(16)
+        self._places = {trial: place for place, trial in enumerate(trials, start=1)}
+        self._instances = {
+            trial: ProcessFactory(context, trial.series, name, password, place).instances()[0]
+            for trial, place in self._places.items()
+        }
+        raw_dirs = {turn_prefix(place): context.run.raw / trial.id for trial, place in self._places.items()}
+        self.transcript = Transcript(raw_dirs, password)
+        hosts = list(dict.fromkeys(host for series in self._group for host in self._plan.hosts_of(series)))
+        self.executor = TrialExecutor(context, hosts, name, self.transcript, dirty_hosts)
+        self.watch = DisturbanceWatch(context, self._group, self.transcript)
+        self._hooks = runtime_hooks(context, self._instances.values(), name, self._time_limit)
+
+    def steps(self) -> Steps[None]:
+        """Run the round, unless it has an obstacle. Errors go to the transcript."""
+        if self.obstacle():
+            return
+        wait_seconds = sum(hooks.extra_seconds for hooks in self._hooks)
+        with ExitStack() as guards:
+            for hooks in self._hooks:
+                guards.enter_context(hooks.guard())
+            yield from self.executor.run(list(self._operations()), self._time_limit, wait_seconds)
+
+    def result(self, trial: Trial) -> Result:
+        """Return one trial's result. Raises LabError with the cause of a failure, which may be another trial's."""
+        result = self._result_builder(trial).result()
+        # The process waited for the others during most of this time.
+        result.phases["measure"] = round(result.phases["measure"] / len(self._trials), 3)
+        if lease_host := self._monitored_host():
+            result.monitor[lease_host] = {"not_measured": {NOT_MONITORED: [*USE_SOURCES, "rapl", "hwmon"]}}
+        return result
+
+    def is_to_blame(self, trial: Trial) -> bool:
+        """Whether something went wrong with this trial's own processes or hosts, and not only with the round."""
+        if any(host.name in self.transcript.unreachable for host in self._plan.hosts_of(trial.series)):
+            return True
+        is_stuck = self.transcript.facts.get("stuck", "").startswith(turn_prefix(self._places[trial]))
+        return is_stuck or self._result_builder(trial).process_failure() is not None
+
+    def obstacle(self) -> str | None:
+        """Return why one of the processes cannot take turns at all, as a clause, if that is known or has shown."""
+        for trial, instance in self._instances.items():
+            if not instance.measure.runtime.can_mount_slot:
+                return f"{trial.series.stack} may not open the host's pipes"
+            if "@seen turns unreachable" in self.transcript.text(f"{instance.measure.name}.err"):
+                return f"{trial.series.stack} has a kernel of its own, which the host's pipes do not reach"
+        return None
+
+    def _result_builder(self, trial: Trial) -> ResultBuilder:
+        return ResultBuilder(self._plan, trial.series, [self._instances[trial]], self.transcript, self.executor.clocks)
+
+    def _monitored_host(self) -> str | None:
+        """Return the host that the monitor would sample in whole trials, or None if the monitor is off."""
+        lease_host = self._plan.hosts[self._group[0].fields.target].lease_host
+        return lease_host if lease_host in self._plan.monitors else None
+
+    def _operations(self) -> Iterator[Operation]:
+        """Yield all that the round does while it holds its leases, in order."""
+        targets = [self._plan.hosts[series.fields.target] for series in self._group]
+        cached = dict.fromkeys([*(host.lease_host for host in targets), *(host.name for host in targets)])
+        yield from drop_caches(self._context, self._workload, cached)
+        for hooks in self._hooks:
+            yield from hooks.clear()
+        turns = TurnSequence(
+            list(self._instances.values()),
+            conductor_host(self._plan, self._group),
+            self._workload.turns_or_fail.seconds,
+            self._trials[0].id,
+            self.watch,
+        )
+        yield from turns.operations([operation for hooks in self._hooks for operation in hooks.start()])
+        for hooks in self._hooks:
+            yield from hooks.end()

@@ -1,0 +1,40 @@
+---
+argument_specs:
+  main:
+    short_description: Measure the cost of one small operation, such as a system call
+    description:
+      - Runs once on the play's host, and sets C(bench_probe_samples).
+    options:
+      bench_probe_test:
+        description: The operation.
+        type: str
+        default: syscall
+        choices:
+          - syscall
+          - context_switch
+          - page_fault
+          - random_access
+          - fork_exec
+          - file_create
+          - copy_up
+          - direct_read
+          - fsync
+          - tcp_rr
+          - tcp_stream
+          - tcp_connect
+      bench_probe_duration:
+        description: For how long each stack repeats it, as in V(0.2), V(10) or V(2m).
+        type: raw
+        default: 1
+      bench_probe_size:
+        description: The memory of V(random_access), which should be far larger than the CPU's caches, or the file of V(direct_read).
+        type: raw
+        default: 256m
+      bench_probe_message_size:
+        description: The size of each write of V(tcp_stream).
+        type: raw
+        default: 64k
+      bench_probe_port:
+        description: The server's port in the TCP tests. Each further stack that takes turns has the next one.
+        type: int
+        default: 24700

@@ -1,0 +1,25 @@
+---
+parser: probe
+suite: >-
+  {{ 'network' if test.startswith('tcp_')
+  else 'disk' if test in ['file_create', 'copy_up', 'direct_read', 'fsync']
+  else 'memory' if test in ['page_fault', 'random_access']
+  else 'cpu' }}
+headline: wall_time
+operations: rate
+axes: >-
+  {{ ['network'] if test.startswith('tcp_')
+  else ['storage'] if test in ['file_create', 'copy_up', 'direct_read', 'fsync']
+  else [] }}
+server_on: "{{ 'target' if test.startswith('tcp_') else none }}"
+ports: "{{ [port ~ '/tcp'] if test.startswith('tcp_') else [] }}"
+# Memory is first touched at 1 GB/s, and a file is written at half of that.
+seconds: "{{ 1.05 * duration + (size / 1e9 if test == 'random_access' else size / 5e8 if test == 'direct_read' else 0) }}"
+memory: "{{ size if test == 'random_access' else 4 * 2 ** 20 }}"
+disk: "{{ size if test == 'direct_read' else 4 * 2 ** 20 if test in ['copy_up', 'fsync'] else 0 }}"
+turns: {seconds: 0.005, one_cpu: true}
+parameters:
+  duration: {is_duration: true, has_fractions: true, least: 0.001, most: 86400, smoke: 0.2}
+  size: {is_size: true, least: 4096, most: 17592186044416, smoke: 64m, when: "{{ test in ['random_access', 'direct_read'] }}"}
+  message_size: {is_size: true, least: 16, most: 67108864, when: "{{ test == 'tcp_stream' }}"}
+  port: {least: 1, most: 65535, when: "{{ test.startswith('tcp_') }}"}

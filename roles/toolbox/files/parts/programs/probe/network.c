@@ -1,0 +1,200 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later
+ *
+ * The probes of TCP, and their server.
+ *
+ * The client sends numbered messages of one size. If a message asks for an answer, the server tells how many messages
+ * it has received in order, which is the client's check.
+ */
+#define _GNU_SOURCE
+#include <arpa/inet.h>
+#include <endian.h>
+#include <netinet/tcp.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "../program.h"
+#include "probe.h"
+
+enum wish { NO_ANSWER, ANSWER, ANSWER_WITH_CPU_TIME };
+
+/* The start of each message, and the whole of an answer. Their fields are in network byte order. */
+struct header {
+    uint64_t number, wish;
+};
+struct answer {
+    uint64_t received, cpu_nanoseconds;
+};
+
+/* Each side has one message, which it uses again and again. */
+static struct header *message;
+static size_t message_size;
+static struct sockaddr_in server;
+
+static void read_settings(const struct settings *settings)
+{
+    server = (struct sockaddr_in){.sin_family = AF_INET, .sin_port = htons(settings->port)};
+    if (inet_pton(AF_INET, settings->place, &server.sin_addr) != 1)
+        fail(EXIT_CANNOT_RUN, "'%s' is no IPv4 address", settings->place);
+    message_size = settings->size;
+    message = malloc(message_size);
+    if (!message)
+        fail(EXIT_CANNOT_RUN, "cannot allocate a message of %zu bytes", message_size);
+    /* Memory that was never written would be one page of zeros, which is quicker to send. */
+    for (size_t i = 0; i < message_size; i++)
+        ((volatile unsigned char *)message)[i] = i;
+}
+
+static void turn_on(int connection, int level, int option)
+{
+    checked(setsockopt(connection, level, option, &(int){1}, sizeof(int)), "set an option of a socket");
+}
+
+/* Receives exactly that many bytes. Returns false if the connection ends first. */
+static bool receive(int connection, void *buffer, size_t size)
+{
+    return recv(connection, buffer, size, MSG_WAITALL) == (ssize_t)size;
+}
+
+/* The server. */
+
+static void answer_messages(int connection, uint64_t *received)
+{
+    while (receive(connection, message, message_size)) {
+        if (be64toh(message->number) == *received)
+            ++*received;
+        enum wish wish = be64toh(message->wish);
+        if (wish == NO_ANSWER)
+            continue;
+        struct answer answer = {.received = htobe64(*received)};
+        /* Reading this clock is a system call, which an ordinary round trip must not pay for. */
+        if (wish == ANSWER_WITH_CPU_TIME)
+            answer.cpu_nanoseconds = htobe64(read_clock(CLOCK_PROCESS_CPUTIME_ID) * 1e9);
+        send(connection, &answer, sizeof answer, MSG_NOSIGNAL);
+    }
+}
+
+void serve(const struct settings *settings)
+{
+    read_settings(settings);
+    int listener = checked(socket(AF_INET, SOCK_STREAM, 0), "make a socket");
+    turn_on(listener, SOL_SOCKET, SO_REUSEADDR);
+    checked(bind(listener, (struct sockaddr *)&server, sizeof server), "take its port");
+    checked(listen(listener, SOMAXCONN), "listen");
+    uint64_t received = 0;
+    for (;;) {
+        int connection = checked(accept(listener, NULL, NULL), "accept a connection");
+        answer_messages(connection, &received);
+        close(connection);
+    }
+}
+
+/* The client. */
+
+static int lasting_connection;
+static uint64_t sent;
+
+static int connect_to_server(void)
+{
+    int connection = checked(socket(AF_INET, SOCK_STREAM, 0), "make a socket");
+    checked(connect(connection, (struct sockaddr *)&server, sizeof server), "connect to the server");
+    return connection;
+}
+
+/* Sends one message, and waits for the answer if it wishes one. Returns the CPU seconds in that answer, or 0. */
+static double send_message(int connection, enum wish wish)
+{
+    *message = (struct header){htobe64(sent++), htobe64(wish)};
+    long bytes = checked(send(connection, message, message_size, MSG_NOSIGNAL), "send to the server");
+    verify((size_t)bytes == message_size, "a message was cut short");
+    if (wish == NO_ANSWER)
+        return 0;
+    struct answer answer;
+    verify(receive(connection, &answer, sizeof answer), "the server did not answer");
+    verify(be64toh(answer.received) == sent, "the server has not received every message in order");
+    return be64toh(answer.cpu_nanoseconds) * 1e-9;
+}
+
+static void open_lasting_connection(const struct settings *settings)
+{
+    read_settings(settings);
+    lasting_connection = connect_to_server();
+    /* Otherwise the last message of a turn could wait 40 ms for an acknowledgement. */
+    turn_on(lasting_connection, IPPROTO_TCP, TCP_NODELAY);
+}
+
+static double cpu_seconds_of_server(void)
+{
+    return send_message(lasting_connection, ANSWER_WITH_CPU_TIME);
+}
+
+/* tcp_rr: one message, and its answer. */
+
+static void make_round_trips(int count)
+{
+    for (int i = 0; i < count; i++)
+        send_message(lasting_connection, ANSWER);
+}
+
+const struct probe TCP_RR = {
+    .name = "tcp_rr",
+    .operate = make_round_trips,
+    .batch = 1,
+    .prepare = open_lasting_connection,
+    .partner_cpu_seconds = cpu_seconds_of_server,
+};
+
+/* tcp_stream: one message of many that get no answer. A turn lasts until the server has all of them. */
+
+static void stream_messages(int count)
+{
+    for (int i = 0; i < count; i++)
+        send_message(lasting_connection, NO_ANSWER);
+}
+
+static void await_arrival(void)
+{
+    send_message(lasting_connection, ANSWER);
+}
+
+const struct probe TCP_STREAM = {
+    .name = "tcp_stream",
+    .operate = stream_messages,
+    .batch = 4,
+    .prepare = open_lasting_connection,
+    .last_operation = await_arrival,
+    .partner_cpu_seconds = cpu_seconds_of_server,
+};
+
+/* tcp_connect: a new connection, one round trip on it, and its end. */
+
+static double call_server(enum wish wish)
+{
+    int connection = connect_to_server();
+    double cpu_seconds = send_message(connection, wish);
+    /* A reset ends it. After an ordinary close its port would be taken for a minute, and all would run out. */
+    struct linger at_once = {.l_onoff = 1, .l_linger = 0};
+    checked(setsockopt(connection, SOL_SOCKET, SO_LINGER, &at_once, sizeof at_once), "set an option of a socket");
+    close(connection);
+    return cpu_seconds;
+}
+
+static void make_connections(int count)
+{
+    for (int i = 0; i < count; i++)
+        call_server(ANSWER);
+}
+
+static double cpu_seconds_of_server_by_new_connection(void)
+{
+    return call_server(ANSWER_WITH_CPU_TIME);
+}
+
+const struct probe TCP_CONNECT = {
+    .name = "tcp_connect",
+    .operate = make_connections,
+    .batch = 1,
+    .prepare = read_settings,
+    .partner_cpu_seconds = cpu_seconds_of_server_by_new_connection,
+};
