@@ -7,6 +7,7 @@ from pathlib import Path
 
 from . import agreement, capture, compare, engine, guests, jmeter_log, monitor, peers, pods, report, scale, workloads
 from .lab import Lab, temporary_lab
+from .precision import known_costs, quick
 
 
 def agreement_with_hpcc(lab: Lab) -> None:
@@ -18,6 +19,10 @@ def agreement_with_hpcc(lab: Lab) -> None:
 
 
 PARTS = {
+    "precision.quick": quick.main,
+    "precision.planted": known_costs.planted,
+    "precision.identical": known_costs.identical,
+    "precision.identical_beside_load": known_costs.identical_beside_load,
     "engine": engine.main,
     "capture": capture.main,
     "peers": peers.main,
@@ -35,10 +40,10 @@ TOOLBOX = Path("/var/lib/layercost-test/layercost-toolboxes/core")
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=PARTS)
+    parser.add_argument("--only", choices=[*PARTS, "precision"])
     only = parser.parse_args().only
     with temporary_lab() as lab:
         for name, part in PARTS.items():
-            if only in (None, name):
+            if only in (None, name, name.partition(".")[0]):
                 print(f"\n{name}\n", flush=True)
                 part(lab)

@@ -91,7 +91,10 @@ class Scheduler:
             self._count_trials()
             if not (yield from self._run_up_to(self._rounds.of)):
                 return False
-        yield from self._data_sets.drop_all_but([])
+        if plan.keeps_data_set:
+            # An earlier loop may have loaded it.
+            self._data_sets.note(trial for group in self._groups for trial in self._possible_trials(group, 1))
+            yield from self._data_sets.drop_all_but([])
         return True
 
     def _run_up_to(self, last_round: Callable[[Series], int]) -> Steps[bool]:

@@ -8,9 +8,12 @@
 # make_turn_pipes PROCESS: makes those pipes. They must be there before the process's runtime mounts them.
 make_turn_pipes() {
     local slot="$slots/$attempt-$1"
+    read_clock
     # shellcheck disable=SC2174
-    mkdir -p -m 700 "$slot" && mkdir -m 755 "$slot/turns" && mkfifo -m 666 "$slot/turns/go" "$slot/turns/answer" &&
-        read_clock && echo "$boot" >"$slot/turns/boot_id" || fail "Cannot write to $slot."
+    {
+        mkdir -p -m 700 "$slot" && mkdir -m 755 "$slot/turns" &&
+            mkfifo -m 666 "$slot/turns/go" "$slot/turns/answer" && echo "$boot" >"$slot/turns/boot_id"
+    } || fail "Cannot write to $slot."
 }
 
 # exchange PROCESS [MICROSECONDS]: gives a process a turn of that length, if there is one, and waits for its answer,
