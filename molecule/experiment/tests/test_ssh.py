@@ -101,7 +101,8 @@ def test_one_dead_machine_stops_no_other(shared_run, over_ssh, namespace, timed,
     assert [trial["status"] for trial in playbook.run.trials if trial["machine"] == "node2"] == ["ok"] * 10
 
     over_ssh("benchmark", layercost_resume=str(playbook.run.path)).succeeds()
-    assert sum(trial["status"] == "ok" for trial in playbook.run.trials) == 20
+    assert playbook.run.report["trials"]["ok"] == 20
+    assert sum(trial["machine"] == "node2" for trial in playbook.run.trials) == 10
 
 
 def test_a_trial_whose_ssh_is_cut_gives_no_number(shared_run, over_ssh, namespace, timed, eventually):

@@ -201,8 +201,8 @@ DISTURBED = FlagType(
 )
 OWN_DISTURBANCE = FlagType(
     "own_disturbance",
-    "Disturbances hit one stack too often for chance, so it may cause them. The workload's first tries count, and "
-    "not their repeats.",
+    "Disturbances hit one stack or runtime too often for chance, so it may cause them. The workload's first tries "
+    "count, and not their repeats.",
     _TRIALS,
 )
 NOT_REAPED = FlagType(
@@ -291,7 +291,7 @@ RETRIED = FlagType(
 )
 SPLIT_ROUND = FlagType(
     "split_round",
-    "A resume fell between the trials of one round, and the round has not run again whole.",
+    "A resume or a repeat fell between the trials of one round, and no try of it has them all.",
     _RESULTS,
 )
 UNPAIRED = FlagType(

@@ -32,7 +32,8 @@ class Repeats(NamedTuple):
     """How many tries of a group were repeated for a disturbance, by the stack that it hit."""
 
     counts: Counter[str]
-    # The stack that was hit too often for chance, if there is one. The group then keeps its disturbed tries.
+    # The stack that was hit too often for chance, or the start of the names of several that were. The group then keeps
+    # its disturbed tries.
     suspect: str | None
 
 
@@ -90,12 +91,9 @@ class Tries:
             for one in self.of(number):
                 if one is not best and _successes(one) == _successes(best):
                     counts.update(_stacks_hit(one, best, headline))
-        if not counts:
-            return Repeats(counts, None)
-        ((stack, most),) = counts.most_common(1)
-        stack_count = len({entry["stack"] for entry in self.entries()})
-        chance = stack_count * _binomial_tail(most, counts.total(), 1 / stack_count)
-        return Repeats(counts, stack if chance <= LOPSIDED_CHANCE else None)
+        stacks = {entry["stack"] for entry in self.entries()}
+        singles = {stack: {stack} for stack in stacks}
+        return Repeats(counts, _lopsided(counts, singles, stacks) or _lopsided(counts, _pools(stacks), stacks))
 
 
 def tries_by_group(entries: Iterable[Entry]) -> dict[GroupKey, Tries]:
@@ -112,6 +110,28 @@ def _successes(one: Try) -> int:
 
 def _disturbed(one: Try) -> list[Entry]:
     return [entry for entry in one.values() if entry.get("disturbed")]
+
+
+def _pools(stacks: set[str]) -> dict[str, set[str]]:
+    """Return the stacks that share a target, and those that also share a runtime, by the start of their names.
+
+    A daemon that reacts to every container would hit them all a little. Pools of one stack, or of all, are left out.
+    """
+    pools: dict[str, set[str]] = {}
+    for stack in sorted(stacks):
+        for length in (1, 2):
+            pools.setdefault("/".join(stack.split("/")[:length]), set()).add(stack)
+    return {name: pool for name, pool in pools.items() if 1 < len(pool) < len(stacks)}
+
+
+def _lopsided(counts: Counter[str], candidates: Mapping[str, set[str]], stacks: set[str]) -> str | None:
+    """Return the name of the candidate whose stacks were hit too often for chance, or None."""
+    chances = {
+        name: _binomial_tail(sum(counts[stack] for stack in pool), counts.total(), len(pool) / len(stacks))
+        for name, pool in candidates.items()
+    }
+    least_likely = min(sorted(chances), key=chances.__getitem__, default=None)
+    return least_likely if least_likely and len(chances) * chances[least_likely] <= LOPSIDED_CHANCE else None
 
 
 def _stacks_hit(set_aside: Try, best: Try, headline: str) -> list[str]:

@@ -128,8 +128,9 @@ class Rounds:
         entries = self._history.tries(first).entries()
         loading = sum(entry.get("phases", {}).get("load", 0) for entry in entries)
         each_round = (sum(entry["seconds"] for entry in entries) - loading) / self.of(first)
+        is_still_loaded = self._context.plan.keeps_data_set and not self._context.plan.reset
         # The journal has whole milliseconds.
-        return Cost(0 if self._context.plan.keeps_data_set else loading, max(each_round, 0.001))
+        return Cost(0 if is_still_loaded else loading, max(each_round, 0.001))
 
     def _seconds_left(self, budget: float, group_count: int) -> float:
         """Return the part of the machine's budget that is left for so many groups of the present stage.

@@ -9,12 +9,15 @@ relay_in_guest() {
 
 # relay_on_host ADDRESS PORT: stands in for the process, with pipes in its own slot.
 relay_on_host() {
-    local tries=0
+    local give_up=$(($(date +%s) + 20))
     exec 0<>turns/go 1<>turns/answer
     echo @waiting >&2
     # The other end has been started, but may not listen yet.
-    until nc "$1" "$2"; do
-        [ $((tries += 1)) -lt 200 ] || exit
+    until nc -w 2 "$1" "$2"; do
+        if [ "$(date +%s)" -ge "$give_up" ]; then
+            echo "@seen turns unreachable" >&2
+            exit 1
+        fi
         usleep 50000
     done
 }

@@ -41,7 +41,7 @@ class Attempt:
         self.transcript = Transcript({"": context.run.raw / trial.id}, password)
         self.executor = TrialExecutor(context, self._plan.hosts_of(trial.series), name, self.transcript, dirty_hosts)
         self._result_builder = ResultBuilder(
-            self._plan, trial.series, self._instances, self.transcript, self.executor.clocks
+            self._plan, trial.series, self._instances, self.transcript, self.executor.clocks, self._workload.time_limit
         )
         self._hooks = runtime_hooks(context, self._instances, name, self._workload.time_limit)
         self.watch = DisturbanceWatch(context, [trial.series], self.transcript)

@@ -117,8 +117,10 @@ class DisturbanceWatch:
 
     def causes(self) -> list[str]:
         """Return a sentence for each thing that disturbed the measurement."""
-        causes = [f"{host} swapped." for host in self._transcript.swapping_hosts if not self._may_swap(host)]
+        causes = []
         for host in self.hosts:
+            if host in self._transcript.swapping_hosts and not self._may_swap(host):
+                causes.append(f"{host} swapped.")
             facts = [self._transcript.facts.get(self._fact(host, moment)) for moment in ("before", "after")]
             if facts[0] and facts[1]:
                 causes += self._cpu_causes(host, Reading.parse(facts[0]), Reading.parse(facts[1]))

@@ -28,7 +28,7 @@ SSH_PORT = 22
 class TrialProcess:
     """One process of a trial: where and under which runtime it runs, and what it does there."""
 
-    # "measure", "server" or "load", with a number where there are several. In turns, it follows a `turn_prefix`.
+    # "measure", "server" or "load", with a number where there are several. In turns, it follows its Place's prefix.
     name: str
     runtime: Runtime
     # The environment variables of the benchmark's scripts. They include the password.
@@ -94,16 +94,33 @@ class Instance:
         return [process for process in (self.server, self.measure) if process]
 
 
+@dataclass(frozen=True)
+class Place:
+    """A trial's place among those that take turns in one attempt."""
+
+    # From 1.
+    number: int
+    # Whether all of the trials measure on one and the same CPU.
+    shares_cpu: bool
+
+    @property
+    def prefix(self) -> str:
+        """How the names of the trial's processes begin."""
+        return f"stack{self.number}-"
+
+
 class ProcessFactory:
     """Makes the processes of one attempt.
 
     In each instance, one process runs on the stack under test. If there is a second, it runs on the stack's peer:
     natively, alike for every stack, unless a placement makes it a pod.
 
-    `place` is the trial's place among those that take turns in the attempt, from 1, or None for a whole trial.
+    `place` is None for a whole trial.
     """
 
-    def __init__(self, context: Context, series: Series, attempt: str, password: str, place: int | None = None) -> None:
+    def __init__(
+        self, context: Context, series: Series, attempt: str, password: str, place: Place | None = None
+    ) -> None:
         self._context = context
         self._stack = series.fields
         self._workload = context.plan.workload(series)
@@ -202,7 +219,7 @@ class ProcessFactory:
 
     def _pinning(self, stack: Stack) -> tuple[list[str], list[str]]:
         """Return the calls that pin the process under test, and those that pin its peer."""
-        if not (self._place and self._workload.turns_or_fail.one_cpu):
+        if not (self._place and self._place.shares_cpu):
             return _separate_cpus(self._context, stack)
         # CPUs differ in speed from moment to moment, so all stacks measure on one: the last, since the first often has
         # the most interrupts. The servers get the one before it.
@@ -218,7 +235,8 @@ class ProcessFactory:
 
     def _port_shift(self, instance: int) -> int:
         """Return what is added to an instance's ports, so that servers which run at once do not share one."""
-        return ((self._place or instance) - 1) * self._workload.port_span
+        number = self._place.number if self._place else instance
+        return (number - 1) * self._workload.port_span
 
     def _measuring_runtime(self, process: str, stack: Stack, mounts: Mapping[str, str]) -> Runtime:
         """Return the runtime of a process that measures. If that takes turns, it also gets the pipes for them."""
@@ -265,13 +283,8 @@ class ProcessFactory:
 
     def _process_name(self, process: str, number: int, count: int) -> str:
         if self._place:
-            return turn_prefix(self._place) + process
+            return self._place.prefix + process
         return f"{process}-{number}" if count > 1 else process
-
-
-def turn_prefix(place: int) -> str:
-    """Return how the names begin of the processes of the trial that has this place among those that take turns."""
-    return f"stack{place}-"
 
 
 def _separate_cpus(context: Context, stack: Stack) -> tuple[list[str], list[str]]:

@@ -55,9 +55,16 @@ class ResultBuilder:
     """Turns the transcript of a finished attempt into a Result."""
 
     def __init__(
-        self, plan: Plan, series: Series, instances: Sequence[Instance], transcript: Transcript, clocks: Clocks
+        self,
+        plan: Plan,
+        series: Series,
+        instances: Sequence[Instance],
+        transcript: Transcript,
+        clocks: Clocks,
+        time_limit: float,
     ) -> None:
         self._series = series
+        self._time_limit = time_limit
         self._workload = plan.workload(series)
         self._max_failed_pct = plan.max_failed_pct
         self._instances = instances
@@ -92,7 +99,7 @@ class ResultBuilder:
 
     def process_failure(self) -> str | None:
         """Return how one of the trial's processes failed, or None if none did. The likeliest causes come first."""
-        transcript, limit = self._transcript, self._workload.time_limit
+        transcript, limit = self._transcript, self._time_limit
         for process in self._processes:
             if cause := process.runtime.interruption():
                 return cause

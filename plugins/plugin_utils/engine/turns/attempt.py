@@ -14,10 +14,10 @@ from ..trial.attempt import drop_caches, runtime_hooks
 from ..trial.disturbance import DisturbanceWatch
 from ..trial.executor import TrialExecutor
 from ..trial.machine_monitor import USE_SOURCES
-from ..trial.processes import ProcessFactory, turn_prefix
+from ..trial.processes import Place, ProcessFactory
 from ..trial.result import Result, ResultBuilder
 from ..trial.transcript import Transcript
-from .sequence import TurnSequence
+from .sequence import TurnSequence, relay_host_end
 
 NOT_MONITORED = "The stacks took turns, so the machine's use is not one stack's. For that, set `turns: false`."
 
@@ -37,12 +37,15 @@ class TurnsAttempt:
         self._time_limit = self._workload.time_limit * len(trials)
         name = f"{trials[0].id}-{secrets.token_hex(3)}"
         password = secrets.token_hex(16)
-        self._places = {trial: place for place, trial in enumerate(trials, start=1)}
+        # A guest's last CPU may be any of its host's. Pinning would then compare one CPU with another.
+        has_one_target = len({series.fields.target for series in self._group}) == 1
+        shares_cpu = self._workload.turns_or_fail.one_cpu and has_one_target
+        self._places = {trial: Place(number, shares_cpu) for number, trial in enumerate(trials, start=1)}
         self._instances = {
             trial: ProcessFactory(context, trial.series, name, password, place).instances()[0]
             for trial, place in self._places.items()
         }
-        raw_dirs = {turn_prefix(place): context.run.raw / trial.id for trial, place in self._places.items()}
+        raw_dirs = {place.prefix: context.run.raw / trial.id for trial, place in self._places.items()}
         self.transcript = Transcript(raw_dirs, password)
         hosts = list(dict.fromkeys(host for series in self._group for host in self._plan.hosts_of(series)))
         self.executor = TrialExecutor(context, hosts, name, self.transcript, dirty_hosts)
@@ -72,8 +75,10 @@ class TurnsAttempt:
         """Whether something went wrong with this trial's own processes or hosts, and not only with the round."""
         if any(host.name in self.transcript.unreachable for host in self._plan.hosts_of(trial.series)):
             return True
-        is_stuck = self.transcript.facts.get("stuck", "").startswith(turn_prefix(self._places[trial]))
-        return is_stuck or self._result_builder(trial).process_failure() is not None
+        # If the round waited in vain for one process, the others may have reached the time limit meanwhile.
+        if stuck := self.transcript.facts.get("stuck"):
+            return stuck.startswith(self._places[trial].prefix)
+        return self._result_builder(trial).process_failure() is not None
 
     def obstacle(self) -> str | None:
         """Return why one of the processes cannot take turns at all, as a clause, if that is known or has shown."""
@@ -82,10 +87,13 @@ class TurnsAttempt:
                 return f"{trial.series.stack} may not open the host's pipes"
             if "@seen turns unreachable" in self.transcript.text(f"{instance.measure.name}.err"):
                 return f"{trial.series.stack} has a kernel of its own, which the host's pipes do not reach"
+            if "@seen turns unreachable" in self.transcript.text(f"{relay_host_end(instance.measure)}.err"):
+                return f"{instance.measure.host} does not let its host's connections in"
         return None
 
     def _result_builder(self, trial: Trial) -> ResultBuilder:
-        return ResultBuilder(self._plan, trial.series, [self._instances[trial]], self.transcript, self.executor.clocks)
+        instances, clocks = [self._instances[trial]], self.executor.clocks
+        return ResultBuilder(self._plan, trial.series, instances, self.transcript, clocks, self._time_limit)
 
     def _monitored_host(self) -> str | None:
         """Return the host that the monitor would sample in whole trials, or None if the monitor is off."""

@@ -34,8 +34,7 @@ class Relay:
 
     @property
     def host_end(self) -> str:
-        """The name of the process that takes the turns on the conductor's host."""
-        return f"{self.process.name}-relay-host"
+        return relay_host_end(self.process)
 
     @property
     def guest_end(self) -> str:
@@ -110,6 +109,11 @@ class TurnSequence:
         for host in (self.conductor, *others):
             yield from self.watch.read(host, "after")
         yield _command(self.conductor, "dismiss", *names)
+
+
+def relay_host_end(process: TrialProcess) -> str:
+    """Return the name of the process that takes the turns on the conductor's host, for a process in a guest."""
+    return f"{process.name}-relay-host"
 
 
 def _command(host: str, function: str, *arguments: object) -> Command:

@@ -32,7 +32,9 @@ class KeptTries:
     def flags(self) -> Iterator[Flag]:
         """Yield a flag for each stack that may disturb itself, and for each machine that kept disturbed rounds."""
         for workload, stack in self._suspects:
-            detail = "Most disturbances hit this stack, which may cause them. So they count, and the repeats do not."
+            detail = (
+                "Disturbances hit it too often for chance, so it may cause them. They count, and the repeats do not."
+            )
             yield flags.OWN_DISTURBANCE.about(series_name(workload, stack), detail)
         by_machine: dict[str, list[Entry]] = {}
         for entry in self.entries:

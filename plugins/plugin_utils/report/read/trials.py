@@ -200,17 +200,17 @@ def _retried(journal: Iterable[Entry], succeeded: list[Entry]) -> Iterator[Flag]
 
 
 def _split_rounds(succeeded: list[Entry]) -> Iterator[Flag]:
-    """Flag the workloads with a round of which some trials ran before a resume and some after it."""
-    resumes: dict[tuple[str, str, str, int], set[int]] = {}
+    """Flag the workloads with a round of which some trials ran before a resume or a repeat, and some after it."""
+    resumes: dict[tuple[str, str, str, int], set[tuple[int, int]]] = {}
     for entry in succeeded:
         key = (entry["workload"], entry["machine"], entry["stage"], entry["round"])
-        resumes.setdefault(key, set()).add(entry["resumes"])
+        resumes.setdefault(key, set()).add((entry["resumes"], entry.get("repeat", 0)))
     rounds: dict[str, list[int]] = {}
     for (workload, _machine, _stage, number), counts in resumes.items():
         if len(counts) > 1:
             rounds.setdefault(workload, []).append(number)
     for workload, numbers in rounds.items():
-        detail = f"A resume split {spell_rounds(numbers)}, so the paired trials did not run close together."
+        detail = f"A resume or a repeat split {spell_rounds(numbers)}, so the paired trials did not run close together."
         yield flags.SPLIT_ROUND.about(workload, detail)
 
 

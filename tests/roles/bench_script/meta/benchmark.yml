@@ -8,3 +8,5 @@ server_on: "{{ 'target' if start else none }}"
 ports: [7100/tcp]
 seconds: 0
 turns: "{{ {'seconds': 0.005, 'one_cpu': true} if turns else none }}"
+parameters:
+  measure: {is_script: true}

@@ -54,6 +54,15 @@ def test_stalls_that_keep_hitting_one_stack_are_not_screened_out(took_turns):
     assert [kept(tries)[f"b{number}"] for number in (1, 2, 3)] == [9, 9, 9]
 
 
+def test_disturbances_that_spare_only_native_are_not_screened_out():
+    tries = Tries()
+    values = dict.fromkeys(["lab1/native", "lab1/docker/layer", "lab1/docker/volume"], 1)
+    for number in range(6):
+        add(tries, number, values, disturbed=[list(values)[1 + number % 2]])
+        add(tries, number, values)
+    assert tries.repeats("time").suspect == "lab1/docker"
+
+
 @pytest.mark.parametrize(("own_share", "least", "most"), [(0, 0, 0.3), (0.3, 0.9, 1)])
 def test_how_often_a_stack_is_suspected_in_thirty_rounds(own_share, least, most):
     chance = random.Random(1)

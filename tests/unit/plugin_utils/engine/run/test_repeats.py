@@ -81,6 +81,16 @@ class TestDisturbed:
         lab.drive(lambda host, commands, reply: reply.facts.update({"swap.before": "1", "swap.after": "2"}))
         assert [entry["disturbed"] for entry in lab.journal] == expected
 
+    def test_a_guests_own_swapping_is_part_of_its_cost(self, make_lab):
+        lab = make_lab({"target": "vm"}, monitor=True)
+        lab.drive(
+            lambda host, commands, reply: reply.facts.update(
+                {"swap.before": "1", "swap.after": "2" if host == "vm" else "1"}
+            )
+        )
+        (entry,) = lab.journal
+        assert (entry["disturbed"], [flag["flag"] for flag in entry["flags"]]) == ([], ["swapped"])
+
 
 class TestIncomplete:
     def test_a_round_that_lost_a_trial_runs_again_whole(self, make_lab):
