@@ -19,10 +19,10 @@ PLANTED_RUNS = 10
 IDENTICAL_RUNS = 20
 # Four workloads of the preset quick, as it has them.
 WORKLOADS = [
-    {"benchmark": "linpack", "name": "CPU", "size": 300, "duration": 0.2},
+    {"benchmark": "linpack", "name": "CPU", "size": 200, "duration": 0.15},
     {"benchmark": "probe", "name": "system calls", "test": "syscall", "duration": 0.15},
     {"benchmark": "probe", "name": "direct reads", "test": "direct_read", "size": "8m", "duration": 0.15},
-    {"benchmark": "probe", "name": "round trips", "test": "tcp_rr", "duration": 0.2},
+    {"benchmark": "probe", "name": "round trips", "test": "tcp_rr", "duration": 0.15},
 ]
 # The preset's budget is for about this many times as many trials.
 BUDGET_DIVISOR = 4

@@ -7,7 +7,7 @@ operations: rate
 seconds: "{{ [duration, size ** 3 / 3e10] | max + 0.1 }}"
 memory: "{{ 16 * size ** 2 }}"
 turns:
-  seconds: "{{ 0.005 if threads == 1 else 0.02 }}"
+  seconds: "{{ 0.0003 if threads == 1 else 0.003 }}"
   one_cpu: "{{ threads == 1 }}"
 parameters:
   size: {least: 2, most: 200000, smoke: 2000}

@@ -17,7 +17,10 @@ ports: "{{ [port ~ '/tcp'] if test.startswith('tcp_') else [] }}"
 seconds: "{{ 1.05 * duration + (size / 1e9 if test == 'random_access' else size / 5e8 if test == 'direct_read' else 0) }}"
 memory: "{{ size if test == 'random_access' else 4 * 2 ** 20 }}"
 disk: "{{ size if test == 'direct_read' else 4 * 2 ** 20 if test in ['copy_up', 'fsync'] else 0 }}"
-turns: {seconds: 0.005, one_cpu: true}
+turns:
+  # A stream needs time to fill its buffers, and the other TCP tests spend one operation of each turn on waking the server.
+  seconds: "{{ 0.003 if test == 'tcp_stream' else 0.0006 if test.startswith('tcp_') else 0.0003 }}"
+  one_cpu: true
 parameters:
   duration: {is_duration: true, has_fractions: true, least: 0.001, most: 86400, smoke: 0.2}
   size: {is_size: true, least: 4096, most: 17592186044416, smoke: 64m, when: "{{ test in ['random_access', 'direct_read'] }}"}

@@ -8,7 +8,7 @@ has_phases: true
 seconds: "{{ size * (10 * repeats / 2e10 + 1e-9) }}"
 memory: "{{ 3 * size }}"
 turns:
-  seconds: "{{ 0.005 if threads == 1 else 0.02 }}"
+  seconds: "{{ 0.0003 if threads == 1 else 0.003 }}"
   one_cpu: "{{ threads == 1 }}"
 parameters:
   size: {is_size: true, least: 65536, most: 17592186044416, smoke: 256m}

@@ -20,8 +20,8 @@ from ..trial.processes import Instance, TrialProcess
 ORDER_COUNT = 32
 # A guest listens for its first relay on this port, and for further ones on the following ports.
 FIRST_RELAY_PORT = 22700
-# Turns that are relayed are this many times as long, so that waking a guest's CPU is as small a part of them.
-RELAYED_TURN_FACTOR = 4
+# Turns that are relayed last at least this long, so that the relay and waking a guest's CPU are a small part of them.
+LEAST_RELAYED_SECONDS = 0.01
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,7 @@ class TurnSequence:
 
     def _turns(self, names: list[str], is_relayed: bool) -> Iterator[Command]:
         """Yield the conductor's commands, with the readings of the machines right before and after the turns."""
-        seconds = self.turn_seconds * RELAYED_TURN_FACTOR if is_relayed else self.turn_seconds
+        seconds = max(self.turn_seconds, LEAST_RELAYED_SECONDS) if is_relayed else self.turn_seconds
         shuffler = random.Random(self.seed)
         orders = [" ".join(shuffler.sample(names, len(names))) for __ in range(ORDER_COUNT)]
         others = [host for host in self.watch.hosts if host != self.conductor]

@@ -62,10 +62,15 @@ static double partner_cpu_seconds(const struct probe *probe)
 static struct totals operate_for(const struct probe *probe, double seconds, long most_operations)
 {
     struct totals totals = {0};
+    long untimed_operations = 0;
     bool is_done = false;
     next_turn();
     double partner_before = partner_cpu_seconds(probe);
     for (;;) {
+        if (probe->wakes_server) {
+            probe->operate(probe->batch);
+            untimed_operations += probe->batch;
+        }
         double cpu_start = read_clock(CLOCK_PROCESS_CPUTIME_ID), start = now(), time;
         do {
             probe->operate(probe->batch);
@@ -83,7 +88,8 @@ static struct totals operate_for(const struct probe *probe, double seconds, long
             break;
         next_turn();
     }
-    totals.cpu_seconds += partner_cpu_seconds(probe) - partner_before;
+    double timed_share = (double)totals.operations / (totals.operations + untimed_operations);
+    totals.cpu_seconds += timed_share * (partner_cpu_seconds(probe) - partner_before);
     return totals;
 }
 

@@ -140,6 +140,7 @@ static void make_round_trips(int count)
 const struct probe TCP_RR = {
     .name = "tcp_rr",
     .operate = make_round_trips,
+    .wakes_server = true,
     .batch = 1,
     .prepare = open_lasting_connection,
     .partner_cpu_seconds = cpu_seconds_of_server,
@@ -194,6 +195,7 @@ static double cpu_seconds_of_server_by_new_connection(void)
 const struct probe TCP_CONNECT = {
     .name = "tcp_connect",
     .operate = make_connections,
+    .wakes_server = true,
     .batch = 1,
     .prepare = read_settings,
     .partner_cpu_seconds = cpu_seconds_of_server_by_new_connection,

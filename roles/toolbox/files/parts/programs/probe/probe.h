@@ -5,6 +5,7 @@
 #ifndef PROBE_H
 #define PROBE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* The probe's arguments. Each probe reads only those that concern it. */
@@ -33,6 +34,8 @@ struct probe {
     double (*partner_cpu_seconds)(void);
     /* Runs once at the end, untimed. It makes the checks that would take too long during the operations. */
     void (*finish)(void);
+    /* Whether each turn begins with an untimed batch, which wakes a server that has slept since the last turn. */
+    bool wakes_server;
     /* The most operations that it can do, or 0 for no limit. */
     long most_operations;
 };
