@@ -20,7 +20,7 @@ def measuring_in_the_guest(kvm):
 
 def check_whole(run):
     done = [trial for trial in run.trials if trial["status"] == "ok"]
-    assert len(done) == len({trial["id"] for trial in done}) == 4
+    assert run.report["trials"]["ok"] == len({trial["id"] for trial in done}) == 4
     assert all(trial["phases"]["measure"] >= 8 for trial in done)
 
 
