@@ -105,6 +105,16 @@ def test_each_variant_and_placement_is_observed_as_planned(lab_play, vendor, lef
     assert not leftovers()
 
 
+def test_pods_take_turns_with_native(lab_play, vendor, leftovers):
+    stack = {"target": "node2", "runtime": ["native", "kubernetes"], "storage": ["layer", "volume"]}
+    stacks = [stack | {"network": ["pod", "host"]}]
+    workloads = [{"benchmark": "probe", "test": ["file_create", "tcp_rr"], "duration": 0.2}]
+    experiment = {"stacks": stacks, "workloads": workloads, "rounds": 2, "retries": 0}
+    run = lab_play("site", experiment, [vendor], monitor_repeats=0).succeeds().run
+    assert [(trial["status"], trial["took_turns"]) for trial in run.trials] == [("ok", True)] * 12
+    assert not leftovers()
+
+
 def test_the_preset_placement_reports_each_step(lab_play, leftovers):
     preset = yaml.safe_load((PRESETS / "placement.yml").read_text()) | {"rounds": 2}
     preset["workloads"][0]["clients"] = [1, 5]
