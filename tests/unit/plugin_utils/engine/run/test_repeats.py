@@ -119,15 +119,12 @@ class TestIncomplete:
         assert len(tries(lab)) == 9 and report_of(lab)[0].complete
 
     def test_a_round_that_a_resume_split_runs_again_whole(self, make_lab):
-        def interrupt(host, commands, reply):
-            if len(lab.journal) == 3:
-                raise KeyboardInterrupt
-
         lab = make_lab(BOTH, rounds=2)
-        with pytest.raises(KeyboardInterrupt):
-            lab.drive(interrupt)
+        lab.drive()
+        # As if the run had died in its last trial.
+        lines = lab.run.journal.path.read_text().splitlines(keepends=True)
+        lab.run.journal.path.write_text("".join(lines[:-1]))
         assert report_of(lab)[0].results.trials["not_run"] == 1
-        lab.run.lock_file("workers").unlink()
         lab.resume()
         lab.drive()
         assert tries(lab) == [(1, 0, 2), (2, 0, 1), (2, 1, 2)]
