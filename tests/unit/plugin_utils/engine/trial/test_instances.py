@@ -34,7 +34,9 @@ def test_each_instance_has_ports_of_its_own(make_lab):
 @pytest.mark.parametrize(("benchmark", "flags"), [("dd", []), ("stream", ["unaligned_phases"])])
 def test_full_overlap_does_not_vouch_for_instances_that_time_phases(make_lab, benchmark, flags):
     plan = make_lab({"instances": 2}, {"benchmark": benchmark}).plan
-    assert [flag["flag"] for flag in ResultBuilder(plan, plan.series[0], [], None, None)._overlap_flags(100)] == flags
+    assert [
+        flag["flag"] for flag in ResultBuilder(plan, plan.series[0], [], None, None, 0)._overlap_flags(100)
+    ] == flags
 
 
 def test_password_is_new_for_each_attempt_and_in_nothing_that_is_kept(make_lab):

@@ -56,7 +56,7 @@ def test_smoke_scale_only_shrinks():
     [
         (
             "linpack, size: 1000",
-            {"suite": "cpu", "headline": "rate", "memory": 16e6, "seconds": 1.1, "time_limit": 159},
+            {"suite": "cpu", "headline": "rate", "memory": 16e6, "seconds": 1.1, "time_limit": 153},
         ),
         ("linpack, threads: 0", {"suite": "multicore", "axes": [], "server_on": None, "drop_caches": False}),
         ("stream, size: 1GB", {"suite": "memory", "headline": "triad", "memory": 3e9, "disk": 0}),
