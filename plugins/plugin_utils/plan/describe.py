@@ -103,8 +103,8 @@ def _turns(plan: Plan) -> Iterator[str]:
         return
     yield "Whole trials, since turns would mislead or cannot work:"
     by_reason: dict[str, list[str]] = {}
-    for (workload, __, __), reason in reasons.items():
-        by_reason.setdefault(reason, []).append(workload)
+    for group, reason in reasons.items():
+        by_reason.setdefault(reason, []).append(group.workload)
     yield from _bullets(f"{'; '.join(dict.fromkeys(names))}: {reason}." for reason, names in by_reason.items())
 
 

@@ -6,11 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ..model.plan import Plan, Series
+from ..model.tries import GroupKey
 from ..providers import provider_specs
 from ..runtimes import runtime_specs
-
-# The workload, the machine and the stage of a group of series that share their rounds.
-GroupKey = tuple[str, str, str]
 
 
 def with_turns(plan: Plan) -> Plan:
@@ -40,7 +38,7 @@ def conductor_host(plan: Plan, group: Sequence[Series]) -> str:
 
 
 def _key(series: Series) -> GroupKey:
-    return series.workload, series.machine, series.stage
+    return GroupKey(series.machine, series.stage, series.workload)
 
 
 def _candidates(plan: Plan) -> list[list[Series]]:

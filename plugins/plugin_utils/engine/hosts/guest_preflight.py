@@ -13,7 +13,6 @@ from ...guests.boot import GuestFailures, domains, start_together
 from ...guests.capacity import HostCapacity, differences
 from ...model.manifest import Environment
 from ...model.plan import Host
-from ...plan.needs import needs_by_host
 from ...providers import GuestState, provider_for, provider_specs
 from ...remote.steps import Steps
 from ..context import Context
@@ -52,7 +51,7 @@ def _preflight_in_waves(
     context: Context, name: str, failures: GuestFailures, warn: Callable[[str], None]
 ) -> Steps[None]:
     """Start, observe and check a host's guests, one wave at a time. Each guest's failure goes to `failures`."""
-    host, needs = context.plan.hosts[name], needs_by_host(context.plan)
+    host, needs = context.plan.hosts[name], context.needs
     guests = [guest for guest in context.plan.guests_of(name) if guest.name not in failures.causes]
     provider = provider_for(host)
     capacity = HostCapacity(host, guests, (yield from provider.inspect(domains(guests))))
