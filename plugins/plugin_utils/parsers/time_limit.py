@@ -10,6 +10,8 @@ from ..model.metric import Metric, ParseError
 # Parsing may take this many seconds of CPU time, and one more for each _BYTES_PER_SECOND bytes of output.
 SECONDS = 5
 _BYTES_PER_SECOND = 2_000_000
+# On an output of up to this many bytes, our own patterns are quick whatever it holds. Only a user's can take for ever.
+_SHORT_OUTPUT = 10_000
 _SLOW_PATTERN = (
     "A metric's pattern is too slow. Begin it with ^ or with fixed text, and put no + or * on a group that has one."
 )
@@ -17,6 +19,9 @@ _SLOW_PATTERN = (
 
 def within_time_limit(parse: Callable[[], list[Metric]], tool: str, size: int) -> list[Metric]:
     """Return what `parse` returns, or raise ParseError if it takes too long for an output of `size` bytes."""
+    if tool != "command" and size <= _SHORT_OUTPUT:
+        # The process that enforces the limit would take a quarter of a short trial's time.
+        return parse()
     limit = SECONDS + size // _BYTES_PER_SECOND
     try:
         return with_cpu_limit(parse, limit)

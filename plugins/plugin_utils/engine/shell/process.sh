@@ -10,13 +10,14 @@
 
 slots=$lease_dir/layercost-processes
 
-# make_slot DIRECTORY: makes a slot, with the named pipes from which supervisor.sh copies the process's output.
+# make_slot DIRECTORY: makes a slot, with its named pipes. From those in `pipes`, supervisor.sh copies the output.
 # The slot keeps the host's other users out. Inside the toolbox any user may open the pipes, as one may /dev/stderr.
 make_slot() {
     # A kubelet may have made the directory already.
     mkdir -m 700 "$1" 2>/dev/null || { mkdir -p "$1" && chmod 700 "$1"; } || return
     read_clock
-    mkdir -m 755 "$1/pipes" && mkfifo -m 666 "$1/pipes/out" "$1/pipes/err" && echo "$boot" >"$1/pipes/boot_id"
+    mkdir -m 755 "$1/pipes" && mkfifo -m 666 "$1/gate" "$1/alive" "$1/pipes/out" "$1/pipes/err" &&
+        echo "$boot" >"$1/pipes/boot_id"
 }
 
 # launch PROCESS LIMIT COMMAND REMOVE ENTRY [REST]: starts a process in the background, for at most LIMIT seconds.
@@ -26,7 +27,6 @@ make_slot() {
 launch() {
     slot=$slots/$attempt-$1
     make_slot "$slot" &&
-        mkfifo "$slot/gate" "$slot/alive" &&
         printf '%s\n' "$3" >"$slot/command" &&
         printf '%s' "$4" >"$slot/remove" &&
         printf 'limit=%s\n%s' "$2" "$5" >"$slot/entry" &&

@@ -1,4 +1,4 @@
-# shellcheck shell=dash disable=SC3028,SC3060
+# shellcheck shell=dash disable=SC3028,SC3045,SC3060
 # Runs the process of one slot (see process.sh) in a process group, and ends that at the deadline without the
 # controller.
 # Arguments: the slot, and the seconds that the process may live.
@@ -33,7 +33,8 @@ start_readers() {
 # await_readers: waits at most 5 s for the readers, each of which ends when its pipe is empty and closed. A process that
 # escaped the sweep could keep a pipe open for ever.
 await_readers() {
-    { sleep 5 && kill -KILL "$out_reader" "$err_reader"; } 3>&- 4>&- &
+    # Nothing is written to descriptor 4, so `read` sleeps, and needs no process for that.
+    { read -r -t 5 _ <&4 || kill -KILL "$out_reader" "$err_reader"; } &
     wait "$out_reader" "$err_reader"
 }
 

@@ -8,18 +8,18 @@ renice 0 -p $$
 taskset -pc "$3" $$ >/dev/null
 # A remount looks its directory up in the table of mounts, which has no symbolic links.
 cd -P "$1"
-root=$PWD
-mount -o bind "$root" "$root"
-mount -o remount,bind,ro "$root"
-cd "$root"
-# One mount command does all five. The work directory is named by a descriptor, so that its path needs no escapes.
+# The toolbox is mounted on one of its own empty directories, where it can be made read-only.
+root=$PWD/tmp
+# One mount command does all six. The work directory is named by a descriptor, so that its path needs no escapes.
 mount -a -T /proc/self/fd/3 4<"$2" 3<<TABLE
-proc ./proc proc rw
-/sys ./sys none rbind
-/dev ./dev none rbind
-tmpfs ./tmp tmpfs rw
-/proc/self/fd/4 ./work none bind
+./ ./tmp none bind
+proc ./tmp/proc proc rw
+/sys ./tmp/sys none rbind
+/dev ./tmp/dev none rbind
+tmpfs ./tmp/tmp tmpfs rw
+/proc/self/fd/4 ./tmp/work none bind
 TABLE
+mount -o remount,bind,ro "$root"
 shift 3
 while [ $# -gt 0 ]; do
     mkdir -p "$root$2"
@@ -27,4 +27,4 @@ while [ $# -gt 0 ]; do
     mount -o remount,bind,ro "$root$2"
     shift 2
 done
-exec chroot . /.layercost/busybox sh -s
+exec chroot "$root" /.layercost/busybox sh -s
