@@ -2,6 +2,9 @@
  *
  * A library for LD_PRELOAD that makes a program slower by PLANTED_PCT percent, by spinning for that share of its time.
  * A program that measures spins before it reads its clock. The probes' server, which reads none, spins before it answers.
+ *
+ * It spins seldom and long. A short spin before every operation would cost more than it lasts, since a disk or a CPU that
+ * has waited answers more slowly. On a virtual disk, that made 3% cost 3.8%.
  */
 #define _GNU_SOURCE
 #include <dlfcn.h>
@@ -12,14 +15,16 @@
 
 #define ANSWER_DESCRIPTOR 4
 /* A server that has not answered for this long has waited for its stack's turn. */
-#define IDLE_SECONDS 0.002
+#define IDLE_SECONDS 0.0005
+/* There is one spin for each such period of work. */
+#define PERIOD_SECONDS 0.01
 
 static int (*real_clock_gettime)(clockid_t, struct timespec *);
 static ssize_t (*real_write)(int, const void *, size_t);
 static ssize_t (*real_send)(int, const void *, size_t, int);
 
-/* `last` is when the last spin ended, or 0 between turns. A spin overshoots a little, which makes `owed` negative. */
-static double share, last, owed;
+/* `last` is when work was last counted, or 0 between turns. `worked` is how much of the present period has passed. */
+static double share, last, worked;
 
 __attribute__((constructor)) static void start(void)
 {
@@ -27,6 +32,8 @@ __attribute__((constructor)) static void start(void)
     real_write = dlsym(RTLD_NEXT, "write");
     real_send = dlsym(RTLD_NEXT, "send");
     share = atof(getenv("PLANTED_PCT")) / 100;
+    /* A period that is cut off at the end gets no spin. Beginning at a random point of the first makes up for that. */
+    worked = PERIOD_SECONDS * arc4random_uniform(1000) / 1000;
 }
 
 static double now(void)
@@ -36,18 +43,17 @@ static double now(void)
     return time.tv_sec + time.tv_nsec * 1e-9;
 }
 
-/* Spins for the share of the time since the last spin, unless that time is longer than `longest`. */
-static void spin(double longest)
+/* Counts the time since the last call as work, unless it is longer than `longest`, and spins for each full period. */
+static void count_work(double longest)
 {
-    double began = now(), time = began;
-    if (last && began - last < longest)
-        owed += share * (began - last);
-    while (time - began < owed)
-        time = now();
-    owed -= time - began;
-    /* A spin that was interrupted must not cancel the following ones. */
-    if (owed < -1e-6)
-        owed = 0;
+    double time = now();
+    if (last && time - last < longest)
+        worked += time - last;
+    for (; worked >= PERIOD_SECONDS; worked -= PERIOD_SECONDS) {
+        double end = time + share * PERIOD_SECONDS;
+        while (time < end)
+            time = now();
+    }
     last = time;
 }
 
@@ -57,7 +63,7 @@ int clock_gettime(clockid_t clock, struct timespec *time)
     if (!real_clock_gettime)
         start();
     if (clock == CLOCK_MONOTONIC)
-        spin(1);
+        count_work(1);
     return real_clock_gettime(clock, time);
 }
 
@@ -72,6 +78,6 @@ ssize_t write(int descriptor, const void *buffer, size_t size)
 
 ssize_t send(int connection, const void *buffer, size_t size, int flags)
 {
-    spin(IDLE_SECONDS);
+    count_work(IDLE_SECONDS);
     return real_send(connection, buffer, size, flags);
 }
