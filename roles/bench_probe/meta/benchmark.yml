@@ -19,7 +19,7 @@ memory: "{{ size if test == 'random_access' else 4 * 2 ** 20 }}"
 disk: "{{ size if test == 'direct_read' else 4 * 2 ** 20 if test in ['copy_up', 'fsync'] else 0 }}"
 turns:
   # A stream needs time to fill its buffers, and the other TCP tests spend one operation of each turn on waking the server.
-  seconds: "{{ 0.003 if test == 'tcp_stream' else 0.0006 if test.startswith('tcp_') else 0.0003 }}"
+  seconds: "{{ 0.001 if test == 'tcp_stream' else 0.0006 if test.startswith('tcp_') else 0.0003 }}"
   one_cpu: true
 parameters:
   duration: {is_duration: true, has_fractions: true, least: 0.001, most: 86400, smoke: 0.2}

@@ -12,10 +12,19 @@ stacks:
     network: [host, nat]
     client: auto
 
+# Starting the containers takes about half of a round, so the noisier operations are timed for longer in each.
+# A stream's noise is that of its connection, and only more rounds lessen it.
 workloads:
   - {benchmark: linpack, name: linpack, size: 200, duration: 0.15}
-  - {benchmark: linpack, name: linpack-multicore, size: 500, threads: 0, duration: 0.2}
+  - {benchmark: linpack, name: linpack-multicore, size: 800, threads: 0, duration: 0.3}
   - {benchmark: stream, name: stream, size: 64m, repeats: 4}
-  - {benchmark: probe, name: probe, test: [syscall, context_switch, page_fault, fork_exec], duration: 0.15}
-  - {benchmark: probe, name: probe, test: [file_create, direct_read, fsync], size: 8m, duration: 0.15}
-  - {benchmark: probe, name: probe, test: [tcp_rr, tcp_stream, tcp_connect], duration: 0.15}
+  - {benchmark: probe, name: syscall, test: syscall, duration: 0.05}
+  - {benchmark: probe, name: context_switch, test: context_switch, duration: 0.1}
+  - {benchmark: probe, name: page_fault, test: page_fault, duration: 0.15}
+  - {benchmark: probe, name: fork_exec, test: fork_exec, duration: 0.3}
+  - {benchmark: probe, name: file_create, test: file_create, duration: 0.2}
+  - {benchmark: probe, name: direct_read, test: direct_read, size: 8m, duration: 0.3}
+  - {benchmark: probe, name: fsync, test: fsync, duration: 0.3}
+  - {benchmark: probe, name: tcp_rr, test: tcp_rr, duration: 0.25}
+  - {benchmark: probe, name: tcp_stream, test: tcp_stream, duration: 0.1}
+  - {benchmark: probe, name: tcp_connect, test: tcp_connect, duration: 0.25}
