@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import argparse
-from pathlib import Path
 
 from . import agreement, capture, compare, engine, guests, jmeter_log, monitor, peers, pods, report, scale, workloads
-from .lab import Lab, temporary_lab
-from .precision import known_costs, quick
+from .lab import TOOLBOX, Lab, temporary_lab
+from .precision import known_costs, outside, quick, speed
 
 
 def agreement_with_hpcc(lab: Lab) -> None:
@@ -23,6 +22,8 @@ PARTS = {
     "precision.planted": known_costs.planted,
     "precision.identical": known_costs.identical,
     "precision.identical_beside_load": known_costs.identical_beside_load,
+    "precision.outside": outside.main,
+    "precision.speed": speed.main,
     "engine": engine.main,
     "capture": capture.main,
     "peers": peers.main,
@@ -36,7 +37,6 @@ PARTS = {
     "guests": guests.main,
     "pods": pods.main,
 }
-TOOLBOX = Path("/var/lib/layercost-test/layercost-toolboxes/core")
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

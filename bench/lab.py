@@ -16,6 +16,8 @@ from typing import Any
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 INVENTORY = CHECKOUT / "molecule" / "inventory"
+DOCKER_HOST = "unix:///run/layercost-docker/lctest-local/default/docker.sock"
+TOOLBOX = Path("/var/lib/layercost-test/layercost-toolboxes/core")
 
 
 @dataclass(frozen=True)
@@ -81,6 +83,11 @@ class Lab:
         lines = (self.latest / "trials.jsonl").read_text().splitlines()
         first, last = (datetime.fromisoformat(json.loads(line)["started"]) for line in (lines[0], lines[-1]))
         return 1000 * (last - first).total_seconds() / (len(lines) - 1)
+
+
+def toolbox_image() -> str:
+    """The name of the core toolbox's image in the lab's Docker."""
+    return f"localhost/layercost-core:{TOOLBOX.readlink().name.rpartition('-')[2]}"
 
 
 def _memory(pid: int) -> int:

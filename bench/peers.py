@@ -6,21 +6,17 @@ import json
 import subprocess
 import time
 from collections.abc import Callable
-from pathlib import Path
 
 from . import engine
-from .lab import CHECKOUT, Lab
+from .lab import CHECKOUT, DOCKER_HOST, Lab, toolbox_image
 from .scale import over_ssh
 from .ssh_lab import AS_CONTROLLER, ROOT, SshLab
-
-DOCKER_HOST = "unix:///run/layercost-docker/lctest-local/default/docker.sock"
-TOOLBOX = Path("/var/lib/layercost-test/layercost-toolboxes/core")
 
 
 def main(lab: Lab) -> None:
     subprocess.run([CHECKOUT / "scripts/install-packages.sh", "hyperfine"], check=True)
     lab.play("provision", layercost_experiment=engine.experiment("docker", engine.NOTHING, 1))
-    image = f"localhost/layercost-core:{TOOLBOX.readlink().name.rpartition('-')[2]}"
+    image = toolbox_image()
     container = f"docker --host {DOCKER_HOST} run --rm --network=none {image} true"
     costs = {
         "layercost.lab, native": _ours(lab, "local", "native", 300),
