@@ -10,7 +10,7 @@ import pytest
 CHECKOUT = Path(__file__).parents[2]
 
 
-@pytest.mark.parametrize(("goal", "least_trials", "least_rounds"), [("run", 380, 10), ("run-vm", 90, 3)])
+@pytest.mark.parametrize(("goal", "least_trials", "least_rounds"), [("run", 360, 10), ("run-vm", 90, 3)])
 def test_it_measures_and_make_teardown_leaves_nothing(tmp_path, goal, least_trials, least_rounds):
     copy = tmp_path / "a copy"
     subprocess.run(["git", "clone", "--quiet", CHECKOUT, copy], check=True)

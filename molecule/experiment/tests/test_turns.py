@@ -1,7 +1,9 @@
 """Stacks take turns, with a program in shell that follows the documented protocol."""
 
 import itertools
+import os
 import re
+import shutil
 import subprocess
 import time
 from pathlib import Path
@@ -18,8 +20,8 @@ WORK = 'work() { a=$(date +%s.%N); sleep 0.002; echo "ran $a $(date +%s.%N)" >&2
 pytestmark = pytest.mark.quick
 
 
-def experiment(before="", work=WORK, **settings):
-    workload = {"benchmark": "script", "name": "mine", "disk": True, "turns": True}
+def experiment(before="", work=WORK, parameters=None, **settings):
+    workload = {"benchmark": "script", "name": "mine", "disk": True, "turns": True, **(parameters or {})}
     return {
         "stacks": STACKS,
         "workloads": [workload | {"measure": f"{work}\n{before}\n{PROGRAM}"}],
@@ -62,6 +64,33 @@ def test_a_stack_that_fails_is_named_and_the_others_run_without_it(play, leftove
         "local/docker/layer": "failed",
         "local/docker/volume": "ok",
     }
+    assert not leftovers()
+
+
+def check_whole_trials(playbook, cause):
+    assert playbook.output.count("'mine' runs as whole trials, since") == 1 and cause in playbook.output
+    assert playbook.run.report["in_turns"] == [] and not playbook.run.report["trials"]["failed"]
+    assert {(trial["took_turns"], trial["attempts"]) for trial in playbook.run.trials} == {(False, 1)}
+
+
+@pytest.mark.parametrize("resource", ["memory", "disk"])
+def test_stacks_that_fit_only_one_by_one_run_as_whole_trials(play, resource):
+    room = {"memory": os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"), "disk": shutil.disk_usage("/var").free}
+    parameters = {f"claimed_{resource}": int(0.4 * room[resource])}
+    playbook = play("benchmark", experiment(work="work() { :; }", parameters=parameters, rounds=2)).succeeds()
+    check_whole_trials(playbook, f"of local's {resource}")
+
+
+def test_a_container_that_the_pipes_do_not_reach_runs_as_whole_trials(play, leftovers, tmp_path):
+    # A container with a kernel of its own has another boot id than the one that the host has put beside the pipes.
+    (tmp_path / "boot_id").write_text("another\n")
+    other_boot = f"--volume={tmp_path}/boot_id:/tmp/.layercost/turns/boot_id:ro"
+    stacks = [
+        {"target": "local", "runtime": "native"},
+        {"target": "local", "runtime": "docker", "engine_args": other_boot},
+    ]
+    playbook = play("benchmark", experiment(work="work() { :; }", stacks=stacks, rounds=2)).succeeds()
+    check_whole_trials(playbook, "has a kernel of its own")
     assert not leftovers()
 
 

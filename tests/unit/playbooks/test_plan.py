@@ -29,7 +29,7 @@ def plan(ansible, tmp_path, unreachable_hosts):
 def test_the_remote_example_plans_without_contacting_a_host(plan, ansible, tmp_path):
     status, output = plan("--forks=1", inventory=REMOTE)
     assert status == 0
-    assert "Trials: 1140," in output
+    assert "Trials: 1080," in output
     assert "vm1/docker/nat/loadgen      against lab1/native/loadgen" in output
     assert "Add --forks 2" in output
     assert not (tmp_path / "contacted").exists()

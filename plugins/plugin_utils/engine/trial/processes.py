@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -45,11 +44,6 @@ class TrialProcess:
     @property
     def host(self) -> str:
         return self.runtime.spec.host.name
-
-    @property
-    def plain_name(self) -> str:
-        """The name without the prefix of turns, which changes from round to round."""
-        return re.sub(r"^stack[0-9]+-", "", self.name)
 
     @property
     def turn_pipes(self) -> str:

@@ -82,7 +82,9 @@ class ResultBuilder:
             process.name: Observation.read(self._transcript.text(f"{process.name}.err")) for process in self._processes
         }
         observed = {
-            process.plain_name: process.runtime.verify(observations[process.name], self._transcript.facts)
+            self._transcript.plain_name(process.name): process.runtime.verify(
+                observations[process.name], self._transcript.facts
+            )
             for process in self._processes
         }
         metrics_by_instance = [self._metrics(instance) for instance in self._instances]

@@ -67,6 +67,10 @@ class Transcript:
         """The hosts that swapped between the attempt's first reading of them and its last."""
         return [host for host, counts in self.swap_counts.items() if counts and counts[-1] != counts[0]]
 
+    def plain_name(self, name: str) -> str:
+        """Return the name of a process or file without its trial's prefix, which changes from round to round."""
+        return name.removeprefix(self._prefix_of(name))
+
     def path(self, name: str) -> Path:
         """Return the path of one of the attempt's files, whether or not it exists."""
         prefix = self._prefix_of(name)
@@ -110,7 +114,7 @@ class Transcript:
 
     def _is_measuring(self, name: str) -> bool:
         """Whether the name is that of a process that measures, or of one of its files."""
-        return name.removeprefix(self._prefix_of(name)).startswith("measure")
+        return self.plain_name(name).startswith("measure")
 
     def _tail(self, name: str) -> str:
         """Return the end of one of the attempt's files, without reading all of it."""

@@ -27,3 +27,11 @@ argument_specs:
         description: Take turns. `measure` must then follow their protocol.
         type: bool
         default: false
+      bench_script_claimed_memory:
+        description: The bytes of memory that it tells the planner that it needs.
+        type: int
+        default: 0
+      bench_script_claimed_disk:
+        description: The bytes that it tells the planner that it writes.
+        type: int
+        default: 0
