@@ -3,8 +3,9 @@
  * A library for LD_PRELOAD that makes a program slower by PLANTED_PCT percent, by spinning for that share of its time.
  * A program that measures spins before it reads its clock. The probes' server, which reads none, spins before it answers.
  *
- * It spins seldom and long. A short spin before every operation would cost more than it lasts, since a disk or a CPU that
- * has waited answers more slowly. On a virtual disk, that made 3% cost 3.8%.
+ * A spin costs more than it lasts, since a disk or a CPU that has waited answers more slowly. The periods below keep that
+ * excess small. On the development machine, a spin before every direct read cost 27% more than it lasted, and a
+ * server's spin of 0.3 ms cost 14% more.
  */
 #define _GNU_SOURCE
 #include <dlfcn.h>
@@ -17,14 +18,18 @@
 /* A server that has not answered for this long has waited for its stack's turn. */
 #define IDLE_SECONDS 0.0005
 /* There is one spin for each such period of work. */
-#define PERIOD_SECONDS 0.01
+#define MEASURING_PERIOD_SECONDS 0.01
+#define SERVING_PERIOD_SECONDS 0.001
 
 static int (*real_clock_gettime)(clockid_t, struct timespec *);
 static ssize_t (*real_write)(int, const void *, size_t);
 static ssize_t (*real_send)(int, const void *, size_t, int);
 
-/* `last` is when work was last counted, or 0 between turns. `worked` is how much of the present period has passed. */
-static double share, last, worked;
+static double share;
+/* When work was last counted, or 0 between turns. */
+static double last;
+/* The part of the present period that has passed, from 0 to 1. */
+static double worked;
 
 __attribute__((constructor)) static void start(void)
 {
@@ -33,7 +38,7 @@ __attribute__((constructor)) static void start(void)
     real_send = dlsym(RTLD_NEXT, "send");
     share = atof(getenv("PLANTED_PCT")) / 100;
     /* A period that is cut off at the end gets no spin. Beginning at a random point of the first makes up for that. */
-    worked = PERIOD_SECONDS * arc4random_uniform(1000) / 1000;
+    worked = arc4random_uniform(1000) / 1000.0;
 }
 
 static double now(void)
@@ -44,13 +49,13 @@ static double now(void)
 }
 
 /* Counts the time since the last call as work, unless it is longer than `longest`, and spins for each full period. */
-static void count_work(double longest)
+static void count_work(double longest, double period)
 {
     double time = now();
     if (last && time - last < longest)
-        worked += time - last;
-    for (; worked >= PERIOD_SECONDS; worked -= PERIOD_SECONDS) {
-        double end = time + share * PERIOD_SECONDS;
+        worked += (time - last) / period;
+    for (; worked >= 1; worked--) {
+        double end = time + share * period;
         while (time < end)
             time = now();
     }
@@ -63,7 +68,7 @@ int clock_gettime(clockid_t clock, struct timespec *time)
     if (!real_clock_gettime)
         start();
     if (clock == CLOCK_MONOTONIC)
-        count_work(1);
+        count_work(1, MEASURING_PERIOD_SECONDS);
     return real_clock_gettime(clock, time);
 }
 
@@ -78,6 +83,6 @@ ssize_t write(int descriptor, const void *buffer, size_t size)
 
 ssize_t send(int connection, const void *buffer, size_t size, int flags)
 {
-    count_work(IDLE_SECONDS);
+    count_work(IDLE_SECONDS, SERVING_PERIOD_SECONDS);
     return real_send(connection, buffer, size, flags);
 }

@@ -2,7 +2,7 @@
 description: >-
   What Docker costs, in under five minutes: native against its storage and network variants, on every target. The stacks
   take turns at small operations, and each workload gets the rounds that its noise calls for.
-rounds: {min: 10, max: 60, precision_pct: 1, time_budget: 270}
+rounds: {min: 10, max: 60, precision_pct: 1, time_budget: 260}
 
 stacks:
   - {target: all, runtime: native, client: auto}
