@@ -47,7 +47,7 @@ OUTSIDE = {
     ),
     "file_create": _command("stress-ng --touch=1 --touch-method=open --touch-ops=50000", uses_storage=True),
     "direct_read": _fio("--rw=randread --direct=1 --size=8m", "read"),
-    "fsync": _fio("--rw=write --overwrite=1 --fsync=1 --size=1m", "write"),
+    "fsync": _fio("--rw=write --overwrite=1 --fdatasync=1 --size=1m", "write"),
     "tcp_rr": {"benchmark": "netperf", "test": "TCP_RR", "duration": 1},
     "tcp_stream": {"benchmark": "netperf", "test": "TCP_STREAM", "message_size": "64k", "duration": 1},
 }

@@ -68,7 +68,15 @@ class Growth:
             else:
                 before, after = ("present" if host in hosts else "absent" for hosts in (old, new))
                 found.append(Difference(what=f"host {host}", values={"before": before, "after": after}))
-        return found
+        return [*found, *self._differences_in_turns()]
+
+    def _differences_in_turns(self) -> Iterator[Difference]:
+        """The workloads of both runs that took turns in only one. That changes their CPUs and their caches."""
+        old, new = self.before.results, self.after.results
+        for workload in old.headlines:
+            before, after = ("in turns" if workload in one.in_turns else "in whole trials" for one in (old, new))
+            if workload in new.headlines and before != after:
+                yield Difference(what=workload, values={"before": before, "after": after})
 
     def _without_samples_now(self) -> Iterator[Key]:
         """The headlines for which the later run planned trials, but has no samples of the stack or of its baseline.

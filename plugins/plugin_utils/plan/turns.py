@@ -10,6 +10,9 @@ from ..model.tries import GroupKey
 from ..providers import provider_specs
 from ..runtimes import runtime_specs
 
+# A power meter gives about one reading a second, which is too few for a shorter trial even if that runs whole.
+LEAST_METERED_SECONDS = 4
+
 
 def with_turns(plan: Plan) -> Plan:
     """Return the plan, with `takes_turns` set in each series whose group can take turns."""
@@ -71,7 +74,7 @@ def _obstacles(plan: Plan, group: Sequence[Series]) -> Iterator[str]:
     if workload.server_on and "port" not in workload.parameters:
         yield "its servers would all need the same port"
     monitor = plan.monitors.get(plan.hosts[group[0].fields.target].lease_host)
-    if monitor and (monitor.meter or monitor.bmc):
+    if monitor and (monitor.meter or monitor.bmc) and workload.seconds >= LEAST_METERED_SECONDS:
         yield f"the power meter of {group[0].machine} is too slow to tell turns apart"
     yield from _hosts_out_of_reach(plan, group)
 

@@ -18,7 +18,7 @@ seconds: "{{ 1.05 * duration + (size / 1e9 if test == 'random_access' else size 
 memory: "{{ size if test == 'random_access' else 4 * 2 ** 20 }}"
 disk: "{{ size if test == 'direct_read' else 4 * 2 ** 20 if test in ['copy_up', 'fsync'] else 0 }}"
 turns:
-  # A stream needs time to fill its buffers, and the other TCP tests spend one operation of each turn on waking the server.
+  # The TCP tests begin each turn by waking the server, and a stream needs time to fill its buffers.
   seconds: "{{ 0.001 if test == 'tcp_stream' else 0.0006 if test.startswith('tcp_') else 0.0003 }}"
   one_cpu: true
 parameters:

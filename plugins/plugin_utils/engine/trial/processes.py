@@ -94,8 +94,8 @@ class Place:
 
     # From 1.
     number: int
-    # Whether all of the trials measure on one and the same CPU.
-    shares_cpu: bool
+    # Whether its measuring process and its server are each pinned to one CPU, the same for all trials on a host.
+    is_pinned: bool
 
     @property
     def prefix(self) -> str:
@@ -213,7 +213,7 @@ class ProcessFactory:
 
     def _pinning(self, stack: Stack) -> tuple[list[str], list[str]]:
         """Return the calls that pin the process under test, and those that pin its peer."""
-        if not (self._place and self._place.shares_cpu):
+        if not (self._place and self._place.is_pinned):
             return _separate_cpus(self._context, stack)
         # CPUs differ in speed from moment to moment, so all stacks measure on one: the last, since the first often has
         # the most interrupts. The servers get the one before it.

@@ -20,6 +20,9 @@ from ..trial.transcript import Transcript
 from .sequence import TurnSequence, relay_host_end
 
 NOT_MONITORED = "The stacks took turns, so the machine's use is not one stack's. For that, set `turns: false`."
+# Turns last at least this long if their processes run under several kernels. Relaying a turn, waking a guest's CPUs,
+# and waiting for the last bytes on a wire are then a small part of them.
+LEAST_SECONDS_ACROSS_KERNELS = 0.01
 
 
 class TurnsAttempt:
@@ -37,10 +40,8 @@ class TurnsAttempt:
         self._time_limit = self._workload.time_limit * len(trials)
         name = f"{trials[0].id}-{secrets.token_hex(3)}"
         password = secrets.token_hex(16)
-        # A guest's last CPU may be any of its host's. Pinning would then compare one CPU with another.
-        has_one_target = len({series.fields.target for series in self._group}) == 1
-        shares_cpu = self._workload.turns_or_fail.one_cpu and has_one_target
-        self._places = {trial: Place(number, shares_cpu) for number, trial in enumerate(trials, start=1)}
+        is_pinned = self._is_pinned()
+        self._places = {trial: Place(number, is_pinned) for number, trial in enumerate(trials, start=1)}
         self._instances = {
             trial: ProcessFactory(context, trial.series, name, password, place).instances()[0]
             for trial, place in self._places.items()
@@ -91,6 +92,22 @@ class TurnsAttempt:
                 return f"{instance.measure.host} does not let its host's connections in"
         return None
 
+    def _is_pinned(self) -> bool:
+        """Whether each of the round's processes is pinned to one CPU."""
+        if not self._workload.turns_or_fail.one_cpu:
+            return False
+        if self._workload.server_on:
+            # Left to itself, Linux would put a client on its server's CPU more often in one stack than in another.
+            return True
+        # A guest's last CPU may be any of its host's. Pinning would then compare one CPU with another.
+        return len({series.fields.target for series in self._group}) == 1
+
+    def _turn_seconds(self) -> float:
+        hosts = (host for series in self._group for host in self._plan.process_hosts(series))
+        kernels = {self._context.environment(host.name)["boot_id"] for host in hosts}
+        seconds = self._workload.turns_or_fail.seconds
+        return max(seconds, LEAST_SECONDS_ACROSS_KERNELS) if len(kernels) > 1 else seconds
+
     def _result_builder(self, trial: Trial) -> ResultBuilder:
         instances, clocks = [self._instances[trial]], self.executor.clocks
         return ResultBuilder(self._plan, trial.series, instances, self.transcript, clocks, self._time_limit)
@@ -110,7 +127,7 @@ class TurnsAttempt:
         turns = TurnSequence(
             list(self._instances.values()),
             conductor_host(self._plan, self._group),
-            self._workload.turns_or_fail.seconds,
+            self._turn_seconds(),
             self._trials[0].id,
             self.watch,
         )

@@ -20,8 +20,6 @@ from ..trial.processes import Instance, TrialProcess
 ORDER_COUNT = 32
 # A guest listens for its first relay on this port, and for further ones on the following ports.
 FIRST_RELAY_PORT = 22700
-# Turns that are relayed last at least this long, so that the relay and waking a guest's CPU are a small part of them.
-LEAST_RELAYED_SECONDS = 0.01
 
 
 @dataclass(frozen=True)
@@ -85,7 +83,7 @@ class TurnSequence:
         for relay in relays:
             yield from relay.start_on_host()
         local = [process.name for process in measures if process.host == self.conductor]
-        yield from self._turns([*local, *(relay.host_end for relay in relays)], is_relayed=bool(relays))
+        yield from self._turns([*local, *(relay.host_end for relay in relays)])
         yield from sequence.await_ends(measures)
         yield from sequence.watch(servers, "after")
         yield from sequence.collect([*measures, *servers])
@@ -94,9 +92,8 @@ class TurnSequence:
         for relay in relays:
             yield Command(self.conductor, "collect", [relay.host_end], is_cleanup=True)
 
-    def _turns(self, names: list[str], is_relayed: bool) -> Iterator[Command]:
+    def _turns(self, names: list[str]) -> Iterator[Command]:
         """Yield the conductor's commands, with the readings of the machines right before and after the turns."""
-        seconds = max(self.turn_seconds, LEAST_RELAYED_SECONDS) if is_relayed else self.turn_seconds
         shuffler = random.Random(self.seed)
         orders = [" ".join(shuffler.sample(names, len(names))) for __ in range(ORDER_COUNT)]
         others = [host for host in self.watch.hosts if host != self.conductor]
@@ -105,7 +102,7 @@ class TurnSequence:
         # These must be in one step, since `conduct` reads a variable that `await_first_answers` sets.
         yield _command(self.conductor, "await_first_answers", *names)
         yield from self.watch.read(self.conductor, "before")
-        yield _command(self.conductor, "conduct", round(seconds * 1e6), *orders)
+        yield _command(self.conductor, "conduct", round(self.turn_seconds * 1e6), *orders)
         for host in (self.conductor, *others):
             yield from self.watch.read(host, "after")
         yield _command(self.conductor, "dismiss", *names)

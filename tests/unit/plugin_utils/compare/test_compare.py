@@ -187,6 +187,13 @@ def test_environments_that_could_not_be_compared_are_not_called_alike(report):
     assert "nothing differs" not in terminal_text(compared(before, after))
 
 
+def test_a_workload_that_took_turns_in_only_one_run_is_a_difference(report):
+    before, after = report(), report()
+    after.results.in_turns.append("iozone")
+    assert "iozone was in whole trials, and is in turns." in terminal_text(compared(before, after))
+    assert compared(after, after).differences == []
+
+
 def test_an_engines_confinement_and_a_hosts_limits_are_differences(report):
     before, after = report(), report()
     before.results.environments["lab1"] |= {"docker": {"a": {"security_options": ["name=seccomp"]}}}

@@ -78,8 +78,10 @@ def test_a_baseline_in_another_stage_or_on_another_machine_rules_turns_out_for_a
 
 def test_a_power_meter_keeps_its_readings():
     lab = inventory("lab_metal: {hosts: {lab1: {monitor_meter_command: watts}}}")
-    assert "the power meter of lab1" in said(plan(BOTH, PROBE, lab=lab))
-    assert takes_turns(plan(BOTH, PROBE, "monitor: false", lab=lab))
+    long = "{benchmark: probe, duration: 10}"
+    assert "the power meter of lab1" in said(plan(BOTH, long, lab=lab))
+    assert takes_turns(plan(BOTH, long, "monitor: false", lab=lab))
+    assert takes_turns(plan(BOTH, "{benchmark: probe, duration: 0.2}", lab=lab))
 
 
 @pytest.mark.parametrize(

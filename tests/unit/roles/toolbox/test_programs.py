@@ -3,9 +3,10 @@
 import os
 import shutil
 import socket
+import struct
 import subprocess
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import pytest
@@ -185,6 +186,15 @@ def test_a_probe_notices_when_its_work_is_not_done(tmp_path, test, name, old, ne
     assert result.returncode == 1
     with pytest.raises(ParseError, match="failed its check"):
         parse("probe", result.stdout)
+
+
+def test_the_server_goes_on_if_the_reset_of_a_connection_is_lost(probe, tmp_path):
+    answer_and_last = 5
+    with probe_arguments(probe, "tcp_connect", tmp_path) as (*__, address, port), ExitStack() as never_reset:
+        for number in range(3):
+            connection = never_reset.enter_context(socket.create_connection((address, port), timeout=10))
+            connection.sendall(struct.pack("!QQ", number, answer_and_last).ljust(4096))
+            assert struct.unpack("!QQ", connection.recv(16)) == (number + 1, 0)
 
 
 class TestTurns:

@@ -20,8 +20,8 @@
 #define MAX_ORDER 1000000
 #define MAX_THREADS 4096
 #define WARM_UP_ORDER 1000
-/* Large enough for OpenBLAS to use all of its threads. */
-#define WAKE_UP_ORDER 200
+/* A matrix with so many elements for each thread makes OpenBLAS use them all. It allows one thread for each 10000. */
+#define ELEMENTS_PER_THREAD 20000
 #define RESIDUAL_LIMIT 16.0
 #define CACHE_LINE 64
 
@@ -148,8 +148,10 @@ static double scaled_residual(const struct system *system)
 static void next_turn_awake(struct system *system, int threads)
 {
     next_turn();
-    if (takes_turns() && threads > 1)
-        solve(system, system->order < WAKE_UP_ORDER ? system->order : WAKE_UP_ORDER);
+    if (takes_turns() && threads > 1) {
+        int order_for_all = ceil(sqrt((double)ELEMENTS_PER_THREAD * threads));
+        solve(system, system->order < order_for_all ? system->order : order_for_all);
+    }
 }
 
 int main(int argc, char **argv)

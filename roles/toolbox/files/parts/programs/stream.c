@@ -77,10 +77,10 @@ static int use_threads(int requested)
     return threads;
 }
 
-static double *allocate(size_t length)
+static double *allocate(size_t length, size_t alignment)
 {
     void *memory;
-    if (posix_memalign(&memory, CACHE_LINE, length * sizeof(double)))
+    if (posix_memalign(&memory, alignment, length * sizeof(double)))
         fail(EXIT_CANNOT_RUN, "cannot allocate %zu bytes; choose a smaller ARRAY_BYTES", length * sizeof(double));
     return memory;
 }
@@ -106,7 +106,10 @@ static struct arrays slice_at(struct arrays arrays, size_t first)
 static struct arrays initial_arrays(size_t length, int threads)
 {
     size_t slice_length = takes_turns() ? threads * (SLICE_BYTES_PER_THREAD / sizeof(double)) : length;
-    struct arrays arrays = {allocate(length), allocate(length), allocate(length), length, slice_length};
+    /* A thread's share of a slice is one huge page. If it straddled two, another thread might place them. */
+    size_t alignment = takes_turns() && threads > 1 ? SLICE_BYTES_PER_THREAD : CACHE_LINE;
+    struct arrays arrays = {allocate(length, alignment), allocate(length, alignment), allocate(length, alignment), length,
+                            slice_length};
     for (size_t first = 0; first < arrays.length; first += slice_length) {
         next_turn();
         struct arrays slice = slice_at(arrays, first);

@@ -216,7 +216,9 @@ static void write_and_sync(int count)
     for (int i = 0; i < count; i++) {
         blocks[0].number = ++synced_writes;
         write_blocks(data_file, 1, synced_writes % SLICE_BLOCKS);
-        checked(fsync(data_file), "write a file to the disk");
+        /* fsync would also commit the file's time whenever the clock has ticked. That is more often for a stack that
+         * waits between turns, so the cost would depend on the number of stacks. */
+        checked(fdatasync(data_file), "write a file to the disk");
     }
 }
 

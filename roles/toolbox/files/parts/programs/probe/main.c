@@ -58,6 +58,15 @@ static double partner_cpu_seconds(const struct probe *probe)
     return probe->partner_cpu_seconds ? probe->partner_cpu_seconds() : 0;
 }
 
+/* Does the probe's last operation, if it has one, and returns the number of operations that were done. */
+static int end_operations(const struct probe *probe)
+{
+    if (!probe->last_operation)
+        return 0;
+    probe->last_operation();
+    return 1;
+}
+
 /* Operates in as many turns as it takes to spend `seconds`, or to do `most_operations` if that is not 0. */
 static struct totals operate_for(const struct probe *probe, double seconds, long most_operations)
 {
@@ -69,7 +78,7 @@ static struct totals operate_for(const struct probe *probe, double seconds, long
     for (;;) {
         if (probe->wakes_server) {
             probe->operate(probe->batch);
-            untimed_operations += probe->batch;
+            untimed_operations += probe->batch + end_operations(probe);
         }
         double cpu_start = read_clock(CLOCK_PROCESS_CPUTIME_ID), start = now(), time;
         do {
@@ -78,10 +87,7 @@ static struct totals operate_for(const struct probe *probe, double seconds, long
             time = now();
             is_done = totals.seconds + (time - start) >= seconds || totals.operations == most_operations;
         } while (!is_done && !is_turn_over(time));
-        if (probe->last_operation) {
-            probe->last_operation();
-            totals.operations++;
-        }
+        totals.operations += end_operations(probe);
         totals.seconds += now() - start;
         totals.cpu_seconds += read_clock(CLOCK_PROCESS_CPUTIME_ID) - cpu_start;
         if (is_done)

@@ -17,7 +17,8 @@
 #include "../program.h"
 #include "probe.h"
 
-enum wish { NO_ANSWER, ANSWER, ANSWER_WITH_CPU_TIME };
+/* The bits of a message's wish. LAST says that no message follows on this connection. */
+enum { NO_ANSWER = 0, ANSWER = 1, CPU_TIME = 2, LAST = 4 };
 
 /* The start of each message, and the whole of an answer. Their fields are in network byte order. */
 struct header {
@@ -64,14 +65,16 @@ static void answer_messages(int connection, uint64_t *received)
     while (receive(connection, message, message_size)) {
         if (be64toh(message->number) == *received)
             ++*received;
-        enum wish wish = be64toh(message->wish);
+        int wish = be64toh(message->wish);
         if (wish == NO_ANSWER)
             continue;
         struct answer answer = {.received = htobe64(*received)};
         /* Reading this clock is a system call, which an ordinary round trip must not pay for. */
-        if (wish == ANSWER_WITH_CPU_TIME)
+        if (wish & CPU_TIME)
             answer.cpu_nanoseconds = htobe64(read_clock(CLOCK_PROCESS_CPUTIME_ID) * 1e9);
         send(connection, &answer, sizeof answer, MSG_NOSIGNAL);
+        if (wish & LAST)
+            return;
     }
 }
 
@@ -83,10 +86,14 @@ void serve(const struct settings *settings)
     checked(bind(listener, (struct sockaddr *)&server, sizeof server), "take its port");
     checked(listen(listener, SOMAXCONN), "listen");
     uint64_t received = 0;
-    for (;;) {
+    /* A connection is closed only after the next one, by when the client has reset it. The server does not wait for
+     * that reset, since a lost one is never sent again. */
+    for (int previous = -1;;) {
         int connection = checked(accept(listener, NULL, NULL), "accept a connection");
         answer_messages(connection, &received);
-        close(connection);
+        if (previous >= 0)
+            close(previous);
+        previous = connection;
     }
 }
 
@@ -103,7 +110,7 @@ static int connect_to_server(void)
 }
 
 /* Sends one message, and waits for the answer if it wishes one. Returns the CPU seconds in that answer, or 0. */
-static double send_message(int connection, enum wish wish)
+static double send_message(int connection, int wish)
 {
     *message = (struct header){htobe64(sent++), htobe64(wish)};
     long bytes = checked(send(connection, message, message_size, MSG_NOSIGNAL), "send to the server");
@@ -126,7 +133,7 @@ static void open_lasting_connection(const struct settings *settings)
 
 static double cpu_seconds_of_server(void)
 {
-    return send_message(lasting_connection, ANSWER_WITH_CPU_TIME);
+    return send_message(lasting_connection, ANSWER | CPU_TIME);
 }
 
 /* tcp_rr: one message, and its answer. */
@@ -162,6 +169,7 @@ static void await_arrival(void)
 const struct probe TCP_STREAM = {
     .name = "tcp_stream",
     .operate = stream_messages,
+    .wakes_server = true,
     .batch = 4,
     .prepare = open_lasting_connection,
     .last_operation = await_arrival,
@@ -170,10 +178,10 @@ const struct probe TCP_STREAM = {
 
 /* tcp_connect: a new connection, one round trip on it, and its end. */
 
-static double call_server(enum wish wish)
+static double call_server(int wish)
 {
     int connection = connect_to_server();
-    double cpu_seconds = send_message(connection, wish);
+    double cpu_seconds = send_message(connection, wish | LAST);
     /* A reset ends it. After an ordinary close its port would be taken for a minute, and all would run out. */
     struct linger at_once = {.l_onoff = 1, .l_linger = 0};
     checked(setsockopt(connection, SOL_SOCKET, SO_LINGER, &at_once, sizeof at_once), "set an option of a socket");
@@ -189,7 +197,7 @@ static void make_connections(int count)
 
 static double cpu_seconds_of_server_by_new_connection(void)
 {
-    return call_server(ANSWER_WITH_CPU_TIME);
+    return call_server(ANSWER | CPU_TIME);
 }
 
 const struct probe TCP_CONNECT = {
