@@ -12,10 +12,15 @@
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "../program.h"
 #include "probe.h"
+
+/* The most that the server reads at once, which is the default size of a socket's receive buffer. */
+#define RECEIVE_BYTES (128 << 10)
 
 /* The bits of a message's wish. LAST says that no message follows on this connection. */
 enum { NO_ANSWER = 0, ANSWER = 1, CPU_TIME = 2, LAST = 4 };
@@ -47,22 +52,40 @@ static void read_settings(const struct settings *settings)
         ((volatile unsigned char *)message)[i] = i;
 }
 
-static void turn_on(int connection, int level, int option)
+static void set_option(int connection, int level, int option, int value)
 {
-    checked(setsockopt(connection, level, option, &(int){1}, sizeof(int)), "set an option of a socket");
-}
-
-/* Receives exactly that many bytes. Returns false if the connection ends first. */
-static bool receive(int connection, void *buffer, size_t size)
-{
-    return recv(connection, buffer, size, MSG_WAITALL) == (ssize_t)size;
+    checked(setsockopt(connection, level, option, &value, sizeof value), "set an option of a socket");
 }
 
 /* The server. */
 
+/* Receives the next message, and keeps its header. Returns false if the connection ends first.
+ *
+ * It reads whatever has arrived, as most servers do. Waiting for each whole message would make NAT cost more. */
+static bool receive_message(int connection)
+{
+    static char buffer[RECEIVE_BYTES];
+    static size_t first, end;
+    for (size_t done = 0; done < message_size;) {
+        if (first == end) {
+            ssize_t bytes = recv(connection, buffer, sizeof buffer, 0);
+            if (bytes <= 0)
+                return false;
+            first = 0;
+            end = bytes;
+        }
+        size_t count = MIN(end - first, message_size - done);
+        if (done < sizeof *message)
+            memcpy((char *)message + done, buffer + first, MIN(count, sizeof *message - done));
+        first += count;
+        done += count;
+    }
+    return true;
+}
+
 static void answer_messages(int connection, uint64_t *received)
 {
-    while (receive(connection, message, message_size)) {
+    while (receive_message(connection)) {
         if (be64toh(message->number) == *received)
             ++*received;
         int wish = be64toh(message->wish);
@@ -82,7 +105,7 @@ void serve(const struct settings *settings)
 {
     read_settings(settings);
     int listener = checked(socket(AF_INET, SOCK_STREAM, 0), "make a socket");
-    turn_on(listener, SOL_SOCKET, SO_REUSEADDR);
+    set_option(listener, SOL_SOCKET, SO_REUSEADDR, 1);
     checked(bind(listener, (struct sockaddr *)&server, sizeof server), "take its port");
     checked(listen(listener, SOMAXCONN), "listen");
     uint64_t received = 0;
@@ -118,7 +141,7 @@ static double send_message(int connection, int wish)
     if (wish == NO_ANSWER)
         return 0;
     struct answer answer;
-    verify(receive(connection, &answer, sizeof answer), "the server did not answer");
+    verify(recv(connection, &answer, sizeof answer, MSG_WAITALL) == sizeof answer, "the server did not answer");
     verify(be64toh(answer.received) == sent, "the server has not received every message in order");
     return be64toh(answer.cpu_nanoseconds) * 1e-9;
 }
@@ -127,8 +150,6 @@ static void open_lasting_connection(const struct settings *settings)
 {
     read_settings(settings);
     lasting_connection = connect_to_server();
-    /* Otherwise the last message of a turn could wait 40 ms for an acknowledgement. */
-    turn_on(lasting_connection, IPPROTO_TCP, TCP_NODELAY);
 }
 
 static double cpu_seconds_of_server(void)
@@ -163,7 +184,10 @@ static void stream_messages(int count)
 
 static void await_arrival(void)
 {
+    /* Without this option, the end of the message could wait 40 ms for an acknowledgement. */
+    set_option(lasting_connection, IPPROTO_TCP, TCP_NODELAY, 1);
     send_message(lasting_connection, ANSWER);
+    set_option(lasting_connection, IPPROTO_TCP, TCP_NODELAY, 0);
 }
 
 const struct probe TCP_STREAM = {
