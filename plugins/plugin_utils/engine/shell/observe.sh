@@ -112,7 +112,8 @@ observe_work_dir() {
     fi
     must "make $work_dir" mkdir -p "$work_dir"
     must "close $work_dir to other users" chmod 700 "$work_dir"
-    [ -d "$trials_dir" ] || must "make $trials_dir" mkdir -m 755 "$trials_dir"
+    # Hosts of the local lab share this directory, and may make it at the same moment.
+    must "make $trials_dir" mkdir -p -m 755 "$trials_dir"
     mark data_dir "$trials_dir"
     observe_directory work "$work_dir"
     say work.outer_device "$(stat -L -c %d "$work_dir/../..")"
