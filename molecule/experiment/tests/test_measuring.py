@@ -29,7 +29,7 @@ class TestPlantedOverhead:
         row = playbook.run.overhead("local/docker/cpus=0.5", "rate")
         assert (row["baseline"], row["n_pairs"], row["verdict"]) == ("local/native", 8, "worse")
         # The bounds leave room for a shared machine, and still refuse half or twice the true figure.
-        assert 65 < row["overhead_pct"] < 145
+        assert 65 < row["overhead_pct"] < 175
 
     def test_a_whole_cpu_costs_next_to_nothing(self, playbook):
         assert abs(playbook.run.overhead("local/docker", "rate")["overhead_pct"]) < 25
@@ -132,7 +132,12 @@ def test_caches_are_dropped_for_every_stack_with_consent_and_otherwise_for_none(
 @pytest.mark.parametrize(
     ("preset", "trials"),
     [
-        ("quick", {"linpack": 2, "linpack-multicore": 2, "stream": 2, "probe": 32}),
+        (
+            "quick",
+            dict.fromkeys(["linpack", "linpack-multicore", "stream", "syscall", "context_switch", "page_fault"], 2)
+            | dict.fromkeys(["file_create", "direct_read", "fsync"], 5)
+            | dict.fromkeys(["tcp_rr", "tcp_stream", "tcp_connect"], 3),
+        ),
         ("classic", {"linpack": 2, "stream": 2, "iozone": 5, "netperf": 12}),
     ],
 )

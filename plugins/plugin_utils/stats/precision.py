@@ -17,6 +17,21 @@ def precision_pct(row: Row) -> float | None:
     return (row["ci_high_pct"] - row["ci_low_pct"]) / 2 / row["slowdown"]
 
 
+def is_beyond_doubt(row: Row, margin_pct: float) -> bool:
+    """Whether the row's interval is further outside the margin than it is wide, so that its verdict will stand."""
+    low, high = row["ci_low_pct"], row["ci_high_pct"]
+    if low is None or high is None:
+        return False
+    return max(low, -high) - margin_pct > high - low
+
+
+def without_clear_stacks(samples: Sequence[Sample], baselines: Baselines, margin_pct: float) -> list[Sample]:
+    """One metric's samples, without those of the stacks that are beyond doubt and are no baseline."""
+    clear = {row["stack"] for row in overhead_rows(samples, baselines, margin_pct) if is_beyond_doubt(row, margin_pct)}
+    clear -= set(baselines.values())
+    return [sample for sample in samples if sample.stack not in clear]
+
+
 def rounds_for(wanted_pct: float, reached_pct: float | None, rounds: int) -> float:
     """The number of rounds that would give `wanted_pct`, if `rounds` gave `reached_pct`.
 

@@ -15,7 +15,7 @@ from ...model.samples import Sample
 from ...model.tries import GroupKey
 from ...plan.needs import estimated_seconds
 from ...stats.overhead import overhead_rows
-from ...stats.precision import rounds_after_pilot, rounds_for_pairs
+from ...stats.precision import rounds_after_pilot, rounds_for_pairs, without_clear_stacks
 from ..context import Context
 from .history import History
 
@@ -78,8 +78,11 @@ class Rounds:
         choice = self._counts.chosen.get((series.machine, series.stage, series.workload), {})
         return bool(choice.get("resumes") == self._context.manifest["resumes"])
 
-    def _needed(self, first: Series, precision_pct: float) -> float:
-        """Return how many rounds in all the workload of the series `first` needs to reach the precision."""
+    def _needed(self, first: Series, precision_pct: float, only_in_doubt: bool = False) -> float:
+        """Return how many rounds in all the workload of the series `first` needs to reach the precision.
+
+        With `only_in_doubt`, the stacks whose verdict is already beyond doubt need none.
+        """
         plan = self._context.whole_plan
         headline = plan.workload(first).headline
         all_series = [series for series in plan.series if series.workload == first.workload]
@@ -101,6 +104,8 @@ class Rounds:
             if metric["metric"] == headline
         ]
         baselines = {(series.workload, series.stack): series.baseline for series in all_series}
+        if only_in_doubt:
+            samples = without_clear_stacks(samples, baselines, plan.margin_pct)
         # A stack and a baseline on different machines, or in different stages, share no rounds.
         unpaired: set[str] = set()
         for series in all_series:
@@ -114,14 +119,21 @@ class Rounds:
     def _affordable(self, adaptive: Adaptive, wanted: Mapping[Series, float]) -> dict[Series, int]:
         """Return how many rounds in all the time budget allows each group, or nothing if there is no budget.
 
-        `wanted` has the rounds that each would get without a budget, by its first series.
+        `wanted` has the rounds that each would get without a budget, by its first series. Comparisons in doubt get
+        their time first, and what is left goes to making the others precise.
         """
         if not adaptive.time_budget:
             return {}
         costs = {first: self._cost(first) for first in wanted}
         asked = {first: costs[first].of(rounds - self.of(first)) for first, rounds in wanted.items()}
-        shares = share_fairly(self._seconds_left(adaptive.time_budget, len(wanted)), asked)
-        return {first: self.of(first) + costs[first].rounds_within(share) for first, share in shares.items()}
+        asked_for_doubt = {}
+        for first in wanted:
+            rounds = self._needed(first, adaptive.precision_pct, only_in_doubt=True)
+            asked_for_doubt[first] = min(asked[first], costs[first].of(rounds - self.of(first)))
+        seconds = self._seconds_left(adaptive.time_budget, len(wanted))
+        for_doubt = share_fairly(seconds, asked_for_doubt)
+        further = share_fairly(seconds - sum(for_doubt.values()), {one: asked[one] - for_doubt[one] for one in asked})
+        return {one: self.of(one) + costs[one].rounds_within(for_doubt[one] + further[one]) for one in wanted}
 
     def _cost(self, first: Series) -> Cost:
         """Return what more rounds of a group would cost, judged by its rounds so far, with their repeats."""

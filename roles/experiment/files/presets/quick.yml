@@ -2,7 +2,8 @@
 description: >-
   What Docker costs, in under five minutes: native against its storage and network variants, on every target. The stacks
   take turns at small operations, and each workload gets the rounds that its noise calls for.
-rounds: {min: 10, max: 60, precision_pct: 1, time_budget: 260}
+# With a wider interval, a cost of a little over 1% would be neither within the margin of 2% nor surely above zero.
+rounds: {min: 10, max: 60, precision_pct: 0.8, time_budget: 260}
 
 stacks:
   - {target: all, runtime: native, client: auto}
@@ -20,8 +21,8 @@ workloads:
   - {benchmark: stream, name: stream, size: 64m, repeats: 4}
   - {benchmark: probe, name: syscall, test: syscall, duration: 0.05}
   - {benchmark: probe, name: context_switch, test: context_switch, duration: 0.1}
-  - {benchmark: probe, name: page_fault, test: page_fault, duration: 0.15}
-  - {benchmark: probe, name: file_create, test: file_create, duration: 0.2}
+  - {benchmark: probe, name: page_fault, test: page_fault, duration: 0.1}
+  - {benchmark: probe, name: file_create, test: file_create, duration: 0.15}
   - {benchmark: probe, name: direct_read, test: direct_read, size: 8m, duration: 0.3}
   - {benchmark: probe, name: fsync, test: fsync, duration: 0.4}
   - {benchmark: probe, name: tcp_rr, test: tcp_rr, duration: 0.25}

@@ -12,7 +12,7 @@ from ansible_collections.layercost.lab.tests.unit.plugin_utils.engine.conftest i
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import plan, refusal
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.report.simulated import edited
 
-NOISE = {"calm": 0.001, "noisy": 0.015, "wild": 0.1, "mild": 0.009}
+NOISE = {"calm": 0.001, "noisy": 0.015, "wild": 0.1, "mild": 0.009, "costly": 0.03}
 
 
 @pytest.fixture
@@ -33,7 +33,8 @@ def drive(lab, seconds=None):
     def answer(host, commands, reply):
         if "measure" in commands:
             noise = next(share for name, share in NOISE.items() if f"@{name}@" in lab.scripts[-1].text)
-            value = 100 * (1 + (2 * noise * next(signs) if host == "vm" else 0))
+            cost = 0.5 if "@costly@" in lab.scripts[-1].text else 0
+            value = 100 * (1 + (cost + 2 * noise * next(signs) if host == "vm" else 0))
             reply.files["measure.out"] = json.dumps(
                 [{"metric": "value", "value": value, "unit": "s", "better": "lower"}]
             ).encode()
@@ -99,6 +100,9 @@ def test_a_resume_also_runs_the_rounds_that_a_stall_after_the_pilot_calls_for(ma
         (("calm", "noisy"), 400, {"noisy": 15, "calm": 5}),
         (("wild", "noisy"), 400, {"wild": 10, "noisy": 10}),
         (("wild", "mild"), 400, {"wild": 12, "mild": 8}),
+        # A cost of 50% is beyond doubt, and only gets what the others leave.
+        (("costly", "noisy"), 400, {"costly": 5, "noisy": 15}),
+        (("costly", "mild"), 400, {"costly": 12, "mild": 8}),
         (("wild", "noisy"), 150, {"wild": 5, "noisy": 5}),
     ],
 )
