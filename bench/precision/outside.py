@@ -34,7 +34,8 @@ def _fio(options: str, direction: str) -> dict[str, Any]:
     return _command(f"{FIO} {options}", metric, uses_storage=True, disk="16m")
 
 
-# For each probe, an outside program that does the same operation. None does that of copy_up or tcp_connect.
+# For each probe, an outside program that does the same operation. None fits copy_up, and bench_netperf does not offer
+# TCP_CRR, which would fit tcp_connect.
 OUTSIDE = {
     "syscall": _command("perf bench syscall basic --loop=4000000", PERF_METRIC),
     "context_switch": _command("perf bench sched pipe --loop=150000", PERF_METRIC),
@@ -63,7 +64,9 @@ def main(lab: Lab) -> None:
     agreeing = 0
     for key, row in ours.items():
         other = theirs[key]
-        agreeing += (agrees := _overlap(row, other))
+        agrees = _overlap(row, other)
+        if agrees:
+            agreeing += 1
         print(f"{key[0]:16}{key[1]:28}{spell(row):28}{spell(other):28}{'' if agrees else 'DIFFERS'}")
     judge(f"\n{agreeing} of {len(ours)} pairs of intervals overlap", agreeing == len(ours), "all")
 

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from ..model.samples import Sample
 from .intervals import mean_half_width
-from .overhead import Baselines, Row, by_metric, overhead_rows
+from .overhead import Baselines, Row, by_metric, overhead_rows, uncorrected_rows
 
 
 def precision_pct(row: Row) -> float | None:
@@ -25,11 +25,11 @@ def is_beyond_doubt(row: Row, margin_pct: float) -> bool:
     return max(low, -high) - margin_pct > high - low
 
 
-def without_clear_stacks(samples: Sequence[Sample], baselines: Baselines, margin_pct: float) -> list[Sample]:
+def without_stacks_beyond_doubt(samples: Sequence[Sample], baselines: Baselines, margin_pct: float) -> list[Sample]:
     """One metric's samples, without those of the stacks that are beyond doubt and are no baseline."""
-    clear = {row["stack"] for row in overhead_rows(samples, baselines, margin_pct) if is_beyond_doubt(row, margin_pct)}
-    clear -= set(baselines.values())
-    return [sample for sample in samples if sample.stack not in clear]
+    rows = uncorrected_rows(samples, baselines, margin_pct)
+    left_out = {row["stack"] for row in rows if is_beyond_doubt(row, margin_pct)} - set(baselines.values())
+    return [sample for sample in samples if sample.stack not in left_out]
 
 
 def rounds_for(wanted_pct: float, reached_pct: float | None, rounds: int) -> float:

@@ -15,7 +15,7 @@ from ...model.samples import Sample
 from ...model.tries import GroupKey
 from ...plan.needs import estimated_seconds
 from ...stats.overhead import overhead_rows
-from ...stats.precision import rounds_after_pilot, rounds_for_pairs, without_clear_stacks
+from ...stats.precision import rounds_after_pilot, rounds_for_pairs, without_stacks_beyond_doubt
 from ..context import Context
 from .history import History
 
@@ -105,7 +105,7 @@ class Rounds:
         ]
         baselines = {(series.workload, series.stack): series.baseline for series in all_series}
         if only_in_doubt:
-            samples = without_clear_stacks(samples, baselines, plan.margin_pct)
+            samples = without_stacks_beyond_doubt(samples, baselines, plan.margin_pct)
         # A stack and a baseline on different machines, or in different stages, share no rounds.
         unpaired: set[str] = set()
         for series in all_series:

@@ -74,7 +74,7 @@ class Transcript:
     def path(self, name: str) -> Path:
         """Return the path of one of the attempt's files, whether or not it exists."""
         prefix = self._prefix_of(name)
-        return self._directories.get(prefix, self._raw_dirs[prefix]) / name.removeprefix(prefix)
+        return self._directories.get(prefix, self._raw_dirs[prefix]) / self.plain_name(name)
 
     def text(self, name: str) -> str:
         """Return the content of one of the attempt's files, or an empty string if it does not exist."""
