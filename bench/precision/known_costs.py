@@ -12,18 +12,11 @@ from plugins.plugin_utils.stats.overhead import Row
 from plugins.plugin_utils.stats.verdicts import shows_difference
 
 from ..lab import Lab
-from .runs import covers, judge, measure, spell
+from .runs import DIRECT_READS, LINPACK, ROUND_TRIPS, SYSTEM_CALLS, covers, judge, measure, spell
 
 PLANTED_PCT = 3
 PLANTED_RUNS = 10
 IDENTICAL_RUNS = 20
-# Four workloads of the preset quick, as it has them.
-WORKLOADS = [
-    {"benchmark": "linpack", "name": "CPU", "size": 200, "duration": 0.15},
-    {"benchmark": "probe", "name": "system calls", "test": "syscall", "duration": 0.15},
-    {"benchmark": "probe", "name": "direct reads", "test": "direct_read", "size": "8m", "duration": 0.15},
-    {"benchmark": "probe", "name": "round trips", "test": "tcp_rr", "duration": 0.15},
-]
 # The preset's budget is for about this many times as many trials.
 BUDGET_DIVISOR = 4
 
@@ -70,7 +63,7 @@ def _experiment(baseline_args: str, other_args: str) -> dict[str, Any]:
     return {
         "stacks": [stack | {"engine_args": [baseline_args, other_args]}],
         "baseline": {"engine_args": baseline_args},
-        "workloads": WORKLOADS,
+        "workloads": [LINPACK, SYSTEM_CALLS, DIRECT_READS, ROUND_TRIPS],
         "rounds": rounds,
     }
 

@@ -13,6 +13,12 @@ from ..lab import Lab
 # The tests' lab turns these off, since other tests run beside it.
 USERS_DEFAULTS = {"monitor_quiet_wait": 30, "monitor_repeats": 2}
 
+# Four operations of the preset quick, each for the same time.
+LINPACK = {"benchmark": "linpack", "name": "LINPACK", "size": 200, "duration": 0.15}
+SYSTEM_CALLS = {"benchmark": "probe", "name": "system calls", "test": "syscall", "duration": 0.15}
+DIRECT_READS = {"benchmark": "probe", "name": "direct reads", "test": "direct_read", "size": "8m", "duration": 0.15}
+ROUND_TRIPS = {"benchmark": "probe", "name": "round trips", "test": "tcp_rr", "duration": 0.15}
+
 
 @dataclass(frozen=True)
 class Run:

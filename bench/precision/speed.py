@@ -13,17 +13,12 @@ from plugins.plugin_utils.stats.intervals import paired_interval, t_quantile
 from plugins.plugin_utils.stats.precision import precision_pct
 
 from ..lab import CHECKOUT, DOCKER_HOST, TOOLBOX, Lab, toolbox_image
-from .runs import judge, measure
+from .runs import DIRECT_READS, LINPACK, SYSTEM_CALLS, judge, measure
 
 WANTED_PCT = 2
 TARGET_FACTOR = 20
 ROUNDS = 30
-WORKLOADS = {
-    "LINPACK": {"benchmark": "linpack", "size": 200, "duration": 0.15},
-    "system calls": {"benchmark": "probe", "test": "syscall", "duration": 0.15},
-    "direct reads": {"benchmark": "probe", "test": "direct_read", "size": "8m", "duration": 0.15},
-    "STREAM": {"benchmark": "stream", "size": "64m", "repeats": 4},
-}
+STREAM = {"benchmark": "stream", "name": "STREAM", "size": "64m", "repeats": 4}
 # hyperfine times whole programs, and only STREAM does a fixed amount of work.
 STREAM_COMMAND = f"/usr/local/bin/layercost-stream {64 * 2**20} 1 4"
 
@@ -44,11 +39,12 @@ class Sampling(NamedTuple):
 
 def main(lab: Lab) -> None:
     subprocess.run([CHECKOUT / "scripts/install-packages.sh", "hyperfine"], check=True)
-    lab.play("provision", layercost_experiment=_experiment(WORKLOADS["direct reads"], turns=True))
-    for name, workload in WORKLOADS.items():
+    lab.play("provision", layercost_experiment=_experiment(DIRECT_READS, turns=True))
+    for workload in (LINPACK, SYSTEM_CALLS, DIRECT_READS, STREAM):
+        name = workload["name"]
         turns = _ours(lab, workload, turns=True)
         others = {"whole trials": _ours(lab, workload, turns=False)}
-        if name == "STREAM":
+        if workload is STREAM:
             others["hyperfine"] = _hyperfine(lab)
         for method, sampling in {"turns": turns, **others}.items():
             reached = f"±{sampling.precision_pct:.2f}% in {sampling.seconds:.0f} s"
