@@ -3,7 +3,7 @@ description: >-
   What Docker costs, in under five minutes: native against its storage and network variants, on every target. The stacks
   take turns at small operations, and each workload gets the rounds that its noise calls for.
 # With a wider interval, a cost of a little over 1% would be neither within the margin of 2% nor surely above zero.
-rounds: {min: 10, max: 60, precision_pct: 0.8, time_budget: 260}
+rounds: {min: 10, max: 60, precision_pct: 0.8, time_budget: 270}
 
 stacks:
   - {target: all, runtime: native, client: auto}
