@@ -7,26 +7,21 @@
 - name: Measure the stages that the machines have booted
   ansible.builtin.import_playbook: parts/measure_stage.yml
 
-- name: End the first stages
-  hosts: localhost
+# Plays cannot loop, so this one has every host. With the controller in it, it never loses them all, which would end the
+# playbook before the report.
+- name: Go on to the machines' other stages
+  hosts: "{{ ['localhost'] | union(__later.hosts) if __later.hosts and 'run' in __plan else [] }}"
   gather_facts: false
-  become: false
+  become: true
+  vars:
+    __plan: "{{ hostvars['localhost'].experiment_plan | default({}) }}"
+    __later: "{{ __plan.later_visits | default({'hosts': []}) }}"
   tasks:
-    - name: Leave the plays below without hosts, unless a machine has more stages
-      ansible.builtin.set_fact:
-        experiment_plan: "{{ experiment_plan | combine({'plays': {}, 'run': __run}) }}"
-      vars:
-        __run: "{{ experiment_plan.run | default({}) | combine({'hosts': [], 'targets': []}) }}"
-
-# Plays cannot loop. A machine that starts in its hypervisor has the most to come: Linux, the hypervisor, and Linux again.
-- name: Go on to the second stages
-  ansible.builtin.import_playbook: parts/next_stage.yml
-
-- name: Go on to the third stages
-  ansible.builtin.import_playbook: parts/next_stage.yml
-
-- name: Go on to the fourth stages
-  ansible.builtin.import_playbook: parts/next_stage.yml
+    - name: Visit one stage after another
+      ansible.builtin.include_tasks: parts/tasks/visit_if_due.yml
+      loop: "{{ range(__later.most) | list }}"
+      loop_control:
+        loop_var: __visit
 
 - name: Report
   hosts: localhost

@@ -72,12 +72,14 @@ class ActionModule(LabAction):
         answers = boot_answers(task_vars, asked)
         if len(answers) < len(asked):
             return result | {"unasked": asked} | play_vars(plan_in_stages(plan, {}), None)
-        unfinished = stages.unfinished_stages(plan, resumed, is_starting=True)
+        unfinished = stages.unfinished_visits(plan, resumed, is_starting=True)
         rebootable = list(filter(inventory.may_reboot, asked))
-        schedule = stages.Schedule(plan, answers, rebootable, unfinished, passed=stages.passed_stages(stored))
-        current_stages = schedule.now() if asked else {}
+        schedule = stages.Schedule(plan, answers, rebootable, unfinished, passed=stages.passed_visits(stored))
+        visits = schedule.now() if asked else []
+        current_stages = stages.stages_by_machine(plan, visits) if asked else {}
         installs = stages.early_installs(schedule)
-        result |= {"asked": asked, "tried": stages.with_tried({}, current_stages)}
+        result |= {"asked": asked, "tried": [list(visit) for visit in visits]}
+        result["later_visits"] = {"hosts": list(plan.hosts) if asked else [], "most": stages.most_visits(plan)}
         result |= {"early_installs": installs, "early_install_play": with_bystanders(plan, installs)}
         if not arguments["start"] or self._task.check_mode:
             return result | play_vars(plan_in_stages(plan, current_stages), None)

@@ -19,7 +19,7 @@ from ..plugin_utils.providers.boots import plan_in_stages
 class ActionModule(LabAction):
     ARGUMENTS: ClassVar = {
         "run": {"type": "str", "required": True},
-        "tried": {"type": "dict", "default": {}},
+        "tried": {"type": "list", "elements": "list", "default": []},
         "state": {"type": "str", "choices": ["planned", "begun", "ended"], "required": True},
     }
     _supports_check_mode = False
@@ -28,26 +28,27 @@ class ActionModule(LabAction):
         run = RunDirectory(Path(arguments["run"]))
         plan, inventory = Plan.from_json(run.manifest()["plan"]), self.inventory(task_vars)
         asked = [host.name for host in stages.hosts_to_ask(plan)]
-        stages.note_passed(run, arguments["tried"])
+        tried = stages.read_visits(arguments["tried"])
+        stages.note_passed(run, plan, tried)
         schedule = stages.Schedule(
             plan,
             boot_answers(task_vars, asked),
             list(filter(inventory.may_reboot, asked)),
-            stages.unfinished_stages(plan, run, is_starting=False),
-            arguments["tried"],
-            stages.passed_stages(run.manifest()),
+            stages.unfinished_visits(plan, run, is_starting=False),
+            tried,
+            stages.passed_visits(run.manifest()),
         )
         if arguments["state"] == "planned":
-            return {"reboots": schedule.reboots()}
+            return {"reboots": schedule.reboots(), "has_more": bool(schedule.reboots() or schedule.now())}
         if arguments["state"] == "ended":
             waiting = [flag["detail"] for flag in stages.leave(run, schedule)]
             return {"advice": "\n".join([*waiting, _resume_command(run)]) if waiting else ""}
-        now = stages.enter(run, schedule)
-        for machine, stage in now.items():
-            if stage:
-                self._display.display(f"{machine} begins the stage {stage}.")
-        result: dict[str, Any] = {"asked": asked, "tried": stages.with_tried(schedule.tried, now)}
-        return result | play_vars(plan_in_stages(plan, now), run, whole_plan=plan)
+        visits = stages.enter(run, schedule)
+        for visit in visits:
+            boot = f", boot {visit.boot}" if visit.boot else ""
+            self._display.display(f"{visit.machine} begins the stage {visit.stage}{boot}.")
+        result: dict[str, Any] = {"asked": asked, "tried": [*arguments["tried"], *map(list, visits)]}
+        return result | play_vars(plan_in_stages(plan, stages.stages_by_machine(plan, visits)), run)
 
 
 def _resume_command(run: RunDirectory) -> str:

@@ -22,7 +22,7 @@ options:
   _input:
     description:
       - The samples. Each has C(stack), C(workload), C(metric), C(unit), C(better) and C(value),
-        and may have C(round), C(stage), C(machine) and C(suite).
+        and may have C(round), C(stage), C(machine), C(suite), C(boot) and C(guest_boot).
       - C(better) is V(higher), V(lower), or V(none) for context that gets no overhead.
     type: list
     elements: dict
@@ -57,10 +57,12 @@ _value:
       Positive is always worse. C(change_pct) is the plain change of the mean.
     - C(ci_low_pct) and C(ci_high_pct) are the 95% interval on C(overhead_pct).
     - C(n_pairs) counts the pairs, and is 0 for an unpaired comparison.
+    - C(n_boots) counts the boots where those are the unit of the interval, and is 0 where the rounds are.
     - C(verdict) is V(baseline), V(equivalent), V(worse), V(better) or V(inconclusive), and null for context.
     - C(compared_mean) and C(baseline_mean) are the two means that were compared.
     - C(p_value) is that of the test for no difference, and C(p_adjusted) is that after Holm's correction.
-    - C(reason) says why a row is inconclusive. It is V(no_interval), V(noise), V(chance), V(few_rounds) or V(outlier).
+    - C(reason) says why a row is inconclusive. It is V(no_interval), V(noise), V(chance), V(few_rounds), V(outlier)
+      or V(few_boots).
   type: list
   elements: dict
 """

@@ -75,6 +75,10 @@ unasked:
   description: The hosts whose C(experiment_boot) must be known before a run can start.
   returned: when a machine can boot several systems
   type: list
+later_visits:
+  description: The C(hosts) that later stages need, and the C(most) visits to stages that a machine can have.
+  returned: unless RV(unasked) is
+  type: dict
 run:
   description: Its C(path), C(hosts) and C(targets), and the most C(loops) needed.
   returned: when O(start=true), except in check mode

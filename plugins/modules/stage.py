@@ -18,12 +18,13 @@ options:
     type: str
     required: true
   tried:
-    description: By machine, the stages that this playbook has begun already.
-    type: dict
-    default: {}
+    description: The visits that this playbook has begun already, each as its machine, its stage and its boot's number.
+    type: list
+    elements: list
+    default: []
   state:
     description:
-      - V(planned) says which hosts must reboot.
+      - V(planned) says whether any machine has more to run, and which hosts must reboot for that.
       - V(begun) begins the stages that the machines are booted for, and returns what M(layercost.lab.plan) does.
       - V(ended) notes in the run which stages wait for another boot.
     type: str
@@ -44,10 +45,14 @@ reboots:
   description: By host, the boot that it needs.
   returned: when O(state=planned)
   type: dict
+has_more:
+  description: Whether any machine can go on, with or without a reboot.
+  returned: when O(state=planned)
+  type: bool
 tried:
-  description: O(tried), with the stages that have now begun.
+  description: O(tried), with the visits that have now begun.
   returned: when O(state=begun)
-  type: dict
+  type: list
 advice:
   description: What the owner has to boot, and the command that resumes. Empty if nothing waits.
   returned: when O(state=ended)

@@ -87,7 +87,7 @@ def _judged(pending: PendingCheck, probability: float) -> Check:
     if pending.unjudged:
         status, reason = pending.unjudged
     elif low is None or high is None:
-        status, reason = "inconclusive", "There is no interval: the rounds are too few or too noisy."
+        status, reason = "inconclusive", "The rounds are too few or too noisy, or the report withholds its verdict."
     elif low > pending.limit_pct:
         status, reason = "exceeded", ""
     elif high > pending.limit_pct:

@@ -7,6 +7,7 @@ import math
 from ..report.build import Report
 from ..stats.estimate import Estimate
 from ..stats.overhead import Row
+from ..stats.verdicts import is_withheld
 from .checks import Status
 
 # An interval whose ends are more than this factor apart is so lopsided that its width says nothing about its near end.
@@ -14,14 +15,17 @@ _WIDEST = 10
 
 
 def overhead_estimate(report: Report, row: Row) -> Estimate | None:
-    """The row's slowdown with its error, or None if it has too few rounds for one.
+    """The row's slowdown with its error, or None if it has too few rounds for one, or its verdict is withheld.
 
     A stack that stalls in most rounds has no bounded interval, and must not pass a check for that reason. The error
     then comes from the errors of the two means.
     """
+    if is_withheld(row):
+        return None
     if _is_narrow(row):
         return Estimate.of_row(row, report.results.pilot)
-    if not row["slowdown"] or row["n_pairs"] == 1:
+    # The errors of the means are those of rounds, and know nothing of boots.
+    if not row["slowdown"] or row["n_pairs"] == 1 or row["n_boots"]:
         return None
     stack, baseline = map(Estimate.of_mean, _row_and_baseline(report, row))
     return stack.over(baseline)._replace(log=math.log(row["slowdown"])) if stack and baseline else None

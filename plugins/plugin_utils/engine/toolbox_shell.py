@@ -30,6 +30,7 @@ def make_step(
     all_variables["supervisor"] = library(shell.SWEEP) + library(shell.SUPERVISOR)
     libraries = [shell.LEASE, shell.SWEEP, shell.PROCESS, shell.MACHINE, shell.DATA_SETS, shell.MONITOR]
     lines = [
+        "say_boot",
         "say_clock clock.first",
         "count_swapping swap.before",
         *map(_guarded, commands),

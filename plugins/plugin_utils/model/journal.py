@@ -23,6 +23,8 @@ class _Optional(TypedDict, total=False):
     took_turns: bool
     repeat: int
     disturbed: list[str]
+    boot: str | None
+    guest_boot: str | None
 
 
 class Entry(_Optional):

@@ -18,7 +18,7 @@ from .metric import Combine
 LOCAL = "local"
 AUTO = "auto"
 LINUX = "linux"
-# The metal baselines again, after the machine's other stages.
+# A stage that only runs of release 0.1.0 have: the metal baselines again, after the machine's other stages.
 LINUX_AFTER = "linux_after"
 # The runtime that every other is compared with, and that runs a benchmark's client.
 NATIVE = "native"
@@ -418,6 +418,29 @@ class Plan:
     cluster: Cluster | None = None
     # Those of the notes that a reader of the report needs too.
     flags: list[Flag] = field(default_factory=list)
+    # The number of boots that `rounds` are dealt over, on a machine where stacks run under different kernels.
+    boots: int = 1
+    # By machine, the stages that alternate, with one visit for each boot. Any other stage is visited once.
+    alternating: dict[str, list[str]] = field(default_factory=dict)
+
+    def boots_on(self, machine: str) -> int:
+        """Return the number of boots that a machine's `rounds` are dealt over. It is 1 where more would add nothing."""
+        return self.boots if machine in self.alternating or machine in self._comparing_own_guests else 1
+
+    def boot_of_round(self, machine: str, number: int) -> int:
+        """Return the number, from 1, of the boot in which a round runs. Adaptive rounds go on in further boots."""
+        boots = self.boots_on(machine)
+        return 1 if boots == 1 else (number - 1) * boots // self.rounds + 1
+
+    @cached_property
+    def _comparing_own_guests(self) -> set[str]:
+        """The machines on which a workload runs both in one of the lab's guests and somewhere else."""
+        return {
+            group[0].machine
+            for group in self.groups
+            if len({series.fields.targets for series in group}) > 1
+            and any(self.hosts[series.fields.target].guest for series in group)
+        }
 
     @property
     def most_rounds(self) -> int:
@@ -522,8 +545,9 @@ class Plan:
 
     @cached_property
     def keeps_data_set(self) -> bool:
-        """Whether the plan's only data set stays loaded for its adaptive rounds. Several would not all fit the disk."""
-        return self.adaptive is not None and len({one.data.key for one in self.workloads if one.data}) == 1
+        """Whether the plan's only data set stays loaded for later rounds. Several would not all fit the disk."""
+        has_later_rounds = self.adaptive is not None or any(self.boots_on(machine) > 1 for machine in self.machines)
+        return has_later_rounds and len({one.data.key for one in self.workloads if one.data}) == 1
 
     @cached_property
     def runtimes(self) -> set[str]:

@@ -20,6 +20,7 @@ Occasion = tuple[str | None, str | None, int]
 Record = tuple[str, object]
 
 REQUIRED_FIELDS = ("stack", "workload", "metric", "unit", "better", "value")
+BOOT_FIELDS = ("boot", "guest_boot")
 # HIB and LIB ("higher is better") are the Phoronix Test Suite's words.
 _DIRECTIONS: dict[str, Direction] = {
     "higher": "higher",
@@ -44,6 +45,9 @@ class Sample(NamedTuple):
     stage: str | None = None
     machine: str | None = None
     suite: str | None = None
+    # Any text that tells one boot of the machine from another, and the same for the guest that the stack runs in.
+    boot: str | None = None
+    guest_boot: str | None = None
 
     @property
     def occasion(self) -> Occasion | None:
@@ -52,7 +56,7 @@ class Sample(NamedTuple):
 
 
 # The fields that a sample may have in a file.
-FIELDS = (*Sample._fields, "baseline")
+FIELDS = (*(field for field in Sample._fields if field not in BOOT_FIELDS), "baseline", *BOOT_FIELDS)
 
 
 def validate_samples(records: Iterable[Record], *, from_user: bool = False) -> list[Sample]:
@@ -159,6 +163,8 @@ def _sample(record: object) -> Sample:
         stage=_optional_name(record, "stage"),
         machine=_optional_name(record, "machine"),
         suite=_optional_name(record, "suite"),
+        boot=_optional_name(record, "boot"),
+        guest_boot=_optional_name(record, "guest_boot"),
     )
 
 

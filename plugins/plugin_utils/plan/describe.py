@@ -9,7 +9,7 @@ from typing import Any
 from ..common import names
 from ..common.units import approximate_duration, approximate_size
 from ..model.needs import HostNeeds
-from ..model.plan import LINUX, LINUX_AFTER, Host, Monitor, Plan, Series
+from ..model.plan import LINUX, Host, Monitor, Plan, Series
 from ..providers import has_shell, provider_specs
 from ..providers.boots import host_under, stages_of, switchable_provider
 from ..runtimes import runtime_specs
@@ -37,7 +37,7 @@ def describe(plan: Plan) -> str:
     ]
     if plan.reset:
         lines.append("Reset:  each machine, between its workloads, which that time leaves out.")
-    lines += _stages(plan)
+    lines += [*_boots(plan), *_stages(plan)]
     for name, needs in needs_by_host(plan).items():
         host = plan.hosts[name]
         memory = f"{approximate_size(needs.memory)} of memory and " if needs.memory >= 1 << 20 else ""
@@ -108,13 +108,25 @@ def _turns(plan: Plan) -> Iterator[str]:
     yield from _bullets(f"{'; '.join(dict.fromkeys(names))}: {reason}." for reason, names in by_reason.items())
 
 
+def _boots(plan: Plan) -> Iterator[str]:
+    """Yield the line about the restarts of the lab's guests, if any machine has them."""
+    if machines := [machine for machine in plan.machines if plan.boots_on(machine) > 1]:
+        further = ", and adaptive rounds over more" if plan.adaptive else ""
+        yield f"Boots:  the rounds on {', '.join(machines)} are dealt over {plan.boots} boots of each guest{further}."
+
+
 def _stages(plan: Plan) -> Iterator[str]:
     """Yield the lines about the machines that run more than plain Linux, and about their reboots."""
     for machine in plan.machines:
-        if stages_of(plan, machine) == [LINUX]:
+        stages, alternating = stages_of(plan, machine), plan.alternating.get(machine, [])
+        if stages == [LINUX]:
             continue
-        stages = ", then ".join(stages_of(plan, machine)).replace(LINUX_AFTER, "its baselines on metal again")
-        yield f"Stages: {machine} runs {stages}."
+        yield f"Stages: {machine} runs {', then '.join(stages)}."
+        if alternating:
+            yield f"        It alternates between {' and '.join(alternating)}, and boots each {plan.boots} times."
+        if len(stages) > 1 and (once := [stage for stage in stages if stage not in alternating]):
+            yield f"        It boots {' and '.join(once)} only once, so a comparison across stages gets no verdict there."
+            yield "        For one, set layercost_allow_reboot, or write `boots: 5` and do the reboots yourself."
     switchable = (switchable_provider(host) for host in plan.hosts.values())
     for title in dict.fromkeys(provider.boot.title for provider in switchable if provider):
         yield f"        The run reboots between Linux and {title} only with layercost_allow_reboot."
@@ -124,8 +136,7 @@ def _stacks(plan: Plan) -> Iterator[str]:
     """Yield the tables of stacks with their baselines. Workloads in which both are the same share one table."""
     by_workload: dict[str, list[Series]] = {}
     for series in plan.series:
-        if series.stage != LINUX_AFTER:
-            by_workload.setdefault(series.workload, []).append(series)
+        by_workload.setdefault(series.workload, []).append(series)
     tables: dict[tuple[tuple[str, str], ...], list[str]] = {}
     for workload, group in by_workload.items():
         tables.setdefault(tuple(_comparisons(group)), []).append(workload)

@@ -17,6 +17,9 @@ QUIET_CHECK_SECONDS = 0.1
 # The time to switch between guests. Pausing one takes none, but a guest that has all of the host's memory must be
 # restored from disk, and saved again.
 GUEST_SWITCH_SECONDS = 15
+# The time to restart a machine's guests, and to reboot it into another stage and check its hosts again.
+GUEST_RESTART_SECONDS = 45
+REBOOT_SECONDS = 300
 COPY_BYTES_PER_SECOND = 300e6
 
 
@@ -123,5 +126,16 @@ def estimated_run_seconds(plan: Plan) -> float:
         for machine in {host.machine for host in plan.hosts_of(series)}:
             busy[machine] = busy.get(machine, 0) + plan.rounds * estimated_seconds(plan, series)
     for name, uses in _data_set_uses(plan).items():
-        busy[plan.hosts[name].machine] += sum({data.key: data.seconds for data in uses}.values())
+        machine = plan.hosts[name].machine
+        loads = 1 if plan.keeps_data_set else plan.boots_on(machine)
+        busy[machine] += loads * sum({data.key: data.seconds for data in uses}.values())
+    for machine in plan.machines:
+        busy[machine] += (plan.boots_on(machine) - 1) * estimated_boot_seconds(plan, machine)
     return max(busy.values())
+
+
+def estimated_boot_seconds(plan: Plan, machine: str) -> float:
+    """Return a rough estimate of the seconds that each further boot adds to a machine's run."""
+    if machine in plan.alternating:
+        return REBOOT_SECONDS * len(plan.alternating[machine])
+    return GUEST_RESTART_SECONDS if plan.boots_on(machine) > 1 else 0

@@ -19,13 +19,14 @@ from .experiment.workloads import WorkloadReader
 from .feasibility import check_fit, check_stack
 from .guest_disks import with_room_for_data
 from .inventory.hosts import Inventory
-from .inventory.stages import check_clients, repeated_baselines
+from .inventory.stages import alternating_stages, check_clients
 from .notes import notes, unused_axes
 from .turns import with_turns
 
 KEYS = ("name", "description", "stacks", "workloads", "baseline", "seed")
 KEYS_WITH_DEFAULTS: dict[str, Any] = {
     "rounds": None,
+    "boots": None,
     "turns": True,
     "retries": 1,
     "margin_pct": 2,
@@ -37,7 +38,9 @@ KEYS_WITH_DEFAULTS: dict[str, Any] = {
     "layers": False,
     "smoke": {},
 }
+DEFAULT_BOOTS = 5
 SMOKE_ROUNDS = 5
+SMOKE_BOOTS = 2
 MOST_TRIALS = 1_000_000
 
 # All that decides which stacks a workload has. Workloads of one shape have the same stacks and baselines,
@@ -63,10 +66,14 @@ def make_plan(
     fields = _read_fields(experiment)
     is_smoke = scale == "smoke"
     time_limit = None if fields["time_limit"].value is None else fields["time_limit"].duration(least=1)
-    smoke_rounds, smoke_instances = _read_smoke(fields["smoke"])
-    rounds, adaptive = read_rounds(fields["rounds"], smoke_rounds if is_smoke else None)
+    smoke = _read_smoke(fields["smoke"])
+    rounds, adaptive = read_rounds(fields["rounds"], smoke["rounds"] if is_smoke else None)
+    has_boots = fields["boots"].value is not None
+    boots = min(fields["boots"].integer(least=1) if has_boots else DEFAULT_BOOTS, rounds)
+    if is_smoke:
+        boots = min(boots, smoke["boots"])
 
-    requests, left_out = read_stacks(fields["stacks"], inventory, smoke_instances if is_smoke else MOST_INSTANCES)
+    requests, left_out = read_stacks(fields["stacks"], inventory, smoke["instances"] if is_smoke else MOST_INSTANCES)
     labels = {label.text(): label for request in requests for label in request.workloads}
     reader = WorkloadReader(benchmarks, variables or {}, is_smoke, _descriptor_reader(requests, time_limit, inventory))
     entries = reader.read(fields["workloads"], labels)
@@ -94,7 +101,7 @@ def make_plan(
         retries=fields["retries"].integer(least=0, most=10),
         margin_pct=fields["margin_pct"].number(least=0, most=100),
         workloads=workloads,
-        series=[*series, *repeated_baselines(series, hosts)],
+        series=series,
         hosts=hosts,
         scripts=_scripts(workloads, benchmarks),
         notes=[
@@ -107,6 +114,8 @@ def make_plan(
         monitors=_monitors(fields["monitor"], hosts, inventory, workloads),
         cluster=cluster,
         flags=flags,
+        boots=boots,
+        alternating=alternating_stages(series, hosts, inventory.may_reboot, by_hand=has_boots) if boots > 1 else {},
     )
     if fields["turns"].boolean():
         plan = with_turns(plan)
@@ -190,11 +199,10 @@ def _read_fields(experiment: ConfigValue) -> dict[str, ConfigValue]:
     return fields
 
 
-def _read_smoke(setting: ConfigValue) -> tuple[int, int]:
-    """Return the most rounds and the most instances at smoke scale."""
-    ceilings = {"rounds": SMOKE_ROUNDS, "instances": MOST_INSTANCES}
-    ceilings |= {key: value.integer(least=1) for key, value in setting.fields(ceilings).items()}
-    return ceilings["rounds"], ceilings["instances"]
+def _read_smoke(setting: ConfigValue) -> dict[str, int]:
+    """Return the most `rounds`, `boots` and `instances` at smoke scale."""
+    ceilings = {"rounds": SMOKE_ROUNDS, "boots": SMOKE_BOOTS, "instances": MOST_INSTANCES}
+    return ceilings | {key: value.integer(least=1) for key, value in setting.fields(ceilings).items()}
 
 
 def _descriptor_reader(

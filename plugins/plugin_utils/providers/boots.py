@@ -1,7 +1,6 @@
 """Which system a machine must boot for each provider, and what its hosts and the plan are in each boot.
 
-A stage is the part of a run in which a machine stays in one boot. Stages have the names of their boots,
-except LINUX_AFTER, in which plain Linux measures the baselines again.
+A stage is the part of a run in which a machine stays in one boot. Stages have the names of their boots.
 """
 
 from __future__ import annotations
@@ -11,7 +10,7 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from ..model.plan import LINUX, LINUX_AFTER, Host, Plan
+from ..model.plan import LINUX, Host, Plan
 from ..remote.steps import Command
 from . import has_shell, provider_specs, spec_of
 from .spec import PLAIN_LINUX, Boot, ProviderSpec
@@ -21,12 +20,7 @@ from .spec import PLAIN_LINUX, Boot, ProviderSpec
 def boots_by_stage() -> dict[str, Boot]:
     """Return the boot that each stage needs, in the order in which a machine's stages run."""
     of_providers = {spec.boot.stage: spec.boot for spec in provider_specs().values()}
-    return {LINUX: PLAIN_LINUX, **of_providers, LINUX_AFTER: PLAIN_LINUX}
-
-
-def boot_of(stage: str) -> str:
-    """Return the name of the boot that a stage needs."""
-    return boots_by_stage()[stage].stage
+    return {LINUX: PLAIN_LINUX, **of_providers}
 
 
 def stage_of(provider: str) -> str:
@@ -53,7 +47,7 @@ def host_in_stage(host: Host, stage: str) -> Host:
 
     Outside plain Linux it runs on top of the hypervisor, so it is no bare metal: it is no target, and is not tuned.
     """
-    booted = next((each for each in host.hypervisors if stage_of(each.kind) == boot_of(stage)), None)
+    booted = next((each for each in host.hypervisors if stage_of(each.kind) == stage), None)
     if booted is None or stage_of(booted.kind) == LINUX:
         return replace(host, hypervisor=booted)
     return replace(host, hypervisor=booted, is_target=False, tuning=None)

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, TypedDict
 
-from ..model.flags import Flag
+from ..model.flags import Flag, FlagType
 from ..model.plan import Host, Stack
 from ..model.samples import Sample
 from ..monitor.metrics import is_monitored
@@ -130,6 +130,22 @@ class Results:
     def incomplete(self) -> set[tuple[str, str]]:
         """The (workload, stack) pairs that have a trial that failed or did not run."""
         return {(trial["workload"], trial["stack"]) for trial in (*self.failures, *self.not_run)}
+
+    @cached_property
+    def has_boots(self) -> bool:
+        """Whether the samples say in which boots they were measured."""
+        return any(sample.boot or sample.guest_boot for sample in self.samples)
+
+    def flagged(self, flag_type: FlagType) -> set[str]:
+        """The subjects for which the run has recorded a flag of this type."""
+        return self._subjects_by_flag.get(flag_type.name, set())
+
+    @cached_property
+    def _subjects_by_flag(self) -> dict[str, set[str]]:
+        subjects: dict[str, set[str]] = {}
+        for flag in self.flags:
+            subjects.setdefault(flag["flag"], set()).add(flag["subject"])
+        return subjects
 
     @property
     def measured_environments(self) -> dict[str, dict[str, Any]]:

@@ -29,7 +29,9 @@ class Estimate(NamedTuple):
         low, high = row["ci_low_pct"], row["ci_high_pct"]
         if low is None or high is None or low <= -100 or not row["slowdown"]:
             return None
-        freedom = max(min(row["n_pairs"] or row["n"], pilot or math.inf) - 1, 1)
+        rounds = row["n_pairs"] or row["n"]
+        units = min(rounds, pilot or rounds) * (row["n_boots"] or rounds) / rounds
+        freedom = max(round(units) - 1, 1)
         half_width = (math.log1p(high / 100) - math.log1p(low / 100)) / 2
         return cls(math.log(row["slowdown"]), half_width / t_quantile(TWO_SIDED, freedom), freedom)
 

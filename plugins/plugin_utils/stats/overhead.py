@@ -13,6 +13,7 @@ from ..common.errors import LabError, suggestion
 from ..common.printable import printable
 from ..model.plan import LINUX, LINUX_AFTER
 from ..model.samples import Direction, Occasion, Sample, as_number
+from .boots import LEAST_BOOTS, by_boot
 from .intervals import (
     Interval,
     SampleSummary,
@@ -25,7 +26,7 @@ from .intervals import (
     unpaired_interval,
     unpaired_p_value,
 )
-from .verdicts import Judgement, Reason, Verdict, correct, equivalence_obstacle, holm, judge_alone
+from .verdicts import Judgement, Reason, Verdict, correct, equivalence_obstacle, holm, judge_alone, withhold
 
 DEFAULT_MARGIN_PCT = 2.0
 # If the interval of all rounds is more than this many times as wide as the pilot predicted, the pilot has missed some
@@ -68,6 +69,7 @@ class Row(TypedDict):
     p_value: float | None
     p_adjusted: float | None
     reason: Reason | None
+    n_boots: int
 
 
 class Measurements:
@@ -138,6 +140,8 @@ class _Comparison(NamedTuple):
     test: _Test = _Test()
     # Why the verdict cannot be `equivalent`, however narrow the interval is.
     obstacle: Reason | None = None
+    # The number of boots if those are the unit of the interval, and otherwise 0.
+    n_boots: int = 0
 
 
 def one_baseline(samples: Sequence[Sample], baseline: str) -> Baselines:
@@ -248,11 +252,16 @@ def _compare(measured: Measurements, baseline: Measurements | None, pilot: int |
     slowdown = finite(top.summary.mean / bottom.summary.mean)
     if is_baseline or slowdown is None:
         return means._replace(slowdown=slowdown)
+    compared = means._replace(slowdown=slowdown, obstacle=equivalence_obstacle_between(measured, baseline, len(shared)))
+    if boots := by_boot(top.samples, bottom.samples, bool(shared)):
+        compared = compared._replace(n_boots=boots.count)
+        if boots.count == 1:
+            return compared
+        top, bottom = Measurements(boots.first), Measurements(boots.second)
     test = _test(top, bottom, bool(shared))
     if pilot and test.interval and slowdown:
         test = _stein_test(top, bottom, bool(shared), pilot, test.interval) or test
-    obstacle = equivalence_obstacle_between(measured, baseline, len(shared))
-    return means._replace(slowdown=slowdown, test=test, obstacle=obstacle)
+    return compared._replace(test=test)
 
 
 def _test(
@@ -314,7 +323,7 @@ def _row(measured: Measurements, baseline: str, comparison: _Comparison, margin_
     else:
         judgement = judge_alone(low, high, margin_pct, comparison.obstacle)
     relative_stdev = _ratio(summary.stdev, abs(summary.mean))
-    return Row(
+    row = Row(
         workload=first.workload,
         metric=first.metric,
         stack=first.stack,
@@ -338,7 +347,11 @@ def _row(measured: Measurements, baseline: str, comparison: _Comparison, margin_
         p_value=comparison.test.p_value,
         p_adjusted=comparison.test.p_value,
         reason=judgement.reason,
+        n_boots=comparison.n_boots,
     )
+    if 0 < comparison.n_boots < LEAST_BOOTS:
+        withhold(row, "few_boots")
+    return row
 
 
 def _ratio(top: float | None, bottom: float | None) -> float | None:

@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable
 
-from ..model.samples import Sample
-from .intervals import mean_half_width
-from .overhead import Baselines, Row, by_metric, overhead_rows, uncorrected_rows
+from .overhead import Row
 
 
 def precision_pct(row: Row) -> float | None:
@@ -25,13 +23,6 @@ def is_beyond_doubt(row: Row, margin_pct: float) -> bool:
     return max(low, -high) - margin_pct > high - low
 
 
-def without_stacks_beyond_doubt(samples: Sequence[Sample], baselines: Baselines, margin_pct: float) -> list[Sample]:
-    """One metric's samples, without those of the stacks that are beyond doubt and are no baseline."""
-    rows = uncorrected_rows(samples, baselines, margin_pct)
-    left_out = {row["stack"] for row in rows if is_beyond_doubt(row, margin_pct)} - set(baselines.values())
-    return [sample for sample in samples if sample.stack not in left_out]
-
-
 def rounds_for(wanted_pct: float, reached_pct: float | None, rounds: int) -> float:
     """The number of rounds that would give `wanted_pct`, if `rounds` gave `reached_pct`.
 
@@ -40,27 +31,14 @@ def rounds_for(wanted_pct: float, reached_pct: float | None, rounds: int) -> flo
     return math.inf if reached_pct is None else math.ceil(rounds * (reached_pct / wanted_pct) ** 2 - 1e-9)
 
 
-def rounds_for_pairs(rows: Iterable[Row], wanted_pct: float) -> float:
-    """The number of rounds with which every paired comparison would reach the precision, or 0 if none is paired."""
-    paired = (row for row in rows if row["n_pairs"] > 1 and row["slowdown"])
-    return max((rounds_for(wanted_pct, precision_pct(row), row["n_pairs"]) for row in paired), default=0)
+def rounds_for_rows(rows: Iterable[Row], wanted_pct: float) -> float:
+    """The number of rounds with which every comparison would reach the precision, or 0 if none ever can.
 
-
-def rounds_after_pilot(
-    pilot: Sequence[Sample], baselines: Baselines, unpaired: Collection[str], wanted_pct: float
-) -> float:
-    """The total number of rounds that the precision takes, by Stein's two-stage rule.
-
-    `pilot` has one metric's samples from the first rounds of one machine and stage. `unpaired` names the stacks that
-    take part in a comparison with another machine or stage.
+    For the rows of a pilot this is Stein's two-stage rule. A single boot gives no interval, with any number of rounds.
     """
-    needs = [rounds_for_pairs(overhead_rows(pilot, baselines, 0), wanted_pct)]
-    for stacks in by_metric(pilot):
-        for stack, measurements in stacks.items():
-            if stack not in unpaired:
-                continue
-            summary = measurements.summary
-            if (half_width := mean_half_width(summary)) is not None and summary.mean > 0:
-                # Each of the two stacks of the comparison is allowed half of the variance.
-                needs.append(rounds_for(wanted_pct, 100 * math.sqrt(2) * half_width / summary.mean, summary.n))
+    needs: list[float] = [0]
+    for row in rows:
+        rounds = row["n_pairs"] or row["n"]
+        if row["stack"] != row["baseline"] and row["slowdown"] and rounds > 1 and row["n_boots"] != 1:
+            needs.append(rounds_for(wanted_pct, precision_pct(row), rounds))
     return max(needs)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Literal, NamedTuple, TypedDict
+from typing import Literal, NamedTuple, TypedDict, get_args
 
 # The chance of a false `worse` or `better` that one family of comparisons is allowed.
 SIGNIFICANCE = 0.05
@@ -11,8 +11,10 @@ SIGNIFICANCE = 0.05
 EQUIVALENT_MIN_ROUNDS = 10
 
 Verdict = Literal["baseline", "equivalent", "worse", "better", "inconclusive"]
+# Why a comparison gets no verdict, whatever its interval is and however many rounds it has.
+Withheld = Literal["few_boots", "impossible", "same_kernel"]
 # Why a comparison is inconclusive.
-Reason = Literal["no_interval", "noise", "chance", "few_rounds", "outlier"]
+Reason = Literal["no_interval", "noise", "chance", "few_rounds", "outlier", Withheld]
 # Turns the p-values of a family of comparisons into adjusted ones, in the same order.
 Adjustment = Callable[[Sequence[float]], list[float]]
 
@@ -67,6 +69,17 @@ def correct(family: Iterable[Judged], adjustment: Adjustment, significance: floa
         comparison["p_adjusted"] = p_adjusted
         if shows_difference(comparison) and p_adjusted >= significance:
             comparison["verdict"], comparison["reason"] = "inconclusive", "chance"
+
+
+def withhold(comparison: Judged, reason: Reason) -> None:
+    """Take a comparison's verdict away. It loses its p-value too, so that it makes no other verdict harder to get."""
+    comparison["verdict"], comparison["reason"] = "inconclusive", reason
+    comparison["p_value"] = comparison["p_adjusted"] = None
+
+
+def is_withheld(comparison: Judged) -> bool:
+    """Whether a comparison gets no verdict for a reason that more rounds would not remove."""
+    return comparison["reason"] in get_args(Withheld)
 
 
 def shows_difference(comparison: Judged) -> bool:

@@ -11,6 +11,7 @@ from dataclasses import asdict
 from typing import Any
 
 from ...config.roles import roles_having
+from ...guests.boot import POLL_SECONDS
 from ...model.needs import HostNeeds
 from ...model.plan import LINUX, Host, Plan
 from ...model.run_directory import RunDirectory
@@ -22,13 +23,11 @@ from .scheduler import PASSES_PER_LOOP
 # More passes of Ansible's loop than any attempt takes for each of its targets, so that the loops never run out before
 # the trials do.
 PASSES_PER_ATTEMPT = 30
-CONTROLLER = "localhost"
 
 
-def play_vars(plan: Plan, run: RunDirectory | None, whole_plan: Plan | None = None) -> dict[str, Any]:
+def play_vars(plan: Plan, run: RunDirectory | None) -> dict[str, Any]:
     """Return the variables for one stage's plays. `plan` is the part of the plan that runs in this stage.
 
-    Pass `whole_plan` in every stage but the first, since the earlier ones then have results that must be reported.
     These keys list the hosts that each play of provisioning works on: `existing` are those that the lab does not make,
     `guests` those that it makes, `nodes` those of the cluster, and `hypervisors` the guests' hosts.
     `plays` has the hosts of each of those plays, with its bystanders.
@@ -42,30 +41,23 @@ def play_vars(plan: Plan, run: RunDirectory | None, whole_plan: Plan | None = No
         "nodes": [name for name, host in hosts.items() if host["cluster_roles"]],
         "hypervisors": hypervisors,
     }
-    plays = {play: with_bystanders(plan, names, whole_plan) for play, names in subjects.items()}
+    plays = {play: with_bystanders(plan, names) for play, names in subjects.items()}
     variables: dict[str, Any] = {"hosts": hosts, **subjects, "plays": plays}
     if run:
         variables["run"] = _run_vars(run, plan) | {"guests": guests, "hypervisors": hypervisors}
     return variables
 
 
-def with_bystanders(plan: Plan, subjects: Collection[str], whole_plan: Plan | None = None) -> list[str]:
+def with_bystanders(plan: Plan, subjects: Collection[str]) -> list[str]:
     """Return the hosts of a play: those that it works on, and bystanders, which leave it at its first task.
 
     Ansible ends the whole playbook when a play loses all of its hosts. That must not happen while other machines
-    have work, or earlier stages have results. So those machines' hosts, or the whole plan's, join the play. If it
-    works on every host of the plan, the controller joins it, since that has yet to report the earlier stages.
+    have work, so those machines' hosts join the play.
     """
     if not subjects:
         return []
-    if whole_plan:
-        bystanders = [name for name in whole_plan.hosts if name not in subjects]
-        if not bystanders:
-            bystanders = [CONTROLLER]
-    else:
-        other_machines = set(plan.machines) - {plan.hosts[name].machine for name in subjects}
-        bystanders = [name for name, host in plan.hosts.items() if host.machine in other_machines]
-    return [*subjects, *bystanders]
+    other_machines = set(plan.machines) - {plan.hosts[name].machine for name in subjects}
+    return [*subjects, *(name for name, host in plan.hosts.items() if host.machine in other_machines)]
 
 
 def _host_vars(plan: Plan, host: Host, needs: HostNeeds) -> dict[str, Any]:
@@ -101,6 +93,11 @@ def _run_vars(run: RunDirectory, plan: Plan) -> dict[str, Any]:
     """Return `experiment_plan.run`. Its `loops` is how many of Ansible's loops are enough for all of the trials."""
     targets = sum(len(series.fields.targets) for series in plan.series)
     passes = targets * plan.most_rounds * (plan.retries + 1) * PASSES_PER_ATTEMPT
+    for host in plan.hosts.values():
+        if host.guest and host.machine in plan.machines:
+            # While a guest boots, it and its host are each asked once in every poll.
+            restarts = plan.boot_of_round(host.machine, plan.most_rounds) - 1
+            passes += restarts * 2 * math.ceil(host.guest.boot_timeout / POLL_SECONDS)
     return {
         "path": str(run.path),
         "hosts": list(plan.hosts),

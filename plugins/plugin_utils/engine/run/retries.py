@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import errno
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TypeVar
@@ -41,6 +41,9 @@ class Outcome:
     result: Result | None = None
     # What disturbed the attempt that gave the result.
     disturbed: list[str] = field(default_factory=list)
+    # The ids of the boots in which that attempt ran: of its machine, and of the guests that are its targets.
+    boot: str | None = None
+    guest_boot: str | None = None
 
     def entry(self, resumes: int, repeat: int) -> Entry:
         """Return the trial's entry for the journal. `repeat` is the number of earlier tries of its round."""
@@ -62,6 +65,8 @@ class Outcome:
             errors=self.errors,
             took_turns=self.took_turns,
             disturbed=self.disturbed,
+            boot=self.boot,
+            guest_boot=self.guest_boot,
             metrics=[dict(metric) for metric in result.metrics],
             flags=result.flags,
             observed=result.observed,
@@ -156,6 +161,7 @@ class Retrier:
         try:
             outcome.result = result()
             outcome.disturbed = attempt.watch.causes()
+            self._note_boots(outcome, attempt.transcript.boot_ids)
         except Exception as error:
             if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
                 raise CannotRecord(self._context.run.raw, error.strerror) from error
@@ -163,6 +169,14 @@ class Retrier:
             outcome.result, outcome.disturbed = None, []
             outcome.errors.append(str(error) if isinstance(error, LabError) else f"Cannot read the result: {error!r}")
             self._context.show(f"  {outcome.trial.series.stack} failed: {outcome.errors[-1]}")
+
+    def _note_boots(self, outcome: Outcome, boot_ids: Mapping[str, str]) -> None:
+        """Put into an outcome the boots in which it was measured. `boot_ids` has those that its hosts have reported."""
+        targets = [self._context.plan.hosts[name] for name in dict.fromkeys(outcome.trial.series.fields.instance_targets)]
+        parent_host = targets[0].lease_host
+        # A hypervisor's host that has no shell reports its boot only when it is observed.
+        outcome.boot = boot_ids.get(parent_host) or self._context.environment(parent_host)["boot_id"]
+        outcome.guest_boot = "+".join(boot_ids[host.name] for host in targets if host.is_guest) or None
 
     def _may_retry(self, outcome: Outcome, attempt: Attempt | TurnsAttempt) -> bool:
         return len(outcome.errors) <= self._context.plan.retries and not attempt.executor.host_held_by_another

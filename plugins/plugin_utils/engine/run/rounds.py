@@ -1,4 +1,4 @@
-"""Adaptive rounds: how many more rounds each workload gets, on one machine in its present stage.
+"""Adaptive rounds: how many more rounds each workload gets, on one machine.
 
 The pilot is the first rounds, whose number the plan fixes. Their spread shows how many the wanted precision needs.
 """
@@ -6,16 +6,16 @@ The pilot is the first rounds, whose number the plan fixes. Their spread shows h
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ...model.plan import Adaptive, Series
 from ...model.round_counts import RoundCounts
 from ...model.samples import Sample
-from ...model.tries import GroupKey
-from ...plan.needs import estimated_seconds
-from ...stats.overhead import overhead_rows
-from ...stats.precision import rounds_after_pilot, rounds_for_pairs, without_stacks_beyond_doubt
+from ...model.tries import GroupKey, Tries
+from ...plan.needs import estimated_boot_seconds, estimated_seconds
+from ...stats.overhead import uncorrected_rows
+from ...stats.precision import is_beyond_doubt, rounds_for_rows
 from ..context import Context
 from .history import History
 
@@ -34,6 +34,19 @@ class Cost(NamedTuple):
         return max(math.floor((seconds - self.loading) / self.each_round + 1e-9), 0)
 
 
+class Demand(NamedTuple):
+    """The rounds that a workload has, and those that it needs in all: for every comparison, and for those in doubt."""
+
+    rounds: int
+    needed: float
+    needed_for_doubt: float
+    cost: Cost
+
+    def seconds_for(self, total_rounds: float) -> float:
+        """Return the seconds that it would take to get to so many rounds."""
+        return self.cost.of(total_rounds - self.rounds)
+
+
 class Rounds:
     """Chooses and remembers the number of rounds of each workload on one machine."""
 
@@ -50,24 +63,29 @@ class Rounds:
     def choose(self, groups: Sequence[Sequence[Series]]) -> None:
         """Choose the number of rounds of each group, whose rounds so far have all run, and store that in run.json.
 
-        A resume chooses again, but never fewer.
+        The groups of one workload, which are those of several stages, get the same number. A resume chooses again, but
+        never fewer.
         """
         adaptive, resumes = self._context.plan.adaptive, self._context.manifest["resumes"]
-        firsts = [group[0] for group in groups if not self._is_chosen(group[0])]
+        firsts: dict[str, list[Series]] = {}
+        for group in groups:
+            if not self._is_chosen(group[0]):
+                firsts.setdefault(group[0].workload, []).append(group[0])
         if not adaptive or not firsts:
             return
-        limits = {one: {"precision": self._needed(one, adaptive.precision_pct), "max": adaptive.most} for one in firsts}
-        for first, affordable in self._affordable(adaptive, {one: min(limits[one].values()) for one in firsts}).items():
-            limits[first]["time_budget"] = affordable
+        demands = {workload: self._demand(of_stages, adaptive) for workload, of_stages in firsts.items()}
+        affordable = self._affordable(adaptive, demands)
         choices = {}
-        for first, by_limit in limits.items():
-            limit = min(by_limit, key=by_limit.__getitem__)
-            rounds = max(int(by_limit[limit]), self.of(first))
-            if rounds > self.of(first):
+        for workload, demand in demands.items():
+            limits = {"precision": demand.needed, "max": adaptive.most, "time_budget": affordable.get(workload, math.inf)}
+            limit = min(limits, key=limits.__getitem__)
+            rounds = max(int(limits[limit]), demand.rounds)
+            if rounds > demand.rounds:
                 why = "for its precision" if limit == "precision" else f"which is all that {limit} allows"
-                self._context.show(f"'{first.workload}' gets {rounds} rounds, {why}.")
-            key = GroupKey(first.machine, first.stage, first.workload)
-            choices[key] = key._asdict() | {"rounds": rounds, "limit": limit, "resumes": resumes}
+                self._context.show(f"'{workload}' gets {rounds} rounds, {why}.")
+            for first in firsts[workload]:
+                key = GroupKey(first.machine, first.stage, workload)
+                choices[key] = key._asdict() | {"rounds": rounds, "limit": limit, "resumes": resumes}
         with self._context.run.editing() as stored:
             self._counts = RoundCounts(stored)
             self._counts.chosen.update(choices.items())
@@ -78,89 +96,94 @@ class Rounds:
         choice = self._counts.chosen.get((series.machine, series.stage, series.workload), {})
         return bool(choice.get("resumes") == self._context.manifest["resumes"])
 
-    def _needed(self, first: Series, precision_pct: float, only_in_doubt: bool = False) -> float:
-        """Return how many rounds in all the workload of the series `first` needs to reach the precision.
-
-        With `only_in_doubt`, the stacks whose verdict is already beyond doubt need none.
-        """
+    def _demand(self, firsts: Sequence[Series], adaptive: Adaptive) -> Demand:
+        """Return what one workload asks for. `firsts` has the first series of its group in each stage."""
         plan = self._context.whole_plan
-        headline = plan.workload(first).headline
-        all_series = [series for series in plan.series if series.workload == first.workload]
-        machine_and_stage: dict[str, tuple[str, str]] = {}
-        for series in all_series:
-            machine_and_stage.setdefault(series.stack, (series.machine, series.stage))
+        workload = plan.workload(firsts[0])
         samples = [
-            Sample(
-                entry["stack"],
-                entry["workload"],
-                headline,
-                metric["unit"],
-                metric["better"],
-                metric["value"],
-                entry["round"],
-            )
-            for entry in self._history.tries(first).kept(headline)
-            for metric in entry["metrics"]
-            if metric["metric"] == headline
+            sample for first in firsts for sample in _samples(self._history.tries(first), workload.headline)
         ]
-        baselines = {(series.workload, series.stack): series.baseline for series in all_series}
-        if only_in_doubt:
-            samples = without_stacks_beyond_doubt(samples, baselines, plan.margin_pct)
-        # A stack and a baseline on different machines, or in different stages, share no rounds.
-        unpaired: set[str] = set()
-        for series in all_series:
-            if machine_and_stage[series.stack] != machine_and_stage[series.baseline]:
-                unpaired |= {series.stack, series.baseline}
-        pilot = [sample for sample in samples if (sample.round or 0) <= plan.rounds]
-        # Before a resume, the later rounds may have shown that the pilot missed something.
-        by_all_rounds = rounds_for_pairs(overhead_rows(samples, baselines, 0, plan.rounds), precision_pct)
-        return max(rounds_after_pilot(pilot, baselines, unpaired, precision_pct), by_all_rounds)
+        baselines = {(one.workload, one.stack): one.baseline for one in plan.series if one.workload == workload.name}
+        # After a resume, the rounds beyond the pilot may have shown that it missed something.
+        rows = uncorrected_rows(samples, baselines, plan.margin_pct, plan.rounds)
+        in_doubt = [row for row in rows if not is_beyond_doubt(row, plan.margin_pct)]
+        return Demand(
+            rounds=max(map(self.of, firsts)),
+            needed=rounds_for_rows(rows, adaptive.precision_pct),
+            needed_for_doubt=rounds_for_rows(in_doubt, adaptive.precision_pct),
+            cost=self._cost(firsts),
+        )
 
-    def _affordable(self, adaptive: Adaptive, wanted: Mapping[Series, float]) -> dict[Series, int]:
-        """Return how many rounds in all the time budget allows each group, or nothing if there is no budget.
+    def _affordable(self, adaptive: Adaptive, demands: Mapping[str, Demand]) -> dict[str, int]:
+        """Return how many rounds in all the time budget allows each workload, or nothing if there is no budget.
 
-        `wanted` has the rounds that each would get without a budget, by its first series. Comparisons in doubt get
-        their time first, and what is left goes to making the others precise.
+        Comparisons in doubt get their time first, and what is left goes to making the others precise.
         """
         if not adaptive.time_budget:
             return {}
-        costs = {first: self._cost(first) for first in wanted}
-        asked = {first: costs[first].of(rounds - self.of(first)) for first, rounds in wanted.items()}
-        asked_for_doubt = {}
-        for first in wanted:
-            rounds = self._needed(first, adaptive.precision_pct, only_in_doubt=True)
-            asked_for_doubt[first] = min(asked[first], costs[first].of(rounds - self.of(first)))
-        seconds = self._seconds_left(adaptive.time_budget, len(wanted))
-        for_doubt = share_fairly(seconds, asked_for_doubt)
+        asked = {name: one.seconds_for(min(one.needed, adaptive.most)) for name, one in demands.items()}
+        in_doubt = {name: one.seconds_for(min(one.needed_for_doubt, adaptive.most)) for name, one in demands.items()}
+        seconds = self._seconds_left(adaptive.time_budget, len(demands))
+        for_doubt = share_fairly(seconds, in_doubt)
         further = share_fairly(seconds - sum(for_doubt.values()), {one: asked[one] - for_doubt[one] for one in asked})
-        return {one: self.of(one) + costs[one].rounds_within(for_doubt[one] + further[one]) for one in wanted}
+        return {
+            name: one.rounds + one.cost.rounds_within(for_doubt[name] + further[name]) for name, one in demands.items()
+        }
 
-    def _cost(self, first: Series) -> Cost:
-        """Return what more rounds of a group would cost, judged by its rounds so far, with their repeats."""
-        entries = self._history.tries(first).entries()
+    def _cost(self, firsts: Sequence[Series]) -> Cost:
+        """Return what more rounds of a workload would cost, judged by its rounds so far, with their repeats."""
+        plan = self._context.whole_plan
+        entries = [entry for first in firsts for entry in self._history.tries(first).entries()]
+        rounds = max(map(self.of, firsts))
         loading = sum(entry.get("phases", {}).get("load", 0) for entry in entries)
-        each_round = (sum(entry["seconds"] for entry in entries) - loading) / self.of(first)
-        is_still_loaded = self._context.plan.keeps_data_set and not self._context.plan.reset
         # The journal has whole milliseconds.
-        return Cost(0 if is_still_loaded else loading, max(each_round, 0.001))
+        each_round = max((sum(entry["seconds"] for entry in entries) - loading) / rounds, 0.001)
+        if self._context.plan.keeps_data_set and not plan.reset:
+            loading = 0
+        boots = plan.boots_on(self._machine)
+        if boots == 1:
+            return Cost(loading, each_round)
+        # Further rounds need further boots, and each of those loads the data sets again.
+        restarts = estimated_boot_seconds(plan, self._machine) * boots / plan.rounds
+        return Cost(0, each_round + loading / rounds + restarts)
 
-    def _seconds_left(self, budget: float, group_count: int) -> float:
-        """Return the part of the machine's budget that is left for so many groups of the present stage.
+    def _seconds_left(self, budget: float, workload_count: int) -> float:
+        """Return the part of the machine's budget that is left for so many workloads.
 
         The groups of stages that have yet to run keep the time of their pilots, and an equal share of the rest.
         """
         plan = self._context.whole_plan
         spent = sum(entry["seconds"] for tries in self._history.groups.values() for entry in tries.entries())
+        spent += (plan.boots_on(self._machine) - 1) * estimated_boot_seconds(plan, self._machine)
         begun = {key.stage for key, tries in self._history.groups.items() if tries.entries()}
         later = [group for group in plan.groups if group[0].machine == self._machine and group[0].stage not in begun]
         pilots = plan.rounds * sum(estimated_seconds(plan, series) for group in later for series in group)
-        return max(budget - spent - pilots, 0) * group_count / (group_count + len(later))
+        return max(budget - spent - pilots, 0) * workload_count / (workload_count + len(later))
 
 
-def share_fairly(seconds: float, asked: Mapping[Series, float]) -> dict[Series, float]:
+def _samples(tries: Tries, headline: str) -> Iterator[Sample]:
+    """Yield the headline's sample of each trial that counts."""
+    for entry in tries.kept(headline):
+        for metric in entry["metrics"]:
+            if metric["metric"] == headline:
+                yield Sample(
+                    stack=entry["stack"],
+                    workload=entry["workload"],
+                    metric=headline,
+                    unit=metric["unit"],
+                    better=metric["better"],
+                    value=metric["value"],
+                    round=entry["round"],
+                    stage=entry["stage"],
+                    boot=entry.get("boot"),
+                    guest_boot=entry.get("guest_boot"),
+                )
+
+
+def share_fairly(seconds: float, asked: Mapping[str, float]) -> dict[str, float]:
     """Share out the seconds equally, but give none more than it has asked for. The others get what it leaves."""
-    shares: dict[Series, float] = {}
-    for first in sorted(asked, key=asked.__getitem__):
-        shares[first] = min(asked[first], seconds / (len(asked) - len(shares)))
-        seconds -= shares[first]
+    shares: dict[str, float] = {}
+    for name in sorted(asked, key=asked.__getitem__):
+        shares[name] = min(asked[name], seconds / (len(asked) - len(shares)))
+        seconds -= shares[name]
     return shares

@@ -1,8 +1,12 @@
-"""Decides the order of one machine's rounds: first the plan's rounds of every workload, and then the adaptive ones."""
+"""Decides the order of one machine's rounds: first the plan's rounds, and then the adaptive ones.
+
+Both go boot by boot, and within a boot workload by workload.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import itertools
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from ...model.plan import Series, Trial, shuffled_round
@@ -16,6 +20,7 @@ from .history import History
 from .host_health import HostHealth
 from .progress import Progress
 from .resets import Resets
+from .restarts import Restarts
 from .round_runner import RoundRunner
 from .rounds import Rounds
 
@@ -68,11 +73,14 @@ class Scheduler:
         self._context = context
         self._groups = groups
         self._must_stop = must_stop
-        machine = groups[0][0].machine
+        machine = self._machine = groups[0][0].machine
+        # While stages alternate, each visit runs the rounds of one boot.
+        self._only_boot: int | None = context.manifest.get("stage_boots", {}).get(machine)
         self._history = History(context, machine)
         self._health = HostHealth(context)
         self._rounds = Rounds(context, machine, self._history)
         self._resets = Resets(context, self._history)
+        self._restarts = Restarts(context, self._history, [series for group in groups for series in group])
         self._data_sets = DataSets(context, self._health)
         self._progress = Progress(context.plan, machine)
         self._runner = RoundRunner(context, self._history, self._health, self._progress)
@@ -87,11 +95,11 @@ class Scheduler:
             # These rounds were chosen before a resume, or in an earlier loop.
             if not (yield from self._run_up_to(self._rounds.of)):
                 return False
-            self._rounds.choose([group for group in self._groups if self._can_go_on(group)])
+            self._rounds.choose(self._groups_to_extend())
             self._count_trials()
             if not (yield from self._run_up_to(self._rounds.of)):
                 return False
-        if plan.keeps_data_set:
+        if plan.keeps_data_set and not self._has_later_visit():
             # An earlier loop may have loaded it.
             self._data_sets.note(trial for group in self._groups for trial in self._possible_trials(group, 1))
             yield from self._data_sets.drop_all_but([])
@@ -99,10 +107,22 @@ class Scheduler:
 
     def _run_up_to(self, last_round: Callable[[Series], int]) -> Steps[bool]:
         """Run each group's due rounds, up to the number that `last_round` gives. Return False if the loop must end."""
-        coming = [group for group in self._groups if self._due_rounds(group, last_round(group[0]))]
-        for position, group in enumerate(coming):
+        by_boot: dict[int, list[tuple[Group, list[int]]]] = {}
+        for group in self._groups:
+            numbers = range(1, last_round(group[0]) + 1)
+            for boot, of_boot in itertools.groupby(numbers, self._boot_of):
+                by_boot.setdefault(boot, []).append((group, list(of_boot)))
+        for boot in sorted(by_boot):
+            if self._only_boot in (None, boot) and not (yield from self._run_boot(boot, by_boot[boot])):
+                return False
+        return True
+
+    def _run_boot(self, boot: int, rounds: Sequence[tuple[Group, list[int]]]) -> Steps[bool]:
+        """Run those that are due of each group's rounds in one boot. Return False if the loop must end."""
+        coming = [(group, numbers) for group, numbers in rounds if self._due_rounds(group, numbers)]
+        for position, (group, numbers) in enumerate(coming):
             # The second sweep finds the rounds that lost a trial, of a stack which has since shown that it can succeed.
-            for number in 2 * list(range(1, last_round(group[0]) + 1)):
+            for number in 2 * numbers:
                 trials = self._possible_trials(group, number)
                 if not self._history.is_due(trials):
                     continue
@@ -110,19 +130,42 @@ class Scheduler:
                     return False
                 if not (yield from self._resets.prepare(group[0])):
                     break
+                yield from self._restarts.prepare(boot)
                 self._data_sets.note(trials)
                 yield from self._runner.run(trials)
             if not self._context.plan.keeps_data_set:
-                yield from self._data_sets.drop_all_but(series for later in coming[position + 1 :] for series in later)
+                later = (series for later_group, __ in coming[position + 1 :] for series in later_group)
+                yield from self._data_sets.drop_all_but(later)
         return True
+
+    def _boot_of(self, number: int) -> int:
+        return self._context.whole_plan.boot_of_round(self._machine, number)
+
+    def _has_later_visit(self) -> bool:
+        """Whether the machine will come back to this stage for further boots."""
+        last_boot = max(self._boot_of(self._rounds.of(group[0])) for group in self._groups)
+        return self._only_boot is not None and self._only_boot < last_boot
+
+    def _groups_to_extend(self) -> list[Group]:
+        """Return the groups whose adaptive rounds are chosen now.
+
+        Stages that alternate get theirs together, once the last of them has ended its pilot.
+        """
+        plan = self._context.whole_plan
+        if self._only_boot is None:
+            return [group for group in self._groups if self._can_go_on(group)]
+        stages = plan.alternating[self._machine]
+        if self._only_boot < plan.boots or self._groups[0][0].stage != stages[-1]:
+            return []
+        return [group for group in plan.groups if group[0].machine == self._machine and group[0].stage in stages]
 
     def _possible_trials(self, group: Group, number: int) -> list[Trial]:
         """Return the trials of a round in their order, without those whose host has been given up."""
         possible = [series for series in group if not self._health.is_abandoned(series)]
         return shuffled_round(possible, self._context.manifest["seed"], number)
 
-    def _due_rounds(self, group: Group, last: int) -> list[list[Trial]]:
-        rounds = (self._possible_trials(group, number) for number in range(1, last + 1))
+    def _due_rounds(self, group: Group, numbers: Iterable[int]) -> list[list[Trial]]:
+        rounds = (self._possible_trials(group, number) for number in numbers)
         return [trials for trials in rounds if self._history.is_due(trials)]
 
     def _can_go_on(self, group: Group) -> bool:
@@ -132,5 +175,8 @@ class Scheduler:
     def _count_trials(self) -> None:
         """Tell the progress line how many trials there now are, and which of them have yet to run."""
         total = sum(len(group) * self._rounds.of(group[0]) for group in self._groups)
-        due = (trials for group in self._groups for trials in self._due_rounds(group, self._rounds.of(group[0])))
-        self._progress.expect(total, [trial for trials in due for trial in trials])
+        pending = []
+        for group in self._groups:
+            for trials in self._due_rounds(group, range(1, self._rounds.of(group[0]) + 1)):
+                pending += trials
+        self._progress.expect(total, pending)

@@ -132,6 +132,12 @@ tell_start() {
     awk '$1 == "@began" { time = $2 } END { print "started", time, "s" }' "$slots/$attempt-$1/err" >>"$slots/$attempt-$2/out"
 }
 
+# say_boot: says the id of the host's present boot.
+say_boot() {
+    read_clock
+    say boot_id "$boot"
+}
+
 # say_clock FACT: says the time, and the time since boot, which shows whether the clock was set.
 say_clock() {
     local uptime

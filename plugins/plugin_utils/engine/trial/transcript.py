@@ -38,6 +38,8 @@ class Transcript:
         self.write_error: CannotRecord | None = None
         # For each host, every reading of how many pages it has swapped since its boot.
         self.swap_counts: dict[str, list[int]] = {}
+        # The id of each host's boot, as of its latest reply.
+        self.boot_ids: dict[str, str] = {}
         # The hosts on which this attempt can do nothing more.
         self.unreachable: set[str] = set()
         # Other hosts of the attempt's machines, which could not be reached to kill their leftover processes.
@@ -53,6 +55,8 @@ class Transcript:
             self.write_error = CannotRecord(next(iter(self._raw_dirs.values())), error.strerror)
             self.errors.append(str(self.write_error))
         self.facts |= reply.facts
+        if "boot_id" in reply.facts:
+            self.boot_ids[host] = reply.facts["boot_id"]
         self.errors += [f"{host}: {error}".replace(self._password, HIDDEN) for error in reply.errors]
         counts = [int(reply.facts[key]) for key in ("swap.before", "swap.after") if key in reply.facts]
         self.swap_counts.setdefault(host, []).extend(counts)

@@ -1,15 +1,15 @@
-"""The stage of each host, and the checks and repeats that several stages need. providers/boots.py defines stages."""
+"""The stage of each host, and what several stages need of a plan. providers/boots.py defines stages."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from ...common.errors import LabError
 from ...config.host_variables import HostVariables
-from ...model.plan import LINUX, LINUX_AFTER, Host, Series
+from ...model.plan import LINUX, Host, Series
 from ...providers import has_shell, provider_specs
-from ...providers.boots import stage_of
+from ...providers.boots import boots_by_stage, possible_boots, stage_of, switchable_provider
 
 
 def with_stages(hosts: Mapping[str, Host], variables_by_host: Mapping[str, HostVariables]) -> dict[str, Host]:
@@ -64,14 +64,23 @@ def check_clients(series: Sequence[Series], hosts: Mapping[str, Host]) -> None:
             )
 
 
-def repeated_baselines(series: Sequence[Series], hosts: Mapping[str, Host]) -> list[Series]:
-    """Return the series that measure bare-metal baselines again, in the stage LINUX_AFTER.
+def alternating_stages(
+    series: Sequence[Series], hosts: Mapping[str, Host], may_reboot: Callable[[str], bool], by_hand: bool
+) -> dict[str, list[str]]:
+    """Return, by machine, the stages that alternate.
 
-    The trials of two stages cannot be interleaved. So a baseline of another stage is measured before and after it.
+    Those are the stages between which the lab can and may reboot it. With `by_hand` they are all of its stages.
     """
-    wanted = {(one.workload, one.baseline, one.machine) for one in series if one.stage != LINUX}
-    return [
-        replace(one, stage=LINUX_AFTER)
-        for one in series
-        if (one.workload, one.stack, one.machine) in wanted and not hosts[one.fields.target].is_guest
-    ]
+    stages: dict[str, set[str]] = {}
+    for one in series:
+        stages.setdefault(one.machine, set()).add(one.stage)
+    switchable: dict[str, set[str]] = {}
+    for host in hosts.values():
+        if switchable_provider(host) and may_reboot(host.name):
+            switchable.setdefault(host.machine, set()).update(possible_boots(host))
+    alternating = {}
+    for machine, planned in stages.items():
+        chosen = planned if by_hand else planned & switchable.get(machine, set())
+        if len(chosen) > 1:
+            alternating[machine] = [stage for stage in boots_by_stage() if stage in chosen]
+    return alternating

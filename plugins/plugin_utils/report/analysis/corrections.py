@@ -11,6 +11,7 @@ from collections.abc import Iterable, Sequence
 from ...stats.overhead import Row, uncorrected_rows
 from ...stats.verdicts import SIGNIFICANCE, Judged, benjamini_hochberg, correct, holm, shows_difference
 from ..model import Results
+from .withholding import withhold_if_unfair
 
 # In a run where no headline differs, the stacks may be identical, and the headlines have used nearly all of the chance
 # of a false verdict that a run is allowed. The other metrics, and each further table, then get these significance
@@ -33,6 +34,8 @@ class Corrections:
             ReportRow(**row, headline=_is_headline(results, row))
             for row in uncorrected_rows(results.samples, results.baselines, results.margin_pct, results.pilot)
         ]
+        for row in self.rows:
+            withhold_if_unfair(results, row)
         self._headlines = {_identity(row): row for row in self.rows if row["headline"]}
         correct(self._headlines.values(), holm)
         any_differs = any(shows_difference(row) for row in self._headlines.values())

@@ -12,6 +12,7 @@ from ...stats.overhead import Row
 from ..model import Results
 from ..number_format import readable_percent
 from .flags import series_name, shortened
+from .withholding import beats_own_host
 
 
 def derive_disk_flags(results: Results, rows: list[Row]) -> Iterator[Flag]:
@@ -30,15 +31,10 @@ def derive_disk_flags(results: Results, rows: list[Row]) -> Iterator[Flag]:
 
 def _faster_than_host(results: Results, workload: str, name: str, metrics: dict[str, Row]) -> str | None:
     """The flag's detail if a guest's disk beats that of its own host by more than the margin, or else None."""
-    baseline = next(iter(metrics.values()))["baseline"]
-    guest = results.hosts[results.stacks[workload, name].target]
-    host = results.hosts[results.stacks[workload, baseline].target]
-    if not guest.is_guest or host.is_guest or guest.machine != host.machine:
-        return None
     gains = [
         f"{row['metric']} {readable_percent(row['overhead_pct'] or 0)}"
         for row in metrics.values()
-        if results.is_benchmark_metric(workload, row["metric"]) and (row["ci_high_pct"] or 0) < -results.margin_pct
+        if beats_own_host(results, row)
     ]
     cause = "A guest's disk cannot outrun its host's, so a cache or a skipped flush is the likely cause"
     return f"{cause}: {shortened(gains, 3)}." if gains else None

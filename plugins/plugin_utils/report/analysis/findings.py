@@ -10,8 +10,9 @@ from collections.abc import Iterator
 from typing import TypedDict
 
 from ...common.units import approximate_duration
+from ...stats.boots import LEAST_BOOTS
 from ...stats.overhead import Row
-from ...stats.verdicts import EQUIVALENT_MIN_ROUNDS, has_verdict
+from ...stats.verdicts import EQUIVALENT_MIN_ROUNDS, has_verdict, is_withheld
 from ..model import Results
 from ..number_format import readable_interval, readable_number, readable_percent
 from .layer_findings import chain_finding, layer_findings, nesting_finding, placement_findings
@@ -89,6 +90,10 @@ def _what_would_settle(results: Results, headline_rows: list[Row], compared: lis
                 f" for half of the open comparisons, and {most.needed} ({_extra_time(results, most)}) for the noisiest"
             )
         return text
+    if any(row["reason"] == "few_boots" for row in compared):
+        return f"a sure answer across two kernels would take at least {LEAST_BOOTS} boots of each"
+    if any(map(is_withheld, compared)):
+        return "more rounds would not give a verdict where it is withheld"
     if any(row["reason"] == "outlier" for row in compared):
         return "a sure answer would take a new run, at least as long, in which no trial is an outlier"
     rounds = min((row["n_pairs"] or row["n"] for row in compared), default=1)

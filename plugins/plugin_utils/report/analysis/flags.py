@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from ...model import flags
 from ...model.flags import Flag, FlagType
 from ...model.plan import LINUX_AFTER
+from ...stats.boots import LEAST_BOOTS
 from ...stats.intervals import outliers
 from ...stats.overhead import Row, by_metric
 from ...stats.verdicts import shows_difference
@@ -111,9 +112,9 @@ def _weaknesses(row: Row, has_baseline: bool, pairable: int) -> Iterator[FlagTyp
         yield flags.NO_BASELINE
     elif row["overhead_pct"] is None:
         yield flags.NO_RATIO
-    elif not row["n_pairs"]:
+    elif not row["n_pairs"] and row["n_boots"] < LEAST_BOOTS:
         yield flags.UNPAIRED
-    elif row["n_pairs"] < pairable:
+    elif 0 < row["n_pairs"] < pairable:
         yield flags.INCOMPLETE_PAIRS
     if row["ci_low_pct"] is not None and row["ci_low_pct"] == row["ci_high_pct"] and row["stdev"] == 0:
         yield flags.NO_VARIANCE

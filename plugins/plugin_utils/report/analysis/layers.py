@@ -13,10 +13,11 @@ from typing import NamedTuple, TypedDict
 
 from ...model.chain import LAYERS, chain, metal_parents, on_metal
 from ...stats.estimate import Estimate
-from ...stats.overhead import Measurements, Row, by_metric, compare_one, equivalence_obstacle_between, first_sample
-from ...stats.verdicts import Judged, Reason, judge_alone
+from ...stats.overhead import Measurements, Row, by_metric, equivalence_obstacle_between, first_sample
+from ...stats.verdicts import Judged, Reason, is_withheld, judge_alone
 from ..model import Results
 from .corrections import Corrections
+from .withholding import compare_fairly
 
 
 class Factor(Judged):
@@ -119,7 +120,7 @@ def compare_links(
         return None
     stacks = [common[stack] for __, stack in links]
     pairs = [*itertools.pairwise(stacks), (stacks[0], stacks[-1])]
-    rows = [compare_one(after, before, results.margin_pct, results.pilot) for before, after in pairs]
+    rows = [compare_fairly(results, after, before, results.margin_pct) for before, after in pairs]
     if not all(row["slowdown"] for row in rows):
         return None
     return ChainComparisons([*(layer for layer, __ in links[1:]), "total"], rows)
@@ -184,7 +185,9 @@ def _nestings(results: Results, by_stack: dict[str, Measurements]) -> Iterator[N
         """The container's slowdown, and what would keep it from being called `equivalent`."""
         if container not in by_stack or native not in by_stack:
             return None, None
-        row = compare_one(by_stack[container], by_stack[native], 0, results.pilot)
+        row = compare_fairly(results, by_stack[container], by_stack[native], 0)
+        if is_withheld(row):
+            return None, None
         return Estimate.of_row(row, results.pilot), equivalence_obstacle_between(
             by_stack[container], by_stack[native], row["n_pairs"]
         )

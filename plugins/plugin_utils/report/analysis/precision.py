@@ -10,6 +10,7 @@ from ...model import flags
 from ...model.flags import Flag
 from ...stats.overhead import Row
 from ...stats.precision import precision_pct, rounds_for
+from ...stats.verdicts import is_withheld
 from ..model import Results
 from ..number_format import readable_number
 
@@ -36,7 +37,7 @@ def precisions(results: Results, headline_rows: list[Row]) -> list[Precision]:
     widest: dict[str, float] = {}
     least_precise: dict[str, Precision] = {}
     for row in headline_rows:
-        if row["stack"] == row["baseline"] or not row["slowdown"]:
+        if row["stack"] == row["baseline"] or not row["slowdown"] or is_withheld(row):
             continue
         reached = precision_pct(row)
         rounds = row["n_pairs"] or row["n"]

@@ -12,10 +12,12 @@ from ...model.combining import is_counted
 from ...model.measurement import is_rate
 from ...model.plan import Stack
 from ...model.samples import Occasion, Sample
-from ...stats.overhead import Measurements, Row, by_metric, compare_one, equivalence_obstacle_between
+from ...stats.overhead import Measurements, Row, by_metric, equivalence_obstacle_between
 from ...stats.totals import is_of_one_instance
+from ...stats.verdicts import is_withheld
 from ..model import Results
 from .corrections import Corrections
+from .withholding import compare_fairly
 
 
 class Saturation(TypedDict):
@@ -66,7 +68,7 @@ def _sweeps(results: Results) -> Iterator[_Sweep]:
         for stack, totals in sweeps.items():
             larger = {
                 count: {
-                    n: compare_one(totals[n], measurements, results.margin_pct, results.pilot)
+                    n: compare_fairly(results, totals[n], measurements, results.margin_pct)
                     for n in totals
                     if n > count
                 }
@@ -113,7 +115,8 @@ def _saturation(sweep: _Sweep, margin_pct: float) -> Saturation:
     most_gain = max(0.0, *gains) if gains and len(gains) == len(lows) else None
     # To say that more instances add nothing takes the same proof as the verdict `equivalent`.
     has_obstacle = any(
-        equivalence_obstacle_between(totals[n], totals[enough], row["n_pairs"]) for n, row in larger.items()
+        is_withheld(row) or equivalence_obstacle_between(totals[n], totals[enough], row["n_pairs"])
+        for n, row in larger.items()
     )
     is_flat = most_gain is not None and most_gain <= margin_pct and not has_obstacle
     if not lows:

@@ -9,10 +9,11 @@ from statistics import fmean
 from typing import NamedTuple, TypedDict
 
 from ...stats.estimate import Estimate
-from ...stats.overhead import Measurements, Row, compare_one
+from ...stats.overhead import Measurements, Row
 from ...stats.score import score_rows
-from ...stats.verdicts import has_verdict
+from ...stats.verdicts import has_verdict, is_withheld
 from ..model import Results
+from .withholding import compare_fairly
 
 
 class SuiteRank(TypedDict):
@@ -134,26 +135,28 @@ def _costs_more(
     The two are compared directly, so that the baseline's noise plays no part.
     """
     pairs = list(zip(of_stack, of_cheapest, strict=True))
-    rows = [compare_one(stack, cheapest, 0, results.pilot) for stack, cheapest in pairs]
+    rows = [compare_fairly(results, stack, cheapest, 0) for stack, cheapest in pairs]
+    if any(map(is_withheld, rows)):
+        return False
     if estimate := _geometric_mean(rows, results.pilot):
         is_beyond_margin = estimate.bounds_pct()[1] > results.margin_pct
         return estimate.log > 0 and is_beyond_margin and estimate.p_value < significance
     # A rate that stalls has a bounded interval only as the numerator, so the comparison is reversed.
-    reversed_rows = [compare_one(cheapest, stack, 0, results.pilot) for stack, cheapest in pairs]
+    reversed_rows = [compare_fairly(results, cheapest, stack, 0) for stack, cheapest in pairs]
     highs = [math.inf if row["ci_high_pct"] is None else 1 + row["ci_high_pct"] / 100 for row in reversed_rows]
     p_values = [row["p_value"] for row in reversed_rows if row["verdict"] == "better" and row["p_value"] is not None]
     return math.prod(highs) < 1 and min(p_values, default=1) * len(reversed_rows) < significance
 
 
 def _geometric_mean(rows: list[Row], pilot: int | None) -> Estimate | None:
-    """The geometric mean of the rows' slowdowns, or None if one of them has no interval.
+    """The geometric mean of the rows' slowdowns, or None if one of them has no interval or is withheld.
 
     Different workloads have their own trials, so their errors are independent. The metrics of one workload may all err
     together, so their errors add up.
     """
     workloads: dict[str, Estimate] = {}
     for row in rows:
-        if not (estimate := Estimate.of_row(row, pilot)):
+        if is_withheld(row) or not (estimate := Estimate.of_row(row, pilot)):
             return None
         log, error, __ = workloads.get(row["workload"], (0, 0, 0))
         workloads[row["workload"]] = estimate._replace(log=log + estimate.log, error=error + estimate.error)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ...stats.estimate import TWO_SIDED, Estimate
 from ...stats.intervals import t_quantile
 from ...stats.overhead import Row
-from ...stats.verdicts import EQUIVALENT_MIN_ROUNDS, SIGNIFICANCE
+from ...stats.verdicts import EQUIVALENT_MIN_ROUNDS, SIGNIFICANCE, is_withheld
 from ..model import Results
 
 _MAX_ROUNDS = 10**9
@@ -31,11 +31,11 @@ def rounds_needed(results: Results, headline_rows: Sequence[Row]) -> list[Rounds
     found = []
     for row in headline_rows:
         # More rounds do not take an outlier away.
-        if row["verdict"] != "inconclusive" or not row["slowdown"] or row["reason"] == "outlier":
+        if row["verdict"] != "inconclusive" or not row["slowdown"] or row["reason"] == "outlier" or is_withheld(row):
             continue
         estimate = _estimate(row, rows[row["workload"], row["metric"], row["baseline"]], results.pilot)
         rounds = row["n_pairs"] or row["n"]
-        if estimate and (needed := _fewest_sufficient_rounds(estimate, rounds, results.margin_pct, max(tested, 1))):
+        if estimate and (needed := _fewest_sufficient_rounds(estimate, row, results.margin_pct, max(tested, 1))):
             found.append(RoundsNeeded(rounds, needed))
     return sorted(found, key=lambda need: need.needed)
 
@@ -60,12 +60,12 @@ def _estimate(row: Row, baseline: Row, pilot: int | None) -> Estimate | None:
         return estimate
     of_stack = Estimate.of_mean(row)
     of_baseline = Estimate.of_mean(baseline)
-    if of_stack and of_baseline and row["n_pairs"] != 1:
+    if of_stack and of_baseline and row["n_pairs"] != 1 and not row["n_boots"]:
         return of_stack.over(of_baseline)
     return None
 
 
-def _fewest_sufficient_rounds(estimate: Estimate, rounds: int, margin_pct: float, comparisons: int) -> int | None:
+def _fewest_sufficient_rounds(estimate: Estimate, row: Row, margin_pct: float, comparisons: int) -> int | None:
     """The fewest rounds after which, at the same noise, a verdict follows wherever the estimate then lies.
 
     `worse` and `better` need a distance from zero, and `equivalent` needs a distance from the margin. Once the two
@@ -76,9 +76,12 @@ def _fewest_sufficient_rounds(estimate: Estimate, rounds: int, margin_pct: float
     margin = math.log1p(margin_pct / 100)
     room = max(margin, least_cost)
     corrected = 1 - SIGNIFICANCE / comparisons / 2
+    rounds = row["n_pairs"] or row["n"]
+    units_per_round = (row["n_boots"] or rounds) / rounds
 
     def is_enough(count: int) -> bool:
-        distances = t_quantile(corrected, count - 1) + t_quantile(TWO_SIDED, count - 1)
+        freedom = math.ceil(count * units_per_round) - 1
+        distances = t_quantile(corrected, freedom) + t_quantile(TWO_SIDED, freedom)
         return distances * estimate.error * math.sqrt(rounds / count) <= room
 
     fewest = rounds + 1 if least_cost > margin else max(rounds + 1, EQUIVALENT_MIN_ROUNDS)

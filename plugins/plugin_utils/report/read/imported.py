@@ -11,7 +11,7 @@ from typing import Any
 from ...common.errors import LabError
 from ...common.files import write_atomically
 from ...model.run_directory import RunDirectory
-from ...model.samples import Record, validate_samples
+from ...model.samples import BOOT_FIELDS, FIELDS, Record, validate_samples
 from ...stats.overhead import validate_margin
 from ..model import Results
 from .derived_runs import create_derived, find_derived
@@ -74,5 +74,12 @@ def _stored_records(path: Path) -> Iterator[Record]:
 
 def sample_records(results: Results) -> Iterator[dict[str, Any]]:
     """Yield each sample as a dictionary with its baseline, which is all that is needed to compute the overheads."""
+    fields = sample_fields(results)
     for sample in results.samples:
-        yield sample._asdict() | {"baseline": results.baselines[sample.workload, sample.stack]}
+        record = sample._asdict() | {"baseline": results.baselines[sample.workload, sample.stack]}
+        yield {field: record[field] for field in fields}
+
+
+def sample_fields(results: Results) -> list[str]:
+    """Return the fields of `sample_records`. Those of the boots are left out if no sample has one."""
+    return [field for field in FIELDS if results.has_boots or field not in BOOT_FIELDS]

@@ -154,6 +154,8 @@ def _records(
             "stage": entry["stage"],
             "machine": entry["machine"],
             "suite": workloads[entry["workload"]]["suite"],
+            "boot": entry.get("boot"),
+            "guest_boot": entry.get("guest_boot"),
         }
         for metric in entry["metrics"]:
             if (entry["workload"], str(metric.get("metric"))) not in left_out:
@@ -215,7 +217,7 @@ def _split_rounds(succeeded: list[Entry]) -> Iterator[Flag]:
 
 
 def _unbracketed(succeeded: list[Entry], series: list[dict[str, Any]]) -> Iterator[Flag]:
-    """Flag the stages that were planned to run between two sets of baseline trials, and did not."""
+    """Flag the stages that were planned to run before LINUX_AFTER and after LINUX, and did not."""
     times: dict[str, dict[str, list[str]]] = {}
     for entry in succeeded:
         times.setdefault(entry["machine"], {}).setdefault(entry["stage"], []).append(entry["started"])

@@ -9,11 +9,10 @@ from pathlib import Path
 
 from ...common.errors import LabError
 from ...common.files import write_atomically
-from ...model.samples import FIELDS
 from ...stats.verdicts import SIGNIFICANCE
 from ..analysis.corrections import ReportRow
 from ..build import Report
-from ..read.imported import sample_records
+from ..read.imported import sample_fields, sample_records
 from ..spreadsheet import csv_text
 from .page.as_html import html_text
 from .page.as_markdown import markdown_text
@@ -28,7 +27,7 @@ _FIGURE_NAME = re.compile(r"(heat-map|layers|intervals|sweep|instances|over-time
 
 
 def _samples_csv(report: Report) -> str:
-    return csv_text(FIELDS, sample_records(report.results))
+    return csv_text(sample_fields(report.results), sample_records(report.results))
 
 
 def _report_csv(report: Report) -> str:

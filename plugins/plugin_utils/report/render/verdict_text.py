@@ -4,9 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
+from ...stats.boots import LEAST_BOOTS
 from ...stats.verdicts import EQUIVALENT_MIN_ROUNDS, SIGNIFICANCE, Judged
 
-_REASONS = {"chance": "may be chance", "few_rounds": "too few rounds", "outlier": "has an outlier"}
+_REASONS = {
+    "chance": "may be chance",
+    "few_rounds": "too few rounds",
+    "outlier": "has an outlier",
+    "few_boots": "too few boots",
+    "impossible": "impossible gain",
+    "same_kernel": "one kernel",
+}
+_NOTES = {
+    "few_rounds": f"the interval is narrow, but fewer than {EQUIVALENT_MIN_ROUNDS} rounds can miss a cost that comes as "
+    "rare stalls.",
+    "outlier": "the interval is narrow, but one of the two stacks had a trial far from its others.",
+    "few_boots": "the two stacks run under different kernels, and all rounds of one boot are one sample of it. A verdict "
+    f"needs {LEAST_BOOTS} boots of each.",
+    "impossible": "a guest's disk cannot outrun its host's, so something other than the disk was measured.",
+    "same_kernel": "the nodes that stand for two machines share a kernel, so no wire was measured.",
+}
 _MARKS = {"worse": "*", "better": "*", "equivalent": "="}
 
 
@@ -40,10 +57,6 @@ def reason_notes(comparisons: Iterable[Judged], significance: float) -> Iterator
         if significance < SIGNIFICANCE:
             text += f" Since no headline differs, the other metrics need an adjusted p-value below {significance}."
         yield text
-    if "few_rounds" in reasons:
-        yield (
-            f"Too few rounds: the interval is narrow, but fewer than {EQUIVALENT_MIN_ROUNDS} rounds "
-            "can miss a cost that comes as rare stalls."
-        )
-    if "outlier" in reasons:
-        yield "Has an outlier: the interval is narrow, but one of the two stacks had a trial far from its others."
+    for reason, note in _NOTES.items():
+        if reason in reasons:
+            yield f"{_REASONS[reason].capitalize()}: {note}"

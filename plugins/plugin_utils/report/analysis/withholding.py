@@ -1,0 +1,60 @@
+"""Finds the comparisons whose figure is no cost of a layer, however narrow its interval is. They get no verdict.
+
+docs/statistics.md lists the reasons.
+"""
+
+from __future__ import annotations
+
+from ...model import flags
+from ...stats.overhead import Measurements, Row, compare_one
+from ...stats.verdicts import Reason, withhold
+from ..model import Results
+
+
+def compare_fairly(results: Results, measured: Measurements, baseline: Measurements, margin_pct: float) -> Row:
+    """Compare two stacks of a run as `compare_one` does, and withhold the verdict if the comparison is unfair."""
+    row = compare_one(measured, baseline, margin_pct, results.pilot)
+    withhold_if_unfair(results, row)
+    return row
+
+
+def withhold_if_unfair(results: Results, row: Row) -> None:
+    """Take a row's verdict away, in place, if what is known of the run shows that the comparison is unfair."""
+    is_compared = row["stack"] != row["baseline"] and row["overhead_pct"] is not None
+    if is_compared and results.stacks and (reason := _reason(results, row)):
+        withhold(row, reason)
+
+
+def beats_own_host(results: Results, row: Row) -> bool:
+    """Whether a guest's disk beats that of its own host by more than the margin, with the whole interval."""
+    workload = row["workload"]
+    stack, baseline = results.stacks[workload, row["stack"]], results.stacks[workload, row["baseline"]]
+    guest, host = results.hosts[stack.target], results.hosts[baseline.target]
+    is_on_disk = results.workloads[workload].get("suite") == "disk" and stack.storage != "tmpfs"
+    is_own_host = guest.is_guest and not host.is_guest and guest.machine == host.machine
+    is_gain = (row["ci_high_pct"] or 0) < -results.margin_pct
+    return is_on_disk and is_own_host and is_gain and results.is_benchmark_metric(workload, row["metric"])
+
+
+def _reason(results: Results, row: Row) -> Reason | None:
+    if beats_own_host(results, row):
+        return "impossible"
+    if _has_unrecorded_boots(results, row):
+        return "few_boots"
+    if _shares_a_kernel_with_its_other_machine(results, row):
+        return "same_kernel"
+    return None
+
+
+def _has_unrecorded_boots(results: Results, row: Row) -> bool:
+    """Whether two kernels are compared in a run that did not record its boots. Such a run had one of each."""
+    if results.has_boots:
+        return False
+    stacks = [results.stacks[row["workload"], name] for name in (row["stack"], row["baseline"])]
+    has_guest = any(results.hosts[stack.target].is_guest for stack in stacks)
+    return not row["n_pairs"] or (has_guest and stacks[0].targets != stacks[1].targets)
+
+
+def _shares_a_kernel_with_its_other_machine(results: Results, row: Row) -> bool:
+    """Whether one of the two stacks has the placement `other_machine`, with no wire between its nodes."""
+    return bool({row["stack"], row["baseline"]} & results.flagged(flags.SAME_KERNEL))
