@@ -17,6 +17,11 @@ TUNING_RECORD = "layercost-tuning/record.json"
 DOMAIN_PREFIX = "layercost-"
 DOMAIN_TITLE = "layercost.lab guest"
 GUEST_NETWORK = "layercost"
+# How the file of a client's network namespace begins, in the directory of the lease; and the host's end of its link,
+# without and with a bridge.
+CLIENT_NAMESPACE = "layercost-client-"
+CLIENT_PORT = "layercost-c0"
+BRIDGED_CLIENT_PORT = "layercost-c1"
 BUSYBOX = "/.layercost/busybox"
 
 

@@ -35,6 +35,8 @@ class HostNeeds:
     runtimes: dict[str, RuntimeNeeds] = field(default_factory=dict)
     drops_caches: bool = False
     has_remote_client: bool = False
+    # Whether it runs clients in a network namespace.
+    has_client_namespace: bool = False
     # The number of targets and clients on this host that are virtual machines of the user's.
     guests: int = 0
     # Each set of the lab's own guests here that one trial needs running.

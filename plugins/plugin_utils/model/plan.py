@@ -11,12 +11,15 @@ from functools import cached_property
 from typing import Any
 
 from ..common.errors import LabError
+from ..common.names import CLIENT_NAMESPACE
 from ..common.units import spell_size
 from .flags import Flag
 from .metric import Combine
 
 LOCAL = "local"
 AUTO = "auto"
+# A client in a network namespace on the target, or on a guest's host.
+NAMESPACE = "namespace"
 LINUX = "linux"
 # A stage that only runs of release 0.1.0 have: the metal baselines again, after the machine's other stages.
 LINUX_AFTER = "linux_after"
@@ -114,6 +117,18 @@ class Cluster:
 
 
 @dataclass(frozen=True)
+class ClientLink:
+    """The link between a host and the network namespace in which it runs clients."""
+
+    # The client's address, and the host's on this link.
+    address: str
+    gateway: str
+    prefix_length: int
+    # The guests' bridge, if the link is plugged into that.
+    bridge: str | None
+
+
+@dataclass(frozen=True)
 class Host:
     """An inventory host that takes part in the plan: a target, a client, or a host of guests.
 
@@ -146,6 +161,8 @@ class Host:
     stage: str = LINUX
     # The host's name as a node of the cluster, if it is in lab_kubernetes.
     node: str | None = None
+    # Set if a stack has its client in a namespace on this host.
+    client_link: ClientLink | None = None
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Host:
@@ -154,7 +171,8 @@ class Host:
         if booted and not listed:
             listed = [booted]
         guest = Guest(**stored["guest"]) if stored.get("guest") else None
-        return replace(cls(**stored), guest=guest, hypervisor=booted, hypervisors=tuple(listed))
+        link = ClientLink(**stored["client_link"]) if stored.get("client_link") else None
+        return replace(cls(**stored), guest=guest, hypervisor=booted, hypervisors=tuple(listed), client_link=link)
 
     @property
     def in_local_lab(self) -> bool:
@@ -167,6 +185,12 @@ class Host:
         if self.guest is None:
             raise LabError(f"inventory host {self.name}: the lab makes a guest only if it has guest_host and guest_os.")
         return self.guest
+
+    @property
+    def client_namespace(self) -> str:
+        """The file of the host's namespace for clients. Hosts of the local lab share its directory."""
+        bridge = self.client_link.bridge if self.client_link else None
+        return f"{self.lease_dir}/{CLIENT_NAMESPACE}{self.netns or 'host'}-{bridge or 'direct'}"
 
     @property
     def hypervisor_or_fail(self) -> Hypervisor:
@@ -188,6 +212,7 @@ class Stack:
     storage: str | None = None
     storage_driver: str | None = None
     network: str | None = None
+    # LOCAL, a host's name, or HOST/namespace. No host's name has a slash.
     client: str | None = None
     cpus: float | None = None
     memory: int | None = None
@@ -221,7 +246,7 @@ class Stack:
             self.storage,
             self.storage_driver,
             self.network,
-            self.remote_client,
+            NAMESPACE if self.has_namespace_client else self.remote_client,
             self.placement,
         ]
         if self.cpus:
@@ -235,8 +260,13 @@ class Stack:
 
     @property
     def remote_client(self) -> str | None:
-        """The client's host, or None if there is no client or it runs on the target."""
-        return None if self.client == LOCAL else self.client
+        """The client's host, or None if there is no client or it runs right beside its server."""
+        return self.client.partition("/")[0] if self.client and self.client != LOCAL else None
+
+    @property
+    def has_namespace_client(self) -> bool:
+        """Whether the client runs in a network namespace of its own on `remote_client`."""
+        return bool(self.client and self.client.endswith(f"/{NAMESPACE}"))
 
     @property
     def peer(self) -> Stack:
@@ -244,7 +274,7 @@ class Stack:
         host = self.remote_client or self.target
         if self.placement:
             return Stack(host, self.runtime, "bind", network=self.network)
-        return Stack(host, NATIVE)
+        return Stack(host, NATIVE, network=NAMESPACE if self.has_namespace_client else None)
 
     @property
     def unplaced(self) -> Stack:
@@ -495,7 +525,8 @@ class Plan:
 
     def process_hosts(self, series: Series) -> list[Host]:
         """Return the hosts that run a trial's processes, the target first."""
-        return [self.hosts[name] for name in (*series.fields.targets, series.fields.remote_client) if name]
+        names = dict.fromkeys((*series.fields.targets, series.fields.remote_client))
+        return [self.hosts[name] for name in names if name]
 
     def measuring_host(self, series: Series) -> Host:
         """Return the host of the process that measures: the client's if the target serves, and else the target."""

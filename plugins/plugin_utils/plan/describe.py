@@ -125,7 +125,7 @@ def _stages(plan: Plan) -> Iterator[str]:
         if alternating:
             yield f"        It alternates between {' and '.join(alternating)}, and boots each {plan.boots} times."
         if len(stages) > 1 and (once := [stage for stage in stages if stage not in alternating]):
-            yield f"        It boots {' and '.join(once)} only once, so a comparison across stages gets no verdict there."
+            yield f"        It boots {' and '.join(once)} only once, which gives no verdict across stages."
             yield "        For one, set layercost_allow_reboot, or write `boots: 5` and do the reboots yourself."
     switchable = (switchable_provider(host) for host in plan.hosts.values())
     for title in dict.fromkeys(provider.boot.title for provider in switchable if provider):
@@ -183,6 +183,9 @@ def _changes(host: Host, needs: HostNeeds) -> Iterator[str]:
     for runtime in runtime_specs().values():
         yield from runtime.changes(host, needs)
     yield f"Writes benchmark data in {host.data_dir}/{names.WORK_DIR}, and a lease in {host.lease_dir}."
+    if link := host.client_link:
+        where = f"the guests' bridge {link.bridge}" if link.bridge else f"the host, which gets {link.gateway}"
+        yield f"Runs clients on half of its cores, in a network namespace with {link.address}, linked to {where}."
     if needs.files:
         yield f"Gets a copy of {', '.join(needs.files.values())}."
     if count := len(needs.data_sets):

@@ -13,7 +13,7 @@ from ..model.plan import LOCAL, Host, Stack, Workload
 from ..parsers import expected_metrics
 from ..providers import has_shell
 from ..runtimes import runtime_specs
-from .experiment.clients import unreachable_reason
+from .experiment.clients import check_client, unreachable_reason
 from .inventory.hosts import Inventory
 
 
@@ -24,6 +24,7 @@ def check_stack(
 
     The result is the same for all workloads that have the same stacks, so checking one of them is enough.
     """
+    check_client(stack, inventory, entry)
     runtime_specs()[stack.runtime].check_stack(stack, workload, hosts, entry)
     for name in stack.targets:
         _check_boot(hosts[name], hosts[hosts[name].lease_host], workload, stack, entry)
@@ -94,7 +95,7 @@ def _check_target(
             entry.fail(
                 f"the layercost_macvlan_address of {target.name} is the host's own. The container needs a free one."
             )
-        if workload.server_on and not stack.remote_client:
+        if workload.server_on and (stack.has_namespace_client or not stack.remote_client):
             entry.fail("macvlan needs a remote client: a host cannot reach its own macvlan containers.")
         if stack.instance_targets.count(target.name) > 1:
             entry.fail(f"macvlan has one address on {target.name}, and so room for one instance.")
@@ -105,10 +106,10 @@ def _check_target(
         )
     if stack.remote_client and (cause := unreachable_reason(target.name, stack.remote_client, inventory)):
         entry.fail(f"{stack.remote_client} cannot reach {target.name}: {cause}")
-    if workload.server_on:
+    if workload.server_on == "target" or (workload.server_on and not stack.has_namespace_client):
         server = target if workload.server_on == "target" else hosts[stack.remote_client or target.name]
         if ipaddress.ip_address(server.address or "").is_loopback and (stack.remote_client or stack.network == "nat"):
             entry.fail(
-                f"{server.name} has the loopback address {server.address}, which neither NAT nor another host reaches. "
+                f"{server.name} has the loopback address {server.address}, which no client outside it reaches. "
                 "Set its layercost_lab_address."
             )

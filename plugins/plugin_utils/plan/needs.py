@@ -51,6 +51,8 @@ def needs_by_host(plan: Plan) -> dict[str, HostNeeds]:
             target.data = max(target.data, count * stack.disk_for(workload))
             for cached in (name, plan.hosts[name].lease_host):
                 needs[cached].drops_caches |= workload.drop_caches
+        if stack.has_namespace_client:
+            needs[stack.peer.target].has_client_namespace = True
         runtime_specs()[stack.runtime].add_needs(needs, plan, series)
     for name, host_needs in needs.items():
         # The guests that are nodes of the cluster are provisioned side by side.

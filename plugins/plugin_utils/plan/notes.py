@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from ..common.units import approximate_duration, approximate_size
-from ..config.value import ConfigValue
 from ..model import flags
 from ..model.flags import Flag
-from ..model.plan import AUTO, LOCAL, Host, Series, Workload
+from ..model.plan import Host, Series, Workload
 from ..providers import provider_specs
 from .experiment.clients import guests_behind_nat
 from .experiment.stacks import RequestedStack, ignored_fields
@@ -33,7 +32,6 @@ def notes(
         *_short_time_limits(workloads),
         *_low_memory_limits(series, by_name),
         *_unused_clients(series, inventory),
-        *_missing_clients(requests, workloads, inventory),
         *(f"{name}: {ended}" for name, host in hosts.items() if host.guest and (ended := system_of(host.guest).ended)),
     ]
 
@@ -64,39 +62,16 @@ def unused_axes(requests: Sequence[RequestedStack], workloads: Sequence[Workload
 
 
 def _unused_clients(series: Iterable[Series], inventory: Inventory) -> Iterator[str]:
-    """Yield a note for each machine that has guests behind NAT and only local clients, although the lab has others."""
+    """Yield a note for each machine whose clients are in a namespace although the lab has others, because of NAT."""
     if not inventory.clients:
         return
-    clients: dict[str, set[str]] = {}
-    for one in series:
-        if one.fields.client:
-            clients.setdefault(one.machine, set()).add(one.fields.client)
-    for machine, used in clients.items():
-        if used != {LOCAL}:
-            continue
+    for machine in dict.fromkeys(one.machine for one in series if one.fields.has_namespace_client):
         if guests := guests_behind_nat(machine, inventory):
             provider = provider_specs()[guests[0].guest_or_fail.hypervisor]
             yield (
-                f"Network benchmarks on {machine} use no NIC: each client runs beside its server. "
-                f"{provider.remote_client_remedy(guests[0].lease_host)} for a remote client."
+                f"Clients on {machine} run in a namespace there, and cross no physical NIC. "
+                f"{provider.remote_client_remedy(guests[0].lease_host)} for a client of lab_clients."
             )
-
-
-def _missing_clients(
-    requests: Iterable[RequestedStack], workloads: Sequence[Workload], inventory: Inventory
-) -> Iterator[str]:
-    """Yield a note if a workload runs with `client: auto`, and lab_clients has no host to choose."""
-    if inventory.clients:
-        return
-    with_client = [workload for workload in workloads if "client" not in ignored_fields(workload)]
-    with_auto = [request for request in requests if _has_auto_client(request.entry)]
-    if any(request.runs(workload) for request in with_auto for workload in with_client):
-        yield "`client: auto` found no host in lab_clients. Each client shares its server's CPUs, and uses no NIC."
-
-
-def _has_auto_client(entry: ConfigValue) -> bool:
-    client = entry.fields().get("client")
-    return client is not None and any(item.value == AUTO for item in client.each())
 
 
 def _entries_that_run_nothing(requests: Iterable[RequestedStack], workloads: Sequence[Workload]) -> Iterator[str]:

@@ -12,6 +12,7 @@ from ..model.plan import Cluster, Host, Monitor, Plan, Series, Stack, Workload
 from ..runtimes import runtime_specs
 from .experiment.baselines import Baselines, read_baseline
 from .experiment.benchmarks import Benchmark
+from .experiment.client_namespaces import with_client_links
 from .experiment.descriptors import DescriptorReader
 from .experiment.rounds import read_rounds, with_default_budget
 from .experiment.stacks import MOST_INSTANCES, RequestedStack, ignored_fields, read_stacks
@@ -86,6 +87,7 @@ def make_plan(
     _check_plan_size(experiment, fields["rounds"], matrix.pair_count, adaptive.most if adaptive else rounds)
     series, hosts = matrix.series_and_hosts(fields.get("baseline"))
     check_clients(series, hosts)
+    hosts = with_client_links(hosts, series, inventory)
     cluster = _cluster_for(series, inventory)
     if cluster and cluster.control_plane:
         _add_control_plane(hosts, inventory, cluster.control_plane)
@@ -303,8 +305,10 @@ def _add_hosts(hosts: dict[str, Host], inventory: Inventory, workload: Workload,
             for used in (name, inventory.hosts[name].lease_host):
                 hosts.setdefault(used, inventory.hosts[used])
         need_address = []
-        if workload.server_on:
-            need_address.append(target if workload.server_on == "target" else peer)
+        if workload.server_on == "target":
+            need_address.append(target)
+        elif workload.server_on and not stack.has_namespace_client:
+            need_address.append(peer)
         if stack.network:
             # A trial tells host networking from the other variants by the target's address.
             need_address.append(target)

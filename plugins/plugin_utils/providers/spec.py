@@ -80,6 +80,8 @@ class ProviderSpec(ABC):
     is_default: ClassVar[bool] = False
     # Whether its guests can take turns with each other and with their host, which reaches them by TCP for that.
     can_relay_turns: ClassVar[bool] = False
+    # The bridge of its NAT or routed network, if a client in a namespace on its host can be plugged into that.
+    guest_bridge: ClassVar[str | None] = None
     # How the names begin of the host's programs that work for its guests. Their CPU time disturbs no trial.
     helper_programs: ClassVar[tuple[str, ...]] = ()
     # The kind of sampler that the monitor runs on its host, or None. See monitor/sampler_output.py.

@@ -90,7 +90,7 @@ argument_specs:
         type: str
         required: true
       experiment_stack:
-        description: The fields of a stack except its target. By default the runtime is V(native).
+        description: The fields of a stack except its target. By default the runtime is V(native), and the client V(local).
         type: dict
         default: "{{ layercost_stack | default({}) }}"
       experiment_scale: *scale

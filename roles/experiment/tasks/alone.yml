@@ -3,7 +3,7 @@
   layercost.lab.plan:
     experiment:
       name: "{{ experiment_benchmark }}-{{ inventory_hostname }}"
-      stacks: "{{ [{'runtime': 'native'} | combine(experiment_stack, {'target': inventory_hostname})] }}"
+      stacks: "{{ [{'runtime': 'native', 'client': 'local'} | combine(experiment_stack, {'target': inventory_hostname})] }}"
       workloads:
         - benchmark: "{{ experiment_benchmark }}"
       rounds: 1

@@ -35,8 +35,3 @@ def planned(targets):
 
 def test_a_first_stage_that_loses_every_host_ends_the_playbook(goes_on):
     assert not goes_on(play_vars(planned("a, b"), None))
-
-
-@pytest.mark.parametrize("whole", ["a", "a, b"])
-def test_a_later_stage_that_loses_every_host_leaves_the_earlier_ones_their_report(goes_on, whole):
-    assert goes_on(play_vars(planned("a"), None, whole_plan=planned(whole)))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ...common.errors import LabError
-from ...common.names import TOOLBOX_DIR, WORK_DIR
+from ...common.names import CLIENT_NAMESPACE, TOOLBOX_DIR, WORK_DIR
 from ...model.plan import Host
 from ...remote.script import REMOVE, Reply, Script
 from ...remote.steps import Command, Steps, script_text
@@ -17,7 +17,7 @@ TIMEOUT = 600
 
 
 def clean_up(host: Host, execute: Callable[[Script], Reply], check_mode: bool) -> Reply:
-    """End the trials' processes and containers on a Linux host, and delete its work directory.
+    """End the trials' processes and containers on a Linux host, and delete its work directory and namespaces.
 
     Raises LabError if a run is measuring there.
     """
@@ -35,6 +35,7 @@ def clean_up(host: Host, execute: Callable[[Script], Reply], check_mode: bool) -
         return execute(Script(text, TIMEOUT, interpreter)).checked()
 
     removals = [command for runtime in runtime_specs().values() for command in runtime.remove_leftovers(host)]
+    removals.append(Command(host.name, "remove_client_namespaces", [CLIENT_NAMESPACE]))
     removals.append(Command(host.name, "remove_lab_dir", [f"{host.data_dir}/{WORK_DIR}"]))
     if check_mode:
         return run(("sh",), removals)

@@ -13,7 +13,7 @@ from typing import Any
 from ...common import names
 from ...common.units import cpu_set
 from ...model.needs import HostNeeds
-from ...model.plan import Host
+from ...model.plan import ClientLink, Host
 from ...providers import RpcProvider, provider_for, rpc_provider_for
 from ...providers.boots import boot_detection_commands, read_boot_detection
 from ...remote.directories import read_directory
@@ -22,6 +22,7 @@ from ...remote.steps import Command, Step, Steps, script_text
 from ...runtimes import runtime_specs
 from .. import shell
 from ..toolbox_shell import busybox_path, toolbox_shell
+from .topology import read_cores
 
 TIMEOUT = 600
 # Signs of a hypervisor, in the clock sources and the firmware's names. The first that fits counts.
@@ -115,8 +116,18 @@ def _observing_script(host: Host, needs: HostNeeds) -> Script:
     for runtime in runtime_specs().values():
         commands += runtime.observe(host, needs)
     commands.append(Command(host.name, "say_own_workloads"))
+    if needs.has_client_namespace and host.client_link:
+        commands.append(_making_client_namespace(host, host.client_link, needs.toolboxes[0]))
     text = script_text([shell.OTHER_WORKLOADS, shell.OBSERVE], variables, commands)
     return Script(text, TIMEOUT, toolbox_shell(host, needs.toolboxes[0]))
+
+
+def _making_client_namespace(host: Host, link: ClientLink, toolbox: str) -> Command:
+    """Return the command that makes a host's namespace for clients. That needs no Python, and holds until a reboot."""
+    port = names.BRIDGED_CLIENT_PORT if link.bridge else names.CLIENT_PORT
+    address = f"{link.address}/{link.prefix_length}"
+    arguments = (busybox_path(host, toolbox), host.client_namespace, port, address, link.gateway, link.bridge or "")
+    return Command(host.name, "make_client_namespace", arguments, (shell.CLIENT_NAMESPACE,))
 
 
 def read_environment(host: Host, needs: HostNeeds, reply: Reply) -> dict[str, Any]:
@@ -138,6 +149,7 @@ def read_environment(host: Host, needs: HostNeeds, reply: Reply) -> dict[str, An
         "cpu": cpu.get("model name") or cpu.get("cpu") or cpu.get("CPU part"),
         "cpus": len(cpu_set(facts["allowed_cpus"])),
         "allowed_cpus": facts["allowed_cpus"],
+        "cores": read_cores(facts["allowed_cpus"], reply.text("siblings"), reply.text("nodes")),
         "inherited_limits": _inherited_limits(reply.text("limits"), memory["MemTotal"]),
         "governor": facts.get("governor"),
         "turbo": _turbo(facts),

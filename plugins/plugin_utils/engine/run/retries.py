@@ -172,7 +172,9 @@ class Retrier:
 
     def _note_boots(self, outcome: Outcome, boot_ids: Mapping[str, str]) -> None:
         """Put into an outcome the boots in which it was measured. `boot_ids` has those that its hosts have reported."""
-        targets = [self._context.plan.hosts[name] for name in dict.fromkeys(outcome.trial.series.fields.instance_targets)]
+        targets = [
+            self._context.plan.hosts[name] for name in dict.fromkeys(outcome.trial.series.fields.instance_targets)
+        ]
         parent_host = targets[0].lease_host
         # A hypervisor's host that has no shell reports its boot only when it is observed.
         outcome.boot = boot_ids.get(parent_host) or self._context.environment(parent_host)["boot_id"]

@@ -77,7 +77,11 @@ class Rounds:
         affordable = self._affordable(adaptive, demands)
         choices = {}
         for workload, demand in demands.items():
-            limits = {"precision": demand.needed, "max": adaptive.most, "time_budget": affordable.get(workload, math.inf)}
+            limits = {
+                "precision": demand.needed,
+                "max": adaptive.most,
+                "time_budget": affordable.get(workload, math.inf),
+            }
             limit = min(limits, key=limits.__getitem__)
             rounds = max(int(limits[limit]), demand.rounds)
             if rounds > demand.rounds:
@@ -100,9 +104,7 @@ class Rounds:
         """Return what one workload asks for. `firsts` has the first series of its group in each stage."""
         plan = self._context.whole_plan
         workload = plan.workload(firsts[0])
-        samples = [
-            sample for first in firsts for sample in _samples(self._history.tries(first), workload.headline)
-        ]
+        samples = [sample for first in firsts for sample in _samples(self._history.tries(first), workload.headline)]
         baselines = {(one.workload, one.stack): one.baseline for one in plan.series if one.workload == workload.name}
         # After a resume, the rounds beyond the pilot may have shown that it missed something.
         rows = uncorrected_rows(samples, baselines, plan.margin_pct, plan.rounds)

@@ -11,6 +11,7 @@ from pathlib import Path
 _HERE = Path(__file__).parent
 
 CLEANUP = _HERE / "cleanup.sh"
+CLIENT_NAMESPACE = _HERE / "client_namespace.sh"
 CPU_TIMES = _HERE / "cpu_times.sh"
 DATA_SETS = _HERE / "data_sets.sh"
 ENTRY = _HERE / "entry.sh"

@@ -1,6 +1,6 @@
 # shellcheck shell=dash disable=SC2154
 # Helps to remove what trials left on a host.
-# Reads: toolbox_dir, lease_dir.
+# Reads: toolbox_dir, lease_dir, check_mode.
 
 # find_busybox: says the path of a toolbox's BusyBox, if the host has one. It runs in the host's own shell.
 find_busybox() {
@@ -8,6 +8,22 @@ find_busybox() {
     for path in "$toolbox_dir"/*/.layercost/busybox; do
         if [ -x "$path" ]; then
             say busybox "$path"
+        fi
+    done
+}
+
+# remove_client_namespaces PREFIX: removes the network namespaces whose files begin with it, and with them their links.
+# If $check_mode is set, it only says that it would.
+remove_client_namespaces() {
+    local file
+    for file in "$lease_dir/$1"*; do
+        if [ ! -f "$file" ] || [ -L "$file" ]; then
+            continue
+        fi
+        say changed "$file"
+        if [ -z "$check_mode" ]; then
+            umount "$file" 2>/dev/null
+            must "remove $file" rm "$file"
         fi
     done
 }

@@ -68,6 +68,8 @@ observe_system() {
     fi
     sed '/^$/q' /proc/cpuinfo | send cpuinfo
     send meminfo </proc/meminfo
+    cat /sys/devices/system/cpu/cpu[0-9]*/topology/thread_siblings_list 2>/dev/null | send siblings
+    cat /sys/devices/system/node/node[0-9]*/cpulist 2>/dev/null | send nodes
     grep -s . /sys/devices/system/cpu/vulnerabilities/* | send vulnerabilities
     ip -o -4 addr | send addresses
 }

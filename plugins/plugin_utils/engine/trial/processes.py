@@ -8,7 +8,6 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ...common import names
-from ...common.units import cpu_set
 from ...common.user_files import user_path
 from ...model.plan import NATIVE, Series, Stack
 from ...plan.experiment.strict_shell import CHECKS, CHECKS_VARIABLE
@@ -17,6 +16,7 @@ from ...remote.steps import Command
 from ...runtimes import ProcessSpec, Runtime, runtime_for
 from .. import shell
 from ..context import Context
+from . import cpus
 
 DATA_MOUNT = f"{names.MOUNT_DIR}/data"
 TURNS_MOUNT = f"{names.MOUNT_DIR}/turns"
@@ -213,19 +213,13 @@ class ProcessFactory:
 
     def _pinning(self, stack: Stack) -> tuple[list[str], list[str]]:
         """Return the calls that pin the process under test, and those that pin its peer."""
-        if not (self._place and self._place.is_pinned):
-            return _separate_cpus(self._context, stack)
-        # CPUs differ in speed from moment to moment, so all stacks measure on one: the last, since the first often has
-        # the most interrupts. The servers get the one before it.
-        measuring, serving = -1, -2
-        if self._workload.server_on == "target":
-            return self._use_cpu(stack.target, serving), self._use_cpu(stack.peer.target, measuring)
-        return self._use_cpu(stack.target, measuring), self._use_cpu(stack.peer.target, serving)
-
-    def _use_cpu(self, host: str, index: int) -> list[str]:
-        """Return the call that pins a process to one of a host's CPUs. On a host with one CPU, any index means that."""
-        cpus = sorted(cpu_set(self._context.environment(host)["allowed_cpus"]))
-        return [call("use_cpus", cpus[index % len(cpus)])]
+        if self._place and self._place.is_pinned:
+            pinning = cpus.on_one_cpu(self._context, stack, self._workload)
+        elif self._workload.server_on and not self._workload.times_start:
+            pinning = cpus.apart(self._context, stack)
+        else:
+            return [], []
+        return _use_cpus(pinning.under_test), _use_cpus(pinning.peer)
 
     def _port_shift(self, instance: int) -> int:
         """Return what is added to an instance's ports, so that servers which run at once do not share one."""
@@ -281,28 +275,9 @@ class ProcessFactory:
         return f"{process}-{number}" if count > 1 else process
 
 
-def _separate_cpus(context: Context, stack: Stack) -> tuple[list[str], list[str]]:
-    """Return the calls that pin the process under test, and those that pin its peer, to half of the CPUs each.
-
-    Both lists are empty unless a remote peer has the same kernel, as in the local lab.
-
-    Linux often runs two native processes that talk to each other on one CPU, where they answer faster, and seldom does
-    that across cgroups. That would count as a cost of Docker which no real client sees.
-    """
-    host = context.plan.hosts[stack.target]
-    # Placements are compared with each other, and on one node nothing is pinned.
-    if stack.placement or stack.remote_client in (None, host.lease_host):
-        return [], []
-    target, peer = (context.environment(name) for name in (host.lease_host, stack.peer.target))
-    cpus = sorted(cpu_set(target["allowed_cpus"]))
-    if target["boot_id"] != peer["boot_id"] or len(cpus) < 2:
-        return [], []
-    middle = len(cpus) // 2
-    first, second = (",".join(map(str, half)) for half in (cpus[:middle], cpus[middle:]))
-    if host.lease_host != host.name:
-        # A guest has its own numbering of CPUs. Its peer is still pinned, to be the same for every stack.
-        return [], [call("use_cpus", second)]
-    return [call("use_cpus", first)], [call("use_cpus", second)]
+def _use_cpus(numbers: Sequence[int]) -> list[str]:
+    """Return the call that pins a process to these CPUs, or no call if there are none."""
+    return [call("use_cpus", ",".join(map(str, numbers)))] if numbers else []
 
 
 def _file_mount(parameter: str) -> str:

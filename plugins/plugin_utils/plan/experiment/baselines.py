@@ -9,7 +9,7 @@ from typing import Any
 
 from ...common.errors import suggestion
 from ...config.value import ConfigValue, Path
-from ...model.plan import NATIVE, PLACEMENTS, Stack, Workload
+from ...model.plan import NAMESPACE, NATIVE, PLACEMENTS, Stack, Workload
 from ..inventory.hosts import Inventory
 from .clients import client_of
 from .stacks import FIELD_KEYS, LIKE_GUESTS, RequestedStack, ignored_fields, read_field
@@ -184,7 +184,7 @@ def read_baseline(setting: ConfigValue, named: Mapping[str, Stack], inventory: I
         setting.fail(f"the plan has no stack '{setting.value}'. {suggestion(setting.value, named)}")
     # A name leaves out the axes that its workload dropped, so it also fits the stacks of other workloads.
     stack = named[setting.value]
-    fields = asdict(stack) | {"client": stack.remote_client}
+    fields = asdict(stack) | {"client": NAMESPACE if stack.has_namespace_client else stack.remote_client}
     return {key: frozenset([value]) for key, value in fields.items() if value is not None or key in _ENGINE_FIELDS}
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ...config.value import ConfigValue
-from ...model.plan import AUTO, LOCAL, NATIVE, PLACEMENTS, SUITES, Stack, Workload
+from ...model.plan import AUTO, NATIVE, PLACEMENTS, SUITES, Stack, Workload
 from ...runtimes import RuntimeSpec, runtime_specs
 from ..inventory.hosts import Inventory
 from .clients import client_of, read_clients
@@ -156,7 +156,7 @@ def _multiply(
 ) -> Iterator[Stack]:
     """Yield a stack for each combination of an entry's choices, with `auto` resolved and the defaults filled in."""
     for choices in itertools.product(*axes):
-        values: dict[str, Any] = {"client": LOCAL}
+        values: dict[str, Any] = {"client": AUTO}
         for choice in choices:
             values |= choice
         target = values["target"]
@@ -165,7 +165,7 @@ def _multiply(
         values = _with_fields_of(runtime, values)
         client = client_of(target, values["client"], inventory)
         if {values["client"], client} & set(values.get("spread", ())):
-            entry.fail("the client is one of the guests that the instances are spread over. Use client: local.")
+            entry.fail("the client is one of the guests that the instances are spread over. Name another.")
         values["client"] = client
         for name in values.get("spread") or [target]:
             if refusal := runtime.refusal_on(inventory.hosts[name]):

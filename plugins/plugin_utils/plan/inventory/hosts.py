@@ -15,7 +15,7 @@ from ...common.errors import LabError, suggestion
 from ...config.host_variables import HostVariables, read_address, read_interface
 from ...config.value import ConfigValue
 from ...config.variables import check_spelling, intended_name
-from ...model.plan import AUTO, LOCAL, Cluster, Host, Hypervisor, Monitor, guests_on
+from ...model.plan import AUTO, LOCAL, NAMESPACE, Cluster, Host, Hypervisor, Monitor, guests_on
 from ...providers import provider_specs, spec_of
 from ...providers.boots import host_under
 from ...runtimes.kubernetes.cluster import GROUP as NODE_GROUP
@@ -28,7 +28,7 @@ from .tuning import read_tuning
 TARGET_GROUPS = ("lab_metal", "lab_guests")
 HYPERVISOR_GROUPS = tuple(provider.group for provider in provider_specs().values())
 LAB_GROUPS = (*TARGET_GROUPS, *HYPERVISOR_GROUPS, "lab_clients", "lab_local", NODE_GROUP)
-CLIENT_KEYWORDS = (LOCAL, AUTO)
+CLIENT_KEYWORDS = (LOCAL, AUTO, NAMESPACE)
 DEFAULT_SWITCH = "layercost-switch"
 
 

@@ -40,6 +40,7 @@ class KvmSpec(ProviderSpec):
     accelerators = ("kvm", "qemu")
     is_default = True
     can_relay_turns = True
+    guest_bridge = "layercost0"
     helper_programs = ("qemu", "kvm", "libvirtd", "virt")
     flags = (SMALL_PAGES,)
     disk_buses = ("virtio", "scsi", "sata")

@@ -76,6 +76,6 @@ def _unlike_baselines(results: Results, baselines: Baselines) -> Iterator[Flag]:
 def _conditions(results: Results, stack: Stack) -> dict[str, object]:
     return {
         "machine": results.hosts[stack.target].machine,
-        "client": stack.remote_client,
+        "client": (stack.remote_client, stack.has_namespace_client),
         "number of instances": stack.instances,
     }

@@ -49,7 +49,7 @@ def placement_findings(results: Results, breakdowns: list[CostBreakdown]) -> Ite
 
 def layer_findings(results: Results, breakdowns: list[CostBreakdown]) -> Iterator[str]:
     """A sentence for each layer that has a verdict. A comparison counts once, even if many chains share it."""
-    layers: dict[str, dict[tuple[str, str], _Case]] = {"the hypervisor": {}, "the container": {}}
+    layers: dict[str, dict[tuple[str, str], _Case]] = {"the hypervisor": {}, "emulation": {}, "the container": {}}
     for breakdown in breakdowns:
         for factor in breakdown["factors"]:
             if "+" not in factor["layer"]:
@@ -131,12 +131,15 @@ def _layer_name(results: Results, breakdown: CostBreakdown, factor: Factor) -> s
 
     A variant is named by the field that it changes, so that storage is never counted together with the network.
     """
+    stack = results.stacks[breakdown["workload"], factor["stack"]]
     names = []
     for layer in factor["layer"].split("+"):
+        if layer == "hypervisor" and results.environments.get(stack.target, {}).get("platform") == "qemu":
+            names.append("emulation")
+            continue
         if layer != "variant":
             names.append(_LAYER_WORDS[layer])
             continue
-        stack = results.stacks[breakdown["workload"], factor["stack"]]
         plain = {"storage": "bind", "network": "host"}
         for field, words in _VARIANT_WORDS.items():
             if getattr(stack, field) not in (None, plain.get(field)):

@@ -68,9 +68,7 @@ def _sweeps(results: Results) -> Iterator[_Sweep]:
         for stack, totals in sweeps.items():
             larger = {
                 count: {
-                    n: compare_fairly(results, totals[n], measurements, results.margin_pct)
-                    for n in totals
-                    if n > count
+                    n: compare_fairly(results, totals[n], measurements, results.margin_pct) for n in totals if n > count
                 }
                 for count, measurements in totals.items()
             }

@@ -16,11 +16,11 @@ _REASONS = {
     "same_kernel": "one kernel",
 }
 _NOTES = {
-    "few_rounds": f"the interval is narrow, but fewer than {EQUIVALENT_MIN_ROUNDS} rounds can miss a cost that comes as "
-    "rare stalls.",
+    "few_rounds": f"the interval is narrow, but fewer than {EQUIVALENT_MIN_ROUNDS} rounds can miss a cost that comes "
+    "as rare stalls.",
     "outlier": "the interval is narrow, but one of the two stacks had a trial far from its others.",
-    "few_boots": "the two stacks run under different kernels, and all rounds of one boot are one sample of it. A verdict "
-    f"needs {LEAST_BOOTS} boots of each.",
+    "few_boots": "the two stacks run under different kernels, and all rounds of one boot are one sample of it. "
+    f"A verdict needs {LEAST_BOOTS} boots of each.",
     "impossible": "a guest's disk cannot outrun its host's, so something other than the disk was measured.",
     "same_kernel": "the nodes that stand for two machines share a kernel, so no wire was measured.",
 }

@@ -79,7 +79,7 @@ class KubernetesSpec(RuntimeSpec):
         if stack.remote_client and not hosts[stack.remote_client].node:
             entry.fail(
                 f"{stack.remote_client} is no node, and so outside the pods' network. "
-                "Use network: host, a node as the client, or `placement`."
+                "Use network: host, `placement`, a node as the client, or client: namespace on a node that is metal."
             )
         if stack.network == "service" and workload.server_on != "target" and not stack.placement:
             remedy = "Give it a `placement`, or use" if workload.server_on else "Use"

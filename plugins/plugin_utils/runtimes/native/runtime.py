@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ...common.names import BUSYBOX, TOOLBOX_DIR, trials_dir
+from ...model.plan import NAMESPACE, ClientLink
 from ...remote.script import call, library
 from ..base import Observation, Runtime, StackMismatchError
 
@@ -22,7 +23,12 @@ class Native(Runtime):
         root = f"{self.spec.host.state_dir}/{TOOLBOX_DIR}/{toolbox}"
         enter = (library(ENTER), "native", root, self._work_dir, environment["allowed_cpus"])
         mounts = (path for inside, outside in self.spec.mounts.items() for path in (outside, inside))
-        return call("exec", "env", "-i", root + BUSYBOX, "unshare", "-m", root + BUSYBOX, "sh", "-c", *enter, *mounts)
+        unshare = [root + BUSYBOX, "unshare", "-m", root + BUSYBOX, "sh", "-c", *enter, *mounts]
+        if self._link:
+            return call(
+                "exec", "env", "-i", root + BUSYBOX, "nsenter", f"-n{self.spec.host.client_namespace}", *unshare
+            )
+        return call("exec", "env", "-i", *unshare)
 
     def remove(self) -> str:
         return call("rm", "-rf", f"{self._work_dir}/{self.spec.name}")
@@ -30,10 +36,20 @@ class Native(Runtime):
     def verify(self, observation: Observation, facts: Mapping[str, str]) -> dict[str, Any]:
         if observation.values.get("storage") != "data_dir":
             raise StackMismatchError("storage", "the data directory", "another directory")
-        if self.spec.ports and not self.address.startswith("127.") and self.address not in observation.addresses:
-            raise StackMismatchError("network", f"the host's, with {self.address}", f"one with {observation.addresses}")
+        needs_address = self._link or (self.spec.ports and not self.address.startswith("127."))
+        if needs_address and self.address not in observation.addresses:
+            raise StackMismatchError("network", f"one with {self.address}", f"one with {observation.addresses}")
         self.check_scheduling(observation)
-        return {"storage": "data_dir", "network": "host", **observation.summary()}
+        return {"storage": "data_dir", "network": NAMESPACE if self._link else "host", **observation.summary()}
+
+    @property
+    def address(self) -> str:
+        return self._link.address if self._link else super().address
+
+    @property
+    def _link(self) -> ClientLink | None:
+        """The link of the host's namespace for clients, if this process runs in that."""
+        return self.spec.host.client_link if self.spec.stack.network == NAMESPACE else None
 
     @property
     def _work_dir(self) -> str:

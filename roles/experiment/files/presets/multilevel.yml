@@ -9,10 +9,10 @@ turns: false
 smoke: {rounds: 1}
 
 stacks:
-  - {target: all, runtime: native, suites: &local [cpu, multicore, memory, java, disk, application]}
+  - {target: all, runtime: native, client: local, suites: &local [cpu, multicore, memory, java, disk, application]}
   - {target: all, runtime: native, client: auto, suites: &remote [network, application]}
-  - {target: all, runtime: docker, storage: layer, suites: *local}
-  - {target: all, runtime: docker, storage: bind, suites: [disk, application]}
+  - {target: all, runtime: docker, storage: layer, client: local, suites: *local}
+  - {target: all, runtime: docker, storage: bind, client: local, suites: [disk, application]}
   - {target: all, runtime: docker, storage: layer, network: [nat, host], client: auto, suites: *remote}
   - {target: all, runtime: docker, storage: bind, network: [nat, host], client: auto, suites: [application]}
 

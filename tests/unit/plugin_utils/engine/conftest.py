@@ -2,6 +2,7 @@
 
 import os
 import re
+import uuid
 from pathlib import Path
 
 import pytest
@@ -34,7 +35,8 @@ def plan_of(experiment):
 def healthy_reply(host, commands):
     """Return what a healthy host answers to a step with these commands."""
     stderr = f"{OBSERVED}@seen address {HOSTS[host]['layercost_lab_address']}/24\n".encode()
-    reply = Reply()
+    # The guest has a new boot in each trial, so that each of its rounds is a sample.
+    reply = Reply({"boot_id": uuid.uuid4().hex if host == "vm" else host})
     if "measure" in commands:
         reply.facts["measure.status"] = "0"
         reply.files |= {"measure.out": RESULT, "measure.err": stderr}
@@ -65,6 +67,7 @@ class Lab:
         with self.run.editing() as manifest:
             manifest["ready_hosts"] = list(hosts)
             environment = {"may_drop_caches": True, "allowed_cpus": "0-1", "toolboxes": {"core": {"name": "core-1"}}}
+            environment["cores"] = ["0", "1"]
             manifest["environments"] = {
                 host: environment | {"boot_id": host} | differences.get(host, {}) for host in hosts
             }

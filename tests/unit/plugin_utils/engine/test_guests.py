@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,7 @@ from ansible_collections.layercost.lab.plugins.plugin_utils.model.needs import H
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.experiment.benchmarks import catalogue
 from ansible_collections.layercost.lab.plugins.plugin_utils.remote.driver import Driver
 from ansible_collections.layercost.lab.plugins.plugin_utils.remote.script import Reply, Unreachable
+from ansible_collections.layercost.lab.plugins.plugin_utils.report.build import build_report, read_results
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.engine.conftest import OBSERVED, RESULT
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import inventory, plan
 
@@ -27,7 +29,7 @@ lab_guests: {vars: {guest_host: lab1, guest_os: alpine, guest_boot_timeout: 1}, 
 """
 CALLS = (
     "take_lease|run_only_guests|check_guests|drop_caches|measure|release_lease|release_held_lease|await_boot|"
-    "inspect|start_guest|restore_checkpoint|read_console|reset_daemons|find_busybox"
+    "inspect|shut_down|start_guest|restore_checkpoint|read_console|reset_daemons|find_busybox"
 )
 DOMAIN = """<domain type='qemu'><memory>{kib}</memory><vcpu>2</vcpu>
 <metadata><l:guest xmlns:l='urn:layercost:lab' system='alpine' release='Alpine 3' preallocation='falloc'/></metadata>
@@ -47,12 +49,14 @@ def environment(**differences):
 
 
 class Lab:
-    def __init__(self, results_dir, monkeypatch, targets, workloads="{benchmark: script}", more=""):
+    def __init__(self, results_dir, monkeypatch, targets, workloads="{benchmark: script}", more="", rounds=1):
         benchmarks = catalogue([Path(__file__).parents[3] / "roles"])
         stacks = f"{{target: [{targets}], runtime: native}}"
-        self.plan = plan(stacks, workloads, f"rounds: 1\nretries: 0\n{more}", inventory(LAB), benchmarks=benchmarks)
+        self.plan = plan(
+            stacks, workloads, f"rounds: {rounds}\nretries: 0\n{more}", inventory(LAB), benchmarks=benchmarks
+        )
         self.run = lifecycle.start(results_dir, self.plan, {}, 1, os.getpid())
-        self.calls, self.shown, self.sizes = [], [], {}
+        self.calls, self.shown, self.sizes, self.restarts = [], [], {}, Counter()
         self.guest_memory, self.cache, self.inside, self.tamper = GIB, "none", {}, lambda host, name, reply: None
         with self.run.editing() as manifest:
             manifest["ready_hosts"] = ["lab1"]
@@ -95,6 +99,9 @@ class Lab:
             self.calls.append((host, name, *(shlex.split(rest) if "guest" in name or "checkpoint" in name else ())))
             self._fill(name, reply)
             self.tamper(host, name, reply)
+            if name == "shut_down" and not reply.errors:
+                self.restarts[rest.split()[0].removeprefix("layercost-")] += 1
+        reply.facts["boot_id"] = f"{host}{self.restarts[host]}"
         return reply
 
     def _fill(self, name, reply):
@@ -243,6 +250,37 @@ def test_the_flags_of_a_guest(make, differences, flags):
     guest |= {"passes_host_firewall": False, "disk_cache": "none", "is_on_hosts_disk": True, "is_allocated": True}
     needs = HostNeeds(data=1, has_remote_client=True)
     assert [flag["flag"] for flag in guest_flags(make("a").plan.hosts["a"], guest | differences, needs)] == flags
+
+
+TWO = "{benchmark: script, name: x, measure: 'echo x'}, {benchmark: script, name: y, measure: 'echo y'}"
+
+
+def test_rounds_are_dealt_over_boots_and_every_workload_runs_in_each(make):
+    lab = make("lab1, a, b", TWO, "boots: 3", rounds=6)
+    lab.preflight()
+    of_guest = [
+        (one["workload"], one["round"], one["guest_boot"]) for one in lab.measure() if one["stack"] == "a/native"
+    ]
+    assert of_guest == [(name, 2 * boot + n, f"a{boot}") for boot in range(3) for name in "xy" for n in (1, 2)]
+    assert lab.restarts == {"a": 2, "b": 2}
+    rows = build_report(*read_results(lab.run)).headline_rows
+    assert {row["stack"]: row["n_boots"] for row in rows} == {"lab1/native": 0, "a/native": 3, "b/native": 3}
+
+
+def test_a_guest_that_is_compared_with_no_other_kernel_is_not_restarted(make):
+    lab = make("a", rounds=5)
+    lab.preflight()
+    assert {trial["guest_boot"] for trial in lab.measure()} == {"a0"}
+
+
+def test_a_restart_that_fails_counts_as_no_boot(make):
+    lab = make("lab1, a", rounds=5)
+    lab.preflight()
+    lab.tamper = lambda host, name, reply: reply.errors.append("It is stuck.") if name == "shut_down" else None
+    assert [trial["status"] for trial in lab.measure()] == ["ok"] * 10
+    row = build_report(*read_results(lab.run)).headline_rows[1]
+    assert (row["n_boots"], row["reason"]) == (1, "few_boots")
+    assert any("The restart failed. It is stuck." in line for line in lab.shown)
 
 
 THREE = ", ".join(f"{{benchmark: script, measure: 'echo {number}'}}" for number in range(3))

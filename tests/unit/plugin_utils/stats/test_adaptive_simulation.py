@@ -5,25 +5,24 @@ import random
 import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.model.samples import Sample
 from ansible_collections.layercost.lab.plugins.plugin_utils.stats.overhead import overhead_rows
-from ansible_collections.layercost.lab.plugins.plugin_utils.stats.precision import precision_pct, rounds_after_pilot
+from ansible_collections.layercost.lab.plugins.plugin_utils.stats.precision import precision_pct, rounds_for_rows
 
 LEAST, MOST, PRECISION_PCT = 10, 400, 2
 BASELINES = {("w", "native"): "native", ("w", "docker"): "native"}
 
 
-def draw(generator, rounds, noise, slowdown=1.0, drift=0.0, stages=(None, None)):
+def draw(generator, rounds, noise, slowdown=1.0, drift=0.0):
     """Drift is the share that the machine loses in each round, up to a half."""
     return [
-        Sample(stack, "w", "m", "ops/s", "higher", max(1 - drift * n, 0.5) * generator.gauss(1, noise) / cost, n, stage)
+        Sample(stack, "w", "m", "ops/s", "higher", max(1 - drift * n, 0.5) * generator.gauss(1, noise) / cost, n)
         for n in rounds
-        for (stack, cost), stage in zip((("native", 1), ("docker", slowdown)), stages, strict=True)
+        for stack, cost in (("native", 1), ("docker", slowdown))
     ]
 
 
 def adaptive_row(generator, noise, least=LEAST, most=MOST, **options):
     samples = draw(generator, range(1, least + 1), noise, **options)
-    unpaired = ["native", "docker"] * ("stages" in options)
-    rounds = max(min(rounds_after_pilot(samples, BASELINES, unpaired, PRECISION_PCT), most), least)
+    rounds = max(min(rounds_for_rows(overhead_rows(samples, BASELINES, 2), PRECISION_PCT), most), least)
     samples += draw(generator, range(least + 1, rounds + 1), noise, **options)
     return overhead_rows(samples, BASELINES, 2, least)[1]
 
@@ -33,7 +32,6 @@ def adaptive_row(generator, noise, least=LEAST, most=MOST, **options):
     [
         *((noise, LEAST, {"drift": drift}) for noise in (0.01, 0.03, 0.05, 0.1) for drift in (0, 0.005)),
         (0.03, 5, {}),
-        (0.03, LEAST, {"stages": ("linux", "xen")}),
     ],
 )
 def test_intervals_cover_and_identical_stacks_are_seldom_told_apart(noise, least, options):

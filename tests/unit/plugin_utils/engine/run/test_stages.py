@@ -1,13 +1,13 @@
 """Stages: their plan, their order, and their report. molecule/host_xen has real reboots."""
 
 import os
-from dataclasses import replace
 
 import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.context import Context
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.hosts.preflight import _check_same_caches
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.hosts.stage_flags import stage_flags
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.run import lifecycle, stages
+from ansible_collections.layercost.lab.plugins.plugin_utils.engine.run.scheduler import Scheduler
 from ansible_collections.layercost.lab.plugins.plugin_utils.model.needs import HostNeeds
 from ansible_collections.layercost.lab.plugins.plugin_utils.model.plan import Plan
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.describe import describe
@@ -16,10 +16,8 @@ from ansible_collections.layercost.lab.plugins.plugin_utils.providers.boots impo
     environment_key,
     plan_in_stages,
     possible_boots,
-    stages_of,
 )
 from ansible_collections.layercost.lab.plugins.plugin_utils.report.build import build_report, read_results
-from ansible_collections.layercost.lab.plugins.plugin_utils.report.render.terminal import terminal_text
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import inventory, plan, refusal
 
 LAB = """
@@ -34,33 +32,38 @@ lab_guests:
 RATES = {"lab1": 100, "lab2": 100, "k": 95, "x": 80, "h": 90}
 
 
-def planned(targets="lab1, k, x", more="", workloads="{benchmark: linpack}"):
-    return plan(f"{{target: [{targets}], runtime: native{more}}}", workloads, "rounds: 5", inventory(LAB))
+def planned(targets="lab1, k, x", more="", workloads="{benchmark: linpack}", settings="rounds: 3", may_reboot=True):
+    lab = inventory(LAB.replace("10.0.0.1}", f"10.0.0.1, layercost_allow_reboot: {may_reboot}}}"))
+    return plan(f"{{target: [{targets}], runtime: native{more}}}", workloads, settings, lab)
 
 
 class Machine:
     """Goes through the passes of the playbook benchmark, with a journal of its own making."""
 
-    def __init__(self, results_dir, targets="lab1, k, x"):
-        self.plan = planned(targets)
+    def __init__(self, results_dir, targets="lab1, k, x", may_reboot=True, settings="rounds: 3"):
+        self.plan = planned(targets, settings=settings, may_reboot=may_reboot)
         self.run = lifecycle.start(results_dir, self.plan, {}, 1, os.getpid())
-        self.speed_after, self.failing, self.refused = 1, None, None
+        self.may_reboot, self.failing, self.refused, self.noise = may_reboot, None, None, 0.001
+        self._boots = 0
 
-    def play(self, boot, may_reboot=True, comes_back=True):
+    def play(self, boot, comes_back=True):
         """Returns the stages and reboots, in order."""
-        events, tried = [], {}
-        for number in range(4):
-            schedule = self._schedule(boot, may_reboot, tried, is_starting=not number)
+        events, tried = [], []
+        self._boots += 1
+        for number in range(stages.most_visits(self.plan) + 1):
+            stages.note_passed(self.run, self.plan, tried)
+            schedule = self._schedule(boot, tried, is_starting=not number)
             if number and (wanted := schedule.reboots().get("lab1")):
                 events.append(f"boot {wanted}")
+                self._boots += 1
                 boot = wanted if comes_back else None
-                schedule = self._schedule(boot, may_reboot, tried)
-            now = stages.enter(self.run, schedule)
-            tried = stages.with_tried(tried, now)
-            events += filter(None, [now["lab1"]])
-            self._measure()
-            stages.note_passed(self.run, tried)
-        self.waiting = [flag["detail"] for flag in stages.leave(self.run, self._schedule(boot, may_reboot, tried))]
+                schedule = self._schedule(boot, tried)
+            for visit in stages.enter(self.run, schedule):
+                tried.append(visit)
+                self._measure(visit)
+                events += [visit.stage] if visit.machine == "lab1" else []
+        stages.note_passed(self.run, self.plan, tried)
+        self.waiting = [flag["detail"] for flag in stages.leave(self.run, self._schedule(boot, tried))]
         return events
 
     def resume(self, *arguments, **options):
@@ -70,40 +73,59 @@ class Machine:
     def report(self):
         return build_report(*read_results(self.run))
 
-    def _schedule(self, boot, may_reboot, tried, is_starting=False):
+    def row(self, target):
+        return next(row for row in self.report().overheads if row["stack"] == f"{target}/native")
+
+    def _schedule(self, boot, tried, is_starting=False):
         answers = {
             host.name: {"boot": boot} if boot in possible_boots(host) else {"boot": None, "cause": "No route."}
             for host in stages.hosts_to_ask(self.plan)
         }
-        unfinished = stages.unfinished_stages(self.plan, self.run, is_starting)
-        passed = stages.passed_stages(self.run.manifest())
-        return stages.Schedule(self.plan, answers, ["lab1"] * may_reboot, unfinished, tried, passed)
+        unfinished = stages.unfinished_visits(self.plan, self.run, is_starting)
+        passed = stages.passed_visits(self.run.manifest())
+        return stages.Schedule(self.plan, answers, ["lab1"] * self.may_reboot, unfinished, tried, passed)
 
-    def _measure(self):
-        manifest = self.run.manifest()
-        now = Context(self.run, manifest, 0, print).plan
-        done = {entry["id"] for entry in self.run.journal if entry["status"] == "ok"}
-        trials = [trial for machine in now.machines for trial in now.trials(machine, 1)]
-        for trial in trials:
-            series = trial.series
-            if trial.id in done or series.fields.target == self.refused:
-                continue
-            rate = RATES[series.fields.target] * (self.speed_after if series.stage == "linux_after" else 1)
-            metric = {"metric": "rate", "value": rate * (1 + trial.round / 1000), "unit": "FLOP/s", "better": "higher"}
-            self.run.journal.append(
-                {key: getattr(series, key) for key in ("workload", "stack", "machine", "stage")}
-                | {"id": trial.id, "round": trial.round, "resumes": manifest["resumes"], "attempts": 1}
-                | {"status": "failed" if series.fields.target == self.failing else "ok", "errors": [], "flags": []}
-                | {"started": f"{len(list(self.run.journal)):04}", "seconds": 1, "metrics": [metric], "raw": ""}
-                | {"observed": {}}
-            )
+    def _measure(self, visit):
+        """Run the real scheduler for one visit, with a stand-in for its rounds."""
+        context = Context(self.run, self.run.manifest(), 0, print)
+        groups = [
+            [series for series in group if series.fields.target != self.refused]
+            for group in context.plan.groups
+            if group[0].machine == visit.machine
+        ]
+        if not all(groups):
+            return
+        scheduler = Scheduler(context, groups, lambda: False)
+
+        def run_round(trials):
+            repeat = scheduler._history.tries(trials[0].series).next_repeat(trials[0].round)
+            for trial in trials:
+                scheduler._history.record(
+                    self._entry(trial) | {"repeat": repeat, "resumes": context.manifest["resumes"]}
+                )
+            yield from ()
+
+        scheduler._runner.run, scheduler._restarts.prepare = run_round, lambda boot: iter(())
+        assert list(scheduler.run()) == []
+
+    def _entry(self, trial):
+        series, target = trial.series, trial.series.fields.target
+        rate = RATES[target] * (1 + self.noise * (-1) ** trial.round)
+        metric = {"metric": self.plan.workloads[0].headline, "value": rate, "unit": "FLOP/s", "better": "higher"}
+        guest_boot = f"{target} {self.plan.boot_of_round('lab1', trial.round)}"
+        return (
+            {key: getattr(series, key) for key in ("workload", "stack", "machine", "stage")}
+            | {"id": trial.id, "round": trial.round, "attempts": 1, "errors": [], "flags": [], "observed": {}}
+            | {"status": "failed" if target == self.failing else "ok", "started": "", "seconds": 1, "raw": ""}
+            | {"metrics": [metric], "boot": str(self._boots), "guest_boot": None if "lab" in target else guest_boot}
+        )
 
 
 def flags(report):
     return {(flag["flag"], flag["subject"].rpartition(" ")[2]) for flag in report.flags} - {("indicative", "run")}
 
 
-def test_each_guest_runs_in_its_hypervisors_stage_against_metal_before_and_after():
+def test_each_guest_runs_in_its_hypervisors_stage_against_metal():
     whole = planned("lab1, k, x, h, lab2")
     assert [(one.stack, one.stage, one.baseline) for one in whole.series] == [
         ("lab1/native", "linux", "lab1/native"),
@@ -111,16 +133,20 @@ def test_each_guest_runs_in_its_hypervisors_stage_against_metal_before_and_after
         ("x/native", "xen", "lab1/native"),
         ("h/native", "windows", "lab1/native"),
         ("lab2/native", "linux", "lab2/native"),
-        ("lab1/native", "linux_after", "lab1/native"),
     ]
-    assert len({trial.id for trial in whole.trials("lab1", 1)}) == 25
     assert Plan.from_json(whole.to_json()) == whole
-    assert "lab1 runs linux, then xen, then windows, then its baselines on metal again." in describe(whole)
+    text = describe(whole)
+    assert "lab1 runs linux, then xen, then windows." in text
+    assert "It alternates between linux and xen, and boots each 3 times." in text
+    assert "It boots windows only once, which gives no verdict across stages." in text
 
 
-@pytest.mark.parametrize("targets", ["lab1, k", "x", "k, x"])
-def test_only_metal_that_another_stage_is_compared_with_is_repeated(targets):
-    assert "linux_after" not in stages_of(planned(targets), "lab1")
+@pytest.mark.parametrize(
+    ("settings", "scale", "boots"),
+    [("", "full", 5), ("", "smoke", 2), ("rounds: 3", "full", 3), ("boots: 8", "full", 8), ("boots: 1", "smoke", 1)],
+)
+def test_the_number_of_boots(settings, scale, boots):
+    assert plan(more=settings, scale=scale).boots == boots
 
 
 def test_dom0_is_no_target_and_windows_gets_no_toolbox():
@@ -167,46 +193,65 @@ def test_an_unclear_hypervisor_is_refused(old, new, cause):
     assert cause in refusal(inventory, LAB.replace(old, new))
 
 
+THERE_AND_BACK = ["linux", "boot xen", "xen", "boot linux"]
+
+
 @pytest.mark.parametrize(
-    ("targets", "boot", "events"),
+    ("targets", "boot", "settings", "events"),
     [
-        ("lab1, k, x", "linux", ["linux", "boot xen", "xen", "boot linux", "linux_after"]),
-        ("lab1, k, x", "xen", ["boot linux", "linux", "boot xen", "xen", "boot linux", "linux_after"]),
-        ("k, x", "xen", ["xen", "boot linux", "linux"]),
-        ("x", "linux", ["boot xen", "xen"]),
-        ("x", "xen", ["xen"]),
-        ("lab1", "xen", ["boot linux", "linux"]),
-        ("lab1, k, lab2", "linux", ["linux"]),
+        ("lab1, k, x", "linux", "rounds: 3", (3 * THERE_AND_BACK)[:-1]),
+        ("k, x", "xen", "rounds: 2", ["boot linux", *2 * THERE_AND_BACK][:-1]),
+        ("k, x", "xen", "rounds: 2\nboots: 1", ["xen", "boot linux", "linux"]),
+        ("x", "linux", "rounds: 3", ["boot xen", "xen"]),
+        ("x", "xen", "rounds: 3", ["xen"]),
+        ("lab1", "xen", "rounds: 3", ["boot linux", "linux"]),
+        ("lab1, k, lab2", "linux", "rounds: 3", ["linux"]),
     ],
 )
-def test_a_run_reboots_as_seldom_as_it_can(tmp_path, targets, boot, events):
-    machine = Machine(tmp_path, targets)
+def test_stages_alternate_and_a_run_reboots_for_nothing_else(tmp_path, targets, boot, settings, events):
+    machine = Machine(tmp_path, targets, settings=settings)
     assert machine.play(boot) == events
     assert machine.report().complete
     assert not machine.waiting
 
 
-def test_without_consent_each_resume_does_what_the_boot_allows(tmp_path):
+def test_stages_that_alternate_get_a_verdict_with_the_boot_as_its_unit(tmp_path):
     machine = Machine(tmp_path)
-    assert machine.play("linux", may_reboot=False) == ["linux"]
+    machine.play("linux")
+    row = machine.row("x")
+    assert (row["n_pairs"], row["n_boots"], row["overhead_pct"], row["verdict"]) == (0, 3, pytest.approx(25), "worse")
+    assert flags(machine.report()) == set()
+
+
+def test_adaptive_rounds_go_on_in_further_boots_of_every_stage(tmp_path):
+    machine = Machine(tmp_path, "lab1, x", settings="rounds: {min: 5, max: 7, precision_pct: 2}")
+    machine.noise = 0.05
+    assert machine.play("linux") == (7 * THERE_AND_BACK)[:-1]
+    assert (machine.row("lab1")["n"], machine.row("x")["n_boots"], machine.report().complete) == (7, 7, True)
+
+
+def test_without_consent_each_stage_is_booted_once_and_gets_no_verdict(tmp_path):
+    machine = Machine(tmp_path, may_reboot=False)
+    assert machine.play("linux") == ["linux"]
     assert "The stage xen needs lab1 booted into Xen. Resume with layercost_allow_reboot" in machine.waiting[0]
-    assert {trial["stage"] for trial in machine.report().results.not_run} == {"xen", "linux_after"}
-    assert machine.resume("linux", may_reboot=False) == []
-    assert machine.resume("xen", may_reboot=False) == ["xen"]
-    assert "booted into plain Linux" in machine.waiting[0]
-    assert machine.resume("linux", may_reboot=False) == ["linux_after"]
+    assert {trial["stage"] for trial in machine.report().results.not_run} == {"xen"}
+    assert machine.resume("linux") == []
+    assert machine.resume("xen") == ["xen"]
     assert machine.report().complete
+    assert (machine.row("x")["overhead_pct"], machine.row("x")["reason"]) == (pytest.approx(25), "few_boots")
+    assert (machine.row("k")["n_boots"], machine.row("k")["verdict"]) == (3, "worse")
     assert flags(machine.report()) == {("unpaired", "x/native")}
 
 
-def test_windows_and_linux_on_one_machine_meet_in_one_run(tmp_path):
-    machine = Machine(tmp_path, "lab1, h")
+def test_with_boots_written_out_windows_and_linux_alternate_by_hand(tmp_path):
+    machine = Machine(tmp_path, "lab1, h", settings="rounds: 3\nboots: 3")
     assert machine.play("linux") == ["linux"]
     assert "booted into Windows. win: No route. Boot it, and resume." in machine.waiting[0]
-    assert machine.resume("windows") == ["windows"]
-    assert machine.resume("linux") == ["linux_after"]
-    row = machine.report().overheads[-1]
-    assert (row["stack"], row["baseline"], row["overhead_pct"]) == ("h/native", "lab1/native", pytest.approx(100 / 9))
+    assert machine.resume("linux") == []
+    for boot in ("windows", "linux", "windows", "linux", "windows"):
+        assert machine.resume(boot) == [boot]
+    row = machine.row("h")
+    assert (row["baseline"], row["overhead_pct"], row["verdict"]) == ("lab1/native", pytest.approx(100 / 9), "worse")
 
 
 def test_two_systems_that_answer_at_once_are_not_one_machine():
@@ -217,33 +262,30 @@ def test_two_systems_that_answer_at_once_are_not_one_machine():
 def test_a_host_that_does_not_come_back_loses_no_trial(tmp_path):
     machine = Machine(tmp_path)
     assert machine.play("linux", comes_back=False) == ["linux", "boot xen"]
-    assert machine.report().results.trials == {"planned": 20, "ok": 10, "failed": 0, "not_run": 10}
-    assert machine.resume("linux") == ["boot xen", "xen", "boot linux", "linux_after"]
-    assert len(list(machine.run.journal)) == 20
+    assert machine.report().results.trials == {"planned": 9, "ok": 2, "failed": 0, "not_run": 7}
+    assert machine.resume("linux") == (3 * THERE_AND_BACK)[1:-1]
+    assert len(list(machine.run.journal)) == 9
 
 
-def test_failed_trials_hold_up_no_stage_and_a_late_retry_is_flagged(tmp_path):
+def test_failed_trials_hold_up_no_stage_and_their_retries_count_as_the_one_boot_that_they_get(tmp_path):
     machine = Machine(tmp_path)
     machine.failing = "x"
-    assert machine.play("linux")[-1] == "linux_after"
+    assert machine.play("linux") == (3 * THERE_AND_BACK)[:-1]
     machine.failing = None
-    assert machine.resume("linux") == ["boot xen", "xen"]
-    assert ("not_bracketed", "lab1") in flags(machine.report())
+    assert machine.resume("linux") == ["boot xen", "xen", "xen", "xen"]
+    assert machine.row("x")["reason"] == "few_boots"
 
 
-def test_drift_is_reported_and_stays_out_of_the_paired_overheads(tmp_path):
-    machine = Machine(tmp_path)
-    machine.speed_after = 0.9
-    machine.play("linux")
-    report = machine.report()
-    report = build_report("run", replace(report.results, headlines={}))
-    (drift,) = report.drift
-    assert (drift["stack"], drift["drift_pct"], drift["verdict"]) == ("lab1/native", pytest.approx(100 / 9), "worse")
-    overheads = {row["stack"]: (row["n_pairs"], row["overhead_pct"]) for row in report.overheads}
-    assert overheads["k/native"] == (5, pytest.approx(100 * (100 / 95 - 1)))
-    assert overheads["x/native"] == (0, pytest.approx(100 * (95 / 80 - 1)))
-    assert flags(report) == {("unpaired", "x/native"), ("drift", "lab1/native")}
-    assert "on lab1/native, rate: +11.1%" in terminal_text(report, None)
+def test_a_guest_that_cannot_take_part_holds_up_no_stage(tmp_path):
+    machine = Machine(tmp_path, "lab1, x, x2")
+    machine.refused = "x2"
+    assert machine.play("linux") == (3 * THERE_AND_BACK)[:-1]
+
+
+def test_a_stage_in_which_nothing_ran_is_not_rebooted_into_again(tmp_path):
+    machine = Machine(tmp_path, "lab1, x")
+    machine.refused = "x"
+    assert machine.play("linux") == ["linux", "boot xen", "xen"]
 
 
 def test_a_later_stage_treats_the_page_cache_as_the_first_did(tmp_path):
@@ -292,29 +334,3 @@ def test_what_else_differs_between_stages_is_flagged():
         **{"lab1": ["other_hardware"], "win": ["other_hardware"]},
         **{"k": [], "x": ["untuned_stage"], "h": ["untuned_stage", "other_filesystem"]},
     }
-
-
-def test_a_trial_that_keeps_failing_under_windows_does_not_keep_the_baselines_from_closing(tmp_path):
-    machine = Machine(tmp_path, "lab1, h")
-    machine.failing = "h"
-    assert [machine.play("linux"), machine.resume("windows")] == [["linux"], ["windows"]]
-    assert machine.resume("linux") == ["linux_after"]
-
-
-def test_a_guest_that_cannot_take_part_does_not_cost_the_others_their_baselines(tmp_path):
-    machine = Machine(tmp_path, "lab1, x, x2")
-    machine.refused = "x2"
-    assert machine.play("linux") == ["linux", "boot xen", "xen", "boot linux", "linux_after"]
-
-
-def test_the_baselines_stay_open_for_a_stage_in_which_nothing_ran(tmp_path):
-    machine = Machine(tmp_path, "lab1, x")
-    machine.refused = "x"
-    assert machine.play("linux") == ["linux", "boot xen", "xen"]
-
-
-def test_a_stage_is_flagged_until_the_baselines_have_closed(tmp_path):
-    machine = Machine(tmp_path, "lab1, h")
-    machine.play("linux")
-    machine.resume("windows")
-    assert ("not_bracketed", "lab1") in flags(machine.report())
