@@ -11,6 +11,7 @@
     - role: layercost.lab.bench_bonnie
       bench_bonnie_size: 256m
       bench_bonnie_block_size: 256
+      bench_bonnie_direct: false
       bench_bonnie_files: 1024
   post_tasks:
     - name: Check that the role hands its samples to the play

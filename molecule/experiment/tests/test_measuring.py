@@ -121,12 +121,18 @@ def test_caches_are_dropped_for_every_stack_with_consent_and_otherwise_for_none(
     stacks = [{"target": "local", "runtime": ["native", "docker"], "storage": ["layer", "bind"]}]
     experiment = {"stacks": stacks, "workloads": [{"benchmark": "script", "disk": True}], "rounds": 1}
     before = drops()
-    assert "caches_not_dropped" in play("benchmark", experiment).succeeds().run.flags
+    play("benchmark", experiment).succeeds()
     assert drops() == before
-    assert (
-        "caches_not_dropped" not in play("benchmark", experiment, layercost_allow_disruption=True).succeeds().run.flags
-    )
+    play("benchmark", experiment, layercost_allow_disruption=True).succeeds()
     assert drops() == before + 3
+
+
+def test_a_disk_workloads_own_files_are_not_in_the_page_cache_even_without_consent(play, tmp_path):
+    (tmp_path / "input").write_bytes(os.urandom(1 << 20))
+    command = 'fincore --bytes --noheadings --output RES "$FILES" | grep -x " *0"; cat "$FILES" >/dev/null'
+    workload = {"benchmark": "command", "suite": "disk", "files": str(tmp_path / "input"), "command": command}
+    experiment = {"stacks": [{"target": "local", "runtime": ["native", "docker"]}], "workloads": [workload]}
+    assert len(play("site", experiment | {"rounds": 2, "retries": 0}).succeeds().run.trials) == 4
 
 
 @pytest.mark.parametrize(

@@ -27,7 +27,7 @@ def test_one_report_has_all_four_layers_and_says_emulated(kvm, run):
     assert [run.trial(f"vm/docker/{kind}")["observed"]["measure"]["storage"] for kind in STORAGE] == list(STORAGE)
     assert run.overhead("vm/native/gen", "transaction_rate")["baseline"] == "kvm1/native/gen"
     assert ("emulated" in run.flags) == (run.manifest["environments"]["vm"]["platform"] == "qemu") == kvm.is_emulated
-    assert run.flags.keys().isdisjoint({"caches_not_dropped", "other_filesystem", "sparse_disk", "host_cache"})
+    assert run.flags.keys().isdisjoint({"other_filesystem", "sparse_disk", "host_cache"})
 
 
 def test_the_settings_are_recorded(run):

@@ -1,4 +1,4 @@
-"""One machine that its owner boots into Linux, Windows and Linux again, in one run. The trials are real.
+"""One machine that its owner boots into Linux and Windows in turn, in one run. The trials are real.
 
 This computer is both the Linux and a virtual machine of the owner's under the fake Hyper-V. Each answers ssh only
 while its system is booted.
@@ -17,8 +17,9 @@ from ansible_collections.layercost.lab.molecule.host_hyperv.windows.machine impo
 
 EXPERIMENT = {
     "stacks": [{"target": ["lab1", "vm"], "runtime": "native"}],
-    "workloads": [{"benchmark": "linpack", "size": 100, "duration": 20}],
-    "rounds": 1,
+    "workloads": [{"benchmark": "linpack", "size": 100, "duration": 12}],
+    "rounds": 2,
+    "boots": 2,
 }
 
 
@@ -79,15 +80,19 @@ def test_the_stages_meet_in_one_report(play, new_windows, tmp_path):
     assert command.groups() == (str(machine.inventory), str(run.path))
 
     machine.boot("windows")
-    site(layercost_resume=str(run.path)).fails_with("The stage linux_after needs lab1 booted into plain Linux")
+    site(layercost_resume=str(run.path)).fails_with("The stage linux needs lab1 booted into plain Linux")
 
     machine.boot("linux")
+    site(layercost_resume=str(run.path)).fails_with("The stage windows needs lab1 booted into Windows")
+
+    machine.boot("windows")
     site(layercost_resume=str(run.path)).succeeds()
-    assert [trial["stage"] for trial in run.trials] == ["linux", "windows", "linux_after"]
+    assert [trial["stage"] for trial in run.trials] == ["linux", "windows"] * 2
     row = next(row for row in run.report["overheads"] if (row["stack"], row["unit"]) == ("vm/native", "FLOP/s"))
-    assert (row["baseline"], row["n"], row["n_pairs"]) == ("lab1/native", 1, 0)
-    assert {drift["stack"] for drift in run.report["drift"]} == {"lab1/native"}
-    assert run.flags.keys().isdisjoint({"stage_waiting", "not_bracketed"})
+    assert (row["baseline"], row["n"], row["n_pairs"]) == ("lab1/native", 2, 0)
+    # This computer's kernel was never really rebooted, and the report is not deceived.
+    assert (row["n_boots"], row["reason"]) == (1, "few_boots")
+    assert "stage_waiting" not in run.flags
 
     # The fake's processors are this computer's, and its disks and its NIC have a fixed pace.
     sampled = {metric["metric"]: metric["value"] for metric in run.trials[1]["metrics"]}

@@ -30,28 +30,33 @@ class TestFromPlainLinux:
         assert [(trial["stage"], trial["status"]) for trial in run.trials] == [("linux", "ok")] * 2
         assert "watch its console" in run.flags["stage_waiting"]
 
-    def test_one_run_measures_metal_then_xen_then_metal_again(self, box):
+    def test_one_run_alternates_between_metal_and_xen(self, box):
         # Long enough for xentop, and for the doubt about so slow a guest's clock.
-        experiment = EXPERIMENT | {"workloads": [{"benchmark": "linpack", "size": 100, "duration": 40}]}
+        experiment = EXPERIMENT | {"workloads": [{"benchmark": "linpack", "size": 100, "duration": 40}], "rounds": 2}
         # The test before has provisioned plain Linux. The run itself provisions the stage under Xen.
         run = box.play("benchmark", experiment, **CONSENT).succeeds().run
-        assert [trial["stage"] for trial in run.trials] == ["linux", "linux", "xen", "linux_after"]
+        assert [trial["stage"] for trial in run.trials] == ["linux", "linux", "xen"] * 2
+        assert len({trial["boot"] for trial in run.trials}) == 4
         rows = {row["stack"]: row for row in run.report["overheads"] if row["unit"] == "FLOP/s"}
         assert set(rows) == {"xenbox/native", "xenbox/docker", "pvh/docker"}
         assert rows["pvh/docker"]["baseline"] == "xenbox/native" and rows["pvh/docker"]["mean"] > 0
-        assert run.report["drift"] and "emulated" in run.flags
+        assert (rows["pvh/docker"]["n_boots"], rows["xenbox/docker"]["n_boots"]) == (2, 0)
+        assert "emulated" in run.flags
         guest = run.manifest["environments"]["pvh"]
         assert (guest["platform"], guest["guest"]["mode"], guest["guest"]["is_on_hosts_disk"]) == ("xen", "pvh", True)
         # The guest fills one of two CPUs, of which dom0's /proc/stat knows nothing.
-        assert 45 < run.value("pvh/docker", "host_cpu_mean") < 90
-        assert run.value("pvh/docker", "host_memory_peak") == pytest.approx((1024 + 512) << 20, rel=0.05)
+        assert 45 < run.overhead("pvh/docker", "host_cpu_mean")["mean"] < 90
+        assert run.overhead("pvh/docker", "host_memory_peak")["mean"] == pytest.approx((1024 + 512) << 20, rel=0.05)
         assert ("rapl", "Xen blocks RAPL, even for dom0.") in [
             (r["source"], r["reason"]) for r in run.report["not_measured"]
         ]
-        assert not box.runs_xen
-        assert "layercost1" not in box.ssh("ip link")
+        assert box.runs_xen
 
     def test_teardown_removes_a_guest_of_xen_without_xen(self, box):
+        box.ssh("layercost-boot linux")
+        box.reboot()
+        assert not box.runs_xen
+        assert "layercost1" not in box.ssh("ip link")
         assert "/etc/libvirt/libxl/layercost-pvh.xml" in box.ssh(OURS)
         box.play("teardown").succeeds()
         check_nothing_is_left(box)

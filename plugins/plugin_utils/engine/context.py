@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from ..model import flags
 from ..model.needs import HostNeeds
 from ..model.plan import Plan
 from ..model.run_directory import RunDirectory
@@ -69,10 +68,7 @@ class Context:
         with reserved(self.run, [host.machine]):
             yield from leasing(host, self.owner(host.machine, "care"), LeaseWaiter(self.lease_wait, self.show), work)
 
-    @cached_property
+    @property
     def drops_caches(self) -> bool:
-        """For every stack of the run or for none, since any two of them may be compared."""
-        hosts = (host for host in self.manifest["ready_hosts"] if self.needs[host].drops_caches)
-        was_refused = any(flag["flag"] == flags.CACHES_NOT_DROPPED.name for flag in self.manifest["flags"])
-        is_later_stage = self.manifest.get("has_dropped_caches") is not None
-        return all(self.environment(host)["may_drop_caches"] for host in hosts) and not (was_refused and is_later_stage)
+        """Whether disk trials drop the whole page cache. All stacks do or none, since any two may be compared."""
+        return not self.manifest.get("keeps_caches")

@@ -66,22 +66,11 @@ BUSY_CONTROLLER = FlagType(
     "your `ansible.cfg`.",
     _HOSTS,
 )
-CACHES_NOT_DROPPED = FlagType(
-    "caches_not_dropped",
-    "The page cache was dropped for no stack, because one host shares it with other work. See "
-    "[Caches](method.md#caches).",
-    _HOSTS,
-)
 OTHER_FILESYSTEM = FlagType(
     "other_filesystem",
     "Two stacks that are compared write to different filesystems, so the overhead compares those too. For volumes, "
     "layers and the lab's guests, move `layercost_data_dir`. For a guest whose host runs no Linux, only you know "
     "whether its disk is on the drive that metal uses.",
-    _HOSTS,
-)
-ENVIRONMENT_CHANGED = FlagType(
-    "environment_changed",
-    "The kernel, the container engine or the like changed before a resume.",
     _HOSTS,
 )
 HOST_NOT_READY = FlagType(
@@ -126,13 +115,13 @@ FEWER_CPUS = FlagType(
 
 DRIFT = FlagType(
     "drift",
-    "A baseline's headline metric changed across the other stages: the interval on its [drift](stages.md#drift) "
-    "excludes zero, and reaches past the margin. The other stages' overheads are uncertain by about as much.",
+    "Only in [runs of 0.1.0](stages.md#reboots): a baseline's headline metric changed across the other stages, whose "
+    "overheads are uncertain by about as much.",
     _STAGES,
 )
 NOT_BRACKETED = FlagType(
     "not_bracketed",
-    "Trials of a stage lack baselines before them, or after.",
+    "Only in runs of 0.1.0: trials of a stage lack baselines before them, or after.",
     _STAGES,
 )
 UNTUNED_STAGE = FlagType(
@@ -143,11 +132,6 @@ UNTUNED_STAGE = FlagType(
 UNEQUAL_GUESTS = FlagType(
     "unequal_guests",
     "A guest has other CPUs or memory than any under the machine's other hypervisors.",
-    _STAGES,
-)
-OTHER_HARDWARE = FlagType(
-    "other_hardware",
-    "Two hosts of one machine name different CPUs.",
     _STAGES,
 )
 STAGE_WAITING = FlagType(
@@ -178,7 +162,7 @@ SAME_KERNEL = FlagType(
 )
 DATA_CACHED = FlagType(
     "data_cached",
-    "A toolbox that is made from an image has no GNU `dd`, with which a data set is taken out of the page cache.",
+    "A toolbox that is made from an image has no GNU `dd`, with which files are taken out of the page cache.",
     _TRIALS,
 )
 LITTLE_OVERLAP = FlagType(
@@ -280,8 +264,8 @@ FASTER_THAN_HOST = FlagType(
 )
 CACHED_READ = FlagType(
     "cached_read",
-    "The machine's disks delivered under half of what a disk workload read. Where that was not measured: it has no "
-    "direct I/O, and fits in memory.",
+    "The machine's disks delivered under half of what a disk workload read, although its benchmark does not say that "
+    "it reads from a cache. Where that was not measured: it has no direct I/O, and fits in memory.",
     _RESULTS,
 )
 RETRIED = FlagType(
@@ -296,7 +280,7 @@ SPLIT_ROUND = FlagType(
 )
 UNPAIRED = FlagType(
     "unpaired",
-    "A stack shares no round with its baseline, so any drift between them counts as overhead.",
+    "A stack shares no round with its baseline, and has too few boots, so any drift between them counts as overhead.",
     _RESULTS,
 )
 INCOMPLETE_PAIRS = FlagType(

@@ -356,6 +356,8 @@ class Workload:
     # Maps a parameter to the user's shell script in it, with the checks that strict_shell.py adds.
     checked_scripts: dict[str, str] = field(default_factory=dict)
     turns: Turns | None = None
+    # The metrics that come from the page cache, and not from the disk, as long as the workload's files fit in memory.
+    cached: list[str] = field(default_factory=list)
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Workload:

@@ -106,7 +106,7 @@ class RuntimeSpec(ABC):
         return {}
 
     def key_facts(self, environment: Environment) -> dict[str, Any]:
-        """Return what must not change between two parts of a run, by the names that a flag then gives it."""
+        """Return what must not change between two parts of a run, by the names that a refusal then gives it."""
         return {self.name: environment.get(f"runtime.{self.name}")}
 
     def data_directories(self, needs: HostNeeds, environment: Environment) -> dict[str, Mapping[str, Any]]:

@@ -12,7 +12,7 @@ argument_specs:
       bench_bonnie_block_size:
         description: The size of each read and write, a power of two from 256 to C(1m).
         type: raw
-        default: 8k
+        default: 64k
       bench_bonnie_files:
         description: How many empty files are created, examined and deleted. A multiple of 1024, or C(0) for none.
         type: int
@@ -20,7 +20,7 @@ argument_specs:
       bench_bonnie_direct:
         description: Bypass the page cache. tmpfs allows this only since Linux 6.6.
         type: bool
-        default: false
+        default: true
       bench_bonnie_fsync:
         description: Flush after each write of the seek test, and after each small file.
         type: bool

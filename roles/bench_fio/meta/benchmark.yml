@@ -6,6 +6,7 @@ headline: "{{ 'iops' if pattern.startswith('rand') else 'throughput' }}"
 operations: "{{ 'iops' if pattern.startswith('rand') else 'throughput' }}"
 axes: [storage]
 drop_caches: true
+cached: "{{ [] if direct or pattern in ['write', 'randwrite'] else ['*'] }}"
 # The files are laid out at 300 MB/s.
 seconds: "{{ duration + 1 + jobs * size / 3e8 }}"
 disk: "{{ jobs * size }}"

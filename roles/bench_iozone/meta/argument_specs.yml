@@ -15,10 +15,9 @@ argument_specs:
         default: 64k
       bench_iozone_direct:
         description: >-
-          Bypass the page cache. Without this, a file that fits in memory is read from memory. C(fwrite) and C(fread) use the cache all the
-          same, and tmpfs allows this only since Linux 6.6.
+          Bypass the page cache. C(fwrite) and C(fread) use it all the same, and tmpfs allows this only since Linux 6.6.
         type: bool
-        default: false
+        default: true
       bench_iozone_fsync:
         description: Count the time that it takes to flush the writes to the disk.
         type: bool

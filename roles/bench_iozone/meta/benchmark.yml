@@ -6,6 +6,8 @@ work: fixed
 has_phases: true
 axes: [storage]
 drop_caches: true
+# The C library's streams cannot do direct I/O.
+cached: "{{ ['fread', 'freread'] if direct else ['*read'] }}"
 # Ten passes at 1 GB/s, and with direct I/O a wait of 0.1 ms for each record.
 seconds: "{{ 10 * size * (1e-9 + (1e-4 / record_size if direct else 1e-9)) }}"
 disk: "{{ size }}"

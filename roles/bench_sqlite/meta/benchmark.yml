@@ -7,6 +7,7 @@ work: fixed
 has_phases: true
 axes: [storage]
 drop_caches: true
+cached: [read_rate]
 # A commit waits 3 ms for the disk.
 seconds: "{{ 1 + rows * (1e-4 if synchronous == 'off' else 3e-3) + reads * 1e-5 }}"
 # The database, its journal, and the statements.

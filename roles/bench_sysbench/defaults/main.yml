@@ -8,4 +8,4 @@ bench_sysbench_operation: write
 bench_sysbench_access: seq
 bench_sysbench_size: 1g
 bench_sysbench_mode: rndrw
-bench_sysbench_direct: false
+bench_sysbench_direct: true

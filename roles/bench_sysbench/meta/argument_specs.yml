@@ -48,4 +48,4 @@ argument_specs:
       bench_sysbench_direct:
         description: With C(fileio), bypass the page cache. tmpfs allows this only since Linux 6.6.
         type: bool
-        default: false
+        default: true

@@ -6,6 +6,7 @@ headline: throughput
 operations: throughput
 axes: "{{ ['storage'] if test == 'fileio' else [] }}"
 drop_caches: "{{ test == 'fileio' }}"
+cached: "{{ ['*'] if test == 'fileio' and not direct and mode in ['seqrd', 'rndrd', 'rndrw'] else [] }}"
 # The files are laid out at 300 MB/s.
 seconds: "{{ duration + size | default(0) / 3e8 }}"
 disk: "{{ size | default(0) }}"

@@ -29,10 +29,6 @@ def host_flags(host: Host, needs: HostNeeds, environment: Mapping[str, Any], pol
     if environment["platform"] == "qemu":
         detail = f"{name} is emulated by QEMU, so its figures say nothing of a real hypervisor."
         yield flags.EMULATED.about(name, detail)
-    if needs.drops_caches and not environment["may_drop_caches"]:
-        why = "shares this computer's page cache" if host.in_local_lab else "has other containers or VMs"
-        detail = f"{name} {why}, so caches were dropped for no stack. layercost_allow_disruption allows it."
-        yield flags.CACHES_NOT_DROPPED.about(name, detail)
     if not host.is_target:
         return
     yield from _target_flags(host, needs, environment)

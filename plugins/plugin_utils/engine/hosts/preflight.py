@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import Any
 
 from ...common.errors import LabError
@@ -20,19 +19,7 @@ from .host_flags import host_flags
 from .stage_flags import stage_flags
 
 _IN_MEMORY = ("tmpfs", "ramfs", "rootfs")
-_COMPARED_ON_RESUME = (
-    "os",
-    "kernel",
-    "platform",
-    "cpu",
-    "cpus",
-    "governor",
-    "turbo",
-    "huge_pages",
-    "guest",
-    "may_drop_caches",
-    "mitigations",
-)
+_COMPARED_ON_RESUME = ("os", "kernel", "platform", "cpu", "cpus", "governor", "turbo", "huge_pages", "mitigations")
 
 
 def preflight(
@@ -45,10 +32,13 @@ def preflight(
     with run.editing() as manifest:
         _check_same_caches(needs, environment, manifest)
         _check_same_binaries(key, environment, manifest["environments"])
-        before = manifest["environments"].get(key)
-        if before:
+        _check_same_hardware(host, environment, manifest)
+        if before := manifest["environments"].get(key):
             environment = _with_earlier(before, environment)
-        raised = [*host_flags(host, needs, environment, poll_seconds), *_change_flags(key, before, environment)]
+            _check_unchanged(before, environment)
+        if needs.drops_caches and not environment["may_drop_caches"]:
+            manifest["keeps_caches"] = True
+        raised = list(host_flags(host, needs, environment, poll_seconds))
         manifest["environments"][key] = environment
         raised += stage_flags(host.name, needs, manifest)
         manifest["ready_hosts"].append(host.name)
@@ -141,20 +131,39 @@ def _check_same_binaries(host: str, environment: Environment, known: dict[str, E
                 raise LabError(f"It has the toolbox {toolbox['name']}, and {other} has run {their_name}. {remedy}.")
 
 
-def _change_flags(host: str, before: Environment | None, now: Environment) -> Iterator[Flag]:
-    """Yield a flag for each important fact that differs from what an earlier part of the run observed."""
-    if not before:
+def _check_same_hardware(host: Host, environment: Environment, manifest: dict[str, Any]) -> None:
+    """Raise LabError if a host has another CPU than another system of what the inventory calls the same machine."""
+    if host.lease_host != host.name:
         return
+    for name, other in manifest["plan"]["hosts"].items():
+        is_other_system = name != host.name and other["machine"] == host.machine and other["lease_host"] == name
+        if is_other_system and name in manifest["environments"]:
+            ours, theirs = _cpu_name(environment), _cpu_name(manifest["environments"][name])
+            if ours != theirs:
+                raise LabError(f"It has the CPU {ours}, and {name} {theirs}. Correct their layercost_machine.")
+
+
+def _cpu_name(environment: Environment) -> str:
+    """Return the name of a host's CPU, without the padding that some systems keep."""
+    return " ".join((environment.get("cpu") or "").split())
+
+
+def _check_unchanged(before: Environment, now: Environment) -> None:
+    """Raise LabError if an important fact differs from what an earlier part of the run observed."""
     earlier = _key_facts(before)
     for key, value in _key_facts(now).items():
-        if earlier[key] != value:
-            detail = f"Between two parts of the run, the {key} of {host} changed from {earlier[key]} to {value}."
-            yield flags.ENVIRONMENT_CHANGED.about(host, detail)
+        if key in earlier and earlier[key] != value:
+            raise LabError(
+                f"Its {key} was {earlier[key]} earlier in the run, and is now {value}. Undo that, or start anew."
+            )
 
 
 def _key_facts(environment: Environment) -> dict[str, Any]:
-    """Return the facts of an environment that must not change between two parts of a run without a flag."""
+    """Return the facts of an environment that must not change between two parts of a run."""
     facts = {key: environment.get(key) for key in _COMPARED_ON_RESUME}
     for runtime in runtime_specs().values():
         facts |= runtime.key_facts(environment)
-    return facts | {"disk": environment["data"]["source"]}
+    # Whether idle guests are paused or saved depends on which of them take part.
+    facts |= {f"guest's {key}": value for key, value in (environment.get("guest") or {}).items() if key != "parking"}
+    # A disk's name can change with a reboot.
+    return facts | {"data directory's filesystem": environment["data"]["filesystem"]}

@@ -20,7 +20,6 @@ def stage_flags(name: str, needs: HostNeeds, manifest: Mapping[str, Any]) -> Ite
     """Yield the flags of a host whose environment was just stored, and of the guests that it is compared with."""
     plan, environments = manifest["plan"], manifest["environments"]
     hosts = {other: host for other, host in plan["hosts"].items() if host["machine"] == plan["hosts"][name]["machine"]}
-    yield from _other_hardware(name, hosts, environments)
     yield from _unmatched_settings(name, hosts, needs)
     if any(host["is_guest"] for host in hosts.values()):
         yield from _unequal_guests(name, hosts, environments)
@@ -69,18 +68,6 @@ def _fewer_cpus(series: Sequence[Mapping[str, Any]], hosts: Hosts, environments:
                     f"{guest} has {ours} of the {theirs} CPUs of {metal}. Work that can use more pays for that too."
                 )
                 yield flags.FEWER_CPUS.about(guest, detail)
-
-
-def _other_hardware(name: str, hosts: Hosts, environments: Hosts) -> Iterator[Flag]:
-    """Flag a host whose CPU differs from that of another system on what the inventory calls the same machine."""
-    systems = (other for other, host in hosts.items() if host["lease_host"] == other and other in environments)
-    cpus = {other: " ".join((environments[other].get("cpu") or "").split()) for other in systems}
-    if name not in cpus:
-        return
-    for other, cpu in cpus.items():
-        if cpu != cpus[name]:
-            detail = f"{name} has the CPU {cpus[name]}, and {other} {cpu}. See layercost_machine."
-            yield flags.OTHER_HARDWARE.about(name, detail)
 
 
 def _unmatched_settings(name: str, hosts: Hosts, needs: HostNeeds) -> Iterator[Flag]:

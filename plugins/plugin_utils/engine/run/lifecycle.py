@@ -140,7 +140,7 @@ def _what_is_measured(plan: Plan, seed: int) -> dict[str, Any]:
     Retries, time limits, estimates and the monitor are left out, since a user changes those to mend a failure.
     """
     stored = json.loads(json.dumps(plan.to_json()))
-    mendable = ("time_limit", "seconds", "memory", "disk", "data", "warm_up", "has_phases", "turns")
+    mendable = ("time_limit", "seconds", "memory", "disk", "data", "warm_up", "has_phases", "turns", "cached")
     workloads = [{key: value for key, value in each.items() if key not in mendable} for each in stored["workloads"]]
     kept = ("reset", "scale", "indicative", "rounds", "margin_pct", "max_failed_pct", "series", "hosts", "scripts")
     claims = plan.cluster and {"storage_class": plan.cluster.storage_class, "size": plan.cluster.claim_size}

@@ -208,8 +208,7 @@ def enter(run: RunDirectory, schedule: Schedule) -> list[Visit]:
     with run.editing() as manifest:
         # Once a run has trials of another stage, all later stages must treat the page cache as those did.
         if visits and any(entry["stage"] != stages[entry["machine"]] for entry in run.journal):
-            refusals = (flag for flag in manifest["flags"] if flag["flag"] == flags.CACHES_NOT_DROPPED.name)
-            manifest.setdefault("has_dropped_caches", not any(refusals))
+            manifest.setdefault("has_dropped_caches", not manifest.get("keeps_caches"))
         boots = {visit.machine: visit.boot for visit in visits}
         manifest |= {"stages": stages, "stage_boots": boots, "ready_hosts": []}
     return visits

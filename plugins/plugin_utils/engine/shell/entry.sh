@@ -90,17 +90,22 @@ enter() {
     mkdir "/work/$name" && cd "/work/$name" || exit
 }
 
+# evict FIND-ARGUMENT...: takes the files that `find` selects out of the page cache. That disturbs no other program.
+evict() {
+    if /bin/dd if=/.layercost/manifest.json iflag=nocache count=0 status=none 2>/dev/null; then
+        find "$@" -type f -print0 | xargs -0 -r -I FILE /bin/dd if=FILE iflag=nocache count=0 status=none || exit
+    else
+        echo "@seen data cached" >&2
+    fi
+}
+
 # restore DIRECTORY: copies a data set into the working directory. Neither the copy nor the original stays in the page
 # cache, so that every stack starts cold.
 restore() {
     cp -a "$1/." . || exit
     sync
-    if /bin/dd if=/.layercost/manifest.json iflag=nocache count=0 status=none 2>/dev/null; then
-        { find "$1" -type f -size +1024k -print0 && find . -type f -size +0 -print0; } |
-            xargs -0 -r -I FILE /bin/dd if=FILE iflag=nocache count=0 status=none || exit
-    else
-        echo "@seen data cached" >&2
-    fi
+    evict "$1" -size +1024k
+    evict . -size +0
 }
 
 # use_cpus LIST: pins this shell, and so the benchmark, to those CPUs.

@@ -162,6 +162,8 @@ class ProcessFactory:
         data = {DATA_MOUNT: self.data_set_dir(target)} if workload.data else {}
         if data:
             under_test_first.append(call("restore", DATA_MOUNT))
+        if workload.drop_caches and workload.files and not self._context.drops_caches:
+            under_test_first.append(call("evict", *map(_file_mount, workload.files)))
         if self._syncs_first:
             under_test_first.append("settle")
         if not workload.server_on:

@@ -249,7 +249,9 @@ class ResultBuilder:
             detail = f"{host} did not answer, so an interrupted benchmark may still have run on it during a trial."
             yield flags.NOT_REAPED.about(host, detail)
         if any(one.values.get("data") == "cached" for one in observations.values()):
-            detail = "The toolbox lacks GNU dd, so the data set stayed in the page cache, and reads skip the disk."
+            detail = (
+                "The toolbox lacks GNU dd, so the workload's files stayed in the page cache, and reads skip the disk."
+            )
             yield flags.DATA_CACHED.about(self._series.workload, detail)
         specs = [process.runtime.spec for process in self._processes]
         if (

@@ -105,6 +105,7 @@ class DescriptorReader:
             combine=cast("Combine | None", choice("combine", *get_args(Combine))),
             checked_scripts=_checked_scripts(benchmark, parameters, entry),
             turns=turns,
+            cached=[metric.text() for metric in listed("cached")],
         )
 
     def _limit(self, seconds: float) -> int:

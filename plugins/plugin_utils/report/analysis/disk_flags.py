@@ -12,14 +12,16 @@ from ...stats.overhead import Row
 from ..model import Results
 from ..number_format import readable_percent
 from .flags import series_name, shortened
-from .withholding import beats_own_host
+from .withholding import beats_own_host, is_cached
 
 
 def derive_disk_flags(results: Results, rows: list[Row]) -> Iterator[Flag]:
     """Check each series of the disk suite, except those on tmpfs, which is memory by design."""
     by_series: dict[tuple[str, str], dict[str, Row]] = {}
     for row in rows:
-        if results.workloads.get(row["workload"], {}).get("suite") == "disk" and results.stacks:
+        is_on_disk = results.workloads.get(row["workload"], {}).get("suite") == "disk" and results.stacks
+        # A metric that is known to come from the cache has no verdict, and needs no flag.
+        if is_on_disk and not is_cached(results, row):
             by_series.setdefault((row["workload"], row["stack"]), {})[row["metric"]] = row
     for (workload, name), metrics in by_series.items():
         if results.stacks[workload, name].storage == "tmpfs":

@@ -1,6 +1,6 @@
 """Measures drift: how far a baseline's results moved while its machine ran other stages, such as Xen.
 
-The baseline runs once before those stages and once after them, and the two sets of trials are compared.
+Only runs of release 0.1.0 have it. Their baseline ran once before those stages and once after them.
 """
 
 from __future__ import annotations

@@ -5,7 +5,11 @@ docs/statistics.md lists the reasons.
 
 from __future__ import annotations
 
+import math
+from fnmatch import fnmatchcase
+
 from ...model import flags
+from ...model.plan import Stack
 from ...stats.overhead import Measurements, Row, compare_one
 from ...stats.verdicts import Reason, withhold
 from ..model import Results
@@ -36,7 +40,24 @@ def beats_own_host(results: Results, row: Row) -> bool:
     return is_on_disk and is_own_host and is_gain and results.is_benchmark_metric(workload, row["metric"])
 
 
+def is_cached(results: Results, row: Row) -> bool:
+    """Whether the benchmark reads this metric through the page cache, and either stack's files fit in its memory."""
+    workload = results.workloads[row["workload"]]
+    if not any(fnmatchcase(row["metric"].removeprefix("worst_"), name) for name in workload.get("cached", ())):
+        return False
+    stacks = (results.stacks[row["workload"], name] for name in (row["stack"], row["baseline"]))
+    return any(workload["disk"] * one.instances / len(one.targets) < _memory(results, one) for one in stacks)
+
+
+def _memory(results: Results, stack: Stack) -> float:
+    """The bytes of memory that can cache a stack's files on one of its targets."""
+    of_target = results.environments.get(stack.target, {}).get("memory", math.inf)
+    return float(min(of_target, (stack.memory or math.inf) * stack.instances))
+
+
 def _reason(results: Results, row: Row) -> Reason | None:
+    if is_cached(results, row):
+        return "cached"
     if beats_own_host(results, row):
         return "impossible"
     if _has_unrecorded_boots(results, row):

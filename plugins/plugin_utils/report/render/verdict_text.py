@@ -13,6 +13,7 @@ _REASONS = {
     "outlier": "has an outlier",
     "few_boots": "too few boots",
     "impossible": "impossible gain",
+    "cached": "from the cache",
     "same_kernel": "one kernel",
 }
 _NOTES = {
@@ -22,6 +23,7 @@ _NOTES = {
     "few_boots": "the two stacks run under different kernels, and all rounds of one boot are one sample of it. "
     f"A verdict needs {LEAST_BOOTS} boots of each.",
     "impossible": "a guest's disk cannot outrun its host's, so something other than the disk was measured.",
+    "cached": "the benchmark reads this through the page cache, so it is no cost of storage.",
     "same_kernel": "the nodes that stand for two machines share a kernel, so no wire was measured.",
 }
 _MARKS = {"worse": "*", "better": "*", "equivalent": "="}

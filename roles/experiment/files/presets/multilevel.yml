@@ -21,6 +21,6 @@ workloads:
   - {benchmark: stream, size: 256m}
   - {benchmark: java}
   - {benchmark: sqlite}
-  - {benchmark: iozone, size: 1g}
+  - {benchmark: iozone, size: 1g, direct: false}
   - {benchmark: netperf, test: [TCP_STREAM, UDP_STREAM]}
   - {benchmark: app, warm_up: 180, duration: 180, interval: 6}

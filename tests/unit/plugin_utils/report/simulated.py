@@ -66,12 +66,19 @@ def simulated_run(
             | {"id": trial.id, "round": trial.round, "resumes": 0, "attempts": 1, "seconds": 1, "observed": {}}
             | {"status": status, "errors": errors, "flags": []}
             | {"started": f"{len(lines):06}", "metrics": metrics, "raw": f"raw/{trial.id}"}
-            | {"phases": {"measure": 20}}
+            | {"phases": {"measure": 20}, "boot": series.machine, "guest_boot": _guest_boot(planned, trial)}
         )
         if trial.round == 1:
             _write_series(run.raw / trial.id / "1", cost(series.fields), generator)
     run.journal.path.write_text("".join(f"{json.dumps(line)}\n" for line in lines))
     return run
+
+
+def _guest_boot(planned, trial):
+    series = trial.series
+    if not planned.hosts[series.fields.target].is_guest:
+        return None
+    return f"{series.fields.target} {planned.boot_of_round(series.machine, trial.round)}"
 
 
 def _write_series(directory, cost, generator):

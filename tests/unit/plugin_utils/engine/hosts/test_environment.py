@@ -99,8 +99,7 @@ def test_caches_are_dropped_only_where_nobody_else_minds(lab, settings, other_wo
         ("lab1", {"cpuinfo": "CPU part : 0xd0c"}, 0.05, ["nested"]),
         ("lab1", {"limits": "/sys/fs/cgroup/user.slice/cpu.max:50000 100000"}, 0.05, ["native_limited"]),
         ("lab1", {"limits": "/sys/fs/cgroup/memory/a/memory.limit_in_bytes:9223372036854771712"}, 0.05, []),
-        ("lab1", {"other_workloads": "1", "needs": dataclasses.replace(NEEDS, guests=1)}, 0.05, []),
-        ("lab1", {"other_workloads": "1"}, 0.05, ["caches_not_dropped"]),
+        ("lab1", {"other_workloads": "1"}, 0.05, []),
         ("lab1", {"boot_id": controller.boot_id()}, 0.001, ["busy_controller"]),
         ("lab1", {"boot_id": controller.boot_id()}, 0.05, []),
     ],
@@ -130,6 +129,13 @@ def test_unfit_host_is_refused(lab, settings, needs, facts, cause):
     assert lab.run.manifest()["ready_hosts"] == []
 
 
+@pytest.mark.parametrize(("users_guests", "keeps_caches"), [(1, False), (0, True)])
+def test_one_host_with_other_peoples_work_keeps_the_caches_of_all(lab, users_guests, keeps_caches):
+    host, needs = lab.plan.hosts["lab1"], dataclasses.replace(NEEDS, guests=users_guests)
+    preflight(lab.run, host, needs, observe(host, other_workloads="1", needs=needs))
+    assert lab.run.manifest().get("keeps_caches", False) is keeps_caches
+
+
 def test_instances_may_overcommit_a_lab_host_and_a_loaded_data_set_needs_no_more_disk(lab):
     host, needs = lab.plan.hosts["lab1"], dataclasses.replace(NEEDS, memory=2 << 30, loaded=1 << 30)
     flags = preflight(lab.run, host, needs, observe(host, **{"loaded.ours": str(1 << 20), "loaded.all": str(1 << 20)}))
@@ -153,14 +159,14 @@ def test_a_stage_that_needs_no_docker_keeps_what_an_earlier_one_saw(lab):
     assert lab.run.manifest()["environments"]["lab1"]["docker"] == daemons
 
 
-def test_resume_notes_a_new_kernel_and_forgets_a_mended_refusal(lab):
+def test_a_resume_refuses_a_new_kernel_and_forgets_a_mended_refusal(lab):
     host = lab.plan.hosts["lab1"]
     preflight(lab.run, host, NEEDS, observe(host), 0.05)
-    record_refusal(lab.run, "lab1", "It is down.")
-    preflight(lab.run, host, NEEDS, observe(host, kernel="6.2.0", boot_id="another"), 0.05)
-    assert [flag["detail"] for flag in lab.run.manifest()["flags"]] == [
-        "Between two parts of the run, the kernel of lab1 changed from 6.1.0 to 6.2.0."
-    ]
+    with pytest.raises(LabError, match=r"Its kernel was 6\.1\.0 earlier in the run, and is now 6\.2\.0"):
+        preflight(lab.run, host, NEEDS, observe(host, kernel="6.2.0"), 0.05)
+    record_refusal(lab.run, "lab1", "It has another kernel.")
+    preflight(lab.run, host, NEEDS, observe(host, boot_id="another"), 0.05)
+    assert lab.run.manifest()["flags"] == []
 
 
 @pytest.mark.parametrize(

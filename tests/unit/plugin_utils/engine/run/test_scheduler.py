@@ -49,7 +49,8 @@ def test_guest_is_leased_on_its_host_and_both_drop_their_caches(make_lab):
 
 def test_caches_are_dropped_for_no_stack_if_one_host_may_not(make_lab):
     lab = make_lab({"target": ["lab1", "vm"]}, {"disk": True})
-    lab.preflight("lab1", "vm", lab1={"may_drop_caches": False})
+    with lab.run.editing() as manifest:
+        manifest["keeps_caches"] = True
     lab.drive()
     assert sorted(
         (host, name) for host, commands in lab.steps for name in commands if name in ("sync", "drop_caches")

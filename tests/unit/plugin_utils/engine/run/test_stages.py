@@ -4,7 +4,10 @@ import os
 
 import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.context import Context
-from ansible_collections.layercost.lab.plugins.plugin_utils.engine.hosts.preflight import _check_same_caches
+from ansible_collections.layercost.lab.plugins.plugin_utils.engine.hosts.preflight import (
+    _check_same_caches,
+    _check_same_hardware,
+)
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.hosts.stage_flags import stage_flags
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.run import lifecycle, stages
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.run.scheduler import Scheduler
@@ -325,12 +328,20 @@ def test_tuning_beneath_a_baseline_in_a_kvm_guest_is_flagged():
     assert [flag["flag"] for flag in stage_flags("x", HostNeeds(), manifest)] == ["untuned_stage"]
 
 
+def test_two_systems_with_different_cpus_are_not_one_machine():
+    whole = planned("lab1, h")
+    manifest = {"plan": whole.to_json(), "environments": {"lab1": {"cpu": "Acme  1"}}}
+    _check_same_hardware(whole.hosts["win"], {"cpu": "Acme 1 "}, manifest)
+    assert "CPU Acme 2, and lab1 Acme 1" in refusal(
+        _check_same_hardware, whole.hosts["win"], {"cpu": "Acme 2"}, manifest
+    )
+
+
 def test_what_else_differs_between_stages_is_flagged():
     lab = inventory(LAB.replace("10.0.0.1}", "10.0.0.1, host_tuning_turbo: false}"))
     whole = plan("{target: [lab1, k, x, h], runtime: native}", lab=lab)
-    manifest = {"plan": whole.to_json(), "environments": {"lab1": {"cpu": "Acme 1"}, "win": {"cpu": "Acme 2"}}}
+    manifest = {"plan": whole.to_json(), "environments": {}}
     found = {name: [flag["flag"] for flag in stage_flags(name, HostNeeds(data=1), manifest)] for name in whole.hosts}
     assert found == {
-        **{"lab1": ["other_hardware"], "win": ["other_hardware"]},
-        **{"k": [], "x": ["untuned_stage"], "h": ["untuned_stage", "other_filesystem"]},
+        **{"lab1": [], "win": [], "k": [], "x": ["untuned_stage"], "h": ["untuned_stage", "other_filesystem"]},
     }

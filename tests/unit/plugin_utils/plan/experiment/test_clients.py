@@ -55,7 +55,7 @@ def test_a_host_in_lab_clients_is_not_the_client_of_only_its_guests():
         (USERS_GUEST, "the lab did not make it"),
         (
             NAT.replace("lab_kvm", "lab_xen") + CLIENT,
-            "under Xen, its host cannot run the client as metal does. Set host_",
+            "under Xen, its host cannot run the client as metal does. Set",
         ),
     ],
 )

@@ -54,7 +54,7 @@ def test_what_xen_would_ignore_or_choke_on_is_refused(variables, cause):
 
 def test_the_example_compares_three_ways_on_one_machine():
     planned = plan("{target: all, runtime: native}", lab=shipped("xen"))
-    assert stages_of(planned, "lab1") == ["linux", "xen", "linux_after"]
+    assert stages_of(planned, "lab1") == ["linux", "xen"]
     assert "with 1g of memory and all of the CPUs for dom0. The default entry stays." in " ".join(
         describe(planned).split()
     )

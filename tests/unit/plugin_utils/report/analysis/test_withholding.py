@@ -1,0 +1,85 @@
+"""Comparisons that get a figure and no verdict, however narrow their interval is."""
+
+import pytest
+from ansible_collections.layercost.lab.plugins.plugin_utils.report.render.terminal import terminal_text
+from ansible_collections.layercost.lab.tests.unit.plugin_utils.report.runs import entry, metric, new_run, report_of
+from ansible_collections.layercost.lab.tests.unit.plugin_utils.report.simulated import edited, simulated_run
+
+BOTH = "{target: [lab1, alpine1], runtime: [native, docker], storage: bind}"
+
+
+def verdicts(report):
+    return {row["stack"]: row["reason"] or row["verdict"] for row in report.headline_rows}
+
+
+def findings(report):
+    return " ".join(finding["text"] for finding in report.findings)
+
+
+def forget_boots(journal_entry):
+    del journal_entry["boot"], journal_entry["guest_boot"]
+
+
+@pytest.mark.parametrize(("boots", "change"), [(1, lambda one: None), (5, forget_boots)], ids=["one boot", "0.1.0"])
+def test_one_boot_withholds_the_hypervisors_verdict_and_not_that_of_the_container_in_it(tmp_path, boots, change):
+    run = simulated_run(tmp_path, BOTH, "{benchmark: linpack}", f"rounds: 10\nboots: {boots}")
+    report = report_of(edited(run, change))
+    assert verdicts(report) == {
+        **{"lab1/native": "baseline", "lab1/docker": "worse"},
+        **{"alpine1/native": "few_boots", "alpine1/docker": "few_boots"},
+    }
+    hypervisor, container = next(one["factors"] for one in report.layers if one["stack"] == "alpine1/docker")
+    assert (hypervisor["overhead_pct"], hypervisor["reason"]) == (pytest.approx(20, abs=2), "few_boots")
+    assert container["verdict"] == "worse"
+    assert "The hypervisor" not in findings(report) and "cheapest" not in findings(report)
+    assert "A verdict needs 3 boots of each." in " ".join(terminal_text(report, None).split())
+
+
+def test_a_guests_disk_that_beats_its_hosts_is_no_gain(tmp_path):
+    report = report_of(simulated_run(tmp_path, "{target: [lab1, debian1], runtime: native}", "{benchmark: iozone}"))
+    assert verdicts(report)["debian1/native"] == "impossible"
+    assert "faster_than_host" in {flag["flag"] for flag in report.flags}
+    assert "gain" not in {finding["kind"] for finding in report.findings}
+
+
+@pytest.mark.parametrize(
+    ("parameters", "verdict"),
+    [
+        ("direct: true", "worse"),
+        ("direct: false", "cached"),
+        ("direct: false, pattern: randwrite", "worse"),
+        ("direct: false, size: 20g", "worse"),
+    ],
+)
+def test_reads_from_the_page_cache_are_no_cost_of_storage(tmp_path, parameters, verdict):
+    stacks = "{target: lab1, runtime: [native, docker], storage: volume}"
+    report = report_of(simulated_run(tmp_path, stacks, f"{{benchmark: fio, {parameters}}}"))
+    assert verdicts(report)["lab1/docker/volume"] == verdict
+    assert "cached_read" not in {flag["flag"] for flag in report.flags}
+
+
+def test_an_emulated_guests_cost_is_called_emulation(tmp_path):
+    run = simulated_run(tmp_path, BOTH, "{benchmark: linpack}")
+    with run.editing() as manifest:
+        manifest["environments"]["alpine1"]["platform"] = "qemu"
+    text = findings(report_of(run))
+    assert text.startswith("Emulation costs +") and "hypervisor" not in text
+
+
+def test_a_run_of_0_1_0_with_stages_keeps_its_drift(tmp_path):
+    speeds = {("metal", "linux"): 100, ("guest", "xen"): 80, ("metal", "linux_after"): 90}
+    series = [
+        {"workload": "w", "stack": stack, "baseline": "metal", "machine": "local", "stage": stage}
+        for stack, stage in speeds
+    ]
+    run = new_run(tmp_path, workloads=["w"], series=series, rounds=5)
+    for position, ((stack, stage), speed) in enumerate(speeds.items()):
+        for number in range(1, 6):
+            metrics = [metric("write", speed * (1 + number / 1000))]
+            trial = entry(stack, number, "w", stage=stage, metrics=metrics, started=str(position))
+            run.journal.append(trial | {"id": f"{stage} {number}"})
+    report = report_of(run)
+    assert [drift["drift_pct"] for drift in report.drift] == [pytest.approx(100 / 9)]
+    assert report.rows["w", "write", "guest"]["overhead_pct"] == pytest.approx(100 * (95 / 80 - 1))
+    assert {"drift", "unpaired"} <= {flag["flag"] for flag in report.flags}
+    assert "on metal, write: +11.1%" in terminal_text(report, None)
