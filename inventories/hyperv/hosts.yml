@@ -44,7 +44,6 @@ lab_guests:
     guest_host: win1
     # Windows' NAT has no DNS server, and a guest that installs Docker needs one.
     guest_dns: [192.0.2.1]
-    # Windows keeps more memory for itself than Linux, so name a size if you compare with KVM's guests.
     guest_memory: 4g
   hosts:
     alpine1:

@@ -33,8 +33,7 @@ lab_guests:
     guest_host: lab1
     guest_gateway: 192.0.2.1
     guest_dns: [192.0.2.1]
-    # Each guest gets all of the host's CPUs and nearly all of its memory, and they take turns.
-    # With sizes that fit side by side they are only paused between trials, which is faster:
+    # Each guest gets all of the host's CPUs, and the memory that the experiment needs. For a size of your own:
     # guest_cpus: 4
     # guest_memory: 2g
   hosts:

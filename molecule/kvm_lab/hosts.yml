@@ -32,10 +32,11 @@ lab_guests:
 # Guests that boot the stand-in which the scenario's prepare.yml asked for.
 stand_ins:
   vars:
-    guest_image: "{{ kvm_lab_dir }}/stand-in.disk"
-    guest_kernel: "{{ kvm_lab_dir }}/stand-in.kernel"
-    guest_initrd: "{{ kvm_lab_dir }}/stand-in.initrd"
-    guest_kernel_args: "{{ lookup('ansible.builtin.file', kvm_lab_dir ~ '/stand-in.args') }}"
+    stand_in_file: "{{ kvm_lab_dir }}/stand-in"
+    guest_image: "{{ stand_in_file }}.disk"
+    guest_kernel: "{{ stand_in_file }}.kernel"
+    guest_initrd: "{{ stand_in_file }}.initrd"
+    guest_kernel_args: "{{ lookup('ansible.builtin.file', stand_in_file ~ '.args') }}"
 
 kvm_lab:
   hosts:

@@ -16,20 +16,7 @@
   become: true
   tasks:
     - name: Put it where the inventory expects it
+      ansible.builtin.include_tasks: link_stand_in.yml
+      vars:
+        stand_in_file: "{{ kvm_lab_dir }}/stand-in"
       when: stand_in_name is defined
-      block:
-        - name: Build it
-          ansible.builtin.include_tasks: ../stand_ins/build.yml
-
-        - name: Link its files
-          ansible.builtin.file:
-            src: "{{ stand_in[item].path }}"
-            dest: "{{ kvm_lab_dir }}/stand-in.{{ item }}"
-            state: link
-          loop: [disk, kernel, initrd]
-
-        - name: Keep its kernel's arguments
-          ansible.builtin.copy:
-            content: "{{ stand_in.kernel_args }}"
-            dest: "{{ kvm_lab_dir }}/stand-in.args"
-            mode: "0644"

@@ -9,6 +9,7 @@ from ..plugin_utils.actions.base import HostAction
 from ..plugin_utils.common.errors import LabError
 from ..plugin_utils.config.roles import roles_having
 from ..plugin_utils.guests.capacity import HostCapacity, differences
+from ..plugin_utils.model.guest_layout import layout_of
 from ..plugin_utils.plan.inventory.guests import system_of
 from ..plugin_utils.providers import provider_for, provider_specs
 from ..plugin_utils.remote.driver import run_on_one_host
@@ -20,6 +21,8 @@ class ActionModule(HostAction):
         "among": {"type": "list", "elements": "str", "default": []},
         "together": {"type": "list", "elements": "list", "default": []},
         "least_disk_size": {"type": "int", "default": 0},
+        "most_cpus": {"type": "int", "default": 0},
+        "needed_memory": {"type": "int", "default": 0},
     }
 
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
@@ -34,9 +37,9 @@ class ActionModule(HostAction):
         named = {guest.name, *arguments["among"]}
         siblings = [other for other in inventory.guests_of(host) if other.name in named]
         host_capacity = HostCapacity(host, siblings, state)
-        sized = host_capacity.capacity.sized(
-            {other.name: other.guest_or_fail for other in siblings}, arguments["together"]
-        )
+        bounds = {name: arguments[name] for name in ("most_cpus", "needed_memory") if arguments[name]}
+        unsized = {other.name: replace(other.guest_or_fail, **bounds) for other in siblings}
+        sized = host_capacity.completed(unsized, arguments["together"])
         # A wave is a group of guests that fit in the host's memory together, and are provisioned at the same time.
         waves = host_capacity.capacity.waves({name: settings.memory or 0 for name, settings in sized.items()})
         wave_number, wave = next((wave_number, wave) for wave_number, wave in enumerate(waves) if guest.name in wave)
@@ -48,6 +51,8 @@ class ActionModule(HostAction):
         power = state.states.get(domain, "absent")
         return {
             "settings": asdict(settings),
+            "layout": asdict(layout_of(settings, state.cores)),
+            "host_cpu_flags": state.cpu_flags,
             "system": asdict(system),
             "runtime_roles": roles_having("lab_guest", (runtime.role for runtime in runtime_specs().values())),
             "platform": spec.platform.name,

@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 from ansible import constants
 
 from ..plugin_utils.actions.base import HostAction
+from ..plugin_utils.actions.polling import poll_slowly
 from ..plugin_utils.common.errors import LabError
 from ..plugin_utils.engine.hosts.environment import observe
 from ..plugin_utils.engine.hosts.preflight import preflight, record_refusal
@@ -16,6 +17,9 @@ from ..plugin_utils.model.run_directory import RunDirectory
 from ..plugin_utils.plan.needs import needs_by_host
 from ..plugin_utils.providers.boots import plan_in_stages
 from ..plugin_utils.remote.driver import run_on_one_host
+
+# A task runs in a worker process. Only this import happens in the main process, which is the one that polls.
+poll_slowly()
 
 
 class ActionModule(HostAction):

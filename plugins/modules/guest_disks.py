@@ -46,7 +46,7 @@ options:
     description: V(falloc) reserves the data disk's space, and V(full) also writes all of it.
     type: str
     choices: [falloc, full]
-    default: falloc
+    default: full
   seed_label:
     description: The volume label of the seed, the ISO image from which a guest reads its first-boot configuration.
     type: str
@@ -192,7 +192,7 @@ def main() -> None:
             "base_format": {"type": "str", "choices": ["qcow2", "raw"], "default": "qcow2"},
             "system_size": {"type": "int", "required": True},
             "data_size": {"type": "int", "required": True},
-            "preallocation": {"type": "str", "choices": ["falloc", "full"], "default": "falloc"},
+            "preallocation": {"type": "str", "choices": ["falloc", "full"], "default": "full"},
             "seed_label": {"type": "str"},
             "seed_files": {"type": "dict", "default": {}, "no_log": True},
             "fw_cfg": {"type": "list", "elements": "str", "default": [], "no_log": True},

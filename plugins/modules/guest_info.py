@@ -25,6 +25,14 @@ options:
     description: Bytes that the data disk grows to, if C(guest_disk_size) is less.
     type: int
     default: 0
+  most_cpus:
+    description: The most CPUs of a guest without C(guest_cpus). With V(0), as many as its hypervisor allows.
+    type: int
+    default: 0
+  needed_memory:
+    description: The bytes of memory of a guest without C(guest_memory). With V(0), its share of the host's.
+    type: int
+    default: 0
   together:
     description: Each set of those that must run at once, and so divide the host's memory.
     type: list
@@ -43,6 +51,14 @@ settings:
   description: The guest's settings, with the defaults filled in and sizes in bytes.
   returned: success
   type: dict
+layout:
+  description: Its sockets, cores, threads and NUMA cells, whether it has an I/O thread, and its NIC's queues.
+  returned: success
+  type: dict
+host_cpu_flags:
+  description: The flags of the host's CPU, where that runs Linux.
+  returned: success
+  type: list
 system:
   description: The role and the traits of its system.
   returned: success

@@ -1,6 +1,5 @@
 """The client in a namespace of its target's, for a lab that has no other."""
 
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -27,19 +26,17 @@ def test_every_stack_has_its_peer_in_the_namespace_and_on_another_cpu(run):
         assert len({process["allowed_cpus"] for process in trial["observed"].values()}) == 2
 
 
-def test_a_second_run_keeps_the_namespace_and_removing_what_trials_left_takes_it_away(
-    run, play, run_role, lab, namespace
-):
+def test_a_second_run_keeps_the_namespace_and_a_clean_up_removes_it(run, play, lab, namespace, eventually, tmp_path):
     (file,) = Path(lab["local"]["layercost_lease_dir"]).glob("layercost-client-*")
     inode = file.stat().st_ino
-    play(
-        "benchmark", {"stacks": STACKS, "workloads": [{"benchmark": "netperf", "duration": 1}], "rounds": 1}
-    ).succeeds()
+    experiment = {"stacks": STACKS, "workloads": [{"benchmark": "netperf", "duration": 1}], "rounds": 1}
+    play("benchmark", experiment).succeeds()
     assert file.stat().st_ino == inode
 
-    run_role("experiment", tasks_from="cleanup")
+    cleaning = tmp_path / "cleanup.yml"
+    cleaning.write_text("[{hosts: local, gather_facts: false, become: true, tasks: [layercost.lab.host_cleanup: {}]}]")
+    play(cleaning).succeeds()
     assert not file.exists()
     host = namespace(lab["local"]["layercost_netns"])
     # The kernel dismantles a namespace in the background.
-    subprocess.run(["sleep", "1"], check=True)
-    assert "layercost-c0" not in host("ip", "link")
+    assert eventually(lambda: "layercost-c0" not in host("ip", "link"))

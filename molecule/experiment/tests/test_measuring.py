@@ -103,6 +103,40 @@ def test_pinned_and_niced_controller_holds_no_stack_back(play):
     )
 
 
+def test_native_escapes_a_limit_on_the_controllers_cgroup(play):
+    is_version_1 = Path("/sys/fs/cgroup/cpu/cpu.cfs_quota_us").exists()
+    cgroup = Path("/sys/fs/cgroup/cpu/lctest-login" if is_version_1 else "/sys/fs/cgroup/lctest-login")
+    cgroup.mkdir(exist_ok=True)
+    try:
+        (cgroup / ("cpu.cfs_quota_us" if is_version_1 else "cpu.max")).write_text("150000")
+        workload = {"benchmark": "script", "measure": "cat /proc/self/cgroup >&2"}
+        experiment = {"stacks": [{"target": "local", "runtime": "native"}], "workloads": [workload], "rounds": 1}
+        joining = ["sh", "-c", f'echo $$ >{cgroup}/cgroup.procs && exec "$@"', "sh"]
+        run = play("benchmark", experiment, prefix=joining).succeeds().run
+    finally:
+        cgroup.rmdir()
+    assert cgroup.name in str(run.manifest["environments"]["local"]["inherited_limits"])
+    seen = run.raw(run.trial("local/native"), "measure.err")
+    assert "0::/" in seen and cgroup.name not in seen
+
+
+def test_a_controller_with_ansibles_defaults_sleeps_during_a_trial(play, lab):
+    # A native trial sees the host's processes. The file tells it which of them is Ansible's main one.
+    pid_file = Path(lab["local"]["layercost_data_dir"], "layercost-work/trials/controller.pid")
+    measure = """
+        wakings() { awk '$1 == "voluntary_ctxt_switches:" { print $2 }' "/proc/$(cat /work/controller.pid)/status"; }
+        before=$(wakings); sleep 1; value=$(($(wakings) - before + 1))
+    """
+    experiment = {"stacks": [{"target": "local", "runtime": "native"}], "rounds": 1}
+    playbook = play("benchmark", experiment | {"workloads": [{"benchmark": "script", "measure": measure}]})
+    pid_file.write_text(str(playbook.process.pid))
+    run = playbook.succeeds().run
+    pid_file.unlink()
+    # At Ansible's default, it would wake nearly a thousand times.
+    assert run.value("local/native", "value") < 100
+    assert "busy_controller" not in run.flags
+
+
 def test_client_and_server_of_the_local_lab_share_no_cpu(play):
     tell = "grep Cpus_allowed: /proc/self/status >&2"
     workload = {"benchmark": "script", "start": f"{tell}; exec sleep 60", "measure": f"{tell}; sleep 0.2"}
@@ -129,7 +163,8 @@ def test_caches_are_dropped_for_every_stack_with_consent_and_otherwise_for_none(
 
 def test_a_disk_workloads_own_files_are_not_in_the_page_cache_even_without_consent(play, tmp_path):
     (tmp_path / "input").write_bytes(os.urandom(1 << 20))
-    command = 'fincore --bytes --noheadings --output RES "$FILES" | grep -x " *0"; cat "$FILES" >/dev/null'
+    # The shell's count of bytes from the disk includes those of its children.
+    command = 'cat "$FILES" >/dev/null; grep -E "^read_bytes: [0-9]{7}" /proc/$$/io'
     workload = {"benchmark": "command", "suite": "disk", "files": str(tmp_path / "input"), "command": command}
     experiment = {"stacks": [{"target": "local", "runtime": ["native", "docker"]}], "workloads": [workload]}
     assert len(play("site", experiment | {"rounds": 2, "retries": 0}).succeeds().run.trials) == 4

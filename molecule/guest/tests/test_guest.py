@@ -1,5 +1,6 @@
 """One guest's life, in order: measured, reset, and torn down. It has BusyBox and doas, and no Python or systemd."""
 
+import os
 import tarfile
 
 import pytest
@@ -27,14 +28,22 @@ def test_one_report_has_all_four_layers_and_says_emulated(kvm, run):
     assert [run.trial(f"vm/docker/{kind}")["observed"]["measure"]["storage"] for kind in STORAGE] == list(STORAGE)
     assert run.overhead("vm/native/gen", "transaction_rate")["baseline"] == "kvm1/native/gen"
     assert ("emulated" in run.flags) == (run.manifest["environments"]["vm"]["platform"] == "qemu") == kvm.is_emulated
-    assert run.flags.keys().isdisjoint({"other_filesystem", "sparse_disk", "host_cache"})
+    assert run.flags.keys().isdisjoint({"other_filesystem", "sparse_disk", "host_cache", "fewer_cpus"})
+
+
+def test_metal_gets_the_cpu_that_the_guest_really_runs_on(kvm, run):
+    (pinned,) = run.manifest["environments"]["vm"]["guest"]["pinning"]
+    assert run.trial("kvm1/docker/bind")["observed"]["measure"]["allowed_cpus"] == str(pinned)
+    assert run.trial("kvm1/native/gen")["observed"]["server"]["allowed_cpus"] == str(pinned)
+    assert kvm.virsh("vcpupin", "layercost-vm", "0", "--live").split() == ["0", str(pinned)]
 
 
 def test_the_settings_are_recorded(run):
     environments = run.manifest["environments"]
     expected = {
         **{"host": "kvm1", "system": "alpine", "cpus": 1, "memory": 768 << 20},
-        **{"pinning": [], "disk_size": 1 << 30, "disk_bus": "virtio", "disk_cache": "none", "nic_model": "virtio"},
+        **{"tuning": "standard", "pinning": [max(os.sched_getaffinity(1))], "preallocation": "full"},
+        **{"disk_size": 1 << 30, "disk_bus": "virtio", "disk_cache": "none", "nic_model": "virtio"},
         **{"nic_rate": None, "network": "routed", "parking": "paused", "is_allocated": True, "is_on_hosts_disk": True},
     }
     assert {name: environments["vm"]["guest"][name] for name in expected} == expected

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from ..model.guest_layout import with_pinning
 from ..model.guest_sizes import Capacity
 from ..model.plan import Guest, Host
+from ..model.topology import Core
 from ..providers import GuestState, HostState, provider_for
 
 
@@ -29,6 +31,14 @@ class HostCapacity:
             self.state.memory,
             self.host.hypervisor_or_fail.memory_reserve,
         )
+
+    def completed(self, guests: Mapping[str, Guest], together: Sequence[Collection[str]]) -> dict[str, Guest]:
+        """Return guests with the sizes and the pinning that their inventory leaves open."""
+        sized = self.capacity.sized(guests, together)
+        # Isolated CPUs are someone else's, unless guest_pinning names them.
+        allowed = set(self.state.cpus)
+        cores = [Core(core.node, tuple(sorted(allowed.intersection(core.cpus)))) for core in self.state.cores]
+        return with_pinning(sized, together, [core for core in cores if core.cpus])
 
     def state_of(self, guest: Host) -> GuestState | None:
         """Return what the hypervisor has reported of a guest, or None if the guest does not exist."""
@@ -67,9 +77,10 @@ class HostCapacity:
 def differences(wanted: Guest, found: GuestState) -> dict[str, tuple[Any, Any]]:
     """Return each setting of a guest that is not as wanted, with the wanted and the actual value.
 
-    If the inventory leaves the CPUs or the memory unset, any amount is accepted.
+    If the inventory leaves the CPUs, the memory or a tuned guest's pinning unset, any is accepted.
     """
-    settings = {name: value for name, value in asdict(wanted).items() if value or name not in ("cpus", "memory")}
+    chosen_by_lab = ("cpus", "memory", "pinning") if wanted.is_tuned else ("cpus", "memory")
+    settings = {name: value for name, value in asdict(wanted).items() if value or name not in chosen_by_lab}
     settings |= settings.pop("options")
     return {
         name: (value, found.settings[name])

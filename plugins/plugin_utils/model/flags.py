@@ -50,11 +50,6 @@ EMULATED = FlagType(
     "The host is QEMU with no hardware virtualization. Off x86, this is known only of the lab's own guests.",
     _HOSTS,
 )
-NATIVE_LIMITED = FlagType(
-    "native_limited",
-    "Native runs inherit a CPU or memory limit from the login's cgroup, which containers escape.",
-    _HOSTS,
-)
 OVERCOMMITTED = FlagType(
     "overcommitted",
     "A target's instances may want more memory than it has. The local lab refuses that.",
@@ -62,15 +57,14 @@ OVERCOMMITTED = FlagType(
 )
 BUSY_CONTROLLER = FlagType(
     "busy_controller",
-    "Ansible runs on a measured machine and polls fast. Set `internal_poll_interval = 0.05` under `[defaults]` in "
-    "your `ansible.cfg`.",
+    "Ansible runs on a measured machine, and your `ansible.cfg` sets an `internal_poll_interval` under 0.02.",
     _HOSTS,
 )
 OTHER_FILESYSTEM = FlagType(
     "other_filesystem",
-    "Two stacks that are compared write to different filesystems, so the overhead compares those too. For volumes, "
-    "layers and the lab's guests, move `layercost_data_dir`. For a guest whose host runs no Linux, only you know "
-    "whether its disk is on the drive that metal uses.",
+    "Two stacks write to different filesystems, so their comparison has no verdict. For volumes, layers and the lab's "
+    "guests, move `layercost_data_dir`. A guest whose host runs no Linux keeps its verdict: only you know whether its "
+    "disk is on the drive that metal uses.",
     _HOSTS,
 )
 HOST_NOT_READY = FlagType(
@@ -109,7 +103,8 @@ BRIDGE_NETFILTER = FlagType(
 )
 FEWER_CPUS = FlagType(
     "fewer_cpus",
-    "A guest has fewer CPUs than its baseline on metal. Work with more threads counts that as the hypervisor's cost.",
+    "A guest has fewer CPUs than its baseline on metal, which [could not be given as few](method.md#the-same-cpus). "
+    "Work with more threads counts that as the hypervisor's cost.",
     _GUESTS,
 )
 
@@ -143,11 +138,6 @@ STAGE_WAITING = FlagType(
 SWAPPED = FlagType(
     "swapped",
     "A host swapped during a trial.",
-    _TRIALS,
-)
-OTHER_CPUS = FlagType(
-    "other_cpus",
-    "Containers may use CPUs that native runs may not, as with `isolcpus`.",
     _TRIALS,
 )
 LIMITS_NOT_OBSERVED = FlagType(
@@ -212,8 +202,7 @@ STEAL = FlagType(
 )
 CLIENT_SATURATED = FlagType(
     "client_saturated",
-    "A client's own machine was 90% busy, or its busiest CPU 95%. Or client and server shared a machine that was 90% "
-    "busy.",
+    "A client [was at its limit](monitor.md#a-saturated-client), so the comparison has no verdict.",
     _MONITOR,
 )
 PARTLY_MONITORED = FlagType(

@@ -52,10 +52,7 @@ class Capacity:
         """
         groups = [[name] for name in guests] + [[name for name in group if name in guests] for group in together]
         share = min((self._share([guests[name] for name in group]) for group in groups), default=self.memory)
-        sized = {
-            name: replace(guest, cpus=guest.cpus or len(self.cpus), memory=guest.memory or max(share, STEP))
-            for name, guest in guests.items()
-        }
+        sized = {name: self._with_size(guest, max(share, STEP)) for name, guest in guests.items()}
         for group in groups:
             self._check_memory({name: sized[name].memory or 0 for name in group})
         for name, guest in guests.items():
@@ -73,6 +70,12 @@ class Capacity:
             else:
                 wave.append(name)
         return waves
+
+    def _with_size(self, guest: Guest, share: int) -> Guest:
+        """Return a guest with the default for CPUs and memory where it has none. `share` is the most memory for it."""
+        cpus = min(len(self.cpus), guest.most_cpus or len(self.cpus))
+        memory = min(share, guest.needed_memory or share)
+        return replace(guest, cpus=guest.cpus or cpus, memory=guest.memory or memory)
 
     def _share(self, group: list[Guest]) -> int:
         """Return the memory for each guest without a size, if the group divides what its other guests leave."""

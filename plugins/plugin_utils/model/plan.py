@@ -29,6 +29,8 @@ NATIVE = "native"
 CLUSTER_RUNTIME = "kubernetes"
 # How far apart the pods of a client and its server are, from the nearest.
 PLACEMENTS = ("same_node", "same_machine", "other_machine")
+STANDARD_TUNING = "standard"
+NO_TUNING = "none"
 SUITES = ("cpu", "multicore", "memory", "disk", "network", "database", "java", "application", "startup", "idle")
 
 
@@ -51,13 +53,13 @@ class Hypervisor:
 
 @dataclass(frozen=True)
 class Guest:
-    """The settings of a guest that the lab makes. `cpus` and `memory` are None where they follow from the host's."""
+    """The settings of a guest that the lab makes. `cpus` and `memory` are None where the user has set none."""
 
     system: str
     domain: str
     cpus: int | None
     memory: int | None
-    # The host's CPU for each of the guest's; empty for no pinning.
+    # The host's CPU for each of the guest's; empty where the user has set none.
     pinning: list[int] = field(hash=False)
     disk_size: int
     system_disk_size: int
@@ -80,6 +82,14 @@ class Guest:
     # The name of the provider that runs the guest, and the settings that only that provider has.
     hypervisor: str
     options: dict[str, Any] = field(default_factory=dict, hash=False)
+    # What the guest gets without `cpus` and `memory`, as far as its host has that much. None stands for all of it.
+    most_cpus: int | None = None
+    needed_memory: int | None = None
+
+    @property
+    def is_tuned(self) -> bool:
+        """Whether the guest is pinned, and mirrors its host's topology. See guest_layout.py."""
+        return self.options.get("tuning") == STANDARD_TUNING
 
 
 @dataclass(frozen=True)
@@ -402,6 +412,8 @@ class Series:
     fields: Stack
     # Whether it takes turns with the workload's other series on its machine. Otherwise each trial runs whole.
     takes_turns: bool = False
+    # For a stack on metal that guests are compared with: the guest whose CPUs it is confined to.
+    cpus_like: str | None = None
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,8 @@
 # shellcheck shell=dash disable=SC2154,SC3028,SC3045
 # Samples a machine until the trial ends this process. monitor/sampler_output.py reads the lines that it prints.
 # Once it runs, it starts no further process except ipmitool, so that it costs the benchmark little.
-# Given: sysfs, interval, and if they are wanted per_cpu, xen and bmc_interval.
+# Given: sysfs, interval, and if they are wanted xen, bmc_interval and per_cpu: "all", or the numbers of the CPUs of
+# which the busiest is sampled.
 
 # about KEY VALUE...: prints a fact that does not change, such as the number of CPUs.
 about() {
@@ -104,13 +105,14 @@ read_files() {
         function cpu(    line, f, text, share, most) {
             while ((getline line <"/proc/stat") > 0 && split(line, f) && f[1] ~ /^cpu/) {
                 if (f[1] == "cpu") text = whole("busy", busy(f)) whole("steal", f[9]) whole("ticks", ticks(f))
-                if (!per_cpu) break
+                if (per_cpu == "") break
+                if (per_cpu != "all" && !index(" " per_cpu " ", " " substr(f[1], 4) " ")) continue
                 share = ticks(f) > had[f[1]] ? (busy(f) - used[f[1]]) / (ticks(f) - had[f[1]]) : 0
                 if (share > most) most = share
                 used[f[1]] = busy(f); had[f[1]] = ticks(f)
             }
             close("/proc/stat")
-            return text (per_cpu ? whole("busiest", 100 * most) : "")
+            return text (per_cpu != "" ? whole("busiest", 100 * most) : "")
         }
         function memory(    line, f, total, text) {
             while (!text && (getline line <"/proc/meminfo") > 0 && split(line, f)) {

@@ -37,7 +37,7 @@ def describe(plan: Plan) -> str:
     ]
     if plan.reset:
         lines.append("Reset:  each machine, between its workloads, which that time leaves out.")
-    lines += [*_boots(plan), *_stages(plan)]
+    lines += [*_same_cpus(plan), *_boots(plan), *_stages(plan)]
     for name, needs in needs_by_host(plan).items():
         host = plan.hosts[name]
         memory = f"{approximate_size(needs.memory)} of memory and " if needs.memory >= 1 << 20 else ""
@@ -106,6 +106,13 @@ def _turns(plan: Plan) -> Iterator[str]:
     for group, reason in reasons.items():
         by_reason.setdefault(reason, []).append(group.workload)
     yield from _bullets(f"{'; '.join(dict.fromkeys(names))}: {reason}." for reason, names in by_reason.items())
+
+
+def _same_cpus(plan: Plan) -> Iterator[str]:
+    """Yield a line for each host on metal that is confined to the CPUs of a guest which the user has sized."""
+    for target, name in dict.fromkeys((one.fields.target, one.cpus_like) for one in plan.series):
+        if name and (cpus := plan.hosts[name].guest_or_fail.cpus):
+            yield f"CPUs:   where {target} is compared with {name}, it also uses only {_counted(cpus, 'CPU')}."
 
 
 def _boots(plan: Plan) -> Iterator[str]:
@@ -203,9 +210,11 @@ def _guest_changes(host: Host) -> Iterator[str]:
     """Yield how a host is made, if it is a guest that the lab makes."""
     if not (guest := host.guest):
         return
-    cpus = _counted(guest.cpus, "CPU") if guest.cpus else "all CPUs"
+    cpus = _counted(guest.cpus, "CPU") if guest.cpus else f"all CPUs up to {guest.most_cpus}"
     pinned = f" (pinned to {','.join(map(str, guest.pinning))})" if guest.pinning else ""
-    memory = f"{approximate_size(guest.memory)} of memory" if guest.memory else "its share of the memory"
+    if guest.is_tuned and not guest.pinning:
+        pinned = " (pinned)"
+    memory = f"{approximate_size(guest.memory or guest.needed_memory or 0)} of memory"
     rate = f", limited to {guest.nic_rate / 1e6:g} Mbit/s" if guest.nic_rate else ""
     yield (
         f"Is made on {host.lease_host} as {guest.domain}, from {guest.system}, with {cpus}{pinned} and {memory}. "

@@ -14,9 +14,6 @@ from ..runtimes import runtime_specs
 SERVER_START_SECONDS = 0.2
 ENGINE_SECONDS = 0.05
 QUIET_CHECK_SECONDS = 0.1
-# The time to switch between guests. Pausing one takes none, but a guest that has all of the host's memory must be
-# restored from disk, and saved again.
-GUEST_SWITCH_SECONDS = 15
 # The time to restart a machine's guests, and to reboot it into another stage and check its hosts again.
 GUEST_RESTART_SECONDS = 45
 REBOOT_SECONDS = 300
@@ -110,12 +107,9 @@ def estimated_seconds(plan: Plan, series: Series) -> float:
     workload = plan.workload(series)
     container = runtime_specs()[series.fields.runtime].start_seconds
     server = SERVER_START_SECONDS if workload.server_on else 0
-    guest = plan.hosts[series.fields.target].guest
-    is_saved = guest and guest.memory is None and plan.target_counts[series.machine] > 1
-    switch = GUEST_SWITCH_SECONDS if is_saved else 0
     copies = series.fields.instances * workload.data.size / COPY_BYTES_PER_SECOND if workload.data else 0
     check = QUIET_CHECK_SECONDS if plan.monitors and not series.takes_turns else 0
-    return workload.seconds + container + server + switch + copies + ENGINE_SECONDS + check
+    return workload.seconds + container + server + copies + ENGINE_SECONDS + check
 
 
 def estimated_run_seconds(plan: Plan) -> float:

@@ -18,10 +18,11 @@ from .experiment.rounds import read_rounds, with_default_budget
 from .experiment.stacks import MOST_INSTANCES, RequestedStack, ignored_fields, read_stacks
 from .experiment.workloads import WorkloadReader
 from .feasibility import check_fit, check_stack
-from .guest_disks import with_room_for_data
+from .guest_sizes import with_guest_sizes
 from .inventory.hosts import Inventory
 from .inventory.stages import alternating_stages, check_clients
 from .notes import notes, unused_axes
+from .same_cpus import with_same_cpus
 from .turns import with_turns
 
 KEYS = ("name", "description", "stacks", "workloads", "baseline", "seed")
@@ -123,7 +124,7 @@ def make_plan(
         plan = with_turns(plan)
     if fields["rounds"].value is None:
         plan = with_default_budget(plan)
-    return with_room_for_data(plan, inventory)
+    return with_same_cpus(with_guest_sizes(plan, inventory))
 
 
 class _Matrix:

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from ..model.plan import Host
+from ..model.topology import Core
 from ..remote.script import Reply
 from ..remote.steps import Command, Steps
 
@@ -58,6 +59,9 @@ class HostState:
     with_files: list[str] = field(default_factory=list)
     # The details of those guests that were asked about, if they exist.
     details: dict[str, GuestState] = field(default_factory=dict)
+    # The cores of the online CPUs, and the CPU's flags. Only a provider that tunes its guests needs them.
+    cores: list[Core] = field(default_factory=list)
+    cpu_flags: list[str] = field(default_factory=list)
 
 
 class Provider(ABC):

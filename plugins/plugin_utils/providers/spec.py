@@ -68,6 +68,8 @@ class ProviderSpec(ABC):
     nic_models: ClassVar[tuple[str, ...]]
     # The platforms that its guests observe from the inside. A guest that observes another provider's is refused.
     accelerators: ClassVar[tuple[str, ...]]
+    # The most CPUs that a guest gets by default. This many fit Hyper-V's generation 1, which has the lowest limit.
+    most_cpus: ClassVar[int] = 64
     # What its host's machine must have booted.
     boot: ClassVar[Boot] = PLAIN_LINUX
     # Whether its host has a POSIX shell. If not, it gets no toolbox, runs no benchmark, and has an RpcProvider.

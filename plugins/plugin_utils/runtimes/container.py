@@ -6,7 +6,6 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from ..common.units import cpu_set
 from ..model import flags
 from ..model.flags import Flag
 from .base import Observation, Runtime, StackMismatchError
@@ -23,9 +22,6 @@ class Container(Runtime):
                 detail = "The container has a kernel of its own, which hides its limits."
                 yield flags.LIMITS_NOT_OBSERVED.about(stack.name, detail)
             return
-        if cpu_set(observation.values["allowed_cpus"]) > cpu_set(environment["allowed_cpus"]):
-            cpus = f"CPUs {observation.values['allowed_cpus']}, and native runs only {environment['allowed_cpus']}"
-            yield flags.OTHER_CPUS.about(stack.name, f"The container may use {cpus}.")
         size = int(observation.values.get("work_size", 0))
         place = self.place_known_by_size(observation)
         if size and place and not math.isclose(size, environment["data"]["size"], rel_tol=0.01):

@@ -63,6 +63,10 @@ class RuntimeSpec(ABC):
         """Call `entry.fail` if a workload is too large for one of its stacks."""
         return
 
+    def chooses_cpus(self, stack: Stack) -> bool:
+        """Whether a stack names the CPUs that it runs on. The engine then pins it to no others."""
+        return False
+
     def turns_refusal(self, stacks: Sequence[Stack], workload: Workload) -> str | None:
         """Return why these of its stacks must not take turns at a workload, as a clause, or None if they may."""
         return None

@@ -10,6 +10,6 @@ turns:
   seconds: "{{ 0.0003 if threads == 1 else 0.003 }}"
   one_cpu: "{{ threads == 1 }}"
 parameters:
-  size: {least: 2, most: 200000, smoke: 2000}
+  size: {least: 2, most: 200000, smoke: 500}
   threads: {least: 0, most: 4096}
   duration: {is_duration: true, has_fractions: true, least: 0, most: 86400, smoke: 1}

@@ -11,6 +11,6 @@ turns:
   seconds: "{{ 0.0003 if threads == 1 else 0.003 }}"
   one_cpu: "{{ threads == 1 }}"
 parameters:
-  size: {is_size: true, least: 65536, most: 17592186044416, smoke: 256m}
+  size: {is_size: true, least: 65536, most: 17592186044416, smoke: 32m}
   threads: {least: 0, most: 4096}
-  repeats: {least: 2, most: 1000000, smoke: 10}
+  repeats: {least: 2, most: 1000000, smoke: 4}

@@ -17,9 +17,10 @@ guest_become: ""
 guest_cpus: ""
 guest_memory: ""
 guest_pinning: ""
+guest_tuning: ""
 guest_disk_size: 16g
 guest_system_disk_size: 8g
-guest_preallocation: falloc
+guest_preallocation: full
 guest_disk_bus: ""
 guest_disk_cache: none
 guest_nic_model: ""
@@ -35,5 +36,7 @@ guest_cache_dir: "{{ lookup('ansible.builtin.env', 'XDG_CACHE_HOME') or '~/.cach
 guest_ssh_dir: "{{ layercost_ssh_dir | default('~/.local/state/layercost/ssh') }}"
 
 guest_least_disk_size: 0
+guest_most_cpus: 0
+guest_needed_memory: 0
 guest_together: []
 guest_contents: ""

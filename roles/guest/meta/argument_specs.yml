@@ -60,16 +60,23 @@ argument_specs:
         type: str
         default: ""
       guest_cpus:
-        description: How many CPUs it has. By default as many as the host.
+        description: How many CPUs it has. By default as many as the host, within the hypervisor's limit.
         type: raw
         default: ""
       guest_memory:
-        description: A size such as V(6g). By default the host's memory less a reserve.
+        description: A size such as V(6g). By default what the experiment needs, or without one the host's memory less a reserve.
         type: raw
         default: ""
       guest_pinning:
-        description: The host's CPU for each of the guest's, as in V(2-5). By default they are not pinned.
+        description: The host's CPU for each of the guest's, as in V(2-5). By default O(guest_tuning) decides.
         type: raw
+        default: ""
+      guest_tuning:
+        description:
+          - Under KVM, V(standard) pins the guest, mirrors the host's topology, and adds an I/O thread and NIC queues.
+          - V(none) does none of that. It is the default only with O(guest_domain_template).
+        type: str
+        choices: ["", standard, none]
         default: ""
       guest_disk_size:
         description: The size of the data disk, which holds Docker's data and the benchmarks' files.
@@ -83,7 +90,7 @@ argument_specs:
         description: V(falloc) reserves the data disk's space. V(full) also writes all of it, at each reset too.
         type: str
         choices: [falloc, full]
-        default: falloc
+        default: full
       guest_disk_bus:
         description: The bus of both disks, if not the hypervisor's paravirtual one.
         type: str
@@ -137,6 +144,14 @@ argument_specs:
         default: "{{ layercost_ssh_dir | default('~/.local/state/layercost/ssh') }}"
       guest_least_disk_size:
         description: Bytes that the data disk grows to, if O(guest_disk_size) is less. An experiment sets this.
+        type: int
+        default: 0
+      guest_most_cpus:
+        description: The most CPUs without O(guest_cpus). An experiment sets this to the lowest limit of the machine's hypervisors.
+        type: int
+        default: 0
+      guest_needed_memory:
+        description: Bytes of memory without O(guest_memory), if the host has them. An experiment sets this.
         type: int
         default: 0
       guest_together: &together

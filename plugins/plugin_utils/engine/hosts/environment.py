@@ -14,15 +14,15 @@ from ...common import names
 from ...common.units import cpu_set
 from ...model.needs import HostNeeds
 from ...model.plan import ClientLink, Host
+from ...model.topology import read_cores, read_last_level_cache
 from ...providers import RpcProvider, provider_for, rpc_provider_for
 from ...providers.boots import boot_detection_commands, read_boot_detection
 from ...remote.directories import read_directory
-from ...remote.script import Reply, Script, call, compose
+from ...remote.script import TOPOLOGY, Reply, Script, call, compose
 from ...remote.steps import Command, Step, Steps, script_text
 from ...runtimes import runtime_specs
 from .. import shell
 from ..toolbox_shell import busybox_path, toolbox_shell
-from .topology import read_cores
 
 TIMEOUT = 600
 # Signs of a hypervisor, in the clock sources and the firmware's names. The first that fits counts.
@@ -118,7 +118,7 @@ def _observing_script(host: Host, needs: HostNeeds) -> Script:
     commands.append(Command(host.name, "say_own_workloads"))
     if needs.has_client_namespace and host.client_link:
         commands.append(_making_client_namespace(host, host.client_link, needs.toolboxes[0]))
-    text = script_text([shell.OTHER_WORKLOADS, shell.OBSERVE], variables, commands)
+    text = script_text([TOPOLOGY, shell.OTHER_WORKLOADS, shell.OBSERVE], variables, commands)
     return Script(text, TIMEOUT, toolbox_shell(host, needs.toolboxes[0]))
 
 
@@ -136,6 +136,9 @@ def read_environment(host: Host, needs: HostNeeds, reply: Reply) -> dict[str, An
     cpu = _table(reply.text("cpuinfo"))
     memory = {key: int(value.split()[0]) * 1024 for key, value in _table(reply.text("meminfo")).items()}
     has_other_workloads = int(facts["other_workloads"]) > int(facts["own_workloads"]) + needs.guests
+    allowed = cpu_set(facts["allowed_cpus"])
+    cores = read_cores(reply.text("topology"), allowed)
+    limits = _inherited_limits(reply.text("limits"), memory["MemTotal"])
     environment = {
         "machine": host.machine,
         "boot_id": facts["boot_id"],
@@ -147,10 +150,14 @@ def read_environment(host: Host, needs: HostNeeds, reply: Reply) -> dict[str, An
         **read_boot_detection(facts),
         "hardware": f"{facts.get('vendor', '')} {facts.get('product', '')}".strip() or None,
         "cpu": cpu.get("model name") or cpu.get("cpu") or cpu.get("CPU part"),
-        "cpus": len(cpu_set(facts["allowed_cpus"])),
+        "cpus": len(allowed),
         "allowed_cpus": facts["allowed_cpus"],
-        "cores": read_cores(facts["allowed_cpus"], reply.text("siblings"), reply.text("nodes")),
-        "inherited_limits": _inherited_limits(reply.text("limits"), memory["MemTotal"]),
+        "has_isolated_cpus": bool(cpu_set(facts.get("online_cpus", "")) - allowed),
+        "cores": [",".join(map(str, core.cpus)) for core in cores],
+        "numa_nodes": len({core.node for core in cores}),
+        "last_level_cache": read_last_level_cache(reply.text("topology"), allowed),
+        "inherited_limits": limits,
+        "neutral_cgroups": _neutral_cgroups(reply.text("first_cgroups"), limits),
         "governor": facts.get("governor"),
         "turbo": _turbo(facts),
         "tuning": _tuning(reply),
@@ -192,9 +199,24 @@ def _tuning(reply: Reply) -> dict[str, Any] | None:
 
 
 def _inherited_limits(text: str, memory: int) -> dict[str, str]:
-    """Return the cgroup limits of native runs by their files, without memory limits that no process could reach."""
+    """Return the login's cgroup limits by their files, without memory limits that no process could reach."""
     limits = {path: value for path, __, value in (line.rpartition(":") for line in text.splitlines())}
     return {path: value for path, value in limits.items() if "/cpu." in path or int(value) < memory}
+
+
+def _neutral_cgroups(first_cgroups: str, limits: Mapping[str, str]) -> list[str]:
+    """Return the cgroups that native runs join to escape the login's limits: process 1's, in each hierarchy with one.
+
+    `first_cgroups` is the text of /proc/1/cgroup. The one hierarchy of cgroup v2 has no controllers in it.
+    """
+    limited = {_hierarchy_of(path) for path in limits}
+    rows = (line.split(":", 2) for line in first_cgroups.splitlines())
+    return [f"/sys/fs/cgroup/{controllers}{group}" for __, controllers, group in rows if controllers in limited]
+
+
+def _hierarchy_of(limit_path: str) -> str:
+    """Return the controllers in a path that `inherited_limits` in shell/observe.sh has printed."""
+    return limit_path.removeprefix("/sys/fs/cgroup/").partition("/")[0]
 
 
 def _platform(facts: dict[str, str], cpu: dict[str, str]) -> str:

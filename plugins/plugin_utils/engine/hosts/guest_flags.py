@@ -31,6 +31,9 @@ def guest_flags(guest: Host, settings: Mapping[str, Any], needs: HostNeeds) -> I
     if not settings["is_allocated"]:
         detail = f"{host} did not allocate the disk of {name} in advance, so first writes cost more."
         yield flags.SPARSE_DISK.about(name, detail)
+    elif settings["preallocation"] == "falloc":
+        detail = f"{host} only reserved the disk of {name}, so first writes cost more. Remove guest_preallocation."
+        yield flags.SPARSE_DISK.about(name, detail)
     if settings["parking"] == "saved":
         detail = f"{host} saves guests to disk right before trials, which may slow the disk trials after."
         yield flags.GUESTS_SAVED.about(name, detail)

@@ -15,7 +15,7 @@ from ...runtimes import runtime_specs
 from .. import controller
 from .guest_flags import guest_flags
 
-# A shorter internal_poll_interval is flagged. At Ansible's default of 0.001, a waiting controller takes 8% of a core.
+# A shorter internal_poll_interval is flagged. Only the user's own setting can be; see actions/polling.py.
 SLOW_POLL_SECONDS = 0.02
 
 
@@ -38,7 +38,7 @@ def host_flags(host: Host, needs: HostNeeds, environment: Mapping[str, Any], pol
         yield flags.BUSY_CONTROLLER.about(
             name,
             f"Ansible runs on the measured machine of {name} and polls every {poll_seconds:g} s, which takes CPU "
-            "time from the benchmarks. Set internal_poll_interval = 0.05 under [defaults] in ansible.cfg.",
+            "time from the benchmarks. Remove internal_poll_interval from your ansible.cfg.",
         )
 
 
@@ -50,9 +50,6 @@ def _target_flags(host: Host, needs: HostNeeds, environment: Mapping[str, Any]) 
         present = approximate_size(environment["memory"])
         detail = f"The instances on {name} may want {needed} of memory, and it has {present}."
         yield flags.OVERCOMMITTED.about(name, detail)
-    if limits := ", ".join(f"{path} = {value}" for path, value in environment["inherited_limits"].items()):
-        detail = f"On {name}, native runs inherit limits that containers escape: {limits}."
-        yield flags.NATIVE_LIMITED.about(name, detail)
     if not host.is_guest and (reason := _why_not_metal(environment)):
         yield flags.NESTED.about(name, f"{name} stands for metal, but {reason}.")
     if environment["guest"]:

@@ -29,7 +29,7 @@ def stage_flags(name: str, needs: HostNeeds, manifest: Mapping[str, Any]) -> Ite
 def _unequal_guests(newest: str, hosts: Hosts, environments: Hosts) -> Iterator[Flag]:
     """Flag each guest whose CPUs and memory match those of no guest under another hypervisor.
 
-    Each hypervisor leaves its guests a different default size, so a comparison of two may really be one of sizes.
+    The defaults are alike, unless the host has less memory than the plan needs: each hypervisor leaves another amount.
     """
     guests = {other: environments[other]["guest"] for other in hosts if environments.get(other, {}).get("guest")}
     sizes = {other: (guest["cpus"], guest["memory"]) for other, guest in guests.items()}
@@ -54,15 +54,17 @@ def _fewer_cpus(series: Sequence[Mapping[str, Any]], hosts: Hosts, environments:
 
     Stacks that are spread over several hosts, and baselines with a CPU limit, are left out.
     """
-    stacks = {one["stack"]: one["fields"] for one in series}
+    by_name = {(one["workload"], one["stack"]): one for one in series}
     pairs = []
     for one in series:
-        stack, baseline = one["fields"], stacks[one["baseline"]]
-        if not (stack.get("spread") or baseline["cpus"]):
-            pairs.append((stack["target"], baseline["target"]))
-    for guest, metal in dict.fromkeys(pairs):
+        baseline = by_name[one["workload"], one["baseline"]]
+        if not (one["fields"].get("spread") or baseline["fields"]["cpus"]):
+            pairs.append((one["fields"]["target"], baseline["fields"]["target"], baseline.get("cpus_like")))
+    for guest, metal, like in dict.fromkeys(pairs):
         if guest in hosts and metal in hosts and hosts[guest]["is_guest"] and not hosts[metal]["is_guest"]:
             ours, theirs = (environments.get(one, {}).get("cpus") for one in (guest, metal))
+            if theirs and like:
+                theirs = min(theirs, hosts[like]["guest"]["cpus"] or hosts[like]["guest"]["most_cpus"])
             if ours and theirs and ours < theirs:
                 detail = (
                     f"{guest} has {ours} of the {theirs} CPUs of {metal}. Work that can use more pays for that too."

@@ -22,8 +22,8 @@ require() {
     done
 }
 
-# inherited_limits: prints the limits of the cgroups that this shell is in and process 1 is not. Native runs inherit
-# them.
+# inherited_limits: prints the limits of the cgroups that this shell is in and process 1 is not. Native runs would
+# inherit them.
 inherited_limits() {
     local controllers group file
     grep -vxFf /proc/1/cgroup /proc/self/cgroup | while IFS=: read -r _ controllers group; do
@@ -42,11 +42,13 @@ observe_system() {
     say architecture "$(uname -m)"
     # These are the CPUs of process 1, since this shell has inherited those of the login or the controller.
     say allowed_cpus "$(awk '$1 == "Cpus_allowed_list:" { print $2 }' /proc/1/status)"
+    say_file online_cpus /sys/devices/system/cpu/online
     say detected "$(systemd-detect-virt --vm 2>/dev/null)"
     if [ -e /proc/device-tree/hypervisor ]; then
         say detected hypervisor
     fi
     inherited_limits | send limits
+    send first_cgroups </proc/1/cgroup
     say os "$(sed -n 's/^PRETTY_NAME=//p' /etc/os-release 2>/dev/null | tr -d \"\')"
     say_file boot_id /proc/sys/kernel/random/boot_id
     say_file governor /sys/devices/system/cpu/cpu0/cpufreq/scaling_governor
@@ -68,8 +70,7 @@ observe_system() {
     fi
     sed '/^$/q' /proc/cpuinfo | send cpuinfo
     send meminfo </proc/meminfo
-    cat /sys/devices/system/cpu/cpu[0-9]*/topology/thread_siblings_list 2>/dev/null | send siblings
-    cat /sys/devices/system/node/node[0-9]*/cpulist 2>/dev/null | send nodes
+    send_topology
     grep -s . /sys/devices/system/cpu/vulnerabilities/* | send vulnerabilities
     ip -o -4 addr | send addresses
 }

@@ -47,8 +47,11 @@ class MachineMonitor:
         self._sampler = sampler
         self._meters: dict[str, Meter] = {}
 
-    def start(self, spare_seconds: int, per_cpu: bool = False) -> Iterator[Command]:
-        """Yield the command that starts the sampler. It may outlive the trial's time limit by `spare_seconds`."""
+    def start(self, spare_seconds: int, per_cpu: str = "") -> Iterator[Command]:
+        """Yield the command that starts the sampler. It may outlive the trial's time limit by `spare_seconds`.
+
+        `per_cpu` is "all", or the numbers of some CPUs. The sampler then also reads how busy the busiest of those is.
+        """
         if not self._sampler:
             return
         if not has_shell(self.host):
@@ -57,7 +60,7 @@ class MachineMonitor:
         variables = {
             "sysfs": self.monitor.sysfs,
             "interval": f"{self.interval:.3f}",
-            "per_cpu": "yes" if per_cpu else "",
+            "per_cpu": per_cpu,
             "xen": "yes" if self._sampler == "xen" else "",
         }
         if self.monitor.bmc == "host" and self._measures_power:

@@ -18,6 +18,7 @@ from ...providers.boots import sampler_of
 from ...remote.steps import Command
 from ..context import Context
 from .clocks import Clocks, ClockTime
+from .cpus import CpuChooser
 from .disturbance import DisturbanceWatch
 from .machine_monitor import USE_SOURCES, MachineMonitor
 from .result import HostTime, Result
@@ -65,7 +66,7 @@ class TrialMonitor:
         """
         for machine in sorted(self._machines, key=lambda machine: machine.host.name == next_host):
             stays_busy = self._context.busy_streaks[machine.host.machine] >= MAX_BUSY_STREAK
-            yield from machine.start(self.wait_seconds + _SPARE_SECONDS, per_cpu=machine.usage.prefix == CLIENT_MACHINE)
+            yield from machine.start(self.wait_seconds + _SPARE_SECONDS, self._client_cpus(machine))
             yield from machine.await_quiet(0 if stays_busy else machine.monitor.quiet_wait)
             yield from self._watch.read(machine.host.name, "before")
 
@@ -165,17 +166,38 @@ class TrialMonitor:
     ) -> Iterator[Flag]:
         """Yield a flag if the client, and not the stack under test, may have limited the result."""
         name = machine.host.name
-        is_saturated = (machine.usage.value("cpu_mean") or 0) >= SATURATED_PCT
-        if machine.usage.prefix == CLIENT_MACHINE:
+        is_full = (machine.usage.value("cpu_mean") or 0) >= SATURATED_PCT
+        if self._client_cpus(machine):
+            is_saturated = is_full and machine.usage.prefix == CLIENT_MACHINE
             with suppress(NotMeasured):
                 if use and use.busiest_cpu().mean(window()) >= SATURATED_CPU_PCT:
                     is_saturated = True
             if is_saturated:
-                detail = f"{name} had a CPU fully busy, so the figure may be its limit as a client."
+                detail = f"On {name}, the client had a CPU fully busy, so the figure may be its limit."
                 yield flags.CLIENT_SATURATED.about(self._subject, detail)
-        elif is_saturated and self._workload.server_on and not self._workload.times_start and len(self._machines) == 1:
-            detail = f"{name} was saturated, and the client took its CPU time from the server."
+        elif is_full and self._has_load_generator_beside:
+            detail = f"{name} was saturated, so the figure may be the limit of the client on it."
             yield flags.CLIENT_SATURATED.about(self._subject, detail)
+
+    @property
+    def _has_load_generator_beside(self) -> bool:
+        """Whether a client on the measured machine generates load.
+
+        A network benchmark's does not count: there its CPU also does the stack's work for each packet, which is what
+        is measured.
+        """
+        workload = self._workload
+        has_load = workload.server_on == "target" and not workload.times_start and workload.suite != "network"
+        return has_load and len(self._machines) == 1
+
+    def _client_cpus(self, machine: MachineMonitor) -> str:
+        """Return the CPUs of a machine that only the client uses: "all", their numbers, or "" if none is known to."""
+        if machine.usage.prefix == CLIENT_MACHINE:
+            return "all"
+        stack = self._series.fields
+        if not self._has_load_generator_beside or self._context.plan.hosts[stack.peer.target].is_guest:
+            return ""
+        return " ".join(map(str, CpuChooser(self._context, self._series, stack).for_all_cores().peer))
 
     def _journal_record(self, machine: MachineMonitor, quiet: list[str]) -> dict[str, object]:
         """Return a machine's record for the journal: which sources were not measured and why, and how quiet it was."""

@@ -16,7 +16,7 @@ from ...remote.steps import Command
 from ...runtimes import ProcessSpec, Runtime, runtime_for
 from .. import shell
 from ..context import Context
-from . import cpus
+from .cpus import CpuChooser
 
 DATA_MOUNT = f"{names.MOUNT_DIR}/data"
 TURNS_MOUNT = f"{names.MOUNT_DIR}/turns"
@@ -116,6 +116,7 @@ class ProcessFactory:
         self, context: Context, series: Series, attempt: str, password: str, place: Place | None = None
     ) -> None:
         self._context = context
+        self._series = series
         self._stack = series.fields
         self._workload = context.plan.workload(series)
         self._scripts = context.plan.scripts[self._workload.benchmark]
@@ -215,12 +216,8 @@ class ProcessFactory:
 
     def _pinning(self, stack: Stack) -> tuple[list[str], list[str]]:
         """Return the calls that pin the process under test, and those that pin its peer."""
-        if self._place and self._place.is_pinned:
-            pinning = cpus.on_one_cpu(self._context, stack, self._workload)
-        elif self._workload.server_on and not self._workload.times_start:
-            pinning = cpus.apart(self._context, stack)
-        else:
-            return [], []
+        chooser = CpuChooser(self._context, self._series, stack)
+        pinning = chooser.for_one_cpu() if self._place and self._place.is_pinned else chooser.for_all_cores()
         return _use_cpus(pinning.under_test), _use_cpus(pinning.peer)
 
     def _port_shift(self, instance: int) -> int:

@@ -201,7 +201,7 @@ def _runtime_on(target: str, asked: str, inventory: Inventory) -> str:
 def _guest_sizes(target: str, inventory: Inventory, entry: ConfigValue, left_out: list[str]) -> list[dict[str, Any]]:
     """Return the limits that `like_guests` stands for: one for each size of the lab's guests on the target's machine.
 
-    A guest without a size gets all that the machine has, and so stands for a container without that limit.
+    A guest without a size has all CPUs and enough memory, and so stands for a container without that limit.
     """
     machine = inventory.hosts[target].machine
     guests = [host for host in inventory.hosts.values() if host.is_guest and host.machine == machine]

@@ -164,6 +164,7 @@ def _guest(variables: HostVariables, hypervisor: Hypervisor, link: Link) -> Gues
         become=variables.optional("guest_become", lambda setting: setting.one_of(("sudo", "doas"))) or system.become,
         boot_timeout=variables.setting("guest_boot_timeout").duration(least=1),
         hypervisor=provider.name,
+        most_cpus=provider.most_cpus,
     )
     check_boot(guest, variables, catalogue())
     guest = provider.adapt(guest, variables, hypervisor)

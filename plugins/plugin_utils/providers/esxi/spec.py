@@ -109,11 +109,6 @@ class EsxiSpec(ProviderSpec):
     def driver(self, host: Host) -> EsxiDriver:
         return EsxiDriver(host)
 
-    def guest_flags(self, name: str, settings: Mapping[str, Any], needs: HostNeeds) -> Iterator[Flag]:
-        if needs.data and settings["is_allocated"] and settings["preallocation"] != "full":
-            cause = f"{settings['host']} zeroes each block of {name} at its first write."
-            yield flags.SPARSE_DISK.about(name, f"{cause} Set guest_preallocation to full.")
-
 
 def _server(setting: ConfigValue) -> str:
     """Return a setting as the host name or IPv4 address of a server."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from ...common import names
@@ -10,7 +11,7 @@ from ...config.host_variables import HostVariables
 from ...config.value import ConfigValue
 from ...model.flags import Flag, FlagType
 from ...model.needs import HostNeeds
-from ...model.plan import Guest, Host, Hypervisor
+from ...model.plan import NO_TUNING, STANDARD_TUNING, Guest, Host, Hypervisor
 from ..libvirt.driver import LibvirtDriver
 from ..spec import Platform, ProviderSpec, read_reserve, read_subnet
 
@@ -42,6 +43,8 @@ class KvmSpec(ProviderSpec):
     can_relay_turns = True
     guest_bridge = "layercost0"
     helper_programs = ("qemu", "kvm", "libvirtd", "virt")
+    # libvirt refuses more, unless the guest has an IOMMU.
+    most_cpus = 255
     flags = (SMALL_PAGES,)
     disk_buses = ("virtio", "scsi", "sata")
     nic_models = ("virtio", "e1000e", "e1000", "rtl8139")
@@ -67,6 +70,12 @@ class KvmSpec(ProviderSpec):
             allow_emulation=variables.setting("host_kvm_allow_emulation").boolean(),
             memory_reserve=read_reserve(variables),
         )
+
+    def adapt(self, guest: Guest, variables: HostVariables, hypervisor: Hypervisor) -> Guest:
+        tuning = variables.optional("guest_tuning", lambda setting: setting.one_of((STANDARD_TUNING, NO_TUNING)))
+        # The user's own template decides the guest's hardware.
+        default = NO_TUNING if variables.has("guest_domain_template") else STANDARD_TUNING
+        return replace(guest, options={"tuning": tuning or default})
 
     def changes(self, host: Host) -> Iterator[str]:
         hypervisor = host.hypervisor_or_fail

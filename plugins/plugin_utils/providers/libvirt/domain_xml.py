@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 
 from ...common.errors import LabError
 from ...common.units import cpu_set
+from ...model.plan import NO_TUNING
 
 METADATA = "{urn:layercost:lab}guest"
 _NETWORKS = {"nat": "nat", "route": "routed", "bridge": "bridge"}
@@ -29,6 +30,7 @@ def read_settings(domain_xml: str, network_xml: str) -> dict[str, Any]:
     pins = sorted(domain.findall("cputune/vcpupin"), key=lambda pin: int(pin.get("vcpu", 0)))
     noted = {name: attribute(f"metadata/{METADATA}", name) for name in ("system", "release", "image", "preallocation")}
     return noted | {
+        "tuning": attribute(f"metadata/{METADATA}", "tuning") or NO_TUNING,
         "accelerator": domain.get("type"),
         "machine_type": attribute("os/type", "machine"),
         "cpus": int(domain.findtext("vcpu", "0")),

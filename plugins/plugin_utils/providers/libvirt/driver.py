@@ -9,7 +9,8 @@ from typing import Any, ClassVar
 
 from ...common import names
 from ...common.units import cpu_set
-from ...remote.script import REMOVE, Reply, Script, call, compose
+from ...model.topology import read_cores
+from ...remote.script import REMOVE, TOPOLOGY, Reply, Script, call, compose
 from ...remote.steps import Command, Step, Steps
 from ..base import SHUTDOWN_SECONDS, TIMEOUT, GuestState, HostState, Provider
 from .domain_xml import read_settings
@@ -55,6 +56,8 @@ class LibvirtDriver(Provider):
             foreign=[name for name, owner, __ in rows if owner != "ours"],
             with_files=[fact.removeprefix("directory.") for fact in facts if fact.startswith("directory.")],
             details={domain: self._guest_state(domain, reply) for domain in domains if f"{domain}.xml" in reply.files},
+            cores=read_cores(reply.text("topology"), cpu_set(facts["online_cpus"])),
+            cpu_flags=facts.get("cpu_flags", "").split(),
         )
 
     def start(self, domain: str, keep_running: Collection[str]) -> Steps[Reply]:
@@ -108,7 +111,7 @@ class LibvirtDriver(Provider):
 
     def _run(self, command: str) -> Steps[Reply]:
         """Run shell text on the host, with all of the driver's functions. Raises LabError if it fails."""
-        text = compose((REMOVE, TRIAL, LIFECYCLE, *self._overrides), self._variables, [command])
+        text = compose((REMOVE, TOPOLOGY, TRIAL, LIFECYCLE, *self._overrides), self._variables, [command])
         reply = yield Step(self.host.name, Script(text, TIMEOUT))
         return reply.checked()
 

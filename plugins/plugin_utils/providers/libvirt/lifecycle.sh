@@ -35,6 +35,8 @@ inspect() {
     say allowed_cpus "$(awk '$1 == "Cpus_allowed_list:" { print $2 }' /proc/1/status)"
     say online_cpus "$(cat /sys/devices/system/cpu/online)"
     say memory "$(awk '/^MemTotal/ { print $2 }' /proc/meminfo)"
+    say cpu_flags "$(awk -F : '/^flags/ { print $2; exit }' /proc/cpuinfo)"
+    send_topology
     inspect_machine
     for directory in "$pool"/layercost-*; do
         if [ -d "$directory" ]; then

@@ -18,6 +18,7 @@ def read_xen_settings(domain_xml: str, network_xml: str) -> dict[str, Any]:
     which follows from the disk's type instead: dom0 caches a file, but not the lab's loop device.
     """
     settings = read_settings(domain_xml, network_xml)
+    del settings["tuning"]
     domain = ElementTree.fromstring(domain_xml)
     settings["mode"] = _XEN_MODES.get(domain.findtext("os/type", ""))
     for disk in domain.findall("devices/disk/target[@dev='xvdb']/.."):

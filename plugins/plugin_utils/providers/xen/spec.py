@@ -47,6 +47,8 @@ class XenSpec(ProviderSpec):
     accelerators = ("xen",)
     boot = Boot("xen", title, order=10, can_switch=True)
     sampler = "xen"
+    # HVM_MAX_VCPUS in Xen's source.
+    most_cpus = 128
     disk_buses = ("xen",)
     nic_models = ("netfront",)
 

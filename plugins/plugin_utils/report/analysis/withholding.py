@@ -13,6 +13,10 @@ from ...model.plan import Stack
 from ...stats.overhead import Measurements, Row, compare_one
 from ...stats.verdicts import Reason, withhold
 from ..model import Results
+from .flags import series_name
+
+# The storage variants that lie in the container engine's own directory.
+_IN_ENGINES_DIRECTORY = ("layer", "volume", "data_container")
 
 
 def compare_fairly(results: Results, measured: Measurements, baseline: Measurements, margin_pct: float) -> Row:
@@ -64,7 +68,37 @@ def _reason(results: Results, row: Row) -> Reason | None:
         return "few_boots"
     if _shares_a_kernel_with_its_other_machine(results, row):
         return "same_kernel"
+    if _compares_filesystems(results, row):
+        return "other_filesystem"
+    series = {series_name(row["workload"], name) for name in (row["stack"], row["baseline"])}
+    if series & results.flagged(flags.CLIENT_SATURATED):
+        return "client_saturated"
     return None
+
+
+def _compares_filesystems(results: Results, row: Row) -> bool:
+    """Whether two stacks of one machine write to different filesystems, although the experiment asks for no others."""
+    stacks = [results.stacks[row["workload"], name] for name in (row["stack"], row["baseline"])]
+    if "storage" not in results.workloads[row["workload"]].get("axes", ()):
+        return False
+    if any(stack.storage == "tmpfs" or stack.storage_driver for stack in stacks):
+        return False
+    is_one_machine = len({results.hosts[stack.target].machine for stack in stacks}) == 1
+    return is_one_machine and _filesystem(results, stacks[0]) != _filesystem(results, stacks[1])
+
+
+def _filesystem(results: Results, stack: Stack) -> str | None:
+    """The kind of filesystem that a stack writes to, or "elsewhere" if that is not in its machine's data directory."""
+    environment = results.environments.get(stack.target, {})
+    flagged = results.flagged(flags.OTHER_FILESYSTEM)
+    if guest := environment.get("guest"):
+        is_elsewhere = not guest.get("is_on_hosts_disk", True)
+    else:
+        is_elsewhere = stack.target in flagged and stack.storage in _IN_ENGINES_DIRECTORY
+    if is_elsewhere or stack.name in flagged:
+        return "elsewhere"
+    kind: str | None = environment.get("data", {}).get("filesystem")
+    return kind
 
 
 def _has_unrecorded_boots(results: Results, row: Row) -> bool:

@@ -15,6 +15,8 @@ _REASONS = {
     "impossible": "impossible gain",
     "cached": "from the cache",
     "same_kernel": "one kernel",
+    "other_filesystem": "two filesystems",
+    "client_saturated": "client at its limit",
 }
 _NOTES = {
     "few_rounds": f"the interval is narrow, but fewer than {EQUIVALENT_MIN_ROUNDS} rounds can miss a cost that comes "
@@ -25,6 +27,9 @@ _NOTES = {
     "impossible": "a guest's disk cannot outrun its host's, so something other than the disk was measured.",
     "cached": "the benchmark reads this through the page cache, so it is no cost of storage.",
     "same_kernel": "the nodes that stand for two machines share a kernel, so no wire was measured.",
+    "other_filesystem": "the two stacks write to different filesystems, or to two kinds, so the figure compares those. "
+    "Put layercost_data_dir on the filesystem of the container engine's data, and for guests on ext4.",
+    "client_saturated": "the client had a CPU fully busy, so the figure may be its limit and not the server's.",
 }
 _MARKS = {"worse": "*", "better": "*", "equivalent": "="}
 

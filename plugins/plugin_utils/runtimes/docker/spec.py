@@ -50,6 +50,9 @@ class DockerSpec(RuntimeSpec):
         if stack.network not in (None, "host"):
             entry.fail(f"a daemon with its own storage_driver has only network: host, and '{workload.name}' needs one.")
 
+    def chooses_cpus(self, stack: Stack) -> bool:
+        return "--cpuset-cpus" in (stack.engine_args or "")
+
     def turns_refusal(self, stacks: Sequence[Stack], workload: Workload) -> str | None:
         for stack in stacks:
             if refusal := option_against_turns(stack.engine_args or ""):

@@ -1,11 +1,15 @@
 # shellcheck shell=dash
 # Enters a toolbox with no container. It runs in a mount namespace of its own, so that these mounts
-# end with the trial. Arguments: the toolbox's root, the work directory, the host's CPUs, and pairs
-# of a directory and its place below /tmp.
+# end with the trial. Arguments: the toolbox's root, the work directory, the host's CPUs, the cgroups
+# to join, and pairs of a directory and its place below /tmp.
 set -e
 # If the controller runs under nice or taskset, native runs would inherit that, and containers would not.
 renice 0 -p $$
 taskset -pc "$3" $$ >/dev/null
+# The same goes for a limit on the login's cgroup.
+for cgroup in $4; do
+    echo $$ >"$cgroup/cgroup.procs"
+done
 # A remount looks its directory up in the table of mounts, which has no symbolic links.
 cd -P "$1"
 # The toolbox is mounted on one of its own empty directories, where it can be made read-only.
@@ -20,7 +24,7 @@ tmpfs ./tmp/tmp tmpfs rw
 /proc/self/fd/4 ./tmp/work none bind
 TABLE
 mount -o remount,bind,ro "$root"
-shift 3
+shift 4
 while [ $# -gt 0 ]; do
     mkdir -p "$root$2"
     mount -o bind "$1" "$root$2"

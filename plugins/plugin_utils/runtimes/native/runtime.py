@@ -21,7 +21,8 @@ class Native(Runtime):
         environment = self.spec.environment
         toolbox = environment["toolboxes"][self.spec.toolbox]["name"]
         root = f"{self.spec.host.state_dir}/{TOOLBOX_DIR}/{toolbox}"
-        enter = (library(ENTER), "native", root, self._work_dir, environment["allowed_cpus"])
+        cgroups = " ".join(environment["neutral_cgroups"])
+        enter = (library(ENTER), "native", root, self._work_dir, environment["allowed_cpus"], cgroups)
         mounts = (path for inside, outside in self.spec.mounts.items() for path in (outside, inside))
         unshare = [root + BUSYBOX, "unshare", "-m", root + BUSYBOX, "sh", "-c", *enter, *mounts]
         if self._link:

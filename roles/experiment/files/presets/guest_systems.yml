@@ -4,6 +4,7 @@ description: >-
   compared with the first of its host, so the overhead is that of the guest system.
 rounds: 20
 turns: false
+smoke: {rounds: 2}
 
 stacks:
   - {target: lab_guests, runtime: docker, storage: bind, client: auto}

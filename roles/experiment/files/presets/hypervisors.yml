@@ -7,6 +7,7 @@ description: >-
   IOzone writes to a bind mount, so that metal and guests use the same disk wherever Docker keeps its own data.
 rounds: 20
 turns: false
+smoke: {rounds: 2}
 
 stacks:
   - {target: all, runtime: docker, storage: bind, client: auto}

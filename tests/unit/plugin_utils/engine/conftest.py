@@ -67,7 +67,7 @@ class Lab:
         with self.run.editing() as manifest:
             manifest["ready_hosts"] = list(hosts)
             environment = {"may_drop_caches": True, "allowed_cpus": "0-1", "toolboxes": {"core": {"name": "core-1"}}}
-            environment["cores"] = ["0", "1"]
+            environment |= {"cores": ["0", "1"], "has_isolated_cpus": False, "neutral_cgroups": [], "guest": None}
             manifest["environments"] = {
                 host: environment | {"boot_id": host} | differences.get(host, {}) for host in hosts
             }

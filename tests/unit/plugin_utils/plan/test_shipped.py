@@ -29,7 +29,7 @@ from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import 
 )
 
 # The role's own README has these.
-FOR_PLAYS = ("guest_state", "guest_power", "guest_together", "guest_least_disk_size", "guest_contents", "guest_ssh_dir")
+FOR_PLAYS = ("guest_state", "guest_power", "guest_together", "guest_least_disk_size", "guest_most_cpus", "guest_needed_memory", "guest_contents", "guest_ssh_dir")
 
 
 def manual(page):

@@ -128,7 +128,6 @@ def test_restriction_that_nobody_asked_for_is_a_mismatch(name, storage, line, ca
         (["work_size 1000"], []),
         (["work_size 5000"], ["other_filesystem"]),
         (["work_size 5000", "mount /work tmpfs"], []),
-        (["allowed_cpus 0-7"], ["other_cpus"]),
     ],
 )
 def test_doubts(lines, flags):

@@ -47,6 +47,7 @@ def observe(host, cpuinfo="model name : Xeon\nflags : fpu", limits="", needs=NEE
         "addresses": "2: eth0    inet 10.0.0.1/24 brd\n3: eth1    inet 10.0.0.2/24 brd",
         "toolbox.core": "{}",
         "limits": limits,
+        "first_cgroups": "4:memory:/\n2:cpu,cpuacct:/\n0::/init.scope\n",
     }
     return read_environment(host, needs, Reply(FACTS | facts, {name: text.encode() for name, text in files.items()}))
 
@@ -89,6 +90,18 @@ def test_caches_are_dropped_only_where_nobody_else_minds(lab, settings, other_wo
 
 
 @pytest.mark.parametrize(
+    ("limit", "cgroups"),
+    [
+        ("/user.slice/cpu.max:50000 100000", ["/sys/fs/cgroup//init.scope"]),
+        ("cpu,cpuacct/a/cpu.cfs_quota_us:50000", ["/sys/fs/cgroup/cpu,cpuacct/"]),
+        ("memory/a/memory.limit_in_bytes:9223372036854771712", []),
+    ],
+)
+def test_native_runs_leave_only_the_cgroups_that_limit_them(lab, limit, cgroups):
+    assert observe(lab.plan.hosts["lab1"], limits=f"/sys/fs/cgroup/{limit}")["neutral_cgroups"] == cgroups
+
+
+@pytest.mark.parametrize(
     ("name", "facts", "poll", "flags"),
     [
         ("lab1", {}, 0.001, []),
@@ -97,8 +110,6 @@ def test_caches_are_dropped_only_where_nobody_else_minds(lab, settings, other_wo
         ("vm", {"clocksources": "kvm-clock"}, 0.05, []),
         ("vm", {"vendor": "QEMU"}, 0.05, ["emulated"]),
         ("lab1", {"cpuinfo": "CPU part : 0xd0c"}, 0.05, ["nested"]),
-        ("lab1", {"limits": "/sys/fs/cgroup/user.slice/cpu.max:50000 100000"}, 0.05, ["native_limited"]),
-        ("lab1", {"limits": "/sys/fs/cgroup/memory/a/memory.limit_in_bytes:9223372036854771712"}, 0.05, []),
         ("lab1", {"other_workloads": "1"}, 0.05, []),
         ("lab1", {"boot_id": controller.boot_id()}, 0.001, ["busy_controller"]),
         ("lab1", {"boot_id": controller.boot_id()}, 0.05, []),

@@ -58,6 +58,30 @@ def test_reads_from_the_page_cache_are_no_cost_of_storage(tmp_path, parameters, 
     assert "cached_read" not in {flag["flag"] for flag in report.flags}
 
 
+def test_volumes_on_another_filesystem_get_no_verdict_and_a_bind_mount_keeps_its_own(tmp_path):
+    run = simulated_run(tmp_path, "{target: lab1, runtime: [native, docker], storage: [bind, volume]}", "{benchmark: fio}")
+    assert verdicts(report_of(run))["lab1/docker/volume"] == "worse"
+    with run.editing() as manifest:
+        manifest["flags"].append({"flag": "other_filesystem", "subject": "lab1", "detail": ""})
+    found = verdicts(report_of(run))
+    assert (found["lab1/docker/volume"], found["lab1/docker/bind"]) == ("other_filesystem", "worse")
+
+
+@pytest.mark.parametrize(("benchmark", "verdict"), [("fio", "other_filesystem"), ("linpack", "worse")])
+def test_a_guests_ext4_against_its_hosts_xfs_matters_only_on_the_disk(tmp_path, benchmark, verdict):
+    run = simulated_run(tmp_path, "{target: [lab1, alpine1], runtime: native}", f"{{benchmark: {benchmark}}}")
+    with run.editing() as manifest:
+        manifest["environments"]["lab1"]["data"]["filesystem"] = "xfs"
+    assert verdicts(report_of(run))["alpine1/native"] == verdict
+
+
+def test_a_saturated_client_of_the_baseline_takes_the_verdict_too(tmp_path):
+    run = simulated_run(tmp_path, "{target: lab1, runtime: [native, docker]}", "{benchmark: linpack}")
+    with run.editing() as manifest:
+        manifest["flags"].append({"flag": "client_saturated", "subject": "linpack on lab1/native", "detail": ""})
+    assert verdicts(report_of(run))["lab1/docker"] == "client_saturated"
+
+
 def test_an_emulated_guests_cost_is_called_emulation(tmp_path):
     run = simulated_run(tmp_path, BOTH, "{benchmark: linpack}")
     with run.editing() as manifest:
