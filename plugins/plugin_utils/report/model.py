@@ -13,6 +13,9 @@ from ..model.samples import Sample
 from ..monitor.metrics import is_monitored
 from ..stats.overhead import Baselines
 
+# The second is compared only where every stack does the same work.
+_CPU_TIMES = ("host_cpu_time_per_op", "host_cpu_time")
+
 
 class PlannedTrial(TypedDict):
     """Identifies one trial of the plan."""
@@ -112,6 +115,20 @@ class Results:
         Imported samples name no headline, so each of their metrics counts as one, except for the monitor's.
         """
         return self.headlines[workload] == metric if workload in self.headlines else not is_monitored(metric)
+
+    @cached_property
+    def second_headlines(self) -> dict[str, str]:
+        """The metric of the machine's CPU time for the same work, by workload of the disk or the network that has one.
+
+        Where the disk or the wire is the limit, throughput hides a layer's cost, and this shows it.
+        """
+        compared = {(one.workload, one.metric) for one in self.samples if one.better != "none"}
+        found = {}
+        for name, workload in self.workloads.items():
+            metric = next((metric for metric in _CPU_TIMES if (name, metric) in compared), None)
+            if metric and workload["suite"] in ("disk", "network") and metric != self.headlines[name]:
+                found[name] = metric
+        return found
 
     @cached_property
     def headline_samples(self) -> list[Sample]:

@@ -36,12 +36,13 @@ class Corrections:
         ]
         for row in self.rows:
             withhold_if_unfair(results, row)
-        self._headlines = {_identity(row): row for row in self.rows if row["headline"]}
+        self._headlines = {_identity(row): row for row in self.rows if row["headline"] or _is_second(results, row)}
         correct(self._headlines.values(), holm)
         any_differs = any(shows_difference(row) for row in self._headlines.values())
         self.significance = SIGNIFICANCE if any_differs else STRICT_FOR_METRICS
         self.table_significance = SIGNIFICANCE if any_differs else STRICT_FOR_TABLES
-        correct((row for row in self.rows if not row["headline"]), benjamini_hochberg, self.significance)
+        others = (row for row in self.rows if _identity(row) not in self._headlines)
+        correct(others, benjamini_hochberg, self.significance)
 
     def correct_table(self, rows: Sequence[Row]) -> None:
         """Correct, in place, a table that compares headline metrics between other pairs of stacks, such as layers.
@@ -67,6 +68,11 @@ def _is_headline(results: Results, row: Row) -> bool:
     if row["better"] == "none" and row["workload"] not in results.headlines:
         return False
     return results.is_headline(row["workload"], row["metric"])
+
+
+def _is_second(results: Results, row: Row) -> bool:
+    """Whether a row is of its workload's second headline."""
+    return results.second_headlines.get(row["workload"]) == row["metric"]
 
 
 def _identity(row: Row) -> tuple[object, ...]:

@@ -29,7 +29,7 @@ _SUITES_LISTED = 8
 class Finding(TypedDict):
     """The text of one finding.
 
-    `kind` is unsure, placement, saturation, layers, chain, cost, gain, tally, nesting, best or chance.
+    `kind` is unsure, placement, saturation, layers, chain, cost, cpu_time, gain, tally, nesting, best or chance.
     """
 
     kind: str
@@ -58,6 +58,7 @@ def findings(
         "layers": layer_findings(results, breakdowns),
         "chain": chain_finding(results, breakdowns),
         "cost": _clearest(results, compared, "worse", _LISTED),
+        "cpu_time": _hidden_costs(results, rows, compared),
         "gain": _clearest(results, compared, "better", 1),
         "tally": _tally(results, compared, _count_impossible(results, rows), None if is_unsure else advice),
         "nesting": nesting_finding(nestings),
@@ -141,6 +142,24 @@ def _clearest(results: Results, compared: list[Row], verdict: str, count: int) -
         what = "costs" if verdict == "worse" else "is better, at"
         title = results.short_title(row["workload"], row["metric"])
         yield f"On {title}, {row['stack']} {what} {overhead_text(row)} against {row['baseline']}."
+
+
+def _hidden_costs(results: Results, rows: list[Row], compared: list[Row]) -> Iterator[str]:
+    """Sentences on the clearest costs in CPU time of stacks whose headline shows no cost."""
+    without_cost = {(row["workload"], row["stack"]) for row in compared if row["verdict"] != "worse"}
+    hidden = [
+        row
+        for row in rows
+        if results.second_headlines.get(row["workload"]) == row["metric"]
+        and row["verdict"] == "worse"
+        and (row["workload"], row["stack"]) in without_cost
+    ]
+    for row in sorted(hidden, key=distance_from_zero_pct, reverse=True)[:_LISTED]:
+        title = results.short_title(row["workload"], row["metric"])
+        yield (
+            f"On {title}, {row['stack']} is not shown to be slower than {row['baseline']}, but the same work costs "
+            f"its machine {overhead_text(row)} in CPU time."
+        )
 
 
 def _count_impossible(results: Results, rows: list[Row]) -> int:

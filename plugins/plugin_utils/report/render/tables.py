@@ -18,7 +18,9 @@ _GAP = "  "
 _ENERGIES = [name for source in POWER_SOURCES for name in (f"host_energy_{source}_per_op", f"host_energy_{source}")]
 
 
-def workload_tables(workload: str, baselines: Mapping[str, str], rows: list[Row], headline: str | None) -> list[str]:
+def workload_tables(
+    workload: str, baselines: Mapping[str, str], rows: list[Row], headline: str | None, second_headline: str | None
+) -> list[str]:
     """The lines of a full table for each main metric, and of a brief table for all other metrics.
 
     `baselines` has the baseline of every planned stack, so that a stack without samples is shown as missing.
@@ -30,13 +32,13 @@ def workload_tables(workload: str, baselines: Mapping[str, str], rows: list[Row]
     if not metrics:
         return ["", f"{printable(workload)}: {'context only, see report.csv' if rows else 'no samples'}"]
     lines = []
-    for metric in main_metrics(metrics, headline):
+    for metric in main_metrics(metrics, headline, second_headline):
         lines += ["", *_full_table(workload, baselines, metrics.pop(metric))]
     return [*lines, *_brief_tables(baselines, metrics), *_instance_table(rows, headline)]
 
 
-def main_metrics(metrics: Collection[str], headline: str | None) -> list[str]:
-    """Choose the metrics that get a full table: the headline, and one metric of energy.
+def main_metrics(metrics: Collection[str], headline: str | None, second_headline: str | None) -> list[str]:
+    """Choose the metrics that get a full table: the headlines, and one metric of energy.
 
     The energy is from the source that covers most of the machine. A workload whose headline is one of the monitor's
     measures an idle machine, and gets the power in its place. Any other workload without a headline gets all metrics.
@@ -44,9 +46,7 @@ def main_metrics(metrics: Collection[str], headline: str | None) -> list[str]:
     is_idle = bool(headline and is_monitored(headline))
     if headline not in metrics and not is_idle:
         return list(metrics)
-    chosen = []
-    if headline and headline in metrics:
-        chosen.append(headline)
+    chosen = [name for name in (headline, second_headline) if name and name in metrics]
     energies = [f"host_power_{source}" for source in POWER_SOURCES] if is_idle else _ENERGIES
     energy = next((name for name in energies if name in metrics), None)
     if energy and energy != headline:

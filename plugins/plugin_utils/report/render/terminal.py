@@ -57,7 +57,8 @@ def _tables(report: Report) -> list[str]:
 
     lines: list[str] = []
     for workload, stacks in baselines.items():
-        lines += workload_tables(workload, stacks, rows[workload], report.results.headlines.get(workload))
+        headlines = report.results.headlines.get(workload), report.results.second_headlines.get(workload)
+        lines += workload_tables(workload, stacks, rows[workload], *headlines)
         if len(lines) > _TABLE_LINES:
             lines[_TABLE_LINES:] = ["", "The tables are cut off here. report.csv has every row."]
             break

@@ -25,6 +25,7 @@ def environment(host):
     return {
         "platform": "kvm" if host.is_guest else "metal",
         "kernel": kernel,
+        "data": {"filesystem": "ext4"},
         "memory": (6 if host.is_guest else 8) << 30,
     }
 

@@ -233,10 +233,10 @@ def _workloads(report: Report, figures: Figures) -> Iterator[Block]:
     for workload, metrics in workloads.items():
         if tables >= MAX_WORKLOADS:
             break
-        headline = report.results.headlines.get(workload)
+        headlines = report.results.headlines.get(workload), report.results.second_headlines.get(workload)
         yield Heading(workload)
         yield from _figures_of(figures, "intervals", workload)
-        for metric in itertools.islice(main_metrics(metrics, headline), MAX_WORKLOADS - tables):
+        for metric in itertools.islice(main_metrics(metrics, *headlines), MAX_WORKLOADS - tables):
             tables += 1
             yield from _overheads(metrics[metric])
         yield from (*_figures_of(figures, "instances", workload), *_figures_of(figures, "over-time", workload))
