@@ -33,20 +33,29 @@ lab_hyperv:
       # Installing Hyper-V needs a reboot. Allow it only if the machine then comes back as Windows.
       # layercost_allow_reboot: true
 
-      # The guests are behind NAT, and the controller reaches them at ports 22002 to 22254 of this host.
-      # On an external switch, remote clients reach them too. Each guest then needs a guest_address.
-      # host_hyperv_network: bridge
-      # host_hyperv_switch: External    # one that exists, or
-      # host_hyperv_adapter: Ethernet   # the adapter to make one on
+      # An external switch, so that loadgen reaches the guests. Without these lines they are behind NAT, need no
+      # address, and can run no benchmark that has a client.
+      host_hyperv_network: bridge
+      host_hyperv_switch: External
+      # Or, in place of a switch that exists, the adapter to make one on:
+      # host_hyperv_adapter: Ethernet
 
 lab_guests:
   vars:
     guest_host: win1
-    # Windows' NAT has no DNS server, and a guest that installs Docker needs one.
+    guest_gateway: 192.0.2.1
+    # A guest that installs Docker needs one.
     guest_dns: [192.0.2.1]
     guest_memory: 4g
   hosts:
     alpine1:
       guest_os: alpine
+      guest_address: 192.0.2.21/24
     coreos1:
       guest_os: fedora_coreos
+      guest_address: 192.0.2.22/24
+
+# The client of the network benchmarks and the databases. It must be outside the guests, and reach them.
+lab_clients:
+  hosts:
+    loadgen: {ansible_host: 192.0.2.30, ansible_user: bench}

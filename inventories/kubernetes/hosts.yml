@@ -25,6 +25,11 @@ lab_guests:
     guest_cpus: 4
     guest_memory: 4g
 
+# For experiments without a placement: the client of the network benchmarks must be outside the guests.
+lab_clients:
+  hosts:
+    loadgen: {ansible_host: 192.0.2.30}
+
 # Each node is a target too. The first that is no guest of the lab is the control plane of a cluster that the lab makes.
 lab_kubernetes:
   hosts:

@@ -24,7 +24,7 @@ lab_kvm:
   hosts:
     lab1:
       # A bridge that exists already, so that loadgen reaches the guests with no NAT between them.
-      # Without these two lines the guests are behind NAT, need no address, and have their client on lab1.
+      # Without these two lines the guests are behind NAT, need no address, and have their client in a namespace on lab1.
       host_kvm_network: bridge
       host_kvm_bridge: br0
 

@@ -39,7 +39,7 @@ def test_no_listener_stays(namespace, lab):
 def test_udp_in_both_directions_and_with_a_client_beside_the_server(play):
     stacks = [{"runtime": ["native", "docker"], "client": "client"}]
     both = experiment(stacks, protocol="udp", rate_mbit=10, target_is=["server", "client"])
-    beside = experiment([{"runtime": "docker"}], protocol="udp", rate_mbit=10)
+    beside = experiment([{"runtime": "docker", "client": "local"}], protocol="udp", rate_mbit=10)
     trials = [trial for each in (both, beside) for trial in play("benchmark", each).succeeds().run.trials]
     assert len(trials) == 5
     for found in map(values, trials):

@@ -108,9 +108,11 @@ def test_a_client_on_a_machine_of_its_own_is_sampled_too(play, tmp_path, command
     assert ("client had a CPU fully busy" in run.flags.get("client_saturated", "")) == is_flagged
 
 
-@pytest.mark.parametrize(("server", "client"), [("exec sleep 600", FILL_ALL), (f"{FILL_ALL}; exec sleep 600", "sleep 2")])
+@pytest.mark.parametrize(
+    ("server", "client"), [("exec sleep 600", FILL_ALL), (f"{FILL_ALL}; exec sleep 600", "sleep 2")]
+)
 def test_on_one_machine_only_the_clients_own_cpus_make_it_saturated(play, server, client):
-    workloads = [{"benchmark": "script", "start": server, "measure": client}]
+    workloads = [{"benchmark": "script", "suite": "database", "start": server, "measure": client}]
     stacks = [{"target": "local", "runtime": "native", "client": "client"}]
     run = play("site", {"stacks": stacks, "workloads": workloads, "rounds": 1}).succeeds().run
     assert ("client_saturated" in run.flags) == (client == FILL_ALL)

@@ -24,8 +24,7 @@ def overhead_estimate(report: Report, row: Row) -> Estimate | None:
         return None
     if _is_narrow(row):
         return Estimate.of_row(row, report.results.pilot)
-    # The errors of the means are those of rounds, and know nothing of boots.
-    if not row["slowdown"] or row["n_pairs"] == 1 or row["n_boots"]:
+    if not row["slowdown"] or row["n_pairs"] == 1:
         return None
     stack, baseline = map(Estimate.of_mean, _row_and_baseline(report, row))
     return stack.over(baseline)._replace(log=math.log(row["slowdown"])) if stack and baseline else None

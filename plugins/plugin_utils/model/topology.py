@@ -18,7 +18,7 @@ class Core(NamedTuple):
 
 def read_cores(listing: str, cpus: Collection[int]) -> list[Core]:
     """Return the cores that these CPUs make up, node by node. A CPU that the listing lacks is a core of its own."""
-    threads_of = {cpu: (cpu,) for cpu in cpus}
+    threads_of: dict[int, tuple[int, ...]] = {cpu: (cpu,) for cpu in cpus}
     for siblings in re.findall(r"/thread_siblings_list:(.*)", listing):
         threads = tuple(sorted(cpu_set(siblings).intersection(cpus)))
         threads_of |= dict.fromkeys(threads, threads)

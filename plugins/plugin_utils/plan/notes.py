@@ -9,7 +9,6 @@ from ..model import flags
 from ..model.flags import Flag
 from ..model.plan import Host, Series, Workload
 from ..providers import provider_specs
-from .experiment.clients import guests_behind_nat
 from .experiment.stacks import RequestedStack, ignored_fields
 from .inventory.guests import system_of
 from .inventory.hosts import Inventory
@@ -66,7 +65,7 @@ def _unused_clients(series: Iterable[Series], inventory: Inventory) -> Iterator[
     if not inventory.clients:
         return
     for machine in dict.fromkeys(one.machine for one in series if one.fields.has_namespace_client):
-        if guests := guests_behind_nat(machine, inventory):
+        if guests := inventory.nat_guests_by_machine.get(machine):
             provider = provider_specs()[guests[0].guest_or_fail.hypervisor]
             yield (
                 f"Clients on {machine} run in a namespace there, and cross no physical NIC. "

@@ -17,6 +17,11 @@ from ..stats.overhead import Baselines
 _CPU_TIMES = ("host_cpu_time_per_op", "host_cpu_time")
 
 
+def series_name(workload: str, stack: str) -> str:
+    """The name by which messages refer to one workload on one stack."""
+    return f"{workload} on {stack}"
+
+
 class PlannedTrial(TypedDict):
     """Identifies one trial of the plan."""
 

@@ -11,29 +11,28 @@ from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from ..model.samples import Sample
+from .intervals import t_quantile
 
 # Two boots give an interval, but one so dependent on the shape of the noise that no verdict should rest on it.
 LEAST_BOOTS = 3
 
 
 class ByBoot(NamedTuple):
-    """Two stacks' samples, reduced to one for each boot. `count` is the number of boots of the side that has fewer."""
+    """Two stacks' samples, reduced to one for each boot. `boots` is the number of boots of the side that has fewer."""
 
     first: list[Sample]
     second: list[Sample]
-    count: int
+    boots: int
 
 
 def by_boot(first: Sequence[Sample], second: Sequence[Sample], is_paired: bool) -> ByBoot | None:
     """Reduce the samples of a comparison to one for each boot. Return None if the round is the right unit.
 
     It is if both stacks ran under one kernel in every round, since whatever that boot fixed then hits both.
-    It also is where nothing is known of the boots. Paired samples must be given in the same order.
+    Paired samples must be given in the same order.
     """
     if not is_paired:
         boots = [[sample.boot for sample in side] for side in (first, second)]
-        if not any(boots[0]) and not any(boots[1]):
-            return None
         count = min(len(set(side)) for side in boots)
         return ByBoot(_one_for_each(first, boots[0]), _one_for_each(second, boots[1]), count)
     # Samples that pair ran in one boot of their machine, so only a guest's boot can tell them apart.
@@ -62,8 +61,21 @@ def _one_for_each(samples: Sequence[Sample], boots: Sequence[Hashable]) -> list[
         for group in groups.values()
     ]
     centre = math.fsum(offsets) / len(offsets)
+    widening = _widening([len(group) for group in groups.values()])
     earliest = (min(group, key=lambda sample: sample.round or 0) for group in groups.values())
-    return [sample._replace(value=mean + offset - centre) for sample, offset in zip(earliest, offsets, strict=True)]
+    return [
+        sample._replace(value=mean + widening * (offset - centre))
+        for sample, offset in zip(earliest, offsets, strict=True)
+    ]
+
+
+def _widening(lengths: Sequence[int]) -> float:
+    """Return the factor on the spread of boots with these numbers of rounds. It is 1 if they all have as many.
+
+    Unequal boots are worth fewer equal ones, by Kish's formula, and so have fewer degrees of freedom.
+    """
+    worth = sum(lengths) ** 2 / sum(length**2 for length in lengths)
+    return t_quantile(0.975, max(worth - 1, 1)) / t_quantile(0.975, len(lengths) - 1)
 
 
 def _mean(samples: Sequence[Sample]) -> float:

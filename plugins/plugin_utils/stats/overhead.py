@@ -89,6 +89,10 @@ class Measurements:
         return summarize(self.values)
 
     @cached_property
+    def has_boots(self) -> bool:
+        return any(sample.boot or sample.guest_boot for sample in self.samples)
+
+    @cached_property
     def outlying(self) -> list[Sample]:
         """The stack's outliers, even those in rounds that this comparison leaves out."""
         return self._whole.outlying if self._whole else [self.samples[index] for index in outliers(self.values)]
@@ -253,11 +257,12 @@ def _compare(measured: Measurements, baseline: Measurements | None, pilot: int |
     if is_baseline or slowdown is None:
         return means._replace(slowdown=slowdown)
     compared = means._replace(slowdown=slowdown, obstacle=equivalence_obstacle_between(measured, baseline, len(shared)))
-    if boots := by_boot(top.samples, bottom.samples, bool(shared)):
-        compared = compared._replace(n_boots=boots.count)
-        if boots.count == 1:
+    knows_boots = top.has_boots or bottom.has_boots
+    if knows_boots and (reduced := by_boot(top.samples, bottom.samples, bool(shared))):
+        compared = compared._replace(n_boots=reduced.boots)
+        if reduced.boots == 1:
             return compared
-        top, bottom = Measurements(boots.first), Measurements(boots.second)
+        top, bottom = Measurements(reduced.first), Measurements(reduced.second)
     test = _test(top, bottom, bool(shared))
     if pilot and test.interval and slowdown:
         test = _stein_test(top, bottom, bool(shared), pilot, test.interval) or test

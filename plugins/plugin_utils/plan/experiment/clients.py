@@ -5,7 +5,7 @@ from __future__ import annotations
 import ipaddress
 
 from ...config.value import ConfigValue
-from ...model.plan import AUTO, LOCAL, NAMESPACE, Host, Stack
+from ...model.plan import AUTO, LOCAL, NAMESPACE, Stack
 from ...providers import provider_specs
 from ..inventory.hosts import CLIENT_KEYWORDS, Inventory
 from .client_namespaces import namespace_obstacle
@@ -39,7 +39,7 @@ def client_of(target: str, asked: str, inventory: Inventory) -> str:
         return LOCAL if asked == target else asked
     # The client must also reach the machine's guests behind NAT. If only those had another client, they would have no
     # baseline with the same one.
-    alike = [target, *(guest.name for guest in guests_behind_nat(hosts[target].machine, inventory))]
+    alike = [target, *(guest.name for guest in inventory.nat_guests_by_machine.get(hosts[target].machine, ()))]
     others = (name for name in inventory.clients if name not in (target, hosts[target].lease_host))
     usable = (name for name in others if _is_always_there(name, target, inventory))
     return min(
@@ -73,12 +73,6 @@ def _is_always_there(client: str, target: str, inventory: Inventory) -> bool:
     """
     machine = inventory.hosts[target].machine
     return inventory.hosts[client].machine != machine or len(inventory.stages_by_machine[machine]) == 1
-
-
-def guests_behind_nat(machine: str, inventory: Inventory) -> list[Host]:
-    """Return the targets on a machine that are guests on their host's NAT network."""
-    targets = (host for host in inventory.hosts.values() if host.is_target and host.machine == machine)
-    return [host for host in targets if host.guest and host.guest.network == "nat"]
 
 
 def unreachable_reason(

@@ -54,6 +54,15 @@ class Inventory:
         return dict.fromkeys(name for name, host in self.hosts.items() if host.is_target).keys()
 
     @cached_property
+    def nat_guests_by_machine(self) -> dict[str, list[Host]]:
+        """The targets that are guests on their host's NAT network, by each machine that has any."""
+        found: dict[str, list[Host]] = {}
+        for host in map(self.hosts.__getitem__, self.targets):
+            if host.guest and host.guest.network == "nat":
+                found.setdefault(host.machine, []).append(host)
+        return found
+
+    @cached_property
     def stages_by_machine(self) -> dict[str, set[str]]:
         """The stages in which the targets of each machine run."""
         stages: dict[str, set[str]] = {}

@@ -3,18 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 from ...common import names
 from ...common.user_files import user_path
 from ...config.host_variables import HostVariables
 from ...config.value import ConfigValue
 from ...config.variables import role_defaults
-from ...model import flags
-from ...model.flags import Flag
-from ...model.needs import HostNeeds
 from ...model.plan import Guest, Host, Hypervisor
 from ..spec import Boot, Platform, ProviderSpec, read_reserve
 from .driver import EsxiDriver

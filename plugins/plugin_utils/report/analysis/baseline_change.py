@@ -11,8 +11,7 @@ from ...model import flags
 from ...model.flags import Flag
 from ...model.plan import Stack
 from ...stats.overhead import Baselines
-from ..model import Results
-from .flags import series_name
+from ..model import Results, series_name
 
 # The fields that a stack lacks in a workload that does not use them.
 _DROPPED_FIELDS = ("storage", "storage_driver", "network", "client")

@@ -9,9 +9,9 @@ from typing import Any
 from ...model import flags
 from ...model.flags import Flag
 from ...stats.overhead import Row
-from ..model import Results
+from ..model import Results, series_name
 from ..number_format import readable_percent
-from .flags import series_name, shortened
+from .flags import shortened
 from .withholding import beats_own_host, is_cached
 
 

@@ -11,7 +11,18 @@ from typing import Any, TypedDict
 from ...common.units import approximate_size
 
 _SYSTEM = ("platform", "os", "kernel", "architecture", "cpu", "cpus", "governor", "turbo", "huge_pages", "clocksource")
-_GUEST = ("system", "release", "mode", "tuning", "pinning", "disk_bus", "disk_cache", "preallocation", "nic_model", "network")
+_GUEST = (
+    "system",
+    "release",
+    "mode",
+    "tuning",
+    "pinning",
+    "disk_bus",
+    "disk_cache",
+    "preallocation",
+    "nic_model",
+    "network",
+)
 _DOCKER = ("version", "storage_driver", "image_store", "cgroup", "default_runtime")
 _KUBERNETES = ("version", "kubelet", "runtime")
 # A host without guests or without Docker lacks the facts whose names start with these. That does not count as a

@@ -13,7 +13,7 @@ from ...stats.boots import LEAST_BOOTS
 from ...stats.intervals import outliers
 from ...stats.overhead import Row, by_metric
 from ...stats.verdicts import shows_difference
-from ..model import Results
+from ..model import Results, series_name
 from .drift import Drift
 
 ENOUGH_ROUNDS = 10
@@ -42,11 +42,6 @@ def derive_flags(results: Results, rows: list[Row], drift: list[Drift]) -> list[
         *_outliers(results),
         *_similar_names(rows),
     ]
-
-
-def series_name(workload: str, stack: str) -> str:
-    """The name by which messages refer to one workload on one stack."""
-    return f"{workload} on {stack}"
 
 
 def spell_rounds(numbers: Iterable[int]) -> str:

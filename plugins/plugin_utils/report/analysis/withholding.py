@@ -12,8 +12,7 @@ from ...model import flags
 from ...model.plan import Stack
 from ...stats.overhead import Measurements, Row, compare_one
 from ...stats.verdicts import Reason, withhold
-from ..model import Results
-from .flags import series_name
+from ..model import Results, series_name
 
 # The storage variants that lie in the container engine's own directory.
 _IN_ENGINES_DIRECTORY = ("layer", "volume", "data_container")
@@ -97,7 +96,7 @@ def _filesystem(results: Results, stack: Stack) -> str | None:
         is_elsewhere = stack.target in flagged and stack.storage in _IN_ENGINES_DIRECTORY
     if is_elsewhere or stack.name in flagged:
         return "elsewhere"
-    kind: str | None = environment.get("data", {}).get("filesystem")
+    kind: str | None = (environment.get("data") or {}).get("filesystem")
     return kind
 
 

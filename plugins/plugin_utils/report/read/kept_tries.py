@@ -9,8 +9,7 @@ from ...model import flags
 from ...model.flags import Flag
 from ...model.journal import Entry
 from ...model.tries import tries_by_group
-from ..analysis.flags import series_name
-from ..model import Repeat
+from ..model import Repeat, series_name
 
 
 class KeptTries:

@@ -16,8 +16,8 @@ from ...model.round_counts import RoundCounts
 from ...model.run_directory import RunDirectory
 from ...model.samples import validate_samples
 from ...stats.overhead import validate_margin
-from ..analysis.flags import series_name, spell_rounds
-from ..model import Failure, PlannedTrial, Results, TrialCounts, Unmeasured
+from ..analysis.flags import spell_rounds
+from ..model import Failure, PlannedTrial, Results, TrialCounts, Unmeasured, series_name
 from .kept_tries import KeptTries
 
 # Workload, stack, round and stage.

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 
 from ...model.flags import Flag
 from ...model.plan import LINUX
-from ..analysis.flags import series_name, shortened, spell_rounds
+from ..analysis.flags import shortened, spell_rounds
 from ..analysis.wording import counted
-from ..model import Failure, PlannedTrial, Repeat, Results, Unmeasured
+from ..model import Failure, PlannedTrial, Repeat, Results, Unmeasured, series_name
 
 _DETAILS_PER_FLAG = 4
 _SUBJECTS_PER_DETAIL = 3

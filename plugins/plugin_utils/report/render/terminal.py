@@ -8,9 +8,9 @@ from pathlib import Path
 
 from ...common.printable import printable
 from ...stats.overhead import Row
-from ..analysis.flags import headline_drifts, series_name
+from ..analysis.flags import headline_drifts
 from ..build import Report
-from ..model import Failure
+from ..model import Failure, series_name
 from ..number_format import readable_interval, readable_percent
 from .files import OUTPUTS, PAGES
 from .remarks import extent, failure_remarks, flag_remarks, not_run_remarks, repeat_remarks, unmeasured_remarks

@@ -23,6 +23,10 @@ argument_specs:
         description: Count as a disk benchmark.
         type: bool
         default: false
+      bench_script_suite:
+        description: Its suite, if not the one that follows from `disk` and `start`.
+        type: str
+        default: ""
       bench_script_turns:
         description: Take turns. `measure` must then follow their protocol.
         type: bool

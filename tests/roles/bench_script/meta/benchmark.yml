@@ -1,6 +1,6 @@
 ---
 parser: json
-suite: "{{ 'disk' if disk else 'network' if start else 'cpu' }}"
+suite: "{{ suite or ('disk' if disk else 'network' if start else 'cpu') }}"
 headline: value
 axes: "{{ ['storage'] if disk else [] }}"
 drop_caches: "{{ disk }}"

@@ -32,7 +32,8 @@ CALLS = (
     "inspect|shut_down|start_guest|restore_checkpoint|read_console|reset_daemons|find_busybox"
 )
 DOMAIN = """<domain type='qemu'><memory>{kib}</memory><vcpu>2</vcpu>
-<metadata><l:guest xmlns:l='urn:layercost:lab' system='alpine' release='Alpine 3' preallocation='falloc'/></metadata>
+<metadata><l:guest xmlns:l='urn:layercost:lab' system='alpine' release='Alpine 3' preallocation='full'
+tuning='standard'/></metadata>
 <devices><disk><driver cache='{cache}'/><target bus='virtio'/><serial>layercost-data</serial></disk>
 <interface><mac address='{mac}'/><model type='virtio'/></interface></devices></domain>"""
 
@@ -40,7 +41,9 @@ DOMAIN = """<domain type='qemu'><memory>{kib}</memory><vcpu>2</vcpu>
 def environment(**differences):
     usual = dict.fromkeys(("is_xen_dom0", "tuning", "guest", "boot_id", "huge_pages", "bridge_netfilter")) | {
         "docker": {},
-        "inherited_limits": {},
+        "neutral_cgroups": [],
+        "cores": ["0", "1"],
+        "has_isolated_cpus": False,
     }
     usual |= {"may_drop_caches": True, "allowed_cpus": "0-1", "cpus": 2, "memory": GIB, "platform": "qemu"}
     usual |= {"toolboxes": {"core": {"name": "core-1"}}, "architecture": "x86_64"}
@@ -236,6 +239,7 @@ def test_default_sizes_from_two_experiments_are_not_compared(make):
         ({"host_huge_pages": "never"}, ["small_pages"]),
         ({"passes_host_firewall": True}, ["bridge_netfilter"]),
         ({"disk_cache": "writeback", "is_allocated": False}, ["host_cache", "sparse_disk"]),
+        ({"preallocation": "falloc"}, ["sparse_disk"]),
         ({"is_on_hosts_disk": False, "parking": "saved"}, ["other_filesystem", "guests_saved"]),
     ],
 )
@@ -246,6 +250,7 @@ def test_the_flags_of_a_guest(make, differences, flags):
         "host_huge_pages": "madvise",
         "network": "bridge",
         "parking": "paused",
+        "preallocation": "full",
     }
     guest |= {"passes_host_firewall": False, "disk_cache": "none", "is_on_hosts_disk": True, "is_allocated": True}
     needs = HostNeeds(data=1, has_remote_client=True)

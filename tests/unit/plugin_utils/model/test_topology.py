@@ -24,7 +24,10 @@ def test_threads_make_cores_and_cores_go_node_by_node():
 
 
 def test_isolated_cpus_are_left_out():
-    assert read_cores(listing(["0-1", "0-1", "2-3", "2-3", "4-5", "4-5"], ["0-5"]), range(3)) == [(0, (0, 1)), (0, (2,))]
+    assert read_cores(listing(["0-1", "0-1", "2-3", "2-3", "4-5", "4-5"], ["0-5"]), range(3)) == [
+        (0, (0, 1)),
+        (0, (2,)),
+    ]
 
 
 def test_without_a_topology_each_cpu_is_a_core_and_the_cache_is_unknown():

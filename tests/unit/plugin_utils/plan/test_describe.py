@@ -31,8 +31,8 @@ def test_the_whole_text():
         "    lab1/docker/nat/loadgen  against lab1/native/loadgen",
         "",
         "Trials: 16, in 2 shuffled rounds of each workload.",
-        # Four trials each of 6.4, 12.9, 21.5 and 10.2 s, eight containers, and the engine's 0.8 s.
-        "Time:   about 3 min 30 s, after provisioning.",
+        # Four trials each of 6.4, 12.9, 26.8 and 10.2 s, eight containers, and the engine's 0.8 s.
+        "Time:   about 3 min 52 s, after provisioning.",
         "Turns:  in 2 of 4 workloads, the stacks take short turns, if they fit in memory together.",
         "",
         "Host lab1, on machine lab1, needs about 6.0 GiB of memory and 1.3 GiB of disk.",

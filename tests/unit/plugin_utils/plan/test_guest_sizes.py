@@ -30,8 +30,8 @@ def test_guests_get_the_memory_that_the_plan_needs(workload, gibibytes):
 
 
 def test_a_guest_that_runs_less_is_as_large_as_the_others():
-    stacks = "[{target: on_kvm, runtime: native}, {target: on_xen, runtime: native, suites: [cpu]}]"
-    sized = guests(stacks, "[{benchmark: linpack}, {benchmark: stream, size: 2g}]")
+    stacks = "{target: on_kvm, runtime: native}, {target: on_xen, runtime: native, suites: [cpu]}"
+    sized = guests(stacks, "{benchmark: linpack}, {benchmark: stream, size: 2g}")
     assert [(one.needed_memory, one.most_cpus) for one in sized] == [(10 * GIB, 128)] * 2
 
 

@@ -29,7 +29,16 @@ from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import 
 )
 
 # The role's own README has these.
-FOR_PLAYS = ("guest_state", "guest_power", "guest_together", "guest_least_disk_size", "guest_most_cpus", "guest_needed_memory", "guest_contents", "guest_ssh_dir")
+FOR_PLAYS = (
+    "guest_state",
+    "guest_power",
+    "guest_together",
+    "guest_least_disk_size",
+    "guest_most_cpus",
+    "guest_needed_memory",
+    "guest_contents",
+    "guest_ssh_dir",
+)
 
 
 def manual(page):
@@ -184,13 +193,12 @@ def test_web_compares_each_guest_with_the_container_of_its_own_size():
           hosts: {small: , large: {guest_cpus: 4, guest_memory: 8g}, alone: {guest_host: lab2}}
     """)
     planned = preset("web", lab)
-    one, four = "lab1/docker/nat/cpus=1/memory=4g", "lab1/docker/nat/cpus=4/memory=8g"
+    one, four = "lab1/docker/nat/namespace/cpus=1/memory=4g", "lab1/docker/nat/namespace/cpus=4/memory=8g"
     baselines = {series.stack: series.baseline for series in planned.series}
     assert baselines == {
         one: one,
         four: four,
-        "small/native": one,
-        "large/native": four,
-        "alone/native": "alone/native",
+        "small/native/namespace": one,
+        "large/native/namespace": four,
+        "alone/native/namespace": "alone/native/namespace",
     }
-    assert "`client: auto` found no host in lab_clients" in planned.notes[0]

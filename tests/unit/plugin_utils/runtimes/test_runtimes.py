@@ -35,6 +35,7 @@ def runtime(name="docker", selinux=False, security_options=(), **fields):
     environment = {
         "kernel": "6.1",
         "allowed_cpus": "0-3",
+        "neutral_cgroups": [],
         "data": {"size": 1000},
         "addresses": ["127.0.0.1", "10.0.0.1"],
         "toolboxes": {"core": {"name": "core-1"}},

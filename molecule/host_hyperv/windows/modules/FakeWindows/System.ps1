@@ -72,7 +72,11 @@ function Get-CimInstance {
             @{ Manufacturer = 'Acme'; Model = $State.model; NumberOfLogicalProcessors = 2; TotalPhysicalMemory = [uint64] $State.memory } +
             @{ HypervisorPresent = $State.features['Hyper-V'] -eq 'Installed' -and $State.can_virtualize }
         }
-        'root\cimv2:Win32_Processor' { @{ Name = 'Acme 4000  '; Architecture = [uint16] 9 } }
+        'root\cimv2:Win32_Processor' {
+            # This computer's, so that it can stand for the same machine under Linux. Windows pads the name.
+            $name = [regex]::Match([IO.File]::ReadAllText('/proc/cpuinfo'), 'model name\s*: (.*)').Groups[1].Value
+            @{ Name = "$name  "; Architecture = [uint16] 9 }
+        }
         'root\cimv2:Win32_Process' { @{ ProcessId = 4; CreationDate = $booted }, @{ ProcessId = 8; CreationDate = Get-Date } }
         'root\cimv2:Win32_Volume' {
             foreach ($name in 'C:\', 'D:\', 'D:\mounted\', '\\?\Volume{0}\') {

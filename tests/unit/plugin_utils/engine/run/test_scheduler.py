@@ -76,7 +76,7 @@ def test_guest_that_may_have_leftovers_is_cleaned_once_or_flags_its_neighbours(m
 
 
 @pytest.mark.parametrize(
-    ("client", "boot_id", "cpus"), [("gen", "lab1", ["0", "1"]), ("gen", "gen", []), ("local", "gen", ["0", "1"])]
+    ("client", "boot_id", "cpus"), [("gen", "lab1", ["1", "0"]), ("gen", "gen", []), ("local", "gen", ["1", "0"])]
 )
 def test_a_client_on_the_same_kernel_gets_cpus_of_its_own(make_lab, client, boot_id, cpus):
     lab = make_lab({"client": client}, SERVER)

@@ -179,7 +179,7 @@ def test_a_client_that_is_not_there_in_the_stage_is_refused(targets, client, cau
 
 
 def test_a_client_whose_own_machine_reboots_is_refused():
-    stacks = "{target: lab2, runtime: native, client: lab1}, {target: x, runtime: native}"
+    stacks = "{target: lab2, runtime: native, client: lab1}, {target: x, runtime: native, client: local}"
     assert "itself measured in another boot" in refusal(plan, stacks, "{benchmark: iperf3}", lab=inventory(LAB))
 
 

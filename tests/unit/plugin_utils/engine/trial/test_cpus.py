@@ -73,7 +73,7 @@ def test_in_turns_a_client_and_its_server_are_on_two_cores(guest, on_metal, in_g
         ("{target: [lab1, single, pinned], runtime: native}", [2, 6, 0, 4]),
         ("{target: [lab1, tuned], runtime: native}", []),
         ("{target: lab1, runtime: native}", []),
-        ("[{target: [lab1, single], runtime: native}, {target: lab1, runtime: docker, limits: {cpus: 2}}]", []),
+        ("{target: [lab1, single], runtime: native}, {target: lab1, runtime: docker, limits: {cpus: 2}}", []),
     ],
 )
 def test_metal_is_confined_to_the_largest_guest_unless_a_stack_wants_more(stacks, cpus):

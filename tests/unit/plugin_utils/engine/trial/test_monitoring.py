@@ -73,16 +73,25 @@ def test_a_guests_clock_that_jumps_costs_the_monitors_metrics_and_not_the_trial(
 @pytest.mark.parametrize(
     ("client", "busy_pct", "detail"),
     [
-        ("gen", {"gen": 93}, "gen had a CPU fully busy"),
+        ("gen", {"gen": 93}, "On gen, the client had a CPU fully busy"),
         ("gen", {"lab1": 100}, None),
-        ("local", {"lab1": 97}, "the client took its CPU time from the server"),
-        ("local", {}, None),
+        ("local", {"lab1": 100}, None),
     ],
 )
 def test_a_saturated_load_generator(make_lab, monkeypatch, client, busy_pct, detail):
     entry, values, __ = run(make_lab, Hosts(monkeypatch, busy_pct), {"client": client}, {"start": "x"})
     assert [detail in flag["detail"] for flag in entry["flags"]] == ([True] if detail else [])
     assert ("client_cpu_mean" in values) == (client == "gen")
+
+
+@pytest.mark.parametrize(("target", "is_flagged"), [("lab1", False), ("vm", True)])
+def test_a_full_machine_is_the_clients_limit_only_if_its_own_cpus_are_unknown(
+    make_lab, monkeypatch, target, is_flagged
+):
+    stack, workload = {"target": target, "client": "local"}, {"start": "x", "suite": "database"}
+    entry, __, lab = run(make_lab, Hosts(monkeypatch, {"lab1": 97}), stack, workload)
+    assert [flag["flag"] for flag in entry["flags"]] == ["client_saturated"] * is_flagged
+    assert ("per_cpu=0" in lab.scripts[0].text) != is_flagged
 
 
 @pytest.mark.parametrize(("steal_pct", "flags"), [(2, []), (9, ["steal"])])

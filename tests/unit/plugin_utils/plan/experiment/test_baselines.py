@@ -101,7 +101,7 @@ def test_conflicting_baselines_name_both_places():
     ],
 )
 def test_a_wrong_baseline_is_refused(baseline, message):
-    stacks = "{target: lab1, runtime: native}, {target: lab1, runtime: docker, client: loadgen}"
+    stacks = "{target: lab1, runtime: native, client: local}, {target: lab1, runtime: docker, client: loadgen}"
     assert refusal(baselines, stacks, "netperf", f"baseline: {baseline}").startswith(f"test, {message}")
 
 

@@ -39,7 +39,7 @@ def test_a_workload_drops_the_axes_that_do_not_matter(benchmark, names):
     ],
 )
 def test_lists_multiply_and_equal_stacks_run_once(fields, names):
-    planned = plan(f"{{<<: {{target: lab1, runtime: docker}}, {fields}}}", "{benchmark: netperf}")
+    planned = plan(f"{{<<: {{target: lab1, runtime: docker, client: local}}, {fields}}}", "{benchmark: netperf}")
     assert [name.removeprefix("lab1/docker/nat") for name in stack_names(planned)] == [
         name.removeprefix("lab1/docker/nat") for name in names
     ]
@@ -69,11 +69,14 @@ NAMESPACE = "lab_local: {hosts: {n: {ansible_connection: local, layercost_netns:
 @pytest.mark.parametrize(
     ("hosts", "names"),
     [
-        (f"lab_metal: {{hosts: {{{A}}}}}", "a/native"),
+        (f"lab_metal: {{hosts: {{{A}}}}}", "a/native/namespace"),
         (f"lab_metal: {{hosts: &both {{{A}, {B}}}}}, lab_clients: {{hosts: *both}}", "a/native/b b/native/a"),
         (f"lab_metal: {{hosts: {{{A}}}}}, {GUEST}, lab_clients: {{hosts: {{a: , {B}}}}}", "a/native/b g/native/b"),
-        (f"lab_metal: {{hosts: {{{A}, n: }}}}, {NAMESPACE}, lab_clients: {{hosts: {{{B}}}}}", "a/native/b n/native"),
-        ("lab_metal: {hosts: {auto: {ansible_host: 10.0.0.1}}}", "auto/native"),
+        (
+            f"lab_metal: {{hosts: {{{A}, n: }}}}, {NAMESPACE}, lab_clients: {{hosts: {{{B}}}}}",
+            "a/native/b n/native/namespace",
+        ),
+        ("lab_metal: {hosts: {auto: {ansible_host: 10.0.0.1}}}", "auto/native/namespace"),
     ],
 )
 def test_client_auto_takes_a_reachable_client_on_another_machine(hosts, names):
@@ -121,7 +124,7 @@ def test_client_auto_takes_a_reachable_client_on_another_machine(hosts, names):
         ("engine_args: --log-driver journald", ".engine_args: --log-driver cannot be set here"),
         ("storage_driver: overlya2", ".storage_driver: unknown storage driver 'overlya2'. Did you mean 'overlay2'?"),
         ("storage_driver: vfs", ": storage_driver needs a private daemon"),
-        ("network: macvlan", ": macvlan needs a remote client"),
+        ("network: macvlan, client: local", ": macvlan needs a remote client"),
         ("network: macvlan, target: lab2", ": macvlan needs layercost_macvlan_parent"),
     ],
 )
@@ -154,5 +157,5 @@ def test_a_stack_that_its_hosts_cannot_run_is_refused(hosts, fields, message):
 
 def test_nat_that_no_packet_would_pass_is_refused():
     assert "passes no NAT" in refusal(
-        plan, "{target: lab1, runtime: docker}", "{benchmark: netperf, target_is: client}"
+        plan, "{target: lab1, runtime: docker, client: local}", "{benchmark: netperf, target_is: client}"
     )

@@ -46,7 +46,7 @@ def test_a_role_variable_replaces_the_default_and_not_the_experiment():
 
 def test_smoke_scale_only_shrinks():
     planned = plan(workloads="{benchmark: linpack, size: [200, 8000, 9000]}, {benchmark: stream}", scale="smoke")
-    assert [w.name for w in planned.workloads] == ["linpack size=200", "linpack size=2000", "stream size=256m"]
+    assert [w.name for w in planned.workloads] == ["linpack size=200", "linpack size=500", "stream size=32m repeats=4"]
     assert (planned.rounds, planned.indicative) == (5, True)
     assert plan(more="rounds: 2", scale="smoke").rounds == 2
 

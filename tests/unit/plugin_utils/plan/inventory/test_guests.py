@@ -116,15 +116,6 @@ def test_a_client_that_passes_no_nat_is_allowed(hosts, client):
     assert stack_names(planned) == [f"vm/native/{client}"]
 
 
-def test_behind_nat_the_automatic_client_is_local_for_the_whole_machine():
-    planned = plan("{target: all, runtime: native, client: auto}", NETPERF, lab=lab())
-    assert [(series.stack, series.baseline) for series in planned.series] == [
-        ("lab1/native", "lab1/native"),
-        ("vm/native", "lab1/native"),
-    ]
-    assert "use no NIC" in planned.notes[0]
-
-
 def test_only_guests_of_one_trial_must_run_together():
     stacks = "{target: [vm, c], runtime: native}, {target: vm, runtime: native, client: b}"
     planned = plan(stacks, NETPERF, lab=lab(others={"b": {}, "c": {}}))

@@ -117,8 +117,9 @@ def test_a_guests_disk_that_outruns_its_hosts_is_flagged(tmp_path):
 @pytest.mark.parametrize(
     ("workload", "delivered", "is_flagged"),
     [
-        ("iozone, size: 1g", None, True),
-        ("iozone, size: 16g", None, False),
+        # These reads are known to be cached, and get no verdict in place of a flag.
+        ("iozone, size: 1g, direct: false", None, False),
+        ("iozone, size: 16g, direct: false", 1e6, True),
         ("iozone, size: 1g, direct: true", None, False),
         ("iozone, size: 1g, direct: true", 1e6, True),
         ("iozone, size: 1g", 1e8, False),

@@ -68,7 +68,7 @@ def test_storage_and_network_are_named_apart(tmp_path):
     report = report_of(tmp_path, CONTAINERS, "{benchmark: [iozone, iperf3]}", noise=1e-5)
     assert texts(report, "layers")[1:] == [
         "The storage costs +50.0% (+50.0% to +50.0%), with lab1/docker/layer on iozone. Of its 2 cases, 2 are worse.",
-        "The network costs +12.0% (+12.0% to +12.0%), with lab1/docker/nat on iperf3.",
+        "The network costs +12.0% (+12.0% to +12.0%), with lab1/docker/nat/namespace on iperf3.",
     ]
 
 

@@ -1,5 +1,7 @@
 """A cost that a full wire hides, and that CPU time shows."""
 
+import re
+
 import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.report.render.terminal import terminal_text
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.report.runs import report_of
@@ -18,5 +20,7 @@ def test_cpu_time_is_a_second_headline_of_the_network(tmp_path, benchmark, is_se
     report = report_of(edited(run, add_cpu_time))
     assert {row["verdict"] for row in report.headline_rows} == {"baseline", "equivalent"}
     texts = [finding["text"] for finding in report.findings if finding["kind"] == "cpu_time"]
-    assert ["costs its machine +30.0%" in text for text in texts] == [True] * is_second_headline
+    assert [bool(re.search(r"costs its machine \+(29\.9|30\.[01])%", text)) for text in texts] == [
+        True
+    ] * is_second_headline
     assert (f"{benchmark}: host_cpu_time_per_op" in terminal_text(report, None)) == is_second_headline

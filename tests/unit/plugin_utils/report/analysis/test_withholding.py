@@ -59,7 +59,9 @@ def test_reads_from_the_page_cache_are_no_cost_of_storage(tmp_path, parameters, 
 
 
 def test_volumes_on_another_filesystem_get_no_verdict_and_a_bind_mount_keeps_its_own(tmp_path):
-    run = simulated_run(tmp_path, "{target: lab1, runtime: [native, docker], storage: [bind, volume]}", "{benchmark: fio}")
+    run = simulated_run(
+        tmp_path, "{target: lab1, runtime: [native, docker], storage: [bind, volume]}", "{benchmark: fio}"
+    )
     assert verdicts(report_of(run))["lab1/docker/volume"] == "worse"
     with run.editing() as manifest:
         manifest["flags"].append({"flag": "other_filesystem", "subject": "lab1", "detail": ""})

@@ -41,10 +41,10 @@ def test_the_headline_is_in_full_and_other_metrics_in_brief(tmp_path):
 
 def test_a_monitored_figure_with_no_overhead_anywhere_has_no_line(tmp_path):
     zeros = [metric(name, 0, better="lower") for name in ("host_disk_read_mean", "errors")]
-    metrics = [metric("write", 1e8), metric("host_cpu_time", 2, "s", "lower"), *zeros]
+    metrics = [metric("write", 1e8), metric("host_cpu_mean", 2, "%", "lower"), *zeros]
     entries = [entry(stack, number, metrics=metrics) for stack in (NATIVE, BIND, VOLUME) for number in (1, 2, 3)]
     names = [line.partition(" ")[0] for line in lines_of(finish(new_run(tmp_path, rounds=3), *entries))]
-    assert {"host_cpu_time", "errors"} <= set(names)
+    assert {"host_cpu_mean", "errors"} <= set(names)
     assert "host_disk_read_mean" not in names
 
 

@@ -88,7 +88,7 @@ def test_contention_runs_pods_on_nodes_and_installs_no_docker_there():
 
 def test_each_runtime_has_its_own_default_network_and_drops_the_fields_of_the_others():
     stack = "{target: a, runtime: [native, docker, kubernetes], engine_args: --init, placement: same_node}"
-    names = ["a/native", "a/docker/nat/--init", "a/kubernetes/pod/same_node"]
+    names = ["a/native/namespace", "a/docker/nat/namespace/--init", "a/kubernetes/pod/same_node"]
     assert stack_names(plan(stack, IPERF3, lab=existing())) == names
     assert stack_names(plan(stack, IOZONE, lab=existing()))[2] == "a/kubernetes/layer"
 
