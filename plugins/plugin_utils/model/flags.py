@@ -207,7 +207,7 @@ CLIENT_SATURATED = FlagType(
 )
 PARTLY_MONITORED = FlagType(
     "partly_monitored",
-    "A compared metric is missing from some trials of a stack.",
+    "A compared metric is missing from some trials of a stack, and so has no verdict.",
     _MONITOR,
 )
 

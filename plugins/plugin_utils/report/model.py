@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -121,13 +122,33 @@ class Results:
         """
         return self.headlines[workload] == metric if workload in self.headlines else not is_monitored(metric)
 
+    def is_partly_monitored(self, workload: str, metric: str, stack: str) -> bool:
+        """Whether a stack has this metric of the monitor's in only some of its trials."""
+        if self.is_benchmark_metric(workload, metric) or workload not in self.headlines:
+            return False
+        counts = self._sample_counts
+        return 0 < counts[workload, metric, stack] < counts[workload, self.headlines[workload], stack]
+
+    @cached_property
+    def _sample_counts(self) -> Counter[tuple[str, str, str]]:
+        return Counter((one.workload, one.metric, one.stack) for one in self.samples)
+
+    @cached_property
+    def streams(self) -> set[str]:
+        """The workloads that send a stream of bytes over the network, and not requests that wait for their answers."""
+        return {one.workload for one in self.samples if (one.metric, one.unit) == ("throughput", "bit/s")}
+
     @cached_property
     def second_headlines(self) -> dict[str, str]:
         """The metric of the machine's CPU time for the same work, by workload of the disk or the network that has one.
 
         Where the disk or the wire is the limit, throughput hides a layer's cost, and this shows it.
         """
-        compared = {(one.workload, one.metric) for one in self.samples if one.better != "none"}
+        compared = {
+            (one.workload, one.metric)
+            for one in self.samples
+            if one.better != "none" and self.baselines.get((one.workload, one.stack)) == one.stack
+        }
         found = {}
         for name, workload in self.workloads.items():
             metric = next((metric for metric in _CPU_TIMES if (name, metric) in compared), None)

@@ -12,7 +12,16 @@ EQUIVALENT_MIN_ROUNDS = 10
 
 Verdict = Literal["baseline", "equivalent", "worse", "better", "inconclusive"]
 # Why a comparison gets no verdict, whatever its interval is and however many rounds it has.
-Withheld = Literal["few_boots", "impossible", "cached", "same_kernel", "other_filesystem", "client_saturated"]
+Withheld = Literal[
+    "few_boots",
+    "impossible",
+    "cached",
+    "same_kernel",
+    "other_filesystem",
+    "client_saturated",
+    "unlike_paths",
+    "partly_monitored",
+]
 # Why a comparison is inconclusive.
 Reason = Literal["no_interval", "noise", "chance", "few_rounds", "outlier", Withheld]
 # Turns the p-values of a family of comparisons into adjusted ones, in the same order.

@@ -117,16 +117,9 @@ def _weaknesses(row: Row, has_baseline: bool, pairable: int) -> Iterator[FlagTyp
 
 def _partly_monitored(results: Results, rows: list[Row]) -> Iterator[Flag]:
     """Flag the series in which only some trials have one of the monitor's compared metrics."""
-    trials = {
-        (row["workload"], row["stack"]): row["n"]
-        for row in rows
-        if results.headlines.get(row["workload"]) == row["metric"]
-    }
     for row in rows:
-        if row["better"] == "none" or results.is_benchmark_metric(row["workload"], row["metric"]):
-            continue
-        if row["n"] < trials.get((row["workload"], row["stack"]), 0):
-            detail = "Some trials lack a metric of the monitor's. If they were too short for it, it is biased."
+        if row["better"] != "none" and results.is_partly_monitored(row["workload"], row["metric"], row["stack"]):
+            detail = "Some trials lack a metric of the monitor's. It may be biased, and has no verdict."
             yield flags.PARTLY_MONITORED.about(series_name(row["workload"], row["stack"]), detail)
 
 

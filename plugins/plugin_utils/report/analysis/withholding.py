@@ -72,7 +72,28 @@ def _reason(results: Results, row: Row) -> Reason | None:
     series = {series_name(row["workload"], name) for name in (row["stack"], row["baseline"])}
     if series & results.flagged(flags.CLIENT_SATURATED):
         return "client_saturated"
+    if _streams_over_unlike_paths(results, row):
+        return "unlike_paths"
+    if any(results.is_partly_monitored(row["workload"], row["metric"], row[side]) for side in ("stack", "baseline")):
+        return "partly_monitored"
     return None
+
+
+def _streams_over_unlike_paths(results: Results, row: Row) -> bool:
+    """Whether a guest and metal are compared on a stream from a client outside the guest, but on the same machine.
+
+    Over a veth pair, the sender's CPU does the receiving too. A virtual NIC moves that work to other CPUs, which can
+    make a guest several times faster than its host.
+    """
+    if row["workload"] not in results.streams:
+        return False
+    stacks = [results.stacks[row["workload"], name] for name in (row["stack"], row["baseline"])]
+    if len({results.hosts[stack.target].is_guest for stack in stacks}) == 1:
+        return False
+    return any(
+        stack.remote_client and results.hosts[stack.remote_client].machine == results.hosts[stack.target].machine
+        for stack in stacks
+    )
 
 
 def _compares_filesystems(results: Results, row: Row) -> bool:

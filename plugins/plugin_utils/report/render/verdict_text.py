@@ -17,6 +17,8 @@ _REASONS = {
     "same_kernel": "one kernel",
     "other_filesystem": "two filesystems",
     "client_saturated": "client at its limit",
+    "unlike_paths": "unlike paths",
+    "partly_monitored": "trials missing",
 }
 _NOTES = {
     "few_rounds": f"the interval is narrow, but fewer than {EQUIVALENT_MIN_ROUNDS} rounds can miss a cost that comes "
@@ -30,6 +32,9 @@ _NOTES = {
     "other_filesystem": "the two stacks write to different filesystems, or to two kinds, so the figure compares those. "
     "Put layercost_data_dir on the filesystem of the container engine's data, and for guests on ext4.",
     "client_saturated": "the client had a CPU fully busy, so the figure may be its limit and not the server's.",
+    "unlike_paths": "within one machine, a stream's sender does its receiver's work too, unless a virtual NIC lies "
+    "between them. That favours the guest. Use a client on another machine.",
+    "partly_monitored": "some trials lack this metric of the monitor's, probably the shortest, so the rest are biased.",
 }
 _MARKS = {"worse": "*", "better": "*", "equivalent": "="}
 

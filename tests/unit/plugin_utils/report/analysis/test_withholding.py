@@ -84,6 +84,25 @@ def test_a_saturated_client_of_the_baseline_takes_the_verdict_too(tmp_path):
     assert verdicts(report_of(run))["lab1/docker"] == "client_saturated"
 
 
+@pytest.mark.parametrize(("unit", "of_guest"), [("bit/s", "unlike_paths"), ("ops/s", "worse")])
+def test_a_stream_from_the_same_machine_compares_no_guest_with_metal(tmp_path, unit, of_guest):
+    run = simulated_run(tmp_path, BOTH, "{benchmark: netperf}")
+    found = verdicts(report_of(edited(run, lambda one: one["metrics"][0].update(unit=unit))))
+    assert (found["alpine1/native/namespace"], found["lab1/docker/nat/namespace"]) == (of_guest, "worse")
+
+
+@pytest.mark.parametrize(("first_round", "reason"), [(1, None), (3, "partly_monitored")])
+def test_a_metric_that_the_monitor_has_of_only_some_trials_gets_no_verdict(tmp_path, first_round, reason):
+    def add_cpu_time(one):
+        if one["stack"] == "lab1/docker" or one["round"] >= first_round:
+            one["metrics"].append(metric("host_cpu_time_per_op", 1 / one["metrics"][0]["value"], "s/op", "lower"))
+
+    run = simulated_run(tmp_path, "{target: lab1, runtime: [native, docker]}", "{benchmark: linpack}")
+    assert (
+        report_of(edited(run, add_cpu_time)).rows["linpack", "host_cpu_time_per_op", "lab1/docker"]["reason"] == reason
+    )
+
+
 def test_an_emulated_guests_cost_is_called_emulation(tmp_path):
     run = simulated_run(tmp_path, BOTH, "{benchmark: linpack}")
     with run.editing() as manifest:
