@@ -18,7 +18,7 @@ lab_guests:
       guest_host: local
       # Built from Debian's packages with Docker inside, since the lab has no route out.
       guest_os: debian_local
-      # Not the default, nearly all of it: this is probably your own computer.
+      # However much an experiment would want: this is probably your own computer.
       guest_memory: 2g
       guest_disk_size: 4g
       # An emulated first boot takes minutes.

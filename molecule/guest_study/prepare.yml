@@ -8,7 +8,7 @@
   become: true
   tasks:
     - name: Put each where the inventory expects it
-      ansible.builtin.include_tasks: ../kvm_lab/link_stand_in.yml
+      ansible.builtin.include_tasks: ../kvm_lab/tasks/link_stand_in.yml
       vars:
         stand_in_file: "{{ kvm_lab_dir }}/{{ stand_in_name }}"
       loop: [busybox, ignition]

@@ -27,9 +27,10 @@ find /etc /usr/local /var/lib /run -xdev -name '*layercost*' ! -name 'layercost-
 
 
 class Box:
-    def __init__(self, play):
+    def __init__(self, play, inventory=INVENTORY):
         self._play = play
-        self.hosts, variables = read_inventory(INVENTORY)
+        self._inventory = inventory
+        self.hosts, variables = read_inventory(inventory)
         own = variables["xenbox"]
         self.directory = Path(own["xen_lab_dir"])
         options = ["-o", "ConnectTimeout=60", "-i", own["ansible_ssh_private_key_file"]]
@@ -38,7 +39,8 @@ class Box:
 
     def play(self, name, experiment=None, **variables):
         """Runs a playbook of the collection, or one at a path from this directory, and returns it once it has ended."""
-        playbook = self._play(SCENARIO / name if name.endswith(".yml") else name, experiment, INVENTORY, **variables)
+        path = SCENARIO / name if name.endswith(".yml") else name
+        playbook = self._play(path, experiment, self._inventory, **variables)
         playbook.process.wait(PATIENCE)
         return playbook
 

@@ -18,23 +18,11 @@
     - name: Provide QEMU
       ansible.builtin.import_tasks: ../stand_ins/qemu.yml
 
-    - name: Build the guests' image
-      ansible.builtin.include_tasks: ../stand_ins/build.yml
+    - name: Provide the guests' image
+      ansible.builtin.include_tasks: ../kvm_lab/tasks/link_stand_in.yml
       vars:
         stand_in_name: busybox
-
-    - name: Link its files
-      ansible.builtin.file:
-        src: "{{ stand_in[item].path }}"
-        dest: "{{ xen_lab_dir }}/stand-in.{{ item }}"
-        state: link
-      loop: [disk, kernel, initrd]
-
-    - name: Keep its kernel's arguments
-      ansible.builtin.copy:
-        content: "{{ stand_in.kernel_args }}"
-        dest: "{{ xen_lab_dir }}/stand-in.args"
-        mode: "0644"
+        stand_in_file: "{{ xen_lab_dir }}/stand-in"
 
     - name: Build the machine's image, unless the cache has it
       ansible.builtin.command:
@@ -43,7 +31,7 @@
 
     - name: Power the machine on
       ansible.builtin.command:
-        argv: ["{{ playbook_dir }}/files/machine.sh", start, "{{ xen_lab_dir }}", "{{ image }}"]
+        argv: ["{{ playbook_dir }}/files/machine.sh", start, "{{ xen_lab_dir }}", "{{ image }}", "{{ numa_nodes | default('1') }}"]
       register: machine
       changed_when: machine.stdout == 'started'
 

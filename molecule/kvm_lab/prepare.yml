@@ -16,7 +16,7 @@
   become: true
   tasks:
     - name: Put it where the inventory expects it
-      ansible.builtin.include_tasks: link_stand_in.yml
+      ansible.builtin.include_tasks: tasks/link_stand_in.yml
       vars:
         stand_in_file: "{{ kvm_lab_dir }}/stand-in"
       when: stand_in_name is defined

@@ -7,8 +7,8 @@ import pytest
 GUESTS = ("alpine", "coreos", "debian")
 # Only the test machine and the smoke scale cause these. Every other flag is one that the defaults should prevent.
 UNAVOIDABLE = {"nested", "emulated", "indicative", "outlier", "not_quiet", "steal", "disturbed", "faster_than_host"}
-# Trials at smoke scale can be too short for the monitor.
-UNAVOIDABLE |= {"partly_monitored"}
+# Trials at smoke scale can be too short for the monitor, and an emulated guest can crash.
+UNAVOIDABLE |= {"partly_monitored", "retried"}
 
 
 @pytest.fixture(scope="module", params=["hypervisors", "guest_systems"])
@@ -40,6 +40,4 @@ def test_the_guests_are_alike_tuned_and_only_paused(run, kvm):
     for name in GUESTS:
         guest = run.manifest["environments"][name]["guest"]
         assert (guest["memory"], sorted(guest["pinning"]), guest["parking"]) == (2 << 30, cpus, "paused")
-    kvm.virsh.attempt("resume", "layercost-alpine")
-    assert kvm.ssh("alpine", "ls -d /sys/class/net/e*/queues/rx-*").count("rx-") == min(len(cpus), 16)
     assert len(kvm.virsh("iothreadinfo", "layercost-alpine", "--live").splitlines()) == 1

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Builds a Debian that boots through its own GRUB. It has neither Docker nor Xen, which its apt finds in /srv/packages.
+# Builds a Debian that boots through its own GRUB. It has no Docker, Xen or KVM, which its apt finds in /srv/packages.
 # Usage: build_image.sh IMAGE SUITE MIRROR
 set -eu
 here=$(dirname "$(readlink -f "$0")")
@@ -12,7 +12,7 @@ system=dbus,e2fsprogs,grub-pc,initramfs-tools,iproute2,linux-image-amd64,openssh
 for_ansible=python3,python3-apt
 # The role would install these too, but dpkg is slow under emulation.
 tools=containerd,dnsmasq-base,iptables,libvirt-clients,logrotate,polkitd,python3-libvirt,python3-lxml,qemu-utils,xorriso
-offered='apparmor docker.io xen-system-amd64 qemu-system-xen libvirt-daemon-system libvirt-daemon-driver-xen'
+offered='apparmor docker.io xen-system-amd64 qemu-system-xen qemu-system-x86 libvirt-daemon-system libvirt-daemon-driver-xen'
 [ "$2" = bookworm ] || offered="$offered docker-cli"
 
 # As root it makes every mount of its namespace private. The hooks' $1 is the new system's root.

@@ -1,7 +1,7 @@
 ---
 # Builds the stand-in stand_in_name, and gives its files the path stand_in_file with an ending.
 - name: Build the stand-in
-  ansible.builtin.include_tasks: ../stand_ins/build.yml
+  ansible.builtin.include_tasks: ../../stand_ins/build.yml
 
 - name: Link its files
   ansible.builtin.file:
