@@ -7,6 +7,13 @@
     - role: layercost.lab.local_lab
       local_lab_state: absent
   post_tasks:
+    - name: Remove the namespaces of clients, which a run leaves for the playbook teardown
+      ansible.builtin.command:
+        argv: [umount, "{{ item }}"]
+      with_fileglob: "{{ layercost_lease_dir }}/layercost-client-*"
+      changed_when: true
+      when: inventory_hostname == 'local'
+
     - name: Remove the tests' directories
       layercost.lab.owned_directory:
         path: "{{ item }}"

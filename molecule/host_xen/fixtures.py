@@ -27,7 +27,7 @@ find /etc /usr/local /var/lib /run -xdev -name '*layercost*' ! -name 'layercost-
 
 
 class Box:
-    def __init__(self, play, inventory=INVENTORY):
+    def __init__(self, play, inventory):
         self._play = play
         self._inventory = inventory
         self.hosts, variables = read_inventory(inventory)
@@ -81,4 +81,4 @@ def check_nothing_is_left(box):
 
 @pytest.fixture(scope="module")
 def box(play):
-    return Box(play)
+    return Box(play, INVENTORY)

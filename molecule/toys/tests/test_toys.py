@@ -24,6 +24,8 @@ EXPERIMENT = {
     "stacks": [{"target": ["box", "vm"], "runtime": ["native", "jail"]}],
     "workloads": [{"benchmark": "script", "measure": MEASURE}],
     "rounds": 2,
+    # The toy guest's disk is in memory, and does not outlast a restart.
+    "boots": 1,
 }
 
 

@@ -110,7 +110,10 @@ class Provider(ABC):
 
     @abstractmethod
     def shut_down(self, domain: str, keep_running: Collection[str]) -> Steps[Reply]:
-        """Turn a guest off. One that is paused or saved is woken first, as by `start`, so that it can end cleanly."""
+        """Turn a guest off. One that is paused or saved is woken first, as by `start`, so that it can end cleanly.
+
+        Its disks must keep their contents, since a run restarts its guests between boots.
+        """
 
     @abstractmethod
     def take_checkpoint(self, domain: str, contents: str) -> Steps[Reply]:

@@ -11,7 +11,7 @@ from ansible_collections.layercost.lab.plugins.plugin_utils.model.topology impor
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import inventory
 
 GIB = 1 << 30
-TWO_SOCKETS = [Core(0, (0, 4)), Core(0, (2, 6)), Core(1, (1, 5)), Core(1, (3, 7))]
+TWO_SOCKETS = (Core(0, (0, 4)), Core(0, (2, 6)), Core(1, (1, 5)), Core(1, (3, 7)))
 
 
 def guest(cpus, settings=""):
