@@ -79,8 +79,8 @@ class Simulator:
             "layercost_ssh_dir": str(self.directory / "ssh"),
         }
         usual = {
-            "one": {"guest_os": "debian", "guest_address": "127.77.0.21/24"},
-            "other": {"guest_os": "fedora_coreos", "guest_address": "127.77.0.22/24", "guest_preallocation": "full"},
+            "one": {"guest_os": "debian", "guest_address": "127.77.0.21/24", "guest_preallocation": "falloc"},
+            "other": {"guest_os": "fedora_coreos", "guest_address": "127.77.0.22/24"},
         }
         changes = {name: guests.get(name, {}) for name in usual}
         return {
