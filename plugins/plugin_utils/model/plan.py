@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
@@ -497,11 +496,6 @@ class Plan:
     @property
     def machines(self) -> list[str]:
         return list(dict.fromkeys(series.machine for series in self.series))
-
-    @cached_property
-    def target_counts(self) -> Counter[str]:
-        """The number of targets on each machine."""
-        return Counter(host.machine for host in self.hosts.values() if host.is_target)
 
     @cached_property
     def _workloads_by_name(self) -> dict[str, Workload]:

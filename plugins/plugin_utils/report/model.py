@@ -156,6 +156,10 @@ class Results:
                 found[name] = metric
         return found
 
+    def is_second_headline(self, workload: str, metric: str) -> bool:
+        """Whether the metric is the workload's entry in `second_headlines`."""
+        return self.second_headlines.get(workload) == metric
+
     @cached_property
     def headline_samples(self) -> list[Sample]:
         """The samples of the headline metrics, without those that are only context."""

@@ -36,7 +36,11 @@ class Corrections:
         ]
         for row in self.rows:
             withhold_if_unfair(results, row)
-        self._headlines = {_identity(row): row for row in self.rows if row["headline"] or _is_second(results, row)}
+        self._headlines = {
+            _identity(row): row
+            for row in self.rows
+            if row["headline"] or results.is_second_headline(row["workload"], row["metric"])
+        }
         correct(self._headlines.values(), holm)
         any_differs = any(shows_difference(row) for row in self._headlines.values())
         self.significance = SIGNIFICANCE if any_differs else STRICT_FOR_METRICS
@@ -68,11 +72,6 @@ def _is_headline(results: Results, row: Row) -> bool:
     if row["better"] == "none" and row["workload"] not in results.headlines:
         return False
     return results.is_headline(row["workload"], row["metric"])
-
-
-def _is_second(results: Results, row: Row) -> bool:
-    """Whether a row is of its workload's second headline."""
-    return results.second_headlines.get(row["workload"]) == row["metric"]
 
 
 def _identity(row: Row) -> tuple[object, ...]:

@@ -150,7 +150,7 @@ def _hidden_costs(results: Results, rows: list[Row], compared: list[Row]) -> Ite
     hidden = [
         row
         for row in rows
-        if results.second_headlines.get(row["workload"]) == row["metric"]
+        if results.is_second_headline(row["workload"], row["metric"])
         and row["verdict"] == "worse"
         and (row["workload"], row["stack"]) in without_cost
     ]

@@ -35,7 +35,7 @@ def withhold_if_unfair(results: Results, row: Row) -> None:
 def beats_own_host(results: Results, row: Row) -> bool:
     """Whether a guest's disk beats that of its own host by more than the margin, with the whole interval."""
     workload = row["workload"]
-    stack, baseline = results.stacks[workload, row["stack"]], results.stacks[workload, row["baseline"]]
+    stack, baseline = _stack_and_baseline(results, row)
     guest, host = results.hosts[stack.target], results.hosts[baseline.target]
     is_on_disk = results.workloads[workload].get("suite") == "disk" and stack.storage != "tmpfs"
     is_own_host = guest.is_guest and not host.is_guest and guest.machine == host.machine
@@ -48,8 +48,13 @@ def is_cached(results: Results, row: Row) -> bool:
     workload = results.workloads[row["workload"]]
     if not any(fnmatchcase(row["metric"].removeprefix("worst_"), name) for name in workload.get("cached", ())):
         return False
-    stacks = (results.stacks[row["workload"], name] for name in (row["stack"], row["baseline"]))
+    stacks = _stack_and_baseline(results, row)
     return any(workload["disk"] * one.instances / len(one.targets) < _memory(results, one) for one in stacks)
+
+
+def _stack_and_baseline(results: Results, row: Row) -> tuple[Stack, Stack]:
+    """The fields of the two stacks that a row compares."""
+    return results.stacks[row["workload"], row["stack"]], results.stacks[row["workload"], row["baseline"]]
 
 
 def _memory(results: Results, stack: Stack) -> float:
@@ -87,7 +92,7 @@ def _streams_over_unlike_paths(results: Results, row: Row) -> bool:
     """
     if row["workload"] not in results.streams:
         return False
-    stacks = [results.stacks[row["workload"], name] for name in (row["stack"], row["baseline"])]
+    stacks = _stack_and_baseline(results, row)
     if len({results.hosts[stack.target].is_guest for stack in stacks}) == 1:
         return False
     return any(
@@ -98,7 +103,7 @@ def _streams_over_unlike_paths(results: Results, row: Row) -> bool:
 
 def _compares_filesystems(results: Results, row: Row) -> bool:
     """Whether two stacks of one machine write to different filesystems, although the experiment asks for no others."""
-    stacks = [results.stacks[row["workload"], name] for name in (row["stack"], row["baseline"])]
+    stacks = _stack_and_baseline(results, row)
     if "storage" not in results.workloads[row["workload"]].get("axes", ()):
         return False
     if any(stack.storage == "tmpfs" or stack.storage_driver for stack in stacks):
@@ -125,7 +130,7 @@ def _has_unrecorded_boots(results: Results, row: Row) -> bool:
     """Whether two kernels are compared in a run that did not record its boots. Such a run had one of each."""
     if results.has_boots:
         return False
-    stacks = [results.stacks[row["workload"], name] for name in (row["stack"], row["baseline"])]
+    stacks = _stack_and_baseline(results, row)
     has_guest = any(results.hosts[stack.target].is_guest for stack in stacks)
     return not row["n_pairs"] or (has_guest and stacks[0].targets != stacks[1].targets)
 
