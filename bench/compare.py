@@ -12,7 +12,7 @@ EXPERIMENT = {
     "stacks": [{"target": "local", "runtime": ["native", "docker"], "storage": ["bind", "layer"]}],
     "workloads": [
         {"benchmark": "linpack", "size": 1000, "duration": 0},
-        {"benchmark": "dd", "test": "disk", "size": "32m"},
+        {"benchmark": "dd", "test": "disk", "source": "kernel", "size": "32m"},
     ],
     "rounds": 5,
     "monitor": False,

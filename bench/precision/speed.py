@@ -18,7 +18,7 @@ from .runs import DIRECT_READS, LINPACK, SYSTEM_CALLS, judge, measure
 WANTED_PCT = 2
 TARGET_FACTOR = 20
 ROUNDS = 30
-STREAM = {"benchmark": "stream", "name": "STREAM", "size": "64m", "repeats": 4}
+STREAM = {"benchmark": "stream", "name": "STREAM", "size": "64m", "threads": 1, "repeats": 4}
 # hyperfine times whole programs, and only STREAM does a fixed amount of work.
 STREAM_COMMAND = f"/usr/local/bin/layercost-stream {64 * 2**20} 1 4"
 

@@ -12,6 +12,7 @@
       bench_fio_size: 4m
       bench_fio_jobs: 2
       bench_fio_depth: 4
+      bench_fio_warm_up: 1
       bench_fio_duration: 1
   post_tasks:
     - name: Check that the role hands its samples to the play

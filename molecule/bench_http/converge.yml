@@ -10,6 +10,7 @@
       client: client
   roles:
     - role: layercost.lab.bench_http
+      bench_http_tool: jmeter
       bench_http_threads: 4
       bench_http_ramp_up: 0
       bench_http_warm_up: 1

@@ -1,6 +1,8 @@
 ---
 - name: Plan
   ansible.builtin.import_playbook: ../plan.yml
+  vars:
+    __experiment_asks_hosts: true
 
 - name: Prepare the hosts that run no Linux
   ansible.builtin.import_playbook: without_shell.yml
@@ -16,7 +18,17 @@
       layercost.lab.boot_info:
       register: experiment_boot
 
-- name: Plan for those boots
+- name: Find out how large the machines are
+  hosts: "{{ hostvars['localhost'].experiment_plan.hardware_hosts | default({}) | list }}"
+  gather_facts: false
+  become: true
+  tasks:
+    - name: Ask the host for its CPUs and caches
+      layercost.lab.hardware_info:
+        host: "{{ hostvars['localhost'].experiment_plan.hardware_hosts[inventory_hostname] }}"
+      register: experiment_hardware
+
+- name: Plan for those boots and sizes
   hosts: "{{ ['localhost'] if 'unasked' in hostvars['localhost'].experiment_plan | default({}) else [] }}"
   gather_facts: false
   become: false

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import os
 from collections.abc import Iterable
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -18,8 +19,10 @@ from ..plugin_utils.config.document import load_experiment
 from ..plugin_utils.config.value import ConfigValue
 from ..plugin_utils.engine.run import lifecycle, stages
 from ..plugin_utils.engine.run.play_vars import play_vars, with_bystanders
+from ..plugin_utils.model.hardware import Hardware
 from ..plugin_utils.model.plan import Plan
 from ..plugin_utils.model.run_directory import RunDirectory
+from ..plugin_utils.plan import sizing
 from ..plugin_utils.plan.describe import describe
 from ..plugin_utils.plan.experiment.benchmarks import Benchmark, catalogue
 from ..plugin_utils.plan.inventory.hosts import CLIENT_KEYWORDS, Inventory, lab_hosts
@@ -38,6 +41,8 @@ class ActionModule(LabAction):
         "start": {"type": "bool", "default": False},
         "alone": {"type": "bool", "default": False},
         "shown": {"type": "str"},
+        "asks_hosts": {"type": "bool", "default": False},
+        "hardware": {"type": "list", "elements": "dict", "default": []},
     }
 
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
@@ -51,13 +56,15 @@ class ActionModule(LabAction):
             inventory = self._inventory_alone(experiment, task_vars)
         else:
             inventory = self._inventory(parameters, task_vars)
-        plan = make_plan(
-            experiment,
-            inventory,
-            benchmarks,
-            scale.one_of(("full", "smoke"), "scale"),
-            current_host_variables(task_vars, self._templar, parameters),
-        )
+        scale_name = scale.one_of(("full", "smoke"), "scale")
+        values = current_host_variables(task_vars, self._templar, parameters)
+        plan = make_plan(experiment, inventory, benchmarks, scale_name, values)
+        hardware_hosts = sizing.hosts_to_ask(plan)
+        hardware = _hardware_answers(hardware_hosts, arguments["hardware"], task_vars)
+        lacks_hardware = len(hardware) < len(hardware_hosts)
+        if hardware and not lacks_hardware:
+            kept = sizing.kept_answers(Plan.from_json(stored["plan"]), hardware) if stored else hardware
+            plan = make_plan(experiment, inventory, benchmarks, scale_name, values, kept)
         wanted_seed = experiment.value.get("seed") if arguments["seed"] in (None, "") else arguments["seed"]
         seed = None if wanted_seed is None else ConfigValue(wanted_seed, "layercost_seed").integer(0)
         results_dir = directory_path(arguments["results_dir"], "layercost_results_dir")
@@ -66,12 +73,17 @@ class ActionModule(LabAction):
         else:
             lifecycle.check_can_start(results_dir)
 
-        result = {"digest": self._show(plan, arguments), "trial_count": plan.trial_count}
+        # A plan that is about to be sized is printed once that is done.
+        is_final = not (lacks_hardware and arguments["asks_hosts"])
+        digest = self._show(plan, arguments) if is_final else ""
+        result = {"digest": digest, "trial_count": plan.trial_count}
         # These hosts must be asked what they have booted. A role that runs alone was pointed at a host that is up.
         asked = [] if arguments["alone"] else [host.name for host in stages.hosts_to_ask(plan)]
         answers = boot_answers(task_vars, asked)
-        if len(answers) < len(asked):
-            return result | {"unasked": asked} | play_vars(plan_in_stages(plan, {}), None)
+        if len(answers) < len(asked) or lacks_hardware:
+            result["unasked"] = asked
+            result["hardware_hosts"] = {name: asdict(plan.hosts[name]) for name in hardware_hosts if lacks_hardware}
+            return result | play_vars(plan_in_stages(plan, {}), None)
         unfinished = stages.unfinished_visits(plan, resumed, is_starting=True)
         rebootable = list(filter(inventory.may_reboot, asked))
         schedule = stages.Schedule(plan, answers, rebootable, unfinished, passed=stages.passed_visits(stored))
@@ -146,6 +158,16 @@ def _experiment(source: Any, stored: dict[str, Any] | None, task_vars: dict[str,
     if "stacks" in task_vars and "workloads" in task_vars:
         raise LabError("variables: -e @FILE makes variables of an experiment. Write -e layercost_experiment=FILE.")
     return load_experiment("quick", user_path("."))
+
+
+def _hardware_answers(hosts: list[str], given: list[dict[str, Any]], task_vars: dict[str, Any]) -> sizing.Answers:
+    """Return what those of the hosts have answered that were asked for their hardware.
+
+    `given` are results of hardware_info. The playbooks register those on each host instead.
+    """
+    registered = [plain(task_vars["hostvars"][host].get("experiment_hardware")) for host in hosts]
+    results = {result["host"]: result["hardware"] for result in [*registered, *given] if result}
+    return {host: Hardware(**results[host]) if results[host] else None for host in hosts if host in results}
 
 
 def _benchmark_paths(paths: list[str]) -> list[Path]:

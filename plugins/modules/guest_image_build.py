@@ -9,8 +9,8 @@ short_description: (Internal) Build a guest image from Debian's packages, unless
 description:
   - Makes a qcow2 disk, a kernel and an initrd for direct kernel boot. The disk is one ext4 filesystem with the label
     C(layercost-root) and at least 1 GiB free, and has no partition table or boot loader.
-  - The kernel is Debian's, with only the modules that a guest with Docker needs. It is not installed as a package,
-    so an upgrade in the guest cannot part it from its modules.
+  - The kernel is Debian's or that of O(kernel_archive), with only the modules that a guest with Docker needs.
+    It is not installed as a package, so an upgrade in the guest cannot part it from its modules.
   - The initrd loads the drivers of disks and NICs, mounts the disk at C(/sysroot), reads the image's
     C(/etc/initrd-hook.sh) into its BusyBox shell if there is one, and starts C(/sbin/init).
   - The image has no ssh host keys or machine id, and nothing of the controller's name, resolver, proxy or mirror.
@@ -43,6 +43,11 @@ options:
     type: str
     choices: [apt, extract]
     default: apt
+  kernel_archive:
+    description:
+      - A kernel from M(layercost.lab.host_kernel), in place of Debian's. Its modules may need the program C(zstd).
+      - Its name must change with its content, since only the name is part of the cache's key.
+    type: path
   kernel_modules:
     description: More modules to keep, as patterns of their paths without the ending, such as V(fs/xfs/*).
     type: list
@@ -144,7 +149,7 @@ TOOLS = {"mmdebstrap": "mmdebstrap", "mke2fs": "e2fsprogs", "qemu-img": "qemu-ut
 DOWNLOAD_HOOK = """
 export APT_CONFIG="$MMDEBSTRAP_APT_CONFIG"
 kernel=$(apt-cache depends linux-image-{architecture} | sed -n 's/^ *Depends: \\(linux-image-.*\\)/\\1/p')
-cd "$1/.." && apt-get download "$kernel" busybox-static
+cd "$1/.." && apt-get download {kernel} busybox-static
 """
 
 
@@ -161,12 +166,13 @@ class GuestImageBuilder:
     def build(self) -> dict[str, Path]:
         """Build the image in the scratch directory, and return the paths of its `disk`, `kernel` and `initrd`."""
         self.tools = {name: self._find_tool(name) for name in TOOLS}
+        kernel_package = "" if self.params["kernel_archive"] else '"$kernel"'
         self.bootstrap.mmdebstrap(
             self.tree.root,
             f"--variant={self.params['variant']}",
             *(f"--include={package}" for package in ("base-files", "dash", "kmod", *self.params["packages"])),
             *WITHOUT_DOCUMENTATION,
-            f"--extract-hook={DOWNLOAD_HOOK.format(architecture=self.params['architecture'])}",
+            f"--extract-hook={DOWNLOAD_HOOK.format(architecture=self.params['architecture'], kernel=kernel_package)}",
         )
         self.tree.remove_builder_traces()
         kernel, ramdisk = self._install_kernel()
@@ -188,6 +194,8 @@ class GuestImageBuilder:
         unpacked = self.scratch / "boot"
         for package in self.scratch.glob("*.deb"):
             self.bootstrap.run("dpkg-deb", "--extract", str(package), str(unpacked))
+        if self.params["kernel_archive"]:
+            self._unpack_kernel(self.params["kernel_archive"], unpacked)
         modules = KernelModules(find_one(unpacked, "**/lib/modules/*"))
         for pattern in self.params["kernel_modules"]:
             if not modules.matching(pattern):
@@ -200,6 +208,15 @@ class GuestImageBuilder:
         ramdisk = self.scratch / "initrd"
         ramdisk.write_bytes(initrd(find_one(unpacked, "**/bin/busybox").read_bytes(), release, {**early, **indexes}))
         return find_one(unpacked, "boot/vmlinuz-*"), ramdisk
+
+    def _unpack_kernel(self, archive: str, directory: Path) -> None:
+        """Unpack a host's kernel, and decompress the modules that KernelModules cannot read."""
+        self.bootstrap.run("tar", "--extract", "--no-same-owner", f"--file={archive}", f"--directory={directory}")
+        for ending, program in (("zst", "zstd"), ("gz", "gzip")):
+            if files := [str(path) for path in directory.rglob(f"*.ko.{ending}")]:
+                self.bootstrap.run(program, "--decompress", "--quiet", *files)
+                for path in files:
+                    Path(path).unlink(missing_ok=True)
 
     def _add_modules(self, release: str, files: dict[str, bytes]) -> dict[str, bytes]:
         """Add kernel modules to the image. Returns the indexes of all its modules so far, for BusyBox's modprobe."""
@@ -292,6 +309,8 @@ def provide(module: AnsibleModule) -> dict[str, Any]:
 
     recipe = [LAYOUT, INIT, EARLY_MODULES, LATE_MODULES, *(params[key] for key in RECIPE_OPTIONS)]
     recipe += [(path, hashlib.sha256(content).hexdigest(), mode) for path, content, mode in files]
+    if params["kernel_archive"]:
+        recipe.append(Path(params["kernel_archive"]).name)
     changed, entry = BuildCache(module, f"{name}-image", recipe, paths).provide(build)
     console = CONSOLES[params["architecture"]]
     result: dict[str, Any] = {"changed": changed, "kernel_args": f"root=LABEL={LABEL} rw console={console}"}
@@ -317,6 +336,7 @@ def main() -> None:
             "architecture": {"type": "str", "choices": list(ARCHITECTURES)},
             "packages": {"type": "list", "elements": "str", "required": True},
             "variant": {"type": "str", "choices": ["apt", "extract"], "default": "apt"},
+            "kernel_archive": {"type": "path"},
             "kernel_modules": {"type": "list", "elements": "str", "default": []},
             "files": {
                 "type": "list",

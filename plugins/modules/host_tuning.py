@@ -42,6 +42,9 @@ options:
   swap:
     description: V(false) turns every swap area off. V(true) is refused.
     type: bool
+  bridge_netfilter:
+    description: V(false) keeps bridged IPv4 traffic out of the host's firewall. V(true) is refused.
+    type: bool
   root:
     description: The directory that holds the host's C(sys) and C(proc).
     type: str
@@ -171,6 +174,7 @@ def main() -> None:
             "turbo": {"type": "bool"},
             "huge_pages": {"type": "str", "choices": ["always", "madvise", "never"]},
             "swap": {"type": "bool"},
+            "bridge_netfilter": {"type": "bool"},
             "root": {"type": "str", "default": "/"},
         },
         supports_check_mode=True,

@@ -47,6 +47,15 @@ options:
     description: Plan for the task's host whatever its groups, and print nothing. The C(bench_*) roles use this.
     type: bool
     default: false
+  asks_hosts:
+    description: The playbook goes on to ask the hosts for their hardware, so a plan that lacks it is not printed.
+    type: bool
+    default: false
+  hardware:
+    description: The results of M(layercost.lab.hardware_info), where they are not in each C(experiment_hardware).
+    type: list
+    elements: dict
+    default: []
   shown:
     description: The RV(digest) of a plan that was printed already, and is not printed again.
     type: str
@@ -73,8 +82,12 @@ hosts:
   type: dict
 unasked:
   description: The hosts whose C(experiment_boot) must be known before a run can start.
-  returned: when a machine can boot several systems
+  returned: when some host has yet to be asked for its boot or its hardware
   type: list
+hardware_hosts:
+  description: By name, the hosts whose hardware must be known before a run can start.
+  returned: when RV(unasked) is
+  type: dict
 later_visits:
   description: The C(hosts) that later stages need, and the C(most) visits to stages that a machine can have.
   returned: unless RV(unasked) is

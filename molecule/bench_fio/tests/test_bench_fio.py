@@ -24,7 +24,7 @@ def test_no_test_file_stays(lab):
 
 
 def test_other_patterns(play):
-    common = {"benchmark": "fio", "size": "4m", "duration": 1}
+    common = {"benchmark": "fio", "size": "4m", "duration": 1, "warm_up": 0}
     workloads = [
         {**common, "pattern": "randrw", "read_pct": 80, "engine": "psync"},
         {**common, "pattern": "write", "block_size": "64k", "direct": False},
@@ -37,6 +37,13 @@ def test_other_patterns(play):
     (job,) = json.loads(run.raw(written, "measure.out"))["jobs"]
     assert (job["read"]["io_bytes"], "direct" in job["job options"]) == (0, False)
     assert values(written)["throughput"] == pytest.approx(job["write"]["io_bytes"] / values(written)["time"], rel=1e-3)
+
+
+def test_sync_follows_each_write_with_a_flush(run_role, alone):
+    options = {"pattern": "randwrite", "sync": True, "size": "4m", "warm_up": 0, "duration": 1}
+    run_role("bench_fio", **{f"bench_fio_{name}": value for name, value in options.items()})
+    (job,) = json.loads(alone().raw(alone().trial("local/native"), "measure.out"))["jobs"]
+    assert job["sync"]["lat_ns"]["N"] == pytest.approx(job["write"]["total_ios"], rel=0.02)
 
 
 def test_a_full_disk_gives_no_figure(docker):

@@ -2,7 +2,7 @@ import pytest
 
 STACKS = ["local/native/client", "local/docker/host/client", "local/docker/nat/client"]
 REMOTE = {"runtime": "native", "client": "client"}
-WRK = {"bench_http_tool": "wrk", "bench_http_threads": 4, "bench_http_warm_up": 0, "bench_http_duration": 1}
+WRK = {"bench_http_threads": 4, "bench_http_warm_up": 0, "bench_http_duration": 1}
 
 
 @pytest.fixture

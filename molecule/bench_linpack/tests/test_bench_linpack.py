@@ -23,4 +23,4 @@ def test_more_threads_make_it_a_multicore_workload(alone):
 
 
 def test_wrong_parameter_is_refused(run_role):
-    run_role("bench_linpack", bench_linpack_size=0, fails_with="bench_linpack_size: 0 is too small")
+    run_role("bench_linpack", bench_linpack_size=1, fails_with="bench_linpack_size: 1 is too small")

@@ -1,3 +1,4 @@
+import itertools
 import re
 from pathlib import Path
 
@@ -35,6 +36,13 @@ def test_figures_agree_with_each_other(alone, stack):
 def test_innodb_does_the_same_on_every_stack(alone, stack):
     log = alone().raw(alone().trial(stack), "server.err")
     assert all(line in log for line in ("Using Linux native AIO", "Buffered log writes", "innodb_buffer_pool_size=32m"))
+
+
+def test_the_warm_up_goes_on_until_it_no_longer_gains(alone):
+    log = alone().raw(alone().trial(STACKS[0]), "measure.err")
+    *rising, last = (int(count) for count in re.findall(r"Warm-up: (\d+) transactions", log))
+    assert all(later > 1.05 * earlier for earlier, later in itertools.pairwise(rising))
+    assert last <= 1.05 * rising[-1] or len(rising) == 7
 
 
 def test_remote_client_with_many_threads_that_deadlock(run_role, alone):

@@ -45,3 +45,16 @@ def test_traffic_through_docker_proxy_is_never_reported_as_nat(run_role, namespa
         run_role("bench_netperf", layercost_stack=stack, bench_netperf_duration=1, fails_with="relayed by docker-proxy")
     finally:
         iptables("iptables", "--delete", *bypass)
+
+
+def test_tcp_crr_makes_a_connection_for_each_transaction(run_role, alone, namespace, lab):
+    def accepted():
+        text = namespace(lab["local"]["layercost_netns"])("cat", "/proc/net/snmp")
+        names, counts = (line.split() for line in text.splitlines() if line.startswith("Tcp:"))
+        return int(counts[names.index("PassiveOpens")])
+
+    before = accepted()
+    stack = {"runtime": ["native", "docker"], "network": "nat", "client": "client"}
+    run_role("bench_netperf", layercost_stack=stack, bench_netperf_test="TCP_CRR", bench_netperf_duration=2)
+    assert accepted() - before == pytest.approx(2 * alone().value("local/native/client", "transaction_rate"), rel=0.05)
+    assert alone().value("local/docker/nat/client", "transaction_rate") > 100

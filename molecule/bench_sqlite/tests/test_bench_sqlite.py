@@ -25,9 +25,20 @@ def test_each_insert_is_a_transaction_with_the_settings_asked_for(play, tmp_path
     play("benchmark", {"stacks": [stack], "workloads": workloads, "rounds": 1}).succeeds()
     with_journal, with_log = ((tmp_path / version).read_bytes() for version in "12")
     assert int.from_bytes(with_journal[24:28], "big") == 1 + 50
-    assert all(f"{row:0100}".encode() in with_log for row in range(1, 51))
+    assert with_log.count(b"0" * 100) >= 50
+
+
+@pytest.mark.parametrize("journal_mode", ["delete", "wal"])
+def test_by_default_it_inserts_for_a_time(run_role, alone, journal_mode):
+    stack = {"runtime": ["native", "docker"], "storage": "tmpfs"}
+    options = {"bench_sqlite_duration": 2, "bench_sqlite_reads": 100, "bench_sqlite_journal_mode": journal_mode}
+    run_role("bench_sqlite", layercost_stack=stack, **options)
+    for stack in ("local/native", "local/docker/tmpfs"):
+        assert 2 <= alone().value(stack, "insert_time") < 2.5
+        assert alone().value(stack, "host_cpu_time_per_op") > 0
+    assert alone().value("local/docker/tmpfs", "inserts") > alone().value("local/native", "inserts") > 10
 
 
 def test_a_disk_that_fills_during_the_inserts_gives_no_figure(docker):
-    options = {"rows": 5000, "reads": 10, "journal_mode": "delete", "synchronous": "full"}
+    options = {"rows": 50000, "reads": 10, "journal_mode": "delete", "synchronous": "full"}
     assert "database or disk is full" in failure_with_room_for("1m", docker, "sqlite", "system", **options)

@@ -22,3 +22,16 @@ def test_container_killed_for_memory_is_a_failure(run_role, alone):
     stack = {"runtime": "docker", "limits": {"memory": "32m"}}
     run_role("bench_stream", bench_stream_size="64m", layercost_stack=stack, fails_with="exit status 137")
     assert [trial["metrics"] for trial in alone().trials] == [[]]
+
+
+def test_by_default_the_arrays_are_beyond_this_computers_cache_and_every_cpu_works(run_role, alone):
+    run_role("bench_stream", bench_stream_repeats=2)
+    environment = alone().manifest["environments"]["local"]
+    assert alone().value("local/native", "array_size") == max(4 * environment["last_level_cache"], 64 << 20)
+    assert alone().value("local/native", "threads") == environment["cpus"]
+
+
+def test_under_a_quota_every_stack_has_as_many_threads_as_that_allows(run_role, alone):
+    stack = {"runtime": ["native", "docker"], "limits": {"cpus": 1}}
+    run_role("bench_stream", bench_stream_size="16m", layercost_stack=stack)
+    assert [alone().value(trial["stack"], "threads") for trial in alone().trials] == [1, 1]

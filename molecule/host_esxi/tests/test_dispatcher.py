@@ -101,11 +101,21 @@ def test_a_licence_that_changed_later_is_named_too(esxi):
         lab.pause(ONE)
 
 
+def test_the_host_names_the_running_machines_that_are_not_the_labs(esxi):
+    lab = esxi.lab().make("one")
+    assert lab.describe_host()["running_foreign"] == []
+    wait_for_task(esxi.vm(ONE).Rename_Task("mail"))
+    assert lab.describe_host()["running_foreign"] == ["mail"]
+    wait_for_task(esxi.vm("mail").PowerOffVM_Task())
+    assert lab.describe_host()["running_foreign"] == []
+
+
 def test_the_host_describes_itself_and_the_disk_that_its_guests_use(simulator):
     lab = simulator.lab().make("one")
     host, found = lab.describe_host(), lab.inspect([ONE]).details[ONE]
     assert (host["cpus"], host["memory"], host["is_nested"]) == (2, 16 << 30, True)
     assert "ESXi" in host["os"]
+    assert host["governor"] is None
     assert host["boot_id"] == lab.describe_host()["boot_id"] != "None"
     assert (found.device, host["data"]["device"], found.is_allocated) == (DATASTORE, DATASTORE, True)
     assert 0 < host["data"]["free"] <= host["data"]["size"]
@@ -229,6 +239,7 @@ def test_hosts_that_share_a_datastore_share_neither_guests_nor_lease(vcenter):
     in_trial(lab, "take_lease 60")
     assert "busy" not in in_trial(neighbour, "take_lease 60", owner="another").checked().facts
     assert (neighbour.inspect().with_files, neighbour.inspect().foreign) == ([], [ONE])
+    assert neighbour.describe_host()["running_foreign"] == lab.describe_host()["running_foreign"] == []
     neighbour.remove(ONE)
     neighbour.provide("absent", False)
     assert lab.inspect().states == {ONE: "running"}

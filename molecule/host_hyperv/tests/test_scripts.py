@@ -29,6 +29,7 @@ IN_5_1 = {
     "Test-Path": {"LiteralPath"},
     "Where-Object": set(),
     "icacls.exe": set(),
+    "powercfg.exe": set(),
 }
 NOT_IN_REFERENCE = {
     *("Suspend-VM", "Resume-VM", "Save-VM", "Remove-VMSavedState", "Remove-VMHardDiskDrive"),

@@ -37,6 +37,8 @@ SPARE_ADAPTER = "Zoë's $(port) 2"
 STATE = {
     **{"caption": "Microsoft Windows Server 2016 Standard", "build": 14393, "product_type": 3, "model": "Rack 1"},
     **{"cpus": 4, "memory": 16 << 30, "free": 100 << 30, "boots": 0, "can_virtualize": True, "is_deaf": False},
+    # Balanced, as Windows is installed.
+    "power_plan": "381b4222-f694-41f0-9685-ff5bb260df2e",
     "features": {"Hyper-V": "Installed", "Hyper-V-PowerShell": "Installed"},
     "adapters": [
         {"Name": "Ethernet", "InterfaceDescription": "Acme NIC"},

@@ -52,7 +52,7 @@ class Knob(ABC):
 
 
 class FileKnob(Knob):
-    """A setting whose parts are files of sysfs."""
+    """A setting whose parts are files of sysfs or procfs."""
 
     def read(self, part: str) -> str:
         """The value in a sysfs file. A file that lists all its choices has the present one in brackets."""
@@ -125,6 +125,16 @@ class HugePages(FileKnob):
         if not self.path(part).exists():
             raise HostError(f"This host has no transparent huge pages: it lacks {part}.")
         return {part: (self.read(part), wanted)}
+
+
+class BridgeNetfilter(FileKnob):
+    """Whether IPv4 traffic that is only bridged passes the host's firewall. Without br_netfilter, it does not."""
+
+    def plan(self, wanted: Any) -> dict[str, tuple[Any, Any]]:
+        if wanted:
+            raise HostError("bridge_netfilter can only be turned off. Leave the setting out to keep the host's own.")
+        part = "/proc/sys/net/bridge/bridge-nf-call-iptables"
+        return {part: (self.read(part), "0")} if self.path(part).exists() else {}
 
 
 class Swap(Knob):
@@ -206,4 +216,10 @@ def _unescaped(name: bytes) -> str:
     return os.fsdecode(re.sub(rb"\\([0-7]{3})", lambda match: bytes([int(match[1], 8)]), name))
 
 
-KNOBS: dict[str, type[Knob]] = {"governor": Governor, "turbo": Turbo, "huge_pages": HugePages, "swap": Swap}
+KNOBS: dict[str, type[Knob]] = {
+    "governor": Governor,
+    "turbo": Turbo,
+    "huge_pages": HugePages,
+    "swap": Swap,
+    "bridge_netfilter": BridgeNetfilter,
+}

@@ -165,12 +165,8 @@ def _ratio(after: Estimate | None, before: Estimate | None) -> Estimate | None:
 
 
 def _is_other_work(old: dict[str, Any], new: dict[str, Any]) -> bool:
-    """Whether two planned workloads differ. A parameter that only one has was added to its benchmark in between."""
-    if any(old.get(key) != new.get(key) for key in ("benchmark", "files")):
-        return True
-    first = old.get("parameters", {})
-    second = new.get("parameters", {})
-    return any(first[name] != second[name] for name in first.keys() & second.keys())
+    """Whether two planned workloads differ. A parameter that only one has counts, since its default may be new work."""
+    return any(old.get(key) != new.get(key) for key in ("benchmark", "files", "parameters"))
 
 
 def _has_overhead(row: Row) -> bool:

@@ -8,9 +8,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 
-from .plan import NATIVE, Host, Stack
+from .plan import NATIVE, REFERENCE_SYSTEM, Host, Stack
 
-LAYERS = ("hypervisor", "container", "variant", "limits")
+LAYERS = ("hypervisor", "guest_system", "container", "variant", "limits")
 
 
 def metal_parents(hosts: Iterable[Host]) -> dict[str, str]:
@@ -20,18 +20,39 @@ def metal_parents(hosts: Iterable[Host]) -> dict[str, str]:
     return {host.name: metal[host.machine] for host in hosts if host.is_guest and host.machine in metal}
 
 
-def chain(stack: Stack, metal: str | None) -> list[tuple[str, Stack]]:
+def reference_guests(hosts: Iterable[Host]) -> dict[str, str]:
+    """Return, by guest, the reference guest under the same hypervisor. A guest that has none, or is one, is left out.
+
+    A reference guest runs its host's kernel, so what it costs is the hypervisor's alone.
+    """
+    guests = {host.name: (host.lease_host, host.guest.hypervisor, host.guest.system) for host in hosts if host.guest}
+    references: dict[tuple[str, str], str] = {}
+    for name, (parent, hypervisor, system) in guests.items():
+        if system == REFERENCE_SYSTEM:
+            references.setdefault((parent, hypervisor), name)
+    return {
+        name: references[parent, hypervisor]
+        for name, (parent, hypervisor, system) in guests.items()
+        if system != REFERENCE_SYSTEM and (parent, hypervisor) in references
+    }
+
+
+def chain(stack: Stack, metal: str | None, reference: str | None = None) -> list[tuple[str, Stack]]:
     """Return the links from native on bare metal to the stack itself, each after the name of the layer that it adds.
 
     `metal` is the bare-metal target beneath a guest's stack, or None. The link on that target adds no layer, so its
-    layer's name is empty.
+    layer's name is empty. `reference` is the guest's reference guest, or None. Without one, the layer `hypervisor`
+    includes the guest system.
     """
     native = Stack(stack.target, NATIVE, client=stack.client, instances=stack.instances, spread=stack.spread)
     links = []
     # The metal host cannot be its own remote client, so a stack whose client it is has no link there.
     if metal and metal != stack.client:
         links.append(("", on_metal(native, metal)))
-    links.append(("hypervisor", native))
+    if reference and reference != stack.client and not stack.spread:
+        links += [("hypervisor", replace(native, target=reference)), ("guest_system", native)]
+    else:
+        links.append(("hypervisor", native))
     if stack.runtime != NATIVE:
         # The plain container uses the host's storage and network, as a native run does.
         storage = "bind" if stack.storage else None
@@ -51,12 +72,12 @@ def on_metal(stack: Stack, metal: str) -> Stack:
     return replace(stack, target=metal, spread=())
 
 
-def links_for(stack: Stack, metal: str | None) -> list[Stack]:
+def links_for(stack: Stack, metal: str | None, reference: str | None) -> list[Stack]:
     """Return the stacks that a report needs to split a stack's cost into layers.
 
     Those are the links of its chain and, for a container in a guest, the same plain container on bare metal.
     """
-    links = chain(stack, metal)
+    links = chain(stack, metal, reference)
     stacks = [link for __, link in links]
     first_layer = links[0][0]
     starts_on_metal = not first_layer

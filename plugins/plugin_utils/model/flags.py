@@ -67,6 +67,12 @@ OTHER_FILESYSTEM = FlagType(
     "disk is on the drive that metal uses.",
     _HOSTS,
 )
+OTHER_GUESTS = FlagType(
+    "other_guests",
+    "Virtual machines that are not in the inventory ran on a Hyper-V or ESXi host. Without "
+    "`layercost_allow_disruption`, such a host is refused.",
+    _HOSTS,
+)
 HOST_NOT_READY = FlagType(
     "host_not_ready",
     "A host took no part in the run. The detail says why.",
@@ -95,12 +101,6 @@ GUESTS_SAVED = FlagType(
     "[less memory](guests.md#memory).",
     _GUESTS,
 )
-BRIDGE_NETFILTER = FlagType(
-    "bridge_netfilter",
-    "A bridged guest's traffic passed its host's firewall, as Docker can arrange, and that cost counts as the "
-    "hypervisor's.",
-    _GUESTS,
-)
 FEWER_CPUS = FlagType(
     "fewer_cpus",
     "A guest has fewer CPUs than its baseline on metal, which [could not be given as few](method.md#the-same-cpus). "
@@ -121,7 +121,7 @@ NOT_BRACKETED = FlagType(
 )
 UNTUNED_STAGE = FlagType(
     "untuned_stage",
-    "The lab set the governor or turbo for metal, and not for the hypervisor of this guest.",
+    "The lab set the governor or turbo for metal, and can neither set nor read it for the hypervisor of this guest.",
     _STAGES,
 )
 UNEQUAL_GUESTS = FlagType(
@@ -152,7 +152,8 @@ SAME_KERNEL = FlagType(
 )
 DATA_CACHED = FlagType(
     "data_cached",
-    "A toolbox that is made from an image has no GNU `dd`, with which files are taken out of the page cache.",
+    "A toolbox that is made from an image has no GNU `dd`, with which files are taken out of the page cache. "
+    "The workload has no verdict.",
     _TRIALS,
 )
 LITTLE_OVERLAP = FlagType(
@@ -163,8 +164,8 @@ LITTLE_OVERLAP = FlagType(
 )
 UNALIGNED_PHASES = FlagType(
     "unaligned_phases",
-    "Instances of `stream`, `iozone`, `bonnie`, `sqlite` or `phoronix` start together, but each times its later "
-    "phases, whatever the others do then. `fio`, `dd` and `sysbench` time one interval.",
+    "Instances of `phoronix`, or of your own benchmark with `has_phases` and no `in_step`, start together. But each "
+    "times its later phases, whatever the others do then.",
     _TRIALS,
 )
 DISTURBED = FlagType(
@@ -207,7 +208,7 @@ CLIENT_SATURATED = FlagType(
 )
 PARTLY_MONITORED = FlagType(
     "partly_monitored",
-    "A compared metric is missing from some trials of a stack, and so has no verdict.",
+    "A source of the monitor failed in some trials of a stack, so its metrics have no verdict.",
     _MONITOR,
 )
 
@@ -285,11 +286,6 @@ NO_BASELINE = FlagType(
 NO_RATIO = FlagType(
     "no_ratio",
     "There is no overhead, because a mean is zero or negative.",
-    _RESULTS,
-)
-NO_VARIANCE = FlagType(
-    "no_variance",
-    "Neither side varies, so the interval has no width. The benchmark may print too few digits.",
     _RESULTS,
 )
 MIXED_UNITS = FlagType(

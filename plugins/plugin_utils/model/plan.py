@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
@@ -13,6 +14,7 @@ from ..common.errors import LabError
 from ..common.names import CLIENT_NAMESPACE
 from ..common.units import spell_size
 from .flags import Flag
+from .hardware import Hardware
 from .metric import Combine
 
 LOCAL = "local"
@@ -28,6 +30,8 @@ NATIVE = "native"
 CLUSTER_RUNTIME = "kubernetes"
 # How far apart the pods of a client and its server are, from the nearest.
 PLACEMENTS = ("same_node", "same_machine", "other_machine")
+# The guest system that runs its host's own kernel.
+REFERENCE_SYSTEM = "reference"
 STANDARD_TUNING = "standard"
 NO_TUNING = "none"
 SUITES = ("cpu", "multicore", "memory", "disk", "network", "database", "java", "application", "startup", "idle")
@@ -84,6 +88,11 @@ class Guest:
     # What the guest gets without `cpus` and `memory`, as far as its host has that much. None stands for all of it.
     most_cpus: int | None = None
     needed_memory: int | None = None
+
+    @property
+    def wanted_cpus(self) -> int:
+        """The number of CPUs that the guest gets if its host has as many."""
+        return self.cpus or self.most_cpus or sys.maxsize
 
     @property
     def is_tuned(self) -> bool:
@@ -367,6 +376,10 @@ class Workload:
     turns: Turns | None = None
     # The metrics that come from the page cache, and not from the disk, as long as the workload's files fit in memory.
     cached: list[str] = field(default_factory=list)
+    # The names of the parameters whose values follow from the machine's hardware. See plan/sizing.py.
+    sized: list[str] = field(default_factory=list)
+    # With `has_phases`: the metrics that several instances do measure at the same time. Only these are totalled.
+    in_step: list[str] = field(default_factory=list)
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Workload:
@@ -465,6 +478,12 @@ class Plan:
     boots: int = 1
     # By machine, the stages that alternate, with one visit for each boot. Any other stage is visited once.
     alternating: dict[str, list[str]] = field(default_factory=dict)
+    # What the hosts said of their hardware, if a workload is sized by it.
+    hardware: dict[str, Hardware] = field(default_factory=dict)
+    # `workloads` are sized for the first machine that runs them. These are another machine's, where they differ.
+    other_sizes: dict[str, list[Workload]] = field(default_factory=dict)
+    # The machines that were asked for their hardware, and did not answer. They take no part until a resume.
+    unsized: list[str] = field(default_factory=list)
 
     def boots_on(self, machine: str) -> int:
         """Return the number of boots that a machine's `rounds` are dealt over. It is 1 where more would add nothing."""
@@ -502,6 +521,10 @@ class Plan:
         return {workload.name: workload for workload in self.workloads}
 
     def workload(self, series: Series) -> Workload:
+        """Return a series' workload, as it is sized for the series' machine."""
+        for workload in self.other_sizes.get(series.machine, ()):
+            if workload.name == series.workload:
+                return workload
         return self._workloads_by_name[series.workload]
 
     def is_equal_work(self, workload: Workload) -> bool:
@@ -610,6 +633,11 @@ class Plan:
             "series": [Series(**series | {"fields": Stack.from_json(series["fields"])}) for series in stored["series"]],
             "hosts": {name: Host.from_json(host) for name, host in stored["hosts"].items()},
             "monitors": {name: Monitor(**monitor) for name, monitor in stored.get("monitors", {}).items()},
+            "hardware": {name: Hardware(**hardware) for name, hardware in stored.get("hardware", {}).items()},
+            "other_sizes": {
+                machine: [Workload.from_json(workload) for workload in workloads]
+                for machine, workloads in stored.get("other_sizes", {}).items()
+            },
             "adaptive": Adaptive(**stored["adaptive"]) if stored.get("adaptive") else None,
             "cluster": Cluster(**stored["cluster"]) if stored.get("cluster") else None,
         }

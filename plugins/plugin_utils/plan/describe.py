@@ -7,12 +7,13 @@ from textwrap import fill
 from typing import Any
 
 from ..common import names
-from ..common.units import approximate_duration, approximate_size
+from ..common.units import approximate_duration, approximate_size, spell_size
 from ..model.needs import HostNeeds
 from ..model.plan import LINUX, Host, Monitor, Plan, Series
 from ..providers import has_shell, provider_specs
 from ..providers.boots import host_under, stages_of, switchable_provider
 from ..runtimes import runtime_specs
+from .experiment.benchmarks import ASSUMED
 from .needs import estimated_run_seconds, needs_by_host
 from .turns import whole_trial_reasons
 
@@ -37,7 +38,7 @@ def describe(plan: Plan) -> str:
     ]
     if plan.reset:
         lines.append("Reset:  each machine, between its workloads, which that time leaves out.")
-    lines += [*_same_cpus(plan), *_boots(plan), *_stages(plan)]
+    lines += [*_sizes(plan), *_same_cpus(plan), *_boots(plan), *_stages(plan)]
     for name, needs in needs_by_host(plan).items():
         host = plan.hosts[name]
         memory = f"{approximate_size(needs.memory)} of memory and " if needs.memory >= 1 << 20 else ""
@@ -106,6 +107,31 @@ def _turns(plan: Plan) -> Iterator[str]:
     for group, reason in reasons.items():
         by_reason.setdefault(reason, []).append(group.workload)
     yield from _bullets(f"{'; '.join(dict.fromkeys(names))}: {reason}." for reason, names in by_reason.items())
+
+
+def _sizes(plan: Plan) -> Iterator[str]:
+    """Yield the lines about the parameters that follow from each machine's hardware."""
+    sized = {(one.machine, one.workload): plan.workload(one) for one in plan.series if plan.workload(one).sized}
+    if not sized:
+        return
+    if not plan.hardware and not plan.unsized:
+        cache = approximate_size(ASSUMED.cache)
+        yield "Sizes:  a run asks each machine for its CPUs and caches, and sets these alike for all of its stacks."
+        yield f"        The estimates here are for {ASSUMED.cpus} CPUs and {cache} of cache."
+        by_name = {workload.name: workload.sized for workload in sized.values()}
+        yield from _bullets(f"{name}: {', '.join(parameters)}." for name, parameters in by_name.items())
+        return
+    yield "Sizes:  these follow from each machine's CPUs and caches, and from its stack with the fewest CPUs."
+    for (machine, name), workload in sized.items():
+        if machine not in plan.unsized:
+            values = ", ".join(f"{key}={_spelt(workload.parameters[key])}" for key in workload.sized)
+            yield from _bullets([f"{name}, on {machine}: {values}."])
+    yield from _bullets(f"{machine} did not answer, and takes no part." for machine in plan.unsized)
+
+
+def _spelt(value: int) -> str:
+    """Return a sized parameter's value. One that is a whole number of MiB is a size, since no count is that large."""
+    return str(value) if value % (1 << 20) else spell_size(value)
 
 
 def _same_cpus(plan: Plan) -> Iterator[str]:

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from ..config.value import ConfigValue
-from ..model.chain import links_for, metal_parents
+from ..model.chain import links_for, metal_parents, reference_guests
 from ..model.plan import Cluster, Host, Monitor, Plan, Series, Stack, Workload
 from ..runtimes import runtime_specs
+from .bridges import with_plain_bridges
 from .experiment.baselines import Baselines, read_baseline
-from .experiment.benchmarks import Benchmark
+from .experiment.benchmarks import Benchmark, Resources
 from .experiment.client_namespaces import with_client_links
 from .experiment.descriptors import DescriptorReader
 from .experiment.rounds import read_rounds, with_default_budget
@@ -23,6 +25,7 @@ from .inventory.hosts import Inventory
 from .inventory.stages import alternating_stages, check_clients
 from .notes import notes, unused_axes
 from .same_cpus import with_same_cpus
+from .sizing import Answers, with_sizes
 from .turns import with_turns
 
 KEYS = ("name", "description", "stacks", "workloads", "baseline", "seed")
@@ -60,10 +63,12 @@ def make_plan(
     benchmarks: Mapping[str, Benchmark],
     scale: str = "full",
     variables: Mapping[str, Any] | None = None,
+    hardware: Answers | None = None,
 ) -> Plan:
     """Return the plan of an experiment on an inventory. Raises LabError at the first mistake in either.
 
     `scale` is "full" or "smoke". `variables` has the benchmark roles' variables, which replace their defaults.
+    `hardware` has the answers of `sizing.hosts_to_ask`, or is None if those have not been asked.
     """
     fields = _read_fields(experiment)
     is_smoke = scale == "smoke"
@@ -88,7 +93,7 @@ def make_plan(
     _check_plan_size(experiment, fields["rounds"], matrix.pair_count, adaptive.most if adaptive else rounds)
     series, hosts = matrix.series_and_hosts(fields.get("baseline"))
     check_clients(series, hosts)
-    hosts = with_client_links(hosts, series, inventory)
+    hosts = with_plain_bridges(with_client_links(hosts, series, inventory), series)
     cluster = _cluster_for(series, inventory)
     if cluster and cluster.control_plane:
         _add_control_plane(hosts, inventory, cluster.control_plane)
@@ -120,6 +125,9 @@ def make_plan(
         boots=boots,
         alternating=alternating_stages(series, hosts, inventory.may_reboot, by_hand=has_boots) if boots > 1 else {},
     )
+    if hardware is not None:
+        entry_of = {workload.name: entry for workload, entry in entries}
+        plan = with_sizes(plan, hardware, partial(_resized, reader, entry_of, hosts, inventory))
     if fields["turns"].boolean():
         plan = with_turns(plan)
     if fields["rounds"].value is None:
@@ -156,9 +164,10 @@ class _Matrix:
     def add_layer_stacks(self) -> None:
         """Add the stacks that a report needs to split each cost into layers, where their runtime can run."""
         metal_of = metal_parents(self._inventory.hosts.values())
+        reference_of = reference_guests(self._inventory.hosts.values())
         for table in self._tables.values():
             for stack, requests in list(table.items()):
-                for link in links_for(stack, metal_of.get(stack.target)):
+                for link in links_for(stack, metal_of.get(stack.target), reference_of.get(stack.target)):
                     if not runtime_specs()[link.runtime].refusal_on(self._inventory.hosts[link.target]):
                         table.setdefault(link, [replace(requests[0], baseline=None)])
 
@@ -188,6 +197,23 @@ class _Matrix:
                     Series(workload.name, stack.name, baselines[shape, stack], target.machine, target.stage, stack)
                 )
         return series, hosts
+
+
+def _resized(
+    reader: WorkloadReader,
+    entry_of: Mapping[str, ConfigValue],
+    hosts: Mapping[str, Host],
+    inventory: Inventory,
+    workload: Workload,
+    resources: Resources,
+    group: Sequence[Series],
+) -> Workload:
+    """Return a workload as it is sized for these resources. Fails if it then no longer fits one of the series."""
+    entry = entry_of[workload.name]
+    resized = reader.resized(workload, entry, resources)
+    for series in group:
+        check_fit(hosts, inventory, resized, series.fields, entry)
+    return resized
 
 
 def _read_fields(experiment: ConfigValue) -> dict[str, ConfigValue]:

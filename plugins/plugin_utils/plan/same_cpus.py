@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..model.plan import Guest, Plan, Series
+from ..model.plan import Plan, Series
 from ..runtimes import runtime_specs
 
 
@@ -24,11 +23,6 @@ def with_same_cpus(plan: Plan) -> Plan:
     return replace(plan, series=confined)
 
 
-def cpu_count(guest: Guest) -> float:
-    """Return the number of a guest's CPUs, if its host has that many."""
-    return guest.cpus or guest.most_cpus or math.inf
-
-
 def _guest_to_match(plan: Plan, group: Sequence[Series]) -> str | None:
     """Return the largest of the lab's guests whose baseline is on metal, or None if metal must keep its CPUs.
 
@@ -36,7 +30,7 @@ def _guest_to_match(plan: Plan, group: Sequence[Series]) -> str | None:
     """
     on_metal = {one.stack: one.fields for one in group if not plan.hosts[one.fields.target].is_guest}
     compared = (plan.hosts[one.fields.target] for one in group if one.baseline in on_metal)
-    guests = {host.name: cpu_count(host.guest) for host in compared if host.guest}
+    guests = {host.name: host.guest.wanted_cpus for host in compared if host.guest}
     if not guests or any(one.fields.spread or one.fields.placement for one in group):
         return None
     largest = max(guests, key=guests.__getitem__)

@@ -45,12 +45,21 @@ def switchable_provider(host: Host) -> ProviderSpec | None:
 def host_in_stage(host: Host, stage: str) -> Host:
     """Return the host as it is in one stage of its machine.
 
-    Outside plain Linux it runs on top of the hypervisor, so it is no bare metal: it is no target, and is not tuned.
+    Outside plain Linux it runs on top of the hypervisor, so it is no bare metal: it is no target, and keeps only
+    the tuning that means the same there.
     """
     booted = next((each for each in host.hypervisors if stage_of(each.kind) == stage), None)
     if booted is None or stage_of(booted.kind) == LINUX:
         return replace(host, hypervisor=booted)
-    return replace(host, hypervisor=booted, is_target=False, tuning=None)
+    return replace(host, hypervisor=booted, is_target=False, tuning=_tuning_under_hypervisor(host.tuning or {}))
+
+
+def _tuning_under_hypervisor(tuning: Mapping[str, str]) -> dict[str, str] | None:
+    """Return the settings that a hypervisor's own system gets too. Its other governors are not Linux's of that name."""
+    kept = {name: value for name, value in tuning.items() if name in ("turbo", "bridge_netfilter")}
+    if tuning.get("governor") == "performance":
+        kept["governor"] = "performance"
+    return kept or None
 
 
 def host_under(host: Host, provider: str) -> Host:

@@ -31,7 +31,12 @@ from .base import SHUTDOWN_SECONDS, TIMEOUT, GuestState, HostState, Provider
 
 # The keys of the environment that describe_host gives.
 # `data` has the same keys as on a Linux host: path, device, source, filesystem, size and free.
-DESCRIBED = ("boot_id", "os", "kernel", "architecture", "hardware", "cpu", "cpus", "memory", "is_nested", "data")
+# `governor` is the power policy: "performance" if it saves no power, and null if that is not known.
+# `running_foreign` has the names of the running virtual machines that are not the lab's.
+DESCRIBED = (
+    *("boot_id", "os", "kernel", "architecture", "hardware", "cpu", "cpus", "memory", "is_nested", "data"),
+    *("governor", "running_foreign"),
+)
 # The engine's commands that such a host skips. It runs no benchmark that could be left over,
 # does not cache its guests' disks, and does not swap their memory.
 _LINUX_ONLY = ("kill_leftovers", "sync", "drop_caches", "count_swapping")

@@ -159,6 +159,10 @@ class ProviderSpec(ABC):
         """Yield the flags of a host that has booted this hypervisor."""
         yield from ()
 
+    def faults_on_each_page(self, settings: Mapping[str, Any]) -> bool:
+        """Whether a guest pays for the first use of each small page after a start. `settings` are as below."""
+        return False
+
     def guest_flags(self, name: str, settings: Mapping[str, Any], needs: HostNeeds) -> Iterator[Flag]:
         """Yield the flags of one of its guests. `settings` are those under `guest` in the guest's environment."""
         yield from ()

@@ -1,5 +1,10 @@
 # shellcheck shell=dash
 
+# say_allowed_cpus: says the CPUs of process 1. This shell has inherited those of the login or the controller.
+say_allowed_cpus() {
+    say allowed_cpus "$(awk '$1 == "Cpus_allowed_list:" { print $2 }' /proc/1/status)"
+}
+
 # send_topology: sends a line PATH:VALUE for each of the kernel's files about cores, NUMA nodes and caches.
 send_topology() {
     local cpu=/sys/devices/system/cpu/cpu

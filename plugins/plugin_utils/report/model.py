@@ -122,6 +122,10 @@ class Results:
         """
         return self.headlines[workload] == metric if workload in self.headlines else not is_monitored(metric)
 
+    def times_start(self, workload: str) -> bool:
+        """Whether a workload times a start. A native one takes next to no time, so a percentage of it says little."""
+        return bool(self.workloads.get(workload, {}).get("times_start"))
+
     def is_partly_monitored(self, workload: str, metric: str, stack: str) -> bool:
         """Whether a stack has this metric of the monitor's in only some of its trials."""
         if self.is_benchmark_metric(workload, metric) or workload not in self.headlines:

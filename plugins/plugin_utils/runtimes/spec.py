@@ -67,6 +67,10 @@ class RuntimeSpec(ABC):
         """Whether a stack names the CPUs that it runs on. The engine then pins it to no others."""
         return False
 
+    def cpu_limit(self, stack: Stack) -> float | None:
+        """Return how many CPUs a stack's own settings let it keep busy, or None if they set no limit."""
+        return stack.cpus
+
     def turns_refusal(self, stacks: Sequence[Stack], workload: Workload) -> str | None:
         """Return why these of its stacks must not take turns at a workload, as a clause, or None if they may."""
         return None

@@ -169,6 +169,20 @@ def unpaired_p_value(
     return two_sided_p_value(difference, error, _welch_freedom(top_share, top.n, bottom.n))
 
 
+def log_p_value(numerators: Sequence[float], denominators: Sequence[float], is_paired: bool) -> float | None:
+    """The p-value of the t-test that the logarithms have equal means, or None if a value is not positive.
+
+    A test of differences cannot tell a ratio of 100 from one of 3, since the larger side's noise grows with it. With
+    the few samples that boots give, that costs verdicts which this test keeps.
+    """
+    if min(*numerators, *denominators) <= 0:
+        return None
+    top, bottom = ([math.log(value) for value in side] for side in (numerators, denominators))
+    if is_paired:
+        return paired_p_value(top, bottom)
+    return unpaired_p_value(summarize(top), summarize(bottom))
+
+
 def two_sided_p_value(estimate: float, error: float, degrees_of_freedom: float) -> float:
     """The p-value of the t-test that an estimate with this standard error is truly zero."""
     if not error:

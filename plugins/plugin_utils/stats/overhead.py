@@ -18,6 +18,7 @@ from .intervals import (
     Interval,
     SampleSummary,
     finite,
+    log_p_value,
     outliers,
     paired_interval,
     paired_p_value,
@@ -26,6 +27,7 @@ from .intervals import (
     unpaired_interval,
     unpaired_p_value,
 )
+from .rounding import rounding_factors
 from .verdicts import Judgement, Reason, Verdict, correct, equivalence_obstacle, holm, judge_alone, withhold
 
 DEFAULT_MARGIN_PCT = 2.0
@@ -258,6 +260,7 @@ def _compare(measured: Measurements, baseline: Measurements | None, pilot: int |
         return means._replace(slowdown=slowdown)
     compared = means._replace(slowdown=slowdown, obstacle=equivalence_obstacle_between(measured, baseline, len(shared)))
     knows_boots = top.has_boots or bottom.has_boots
+    rounding = rounding_factors(top.values, bottom.values)
     if knows_boots and (reduced := by_boot(top.samples, bottom.samples, bool(shared))):
         compared = compared._replace(n_boots=reduced.boots)
         if reduced.boots == 1:
@@ -266,7 +269,18 @@ def _compare(measured: Measurements, baseline: Measurements | None, pilot: int |
     test = _test(top, bottom, bool(shared))
     if pilot and test.interval and slowdown:
         test = _stein_test(top, bottom, bool(shared), pilot, test.interval) or test
-    return compared._replace(test=test)
+    elif compared.n_boots and test.p_value and (p_of_logs := log_p_value(top.values, bottom.values, bool(shared))):
+        # Near a ratio of 1, where false verdicts arise, the two tests are all but the same.
+        test = test._replace(p_value=min(test.p_value, p_of_logs))
+    return compared._replace(test=_widened(test, rounding))
+
+
+def _widened(test: _Test, rounding: Interval) -> _Test:
+    """The test, with its interval widened by the factors that rounding may hide."""
+    if not test.interval or rounding == (1, 1):
+        return test
+    interval = Interval(test.interval.low * rounding.low, test.interval.high * rounding.high)
+    return _Test(interval, 1.0 if interval.low <= 1 <= interval.high else test.p_value)
 
 
 def _test(

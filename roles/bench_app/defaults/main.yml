@@ -12,4 +12,5 @@ bench_app_warm_up: 60
 bench_app_duration: 60
 bench_app_interval: 6
 bench_app_heap: 1g
+bench_app_collector_threads: 0
 bench_app_port: 27000

@@ -56,9 +56,15 @@ argument_specs:
         type: raw
         default: 6
       bench_app_heap:
-        description: Tomcat's heap. The garbage collector is the serial one on every machine.
+        description: Tomcat's heap.
         type: raw
         default: 1g
+      bench_app_collector_threads:
+        description: >-
+          The threads of Tomcat's garbage collector. V(1) is the serial collector, and more the parallel one. V(0) is one for each CPU
+          that the server has, up to 8.
+        type: int
+        default: 0
       bench_app_port:
         description: The port that Tomcat listens on. The server's firewall must let it in.
         type: int

@@ -31,6 +31,7 @@ parameters:
   duration: {is_duration: true, least: 1, most: 86400, smoke: 2}
   interval: {is_duration: true, least: 1, most: 86400, smoke: 1}
   heap: {is_size: true, least: 67108864, most: 1099511627776, smoke: 128m}
+  collector_threads: {least: 1, most: 1024, auto: "{{ [machine.cpus, 8] | min }}"}
   port: {least: 1, most: 65535}
 checks:
   - that: "{{ war == '' or test_plan != '' }}"

@@ -6,6 +6,7 @@ suite: disk
 headline: block_write
 work: fixed
 has_phases: true
+in_step: [block_write]
 axes: [storage]
 drop_caches: true
 cached: "{{ ['*_stat*'] + ([] if direct else ['block_read*', 'rewrite*', 'seeks*']) }}"

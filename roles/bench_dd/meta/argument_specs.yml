@@ -6,10 +6,17 @@ argument_specs:
       - Runs once on the play's host, and sets C(bench_dd_samples).
     options:
       bench_dd_test:
-        description: C(disk) writes zeros to a file and ends with fdatasync. C(cpu) pipes C(/dev/urandom) into md5sum.
+        description: C(disk) writes a file and ends with fdatasync. C(cpu) pipes the bytes into md5sum.
         type: str
         choices: [disk, cpu]
         default: disk
+      bench_dd_source:
+        description: >-
+          C(prepared) is a file of random bytes, which is made beforehand and read from the page cache. C(kernel) is C(/dev/zero) for
+          C(disk) and C(/dev/urandom) for C(cpu).
+        type: str
+        choices: [prepared, kernel]
+        default: prepared
       bench_dd_size:
         description: How much is copied.
         type: raw

@@ -13,3 +13,8 @@ rm -f probe
 
 # Fresh random bytes for each block, so that storage which compresses or deduplicates has to keep them all.
 fio_on_files --rw=write --bs=1m --ioengine=psync --refill_buffers --output-format=terse >/dev/null
+
+# With the seed of measure.sh, that would find its first blocks in the drive's cache.
+if [ "$PARAM_WARM_UP" -gt 0 ]; then
+    run_pattern "$PARAM_WARM_UP" --randseed=2 --output-format=terse >/dev/null
+fi

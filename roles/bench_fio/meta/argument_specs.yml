@@ -15,9 +15,10 @@ argument_specs:
         type: raw
         default: 4k
       bench_fio_size:
-        description: The size of each job's file, in whole MiB.
+        description: >-
+          The size of each job's file, in whole MiB. V(auto) divides 8 GiB among the jobs, which is more than most controllers cache.
         type: raw
-        default: 1g
+        default: auto
       bench_fio_jobs:
         description: How many processes work at once.
         type: int
@@ -28,17 +29,27 @@ argument_specs:
         choices: [libaio, psync]
         default: libaio
       bench_fio_depth:
-        description: How many requests each job keeps in flight, with C(libaio) and C(direct).
+        description: >-
+          How many requests each job keeps in flight, with C(libaio) and C(direct). V(1) shows what a layer adds to each request, and
+          V(32) with several jobs fills a drive.
         type: int
-        default: 16
+        default: 1
       bench_fio_direct:
         description: Bypass the page cache.
         type: bool
         default: true
+      bench_fio_sync:
+        description: Follow each write with fdatasync, as a database does in its log.
+        type: bool
+        default: false
       bench_fio_read_pct:
         description: The share of reads, in C(readwrite) and C(randrw).
         type: int
         default: 50
+      bench_fio_warm_up:
+        description: How long the same pattern runs before it is measured.
+        type: raw
+        default: 2
       bench_fio_duration:
         description: How long the test runs, as in C(10) or C(2m).
         type: raw

@@ -6,14 +6,16 @@ argument_specs:
       - Apache serves one static page on the play's host, to the C(client) of C(layercost_stack). Sets C(bench_http_samples).
     options:
       bench_http_tool:
-        description: The load generator. V(wrk) needs far less CPU for each request than V(jmeter).
+        description: >-
+          The load generator. V(wrk) needs far less CPU for each request than V(jmeter), and times microseconds. V(auto) is wrk, unless
+          O(bench_http_requests) is set.
         type: str
-        choices: [jmeter, wrk]
-        default: jmeter
+        choices: [auto, jmeter, wrk]
+        default: auto
       bench_http_threads:
         description: JMeter's threads, or wrk's connections. Apache's workers and JMeter's heap follow from it.
         type: int
-        default: 50
+        default: 64
       bench_http_ramp_up:
         description: The time over which JMeter starts its threads.
         type: raw
@@ -39,9 +41,11 @@ argument_specs:
         type: bool
         default: true
       bench_http_wrk_threads:
-        description: The threads among which wrk divides its connections. They must divide O(bench_http_threads).
+        description: >-
+          The threads among which wrk divides its connections. They must divide O(bench_http_threads). V(0) is the most that do, and that
+          the client has CPUs for.
         type: int
-        default: 1
+        default: 0
       bench_http_port:
         description: The port that Apache listens on. The server's firewall must let it in.
         type: int

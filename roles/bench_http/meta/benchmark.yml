@@ -19,13 +19,19 @@ memory: >-
 # JMeter's log takes 26 bytes for each request.
 disk: "{{ page_size + (0 if tool == 'wrk' else 26 * (threads * requests or 100000 * duration)) }}"
 parameters:
+  tool: {auto: "{{ 'jmeter' if requests | default(0) else 'wrk' }}"}
   threads: {least: 1, most: 50000, smoke: 8}
   ramp_up: {is_duration: true, least: 0, most: 3600, smoke: 0, when: "{{ tool == 'jmeter' }}"}
   requests: {least: 0, most: 1000000000, smoke: 20, when: "{{ tool == 'jmeter' }}"}
   duration: {is_duration: true, least: 1, most: 86400, smoke: 1, when: "{{ tool == 'wrk' or requests == 0 }}"}
   warm_up: {is_duration: true, least: 0, most: 86400, smoke: 1}
   page_size: {is_size: true, most: 67108864, smoke: 100k}
-  wrk_threads: {least: 1, most: 1024, smoke: 1, when: "{{ tool == 'wrk' }}"}
+  wrk_threads:
+    least: 1
+    most: 1024
+    smoke: 1
+    when: "{{ tool == 'wrk' }}"
+    auto: "{{ range(1, machine.client_cpus + 1) | select('divides', threads) | max }}"
   port: {least: 1, most: 65535}
 checks:
   - that: "{{ tool != 'wrk' or threads % wrk_threads == 0 }}"

@@ -4,6 +4,7 @@ suite: disk
 headline: write
 work: fixed
 has_phases: true
+in_step: [write]
 axes: [storage]
 drop_caches: true
 # The C library's streams cannot do direct I/O.

@@ -11,9 +11,11 @@ argument_specs:
         choices: [tcp, udp]
         default: tcp
       bench_iperf3_clients:
-        description: How many clients send at once, each to a listener of its own.
+        description: >-
+          How many clients send at once, each to a listener of its own. One flow is bound by one core, so V(0) is one for every two CPUs
+          of the smaller end, up to 8.
         type: int
-        default: 1
+        default: 0
       bench_iperf3_duration:
         description: How long the test runs, as in C(10) or C(2m).
         type: raw

@@ -15,7 +15,7 @@ ports: >-
 seconds: "{{ duration }}"
 memory: "{{ (16 + 16 * clients) * 2 ** 20 }}"
 parameters:
-  clients: {least: 1, most: 64, smoke: 5}
+  clients: {least: 1, most: 64, smoke: 5, auto: "{{ [[machine.cpus // 2, machine.client_cpus // 2, 8] | min, 1] | max }}"}
   duration: {is_duration: true, least: 1, most: 86400, smoke: 1}
   rate_mbit: {least: 0, most: 1000000}
   datagram_size: {is_size: true, least: 16, most: 65507, when: "{{ protocol == 'udp' }}"}

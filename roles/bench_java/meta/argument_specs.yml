@@ -15,3 +15,7 @@ argument_specs:
           The minimum seconds of each kernel, up to 10. A trial takes about 15 times that. C(0) is a tenth of a second, for smoke tests.
         type: raw
         default: 1
+      bench_java_warm_up:
+        description: Run all kernels once before they are measured, so that the JIT has compiled them. It doubles a trial's time.
+        type: bool
+        default: true

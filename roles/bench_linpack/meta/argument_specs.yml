@@ -6,11 +6,14 @@ argument_specs:
       - Runs once on the play's host, and sets C(bench_linpack_samples).
     options:
       bench_linpack_size:
-        description: The order of the matrix.
+        description: >-
+          The order of the matrix. V(0) makes it four times the last-level cache that the threads can use, and at least 2000.
         type: int
-        default: 2000
+        default: 0
       bench_linpack_threads:
-        description: How many threads solve it. V(0) is one for each CPU. With V(1) the suite is C(cpu), and otherwise C(multicore).
+        description: >-
+          How many threads solve it. V(0) is one for each CPU of the stack that has the fewest. With V(1) the suite is C(cpu), and
+          otherwise C(multicore).
         type: int
         default: 1
       bench_linpack_duration:

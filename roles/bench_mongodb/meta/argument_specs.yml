@@ -18,17 +18,17 @@ argument_specs:
         choices: [a, b, c, f]
         default: a
       bench_mongodb_threads:
-        description: The client's threads, each with a connection.
+        description: The client's threads, each with a connection. V(0) is one for each CPU that the server has, and at least 8.
         type: int
-        default: 8
+        default: 0
       bench_mongodb_cache_size:
         description: WiredTiger's cache, at least C(256m). MongoDB also uses the page cache.
         type: raw
         default: 1g
       bench_mongodb_journal:
-        description: Whether each update waits until the journal is on disk. Storage matters far more if it does.
+        description: Whether each update waits until the journal is on disk. Without that, a trial hardly meets the storage.
         type: bool
-        default: false
+        default: true
       bench_mongodb_warm_up:
         description: How long the same load runs before it is measured, as in V(0), V(30) or V(2m).
         type: raw

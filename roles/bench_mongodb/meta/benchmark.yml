@@ -20,7 +20,7 @@ seconds: "{{ 3 + warm_up + (duration if operations == 0 else operations / 2000) 
 memory: "{{ [cache_size, 4 * size] | min * 5 // 4 + (350 + 2 * threads) * 2 ** 20 }}"
 parameters:
   size: {is_size: true, least: 100000, most: 1000000000000, smoke: 5MB}
-  threads: {least: 1, most: 1024, smoke: 4}
+  threads: {least: 1, most: 1024, smoke: 4, auto: "{{ [[machine.cpus, 8] | max, 1024] | min }}"}
   cache_size: {is_size: true, least: 268435456, most: 4398046511104, smoke: 256m}
   warm_up: {is_duration: true, least: 0, most: 86400, smoke: 1}
   duration: {is_duration: true, least: 1, most: 86400, smoke: 1, when: "{{ operations == 0 }}"}

@@ -12,6 +12,14 @@ echo "Checksum of the last 100 rows: ${found##*[!0-9]}"
 
 # To sysbench, a time of 0 means for ever.
 # With the seed of measure.sh, that run would find its very rows cached, and write values that they already have.
-if [ "$PARAM_WARM_UP" -gt 0 ]; then
-    run_test "$PARAM_WARM_UP" 2
-fi
+[ "$PARAM_WARM_UP" -gt 0 ] || exit 0
+before=0
+for seed in 10 11 12 13 14 15 16 17; do
+    report=$(run_test "$PARAM_WARM_UP" "$seed") || { printf '%s\n' "$report" && exit 1; }
+    transactions=$(printf '%s\n' "$report" | awk '$1 == "transactions:" { print $2 }')
+    echo "Warm-up: $transactions transactions in $PARAM_WARM_UP s"
+    if [ "$PARAM_UNTIL_STEADY" = false ] || [ $((100 * transactions)) -le $((105 * before)) ]; then
+        break
+    fi
+    before=$transactions
+done

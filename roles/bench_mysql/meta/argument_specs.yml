@@ -18,29 +18,32 @@ argument_specs:
         type: raw
         default: 512m
       bench_mysql_log_size:
-        description: InnoDB's redo log. The default is MariaDB's; a larger one means fewer page writes.
+        description: InnoDB's redo log. With MariaDB's own default, C(96m), a fast server keeps waiting for checkpoints.
         type: raw
-        default: 96m
+        default: 1g
       bench_mysql_threads:
-        description: The client's threads, each with a connection.
+        description: The client's threads, each with a connection. V(0) is one for each CPU that the server has, and at least 8.
         type: int
-        default: 8
+        default: 0
       bench_mysql_test:
         description: One of sysbench's OLTP scripts.
         type: str
         choices: [read_write, read_only, write_only, point_select, update_index, update_non_index]
         default: read_write
       bench_mysql_distribution:
-        description: How rows are picked. V(special) is sysbench's default, and favours a few rows.
+        description: How rows are picked. V(special) is sysbench's default. It favours a few rows, and so measures their locks.
         type: str
         choices: [special, uniform, gaussian, pareto]
-        default: special
+        default: uniform
       bench_mysql_warm_up:
         description: >-
-          How long the same load runs before it is measured, as in V(0), V(30) or V(2m). Every trial starts with an empty buffer pool, so
-          raise this for a large one.
+          How long the same load runs before it is measured, as in V(0), V(30) or V(2m). Every trial starts with an empty buffer pool.
         type: raw
         default: 15
+      bench_mysql_until_steady:
+        description: Repeat the warm-up for as long as its throughput rises by over 5%, up to 8 times in all.
+        type: bool
+        default: true
       bench_mysql_duration:
         description: How long the test runs, as in V(30) or V(2m).
         type: raw

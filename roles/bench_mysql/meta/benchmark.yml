@@ -3,7 +3,8 @@ parser: sysbench
 suite: database
 headline: throughput
 operations: throughput
-warm_up: "{{ warm_up }}"
+# A warm-up until steady runs at least twice, and mostly three times.
+warm_up: "{{ warm_up * (3 if until_steady | default(false) else 1) }}"
 toolbox: database
 axes: [storage, network]
 server_on: target
@@ -14,16 +15,17 @@ data:
   size: "{{ rows * 300 + (160 + 12 * tables) * 2 ** 20 }}"
   seconds: "{{ 5 + rows / 50000 }}"
 # Undo records and split pages take up to a few MB a second.
-disk: "{{ rows * 300 + log_size + (80 + 12 * tables + 4 * (warm_up + duration)) * 2 ** 20 }}"
-seconds: "{{ 1 + warm_up + duration }}"
+disk: "{{ rows * 300 + log_size + (80 + 12 * tables + 4 * (warm_up * (8 if until_steady | default(false) else 1) + duration)) * 2 ** 20 }}"
+seconds: "{{ 1 + warm_up * (3 if until_steady | default(false) else 1) + duration }}"
 memory: "{{ buffer_size * 11 // 10 + (128 + 3 * threads) * 2 ** 20 }}"
 parameters:
   rows: {least: 100, most: 2000000000, smoke: 10000}
   tables: {least: 1, most: 500, smoke: 2}
   buffer_size: {is_size: true, least: 16777216, most: 4398046511104, smoke: 32m}
   log_size: {is_size: true, least: 8388608, most: 549755813888, smoke: 16m}
-  threads: {least: 1, most: 4096, smoke: 4}
+  threads: {least: 1, most: 4096, smoke: 4, auto: "{{ [machine.cpus, 8] | max }}"}
   warm_up: {is_duration: true, least: 0, most: 86400, smoke: 1}
+  until_steady: {smoke: false, when: "{{ warm_up > 0 }}"}
   duration: {is_duration: true, least: 1, most: 86400, smoke: 1}
   port: {least: 1, most: 65535}
 checks:

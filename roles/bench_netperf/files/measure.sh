@@ -28,13 +28,13 @@ TCP_STREAM | UDP_STREAM)
     unit=k
     columns=THROUGHPUT,LOCAL_SEND_THROUGHPUT,LOCAL_BYTES_SENT,REMOTE_BYTES_RECVD,LOCAL_SEND_SIZE
     ;;
-TCP_RR | UDP_RR)
+TCP_RR | UDP_RR | TCP_CRR)
     set -- -r 1,1
     # The mean latency also shows the parser whether a lost packet stalled the test.
     unit=x
     columns=THROUGHPUT,MEAN_LATENCY,P50_LATENCY,P90_LATENCY,P99_LATENCY
     ;;
-*) refuse "PARAM_TEST must be TCP_STREAM, UDP_STREAM, TCP_RR or UDP_RR, not '$PARAM_TEST'" ;;
+*) refuse "PARAM_TEST must be TCP_STREAM, UDP_STREAM, TCP_RR, UDP_RR or TCP_CRR, not '$PARAM_TEST'" ;;
 esac
 
 # This makes netserver bind its data socket to the address, which it cannot do behind NAT.

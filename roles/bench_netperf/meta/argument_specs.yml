@@ -6,14 +6,18 @@ argument_specs:
       - Runs once between the play's host and the C(client) of C(layercost_stack), and sets C(bench_netperf_samples).
     options:
       bench_netperf_test:
-        description: The STREAM tests measure throughput, and the RR tests one-byte requests and responses.
+        description: >-
+          The STREAM tests measure throughput, and the RR tests one-byte requests and responses. C(TCP_CRR) makes a new connection for
+          each, which is where NAT costs most.
         type: str
-        choices: [TCP_STREAM, UDP_STREAM, TCP_RR, UDP_RR]
+        choices: [TCP_STREAM, UDP_STREAM, TCP_RR, UDP_RR, TCP_CRR]
         default: TCP_STREAM
       bench_netperf_message_size:
-        description: The size of each send, in the STREAM tests.
+        description: >-
+          The size of each send, in the STREAM tests. V(auto) is 16 KiB for TCP. For UDP it is 1400 bytes, since a datagram beyond the MTU
+          measures IP fragments.
         type: raw
-        default: 16k
+        default: auto
       bench_netperf_duration:
         description: How long the test runs, as in V(10) or V(2m).
         type: raw

@@ -11,7 +11,11 @@ ports:
 seconds: "{{ duration }}"
 memory: "{{ 16 * 2 ** 20 }}"
 parameters:
-  message_size: {is_size: true, most: 67108864, when: "{{ test.endswith('STREAM') }}"}
+  message_size:
+    is_size: true
+    most: 67108864
+    when: "{{ test.endswith('STREAM') }}"
+    auto: "{{ 1400 if test == 'UDP_STREAM' else 16384 }}"
   duration: {is_duration: true, least: 1, most: 86400, smoke: 1}
   port: {least: 1, most: 65534}
 checks:

@@ -27,9 +27,11 @@ argument_specs:
         type: raw
         default: 1
       bench_probe_size:
-        description: The memory of V(random_access), which should be far larger than the CPU's caches, or the file of V(direct_read).
+        description: >-
+          The memory of C(random_access), or the file of C(direct_read). V(auto) is 256 MiB, or for the memory eight times the last-level
+          cache of one CPU if that is more.
         type: raw
-        default: 256m
+        default: auto
       bench_probe_message_size:
         description: The size of each write of V(tcp_stream).
         type: raw

@@ -23,6 +23,12 @@ turns:
   one_cpu: true
 parameters:
   duration: {is_duration: true, has_fractions: true, least: 0.001, most: 86400, smoke: 0.2}
-  size: {is_size: true, least: 4096, most: 17592186044416, smoke: 64m, when: "{{ test in ['random_access', 'direct_read'] }}"}
+  size:
+    is_size: true
+    least: 4096
+    most: 17592186044416
+    smoke: 64m
+    when: "{{ test in ['random_access', 'direct_read'] }}"
+    auto: "{{ [8 * machine.cache_of_one_cpu if test == 'random_access' else 0, 256 * 2 ** 20] | max }}"
   message_size: {is_size: true, least: 16, most: 67108864, when: "{{ test == 'tcp_stream' }}"}
   port: {least: 1, most: 65535, when: "{{ test.startswith('tcp_') }}"}

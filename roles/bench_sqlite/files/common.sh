@@ -1,8 +1,6 @@
 #!/bin/sh
 set -eu
 
-export ROW_BYTES=100
-
 # All but the journal mode wal last for one connection only, so every connection sets them.
 settings() {
     echo "PRAGMA journal_mode = $PARAM_JOURNAL_MODE; PRAGMA synchronous = $PARAM_SYNCHRONOUS;"

@@ -6,9 +6,15 @@ argument_specs:
       - Runs once on the play's host, and sets C(bench_sqlite_samples).
     options:
       bench_sqlite_rows:
-        description: How many rows of 100 bytes are inserted, each in a transaction of its own.
+        description: >-
+          How many rows of 100 bytes are inserted, each in a transaction of its own. With V(0), as many as O(bench_sqlite_duration)
+          allows.
         type: int
-        default: 5000
+        default: 0
+      bench_sqlite_duration:
+        description: How long rows are inserted, unless O(bench_sqlite_rows) is set.
+        type: raw
+        default: 10
       bench_sqlite_reads:
         description: How many rows are then looked up by their key, each in a transaction of its own.
         type: int

@@ -1,4 +1,4 @@
 ---
-bench_stream_size: 1g
-bench_stream_threads: 1
+bench_stream_size: auto
+bench_stream_threads: 0
 bench_stream_repeats: 10

@@ -6,13 +6,15 @@ argument_specs:
       - Runs once on the play's host, and sets C(bench_stream_samples).
     options:
       bench_stream_size:
-        description: The size of each of the three arrays. STREAM's rule is at least four times the last-level cache.
+        description: >-
+          The size of each of the three arrays. V(auto) follows STREAM's rule, which is four times the last-level cache that the threads
+          can use, and is at least 64 MiB.
         type: raw
-        default: 1g
+        default: auto
       bench_stream_threads:
-        description: How many threads run the kernels. V(0) is one for each CPU.
+        description: How many threads run the kernels. V(0) is one for each CPU of the stack that has the fewest.
         type: int
-        default: 1
+        default: 0
       bench_stream_repeats:
         description: How often each kernel runs. Every pass but the first counts.
         type: int

@@ -1,11 +1,7 @@
 #!/bin/sh
 set -eu
 
-threads=$PARAM_THREADS
-if [ "$threads" = 0 ]; then
-    threads=$(nproc)
-fi
-set -- --threads="$threads" --time="$PARAM_DURATION" --rand-seed=1 --percentile=99
+set -- --threads="$PARAM_THREADS" --time="$PARAM_DURATION" --rand-seed=1 --percentile=99
 
 case $PARAM_TEST in
 cpu) exec sysbench cpu "$@" --cpu-max-prime="$PARAM_MAX_PRIME" run ;;

@@ -10,10 +10,9 @@ cached: "{{ ['*'] if test == 'fileio' and not direct and mode in ['seqrd', 'rndr
 # The files are laid out at 300 MB/s.
 seconds: "{{ duration + size | default(0) / 3e8 }}"
 disk: "{{ size | default(0) }}"
-# The plan does not know how many CPUs there are, and counts one block for threads 0.
-memory: "{{ 32 * 2 ** 20 + (threads or 1) * block_size | default(0) }}"
+memory: "{{ 32 * 2 ** 20 + threads * block_size | default(0) }}"
 parameters:
-  threads: {least: 0, most: 4096, smoke: 8}
+  threads: {least: 0, most: 4096, smoke: 8, auto: "{{ machine.cpus }}"}
   duration: {is_duration: true, least: 1, most: 86400, smoke: 1}
   max_prime: {least: 100, most: 10000000, smoke: 10000, when: "{{ test == 'cpu' }}"}
   block_size: {is_size: true, least: 1024, most: 68719476736, smoke: 4m, when: "{{ test == 'memory' }}"}

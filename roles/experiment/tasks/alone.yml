@@ -1,6 +1,6 @@
 ---
 - name: Plan one trial on this host
-  layercost.lab.plan:
+  layercost.lab.plan: &plan
     experiment:
       name: "{{ experiment_benchmark }}-{{ inventory_hostname }}"
       stacks: "{{ [{'runtime': 'native', 'client': 'local'} | combine(experiment_stack, {'target': inventory_hostname})] }}"
@@ -12,8 +12,25 @@
     scale: "{{ experiment_scale }}"
     results_dir: "{{ experiment_results_dir and experiment_results_dir ~ '/alone' }}"
     benchmark_paths: "{{ experiment_benchmark_paths }}"
-    start: true
     alone: true
+  register: __experiment_unsized
+
+- name: Ask the hosts for their CPUs and caches, if a size depends on them
+  layercost.lab.hardware_info:
+    host: "{{ __experiment_asked.value }}"
+  delegate_to: "{{ __experiment_asked.key }}"
+  loop: "{{ __experiment_unsized.hardware_hosts | default({}) | dict2items }}"
+  loop_control:
+    loop_var: __experiment_asked
+    label: "{{ __experiment_asked.key }}"
+  register: __experiment_hardware
+  failed_when: __experiment_hardware.hardware is none
+
+- name: Start the run
+  layercost.lab.plan:
+    <<: *plan
+    hardware: "{{ __experiment_hardware.results }}"
+    start: true
   register: __experiment_alone
   # Measuring leaves the host as it was.
   changed_when: false

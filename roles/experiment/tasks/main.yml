@@ -8,5 +8,6 @@
     results_dir: "{{ experiment_results_dir }}"
     benchmark_paths: "{{ experiment_benchmark_paths }}"
     start: "{{ experiment_start }}"
+    asks_hosts: "{{ __experiment_asks_hosts | default(false) }}"
     shown: "{{ experiment_plan.digest | default('') }}"
   register: experiment_plan

@@ -30,6 +30,9 @@
 - name: Tune the host, if that is asked for
   ansible.builtin.include_role:
     name: layercost.lab.host_tuning
+  vars:
+    # The plan may have added this one.
+    host_tuning_bridge_netfilter: "{{ (experiment_host.tuning or {}).bridge_netfilter | default('') }}"
   when: experiment_host.is_tunable
 
 - name: Provide the hypervisor

@@ -3,7 +3,7 @@ argument_specs:
   main:
     short_description: Give the blueprint of a guest that runs Debian, Ubuntu, or any cloud-init or prepared image
     description:
-      - Puts the image into the controller's cache, and sets the fact C(guest_cloud_blueprint). It contacts no host.
+      - Puts the image into the controller's cache, and sets the fact C(guest_cloud_blueprint). Only the system V(reference) contacts a host.
     options:
       guest_cloud_guest: &guest
         description: The guest, with the keys that M(layercost.lab.guest_image) lists.

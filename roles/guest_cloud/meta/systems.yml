@@ -50,6 +50,13 @@ debian_local:
   config: cloud_config
   built: true
 
+reference:
+  title: Debian on its host's kernel
+  user: layercost
+  become: sudo
+  config: cloud_config
+  built: true
+
 cloud_init:
   title: Cloud-init image
   user: layercost

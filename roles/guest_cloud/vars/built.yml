@@ -1,7 +1,10 @@
 ---
-# The image of debian_local.
+# The image of debian_local, and that of reference, which differs only in its kernel.
 __guest_cloud_suite: trixie
 __guest_cloud_release: Debian 13 (built from packages)
+
+__guest_cloud_is_reference: "{{ guest_cloud_guest.os == 'reference' }}"
+__guest_cloud_kernel_archive: "{{ guest_cloud_guest.cache_dir | expanduser }}/kernel-{{ __guest_cloud_kernel.digest[:16] }}.tar"
 
 __guest_cloud_packages:
   - ca-certificates
@@ -58,6 +61,7 @@ __guest_cloud_kernel_args: net.ifnames=0 quiet systemd.show_status=true systemd.
 __guest_cloud_builder_files:
   - "{{ '/usr/bin/mmdebstrap' is file }}"
   - "{{ '/usr/bin/qemu-img' is file }}"
+  - "{{ '/usr/bin/zstd' is file or not __guest_cloud_is_reference }}"
   - "{{ '/sbin/mke2fs' is file }}"
   - "{{ '/usr/share/keyrings/debian-archive-keyring.gpg' is file }}"
 

@@ -33,3 +33,9 @@ argument_specs:
         description: C(false) turns every swap area off, unless they hold more than 90% of the available memory.
         type: raw
         default: ""
+      host_tuning_bridge_netfilter:
+        description: >-
+          C(false) keeps bridged IPv4 traffic out of the host's firewall. Docker needs it on to isolate containers with C(icc: false), and
+          Kubernetes for its services.
+        type: raw
+        default: ""

@@ -13,6 +13,7 @@
     turbo: "{{ __host_tuning_asked.turbo | default(omit) }}"
     huge_pages: "{{ __host_tuning_asked.huge_pages | default(omit) }}"
     swap: "{{ __host_tuning_asked.swap | default(omit) }}"
+    bridge_netfilter: "{{ __host_tuning_asked.bridge_netfilter | default(omit) }}"
     # The scenario has a tree of its own.
     root: "{{ __host_tuning_root | default(omit) }}"
   # Check mode ships no Python, and no module runs without it.

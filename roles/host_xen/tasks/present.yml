@@ -7,6 +7,12 @@
   # Check mode has installed nothing.
   when: __host_xen_found.boot == 'xen' and not (ansible_check_mode and __host_xen_found.missing is truthy)
 
+- name: Tune Xen as an experiment's plan asks
+  ansible.builtin.include_tasks: tune.yml
+  vars:
+    __host_xen_tuning: "{{ experiment_host.tuning | default(none) or {} }}"
+  when: __host_xen_found.boot == 'xen' and __host_xen_tuning is truthy
+
 - name: Say how to make guests here
   ansible.builtin.set_fact:
     host_xen_hypervisor:

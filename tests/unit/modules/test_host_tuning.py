@@ -35,7 +35,7 @@ class Machine:
         return result.returncode, result.stdout, result.stderr
 
     def __call__(self, host=ManagedHost, **given):
-        unset = dict.fromkeys(("governor", "turbo", "huge_pages", "swap"))
+        unset = dict.fromkeys(("governor", "turbo", "huge_pages", "swap", "bridge_netfilter"))
         places = {"root": str(self.root), "state_dir": str(self.root / "state")}
         host = host(self)
         tune(host, {"state": "present", "asked_by": "lab1", **unset, **places, **given})
@@ -92,6 +92,18 @@ def test_record_and_its_directory_are_synced_before_the_first_change(machine, mo
     machine(**ALL)
     assert synced[:3] == [("record.partial", UNTUNED), ("layercost-tuning", UNTUNED), ("state", UNTUNED)]
     assert all(setting["in_force"] for setting in machine.settings.values())
+
+
+def test_the_bridge_firewall_is_turned_off_and_restored_and_may_be_absent(machine):
+    machine(bridge_netfilter=False)
+    assert machine.settings["bridge_netfilter"]["before"] == {}
+    switch = machine.root / "proc/sys/net/bridge/bridge-nf-call-iptables"
+    switch.parent.mkdir(parents=True)
+    switch.write_text("1\n")
+    machine(bridge_netfilter=False)
+    assert switch.read_text() == "0\n"
+    machine(state="absent")
+    assert switch.read_text() == "1\n"
 
 
 def test_check_mode_only_predicts(machine):

@@ -17,9 +17,6 @@ def guest_flags(guest: Host, settings: Mapping[str, Any], needs: HostNeeds) -> I
     name = guest.name
     host = settings["host"]
     yield from provider_specs()[guest.guest_or_fail.hypervisor].guest_flags(name, settings, needs)
-    if needs.has_remote_client and settings["network"] == "bridge" and settings["passes_host_firewall"]:
-        detail = f"The bridged traffic of {name} passes the firewall of {host} (br_netfilter)."
-        yield flags.BRIDGE_NETFILTER.about(name, detail)
     if not needs.data:
         return
     if settings["disk_cache"] not in ("none", "directsync"):

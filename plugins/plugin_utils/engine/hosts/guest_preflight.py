@@ -12,7 +12,8 @@ from ...common.errors import LabError
 from ...guests.boot import GuestFailures, domains, start_together
 from ...guests.capacity import HostCapacity, differences
 from ...model.manifest import Environment
-from ...model.plan import Host
+from ...model.needs import HostNeeds
+from ...model.plan import REFERENCE_SYSTEM, Host
 from ...providers import GuestState, provider_for, provider_specs
 from ...remote.steps import Steps
 from ..context import Context
@@ -61,6 +62,7 @@ def _preflight_in_waves(
     def check_guest(guest: Host) -> Steps[None]:
         environment = yield from observe(guest, needs[guest.name])
         _add_settings(environment, guest, capacity.state.details[guest.guest_or_fail.domain], context.environment(name))
+        _check_fair(guest, needs[guest.name], environment, context.environment(name))
         # Files that a trial on the host reads from its page cache need memory too.
         environment["guest"]["parking"] = capacity.idle_state(needs[name].memory + needs[name].data)
         for flag in preflight(context.run, guest, needs[guest.name], environment):
@@ -97,3 +99,18 @@ def _add_settings(environment: dict[str, Any], guest: Host, found: GuestState, h
         "host_huge_pages": host.get("huge_pages"),
         "passes_host_firewall": settings["network"] != "bridge" or host.get("bridge_netfilter", False),
     }
+
+
+def _check_fair(guest: Host, needs: HostNeeds, environment: Environment, host: Environment) -> None:
+    """Raise LabError if something other than the hypervisor would be charged to it. `host` is the guest's host's."""
+    if guest.guest_or_fail.system == REFERENCE_SYSTEM and environment["kernel"] != host["kernel"]:
+        raise LabError(
+            f"It should run its host's kernel, {host['kernel']}, and runs {environment['kernel']}. "
+            "Run the playbook provision."
+        )
+    settings = environment["guest"]
+    if needs.has_remote_client and settings["network"] == "bridge" and settings["passes_host_firewall"]:
+        raise LabError(
+            f"Its bridged traffic passes the firewall of {guest.lease_host} (br_netfilter), as Docker can arrange. "
+            "Set host_tuning_bridge_netfilter: false on that host, and run the playbook provision."
+        )

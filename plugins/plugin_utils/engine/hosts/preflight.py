@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any
 
 from ...common.errors import LabError
+from ...common.printable import printable
 from ...common.units import approximate_size
 from ...model import flags
 from ...model.flags import Flag
@@ -30,6 +32,12 @@ def preflight(
     if has_shell(host):
         _check_meets_needs(host, needs, environment)
     with run.editing() as manifest:
+        if host.machine in manifest["plan"].get("unsized", ()):
+            raise LabError("Its machine did not answer when the benchmarks were sized for it. Resume the run.")
+        strangers = []
+        if not has_shell(host):
+            _check_power_policy(host, environment, manifest["plan"]["hosts"])
+            strangers = list(_other_guests(host, environment, manifest["plan"]["hosts"]))
         _check_same_caches(needs, environment, manifest)
         _check_same_binaries(key, environment, manifest["environments"])
         _check_same_hardware(host, environment, manifest)
@@ -38,7 +46,7 @@ def preflight(
             _check_unchanged(before, environment)
         if needs.drops_caches and not environment["may_drop_caches"]:
             manifest["keeps_caches"] = True
-        raised = list(host_flags(host, needs, environment, poll_seconds))
+        raised = [*host_flags(host, needs, environment, poll_seconds), *strangers]
         manifest["environments"][key] = environment
         raised += stage_flags(host.name, needs, manifest)
         manifest["ready_hosts"].append(host.name)
@@ -110,6 +118,32 @@ def _check_disks(host: Host, needs: HostNeeds, environment: Environment) -> None
                 hint = f" The playbook reset frees {approximate_size(left_by_others)} that other runs left."
             what = "A trial and its data set need" if to_load else "A trial needs"
             raise LabError(f"{what} {needed} of disk, and {name} has {free} free.{hint}")
+
+
+def _check_power_policy(host: Host, environment: Environment, hosts: dict[str, Any]) -> None:
+    """Raise LabError if a hypervisor without a shell saves power, while the lab has set metal's governor not to."""
+    policy = environment.get("governor")
+    for name, other in hosts.items():
+        is_at_full_speed = other["machine"] == host.machine and (other["tuning"] or {}).get("governor") == "performance"
+        if is_at_full_speed and policy not in (None, "performance"):
+            raise LabError(
+                f"Its power policy is '{policy}', and {name} has the governor performance. Choose 'High performance'."
+            )
+
+
+def _other_guests(host: Host, environment: Environment, hosts: dict[str, Any]) -> Iterator[Flag]:
+    """Refuse a hypervisor without a shell on which other people's virtual machines run, or with consent flag it.
+
+    Their names need not be the inventory's, so as many are allowed as the plan has guests there that the user made.
+    """
+    running = environment.get("running_foreign", [])
+    planned = [one for one in hosts.values() if one["lease_host"] == host.name and one["is_guest"] and not one["guest"]]
+    if len(running) <= len(planned):
+        return
+    listed = f"runs virtual machines that are not the lab's: {printable(', '.join(running))}"
+    if not host.allow_disruption:
+        raise LabError(f"It {listed}. Their load would count. Stop them, or set layercost_allow_disruption.")
+    yield flags.OTHER_GUESTS.about(host.name, f"{host.name} {listed}.")
 
 
 def _check_same_caches(needs: HostNeeds, environment: Environment, manifest: dict[str, Any]) -> None:

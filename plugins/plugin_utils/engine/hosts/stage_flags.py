@@ -9,7 +9,7 @@ from ...common.units import approximate_size
 from ...model import flags
 from ...model.flags import Flag
 from ...model.needs import HostNeeds
-from ...model.plan import LINUX
+from ...model.plan import LINUX, Guest
 from ...providers import provider_specs
 
 # Maps a host's name to its entry in run.json: either under `plan.hosts`, or under `environments`.
@@ -20,7 +20,7 @@ def stage_flags(name: str, needs: HostNeeds, manifest: Mapping[str, Any]) -> Ite
     """Yield the flags of a host whose environment was just stored, and of the guests that it is compared with."""
     plan, environments = manifest["plan"], manifest["environments"]
     hosts = {other: host for other, host in plan["hosts"].items() if host["machine"] == plan["hosts"][name]["machine"]}
-    yield from _unmatched_settings(name, hosts, needs)
+    yield from _unmatched_settings(name, hosts, environments, needs)
     if any(host["is_guest"] for host in hosts.values()):
         yield from _unequal_guests(name, hosts, environments)
         yield from _fewer_cpus(plan["series"], hosts, environments)
@@ -64,7 +64,7 @@ def _fewer_cpus(series: Sequence[Mapping[str, Any]], hosts: Hosts, environments:
         if guest in hosts and metal in hosts and hosts[guest]["is_guest"] and not hosts[metal]["is_guest"]:
             ours, theirs = (environments.get(one, {}).get("cpus") for one in (guest, metal))
             if theirs and like:
-                theirs = min(theirs, hosts[like]["guest"]["cpus"] or hosts[like]["guest"]["most_cpus"])
+                theirs = min(theirs, Guest(**hosts[like]["guest"]).wanted_cpus)
             if ours and theirs and ours < theirs:
                 detail = (
                     f"{guest} has {ours} of the {theirs} CPUs of {metal}. Work that can use more pays for that too."
@@ -72,15 +72,22 @@ def _fewer_cpus(series: Sequence[Mapping[str, Any]], hosts: Hosts, environments:
                 yield flags.FEWER_CPUS.about(guest, detail)
 
 
-def _unmatched_settings(name: str, hosts: Hosts, needs: HostNeeds) -> Iterator[Flag]:
+def _unmatched_settings(name: str, hosts: Hosts, environments: Hosts, needs: HostNeeds) -> Iterator[Flag]:
     """Flag a guest outside the Linux stage whose tuning or disk may differ from those of the baseline under Linux."""
     guest = hosts[name]
     if not guest["is_guest"] or guest["stage"] == LINUX:
         return
+    # The preflight has refused a hypervisor whose settings it could read, and found to differ.
+    beneath = environments.get(f"{guest['lease_host']}/{guest['stage']}") or environments.get(guest["lease_host"], {})
     under_linux = (host for host in hosts.values() if host["is_target"] and host["stage"] == LINUX)
     for metal in dict.fromkeys(host["lease_host"] for host in under_linux):
         host = hosts[metal]
-        if tuned := " and ".join(sorted((host["tuning"] or {}).keys() & {"governor", "turbo"})):
+        unknown = {"governor", "turbo"}
+        if (host["tuning"] or {}).get("governor") == beneath.get("governor"):
+            unknown.remove("governor")
+        if beneath.get("turbo") is not None:
+            unknown.remove("turbo")
+        if tuned := " and ".join(sorted((host["tuning"] or {}).keys() & unknown)):
             detail = f"The lab sets the {tuned} of {metal} under Linux only. Match that beneath {name}."
             yield flags.UNTUNED_STAGE.about(name, detail)
         hypervisor = hosts[guest["lease_host"]]["hypervisor"]

@@ -7,7 +7,7 @@ import json
 import os
 import secrets
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import IO, Any
 
@@ -19,6 +19,9 @@ from ...config.document import ROLES
 from ...model.plan import Plan
 from ...model.run_directory import RunDirectory
 from .. import controller
+
+# The fields of a workload that may change before a resume.
+_MENDABLE = ("time_limit", "seconds", "memory", "disk", "data", "warm_up", "has_phases", "in_step", "turns", "cached")
 
 
 def start(results_dir: Path, plan: Plan, experiment: Any, seed: int | None, playbook_pid: int) -> RunDirectory:
@@ -72,8 +75,9 @@ def check_resumable(run: RunDirectory, plan: Plan, seed: int | None, playbook_pi
     """
     manifest = run.manifest()
     # The stored plan goes through Plan, which fills in the fields that an earlier release did not write.
-    stored = _what_is_measured(Plan.from_json(manifest["plan"]), manifest["seed"])
-    wanted = _what_is_measured(plan, manifest["seed"] if seed is None else seed)
+    earlier = Plan.from_json(manifest["plan"])
+    stored = _what_is_measured(earlier, manifest["seed"], earlier.unsized)
+    wanted = _what_is_measured(plan, manifest["seed"] if seed is None else seed, earlier.unsized)
     for part in stored:
         if difference := _first_difference(stored[part], wanted[part], part):
             raise LabError(f"Cannot resume {run.path}: the plan has changed: {difference}. Undo that, or start anew.")
@@ -134,14 +138,22 @@ def _try_lock(stream: IO[str]) -> bool:
     return True
 
 
-def _what_is_measured(plan: Plan, seed: int) -> dict[str, Any]:
+def _what_is_measured(plan: Plan, seed: int, unsized: Collection[str]) -> dict[str, Any]:
     """Return the parts of a plan that a resume must not change.
 
     Retries, time limits, estimates and the monitor are left out, since a user changes those to mend a failure.
+    `unsized` are the machines that have taken no part so far, whose guests may now get other sizes.
     """
     stored = json.loads(json.dumps(plan.to_json()))
-    mendable = ("time_limit", "seconds", "memory", "disk", "data", "warm_up", "has_phases", "turns", "cached")
-    workloads = [{key: value for key, value in each.items() if key not in mendable} for each in stored["workloads"]]
+    workloads = [{key: value for key, value in each.items() if key not in _MENDABLE} for each in stored["workloads"]]
+    for workload in workloads:
+        if workload["sized"]:
+            # These are the first machine's, and one that was down may now be that. Each machine keeps its own sizes.
+            workload["parameters"] |= dict.fromkeys(workload["sized"])
+            del workload["ports"], workload["parser_options"]
+    for host in stored["hosts"].values():
+        if host["guest"] and host["machine"] in unsized:
+            del host["guest"]["needed_memory"], host["guest"]["disk_size"]
     kept = ("reset", "scale", "indicative", "rounds", "margin_pct", "max_failed_pct", "series", "hosts", "scripts")
     claims = plan.cluster and {"storage_class": plan.cluster.storage_class, "size": plan.cluster.claim_size}
     derived = {"claims": claims, "seed": seed, "workloads": workloads, "adaptive": bool(plan.adaptive)}

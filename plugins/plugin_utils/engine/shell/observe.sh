@@ -40,8 +40,7 @@ inherited_limits() {
 observe_system() {
     say kernel "$(uname -r)"
     say architecture "$(uname -m)"
-    # These are the CPUs of process 1, since this shell has inherited those of the login or the controller.
-    say allowed_cpus "$(awk '$1 == "Cpus_allowed_list:" { print $2 }' /proc/1/status)"
+    say_allowed_cpus
     say_file online_cpus /sys/devices/system/cpu/online
     say detected "$(systemd-detect-virt --vm 2>/dev/null)"
     if [ -e /proc/device-tree/hypervisor ]; then

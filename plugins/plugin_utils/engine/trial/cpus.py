@@ -93,7 +93,7 @@ class CpuChooser:
         if guest.pinning and set(guest.pinning) <= set(_cpus_of(cores)):
             pinned = [[cpu for cpu in guest.pinning if cpu in core] for core in cores]
             return sorted(filter(None, pinned), key=lambda core: guest.pinning.index(core[0]))
-        return last_cores(cores, guest.cpus or guest.most_cpus or 0)
+        return last_cores(cores, guest.wanted_cpus)
 
     def _peer_cores(self) -> Cores:
         """Return the cores that the peer may use. A `local` client in a guest has only the guest's, so too on metal."""

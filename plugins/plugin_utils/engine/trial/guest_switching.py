@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from ...guests.boot import await_guest, domains
 from ...model.plan import Host, guests_on
-from ...providers import provider_for
+from ...providers import provider_for, provider_specs
 from ...remote.script import Reply
 from ...remote.steps import Command, Steps
 from ..context import Context
@@ -32,11 +32,15 @@ class GuestSwitching:
         self.seconds = SWITCH_SECONDS if self._hypervisors else 0
 
     def before(self) -> Iterator[Command]:
-        """Yield the commands that leave only the trial's guests running."""
+        """Yield the commands that leave only the trial's guests running, and with their memory mapped."""
         for host in self._hypervisors:
             yield provider_for(host).run_only(self._wanted(host), self._paused(host))
             # Swapping that the switch caused was over before the trial.
             yield Command(host.name, "count_swapping", ["swap.before"])
+        for host in self._hosts:
+            settings = self._context.environment(host.name).get("guest")
+            if host.guest and settings and provider_specs()[host.guest.hypervisor].faults_on_each_page(settings):
+                yield Command(host.name, "touch_free_memory")
 
     def after(self) -> Iterator[Command]:
         """Yield the commands that check that the trial's guests, and no others, still run.

@@ -12,7 +12,7 @@ from ...model.flags import Flag
 from ...model.plan import Host, Series
 from ...monitor.metrics import CLIENT_MACHINE, MEASURED_MACHINE, SERIES_FILE, Usage, Work
 from ...monitor.sampler_output import CLOCK_WAS_SET
-from ...monitor.series import NotMeasured, TimeWindow
+from ...monitor.series import TOO_SHORT, NotMeasured, TimeWindow
 from ...monitor.utilization import Utilization
 from ...providers.boots import sampler_of
 from ...remote.steps import Command
@@ -205,6 +205,8 @@ class TrialMonitor:
         for source, reason in machine.usage.missing.items():
             reasons.setdefault(reason, []).append(source)
         record: dict[str, object] = {"not_measured": reasons}
+        if TOO_SHORT in reasons:
+            record["too_short"] = True
         if quiet:
             waited = int(self._transcript.facts[f"waited.{machine.process_name}"])
             record |= {"load_cpus": int(quiet[1]) / 100, "steal_pct": int(quiet[2]), "waited": waited}

@@ -183,6 +183,12 @@ class ResultBuilder:
     def _totals(self, metrics_by_instance: list[list[Metric]], overlap: float) -> list[Metric]:
         """Return the metrics of all instances, combined by the rules under "Instances" in docs/method.md."""
         workload = self._workload
+        if workload.in_step:
+            kept = (*workload.in_step, workload.headline, FAILED_SHARE)
+            metrics_by_instance = [
+                [one for one in metrics if one["metric"] in kept or one["better"] == "none"]
+                for metrics in metrics_by_instance
+            ]
         if rule := workload.combine:
             unknown = without_rule((metric for metrics in metrics_by_instance for metric in metrics), workload.headline)
             metrics_by_instance = [
@@ -214,7 +220,7 @@ class ResultBuilder:
                 "so their times and latencies are in part those of fewer instances. See overlap_pct."
             )
             yield flags.LITTLE_OVERLAP.about(subject, detail)
-        if self._workload.has_phases:
+        if self._workload.has_phases and not self._workload.in_step:
             detail = "Each instance times its phases at its own pace, so their totals can be far too high."
             yield flags.UNALIGNED_PHASES.about(subject, detail)
 

@@ -7,7 +7,7 @@ import json
 import math
 import shlex
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -23,14 +23,31 @@ from ...config.value import ConfigValue
 DESCRIPTOR_KEYS = (
     *("toolbox", "parser", "suite", "headline", "axes", "server_on", "ports", "drop_caches"),
     *("seconds", "memory", "disk", "parameters", "checks", "data", "parser_options", "image", "times_start"),
-    *("work", "operations", "warm_up", "has_phases", "combine", "turns", "cached"),
+    *("work", "operations", "warm_up", "has_phases", "combine", "turns", "cached", "in_step"),
 )
 RULES = (
     *("is_size", "is_duration", "has_fractions", "is_file", "is_script", "is_strict"),
-    *("least", "most", "smoke", "when"),
+    *("least", "most", "smoke", "when", "auto"),
 )
 
+# The value that asks for a parameter's rule `auto`. For a parameter of the type int, that value is 0.
+AUTO = "auto"
+
 Value = int | float | bool | str | dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Resources:
+    """What all of a workload's stacks on one machine have. A rule `auto` reads it as `machine`. Caches are in bytes."""
+
+    cpus: int
+    client_cpus: int
+    cache: int
+    cache_of_one_cpu: int
+
+
+# The machine that estimates are for, until the real one has been asked.
+ASSUMED = Resources(cpus=8, client_cpus=8, cache=32 << 20, cache_of_one_cpu=32 << 20)
 
 
 @dataclass(frozen=True)
@@ -44,8 +61,26 @@ class Parameter:
         """Return the value of one of the parameter's RULES, or the default if it does not have that rule."""
         return self.rules[name].value if name in self.rules else default
 
+    @property
+    def automatic_value(self) -> Value | None:
+        """The value that asks for the rule `auto`, or None if the parameter has no such rule."""
+        if "auto" not in self.rules:
+            return None
+        return 0 if self.spec.get("type") == "int" else AUTO
+
+    @property
+    def follows_machine(self) -> bool:
+        """Whether the rule `auto` depends on the machine, and not only on other parameters."""
+        return "machine." in str(self.rule("auto"))
+
+    def automatic(self, parameters: dict[str, Value], resources: Resources) -> Value:
+        """Return the value that the rule `auto` gives, beside these other parameters and on such a machine."""
+        return self.read(evaluate(self.rules["auto"], parameters | {"machine": asdict(resources)}))
+
     def read(self, setting: ConfigValue) -> Value:
         """Return a setting as a value of this parameter. Fails if its type, range or choice is wrong."""
+        if self.automatic_value is not None and str(setting.value) in (AUTO, str(self.automatic_value)):
+            return self.automatic_value
         least = self._limit("least", -math.inf)
         most = self._limit("most", math.inf)
         if self.rule("is_size"):
@@ -73,7 +108,7 @@ class Parameter:
 
     def shrink(self, value: Value) -> Value:
         """Return the value at smoke scale. The rule `smoke` is a ceiling for a number, and replaces any other value."""
-        if "smoke" not in self.rules:
+        if "smoke" not in self.rules or value == self.automatic_value:
             return value
         ceiling = self.read(self.rules["smoke"])
         return min(value, ceiling) if isinstance(value, int | float) and isinstance(ceiling, int | float) else ceiling
@@ -192,4 +227,11 @@ def _seconds(setting: ConfigValue, least: float, most: float, has_fractions: boo
 
 @cache
 def _template(text: str) -> Template:
-    return NativeEnvironment(undefined=StrictUndefined).from_string(text)
+    environment = NativeEnvironment(undefined=StrictUndefined)
+    environment.tests["divides"] = _divides
+    return environment.from_string(text)
+
+
+def _divides(divisor: int, number: int) -> bool:
+    """The Jinja test `divides`. Jinja's own `divisibleby` cannot select among divisors."""
+    return number % divisor == 0

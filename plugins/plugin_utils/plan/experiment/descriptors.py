@@ -106,6 +106,7 @@ class DescriptorReader:
             checked_scripts=_checked_scripts(benchmark, parameters, entry),
             turns=turns,
             cached=[metric.text() for metric in listed("cached")],
+            in_step=[metric.text() for metric in listed("in_step")],
         )
 
     def _limit(self, seconds: float) -> int:

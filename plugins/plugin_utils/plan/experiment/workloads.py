@@ -5,12 +5,12 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ...config.value import ConfigValue
 from ...model.plan import Workload
-from .benchmarks import Benchmark, Value, evaluate
+from .benchmarks import ASSUMED, Benchmark, Resources, Value, evaluate
 from .descriptors import DescriptorReader
 
 
@@ -33,13 +33,38 @@ class WorkloadReader:
         found: dict[str, tuple[Workload, ConfigValue]] = {}
         for entry, benchmark, choices in self._read_entries(entries):
             for workload in self._multiply(entry, benchmark, choices):
-                key = (workload.benchmark, workload.parameters, workload.labels_among(labels))
+                key = (workload.benchmark, workload.parameters, workload.sized, workload.labels_among(labels))
                 found.setdefault(repr(key), (workload, entry))
         names: dict[str, Workload] = {}
         for workload, entry in found.values():
             if names.setdefault(workload.name, workload) is not workload:
                 entry.fail(f"two different workloads would be called '{workload.name}'. Give each its own `name`.")
         return list(found.values())
+
+    def resized(self, workload: Workload, entry: ConfigValue, resources: Resources) -> Workload:
+        """Return a workload of `entry` with its `sized` parameters set for a machine with these resources."""
+        benchmark = self.benchmarks[workload.benchmark]
+        asked = {name: benchmark.parameters[name].automatic_value or 0 for name in workload.sized}
+        resized = self._workload(workload.name, benchmark, workload.parameters | asked, entry, resources)
+        # The suite has chosen the workload's stacks, so it holds even where all CPUs turn out to be one.
+        return replace(resized, suite=workload.suite)
+
+    def _workload(
+        self, name: str, benchmark: Benchmark, parameters: dict[str, Value], entry: ConfigValue, resources: Resources
+    ) -> Workload:
+        """Return the workload in which each parameter that asks for its rule `auto` has that rule's value."""
+        resolved = _resolved(benchmark, parameters, resources)
+        sized = [
+            key
+            for key, parameter in benchmark.parameters.items()
+            if parameter.follows_machine and parameters.get(key) == parameter.automatic_value
+        ]
+        # The full-scale values are checked at smoke scale too, so that a smoke run shows that the full one is valid.
+        _check(entry, benchmark, resolved)
+        if self.is_smoke:
+            resolved = _shrunk(benchmark, resolved)
+            _check(entry, benchmark, resolved, "at smoke scale, which shrinks it: ")
+        return replace(self.descriptors.workload(name, benchmark, resolved, entry), sized=sized)
 
     def _read_entries(self, entries: ConfigValue) -> list[tuple[ConfigValue, Benchmark, dict[str, list[Value]]]]:
         """Return each entry with its benchmark and its parameters' values, once for each benchmark that it names."""
@@ -87,18 +112,13 @@ class WorkloadReader:
         for combination in itertools.product(*choices.values()):
             parameters = _applicable(benchmark, dict(zip(choices, combination, strict=True)))
             unused -= parameters.keys()
-            # The full-scale values are checked at smoke scale too, so that a smoke run shows that the full one is
-            # valid.
-            _check(entry, benchmark, parameters)
-            if self.is_smoke:
-                parameters = {name: benchmark.parameters[name].shrink(value) for name, value in parameters.items()}
-                _check(entry, benchmark, parameters, "at smoke scale, which shrinks it: ")
+            shown = _shrunk(benchmark, parameters) if self.is_smoke else parameters
             words = (
                 f"{name}={benchmark.parameters[name].spell(value)}"
-                for name, value in parameters.items()
+                for name, value in shown.items()
                 if len(choices[name]) > 1 or (not label and (name in fields or value != defaults.get(name)))
             )
-            yield self.descriptors.workload(" ".join([label or benchmark.name, *words]), benchmark, parameters, entry)
+            yield self._workload(" ".join([label or benchmark.name, *words]), benchmark, parameters, entry, ASSUMED)
         for name in sorted(unused):
             fields[name].fail(f"this has no effect here: it applies when {_condition(benchmark, name)}.")
 
@@ -106,11 +126,27 @@ class WorkloadReader:
 def _applicable(benchmark: Benchmark, values: dict[str, Value]) -> dict[str, Value]:
     """Return the values without the parameters whose rule `when` is false, so that equal work is one workload."""
     rules = {name: parameter.rules for name, parameter in benchmark.parameters.items()}
+    resolved = _resolved(benchmark, values, ASSUMED)
     return {
         name: value
         for name, value in values.items()
-        if "when" not in rules[name] or evaluate(rules[name]["when"], values).boolean()
+        if "when" not in rules[name] or evaluate(rules[name]["when"], resolved).boolean()
     }
+
+
+def _resolved(benchmark: Benchmark, values: dict[str, Value], resources: Resources) -> dict[str, Value]:
+    """Return the values, with that of its rule `auto` for each parameter that asks for it."""
+    resolved = dict(values)
+    for name, value in values.items():
+        parameter = benchmark.parameters[name]
+        if value == parameter.automatic_value:
+            resolved[name] = parameter.automatic(values, resources)
+    return resolved
+
+
+def _shrunk(benchmark: Benchmark, values: dict[str, Value]) -> dict[str, Value]:
+    """Return the values at smoke scale."""
+    return {name: benchmark.parameters[name].shrink(value) for name, value in values.items()}
 
 
 def _condition(benchmark: Benchmark, name: str) -> str:

@@ -9,19 +9,11 @@ from typing import Any
 from ...common import names
 from ...config.host_variables import HostVariables
 from ...config.value import ConfigValue
-from ...model.flags import Flag, FlagType
-from ...model.needs import HostNeeds
 from ...model.plan import NO_TUNING, STANDARD_TUNING, Guest, Host, Hypervisor
 from ..libvirt.driver import LibvirtDriver
 from ..spec import Platform, ProviderSpec, read_reserve, read_subnet
 
 NETWORKS = ("nat", "routed", "bridge")
-
-SMALL_PAGES = FlagType(
-    "small_pages",
-    "A KVM host has no transparent huge pages. "
-    "A guest then faults on the first use of each page after every boot or restore.",
-)
 
 
 class KvmSpec(ProviderSpec):
@@ -45,7 +37,6 @@ class KvmSpec(ProviderSpec):
     helper_programs = ("qemu", "kvm", "libvirtd", "virt")
     # libvirt refuses more, unless the guest has an IOMMU.
     most_cpus = 255
-    flags = (SMALL_PAGES,)
     disk_buses = ("virtio", "scsi", "sata")
     nic_models = ("virtio", "e1000e", "e1000", "rtl8139")
 
@@ -94,10 +85,8 @@ class KvmSpec(ProviderSpec):
     def driver(self, host: Host) -> LibvirtDriver:
         return LibvirtDriver(host)
 
-    def guest_flags(self, name: str, settings: Mapping[str, Any], needs: HostNeeds) -> Iterator[Flag]:
-        if settings["accelerator"] == "kvm" and settings["host_huge_pages"] in ("never", None):
-            detail = f"{settings['host']} has no huge pages, so {name} faults on each page's first use after a start."
-            yield SMALL_PAGES.about(name, detail)
+    def faults_on_each_page(self, settings: Mapping[str, Any]) -> bool:
+        return bool(settings["accelerator"] == "kvm" and settings["host_huge_pages"] in ("never", None))
 
 
 SPEC = KvmSpec()

@@ -141,7 +141,11 @@ def _clearest(results: Results, compared: list[Row], verdict: str, count: int) -
     for row in itertools.islice(clearest.values(), count):
         what = "costs" if verdict == "worse" else "is better, at"
         title = results.short_title(row["workload"], row["metric"])
-        yield f"On {title}, {row['stack']} {what} {overhead_text(row)} against {row['baseline']}."
+        if results.times_start(row["workload"]) and row["baseline_mean"]:
+            own, theirs = (f"{readable_number(1000 * mean, 3)} ms" for mean in (row["mean"], row["baseline_mean"]))
+            yield f"On {title}, {row['stack']} takes {own} to start, against {theirs} for {row['baseline']}."
+        else:
+            yield f"On {title}, {row['stack']} {what} {overhead_text(row)} against {row['baseline']}."
 
 
 def _hidden_costs(results: Results, rows: list[Row], compared: list[Row]) -> Iterator[str]:

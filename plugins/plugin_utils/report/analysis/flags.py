@@ -24,7 +24,6 @@ _DETAILS = {
     flags.NO_RATIO: "A mean is zero, negative or out of range, so there is no overhead.",
     flags.UNPAIRED: "No round is shared with the baseline, so any drift between them counts as overhead.",
     flags.INCOMPLETE_PAIRS: "Some samples have no partner. The overhead uses whole pairs only, the means all samples.",
-    flags.NO_VARIANCE: "The samples do not vary, so the interval has no width. The benchmark may round too coarsely.",
 }
 
 
@@ -88,7 +87,7 @@ def _indicative(results: Results, rows: list[Row]) -> Iterator[Flag]:
 
 
 def _weak_comparisons(results: Results, rows: list[Row]) -> Iterator[Flag]:
-    """Flag the comparisons that lack a baseline, a ratio, pairs or any variance."""
+    """Flag the comparisons that lack a baseline, a ratio or pairs."""
     counts = {(row["workload"], row["metric"], row["stack"]): row["n"] for row in rows}
     # Only baselines are repeated after other stages, so those samples are not expected to have partners.
     repeats = Counter((one.workload, one.metric, one.stack) for one in results.samples if one.stage == LINUX_AFTER)
@@ -111,8 +110,6 @@ def _weaknesses(row: Row, has_baseline: bool, pairable: int) -> Iterator[FlagTyp
         yield flags.UNPAIRED
     elif 0 < row["n_pairs"] < pairable:
         yield flags.INCOMPLETE_PAIRS
-    if row["ci_low_pct"] is not None and row["ci_low_pct"] == row["ci_high_pct"] and row["stdev"] == 0:
-        yield flags.NO_VARIANCE
 
 
 def _partly_monitored(results: Results, rows: list[Row]) -> Iterator[Flag]:

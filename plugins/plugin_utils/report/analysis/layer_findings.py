@@ -14,6 +14,7 @@ from .wording import counted, distance_from_zero_pct, listed, overhead_text, ver
 
 _LAYER_WORDS = {
     "hypervisor": "the hypervisor",
+    "guest_system": "the guest system",
     "container": "the container",
     "limits": "a limit or an engine's argument",
 }
@@ -49,8 +50,11 @@ def placement_findings(results: Results, breakdowns: list[CostBreakdown]) -> Ite
 
 def layer_findings(results: Results, breakdowns: list[CostBreakdown]) -> Iterator[str]:
     """A sentence for each layer that has a verdict. A comparison counts once, even if many chains share it."""
-    layers: dict[str, dict[tuple[str, str], _Case]] = {"the hypervisor": {}, "emulation": {}, "the container": {}}
+    first = ("the hypervisor", "emulation", "the guest system", "the container")
+    layers: dict[str, dict[tuple[str, str], _Case]] = {name: {} for name in first}
     for breakdown in breakdowns:
+        if results.times_start(breakdown["workload"]):
+            continue
         for factor in breakdown["factors"]:
             if "+" not in factor["layer"]:
                 case = _Case(factor, f"{factor['stack']} on {_title(results, breakdown)}")
@@ -71,6 +75,7 @@ def chain_finding(results: Results, breakdowns: list[CostBreakdown]) -> Iterator
         if len(breakdown["factors"]) > 1
         and "hypervisor" in breakdown["factors"][0]["layer"]
         and breakdown["total"]["verdict"] == "worse"
+        and not results.times_start(breakdown["workload"])
     ]
     if not chains:
         return

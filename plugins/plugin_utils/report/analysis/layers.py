@@ -11,7 +11,7 @@ import itertools
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TypedDict
 
-from ...model.chain import LAYERS, chain, metal_parents, on_metal
+from ...model.chain import LAYERS, chain, metal_parents, on_metal, reference_guests
 from ...stats.estimate import Estimate
 from ...stats.overhead import Measurements, Row, by_metric, equivalence_obstacle_between, first_sample
 from ...stats.verdicts import Judged, Reason, is_withheld, judge_alone
@@ -23,8 +23,8 @@ from .withholding import compare_fairly
 class Factor(Judged):
     """The cost of one layer: the comparison of `stack` with `against`, which lacks that layer.
 
-    `layer` is hypervisor, container, variant, limits or total. If the link between two layers was not measured, their
-    names are joined with a +.
+    `layer` is one of LAYERS, or total. If the link between two layers was not measured, their names are joined
+    with a +.
     """
 
     layer: str
@@ -95,11 +95,14 @@ def _chains(results: Results, by_stack: dict[str, Measurements]) -> Iterator[Cha
     """The comparisons along the chain of each stack, for one metric of one workload."""
     first = first_sample(by_stack)
     metal_of = metal_parents(results.hosts.values())
+    reference_of = reference_guests(results.hosts.values())
+    measured = {results.stacks[first.workload, name].target for name in by_stack}
     for name in by_stack:
         stack = results.stacks[first.workload, name]
+        reference = reference_of.get(stack.target) if reference_of.get(stack.target) in measured else None
         links: list[tuple[str, str]] = []
         layers: list[str] = []
-        for layer, link in chain(stack, metal_of.get(stack.target)):
+        for layer, link in chain(stack, metal_of.get(stack.target), reference):
             layers.append(layer)
             if link.name in by_stack:
                 links.append(("+".join(layers), link.name))

@@ -64,7 +64,7 @@ def _memory(results: Results, stack: Stack) -> float:
 
 
 def _reason(results: Results, row: Row) -> Reason | None:
-    if is_cached(results, row):
+    if is_cached(results, row) or row["workload"] in results.flagged(flags.DATA_CACHED):
         return "cached"
     if beats_own_host(results, row):
         return "impossible"

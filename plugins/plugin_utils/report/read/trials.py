@@ -15,6 +15,7 @@ from ...model.plan import LINUX, LINUX_AFTER, Host, Stack
 from ...model.round_counts import RoundCounts
 from ...model.run_directory import RunDirectory
 from ...model.samples import validate_samples
+from ...monitor.metrics import is_monitored
 from ...stats.overhead import validate_margin
 from ..analysis.flags import spell_rounds
 from ..model import Failure, PlannedTrial, Results, TrialCounts, Unmeasured, series_name
@@ -57,7 +58,7 @@ def read_trials(run: RunDirectory, manifest: dict[str, Any]) -> Results:
         by_series.setdefault((entry["workload"], entry["stack"]), []).append(entry)
     mixed = _mixed_metrics(succeeded)
     return Results(
-        samples=validate_samples(_records(places, succeeded, workloads, mixed)),
+        samples=validate_samples(_records(places, succeeded, workloads, mixed, _only_of_slow_trials(by_series))),
         baselines=baselines,
         margin_pct=validate_margin(plan["margin_pct"]),
         headlines={name: workload["headline"] for name, workload in workloads.items()},
@@ -141,10 +142,32 @@ def _mixed_metrics(succeeded: list[Entry]) -> dict[tuple[str, str], Flag]:
     }
 
 
+def _only_of_slow_trials(by_series: dict[tuple[str, str], list[Entry]]) -> set[tuple[str, str, str]]:
+    """The (workload, stack, metric) of each metric that a trial lacks which was too short for the monitor.
+
+    The stack's other trials are its slower ones, so their mean would be too high.
+    """
+    found = set()
+    for series, entries in by_series.items():
+        names = [{str(metric.get("metric")) for metric in entry["metrics"]} for entry in entries]
+        monitored = set(filter(is_monitored, set.union(*names)))
+        for entry, own in zip(entries, names, strict=True):
+            if any(record.get("too_short") for record in entry.get("monitor", {}).values()):
+                found |= {(*series, name) for name in monitored - own}
+    return found
+
+
 def _records(
-    places: dict[str, str], succeeded: list[Entry], workloads: dict[str, dict[str, Any]], left_out: Container[object]
+    places: dict[str, str],
+    succeeded: list[Entry],
+    workloads: dict[str, dict[str, Any]],
+    mixed: Container[object],
+    partial: Container[object],
 ) -> Iterator[tuple[str, object]]:
-    """Yield a record for each metric of each successful trial, unless its (workload, metric) is in `left_out`."""
+    """Yield a record for each metric of each successful trial.
+
+    A metric is left out if its (workload, metric) is in `mixed`, or its (workload, stack, metric) in `partial`.
+    """
     for entry in succeeded:
         place = f"{places[entry['id']]}, trial {entry['id']!r}"
         trial = {
@@ -158,7 +181,8 @@ def _records(
             "guest_boot": entry.get("guest_boot"),
         }
         for metric in entry["metrics"]:
-            if (entry["workload"], str(metric.get("metric"))) not in left_out:
+            workload, name = entry["workload"], str(metric.get("metric"))
+            if (workload, name) not in mixed and (workload, entry["stack"], name) not in partial:
                 yield place, metric | trial
 
 

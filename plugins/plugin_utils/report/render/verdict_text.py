@@ -34,7 +34,7 @@ _NOTES = {
     "client_saturated": "the client had a CPU fully busy, so the figure may be its limit and not the server's.",
     "unlike_paths": "within one machine, a stream's sender does its receiver's work too, unless a virtual NIC lies "
     "between them. That favours the guest. Use a client on another machine.",
-    "partly_monitored": "some trials lack this metric of the monitor's, probably the shortest, so the rest are biased.",
+    "partly_monitored": "some trials lack this metric of the monitor's, so the rest may be biased.",
 }
 _MARKS = {"worse": "*", "better": "*", "equivalent": "="}
 

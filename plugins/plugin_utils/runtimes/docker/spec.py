@@ -20,7 +20,7 @@ from . import CLEANUP, READY, objects
 from .needs import NAME, DaemonNeeds, add_daemon, daemons_of
 from .observation import observe_daemon, read_daemon
 from .runtime import OTHER_SECCOMP, OUTPUT_RELAYED, Docker
-from .stack_fields import option_against_turns, read_engine_args, read_storage_driver
+from .stack_fields import chosen_cpu_count, option_against_turns, read_engine_args, read_storage_driver
 
 
 class DockerSpec(RuntimeSpec):
@@ -52,6 +52,9 @@ class DockerSpec(RuntimeSpec):
 
     def chooses_cpus(self, stack: Stack) -> bool:
         return "--cpuset-cpus" in (stack.engine_args or "")
+
+    def cpu_limit(self, stack: Stack) -> float | None:
+        return min(filter(None, [stack.cpus, chosen_cpu_count(stack.engine_args or "")]), default=None)
 
     def turns_refusal(self, stacks: Sequence[Stack], workload: Workload) -> str | None:
         for stack in stacks:

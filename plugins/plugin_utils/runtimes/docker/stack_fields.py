@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import shlex
 
+from ...common.units import cpu_set
 from ...config.value import ConfigValue
 
 STORAGE_DRIVERS = ("default", "overlay2", "fuse-overlayfs", "btrfs", "zfs", "vfs", "overlay", "aufs", "devicemapper")
@@ -63,6 +64,15 @@ def option_against_turns(engine_args: str) -> str | None:
     for name in map(_option_name, shlex.split(engine_args)):
         if name in _OPTIONS_AGAINST_TURNS:
             return f"{name}, and so {_OPTIONS_AGAINST_TURNS[name]}"
+    return None
+
+
+def chosen_cpu_count(engine_args: str) -> int | None:
+    """Return how many CPUs a stack's options confine it to, or None. Docker itself reports a value that is wrong."""
+    for option in shlex.split(engine_args):
+        name, __, value = option.partition("=")
+        if name == "--cpuset-cpus" and re.fullmatch(r"[0-9]{1,4}([-,][0-9]{1,4})*", value):
+            return len(cpu_set(value))
     return None
 
 

@@ -16,7 +16,7 @@ stacks:
 
 workloads:
   - {benchmark: linpack, size: 2000}
-  - {benchmark: stream, size: 256m}
+  - {benchmark: stream, size: 256m, threads: 1}
   - {benchmark: iozone, size: 64m, direct: true}
   - {benchmark: netperf, test: [TCP_STREAM, UDP_STREAM], message_size: 16k, duration: 1}
   - {benchmark: netperf, test: [TCP_RR, UDP_RR], duration: 1}

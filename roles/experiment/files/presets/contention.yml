@@ -10,4 +10,4 @@ stacks:
   - {target: all, runtime: auto, instances: [1, 3, 5, 10]}
 
 workloads:
-  - {benchmark: dd, test: [disk, cpu], size: 1g}
+  - {benchmark: dd, test: [disk, cpu], source: kernel, size: 1g}

@@ -11,9 +11,13 @@ stacks:
 
 workloads:
   - benchmark: mysql
+    name: mysql
     rows: 20000000
     buffer_size: [128m, 2g, 4g, 6g]
     threads: &threads [1, 10, 50, 100, 150]
+    log_size: 96m
+    distribution: special
+    until_steady: false
     warm_up: 60
     duration: 60
-  - {benchmark: mongodb, size: 5GB, workload: [a, b, c, f], threads: *threads, warm_up: 60, duration: 60}
+  - {benchmark: mongodb, name: mongodb, size: 5GB, workload: [a, b, c, f], threads: *threads, journal: false, warm_up: 60, duration: 60}

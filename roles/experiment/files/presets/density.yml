@@ -14,5 +14,14 @@ stacks:
     instances: *instances
 
 workloads:
-  - {benchmark: mysql, rows: 4000000, buffer_size: 2g, threads: 50, warm_up: 60, duration: 60}
-  - {benchmark: mongodb, size: 1GB, workload: a, threads: 50, warm_up: 60, duration: 60}
+  - benchmark: mysql
+    name: mysql
+    rows: 4000000
+    buffer_size: 2g
+    threads: 50
+    log_size: 96m
+    distribution: special
+    until_steady: false
+    warm_up: 60
+    duration: 60
+  - {benchmark: mongodb, name: mongodb, size: 1GB, workload: a, threads: 50, journal: false, warm_up: 60, duration: 60}

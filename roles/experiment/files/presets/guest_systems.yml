@@ -11,7 +11,7 @@ stacks:
 
 workloads:
   - {benchmark: linpack, size: [200, 2000, 8000]}
-  - {benchmark: stream, size: 768MB}
+  - {benchmark: stream, size: 768MB, threads: 1}
   - {benchmark: iozone, size: 100m, direct: false}
   - {benchmark: netperf, test: TCP_STREAM, message_size: [4, 16, 64, 256, 16384]}
   - {benchmark: netperf, test: [TCP_RR, UDP_RR]}

@@ -10,8 +10,8 @@ stacks:
   - {target: lab_guests, runtime: native}
 
 workloads:
-  - {benchmark: linpack, size: 2000, threads: 0}
-  - {benchmark: stream, threads: 0}
+  - {benchmark: linpack, threads: 0}
+  - {benchmark: stream}
   - {benchmark: probe, test: [context_switch, direct_read, fsync, tcp_rr]}
   - {benchmark: fio, depth: 32, jobs: 4}
   - {benchmark: iperf3, clients: 4}

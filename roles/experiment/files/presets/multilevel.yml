@@ -18,9 +18,9 @@ stacks:
 
 workloads:
   - {benchmark: sysbench, test: cpu, threads: [1, 0]}
-  - {benchmark: stream, size: 256m}
-  - {benchmark: java}
-  - {benchmark: sqlite}
+  - {benchmark: stream, size: 256m, threads: 1}
+  - {benchmark: java, warm_up: false}
+  - {benchmark: sqlite, rows: 5000}
   - {benchmark: iozone, size: 1g, direct: false}
-  - {benchmark: netperf, test: [TCP_STREAM, UDP_STREAM]}
-  - {benchmark: app, warm_up: 180, duration: 180, interval: 6}
+  - {benchmark: netperf, test: [TCP_STREAM, UDP_STREAM], message_size: 16k}
+  - {benchmark: app, warm_up: 180, duration: 180, interval: 6, collector_threads: 1}

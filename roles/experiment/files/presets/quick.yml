@@ -18,7 +18,7 @@ stacks:
 workloads:
   - {benchmark: linpack, name: linpack, size: 200, duration: 0.15}
   - {benchmark: linpack, name: linpack-multicore, size: 800, threads: 0, duration: 0.3}
-  - {benchmark: stream, name: stream, size: 64m, repeats: 4}
+  - {benchmark: stream, name: stream, threads: 1, repeats: 4}
   - {benchmark: probe, name: syscall, test: syscall, duration: 0.05}
   - {benchmark: probe, name: context_switch, test: context_switch, duration: 0.1}
   - {benchmark: probe, name: page_fault, test: page_fault, duration: 0.1}

@@ -15,6 +15,6 @@ stacks:
 
 workloads:
   - {benchmark: linpack, size: 200}
-  - {benchmark: stream, size: 16m, repeats: 3}
+  - {benchmark: stream, size: 16m, threads: 1, repeats: 3}
   - {benchmark: iozone, size: 8m, direct: true}
   - {benchmark: netperf, test: [TCP_STREAM, TCP_RR], duration: 1}

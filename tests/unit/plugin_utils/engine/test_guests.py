@@ -4,9 +4,11 @@ import os
 import re
 import shlex
 from collections import Counter
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
+from ansible_collections.layercost.lab.plugins.plugin_utils.common.errors import LabError
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.context import Context
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.hosts import guest_preflight
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.hosts.guest_flags import guest_flags
@@ -29,7 +31,7 @@ lab_guests: {vars: {guest_host: lab1, guest_os: alpine, guest_boot_timeout: 1}, 
 """
 CALLS = (
     "take_lease|run_only_guests|check_guests|drop_caches|measure|release_lease|release_held_lease|await_boot|"
-    "inspect|shut_down|start_guest|restore_checkpoint|read_console|reset_daemons|find_busybox"
+    "inspect|shut_down|start_guest|restore_checkpoint|read_console|reset_daemons|find_busybox|touch_free_memory"
 )
 DOMAIN = """<domain type='qemu'><memory>{kib}</memory><vcpu>2</vcpu>
 <metadata><l:guest xmlns:l='urn:layercost:lab' system='alpine' release='Alpine 3' preallocation='full'
@@ -236,8 +238,6 @@ def test_default_sizes_from_two_experiments_are_not_compared(make):
     ("differences", "flags"),
     [
         ({}, []),
-        ({"host_huge_pages": "never"}, ["small_pages"]),
-        ({"passes_host_firewall": True}, ["bridge_netfilter"]),
         ({"disk_cache": "writeback", "is_allocated": False}, ["host_cache", "sparse_disk"]),
         ({"preallocation": "falloc"}, ["sparse_disk"]),
         ({"is_on_hosts_disk": False, "parking": "saved"}, ["other_filesystem", "guests_saved"]),
@@ -255,6 +255,49 @@ def test_the_flags_of_a_guest(make, differences, flags):
     guest |= {"passes_host_firewall": False, "disk_cache": "none", "is_on_hosts_disk": True, "is_allocated": True}
     needs = HostNeeds(data=1, has_remote_client=True)
     assert [flag["flag"] for flag in guest_flags(make("a").plan.hosts["a"], guest | differences, needs)] == flags
+
+
+def refusals(manifest):
+    return [flag["detail"] for flag in manifest["flags"] if flag["flag"] == "host_not_ready"]
+
+
+def test_a_reference_guest_must_run_its_hosts_kernel(make, monkeypatch):
+    monkeypatch.setitem(globals(), "LAB", LAB.replace("{a: ,", "{a: {guest_os: reference},"))
+    lab = make("a, b")
+    with lab.run.editing() as manifest:
+        manifest["environments"]["lab1"]["kernel"] = "6.12.9"
+    lab.inside = {"kernel": "6.12.8"}
+    lab.tamper = lambda host, name, reply: reply.files.update(
+        {
+            key: text.replace(b"'alpine'", b"'reference'")
+            for key, text in reply.files.items()
+            if key == "layercost-a.xml"
+        }
+    )
+    (refusal,) = refusals(lab.preflight())
+    assert refusal.startswith("a cannot take part. It should run its host's kernel, 6.12.9, and runs 6.12.8.")
+
+
+@pytest.mark.parametrize(
+    ("network", "is_filtered", "is_refused"), [("bridge", True, 1), ("bridge", False, 0), ("nat", True, 0)]
+)
+def test_a_bridged_guest_whose_traffic_passes_its_hosts_firewall_is_refused(make, network, is_filtered, is_refused):
+    guest = make("a").plan.hosts["a"]
+    inside = {"guest": {"network": network, "passes_host_firewall": is_filtered}}
+    with pytest.raises(LabError, match="host_tuning_bridge_netfilter: false") if is_refused else nullcontext():
+        guest_preflight._check_fair(guest, HostNeeds(has_remote_client=True), inside, {})
+
+
+@pytest.mark.parametrize(("huge_pages", "touches"), [("never", 1), ("madvise", 0)])
+def test_a_guest_on_small_pages_touches_its_memory_before_a_trial(make, huge_pages, touches):
+    lab = make("lab1, a")
+    lab.preflight()
+    with lab.run.editing() as manifest:
+        manifest["environments"]["a"]["guest"] |= {"accelerator": "kvm", "host_huge_pages": huge_pages}
+    lab.measure()
+    in_guest = [call[1] for call in lab.named("touch_free_memory", "measure") if call[0] == "a"]
+    assert in_guest == ["touch_free_memory"] * touches + ["measure"]
+    assert len(lab.named("touch_free_memory")) == touches
 
 
 TWO = "{benchmark: script, name: x, measure: 'echo x'}, {benchmark: script, name: y, measure: 'echo y'}"

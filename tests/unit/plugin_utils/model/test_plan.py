@@ -58,7 +58,7 @@ def test_a_machine_runs_its_guests_trials_and_no_others():
 
 
 def test_a_plan_survives_json():
-    stacks = "{target: all, runtime: [native, docker], client: auto, limits: {cpus: 0.5, memory: 1g}}"
+    stacks = "{target: all, runtime: [native, docker], client: auto, limits: {cpus: 0.5, memory: 256m}}"
     planned = plan(stacks, "{benchmark: [linpack, stream, iozone, netperf]}")
     assert planned.notes
     assert Plan.from_json(json.loads(json.dumps(planned.to_json(), allow_nan=False))) == planned

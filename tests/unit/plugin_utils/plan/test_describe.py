@@ -34,6 +34,10 @@ def test_the_whole_text():
         # Four trials each of 6.4, 12.9, 26.8 and 10.2 s, eight containers, and the engine's 0.8 s.
         "Time:   about 3 min 52 s, after provisioning.",
         "Turns:  in 2 of 4 workloads, the stacks take short turns, if they fit in memory together.",
+        "Sizes:  a run asks each machine for its CPUs and caches, and sets these alike for all of its stacks.",
+        "        The estimates here are for 8 CPUs and 32 MiB of cache.",
+        "  - stream size=1g: threads.",
+        "  - stream size=2g: threads.",
         "",
         "Host lab1, on machine lab1, needs about 6.0 GiB of memory and 1.3 GiB of disk.",
         "  - Installs Docker if it is missing, and starts it if it is stopped. Brings its own Python if need",
@@ -69,7 +73,12 @@ def test_the_whole_text():
         ),
         ("{target: lab2, runtime: native}", "iozone", "", "Drops the page cache before disk trials. "),
         ("{target: lab1, runtime: native}", "netperf", "time_limit: 5", "takes about 10 s, so time_limit may end it"),
-        ("{target: lab1, runtime: docker, limits: {memory: 1g}}", "stream", "", "3.0 GiB, above the memory limit"),
+        (
+            "{target: lab1, runtime: docker, limits: {memory: 1g}}",
+            "stream, size: 1g",
+            "",
+            "3.0 GiB, above the memory limit",
+        ),
         (
             "{target: lab1, runtime: native}, {target: lab1, runtime: docker, suites: disk}",
             "linpack",

@@ -12,7 +12,7 @@ def test_the_settings_and_their_defaults():
     def settings(p):
         return p.name, p.rounds, p.retries, p.margin_pct, p.indicative, p.workloads[0].time_limit
 
-    assert settings(plan()) == ("experiment", 10, 1, 2, False, 153)
+    assert settings(plan()) == ("experiment", 10, 1, 2, False, 192)
     text = "name: 2024\nrounds: '3'\nretries: 0\nmargin_pct: '0.5'\nindicative: 'yes'\ntime_limit: 5m\nseed: 0"
     assert settings(plan(more=text)) == ("2024", 3, 0, 0.5, True, 300)
 

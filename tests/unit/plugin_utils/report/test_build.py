@@ -97,10 +97,11 @@ def test_another_machine_is_unpaired(tmp_path):
     assert set(flags(report)) == {("unpaired", BIND)}
 
 
-@pytest.mark.parametrize(("value", "flag"), [(5, "no_variance"), (0, "no_ratio")])
-def test_constant_values_are_flagged(tmp_path, value, flag):
-    constant = [entry(stack, n, metrics=[metric("write", value)]) for stack in (NATIVE, BIND) for n in range(1, 11)]
-    assert set(flags(report_of(finish(new_run(tmp_path, {NATIVE: NATIVE, BIND: NATIVE}), *constant)))) == {(flag, BIND)}
+def test_values_of_zero_are_flagged(tmp_path):
+    constant = [entry(stack, n, metrics=[metric("write", 0)]) for stack in (NATIVE, BIND) for n in range(1, 11)]
+    assert set(flags(report_of(finish(new_run(tmp_path, {NATIVE: NATIVE, BIND: NATIVE}), *constant)))) == {
+        ("no_ratio", BIND)
+    }
 
 
 def test_recorded_flags_pass_through_once(tmp_path):

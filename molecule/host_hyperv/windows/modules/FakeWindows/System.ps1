@@ -1,4 +1,4 @@
-# Features, WMI, and the two programs that are called.
+# Features, WMI, and the programs that are called.
 
 function Get-WindowsFeature {
     [CmdletBinding(PositionalBinding = $false)]
@@ -45,6 +45,12 @@ function icacls.exe {
     $global:LASTEXITCODE = if ($isUnderstood -and [IO.Directory]::Exists((Get-FakeNativePath $path))) { 0 } else { 87 }
     $State.permissions[$path] = $options
     Save-FakeState
+}
+
+# It answers in German, since only the plan's id is the same in every language.
+function powercfg.exe {
+    if ("$args" -ne '/getactivescheme') { throw 'Only the active scheme is expected to be read.' }
+    "GUID des Energieschemas: $($State.power_plan)  (Ein Name)"
 }
 
 function Get-FakeFreeMemory {

@@ -74,7 +74,7 @@ class VirtualMachines:
     def _all(self) -> dict[Any, dict[str, Any]]:
         """The properties of each virtual machine, by its pyvmomi object."""
         # The whole datacenter is searched, because a cluster may have moved a guest to another host.
-        properties = ["name", "runtime.host", "config.annotation", "config.files.vmPathName"]
+        properties = ["name", "runtime.host", "runtime.powerState", "config.annotation", "config.files.vmPathName"]
         return self._session.read_all(vim.VirtualMachine, self._session.datacenter.vmFolder, properties)
 
     @cached_property
@@ -100,6 +100,17 @@ class VirtualMachines:
             for properties in self._others.values()
             if properties.get("runtime.host") == self._session.host
             or properties["name"].startswith(names.DOMAIN_PREFIX)
+        )
+
+    @property
+    def running_foreign(self) -> list[str]:
+        """The names of other people's virtual machines that run on this host, except a cluster's own tiny agents."""
+        return sorted(
+            unquote(properties["name"])
+            for properties in self._others.values()
+            if properties.get("runtime.host") == self._session.host
+            and properties.get("runtime.powerState") == "poweredOn"
+            and not properties["name"].startswith("vCLS")
         )
 
     def get(self, domain: str) -> GuestVm:

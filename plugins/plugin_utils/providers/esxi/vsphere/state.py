@@ -19,6 +19,8 @@ from .store import split
 
 ARCHITECTURE = "x86_64"
 _VIRTUAL_HARDWARE = r"VMware|QEMU|KVM|Xen|VirtualBox|Virtual Machine"
+# By its name in the API. A custom policy may or may not save power.
+_POWER_POLICIES = {"static": "performance", "dynamic": "Balanced", "low": "Low power"}
 
 
 def inspect(context: RequestContext, *domains: str) -> None:
@@ -60,6 +62,8 @@ def describe_host(context: RequestContext) -> None:
         "cpus": hardware.numCpuThreads,
         "memory": hardware.memorySize,
         "is_nested": bool(re.search(_VIRTUAL_HARDWARE, model)),
+        "governor": _POWER_POLICIES.get(_power_policy(context)),
+        "running_foreign": context.machines.running_foreign,
         "data": {
             "path": context.store.pool,
             "device": datastore.name,
@@ -70,6 +74,12 @@ def describe_host(context: RequestContext) -> None:
         },
     }
     context.reply.files["host"] = json.dumps(described).encode()
+
+
+def _power_policy(context: RequestContext) -> str:
+    """The API's name for the host's power policy, or "" if it has none."""
+    power = context.session.host.config.powerSystemInfo
+    return str(power.currentPolicy.shortName) if power else ""
 
 
 def _guest_state(context: RequestContext, guest: GuestVm) -> GuestState:

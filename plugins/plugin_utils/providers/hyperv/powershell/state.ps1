@@ -15,23 +15,39 @@ function Get-Hardware {
     }
 }
 
+# The active power plan, which is known by its id in every language. It is $null for a plan of the user's own.
+function Get-PowerPolicy {
+    switch -Regex ("$(powercfg.exe /getactivescheme)") {
+        '8c5e7fda-e8bf-4a96-9a85-a6e23a8c635c|e9a42b02-d5df-448d-aa00-03f14749eb61' { return 'performance' }
+        '381b4222-f694-41f0-9685-ff5bb260df2e' { return 'Balanced' }
+        'a1841308-3541-4fab-bc81-f71556f20b4a' { return 'Power saver' }
+    }
+    $null
+}
+
 # Reports the host's system, hardware and data volume, for the record of a run.
 function Send-HostDescription {
     $hardware = Get-Hardware
     $system = Get-CimInstance -ClassName Win32_OperatingSystem
     $volume = Get-VolumeOf $Variables.pool
+    $foreign = @()
+    if (-not $hardware.UnreachableReason) {
+        $foreign = @(Get-VM | Where-Object { "$($_.State)" -eq 'Running' -and -not (Test-Ours $_) } | ForEach-Object { $_.Name })
+    }
     Send-Json 'host' @{
-        boot_id      = Get-BootId
-        os           = $system.Caption
-        kernel       = $system.Version
-        architecture = $hardware.Architecture
-        hardware     = $hardware.Name
-        cpu          = $hardware.Cpu
-        cpus         = $hardware.Cpus
-        memory       = $hardware.Memory
+        boot_id         = Get-BootId
+        os              = $system.Caption
+        kernel          = $system.Version
+        architecture    = $hardware.Architecture
+        hardware        = $hardware.Name
+        cpu             = $hardware.Cpu
+        cpus            = $hardware.Cpus
+        memory          = $hardware.Memory
+        governor        = Get-PowerPolicy
+        running_foreign = $foreign
         # With Hyper-V, Windows always runs on a hypervisor, so only the firmware's names show a nested host.
-        is_nested    = $hardware.Name -match 'Virtual|VMware|KVM|QEMU|Xen|OpenStack|Compute Engine|EC2 (?!\S*metal)'
-        data         = @{
+        is_nested       = $hardware.Name -match 'Virtual|VMware|KVM|QEMU|Xen|OpenStack|Compute Engine|EC2 (?!\S*metal)'
+        data            = @{
             path       = $Variables.pool
             device     = $volume.DeviceID
             source     = $volume.Name

@@ -34,7 +34,8 @@ def drive(lab, seconds=None):
         if "measure" in commands:
             noise = next(share for name, share in NOISE.items() if f"@{name}@" in lab.scripts[-1].text)
             cost = 0.5 if "@costly@" in lab.scripts[-1].text else 0
-            value = 100 * (1 + (cost + 2 * noise * next(signs) if host == "vm" else 0))
+            # A round number that never varies would count as rounded.
+            value = 100.0001 * (1 + (cost + 2 * noise * next(signs) if host == "vm" else 0))
             reply.files["measure.out"] = json.dumps(
                 [{"metric": "value", "value": value, "unit": "s", "better": "lower"}]
             ).encode()

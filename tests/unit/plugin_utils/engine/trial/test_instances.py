@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 
 import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.context import Context
@@ -9,7 +10,7 @@ from ansible_collections.layercost.lab.plugins.plugin_utils.engine.run import li
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.trial import clocks
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.trial.processes import ProcessFactory
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.trial.result import ResultBuilder
-from ansible_collections.layercost.lab.plugins.plugin_utils.model.metric import failures
+from ansible_collections.layercost.lab.plugins.plugin_utils.model.metric import failures, higher_is_better
 
 
 def test_one_moment_is_told_to_each_host_by_its_own_clock(monkeypatch):
@@ -31,9 +32,27 @@ def test_each_instance_has_ports_of_its_own(make_lab):
     assert instances[2].server.runtime.spec.ports == ["5004/tcp", "5005/tcp"]
 
 
-@pytest.mark.parametrize(("benchmark", "flags"), [("dd", []), ("stream", ["unaligned_phases"])])
-def test_full_overlap_does_not_vouch_for_instances_that_time_phases(make_lab, benchmark, flags):
+@pytest.mark.parametrize(
+    ("benchmark", "headline", "later", "total"),
+    [
+        ("iozone", "write", "reread", 160),
+        ("bonnie", "block_write", "rewrite", 160),
+        ("stream", "triad", "triad_best", 160),
+    ],
+)
+def test_only_what_instances_measure_in_step_is_totalled(make_lab, benchmark, headline, later, total):
     plan = make_lab({"instances": 2}, {"benchmark": benchmark}).plan
+    builder = ResultBuilder(plan, plan.series[0], [], None, None, 0)
+    builder._spans = lambda prefix: [(0, 10), (0, 10)]
+    each = [[higher_is_better(headline, rate, "B/s"), higher_is_better(later, 500, "B/s")] for rate in (80, 100)]
+    totals = {one["metric"]: one["value"] for one in builder._totals(each, 100) if one["better"] != "none"}
+    assert totals == {headline: total}
+
+
+@pytest.mark.parametrize(("in_step", "flags"), [(["write"], []), ([], ["unaligned_phases"])])
+def test_full_overlap_does_not_vouch_for_instances_that_time_phases(make_lab, in_step, flags):
+    plan = make_lab({"instances": 2}, {"benchmark": "iozone"}).plan
+    plan = replace(plan, workloads=[replace(plan.workloads[0], in_step=in_step)])
     assert [
         flag["flag"] for flag in ResultBuilder(plan, plan.series[0], [], None, None, 0)._overlap_flags(100)
     ] == flags

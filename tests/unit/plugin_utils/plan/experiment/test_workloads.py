@@ -18,7 +18,7 @@ def names(workloads, **options):
 @pytest.mark.parametrize(
     ("workloads", "expected"),
     [
-        ("{benchmark: linpack}, {benchmark: linpack, size: '2000'}", ["linpack"]),
+        ("{benchmark: linpack}, {benchmark: linpack, size: '0'}, {benchmark: linpack, size: auto}", ["linpack"]),
         ("{benchmark: linpack, size: [200, 2000.0]}", ["linpack size=200", "linpack size=2000"]),
         ("{benchmark: [linpack, stream], threads: 2}", ["linpack threads=2", "stream threads=2"]),
         ("{benchmark: stream, size: [1g, 1024m, 1073741824, 2.3 GB]}", ["stream size=1g", "stream size=2.3GB"]),
@@ -46,7 +46,7 @@ def test_a_role_variable_replaces_the_default_and_not_the_experiment():
 
 def test_smoke_scale_only_shrinks():
     planned = plan(workloads="{benchmark: linpack, size: [200, 8000, 9000]}, {benchmark: stream}", scale="smoke")
-    assert [w.name for w in planned.workloads] == ["linpack size=200", "linpack size=500", "stream size=32m repeats=4"]
+    assert [w.name for w in planned.workloads] == ["linpack size=200", "linpack size=500", "stream repeats=4"]
     assert (planned.rounds, planned.indicative) == (5, True)
     assert plan(more="rounds: 2", scale="smoke").rounds == 2
 

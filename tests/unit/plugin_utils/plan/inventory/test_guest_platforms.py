@@ -51,7 +51,7 @@ def test_a_guest_without_firmware_needs_a_kernel(mode):
     for guest in ({"guest_os": "alpine"}, {"guest_os": "debian_local", "guest_image": "/disk"}):
         message = refusal(guest_on, "xen", guest_xen_mode=mode, **guest)
         assert f"guest_xen_mode: {mode} has no firmware" in message
-        assert message.endswith("one of burmillaos, debian_local, rancheros.")
+        assert message.endswith("one of burmillaos, debian_local, rancheros, reference.")
         assert guest_on("xen", guest_xen_mode=mode, guest_kernel="/k", **guest).options["mode"] == mode
     for system in ("burmillaos", "debian_local", "rancheros"):
         assert guest_on("xen", guest_xen_mode=mode, guest_os=system).options["mode"] == mode

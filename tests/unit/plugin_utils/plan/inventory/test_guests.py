@@ -153,7 +153,7 @@ def test_a_plan_with_guests_survives_run_json_and_holds_no_image_url():
     assert "secret" not in stored
 
 
-@pytest.mark.parametrize(("target", "allowed", "limit"), [("vm", False, 153), ("lab1", True, 153), ("vm", True, 1530)])
+@pytest.mark.parametrize(("target", "allowed", "limit"), [("vm", False, 192), ("lab1", True, 192), ("vm", True, 1920)])
 def test_an_emulated_guest_gets_more_time(target, allowed, limit):
     planned = plan(f"{{target: {target}, runtime: native}}", lab=lab({"host_kvm_allow_emulation": allowed}))
     assert planned.workloads[0].time_limit == limit

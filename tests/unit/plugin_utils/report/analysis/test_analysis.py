@@ -157,14 +157,14 @@ def test_one_plain_extra_cost_among_many_cases_is_not_put_down_to_chance(tmp_pat
 
 
 def test_a_stack_without_noise_does_not_hide_an_imprecise_one():
-    stacks = {"a": [1, 1, 1], "noisy": [1, 2, 3], "steady": [2, 2, 2]}
+    stacks = {"a": [1.000001] * 3, "noisy": [1, 2, 3], "steady": [2, 2, 2]}
     report = report_from({("w", "m", None): stacks}, precision_pct=2)
     assert [one["stack"] for one in report.precision] == ["noisy"]
     assert any("noisy's is 124%" in flag["detail"] for flag in report.flags)
 
 
 def test_a_ranking_on_a_part_of_its_suite_says_so():
-    stacks = {"a": [1, 1], "b": [2, 2], "c": [3, 3]}
+    stacks = {"a": [100, 100], "b": [200, 200], "c": [300, 300]}
     report = report_from({("v", "m", "disk"): stacks, ("w", "m", "disk"): {"a": [1, 1], "b": [90, 90]}})
     assert texts(report, "best")[0].startswith("For disk, on 1 of 2 headlines, the cheapest stack against a is b")
 

@@ -46,7 +46,7 @@ def test_a_guests_disk_that_beats_its_hosts_is_no_gain(tmp_path):
     ("parameters", "verdict"),
     [
         ("direct: true", "worse"),
-        ("direct: false", "cached"),
+        ("direct: false, size: 1g", "cached"),
         ("direct: false, pattern: randwrite", "worse"),
         ("direct: false, size: 20g", "worse"),
     ],
@@ -128,3 +128,34 @@ def test_a_run_of_0_1_0_with_stages_keeps_its_drift(tmp_path):
     assert report.rows["w", "write", "guest"]["overhead_pct"] == pytest.approx(100 * (95 / 80 - 1))
     assert {"drift", "unpaired"} <= {flag["flag"] for flag in report.flags}
     assert "on metal, write: +11.1%" in terminal_text(report, None)
+
+
+def test_files_that_stayed_in_the_page_cache_give_no_verdict(tmp_path):
+    def flag(one):
+        one["flags"] = [{"flag": "data_cached", "subject": one["workload"], "detail": ""}]
+
+    run = simulated_run(tmp_path, "{target: lab1, runtime: [native, docker], storage: volume}", "{benchmark: fio}")
+    assert verdicts(report_of(edited(run, flag)))["lab1/docker/volume"] == "cached"
+
+
+def test_a_stack_that_is_at_times_too_fast_for_the_monitor_gets_no_mean_of_its_slow_trials(tmp_path):
+    def monitor(one):
+        is_short = one["stack"] == "lab1/docker/volume" and one["round"] == 3
+        one["monitor"] = {"lab1": {"not_measured": {}, "too_short": is_short}}
+        if not is_short:
+            one["metrics"].append(metric("host_cpu_time", 1 + one["round"] / 100, "s", "lower"))
+
+    run = simulated_run(tmp_path, "{target: lab1, runtime: [native, docker], storage: volume}", "{benchmark: iozone}")
+    report = report_of(edited(run, monitor))
+    assert {one.stack for one in report.results.samples if one.metric == "host_cpu_time"} == {"lab1/native"}
+    assert "partly_monitored" not in {flag["flag"] for flag in report.flags}
+
+
+def test_a_start_is_told_in_milliseconds_and_not_in_percent_of_next_to_nothing(tmp_path):
+    def time(one):
+        seconds = (0.25 if "docker" in one["stack"] else 0.004) * (1 + (one["round"] - 5.5) / 1000)
+        one["metrics"] = [metric("time", seconds, "s", "lower")]
+
+    run = simulated_run(tmp_path, "{target: lab1, runtime: [native, docker], client: local}", "{benchmark: startup}")
+    text = findings(report_of(edited(run, time)))
+    assert "takes 250 ms to start, against 4 ms for lab1/native." in text and "+6" not in text

@@ -1,0 +1,15 @@
+"""The size of a host, as far as benchmarks are sized by it. docs/benchmarks.md says which are."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Hardware:
+    """A host's number of CPUs and its last-level caches, in bytes. A cache is None if the host does not say."""
+
+    cpus: int
+    # All last-level caches together, and the largest that one CPU can use.
+    cache: int | None = None
+    cache_of_one_cpu: int | None = None
