@@ -1,0 +1,39 @@
+"""A guest under real KVM, on an emulated PC that has two NUMA nodes with one CPU each."""
+
+import re
+from pathlib import Path
+
+import pytest
+from ansible_collections.layercost.lab.molecule.host_xen.fixtures import SCENARIO, Box
+
+INVENTORY = [SCENARIO / "inventory/machine.yml", Path(__file__).parents[1] / "inventory"]
+VIRSH = "virsh --quiet --connect qemu:///system"
+
+
+@pytest.fixture(scope="module")
+def box(play):
+    return Box(play, INVENTORY)
+
+
+@pytest.fixture(scope="module")
+def run(box):
+    return box.play("benchmark").succeeds().run
+
+
+def test_the_guest_sees_its_hosts_nodes(run):
+    host, guest = (run.manifest["environments"][name] for name in ("xenbox", "wide"))
+    assert (host["numa_nodes"], guest["numa_nodes"], guest["platform"]) == (2, 2, "kvm")
+    assert guest["cores"] == host["cores"] == ["0", "1"]
+    assert "fewer_cpus" not in run.flags
+
+
+def test_its_nic_has_a_queue_for_each_cpu(box, run):
+    assert box.in_guest("wide", "ls -d /sys/class/net/e*/queues/rx-*").count("rx-") == 2
+
+
+def test_each_node_has_its_cpu_and_its_memory_on_one_of_the_hosts(box, run):
+    assert box.ssh(f"{VIRSH} vcpupin layercost-wide --live").split() == ["0", "0", "1", "1"]
+    maps = box.ssh("grep prefer /proc/$(cat /run/libvirt/qemu/layercost-wide.pid)/numa_maps")
+    pages = re.findall(r"prefer\S*:([01]) .* N\1=([0-9]+)", maps)
+    # Each node has half of 512 MiB, in pages of 4 KiB.
+    assert sorted(node for node, count in pages if int(count) > 0.9 * 65536) == ["0", "1"]
