@@ -1,4 +1,4 @@
-"""A guest under real KVM, on an emulated PC that has two NUMA nodes with one CPU each."""
+"""Guests under real KVM, on an emulated PC that has two NUMA nodes with one CPU each."""
 
 import re
 from pathlib import Path
@@ -20,6 +20,10 @@ def run(box):
     return box.play("benchmark").succeeds().run
 
 
+def wake(box, guest):
+    box.ssh(f"{VIRSH} resume layercost-{guest} || {VIRSH} start layercost-{guest} || true")
+
+
 def test_the_guest_sees_its_hosts_nodes(run):
     host, guest = (run.manifest["environments"][name] for name in ("xenbox", "wide"))
     assert (host["numa_nodes"], guest["numa_nodes"], guest["platform"]) == (2, 2, "kvm")
@@ -27,7 +31,20 @@ def test_the_guest_sees_its_hosts_nodes(run):
     assert "fewer_cpus" not in run.flags
 
 
+def test_the_reference_guest_runs_the_hosts_kernel_and_splits_the_cost(box, run):
+    host, reference, other = (run.manifest["environments"][name]["kernel"] for name in ("xenbox", "ref", "wide"))
+    assert host == reference != other
+    (factors,) = (one["factors"] for one in run.report["layers"] if one["stack"] == "wide/native")
+    assert [(one["layer"], one["stack"]) for one in factors] == [
+        ("hypervisor", "ref/native"),
+        ("guest_system", "wide/native"),
+    ]
+    wake(box, "ref")
+    assert "mitigations=off" in box.in_guest("ref", "cat /proc/cmdline; sudo docker info")
+
+
 def test_its_nic_has_a_queue_for_each_cpu(box, run):
+    wake(box, "wide")
     assert box.in_guest("wide", "ls -d /sys/class/net/e*/queues/rx-*").count("rx-") == 2
 
 

@@ -12,7 +12,8 @@ system=dbus,e2fsprogs,grub-pc,initramfs-tools,iproute2,linux-image-amd64,openssh
 for_ansible=python3,python3-apt
 # The role would install these too, but dpkg is slow under emulation.
 tools=containerd,dnsmasq-base,iptables,libvirt-clients,logrotate,polkitd,python3-libvirt,python3-lxml,qemu-utils,xorriso
-offered='apparmor docker.io xen-system-amd64 qemu-system-xen qemu-system-x86 libvirt-daemon-system libvirt-daemon-driver-xen'
+offered='apparmor docker.io libvirt-daemon-system ovmf qemu-system-x86'
+offered="$offered libvirt-daemon-driver-xen qemu-system-xen xen-system-amd64"
 [ "$2" = bookworm ] || offered="$offered docker-cli"
 
 # As root it makes every mount of its namespace private. The hooks' $1 is the new system's root.
