@@ -96,7 +96,7 @@ def environment_of(host, planned):
         "toolboxes": {family: {"name": f"{family}-1"} for family in families},
         "docker": {host.docker_host: daemon | {"images": dict.fromkeys(families, "sha256:1")}},
         "hypervisor": {"guests": guests},
-        "guest": {"parking": "paused"},
+        "guest": {"parking": "paused", "accelerator": "kvm", "host_huge_pages": "madvise"},
     }
 
 
