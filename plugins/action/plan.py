@@ -62,9 +62,12 @@ class ActionModule(LabAction):
         hardware_hosts = sizing.hosts_to_ask(plan)
         hardware = _hardware_answers(hardware_hosts, arguments["hardware"], task_vars)
         lacks_hardware = len(hardware) < len(hardware_hosts)
-        if hardware and not lacks_hardware:
-            kept = sizing.kept_answers(Plan.from_json(stored["plan"]), hardware) if stored else hardware
+        if stored and hardware_hosts:
+            # Even before any host is asked, a resume must have the run's sizes, or its plan would seem to have changed.
+            kept = sizing.kept_answers(Plan.from_json(stored["plan"]), dict.fromkeys(hardware_hosts) | dict(hardware))
             plan = make_plan(experiment, inventory, benchmarks, scale_name, values, kept)
+        elif hardware and not lacks_hardware:
+            plan = make_plan(experiment, inventory, benchmarks, scale_name, values, hardware)
         wanted_seed = experiment.value.get("seed") if arguments["seed"] in (None, "") else arguments["seed"]
         seed = None if wanted_seed is None else ConfigValue(wanted_seed, "layercost_seed").integer(0)
         results_dir = directory_path(arguments["results_dir"], "layercost_results_dir")

@@ -34,7 +34,7 @@ host:
   returned: success
   type: str
 hardware:
-  description: Its C(cpus), and in bytes its C(cache) and C(cache_of_one_cpu). Null if the host does not answer.
+  description: Its C(cpus), and in bytes its C(cache), C(cache_of_one_cpu) and C(memory). Null if it does not answer.
   returned: success
   type: dict
 cause:

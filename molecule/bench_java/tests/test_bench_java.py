@@ -13,7 +13,8 @@ def test_rates_are_what_scimark_printed(alone, stack):
 def test_only_the_run_after_the_warm_up_is_printed(alone):
     trial = alone().trial("local/native")
     assert alone().raw(trial, "measure.out").count("Composite Score") == 1
-    marks = dict(re.findall(r"^@(\w+) ([\d.]+)$", alone().raw(trial, "measure.err"), re.MULTILINE))
+    (errors,) = (alone().path / trial["raw"]).glob("*/measure.err")
+    marks = dict(re.findall(r"^@(\w+) ([\d.]+)$", errors.read_text(), re.MULTILINE))
     # Each of the five kernels runs for at least 0.1 s.
     assert float(marks["began"]) + 0.5 < float(marks["work_began"]) < float(marks["ended"]) - 0.5
 

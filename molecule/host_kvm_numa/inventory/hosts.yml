@@ -16,7 +16,7 @@ lab_kvm:
 
 lab_guests:
   hosts:
-    wide: {guest_cpus: ""}
+    wide: {guest_cpus: "", guest_memory: 1g}
     ref:
       guest_os: reference
       guest_cpus: ""

@@ -52,5 +52,5 @@ def test_each_node_has_its_cpu_and_its_memory_on_one_of_the_hosts(box, run):
     assert box.ssh(f"{VIRSH} vcpupin layercost-wide --live").split() == ["0", "0", "1", "1"]
     maps = box.ssh("grep prefer /proc/$(cat /run/libvirt/qemu/layercost-wide.pid)/numa_maps")
     pages = re.findall(r"prefer\S*:([01]) .* N\1=([0-9]+)", maps)
-    # Each node has half of 512 MiB, in pages of 4 KiB.
-    assert sorted(node for node, count in pages if int(count) > 0.9 * 65536) == ["0", "1"]
+    # Each node has half of 1 GiB, in pages of 4 KiB.
+    assert sorted(node for node, count in pages if int(count) > 0.9 * 131072) == ["0", "1"]

@@ -166,7 +166,7 @@ def _ratio(after: Estimate | None, before: Estimate | None) -> Estimate | None:
 
 def _is_other_work(old: dict[str, Any], new: dict[str, Any]) -> bool:
     """Whether two planned workloads differ. A parameter that only one has counts, since its default may be new work."""
-    return any(old.get(key) != new.get(key) for key in ("benchmark", "files", "parameters"))
+    return any(old.get(key) != new.get(key) for key in ("benchmark", "files", "parameters", "other_parameters"))
 
 
 def _has_overhead(row: Row) -> bool:

@@ -21,20 +21,27 @@ def metal_parents(hosts: Iterable[Host]) -> dict[str, str]:
 
 
 def reference_guests(hosts: Iterable[Host]) -> dict[str, str]:
-    """Return, by guest, the reference guest under the same hypervisor. A guest that has none, or is one, is left out.
+    """Return, by guest, the reference guest that differs from it only in its system. Most guests have none.
 
     A reference guest runs its host's kernel, so what it costs is the hypervisor's alone.
     """
-    guests = {host.name: (host.lease_host, host.guest.hypervisor, host.guest.system) for host in hosts if host.guest}
-    references: dict[tuple[str, str], str] = {}
-    for name, (parent, hypervisor, system) in guests.items():
-        if system == REFERENCE_SYSTEM:
-            references.setdefault((parent, hypervisor), name)
-    return {
-        name: references[parent, hypervisor]
-        for name, (parent, hypervisor, system) in guests.items()
-        if system != REFERENCE_SYSTEM and (parent, hypervisor) in references
-    }
+    guests = [host for host in hosts if host.guest]
+    references = [host for host in guests if host.guest_or_fail.system == REFERENCE_SYSTEM]
+    found: dict[str, str] = {}
+    for host in guests:
+        alike = [one for one in references if _virtual_hardware(one) == _virtual_hardware(host)]
+        if alike and host not in references:
+            found[host.name] = alike[0].name
+    return found
+
+
+def _virtual_hardware(host: Host) -> tuple[object, ...]:
+    """Return all about one of the lab's guests that can change its speed, except its system."""
+    guest = host.guest_or_fail
+    return (
+        *(host.lease_host, guest.hypervisor, guest.options, guest.cpus, bool(guest.pinning), guest.memory),
+        *(guest.preallocation, guest.disk_bus, guest.disk_cache, guest.nic_model, guest.nic_rate),
+    )
 
 
 def chain(stack: Stack, metal: str | None, reference: str | None = None) -> list[tuple[str, Stack]]:

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Hardware:
-    """A host's number of CPUs and its last-level caches, in bytes. A cache is None if the host does not say."""
+    """A host's number of CPUs, and the bytes of its caches and memory. Those are None if the host does not say."""
 
     cpus: int
     # All last-level caches together, and the largest that one CPU can use.
     cache: int | None = None
     cache_of_one_cpu: int | None = None
+    memory: int | None = None

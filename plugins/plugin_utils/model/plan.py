@@ -482,8 +482,10 @@ class Plan:
     hardware: dict[str, Hardware] = field(default_factory=dict)
     # `workloads` are sized for the first machine that runs them. These are another machine's, where they differ.
     other_sizes: dict[str, list[Workload]] = field(default_factory=dict)
-    # The machines that were asked for their hardware, and did not answer. They take no part until a resume.
+    # The machines that could not be sized, since they or their clients did not answer. They wait for a resume.
     unsized: list[str] = field(default_factory=list)
+    # The CPUs that the sizes assume for each of the user's own virtual machines that did not answer.
+    guessed_cpus: dict[str, int] = field(default_factory=dict)
 
     def boots_on(self, machine: str) -> int:
         """Return the number of boots that a machine's `rounds` are dealt over. It is 1 where more would add nothing."""

@@ -126,7 +126,9 @@ def _sizes(plan: Plan) -> Iterator[str]:
         if machine not in plan.unsized:
             values = ", ".join(f"{key}={_spelt(workload.parameters[key])}" for key in workload.sized)
             yield from _bullets([f"{name}, on {machine}: {values}."])
-    yield from _bullets(f"{machine} did not answer, and takes no part." for machine in plan.unsized)
+    yield from _bullets(
+        f"{machine} takes no part: it, its client or its baseline did not answer." for machine in plan.unsized
+    )
 
 
 def _spelt(value: int) -> str:

@@ -7,16 +7,20 @@ plan is made for good. Until then, and in the playbook `plan`, a small server st
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from ..model.hardware import Hardware
 from ..model.plan import Host, Plan, Series, Workload
 from ..runtimes import runtime_specs
-from .experiment.benchmarks import ASSUMED, Resources
+from .experiment.benchmarks import Resources
 
+MEBIBYTE = 1 << 20
 # The cache that is assumed where a host does not say what it has. Few machines have more.
-UNKNOWN_CACHE = 256 << 20
+UNKNOWN_CACHE = 256 * MEBIBYTE
+# A cache counts as at most this fraction of the memory. STREAM takes twelve times the cache, and so half of the memory.
+MEMORY_PER_CACHE = 24
 
 # By host, what it has answered. None stands for a host that did not answer.
 Answers = Mapping[str, Hardware | None]
@@ -31,31 +35,35 @@ def hosts_to_ask(plan: Plan) -> list[str]:
 
 
 def with_sizes(plan: Plan, answers: Answers, resize: Resize) -> Plan:
-    """Return the plan with its workloads sized for each machine that has answered."""
+    """Return the plan with its workloads sized for each machine, unless one that decides those sizes is silent."""
     hardware = {name: answer for name, answer in answers.items() if answer and name in plan.hosts}
     plan = replace(plan, hardware=hardware)
-    answered = {plan.hosts[name].machine for name in hardware}
-    by_workload: dict[str, dict[str, list[Series]]] = {}
+    by_workload: dict[str, list[Series]] = {}
     for series in plan.series:
         if plan.workload(series).sized:
-            by_workload.setdefault(series.workload, {}).setdefault(series.machine, []).append(series)
+            by_workload.setdefault(series.workload, []).append(series)
 
     workloads = []
     other_sizes: dict[str, list[Workload]] = {}
+    unsized = set()
     for workload in plan.workloads:
-        sized = {
-            machine: resize(workload, _resources(plan, group), group)
-            for machine, group in by_workload.get(workload.name, {}).items()
-            if machine in answered
-        }
+        sized = {}
+        for machine, group, compared in _by_machine(by_workload.get(workload.name, [])):
+            deciding = {host.machine for series in compared for host in plan.process_hosts(series)}
+            if all(_hardware_of_machine(plan, one) for one in deciding):
+                sized[machine] = resize(workload, _resources(plan, group, compared), group)
+            else:
+                unsized.add(machine)
         first = next(iter(sized.values()), workload)
         workloads.append(first)
         for machine, own in sized.items():
             if own != first:
                 other_sizes.setdefault(machine, []).append(own)
-    machines = dict.fromkeys(machine for groups in by_workload.values() for machine in groups)
-    unsized = [machine for machine in machines if machine not in answered]
-    return replace(plan, workloads=workloads, other_sizes=other_sizes, unsized=unsized)
+    silent = (plan.hosts[name] for name in answers if name in plan.hosts and name not in hardware)
+    guessed = {
+        host.name: _cpus(plan, host) for host in silent if host.is_guest and _hardware_of_machine(plan, host.machine)
+    }
+    return replace(plan, workloads=workloads, other_sizes=other_sizes, unsized=sorted(unsized), guessed_cpus=guessed)
 
 
 def kept_answers(stored: Plan, answers: Answers) -> Answers:
@@ -65,20 +73,39 @@ def kept_answers(stored: Plan, answers: Answers) -> Answers:
     return {name: None if stored.hosts[name].machine in sized else new[name] for name in new} | stored.hardware
 
 
-def _resources(plan: Plan, group: Sequence[Series]) -> Resources:
-    """Return what every one of a workload's stacks on one machine has. The stack with the fewest CPUs decides."""
-    on_machine = _hardware_of_machine(plan, group[0].machine)
+def _by_machine(of_workload: Sequence[Series]) -> Iterator[tuple[str, list[Series], Sequence[Series]]]:
+    """Yield each machine of a workload, with its own series, and with all that those may be compared with."""
+    machine_of = {series.stack: series.machine for series in of_workload}
+    is_across_machines = any(machine_of[series.baseline] != series.machine for series in of_workload)
+    for machine in dict.fromkeys(machine_of.values()):
+        group = [series for series in of_workload if series.machine == machine]
+        yield machine, group, of_workload if is_across_machines else group
+
+
+def _resources(plan: Plan, group: Sequence[Series], compared: Sequence[Series]) -> Resources:
+    """Return what each instance has in every one of a workload's stacks on one machine, which are the `group`.
+
+    The stack with the fewest CPUs decides. The caches are the largest of all `compared` series, so that machines which
+    are compared with each other work on the same amount of data.
+    """
     counts = [_cpus_of_both_ends(plan, series) for series in group]
+    machines = [_hardware_of_machine(plan, machine) for machine in {series.machine for series in compared}]
+    cache = max(max(one.cache or 0 for one in hosts) or UNKNOWN_CACHE for hosts in machines)
+    of_one_cpu = max(max(one.cache_of_one_cpu or 0 for one in hosts) or UNKNOWN_CACHE for hosts in machines)
+    # A small virtual machine may report the whole cache of its host.
+    memory = min((one.memory for hosts in machines for one in hosts if one.memory), default=sys.maxsize)
+    most_instances = max(series.fields.instances for series in compared)
+    most_cache = max(memory // MEMORY_PER_CACHE // most_instances // MEBIBYTE, 1) * MEBIBYTE
     return Resources(
         cpus=min(own for own, __ in counts),
         client_cpus=min(client for __, client in counts),
-        cache=max(one.cache or 0 for one in on_machine) or UNKNOWN_CACHE,
-        cache_of_one_cpu=max(one.cache_of_one_cpu or 0 for one in on_machine) or UNKNOWN_CACHE,
+        cache=min(cache, most_cache),
+        cache_of_one_cpu=min(of_one_cpu, most_cache),
     )
 
 
 def _cpus_of_both_ends(plan: Plan, series: Series) -> tuple[int, int]:
-    """Return the number of CPUs that a stack can keep busy, and that of its client."""
+    """Return the number of CPUs that each instance of a stack can keep busy, and that of its client."""
     stack = series.fields
     peer = plan.hosts[stack.peer.target]
     own = min(_cpus(plan, plan.hosts[name]) for name in stack.targets)
@@ -87,6 +114,11 @@ def _cpus_of_both_ends(plan: Plan, series: Series) -> tuple[int, int]:
         # Two ends on one computer get half of its cores each. See engine/trial/cpus.py.
         client = max(client // 2, 1)
         own = min(own, client)
+    # Instances on several guests of one machine share its CPUs too.
+    of_machine = max(one.cpus for one in _hardware_of_machine(plan, series.machine))
+    on_one_target = math.ceil(stack.instances / len(stack.targets))
+    own = max(min(own // on_one_target, of_machine // stack.instances), 1)
+    client = max(client // stack.instances, 1)
     if limit := runtime_specs()[stack.runtime].cpu_limit(stack):
         own = min(own, max(math.floor(limit), 1))
     return own, client
@@ -96,7 +128,7 @@ def _cpus(plan: Plan, host: Host) -> int:
     """Return a host's number of CPUs. A host that has not answered, as in another stage, has those of its machine."""
     if host.name in plan.hardware:
         return plan.hardware[host.name].cpus
-    of_machine = max((one.cpus for one in _hardware_of_machine(plan, host.machine)), default=ASSUMED.cpus)
+    of_machine = max(one.cpus for one in _hardware_of_machine(plan, host.machine))
     if host.guest:
         # Guests of no set size all get the least that one of their hypervisors allows. See guest_sizes.py.
         guests = [other.guest for other in plan.hosts.values() if other.guest and other.machine == host.machine]

@@ -5,6 +5,11 @@ say_allowed_cpus() {
     say allowed_cpus "$(awk '$1 == "Cpus_allowed_list:" { print $2 }' /proc/1/status)"
 }
 
+# say_memory: says the KiB of memory.
+say_memory() {
+    say memory_kib "$(awk '$1 == "MemTotal:" { print $2 }' /proc/meminfo)"
+}
+
 # send_topology: sends a line PATH:VALUE for each of the kernel's files about cores, NUMA nodes and caches.
 send_topology() {
     local cpu=/sys/devices/system/cpu/cpu

@@ -1,9 +1,14 @@
 """The plan playbook, through the real ansible-playbook."""
 
 import json
+import os
 
 import pytest
-from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import CHECKOUT
+from ansible_collections.layercost.lab.plugins.plugin_utils.config.value import ConfigValue
+from ansible_collections.layercost.lab.plugins.plugin_utils.engine.run import lifecycle
+from ansible_collections.layercost.lab.plugins.plugin_utils.model.hardware import Hardware
+from ansible_collections.layercost.lab.plugins.plugin_utils.plan.planner import make_plan
+from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import BENCHMARKS, CHECKOUT, KVM_LAB
 
 REMOTE = str(CHECKOUT / "inventories" / "remote")
 EXPERIMENT = """\
@@ -37,6 +42,16 @@ def test_the_remote_example_plans_without_contacting_a_host(plan, ansible, tmp_p
 
     ansible("-i", REMOTE, "lab1", "-m", "raw", "-a", "true", command="ansible")
     assert (tmp_path / "contacted").exists()
+
+
+def test_a_resume_has_the_runs_sizes_before_any_host_is_asked(plan, tmp_path):
+    experiment = {"stacks": [{"target": "alpine1", "runtime": "native"}], "workloads": [{"benchmark": "stream"}]}
+    hardware = {"lab1": Hardware(64, 256 << 20, 32 << 20)}
+    sized = make_plan(ConfigValue(experiment, "test"), KVM_LAB, BENCHMARKS, hardware=hardware)
+    run = lifecycle.start(tmp_path / "results", sized, experiment, 1, os.getpid())
+    run.lock_file("controller").unlink()
+    status, output = plan("-e", f"layercost_resume={run.path}", inventory=str(CHECKOUT / "inventories" / "kvm"))
+    assert (status, "stream, on lab1: size=1g, threads=64." in output) == (0, True), output
 
 
 def test_a_file_stays_text_and_variables_are_templated_for_their_host(plan):

@@ -17,8 +17,9 @@ TIMEOUT = 120
 def read_hardware(host: Host) -> Steps[Hardware]:
     """Return a host's hardware. Raises LabError if it does not answer."""
     if rpc_provider := rpc_provider_for(host):
-        return Hardware(len((yield from rpc_provider.inspect()).cpus))
-    commands = [Command(host.name, "say_allowed_cpus"), Command(host.name, "send_topology")]
+        state = yield from rpc_provider.inspect()
+        return Hardware(len(state.cpus), memory=state.memory)
+    commands = [Command(host.name, name) for name in ("say_allowed_cpus", "say_memory", "send_topology")]
     text = script_text([TOPOLOGY], {}, [*commands, *boot_detection_commands(host)])
     return hardware_in((yield Step(host.name, Script(text, TIMEOUT))).checked())
 
@@ -32,4 +33,9 @@ def hardware_in(reply: Reply) -> Hardware:
     cpus = cpu_set(reply.facts["allowed_cpus"])
     # Trials on one CPU run on the last core.
     last_core = read_cores(listing, cpus)[-1]
-    return Hardware(len(cpus), read_last_level_cache(listing, cpus), read_last_level_cache(listing, last_core.cpus))
+    return Hardware(
+        cpus=len(cpus),
+        cache=read_last_level_cache(listing, cpus),
+        cache_of_one_cpu=read_last_level_cache(listing, last_core.cpus),
+        memory=int(reply.facts["memory_kib"]) * 1024,
+    )

@@ -32,8 +32,7 @@ def preflight(
     if has_shell(host):
         _check_meets_needs(host, needs, environment)
     with run.editing() as manifest:
-        if host.machine in manifest["plan"].get("unsized", ()):
-            raise LabError("Its machine did not answer when the benchmarks were sized for it. Resume the run.")
+        _check_sized(host, environment, manifest["plan"])
         strangers = []
         if not has_shell(host):
             _check_power_policy(host, environment, manifest["plan"]["hosts"])
@@ -118,6 +117,19 @@ def _check_disks(host: Host, needs: HostNeeds, environment: Environment) -> None
                 hint = f" The playbook reset frees {approximate_size(left_by_others)} that other runs left."
             what = "A trial and its data set need" if to_load else "A trial needs"
             raise LabError(f"{what} {needed} of disk, and {name} has {free} free.{hint}")
+
+
+def _check_sized(host: Host, environment: Environment, plan: dict[str, Any]) -> None:
+    """Raise LabError if the plan's sizes and threads are not known to suit a host."""
+    if host.machine in plan.get("unsized", ()):
+        raise LabError(
+            "It, its client or its baseline did not answer when the benchmarks were sized for it. Resume the run."
+        )
+    if (guessed := plan.get("guessed_cpus", {}).get(host.name)) and environment["cpus"] < guessed:
+        raise LabError(
+            f"It did not answer when the benchmarks were sized, so they count on {guessed} CPUs, and it has "
+            f"{environment['cpus']}. Start a new run while it is up."
+        )
 
 
 def _check_power_policy(host: Host, environment: Environment, hosts: dict[str, Any]) -> None:

@@ -29,7 +29,10 @@ def read_trials(run: RunDirectory, manifest: dict[str, Any]) -> Results:
     """Read the results of a measured run. `manifest` is the content of its run.json."""
     plan = manifest["plan"]
     counts = RoundCounts(manifest)
-    workloads = {workload["name"]: workload for workload in plan["workloads"]}
+    workloads = {workload["name"]: dict(workload) for workload in plan["workloads"]}
+    for machine, resized in plan.get("other_sizes", {}).items():
+        for workload in resized:
+            workloads[workload["name"]].setdefault("other_parameters", {})[machine] = workload["parameters"]
     position = {name: index for index, name in enumerate(workloads)}
     ordered = sorted(plan["series"], key=lambda series: position[series["workload"]])
     baselines = {(series["workload"], series["stack"]): series["baseline"] for series in ordered}

@@ -28,7 +28,7 @@ LAB = inventory(
     lab_kvm: {hosts: {big: }}
     lab_guests:
       vars: {guest_host: big, guest_os: alpine}
-      hosts: {whole: , part: {guest_cpus: 16}, tight: {guest_memory: 1g}}
+      hosts: {whole: , part: {guest_cpus: 16}, tight: {guest_memory: 1g}, own: {guest_os: ''}}
     """
 )
 ANSWERS = {"big": SERVER, "small": DESKTOP, "loadgen": Hardware(12)}
@@ -105,6 +105,34 @@ def test_an_unknown_cache_counts_as_a_large_one():
     assert parameters(sized(NATIVE, "stream, threads: 1", {"big": Hardware(8)}))["size"] == 1024 * MIB
 
 
+def test_a_small_machine_that_reports_a_large_cache_gets_arrays_that_fit():
+    cloud = Hardware(2, 260 * MIB, 260 * MIB, memory=2048 * MIB)
+    assert parameters(sized(NATIVE, "stream", {"big": cloud}))["size"] == 340 * MIB
+
+
+def test_instances_share_the_cpus():
+    assert parameters(sized("{target: big, runtime: native, instances: [1, 10]}", "stream"))["threads"] == 6
+
+
+def test_machines_that_are_compared_work_on_the_same_data_each_with_its_own_cpus():
+    stacks = "{target: [big, small], runtime: native, baseline: {target: big}}"
+    found = [parameters(sized(stacks, "stream"), name) for name in ("big", "small")]
+    assert [(one["size"], one["threads"]) for one in found] == [(1024 * MIB, 64), (1024 * MIB, 4)]
+    assert sized(stacks, "stream", {"big": None, "small": DESKTOP}).unsized == ["big", "small"]
+
+
+def test_a_silent_client_is_not_guessed_at():
+    stacks = "{target: big, runtime: native, client: [local, loadgen]}"
+    assert sized(stacks, "http", {"big": SERVER, "loadgen": None}).unsized == ["big"]
+
+
+def test_a_silent_virtual_machine_of_the_users_is_refused_if_it_has_fewer_cpus_than_was_guessed(tmp_path):
+    planned = sized("{target: [big, own], runtime: native}", "stream", {"big": SERVER, "own": None})
+    run = lifecycle.start(tmp_path, planned, {}, 1, os.getpid())
+    with pytest.raises(LabError, match="count on 64 CPUs, and it has 2"):
+        preflight(run, planned.hosts["own"], HostNeeds(), environment())
+
+
 def test_smoke_scale_shrinks_what_the_machine_gives():
     assert parameters(sized(NATIVE, "stream", scale="smoke"))["size"] == 32 * MIB
 
@@ -131,7 +159,7 @@ def test_a_host_says_all_of_its_caches_and_that_of_one_cpu():
         for cpu in range(4)
         for name, value in (("level", 3), ("size", "32768K"), ("shared_cpu_list", "0-1" if cpu < 2 else "2-3"))
     ]
-    reply = Reply(facts={"allowed_cpus": "0-3"}, files={"topology": "\n".join(lines).encode()})
-    assert hardware_in(reply) == Hardware(4, 64 * MIB, 32 * MIB)
+    reply = Reply(facts={"allowed_cpus": "0-3", "memory_kib": "1024"}, files={"topology": "\n".join(lines).encode()})
+    assert hardware_in(reply) == Hardware(4, 64 * MIB, 32 * MIB, MIB)
     reply.facts["machine_cpus"] = "48"
     assert hardware_in(reply) == Hardware(48)

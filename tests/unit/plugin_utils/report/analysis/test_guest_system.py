@@ -11,10 +11,8 @@ def cost(stack):
     return slowdown(stack) * (1.08 if stack.target == "ref" else 1)
 
 
-def factors(tmp_path, stacks, more=""):
-    run = simulated_run(
-        tmp_path, stacks, "{benchmark: linpack}", f"rounds: 10\n{more}", cost, 0.002, lab=WITH_REFERENCE
-    )
+def factors(tmp_path, stacks, more="", lab=WITH_REFERENCE):
+    run = simulated_run(tmp_path, stacks, "{benchmark: linpack}", f"rounds: 10\n{more}", cost, 0.002, lab=lab)
     report = report_of(run)
     found = next(one["factors"] for one in report.layers if one["stack"] == "alpine1/docker")
     return {one["layer"]: one["overhead_pct"] for one in found}, " ".join(one["text"] for one in report.findings)
@@ -25,6 +23,13 @@ def test_layers_adds_the_reference_guest_and_the_report_splits_by_it(tmp_path):
     assert found == pytest.approx({"hypervisor": 8, "guest_system": 11.1, "container": 5}, abs=0.4)
     assert "The hypervisor costs +8." in text and "with ref/native" in text
     assert "The guest system costs +11." in text
+
+
+@pytest.mark.parametrize("setting", ["guest_nic_model: e1000", "guest_tuning: none", "guest_cpus: 2"])
+def test_a_guest_with_other_hardware_is_not_split(tmp_path, setting):
+    lab = WITH_REFERENCE.replace("alpine1: ", f"alpine1: {{{setting}}}")
+    found, __ = factors(tmp_path, "{target: [lab1, ref, alpine1], runtime: [native, docker]}", lab=lab)
+    assert list(found) == ["hypervisor", "container"]
 
 
 def test_where_the_reference_guest_did_not_run_the_hypervisor_includes_the_guest_system(tmp_path):
