@@ -47,7 +47,7 @@ def test_the_warm_up_goes_on_until_it_no_longer_gains(alone):
 
 def test_remote_client_with_many_threads_that_deadlock(run_role, alone):
     stack = {"runtime": "docker", "storage": "bind", "network": ["host", "nat"], "client": "client"}
-    run_role("bench_mysql", layercost_stack=stack, bench_mysql_threads=150, **SMALL)
+    run_role("bench_mysql", layercost_stack=stack, bench_mysql_threads=150, bench_mysql_distribution="special", **SMALL)
     assert sorted(trial["observed"]["server"]["network"] for trial in alone().trials) == ["host", "nat"]
     assert sum(alone().value(trial["stack"], "retries") for trial in alone().trials) > 0
 

@@ -39,6 +39,7 @@ def test_the_reference_guest_runs_the_hosts_kernel_and_splits_the_cost(box, run)
         ("hypervisor", "ref/native"),
         ("guest_system", "wide/native"),
     ]
+    assert box.ssh("find /var/tmp -name 'layercost-kernel.*'") == ""
     wake(box, "ref")
     assert "mitigations=off" in box.in_guest("ref", "cat /proc/cmdline; sudo docker info")
 

@@ -6,8 +6,13 @@
   become: true
   register: __guest_cloud_kernel
 
-- name: Fetch that kernel, unless the cache has it
-  when: __guest_cloud_kernel_archive is not file and not ansible_check_mode
+# As a fact, since the block's condition is tested again for its clean-up, when the archive is there.
+- name: See whether the cache has that kernel
+  ansible.builtin.set_fact:
+    __guest_cloud_lacks_kernel: "{{ __guest_cloud_kernel_archive is not file }}"
+
+- name: Fetch the kernel
+  when: __guest_cloud_lacks_kernel and not ansible_check_mode
   delegate_to: "{{ guest_host }}"
   become: true
   block:
