@@ -115,7 +115,7 @@ def test_the_host_describes_itself_and_the_disk_that_its_guests_use(simulator):
     host, found = lab.describe_host(), lab.inspect([ONE]).details[ONE]
     assert (host["cpus"], host["memory"], host["is_nested"]) == (2, 16 << 30, True)
     assert "ESXi" in host["os"]
-    assert host["governor"] is None
+    assert host["governor"] == "Balanced"
     assert host["boot_id"] == lab.describe_host()["boot_id"] != "None"
     assert (found.device, host["data"]["device"], found.is_allocated) == (DATASTORE, DATASTORE, True)
     assert 0 < host["data"]["free"] <= host["data"]["size"]

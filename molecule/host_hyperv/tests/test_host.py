@@ -145,10 +145,12 @@ def test_a_damaged_upload_does_not_become_an_image(direct, new_windows):
 
 def test_the_host_says_its_power_plan_and_which_of_its_owners_machines_run(direct, new_windows):
     stopped = OWNERS_MACHINE | {"Id": "old", "Name": "old", "State": "Off"}
-    lab = direct(new_windows(machines=[OWNERS_MACHINE, stopped]))
+    windows = new_windows(machines=[OWNERS_MACHINE, stopped])
+    lab = direct(windows)
     described = lab.run(lab.provider.describe_host())
     assert (described["governor"], described["running_foreign"]) == ("Balanced", [OWNERS_MACHINE["Name"]])
-    lab = direct(new_windows(power_plan="8c5e7fda-e8bf-4a96-9a85-a6e23a8c635c", machines=[]))
+    with windows.editing() as state:
+        state.update(power_plan="8c5e7fda-e8bf-4a96-9a85-a6e23a8c635c", machines=[])
     described = lab.run(lab.provider.describe_host())
     assert (described["governor"], described["running_foreign"]) == ("performance", [])
 

@@ -8,9 +8,11 @@ from __future__ import annotations
 
 import math
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from ..common.units import approximate_size
 from ..model.hardware import Hardware
 from ..model.plan import Host, Plan, Series, Workload
 from ..runtimes import runtime_specs
@@ -46,12 +48,15 @@ def with_sizes(plan: Plan, answers: Answers, resize: Resize) -> Plan:
     workloads = []
     other_sizes: dict[str, list[Workload]] = {}
     unsized = set()
+    notes = list(plan.notes)
     for workload in plan.workloads:
         sized = {}
         for machine, group, compared in _by_machine(by_workload.get(workload.name, [])):
             deciding = {host.machine for series in compared for host in plan.process_hosts(series)}
             if all(_hardware_of_machine(plan, one) for one in deciding):
-                sized[machine] = resize(workload, _resources(plan, group, compared), group)
+                resources = _resources(plan, group, compared)
+                sized[machine] = resize(workload, resources, group)
+                notes += _notes_on_memory(plan, workload, machine, resources)
             else:
                 unsized.add(machine)
         first = next(iter(sized.values()), workload)
@@ -59,11 +64,14 @@ def with_sizes(plan: Plan, answers: Answers, resize: Resize) -> Plan:
         for machine, own in sized.items():
             if own != first:
                 other_sizes.setdefault(machine, []).append(own)
-    silent = (plan.hosts[name] for name in answers if name in plan.hosts and name not in hardware)
-    guessed = {
-        host.name: _cpus(plan, host) for host in silent if host.is_guest and _hardware_of_machine(plan, host.machine)
-    }
-    return replace(plan, workloads=workloads, other_sizes=other_sizes, unsized=sorted(unsized), guessed_cpus=guessed)
+    return replace(
+        plan,
+        workloads=workloads,
+        other_sizes=other_sizes,
+        unsized=sorted(unsized),
+        guessed_cpus=_guessed_cpus(plan, answers),
+        notes=notes,
+    )
 
 
 def kept_answers(stored: Plan, answers: Answers) -> Answers:
@@ -71,6 +79,14 @@ def kept_answers(stored: Plan, answers: Answers) -> Answers:
     sized = {stored.hosts[name].machine for name in stored.hardware}
     new = {name: answer for name, answer in answers.items() if name in stored.hosts}
     return {name: None if stored.hosts[name].machine in sized else new[name] for name in new} | stored.hardware
+
+
+def _guessed_cpus(plan: Plan, answers: Answers) -> dict[str, int]:
+    """Return the CPUs that the sizes assume for each of the user's virtual machines that did not answer."""
+    silent = (plan.hosts[name] for name in answers if name in plan.hosts and name not in plan.hardware)
+    return {
+        host.name: _cpus(plan, host) for host in silent if host.is_guest and _hardware_of_machine(plan, host.machine)
+    }
 
 
 def _by_machine(of_workload: Sequence[Series]) -> Iterator[tuple[str, list[Series], Sequence[Series]]]:
@@ -93,15 +109,34 @@ def _resources(plan: Plan, group: Sequence[Series], compared: Sequence[Series]) 
     cache = max(max(one.cache or 0 for one in hosts) or UNKNOWN_CACHE for hosts in machines)
     of_one_cpu = max(max(one.cache_of_one_cpu or 0 for one in hosts) or UNKNOWN_CACHE for hosts in machines)
     # A small virtual machine may report the whole cache of its host.
-    memory = min((one.memory for hosts in machines for one in hosts if one.memory), default=sys.maxsize)
-    most_instances = max(series.fields.instances for series in compared)
-    most_cache = max(memory // MEMORY_PER_CACHE // most_instances // MEBIBYTE, 1) * MEBIBYTE
+    memory = min(_memory_of_instance(plan, series) for series in compared)
+    most_cache = max(memory // MEMORY_PER_CACHE // MEBIBYTE, 1) * MEBIBYTE
     return Resources(
         cpus=min(own for own, __ in counts),
         client_cpus=min(client for __, client in counts),
         cache=min(cache, most_cache),
         cache_of_one_cpu=min(of_one_cpu, most_cache),
     )
+
+
+def _memory_of_instance(plan: Plan, series: Series) -> int:
+    """Return the bytes of memory that each instance of a stack can have, as far as that is known."""
+    stack = series.fields
+    shares = [one.memory // stack.instances for one in _hardware_of_machine(plan, series.machine) if one.memory]
+    for name, count in Counter(stack.instance_targets).items():
+        if (guest := plan.hosts[name].guest) and guest.memory:
+            shares.append(guest.memory // count)
+    return min(stack.memory or sys.maxsize, *shares, sys.maxsize)
+
+
+def _notes_on_memory(plan: Plan, workload: Workload, machine: str, resources: Resources) -> Iterator[str]:
+    """Yield a note if a lack of memory has kept a workload's data smaller than the machine's cache calls for."""
+    cache = max(one.cache or 0 for one in _hardware_of_machine(plan, machine))
+    if "size" in workload.sized and resources.cache < cache:
+        yield (
+            f"A stack of '{workload.name}' on {machine} has too little memory for data well beyond the "
+            f"{approximate_size(cache)} of cache there, so a part of it may stay cached."
+        )
 
 
 def _cpus_of_both_ends(plan: Plan, series: Series) -> tuple[int, int]:

@@ -95,10 +95,18 @@ def test_each_machine_has_its_own_sizes_which_survive_json_and_are_shown():
     assert "stream, on big: size=1g, threads=64.\n  - stream, on small: size=64m, threads=4." in describe(planned)
 
 
-def test_a_guest_gets_the_memory_for_the_real_size_and_one_too_small_is_refused():
-    assert sized("{target: whole, runtime: native}", "stream").hosts["whole"].guest.needed_memory == 6 << 30
-    with pytest.raises(LabError, match=r"'stream' needs 3\.0 GiB on tight"):
-        sized("{target: tight, runtime: native}", "stream")
+def test_a_guest_gets_the_memory_for_the_real_size():
+    planned = sized("{target: whole, runtime: native}", "stream")
+    assert (planned.hosts["whole"].guest.needed_memory, planned.notes) == (6 << 30, [])
+
+
+@pytest.mark.parametrize(
+    "small", ["{target: tight, runtime: native}", "{target: big, runtime: docker, limits: {memory: 1g}}"]
+)
+def test_a_stack_with_little_memory_keeps_the_arrays_of_all_small_and_the_plan_says_so(small):
+    planned = sized(f"{NATIVE}, {small}", "stream")
+    assert parameters(planned)["size"] == 168 * MIB
+    assert "too little memory for data well beyond the 256 MiB of cache" in planned.notes[-1]
 
 
 def test_an_unknown_cache_counts_as_a_large_one():
