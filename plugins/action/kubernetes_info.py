@@ -10,10 +10,9 @@ from typing import Any, ClassVar
 from ..plugin_utils.actions.base import HostAction
 from ..plugin_utils.common.errors import LabError
 from ..plugin_utils.common.user_files import user_path
-from ..plugin_utils.engine import shell
 from ..plugin_utils.model.plan import Host
 from ..plugin_utils.plan.inventory.hosts import Inventory
-from ..plugin_utils.remote.script import Script, compose
+from ..plugin_utils.remote.script import OTHER_WORKLOADS, Script, compose
 from ..plugin_utils.runtimes.kubernetes import NODE
 from ..plugin_utils.runtimes.kubernetes.cluster import GROUP, pod_subnets
 
@@ -35,9 +34,7 @@ class ActionModule(HostAction):
                 "Kubernetes needs the collection kubernetes.core, which the controller lacks. "
                 "Install it: ansible-galaxy collection install kubernetes.core"
             )
-        facts = (
-            self.execute(Script(compose([shell.OTHER_WORKLOADS, NODE], {}, ["look_at_node"]), TIMEOUT)).checked().facts
-        )
+        facts = self.execute(Script(compose([OTHER_WORKLOADS, NODE], {}, ["look_at_node"]), TIMEOUT)).checked().facts
         found: dict[str, Any] = {
             "cluster": asdict(cluster),
             "node": host.node,

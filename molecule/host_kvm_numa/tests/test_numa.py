@@ -50,7 +50,14 @@ def test_its_nic_has_a_queue_for_each_cpu(box, run):
 
 
 def test_each_node_has_its_cpu_and_its_memory_on_one_of_the_hosts(box, run):
+    # The guest is started anew, once cached files fill the memory of both nodes.
+    wake(box, "wide")
+    box.ssh(f"{VIRSH} shutdown layercost-wide")
+    box.until(lambda: box.ssh(f"{VIRSH} domstate layercost-wide") == "shut off")
+    box.ssh("head -c 3G /dev/zero >/var/tmp/filler")
+    box.play("benchmark").succeeds()
     assert box.ssh(f"{VIRSH} vcpupin layercost-wide --live").split() == ["0", "0", "1", "1"]
+    box.ssh("rm /var/tmp/filler")
     maps = box.ssh("grep prefer /proc/$(cat /run/libvirt/qemu/layercost-wide.pid)/numa_maps")
     pages = re.findall(r"prefer\S*:([01]) .* N\1=([0-9]+)", maps)
     # Each node has half of 1 GiB, in pages of 4 KiB.

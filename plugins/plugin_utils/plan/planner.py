@@ -112,11 +112,7 @@ def make_plan(
         series=series,
         hosts=hosts,
         scripts=_scripts(workloads, benchmarks),
-        notes=[
-            *(f"{flag['subject']}: {flag['detail']}" for flag in flags),
-            *left_out,
-            *notes(requests, workloads, series, hosts, inventory),
-        ],
+        notes=[*(f"{flag['subject']}: {flag['detail']}" for flag in flags), *left_out],
         reset=fields["reset"].boolean(),
         max_failed_pct=fields["max_failed_pct"].number(least=0, most=100),
         monitors=_monitors(fields["monitor"], hosts, inventory, workloads),
@@ -128,6 +124,7 @@ def make_plan(
     if hardware is not None:
         entry_of = {workload.name: entry for workload, entry in entries}
         plan = with_sizes(plan, hardware, partial(_resized, reader, entry_of, hosts, inventory))
+    plan = replace(plan, notes=[*plan.notes, *notes(requests, plan.workloads, series, hosts, inventory)])
     if fields["turns"].boolean():
         plan = with_turns(plan)
     if fields["rounds"].value is None:

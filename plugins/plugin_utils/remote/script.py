@@ -20,6 +20,7 @@ from .channel import Channel
 
 REPLY = Path(__file__).with_name("reply.sh")
 REMOVE = Path(__file__).with_name("remove.sh")
+OTHER_WORKLOADS = Path(__file__).with_name("other_workloads.sh")
 TOPOLOGY = Path(__file__).with_name("topology.sh")
 
 

@@ -18,7 +18,7 @@ from ...model.topology import read_cores, read_last_level_cache
 from ...providers import RpcProvider, provider_for, rpc_provider_for
 from ...providers.boots import boot_detection_commands, read_boot_detection
 from ...remote.directories import read_directory
-from ...remote.script import TOPOLOGY, Reply, Script, call, compose
+from ...remote.script import OTHER_WORKLOADS, TOPOLOGY, Reply, Script, call, compose
 from ...remote.steps import Command, Step, Steps, script_text
 from ...runtimes import runtime_specs
 from .. import shell
@@ -118,7 +118,7 @@ def _observing_script(host: Host, needs: HostNeeds) -> Script:
     commands.append(Command(host.name, "say_own_workloads"))
     if needs.has_client_namespace and host.client_link:
         commands.append(_making_client_namespace(host, host.client_link, needs.toolboxes[0]))
-    text = script_text([TOPOLOGY, shell.OTHER_WORKLOADS, shell.OBSERVE], variables, commands)
+    text = script_text([TOPOLOGY, OTHER_WORKLOADS, shell.OBSERVE], variables, commands)
     return Script(text, TIMEOUT, toolbox_shell(host, needs.toolboxes[0]))
 
 

@@ -10,7 +10,7 @@ from ...guests.boot import GuestFailures, GuestWork, domains, start_together
 from ...guests.capacity import HostCapacity
 from ...model.plan import Host, guests_on
 from ...providers import has_shell, provider_for
-from ...remote.script import REMOVE, Script, compose
+from ...remote.script import OTHER_WORKLOADS, REMOVE, Script, compose
 from ...remote.steps import Command, Step, Steps, script_text
 from ...runtimes import runtime_specs
 from .. import shell
@@ -83,7 +83,7 @@ def _reset_host(host: Host, users_guest_count: int, show: Callable[[str], None])
         shell.PROCESS,
         shell.CLEANUP,
         shell.MACHINE,
-        shell.OTHER_WORKLOADS,
+        OTHER_WORKLOADS,
         shell.RESET,
     )
     found = yield Step(host.name, Script(compose(libraries, variables, ["find_busybox"]), TIMEOUT))

@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 from ...common import names
 from ...common.units import cpu_set
 from ...model.topology import read_cores
-from ...remote.script import REMOVE, TOPOLOGY, Reply, Script, call, compose
+from ...remote.script import OTHER_WORKLOADS, REMOVE, TOPOLOGY, Reply, Script, call, compose
 from ...remote.steps import Command, Step, Steps
 from ..base import SHUTDOWN_SECONDS, TIMEOUT, GuestState, HostState, Provider
 from .domain_xml import read_settings
@@ -98,12 +98,24 @@ class LibvirtDriver(Provider):
 
     @property
     def _variables(self) -> dict[str, str]:
-        uri = self.host.hypervisor_or_fail.uri
-        return {"uri": uri, "pool": self._pool, "title": names.DOMAIN_TITLE, "network": names.GUEST_NETWORK}
+        return {
+            "uri": self.host.hypervisor_or_fail.uri,
+            "pool": self._pool,
+            "title": names.DOMAIN_TITLE,
+            "network": names.GUEST_NETWORK,
+            "may_drop_caches": self._may_drop_caches,
+        }
+
+    @property
+    def _may_drop_caches(self) -> str:
+        """When the host's page cache may be dropped. The local lab shares it with all else on the user's computer."""
+        if self.host.allow_disruption:
+            return "yes"
+        return "no" if self.host.in_local_lab else "if_alone"
 
     def _trial_command(self, name: str, *arguments: object) -> Command:
         """Return a call of a function in trial.sh, as a command of a trial."""
-        return Command(self.host.name, name, arguments, (TRIAL, *self._overrides), self._variables)
+        return Command(self.host.name, name, arguments, (OTHER_WORKLOADS, TRIAL, *self._overrides), self._variables)
 
     def _operate(self, *words: object) -> Steps[Reply]:
         """Run a shell function that needs $domains, the list of domains with their states."""
@@ -111,7 +123,9 @@ class LibvirtDriver(Provider):
 
     def _run(self, command: str) -> Steps[Reply]:
         """Run shell text on the host, with all of the driver's functions. Raises LabError if it fails."""
-        text = compose((REMOVE, TOPOLOGY, TRIAL, LIFECYCLE, *self._overrides), self._variables, [command])
+        text = compose(
+            (REMOVE, TOPOLOGY, OTHER_WORKLOADS, TRIAL, LIFECYCLE, *self._overrides), self._variables, [command]
+        )
         reply = yield Step(self.host.name, Script(text, TIMEOUT))
         return reply.checked()
 

@@ -2,7 +2,7 @@
 # Starts, pauses and saves the lab's guests under libvirt, as trials need it.
 # A domain is the lab's only if it has both the lab's title and its prefix, since a copy that the host's owner makes
 # keeps the title.
-# Given: uri, pool, title.
+# Given: uri, pool, title, and may_drop_caches: yes, no, or if_alone.
 
 # run_virsh ARGUMENT...: runs virsh, connected to $uri.
 run_virsh() {
@@ -71,7 +71,14 @@ restore_memory() {
 # prepare_start DOMAIN: does what a hypervisor needs before a start, and what no timed boot should include.
 # A provider that builds on libvirt may replace it.
 prepare_start() {
-    :
+    run_virsh dumpxml "$1" | grep -q '<memnode ' || return 0
+    # Linux takes memory from another NUMA node rather than shrink the cache on the one that a guest prefers.
+    sync
+    if [ "$may_drop_caches" = yes ] || { [ "$may_drop_caches" = if_alone ] && [ "$(count_other_workloads)" = 0 ]; }; then
+        echo 1 >/proc/sys/vm/drop_caches
+    else
+        find "$pool" -type f -exec /bin/dd 'if={}' iflag=nocache count=0 status=none \; || :
+    fi
 }
 
 # available_memory: prints the MiB of memory that the host has available for guests.
