@@ -7,8 +7,8 @@ import pytest
 GUESTS = ("alpine", "coreos", "debian")
 # Only the test machine and the smoke scale cause these. Every other flag is one that the defaults should prevent.
 UNAVOIDABLE = {"nested", "emulated", "indicative", "outlier", "not_quiet", "steal", "disturbed", "faster_than_host"}
-# Trials at smoke scale can be too short for the monitor, and an emulated guest can crash.
-UNAVOIDABLE |= {"partly_monitored", "retried"}
+# An emulated guest can crash.
+UNAVOIDABLE |= {"retried"}
 
 
 @pytest.fixture(scope="module", params=["hypervisors", "guest_systems"])
