@@ -45,6 +45,11 @@ def test_the_warm_up_goes_on_until_it_no_longer_gains(alone):
     assert last <= 1.05 * rising[-1] or len(rising) == 7
 
 
+def test_a_server_that_is_slow_to_die_is_no_disturbance_of_its_own_trial(run_role, alone):
+    run_role("bench_mysql", layercost_stack={"client": "client"}, **SMALL | {"bench_mysql_duration": 2})
+    assert "mariadbd" not in str(alone().trials[0]["disturbed"])
+
+
 def test_remote_client_with_many_threads_that_deadlock(run_role, alone):
     stack = {"runtime": "docker", "storage": "bind", "network": ["host", "nat"], "client": "client"}
     run_role("bench_mysql", layercost_stack=stack, bench_mysql_threads=150, bench_mysql_distribution="special", **SMALL)

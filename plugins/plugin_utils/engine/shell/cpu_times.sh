@@ -22,9 +22,12 @@ say_cpu_times() {
             is_kernel_thread = int(field[7] / 2097152) % 2
             if (is_kernel_thread)
                 continue
+            # A killed server that waits for its disk to let go is no zombie yet, but has lost its parent like one.
+            is_exiting = int(field[7] / 4) % 2
+            state = is_exiting ? "Z" : field[1]
             gsub(/[^A-Za-z0-9._-]/, "_", name)
             ticks = field[12] + field[13] + field[14] + field[15]
-            printf " %d,%s,%s,%s,%.0f,%s", line, field[2], field[1], field[20], ticks, name
+            printf " %d,%s,%s,%s,%.0f,%s", line, field[2], state, field[20], ticks, name
         }
         print ""
     }' /proc/[0-9]*/stat
