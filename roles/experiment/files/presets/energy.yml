@@ -19,8 +19,7 @@ stacks:
 
 workloads:
   - {benchmark: idle, settle: 5m, duration: 5m}
-  - &mysql
-    benchmark: mysql
+  - benchmark: mysql
     name: mysql-one
     rows: 20000000
     buffer_size: 2g
@@ -31,5 +30,14 @@ workloads:
     warm_up: 60
     duration: 60
   # 4 GB for each of the six.
-  - {<<: *mysql, name: mysql-six, rows: 16000000, buffer_size: 1g}
+  - benchmark: mysql
+    name: mysql-six
+    rows: 16000000
+    buffer_size: 1g
+    threads: 50
+    log_size: 96m
+    distribution: special
+    until_steady: false
+    warm_up: 60
+    duration: 60
   - {benchmark: mongodb, name: mongodb, size: 5GB, workload: a, threads: 50, journal: false, warm_up: 60, operations: [10000, 1000000]}
