@@ -26,7 +26,7 @@ run run-vm plan reset teardown: export ANSIBLE_STDOUT_CALLBACK ?= layercost.lab.
 
 TEST_PACKAGES = busybox-static debian-archive-keyring dnsmasq-base dpkg-dev e2fsprogs fdisk gcc ipmitool iproute2 iptables jq \
 	libc6-dev libvirt-clients mmdebstrap openssh-client openssh-server openssl python3-libvirt python3-lxml qemu-utils \
-	shellcheck socat sudo xorriso
+	shellcheck socat sudo xorriso xz-utils zstd
 
 define AS_ROOT
 This measures the computer that you are on. As root, it will:

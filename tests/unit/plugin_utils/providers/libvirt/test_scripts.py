@@ -23,6 +23,7 @@ shift 3
 case $1 in
 list) cat "${0%/*}/listing" ;;
 dominfo) echo "Max memory:     $(cat "${0%/*}/kib") KiB" ;;
+dumpxml) [ "$2" != layercost-d ] || echo "<memnode cellid='0'/>" ;;
 *) echo "$1 $2" >>"${0%/*}/calls" ;;
 esac
 """
@@ -34,8 +35,10 @@ def shell(tmp_path):
         (tmp_path / name).write_text(text)
     (tmp_path / "virsh").chmod(0o755)
 
-    def run(*words):
-        text = compose([REMOVE, shell_files.RESET, TRIAL], {"uri": "u", "title": "layercost.lab guest"}, [call(*words)])
+    def run(*words, before="", **variables):
+        variables |= {"uri": "u", "title": "layercost.lab guest"}
+        text = compose([REMOVE, shell_files.RESET, TRIAL], variables, [before, call(*words)])
+        text = text.replace("/proc/sys/vm/drop_caches", str(tmp_path / "dropped"))
         options = {"capture_output": True, "text": True, "env": {"PATH": f"{tmp_path}:{os.environ['PATH']}"}}
         result = subprocess.run(["/bin/busybox", "sh", "-s"], input=text, check=False, **options)
         return read_reply(result.stdout, result.stderr), (tmp_path / "calls").read_text().splitlines()
@@ -55,6 +58,24 @@ def shell(tmp_path):
 def test_only_our_guests_are_arranged(shell, wanted, paused, calls):
     reply, made = shell("run_only_guests", wanted, paused)
     assert (reply.errors, made) == ([], calls)
+
+
+@pytest.mark.parametrize(
+    ("domain", "consent", "others", "is_dropped"),
+    [
+        ("layercost-d", "yes", 1, True),
+        ("layercost-d", "if_alone", 0, True),
+        ("layercost-d", "if_alone", 1, False),
+        ("layercost-d", "no", 0, False),
+        ("layercost-c", "yes", 0, False),
+    ],
+)
+def test_the_cache_is_dropped_only_for_a_guest_with_numa_nodes_and_with_consent(
+    shell, tmp_path, domain, consent, others, is_dropped
+):
+    stand_ins = f"count_other_workloads() {{ echo {others}; }}; sync() {{ :; }}"
+    reply, __ = shell("prepare_start", domain, before=stand_ins, may_drop_caches=consent, pool=str(tmp_path))
+    assert (reply.errors, (tmp_path / "dropped").exists()) == ([], is_dropped)
 
 
 def test_a_foreign_domain_is_never_started(shell):
