@@ -2,6 +2,7 @@
 
 import json
 import os
+from types import MappingProxyType
 
 import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.common.errors import LabError
@@ -31,7 +32,7 @@ LAB = inventory(
       hosts: {whole: , part: {guest_cpus: 16}, tight: {guest_memory: 1g}, own: {guest_os: ''}}
     """
 )
-ANSWERS = {"big": SERVER, "small": DESKTOP, "loadgen": Hardware(12)}
+ANSWERS = MappingProxyType({"big": SERVER, "small": DESKTOP, "loadgen": Hardware(12)})
 NATIVE = "{target: big, runtime: native}"
 
 
