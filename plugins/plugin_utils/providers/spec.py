@@ -12,7 +12,6 @@ from ..config.host_variables import HostVariables
 from ..config.value import ConfigValue
 from ..model.flags import Flag, FlagType
 from ..model.manifest import Environment
-from ..model.needs import HostNeeds
 from ..model.plan import LINUX, Guest, Host, Hypervisor
 from ..remote.steps import Command
 from .base import Provider
@@ -160,12 +159,11 @@ class ProviderSpec(ABC):
         yield from ()
 
     def faults_on_each_page(self, settings: Mapping[str, Any]) -> bool:
-        """Whether a guest pays for the first use of each small page after a start. `settings` are as below."""
-        return False
+        """Whether a guest pays for the first use of each small page after a start.
 
-    def guest_flags(self, name: str, settings: Mapping[str, Any], needs: HostNeeds) -> Iterator[Flag]:
-        """Yield the flags of one of its guests. `settings` are those under `guest` in the guest's environment."""
-        yield from ()
+        `settings` are those under `guest` in the guest's environment.
+        """
+        return False
 
 
 def read_subnet(setting: ConfigValue) -> str:

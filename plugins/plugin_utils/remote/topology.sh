@@ -7,7 +7,7 @@ say_allowed_cpus() {
 
 # say_memory: says the KiB of memory.
 say_memory() {
-    say memory_kib "$(awk '$1 == "MemTotal:" { print $2 }' /proc/meminfo)"
+    say memory "$(awk '$1 == "MemTotal:" { print $2 }' /proc/meminfo)"
 }
 
 # send_topology: sends a line PATH:VALUE for each of the kernel's files about cores, NUMA nodes and caches.

@@ -9,14 +9,12 @@ from ...model import flags
 from ...model.flags import Flag
 from ...model.needs import HostNeeds
 from ...model.plan import Host
-from ...providers import provider_specs
 
 
 def guest_flags(guest: Host, settings: Mapping[str, Any], needs: HostNeeds) -> Iterator[Flag]:
     """Yield the flags of one of the lab's guests. `settings` are those under `guest` in its environment."""
     name = guest.name
     host = settings["host"]
-    yield from provider_specs()[guest.guest_or_fail.hypervisor].guest_flags(name, settings, needs)
     if not needs.data:
         return
     if settings["disk_cache"] not in ("none", "directsync"):

@@ -37,5 +37,5 @@ def hardware_in(reply: Reply) -> Hardware:
         cpus=len(cpus),
         cache=read_last_level_cache(listing, cpus),
         cache_of_one_cpu=read_last_level_cache(listing, last_core.cpus),
-        memory=int(reply.facts["memory_kib"]) * 1024,
+        memory=int(reply.facts["memory"]) * 1024,
     )

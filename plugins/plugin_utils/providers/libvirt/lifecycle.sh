@@ -32,9 +32,9 @@ undefine() {
 inspect() {
     local directory version name
     say architecture "$(uname -m)"
-    say allowed_cpus "$(awk '$1 == "Cpus_allowed_list:" { print $2 }' /proc/1/status)"
+    say_allowed_cpus
     say online_cpus "$(cat /sys/devices/system/cpu/online)"
-    say memory "$(awk '/^MemTotal/ { print $2 }' /proc/meminfo)"
+    say_memory
     say cpu_flags "$(awk -F : '/^flags/ { print $2; exit }' /proc/cpuinfo)"
     send_topology
     inspect_machine

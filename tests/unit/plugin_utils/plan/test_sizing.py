@@ -168,7 +168,7 @@ def test_a_host_says_all_of_its_caches_and_that_of_one_cpu():
         for cpu in range(4)
         for name, value in (("level", 3), ("size", "32768K"), ("shared_cpu_list", "0-1" if cpu < 2 else "2-3"))
     ]
-    reply = Reply(facts={"allowed_cpus": "0-3", "memory_kib": "1024"}, files={"topology": "\n".join(lines).encode()})
+    reply = Reply(facts={"allowed_cpus": "0-3", "memory": "1024"}, files={"topology": "\n".join(lines).encode()})
     assert hardware_in(reply) == Hardware(4, 64 * MIB, 32 * MIB, MIB)
     reply.facts["machine_cpus"] = "48"
     assert hardware_in(reply) == Hardware(48)
