@@ -251,6 +251,12 @@ class ActionChannel:
         result = self._action._low_level_execute_command(command, in_data=stdin, sudoable=False)
         return result["stdout"], result["stderr"]
 
+    def close(self) -> None:
+        self._action._connection.close()
+
+    def reset(self) -> None:
+        self._action._connection.reset()
+
     def secret(self, variable: str) -> object:
         try:
             return plain(self._action.task_vars["hostvars"][self.host].get(variable))
