@@ -24,7 +24,9 @@ lab_hyperv:
       # An administrator. Keep ansible_password in a vault, or ask for it with --ask-pass.
       ansible_user: Administrator
       ansible_connection: psrp
-      # Or with Windows' OpenSSH, which uploads images faster:
+      # The port on which a new Windows Server listens. Without it, Ansible tries HTTPS.
+      ansible_port: 5985
+      # Or, in place of these two, Windows' OpenSSH, which uploads images faster:
       # ansible_connection: ssh
       # ansible_shell_type: powershell
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import time
-from contextlib import suppress
 from typing import Any, ClassVar
 
 from ..plugin_utils.actions.hyperv import HyperVAction
@@ -29,7 +28,4 @@ class ActionModule(HyperVAction):
                 except Unreachable:
                     result["changed"] = not self._task.check_mode
                     time.sleep(pause)
-                    # Each connection fails in its own way while the host is still away. The next try says so.
-                    with suppress(Exception):
-                        self._connection.reset()
         return self.call(hypervisor, name, network_of(hypervisor)) | result

@@ -30,7 +30,7 @@ class Direct:
             __, stdout, stderr = self._windows.run(command, in_data)
             return {"stdout": stdout.decode(), "stderr": stderr.decode()}
 
-        connection = SimpleNamespace(_shell=SimpleNamespace(_IS_WINDOWS=True))
+        connection = SimpleNamespace(_shell=SimpleNamespace(_IS_WINDOWS=True), close=lambda: None, reset=lambda: None)
         action = SimpleNamespace(_connection=connection, _low_level_execute_command=low_level)
         return script.transport(ActionChannel(action, "win1"), script)
 

@@ -23,6 +23,8 @@ PREFIX = "PowerShell -NoProfile -NonInteractive -ExecutionPolicy Unrestricted -E
 LONGEST_COMMAND = 8191
 # In German, since a decimal comma must not reach an answer.
 PRELUDE = "Import-Module FakeWindows -DisableNameChecking; [cultureinfo]::CurrentCulture = 'de-DE'\n"
+# The exit status by which the fake says that the connection broke during a command.
+CONNECTION_BROKE = 104
 MANIFEST_MARK = b"\n\0\0\0\0\n"
 OWNERS_MACHINE = {
     **{"Id": "theirs", "Name": "layercost-theirs", "Notes": "", "Path": r"D:\VMs\theirs", "State": "Running"},

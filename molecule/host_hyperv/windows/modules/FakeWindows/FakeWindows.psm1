@@ -12,8 +12,13 @@ foreach ($letter in 'C', 'D', 'HKLM') { $null = New-PSDrive -Name $letter -PSPro
 function Start-FakeChange {
     $name = (Get-Variable -Name MyInvocation -Scope 1 -ValueOnly).MyCommand.Name
     if ($State.failing -contains $name) { throw "$name failed, as the test wished." }
-    if ($State.fatal -contains $name) { [Environment]::Exit(1) }
+    if ($State.fatal -contains $name) { Stop-FakeConnection }
     $State.changes += $name
+}
+
+# Exits with machine.py's CONNECTION_BROKE.
+function Stop-FakeConnection {
+    [Environment]::Exit(104)
 }
 
 function Save-FakeState {

@@ -31,7 +31,7 @@ function New-VMSwitch {
     $State.switches += $new
     Save-FakeState
     # Binding the adapter breaks the connection that asked for it.
-    if ($NetAdapterInterfaceDescription) { [Environment]::Exit(1) }
+    if ($NetAdapterInterfaceDescription) { Stop-FakeConnection }
 }
 
 function Remove-VMSwitch {

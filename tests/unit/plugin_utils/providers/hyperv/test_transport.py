@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import pytest
 from ansible.plugins.loader import shell_loader
 from ansible_collections.layercost.lab.plugins.plugin_utils.actions.base import ActionChannel
+from ansible_collections.layercost.lab.plugins.plugin_utils.common.deadline import DeadlineExceeded
 from ansible_collections.layercost.lab.plugins.plugin_utils.common.errors import LabError
 from ansible_collections.layercost.lab.plugins.plugin_utils.providers import provider_for
 from ansible_collections.layercost.lab.plugins.plugin_utils.providers.hyperv import transport
@@ -27,11 +28,13 @@ def run(work, stdout="@done\r\n", shell="powershell"):
 
     def low_level(command, **options):
         sent.update(options, command=command)
-        if isinstance(stdout, Exception):
+        if isinstance(stdout, BaseException):
             raise stdout
         return {"stdout": stdout, "stderr": "Access is denied."}
 
-    connection = SimpleNamespace(_shell=shell_loader.get(shell))
+    connection = SimpleNamespace(
+        _shell=shell_loader.get(shell), close=lambda: None, reset=lambda: sent.update(was_reset=True)
+    )
     action = SimpleNamespace(_connection=connection, _low_level_execute_command=low_level)
     return run_on_one_host(work, lambda script: script.transport(ActionChannel(action, "win1"), script)), sent
 
@@ -55,9 +58,26 @@ def test_an_answer_without_its_end_is_no_answer():
         run(provider().pause("layercost-vm"), stdout="@changed yes\r\n")
 
 
-def test_a_connection_that_breaks_is_no_answer():
-    with pytest.raises(Unreachable, match="reset by peer"):
-        run(provider().pause("layercost-vm"), stdout=ConnectionResetError("reset by peer"))
+@pytest.mark.parametrize(
+    ("error", "cause"),
+    [
+        (ConnectionResetError("reset by peer"), "reset by peer"),
+        (Exception("Bad HTTP response"), "Bad HTTP response"),
+        (AssertionError(), "AssertionError"),
+    ],
+)
+def test_a_connection_that_breaks_is_no_answer(error, cause):
+    with pytest.raises(Unreachable, match=cause):
+        run(provider().pause("layercost-vm"), stdout=error)
+
+
+@pytest.mark.parametrize(
+    ("stdout", "raised"), [(OSError("gone"), Unreachable), ("", Unreachable), (DeadlineExceeded(), DeadlineExceeded)]
+)
+def test_the_connection_is_reset_once_after_each_kind_of_failure(stdout, raised):
+    with pytest.raises(raised):
+        run(provider().pause("layercost-vm"), stdout=stdout)
+    assert ["was_reset" in run(provider().pause("layercost-vm"))[1] for __ in range(2)] == [True, False]
 
 
 def test_a_posix_shell_is_refused():
