@@ -108,6 +108,38 @@ def test_a_run_that_was_cut_off_is_completed_by_the_next(direct, new_windows, cm
     assert windows.state["changes"] == ["New-VMSwitch", "New-NetIPAddress", "New-NetNat", "icacls.exe"]
 
 
+@pytest.mark.parametrize("command", ["Get-NetNat", "Get-NetIPAddress", "New-NetIPAddress", "New-NetNat"])
+def test_a_network_command_that_fails_ends_the_task(direct, new_windows, command):
+    with pytest.raises(LabError, match=f"{command} failed"):
+        direct(new_windows(failing=[command])).host_task()
+
+
+@pytest.mark.parametrize("command", ["Get-NetFirewallRule", "Remove-NetNat"])
+def test_the_switch_stays_until_its_nat_and_rules_are_gone(direct, new_windows, command):
+    windows = new_windows(failing=[command])
+    direct(windows).host_task()
+    with pytest.raises(LabError, match=f"{command} failed"):
+        direct(windows).host_task("clear_host")
+    windows.set(failing=[])
+    assert direct(windows).host_task("clear_host")[:2] == ["remove the NAT", "remove the switch"]
+
+
+def test_a_host_without_the_labs_nat_needs_no_firewall(direct, new_windows):
+    own = OWNERS_SWITCH | {"Id": "ours", "Name": "layercost", "Notes": "layercost.lab"}
+    windows = new_windows(switches=[own], failing=["Get-NetFirewallRule"])
+    assert direct(windows).host_task("clear_host") == ["remove the switch"]
+
+
+@pytest.mark.parametrize("command", ["Get-NetTCPConnection", "Add-NetNatStaticMapping", "New-NetFirewallRule"])
+def test_a_port_that_cannot_be_forwarded_ends_the_task(direct, new_windows, command):
+    windows = new_windows(failing=[command])
+    direct(windows).host_task()
+    guest = {"domain": "layercost-vm", "generation": 1, "cpus": 1, "memory": 1 << 30, "secure_boot": None, "notes": []}
+    guest |= {"switch": "layercost", "mac": "02:00:00:00:00:01", "address": "10.216.0.9", "ssh_port": 22009}
+    with pytest.raises(LabError, match=f"{command} failed"):
+        direct(windows).task("define_guest", guest)
+
+
 def test_a_changed_network_is_replaced_unless_the_owners_machine_is_on_it(direct, new_windows):
     windows = new_windows()
     announced = direct(windows).host_task(check=True)

@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 import pytest
-from ansible_collections.layercost.lab.molecule.host_hyperv.windows.machine import PREFIX, Windows
+from ansible_collections.layercost.lab.molecule.host_hyperv.windows.machine import OWNERS_MACHINE, PREFIX, Windows
 from ansible_collections.layercost.lab.plugins.plugin_utils.providers.hyperv.driver import SCRIPTS
 
 REFERENCE = Path(__file__).resolve().parents[4] / "shared/platforms/hyperv-cmdlets.json"
@@ -39,12 +39,16 @@ NOT_IN_REFERENCE = {
 }
 
 
+def as_command(script):
+    return PREFIX + base64.b64encode(script.encode("utf-16-le")).decode()
+
+
 @pytest.fixture(scope="module")
 def powershell(tmp_path_factory):
     windows = Windows(tmp_path_factory.mktemp("windows")).install()
 
     def run(script):
-        __, stdout, stderr = windows.run(PREFIX + base64.b64encode(script.encode("utf-16-le")).decode())
+        __, stdout, stderr = windows.run(as_command(script))
         assert not stderr, stderr.decode()
         return stdout.decode()
 
@@ -102,6 +106,19 @@ def test_the_fake_refuses_what_windows_would(powershell):
     }
     script = "\n".join(f"try {{ {command}; 'accepted' }} catch {{ $_.FullyQualifiedErrorId }}" for command in wrong)
     assert [line.partition(",")[0] for line in powershell(script).splitlines()] == list(wrong.values())
+
+
+def test_the_fake_gives_generation_1_at_most_64_processors(new_windows):
+    windows = new_windows(cpus=80, machines=[OWNERS_MACHINE | {"State": "Off", "Generation": 1}])
+    script = "64, 65 | ForEach-Object { Set-VMProcessor -VM (Get-VM) -Count $_ }"
+    __, __, stderr = windows.run(as_command(script))
+    assert b"at most 64" in stderr and windows.machine("theirs")["Cpus"] == 64
+
+
+def test_the_fakes_network_commands_ignore_their_callers_preference(new_windows):
+    script = "& { $ErrorActionPreference = 'Stop'; New-NetNat -Name a; 'went on' }"
+    __, stdout, stderr = new_windows(failing=["New-NetNat"]).run(as_command(script))
+    assert stdout.strip() == b"went on" and b"New-NetNat failed" in stderr
 
 
 @pytest.mark.parametrize("link", ["pool", "pool/guest/link"])

@@ -13,6 +13,7 @@ function Set-VMProcessor {
     Start-FakeChange
     $machine = Get-FakeMachine $VM.Id Off
     if ($Count -gt $State.cpus) { throw 'The number of virtual processors exceeds that of the logical ones.' }
+    if ($machine.Generation -eq 1 -and $Count -gt 64) { throw 'Generation 1 takes at most 64 virtual processors.' }
     $machine.Cpus, $machine.CpuLimit = $Count, $Maximum
     Save-FakeState
 }

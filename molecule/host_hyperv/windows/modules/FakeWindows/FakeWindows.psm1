@@ -1,8 +1,8 @@
 # A Windows Server with Hyper-V, as far as the lab's scripts can tell. Its state is a JSON file in $env:FAKE_WINDOWS,
 # and its drives are directories there. Each cmdlet has only the parameters that are used, and PowerShell's own
 # binding refuses any other, a wrong value or a wrong set. tests/test_scripts.py checks them against the reference.
+# Like Windows' own modules, it sets no $ErrorActionPreference. So it sees the global one, and never its caller's.
 
-$ErrorActionPreference = 'Stop'
 $Root = $env:FAKE_WINDOWS
 $State = ConvertFrom-Json -AsHashtable -InputObject ([IO.File]::ReadAllText("$Root/state.json"))
 $env:ProgramData = 'C:\ProgramData'

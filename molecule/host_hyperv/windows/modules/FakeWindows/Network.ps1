@@ -1,22 +1,38 @@
-# Adapters, addresses, the NAT and the firewall.
+# Adapters, addresses, the NAT and the firewall. On Windows these are functions of modules, and their errors end a
+# script only if the global $ErrorActionPreference says so.
+
+# Reports an error of the calling command, and throws nothing by itself.
+function Write-FakeError([string] $Message, [string] $Category = 'NotSpecified') {
+    $PSCmdlet.WriteError([Management.Automation.ErrorRecord]::new([Exception]::new($Message), 'Fake', $Category, $null))
+}
+
+# Whether the test wishes the calling command to fail. If so, this has reported the error.
+function Test-FakeFailure {
+    $name = $PSCmdlet.MyInvocation.MyCommand.Name
+    if ($script:State.failing -contains $name) { Write-FakeError "$name failed, as the test wished." }
+    $script:State.failing -contains $name
+}
 
 function Get-NetAdapter {
     [CmdletBinding()] param()
+    if (Test-FakeFailure) { return }
     foreach ($adapter in $State.adapters) { New-FakeObject CimInstance $adapter }
 }
 
 function Get-NetIPAddress {
     [CmdletBinding(PositionalBinding = $false)]
     param([ValidateSet('IPv4')] [string[]] $AddressFamily)
+    if (Test-FakeFailure) { return }
     foreach ($address in $State.addresses) { New-FakeObject CimInstance $address }
 }
 
 function New-NetIPAddress {
     [CmdletBinding(PositionalBinding = $false)]
     param([Parameter(Mandatory)] [string] $IPAddress, [Parameter(Mandatory)] [string] $InterfaceAlias, [byte] $PrefixLength)
+    if (Test-FakeFailure) { return }
     Start-FakeChange
-    if ($InterfaceAlias -notin $State.switches.ForEach({ "vEthernet ($($_.Name))" })) { throw 'Invalid parameter InterfaceAlias' }
-    if ($IPAddress -in $State.addresses.IPAddress) { throw 'Instance MSFT_NetIPAddress already exists' }
+    if ($InterfaceAlias -notin $State.switches.ForEach({ "vEthernet ($($_.Name))" })) { return Write-FakeError 'Invalid parameter InterfaceAlias' }
+    if ($IPAddress -in $State.addresses.IPAddress) { return Write-FakeError 'Instance MSFT_NetIPAddress already exists' }
     $State.addresses = @($State.addresses | Where-Object InterfaceAlias -NE $InterfaceAlias) +
     @{ IPAddress = $IPAddress; PrefixLength = $PrefixLength; InterfaceAlias = $InterfaceAlias; PrefixOrigin = 'Manual' }
     Save-FakeState
@@ -25,20 +41,23 @@ function New-NetIPAddress {
 function Get-NetTCPConnection {
     [CmdletBinding(PositionalBinding = $false)]
     param([ValidateSet('Listen')] [string[]] $State, [uint16[]] $LocalPort)
+    if (Test-FakeFailure) { return }
     if ($LocalPort[0] -in $script:State.listening) { New-FakeObject CimInstance @{ LocalPort = $LocalPort[0] } }
-    else { Write-Error 'No matching MSFT_NetTCPConnection objects found.' }
+    else { Write-FakeError 'No matching MSFT_NetTCPConnection objects found.' ObjectNotFound }
 }
 
 function Get-NetNat {
     [CmdletBinding()] param()
+    if (Test-FakeFailure) { return }
     foreach ($nat in $State.nats) { New-FakeObject CimInstance $nat }
 }
 
 function New-NetNat {
     [CmdletBinding(PositionalBinding = $false)]
     param([Parameter(Mandatory)] [string] $Name, [string] $InternalIPInterfaceAddressPrefix)
+    if (Test-FakeFailure) { return }
     Start-FakeChange
-    if ($State.nats) { throw 'The parameter is incorrect.' }
+    if ($State.nats) { return Write-FakeError 'The parameter is incorrect.' }
     $State.nats += @{ Name = $Name; InternalIPInterfaceAddressPrefix = $InternalIPInterfaceAddressPrefix }
     Save-FakeState
 }
@@ -47,6 +66,7 @@ function Remove-NetNat {
     [CmdletBinding(PositionalBinding = $false, SupportsShouldProcess, ConfirmImpact = 'High')]
     param([Parameter(Mandatory)] [PSTypeName('CimInstance')] [object[]] $InputObject)
     if (-not $PSCmdlet.ShouldProcess('NAT')) { return }
+    if (Test-FakeFailure) { return }
     Start-FakeChange
     $State.nats = @($State.nats | Where-Object Name -NotIn $InputObject.Name)
     Save-FakeState
@@ -54,6 +74,7 @@ function Remove-NetNat {
 
 function Get-NetNatStaticMapping {
     [CmdletBinding()] param()
+    if (Test-FakeFailure) { return }
     foreach ($mapping in $State.mappings) { New-FakeObject CimInstance $mapping }
 }
 
@@ -67,9 +88,10 @@ function Add-NetNatStaticMapping {
         [Parameter(Mandatory)] [string] $InternalIPAddress,
         [uint16] $InternalPort
     )
+    if (Test-FakeFailure) { return }
     Start-FakeChange
-    if ($NatName -notin $State.nats.Name) { throw 'Element not found.' }
-    if ($ExternalPort -in $State.mappings.ExternalPort) { throw 'A duplicate name exists on the network.' }
+    if ($NatName -notin $State.nats.Name) { return Write-FakeError 'Element not found.' }
+    if ($ExternalPort -in $State.mappings.ExternalPort) { return Write-FakeError 'A duplicate name exists on the network.' }
     $State.mappings += @{} + $PSBoundParameters
     Save-FakeState
 }
@@ -78,6 +100,7 @@ function Remove-NetNatStaticMapping {
     [CmdletBinding(PositionalBinding = $false, SupportsShouldProcess, ConfirmImpact = 'High')]
     param([Parameter(Mandatory)] [PSTypeName('CimInstance')] [object[]] $InputObject)
     if (-not $PSCmdlet.ShouldProcess('mapping')) { return }
+    if (Test-FakeFailure) { return }
     Start-FakeChange
     $State.mappings = @($State.mappings | Where-Object ExternalPort -NotIn $InputObject.ExternalPort)
     Save-FakeState
@@ -86,8 +109,9 @@ function Remove-NetNatStaticMapping {
 function Get-NetFirewallRule {
     [CmdletBinding(PositionalBinding = $false)]
     param([Parameter(Mandatory)] [string[]] $Group)
+    if (Test-FakeFailure) { return }
     $rules = @($State.rules | Where-Object Group -In $Group)
-    if (-not $rules) { Write-Error 'No MSFT_NetFirewallRule objects found.' }
+    if (-not $rules) { Write-FakeError 'No MSFT_NetFirewallRule objects found.' ObjectNotFound }
     foreach ($rule in $rules) { New-FakeObject CimInstance $rule }
 }
 
@@ -97,8 +121,9 @@ function New-NetFirewallRule {
         [Parameter(Mandatory)] [string] $DisplayName, [string] $Name, [string] $Group, [string] $Protocol, [string[]] $LocalPort,
         [ValidateSet('Inbound', 'Outbound')] [string] $Direction, [ValidateSet('Allow', 'Block')] [string] $Action
     )
+    if (Test-FakeFailure) { return }
     Start-FakeChange
-    if ($Name -in $State.rules.Name) { throw 'Cannot create a file when that file already exists.' }
+    if ($Name -in $State.rules.Name) { return Write-FakeError 'Cannot create a file when that file already exists.' }
     $State.rules += @{} + $PSBoundParameters
     Save-FakeState
 }
@@ -106,6 +131,7 @@ function New-NetFirewallRule {
 function Remove-NetFirewallRule {
     [CmdletBinding(PositionalBinding = $false)]
     param([Parameter(Mandatory)] [PSTypeName('CimInstance')] [object[]] $InputObject)
+    if (Test-FakeFailure) { return }
     Start-FakeChange
     $State.rules = @($State.rules | Where-Object Name -NotIn $InputObject.Name)
     Save-FakeState

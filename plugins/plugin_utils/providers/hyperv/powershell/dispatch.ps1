@@ -36,9 +36,10 @@ $Calls = @{
 # lease was found busy no call does.
 function Invoke-Request([string] $Encoded) {
     Set-StrictMode -Version 2
-    $ErrorActionPreference = 'Stop'
-    $ProgressPreference = 'SilentlyContinue'
-    $WarningPreference = 'SilentlyContinue'
+    # These are global, because many of Windows' commands are functions of modules, which see no variable of a caller.
+    $global:ErrorActionPreference = 'Stop'
+    $global:ProgressPreference = 'SilentlyContinue'
+    $global:WarningPreference = 'SilentlyContinue'
     $request = ConvertFrom-Json -InputObject ([Text.Encoding]::UTF8.GetString([Convert]::FromBase64String($Encoded)))
     $Variables = $request.variables
     $Reply = New-Reply

@@ -8,9 +8,24 @@ function Find-Forwarding([string] $Address) {
     Get-Forwardings | Where-Object { $_.InternalIPAddress -eq $Address -and $_.InternalPort -eq 22 }
 }
 
+# Whether an error says only that a query has found nothing.
+function Test-NothingFound($ErrorRecord) {
+    "$($ErrorRecord.CategoryInfo.Category)" -eq 'ObjectNotFound'
+}
+
+function Test-PortInUse([int] $Port) {
+    try { return [bool] (Get-NetTCPConnection -State Listen -LocalPort $Port) }
+    catch { if (-not (Test-NothingFound $_)) { throw } }
+    $false
+}
+
 # The lab's firewall rules. Each is named after its guest.
 function Get-FirewallRules {
-    Get-NetFirewallRule -Group $Variables.label -ErrorAction SilentlyContinue
+    try { Get-NetFirewallRule -Group $Variables.label }
+    catch {
+        # Only guests behind the NAT have rules, so any other host may have its firewall's service turned off.
+        if (-not (Test-NothingFound $_) -and (Find-OwnNat)) { throw }
+    }
 }
 
 function Remove-FirewallRule([string] $Domain) {
@@ -22,7 +37,7 @@ function Remove-FirewallRule([string] $Domain) {
 # Forwards a port of the host to the guest's ssh, in place of any forwarding of that port or to that address.
 function Add-Forwarding([string] $Domain, [string] $Address, [int] $Port) {
     # The NAT would silently take the port away from a program that listens on it.
-    if (Get-NetTCPConnection -State Listen -LocalPort $Port -ErrorAction SilentlyContinue) {
+    if (Test-PortInUse $Port) {
         throw "A program on the host listens on port $Port, which would lead to the guest. Set host_hyperv_first_port."
     }
     foreach ($old in @(Get-Forwardings | Where-Object { $_.InternalIPAddress -eq $Address -or $_.ExternalPort -eq $Port })) {

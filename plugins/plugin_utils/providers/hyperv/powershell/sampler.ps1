@@ -50,7 +50,7 @@ function Get-SampleLine([decimal] $Memory) {
 # The main loop of the sampler's process, which writes samples to "$Marker.out". It ends after $Seconds, or when the
 # file $Marker is deleted.
 function Invoke-Sampler([string] $Marker, [double] $Seconds, [double] $Interval) {
-    $ErrorActionPreference = 'Stop'
+    $global:ErrorActionPreference = 'Stop'
     $clock = [Diagnostics.Stopwatch]::StartNew()
     $writer = New-Object IO.StreamWriter -ArgumentList ([IO.File]::Open("$Marker.out", 'Create', 'Write', 'ReadWrite, Delete'))
     $writer.AutoFlush = $true
