@@ -23,7 +23,7 @@ unpack() {
     # A BusyBox can be built without long options.
     tar -c --numeric-owner -f /dev/null /dev/null 2>/dev/null || by_number=
     must "unpack the toolbox in $dir" tar -x -p ${by_number:+"$by_number"} -f "$1" -C "$partial"
-    digest=$("$partial/.layercost/busybox" sha256sum "$1" 2>&1) ||
+    digest=$(output_of "$partial/.layercost/busybox" sha256sum "$1") ||
         abort "Cannot run the toolbox's programs in $dir. Is it mounted noexec? Set layercost_state_dir. $digest"
     [ "${digest%% *}" = "$2" ] || abort "The toolbox arrived damaged. If that happens again, empty the cache."
     "$partial/.layercost/busybox" sync -f "$partial"
@@ -39,7 +39,7 @@ activate() {
 unpack_files() {
     local busybox digest partial="$dir/.partial.$$"
     for busybox in "$dir"/*/.layercost/busybox; do :; done
-    digest=$("$busybox" sha256sum "$1" 2>&1)
+    digest=$(output_of "$busybox" sha256sum "$1")
     [ "${digest%% *}" = "$2" ] || abort "The files arrived damaged, or the host has no toolbox. $digest"
     trap 'rm -rf "$partial"' EXIT
     must "make $partial" mkdir -m 755 "$partial"

@@ -42,3 +42,12 @@ must() {
     shift
     output=$("$@" 2>&1) || abort "Cannot $what: $output"
 }
+
+# output_of COMMAND...: runs the command and prints its standard output, followed by its standard error if it fails.
+# So `value=$(output_of ...)` holds either the value, without any warning, or the cause of the failure.
+output_of() {
+    local errors
+    { errors=$("$@" 2>&1 >&3 3>&-) && return; } 3>&1
+    printf '%s\n' "$errors"
+    return 1
+}

@@ -43,7 +43,7 @@ inspect() {
             say "directory.${directory##*/}" yes
         fi
     done
-    if ! version=$(run_virsh version 2>&1); then
+    if ! version=$(output_of run_virsh version); then
         say unreachable_reason "$(printf '%s' "$version" | tr '\n' ' ')"
         return
     fi

@@ -11,7 +11,7 @@ run_virsh() {
 
 # list_domains: sets $domains to a line for each domain: its name, "ours" or "foreign", and its state's first word.
 list_domains() {
-    domains=$(run_virsh list --all --title --managed-save 2>&1) ||
+    domains=$(output_of run_virsh list --all --title --managed-save) ||
         fail "libvirt does not answer at $uri: $domains" || return
     domains=$(printf '%s\n' "$domains" | title=$title awk 'NF {
         sub(/ +$/, "")

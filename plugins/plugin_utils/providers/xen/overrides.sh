@@ -18,7 +18,7 @@ available_memory() {
 attach_data_disk() {
     local file="$pool/$1/data.raw" device
     device=$(/sbin/losetup --noheadings --output NAME --associated "$file" | head -n 1)
-    [ "$device" ] || device=$(/sbin/losetup --find --show --direct-io=on "$file" 2>&1) ||
+    [ "$device" ] || device=$(output_of /sbin/losetup --find --show --direct-io=on "$file") ||
         fail "Cannot attach the data disk of $1: $device" || return
     if [ "$(cat "/sys/block/${device##*/}/loop/dio")" != 1 ]; then
         /sbin/losetup --detach "$device"
