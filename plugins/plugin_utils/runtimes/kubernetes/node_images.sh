@@ -25,7 +25,7 @@ images() {
 probe() {
     local found
     find_containerd || abort "It has no containerd with ctr to import an image into. Set kubernetes_registry."
-    found=$(images ls --quiet "name==$1" 2>&1) || abort "Cannot list containerd's images: $found"
+    found=$(output_of images ls --quiet "name==$1") || abort "Cannot list containerd's images: $found"
     if [ "$found" = "$1" ]; then
         say present yes
     fi
