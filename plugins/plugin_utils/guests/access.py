@@ -21,6 +21,12 @@ from ..plan.inventory.guests import system_of
 # In the local lab, this has a Unix socket for each guest, which leads to its ssh port inside its host's namespace.
 SSH_PROXY_DIR = "/run/layercost-doors"
 KEY_COMMENT = "layercost.lab"
+# After so many silent seconds, ssh asks a guest whether it is still there. That also keeps a NAT from forgetting the
+# connection of a long trial. It is longer than the role guest's ControlPersist, so a connection that is only kept for
+# later ends before it would ask a guest that has been paused or saved meanwhile.
+KEEP_ALIVE_SECONDS = 65
+# How many such questions may stay unanswered. A saturated guest so has 130 s to answer, and a dead one costs 195 s.
+KEEP_ALIVE_COUNT = 2
 _GUEST_FILES = ("config", "known_hosts", "known_hosts.old", "host_key", "host_key.pub")
 
 
@@ -90,6 +96,8 @@ class Keyring:
             "IdentityFile": _quoted(self.identity),
             "IdentitiesOnly": "yes",
             "BatchMode": "yes",
+            "ServerAliveInterval": KEEP_ALIVE_SECONDS,
+            "ServerAliveCountMax": KEEP_ALIVE_COUNT,
             "HostKeyAlias": settings.domain,
             "UserKnownHostsFile": _quoted(directory / "known_hosts"),
             "GlobalKnownHostsFile": "/dev/null",

@@ -1,9 +1,11 @@
+import re
 import shlex
 import subprocess
+from pathlib import Path
 
 import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.guests.access import Keyring, Route, route_to
-from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import inventory, refusal
+from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import CHECKOUT, inventory, refusal
 
 LOGIN = ["ssh", "-o", "ProxyCommand=nc %h %p", "-l", "bench", "--", "lab1"]
 DIRECT = Route("10.214.0.9")
@@ -30,6 +32,18 @@ def test_ssh_checks_the_host_key_against_the_labs_own_file(tmp_path):
     assert shlex.split(read["proxycommand"].replace("%%", "%")) == ["ssh", "-W", "10.214.0.9:22", *LOGIN[1:]]
     found = ["ssh-keygen", "-F", read["hostkeyalias"], "-f", access["known_hosts"]]
     assert access["host_key_public"].split()[1] in subprocess.check_output(found, text=True)
+
+
+def test_ssh_notices_a_dead_guest_and_asks_nothing_of_a_paused_one(tmp_path):
+    config = Path(Keyring(tmp_path).grant_access(hosts()[1], DIRECT)["config"])
+    # Debian's ssh has an interval of its own in batch mode, which other builds lack.
+    config.write_text(config.read_text().replace("BatchMode yes\n", ""))
+    read = as_ssh_reads(config)
+    interval, count = int(read["serveraliveinterval"]), int(read["serveralivecountmax"])
+    idle_seconds = int(re.search(r"ControlPersist=(\d+)s", (CHECKOUT / "roles/guest/tasks/connect.yml").read_text())[1])
+    assert interval > idle_seconds
+    # A busy guest has two minutes to answer, and a dead one is given up within 200 s.
+    assert 120 <= count * interval < (count + 1) * interval <= 200
 
 
 def test_keys_are_made_once_and_only_the_guests_go_with_it(tmp_path):
