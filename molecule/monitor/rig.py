@@ -44,6 +44,12 @@ class Rig:
             self._write(f"powercap/{zone}/name", name)
             self._write(f"powercap/{zone}/max_energy_range_uj", limit * 10**6)
         self._write("hwmon/hwmon3/device/name", "power_meter")
+        self._write("hwmon/hwmon3/device/power1_average_interval", 4)
+        # The mean of five minutes, as some servers give it, and one that does not say of how long.
+        self._write("hwmon/hwmon5/name", "slow")
+        self._write("hwmon/hwmon5/device/power1_average_interval", 300_000)
+        for name in ("device/power1_average", "power2_average"):
+            self._write(f"hwmon/hwmon5/{name}", 110 * 10**6)
         self._write("hwmon/hwmon4/name", "acme")
         self._write("hwmon/hwmon4/energy1_label", "Esocket0")
         for cpu, kilohertz in enumerate((2_000_000, 3_000_000)):

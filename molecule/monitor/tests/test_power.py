@@ -48,6 +48,9 @@ def test_every_source_is_within_one_percent_and_no_secret_shows(play, experiment
     assert found == pytest.approx({source: share * energy for source, share in SHARES.items()}, rel=0.01)
     assert run.value(STACK, "host_power_wall") == pytest.approx(energy / seconds, rel=0.01)
     assert run.value(STACK, "host_frequency_mean") == pytest.approx(2.5e9)
+    assert "averages over too long" in reasons(run)["hwmon_slow_power1"]
+    assert "does not say" in reasons(run)["hwmon_slow_power2"]
+    assert not [metric for metric in run.trial(STACK)["metrics"] if "hwmon_slow" in metric["metric"]]
     assert "host_energy_wall (lower is better)" in playbook.output
 
     kept = [path.read_text() for path in run.path.rglob("*") if path.is_file()]
@@ -106,6 +109,20 @@ def test_wrong_passwords_are_named_when_the_sources_are_tried(run_role, rig):
     assert "by wall is not measured. It answered with the HTTP status 401." in output
     assert "by bmc is not measured. Its command ended with exit status 1. Error: Unable to establish" in output
     assert re.search(r"local draws [\d.]+ W by package", output)
+
+
+def test_an_amd_socket_with_a_zone_for_each_die_counts_once(play, experiment, rig):
+    (rig.sysfs / "devices/system/cpu/modalias").write_text("cpu:type:x86,ven0002fam0019mod00A0:feature:,0000\n")
+    zones = rig.sysfs / "class/powercap"
+    for socket in (0, 1):
+        (zones / f"intel-rapl:{socket}/name").write_text(f"package-{socket}-die-0\n")
+        other_die = zones / f"intel-rapl:{socket + 2}"
+        other_die.mkdir()
+        (other_die / "name").write_text(f"package-{socket}-die-1\n")
+        for name in ("energy_uj", "max_energy_range_uj"):
+            (other_die / name).symlink_to(zones / f"intel-rapl:{socket}" / name)
+    run = play("benchmark", experiment("sleep 6", 6), **rig.variables).succeeds().run
+    assert run.value(STACK, "host_energy_package") == pytest.approx(SHARES["package"] * true_energy(run), rel=0.01)
 
 
 def test_linpacks_window_is_its_solving_alone(play, rig):

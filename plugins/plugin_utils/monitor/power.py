@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 
 from .sampler_output import SamplerOutput
@@ -93,10 +94,13 @@ def hwmon(sampled: SamplerOutput, interval: float) -> Sources:
 
 
 def _domain(sampled: SamplerOutput, interval: float, name: str, zones: list[str]) -> TimeSeries:
-    """The power of one RAPL domain: the sum of its zones, of which each socket has one."""
+    """The power of one RAPL domain: the sum of its zones, of which each socket or each die has one."""
     # Vendors 2 and 9 are AMD and Hygon.
-    if name == "core" and re.search(r"ven000[29]", sampled.about.get("cpu", "")):
+    is_amd = re.search(r"ven000[29]", sampled.about.get("cpu", ""))
+    if is_amd and name == "core":
         raise NotMeasured("On AMD's CPUs, powercap counts only one core of each socket.")
+    if is_amd and name == "package":
+        zones = _one_for_each_socket(sampled, zones)
     parts = []
     for zone in zones:
         limit = sampled.about[zone].partition(" ")[2]
@@ -107,6 +111,15 @@ def _domain(sampled: SamplerOutput, interval: float, name: str, zones: list[str]
         # Only cores can sleep so deeply that they use nothing.
         parts.append(_checked_for_stalls(part, part.stall_seconds if name == "core" else 0))
     return TimeSeries.of_sum(parts)
+
+
+def _one_for_each_socket(sampled: SamplerOutput, zones: list[str]) -> list[str]:
+    """Keep one zone of each socket.
+
+    AMD has one counter for a whole socket. Some kernels show it once for each die, as package-0-die-0 and so on.
+    """
+    by_socket = {re.split(r"-die-| ", sampled.about[zone])[0]: zone for zone in zones}
+    return list(by_socket.values())
 
 
 def _sensors(sampled: SamplerOutput) -> Iterator[tuple[str, str]]:
@@ -126,7 +139,19 @@ def _sensor(sampled: SamplerOutput, interval: float, key: str) -> TimeSeries:
     if "energy" in key:
         series = TimeSeries.of_counter(readings, interval, fastest=MAX_COUNTED_WATTS)
         return _checked_for_stalls(series, series.stall_seconds)
-    return of_meter([(time, value if isinstance(value, str) else checked(value)) for time, value in readings], interval)
+    watts = [(time, value if isinstance(value, str) else checked(value)) for time, value in readings]
+    return replace(of_meter(watts, interval), lag=_lag(sampled, key))
+
+
+def _lag(sampled: SamplerOutput, key: str) -> float:
+    """How many seconds into the past a sensor's reading may reach. Raises NotMeasured if that is unknown."""
+    milliseconds = sampled.about.get(f"averaging.{key}")
+    if milliseconds is None:
+        return 0
+    if not re.fullmatch(r"[1-9][0-9]{0,19}", milliseconds):
+        raise NotMeasured("It gives a mean, and does not say over how long a time.")
+    # Twice its interval, since a sensor may renew its mean only once in each.
+    return 2 * int(milliseconds) / 1000
 
 
 def _checked_for_stalls(series: TimeSeries, longest: float) -> TimeSeries:

@@ -76,6 +76,7 @@ list_rapl() {
 }
 
 # list_hwmon: prints the files of the other sensors of power and energy.
+# Of a sensor that gives a mean, it also tells over how many milliseconds.
 list_hwmon() {
     local file chip sensor
     for chip in class/hwmon/hwmon*; do
@@ -89,6 +90,10 @@ list_hwmon() {
             set -- "$line"
             first "${sensor}_label"
             about "${chip##*/}.${sensor##*/}" "$1 ${line:-${sensor##*/}}|$(readlink "$chip/device")" >&4
+            if [ "$file" = "${sensor}_average" ]; then
+                first "${file}_interval"
+                about "averaging.${chip##*/}.${sensor##*/}" "$line" >&4
+            fi
             echo "file $file ${chip##*/}.${sensor##*/}"
         done
     done

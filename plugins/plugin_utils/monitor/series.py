@@ -73,6 +73,8 @@ class TimeSeries:
     spans: list[Span] = field(default_factory=list)
     # The start, the end and the cause of each time at which something was wrong.
     faults: list[tuple[float, float, str]] = field(default_factory=list)
+    # How many seconds into the past a reading may reach, if the source smooths its values.
+    lag: float = 0
 
     @classmethod
     def of_gauge(cls, readings: Sequence[Reading], interval: float) -> TimeSeries:
@@ -129,7 +131,8 @@ class TimeSeries:
     def mean(self, window: TimeWindow) -> float:
         """The mean over the window. Raises NotMeasured if the window has a fault or too few readings.
 
-        No reading from outside the window counts, so the first and the last span are extended to the window's ends.
+        No reading from outside the window counts, nor one whose `lag` reaches outside it. So the first and the last
+        span are extended to the window's ends.
         """
         spans = self._inside(window)
         first, last = spans[0], spans[-1]
@@ -150,12 +153,15 @@ class TimeSeries:
 
     def _inside(self, window: TimeWindow) -> list[Span]:
         """The spans within the window. Raises NotMeasured if it holds a fault, or if they do not cover enough of it."""
+        if self.lag and self.lag > window.seconds:
+            raise NotMeasured("It averages over too long a time, so its readings hold what ran before the trial.")
         for start, end, cause in self.faults:
             if window.holds(start, end):
                 raise NotMeasured(cause)
-        spans = [span for span in self.spans if window.holds(span.start, span.end)]
+        spans = [span for span in self.spans if window.holds(span.start - self.lag, span.end)]
         start, end = (spans[0].start, spans[-1].end) if spans else (window.end, window.end)
-        is_silent = max(start - window.start, window.end - end) > self.stall_seconds + 2 * window.uncertainty
+        silence = max(start - self.lag - window.start, window.end - end)
+        is_silent = silence > self.stall_seconds + 2 * window.uncertainty
         if spans and not is_silent and end - start >= MIN_COVERAGE * window.seconds:
             return spans
         near = (cause for start, end, cause in self.faults if end >= window.start or not self.spans)

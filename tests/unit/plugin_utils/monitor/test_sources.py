@@ -3,7 +3,7 @@
 import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.monitor import power
 from ansible_collections.layercost.lab.plugins.plugin_utils.monitor.sampler_output import SamplerOutput
-from ansible_collections.layercost.lab.plugins.plugin_utils.monitor.series import NotMeasured, TimeWindow
+from ansible_collections.layercost.lab.plugins.plugin_utils.monitor.series import TOO_SHORT, NotMeasured, TimeWindow
 from ansible_collections.layercost.lab.plugins.plugin_utils.monitor.utilization import Utilization
 
 WINDOW = TimeWindow(1000, 1010)
@@ -75,3 +75,44 @@ def test_amds_core_counter_is_that_of_one_core():
     about = ["intel-rapl:0 package-0 1000", "intel-rapl:0:0 core 1000", "cpu cpu:type:x86,ven0002fam0019mod0001"]
     with pytest.raises(NotMeasured, match="one core"):
         power.rapl(sampled(lambda n: f"intel-rapl:0={n} intel-rapl:0:0={n}", *about), 1)["core"]()
+
+
+@pytest.mark.parametrize(("vendor", "watts"), [("0002", 20), ("0009", 20), ("0000", 60)])
+def test_the_dies_of_an_amd_socket_show_one_counter(vendor, watts):
+    zones = {f"intel-rapl:{number}": f"package-{number // 3}-die-{number % 3}" for number in range(6)}
+    about = [*(f"{zone} {name} 65532610987" for zone, name in zones.items()), f"cpu cpu:type:x86,ven{vendor}fam0019"]
+    lines = sampled(lambda n: " ".join(f"{zone}={10**7 * n}" for zone in zones), *about)
+    assert power.rapl(lines, 1)["package"]().mean(WINDOW) == pytest.approx(watts)
+
+
+def averaged_watts(milliseconds, seconds, is_moving=True):
+    """What a sensor that averages makes of a trial at 300 W, after rest at 100 W."""
+    length = int(milliseconds or 0) / 1000 or 1
+    lines = ["about 999.0 hwmon3.power1 power_meter power1|", f"about 999.0 averaging.hwmon3.power1 {milliseconds}"]
+    for second in range(seconds + 1):
+        renewed = second if is_moving else max(0, (second + 1) // length * length - 1)
+        lines.append(f"hwmon {1000 + second}.0 1 hwmon3.power1={1e6 * (100 + 200 * min(1, renewed / length)):.0f}")
+    (read,) = power.hwmon(SamplerOutput("\n".join(lines) + "\n"), 1).values()
+    return read().mean(TimeWindow(1000, 1000 + seconds))
+
+
+@pytest.mark.parametrize("is_moving", [True, False])
+@pytest.mark.parametrize(("milliseconds", "seconds"), [(2000, 16), (300_000, 2400)])
+def test_a_sensor_that_averages_adds_nothing_from_before_the_trial(milliseconds, seconds, is_moving):
+    assert averaged_watts(milliseconds, seconds, is_moving) == pytest.approx(300)
+
+
+@pytest.mark.parametrize(
+    ("milliseconds", "seconds", "reason"),
+    [
+        (300_000, 30, "averages over too long"),
+        (4_294_967_295, 30, "averages over too long"),
+        # Other trials of the stack may be long enough, and the report must then leave those out too.
+        (2000, 15, TOO_SHORT),
+        (0, 30, "does not say"),
+        ("", 30, "does not say"),
+    ],
+)
+def test_a_sensor_that_averages_for_too_long_is_not_measured(milliseconds, seconds, reason):
+    with pytest.raises(NotMeasured, match=reason):
+        averaged_watts(milliseconds, seconds)
