@@ -72,13 +72,17 @@ def _from_catalogue(
 
 
 def _version_words(system: Mapping[str, Any], version: str) -> dict[str, str]:
-    """Return the values for the fields in the catalogue's paths: the version, its parts, and its series' name."""
+    """Return the values for the fields in the catalogue's paths: the version, its parts, and the names it has."""
     found = re.fullmatch(system["version_pattern"], version, re.ASCII)
     if not found:
         raise LabError(
             f"{version!r} is not a version of {system['title']}. Write it as in {system['version_example']}."
         )
-    words = {"version": version, **found.groupdict()}
+    words = {"version": version}
+    for first_version, changed_words in system.get("words_since", {}).items():
+        if _numbers(version) >= _numbers(first_version):
+            words |= changed_words
+    words |= {name: part for name, part in found.groupdict().items() if part is not None}
     if names := system.get("series_names"):
         if words["series"] not in names:
             raise LabError(
@@ -87,6 +91,10 @@ def _version_words(system: Mapping[str, Any], version: str) -> dict[str, str]:
             )
         words["series_name"] = names[words["series"]]
     return words
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(number) for number in re.findall(r"[0-9]+", version)]
 
 
 def _from_stream(

@@ -1,22 +1,31 @@
 ---
-# Paths are below the mirror. They may name the version, the groups of its pattern, and the architecture.
+# Paths are below the mirror. They may name the version, the groups of its pattern, the words of `words_since`,
+# and the architecture.
 alpine:
   title: Alpine
   user: alpine
   become: doas
   config: cloud_config
   version: 3.24.1
-  version_pattern: '(?P<series>\d+\.\d+)\.\d+'
-  version_example: 3.24.1
+  version_pattern: '(?P<number>(?P<series>\d+\.\d+)\.\d+)(-r(?P<revision>\d+))?'
+  version_example: 3.24.1 or 3.24.2-r2
+  # Alpine has renamed its images within each series. An entry holds from its version on, and changes those before it.
+  words_since:
+    "0": {prefix: generic_, bios: -bios, uefi: -uefi, revision: "0"}
+    3.22.6: {prefix: ""}
+    3.23.0: {prefix: generic_}
+    3.23.6: {prefix: ""}
+    3.24.0: {prefix: generic_}
+    3.24.2: {prefix: "", bios: "", uefi: ""}
   mirror: https://dl-cdn.alpinelinux.org/alpine
   images:
     qemu:
       x86_64: &bios
-        disk: v{series}/releases/cloud/generic_alpine-{version}-x86_64-bios-cloudinit-r0.qcow2
-        checksums: v{series}/releases/cloud/generic_alpine-{version}-x86_64-bios-cloudinit-r0.qcow2.sha512
+        disk: v{series}/releases/cloud/{prefix}alpine-{number}-x86_64{bios}-cloudinit-r{revision}.qcow2
+        checksums: v{series}/releases/cloud/{prefix}alpine-{number}-x86_64{bios}-cloudinit-r{revision}.qcow2.sha512
       aarch64:
-        disk: v{series}/releases/cloud/generic_alpine-{version}-aarch64-uefi-cloudinit-r0.qcow2
-        checksums: v{series}/releases/cloud/generic_alpine-{version}-aarch64-uefi-cloudinit-r0.qcow2.sha512
+        disk: v{series}/releases/cloud/{prefix}alpine-{number}-aarch64{uefi}-cloudinit-r{revision}.qcow2
+        checksums: v{series}/releases/cloud/{prefix}alpine-{number}-aarch64{uefi}-cloudinit-r{revision}.qcow2.sha512
     xen: {x86_64: *bios}
     hyperv: {x86_64: *bios}
     vmware: {x86_64: *bios}

@@ -159,6 +159,27 @@ def test_each_vendors_image_is_verified(server, provide, refusal, os, settings, 
     assert Path(found["disk"]["path"]).read_bytes() == DISK
 
 
+@pytest.mark.parametrize(
+    ("version", "architecture", "name"),
+    [
+        ("3.22.5", "x86_64", "generic_alpine-3.22.5-x86_64-bios-cloudinit-r0"),
+        ("3.22.6", "x86_64", "alpine-3.22.6-x86_64-bios-cloudinit-r0"),
+        ("3.22.10", "aarch64", "alpine-3.22.10-aarch64-uefi-cloudinit-r0"),
+        ("3.23.5", "x86_64", "generic_alpine-3.23.5-x86_64-bios-cloudinit-r0"),
+        ("3.23.6-r1", "x86_64", "alpine-3.23.6-x86_64-bios-cloudinit-r1"),
+        ("3.24.1-r3", "x86_64", "generic_alpine-3.24.1-x86_64-bios-cloudinit-r3"),
+        ("3.24.2-r2", "x86_64", "alpine-3.24.2-x86_64-cloudinit-r2"),
+        ("3.24.3", "aarch64", "alpine-3.24.3-aarch64-cloudinit-r0"),
+        ("3.25.0", "x86_64", "alpine-3.25.0-x86_64-cloudinit-r0"),
+    ],
+)
+def test_alpines_image_has_the_name_of_its_time(server, provide, version, architecture, name):
+    path = f"/v{version[:4]}/releases/cloud/{name}.qcow2"
+    server.files = {path: DISK, f"{path}.sha512": sha512(DISK)}
+    found = provide("alpine", version=version, architecture=architecture)
+    assert (found["release"], found["disk"]["sha256"]) == (f"Alpine {version}", sha256(DISK))
+
+
 def test_rancheros_boots_a_kernel_whose_initrd_stays_packed(server, provide):
     files = {"vmlinuz": b"kernel", "initrd": gzip.compress(b"initrd")}
     lines = [f"sha256: {sha256(data)}  {name}\nmd5: {'0' * 32}  {name}\n" for name, data in files.items()]
