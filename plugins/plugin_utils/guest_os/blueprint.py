@@ -69,4 +69,4 @@ def _kernel_args(guest: GuestSettings, images: Mapping[str, Any], needed: Sequen
 
 def finish_script(guest: GuestSettings, system: Mapping[str, Any]) -> str:
     """Return the shell script that completes and checks a guest's setup after it has booted."""
-    return str(MECHANISMS[system["config"]].finish(guest))
+    return str(MECHANISMS[system["config"]].finish(guest, system))

@@ -26,7 +26,7 @@ def configure(guest: GuestSettings, system: Mapping[str, Any]) -> dict[str, Any]
     return {"seed": {"label": "cidata", "files": files}}
 
 
-def finish(guest: GuestSettings) -> str:
+def finish(guest: GuestSettings, system: Mapping[str, Any]) -> str:
     """The script that waits for cloud-init, turns it off for later boots, and checks the guest."""
     # A guest without a fixed address gets its name servers from DHCP.
     name_servers = guest.dns if guest.address else ()

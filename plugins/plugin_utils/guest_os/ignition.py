@@ -123,7 +123,7 @@ def configure(guest: GuestSettings, system: Mapping[str, Any]) -> dict[str, Any]
     return ROUTES[guest.hypervisor.config_route](config, guest, system)
 
 
-def finish(guest: GuestSettings) -> str:
+def finish(guest: GuestSettings, system: Mapping[str, Any]) -> str:
     """The script that checks that the config took effect."""
     return script(["check"], "check_data_disk", "check_quiet", "check_docker", "sync")
 

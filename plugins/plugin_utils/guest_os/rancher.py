@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import shlex
 from collections.abc import Mapping
 from typing import Any
 
@@ -49,6 +50,8 @@ def configure(guest: GuestSettings, system: Mapping[str, Any]) -> dict[str, Any]
             "upgrade": {"policy": "none"},
         },
     }
+    if mark := system.get("engine_mark"):
+        document["write_files"].append({"path": mark, "permissions": "0644", "content": "layercost\n"})
     if guest.image:
         document["rancher"]["resize_device"] = guest.system_device
     if not guest.hypervisor.formats_data_disk:
@@ -66,9 +69,11 @@ def configure(guest: GuestSettings, system: Mapping[str, Any]) -> dict[str, Any]
     return {"seed": {"label": "config-2", "files": files}, "kernel_args": arguments}
 
 
-def finish(guest: GuestSettings) -> str:
+def finish(guest: GuestSettings, system: Mapping[str, Any]) -> str:
     """Return the shell script that checks the guest after it has booted."""
-    return script(["check"], "check_not_in_memory /home", "check_data_disk", "check_quiet", "check_docker", "sync")
+    check_version = shlex.join(["check_docker_version", system["engine"].removeprefix("docker-")])
+    checks = ("check_not_in_memory /home", "check_data_disk", "check_quiet", "check_docker", check_version)
+    return script(["check"], *checks, "sync")
 
 
 def _network(guest: GuestSettings) -> dict[str, Any]:

@@ -49,7 +49,10 @@ burmillaos:
         kernel: v{version}/vmlinuz
         initrd: v{version}/initrd
     xen: *burmillaos
-  engine: docker-26.1.4
+  engine: docker-25.0.18
+  # While this file is missing, each boot stops Docker and sets the engine up again before it starts sshd. Docker would
+  # make the file, but its data is on the data disk.
+  engine_mark: /var/lib/docker/engine-id
   data_root_key: data_root
   # Where it would download the hypervisor's tools, which its image lacks and the lab does not need.
   downloads_tools_on: [hyperv]

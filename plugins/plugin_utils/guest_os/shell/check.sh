@@ -33,6 +33,16 @@ check_docker() {
     esac
 }
 
+# check_docker_version VERSION: fails if another engine runs. A system that cannot download the engine that its config
+# names starts its default one. A vendor's own build may add text around the number.
+check_docker_version() {
+    running=$(docker info 2>/dev/null | sed -n 's/^ *Server Version: //p')
+    case ${running#v} in
+    "$1" | "$1"[!0-9.]*) ;;
+    *) fail "The guest runs Docker $running, and not $1. It may have failed to download that: see 'sudo ros engine list'." ;;
+    esac
+}
+
 # Prints the names of the running time services. The kernel cuts a name to 15 characters, hence systemd-timesyn.
 running_time_service() { grep -hsxE 'chronyd|ntpd|openntpd|systemd-timesyn' /proc/[0-9]*/comm; }
 

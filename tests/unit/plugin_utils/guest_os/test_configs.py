@@ -286,6 +286,10 @@ def test_rancher_keeps_nothing_in_memory(os, tmp_path):
         assert subprocess.run(["sh", "-c", start], capture_output=True, text=True, check=False).stdout == output
 
 
+def test_burmillaos_finds_the_file_without_which_it_switches_its_engine_at_every_boot():
+    assert "/var/lib/docker/engine-id" in [file["path"] for file in rancher("burmillaos")["write_files"]]
+
+
 def test_an_engine_must_be_pinned():
     checked, system = describe(guest("burmillaos"), CATALOGUE)
     with pytest.raises(LabError, match="'latest' is not a pinned engine"):
@@ -351,7 +355,7 @@ def test_rancher_keeps_its_state_on_xens_system_disk():
         ("fedora_coreos", "8476d30bfa104324"),
         ("flatcar", "17f1faa24941aa45"),
         ("rancheros", "407ae8b1d802ce72"),
-        ("burmillaos", "b91f5bb1421e3fff"),
+        ("burmillaos", "d4d6d7d9d8b6986c"),
     ],
 )
 def test_kvms_configs_do_not_change_by_accident(os, digest):
