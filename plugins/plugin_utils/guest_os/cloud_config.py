@@ -31,7 +31,7 @@ def finish(guest: GuestSettings, system: Mapping[str, Any]) -> str:
     # A guest without a fixed address gets its name servers from DHCP.
     name_servers = guest.dns if guest.address else ()
     return script(
-        ["settle", "cloud_init", "check"],
+        ["settle", "boot_menu", "cloud_init", "check"],
         "wait_for_cloud_init",
         shlex.join(["retire_cloud_init", guest.mac]),
         shlex.join(["set_name_servers", *name_servers]),

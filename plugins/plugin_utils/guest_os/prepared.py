@@ -15,4 +15,4 @@ def configure(guest: GuestSettings, system: Mapping[str, Any]) -> dict[str, Any]
 
 def finish(guest: GuestSettings, system: Mapping[str, Any]) -> str:
     """The script that does all the setting up: it mounts the data disk, stops background services and starts Docker."""
-    return script_with_data_disk(guest, ["settle", "check"], "check_not_in_memory /etc", *SETTLE)
+    return script_with_data_disk(guest, ["settle", "boot_menu", "check"], "check_not_in_memory /etc", *SETTLE)

@@ -21,8 +21,8 @@ DATA_DIR = "/var/lib/layercost"
 TIME_SERVICES = ("chrony", "chronyd", "ntp", "ntpd", "ntpsec", "openntpd", "systemd-timesyncd")
 # These services would start jobs in the background, during a trial.
 PERIODIC_SERVICES = ("anacron", "atd", "cron", "crond", "cronie", "unattended-upgrades", "yum-cron")
-# The calls that finish an ordinary Linux guest. They need the libraries settle and check.
-SETTLE = ("stop_snapd", "settle", "check_data_disk", "check_quiet", "start_docker", "sync")
+# The calls that finish an ordinary Linux guest. They need the libraries settle, boot_menu and check.
+SETTLE = ("stop_snapd", "settle", "skip_boot_menu", "check_data_disk", "check_quiet", "start_docker", "sync")
 
 
 def script(libraries: Iterable[str], *calls: str) -> str:
