@@ -11,9 +11,12 @@ wanted="$(pwd -P) $(cksum <"$requirements")"
 [ "$(cat "$stamp" 2>/dev/null)" != "$wanted" ] || ! .venv/bin/python -c '' || exit 0
 
 find_python() {
-    # The distribution's first: it is built with optimizations, and Ansible runs a third faster than on pyenv's.
-    for python in /usr/bin/python3 python3 python3.13 python3.12 python3.11; do
-        "$python" -c "import sys, $1; sys.exit(sys.version_info < (3, 11))" 2>/dev/null && return
+    # The locked ansible-core supports Python 3.11 to 3.13. It runs on a later one, which is all that some systems have.
+    for newest in 13 99; do
+        # The distribution's first: it is built with optimizations, and Ansible runs a third faster than on pyenv's.
+        for python in /usr/bin/python3 python3 python3.13 python3.12 python3.11; do
+            "$python" -c "import sys, $1; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, $newest))" 2>/dev/null && return
+        done
     done
     return 1
 }
