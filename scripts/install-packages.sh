@@ -15,7 +15,8 @@ if ! command -v apt-get >/dev/null; then
 fi
 echo "As root, installing:$missing"
 as_root=
-[ "$(id -u)" = 0 ] || as_root=sudo
+# Debian's package sudo-rs has no command `sudo`.
+[ "$(id -u)" = 0 ] || as_root=$(command -v sudo || command -v sudo-rs || echo sudo)
 
 # Package scripts ask this program whether they may start a service, and 101 means no. The owner's own is left alone.
 policy=/usr/sbin/policy-rc.d

@@ -120,7 +120,7 @@ def test_a_runtimes_role_removes_what_it_provides(runtime):
 
 
 def test_no_two_classes_have_one_name():
-    of_ansible = {"ActionModule", "FilterModule", "ModuleDocFragment"}
+    of_ansible = {"ActionModule", "FilterModule", "LookupModule", "ModuleDocFragment"}
     sources = (path.read_text() for path in CHECKOUT.glob("plugins/**/*.py"))
     names = [name for text in sources for name in re.findall(r"^class ([A-Z]\w*)", text, re.MULTILINE)]
     assert {name for name in names if names.count(name) > 1} <= of_ansible

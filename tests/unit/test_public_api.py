@@ -16,6 +16,7 @@ PLUGIN_TYPES = {
     "modules": ("Modules", "module"),
     "filter": ("Filters", "filter"),
     "lookup": ("Lookups", "lookup"),
+    "become": ("Become plugins", "become"),
     "callback": ("Callbacks", "callback"),
 }
 
