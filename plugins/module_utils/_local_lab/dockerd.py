@@ -87,19 +87,23 @@ class PrivateDockerd:
         # With slave propagation, the daemon sees what the host mounts later, and the host sees no container's mounts.
         enter = ["nsenter", f"--net={self.namespace.path}", "unshare", "--mount", "--propagation=slave"]
         command = ["sh", "-ec", _MOUNT_PRIVATE_DIRS, "sh", "containerd", f"--config={self.settings.containerd_file}"]
-        return self._launch("containerd", [*enter, *command], self.settings.containerd_socket.exists)
+        self._launch("containerd", [*enter, *command], self.settings.containerd_socket.exists)
+        # The launched process may be only its parent, outside its namespaces: the env of uutils before 0.2 forks.
+        for process in self._containerd():
+            return process
+        raise HostError(f"Cannot start {self}: its containerd has ended.")
 
     def _start_dockerd(self, containerd: Process) -> None:
-        enter = ["nsenter", f"--target={containerd.pid}", "--net", "--mount"]
+        enter = ["nsenter", f"--net={self.namespace.path}", f"--target={containerd.pid}", "--mount"]
         # Over D-Bus, dockerd would hand its rules to firewalld, which applies them in the user's namespace.
         no_bus = ["env", f"DBUS_SYSTEM_BUS_ADDRESS=unix:path={self.settings.run_dir}/no-bus"]
         command = ["dockerd", f"--config-file={self.settings.dockerd_file}"]
         self._launch("dockerd", [*enter, *no_bus, *command], self._answers)
 
-    def _launch(self, program: str, argv: list[str], ready: Callable[[], bool]) -> Process:
+    def _launch(self, program: str, argv: list[str], ready: Callable[[], bool]) -> None:
         log = self.settings.run_dir / f"{program}.log"
         path = f"PATH={self.settings.bin_dir}:{search_path()}"
-        return launch(self.namespace.host, str(self), [path, *argv], log, ready)
+        launch(self.namespace.host, str(self), [path, *argv], log, ready)
 
     def _answers(self) -> bool:
         try:

@@ -27,7 +27,7 @@ setsid "$@" </dev/null >>"$log" 2>&1 & echo $!
 """
 
 
-def launch(host: ManagedHost, title: str, argv: list[str], log: Path, ready: Callable[[], bool]) -> Process:
+def launch(host: ManagedHost, title: str, argv: list[str], log: Path, ready: Callable[[], bool]) -> None:
     """Start a daemon with an empty environment, and wait until `ready()` is true.
 
     `argv` may start with NAME=VALUE words, as for env. If the daemon ends or is not ready in time, this raises
@@ -39,7 +39,7 @@ def launch(host: ManagedHost, title: str, argv: list[str], log: Path, ready: Cal
     if process:
         in_time = processes.wait_until(lambda: not process.alive() or ready(), START_SECONDS)
         if in_time and process.alive():
-            return process
+            return
         process.signal(SIGKILL)
     tail = "\n".join(log.read_text(errors="replace").splitlines()[-LOG_LINES:])
     raise HostError(f"Cannot start {title}. The log of {log.stem} ends:\n{tail}")
