@@ -11,9 +11,11 @@ import json
 import os
 import shutil
 import tempfile
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from .._common.host import find_program, search_path
 from .toolbox_archive import read_member
 
 if TYPE_CHECKING:
@@ -37,6 +39,13 @@ ARGUMENTS = {
     "mirror": {"type": "str", "required": True},
     "keyring": {"type": "path", "default": "/usr/share/keyrings/debian-archive-keyring.gpg"},
 }
+# Takes the place of a chroot that is not GNU's. That of uutils 0.0.30, which Debian 13 has, cannot enter any directory.
+CHROOT = """\
+#!/bin/sh
+root=$1
+shift
+exec unshare --root="$root" "$@"
+"""
 
 
 class BuildError(Exception):
@@ -75,7 +84,7 @@ class Bootstrap:
     def run(self, *command: str) -> str:
         """Run a program of the build, and return its output. Raises BuildError if it fails."""
         # One fixed time for every file, so that the same packages give the same archive.
-        environment = {"SOURCE_DATE_EPOCH": "1735689600", "TMPDIR": str(self.scratch)}
+        environment = {"SOURCE_DATE_EPOCH": "1735689600", "TMPDIR": str(self.scratch), "PATH": self._search_path}
         code, output, errors = self.module.run_command(
             list(command), environ_update=environment, expand_user_and_vars=False, umask=0o022
         )
@@ -83,6 +92,18 @@ class Bootstrap:
             ending = "\n".join((output + errors).splitlines()[-20:])
             raise BuildError(f"`{' '.join(command[:3])}` failed.\n{ending}")
         return str(output)
+
+    @cached_property
+    def _search_path(self) -> str:
+        """The PATH for the programs of a build, on which `chroot` works."""
+        __, version, __ = self.module.run_command([find_program("chroot"), "--version"])
+        if "GNU" in version:
+            return search_path()
+        directory = self.scratch / "bin"
+        directory.mkdir()
+        (directory / "chroot").write_text(CHROOT)
+        (directory / "chroot").chmod(0o755)
+        return f"{directory}:{search_path()}"
 
     def _take_keys_from(self, predecessor: str) -> None:
         """Switch to the archive keyring that the previous Debian release ships.

@@ -1,8 +1,10 @@
+import os
+import subprocess
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from ansible_collections.layercost.lab.plugins.module_utils._rootfs.bootstrap import BuildCache, BuildError
+from ansible_collections.layercost.lab.plugins.module_utils._rootfs.bootstrap import Bootstrap, BuildCache, BuildError
 
 
 @pytest.fixture
@@ -55,3 +57,21 @@ def test_failed_build_leaves_no_entry_scratch_or_lock(provide):
 def test_a_cache_in_the_root_or_beside_the_playbook_is_refused(directory):
     with pytest.raises(BuildError, match="absolute path other than /"):
         BuildCache(SimpleNamespace(params={"cache_dir": directory}), "image", [], list)
+
+
+@pytest.mark.parametrize(
+    ("version", "called"),
+    [("chroot (GNU coreutils) 9.7", "chroot /a tree dpkg -i"), ("chroot 0.0.30", "unshare --root=/a tree dpkg -i")],
+)
+def test_a_build_uses_no_other_chroot_than_gnus(tmp_path, monkeypatch, version, called):
+    def run_command(command, environ_update=None, **__):
+        environment = os.environ | (environ_update or {})
+        done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+        return done.returncode, done.stdout, done.stderr
+
+    for name in ("chroot", "unshare"):
+        (tmp_path / name).write_text(f'#!/bin/sh\n[ "$1" = --version ] && echo "{version}" || echo {name} "$@"\n')
+        (tmp_path / name).chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    bootstrap = Bootstrap(SimpleNamespace(params={"keyring": ""}, run_command=run_command), tmp_path)
+    assert bootstrap.run("chroot", "/a tree", "dpkg", "-i") == f"{called}\n"
