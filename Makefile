@@ -24,8 +24,8 @@ WITH_GUEST = -i inventories/local_vm
 NEEDS_GUEST = $(filter density hypervisors multilevel web,$(value EXPERIMENT))
 run run-vm plan reset teardown: export ANSIBLE_STDOUT_CALLBACK ?= layercost.lab.brief
 
-TEST_PACKAGES = busybox-static debian-archive-keyring dnsmasq-base dpkg-dev e2fsprogs fdisk gcc ipmitool iproute2 iptables jq \
-	libc6-dev libvirt-clients mmdebstrap openssh-client openssh-server openssl python3-libvirt python3-lxml qemu-utils \
+TEST_PACKAGES = busybox-static debian-archive-keyring dnsmasq-base dpkg-dev e2fsprogs fdisk gcc gpg ipmitool iproute2 iptables \
+	jq libc6-dev libvirt-clients mmdebstrap openssh-client openssh-server openssl python3-libvirt python3-lxml qemu-utils \
 	shellcheck socat sudo xorriso xz-utils zstd
 
 define AS_ROOT

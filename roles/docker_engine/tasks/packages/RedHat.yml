@@ -16,8 +16,8 @@
 - name: Add Docker's repository, since the RHEL family has no engine of its own
   block:
     - name: Trust its key
-      ansible.builtin.rpm_key:
-        key: "{{ __docker_engine_rpm_url }}/gpg"
+      layercost.lab.rpm_signing_key:
+        url: "{{ __docker_engine_rpm_url }}/gpg"
         fingerprint: "{{ docker_engine_rpm_key_fingerprint }}"
 
     - name: Define the repository
