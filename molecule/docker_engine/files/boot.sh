@@ -1,5 +1,5 @@
 #!/bin/sh
-# The first process of a scratch root. Usage: boot.sh [alpine|rocky]
+# The first process of a scratch root. Usage: boot.sh [alpine|rocky9|rocky10]
 set -eu
 
 # An engine writes to the settings of its network namespace, and to the cgroups below this root's own.
@@ -39,11 +39,21 @@ alpine)
     useradd --create-home alpine
     echo 'permit nopass alpine' >/etc/doas.conf
     ;;
-rocky)
-    printf 'NAME="Rocky Linux"\nID=rocky\nVERSION_ID=9.5\n' >/etc/os-release
-    echo 'Rocky Linux release 9.5 (Blue Onyx)' >/etc/redhat-release
+rocky*)
+    major=${1#rocky}
+    printf 'NAME="Rocky Linux"\nID=rocky\nVERSION_ID=%s.1\n' "$major" >/etc/os-release
+    echo "Rocky Linux release $major.1" >/etc/redhat-release
     mkdir -p /etc/dnf/vars
-    echo 9 >/etc/dnf/vars/releasever
+    echo "$major" >/etc/dnf/vars/releasever
+    if [ "$major" = 10 ]; then
+        mv /srv/mirror/centos/9 /srv/mirror/centos/10
+        # Release 10 may lack gpg, and from 10.1 on gpg cannot read the system's own keys.
+        rm /usr/bin/gpg
+        sh /srv/scratch/without_extra_modules.sh
+        # createrepo_c would rename it, which a directory of the image does not allow.
+        rm -r /srv/baseos/repodata
+        createrepo_c --quiet /srv/baseos
+    fi
     busybox httpd -p 127.0.0.1:8000 -h /srv/mirror
     ;;
 esac

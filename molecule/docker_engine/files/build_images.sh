@@ -18,7 +18,7 @@ unshare --mount mmdebstrap --variant=apt --include=mount --dpkgopt=force-unsafe-
 (cd "$work/packages" && dpkg-scanpackages . >Packages)
 docker import "$work/debian.tar" lctest-debian
 
-cp "$here/boot.sh" "$here/make_stand_in.sh" "$here/apk" "$work"
+cp "$here/boot.sh" "$here/make_stand_in.sh" "$here/without_extra_modules.sh" "$here/apk" "$work"
 docker run --name lctest-builder --network none --volume "$work:/srv/scratch" lctest-debian \
     sh /srv/scratch/make_stand_in.sh "$packages $for_stand_ins"
 docker commit lctest-builder lctest-stand-in

@@ -10,10 +10,11 @@ scratch:
           scratch_disguise: alpine
           ansible_user: alpine
           ansible_become_method: community.general.doas
-        rocky: {scratch_image: lctest-stand-in, scratch_disguise: rocky, ansible_python_interpreter: /usr/bin/python3}
+        rocky: {scratch_image: lctest-stand-in, scratch_disguise: rocky9, ansible_python_interpreter: /usr/bin/python3}
+        rocky10: {scratch_image: lctest-stand-in, scratch_disguise: rocky10, ansible_python_interpreter: /usr/bin/python3}
   hosts:
     # Never gets an engine: the refusals are tried here.
-    untouched: {scratch_image: lctest-stand-in, scratch_disguise: rocky}
+    untouched: {scratch_image: lctest-stand-in, scratch_disguise: rocky9}
     # The role local_lab installs Docker here, which the machine that runs the tests may already have.
     workstation: {scratch_image: lctest-debian}
   vars:

@@ -1,4 +1,4 @@
-"""`debian` is real. `alpine`, `rocky` and `untouched` are Debian in disguise: see files/make_stand_in.sh."""
+"""`debian` is real. The others are Debian in disguise: see files/make_stand_in.sh."""
 
 from functools import partial
 
@@ -24,7 +24,7 @@ def tenant(inside, request):
     return start
 
 
-@pytest.mark.parametrize("name", ["debian", "alpine", "rocky"])
+@pytest.mark.parametrize("name", ["debian", "alpine", "rocky", "rocky10"])
 def test_host_has_engine_and_client(name, runs_a_container):
     assert runs_a_container(name)
 
@@ -32,6 +32,11 @@ def test_host_has_engine_and_client(name, runs_a_container):
 @pytest.mark.parametrize(("name", "found"), [("debian", TOOLBOX), ("alpine", TOOLBOX), ("rocky", "/usr/bin/python3")])
 def test_only_a_host_without_python_gets_one_and_it_is_the_toolboxs(name, found, inside):
     assert inside(name, f"ls /usr/bin/python3 {TOOLBOX} 2>/dev/null || :") == found
+
+
+@pytest.mark.parametrize(("name", "installed"), [("rocky", ""), ("rocky10", "kernel-modules-extra-1-1.noarch")])
+def test_only_a_kernel_that_lacks_modules_gets_them_and_in_its_own_version(name, installed, inside):
+    assert inside(name, "rpm --query --all 'kernel*'") == installed
 
 
 def test_python_without_requests_is_helped_out(run_role, inside):

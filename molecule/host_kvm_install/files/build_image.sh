@@ -23,4 +23,4 @@ unshare --mount mmdebstrap --variant=apt --include="$init,iproute2,mount,python3
     trixie "$work/debian.tar"
 (cd "$work/packages" && dpkg-scanpackages . >Packages)
 docker import "$work/debian.tar" lctest-kvm-debian
-cp "$here/disguise.sh" "$here/boot.sh" "$work"
+cp "$here/disguise.sh" "$here/../../docker_engine/files/without_extra_modules.sh" "$here/boot.sh" "$work"

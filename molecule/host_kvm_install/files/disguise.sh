@@ -1,5 +1,5 @@
 #!/bin/sh
-# Turns a Debian on which libvirt runs into a stand-in for the RHEL family, with real dnf and rpm.
+# Turns a Debian on which libvirt runs into a stand-in for release 10 of the RHEL family, with real dnf and rpm.
 # Some programs are hidden. A stand-in package of RHEL's name holds only the link that brings one back.
 set -eu
 DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends createrepo-c dnf rpm
@@ -27,11 +27,12 @@ END
 hide libvirt-client /usr/bin/virsh
 hide qemu-img /usr/bin/qemu-img
 hide iproute-tc /usr/sbin/tc
+sh /srv/scratch/without_extra_modules.sh
 createrepo_c --quiet /srv/baseos
 mkdir -p /etc/yum.repos.d /etc/dnf/vars
 printf '[baseos]\nname=baseos\nbaseurl=file:///srv/baseos\ngpgcheck=0\n' >/etc/yum.repos.d/baseos.repo
-echo 9 >/etc/dnf/vars/releasever
+echo 10 >/etc/dnf/vars/releasever
 
 rm /etc/debian_version /etc/os-release /usr/lib/os-release /usr/bin/apt-get
-printf 'NAME="Rocky Linux"\nID=rocky\nVERSION_ID=9.5\n' >/etc/os-release
-echo 'Rocky Linux release 9.5 (Blue Onyx)' >/etc/redhat-release
+printf 'NAME="Rocky Linux"\nID=rocky\nVERSION_ID=10.1\n' >/etc/os-release
+echo 'Rocky Linux release 10.1' >/etc/redhat-release

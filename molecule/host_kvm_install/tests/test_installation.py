@@ -64,6 +64,7 @@ def test_rhel_family_gets_missing_tools_from_dnf_and_keeps_its_running_libvirt(r
     pid = inside("server", "cat /run/libvirtd.pid")
     role()
     installed = inside("server", "rpm --query --all --queryformat '%{NAME} '")
-    assert sorted(installed.split()) == ["iproute-tc", "libvirt-client", "qemu-img"]
+    assert sorted(installed.split()) == ["iproute-tc", "kernel-modules-extra", "libvirt-client", "qemu-img"]
+    assert "--comment" in inside("server", "iptables -S FORWARD")
     assert inside("server", "virsh net-list --name") == "layercost"
     assert inside("server", "cat /run/libvirtd.pid") == pid

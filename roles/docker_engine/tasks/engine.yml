@@ -5,6 +5,9 @@
     __docker_engine_part: engine
   when: not __docker_engine_before.installed
 
+- name: Provide the kernel modules that the engine's firewall rules need
+  layercost.lab.firewall_modules:
+
 - name: Start the engine
   ansible.builtin.service:
     name: docker

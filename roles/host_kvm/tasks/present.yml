@@ -5,6 +5,9 @@
     __host_kvm_obstacle: "{{ __host_kvm_found.obstacle }}"
   when: __host_kvm_found.obstacle is truthy
 
+- name: Provide the kernel modules that the guests' firewall rules need
+  layercost.lab.firewall_modules:
+
 - name: Install and start what is missing
   ansible.builtin.include_tasks: libvirt.yml
   when: __host_kvm_found.missing is truthy or not __host_kvm_found.answers
