@@ -13,6 +13,7 @@
   hosts: "{{ ['localhost'] | union(__later.hosts) if __later.hosts and 'run' in __plan else [] }}"
   gather_facts: false
   become: true
+  become_method: "{{ lookup('layercost.lab.become_method') }}"
   vars:
     __plan: "{{ hostvars['localhost'].experiment_plan | default({}) }}"
     __later: "{{ __plan.later_visits | default({'hosts': []}) }}"
@@ -27,6 +28,7 @@
   hosts: localhost
   gather_facts: false
   become: false
+  become_method: "{{ lookup('layercost.lab.become_method') }}"
   tasks:
     - name: Report, and say what is left to do
       when: not ansible_check_mode

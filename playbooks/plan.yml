@@ -7,6 +7,7 @@
   hosts: localhost,all
   gather_facts: false
   become: false
+  become_method: "{{ lookup('layercost.lab.become_method') }}"
   tasks:
     # It would silently leave out the controller, or half of a comparison.
     - name: Refuse --limit # noqa: run-once[task]
@@ -19,5 +20,6 @@
   hosts: localhost
   gather_facts: false
   become: false
+  become_method: "{{ lookup('layercost.lab.become_method') }}"
   roles:
     - layercost.lab.experiment

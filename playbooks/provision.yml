@@ -6,6 +6,7 @@
   hosts: "{{ hostvars['localhost'].experiment_plan.early_install_play | default([]) }}"
   gather_facts: false
   become: true
+  become_method: "{{ lookup('layercost.lab.become_method') }}"
   vars:
     __roles: "{{ hostvars['localhost'].experiment_plan.early_installs }}"
   tasks:

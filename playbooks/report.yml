@@ -9,5 +9,6 @@
   hosts: localhost
   gather_facts: false
   become: false
+  become_method: "{{ lookup('layercost.lab.become_method') }}"
   roles:
     - layercost.lab.report

@@ -9,6 +9,7 @@
   hosts: "{{ groups | layercost.lab.lab_groups }}"
   gather_facts: false
   become: true
+  become_method: "{{ lookup('layercost.lab.become_method') }}"
   tasks:
     - name: Set the connection of each of the lab's own guests
       ansible.builtin.include_role:

@@ -7,6 +7,7 @@
   hosts: localhost,all
   gather_facts: false
   become: false
+  become_method: "{{ lookup('layercost.lab.become_method') }}"
   tasks:
     # Either would end well with nothing tested.
     - name: Refuse --limit and --check # noqa: run-once[task]
@@ -19,6 +20,7 @@
   hosts: localhost
   gather_facts: false
   become: false
+  become_method: "{{ lookup('layercost.lab.become_method') }}"
   tasks:
     - name: Take those with a hypervisor
       ansible.builtin.import_role:
@@ -35,6 +37,7 @@
   hosts: "{{ ['localhost'] + hostvars['localhost'].selftest_chosen | default([]) }}"
   gather_facts: false
   become: true
+  become_method: "{{ lookup('layercost.lab.become_method') }}"
   tasks:
     - name: Prepare the host
       ansible.builtin.include_role:
@@ -56,6 +59,7 @@
   hosts: &guests "{{ hostvars['localhost'].selftest_chosen | default([]) + groups.selftest_guests | default([]) }}"
   gather_facts: false
   become: true
+  become_method: "{{ lookup('layercost.lab.become_method') }}"
   tasks:
     - name: Test the guest
       ansible.builtin.include_role:
@@ -66,6 +70,7 @@
 - name: Bring back the guests that Ansible has lost, to remove them
   hosts: *guests
   gather_facts: false
+  become_method: "{{ lookup('layercost.lab.become_method') }}"
   tasks:
     - name: Forget their errors
       ansible.builtin.meta: clear_host_errors
@@ -74,6 +79,7 @@
   hosts: *guests
   gather_facts: false
   become: true
+  become_method: "{{ lookup('layercost.lab.become_method') }}"
   tasks:
     # The play above brings back only those that failed. Ansible marks the unreachable again at the start of each play.
     - name: Bring back those that did not answer
@@ -89,6 +95,7 @@
   hosts: localhost
   gather_facts: false
   become: false
+  become_method: "{{ lookup('layercost.lab.become_method') }}"
   tasks:
     - name: Write the report, and fail unless all is well
       ansible.builtin.import_role:

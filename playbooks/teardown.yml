@@ -9,6 +9,7 @@
   hosts: "{{ groups | layercost.lab.lab_groups }}"
   gather_facts: false
   become: true
+  become_method: "{{ lookup('layercost.lab.become_method') }}"
   tasks:
     - name: Remove the guests, the hypervisors' resources, and all that trials needed
       ansible.builtin.import_role:

@@ -4,6 +4,7 @@
   hosts: localhost,all
   gather_facts: false
   become: false
+  become_method: "{{ lookup('layercost.lab.become_method') }}"
   any_errors_fatal: true
   tasks:
     - name: Refuse a misspelt variable # noqa: run-once[task]

@@ -3,6 +3,7 @@
   hosts: "{{ hostvars['localhost'].experiment_plan.run.hosts | default([]) }}"
   gather_facts: false
   become: true
+  become_method: "{{ lookup('layercost.lab.become_method') }}"
   tasks:
     - name: Record each environment
       ansible.builtin.include_role:
@@ -15,6 +16,7 @@
   hosts: "{{ hostvars['localhost'].experiment_plan.run.targets | default([]) }}"
   gather_facts: false
   become: true
+  become_method: "{{ lookup('layercost.lab.become_method') }}"
   strategy: host_pinned
   tasks:
     - name: Run each machine's trials

@@ -11,6 +11,7 @@
   hosts: "{{ hostvars['localhost'].experiment_plan.unasked | default([]) }}"
   gather_facts: false
   become: true
+  become_method: "{{ lookup('layercost.lab.become_method') }}"
   # Silence is an answer. After an error, nothing says which stage can run.
   any_errors_fatal: true
   tasks:
@@ -22,6 +23,7 @@
   hosts: "{{ hostvars['localhost'].experiment_plan.hardware_hosts | default({}) | list }}"
   gather_facts: false
   become: true
+  become_method: "{{ lookup('layercost.lab.become_method') }}"
   tasks:
     - name: Ask the host for its CPUs and caches
       layercost.lab.hardware_info:
@@ -32,6 +34,7 @@
   hosts: "{{ ['localhost'] if 'unasked' in hostvars['localhost'].experiment_plan | default({}) else [] }}"
   gather_facts: false
   become: false
+  become_method: "{{ lookup('layercost.lab.become_method') }}"
   tasks:
     - name: Plan again
       ansible.builtin.include_role:

@@ -5,6 +5,7 @@
   hosts: "{{ hostvars['localhost'].experiment_plan.plays.existing | default([]) }}"
   gather_facts: false
   become: true
+  become_method: "{{ lookup('layercost.lab.become_method') }}"
   vars:
     experiment_host: "{{ hostvars['localhost'].experiment_plan.hosts[inventory_hostname] }}"
   tasks:
@@ -21,6 +22,7 @@
   hosts: "{{ hostvars['localhost'].experiment_plan.plays.guests | default([]) }}"
   gather_facts: false
   become: true
+  become_method: "{{ lookup('layercost.lab.become_method') }}"
   tasks:
     - name: Pass over a bystander
       ansible.builtin.meta: end_host
@@ -33,6 +35,7 @@
   hosts: "{{ hostvars['localhost'].experiment_plan.plays.nodes | default([]) }}"
   gather_facts: false
   become: true
+  become_method: "{{ lookup('layercost.lab.become_method') }}"
   tasks:
     - name: Pass over a bystander
       ansible.builtin.meta: end_host
@@ -45,6 +48,7 @@
   hosts: "{{ hostvars['localhost'].experiment_plan.plays.hypervisors | default([]) }}"
   gather_facts: false
   become: true
+  become_method: "{{ lookup('layercost.lab.become_method') }}"
   tasks:
     - name: Let other runs measure
       layercost.lab.lease:
