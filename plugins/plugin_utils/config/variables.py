@@ -58,6 +58,8 @@ PASSWORDS = ("monitor_bmc_password", "monitor_meter_password")
 # Variables of the role `compare` that are easy to give the prefix layercost_ by mistake. They would then be ignored,
 # and a comparison would be too lenient.
 _WITH_ANOTHER_PREFIX = ("compare_gate_raw", "compare_metrics", "compare_strict", "compare_threshold_pct")
+# Set by a matrix on a guest without an address: which of the guests' addresses in its host's subnet it gets, from 0.
+SUBNET_POSITION = "__layercost_subnet_position"
 _CONNECTION = ("ansible_connection", "ansible_host", "ansible_port")
 # Roles whose variables belong in the inventory.
 ROLES_OF_HOSTS = ("guest", *sorted(path.name for path in ROLES.glob("host_*")), "kubernetes", "monitor")
@@ -82,7 +84,7 @@ def is_read(variable: str) -> bool:
         return False
     if (
         variable in HOST_VARIABLES
-        or variable in _CONNECTION
+        or variable in (*_CONNECTION, SUBNET_POSITION)
         or any(variable in role_defaults(role) for role in ROLES_OF_HOSTS)
     ):
         return True

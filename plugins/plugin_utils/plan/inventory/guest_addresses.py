@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ...config.host_variables import HostVariables, read_address, read_interface
+from ...config.variables import SUBNET_POSITION
 from ...model.plan import Hypervisor
 from ...providers import provider_specs
 
@@ -33,11 +34,7 @@ def links_of(guests: Sequence[HostVariables], hypervisor: Hypervisor) -> dict[st
         return {variables.name: _bridged(variables) for variables in guests}
     # The subnet's first address is the host's.
     usable = [str(address) for address in ipaddress.IPv4Network(hypervisor.subnet).hosts()][1:]
-    chosen = {
-        variables.name: address
-        for variables in guests
-        if (address := variables.optional("guest_address", read_address))
-    }
+    chosen = {variables.name: address for variables in guests if (address := _fixed(variables, hypervisor, usable))}
     for variables in sorted(guests, key=lambda variables: variables.name):
         setting = variables.setting("guest_address")
         if variables.name not in chosen:
@@ -57,6 +54,19 @@ def links_of(guests: Sequence[HostVariables], hypervisor: Hypervisor) -> dict[st
         variables.name: Link(chosen[variables.name], subnet.prefixlen, str(subnet[1]), _dns(variables))
         for variables in guests
     }
+
+
+def _fixed(variables: HostVariables, hypervisor: Hypervisor, usable: Sequence[str]) -> str | None:
+    """Return the address in its host's subnet that a guest was given, by the user or by its place in a matrix."""
+    setting = variables.setting("guest_address")
+    if variables.has("guest_address"):
+        if "/" in setting.text():
+            setting.fail(f"on a {hypervisor.network} network, give an address of {hypervisor.subnet} with no prefix.")
+        return read_address(setting)
+    position = variables.optional(SUBNET_POSITION, lambda number: number.integer(least=0))
+    if position is not None and position >= len(usable):
+        setting.fail(f"the host's host_{hypervisor.kind}_subnet, {hypervisor.subnet}, ends before this guest's place.")
+    return None if position is None else usable[position]
 
 
 def _bridged(variables: HostVariables) -> Link:
