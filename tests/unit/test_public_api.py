@@ -15,6 +15,7 @@ MARK = "(Internal) "
 PLUGIN_TYPES = {
     "modules": ("Modules", "module"),
     "filter": ("Filters", "filter"),
+    "inventory": ("Inventory plugins", "inventory"),
     "lookup": ("Lookups", "lookup"),
     "become": ("Become plugins", "become"),
     "callback": ("Callbacks", "callback"),

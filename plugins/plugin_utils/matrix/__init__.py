@@ -1,0 +1,1 @@
+"""Makes guests from hypervisors times guest systems, for the inventory plugin `matrix`."""
