@@ -25,6 +25,7 @@ from ..providers import provider_specs
 from ..remote.driver import Driver, running
 from ..remote.script import Reply, Script, Unreachable, call, compose, last_lines, read_reply
 from ..remote.steps import Steps
+from .inventory_sources import checked_sources
 
 
 def plain(value: Any) -> Any:
@@ -135,7 +136,8 @@ class LabAction(ActionBase):
         play's variables then count for that host.
         """
         if groups is None:
-            return Inventory(plain(task_vars["groups"]), lambda host: host_variables(task_vars, host))
+            with checked_sources(task_vars):
+                return Inventory(plain(task_vars["groups"]), lambda host: host_variables(task_vars, host))
         current_host = task_vars["inventory_hostname"]
         in_play = current_host_variables(task_vars, self._templar, filter(is_read, task_vars))
         return Inventory(groups, lambda host: in_play if host == current_host else host_variables(task_vars, host))
