@@ -106,9 +106,10 @@ test-groups: setup-check ## List the groups of `make test-lab`
 bench: setup-dev ## Measure the collection itself (as root); ONLY=one part of docs/performance.md
 	python -m bench $(if $(ONLY),--only $(ONLY))
 
-docs: setup-check ## Write the pages that are made from code
+docs: setup-check ## Write the pages and the schema that are made from code
 	python scripts/role_readmes.py
 	python -m scripts.flags_page
+	python -m scripts.experiment_schema
 
 snapshots: setup-check ## Record the plans, scripts and reports that tests/unit/snapshots compares with
 	LAYERCOST_RECORD_SNAPSHOTS=yes pytest --quiet tests/unit/snapshots

@@ -18,7 +18,8 @@ DEFAULT_PRECISION_PCT = 2
 # Without `rounds`, the time budget is this many times the pilot's estimated time, and at least so many minutes.
 BUDGET_OVER_PILOT = 3
 LEAST_BUDGET_MINUTES = 5
-_DEFAULTS = {"min": DEFAULT_PILOT, "max": DEFAULT_MOST, "time_budget": None}
+ADAPTIVE_DEFAULTS = {"min": DEFAULT_PILOT, "max": DEFAULT_MOST, "time_budget": None}
+ADAPTIVE_KEYS = (*ADAPTIVE_DEFAULTS, "precision_pct")
 
 
 def read_rounds(setting: ConfigValue, ceiling: int | None) -> tuple[int, Adaptive | None]:
@@ -32,8 +33,8 @@ def read_rounds(setting: ConfigValue, ceiling: int | None) -> tuple[int, Adaptiv
         return DEFAULT_PILOT, Adaptive(DEFAULT_MOST, DEFAULT_PRECISION_PCT, time_budget=None)
     if not isinstance(setting.value, dict):
         return min(setting.integer(least=1), ceiling or setting.integer(least=1)), None
-    fields = {key: setting.child(key, value) for key, value in _DEFAULTS.items()}
-    fields |= setting.fields([*_DEFAULTS, "precision_pct"], required=["precision_pct"])
+    fields = {key: setting.child(key, value) for key, value in ADAPTIVE_DEFAULTS.items()}
+    fields |= setting.fields(ADAPTIVE_KEYS, required=["precision_pct"])
     most = fields["max"].integer(LEAST_PILOT)
     least = fields["min"].integer(LEAST_PILOT, most) if "min" in setting.value else min(fields["min"].integer(), most)
     budget = None if fields["time_budget"].value is None else fields["time_budget"].duration(least=1)

@@ -8,13 +8,15 @@ from ...config.value import ConfigValue
 from ...model.plan import LINUX
 from ..inventory.hosts import Inventory
 
+SPREAD_KEYS = ("over", "guests", "optional")
+
 
 def read_spread(setting: ConfigValue, inventory: Inventory, left_out: list[str]) -> list[dict[str, Any]]:
     """Return each set of guests that a `spread` stands for, as the arguments `target` and `spread` of Stack.
 
     An optional set that has too few guests is left out, with a note in `left_out`.
     """
-    fields = setting.fields(("over", "guests", "optional"), required=("over",))
+    fields = setting.fields(SPREAD_KEYS, required=("over",))
     is_optional = "optional" in fields and fields["optional"].boolean()
     # Guests of two stages never run together.
     by_stage: dict[tuple[str, str], list[str]] = {}

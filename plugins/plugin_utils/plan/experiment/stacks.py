@@ -18,9 +18,10 @@ from .spread import read_spread
 from .variants import AXES, check_variants, read_variant
 
 # The fields that only some runtimes have.
-_RUNTIME_KEYS = ("storage", "storage_driver", "network", "limits", "engine_args", "placement")
+RUNTIME_KEYS = ("storage", "storage_driver", "network", "limits", "engine_args", "placement")
 _COMMON_KEYS = ("target", "runtime", "client", "instances")
-FIELD_KEYS = (*_COMMON_KEYS, *_RUNTIME_KEYS)
+FIELD_KEYS = (*_COMMON_KEYS, *RUNTIME_KEYS)
+ENTRY_KEYS = (*FIELD_KEYS, "spread", "suites", "workloads", "baseline", "optional")
 MOST_INSTANCES = 256
 # The value of `limits` that stands for the CPUs and memory of the guests on the target's machine.
 LIKE_GUESTS = "like_guests"
@@ -78,7 +79,7 @@ def read_stacks(
     for entry in entries.each():
         _refuse_misplaced(entry.fields())
         required = ("runtime",) if "spread" in entry.fields() else ("target", "runtime")
-        fields = entry.fields((*FIELD_KEYS, "spread", "suites", "workloads", "baseline", "optional"), required)
+        fields = entry.fields(ENTRY_KEYS, required)
         is_optional = "optional" in fields and fields["optional"].boolean()
         if (
             is_optional
@@ -139,7 +140,7 @@ def _read_axes(fields: dict[str, ConfigValue], inventory: Inventory) -> list[lis
     names = {_runtime_on(target, choice["runtime"], inventory) for choice in axes["runtime"] for target in targets}
     runtimes = [runtime_specs()[name] for name in sorted(names)]
     # With `runtime: [native, docker]`, `storage` applies only to Docker. With `runtime: native` alone it is an error.
-    for key in _RUNTIME_KEYS:
+    for key in RUNTIME_KEYS:
         if key in fields and not any(key in runtime.fields for runtime in runtimes):
             fields[key].fail(f"the runtime {runtimes[-1].name} has no {key}.")
     for axis, runtime in itertools.product(AXES, runtimes):
@@ -184,7 +185,7 @@ def _multiply(
 
 def _with_fields_of(runtime: RuntimeSpec, values: dict[str, Any]) -> dict[str, Any]:
     """Return a stack's values without those of fields that its runtime does not have."""
-    lacking = {key for key in _RUNTIME_KEYS if key not in runtime.fields}
+    lacking = {key for key in RUNTIME_KEYS if key not in runtime.fields}
     if "limits" in lacking:
         lacking |= {"cpus", "memory", LIKE_GUESTS}
     return {key: value for key, value in values.items() if key not in lacking}
