@@ -12,6 +12,8 @@ from ansible_collections.layercost.lab.plugins.plugin_utils.plan.planner import 
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import BENCHMARKS, CHECKOUT, inventory
 
 INVENTORIES = CHECKOUT / "inventories"
+# Only Ansible reads the study's matrix. tests/unit/inventory has its plan.
+EXAMPLES = sorted(path.name for path in INVENTORIES.iterdir() if path.name != "study")
 
 
 def example(name):
@@ -32,7 +34,7 @@ def plan_text(preset, lab, scale):
     return f"{describe(plan)}\n{digest}" if scale == "full" else digest
 
 
-@pytest.mark.parametrize("name", sorted(path.name for path in INVENTORIES.iterdir()))
+@pytest.mark.parametrize("name", EXAMPLES)
 def test_the_plans_of_all_presets(name, assert_as_recorded, monkeypatch):
     monkeypatch.setenv("HOME", "/home/user")
     lab = example(name)
