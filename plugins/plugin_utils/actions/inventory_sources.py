@@ -14,6 +14,7 @@ from typing import Any
 
 import yaml
 from ansible.inventory.manager import IGNORED
+from ansible.utils.display import Display
 
 from ..common.errors import LabError
 from ..config.document import read_document
@@ -47,8 +48,8 @@ def checked_sources(task_vars: dict[str, Any]) -> Iterator[None]:
 
 
 def _check_all_were_read(inventory: Any, sources: Iterable[str]) -> None:
-    for error in inventory.groups["all"].vars.get(MATRIX_ERRORS, {}).values():
-        raise LabError(error)
+    if errors := inventory.groups["all"].vars.get(MATRIX_ERRORS):
+        raise LabError(" ".join(errors.values()))
     read = {os.path.realpath(source) for source in inventory.processed_sources if source}
     for source in sources:
         # A source with a comma that is no path is a list of hosts.
@@ -57,6 +58,9 @@ def _check_all_were_read(inventory: Any, sources: Iterable[str]) -> None:
         for file in _files_of(Path(os.path.expandvars(source)).expanduser()):
             if not file.exists():
                 raise LabError(f"inventory: {file} does not exist, so its hosts would be left out.")
+            if file.is_file() and not file.stat().st_size:
+                # Ansible takes it for an INI file without hosts, and says nothing.
+                Display().warning(f"The inventory file {file} is empty.")
             if os.path.realpath(file) not in read and not _is_empty(file):
                 raise LabError(
                     f"inventory: Ansible could not read {file}, so its hosts would be left out. The warnings above say "

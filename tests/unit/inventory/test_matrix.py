@@ -120,9 +120,10 @@ def test_a_source_that_does_not_exist_is_refused(results):
 
 
 def test_the_playbook_stops_where_ansible_only_warns(ansible, tmp_path):
-    write_inventory(tmp_path, {"guests.yml": MATRIX + "vars: {"})
-    status, output = ansible("-i", "hosts.yml", "-i", "guests.yml", "layercost.lab.plan")
+    write_inventory(tmp_path, {"guests.yml": MATRIX + "vars: {", "lost.yml": ""})
+    status, output = ansible("-i", "hosts.yml", "-i", "lost.yml", "-i", "guests.yml", "layercost.lab.plan")
     assert status != 0
+    assert "lost.yml is empty" in output
     assert "guests.yml, so its hosts would be left out" in output
     assert "Plan for" not in output
 
