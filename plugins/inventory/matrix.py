@@ -66,14 +66,15 @@ options:
 """
 
 EXAMPLES = r"""
-# guests.yml, beside a hosts.yml that has lab1 in lab_kvm and lab_xen
+# guests.yml, beside a hosts.yml that has lab1 in lab_kvm and lab_xen, on a bridge
 plugin: layercost.lab.matrix
 hypervisors:
   kvm: {host: lab1}
   xen: {host: lab1}
 systems: [alpine, debian, fedora_coreos]
 exclude: [xen-fedora_coreos]
-vars: {guest_cpus: 4, guest_memory: 4g}
+addresses: 192.0.2.100-192.0.2.199/24
+vars: {guest_cpus: 4, guest_gateway: 192.0.2.1, guest_dns: [192.0.2.1]}
 """
 
 from dataclasses import asdict

@@ -5,17 +5,19 @@ import re
 import pytest
 import yaml
 from ansible_collections.layercost.lab.plugins.inventory.matrix import DOCUMENTATION, EXAMPLES
-from ansible_collections.layercost.lab.plugins.plugin_utils.config.document import read_document
+from ansible_collections.layercost.lab.plugins.plugin_utils.config.document import load_experiment, read_document
 from ansible_collections.layercost.lab.plugins.plugin_utils.config.value import ConfigValue
 from ansible_collections.layercost.lab.plugins.plugin_utils.matrix import definition
 from ansible_collections.layercost.lab.plugins.plugin_utils.matrix.expansion import expand
-from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import CHECKOUT, inventory, refusal
+from ansible_collections.layercost.lab.plugins.plugin_utils.plan.planner import make_plan
+from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import BENCHMARKS, CHECKOUT, inventory, refusal
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 BASE = {"hypervisors": {"kvm": {"host": "lab1"}, "xen": {"host": "lab1"}}, "systems": ["alpine", "debian"]}
 BRIDGES = "host_kvm_network: bridge, host_kvm_bridge: br0, host_xen_network: bridge, host_xen_bridge: br0"
 MANUAL = (CHECKOUT / "docs/matrix.md").read_text()
+EXAMPLES_OF_MANUAL = re.findall(r"```yaml\n(.*?)```", MANUAL, re.DOTALL)
 
 
 def guests(text="", **keys):
@@ -198,12 +200,17 @@ def test_an_entry_that_is_given_twice_is_refused_with_its_line(tmp_path):
     )
 
 
-@pytest.mark.parametrize(
-    "text", [EXAMPLES, *(text for text in re.findall(r"```yaml\n(.*?)```", MANUAL, re.DOTALL) if "plugin:" in text)]
-)
+@pytest.mark.parametrize("text", [EXAMPLES, *(text for text in EXAMPLES_OF_MANUAL if "plugin:" in text)])
 def test_the_examples_plan(text):
     made = guests(text)
     assert planned(made, host=BRIDGES if "addresses" in text else "").keys() == made.keys()
+
+
+def test_the_manuals_first_lab_runs_the_default_experiment():
+    matrix, hosts = map(yaml.safe_load, EXAMPLES_OF_MANUAL[:2])
+    hosts["lab_guests"] = {"hosts": {name: guest.variables for name, guest in guests(**matrix).items()}}
+    plan = make_plan(load_experiment("quick", CHECKOUT), inventory(yaml.safe_dump(hosts)), BENCHMARKS)
+    assert {series.fields.target for series in plan.series} == {"lab1", *hosts["lab_guests"]["hosts"]}
 
 
 def test_every_key_is_documented():
