@@ -44,6 +44,8 @@ def read_address(setting: ConfigValue) -> str:
     try:
         address = ipaddress.IPv4Address(setting.text())
     except ValueError:
+        if "/" in setting.text():
+            setting.fail(f"'{setting.value}' has a prefix, and this is the address of one host. Leave the prefix out.")
         setting.fail(f"'{setting.value}' is not an IPv4 address.")
     if address.is_unspecified or address.is_multicast:
         setting.fail("name one address of the host.")

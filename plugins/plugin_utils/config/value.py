@@ -14,6 +14,7 @@ from typing import Any, NoReturn
 from ..common.errors import LabError, suggestion
 from ..common.printable import printable
 from ..common.units import parse_duration, parse_size
+from .error_list import ErrorList
 
 # The keys and list indexes that lead from the top of a document to a value.
 Path = tuple[str | int, ...]
@@ -61,9 +62,12 @@ class ConfigValue:
         if not isinstance(self.value, dict):
             self.expected("a mapping of keys to values")
         fields = {str(key): self.child(str(key), value) for key, value in self.value.items()}
+        errors = ErrorList()
         for key, setting in fields.items():
             if valid is not None and key not in valid:
-                setting.fail(f"unknown key '{key}'. {suggestion(key, valid)}")
+                with errors.collecting():
+                    setting.fail(f"unknown key '{key}'. {suggestion(key, valid)}")
+        errors.raise_if_any()
         for key in required:
             if key not in fields:
                 nearest = difflib.get_close_matches(key, fields, n=1) if valid is None else []

@@ -11,6 +11,7 @@ import yaml
 
 from ..common.errors import LabError
 from .document import ROLES
+from .error_list import ErrorList
 from .spelling import Families, intended_variable
 
 PREFIX = "layercost_"
@@ -38,6 +39,7 @@ RUN_VARIABLES = (
     "layercost_experiment",
     "layercost_results_dir",
     "layercost_resume",
+    "layercost_rounds",
     "layercost_scale",
     "layercost_seed",
 )
@@ -46,6 +48,7 @@ _READ_BY_ROLES = (
     "layercost_baseline",
     "layercost_before",
     "layercost_budgets",
+    "layercost_ended_run",
     "layercost_lease_wait",
     "layercost_run",
     "layercost_samples",
@@ -104,10 +107,12 @@ def intended_name(word: str, prefix: str, valid: Collection[str]) -> str | None:
 
 
 def check_spelling(names: Iterable[str], source: str, families: Families | None = None) -> None:
-    """Refuse a name that is nearly one of those in `families`, which by default are the inventory's variables."""
+    """Refuse each name that is nearly one of those in `families`, which by default are the inventory's variables."""
+    errors = ErrorList()
     for name in names:
         if intended := _intended(name, families or _families()):
-            raise LabError(f"{source}: unknown variable '{name}'. Did you mean '{intended}'?")
+            errors.add(f"{source}: unknown variable '{name}'. Did you mean '{intended}'?")
+    errors.raise_if_any()
 
 
 def _intended(name: str, families: Families) -> str | None:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
 from ..model.guest_layout import with_pinning
 from ..model.guest_sizes import Capacity
+from ..model.needs import HostNeeds
 from ..model.plan import Guest, Host
 from ..model.topology import Core
 from ..providers import GuestState, HostState, provider_for
@@ -49,14 +50,9 @@ class HostCapacity:
         by_name = {guest.name: guest for guest in self.guests}
         return [[by_name[name] for name in wave] for wave in self.capacity.waves(self._sizes())]
 
-    def idle_state(self, host_memory: int) -> str:
-        """Return what becomes of the guests that a trial does not use: "paused", or "saved" to disk.
-
-        They are paused if the hypervisor can do that, and all fit beside the `host_memory` that a trial on the host
-        itself needs. run.json stores this as `parking`.
-        """
-        fits = self.capacity.holds(self._sizes().values(), host_memory)
-        return "paused" if fits and provider_for(self.host).can_pause else "saved"
+    def idle_state(self, needs: HostNeeds) -> str:
+        """Return what becomes of the existing guests that a trial does not use. `needs` are the host's own."""
+        return idle_state(self.host, self.capacity, self._sizes().values(), needs)
 
     def default_sizes(self) -> set[int]:
         """Return the memory sizes of the existing guests whose inventory sets none.
@@ -72,6 +68,16 @@ class HostCapacity:
     def _sizes(self) -> dict[str, int]:
         """Return the memory of each existing guest."""
         return {guest.name: found.settings["memory"] for guest in self.guests if (found := self.state_of(guest))}
+
+
+def idle_state(host: Host, capacity: Capacity, sizes: Iterable[int], needs: HostNeeds) -> str:
+    """Return what becomes of guests with these amounts of memory while a trial does not use them: "paused" or "saved".
+
+    They are paused if the hypervisor can do that, and all fit beside a trial on the host itself, whose `needs` these
+    are. Files that such a trial reads from its page cache take memory too. run.json stores this as `parking`.
+    """
+    fits = capacity.holds(sizes, needs.memory + needs.data)
+    return "paused" if fits and provider_for(host).can_pause else "saved"
 
 
 def differences(wanted: Guest, found: GuestState) -> dict[str, tuple[Any, Any]]:

@@ -6,6 +6,7 @@ Run directories store the names, so a name never changes, and a reader accepts o
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import TypedDict
 
@@ -31,6 +32,17 @@ class FlagType:
         """Return this flag for a host, stack or workload, with a sentence that says what was found."""
         return Flag(flag=self.name, subject=subject, detail=detail)
 
+    def removed_from(self, stored: list[Flag], subjects: Collection[str] | None = None) -> list[Flag]:
+        """Return the stored flags without those of this type: all of them, or those about these subjects."""
+        return [
+            flag
+            for flag in stored
+            if flag["flag"] != self.name or (subjects is not None and flag["subject"] not in subjects)
+        ]
+
+
+# A result from fewer rounds is flagged as indicative.
+ENOUGH_ROUNDS = 10
 
 _HOSTS = "Hosts"
 _GUESTS = "Guests"
@@ -76,6 +88,11 @@ OTHER_GUESTS = FlagType(
 HOST_NOT_READY = FlagType(
     "host_not_ready",
     "A host took no part in the run. The detail says why.",
+    _HOSTS,
+)
+STACK_NOT_READY = FlagType(
+    "stack_not_ready",
+    "A stack did not run, because its target would refuse one of its options, or ignore one of its limits.",
     _HOSTS,
 )
 
@@ -183,6 +200,11 @@ OWN_DISTURBANCE = FlagType(
 NOT_REAPED = FlagType(
     "not_reaped",
     "A guest that the lab did not make did not answer, so an interrupted benchmark may still have run in it.",
+    _TRIALS,
+)
+KEPT_FAILING = FlagType(
+    "kept_failing",
+    "The first trials [failed in the same way](method.md#failures), so the others were left for a resume.",
     _TRIALS,
 )
 RESET_FAILED = FlagType(

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 
@@ -56,7 +57,25 @@ class HostNeeds:
         copies = list(self.toolboxes)
         for runtime in self.runtimes.values():
             copies += runtime.toolbox_copies()
-        return self.loaded + self.data + sum(TOOLBOX_BYTES.get(family, OTHER_TOOLBOX_BYTES) for family in copies)
+        return self.loaded + self.data + toolbox_bytes(copies)
+
+
+@dataclass(frozen=True)
+class DiskUse:
+    """So many bytes that the lab will write to a directory. `directory` has the keys of remote/directories.py."""
+
+    directory: Mapping[str, Any]
+    size: int
+    # For messages: what the bytes are for, and the clause that says how the user puts them elsewhere.
+    purpose: str
+    remedy: str
+    # Whether they are the files of a trial, of which only one runs at a time.
+    is_measured: bool = False
+
+
+def toolbox_bytes(families: Iterable[str]) -> int:
+    """Return about how many bytes one unpacked toolbox of each of these families takes in all."""
+    return sum(TOOLBOX_BYTES.get(family, OTHER_TOOLBOX_BYTES) for family in families)
 
 
 def include(items: list[T], item: T | None) -> None:

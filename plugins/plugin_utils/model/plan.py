@@ -486,6 +486,8 @@ class Plan:
     unsized: list[str] = field(default_factory=list)
     # The CPUs that the sizes assume for each of the user's own virtual machines that did not answer.
     guessed_cpus: dict[str, int] = field(default_factory=dict)
+    # The hosts that the user allows the lab to reboot.
+    may_reboot: list[str] = field(default_factory=list)
 
     def boots_on(self, machine: str) -> int:
         """Return the number of boots that a machine's `rounds` are dealt over. It is 1 where more would add nothing."""
@@ -584,6 +586,10 @@ class Plan:
     @cached_property
     def _stages(self) -> set[tuple[str, str]]:
         return {(series.machine, series.stage) for series in self.series}
+
+    def stacks_on(self, host: str) -> list[Stack]:
+        """Return the stacks that have an instance on a host, each once."""
+        return list(dict.fromkeys(one.fields for one in self.series if host in one.fields.instance_targets))
 
     def guests_of(self, host: str) -> list[Host]:
         """Return the guests that the lab makes on a host."""

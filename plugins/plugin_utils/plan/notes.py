@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from ..common.prose import listed
 from ..common.units import approximate_duration, approximate_size
 from ..model import flags
 from ..model.flags import Flag
@@ -31,7 +33,7 @@ def notes(
         *_short_time_limits(workloads),
         *_low_memory_limits(series, by_name),
         *_unused_clients(series, inventory),
-        *(f"{name}: {ended}" for name, host in hosts.items() if host.guest and (ended := system_of(host.guest).ended)),
+        *_ended_systems(hosts),
     ]
 
 
@@ -58,6 +60,31 @@ def unused_axes(requests: Sequence[RequestedStack], workloads: Sequence[Workload
                 if setting:
                     detail += f" A workload of the benchmark `command` uses it with {setting}: true."
                 yield flags.UNUSED_AXIS.about(place, detail)
+
+
+def missing_files(hosts: Mapping[str, Host], inventory: Inventory) -> Iterator[str]:
+    """Yield a note for each file of the controller's that guests boot from, and that is not there.
+
+    It is no error, since guests that exist are measured without it. It is not stored, since it may come at any time.
+    """
+    guests_by_file: dict[tuple[str, str], list[str]] = {}
+    for name, host in hosts.items():
+        for variable in ("guest_image", "guest_kernel", "guest_initrd", "guest_checksum") if host.guest else ():
+            path = str(inventory.variables(name).setting(variable).value)
+            if path.startswith("/") and not os.path.isfile(path):  # noqa: PTH113
+                guests_by_file.setdefault((variable, path), []).append(name)
+    for (variable, path), names in guests_by_file.items():
+        yield f"{listed(names)} CANNOT BE MADE: the {variable} {path} does not exist on the controller."
+
+
+def _ended_systems(hosts: Mapping[str, Host]) -> Iterator[str]:
+    """Yield a note for each guest system that is no longer maintained, with the guests that have it."""
+    by_note: dict[str, list[str]] = {}
+    for name, host in hosts.items():
+        if host.guest and (ended := system_of(host.guest).ended):
+            by_note.setdefault(ended, []).append(name)
+    for ended, names in by_note.items():
+        yield f"{listed(names)}: {ended}"
 
 
 def _unused_clients(series: Iterable[Series], inventory: Inventory) -> Iterator[str]:

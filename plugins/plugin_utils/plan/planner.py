@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from ..config.error_list import ErrorList
 from ..config.value import ConfigValue
 from ..model.chain import links_for, metal_parents, reference_guests
 from ..model.plan import Cluster, Host, Monitor, Plan, Series, Stack, Workload
@@ -47,6 +48,16 @@ DEFAULT_BOOTS = 5
 SMOKE_ROUNDS = 5
 SMOKE_BOOTS = 2
 MOST_TRIALS = 1_000_000
+_SMOKE_CEILINGS = {"rounds": SMOKE_ROUNDS, "boots": SMOKE_BOOTS, "instances": MOST_INSTANCES}
+# How each key is read that stands for one plain value.
+_SETTINGS: dict[str, Callable[[ConfigValue], Any]] = {
+    "name": ConfigValue.text,
+    "boots": lambda setting: None if setting.value is None else setting.integer(least=1),
+    "time_limit": lambda setting: None if setting.value is None else setting.duration(least=1),
+    "retries": lambda setting: setting.integer(least=0, most=10),
+    **dict.fromkeys(("margin_pct", "max_failed_pct"), lambda setting: setting.number(least=0, most=100)),
+    **dict.fromkeys(("turns", "indicative", "reset", "monitor", "layers"), ConfigValue.boolean),
+}
 
 # All that decides which stacks a workload has. Workloads of one shape have the same stacks and baselines,
 # so those are worked out once for each shape.
@@ -65,30 +76,39 @@ def make_plan(
     variables: Mapping[str, Any] | None = None,
     hardware: Answers | None = None,
 ) -> Plan:
-    """Return the plan of an experiment on an inventory. Raises LabError at the first mistake in either.
+    """Return the plan of an experiment on an inventory. Raises LabError with the experiment's mistakes.
 
     `scale` is "full" or "smoke". `variables` has the benchmark roles' variables, which replace their defaults.
     `hardware` has the answers of `sizing.hosts_to_ask`, or is None if those have not been asked.
     """
     fields = _read_fields(experiment)
     is_smoke = scale == "smoke"
-    time_limit = None if fields["time_limit"].value is None else fields["time_limit"].duration(least=1)
-    smoke = _read_smoke(fields["smoke"])
-    rounds, adaptive = read_rounds(fields["rounds"], smoke["rounds"] if is_smoke else None)
-    has_boots = fields["boots"].value is not None
-    boots = min(fields["boots"].integer(least=1) if has_boots else DEFAULT_BOOTS, rounds)
+    errors = ErrorList()
+    settings: dict[str, Any] = {
+        key: errors.attempt(partial(read, fields[key]), None) for key, read in _SETTINGS.items()
+    }
+    smoke = errors.attempt(lambda: _read_smoke(fields["smoke"]), _SMOKE_CEILINGS)
+    with errors.collecting():
+        rounds, adaptive = read_rounds(fields["rounds"], smoke["rounds"] if is_smoke else None)
+    most_instances = smoke["instances"] if is_smoke else MOST_INSTANCES
+    requests: list[RequestedStack] = []
+    with errors.collecting():
+        requests, left_out = read_stacks(fields["stacks"], inventory, most_instances)
+    labels = {label.text(): label for request in requests for label in request.workloads}
+    descriptors = _descriptor_reader(requests, settings["time_limit"], inventory)
+    reader = WorkloadReader(benchmarks, variables or {}, is_smoke, descriptors)
+    with errors.collecting():
+        entries = reader.read(fields["workloads"], labels)
+    errors.raise_if_any()
+    has_boots = settings["boots"] is not None
+    boots = min(settings["boots"] or DEFAULT_BOOTS, rounds)
     if is_smoke:
         boots = min(boots, smoke["boots"])
-
-    requests, left_out = read_stacks(fields["stacks"], inventory, smoke["instances"] if is_smoke else MOST_INSTANCES)
-    labels = {label.text(): label for request in requests for label in request.workloads}
-    reader = WorkloadReader(benchmarks, variables or {}, is_smoke, _descriptor_reader(requests, time_limit, inventory))
-    entries = reader.read(fields["workloads"], labels)
     workloads = [workload for workload, __ in entries]
     _check_labels(labels, workloads)
 
     matrix = _Matrix(entries, requests, labels, inventory)
-    if fields["layers"].boolean():
+    if settings["layers"]:
         matrix.add_layer_stacks()
     _check_plan_size(experiment, fields["rounds"], matrix.pair_count, adaptive.most if adaptive else rounds)
     series, hosts = matrix.series_and_hosts(fields.get("baseline"))
@@ -101,31 +121,32 @@ def make_plan(
 
     flags = list(unused_axes(requests, workloads))
     plan = Plan(
-        name=fields["name"].text(),
+        name=settings["name"],
         scale=scale,
-        indicative=fields["indicative"].boolean() or is_smoke,
+        indicative=settings["indicative"] or is_smoke,
         rounds=rounds,
         adaptive=adaptive,
-        retries=fields["retries"].integer(least=0, most=10),
-        margin_pct=fields["margin_pct"].number(least=0, most=100),
+        retries=settings["retries"],
+        margin_pct=settings["margin_pct"],
         workloads=workloads,
         series=series,
         hosts=hosts,
         scripts=_scripts(workloads, benchmarks),
         notes=[*(f"{flag['subject']}: {flag['detail']}" for flag in flags), *left_out],
-        reset=fields["reset"].boolean(),
-        max_failed_pct=fields["max_failed_pct"].number(least=0, most=100),
+        reset=settings["reset"],
+        max_failed_pct=settings["max_failed_pct"],
         monitors=_monitors(fields["monitor"], hosts, inventory, workloads),
         cluster=cluster,
         flags=flags,
         boots=boots,
         alternating=alternating_stages(series, hosts, inventory.may_reboot, by_hand=has_boots) if boots > 1 else {},
+        may_reboot=list(filter(inventory.may_reboot, hosts)),
     )
     if hardware is not None:
         entry_of = {workload.name: entry for workload, entry in entries}
         plan = with_sizes(plan, hardware, partial(_resized, reader, entry_of, hosts, inventory))
     plan = replace(plan, notes=[*plan.notes, *notes(requests, plan.workloads, series, hosts, inventory)])
-    if fields["turns"].boolean():
+    if settings["turns"]:
         plan = with_turns(plan)
     if fields["rounds"].value is None:
         plan = with_default_budget(plan)
@@ -179,20 +200,26 @@ class _Matrix:
             read_baseline(baseline, named, self._inventory)
         hosts: dict[str, Host] = {}
         baselines: dict[tuple[Shape, Stack], str] = {}
+        errors = ErrorList()
         for shape, example in self._examples.items():
             chooser = Baselines(example, self._tables[shape], named, self._inventory)
             for stack, requests in self._tables[shape].items():
-                _add_hosts(hosts, self._inventory, example, stack)
-                check_stack(hosts, self._inventory, example, stack, requests[0].entry)
-                baselines[shape, stack] = chooser.choose(stack, requests, baseline).name
+                with errors.collecting():
+                    _add_hosts(hosts, self._inventory, example, stack)
+                    check_stack(hosts, self._inventory, example, stack, requests[0].entry)
+                    baselines[shape, stack] = chooser.choose(stack, requests, baseline).name
         series = []
         for workload, shape in self._workloads:
             for stack, requests in self._tables[shape].items():
-                check_fit(hosts, self._inventory, workload, stack, requests[0].entry)
+                if (shape, stack) not in baselines:
+                    continue
+                with errors.collecting():
+                    check_fit(hosts, self._inventory, workload, stack, requests[0].entry)
                 target = hosts[stack.target]
                 series.append(
                     Series(workload.name, stack.name, baselines[shape, stack], target.machine, target.stage, stack)
                 )
+        errors.raise_if_any()
         return series, hosts
 
 
@@ -227,8 +254,7 @@ def _read_fields(experiment: ConfigValue) -> dict[str, ConfigValue]:
 
 def _read_smoke(setting: ConfigValue) -> dict[str, int]:
     """Return the most `rounds`, `boots` and `instances` at smoke scale."""
-    ceilings = {"rounds": SMOKE_ROUNDS, "boots": SMOKE_BOOTS, "instances": MOST_INSTANCES}
-    return ceilings | {key: value.integer(least=1) for key, value in setting.fields(ceilings).items()}
+    return _SMOKE_CEILINGS | {key: value.integer(least=1) for key, value in setting.fields(_SMOKE_CEILINGS).items()}
 
 
 def _descriptor_reader(
@@ -236,7 +262,7 @@ def _descriptor_reader(
 ) -> DescriptorReader:
     """Return a reader whose default time limits allow for the slowest of the requested stacks."""
     may_be_emulated = any(inventory.may_emulate(name) for request in requests for name in request.stack.targets)
-    most_instances = max(request.stack.instances for request in requests)
+    most_instances = max((request.stack.instances for request in requests), default=1)
     return DescriptorReader(time_limit, may_be_emulated, most_instances)
 
 

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..common.printable import printable
+from ..common.task_failures import cause_of, scrubbed
 
 CONNECTION_LOST = "Ansible lost its connection in this step. Its output has the cause."
-OUTPUT_HIDDEN = "The task hides its output, because that holds a key."
 LONGEST_CAUSE = 4000
 LABELS = {
     "os": "System",
@@ -66,17 +64,6 @@ def verdicts(tests: Sequence[HostTest], expected: Collection[str]) -> dict[str, 
     return {test.name: verdict(test) for test in tests}
 
 
-def cause_of(failure: Mapping[str, Any]) -> str:
-    """Return the name and the output of the task that made a step fail."""
-    if failure.get("is_hidden"):
-        return f"Task: {failure['task']}\n{OUTPUT_HIDDEN}"
-    result = failure["result"]
-    # A loop's own message says only that an item failed.
-    results = [item for item in result.get("results", ()) if isinstance(item, Mapping) and item.get("failed")]
-    texts = (str(each.get(key) or "").strip() for each in results or [result] for key in ("msg", "stdout", "stderr"))
-    return "\n".join([f"Task: {failure['task']}", *filter(None, texts)])
-
-
 def render(
     tests: Sequence[HostTest], expected: Sequence[str], versions: Mapping[str, str], secrets: Collection[str]
 ) -> str:
@@ -117,14 +104,3 @@ def _quoted(title: str, text: str) -> Iterator[str]:
     if len(text) > LONGEST_CAUSE:
         text = f"{text[: LONGEST_CAUSE // 2]}\n...\n{text[-LONGEST_CAUSE // 2 :]}"
     yield from ("", f"### {title}", "", *(f"    {line}" for line in text.splitlines()))
-
-
-def scrubbed(text: str, secrets: Collection[str]) -> str:
-    """Return a text without these secrets, private keys, logins in URLs, long base64, and control characters."""
-    for secret in sorted(filter(None, secrets), key=len, reverse=True):
-        text = text.replace(secret, "***")
-    text = re.sub(r"-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(-----END [A-Z ]*KEY-----|\Z)", "***", text, flags=re.DOTALL)
-    text = re.sub(r"(?<=://)[^/\s]*@", "***@", text)
-    # An Ignition config holds the host key in base64. A checksum is no secret.
-    text = re.sub(r"[A-Za-z0-9+/=]{70,}", lambda run: run[0] if re.fullmatch("[0-9a-f]+", run[0]) else "***", text)
-    return "\n".join(printable(line) for line in text.splitlines())

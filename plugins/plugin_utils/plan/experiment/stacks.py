@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
+from ...config.error_list import ErrorList
 from ...config.value import ConfigValue
 from ...model.plan import AUTO, NATIVE, PLACEMENTS, SUITES, Stack, Workload
 from ...runtimes import RuntimeSpec, runtime_specs
@@ -76,28 +77,11 @@ def read_stacks(
     """
     requests: list[RequestedStack] = []
     left_out: list[str] = []
+    errors = ErrorList()
     for entry in entries.each():
-        _refuse_misplaced(entry.fields())
-        required = ("runtime",) if "spread" in entry.fields() else ("target", "runtime")
-        fields = entry.fields(ENTRY_KEYS, required)
-        is_optional = "optional" in fields and fields["optional"].boolean()
-        if (
-            is_optional
-            and "target" in fields
-            and not any(inventory.has(item.text()) for item in fields["target"].each())
-        ):
-            continue
-        suites = (
-            tuple(suite.one_of(SUITES, "suite") for suite in fields["suites"].each()) if "suites" in fields else SUITES
-        )
-        chosen = tuple(fields["workloads"].each()) if "workloads" in fields else ()
-        axes = _read_axes(fields, inventory)
-        if "spread" in fields:
-            axes.insert(0, [one for item in fields["spread"].each() for one in read_spread(item, inventory, left_out)])
-        entry.check_combinations(len(requests) + math.prod(len(choices) for choices in axes), "stacks")
-        for stack in _multiply(axes, inventory, entry, left_out, is_optional):
-            shrunk = replace(stack, instances=most_instances) if stack.instances > most_instances else stack
-            requests.append(RequestedStack(shrunk, suites, fields.get("baseline"), entry, chosen))
+        with errors.collecting():
+            requests += _read_entry(entry, inventory, most_instances, len(requests), left_out)
+    errors.raise_if_any()
     if not requests:
         lacking = (
             item.text()
@@ -128,6 +112,27 @@ def read_field(key: str, setting: ConfigValue, inventory: Inventory) -> list[dic
     return [{key: value} for item in setting.each() for value in readers[key](item)]
 
 
+def _read_entry(
+    entry: ConfigValue, inventory: Inventory, most_instances: int, earlier: int, left_out: list[str]
+) -> Iterator[RequestedStack]:
+    """Yield the stacks of one entry. `earlier` is the number of those before it, and notes are added to `left_out`."""
+    _refuse_misplaced(entry.fields())
+    required = ("runtime",) if "spread" in entry.fields() else ("target", "runtime")
+    fields = entry.fields(ENTRY_KEYS, required)
+    is_optional = "optional" in fields and fields["optional"].boolean()
+    if is_optional and "target" in fields and not any(inventory.has(item.text()) for item in fields["target"].each()):
+        return
+    suites = tuple(suite.one_of(SUITES, "suite") for suite in fields["suites"].each()) if "suites" in fields else SUITES
+    chosen = tuple(fields["workloads"].each()) if "workloads" in fields else ()
+    axes = _read_axes(fields, inventory)
+    if "spread" in fields:
+        axes.insert(0, [one for item in fields["spread"].each() for one in read_spread(item, inventory, left_out)])
+    entry.check_combinations(earlier + math.prod(len(choices) for choices in axes), "stacks")
+    for stack in _multiply(axes, inventory, entry, left_out, is_optional):
+        shrunk = replace(stack, instances=most_instances) if stack.instances > most_instances else stack
+        yield RequestedStack(shrunk, suites, fields.get("baseline"), entry, chosen)
+
+
 def _first_with(key: str) -> RuntimeSpec:
     """Return the first runtime that has a field, which reads that field for all."""
     return next(runtime for runtime in runtime_specs().values() if key in runtime.fields)
@@ -135,7 +140,13 @@ def _first_with(key: str) -> RuntimeSpec:
 
 def _read_axes(fields: dict[str, ConfigValue], inventory: Inventory) -> list[list[dict[str, Any]]]:
     """Return the choices of each field of an entry, as from `read_field`. Refuses what its runtimes do not have."""
-    axes = {key: read_field(key, fields[key], inventory) for key in FIELD_KEYS if key in fields}
+    errors = ErrorList()
+    axes = {}
+    for key in FIELD_KEYS:
+        if key in fields:
+            with errors.collecting():
+                axes[key] = read_field(key, fields[key], inventory)
+    errors.raise_if_any()
     targets = [choice["target"] for choice in axes.get("target", ())] or inventory.targets
     names = {_runtime_on(target, choice["runtime"], inventory) for choice in axes["runtime"] for target in targets}
     runtimes = [runtime_specs()[name] for name in sorted(names)]

@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from ...config.error_list import ErrorList
 from ...config.value import ConfigValue
 from ...model.plan import Workload
 from .benchmarks import ASSUMED, Benchmark, Resources, Value, evaluate
@@ -31,10 +32,13 @@ class WorkloadReader:
         stay distinct if different labels select them.
         """
         found: dict[str, tuple[Workload, ConfigValue]] = {}
-        for entry, benchmark, choices in self._read_entries(entries):
-            for workload in self._multiply(entry, benchmark, choices):
-                key = (workload.benchmark, workload.parameters, workload.sized, workload.labels_among(labels))
-                found.setdefault(repr(key), (workload, entry))
+        errors = ErrorList()
+        for entry, benchmark, choices in self._read_entries(entries, errors):
+            with errors.collecting():
+                for workload in self._multiply(entry, benchmark, choices):
+                    key = (workload.benchmark, workload.parameters, workload.sized, workload.labels_among(labels))
+                    found.setdefault(repr(key), (workload, entry))
+        errors.raise_if_any()
         names: dict[str, Workload] = {}
         for workload, entry in found.values():
             if names.setdefault(workload.name, workload) is not workload:
@@ -66,19 +70,27 @@ class WorkloadReader:
             _check(entry, benchmark, resolved, "at smoke scale, which shrinks it: ")
         return replace(self.descriptors.workload(name, benchmark, resolved, entry), sized=sized)
 
-    def _read_entries(self, entries: ConfigValue) -> list[tuple[ConfigValue, Benchmark, dict[str, list[Value]]]]:
-        """Return each entry with its benchmark and its parameters' values, once for each benchmark that it names."""
+    def _read_entries(
+        self, entries: ConfigValue, errors: ErrorList
+    ) -> list[tuple[ConfigValue, Benchmark, dict[str, list[Value]]]]:
+        """Return each entry with its benchmark and its parameters' values, once for each benchmark that it names.
+
+        One that has a mistake is left out, and that is added to `errors`.
+        """
         found = []
         count = 0
         for entry in entries.each():
-            if isinstance(entry.value, str):
-                entry.fail(f"write this as {{benchmark: {entry.value}}}.")
-            for choice in entry.fields(required=["benchmark"])["benchmark"].each():
-                benchmark = self.benchmarks[choice.one_of(self.benchmarks, "benchmark")]
-                choices = self._choices(entry, benchmark)
+            of_entry = []
+            with errors.collecting():
+                if isinstance(entry.value, str):
+                    entry.fail(f"write this as {{benchmark: {entry.value}}}.")
+                for choice in entry.fields(required=["benchmark"])["benchmark"].each():
+                    benchmark = self.benchmarks[choice.one_of(self.benchmarks, "benchmark")]
+                    of_entry.append((entry, benchmark, self._choices(entry, benchmark)))
+            for *__, choices in of_entry:
                 count += math.prod(len(values) for values in choices.values())
-                entry.check_combinations(count, "workloads")
-                found.append((entry, benchmark, choices))
+            entry.check_combinations(count, "workloads")
+            found += of_entry
         return found
 
     def _choices(self, entry: ConfigValue, benchmark: Benchmark) -> dict[str, list[Value]]:
@@ -90,11 +102,14 @@ class WorkloadReader:
         ]
         fields = entry.fields(dict.fromkeys(["benchmark", *benchmark.parameters, "name"]), required)
         choices = {}
+        errors = ErrorList()
         for (name, parameter), variable in zip(benchmark.parameters.items(), benchmark.variables, strict=True):
             setting = entry.child(name, parameter.spec.get("default"))
             if variable in self.variables:
                 setting = ConfigValue(self.variables[variable], "variables", (variable,))
-            choices[name] = [parameter.read(item) for item in fields.get(name, setting).each()]
+            with errors.collecting():
+                choices[name] = [parameter.read(item) for item in fields.get(name, setting).each()]
+        errors.raise_if_any()
         return choices
 
     def _multiply(

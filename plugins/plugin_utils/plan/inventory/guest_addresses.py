@@ -7,7 +7,9 @@ import ipaddress
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from ...config.error_list import ErrorList
 from ...config.host_variables import HostVariables, read_address, read_interface
+from ...config.value import ConfigValue
 from ...config.variables import SUBNET_POSITION
 from ...model.plan import Hypervisor
 from ...providers import provider_specs
@@ -28,45 +30,80 @@ class Link:
         return "52:54:00:" + ipaddress.IPv4Address(self.address).packed[1:].hex(":")
 
 
-def links_of(guests: Sequence[HostVariables], hypervisor: Hypervisor) -> dict[str, Link]:
-    """Return the network settings of all guests of one hypervisor, by name. A guest without an address is given one."""
+def links_of(guests: Sequence[HostVariables], hypervisor: Hypervisor, errors: ErrorList) -> dict[str, Link]:
+    """Return the network settings of all guests of one hypervisor, by name. A guest without an address is given one.
+
+    A guest whose settings are wrong is left out, and the mistake is added to `errors`.
+    """
+    links = {}
     if hypervisor.network == "bridge":
-        return {variables.name: _bridged(variables) for variables in guests}
+        for variables in guests:
+            with errors.collecting():
+                links[variables.name] = _bridged(variables)
+        return links
+    subnet = ipaddress.IPv4Network(hypervisor.subnet)
+    addresses = _addresses_in_subnet(guests, hypervisor, errors)
+    for variables in guests:
+        if variables.name not in addresses:
+            continue
+        with errors.collecting():
+            if provider_specs()[hypervisor.kind].has_dhcp:
+                links[variables.name] = Link(addresses[variables.name])
+            else:
+                links[variables.name] = Link(
+                    addresses[variables.name], subnet.prefixlen, str(subnet[1]), _dns(variables)
+                )
+    return links
+
+
+def _addresses_in_subnet(guests: Sequence[HostVariables], hypervisor: Hypervisor, errors: ErrorList) -> dict[str, str]:
+    """Return the address of each guest in its host's own subnet: its guest_address, or else a free one."""
     # The subnet's first address is the host's.
     usable = [str(address) for address in ipaddress.IPv4Network(hypervisor.subnet).hosts()][1:]
-    chosen = {variables.name: address for variables in guests if (address := _fixed(variables, hypervisor, usable))}
+    chosen = {}
+    for variables in guests:
+        with errors.collecting():
+            if variables.has("guest_address"):
+                chosen[variables.name] = _given_address(variables.setting("guest_address"), hypervisor, usable)
+            elif variables.has(SUBNET_POSITION):
+                chosen[variables.name] = _address_in_matrix(variables, hypervisor, usable)
     for variables in sorted(guests, key=lambda variables: variables.name):
-        setting = variables.setting("guest_address")
-        if variables.name not in chosen:
-            # The address follows from the guest's name, not from its position, so that a new guest seldom moves
-            # another.
-            start = int(hashlib.sha256(variables.name.encode()).hexdigest(), 16) % len(usable)
-            free = [address for address in usable[start:] + usable[:start] if address not in chosen.values()]
+        if variables.has("guest_address") or variables.has(SUBNET_POSITION):
+            continue
+        # The address follows from the guest's name, not from its position, so that a new guest seldom moves another.
+        start = int(hashlib.sha256(variables.name.encode()).hexdigest(), 16) % len(usable)
+        free = [address for address in usable[start:] + usable[:start] if address not in chosen.values()]
+        with errors.collecting():
             if not free:
-                setting.fail(f"the host's host_{hypervisor.kind}_subnet, {hypervisor.subnet}, has no address left.")
+                variables.setting("guest_address").fail(
+                    f"the host's host_{hypervisor.kind}_subnet, {hypervisor.subnet}, has no address left."
+                )
             chosen[variables.name] = free[0]
-        if chosen[variables.name] not in usable:
-            setting.fail(f"the host's host_{hypervisor.kind}_subnet has only {usable[0]} to {usable[-1]} for guests.")
-    if provider_specs()[hypervisor.kind].has_dhcp:
-        return {name: Link(address) for name, address in chosen.items()}
-    subnet = ipaddress.IPv4Network(hypervisor.subnet)
-    return {
-        variables.name: Link(chosen[variables.name], subnet.prefixlen, str(subnet[1]), _dns(variables))
-        for variables in guests
-    }
+    return chosen
 
 
-def _fixed(variables: HostVariables, hypervisor: Hypervisor, usable: Sequence[str]) -> str | None:
-    """Return the address in its host's subnet that a guest was given, by the user or by its place in a matrix."""
-    setting = variables.setting("guest_address")
-    if variables.has("guest_address"):
-        if "/" in setting.text():
-            setting.fail(f"on a {hypervisor.network} network, give an address of {hypervisor.subnet} with no prefix.")
-        return read_address(setting)
-    position = variables.optional(SUBNET_POSITION, lambda number: number.integer(least=0))
-    if position is not None and position >= len(usable):
-        setting.fail(f"the host's host_{hypervisor.kind}_subnet, {hypervisor.subnet}, ends before this guest's place.")
-    return None if position is None else usable[position]
+def _given_address(setting: ConfigValue, hypervisor: Hypervisor, usable: list[str]) -> str:
+    """Return a guest_address, which must be among the `usable` ones of the host's own subnet."""
+    if "/" in setting.text():
+        setting.fail(
+            f"an address with a prefix is for a guest on a bridge, and its host's host_{hypervisor.kind}_network is "
+            f"{hypervisor.network}. Set that to bridge, or leave this out, or give one from {usable[0]} to "
+            f"{usable[-1]} with no prefix."
+        )
+    address = read_address(setting)
+    if address not in usable:
+        setting.fail(f"the host's host_{hypervisor.kind}_subnet has only {usable[0]} to {usable[-1]} for guests.")
+    return address
+
+
+def _address_in_matrix(variables: HostVariables, hypervisor: Hypervisor, usable: list[str]) -> str:
+    """Return the address that a guest has by its place in a matrix."""
+    position = variables.setting(SUBNET_POSITION).integer(least=0)
+    if position >= len(usable):
+        variables.setting("guest_address").fail(
+            f"the host's host_{hypervisor.kind}_subnet, {hypervisor.subnet}, ends before this guest's place."
+        )
+    return usable[position]
 
 
 def _bridged(variables: HostVariables) -> Link:

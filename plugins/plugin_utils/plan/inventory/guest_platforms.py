@@ -22,6 +22,11 @@ def check_boot(guest: Guest, variables: HostVariables, catalogue: Mapping[str, E
             f"with a DHCP server, and a guest_address with no prefix. "
             f"Or choose one of {_bootable(provider, catalogue)}."
         )
+    if guest.nic_model in system.get("lacks_nic_models", ()) and not variables.has("guest_image"):
+        usable = [model for model in provider.nic_models if model not in system["lacks_nic_models"]]
+        variables.setting("guest_nic_model").fail(
+            f"the kernel of {guest.system} has no driver for {guest.nic_model}. Choose one of {', '.join(usable)}."
+        )
     if provider.platform.boots_kernel:
         return
     for variable in ("guest_kernel", "guest_initrd", "guest_kernel_args"):

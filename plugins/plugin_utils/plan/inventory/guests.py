@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
@@ -14,6 +14,7 @@ from ...common.errors import LabError
 from ...common.names import DOMAIN_PREFIX
 from ...common.units import parse_rate
 from ...config.document import ROLES
+from ...config.error_list import ErrorList
 from ...config.host_variables import HostVariables
 from ...config.value import ConfigValue
 from ...config.variables import HOST_DEFAULTS
@@ -23,7 +24,9 @@ from .guest_addresses import Link, links_of
 from .guest_platforms import check_boot
 
 CACHES = ("none", "directsync", "writethrough", "writeback", "unsafe")
+PREALLOCATIONS = ("falloc", "full")
 MEBIBYTE = 1 << 20
+_ANY_LINK = Link("192.0.2.1")
 
 
 @dataclass(frozen=True)
@@ -69,22 +72,32 @@ def system_of(guest: Guest) -> System:
     return systems()[guest.system]
 
 
-def with_guests(hosts: dict[str, Host], variables_by_host: Mapping[str, HostVariables]) -> dict[str, Host]:
-    """Return the hosts, with the guest's settings and address filled in for each host that has a guest_os."""
+def with_guests(
+    hosts: dict[str, Host], variables_by_host: Mapping[str, HostVariables], errors: ErrorList
+) -> dict[str, Host]:
+    """Return the hosts, with the guest's settings and address filled in for each host that has a guest_os.
+
+    Mistakes are added to `errors`. A guest that has any, or whose host is not among `hosts`, is left out.
+    """
     by_hypervisor: dict[tuple[str, Hypervisor], list[HostVariables]] = {}
-    for variables in variables_by_host.values():
-        if variables.has("guest_os"):
-            parent_host = hosts[hosts[variables.name].lease_host]
-            by_hypervisor.setdefault((parent_host.name, _hypervisor(variables, parent_host)), []).append(variables)
+    unmade = [name for name in hosts if variables_by_host[name].has("guest_os")]
+    for name in unmade:
+        if parent_host := hosts.get(hosts[name].lease_host):
+            with errors.collecting():
+                hypervisor = _hypervisor(variables_by_host[name], parent_host)
+                by_hypervisor.setdefault((parent_host.name, hypervisor), []).append(variables_by_host[name])
     made: dict[str, Host] = {}
     for (__, hypervisor), guests in by_hypervisor.items():
-        links = links_of(guests, hypervisor)
-        made |= {
-            variables.name: _host(hosts[variables.name], variables, hypervisor, links[variables.name])
-            for variables in guests
-        }
-    _check_addresses_differ(made, variables_by_host)
-    return hosts | made
+        links = links_of(guests, hypervisor, errors)
+        for variables in guests:
+            with errors.collecting():
+                # A guest without a valid address still has its other settings checked.
+                host = _host(hosts[variables.name], variables, hypervisor, links.get(variables.name, _ANY_LINK))
+                if variables.name in links:
+                    made[variables.name] = host
+    _check_addresses_differ(made, variables_by_host, errors)
+    left_out = set(unmade) - made.keys()
+    return {name: made.get(name, host) for name, host in hosts.items() if name not in left_out}
 
 
 def _hypervisor(variables: HostVariables, parent_host: Host) -> Hypervisor:
@@ -122,47 +135,61 @@ def _host(host: Host, variables: HostVariables, hypervisor: Hypervisor, link: Li
 
 def _guest(variables: HostVariables, hypervisor: Hypervisor, link: Link) -> Guest:
     """Return a guest's settings from its variables, checked and adapted by its provider."""
-    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,49}", variables.name):
-        raise LabError(
-            f"inventory host {variables.name}: name a guest with up to 50 letters, digits, '.', '-' and '_'."
-        )
-    name = variables.setting("guest_os").one_of(systems(), "guest system")
-    system = systems()[name]
-    if system.needs_image and not variables.has("guest_image"):
-        variables.setting("guest_image").fail(f"the lab has no image of its own for {name}. Give a URL or a file.")
-    pinning = variables.optional("guest_pinning", _pinning) or []
-    cpus = variables.optional("guest_cpus", lambda setting: setting.integer(least=1, most=4096)) or len(pinning) or None
-    if pinning and len(pinning) != cpus:
-        variables.setting("guest_pinning").fail(f"name one of the host's CPUs for each of the {cpus} in guest_cpus.")
     provider = provider_specs()[hypervisor.kind]
-    bus = variables.optional(
-        "guest_disk_bus", lambda setting: setting.one_of(provider.disk_buses, f"bus under {provider.title}")
-    )
-    nic = variables.optional(
-        "guest_nic_model", lambda setting: setting.one_of(provider.nic_models, f"NIC model under {provider.title}")
-    )
+    errors = ErrorList()
+
+    def read(variable: str, reader: Callable[[ConfigValue], Any]) -> Any:
+        return errors.attempt(lambda: reader(variables.setting(variable)), None)
+
+    def read_if_set(variable: str, reader: Callable[[ConfigValue], Any]) -> Any:
+        return read(variable, reader) if variables.has(variable) else None
+
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,49}", variables.name):
+        errors.add(f"inventory host {variables.name}: name a guest with up to 50 letters, digits, '.', '-' and '_'.")
+    name = read("guest_os", lambda setting: setting.one_of(systems(), "guest system"))
+    if name and systems()[name].needs_image and not variables.has("guest_image"):
+        read(
+            "guest_image",
+            lambda unset: unset.fail(f"the lab has no image of its own for {name}. Give a URL or a file."),
+        )
+    pinning = read_if_set("guest_pinning", _pinning) or []
+    cpus = read_if_set("guest_cpus", lambda setting: setting.integer(least=1, most=4096)) or len(pinning) or None
+    if pinning and len(pinning) != cpus:
+        with errors.collecting():
+            variables.setting("guest_pinning").fail(
+                f"name one of the host's CPUs for each of the {cpus} in guest_cpus."
+            )
+    under = f"under {provider.title}"
+    bus = read_if_set("guest_disk_bus", lambda setting: setting.one_of(provider.disk_buses, f"bus {under}"))
+    nic = read_if_set("guest_nic_model", lambda setting: setting.one_of(provider.nic_models, f"NIC model {under}"))
+    user = read_if_set("guest_user", _user)
+    become = read_if_set("guest_become", lambda setting: setting.one_of(("sudo", "doas")))
+    settings = {
+        "memory": read_if_set("guest_memory", lambda setting: _whole_mebibytes(setting, 256 * MEBIBYTE)),
+        "disk_size": read("guest_disk_size", lambda setting: _whole_mebibytes(setting, 1 << 30)),
+        "system_disk_size": read("guest_system_disk_size", lambda setting: _whole_mebibytes(setting, 1 << 30)),
+        "preallocation": read("guest_preallocation", lambda setting: setting.one_of(PREALLOCATIONS, "preallocation")),
+        "disk_cache": read("guest_disk_cache", lambda setting: setting.one_of(CACHES, "cache mode")),
+        "nic_rate": read_if_set("guest_nic_rate", _rate),
+        "boot_timeout": read("guest_boot_timeout", lambda setting: setting.duration(least=1)),
+    }
+    errors.raise_if_any()
     guest = Guest(
+        **settings,
         system=name,
         domain=DOMAIN_PREFIX + variables.name,
         cpus=cpus,
-        memory=variables.optional("guest_memory", lambda setting: _whole_mebibytes(setting, 256 * MEBIBYTE)),
         pinning=pinning,
-        disk_size=_whole_mebibytes(variables.setting("guest_disk_size"), 1 << 30),
-        system_disk_size=_whole_mebibytes(variables.setting("guest_system_disk_size"), 1 << 30),
-        preallocation=variables.setting("guest_preallocation").one_of(("falloc", "full"), "preallocation"),
         disk_bus=bus or provider.disk_buses[0],
-        disk_cache=variables.setting("guest_disk_cache").one_of(CACHES, "cache mode"),
         nic_model=nic or provider.nic_models[0],
-        nic_rate=variables.optional("guest_nic_rate", _rate),
         network=hypervisor.network,
         address=link.address,
         prefix_length=link.prefix_length,
         gateway=link.gateway,
         dns=link.dns,
         mac=link.mac,
-        user=variables.optional("guest_user", _user) or system.user,
-        become=variables.optional("guest_become", lambda setting: setting.one_of(("sudo", "doas"))) or system.become,
-        boot_timeout=variables.setting("guest_boot_timeout").duration(least=1),
+        user=user or systems()[name].user,
+        become=become or systems()[name].become,
         hypervisor=provider.name,
         most_cpus=provider.most_cpus,
     )
@@ -206,18 +233,22 @@ def _user(setting: ConfigValue) -> str:
     return setting.text()
 
 
-def _check_addresses_differ(guests: Mapping[str, Host], variables_by_host: Mapping[str, HostVariables]) -> None:
+def _check_addresses_differ(
+    guests: Mapping[str, Host], variables_by_host: Mapping[str, HostVariables], errors: ErrorList
+) -> None:
     """Refuse a guest whose address another host has too. Only behind the NATs of two hosts may an address repeat."""
     owners: dict[tuple[str | None, str | None], str] = {
         (None, str(variables.values[variable])): variables.name
         for variables in variables_by_host.values()
         for variable in ("ansible_host", "layercost_lab_address")
-        if variables.name not in guests and variables.has(variable)
+        if not variables.has("guest_os") and variables.has(variable)
     }
     for name, host in guests.items():
         scope = host.lease_host if host.guest and host.guest.network == "nat" else None
         owner = owners.setdefault((scope, host.address), name)
-        if owner != name:
+        if owner == name:
+            continue
+        with errors.collecting():
             variables_by_host[name].setting("guest_address").fail(
                 f"{owner} has {host.address} too. Give the guest another, or its host another "
                 f"host_{host.guest_or_fail.hypervisor}_subnet."

@@ -8,10 +8,11 @@ import re
 import socket
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from ...common.errors import LabError, suggestion
+from ...config.error_list import ErrorList
 from ...config.host_variables import HostVariables, read_address, read_interface
 from ...config.value import ConfigValue
 from ...config.variables import check_spelling, intended_name
@@ -40,13 +41,31 @@ def lab_hosts(groups: Mapping[str, list[str]]) -> list[str]:
 class Inventory:
     """The lab's hosts, read from Ansible's groups and from `variables_of`, which returns one host's variables."""
 
-    def __init__(self, groups: Mapping[str, list[str]], variables_of: Callable[[str], dict[str, Any]]) -> None:
+    def __init__(
+        self,
+        groups: Mapping[str, list[str]],
+        variables_of: Callable[[str], dict[str, Any]],
+        errors: ErrorList | None = None,
+    ) -> None:
+        """Raises LabError with all mistakes, unless there is a list of `errors` to add them to.
+
+        An inventory with mistakes lacks the hosts that could not be read, and is good only for `check`.
+        """
+        found = ErrorList() if errors is None else errors
         self.groups = groups
         self._members = {group: set(groups.get(group, [])) for group in LAB_GROUPS}
-        self._variables = {name: HostVariables(name, variables_of(name)) for name in lab_hosts(groups)}
-        hosts = {name: self._host(name) for name in self._variables}
-        self.hosts = with_stages(with_guests(hosts, self._variables), self._variables)
-        self._check_namespaces_differ()
+        self._variables: dict[str, HostVariables] = {}
+        for name in lab_hosts(groups):
+            with found.collecting():
+                self._variables[name] = HostVariables(name, variables_of(name))
+        hosts = {}
+        for name in self._variables:
+            with found.collecting():
+                hosts[name] = self._host(name, found)
+        self.hosts = with_stages(with_guests(hosts, self._variables, found), self._variables, found)
+        self._check_namespaces_differ(found)
+        if errors is None:
+            found.raise_if_any()
 
     @cached_property
     def targets(self) -> Collection[str]:
@@ -85,6 +104,9 @@ class Inventory:
     def cluster(self) -> Cluster:
         return read_cluster(self.nodes)
 
+    def variables(self, name: str) -> HostVariables:
+        return self._variables[name]
+
     def has(self, name: str) -> bool:
         """Whether a name is that of a lab host, or of a group that has a host."""
         return name in self.hosts or bool(self.groups.get(name))
@@ -119,23 +141,32 @@ class Inventory:
         return [guest for guest in guests if guest.guest_or_fail.hypervisor == provider]
 
     def check(self, controller_variables: Collection[str]) -> None:
-        """Refuse an inventory that would be silently misread."""
-        check_spelling(controller_variables, "variables")
+        """Refuse an inventory that would be silently misread, with all of the reasons."""
+        errors = ErrorList()
+        with errors.collecting():
+            check_spelling(controller_variables, "variables")
         for group, members in self.groups.items():
             # A group such as lab_metal2 is no misspelling if its hosts are in lab_metal too.
             intended = intended_name(group, "lab_", LAB_GROUPS)
             if intended and not self._members[intended].issuperset(members):
-                raise LabError(f"inventory: unknown group '{group}'. {suggestion(group, LAB_GROUPS)}")
-        if not self.targets:
-            raise LabError(
+                errors.add(f"inventory: unknown group '{group}'. {suggestion(group, LAB_GROUPS)}")
+        if not errors and not any(self._members[group] for group in TARGET_GROUPS):
+            errors.add(
                 "inventory: no host is in lab_metal or lab_guests. Name an inventory with -i; "
                 "the collection's own inventories/local measures this computer."
             )
-        for name in self.hosts:
-            self._check_name(name)
-        for name in self.groups.get("lab_local", []):
-            self._check_local(name)
-        self._check_machines_differ()
+        for name, host in self.hosts.items():
+            checks: list[Callable[[str], object]] = [self._check_name, self.may_reboot]
+            if name in self._members["lab_local"]:
+                checks.append(self._check_local)
+            if host.lease_host == name:
+                checks.append(self.monitor)
+            for check in checks:
+                with errors.collecting():
+                    check(name)
+        with errors.collecting():
+            self._check_machines_differ()
+        errors.raise_if_any()
 
     def select(self, setting: ConfigValue, among: Collection[str], what: str) -> list[str]:
         """Return the hosts in `among` that a setting names: one host, or a group's members.
@@ -177,48 +208,60 @@ class Inventory:
             missing.fail(f"{address} is not a private address. Benchmark servers listen there only if you set this.")
         return replace(host, address=str(address))
 
-    def _host(self, name: str) -> Host:
-        check_spelling(self._variables[name].values, f"inventory host {name}")
+    def _host(self, name: str, errors: ErrorList) -> Host:
+        """Return a host. Raises LabError if its parent host or its hypervisors cannot be read.
+
+        Other mistakes are added to `errors`, so that its guests are still checked.
+        """
+        variables = self._variables[name]
+
+        def read_if_set(variable: str, reader: Callable[[ConfigValue], str]) -> str | None:
+            return errors.attempt(lambda: variables.optional(variable, reader), None)
+
+        with errors.collecting():
+            check_spelling(variables.values, f"inventory host {name}")
         is_guest = name in self._members["lab_guests"]
         is_local = name in self._members["lab_local"]
-        if is_guest and name in self._members["lab_metal"]:
-            raise LabError(f"inventory host {name}: it is in both lab_metal and lab_guests.")
-        if self._variables[name].has("guest_os") and not self._variables[name].has("guest_host"):
-            self._variables[name].setting("guest_host").fail(
-                "a guest with guest_os needs this: the host to make it on."
-            )
-        parent = self._parent_name(name) if self._variables[name].has("guest_host") else None
-        netns = self._variables[name].optional("layercost_netns", _namespace)
+        netns = read_if_set("layercost_netns", _namespace)
         for variable in ("layercost_netns", "layercost_lab_address"):
-            if is_local and not self._variables[name].has(variable):
-                self._variables[name].setting(variable).fail("a host in lab_local needs this.")
-        hypervisors = self._hypervisors(name, netns)
+            if is_local and not variables.has(variable):
+                with errors.collecting():
+                    variables.setting(variable).fail("a host in lab_local needs this.")
         # A host without a shell has no POSIX paths. Its provider reads layercost_data_dir itself.
-        lacks_shell = any(not provider_specs()[each.kind].has_shell for each in hypervisors)
-        directories = {
-            key: "" if lacks_shell else self._directory(name, f"layercost_{key}")
+        lacks_shell = any(name in self._members[spec.group] for spec in provider_specs().values() if not spec.has_shell)
+        settings: dict[str, Any] = {
+            key: "" if lacks_shell else errors.attempt(partial(self._directory, name, f"layercost_{key}"), "")
             for key in ("data_dir", "state_dir", "lease_dir")
         }
+        private_socket = f"unix:///run/layercost-docker/{netns}/default/docker.sock"
+        settings |= {
+            "docker_host": private_socket if is_local else errors.attempt(lambda: self._socket(name), ""),
+            "allow_disruption": errors.attempt(variables.setting("layercost_allow_disruption").boolean, False),
+            "address": read_if_set("layercost_lab_address", read_address),
+            "macvlan_parent": read_if_set("layercost_macvlan_parent", ConfigValue.text),
+            "macvlan_address": read_if_set("layercost_macvlan_address", read_interface),
+        }
+        if not (variables.has("guest_host") or lacks_shell):
+            settings["tuning"] = errors.attempt(lambda: read_tuning(variables), None)
+        if name in self._members[NODE_GROUP]:
+            settings["node"] = errors.attempt(lambda: self._node(name), None)
+        if is_guest and name in self._members["lab_metal"]:
+            raise LabError(f"inventory host {name}: it is in both lab_metal and lab_guests.")
+        if variables.has("guest_os") and not variables.has("guest_host"):
+            variables.setting("guest_host").fail("a guest with guest_os needs this: the host to make it on.")
+        parent = self._parent_name(name) if variables.has("guest_host") else name
+        hypervisors = self._hypervisors(name, netns)
         return Host(
+            **settings,
             name=name,
-            machine=self._machine(parent or name, name),
+            machine=errors.attempt(lambda: self._machine(parent, name), parent),
             is_target=is_guest or name in self._members["lab_metal"],
             is_guest=is_guest,
-            lease_host=parent or name,
-            data_dir=directories["data_dir"],
-            state_dir=directories["state_dir"],
-            lease_dir=directories["lease_dir"],
-            docker_host=f"unix:///run/layercost-docker/{netns}/default/docker.sock" if is_local else self._socket(name),
+            lease_host=parent,
             has_private_docker=is_local,
-            allow_disruption=self._variables[name].setting("layercost_allow_disruption").boolean(),
             netns=netns,
-            address=self._variables[name].optional("layercost_lab_address", read_address),
-            macvlan_parent=self._variables[name].optional("layercost_macvlan_parent", ConfigValue.text),
-            macvlan_address=self._variables[name].optional("layercost_macvlan_address", read_interface),
             hypervisor=next(iter(hypervisors), None),
             hypervisors=hypervisors,
-            tuning=None if parent or lacks_shell else read_tuning(self._variables[name]),
-            node=self._node(name) if name in self._members[NODE_GROUP] else None,
         )
 
     def _node(self, name: str) -> str:
@@ -253,6 +296,8 @@ class Inventory:
             setting.fail("a host in lab_metal is nobody's guest. Move it to lab_guests.")
         parent = setting.text()
         if parent not in self._variables:
+            if any(parent in members for members in self._members.values()):
+                setting.fail(f"the variables of '{parent}' cannot be read.")
             if parent in self.groups.get("all", []):
                 setting.fail(f"'{parent}' is in no lab group. Put it in lab_metal, or in lab_kvm or the like.")
             setting.one_of([host for host in self._variables if host != name], "lab host")
@@ -335,17 +380,18 @@ class Inventory:
     def _is_controller(self, name: str) -> bool:
         return self._variables[name].values.get("ansible_connection") in ("local", "ansible.builtin.local")
 
-    def _check_namespaces_differ(self) -> None:
+    def _check_namespaces_differ(self, errors: ErrorList) -> None:
         """Refuse two hosts of the local lab that have the same namespace, or the same address on one switch."""
         owners: dict[tuple[str, object], str] = {}
         for host in self.hosts.values():
-            if not host.in_local_lab:
+            if not (host.in_local_lab and host.netns and host.address):
                 continue
-            switch = self.switch(host.name)
-            for variable, value in (("layercost_netns", host.netns), ("layercost_lab_address", (switch, host.address))):
-                owner = owners.setdefault((variable, value), host.name)
-                if owner != host.name:
-                    self._variables[host.name].setting(variable).fail(f"the host {owner} has the same.")
+            with errors.collecting():
+                address = self.switch(host.name), host.address
+                for variable, value in (("layercost_netns", host.netns), ("layercost_lab_address", address)):
+                    owner = owners.setdefault((variable, value), host.name)
+                    if owner != host.name:
+                        self._variables[host.name].setting(variable).fail(f"the host {owner} has the same.")
 
 
 def _namespace(setting: ConfigValue) -> str:

@@ -6,18 +6,23 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from ...common.errors import LabError
+from ...config.error_list import ErrorList
 from ...config.host_variables import HostVariables
 from ...model.plan import LINUX, Host, Series
 from ...providers import has_shell, provider_specs
 from ...providers.boots import boots_by_stage, possible_boots, stage_of, switchable_provider
 
 
-def with_stages(hosts: Mapping[str, Host], variables_by_host: Mapping[str, HostVariables]) -> dict[str, Host]:
-    """Return the hosts, each with the stage in which it runs benchmarks."""
-    return {
-        name: replace(host, stage=_stage(host, hosts[host.lease_host], variables_by_host[name]))
-        for name, host in hosts.items()
-    }
+def with_stages(
+    hosts: Mapping[str, Host], variables_by_host: Mapping[str, HostVariables], errors: ErrorList
+) -> dict[str, Host]:
+    """Return the hosts, each with the stage in which it runs benchmarks. Mistakes are added to `errors`."""
+    staged = {}
+    for name, host in hosts.items():
+        if host.lease_host in hosts:
+            with errors.collecting():
+                staged[name] = replace(host, stage=_stage(host, hosts[host.lease_host], variables_by_host[name]))
+    return staged
 
 
 def _stage(host: Host, parent_host: Host, variables: HostVariables) -> str:

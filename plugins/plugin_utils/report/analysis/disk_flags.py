@@ -6,11 +6,11 @@ import math
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from ...common.number_format import readable_percent
 from ...model import flags
 from ...model.flags import Flag
 from ...stats.overhead import Row
 from ..model import Results, series_name
-from ..number_format import readable_percent
 from .flags import shortened
 from .withholding import beats_own_host, is_cached
 

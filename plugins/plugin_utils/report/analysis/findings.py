@@ -9,12 +9,12 @@ import itertools
 from collections.abc import Iterator
 from typing import TypedDict
 
+from ...common.number_format import readable_interval, readable_number, readable_percent
 from ...common.units import approximate_duration
 from ...stats.boots import LEAST_BOOTS
 from ...stats.overhead import Row
 from ...stats.verdicts import EQUIVALENT_MIN_ROUNDS, has_verdict, is_withheld
 from ..model import Results
-from ..number_format import readable_interval, readable_number, readable_percent
 from .layer_findings import chain_finding, layer_findings, nesting_finding, placement_findings
 from .layers import CostBreakdown, Nesting
 from .saturation import Saturation

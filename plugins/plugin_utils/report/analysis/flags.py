@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from ...model import flags
-from ...model.flags import Flag, FlagType
+from ...model.flags import ENOUGH_ROUNDS, Flag, FlagType
 from ...model.plan import LINUX_AFTER
 from ...stats.boots import LEAST_BOOTS
 from ...stats.intervals import outliers
@@ -16,7 +16,6 @@ from ...stats.verdicts import shows_difference
 from ..model import Results, series_name
 from .drift import Drift
 
-ENOUGH_ROUNDS = 10
 _LISTED = 5
 
 _DETAILS = {

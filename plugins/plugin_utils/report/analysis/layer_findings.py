@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ...common.number_format import readable_interval, readable_percent
 from ...stats.verdicts import has_verdict, shows_difference
 from ..model import Results
-from ..number_format import readable_interval, readable_percent
 from .layers import CostBreakdown, Factor, Nesting
 from .wording import counted, distance_from_zero_pct, listed, overhead_text, verdict_counts
 

@@ -6,13 +6,13 @@ import math
 from collections.abc import Iterator
 from typing import TypedDict
 
+from ...common.number_format import readable_number
 from ...model import flags
 from ...model.flags import Flag
 from ...stats.overhead import Row
 from ...stats.precision import precision_pct, rounds_for
 from ...stats.verdicts import is_withheld
 from ..model import Results
-from ..number_format import readable_number
 
 
 class Precision(TypedDict):

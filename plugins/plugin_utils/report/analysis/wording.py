@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from ...common.number_format import readable_interval, readable_percent
 from ...stats.overhead import Row
 from ...stats.verdicts import Judged, has_verdict
-from ..number_format import readable_interval, readable_percent
 from .layers import Factor
 
 

@@ -6,11 +6,11 @@ import itertools
 import os
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
+from ...common.number_format import readable_interval, readable_percent, readable_quantities
 from ...common.printable import printable
 from ...monitor.metrics import POWER_SOURCES, is_monitored
 from ...stats.overhead import Row
 from ...stats.totals import FAIRNESS, is_of_one_instance
-from ..number_format import readable_interval, readable_percent, readable_quantities
 from .verdict_text import verdict_mark, verdict_text
 
 WIDTH = 100

@@ -6,12 +6,12 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from ...common.number_format import readable_interval, readable_percent
 from ...common.printable import printable
 from ...stats.overhead import Row
 from ..analysis.flags import headline_drifts
 from ..build import Report
 from ..model import Failure, series_name
-from ..number_format import readable_interval, readable_percent
 from .files import OUTPUTS, PAGES
 from .remarks import extent, failure_remarks, flag_remarks, not_run_remarks, repeat_remarks, unmeasured_remarks
 from .tables import WIDTH, workload_tables

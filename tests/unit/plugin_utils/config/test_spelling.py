@@ -100,8 +100,8 @@ def test_nothing_that_the_collection_sets_or_declares_is_refused():
 
 
 def test_a_name_that_is_near_nothing_has_no_effect():
-    names = ["layercost_rounds", "bench_fio_runtime", "bench_press", "report_email", "layercost_run"]
-    assert unknown(names, FAMILIES) == ["layercost_rounds", "bench_fio_runtime"]
+    names = ["layercost_colour", "bench_fio_runtime", "bench_press", "report_email", "layercost_run"]
+    assert unknown(names, FAMILIES) == ["layercost_colour", "bench_fio_runtime"]
 
 
 def test_the_users_own_benchmarks_count_unless_they_are_broken(tmp_path):

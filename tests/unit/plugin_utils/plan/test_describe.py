@@ -38,6 +38,7 @@ def test_the_whole_text():
         "        The estimates here are for 8 CPUs and 32 MiB of cache.",
         "  - stream size=1g: threads.",
         "  - stream size=2g: threads.",
+        "Reboot: None. No machine reboots for the trials.",
         "",
         "Host lab1, on machine lab1, needs about 6.0 GiB of memory and 1.3 GiB of disk.",
         "  - Installs Docker if it is missing, and starts it if it is stopped. Brings its own Python if need",

@@ -6,6 +6,7 @@ from collections import Counter
 from pathlib import Path
 
 from ansible_collections.layercost.lab.plugins.plugin_utils.common.errors import LabError
+from ansible_collections.layercost.lab.plugins.plugin_utils.config.error_list import messages_of
 from ansible_collections.layercost.lab.plugins.plugin_utils.config.value import ConfigValue
 from ansible_collections.layercost.lab.plugins.plugin_utils.model.journal import Journal
 from ansible_collections.layercost.lab.plugins.plugin_utils.model.plan import PLACEMENTS, Plan
@@ -90,7 +91,7 @@ def test_any_value_in_any_place_gives_a_plan_or_a_refusal_that_names_its_source(
     try:
         plan = make_plan(ConfigValue(experiment, "test"), KUBERNETES_LAB, BENCHMARKS)
     except LabError as error:
-        assert str(error).startswith("test")
+        assert all(message.startswith("test") for message in messages_of(error))
     else:
         assert f"Trials: {plan.trial_count}," in describe(plan)
         json.dumps(plan.to_json(), allow_nan=False)

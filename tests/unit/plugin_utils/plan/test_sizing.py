@@ -7,7 +7,7 @@ from types import MappingProxyType
 import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.common.errors import LabError
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.hosts.hardware import hardware_in
-from ansible_collections.layercost.lab.plugins.plugin_utils.engine.hosts.preflight import preflight
+from ansible_collections.layercost.lab.plugins.plugin_utils.engine.hosts.readiness import record_ready
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.run import lifecycle
 from ansible_collections.layercost.lab.plugins.plugin_utils.model.hardware import Hardware
 from ansible_collections.layercost.lab.plugins.plugin_utils.model.needs import HostNeeds
@@ -139,7 +139,7 @@ def test_a_silent_virtual_machine_of_the_users_is_refused_if_it_has_fewer_cpus_t
     planned = sized("{target: [big, own], runtime: native}", "stream", {"big": SERVER, "own": None})
     run = lifecycle.start(tmp_path, planned, {}, 1, os.getpid())
     with pytest.raises(LabError, match="count on 64 CPUs, and it has 2"):
-        preflight(run, planned.hosts["own"], HostNeeds(), environment())
+        record_ready(run, planned.hosts["own"], HostNeeds(), environment())
 
 
 def test_smoke_scale_shrinks_what_the_machine_gives():
@@ -156,7 +156,7 @@ def test_a_machine_that_was_down_takes_no_part_until_a_resume_and_the_others_kee
     first = sized(stacks, "stream", {"big": None, "small": DESKTOP})
     run = lifecycle.start(tmp_path, first, {}, 1, os.getpid())
     with pytest.raises(LabError, match="did not answer when the benchmarks were sized"):
-        preflight(run, first.hosts["big"], HostNeeds(), environment(addresses=["10.0.0.1"]))
+        record_ready(run, first.hosts["big"], HostNeeds(), environment(addresses=["10.0.0.1"]))
     later = sized(stacks, "stream", kept_answers(first, {"big": SERVER, "small": Hardware(2, MIB, MIB)}))
     lifecycle.check_resumable(run, later, None, os.getpid())
     assert [parameters(later, name)["threads"] for name in ("whole", "small")] == [64, 4]

@@ -10,8 +10,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from ....common.number_format import readable_quantities
 from ....common.printable import printable
-from ...number_format import readable_quantities
 from ..page.colours import FAINT, GRID, INK, SERIES
 from ..page.document import Figure
 

@@ -11,9 +11,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+from ....common.number_format import readable_percent
 from ....stats.overhead import Row
 from ...build import Report
-from ...number_format import readable_percent
 from ..page.colours import BETTER, EQUIVALENT, FAINT, GRID, INK, ON_DARK, ON_LIGHT, WORSE
 from ..page.document import Figure
 from .canvas import MAX_ROWS, legend_below, row_axes, to_svg_figure, wrapped

@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from ....common.number_format import readable_interval, readable_number, readable_percent, readable_quantities
 from ....model import flags
 from ....stats.overhead import Row
 from ...analysis.environments import Difference
@@ -13,7 +14,6 @@ from ...analysis.layers import Factor, layer_order
 from ...analysis.suites import SuiteRank
 from ...analysis.variability import Variability
 from ...build import Report
-from ...number_format import readable_interval, readable_number, readable_percent, readable_quantities
 from ..remarks import extent, failure_remarks, flag_remarks, not_run_remarks, repeat_remarks, unmeasured_remarks
 from ..tables import main_metrics, overhead_cells
 from ..verdict_text import reason_notes, reason_text, verdict_text

@@ -102,7 +102,7 @@ def test_conflicting_baselines_name_both_places():
 )
 def test_a_wrong_baseline_is_refused(baseline, message):
     stacks = "{target: lab1, runtime: native, client: local}, {target: lab1, runtime: docker, client: loadgen}"
-    assert refusal(baselines, stacks, "netperf", f"baseline: {baseline}").startswith(f"test, {message}")
+    assert f"test, {message}" in refusal(baselines, stacks, "netperf", f"baseline: {baseline}")
 
 
 def test_a_baseline_that_no_stack_uses_is_checked_too():

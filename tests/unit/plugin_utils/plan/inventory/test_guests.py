@@ -136,7 +136,7 @@ def test_the_plan_says_what_changes_and_warns_of_an_ended_system():
     hosts = lab({"host_tuning_turbo": False}, guest_os="rancheros", guest_nic_rate="100mbit", guest_pinning="2-3")
     text = " ".join(describe(plan("{target: vm, runtime: docker}", more="reset: true", lab=hosts)).split())
     for words in (
-        "as layercost-vm, from rancheros, with 2 CPUs (pinned to 2,3)",
+        "under KVM as layercost-NAME, with 2 CPUs (pinned to 2,3)",
         "limited to 100 Mbit/s",
         "Sets turbo to false, until `teardown`.",
         "starts libvirt if it is stopped. Needs KVM.",

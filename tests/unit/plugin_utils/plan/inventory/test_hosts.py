@@ -55,7 +55,7 @@ def test_a_name_that_resolves_to_a_private_address_serves_as_the_lab_address():
         ("layercost_machine", "''", "expected text"),
         ("layercost_allow_disruption", "sure", "expected true or false"),
         ("layercost_docker_host", "'tcp://192.0.2.1'", "must be on the host itself"),
-        ("layercost_lab_address", "10.0.0.1/24", "not an IPv4 address"),
+        ("layercost_lab_address", "10.0.0.1/24", "Leave the prefix out"),
         ("layercost_lab_address", "0.0.0.0", "name one address"),
         ("layercost_macvlan_address", "10.0.0.9", "with its network's prefix"),
         ("layercost_netns", "../x", "up to 32 letters"),

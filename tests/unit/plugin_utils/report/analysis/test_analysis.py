@@ -6,10 +6,10 @@ import random
 from dataclasses import replace
 
 import pytest
+from ansible_collections.layercost.lab.plugins.plugin_utils.common.number_format import readable_number
 from ansible_collections.layercost.lab.plugins.plugin_utils.model.samples import Sample
 from ansible_collections.layercost.lab.plugins.plugin_utils.report.build import build_report, read_results
 from ansible_collections.layercost.lab.plugins.plugin_utils.report.model import Results
-from ansible_collections.layercost.lab.plugins.plugin_utils.report.number_format import readable_number
 from ansible_collections.layercost.lab.plugins.plugin_utils.stats.overhead import one_baseline
 from ansible_collections.layercost.lab.plugins.plugin_utils.stats.score import score_rows
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import inventory, plan, stack_names

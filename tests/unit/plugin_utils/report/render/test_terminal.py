@@ -1,5 +1,5 @@
 import pytest
-from ansible_collections.layercost.lab.plugins.plugin_utils.report.number_format import (
+from ansible_collections.layercost.lab.plugins.plugin_utils.common.number_format import (
     readable_interval,
     readable_percent,
     readable_quantities,
