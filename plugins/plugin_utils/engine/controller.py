@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import socket
 from functools import cache
 from pathlib import Path
 
@@ -14,6 +15,14 @@ def boot_id() -> str:
         return Path("/proc/sys/kernel/random/boot_id").read_text().strip()
     except OSError:
         return ""
+
+
+@cache
+def computer_id() -> str:
+    """Return a hash that stands for the controller in all of its boots."""
+    machine_id = Path("/etc/machine-id")
+    text = machine_id.read_text() if machine_id.exists() else ""
+    return hashlib.sha256(f"{text} {socket.gethostname()}".encode()).hexdigest()[:12]
 
 
 @cache

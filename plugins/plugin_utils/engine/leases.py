@@ -93,11 +93,11 @@ class LeaseOwner:
 
 
 class StillLeased(LabError):
-    """A machine's lease did not become free in time. `run` is the run that holds it."""
+    """A machine's lease did not become free in time. `holder` has it."""
 
-    def __init__(self, message: str, run: str) -> None:
+    def __init__(self, message: str, holder: LeaseOwner) -> None:
         super().__init__(message)
-        self.run = run
+        self.holder = holder
 
 
 class LeaseWaiter:
@@ -123,7 +123,9 @@ class LeaseWaiter:
         waited = time.monotonic() - self._since
         if waited >= self._limit:
             limit = approximate_duration(self._limit)
-            raise StillLeased(f"{held}, and was not free within {limit} (layercost_lease_wait).", run)
+            raise StillLeased(
+                f"{held}, and was not free within {limit} (layercost_lease_wait).", LeaseOwner.parse(holder)
+            )
         shortest, longest = POLL_SECONDS
         time.sleep(min(max(shortest, waited / 10), longest))
 
@@ -142,22 +144,22 @@ def release(host: Host, owner: LeaseOwner) -> Steps[None]:
     yield _lease_step(host, owner, "release_held_lease")
 
 
-def holding_run(host: Host, owner: LeaseOwner) -> Steps[str]:
-    """Return the id of the run that holds a host's lease, or an empty string if it is free or its holder is gone.
+def lease_holder(host: Host, owner: LeaseOwner) -> Steps[LeaseOwner | None]:
+    """Return who holds a host's lease, or None if it is free or its holder is gone.
 
     A host with no shell can be asked only by taking the lease, which is then released again.
     """
     if has_shell(host):
         holder = (yield _lease_step(host, owner, "check_lease_free")).checked().facts.get("busy")
         if holder is None or owner.may_replace(LeaseOwner.parse(holder)):
-            return ""
-        return LeaseOwner.parse(holder).run
+            return None
+        return LeaseOwner.parse(holder)
     try:
         yield from take(host, owner, LeaseWaiter(0, lambda __: None))
     except StillLeased as refusal:
-        return refusal.run
+        return refusal.holder
     yield from release(host, owner)
-    return ""
+    return None
 
 
 def leasing(host: Host, owner: LeaseOwner, waiter: LeaseWaiter, work: Steps[T]) -> Steps[T]:

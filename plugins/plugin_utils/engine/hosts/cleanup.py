@@ -2,24 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from typing import NamedTuple
 
 from ...common.errors import LabError
 from ...common.names import CLIENT_NAMESPACE, TOOLBOX_DIR, WORK_DIR
 from ...model.plan import Host
+from ...providers import has_shell
 from ...remote.script import REMOVE, Reply, Script
 from ...remote.steps import Command, Steps, script_text
 from ...runtimes import runtime_specs
-from .. import shell
-from ..leases import LeaseOwner, holding_run
+from .. import controller, shell
+from ..leases import LeaseOwner, lease_holder
+from .run_marks import marks_on
 
 TIMEOUT = 600
 
 
-def clean_up(host: Host, execute: Callable[[Script], Reply], check_mode: bool) -> Reply:
+def clean_up(host: Host, execute: Callable[[Script], Reply], check_mode: bool, ended: Collection[str] = ()) -> Reply:
     """End the trials' processes and containers on a Linux host, and delete its work directory and namespaces.
 
-    Raises LabError if a run is measuring there.
+    Raises LabError if a run is measuring there. The lease of a run that has `ended` is taken over.
     """
     owner = _owner(host)
     variables = {
@@ -55,19 +58,41 @@ def clean_up(host: Host, execute: Callable[[Script], Reply], check_mode: bool) -
         holder = reply.facts.get("busy")
         if holder is None:
             return reply
-        if holder == abandoned or not owner.may_replace(LeaseOwner.parse(holder)):
-            raise refusal(host, LeaseOwner.parse(holder).run)
+        other = LeaseOwner.parse(holder)
+        if holder == abandoned or not (other.run in ended or owner.may_replace(other)):
+            raise LabError(_refusal(host, other.run, other.process))
         abandoned = holder
 
 
-def measuring_run(host: Host) -> Steps[str]:
-    """Return the id of the run that is measuring on a host, or an empty string if there is none."""
-    return holding_run(host, _owner(host))
+class Runs(NamedTuple):
+    """The sentence that refuses a clean-up because a run uses the host, or none; and the runs that are over."""
+
+    refusal: str
+    ended: set[str]
 
 
-def refusal(host: Host, run: str) -> LabError:
-    """Return the error for a clean-up that is refused because a run is measuring on the host."""
-    return LabError(f"The run {run} is measuring on {host.name}. Let it end, or stop it.")
+def runs_on(host: Host, playbook: str, ended_run: str, check_mode: bool) -> Steps[Runs]:
+    """Return which runs use a host. `playbook` is the caller's identity, and `ended_run` the user's word on one."""
+    marks = yield from marks_on(host)
+    unended = [mark for mark in marks if not mark.has_ended(playbook, ended_run)]
+    ended = {ended_run, *(mark.run for mark in marks)} - {"", *(mark.run for mark in unended)}
+    # Of a run whose mark is stale, only the lease says whether it still measures.
+    if live := [mark for mark in unended if not mark.is_stale()]:
+        return Runs(_refusal(host, live[0].run, live[0].process), ended)
+    # On a host with no shell, asking takes the lease, which check mode must not do.
+    if has_shell(host) or not check_mode:
+        holder = yield from lease_holder(host, _owner(host))
+        if holder and holder.run not in ended:
+            return Runs(_refusal(host, holder.run, holder.process), ended)
+    return Runs("", ended)
+
+
+def _refusal(host: Host, run: str, process: str) -> str:
+    """Return the words that refuse a clean-up because of a run, whose controller has a process of this identity."""
+    refusal = f"The run {run} is measuring on {host.name}"
+    if controller.is_alive(process):
+        return f"{refusal}, in this computer's process {process.split('.')[1]}. Let it end, or stop it."
+    return f"{refusal}, from another controller. Let it end. If it is over, add -e layercost_ended_run={run}"
 
 
 def _owner(host: Host) -> LeaseOwner:

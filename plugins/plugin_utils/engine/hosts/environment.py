@@ -108,6 +108,7 @@ def _observing_script(host: Host, needs: HostNeeds) -> Script:
     data_sets_dir = f"{variables['trials_dir']}/{names.DATA_SET_DIR}"
     commands = [
         Command(host.name, "observe_system"),
+        Command(host.name, "observe_addresses"),
         *boot_detection_commands(host),
         Command(host.name, "observe_work_dir"),
         *(Command(host.name, "observe_toolbox", [family]) for family in needs.toolboxes),
@@ -133,13 +134,26 @@ def _making_client_namespace(host: Host, link: ClientLink, toolbox: str) -> Comm
 def read_environment(host: Host, needs: HostNeeds, reply: Reply) -> dict[str, Any]:
     """Return a Linux host's environment, from its reply to the observing script."""
     facts = reply.facts
+    has_other_workloads = int(facts["other_workloads"]) > int(facts["own_workloads"]) + needs.guests
+    environment = read_system(host, reply, has_other_workloads) | {
+        "data": read_directory(facts, "work") | {"is_own_disk": facts["work.device"] != facts["work.outer_device"]},
+        "toolboxes": {
+            family: {"name": facts[f"toolbox.{family}"], **json.loads(reply.text(f"toolbox.{family}"))}
+            for family in needs.toolboxes
+        },
+    }
+    return _with_runtimes(host, needs, facts, environment)
+
+
+def read_system(host: Host, reply: Reply, has_other_workloads: bool) -> dict[str, Any]:
+    """Return the part of a Linux host's environment that it has before it is provisioned."""
+    facts = reply.facts
     cpu = _table(reply.text("cpuinfo"))
     memory = {key: int(value.split()[0]) * 1024 for key, value in _table(reply.text("meminfo")).items()}
-    has_other_workloads = int(facts["other_workloads"]) > int(facts["own_workloads"]) + needs.guests
     allowed = cpu_set(facts["allowed_cpus"])
     cores = read_cores(reply.text("topology"), allowed)
     limits = _inherited_limits(reply.text("limits"), memory["MemTotal"])
-    environment = {
+    return {
         "machine": host.machine,
         "boot_id": facts["boot_id"],
         "os": facts["os"] or None,
@@ -170,19 +184,13 @@ def read_environment(host: Host, needs: HostNeeds, reply: Reply) -> dict[str, An
         },
         "addresses": re.findall(r" inet ([0-9.]+)", reply.text("addresses")),
         "bridge_netfilter": facts.get("bridge_netfilter") == "1",
-        "data": read_directory(facts, "work") | {"is_own_disk": facts["work.device"] != facts["work.outer_device"]},
         "loaded": {whose: int(facts.get(f"loaded.{whose}", 0)) * 1024 for whose in ("ours", "all")},
         "hypervisor": None,
         "guest": None,
         "has_other_tenants": has_other_workloads,
         # The local lab shares the page cache with everything else on the user's computer.
         "may_drop_caches": host.allow_disruption or not (has_other_workloads or host.in_local_lab),
-        "toolboxes": {
-            family: {"name": facts[f"toolbox.{family}"], **json.loads(reply.text(f"toolbox.{family}"))}
-            for family in needs.toolboxes
-        },
     }
-    return _with_runtimes(host, needs, facts, environment)
 
 
 def _turbo(facts: dict[str, str]) -> bool | None:

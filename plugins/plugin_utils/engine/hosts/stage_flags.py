@@ -77,7 +77,7 @@ def _unmatched_settings(name: str, hosts: Hosts, environments: Hosts, needs: Hos
     guest = hosts[name]
     if not guest["is_guest"] or guest["stage"] == LINUX:
         return
-    # The preflight has refused a hypervisor whose settings it could read, and found to differ.
+    # readiness.py has refused a hypervisor whose settings it could read, and found to differ.
     beneath = environments.get(f"{guest['lease_host']}/{guest['stage']}") or environments.get(guest["lease_host"], {})
     under_linux = (host for host in hosts.values() if host["is_target"] and host["stage"] == LINUX)
     for metal in dict.fromkeys(host["lease_host"] for host in under_linux):

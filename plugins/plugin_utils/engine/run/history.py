@@ -22,6 +22,8 @@ class History:
         self.last_entry: Entry | None = None
         # For each workload and stack with a trial since the last resume, whether any of those has succeeded.
         self._has_succeeded: dict[tuple[str, str], bool] = {}
+        # For those, the errors of each failed trial.
+        self._errors: dict[tuple[str, str], list[list[str]]] = defaultdict(list)
         for entry in entries:
             self._note(entry)
 
@@ -34,6 +36,11 @@ class History:
     def tries(self, series: Series) -> Tries:
         """Return the tries of the group that a series belongs to."""
         return self.groups[GroupKey(series.machine, series.stage, series.workload)]
+
+    def first_errors(self, series: Series) -> list[list[str]]:
+        """Return the errors of each of a series' trials since the last resume, unless one of those has succeeded."""
+        key = series.workload, series.stack
+        return [] if self._has_succeeded.get(key) else self._errors[key]
 
     def is_due(self, trials: Sequence[Trial]) -> bool:
         """Whether a round must run. `trials` are those of its trials that can.
@@ -60,3 +67,5 @@ class History:
         if entry["resumes"] == self._resumes:
             series = (entry["workload"], entry["stack"])
             self._has_succeeded[series] = self._has_succeeded.get(series, False) or entry["status"] == "ok"
+            if entry["status"] != "ok":
+                self._errors[series].append(entry["errors"])

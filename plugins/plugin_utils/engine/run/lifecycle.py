@@ -7,7 +7,7 @@ import json
 import os
 import secrets
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from pathlib import Path
 from typing import IO, Any
 
@@ -16,12 +16,13 @@ import yaml
 from ...common.errors import LabError
 from ...common.json_types import WrongType, check_type
 from ...config.document import ROLES
+from ...model import flags
 from ...model.plan import Plan
 from ...model.run_directory import RunDirectory
 from .. import controller
+from .plan_changes import plan_changes
 
-# The fields of a workload that may change before a resume.
-_MENDABLE = ("time_limit", "seconds", "memory", "disk", "data", "warm_up", "has_phases", "in_step", "turns", "cached")
+MOST_CHANGES = 20
 
 
 def start(results_dir: Path, plan: Plan, experiment: Any, seed: int | None, playbook_pid: int) -> RunDirectory:
@@ -76,11 +77,15 @@ def check_resumable(run: RunDirectory, plan: Plan, seed: int | None, playbook_pi
     manifest = run.manifest()
     # The stored plan goes through Plan, which fills in the fields that an earlier release did not write.
     earlier = Plan.from_json(manifest["plan"])
-    stored = _what_is_measured(earlier, manifest["seed"], earlier.unsized)
-    wanted = _what_is_measured(plan, manifest["seed"] if seed is None else seed, earlier.unsized)
-    for part in stored:
-        if difference := _first_difference(stored[part], wanted[part], part):
-            raise LabError(f"Cannot resume {run.path}: the plan has changed: {difference}. Undo that, or start anew.")
+    changes = list(plan_changes(earlier, plan))
+    if seed not in (None, manifest["seed"]):
+        changes.append(f"The seed was {manifest['seed']}, and is now {seed}.")
+    if changes:
+        shown = changes[:MOST_CHANGES]
+        if len(changes) > MOST_CHANGES:
+            shown.append(f"And {len(changes) - MOST_CHANGES} more.")
+        lines = "".join(f"\n- {change}" for change in shown)
+        raise LabError(f"Cannot resume {run.path}: the plan has changed. Undo this, or start anew.{lines}")
     _check_no_other_controller(run, playbook_pid)
 
 
@@ -99,6 +104,9 @@ def resume(run: RunDirectory, plan: Plan, experiment: Any, playbook_pid: int, sh
         with run.editing() as manifest:
             manifest |= {"plan": plan.to_json(), "experiment": experiment, "resumes": manifest["resumes"] + 1}
             manifest["ready_hosts"] = []
+            # Their causes may have been mended.
+            for flag in (flags.STACK_NOT_READY, flags.KEPT_FAILING):
+                manifest["flags"] = flag.removed_from(manifest["flags"])
 
 
 def join_as_worker(run: RunDirectory) -> IO[str]:
@@ -136,42 +144,6 @@ def _try_lock(stream: IO[str]) -> bool:
     except BlockingIOError:
         return False
     return True
-
-
-def _what_is_measured(plan: Plan, seed: int, unsized: Collection[str]) -> dict[str, Any]:
-    """Return the parts of a plan that a resume must not change.
-
-    Retries, time limits, estimates and the monitor are left out, since a user changes those to mend a failure.
-    `unsized` are the machines that have taken no part so far, whose guests may now get other sizes.
-    """
-    stored = json.loads(json.dumps(plan.to_json()))
-    workloads = [{key: value for key, value in each.items() if key not in _MENDABLE} for each in stored["workloads"]]
-    for workload in workloads:
-        if workload["sized"]:
-            # These are the first machine's, and one that was down may now be that. Each machine keeps its own sizes.
-            workload["parameters"] |= dict.fromkeys(workload["sized"])
-            del workload["ports"], workload["parser_options"]
-    for host in stored["hosts"].values():
-        if host["guest"] and host["machine"] in unsized:
-            del host["guest"]["needed_memory"], host["guest"]["disk_size"]
-    kept = ("reset", "scale", "indicative", "rounds", "margin_pct", "max_failed_pct", "series", "hosts", "scripts")
-    claims = plan.cluster and {"storage_class": plan.cluster.storage_class, "size": plan.cluster.claim_size}
-    derived = {"claims": claims, "seed": seed, "workloads": workloads, "adaptive": bool(plan.adaptive)}
-    return derived | {key: stored[key] for key in kept}
-
-
-def _first_difference(old: Any, new: Any, path: str) -> str | None:
-    """Return words for the first difference between two JSON values, or None. `path` names them in those words."""
-    if isinstance(old, list) and isinstance(new, list):
-        if len(old) != len(new):
-            return f"{path} had {len(old)} items and now has {len(new)}"
-        old, new = dict(enumerate(old)), dict(enumerate(new))
-    if isinstance(old, dict) and isinstance(new, dict):
-        for key in old | new:
-            if difference := _first_difference(old.get(key), new.get(key), f"{path}.{key}"):
-                return difference
-        return None
-    return None if old == new else f"{path} was {old!r:.80} and is now {new!r:.80}"
 
 
 def _collection_version() -> str:

@@ -6,7 +6,6 @@ The plan itself is never passed to Ansible.
 from __future__ import annotations
 
 import math
-from collections.abc import Collection
 from dataclasses import asdict
 from typing import Any
 
@@ -28,9 +27,8 @@ PASSES_PER_ATTEMPT = 30
 def play_vars(plan: Plan, run: RunDirectory | None) -> dict[str, Any]:
     """Return the variables for one stage's plays. `plan` is the part of the plan that runs in this stage.
 
-    These keys list the hosts that each play of provisioning works on: `existing` are those that the lab does not make,
+    These keys list the hosts that each part of provisioning works on: `existing` are those that the lab does not make,
     `guests` those that it makes, `nodes` those of the cluster, and `hypervisors` the guests' hosts.
-    `plays` has the hosts of each of those plays, with its bystanders.
     """
     hosts = {name: _host_vars(plan, plan.hosts[name], needs) for name, needs in needs_by_host(plan).items()}
     guests = [name for name, host in plan.hosts.items() if host.guest]
@@ -41,23 +39,10 @@ def play_vars(plan: Plan, run: RunDirectory | None) -> dict[str, Any]:
         "nodes": [name for name, host in hosts.items() if host["cluster_roles"]],
         "hypervisors": hypervisors,
     }
-    plays = {play: with_bystanders(plan, names) for play, names in subjects.items()}
-    variables: dict[str, Any] = {"hosts": hosts, **subjects, "plays": plays}
+    variables: dict[str, Any] = {"hosts": hosts, **subjects}
     if run:
         variables["run"] = _run_vars(run, plan) | {"guests": guests, "hypervisors": hypervisors}
     return variables
-
-
-def with_bystanders(plan: Plan, subjects: Collection[str]) -> list[str]:
-    """Return the hosts of a play: those that it works on, and bystanders, which leave it at its first task.
-
-    Ansible ends the whole playbook when a play loses all of its hosts. That must not happen while other machines
-    have work, so those machines' hosts join the play.
-    """
-    if not subjects:
-        return []
-    other_machines = set(plan.machines) - {plan.hosts[name].machine for name in subjects}
-    return [*subjects, *(name for name, host in plan.hosts.items() if host.machine in other_machines)]
 
 
 def _host_vars(plan: Plan, host: Host, needs: HostNeeds) -> dict[str, Any]:

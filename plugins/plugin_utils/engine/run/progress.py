@@ -1,11 +1,14 @@
-"""The line that announces each trial, or each round in turns: its number, what it runs, and the time left."""
+"""The lines about each trial, or each round in turns: its number, what it runs, the time left, and its value."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Sequence
 
+from ...common.number_format import readable_quantities
+from ...common.printable import printable
 from ...common.units import approximate_duration
+from ...model.journal import Entry
 from ...model.plan import Plan, Series, Trial
 from ...plan.needs import estimated_seconds
 
@@ -55,6 +58,21 @@ class Progress:
         where = first.series.stack if len(trials) == 1 else f"{len(trials)} stacks in turns"
         again = "" if first in self._pending else " again"
         return f"{self._prefix}{count}, {left} left: {first.series.workload} on {where}, round {first.round}{again}"
+
+    def values(self, series: Series, entries: Sequence[Entry]) -> str:
+        """Return the line with the headline's value of one trial of a series' workload, or of several that took turns.
+
+        It is empty if none has that value.
+        """
+        headline = self._plan.workload(series).headline
+        metrics = {entry["stack"]: one for entry in entries for one in entry["metrics"] if one["metric"] == headline}
+        if not metrics:
+            return ""
+        stacks = sorted(metrics)
+        texts = readable_quantities([metrics[stack]["value"] for stack in stacks], metrics[stacks[0]]["unit"])
+        if len(entries) > 1:
+            texts = [f"{text} on {stack}" for stack, text in zip(stacks, texts, strict=True)]
+        return printable(f"{self._prefix}  {headline}: {', '.join(texts)}")
 
     def end(self, trial: Trial, taken: float) -> None:
         """Correct the estimate by the seconds that a trial took, without those spent loading its data set."""

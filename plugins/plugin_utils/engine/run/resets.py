@@ -39,11 +39,7 @@ class Resets:
                 failure = flags.RESET_FAILED.about(subject, f"Its trials did not run. {error}")
                 self._context.show(f"The reset failed, so '{workload}' is left for a resume. {error}")
             with self._context.run.editing() as manifest:
-                manifest["flags"] = [
-                    flag
-                    for flag in manifest["flags"]
-                    if (flag["flag"], flag["subject"]) != (flags.RESET_FAILED.name, subject)
-                ]
+                manifest["flags"] = flags.RESET_FAILED.removed_from(manifest["flags"], [subject])
                 if failure:
                     manifest["flags"].append(failure)
         return not self.has_failed(workload)

@@ -88,9 +88,12 @@ class RoundRunner:
         return outcomes
 
     def _record(self, outcomes: Sequence[Outcome], repeat: int) -> None:
-        for outcome in outcomes:
-            self._history.record(outcome.entry(self._context.manifest["resumes"], repeat))
+        entries = [outcome.entry(self._context.manifest["resumes"], repeat) for outcome in outcomes]
+        for outcome, entry in zip(outcomes, entries, strict=True):
+            self._history.record(entry)
             self._progress.end(outcome.trial, outcome.seconds - outcome.load_seconds)
+        if line := self._progress.values(outcomes[0].trial.series, entries):
+            self._context.show(line)
 
     def _reserved(self, trials: Sequence[Trial]) -> AbstractContextManager[object]:
         """Return the context in which no other worker of the run uses the trials' machines."""

@@ -9,6 +9,7 @@ import itertools
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
+from ...model import flags
 from ...model.plan import Series, Trial, shuffled_round
 from ...remote.driver import Driver
 from ...remote.steps import Steps
@@ -18,6 +19,7 @@ from . import lifecycle
 from .data_sets import DataSets
 from .history import History
 from .host_health import HostHealth
+from .kept_failing import KeptFailing
 from .progress import Progress
 from .resets import Resets
 from .restarts import Restarts
@@ -56,13 +58,15 @@ class MachineEngine:
             return {"finished": (yield from scheduler.run())}
 
     def _runnable_groups(self, machine: str) -> list[Group]:
-        """Return the machine's groups, with only the series whose hosts have all passed their preflight checks."""
-        plan, ready = self._context.plan, set(self._context.manifest["ready_hosts"])
-        groups = (
-            [series for series in group if all(host.name in ready for host in plan.hosts_of(series))]
-            for group in plan.groups
-            if group[0].machine == machine
-        )
+        """Return the machine's groups, with only the series whose hosts are all ready, and whose stacks are."""
+        plan, manifest = self._context.plan, self._context.manifest
+        ready = set(manifest["ready_hosts"])
+        refused = {flag["subject"] for flag in manifest["flags"] if flag["flag"] == flags.STACK_NOT_READY.name}
+
+        def can_run(series: Series) -> bool:
+            return series.stack not in refused and all(host.name in ready for host in plan.hosts_of(series))
+
+        groups = (list(filter(can_run, group)) for group in plan.groups if group[0].machine == machine)
         return [group for group in groups if group]
 
 
@@ -78,6 +82,7 @@ class Scheduler:
         self._only_boot: int | None = context.manifest.get("stage_boots", {}).get(machine)
         self._history = History(context, machine)
         self._health = HostHealth(context)
+        self._failing = KeptFailing(context, self._history, self._health)
         self._rounds = Rounds(context, machine, self._history)
         self._resets = Resets(context, self._history)
         self._restarts = Restarts(context, self._history, [series for group in groups for series in group])
@@ -88,6 +93,8 @@ class Scheduler:
     def run(self) -> Steps[bool]:
         """Run all due rounds. Return True if they are done, and False if they need another loop."""
         plan = self._context.plan
+        for group in self._groups:
+            self._failing.review(group)
         self._count_trials()
         if not (yield from self._run_up_to(lambda __: plan.rounds)):
             return False
@@ -133,6 +140,8 @@ class Scheduler:
                 yield from self._restarts.prepare(boot)
                 self._data_sets.note(trials)
                 yield from self._runner.run(trials)
+                if self._failing.review(group):
+                    self._count_trials()
             if not self._context.plan.keeps_data_set:
                 later = (series for later_group, __ in coming[position + 1 :] for series in later_group)
                 yield from self._data_sets.drop_all_but(later)
@@ -160,17 +169,18 @@ class Scheduler:
         return [group for group in plan.groups if group[0].machine == self._machine and group[0].stage in stages]
 
     def _possible_trials(self, group: Group, number: int) -> list[Trial]:
-        """Return the trials of a round in their order, without those whose host has been given up."""
-        possible = [series for series in group if not self._health.is_abandoned(series)]
-        return shuffled_round(possible, self._context.manifest["seed"], number)
+        """Return the trials of a round in their order, without those that have been given up."""
+        return shuffled_round(list(filter(self._is_possible, group)), self._context.manifest["seed"], number)
+
+    def _is_possible(self, series: Series) -> bool:
+        return not self._health.is_abandoned(series) and series not in self._failing
 
     def _due_rounds(self, group: Group, numbers: Iterable[int]) -> list[list[Trial]]:
         rounds = (self._possible_trials(group, number) for number in numbers)
         return [trials for trials in rounds if self._history.is_due(trials)]
 
     def _can_go_on(self, group: Group) -> bool:
-        has_host = not all(map(self._health.is_abandoned, group))
-        return has_host and not self._resets.has_failed(group[0].workload)
+        return any(map(self._is_possible, group)) and not self._resets.has_failed(group[0].workload)
 
     def _count_trials(self) -> None:
         """Tell the progress line how many trials there now are, and which of them have yet to run."""

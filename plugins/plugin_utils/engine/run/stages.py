@@ -74,6 +74,17 @@ def unfinished_visits(plan: Plan, run: RunDirectory | None, is_starting: bool) -
     return {visit for visit, left in trials_left.items() if left}
 
 
+def hosts_with_work(plan: Plan, unfinished: Collection[Visit]) -> list[str]:
+    """Return the hosts that these visits need, or all if there is none, without the guests that the lab makes.
+
+    With each come the other systems of its machine, which tell what that has booted.
+    """
+    stages = {(visit.machine, visit.stage) for visit in unfinished}
+    series = [one for one in plan.series if (one.machine, one.stage) in stages] or plan.series
+    machines = {host.machine for one in series for host in plan.hosts_of(one)}
+    return [name for name, host in plan.hosts.items() if host.machine in machines and not host.guest]
+
+
 def most_visits(plan: Plan) -> int:
     """Return the most visits that any one machine can have."""
     return max(
@@ -221,10 +232,7 @@ def leave(run: RunDirectory, schedule: Schedule) -> list[Flag]:
     """
     waiting = list(schedule.waiting())
     with run.editing() as manifest:
-        manifest["flags"] = [
-            *(flag for flag in manifest["flags"] if flag["flag"] != flags.STAGE_WAITING.name),
-            *waiting,
-        ]
+        manifest["flags"] = [*flags.STAGE_WAITING.removed_from(manifest["flags"]), *waiting]
     return waiting
 
 

@@ -36,7 +36,7 @@ inherited_limits() {
     done
 }
 
-# observe_system: says what the host's kernel, system, CPUs, memory, tuning and addresses are.
+# observe_system: says what the host's kernel, system, CPUs, memory and tuning are. It needs no toolbox.
 observe_system() {
     say kernel "$(uname -r)"
     say architecture "$(uname -m)"
@@ -46,8 +46,8 @@ observe_system() {
     if [ -e /proc/device-tree/hypervisor ]; then
         say detected hypervisor
     fi
-    inherited_limits | send limits
-    send first_cgroups </proc/1/cgroup
+    inherited_limits | send_text limits
+    send_text first_cgroups </proc/1/cgroup
     say os "$(sed -n 's/^PRETTY_NAME=//p' /etc/os-release 2>/dev/null | tr -d \"\')"
     say_file boot_id /proc/sys/kernel/random/boot_id
     say_file governor /sys/devices/system/cpu/cpu0/cpufreq/scaling_governor
@@ -65,12 +65,16 @@ observe_system() {
     fi
     say other_workloads "$(count_other_workloads)"
     if [ -f "$tuning_record" ]; then
-        send tuning <"$tuning_record"
+        send_text tuning <"$tuning_record"
     fi
-    sed '/^$/q' /proc/cpuinfo | send cpuinfo
-    send meminfo </proc/meminfo
+    sed '/^$/q' /proc/cpuinfo | send_text cpuinfo
+    send_text meminfo </proc/meminfo
     send_topology
-    grep -s . /sys/devices/system/cpu/vulnerabilities/* | send vulnerabilities
+    grep -s . /sys/devices/system/cpu/vulnerabilities/* | send_text vulnerabilities
+}
+
+# observe_addresses: sends the host's IPv4 addresses.
+observe_addresses() {
     ip -o -4 addr | send addresses
 }
 

@@ -61,9 +61,9 @@ class Lab:
         self.run = lifecycle.start(results_dir, self.plan, self.experiment, 1, os.getpid())
         self.steps, self.shown, self.scripts = [], [], []
         self.passes, self.connections = [], {host: object() for host in HOSTS}
-        self.preflight(*self.plan.hosts)
+        self.observe(*self.plan.hosts)
 
-    def preflight(self, *hosts, **differences):
+    def observe(self, *hosts, **differences):
         with self.run.editing() as manifest:
             manifest["ready_hosts"] = list(hosts)
             environment = {"may_drop_caches": True, "allowed_cpus": "0-1", "toolboxes": {"core": {"name": "core-1"}}}
@@ -94,7 +94,7 @@ class Lab:
 
     def resume(self):
         lifecycle.resume(self.run, self.plan, self.experiment, os.getpid(), self.shown.append)
-        self.preflight(*self.plan.hosts)
+        self.observe(*self.plan.hosts)
 
     @property
     def journal(self):

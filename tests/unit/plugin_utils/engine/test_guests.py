@@ -5,12 +5,13 @@ import re
 import shlex
 from collections import Counter
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.common.errors import LabError
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.context import Context
-from ansible_collections.layercost.lab.plugins.plugin_utils.engine.hosts import guest_preflight
+from ansible_collections.layercost.lab.plugins.plugin_utils.engine.hosts import guest_readiness
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.hosts.guest_flags import guest_flags
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.run import lifecycle, resets
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.run.scheduler import MachineEngine
@@ -66,12 +67,12 @@ class Lab:
         with self.run.editing() as manifest:
             manifest["ready_hosts"] = ["lab1"]
             manifest["environments"]["lab1"] = environment(hypervisor={"guests": ["layercost-a", "layercost-b"]})
-        for module in (guest_preflight, resets):
+        for module in (guest_readiness, resets):
             monkeypatch.setattr(module, "observe", self._observe)
         monkeypatch.setattr(boot, "POLL_SECONDS", 0.3)
 
-    def preflight(self, active_hosts=("a", "b")):
-        self._drive(Driver(guest_preflight.preflight_guests(self._context, "lab1", active_hosts, self.shown.append)))
+    def observe(self, active_hosts=("a", "b")):
+        self._drive(Driver(guest_readiness.check_guests(self._context, "lab1", active_hosts, self.shown.append)))
         return self.run.manifest()
 
     def measure(self):
@@ -139,7 +140,7 @@ def make(tmp_path, monkeypatch):
 def test_guests_outside_a_trial_are_paused_or_else_saved(make, memory, paused, waves):
     lab = make("lab1, a, b")
     lab.guest_memory = memory
-    assert lab.preflight()["environments"]["a"]["guest"]["parking"] == ("paused" if paused else "saved")
+    assert lab.observe()["environments"]["a"]["guest"]["parking"] == ("paused" if paused else "saved")
     assert len({keep_running for *__, keep_running in lab.named("start_guest")}) == waves
     trials = lab.measure()
     wanted = [{"lab1": ""}.get(target := trial["stack"].split("/")[0], f"layercost-{target}") for trial in trials]
@@ -149,7 +150,7 @@ def test_guests_outside_a_trial_are_paused_or_else_saved(make, memory, paused, w
 
 def test_a_guests_trial_lies_between_its_hosts_lease_and_check(make):
     lab = make("a", "{benchmark: script, disk: true}")
-    lab.preflight()
+    lab.observe()
     lab.measure()
     assert [" ".join(call[:2]) for call in lab.calls] == [
         *("lab1 take_lease", "lab1 run_only_guests", "lab1 drop_caches", "a drop_caches", "a measure"),
@@ -177,7 +178,7 @@ def test_a_guest_that_ran_beside_the_trial_fails_it(make):
 
 def test_a_guest_that_was_off_is_not_measured_while_it_boots(make):
     lab = make("a")
-    lab.preflight()
+    lab.observe()
     lab.tamper = lambda host, name, reply: reply.facts.update({"started.layercost-a": ""} if "run_only" in name else {})
     lab.measure()
     assert lab.named("await_boot", "measure") == [("a", "await_boot"), ("a", "measure")]
@@ -196,7 +197,7 @@ def test_a_guest_that_was_off_is_not_measured_while_it_boots(make):
 def test_a_guest_that_is_not_the_planned_one_takes_no_part(make, cache, inside, cause):
     lab = make("a")
     lab.cache, lab.inside = cache, inside
-    manifest = lab.preflight()
+    manifest = lab.observe()
     assert manifest["ready_hosts"] == ["lab1"]
     assert [cause in flag["detail"] for flag in manifest["flags"]] == [True]
 
@@ -210,7 +211,7 @@ def test_an_unreachable_guest_costs_only_its_own_trials_and_shows_its_console(ma
 
     lab = make("a, b")
     lab.tamper = tamper
-    manifest = lab.preflight()
+    manifest = lab.observe()
     assert manifest["ready_hosts"] == ["lab1", "b"]
     assert words in manifest["flags"][-1]["detail"]
     assert manifest["flags"][-1]["detail"].endswith(
@@ -221,7 +222,7 @@ def test_an_unreachable_guest_costs_only_its_own_trials_and_shows_its_console(ma
 
 def test_a_guest_whose_provisioning_failed_is_not_measured_as_it_was(make):
     lab = make("a, b")
-    manifest = lab.preflight(active_hosts=["b"])
+    manifest = lab.observe(active_hosts=["b"])
     assert manifest["ready_hosts"] == ["lab1", "b"]
     assert manifest["flags"][-1]["detail"] == "a cannot take part. It failed earlier in the playbook."
 
@@ -229,7 +230,7 @@ def test_a_guest_whose_provisioning_failed_is_not_measured_as_it_was(make):
 def test_default_sizes_from_two_experiments_are_not_compared(make):
     lab = make("a, b")
     lab.sizes = {"layercost-a": 3 * GIB}
-    manifest = lab.preflight()
+    manifest = lab.observe()
     assert manifest["ready_hosts"] == ["lab1"]
     assert "different shares of its memory" in manifest["flags"][0]["detail"]
 
@@ -274,7 +275,7 @@ def test_a_reference_guest_must_run_its_hosts_kernel(make, monkeypatch):
             if key == "layercost-a.xml"
         }
     )
-    (refusal,) = refusals(lab.preflight())
+    (refusal,) = refusals(lab.observe())
     assert refusal.startswith("a cannot take part. It should run its host's kernel, 6.12.9, and runs 6.12.8.")
 
 
@@ -283,15 +284,15 @@ def test_a_reference_guest_must_run_its_hosts_kernel(make, monkeypatch):
 )
 def test_a_bridged_guest_whose_traffic_passes_its_hosts_firewall_is_refused(make, network, is_filtered, is_refused):
     guest = make("a").plan.hosts["a"]
-    inside = {"guest": {"network": network, "passes_host_firewall": is_filtered}}
+    guest = replace(guest, guest=replace(guest.guest, network=network))
     with pytest.raises(LabError, match="host_tuning_bridge_netfilter: false") if is_refused else nullcontext():
-        guest_preflight._check_fair(guest, HostNeeds(has_remote_client=True), inside, {})
+        guest_readiness._check_fair(guest, HostNeeds(has_remote_client=True), {}, {"bridge_netfilter": is_filtered})
 
 
 @pytest.mark.parametrize(("huge_pages", "touches"), [("never", 1), ("madvise", 0)])
 def test_a_guest_on_small_pages_touches_its_memory_before_a_trial(make, huge_pages, touches):
     lab = make("lab1, a")
-    lab.preflight()
+    lab.observe()
     with lab.run.editing() as manifest:
         manifest["environments"]["a"]["guest"] |= {"accelerator": "kvm", "host_huge_pages": huge_pages}
     lab.measure()
@@ -305,7 +306,7 @@ TWO = "{benchmark: script, name: x, measure: 'echo x'}, {benchmark: script, name
 
 def test_rounds_are_dealt_over_boots_and_every_workload_runs_in_each(make):
     lab = make("lab1, a, b", TWO, "boots: 3", rounds=6)
-    lab.preflight()
+    lab.observe()
     of_guest = [
         (one["workload"], one["round"], one["guest_boot"]) for one in lab.measure() if one["stack"] == "a/native"
     ]
@@ -317,13 +318,13 @@ def test_rounds_are_dealt_over_boots_and_every_workload_runs_in_each(make):
 
 def test_a_guest_that_is_compared_with_no_other_kernel_is_not_restarted(make):
     lab = make("a", rounds=5)
-    lab.preflight()
+    lab.observe()
     assert {trial["guest_boot"] for trial in lab.measure()} == {"a0"}
 
 
 def test_a_restart_that_fails_counts_as_no_boot(make):
     lab = make("lab1, a", rounds=5)
-    lab.preflight()
+    lab.observe()
     lab.tamper = lambda host, name, reply: reply.errors.append("It is stuck.") if name == "shut_down" else None
     assert [trial["status"] for trial in lab.measure()] == ["ok"] * 10
     row = build_report(*read_results(lab.run)).headline_rows[1]
@@ -339,7 +340,7 @@ THREE = ", ".join(f"{{benchmark: script, measure: 'echo {number}'}}" for number 
 )
 def test_a_reset_comes_between_workloads_only_if_asked(make, asked, between):
     lab = make("a", THREE, f"reset: {asked}")
-    lab.preflight()
+    lab.observe()
     lab.measure()
     done = [call[1] for call in lab.named("measure", "restore_checkpoint", "observe", "reset_daemons")]
     assert done == ["measure", *between, "measure", *between, "measure"]
@@ -347,7 +348,7 @@ def test_a_reset_comes_between_workloads_only_if_asked(make, asked, between):
 
 def test_a_workload_whose_reset_failed_waits_for_a_resume(make):
     lab = make("a", THREE, "reset: true")
-    lab.preflight()
+    lab.observe()
     failures = ["The disk is full."]
     lab.tamper = lambda host, name, reply: (
         reply.errors.append(failures.pop()) if failures and "restore" in name else None

@@ -6,7 +6,7 @@ import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.common.errors import LabError
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine import controller
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.hosts.environment import read_environment
-from ansible_collections.layercost.lab.plugins.plugin_utils.engine.hosts.preflight import preflight, record_refusal
+from ansible_collections.layercost.lab.plugins.plugin_utils.engine.hosts.readiness import record_ready, record_refusal
 from ansible_collections.layercost.lab.plugins.plugin_utils.model.needs import HostNeeds
 from ansible_collections.layercost.lab.plugins.plugin_utils.remote.script import Reply
 
@@ -21,6 +21,7 @@ FACTS = {
         "own_workloads": "0",
     },
     **{
+        "work.path": "/var/lib/layercost/layercost-work",
         "work.device": "1",
         "work.outer_device": "1",
         "work.size": "2000",
@@ -36,7 +37,7 @@ NEEDS = HostNeeds(toolboxes=["core"], drops_caches=True)
 @pytest.fixture
 def lab(make_lab):
     lab = make_lab({"target": ["lab1", "vm"]})
-    lab.preflight()
+    lab.observe()
     return lab
 
 
@@ -117,7 +118,7 @@ def test_native_runs_leave_only_the_cgroups_that_limit_them(lab, limit, cgroups)
 )
 def test_flags(lab, name, facts, poll, flags):
     host = lab.plan.hosts[name]
-    preflight(lab.run, host, NEEDS, observe(host, **facts), poll)
+    record_ready(lab.run, host, NEEDS, observe(host, **facts), poll)
     assert [flag["flag"] for flag in lab.run.manifest()["flags"]] == flags
 
 
@@ -129,54 +130,56 @@ def test_flags(lab, name, facts, poll, flags):
         ({"address": "10.9.9.9"}, {}, {}, "no interface with the address 10.9.9.9"),
         ({}, {"instance_memory": 2 << 30}, {}, "needs 2.0 GiB of memory, and it has 1 MiB"),
         ({"has_private_docker": True}, {"memory": 2 << 30}, {}, "needs 2.0 GiB of memory"),
-        ({}, {"loaded": 1 << 30}, {"loaded.all": "4096"}, "its data set need 1.0 GiB .* reset frees 4 MiB"),
+        ({}, {"loaded": 1 << 30}, {"loaded.all": "4096"}, "1.0 GiB for data sets.* reset frees 4 MiB"),
         ({}, {"data": 1 << 30}, {}, "needs 1.0 GiB of disk"),
     ],
 )
 def test_unfit_host_is_refused(lab, settings, needs, facts, cause):
     host = dataclasses.replace(lab.plan.hosts["lab1"], **settings)
     with pytest.raises(LabError, match=cause):
-        preflight(lab.run, host, dataclasses.replace(NEEDS, **needs), observe(host, **facts), 0.05)
+        record_ready(lab.run, host, dataclasses.replace(NEEDS, **needs), observe(host, **facts), 0.05)
     assert lab.run.manifest()["ready_hosts"] == []
 
 
 @pytest.mark.parametrize(("users_guests", "keeps_caches"), [(1, False), (0, True)])
 def test_one_host_with_other_peoples_work_keeps_the_caches_of_all(lab, users_guests, keeps_caches):
     host, needs = lab.plan.hosts["lab1"], dataclasses.replace(NEEDS, guests=users_guests)
-    preflight(lab.run, host, needs, observe(host, other_workloads="1", needs=needs))
+    record_ready(lab.run, host, needs, observe(host, other_workloads="1", needs=needs))
     assert lab.run.manifest().get("keeps_caches", False) is keeps_caches
 
 
 def test_instances_may_overcommit_a_lab_host_and_a_loaded_data_set_needs_no_more_disk(lab):
     host, needs = lab.plan.hosts["lab1"], dataclasses.replace(NEEDS, memory=2 << 30, loaded=1 << 30)
-    flags = preflight(lab.run, host, needs, observe(host, **{"loaded.ours": str(1 << 20), "loaded.all": str(1 << 20)}))
+    flags = record_ready(
+        lab.run, host, needs, observe(host, **{"loaded.ours": str(1 << 20), "loaded.all": str(1 << 20)})
+    )
     assert [flag["flag"] for flag in flags] == ["overcommitted"]
 
 
 @pytest.mark.parametrize(("name", "remedy"), [("vm", "Run the playbook provision"), ("lab1", "cannot go on")])
 def test_one_run_has_one_set_of_binaries(lab, name, remedy):
     hosts = lab.plan.hosts
-    preflight(lab.run, hosts["lab1"], NEEDS, observe(hosts["lab1"]), 0.05)
+    record_ready(lab.run, hosts["lab1"], NEEDS, observe(hosts["lab1"]), 0.05)
     other = observe(hosts[name], **{"toolbox.core": "core-2"})
     with pytest.raises(LabError, match=remedy):
-        preflight(lab.run, hosts[name], NEEDS, other, 0.05)
-    preflight(lab.run, hosts["vm"], NEEDS, copy.deepcopy(other) | {"architecture": "aarch64"}, 0.05)
+        record_ready(lab.run, hosts[name], NEEDS, other, 0.05)
+    record_ready(lab.run, hosts["vm"], NEEDS, copy.deepcopy(other) | {"architecture": "aarch64"}, 0.05)
 
 
 def test_a_stage_that_needs_no_docker_keeps_what_an_earlier_one_saw(lab):
     host, daemons = lab.plan.hosts["lab1"], {"unix:///d": {"version": "26.1", "storage_driver": "overlay2"}}
-    preflight(lab.run, host, NEEDS, observe(host) | {"docker": daemons}, 0.05)
-    assert preflight(lab.run, host, NEEDS, observe(host), 0.05) == []
+    record_ready(lab.run, host, NEEDS, observe(host) | {"docker": daemons}, 0.05)
+    assert record_ready(lab.run, host, NEEDS, observe(host), 0.05) == []
     assert lab.run.manifest()["environments"]["lab1"]["docker"] == daemons
 
 
 def test_a_resume_refuses_a_new_kernel_and_forgets_a_mended_refusal(lab):
     host = lab.plan.hosts["lab1"]
-    preflight(lab.run, host, NEEDS, observe(host), 0.05)
+    record_ready(lab.run, host, NEEDS, observe(host), 0.05)
     with pytest.raises(LabError, match=r"Its kernel was 6\.1\.0 earlier in the run, and is now 6\.2\.0"):
-        preflight(lab.run, host, NEEDS, observe(host, kernel="6.2.0"), 0.05)
+        record_ready(lab.run, host, NEEDS, observe(host, kernel="6.2.0"), 0.05)
     record_refusal(lab.run, "lab1", "It has another kernel.")
-    preflight(lab.run, host, NEEDS, observe(host, boot_id="another"), 0.05)
+    record_ready(lab.run, host, NEEDS, observe(host, boot_id="another"), 0.05)
     assert lab.run.manifest()["flags"] == []
 
 
@@ -197,14 +200,14 @@ def test_a_resume_refuses_a_new_kernel_and_forgets_a_mended_refusal(lab):
 def test_tuning_is_read_from_the_kernel(lab, tuning, facts, cause):
     host = dataclasses.replace(lab.plan.hosts["lab1"], tuning=tuning)
     with pytest.raises(LabError, match=cause) if cause else contextlib.nullcontext():
-        preflight(lab.run, host, NEEDS, observe(host, **facts))
+        record_ready(lab.run, host, NEEDS, observe(host, **facts))
     assert lab.run.manifest()["ready_hosts"] == ([] if cause else ["lab1"])
 
 
 def test_disk_trials_in_memory_are_refused(lab):
     host, needs = lab.plan.hosts["lab1"], dataclasses.replace(NEEDS, data=10)
     with pytest.raises(LabError, match=r"is in memory \(rootfs\)"):
-        preflight(lab.run, host, needs, observe(host, **{"work.filesystem": "rootfs rootfs"}))
+        record_ready(lab.run, host, needs, observe(host, **{"work.filesystem": "rootfs rootfs"}))
 
 
 def test_the_labs_own_containers_keep_no_cache(lab):

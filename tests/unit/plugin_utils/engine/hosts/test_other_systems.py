@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.common.errors import LabError
-from ansible_collections.layercost.lab.plugins.plugin_utils.engine.hosts.preflight import preflight
+from ansible_collections.layercost.lab.plugins.plugin_utils.engine.hosts.readiness import record_ready
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.hosts.stage_flags import stage_flags
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.run import lifecycle
 from ansible_collections.layercost.lab.plugins.plugin_utils.model.needs import HostNeeds
@@ -24,7 +24,7 @@ WINDOWS = {"platform": "hyperv", "toolboxes": {}, "may_drop_caches": True, "cpu"
 def admitted(tmp_path, more="", **described):
     planned = plan("{target: [lab1, vm], runtime: native}", lab=inventory(DUAL_BOOT % more))
     run = lifecycle.start(tmp_path, planned, {}, 1, os.getpid())
-    raised = preflight(run, planned.hosts["win1"], HostNeeds(), WINDOWS | described)
+    raised = record_ready(run, planned.hosts["win1"], HostNeeds(), WINDOWS | described)
     return [flag["flag"] for flag in (*raised, *stage_flags("vm", HostNeeds(), run.manifest()))]
 
 

@@ -21,11 +21,11 @@ def test_resume_trims_a_torn_line(make_lab):
 @pytest.mark.parametrize(
     ("change", "seed", "cause"),
     [
-        ({"rounds": 2}, None, "rounds was 1 and is now 2"),
-        ({"margin_pct": 10.0}, None, "margin_pct was 2.0 and is now 10.0"),
-        ({"series": []}, None, "series had 1 items and now has 0"),
-        ({"scripts": {"script": {"measure": "true"}}}, None, "scripts.script.measure"),
-        ({}, 2, "seed was 1 and is now 2"),
+        ({"rounds": 2}, None, "The experiment had rounds 1, and now has 2"),
+        ({"margin_pct": 10.0}, None, "had margin_pct 2.0, and now has 10.0"),
+        ({"series": []}, None, "The stack 'lab1/native' is gone"),
+        ({"scripts": {"script": {"measure": "true"}}}, None, "The scripts of the benchmark script are not the same"),
+        ({}, 2, "seed was 1, and is now 2"),
     ],
 )
 def test_changed_plan_is_not_resumed(make_lab, change, seed, cause):
@@ -67,7 +67,7 @@ def test_controller_that_a_resume_could_not_see_runs_no_more_trials(make_lab):
     lab = make_lab()
     lab.run.lock_file("controller").write_text("elsewhere.1.1")
     lab.resume()
-    lab.preflight("lab1")
+    lab.observe("lab1")
     with pytest.raises(LabError, match="Another controller has resumed"):
         lab.drive(playbook="elsewhere.1.1")
     assert lab.steps == []

@@ -36,3 +36,20 @@ def test_one_long_workload_says_nothing_of_the_others(times_left):
 
 def test_a_quick_trial_does_not_shorten_the_others(times_left):
     assert times_left(0) == [4, 3]
+
+
+def test_each_trial_is_followed_by_its_value(make_lab):
+    lab = make_lab(rounds=2)
+    lab.drive()
+    assert lab.shown[1::2] == ["  value: 5.000 count"] * 2
+
+
+def test_a_round_in_turns_has_the_value_of_each_stack_that_gave_one(make_lab):
+    plan = make_lab().plan
+    values = {"b/docker": [2.5e-7], "a/native": [1.25e-7], "c/failed": []}
+    entries = [
+        {"stack": stack, "metrics": [{"metric": "value", "value": value, "unit": "s"} for value in found]}
+        for stack, found in values.items()
+    ]
+    line = progress.Progress(plan, "lab1").values(plan.series[0], entries)
+    assert line == "  value: 125.0 ns on a/native, 250.0 ns on b/docker"

@@ -80,7 +80,7 @@ def test_guest_that_may_have_leftovers_is_cleaned_once_or_flags_its_neighbours(m
 )
 def test_a_client_on_the_same_kernel_gets_cpus_of_its_own(make_lab, client, boot_id, cpus):
     lab = make_lab({"client": client}, SERVER)
-    lab.preflight(*lab.plan.hosts, gen={"boot_id": boot_id})
+    lab.observe(*lab.plan.hosts, gen={"boot_id": boot_id})
     lab.drive()
     assert re.findall(r"^use_cpus (\S+)$", "".join(script.text for script in lab.scripts), re.MULTILINE) == cpus
 
@@ -164,7 +164,7 @@ def test_dead_client_stops_only_the_trials_that_need_it(make_lab):
 
 def test_trials_of_a_host_that_failed_its_preflight_do_not_run(make_lab):
     lab = make_lab({"client": ["gen", "local"]}, SERVER)
-    lab.preflight("lab1")
+    lab.observe("lab1")
     lab.drive()
     assert [entry["stack"] for entry in lab.journal] == ["lab1/native"]
     assert lab.shown[0].startswith("trial 1 of 1,")
@@ -217,7 +217,7 @@ class TestLeases:
         )
         assert [host for host, __ in lab.steps[:6]] == ["gen", "lab1"] * 3
         assert (lab.journal[0]["status"], lab.journal[0]["attempts"]) == ("ok", 1)
-        assert lab.shown[1:] == ["The machine lab1 is leased to the run other. Waiting."]
+        assert lab.shown[1:-1] == ["The machine lab1 is leased to the run other. Waiting."]
 
     def test_wait_is_bounded_and_frees_what_was_held(self, make_lab):
         lab = make_lab(REMOTE, SERVER, rounds=3)

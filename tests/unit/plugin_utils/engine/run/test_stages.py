@@ -4,7 +4,7 @@ import os
 
 import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.context import Context
-from ansible_collections.layercost.lab.plugins.plugin_utils.engine.hosts.preflight import (
+from ansible_collections.layercost.lab.plugins.plugin_utils.engine.hosts.readiness import (
     _check_same_caches,
     _check_same_hardware,
 )
@@ -15,6 +15,7 @@ from ansible_collections.layercost.lab.plugins.plugin_utils.model.needs import H
 from ansible_collections.layercost.lab.plugins.plugin_utils.model.plan import Plan
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.describe import describe
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.needs import needs_by_host
+from ansible_collections.layercost.lab.plugins.plugin_utils.plan.reboots import count_reboots
 from ansible_collections.layercost.lab.plugins.plugin_utils.providers.boots import (
     environment_key,
     plan_in_stages,
@@ -345,3 +346,11 @@ def test_what_else_differs_between_stages_is_flagged():
     assert found == {
         **{"lab1": [], "win": [], "k": [], "x": ["untuned_stage"], "h": ["untuned_stage", "other_filesystem"]},
     }
+
+
+@pytest.mark.parametrize("targets", ["lab1, k, x", "x", "lab1, k"])
+@pytest.mark.parametrize("settings", ["rounds: 3", "rounds: 6\nboots: 1", "rounds: 10"])
+def test_the_plan_counts_the_reboots_that_the_run_does(tmp_path, targets, settings):
+    machine = Machine(tmp_path, targets, settings=settings)
+    done = [event for event in machine.play("linux") if event.startswith("boot")]
+    assert count_reboots(machine.plan, "lab1", machine.plan.rounds) == (len(done), 0)

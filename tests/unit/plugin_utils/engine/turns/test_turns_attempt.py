@@ -32,7 +32,7 @@ def run_round(lab):
 @pytest.mark.parametrize(("clients_kernel", "microseconds"), [("lab1", 600), ("gen", 10_000)])
 def test_turns_are_long_if_the_client_has_another_kernel(make_lab, clients_kernel, microseconds):
     lab = make_lab({"client": "gen"}, {"benchmark": "probe", "test": "tcp_rr"})
-    lab.preflight("lab1", "gen", gen={"boot_id": clients_kernel})
+    lab.observe("lab1", "gen", gen={"boot_id": clients_kernel})
     assert run_round(lab) == (microseconds, [("gen", 1), ("lab1", 0)])
 
 

@@ -1,4 +1,4 @@
-"""The checks of a host's observed environment: whether it may take part in a run, and with which flags."""
+"""Whether an observed host may take part in a run, and with which flags. The answer goes into run.json."""
 
 from __future__ import annotations
 
@@ -6,37 +6,33 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...common.errors import LabError
-from ...common.printable import printable
-from ...common.units import approximate_size
 from ...model import flags
 from ...model.flags import Flag
 from ...model.manifest import Environment
 from ...model.needs import HostNeeds
-from ...model.plan import Host
+from ...model.plan import Host, Plan
+from ...model.problems import Problem
 from ...model.run_directory import RunDirectory
 from ...providers import has_shell, provider_specs
 from ...providers.boots import environment_key
 from ...runtimes import runtime_specs
-from .host_flags import host_flags
+from . import requirements
+from .host_flags import host_flags, other_guests_flags
 from .stage_flags import stage_flags
 
-_IN_MEMORY = ("tmpfs", "ramfs", "rootfs")
 _COMPARED_ON_RESUME = ("os", "kernel", "platform", "cpu", "cpus", "governor", "turbo", "huge_pages", "mitigations")
 
 
-def preflight(
+def record_ready(
     run: RunDirectory, host: Host, needs: HostNeeds, environment: Environment, poll_seconds: float = 1
 ) -> list[Flag]:
     """Check a host, record it in run.json as ready, and return its flags. Raises LabError if it cannot take part."""
     key = environment_key(host)
-    if has_shell(host):
-        _check_meets_needs(host, needs, environment)
     with run.editing() as manifest:
+        plan = Plan.from_json(manifest["plan"])
+        if problems := list(_problems(host, needs, environment, plan)):
+            raise LabError(" ".join(map(str, problems)))
         _check_sized(host, environment, manifest["plan"])
-        strangers = []
-        if not has_shell(host):
-            _check_power_policy(host, environment, manifest["plan"]["hosts"])
-            strangers = list(_other_guests(host, environment, manifest["plan"]["hosts"]))
         _check_same_caches(needs, environment, manifest)
         _check_same_binaries(key, environment, manifest["environments"])
         _check_same_hardware(host, environment, manifest)
@@ -45,11 +41,12 @@ def preflight(
             _check_unchanged(before, environment)
         if needs.drops_caches and not environment["may_drop_caches"]:
             manifest["keeps_caches"] = True
-        raised = [*host_flags(host, needs, environment, poll_seconds), *strangers]
+        raised = [*host_flags(host, needs, environment, poll_seconds), *other_guests_flags(host, environment, plan)]
         manifest["environments"][key] = environment
         raised += stage_flags(host.name, needs, manifest)
         manifest["ready_hosts"].append(host.name)
-        manifest["flags"] = _without_refusal(manifest["flags"], host.name)
+        raised += _refused_stacks(host, environment, plan)
+        manifest["flags"] = flags.HOST_NOT_READY.removed_from(manifest["flags"], [host.name])
         manifest["flags"] += [flag for flag in raised if flag not in manifest["flags"]]
     return raised
 
@@ -66,57 +63,36 @@ def record_refusal(run: RunDirectory, host: str, cause: object) -> str:
     """Record why a host cannot take part, so that the report can say why its trials did not run. Returns that text."""
     refusal = flags.HOST_NOT_READY.about(host, f"{host} cannot take part. {cause}")
     with run.editing() as manifest:
-        manifest["flags"] = [*_without_refusal(manifest["flags"], host), refusal]
+        manifest["flags"] = [*flags.HOST_NOT_READY.removed_from(manifest["flags"], [host]), refusal]
     return refusal["detail"]
 
 
-def _without_refusal(stored: list[Flag], host: str) -> list[Flag]:
-    """Return the stored flags without an earlier refusal of this host."""
-    return [flag for flag in stored if (flag["flag"], flag["subject"]) != (flags.HOST_NOT_READY.name, host)]
-
-
-def _check_meets_needs(host: Host, needs: HostNeeds, environment: Environment) -> None:
-    """Raise LabError unless a host has the address, memory, tuning and disks that the plan needs."""
+def _problems(host: Host, needs: HostNeeds, environment: Environment, plan: Plan) -> Iterator[Problem]:
+    """Yield why a provisioned host cannot run the plan's trials."""
+    if not has_shell(host):
+        yield from requirements.hypervisor_problems(host, environment, plan)
+        return
     for provider in provider_specs().values():
-        provider.check_host(host, environment)
-    if host.address and host.address not in environment["addresses"]:
-        found = ", ".join(environment["addresses"])
-        raise LabError(f"It has no interface with the address {host.address}, only {found}. Set layercost_lab_address.")
-    # Overcommitting a host with instances can be an experiment's purpose, so one instance must fit.
-    # The local lab is the user's own computer, though, so there all of them must.
-    least = needs.memory if host.in_local_lab else needs.instance_memory
-    if least > environment["memory"]:
-        needed, present = approximate_size(least), approximate_size(environment["memory"])
-        raise LabError(f"A trial needs {needed} of memory, and it has {present}.")
+        yield from provider.boot_problems(host, environment)
+    yield from requirements.address_problems(host, environment)
+    yield from requirements.memory_problems(host, needs, environment)
     for name, wanted in (host.tuning or {}).items():
         # This is the kernel's present value, since a service such as tuned may have changed it back.
         actual = bool(environment["swap"]) if name == "swap" else environment[name]
         if str(actual).lower() != wanted:
-            raise LabError(f"Its {name} should be tuned to {wanted}, and is {actual}. Run the playbook provision.")
-    _check_disks(host, needs, environment)
+            cause = f"Its {name} should be tuned to {wanted}, and is {actual}."
+            yield Problem(host.name, "tuning", cause, "Run the playbook provision.")
+    yield from requirements.runtime_problems(host, needs, environment)
+    yield from requirements.disk_problems(host.name, requirements.trial_disk_uses(needs, environment))
 
 
-def _check_disks(host: Host, needs: HostNeeds, environment: Environment) -> None:
-    """Raise LabError if a runtime refuses the host, or a directory that trials write to is in memory or too full."""
-    directories = {host.data_dir: environment["data"]}
-    for runtime in runtime_specs().values():
-        runtime.check_host(host, needs, environment)
-        directories |= runtime.data_directories(needs, environment)
-    for name, directory in directories.items():
-        if needs.data and directory["filesystem"] in _IN_MEMORY:
-            raise LabError(f"{name} is in memory ({directory['filesystem']}), so disk trials would measure no disk.")
-        loaded = environment.get("loaded", {"ours": 0, "all": 0})
-        to_load = 0
-        if directory["device"] == environment["data"]["device"]:
-            to_load = max(needs.loaded - loaded["ours"], 0)
-        if needs.data + to_load > directory["free"]:
-            needed, free = approximate_size(needs.data + to_load), approximate_size(directory["free"])
-            left_by_others = loaded["all"] - loaded["ours"]
-            hint = ""
-            if left_by_others > 1 << 20:
-                hint = f" The playbook reset frees {approximate_size(left_by_others)} that other runs left."
-            what = "A trial and its data set need" if to_load else "A trial needs"
-            raise LabError(f"{what} {needed} of disk, and {name} has {free} free.{hint}")
+def _refused_stacks(host: Host, environment: Environment, plan: Plan) -> Iterator[Flag]:
+    """Yield a flag for each stack that must not run on a target. The target's other stacks still do."""
+    if not host.is_target:
+        return
+    for stack in plan.stacks_on(host.name):
+        if problems := list(requirements.stack_problems(stack, host, environment)):
+            yield flags.STACK_NOT_READY.about(stack.name, f"{stack.name} cannot run. {' '.join(map(str, problems))}")
 
 
 def _check_sized(host: Host, environment: Environment, plan: dict[str, Any]) -> None:
@@ -130,32 +106,6 @@ def _check_sized(host: Host, environment: Environment, plan: dict[str, Any]) -> 
             f"It did not answer when the benchmarks were sized, so they count on {guessed} CPUs, and it has "
             f"{environment['cpus']}. Start a new run while it is up."
         )
-
-
-def _check_power_policy(host: Host, environment: Environment, hosts: dict[str, Any]) -> None:
-    """Raise LabError if a hypervisor without a shell saves power, while the lab has set metal's governor not to."""
-    policy = environment.get("governor")
-    for name, other in hosts.items():
-        is_at_full_speed = other["machine"] == host.machine and (other["tuning"] or {}).get("governor") == "performance"
-        if is_at_full_speed and policy not in (None, "performance"):
-            raise LabError(
-                f"Its power policy is '{policy}', and {name} has the governor performance. Choose 'High performance'."
-            )
-
-
-def _other_guests(host: Host, environment: Environment, hosts: dict[str, Any]) -> Iterator[Flag]:
-    """Refuse a hypervisor without a shell on which other people's virtual machines run, or with consent flag it.
-
-    Their names need not be the inventory's, so as many are allowed as the plan has guests there that the user made.
-    """
-    running = environment.get("running_foreign", [])
-    planned = [one for one in hosts.values() if one["lease_host"] == host.name and one["is_guest"] and not one["guest"]]
-    if len(running) <= len(planned):
-        return
-    listed = f"runs virtual machines that are not the lab's: {printable(', '.join(running))}"
-    if not host.allow_disruption:
-        raise LabError(f"It {listed}. Their load would count. Stop them, or set layercost_allow_disruption.")
-    yield flags.OTHER_GUESTS.about(host.name, f"{host.name} {listed}.")
 
 
 def _check_same_caches(needs: HostNeeds, environment: Environment, manifest: dict[str, Any]) -> None:

@@ -11,6 +11,7 @@ from typing import Any
 from ...common.errors import LabError
 from ...guests.boot import GuestFailures, domains, start_together
 from ...guests.capacity import HostCapacity, differences
+from ...model import flags
 from ...model.manifest import Environment
 from ...model.needs import HostNeeds
 from ...model.plan import REFERENCE_SYSTEM, Host
@@ -18,10 +19,11 @@ from ...providers import GuestState, provider_for, provider_specs
 from ...remote.steps import Steps
 from ..context import Context
 from .environment import observe
-from .preflight import preflight, record_refusal
+from .readiness import record_ready, record_refusal
+from .requirements import firewall_problems
 
 
-def preflight_guests(
+def check_guests(
     context: Context, name: str, active_hosts: Collection[str], warn: Callable[[str], None]
 ) -> Steps[dict[str, Any]]:
     """Record each guest of the named host as ready, or record why it cannot take part.
@@ -38,19 +40,19 @@ def preflight_guests(
     try:
         if name not in context.manifest["ready_hosts"]:
             raise LabError(f"Its host, {name}, cannot.")
-        yield from context.leasing(name, _preflight_in_waves(context, name, failures, warn))
+        yield from context.leasing(name, _check_in_waves(context, name, failures, warn))
     except LabError as error:
         cause = str(error)
-    ready = context.run.manifest()["ready_hosts"]
+    manifest = context.run.manifest()
+    # The playbook has recorded the causes of those that failed in it.
+    explained = {flag["subject"] for flag in manifest["flags"] if flag["flag"] == flags.HOST_NOT_READY.name}
     for guest in guests:
-        if guest.name not in ready:
+        if guest.name not in manifest["ready_hosts"] and (guest.name in active_hosts or guest.name not in explained):
             warn(record_refusal(context.run, guest.name, failures.causes.get(guest.name, cause)))
     return {"finished": True}
 
 
-def _preflight_in_waves(
-    context: Context, name: str, failures: GuestFailures, warn: Callable[[str], None]
-) -> Steps[None]:
+def _check_in_waves(context: Context, name: str, failures: GuestFailures, warn: Callable[[str], None]) -> Steps[None]:
     """Start, observe and check a host's guests, one wave at a time. Each guest's failure goes to `failures`."""
     host, needs = context.plan.hosts[name], context.needs
     guests = [guest for guest in context.plan.guests_of(name) if guest.name not in failures.causes]
@@ -63,9 +65,8 @@ def _preflight_in_waves(
         environment = yield from observe(guest, needs[guest.name])
         _add_settings(environment, guest, capacity.state.details[guest.guest_or_fail.domain], context.environment(name))
         _check_fair(guest, needs[guest.name], environment, context.environment(name))
-        # Files that a trial on the host reads from its page cache need memory too.
-        environment["guest"]["parking"] = capacity.idle_state(needs[name].memory + needs[name].data)
-        for flag in preflight(context.run, guest, needs[guest.name], environment):
+        environment["guest"]["parking"] = capacity.idle_state(needs[name])
+        for flag in record_ready(context.run, guest, needs[guest.name], environment):
             warn(flag["detail"])
 
     for wave in capacity.waves():
@@ -108,9 +109,5 @@ def _check_fair(guest: Host, needs: HostNeeds, environment: Environment, host: E
             f"It should run its host's kernel, {host['kernel']}, and runs {environment['kernel']}. "
             "Run the playbook provision."
         )
-    settings = environment["guest"]
-    if needs.has_remote_client and settings["network"] == "bridge" and settings["passes_host_firewall"]:
-        raise LabError(
-            f"Its bridged traffic passes the firewall of {guest.lease_host} (br_netfilter), as Docker can arrange. "
-            "Set host_tuning_bridge_netfilter: false on that host, and run the playbook provision."
-        )
+    for problem in firewall_problems(guest, needs, host.get("bridge_netfilter", False)):
+        raise LabError(str(problem))
