@@ -20,9 +20,10 @@ export EXPERIMENT SCALE
 CHOICE = $(if $(value EXPERIMENT),-e 'layercost_experiment={{ lookup("env", "EXPERIMENT") }}' -e layercost_scale="$$SCALE")
 PLAYBOOK = scripts/playbook.sh -i inventories/local $(ARGS)
 WITH_GUEST = -i inventories/local_vm
+INSTALL_SSH = command -v ssh-keygen >/dev/null || scripts/install-packages.sh openssh-client
 # These presets are about a guest, so `make run` and `make plan` add one for them.
 NEEDS_GUEST = $(filter density hypervisors multilevel web,$(value EXPERIMENT))
-run run-vm plan reset teardown: export ANSIBLE_STDOUT_CALLBACK ?= layercost.lab.brief
+run run-vm plan preflight reset teardown: export ANSIBLE_STDOUT_CALLBACK ?= layercost.lab.brief
 
 TEST_PACKAGES = busybox-static debian-archive-keyring dnsmasq-base dpkg-dev e2fsprogs fdisk gcc gpg ipmitool iproute2 iptables \
 	jq libc6-dev libvirt-clients mmdebstrap openssh-client openssh-server openssl python3-libvirt python3-lxml qemu-utils \
@@ -39,7 +40,8 @@ It leaves your own Docker, containers and firewall alone. `make teardown` remove
 endef
 define AS_ROOT_FOR_GUEST
 For the guest, it will also:
-  - install QEMU, libvirt (whose system daemon stays off), dnsmasq, socat and xorriso if they are missing;
+  - install QEMU, libvirt (whose system daemon stays off), dnsmasq, socat, xorriso and OpenSSH's client
+    if they are missing;
   - build a Debian image, and run it with 2 GiB of memory and 4 GiB of disk under a private libvirt;
   - write to /run/layercost-libvirt and /run/layercost-doors.
 Where KVM does not work, the guest is emulated, and its numbers say nothing about KVM.
@@ -47,7 +49,7 @@ Where KVM does not work, the guest is emulated, and its numbers say nothing abou
 endef
 export AS_ROOT AS_ROOT_FOR_GUEST
 
-.PHONY: help run run-vm plan reset teardown check lint test-unit test test-role test-lab test-groups bench docs snapshots \
+.PHONY: help run run-vm plan preflight reset teardown check lint test-unit test test-role test-lab test-groups bench docs snapshots \
 	setup setup-check setup-dev lock
 
 help: ## List these targets
@@ -55,21 +57,25 @@ help: ## List these targets
 
 run: ## Set up, measure this computer, and report; EXPERIMENT=name or file, SCALE=full
 	@echo "$$AS_ROOT"
-	$(if $(NEEDS_GUEST),@echo "$$AS_ROOT_FOR_GUEST")
+	$(if $(NEEDS_GUEST),@echo "$$AS_ROOT_FOR_GUEST"; $(INSTALL_SSH))
 	@scripts/setup.sh requirements.txt
 	@$(PLAYBOOK) $(if $(NEEDS_GUEST),$(WITH_GUEST)) $(CHOICE) layercost.lab.site
 
 run-vm: ## The same, with a virtual machine beside it
 	@echo "$$AS_ROOT"
-	@echo "$$AS_ROOT_FOR_GUEST"
+	@echo "$$AS_ROOT_FOR_GUEST"; $(INSTALL_SSH)
 	@scripts/setup.sh requirements.txt
 	@$(PLAYBOOK) $(WITH_GUEST) $(CHOICE) layercost.lab.site
 
 plan: setup ## Show what `make run` would measure and change
 	@ansible-playbook -i inventories/local $(ARGS) $(if $(NEEDS_GUEST),$(WITH_GUEST)) $(CHOICE) layercost.lab.plan
 
+preflight: setup ## List all that would stop `make run`, and change nothing
+	@$(PLAYBOOK) $(if $(NEEDS_GUEST),$(WITH_GUEST)) $(CHOICE) layercost.lab.preflight
+
 reset: setup ## Bring the local lab back to the state just after provisioning
-	@$(PLAYBOOK) $(WITH_GUEST) layercost.lab.reset
+	@# Without ssh, no guest was ever made.
+	@$(PLAYBOOK) $(if $(shell command -v ssh-keygen),$(WITH_GUEST)) layercost.lab.reset
 
 teardown: setup ## Remove the local lab
 	@$(PLAYBOOK) $(WITH_GUEST) layercost.lab.teardown

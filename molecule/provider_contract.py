@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.common.errors import LabError
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine import leases
+from ansible_collections.layercost.lab.plugins.plugin_utils.engine.hosts import run_marks
 from ansible_collections.layercost.lab.plugins.plugin_utils.guests.capacity import differences
 from ansible_collections.layercost.lab.plugins.plugin_utils.model.plan import Host
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.inventory.hosts import Inventory
@@ -106,6 +107,14 @@ class ProviderContract:
         subject.run(leases.release(subject.host, first))
         take(second)
         subject.run(leases.release(subject.host, second))
+
+    def test_a_run_is_known_until_it_removes_its_mark(self, subject):
+        mark = run_marks.RunMark(CONTENTS, "elsewhere", 1)
+        subject.run(run_marks.mark(subject.host, "key", mark))
+        assert subject.run(run_marks.marks_on(subject.host)) == [mark]
+        for __ in range(2):
+            subject.run(run_marks.unmark(subject.host, "key"))
+        assert subject.run(run_marks.marks_on(subject.host)) == []
 
     def test_a_guest_that_runs_beside_a_trial_fails_it(self, subject):
         subject.in_trial(subject.provider.run_only([subject.one, subject.other], [])).checked()

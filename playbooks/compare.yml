@@ -1,9 +1,9 @@
 ---
-- name: Check the variables
+- name: Check the variables and the command line
   ansible.builtin.import_playbook: parts/check_variables.yml
-
-- name: Check the command line
-  ansible.builtin.import_playbook: parts/require_controller.yml
+  vars:
+    __limit: with_controller
+    __contacts_hosts: false
 
 - name: Compare a run with an earlier one, or with budgets
   hosts: localhost

@@ -29,9 +29,6 @@
       vars:
         selftest_candidates: "{{ groups | layercost.lab.lab_groups('hypervisors') | map('extract', groups) | flatten | unique }}"
 
-- name: Prepare the hosts that run no Linux
-  ansible.builtin.import_playbook: parts/without_shell.yml
-
 # The controller adds the guests to the inventory, also when no host answers.
 - name: Prepare each host, and add its guest
   hosts: "{{ ['localhost'] + hostvars['localhost'].selftest_chosen | default([]) }}"

@@ -2,9 +2,6 @@
 - name: Check the variables
   ansible.builtin.import_playbook: parts/check_variables.yml
 
-- name: Prepare the hosts that run no Linux
-  ansible.builtin.import_playbook: parts/without_shell.yml
-
 - name: Remove all that the collection made
   hosts: "{{ groups | layercost.lab.lab_groups }}"
   gather_facts: false

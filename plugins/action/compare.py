@@ -67,7 +67,7 @@ class ActionModule(LabAction):
         junit = user_path(arguments["junit"]) if arguments["junit"] else run.path / "compare.xml"
         files = {junit: junit_text(comparison), run.path / "compare.json": json_text(comparison)}
         changes = [write_file(path, text, self._task.check_mode) for path, text in files.items()]
-        self._display.display(terminal_text(comparison))
+        self.show(terminal_text(comparison))
         return {
             "changed": any(changes),
             "passed": not comparison.failures,

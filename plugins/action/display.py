@@ -11,6 +11,6 @@ class ActionModule(LabAction):
     ARGUMENTS: ClassVar = {"msg": {"type": "str", "required": True}, "warning": {"type": "bool", "default": False}}
 
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
-        show = self._display.warning if arguments["warning"] else self._display.display
+        show = self._display.warning if arguments["warning"] else self.show
         show(arguments["msg"])
         return {}

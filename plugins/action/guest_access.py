@@ -5,7 +5,8 @@ from __future__ import annotations
 import shlex
 from typing import Any, ClassVar
 
-from ..plugin_utils.actions.base import LabAction, controller_lock, controller_scratch
+from ..plugin_utils.actions.base import LabAction
+from ..plugin_utils.actions.shared_state import controller_lock, controller_scratch
 from ..plugin_utils.common.errors import LabError
 from ..plugin_utils.common.user_files import directory_path
 from ..plugin_utils.guests.access import Keyring, route_to

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Any, ClassVar
 
-from ..plugin_utils.actions.base import LoopAction, controller_lock
+from ..plugin_utils.actions.base import LoopAction
+from ..plugin_utils.actions.shared_state import controller_lock
 from ..plugin_utils.guests.control import OPERATIONS, GuestControl
 from ..plugin_utils.remote.driver import Driver
 

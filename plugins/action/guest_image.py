@@ -29,8 +29,6 @@ class ActionModule(LabAction):
             if guest.version or guest.checksum or guest.kernel or guest.initrd:
                 raise LabError(f"guest_os {guest.os} is built here, and takes no version, checksum, kernel or initrd.")
             return {"build": True, "images": {"release": system["title"], "disk": None, "kernel": None, "initrd": None}}
-        cache = ImageCache(
-            user_path(guest.cache_dir), check_mode=bool(self._task.check_mode), say=self._display.display
-        )
+        cache = ImageCache(user_path(guest.cache_dir), check_mode=bool(self._task.check_mode), say=self.show)
         images = provide_images(guest, system, arguments["mirror"], cache)
         return {"changed": cache.changed, "build": False, "images": images}

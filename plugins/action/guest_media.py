@@ -22,6 +22,6 @@ class ActionModule(LabAction):
         if not arguments["cache_dir"]:
             raise LabError("The cache_dir is empty.")
         directory = user_path(arguments["cache_dir"])
-        cache = ImageCache(directory, check_mode=bool(self._task.check_mode), say=self._display.display)
+        cache = ImageCache(directory, check_mode=bool(self._task.check_mode), say=self.show)
         media = provide_media(arguments["blueprint"], arguments["format"], cache)
         return {"changed": cache.changed, **media}

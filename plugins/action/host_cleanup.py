@@ -2,33 +2,44 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import asdict
 from typing import Any, ClassVar
 
 from ..plugin_utils.actions.base import HostAction
+from ..plugin_utils.common.errors import LabError
 from ..plugin_utils.config.roles import roles_having
-from ..plugin_utils.engine.hosts.cleanup import clean_up, measuring_run, refusal
+from ..plugin_utils.engine import controller
+from ..plugin_utils.engine.hosts.cleanup import clean_up, runs_on
 from ..plugin_utils.providers import has_shell
 from ..plugin_utils.remote.driver import run_on_one_host
+from ..plugin_utils.remote.script import Unreachable
 from ..plugin_utils.runtimes import runtime_specs
 
 
 class ActionModule(HostAction):
-    ARGUMENTS: ClassVar = {"only_ask": {"type": "bool", "default": False}}
+    ARGUMENTS: ClassVar = {
+        "only_ask": {"type": "bool", "default": False},
+        "may_be_silent": {"type": "bool", "default": False},
+        "ended_run": {"type": "str", "default": ""},
+    }
 
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         host = self.lab_host(self.inventory(task_vars), self.host_name(task_vars))
-        run = ""
-        # On a host with no shell, asking takes the lease, which check mode must not do.
-        if has_shell(host) or not self._task.check_mode:
-            run = run_on_one_host(measuring_run(host), self.execute)
+        asking = runs_on(host, controller.identity(os.getppid()), arguments["ended_run"], self._task.check_mode)
+        try:
+            runs = run_on_one_host(asking, self.execute)
+        except Unreachable:
+            if not arguments["may_be_silent"]:
+                raise
+            return {"refusal": ""}
         if arguments["only_ask"]:
-            return {"refusal": str(refusal(host, run)) if run else ""}
-        if run:
-            raise refusal(host, run)
+            return {"refusal": runs.refusal}
+        if runs.refusal:
+            raise LabError(runs.refusal)
         if not has_shell(host):
             return {"host": asdict(host), "runtimes": {}, "runtime_roles": []}
-        facts = clean_up(host, self.execute, self._task.check_mode).facts
+        facts = clean_up(host, self.execute, self._task.check_mode, runs.ended).facts
         runtimes = runtime_specs().values()
         return {
             "changed": "changed" in facts,

@@ -6,9 +6,7 @@ from typing import Any
 
 from ..plugin_utils.actions.hyperv import HyperVAction
 from ..plugin_utils.common.errors import LabError
-
-# The build number of Windows Server 2016.
-SERVER_2016 = 14393
+from ..plugin_utils.providers.hyperv.driver import windows_problem
 
 
 class ActionModule(HyperVAction):
@@ -20,12 +18,6 @@ class ActionModule(HyperVAction):
                 "Install it: ansible-galaxy collection install ansible.windows"
             )
         found = self.call(hypervisor, "look_at_host", {})
-        if found["build"] < SERVER_2016:
-            raise LabError(f"{host} runs {found['os']}. The lab needs Windows Server 2016 or later.")
-        if found["unreachable_reason"] and not found["is_server"]:
-            raise LabError(
-                f"Hyper-V does not run on {host}: {found['unreachable_reason']} "
-                "The lab installs it only on Windows Server. "
-                f"On {found['os']}, turn the feature on yourself, and reboot."
-            )
+        if problem := windows_problem(host, found):
+            raise LabError(str(problem))
         return {key: found[key] for key in ("os", "unreachable_reason", "needs_feature", "needs_reboot")}

@@ -10,7 +10,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, ClassVar
 
-from ..plugin_utils.actions.base import HostAction, controller_lock
+from ..plugin_utils.actions.base import HostAction
+from ..plugin_utils.actions.shared_state import controller_lock
 from ..plugin_utils.common.errors import LabError
 from ..plugin_utils.remote.script import Reply, Script, call, compose, last_lines
 from ..plugin_utils.runtimes.kubernetes import NODE_IMAGES

@@ -10,11 +10,11 @@ from typing import Any, ClassVar
 from ..plugin_utils.actions.base import HostAction
 from ..plugin_utils.common.errors import LabError
 from ..plugin_utils.common.user_files import user_path
-from ..plugin_utils.model.plan import Host
 from ..plugin_utils.plan.inventory.hosts import Inventory
 from ..plugin_utils.remote.script import OTHER_WORKLOADS, Script, compose
 from ..plugin_utils.runtimes.kubernetes import NODE
 from ..plugin_utils.runtimes.kubernetes.cluster import GROUP, pod_subnets
+from ..plugin_utils.runtimes.kubernetes.requirements import node_problems
 
 TIMEOUT = 120
 CAP_SYS_RESOURCE = 1 << 24
@@ -52,8 +52,8 @@ class ActionModule(HostAction):
         found["auth_file"] = _controller_path(inventory, name, "kubernetes_registry_auth_file")
         if cluster.has_pull_secret and cluster.registry:
             _check_login(Path(found["auth_file"]), cluster.registry.partition("/")[0])
-        if cluster.control_plane and "ours" not in facts:
-            _check_can_become_node(host, facts)
+        if cluster.control_plane and (problems := list(node_problems(host, facts))):
+            raise LabError(" ".join(map(str, problems)))
         return found | (_installation(inventory, name) if cluster.control_plane else {})
 
 
@@ -65,29 +65,6 @@ def _check_login(path: Path, registry: str) -> None:
         has_login = False
     if not has_login:
         raise LabError(f"{path} holds no password for {registry}. Write one: skopeo login --authfile FILE {registry}")
-
-
-def _check_can_become_node(host: Host, facts: dict[str, str]) -> None:
-    """Raise LabError if the lab cannot install Kubernetes on a host, or would harm something else there."""
-    if "other" in facts:
-        raise LabError(
-            f"{host.name} has {facts['other']}, of a Kubernetes that the lab did not make. "
-            "Use that cluster through kubernetes_kubeconfig, or remove it."
-        )
-    if "logs" in facts:
-        raise LabError(
-            f"{host.name} has files in {facts['logs']}, which a kubelet and teardown would delete. Move them."
-        )
-    if "installable" not in facts:
-        raise LabError(
-            f"The role installs Kubernetes only on Debian and Ubuntu with systemd, which {host.name} does not run. "
-            "Make the cluster yourself, and set kubernetes_kubeconfig."
-        )
-    if int(facts["other_workloads"]) and not host.allow_disruption:
-        raise LabError(
-            f"{host.name} runs other containers or VMs, and a kubelet changes its firewall and kernel settings. "
-            "Stop them, or set layercost_allow_disruption."
-        )
 
 
 def _installation(inventory: Inventory, name: str) -> dict[str, Any]:

@@ -16,6 +16,7 @@ class ActionModule(LabAction):
         host = self.lab_host(inventory, plain(task_vars["inventory_hostname"]))
         providers = [provider_specs()[hypervisor.kind] for hypervisor in host.hypervisors]
         cluster_roles = [runtime.role for runtime in runtime_specs().values() if runtime.uses_cluster]
+        machines = {host.machine, *(inventory.hosts[node].machine for node in inventory.nodes if host.node)}
         return {
             "is_own_guest": host.guest is not None,
             "has_shell": has_shell(host),
@@ -27,4 +28,8 @@ class ActionModule(LabAction):
             "boot_titles": {boot: boots_by_stage()[boot].title for boot in possible_boots(host)},
             "cluster_roles": cluster_roles if host.node else [],
             "nodes": list(inventory.nodes),
+            # The lab's own guests may be paused, and their hosts know of their runs.
+            "related": [
+                other.name for other in inventory.hosts.values() if not other.guest and other.machine in machines
+            ],
         }

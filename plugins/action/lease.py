@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Any, ClassVar
 
-from ..plugin_utils.actions.base import HostAction, controller_lock
+from ..plugin_utils.actions.base import HostAction
+from ..plugin_utils.actions.shared_state import controller_lock
 from ..plugin_utils.engine import leases
 from ..plugin_utils.remote.driver import run_on_one_host
 
@@ -19,7 +20,7 @@ class ActionModule(HostAction):
         host = self.lab_host(self.inventory(task_vars), self.host_name(task_vars))
         owner = leases.LeaseOwner.of_playbook("provision")
         if arguments["state"] == "taken":
-            work = leases.take(host, owner, leases.LeaseWaiter(arguments["wait"], self._display.display))
+            work = leases.take(host, owner, leases.LeaseWaiter(arguments["wait"], self.show))
         else:
             work = leases.release(host, owner)
         if not self._task.check_mode:

@@ -36,7 +36,7 @@ class ActionModule(HostAction):
         metrics = {metric["metric"]: metric["value"] for metric in usage.metrics}
         for metric, watts in metrics.items():
             if metric.startswith("host_power_"):
-                self._display.display(f"{name} draws {watts:.1f} W by {metric.removeprefix('host_power_')}.")
+                self.show(f"{name} draws {watts:.1f} W by {metric.removeprefix('host_power_')}.")
         for source, is_named in (("wall", monitor.meter), ("bmc", monitor.bmc)):
             if is_named and source in usage.missing:
                 self._display.warning(f"The power of {name} by {source} is not measured. {usage.missing[source]}")

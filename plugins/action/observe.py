@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+import os
 from pathlib import Path
 from typing import Any, ClassVar
 
-from ansible import constants
-
 from ..plugin_utils.actions.base import HostAction
-from ..plugin_utils.actions.polling import poll_slowly
+from ..plugin_utils.actions.polling import poll_seconds_of_trials, poll_slowly
 from ..plugin_utils.common.errors import LabError
+from ..plugin_utils.engine import controller
 from ..plugin_utils.engine.hosts.environment import observe
-from ..plugin_utils.engine.hosts.preflight import preflight, record_refusal
+from ..plugin_utils.engine.hosts.readiness import record_ready, record_refusal
+from ..plugin_utils.engine.hosts.run_marks import key_of, mark, mark_of
 from ..plugin_utils.model.plan import Plan
 from ..plugin_utils.model.run_directory import RunDirectory
 from ..plugin_utils.plan.needs import needs_by_host
@@ -34,7 +35,9 @@ class ActionModule(HostAction):
         needs = needs_by_host(plan)[host.name]
         try:
             environment = run_on_one_host(observe(host, needs), self.execute)
-            flags = preflight(run, host, needs, environment, constants.DEFAULT_INTERNAL_POLL_INTERVAL)
+            run_mark = mark_of(manifest, controller.identity(os.getppid()))
+            run_on_one_host(mark(host, key_of(manifest), run_mark), self.execute)
+            flags = record_ready(run, host, needs, environment, poll_seconds_of_trials())
         except LabError as error:
             cause = record_refusal(run, host.name, error)
             # Not a failure of the task: the other hosts go on, and the report ends the playbook with an error.

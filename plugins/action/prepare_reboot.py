@@ -16,6 +16,6 @@ class ActionModule(HostAction):
 
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         host = self.lab_host(self.inventory(task_vars), self.host_name(task_vars))
-        waiter = LeaseWaiter(arguments["lease_wait"], self._display.display)
+        waiter = LeaseWaiter(arguments["lease_wait"], self.show)
         run_on_one_host(prepare_reboot(host, LeaseOwner.of_playbook("reboot"), waiter), self.execute)
         return {"changed": True}

@@ -27,19 +27,21 @@ class ActionModule(LabAction):
         "results_dir": {"type": "str", "default": "results"},
         "pages": {"type": "bool", "default": True},
         "return_samples": {"type": "bool", "default": False},
+        "only_count": {"type": "bool", "default": False},
     }
 
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         check_mode = self._task.check_mode
+        if arguments["only_count"]:
+            __, results = read_results(RunDirectory(user_path(arguments["run"])))
+            return {"complete": not (results.failures or results.not_run), "trials": results.trials}
         results_dir = directory_path(arguments["results_dir"], "layercost_results_dir")
         if arguments["samples"]:
             run, report = self._of_samples(arguments, results_dir)
         else:
             run, report = self._of_run(arguments, results_dir)
         changed = run is None or write_outputs(report, run.path, check_mode=check_mode, has_pages=arguments["pages"])
-        self._display.display(
-            terminal_text(report, None if run is None or check_mode else run.path, arguments["pages"])
-        )
+        self.show(terminal_text(report, None if run is None or check_mode else run.path, arguments["pages"]))
         result = {
             "changed": changed,
             "run": None if run is None else str(run.path),

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Any, ClassVar
 
-from ..plugin_utils.actions.base import LoopAction, controller_lock, plain
+from ..plugin_utils.actions.base import LoopAction, plain
+from ..plugin_utils.actions.shared_state import controller_lock
 from ..plugin_utils.engine.hosts.boots import read_boot
 from ..plugin_utils.engine.hosts.reset import reset_hosts
 from ..plugin_utils.engine.leases import LeaseOwner, LeaseWaiter, leasing
@@ -28,7 +29,7 @@ class ActionModule(LoopAction):
         if not hosts:
             # A guest keeps no lease. The task for its host resets it.
             return {"changed": False}
-        show = self._display.display
+        show = self.show
         if switchable_provider(host):
             boot = yield from read_boot(host)
             host = host_in_stage(host, boot)

@@ -3,14 +3,10 @@
 from __future__ import annotations
 
 import platform
-import re
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Mapping
 from typing import Any, ClassVar
 
-from ansible.errors import AnsibleError
-
-from ..plugin_utils.actions.base import LabAction, plain
+from ..plugin_utils.actions.base import LabAction, plain, secrets_of
 from ..plugin_utils.common.errors import LabError
 from ..plugin_utils.common.files import write_atomically
 from ..plugin_utils.common.user_files import user_path
@@ -28,11 +24,11 @@ class ActionModule(LabAction):
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         hostvars, path = task_vars["hostvars"], user_path(arguments["path"])
         tests = [_test(name, hostvars) for name in arguments["hosts"]]
-        secrets = [secret for name in arguments["hosts"] for secret in _secrets(hostvars[name])]
+        secrets = [secret for name in arguments["hosts"] for secret in secrets_of(hostvars[name])]
         versions = {name: version for name, version in arguments["versions"].items() if version}
         versions["Controller"] = f"Python {platform.python_version()} on {platform.platform()}"
         text = render(tests, arguments["steps"], versions, secrets)
-        self._display.display(text)
+        self.show(text)
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             changed = write_atomically(path, text)
@@ -58,11 +54,3 @@ def _test(name: str, hostvars: Mapping[str, Any]) -> HostTest:
         skipped=plan.get("reason"),
         is_unreachable=plan.get("is_unreachable", False),
     )
-
-
-def _secrets(variables: Mapping[str, Any]) -> Iterator[str]:
-    """Yield the values of the variables whose names suggest a secret, so that the report can blank them."""
-    for name in filter(re.compile(r"(^|_)(password|passwd|pass|secret|token)$").search, variables):
-        # A variable that cannot be templated cannot have been shown either.
-        with suppress(AnsibleError):
-            yield str(plain(variables[name]) or "")

@@ -46,7 +46,7 @@ class ActionModule(LabAction):
         visits = stages.enter(run, schedule)
         for visit in visits:
             boot = f", boot {visit.boot}" if visit.boot else ""
-            self._display.display(f"{visit.machine} begins the stage {visit.stage}{boot}.")
+            self.show(f"{visit.machine} begins the stage {visit.stage}{boot}.")
         result: dict[str, Any] = {"asked": asked, "tried": [*arguments["tried"], *map(list, visits)]}
         return result | play_vars(plan_in_stages(plan, stages.stages_by_machine(plan, visits)), run)
 

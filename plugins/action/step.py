@@ -10,7 +10,7 @@ from ..plugin_utils.actions.base import LoopAction, plain, secret_reader
 from ..plugin_utils.config.value import ConfigValue
 from ..plugin_utils.engine import controller
 from ..plugin_utils.engine.context import Context
-from ..plugin_utils.engine.hosts.guest_preflight import preflight_guests
+from ..plugin_utils.engine.hosts.guest_readiness import check_guests
 from ..plugin_utils.engine.run.scheduler import MachineEngine
 from ..plugin_utils.model.run_directory import RunDirectory
 from ..plugin_utils.remote.driver import Driver
@@ -30,10 +30,10 @@ class ActionModule(LoopAction):
         run = RunDirectory(Path(settings["run"].text()))
         lease_wait = settings["lease_wait"].integer(0)
         read_variable = secret_reader(task_vars, self._templar)
-        context = Context(run, run.manifest(), lease_wait, self._display.display, read_variable)
+        context = Context(run, run.manifest(), lease_wait, self.show, read_variable)
         host = plain(task_vars["inventory_hostname"])
         if arguments["work"] == "observe_guests":
             parent_host = context.plan.hosts[host].lease_host
             active_hosts = plain(task_vars["ansible_play_hosts"])
-            return self.drive(preflight_guests(context, parent_host, active_hosts, self._display.warning))
+            return self.drive(check_guests(context, parent_host, active_hosts, self._display.warning))
         return MachineEngine(context, host, controller.identity(os.getppid())).driver

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from ..plugin_utils.actions import TOOLBOX
-from ..plugin_utils.actions.base import HostAction, controller_lock
+from ..plugin_utils.actions.base import HostAction
+from ..plugin_utils.actions.shared_state import controller_lock
 from ..plugin_utils.common.names import TOOLBOX_DIR, user_file_dir
 from ..plugin_utils.common.user_files import pack, user_path
 from ..plugin_utils.remote.script import Reply, Script, call, compose

@@ -44,6 +44,10 @@ client:
   returned: success
   type: str
   choices: [docker, podman, none]
+data_dir:
+  description: Docker's data directory, or an empty string if no engine answers.
+  returned: success
+  type: str
 installed:
   description: Whether the host has the program C(dockerd).
   returned: success
@@ -89,8 +93,11 @@ def client_kind() -> str:
 
 
 def run_on_host(host: ManagedHost, params: dict[str, Any]) -> dict[str, Any]:
+    engine = engine_kind(params["docker_host"], params["wait"])
+    info = docker_api.get_if_listening(params["docker_host"], "/info") or {}
     return {
-        "engine": engine_kind(params["docker_host"], params["wait"]),
+        "engine": engine,
+        "data_dir": info.get("DockerRootDir", ""),
         "client": client_kind(),
         "installed": find_program("dockerd") is not None,
         "other_workloads": other_workloads.find(processes.running()),

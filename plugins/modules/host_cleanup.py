@@ -8,7 +8,7 @@ module: host_cleanup
 short_description: (Internal) Remove what trials left on a host
 description:
   - Ends leftover processes and containers, and deletes the work directory and the lease.
-  - Refuses while a run holds the machine's lease. The host needs no Python.
+  - Refuses while a run uses the host, also between its trials. The host needs no Python.
 author: The layercost.lab maintainers (!UNKNOWN)
 version_added: 0.1.0
 extends_documentation_fragment:
@@ -19,6 +19,14 @@ options:
     description: Change nothing, and only say in RV(refusal) whether it would refuse.
     type: bool
     default: false
+  may_be_silent:
+    description: With O(only_ask), a host that does not answer has no run.
+    type: bool
+    default: false
+  ended_run:
+    description: The id of a run of another controller's that is known to be over.
+    type: str
+    default: ""
 """
 
 EXAMPLES = r"""

@@ -22,6 +22,10 @@ EXAMPLES = r"""
 """
 
 RETURN = r"""
+related:
+  description: The hosts on its machine, and for a node on those of its cluster, without the lab's own guests.
+  returned: success
+  type: list
 is_own_guest:
   description: Whether it is a guest that the lab makes.
   returned: success

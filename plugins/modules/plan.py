@@ -48,7 +48,7 @@ options:
     type: bool
     default: false
   asks_hosts:
-    description: The playbook goes on to ask the hosts for their hardware, so a plan that lacks it is not printed.
+    description: The playbook goes on to ask the hosts for their boots and hardware, so the plan is not printed yet.
     type: bool
     default: false
   hardware:
@@ -59,6 +59,13 @@ options:
   shown:
     description: The RV(digest) of a plan that was printed already, and is not printed again.
     type: str
+  rounds:
+    description: A fixed number of rounds, in place of the experiment's.
+    type: raw
+  for_preflight:
+    description: Keep the plan for the preflight's tasks, or write its mistakes as C(preflight.json).
+    type: bool
+    default: false
 """
 
 EXAMPLES = r"""
@@ -70,7 +77,7 @@ EXAMPLES = r"""
 RETURN = r"""
 digest:
   description: Identifies the printed plan.
-  returned: success
+  returned: unless O(asks_hosts)
   type: str
 trial_count:
   description: How many trials the plan has.
@@ -88,10 +95,18 @@ hardware_hosts:
   description: By name, the hosts whose hardware must be known before a run can start.
   returned: when RV(unasked) is
   type: dict
-later_visits:
-  description: The C(hosts) that later stages need, and the C(most) visits to stages that a machine can have.
+all_hosts:
+  description: The hosts of all stages.
   returned: unless RV(unasked) is
-  type: dict
+  type: list
+most_visits:
+  description: The most visits to stages that a machine can have. It is 0 if no machine has several systems.
+  returned: unless RV(unasked) is
+  type: int
+to_check:
+  description: The hosts that the preflight contacts.
+  returned: with O(for_preflight), unless RV(unasked) is
+  type: list
 run:
   description: Its C(path), C(hosts) and C(targets), and the most C(loops) needed.
   returned: when O(start=true), except in check mode

@@ -53,6 +53,10 @@ attributes:
   diff_mode:
     description: Shows no differences.
     support: none
+  only_count:
+    description: Write and print nothing, and return only RV(complete) and RV(trials) of O(run).
+    type: bool
+    default: false
 """
 
 EXAMPLES = r"""

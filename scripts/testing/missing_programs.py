@@ -17,6 +17,7 @@ PROGRAMS = {
     "guest_os/test_blank_disk.py": ["qemu-img"],
     "guest_os/test_media.py": ["qemu-img", "xorriso"],
     "guests/test_access.py": ["ssh", "ssh-keygen"],
+    "preflight/test_connections.py": ["busybox"],
 }
 # The beginnings of the reasons to skip that --require-programs allows.
 # Their tests read other people's files, which are not ours to ship and which no package has.

@@ -79,11 +79,11 @@ def test_stack_that_is_not_the_planned_one_fails(play, tmp_path):
         "rounds": 1,
         "retries": 0,
     }
-    run = play("benchmark", experiment).fails_with("3 failed").run
+    run = play("benchmark", experiment).fails_with("2 failed and 1 did not run").run
     causes = " ".join(error for trial in run.trials for error in trial["errors"])
     assert "its storage should be layer, and is tmpfs" in causes
     assert "its storage should be layer, and is an unknown" in causes
-    assert "no-such-runtime" in causes
+    assert "has no runtime no-such-runtime" in run.flags["stack_not_ready"]
     assert [run.raw(trial, "measure.err").split()[-1] for trial in run.trials if trial["status"] == "ok"] == ["$(b)"]
 
 
@@ -115,4 +115,4 @@ def test_wrong_experiment_changes_no_host(play, tmp_path):
     }
     playbook = play("site", experiment, layercost_state_dir=str(tmp_path)).fails_with("Did you mean 'bind'?")
     assert not list(tmp_path.iterdir())
-    assert not (playbook.directory / "results").exists()
+    assert [path.name for path in (playbook.directory / "results").iterdir()] == ["preflight.json"]

@@ -30,13 +30,43 @@ def over_ssh(play):
 
 
 @contextmanager
-def ssh_cut(host):
-    rule = ["INPUT", "--protocol", "tcp", "--dport", "22", "--jump", "REJECT", "--reject-with", "tcp-reset"]
+def firewall(host, port, *action):
+    rule = ["INPUT", "--protocol", "tcp", "--dport", port, "--jump", *action]
     host("iptables", "--insert", *rule)
     try:
         yield
     finally:
         host("iptables", "--delete", *rule)
+
+
+def ssh_cut(host):
+    return firewall(host, "22", "REJECT", "--reject-with", "tcp-reset")
+
+
+def problems_of(playbook):
+    written = json.loads((playbook.directory / "results/preflight.json").read_text())
+    return sorted((problem["subject"], problem["topic"]) for problem in written["problems"])
+
+
+def test_the_preflight_passes_new_hosts_without_python_and_changes_nothing(over_ssh):
+    experiment = {"stacks": STACKS, "workloads": [{"benchmark": "iozone"}, {"benchmark": "netperf"}]}
+    assert "changed:" not in over_ssh("preflight", experiment).succeeds().output
+    assert not list(ROOT.glob("*/it's *"))
+
+
+def test_the_preflight_names_a_failed_login_and_a_missing_password_at_once(over_ssh, namespace):
+    experiment = {"stacks": STACKS, "workloads": [{"benchmark": "netperf"}]}
+    with ssh_cut(namespace("lctest-node1")):
+        playbook = over_ssh("preflight", experiment, ansible_become_password="").fails_with("Add -K if sudo asks")
+    assert problems_of(playbook) == [("node1", "login"), ("node2", "root")]
+
+
+@pytest.mark.parametrize("action", [["DROP"], ["REJECT", "--reject-with", "icmp-host-prohibited"]], ids=" ".join)
+def test_the_preflight_finds_a_firewall_between_client_and_server(over_ssh, namespace, action):
+    experiment = {"stacks": STACKS, "workloads": [{"benchmark": "http"}]}
+    with firewall(namespace("lctest-node2"), "26000", *action):
+        playbook = over_ssh("preflight", experiment).fails_with("loadgen cannot reach its TCP port 26000")
+    assert problems_of(playbook) == [("node2", "port")]
 
 
 def test_check_mode_on_new_hosts_changes_nothing(over_ssh, docker):
@@ -105,6 +135,17 @@ def test_one_dead_machine_stops_no_other(shared_run, over_ssh, namespace, timed,
     assert sum(trial["machine"] == "node2" for trial in playbook.run.trials) == 10
 
 
+def test_teardown_does_not_pass_a_run_that_holds_no_lease(shared_run, over_ssh, timed, eventually):
+    """The client is idle while its targets measure alone, as every host is between two trials."""
+    workloads = [timed(20), timed(0, start="exec sleep 600")]
+    stacks = [{"target": "node1", "runtime": "native", "client": "loadgen"}]
+    playbook = over_ssh("benchmark", {"stacks": stacks, "workloads": workloads, "rounds": 1})
+    assert any(eventually(lambda: any(ROOT.glob("node1/*/layercost-processes/*"))) for __ in range(4))
+    refused = over_ssh("teardown", arguments=["--limit=loadgen"])
+    refused.fails_with(f"The run {playbook.run.path.name} is measuring on loadgen")
+    playbook.succeeds()
+
+
 def test_a_trial_whose_ssh_is_cut_gives_no_number(shared_run, over_ssh, namespace, timed, eventually):
     """It leaves its server, container and lease to the teardown below."""
     stacks = [{"target": "node1", "runtime": "docker", "client": "local"}]
@@ -119,6 +160,16 @@ def test_a_trial_whose_ssh_is_cut_gives_no_number(shared_run, over_ssh, namespac
         (trial,) = playbook.fails_with("1 failed").run.trials
     assert trial["metrics"] == [] and trial["errors"][0].startswith("node1: "), trial
     assert "ssh" in trial["errors"][0]
+
+
+def test_teardown_names_a_container_that_holds_an_image_of_ours(shared_run, over_ssh, docker):
+    engine = docker.at(socket_of("node2"))
+    image = engine("images", "--quiet", "--filter=label=layercost.lab=toolbox").split()[0]
+    engine("create", "--name=curious", image, "true")
+    try:
+        over_ssh("teardown", arguments=["--limit=node2"]).fails_with("The container curious is not the lab's")
+    finally:
+        engine("rm", "curious")
 
 
 def test_teardown_removes_ours_and_nothing_else(shared_run, over_ssh, docker, lab, namespace, leftovers):

@@ -53,6 +53,14 @@ class TestLife:
             assert has_changed(playbook.succeeds())
         assert calls == []
 
+    def test_the_preflight_changes_nothing_and_names_a_missing_port_group(self, shared, play):
+        with shared.recording() as calls:
+            playbook = play("preflight", EXPERIMENT, inventory=shared.inventory_file()).succeeds()
+            assert "ESXi and vCenter: it has run only against a stand-in." in playbook.output
+            playbook = play("preflight", EXPERIMENT, inventory=shared.inventory_file(), host_esxi_port_group="absent")
+            assert "absent" in playbook.fails_with("The preflight found 1 problem").output
+        assert calls == []
+
     def test_guests_are_made_and_the_password_is_shown_nowhere(self, shared, play):
         shared.add_owners_vm(THEIRS)
         playbook = play(CONVERGE, inventory=shared.inventory_file(), **VERBOSE).succeeds()

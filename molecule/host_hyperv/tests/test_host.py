@@ -45,6 +45,32 @@ def test_a_host_that_cannot_run_guests_says_why(run, new_windows, state, cause):
     assert windows.state["changes"] == []
 
 
+@pytest.mark.parametrize(
+    ("state", "may_reboot", "topics"),
+    [
+        ({}, False, []),
+        (WITHOUT_HYPERV, True, []),
+        (WITHOUT_HYPERV, False, ["virtualization"]),
+        ({"can_virtualize": False}, True, ["virtualization"]),
+        ({"build": 9600}, True, ["software"]),
+        ({"nats": [OWNERS_NAT]}, True, ["network"]),
+    ],
+)
+def test_the_preflight_finds_that_beforehand(direct, new_windows, state, may_reboot, topics):
+    windows = new_windows(**state)
+    host = direct(windows)
+    assert [problem.topic for problem in host.run(host.provider.provisioning_problems(may_reboot))] == topics
+    assert (windows.state["changes"], windows.files()) == ([], [])
+
+
+def test_the_playbook_preflight_passes_a_new_host_and_changes_nothing(run, new_windows):
+    windows = new_windows()
+    experiment = {"stacks": [{"target": "alp", "runtime": "native"}], "workloads": [{"benchmark": "linpack"}]}
+    playbook = run("preflight", windows, layercost_experiment=experiment).succeeds()
+    assert "Hyper-V: it has run only against a stand-in." in playbook.output
+    assert (windows.state["changes"], windows.files()) == ([], [])
+
+
 def test_a_missing_collection_is_named_and_teardown_does_without(run, new_windows, tmp_path, request):
     windows = new_windows()
     (tmp_path / "ansible_collections/layercost").mkdir(parents=True)

@@ -20,6 +20,7 @@ import re
 from pathlib import Path
 from typing import Any
 
+from . import processes
 from .directories import mount_points
 from .host import HostError, ManagedHost
 
@@ -104,9 +105,18 @@ class Namespace:
     def remove(self) -> None:
         if os.path.lexists(self.path) and self.host.will(f"remove the namespace {self.name}"):
             if self.exists():
+                self._name_holders()
                 self.host.run("ip", "netns", "delete", self.name)
             else:
                 self.path.unlink()
+
+    def _name_holders(self) -> None:
+        """Warn of the processes that keep the namespace alive without its name. The lab's own have ended by now."""
+        holders = [f"{one.program()} (pid {one.pid})" for one in processes.running() if one.in_netns(self.path)]
+        if holders:
+            self.host.warn(
+                f"The namespace {self.name} lives on until these end, which are not the lab's: {', '.join(holders)}."
+            )
 
     def delete_link(self, name: str) -> None:
         if name in self.links() and self.host.will(f"delete {name} in {self.name}"):

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -15,7 +15,7 @@ from ansible.plugins.action import ActionBase
 
 from ..common.deadline import DeadlineExceeded, deadline
 from ..common.errors import LabError
-from ..common.files import locked
+from ..config.error_list import ErrorList
 from ..config.variables import is_read
 from ..engine import controller
 from ..model.plan import Host
@@ -26,6 +26,10 @@ from ..remote.driver import Driver, running
 from ..remote.script import Reply, Script, Unreachable, call, compose, last_lines, read_reply
 from ..remote.steps import Steps
 from .inventory_sources import checked_sources
+from .shared_state import controller_lock
+
+# The callbacks that write for people. Any other may write a document, such as JSON, which more text would spoil.
+_CALLBACKS_FOR_PEOPLE = ("default", "brief", "minimal", "oneline", "yaml", "debug", "awx_display")
 
 
 def plain(value: Any) -> Any:
@@ -53,13 +57,13 @@ def read_variables(source: str, names: Iterable[str], value_of: Callable[[str], 
     If one cannot be templated, raises LabError with its source and name, which Ansible's own error would lack.
     """
     values = {}
+    errors = ErrorList()
     for name in names:
         try:
             values[name] = plain(value_of(name))
         except AnsibleError as error:
-            raise LabError(
-                f"{source}, {name}: {str(error).rstrip('.')}. The plan needs its value, and gathers no facts."
-            ) from None
+            errors.add(f"{source}, {name}: {str(error).rstrip('.')}. The plan needs its value, and gathers no facts.")
+    errors.raise_if_any()
     return values
 
 
@@ -94,17 +98,18 @@ def secret_reader(task_vars: dict[str, Any], templar: Any) -> Callable[[str, str
 def boot_answers(task_vars: dict[str, Any], hosts: Iterable[str]) -> dict[str, dict[str, Any]]:
     """Return, by host, what the role `experiment` has found it to have booted. Hosts not yet asked are left out."""
     found = {host: task_vars["hostvars"][host].get("experiment_boot") for host in hosts}
-    return {host: plain(answer) for host, answer in found.items() if answer}
+    # A task that has failed gives only its message.
+    return {
+        host: {"boot": None, "cause": answer.get("msg")} | plain(answer) for host, answer in found.items() if answer
+    }
 
 
-def controller_scratch(key: str) -> Path:
-    """Return a path for this key that the playbook's workers share, and that Ansible removes at the end."""
-    return Path(constants.DEFAULT_LOCAL_TMP) / hashlib.sha256(key.encode()).hexdigest()
-
-
-def controller_lock(key: str) -> AbstractContextManager[None]:
-    """Return a lock that only one of this playbook's workers holds at a time for each key."""
-    return locked(controller_scratch(key))
+def secrets_of(variables: Mapping[str, Any]) -> Iterator[str]:
+    """Yield the values of the variables whose names suggest a secret, so that a report can blank them."""
+    for name in filter(re.compile(r"(^|_)(password|passwd|pass|secret|token)$").search, variables):
+        # A variable that cannot be templated cannot have been shown either.
+        with suppress(AnsibleError):
+            yield str(plain(variables[name]) or "")
 
 
 class LabAction(ActionBase):
@@ -128,6 +133,21 @@ class LabAction(ActionBase):
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         """Do the action's work, and return the task's result. `changed` is false unless the result sets it."""
         raise NotImplementedError
+
+    def show(self, text: str) -> None:
+        """Print text for the user. It goes to standard error if the callback may need standard output for itself."""
+        callback = constants.DEFAULT_STDOUT_CALLBACK.rpartition(".")[2]
+        self._display.display(text, stderr=callback not in _CALLBACKS_FOR_PEOPLE)
+
+    def checked_inventory(self, task_vars: dict[str, Any]) -> Inventory:
+        """Return the lab's view of Ansible's inventory. Raises LabError with all that a plan would refuse in it."""
+        errors = ErrorList()
+        with checked_sources(task_vars):
+            inventory = Inventory(plain(task_vars["groups"]), lambda host: host_variables(task_vars, host), errors)
+            with errors.collecting():
+                inventory.check(task_vars)
+            errors.raise_if_any()
+        return inventory
 
     def inventory(self, task_vars: dict[str, Any], groups: dict[str, list[str]] | None = None) -> Inventory:
         """Return the lab's view of Ansible's inventory.
@@ -210,7 +230,7 @@ class HostAction(LabAction):
         """
         if script.is_fresh:
             self._connection.reset()
-        become = self._connection.become
+        become = None if script.is_unprivileged else self._connection.become
         # A password prompt may need a terminal, which takes the place of standard input.
         may_prompt = become and become.get_option("become_pass") and not self._connection.is_pipelining_enabled()
         if may_prompt or (become and become.require_tty):
@@ -219,7 +239,9 @@ class HostAction(LabAction):
             command, text = call(*script.shell, "-s"), script.text.encode()
         # Ansible's wrapper costs two more processes, and only ssh needs it.
         wrapper = "" if self._connection.transport == "local" else None
-        result = self._low_level_execute_command(command, in_data=text, executable=wrapper)
+        result = self._low_level_execute_command(
+            command, in_data=text, executable=wrapper, sudoable=not script.is_unprivileged
+        )
         return read_reply(result["stdout"], result["stderr"])
 
     def _upload_script(self, text: str) -> str:

@@ -12,8 +12,12 @@ SETTING = "DEFAULT_INTERNAL_POLL_INTERVAL"
 SLOW_SECONDS = 0.05
 
 
+def poll_seconds_of_trials() -> float:
+    """Return the interval during trials: the user's, or else a long one."""
+    seconds, origin = constants.config.get_config_value_and_origin(SETTING)
+    return SLOW_SECONDS if origin == "default" else float(seconds)
+
+
 def poll_slowly() -> None:
-    """Lengthen the interval for the rest of this process, unless the user has chosen one."""
-    __, origin = constants.config.get_config_value_and_origin(SETTING)
-    if origin == "default":
-        setattr(constants, SETTING, SLOW_SECONDS)
+    """Use that interval for the rest of this process."""
+    setattr(constants, SETTING, poll_seconds_of_trials())

@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from xml.etree import ElementTree
 
+from ..common.number_format import readable_interval, readable_percent, readable_quantities
 from ..common.printable import printable
 from ..report.analysis.environments import Difference
 from ..report.analysis.flags import shortened
 from ..report.model import series_name
-from ..report.number_format import readable_interval, readable_percent, readable_quantities
 from ..report.render.files import FORMAT, item_per_line
 from ..report.render.tables import WIDTH
 from .checks import Check, fails

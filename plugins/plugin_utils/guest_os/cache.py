@@ -72,6 +72,8 @@ class ImageCache:
         self.directory = cache_dir / "guest-images"
         self.check_mode = check_mode
         self.changed = False
+        # In check mode, the locations that would have been read.
+        self.unfetched: list[str] = []
         self._say = say
         self._is_locked = False
 
@@ -108,7 +110,10 @@ class ImageCache:
         if found := self._look_up(source, entry):
             return found
         if self.check_mode:
+            if is_url(source.location) and _has_recorded_content(entry, CONTENT):
+                return {"path": str(entry / CONTENT), **read_record(entry / RECORD)["file"]}
             self.changed = True
+            self.unfetched += [source.location, source.checksum]
             return None
         with self.lock():
             # Another process may have made the entry while this one waited for the lock.
@@ -214,14 +219,18 @@ def _revalidate(entry: Path, name: str) -> bool:
     The files of a cache that was copied to another controller have new times, and must be usable there without a
     network.
     """
+    if not _has_recorded_content(entry, name):
+        return False
+    write_atomically(entry / RECORD, strict_json(read_record(entry / RECORD) | {"stamp": _stamp(entry / name)}))
+    return True
+
+
+def _has_recorded_content(entry: Path, name: str) -> bool:
     record = read_record(entry / RECORD)
     path = entry / name
     if not ("file" in record and path.exists()):
         return False
-    if verified_sha256(chunks(str(path)), None, str(path)) != record["file"]["sha256"]:
-        return False
-    write_atomically(entry / RECORD, strict_json(record | {"stamp": _stamp(path)}))
-    return True
+    return bool(verified_sha256(chunks(str(path)), None, str(path)) == record["file"]["sha256"])
 
 
 def _sync(path: Path) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from http.client import HTTPException
 from pathlib import Path, PurePosixPath
 from urllib.error import HTTPError, URLError
@@ -48,7 +48,7 @@ def refuse_web_page(start: bytes, location: str) -> None:
         raise LabError(f"{location} is a web page, not the file. A proxy or a login may be in the way.")
 
 
-def chunks(location: str) -> Iterator[bytes]:
+def chunks(location: str) -> Generator[bytes]:
     """Yield the content of a location, at most CHUNK bytes at a time."""
     try:
         if is_url(location):

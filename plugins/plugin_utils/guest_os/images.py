@@ -121,6 +121,7 @@ def _from_stream(
         return provide(answer)
     if cache.check_mode:
         cache.changed = True
+        cache.unfetched.append(url)
         return {"release": f"{system['title']} {stream}"} | dict.fromkeys(PARTS)
     with cache.lock():
         answer = read_record(kept) or _ask_stream(url, guest, *system["stream_images"][guest.hypervisor.images])

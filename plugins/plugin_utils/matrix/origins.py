@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..common.errors import LabError
+from ..config.error_list import SeveralErrors
 from ..plan.inventory.hosts import HYPERVISOR_GROUPS, TARGET_GROUPS
 from .expansion import MatrixGuest
 
@@ -59,6 +60,8 @@ class MatrixOrigin:
 
 def with_remedy(error: LabError, origins: Mapping[str, MatrixOrigin]) -> LabError:
     """Return the planner's error. If it is about a matrix's guest, it then says where to change that guest."""
+    if isinstance(error, SeveralErrors):
+        return SeveralErrors([str(with_remedy(LabError(message), origins)) for message in error.messages])
     found = re.match(r"inventory host ([^\s,:]+)(?:, (\w+))?", str(error))
     if not found or found[1] not in origins:
         return error

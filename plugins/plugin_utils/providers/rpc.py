@@ -5,6 +5,7 @@ The calls have the names, arguments and facts of the functions in engine/shell/l
 providers/libvirt/lifecycle.sh. After an error only clean-up calls run, and after the fact `busy` none.
 
     take_lease SECONDS ABANDONED, release_lease, release_held_lease (which does not mind a lost one)
+    mark_run KEY TEXT, unmark_run KEY, list_runs (as in engine/shell/run_marks.sh)
     run_only_guests WANTED PAUSED, check_guests WANTED
     start_guest DOMAIN KEEP-RUNNING, pause_guest DOMAIN, shut_down DOMAIN KEEP-RUNNING SECONDS, read_console DOMAIN
     take_checkpoint DOMAIN CONTENTS, restore_checkpoint DOMAIN PREALLOCATION, remove_guest DOMAIN
@@ -25,6 +26,7 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from ..common.errors import LabError
+from ..model.problems import Problem
 from ..remote.script import Reply, Script
 from ..remote.steps import Command, Step, Steps
 from .base import SHUTDOWN_SECONDS, TIMEOUT, GuestState, HostState, Provider
@@ -64,6 +66,11 @@ class RpcProvider(Provider):
     def check_booted(self) -> Steps[None]:
         """Raise Unreachable unless the machine runs this host's system. Its hypervisor need not be installed yet."""
         yield from self.inspect()
+
+    def provisioning_problems(self, may_reboot: bool) -> Steps[list[Problem]]:
+        """Return why the provider's role would fail on the host, for the playbook preflight. Nothing may change."""
+        yield from ()
+        return []
 
     def describe_host(self) -> Steps[dict[str, Any]]:
         """Return the keys of the host's environment that are in DESCRIBED."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ipaddress
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -13,7 +13,9 @@ from ..config.value import ConfigValue
 from ..model.flags import Flag, FlagType
 from ..model.manifest import Environment
 from ..model.plan import LINUX, Guest, Host, Hypervisor
+from ..model.problems import Problem
 from ..remote.steps import Command
+from ..remote.survey import Survey
 from .base import Provider
 
 
@@ -89,6 +91,10 @@ class ProviderSpec(ABC):
     sampler: ClassVar[str | None] = LINUX
     # Its role's secret variables, which are in no argument spec. Its transport reads them through the Channel.
     passwords: ClassVar[tuple[str, ...]] = ()
+    # The Ansible collections that its role uses, and the Python packages and programs that the controller needs.
+    collections: ClassVar[tuple[str, ...]] = ()
+    python_packages: ClassVar[tuple[str, ...]] = ()
+    controller_programs: ClassVar[tuple[str, ...]] = ()
     # The flags that only this provider raises.
     flags: ClassVar[tuple[FlagType, ...]] = ()
 
@@ -132,6 +138,28 @@ class ProviderSpec(ABC):
         """Return how a user boots the host into a stage by hand, for a boot with `can_switch`."""
         return "boot it"
 
+    # In the playbook preflight, on a Linux host of its guests that may have nothing installed yet. Nothing may change.
+
+    def kernel_modules(self, host: Host, guests: Sequence[Guest]) -> dict[str, str]:
+        """Return the kernel modules that these guests need on their host, each with the words for its purpose."""
+        return {}
+
+    def survey(self, host: Host) -> list[Command]:
+        """Return the commands that say what a host has of it. They may use the functions of remote/survey.sh."""
+        return []
+
+    def provisioning_problems(self, host: Host, guests: Sequence[Guest], survey: Survey) -> Iterator[Problem]:
+        """Yield why its role would fail on a host, or why these guests would not start there."""
+        yield from ()
+
+    def expected_accelerator(self, survey: Survey) -> str:
+        """Return which of its `accelerators` a host's guests will have."""
+        return self.accelerators[0]
+
+    def save_directory(self, host: Host) -> str:
+        """Return the directory in which a host keeps the memory of guests that are saved to disk."""
+        return host.data_dir
+
     # Running.
 
     @abstractmethod
@@ -150,9 +178,9 @@ class ProviderSpec(ABC):
         """Whether an environment with the keys of `read_boot_detection` shows a Linux host running under it."""
         return False
 
-    def check_host(self, host: Host, environment: Environment) -> None:
-        """Raise LabError if a Linux host must not take part in a run. Every Linux host is checked."""
-        return
+    def boot_problems(self, host: Host, environment: Environment) -> Iterator[Problem]:
+        """Yield why a Linux host must not take part in a run with what it has booted. Every Linux host is checked."""
+        yield from ()
 
     def host_flags(self, host: Host, environment: Environment) -> Iterator[Flag]:
         """Yield the flags of a host that has booted this hypervisor."""

@@ -4,11 +4,15 @@
 # The runtimes add the lab's own containers to this, which count_other_workloads cannot tell from others.
 own_workloads=0
 
+# supervisor_files: prints /proc/PID/comm of each process that supervises a container or a VM.
+supervisor_files() {
+    grep -slE '^(containerd-shim|conmon|lxc-start|lxc monitor|systemd-nspawn|qemu-(system|kvm)|kvm$|VBoxHeadless|VirtualBoxVM|vmware-vmx|firecracker|cloud-hyperviso)' /proc/[0-9]*/comm
+}
+
 # count_other_workloads: prints their number. The lab's own guests, whose disks are in its pool, do not count.
 count_other_workloads() {
     local file count=0
-    # shellcheck disable=SC2013
-    for file in $(grep -slE '^(containerd-shim|conmon|lxc-start|lxc monitor|systemd-nspawn|qemu-(system|kvm)|kvm$|VBoxHeadless|VirtualBoxVM|vmware-vmx|firecracker|cloud-hyperviso)' /proc/[0-9]*/comm); do
+    for file in $(supervisor_files); do
         tr '\0' '\n' 2>/dev/null <"${file%comm}cmdline" | grep -qE '/layercost-guests/layercost-|^-xen-domid$' || count=$((count + 1))
     done
     # Xen's guests need no process, and dom0 has a QEMU of its own.

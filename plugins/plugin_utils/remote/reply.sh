@@ -18,6 +18,14 @@ send() {
     echo @end
 }
 
+# send_text NAME: answers with the lines of standard input as a file of that name. Unlike `send`, it needs no base64,
+# which some small systems lack.
+send_text() {
+    say text "$1"
+    awk '{ print "|" $0 }'
+    echo @end
+}
+
 # fail MESSAGE...: answers with an error, and returns 1. The script goes on.
 fail() {
     say error "$(printf '%s' "$*" | tr '\n' ' ')"

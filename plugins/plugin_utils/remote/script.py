@@ -37,13 +37,15 @@ class Script:
     shell: tuple[str, ...] = ("sh",)
     # Whether it needs a new connection, and must not use one that is already open.
     is_fresh: bool = False
+    # Whether it runs as the user who logs in, and not as root.
+    is_unprivileged: bool = False
     # The provider's function that runs the text, if it is not for a POSIX shell.
     transport: Callable[[Channel, Script], Reply] | None = None
 
 
 @dataclass
 class Reply:
-    """What a script answered: facts from `say`, files from `send`, and errors from `fail`. See reply.sh."""
+    """What a script answered: facts from `say`, files from `send` or `send_text`, and errors from `fail`."""
 
     facts: dict[str, str] = field(default_factory=dict)
     files: dict[str, bytes] = field(default_factory=dict)
@@ -105,6 +107,10 @@ def read_reply(stdout: str, stderr: str) -> Reply:
                 reply.files[value] = base64.b64decode(encoded, validate=True)
             except binascii.Error:
                 break
+        elif key == "text":
+            marked = iter(lambda: next(lines, "@end"), "@end")
+            text = "".join(f"{line[1:]}\n" for line in marked if line.startswith("|"))
+            reply.files[value] = text.encode(errors="surrogateescape")
         elif key == "error":
             reply.errors.append(value)
         else:

@@ -15,5 +15,5 @@ send_topology() {
     local cpu=/sys/devices/system/cpu/cpu
     grep -sH . "$cpu"[0-9]*/topology/thread_siblings_list /sys/devices/system/node/node[0-9]*/cpulist \
         "$cpu"[0-9]*/cache/index*/level "$cpu"[0-9]*/cache/index*/size "$cpu"[0-9]*/cache/index*/shared_cpu_list |
-        send topology
+        send_text topology
 }

@@ -10,9 +10,11 @@ from typing import Any, ClassVar
 from ..config.value import ConfigValue
 from ..model.flags import Flag, FlagType
 from ..model.manifest import Environment
-from ..model.needs import HostNeeds, RuntimeNeeds
+from ..model.needs import DiskUse, HostNeeds, RuntimeNeeds
 from ..model.plan import Cluster, Host, Plan, Series, Stack, Workload
+from ..model.problems import Problem
 from ..remote.steps import Command
+from ..remote.survey import Survey
 from .base import ProcessSpec, Runtime, TrialHooks
 
 
@@ -42,6 +44,9 @@ class RuntimeSpec(ABC):
     uses_cluster: ClassVar[bool] = False
     # How the names begin of the host's programs that work for its processes. Their CPU time disturbs no trial.
     helper_programs: ClassVar[tuple[str, ...]] = ()
+    # The Ansible collections that its role uses, and the Python packages that it needs on the controller.
+    collections: ClassVar[tuple[str, ...]] = ()
+    python_packages: ClassVar[tuple[str, ...]] = ()
     # The flags that only this runtime raises.
     flags: ClassVar[tuple[FlagType, ...]] = ()
 
@@ -89,6 +94,31 @@ class RuntimeSpec(ABC):
         """Yield the sentences of the plan that say what the role then adds to the host."""
         yield from ()
 
+    # In the playbook preflight, on a host that may have nothing installed yet. Nothing may change there.
+
+    def kernel_modules(self, host: Host, needs: HostNeeds) -> dict[str, str]:
+        """Return the kernel modules that it needs on a host, each with the words for its purpose."""
+        return {}
+
+    def survey(self, host: Host, needs: HostNeeds) -> list[Command]:
+        """Return the commands that say what a host has of it. They may use the functions of remote/survey.sh."""
+        return []
+
+    def read_survey(self, host: Host, needs: HostNeeds, survey: Survey) -> dict[str, Any]:
+        """Return the keys that `read_observation` will add once the host is provisioned.
+
+        The preflight then calls `data_directories`, `host_problems`, `stack_problems` and `host_flags` as a run does.
+        """
+        return {}
+
+    def provisioning_problems(self, host: Host, needs: HostNeeds, survey: Survey) -> Iterator[Problem]:
+        """Yield why its role would fail on a host."""
+        yield from ()
+
+    def provisioning_disk_uses(self, host: Host, needs: HostNeeds, survey: Survey) -> Iterator[DiskUse]:
+        """Yield what it will write to a host's disks, beside the files of trials in its `data_directories`."""
+        yield from ()
+
     # Once for each host and stage, before its first trial.
 
     def observe(self, host: Host, needs: HostNeeds) -> list[Command]:
@@ -121,9 +151,13 @@ class RuntimeSpec(ABC):
         """Return the observed directories that its trials write to beside the host's own, by a name for messages."""
         return {}
 
-    def check_host(self, host: Host, needs: HostNeeds, environment: Environment) -> None:
-        """Raise LabError if the host, as observed, must not take part in the run."""
-        return
+    def host_problems(self, host: Host, needs: HostNeeds, environment: Environment) -> Iterator[Problem]:
+        """Yield why the host, as observed, must not take part in the run."""
+        yield from ()
+
+    def stack_problems(self, stack: Stack, host: Host, environment: Environment) -> Iterator[Problem]:
+        """Yield why one of its stacks must not run on a target, as observed. The target's other stacks still run."""
+        yield from ()
 
     def host_flags(self, host: Host, needs: HostNeeds, environment: Environment) -> Iterator[Flag]:
         """Yield the flags of a target, as observed."""

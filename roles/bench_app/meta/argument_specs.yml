@@ -3,7 +3,7 @@ argument_specs:
   main:
     short_description: Measure a Java web application on Tomcat and H2 with JMeter
     description:
-      - Runs once on the play's host, from a clean database, and sets C(bench_app_samples).
+      - Runs on the play's host, from a clean database, and sets C(bench_app_samples).
     options:
       bench_app_war:
         description: A WAR file on the controller, or a directory with its contents. If empty, the toolbox's own stock-trading application.

@@ -3,7 +3,7 @@ argument_specs:
   main:
     short_description: Measure large files and many small ones with Bonnie++
     description:
-      - Runs once on the play's host, and sets C(bench_bonnie_samples).
+      - Runs on the play's host, and sets C(bench_bonnie_samples).
     options:
       bench_bonnie_size:
         description: How much is written, rewritten and read, in whole MiB.

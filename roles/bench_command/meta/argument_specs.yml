@@ -3,7 +3,7 @@ argument_specs:
   main:
     short_description: Time your own command, and read metrics from its output
     description:
-      - Runs once on the play's host, and sets C(bench_command_samples).
+      - Runs on the play's host, and sets C(bench_command_samples).
     options:
       bench_command_command:
         description: >-

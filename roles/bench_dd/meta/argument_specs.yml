@@ -3,7 +3,7 @@ argument_specs:
   main:
     short_description: Measure writing to the disk, or digesting random bytes, with dd
     description:
-      - Runs once on the play's host, and sets C(bench_dd_samples).
+      - Runs on the play's host, and sets C(bench_dd_samples).
     options:
       bench_dd_test:
         description: C(disk) writes a file and ends with fdatasync. C(cpu) pipes the bytes into md5sum.

@@ -3,7 +3,7 @@ argument_specs:
   main:
     short_description: Measure one pattern of reads and writes with fio
     description:
-      - Runs once on the play's host, and sets C(bench_fio_samples).
+      - Runs on the play's host, and sets C(bench_fio_samples).
     options:
       bench_fio_pattern:
         description: Sequential or random, and reading, writing or both.

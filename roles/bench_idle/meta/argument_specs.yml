@@ -3,7 +3,7 @@ argument_specs:
   main:
     short_description: Measure what a stack costs while it does nothing
     description:
-      - Runs once on the play's host, and sets C(bench_idle_samples).
+      - Runs on the play's host, and sets C(bench_idle_samples).
     options:
       bench_idle_settle:
         description: How long the stack stands before it is measured.

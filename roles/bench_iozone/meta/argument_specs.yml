@@ -3,7 +3,7 @@ argument_specs:
   main:
     short_description: Measure ten file operations with IOzone
     description:
-      - Runs once on the play's host, and sets C(bench_iozone_samples).
+      - Runs on the play's host, and sets C(bench_iozone_samples).
     options:
       bench_iozone_size:
         description: The size of the file.

@@ -3,7 +3,7 @@ argument_specs:
   main:
     short_description: Measure network throughput from one or more clients with iperf3
     description:
-      - Runs once between the play's host and the C(client) of C(layercost_stack), and sets C(bench_iperf3_samples).
+      - Runs between the play's host and the C(client) of C(layercost_stack), and sets C(bench_iperf3_samples).
     options:
       bench_iperf3_protocol:
         description: The clients send, and the server receives.

@@ -3,7 +3,7 @@ argument_specs:
   main:
     short_description: Measure Java's numerical speed with SciMark
     description:
-      - Runs once on the play's host, and sets C(bench_java_samples).
+      - Runs on the play's host, and sets C(bench_java_samples).
     options:
       bench_java_size:
         description: The small problems fit a CPU's caches, and the large ones take up to 16 MB each.

@@ -3,7 +3,7 @@ argument_specs:
   main:
     short_description: Measure floating-point speed by LINPACK's rules
     description:
-      - Runs once on the play's host, and sets C(bench_linpack_samples).
+      - Runs on the play's host, and sets C(bench_linpack_samples).
     options:
       bench_linpack_size:
         description: >-

@@ -3,7 +3,7 @@ argument_specs:
   main:
     short_description: Measure network throughput and round trips with netperf
     description:
-      - Runs once between the play's host and the C(client) of C(layercost_stack), and sets C(bench_netperf_samples).
+      - Runs between the play's host and the C(client) of C(layercost_stack), and sets C(bench_netperf_samples).
     options:
       bench_netperf_test:
         description: >-

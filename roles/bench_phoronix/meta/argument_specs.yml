@@ -3,7 +3,7 @@ argument_specs:
   main:
     short_description: Run tests or suites with your own Phoronix Test Suite
     description:
-      - Runs once on the play's host, and sets C(bench_phoronix_samples).
+      - Runs on the play's host, and sets C(bench_phoronix_samples).
     options:
       bench_phoronix_source:
         description: >-

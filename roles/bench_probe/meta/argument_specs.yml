@@ -3,7 +3,7 @@ argument_specs:
   main:
     short_description: Measure the cost of one small operation, such as a system call
     description:
-      - Runs once on the play's host, and sets C(bench_probe_samples).
+      - Runs on the play's host, and sets C(bench_probe_samples).
     options:
       bench_probe_test:
         description: The operation.

@@ -3,7 +3,7 @@ argument_specs:
   main:
     short_description: Measure small transactions with SQLite
     description:
-      - Runs once on the play's host, and sets C(bench_sqlite_samples).
+      - Runs on the play's host, and sets C(bench_sqlite_samples).
     options:
       bench_sqlite_rows:
         description: >-

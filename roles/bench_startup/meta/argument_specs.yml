@@ -3,7 +3,7 @@ argument_specs:
   main:
     short_description: Measure the time from the start of a container or a guest to its first answer
     description:
-      - Runs once on the play's host, and sets C(bench_startup_samples).
+      - Runs on the play's host, and sets C(bench_startup_samples).
     options:
       bench_startup_boot_guests:
         description: On a guest, time the guest's own boot. Stacks on metal are timed as usual, so the two compare.

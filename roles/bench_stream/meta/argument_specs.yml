@@ -3,7 +3,7 @@ argument_specs:
   main:
     short_description: Measure memory bandwidth by STREAM's rules
     description:
-      - Runs once on the play's host, and sets C(bench_stream_samples).
+      - Runs on the play's host, and sets C(bench_stream_samples).
     options:
       bench_stream_size:
         description: >-

@@ -3,7 +3,7 @@ argument_specs:
   main:
     short_description: Measure the CPU, the memory or file I/O with sysbench
     description:
-      - Runs once on the play's host, and sets C(bench_sysbench_samples).
+      - Runs on the play's host, and sets C(bench_sysbench_samples).
     options:
       bench_sysbench_test:
         description: What is measured.

@@ -7,6 +7,14 @@
       It is not a Docker engine, and the role removes no package: remove podman-docker yourself.
     quiet: true
 
+- name: Check that the engine is not the snap
+  ansible.builtin.assert:
+    that: __docker_engine_before.data_dir is not match('/var/snap/')
+    fail_msg: >-
+      On {{ inventory_hostname }}, Docker is the snap, which cannot mount the lab's directories.
+      The role removes no package: run `snap remove docker` yourself, and it installs the distribution's.
+    quiet: true
+
 - name: Check that an engine may be started
   when: __docker_engine_before.engine == 'none'
   block:

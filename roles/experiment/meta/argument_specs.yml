@@ -13,6 +13,10 @@ argument_specs:
         description: V(smoke) shrinks every trial to seconds. Empty means V(full), or that of the resumed run.
         type: str
         default: "{{ layercost_scale | default('') }}"
+      experiment_rounds: &rounds
+        description: A fixed number of rounds, in place of the experiment's. For a benchmark alone, empty means one.
+        type: raw
+        default: "{{ layercost_rounds | default('') }}"
       experiment_seed:
         description: Decides the order of the trials. Empty means the experiment's seed, or a random one.
         type: raw
@@ -81,7 +85,7 @@ argument_specs:
       experiment_lease_wait: *lease_wait
 
   alone:
-    short_description: Run one benchmark once on this host
+    short_description: Run one benchmark on this host
     description:
       - This is all that a C(bench_*) role does in a play of your own. It registers C(experiment_result).
     options:
@@ -93,6 +97,7 @@ argument_specs:
         description: The fields of a stack except its target. By default the runtime is V(native), and the client V(local).
         type: dict
         default: "{{ layercost_stack | default({}) }}"
+      experiment_rounds: *rounds
       experiment_scale: *scale
       experiment_results_dir: *results_dir
       experiment_benchmark_paths: *benchmark_paths
@@ -107,10 +112,15 @@ argument_specs:
     short_description: End what trials left on a host, or refuse while a run is measuring there
     description:
       - Registers the host's settings as C(experiment_cleanup.host).
-    options: {}
+    options:
+      experiment_ended_run: &ended_run
+        description: The id of a run of another controller's that is known to be over, and that so stops no clean-up.
+        type: str
+        default: "{{ layercost_ended_run | default('') }}"
 
   teardown:
     short_description: Remove all that provisioning and trials put on a host
     description:
       - Registers the host's settings as C(experiment_cleanup.host).
-    options: {}
+    options:
+      experiment_ended_run: *ended_run

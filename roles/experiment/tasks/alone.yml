@@ -1,5 +1,5 @@
 ---
-- name: Plan one trial on this host
+- name: Plan the trials on this host
   layercost.lab.plan: &plan
     experiment:
       name: "{{ experiment_benchmark }}-{{ inventory_hostname }}"
@@ -9,6 +9,7 @@
       rounds: 1
       # The samples include the monitor's, which only whole trials have.
       turns: false
+    rounds: "{{ experiment_rounds }}"
     scale: "{{ experiment_scale }}"
     results_dir: "{{ experiment_results_dir and experiment_results_dir ~ '/alone' }}"
     benchmark_paths: "{{ experiment_benchmark_paths }}"
@@ -80,8 +81,16 @@
       ansible.builtin.include_tasks: observe_guests.yml
       when: inventory_hostname in __experiment_alone.guests
 
-    - name: Run the trial
+    - name: Run the trials
       ansible.builtin.import_tasks: trials.yml
+
+    - name: Tell the hosts that the run is over
+      layercost.lab.unmark_run:
+        run: "{{ experiment_run.path }}"
+      delegate_to: "{{ __experiment_other }}"
+      loop: "{{ __experiment_alone.existing }}"
+      loop_control:
+        loop_var: __experiment_other
 
     - name: Write the report
       layercost.lab.report:

@@ -8,6 +8,7 @@
 - name: Record the environment of any other host
   layercost.lab.observe:
     run: "{{ experiment_run.path }}"
+  register: __experiment_observed
   when: inventory_hostname not in experiment_run.guests
 
 - name: Record the environments of its guests

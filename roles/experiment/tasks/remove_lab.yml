@@ -7,16 +7,28 @@
 - name: Look for a run
   layercost.lab.host_cleanup:
     only_ask: true
+    ended_run: "{{ experiment_ended_run }}"
   register: __experiment_asked
   when: not experiment_lab_host.is_own_guest
 
-# Its client, or a virtual machine of the user's, holds no lease of its own just now.
+- name: Look for a run on the hosts of the same machines and cluster that --limit has left out # noqa: run-once[task]
+  layercost.lab.host_cleanup:
+    only_ask: true
+    ended_run: "{{ experiment_ended_run }}"
+    # Its machine may have booted another system.
+    may_be_silent: true
+  delegate_to: "{{ item }}"
+  loop: >-
+    {{ ansible_play_hosts | map('extract', hostvars, ['experiment_lab_host', 'related']) | flatten | difference(ansible_play_hosts_all) }}
+  register: __experiment_others_asked
+  run_once: true
+
 - name: Touch no host while a run is measuring on any # noqa: run-once[task]
   ansible.builtin.fail:
     msg: "{{ __experiment_refusals | join(' ') }}"
   vars:
-    __experiment_refusals: >-
-      {{ ansible_play_hosts | map('extract', hostvars, '__experiment_asked') | map(attribute='refusal', default='') | select }}
+    __experiment_answers: "{{ ansible_play_hosts | map('extract', hostvars, '__experiment_asked') + __experiment_others_asked.results }}"
+    __experiment_refusals: "{{ __experiment_answers | map(attribute='refusal', default='') | select }}"
   when: __experiment_refusals is truthy
   run_once: true
 

@@ -5,6 +5,8 @@ alpine:
   title: Alpine
   user: alpine
   become: doas
+  # Its kernel for virtual machines is built without Realtek's drivers.
+  lacks_nic_models: [rtl8139]
   config: cloud_config
   version: 3.24.1
   version_pattern: '(?P<number>(?P<series>\d+\.\d+)\.\d+)(-r(?P<revision>\d+))?'

@@ -11,7 +11,7 @@ from ansible_collections.layercost.lab.plugins.modules.docker_engine_info import
 
 @pytest.fixture
 def serve(request):
-    """Gives the address of a server on loopback that answers once."""
+    """Gives the address of a server on loopback that answers every request alike."""
 
     def start(body, status=200):
         class Handler(BaseHTTPRequestHandler):
@@ -22,7 +22,8 @@ def serve(request):
 
         server = HTTPServer(("127.0.0.1", 0), Handler)
         request.addfinalizer(server.server_close)
-        threading.Thread(target=server.handle_request, daemon=True).start()
+        request.addfinalizer(server.shutdown)
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         return f"tcp://127.0.0.1:{server.server_port}"
 
     return start
@@ -37,6 +38,14 @@ def test_engine_is_known_by_its_components(serve, component, kind):
 def test_other_answer_is_an_error(serve, body, status):
     with pytest.raises(HostError, match=r"tcp://127\.0\.0\.1"):
         engine_kind(serve(body, status))
+
+
+def test_the_role_refuses_the_snap(serve, ansible, tmp_path):
+    engine = serve(json.dumps({"Version": "28", "DockerRootDir": "/var/snap/docker/common/var-lib-docker"}))
+    play = {"hosts": "localhost", "gather_facts": False, "roles": ["layercost.lab.docker_engine"]}
+    (tmp_path / "play.json").write_text(json.dumps([play]))
+    status, output = ansible("--check", "-e", f"docker_engine_host={engine}", "play.json")
+    assert (status, "Docker is the snap" in output) == (2, True), output
 
 
 def test_missing_or_dead_socket_is_no_engine(tmp_path):

@@ -56,7 +56,7 @@ def test_a_resume_has_the_runs_sizes_before_any_host_is_asked(plan, tmp_path):
 
 def test_a_file_stays_text_and_variables_are_templated_for_their_host(plan):
     status, output = plan(
-        *("-e", "layercost_experiment=mine.yml bench_linpack_size=500 layercost_seed=0 layercost_rounds=3"),
+        *("-e", "layercost_experiment=mine.yml bench_linpack_size=500 layercost_seed=0 layercost_colour=3"),
         own="disk: ssd, layercost_checkout: '{{ undefined }}'",
         for_all="layercost_data_dir: '/{{ disk }}', bench_press: '{{ undefined }}', "
         "layercost_results_dir: 'out-{{ 9999 | random }}'",
@@ -64,7 +64,7 @@ def test_a_file_stays_text_and_variables_are_templated_for_their_host(plan):
     assert status == 0
     for expected in ("Plan for '{{ 7*7 }}'", "X={{7*7}}", "linpack size=500", "/ssd/layercost-work"):
         assert expected in output
-    assert "The variable layercost_rounds has no effect" in output
+    assert "The variable layercost_colour has no effect" in output
 
 
 def test_a_vaulted_variable_needs_its_password(plan, ansible, tmp_path):

@@ -6,6 +6,8 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
+from ...common.errors import LabError
+from ...model.problems import Problem
 from ...remote.script import Reply, Script, Unreachable
 from ...remote.steps import Steps
 from ..rpc import RpcProvider
@@ -30,6 +32,15 @@ class EsxiDriver(RpcProvider):
         state = yield from self.inspect()
         if state.unreachable_reason:
             raise Unreachable(state.unreachable_reason)
+
+    def provisioning_problems(self, may_reboot: bool) -> Steps[list[Problem]]:
+        try:
+            yield from self.provide("present", is_check=True)
+        except Unreachable:
+            raise
+        except LabError as error:
+            return [Problem.of_error(self.host.name, "virtualization", error)]
+        return []
 
     def paths(self, domain: str) -> dict[str, str]:
         """Return no paths. The role needs none, since the dispatcher puts each file in its place."""

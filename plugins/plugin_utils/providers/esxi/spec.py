@@ -44,6 +44,8 @@ class EsxiSpec(ProviderSpec):
     is_reached_by_api = True
     has_dhcp = False
     sampler = None
+    python_packages = ("pyvmomi",)
+    controller_programs = ("qemu-img", "xorriso")
     passwords = ("host_esxi_password",)
     disk_buses = ("pvscsi",)
     nic_models = ("vmxnet3",)

@@ -14,8 +14,9 @@ from typing import Any
 
 from ...common import names
 from ...model.plan import Hypervisor
+from ...model.problems import Problem
 from ...remote.script import Script
-from ...remote.steps import Steps
+from ...remote.steps import Step, Steps
 from ..base import TIMEOUT, HostState
 from ..rpc import RpcProvider
 from .transport import execute
@@ -23,6 +24,8 @@ from .transport import execute
 SCRIPTS = Path(__file__).with_name("powershell")
 # The bytes of memory that Windows needs beyond the default reserve, which suits Linux.
 WINDOWS_MEMORY = 2 << 30
+# The build number of Windows Server 2016.
+SERVER_2016 = 14393
 
 
 class HyperVDriver(RpcProvider):
@@ -37,10 +40,42 @@ class HyperVDriver(RpcProvider):
         is_reserve_given = self.host.hypervisor_or_fail.memory_reserve is not None
         return state if is_reserve_given else replace(state, memory=state.memory - WINDOWS_MEMORY)
 
+    def provisioning_problems(self, may_reboot: bool) -> Steps[list[Problem]]:
+        name, hypervisor = self.host.name, self.host.hypervisor_or_fail
+        reply = yield Step(name, task_script(hypervisor, "look_at_host", {}, check_mode=True))
+        found = json.loads(reply.checked().text("result"))
+        if problem := windows_problem(name, found):
+            return [problem]
+        if found["needs_feature"] or found["needs_reboot"]:
+            cause = "Hyper-V is not installed yet, or waits for a reboot."
+            remedy = "Set layercost_allow_reboot, or install it and reboot yourself."
+            return [] if may_reboot else [Problem(name, "virtualization", cause, remedy)]
+        if found["unreachable_reason"]:
+            cause = f"Hyper-V is installed, but does not run: {found['unreachable_reason']}"
+            remedy = "Turn on virtualization in the firmware, run `bcdedit /set hypervisorlaunchtype auto`, and reboot."
+            return [Problem(name, "virtualization", cause, remedy)]
+        reply = yield Step(name, task_script(hypervisor, "provide_host", network_of(hypervisor), check_mode=True))
+        return [
+            Problem.of_error(name, "disk" if "local volume" in error else "network", error) for error in reply.errors
+        ]
+
     def paths(self, domain: str) -> dict[str, str]:
         pool = pool_of(self.host.hypervisor_or_fail)
         directory = ntpath.join(pool, domain)
         return {"directory": directory, "images": ntpath.join(pool, "images"), "seed": f"{directory}\\seed.iso"}
+
+
+def windows_problem(host: str, found: Mapping[str, Any]) -> Problem | None:
+    """Return why the lab cannot use a host's Windows, given the result of the call look_at_host."""
+    if found["build"] < SERVER_2016:
+        return Problem(host, "software", f"{host} runs {found['os']}.", "The lab needs Windows Server 2016 or later.")
+    if found["unreachable_reason"] and not found["is_server"]:
+        cause = f"Hyper-V does not run on {host}: {found['unreachable_reason']}"
+        remedy = (
+            f"The lab installs it only on Windows Server. On {found['os']}, turn the feature on yourself, and reboot."
+        )
+        return Problem(host, "virtualization", cause, remedy)
+    return None
 
 
 def pool_of(hypervisor: Hypervisor) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ipaddress
 import ntpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -51,6 +51,8 @@ class HyperVSpec(ProviderSpec):
     has_shell = False
     has_dhcp = False
     sampler = "hyperv"
+    collections = ("ansible.windows",)
+    controller_programs = ("qemu-img", "xorriso")
     disk_buses = ("scsi",)
     nic_models = ("netvsc",)
 
@@ -94,6 +96,13 @@ class HyperVSpec(ProviderSpec):
                 "has_time_sync": False,
             },
         )
+
+    def check_system(self, guest: Guest, variables: HostVariables, catalogue: Mapping[str, Mapping[str, Any]]) -> None:
+        is_generation_1 = catalogue[guest.system].get("firmware", {}).get(self.platform.name) != "uefi"
+        if is_generation_1 and (guest.cpus or 0) > self.most_cpus:
+            variables.setting("guest_cpus").fail(
+                f"{guest.system} boots as a virtual machine of generation 1, which has at most {self.most_cpus} CPUs."
+            )
 
     def changes(self, host: Host) -> Iterator[str]:
         hypervisor = host.hypervisor_or_fail

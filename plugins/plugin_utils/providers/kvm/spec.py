@@ -2,18 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from ....module_utils._common.host import HostError
+from ....module_utils._kvm.hardware import find_obstacle
+from ....module_utils._libvirt.network import KVM
 from ...common import names
 from ...config.host_variables import HostVariables
 from ...config.value import ConfigValue
 from ...model.plan import NO_TUNING, STANDARD_TUNING, Guest, Host, Hypervisor
+from ...model.problems import Problem
+from ...remote.steps import Command
+from ...remote.survey import Survey
+from ..libvirt import survey as libvirt_survey
 from ..libvirt.driver import LibvirtDriver
 from ..spec import Platform, ProviderSpec, read_reserve, read_subnet
 
 NETWORKS = ("nat", "routed", "bridge")
+# The systems on which the role installs libvirt.
+INSTALLS_ON = {"debian", "ubuntu", "rhel", "centos", "fedora"}
 
 
 class KvmSpec(ProviderSpec):
@@ -35,6 +44,7 @@ class KvmSpec(ProviderSpec):
     can_relay_turns = True
     guest_bridge = "layercost0"
     helper_programs = ("qemu", "kvm", "libvirtd", "virt")
+    collections = ("community.general", "community.libvirt")
     # libvirt refuses more, unless the guest has an IOMMU.
     most_cpus = 255
     disk_buses = ("virtio", "scsi", "sata")
@@ -82,11 +92,56 @@ class KvmSpec(ProviderSpec):
     def system_device(self, guest: Guest) -> str:
         return "/dev/vda" if guest.disk_bus == "virtio" else "/dev/sda"
 
+    def kernel_modules(self, host: Host, guests: Sequence[Guest]) -> dict[str, str]:
+        modules = libvirt_survey.kernel_modules(guests)
+        if not host.hypervisor_or_fail.allow_emulation and any(guest.nic_model == "virtio" for guest in guests):
+            modules["vhost_net"] = "a virtio NIC at its usual speed"
+        return modules
+
+    def survey(self, host: Host) -> list[Command]:
+        return [
+            Command(host.name, "say_programs", ("libvirtd", "virtqemud")),
+            Command(host.name, "note_files", ["/dev/kvm"]),
+            Command(host.name, "copy_files", ["/proc/xen/capabilities"]),
+        ]
+
+    def provisioning_problems(self, host: Host, guests: Sequence[Guest], survey: Survey) -> Iterator[Problem]:
+        # Under another hypervisor, the CPU's flags and /dev/kvm say nothing of the host's plain Linux.
+        is_plain_linux = not survey.facts.get("machine_cpus")
+        if is_plain_linux and not host.hypervisor_or_fail.allow_emulation and (obstacle := _obstacle(survey)):
+            emulate = "Or set host_kvm_allow_emulation, for guests whose numbers say nothing about KVM."
+            yield Problem.of_error(host.name, "virtualization", f"{obstacle} {emulate}")
+        is_installed = any(map(survey.has_program, ("libvirtd", "virtqemud")))
+        if not is_installed and survey.distributions.isdisjoint(INSTALLS_ON):
+            cause = "It has no libvirt, which the lab installs only on Debian, Ubuntu and the RHEL family."
+            yield Problem(host.name, "software", cause, "Install libvirt and QEMU yourself.")
+        yield from libvirt_survey.consent_problems(host, survey, survey.may_disturb("host_kvm"))
+        yield from libvirt_survey.network_problems(host, survey, KVM)
+
+    def expected_accelerator(self, survey: Survey) -> str:
+        is_emulated = survey.host.hypervisor_or_fail.allow_emulation and _obstacle(survey)
+        return "qemu" if is_emulated else "kvm"
+
+    def save_directory(self, host: Host) -> str:
+        libvirt_dir = f"{host.data_dir}/layercost-libvirt-{host.netns}/lib" if host.netns else "/var/lib/libvirt"
+        return f"{libvirt_dir}/qemu/save"
+
     def driver(self, host: Host) -> LibvirtDriver:
         return LibvirtDriver(host)
 
     def faults_on_each_page(self, settings: Mapping[str, Any]) -> bool:
         return bool(settings["accelerator"] == "kvm" and settings["host_huge_pages"] in ("never", None))
+
+
+def _obstacle(survey: Survey) -> str:
+    """Return why a host cannot use KVM and what to do about it, as the role host_kvm would, or an empty string."""
+    with survey.copied_files() as root:
+        (root / "proc").mkdir(exist_ok=True)
+        (root / "proc/cpuinfo").write_text(survey.reply.text("cpuinfo"))
+        try:
+            return find_obstacle(survey.facts["architecture"], root)
+        except HostError as error:
+            return str(error)
 
 
 SPEC = KvmSpec()

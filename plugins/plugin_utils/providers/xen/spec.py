@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ...common.errors import LabError
+from ....module_utils._common.host import HostError
+from ....module_utils._libvirt.network import XEN
+from ....module_utils._xen import dom0
 from ...common.units import spell_size
 from ...config.host_variables import HostVariables
 from ...config.value import ConfigValue
@@ -15,12 +18,16 @@ from ...model import flags
 from ...model.flags import Flag
 from ...model.manifest import Environment
 from ...model.plan import Guest, Host, Hypervisor
+from ...model.problems import Problem
 from ...remote.steps import Command
+from ...remote.survey import Survey
 from ..kvm.spec import NETWORKS
+from ..libvirt import survey as libvirt_survey
 from ..spec import Boot, Platform, ProviderSpec, read_reserve, read_subnet
 from .driver import XEN_DIR, XenDriver
 
 DOM0_PROBE = Path(__file__).with_name("dom0.sh")
+SURVEY = Path(__file__).with_name("survey.sh")
 
 MODES = ("hvm", "pvh", "pv")
 # The memory that a host keeps for itself by default, as under KVM; and what Xen's host must keep beyond dom0's memory.
@@ -47,6 +54,7 @@ class XenSpec(ProviderSpec):
     accelerators = ("xen",)
     boot = Boot("xen", title, order=10, can_switch=True)
     sampler = "xen"
+    collections = ("community.general", "community.libvirt")
     # HVM_MAX_VCPUS in Xen's source.
     most_cpus = 128
     disk_buses = ("xen",)
@@ -109,6 +117,8 @@ class XenSpec(ProviderSpec):
 
     def check_system(self, guest: Guest, variables: HostVariables, catalogue: Mapping[str, Mapping[str, Any]]) -> None:
         mode = guest.options["mode"]
+        if mode != "pv" and (guest.cpus or 0) > self.most_cpus:
+            variables.setting("guest_cpus").fail(f"a guest in the mode {mode} has at most {self.most_cpus} CPUs.")
         with_kernel = sorted(name for name, entry in catalogue.items() if entry.get("built") or entry.get("blank_disk"))
         has_labs_kernel = guest.system in with_kernel and not variables.has("guest_image")
         if mode in self.platform.paravirtual_modes and not (variables.has("guest_kernel") or has_labs_kernel):
@@ -119,6 +129,31 @@ class XenSpec(ProviderSpec):
 
     def manual_switch(self, boot: str) -> str:
         return f"run `layercost-boot {boot} && reboot` there as root"
+
+    def kernel_modules(self, host: Host, guests: Sequence[Guest]) -> dict[str, str]:
+        return libvirt_survey.kernel_modules(guests) | dict.fromkeys(("xen_blkback", "xen_netback"), "Xen's guests")
+
+    def survey(self, host: Host) -> list[Command]:
+        return [Command(host.name, "survey_xen", [f"/{dom0.SECURE_BOOT}"], (SURVEY,))]
+
+    def provisioning_problems(self, host: Host, guests: Sequence[Guest], survey: Survey) -> Iterator[Problem]:
+        try:
+            with survey.copied_files() as root:
+                dom0.check_machine(survey.facts["architecture"], root)
+        except HostError as error:
+            yield Problem.of_error(host.name, "virtualization", error)
+        # dom0 does not see the CPU's own flags.
+        has_virtualization = survey.facts.get("machine_cpus") or re.search(
+            r"\b(vmx|svm)\b", survey.reply.text("cpuinfo")
+        )
+        if not has_virtualization and any(guest.options["mode"] != "pv" for guest in guests):
+            cause = "Its CPU has neither the flag vmx nor svm, which Xen's modes hvm and pvh need."
+            yield Problem(host.name, "virtualization", cause, "Turn on VT-x or AMD-V (SVM) in the firmware's settings.")
+        yield from libvirt_survey.consent_problems(host, survey, host.allow_disruption)
+        yield from libvirt_survey.network_problems(host, survey, XEN)
+
+    def save_directory(self, host: Host) -> str:
+        return "/var/lib/libvirt/libxl/save"
 
     def driver(self, host: Host) -> XenDriver:
         return XenDriver(host)
@@ -134,12 +169,15 @@ class XenSpec(ProviderSpec):
     def is_booted(self, environment: Environment) -> bool:
         return bool(environment.get("is_xen_dom0"))
 
-    def check_host(self, host: Host, environment: Environment) -> None:
+    def boot_problems(self, host: Host, environment: Environment) -> Iterator[Problem]:
         """Refuse dom0 as a bare-metal target, since it is itself a guest, and a host of Xen guests that lacks Xen."""
         if self.is_booted(environment) and host.is_target and not host.is_guest:
-            raise LabError("It runs as Xen's dom0, which is a guest, and never stands for metal. Boot it without Xen.")
+            cause = "It runs as Xen's dom0, which is a guest, and never stands for metal."
+            yield Problem(host.name, "virtualization", cause, "Boot it without Xen.")
         if host.hypervisor and host.hypervisor.kind == self.name and not self.is_booted(environment):
-            raise LabError("It does not run Xen, which its guests need.")
+            yield Problem(
+                host.name, "virtualization", "It does not run Xen, which its guests need.", "Boot it into Xen."
+            )
 
     def host_flags(self, host: Host, environment: Environment) -> Iterator[Flag]:
         # dom0 sees only Xen as its hypervisor. The firmware's name tells what Xen itself runs on.

@@ -9,15 +9,16 @@ from typing import Any
 from ...model.plan import Host
 from ...remote.directories import read_directory
 from ...remote.steps import Command
-from . import OBSERVE, objects
+from . import LAYERS, OBSERVE, objects
 from .needs import DaemonNeeds
+from .requirements import ignored_limits
 
 
 def observe_daemon(host: Host, index: int, daemon: DaemonNeeds) -> Iterator[Command]:
     """Yield the commands that check one daemon's images, volumes and networks. Their facts start with `dockerINDEX`."""
 
     def command(name: str, *arguments: object) -> Command:
-        return Command(host.name, name, arguments, (OBSERVE,))
+        return Command(host.name, name, arguments, (LAYERS, OBSERVE))
 
     yield command("observe_daemon", index, daemon.docker_host)
     for family in daemon.toolboxes:
@@ -44,9 +45,12 @@ def read_daemon(facts: Mapping[str, str], index: int, daemon: DaemonNeeds) -> di
         "image_store": "containerd" if "snapshotter" in str(info.get("DriverStatus")) else "classic",
         "cgroup": f"{info.get('CgroupDriver')} v{info.get('CgroupVersion') or 1}",
         "default_runtime": info.get("DefaultRuntime"),
+        "runtimes": sorted(info.get("Runtimes") or ()),
+        "ignored_limits": ignored_limits(info),
         "security_options": security,
         "selinux": any("selinux" in option for option in security),
         "data": read_directory(facts, f"{prefix}.data"),
+        "layers": read_directory(facts, f"{prefix}.layers"),
         "volumes": {storage: read_directory(facts, f"{prefix}.{storage}") for storage in volumes},
         "images": {family: facts[f"{prefix}.image.{family}"] for family in daemon.toolboxes},
     }

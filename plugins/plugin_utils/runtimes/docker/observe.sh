@@ -12,15 +12,20 @@ ask() {
     say "docker$index.$fact" "$answer"
 }
 
-# observe_daemon INDEX SOCKET: says the daemon's version, settings and data directory.
+# observe_daemon INDEX SOCKET: says the daemon's version and settings, and where its data and its layers lie.
 # The functions below ask the daemon that this was last called for.
 observe_daemon() {
+    local info layers
     index=$1 daemon=$2
     ask version "does not answer" version --format '{{.Server.Version}}'
     ask info "does not answer" info --format '{{json .}}'
+    info=$answer
     ask data.path "does not answer" info --format '{{.DockerRootDir}}'
     [ -d "$answer" ] || abort "Docker at $daemon keeps its data in $answer, which is not on this host."
     observe_directory "docker$index.data" "$answer"
+    layers=$(layers_directory "$answer" "$info")
+    [ -d "$layers" ] || layers=$answer
+    observe_directory "docker$index.layers" "$layers"
     # Containers that an interrupted run has left are the lab's own.
     own_workloads=$((own_workloads + $(docker --host "$daemon" ps --quiet --filter label=layercost.lab=trial | wc -l)))
 }

@@ -6,21 +6,24 @@ import posixpath
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar
 
-from ...common.errors import LabError
 from ...config.value import ConfigValue
 from ...model import flags
 from ...model.flags import Flag
 from ...model.manifest import Environment
-from ...model.needs import HostNeeds, include
+from ...model.needs import DiskUse, HostNeeds, include
 from ...model.plan import Host, Plan, Series, Stack, Workload
+from ...model.problems import Problem
 from ...remote.steps import Command
+from ...remote.survey import Survey
 from ..base import ProcessSpec
 from ..spec import RuntimeSpec
 from . import CLEANUP, READY, objects
 from .needs import NAME, DaemonNeeds, add_daemon, daemons_of
 from .observation import observe_daemon, read_daemon
+from .requirements import daemon_problems, option_problems
 from .runtime import OTHER_SECCOMP, OUTPUT_RELAYED, Docker
 from .stack_fields import chosen_cpu_count, option_against_turns, read_engine_args, read_storage_driver
+from .survey import expected_daemon, image_disk_uses, provisioning_problems, survey_commands
 
 
 class DockerSpec(RuntimeSpec):
@@ -36,6 +39,7 @@ class DockerSpec(RuntimeSpec):
     start_seconds = 0.5
     auto_priority = 10
     helper_programs = ("docker", "containerd", "runc", "fuse-overlayfs")
+    collections = ("community.docker",)
     flags = (OUTPUT_RELAYED, OTHER_SECCOMP)
 
     def read_field(self, key: str, setting: ConfigValue) -> str | None:
@@ -89,6 +93,30 @@ class DockerSpec(RuntimeSpec):
             else:
                 yield f"Adds to Docker: {added}."
 
+    def kernel_modules(self, host: Host, needs: HostNeeds) -> dict[str, str]:
+        modules = {}
+        for daemon in daemons_of(needs):
+            if daemon.storage_driver in (None, "overlay2"):
+                modules["overlay"] = "Docker's layers"
+            if "nat" in daemon.networks:
+                modules |= dict.fromkeys(("bridge", "veth"), "network: nat")
+            if "macvlan" in daemon.networks:
+                modules["macvlan"] = "network: macvlan"
+        return modules
+
+    def survey(self, host: Host, needs: HostNeeds) -> list[Command]:
+        return list(survey_commands(host, needs))
+
+    def read_survey(self, host: Host, needs: HostNeeds, survey: Survey) -> dict[str, Any]:
+        daemons = enumerate(daemons_of(needs))
+        return {"docker": {one.docker_host: expected_daemon(host, index, one, survey) for index, one in daemons}}
+
+    def provisioning_problems(self, host: Host, needs: HostNeeds, survey: Survey) -> Iterator[Problem]:
+        return provisioning_problems(host, needs, survey)
+
+    def provisioning_disk_uses(self, host: Host, needs: HostNeeds, survey: Survey) -> Iterator[DiskUse]:
+        return image_disk_uses(host, needs, survey)
+
     def observe(self, host: Host, needs: HostNeeds) -> list[Command]:
         commands: list[Command] = []
         for index, daemon in enumerate(daemons_of(needs)):
@@ -111,15 +139,20 @@ class DockerSpec(RuntimeSpec):
     def data_directories(self, needs: HostNeeds, environment: Environment) -> dict[str, Mapping[str, Any]]:
         directories = {}
         for daemon in daemons_of(needs):
-            if set(daemon.storage) - {"bind", "tmpfs"}:
-                directories["Docker's data directory"] = environment["docker"][daemon.docker_host]["data"]
+            observed = environment["docker"][daemon.docker_host]
+            if not objects.VOLUMES.keys().isdisjoint(daemon.storage):
+                directories["Docker's data directory"] = observed["data"]
+            if "layer" in daemon.storage:
+                directories["the directory of Docker's layers"] = observed["layers"]
         return directories
 
-    def check_host(self, host: Host, needs: HostNeeds, environment: Environment) -> None:
+    def host_problems(self, host: Host, needs: HostNeeds, environment: Environment) -> Iterator[Problem]:
         for daemon in daemons_of(needs):
-            actual = environment["docker"][daemon.docker_host]["storage_driver"]
-            if daemon.storage_driver not in (None, actual):
-                raise LabError(f"Its daemon for {daemon.storage_driver} uses {actual}.")
+            yield from daemon_problems(host, daemon, environment["docker"][daemon.docker_host])
+
+    def stack_problems(self, stack: Stack, host: Host, environment: Environment) -> Iterator[Problem]:
+        if daemon := environment["docker"].get(objects.daemon_socket(host, stack.storage_driver)):
+            yield from option_problems(stack, host, environment, daemon)
 
     def host_flags(self, host: Host, needs: HostNeeds, environment: Environment) -> Iterator[Flag]:
         native = environment["data"]
@@ -127,7 +160,7 @@ class DockerSpec(RuntimeSpec):
             observed = environment["docker"][daemon.docker_host]
             directories = list(observed["volumes"].values())
             if "layer" in daemon.storage:
-                directories.append(observed["data"])
+                directories.append(observed["layers"])
             other = next((directory for directory in directories if directory["device"] != native["device"]), None)
             if other:
                 yield flags.OTHER_FILESYSTEM.about(
@@ -151,7 +184,9 @@ class DockerSpec(RuntimeSpec):
         return [Command(host.name, "reset_daemons", (socket,), (CLEANUP,))]
 
     def remove_leftovers(self, host: Host) -> list[Command]:
-        return [Command(host.name, "clean_up_daemon", (host.docker_host,), (CLEANUP,))]
+        return [
+            Command(host.name, "clean_up_daemon", (host.docker_host, "yes" if host.in_local_lab else ""), (CLEANUP,))
+        ]
 
     def read_leftovers(self, host: Host, facts: Mapping[str, str], warn: Callable[[str], None]) -> dict[str, Any]:
         if "unreachable_daemon" in facts and host.is_target and not host.in_local_lab:

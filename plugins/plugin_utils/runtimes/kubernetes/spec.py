@@ -10,17 +10,23 @@ from typing import Any, ClassVar
 from ...common.units import approximate_size
 from ...config.value import ConfigValue
 from ...model.manifest import Environment
-from ...model.needs import HostNeeds, RuntimeNeeds, include
+from ...model.needs import DiskUse, HostNeeds, RuntimeNeeds, include, toolbox_bytes
 from ...model.plan import CLUSTER_RUNTIME, Cluster, Host, Plan, Series, Stack, Workload
+from ...model.problems import Problem
 from ...remote.steps import Command
+from ...remote.survey import Survey
 from ..base import ProcessSpec, Runtime
 from ..spec import RuntimeSpec
-from . import OWN_PODS
+from . import NODE, OWN_PODS
 from .api import api_of
 from .cluster import GROUP
 from .node_info import describe_node
 from .pods import Pods
+from .requirements import cluster_problems, node_problems
 from .runtime import OTHER_LIMITS, Kubernetes
+
+# The directories in /var/lib of the lab's own nodes, each with the storage variant whose files lie there.
+_DIRECTORIES = {"containerd": "layer", "kubelet": "volume"}
 
 
 @dataclass
@@ -62,6 +68,8 @@ class KubernetesSpec(RuntimeSpec):
     auto_priority = 20
     uses_cluster = True
     helper_programs = ("kube", "k3s", "etcd", "containerd", "crio", "conmon", "runc", "calico", "cilium", "flannel")
+    collections = ("kubernetes.core",)
+    python_packages = ("kubernetes",)
     flags = (OTHER_LIMITS,)
 
     def refusal_on(self, host: Host) -> str | None:
@@ -124,6 +132,34 @@ class KubernetesSpec(RuntimeSpec):
                 pods += f", and has a claim of {approximate_size(cluster.claim_size)}"
             yield f"As the node {host.node}, {pods}. Their image is {way}."
 
+    def kernel_modules(self, host: Host, needs: HostNeeds) -> dict[str, str]:
+        if not self._is_labs_node(needs):
+            return {}
+        return dict.fromkeys(("overlay", "bridge", "br_netfilter", "veth"), "Kubernetes")
+
+    def survey(self, host: Host, needs: HostNeeds) -> list[Command]:
+        if not self._is_labs_node(needs):
+            return []
+        directories = (Command(host.name, "survey_directory", (name, f"/var/lib/{name}")) for name in _DIRECTORIES)
+        return [Command(host.name, "look_at_node", libraries=(NODE,)), *directories]
+
+    def provisioning_problems(self, host: Host, needs: HostNeeds, survey: Survey) -> Iterator[Problem]:
+        if self._is_labs_node(needs):
+            yield from node_problems(host, survey.facts)
+        elif node := self._node(needs):
+            yield from cluster_problems(host, node.cluster)
+
+    def provisioning_disk_uses(self, host: Host, needs: HostNeeds, survey: Survey) -> Iterator[DiskUse]:
+        node = self._node(needs)
+        if node is None or not node.cluster.control_plane:
+            return
+        images = toolbox_bytes(family for family in node.toolbox_copies() if not survey.has_toolbox(family))
+        yield DiskUse(survey.directory("containerd"), images, "containerd's images", "move /var/lib/containerd")
+        for name, storage in _DIRECTORIES.items():
+            if storage in node.storage:
+                directory = survey.directory(name)
+                yield DiskUse(directory, needs.data, "a trial's files", f"move /var/lib/{name}", is_measured=True)
+
     def observe(self, host: Host, needs: HostNeeds) -> list[Command]:
         """Count the lab's pods. That is done on every host, since it may be a node from an earlier experiment."""
         return [Command(host.name, "count_own_pods", libraries=(OWN_PODS,))]
@@ -151,6 +187,11 @@ class KubernetesSpec(RuntimeSpec):
     def _node(self, needs: HostNeeds) -> NodeNeeds | None:
         node = needs.runtimes.get(self.name)
         return node if isinstance(node, NodeNeeds) else None
+
+    def _is_labs_node(self, needs: HostNeeds) -> bool:
+        """Whether the host with these needs is a node of a cluster that the lab makes."""
+        node = self._node(needs)
+        return node is not None and bool(node.cluster.control_plane)
 
     def _add_node(self, needs: HostNeeds, cluster: Cluster) -> NodeNeeds:
         """Return a host's needs as a node, which are added to its needs if it has none yet."""

@@ -109,7 +109,7 @@ def test_a_hypervisor_may_have_another_network_than_the_rest():
         (
             "addresses: 192.0.2.21-192.0.2.60/24",
             "",
-            "on a nat network, give an address of 10.214.0.0/24 with no prefix",
+            "an address with a prefix is for a guest on a bridge",
         ),
         ("addresses: 192.0.2.21-192.0.2.60", "", "has only 10.214.0.2 to 10.214.0.254 for guests"),
         ("", BRIDGES, "a guest on a bridge needs this"),

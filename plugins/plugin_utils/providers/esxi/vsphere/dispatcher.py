@@ -9,7 +9,7 @@ from typing import Any
 
 from ....common.errors import LabError
 from ....remote.script import Reply, Unreachable
-from . import api, checkpoint, create, host, lease, power, state
+from . import api, checkpoint, create, host, lease, power, run_marks, state
 from .context import RequestContext
 from .session import Endpoint, logged_in
 
@@ -18,6 +18,9 @@ _FUNCTIONS: tuple[Callable[..., None], ...] = (
     lease.take_lease,
     lease.release_lease,
     lease.release_held_lease,
+    run_marks.mark_run,
+    run_marks.unmark_run,
+    run_marks.list_runs,
     power.run_only_guests,
     power.check_guests,
     power.start_guest,

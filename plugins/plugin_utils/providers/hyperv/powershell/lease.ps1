@@ -95,11 +95,12 @@ function Revoke-Lease {
     }
 }
 
-# Deletes the lease's file and the samplers' files, unless another run holds the lease.
+# Deletes the lease's file, the runs' marks and the samplers' files, unless another run holds the lease.
 function Remove-FreeLease {
     $claim = ("$(Read-Text (Get-LeasePath))" -split "`n")[0]
     if (-not (Test-ForeignClaim $claim (Get-BootId) '')) {
         Remove-Path (Get-LeasePath)
+        Remove-Path (Get-RunMarkDirectory)
         Remove-Samplers
     }
     Remove-EmptyDirectory (Get-StateDirectory)

@@ -1,0 +1,40 @@
+"""What a host must meet to become a node of the lab's cluster, and what a cluster of the user's must meet."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+from ...common.errors import LabError
+from ...model.plan import Cluster, Host
+from ...model.problems import Problem
+from . import node_info
+from .api import api_of
+
+
+def node_problems(host: Host, facts: Mapping[str, str]) -> Iterator[Problem]:
+    """Yield why the lab cannot install Kubernetes on a host, or would harm something there. See node.sh."""
+    if "ours" in facts:
+        return
+    if "other" in facts:
+        cause = f"{host.name} has {facts['other']}, of a Kubernetes that the lab did not make."
+        yield Problem(host.name, "engine", cause, "Use that cluster through kubernetes_kubeconfig, or remove it.")
+    elif "logs" in facts:
+        cause = f"{host.name} has files in {facts['logs']}, which a kubelet and teardown would delete."
+        yield Problem(host.name, "engine", cause, "Move them.")
+    if "installable" not in facts:
+        cause = f"The role installs Kubernetes only on Debian and Ubuntu with systemd, which {host.name} does not run."
+        yield Problem(host.name, "software", cause, "Make the cluster yourself, and set kubernetes_kubeconfig.")
+    if int(facts["other_workloads"]) and not host.allow_disruption:
+        cause = f"{host.name} runs other containers or VMs, and a kubelet changes its firewall and kernel settings."
+        yield Problem(host.name, "other_workloads", cause, "Stop them, or set layercost_allow_disruption.")
+
+
+def cluster_problems(host: Host, cluster: Cluster) -> Iterator[Problem]:
+    """Yield a problem unless the user's cluster answers, has a host as a node, and lets the lab run pods."""
+    try:
+        api = api_of(cluster)
+        node_info.check_permissions(api)
+        node_info.has_namespace(api)
+        node_info.read_node(api, host)
+    except LabError as error:
+        yield Problem.of_error(host.name, "engine", error)
