@@ -7,7 +7,8 @@ import sys
 command = os.environ.get("SSH_ORIGINAL_COMMAND", "")
 given = "" if sys.stdin.isatty() else sys.stdin.read()
 if "_ansiballz_main" in given:
-    print(json.dumps({"engine": "docker", "client": "docker", "installed": True, "other_workloads": []}))
+    engine = {"engine": "docker", "client": "docker", "data_dir": "/var/lib/docker", "installed": True}
+    print(json.dumps(engine | {"other_workloads": []}))
 elif "@done" in given:
     python = "/usr/bin/python3"
     print(f"@awaited \n@machine x86_64\n@candidate {python}\n@own {python}\n@requests yes\n@done")
