@@ -10,6 +10,7 @@ from ansible_collections.layercost.lab.molecule.host_esxi.simulated_lab import D
 from ansible_collections.layercost.lab.molecule.provider_contract import as_command
 from ansible_collections.layercost.lab.plugins.plugin_utils.common.errors import LabError
 from ansible_collections.layercost.lab.plugins.plugin_utils.guests.capacity import HostCapacity, differences
+from ansible_collections.layercost.lab.plugins.plugin_utils.model.needs import HostNeeds
 from ansible_collections.layercost.lab.plugins.plugin_utils.providers.esxi.vsphere.api import wait_for_task
 from ansible_collections.layercost.lab.plugins.plugin_utils.remote.script import Unreachable
 from pyVmomi import vim
@@ -152,7 +153,8 @@ def test_others_are_suspended_only_if_a_guest_needs_their_memory(esxi):
 
 def test_guests_that_would_fit_in_memory_still_count_as_saved(esxi):
     lab = esxi.lab().make("one")
-    assert HostCapacity(lab.hosts["esxi1"], [lab.hosts["one"]], lab.inspect([ONE])).idle_state(0) == "saved"
+    capacity = HostCapacity(lab.hosts["esxi1"], [lab.hosts["one"]], lab.inspect([ONE]))
+    assert capacity.idle_state(HostNeeds()) == "saved"
 
 
 def test_a_guest_without_vmware_tools_is_powered_off(esxi):

@@ -33,7 +33,7 @@ EXPERIMENT = {
 def collections(tmp_path_factory):
     root = tmp_path_factory.mktemp("collections")
     copy = root / "ansible_collections/layercost/lab"
-    for part in ("meta", "playbooks", "plugins", "roles"):
+    for part in ("docs", "meta", "playbooks", "plugins", "roles"):
         shutil.copytree(CHECKOUT / part, copy / part)
     shutil.copy(CHECKOUT / "galaxy.yml", copy)
     # copytree refuses a folder that exists, so the overlay can replace nothing.

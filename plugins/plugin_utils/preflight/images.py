@@ -49,11 +49,12 @@ def image_problems(images: list[GuestImage]) -> Iterator[Problem]:
     """Yield a problem for each guest whose files are not there. Of a download, only the start is read."""
     guests_by_url: dict[str, list[str]] = {}
     for image in images:
-        if image.is_built:
+        system = catalogue()[image.host.guest_or_fail.system]
+        if image.is_built or not ("images" in system or image.variables.has("guest_image")):
             continue
         cache = ImageCache(image.cache_dir, check_mode=True, say=lambda __: None)
         try:
-            provide_images(_settings(image), catalogue()[image.host.guest_or_fail.system], image.mirror, cache)
+            provide_images(_settings(image), system, image.mirror, cache)
         except LabError as error:
             yield _problem(image.host.name, error)
         for url in filter(is_url, cache.unfetched):
