@@ -62,7 +62,7 @@ def check_host(plan: Plan, name: str, settings: AnsibleSettings) -> Steps[HostRe
             return (yield from _check_without_shell(provider, plan, needs))
         home = (yield Step(name, Script(compose([], {}, [_SAY_USER]), TIMEOUT, is_unprivileged=True))).facts["home"]
     except Unreachable as error:
-        return HostResult(silence=Problem(name, "login", f"It does not answer: {error}", _LOGIN_REMEDY))
+        return HostResult(silence=Problem(name, "login", f"It does not answer: {_last_line(error)}.", _LOGIN_REMEDY))
     except LabError as error:
         return HostResult(Findings([Problem.of_error(name, "login", error)]))
     if problem := (yield from root_problem(name)):
@@ -83,11 +83,16 @@ def root_problem(name: str) -> Steps[Problem | None]:
     try:
         user = (yield Step(name, Script(compose([], {}, [_SAY_USER]), TIMEOUT))).facts["user"]
     except Unreachable as error:
-        return Problem(name, "root", f"The login works, but becoming root does not: {error}", _ROOT_REMEDY)
+        return Problem(name, "root", f"The login works, but becoming root does not: {_last_line(error)}.", _ROOT_REMEDY)
     if user != "0":
         cause = f"Tasks run there as the user with the id {user}, and not as root."
         return Problem(name, "root", cause, "Remove ansible_become: false, or an ansible_become_user other than root.")
     return None
+
+
+def _last_line(error: Unreachable) -> str:
+    """Return the last of the lines that the error quotes, in which ssh and sudo give their reason."""
+    return str(error).rpartition(" | ")[2].rstrip(".")
 
 
 def _check_without_shell(provider: RpcProvider, plan: Plan, needs: dict[str, HostNeeds]) -> Steps[HostResult]:
