@@ -9,4 +9,4 @@
   tags: provision
   tasks:
     - name: Provision
-      ansible.builtin.import_tasks: tasks/provision.yml
+      ansible.builtin.import_tasks: tasks/provision_stage.yml

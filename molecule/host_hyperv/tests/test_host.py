@@ -63,10 +63,11 @@ def test_the_preflight_finds_that_beforehand(direct, new_windows, state, may_reb
     assert (windows.state["changes"], windows.files()) == ([], [])
 
 
-def test_the_playbook_preflight_passes_a_new_host_and_changes_nothing(run, new_windows):
+def test_the_playbook_preflight_names_the_owners_machine_and_changes_nothing(run, new_windows):
     windows = new_windows()
     experiment = {"stacks": [{"target": "alp", "runtime": "native"}], "workloads": [{"benchmark": "linpack"}]}
-    playbook = run("preflight", windows, layercost_experiment=experiment).succeeds()
+    run("preflight", windows, layercost_experiment=experiment).fails_with("not the lab's: layercost-theirs")
+    playbook = run("preflight", windows, layercost_experiment=experiment, layercost_allow_disruption=True).succeeds()
     assert "Hyper-V: it has run only against a stand-in." in playbook.output
     assert (windows.state["changes"], windows.files()) == ([], [])
 

@@ -31,7 +31,7 @@
   when: "'localhost' in ansible_play_hosts"
   block:
     - name: Provision
-      ansible.builtin.import_tasks: provision.yml
+      ansible.builtin.import_tasks: provision_stage.yml
 
     - name: Observe
       ansible.builtin.import_tasks: observe.yml

@@ -29,9 +29,10 @@ def lab_findings(plan: Plan, results: Mapping[str, HostResult]) -> Findings:
         host = plan.hosts[name]
         boot = boots.get(host.machine)
         if boot and boot not in _answers_in(host):
+            what = f"{name} and its guests" if plan.guests_of(name) else name
             found.unchecked.append(
-                f"{name} and its guests, since {host.machine} runs {boots_by_stage()[boot].title} now. "
-                "`site` checks them when you resume it in their boot."
+                f"{what}, since {host.machine} runs {boots_by_stage()[boot].title} now. "
+                "A resume of `site` in the other boot checks that."
             )
         else:
             found.problems.append(result.silence)
