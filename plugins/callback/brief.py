@@ -24,7 +24,7 @@ from ansible.plugins.callback.default import CallbackModule as DefaultCallback
 
 
 class CallbackModule(DefaultCallback):
-    """Ansible's default output, without unchanged and skipped tasks, includes, and plays that have no hosts."""
+    """Ansible's default output, without unchanged and skipped tasks, includes, and plays that show nothing."""
 
     CALLBACK_NAME = "layercost.lab.brief"
 
@@ -41,18 +41,15 @@ class CallbackModule(DefaultCallback):
             self._handle_warnings_and_exception(result)
 
     def v2_playbook_on_play_start(self, play: Any) -> None:
-        """Hold back a play's banner until its first task.
-
-        Most plays are for guests and later stages, and have no hosts in a lab without those.
-        """
+        """Hold back a play's banner until one of its tasks has something to show."""
         self._play = play
         self._is_announced = False
 
-    def v2_playbook_on_task_start(self, task: Any, is_conditional: bool) -> None:
+    def _print_task_banner(self, task: Any) -> None:
         if not self._is_announced:
             super().v2_playbook_on_play_start(self._play)
             self._is_announced = True
-        super().v2_playbook_on_task_start(task, is_conditional)
+        super()._print_task_banner(task)
 
     def v2_playbook_on_no_hosts_matched(self) -> None:
         pass
