@@ -49,7 +49,7 @@ class ActionModule(HostAction):
             arguments["mirror"],
             arguments["suite"],
             arguments["engine"],
-            may_get_engine=name in plan.hosts and plan.hosts[name].docker_host == arguments["engine"],
+            may_get_engine=name in plan.hosts and plan.hosts[name].is_target,
         )
         found = run_on_one_host(check_builder(name, builds), self.execute)
         if builder not in (*task_vars["groups"]["all"], "localhost"):

@@ -46,6 +46,10 @@ options:
     description: Also return the samples, which can be many.
     type: bool
     default: false
+  only_count:
+    description: Write and print nothing, and return only RV(complete) and RV(trials) of O(run).
+    type: bool
+    default: false
 attributes:
   check_mode:
     description: Prints the report, and writes nothing.
@@ -53,10 +57,6 @@ attributes:
   diff_mode:
     description: Shows no differences.
     support: none
-  only_count:
-    description: Write and print nothing, and return only RV(complete) and RV(trials) of O(run).
-    type: bool
-    default: false
 """
 
 EXAMPLES = r"""

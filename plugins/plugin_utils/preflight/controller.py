@@ -7,8 +7,6 @@ import shutil
 from collections.abc import Callable
 from importlib import metadata
 
-from packaging.requirements import Requirement
-
 from ..common.prose import listed
 from ..config.document import ROLES
 from ..guest_os.media import PACKAGES
@@ -36,7 +34,7 @@ def controller_findings(plan: Plan, has_collection: Callable[[str], bool]) -> Fi
         remedy = f"Run: ansible-galaxy collection install {' '.join(absent)}"
         found.problems.append(Problem(SUBJECT, "controller", f"Ansible lacks {listed(absent, len(absent))}.", remedy))
     packages = [*REQUIREMENTS.read_text().split(), *sorted({name for spec in specs for name in spec.python_packages})]
-    found.add(_package_findings([Requirement(text) for text in packages]))
+    found.add(_package_findings(packages))
     programs = {program for spec in providers for program in spec.controller_programs}
     if providers:
         programs.update(SSH_PROGRAMS)
@@ -47,10 +45,13 @@ def controller_findings(plan: Plan, has_collection: Callable[[str], bool]) -> Fi
     return found
 
 
-def _package_findings(wanted: list[Requirement]) -> Findings:
+def _package_findings(wanted: list[str]) -> Findings:
     """Return a problem for packages that a run cannot do without, and a note for others and for other versions."""
+    # ansible-core depends on this, but its sanity tests import plugins without it.
+    from packaging.requirements import Requirement
+
     needed, advised = [], []
-    for package in wanted:
+    for package in map(Requirement, wanted):
         try:
             if not package.specifier.contains(metadata.version(package.name), prereleases=True):
                 advised.append(str(package))

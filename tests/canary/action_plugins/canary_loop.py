@@ -5,9 +5,9 @@ from pathlib import Path
 
 from ansible_collections.layercost.lab.plugins.plugin_utils.actions.base import (
     LoopAction,
-    controller_scratch,
     host_variables,
 )
+from ansible_collections.layercost.lab.plugins.plugin_utils.actions.shared_state import controller_scratch
 from ansible_collections.layercost.lab.plugins.plugin_utils.remote.script import Script, call
 from ansible_collections.layercost.lab.plugins.plugin_utils.remote.steps import Step
 

@@ -368,7 +368,7 @@ class Inventory:
             remote = str(values.get("ansible_host") or name), str(values.get("ansible_port") or 22)
             is_here = self._is_controller(name) and not (host.hypervisor and spec_of(host).is_reached_by_api)
             first = first_at.setdefault(None if is_here else remote, name)
-            if self.hosts[first].machine == self.hosts[name].machine:
+            if self.hosts[first].machine == host.machine:
                 continue
             for one, other in ((name, first), (first, name)):
                 if not self._variables[self.hosts[one].lease_host].has("layercost_machine"):
