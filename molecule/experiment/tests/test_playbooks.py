@@ -7,8 +7,6 @@ from pathlib import Path
 import pytest
 from ansible_collections.layercost.lab.molecule.playbook_fixtures import CHECKOUT
 
-pytestmark = pytest.mark.quick
-
 NATIVE = [{"target": "local", "runtime": "native"}]
 SMALL = {"stacks": NATIVE, "workloads": [{"benchmark": "script"}], "rounds": 1}
 LAB = CHECKOUT / "molecule/inventory"
@@ -18,6 +16,7 @@ def results_of(playbook):
     return {path.name for path in (playbook.directory / "results").glob("*")}
 
 
+@pytest.mark.quick
 def test_the_preflight_lists_all_problems_and_site_stops_before_it_changes_anything(play, tmp_path):
     stack = {"runtime": "docker", "storage": "bind", "engine_args": "--runtime=runsc", "limits": {"cpus": 4096}}
     workload = {"benchmark": "command", "uses_storage": True, "disk": "500000g", "command": "true"}
@@ -38,6 +37,7 @@ def test_a_task_that_fails_on_one_host_is_one_of_the_preflights_problems(play, t
     assert "'vaulted' is undefined" in playbook.output
 
 
+@pytest.mark.quick
 def test_tags_choose_the_steps(play):
     provisioned = play("site", SMALL, arguments=["--tags=provision"]).succeeds()
     assert not results_of(provisioned)
