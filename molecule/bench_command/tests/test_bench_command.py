@@ -48,7 +48,7 @@ class TestDataSet:
     def test_too_little_disk_is_refused_before_loading(self, play):
         workloads = [command("huge", "true", load="true", disk="900t")]
         playbook = play("benchmark", {"stacks": [BOTH], "workloads": workloads, "rounds": 1})
-        playbook.fails_with("A trial and its data set need")
+        playbook.fails_with("for data sets")
         assert playbook.run.trials == []
 
 

@@ -189,6 +189,6 @@ def test_a_dead_host_of_all_the_guests_stops_no_other_machine(play, tmp_path):
         (tmp_path / "hosts.json").write_text(json.dumps(groups))
         stacks = [{"target": ["local", "vm"], "runtime": "native"}]
         experiment = {"stacks": stacks, "workloads": [{"benchmark": "script"}], "rounds": 2}
-        more = [f"--inventory={tmp_path}/hosts.json"]
+        more = [f"--inventory={tmp_path}/hosts.json", "--skip-tags=preflight"]
         run = play("site", experiment, arguments=more, layercost_ssh_dir=str(tmp_path)).fails_with("2 did not run").run
     assert [(trial["stack"], trial["status"]) for trial in run.trials] == [("local/native", "ok")] * 2

@@ -38,7 +38,7 @@ def test_killed_run_resumes_with_no_round_lost_or_repeated(play, timed, under_wa
         journal.write('{"id":"torn","workl')
 
     resume = {"layercost_resume": str(first.run.path)}
-    play("benchmark", experiment | {"rounds": 6}, **resume).fails_with("rounds was 5 and is now 6")
+    play("benchmark", experiment | {"rounds": 6}, **resume).fails_with("had rounds 5, and now has 6")
     second = play("benchmark", **resume).succeeds()
 
     after = first.run.trials

@@ -56,11 +56,11 @@ def make_healthy(reply):
 class Preflight:
     """The preflight of one host, `lab1`, and of its guests."""
 
-    def __init__(self, directory, stacks, workloads, host="", guests="", more="", consents=None):
+    def __init__(self, directory, stacks, workloads, host="", guests="", more="", consents=None, group="lab_kvm"):
         places = ", ".join(f"layercost_{name}_dir: {directory}/{name}" for name in ("data", "state", "lease"))
         text = f"lab_metal: {{hosts: {{lab1: {{ansible_host: 127.0.0.1, {places}, {host}}}}}}}\n"
         if guests:
-            text += f"lab_kvm: {{hosts: {{lab1: }}}}\nlab_guests: {{vars: {{guest_host: lab1}}, hosts: {{{guests}}}}}"
+            text += f"{group}: {{hosts: {{lab1: }}}}\nlab_guests: {{vars: {{guest_host: lab1}}, hosts: {{{guests}}}}}"
         self.settings = AnsibleSettings(0.05, "~/.ansible/tmp", consents or {})
         self.plan = plan(stacks, workloads, more, lab=inventory(text))
 

@@ -3,6 +3,8 @@
 import pytest
 
 GIB = 1 << 30
+GRUB = {"/etc/debian_version": "13", "/boot/grub/grub.cfg": "#", "/usr/sbin/update-grub": "#"}
+DOM0 = {"xen": "control_d", "machine_cpus": "8", "allowed_cpus": "0", "online_cpus": "0"}
 
 
 @pytest.fixture
@@ -95,3 +97,21 @@ def test_the_modules_of_a_rate_limit(with_guests):
     (problem,) = with_guests("guest_nic_rate: 1gbit").problems(lacking)
     assert "lacks sch_htb and cls_fw, for guest_nic_rate" in problem
     assert with_guests().problems(lacking) == []
+
+
+class TestXen:
+    @pytest.fixture
+    def xen_host(self, preflight):
+        stacks = "{target: [lab1, vm], runtime: native}"
+        return preflight(stacks, guests="vm: {guest_os: debian, guest_cpus: 4}", group="lab_xen")
+
+    def test_under_plain_linux(self, xen_host):
+        assert xen_host.problems(files=GRUB) == []
+        assert "need" in xen_host.problems(files=GRUB | {"cpuinfo": "flags : fpu"})[0]
+        assert "GRUB" in xen_host.problems(files=GRUB | {"/boot/grub/grub.cfg": None})[0]
+
+    def test_the_small_dom0_is_not_taken_for_the_machine(self, xen_host):
+        small = {"cpuinfo": "flags : fpu", "meminfo": "MemTotal: 900000 kB\nMemAvailable: 500000 kB\nSwapTotal: 0 kB"}
+        found = xen_host.findings(DOM0, GRUB | small | {"/dev/kvm": None})
+        assert not found.problems
+        assert found.unchecked == ["The CPUs, memory and guests of lab1, which it sees only under plain Linux."]
