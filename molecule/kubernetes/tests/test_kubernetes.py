@@ -76,7 +76,7 @@ def test_check_mode_and_a_host_with_another_kubernetes_change_nothing(lab_play, 
     on_node("node3", "rmdir /etc/kubernetes")
     checked.fails_with("node2 has files in /var/log/containers,")
     on_node("node2", "rm /var/log/containers/theirs && rmdir /var/log/containers")
-    assert checked.output.count("fatal:") == 2
+    assert checked.output.count("failed=1") == 2
     assert {name: on_node(name, HOST_STATE) for name in plain} == plain
 
 
