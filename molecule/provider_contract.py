@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.common.errors import LabError
+from ansible_collections.layercost.lab.plugins.plugin_utils.common.names import TOOLBOX_DIR
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine import leases
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.hosts import run_marks
 from ansible_collections.layercost.lab.plugins.plugin_utils.guests.capacity import differences
@@ -109,6 +110,10 @@ class ProviderContract:
         subject.run(leases.release(subject.host, second))
 
     def test_a_run_is_known_until_it_removes_its_mark(self, subject):
+        if not rpc_provider_for(subject.host):
+            # Marks lie with the toolboxes, which every host of a run has.
+            toolboxes = f"{subject.host.state_dir}/{TOOLBOX_DIR}"
+            subject.in_trial(Command(subject.host.name, "mkdir", ["-p", toolboxes])).checked()
         mark = run_marks.RunMark(CONTENTS, "elsewhere", 1)
         subject.run(run_marks.mark(subject.host, "key", mark))
         assert subject.run(run_marks.marks_on(subject.host)) == [mark]
