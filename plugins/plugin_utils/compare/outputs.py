@@ -13,7 +13,7 @@ from ..common.printable import printable
 from ..report.analysis.environments import Difference
 from ..report.analysis.flags import shortened
 from ..report.model import series_name
-from ..report.render.files import FORMAT, item_per_line
+from ..report.render.as_json import FORMAT, item_per_line
 from ..report.render.tables import WIDTH
 from .checks import Check, fails
 

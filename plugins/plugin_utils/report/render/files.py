@@ -2,24 +2,21 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from ...common.errors import LabError
 from ...common.files import write_atomically
-from ...stats.verdicts import SIGNIFICANCE
 from ..analysis.corrections import ReportRow
 from ..build import Report
 from ..read.imported import sample_fields, sample_records
 from ..spreadsheet import csv_text
+from .as_json import report_json
 from .page.as_html import html_text
 from .page.as_markdown import markdown_text
 from .page.sections import Figures, document
 
-# The version of the layout of report.json and compare.json.
-FORMAT = 1
 PAGES = ("report.html", "report.md")
 FIGURE_DIR = "figures"
 # The names that we give to figures. A file with such a name may be left over from an earlier report of the run.
@@ -34,61 +31,9 @@ def _report_csv(report: Report) -> str:
     return csv_text(list(ReportRow.__annotations__), report.overheads)
 
 
-def _report_json(report: Report) -> str:
-    results = report.results
-    return item_per_line(
-        {
-            "format": FORMAT,
-            "id": report.run_id,
-            "indicative": report.indicative,
-            "scale": results.scale,
-            "margin_pct": results.margin_pct,
-            "significance": {
-                "headlines": SIGNIFICANCE,
-                "others": report.significance,
-                "tables": report.table_significance,
-            },
-            "trials": results.trials,
-            "findings": report.findings,
-            "overheads": report.overheads,
-            "layers": report.layers,
-            "nesting": report.nesting,
-            "placements": report.placements,
-            "saturation": report.saturation,
-            "suites": report.suites,
-            "runtimes": report.runtimes,
-            "variability": report.variability,
-            "precision": report.precision,
-            "differences": report.differences,
-            "drift": report.drift,
-            "flags": report.flags,
-            "failures": results.failures,
-            "not_run": results.not_run,
-            "not_measured": results.not_measured,
-            "repeats": results.repeats,
-            "in_turns": results.in_turns,
-        }
-    )
-
-
-def item_per_line(document: dict[str, object]) -> str:
-    """Encode the document as strict JSON, with each item of a list on a line of its own.
-
-    That suits grep, and takes far less memory than the json module's own indentation.
-    """
-    encode = json.JSONEncoder(allow_nan=False, ensure_ascii=False).encode
-
-    def member(key: str, value: object) -> str:
-        if isinstance(value, list) and value:
-            return f"  {encode(key)}: [\n    " + ",\n    ".join(map(encode, value)) + "\n  ]"
-        return f"  {encode(key)}: {encode(value)}"
-
-    return "{\n" + ",\n".join(member(key, value) for key, value in document.items()) + "\n}\n"
-
-
 OUTPUTS: dict[str, Callable[[Report], str]] = {
     "report.csv": _report_csv,
-    "report.json": _report_json,
+    "report.json": report_json,
     "samples.csv": _samples_csv,
 }
 
