@@ -11,6 +11,7 @@ from typing import Any, Literal, TypedDict, cast
 
 from ..common.errors import CannotRecord, LabError
 from ..common.json_types import WrongType, check_type
+from .counters import CounterRecord
 from .flags import Flag
 
 
@@ -25,6 +26,7 @@ class _Optional(TypedDict, total=False):
     disturbed: list[str]
     boot: str | None
     guest_boot: str | None
+    counters: CounterRecord
 
 
 class Entry(_Optional):

@@ -6,8 +6,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any, NamedTuple, TypedDict
 
+from ..model.counters import CounterRecord
 from ..model.flags import Flag, FlagType
 from ..model.plan import Host, Stack
 from ..model.samples import Sample
@@ -66,6 +67,17 @@ class TrialCounts(TypedDict):
     not_run: int
 
 
+class CountedTrial(NamedTuple):
+    """The counters of one successful trial, with what is needed to pair it with another stack's."""
+
+    record: CounterRecord
+    round: int
+    stage: str
+    machine: str
+    boot: str | None = None
+    guest_boot: str | None = None
+
+
 @dataclass(frozen=True)
 class Results:
     """The contents of a run directory.
@@ -107,6 +119,8 @@ class Results:
     first_trials: dict[tuple[str, str], Path] = field(default_factory=dict)
     # The median seconds of a whole trial, including its set-up.
     trial_seconds: dict[tuple[str, str], float] = field(default_factory=dict)
+    # The trials that have counters, by workload and stack. analysis/counters.py reads them.
+    counters: dict[tuple[str, str], list[CountedTrial]] = field(default_factory=dict)
 
     def is_benchmark_metric(self, workload: str, metric: str) -> bool:
         """Whether the metric is the benchmark's own or the workload's headline, and not just one of the monitor's.

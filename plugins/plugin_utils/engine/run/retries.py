@@ -49,7 +49,7 @@ class Outcome:
         """Return the trial's entry for the journal. `repeat` is the number of earlier tries of its round."""
         series = self.trial.series
         result = self.result or Result()
-        return Entry(
+        entry = Entry(
             id=self.trial.id,
             workload=series.workload,
             stack=series.stack,
@@ -75,6 +75,9 @@ class Outcome:
             instances=result.instances,
             monitor=result.monitor,
         )
+        if result.counters:
+            entry["counters"] = result.counters
+        return entry
 
 
 class Retrier:

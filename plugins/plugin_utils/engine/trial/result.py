@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from ...common.errors import LabError
 from ...model import flags
 from ...model.combining import without_rule
+from ...model.counters import CounterRecord
 from ...model.flags import Flag
 from ...model.metric import FAILED_SHARE, FAILURE_PREFIX, combined_by, context, without_combine
 from ...model.plan import Plan, Series
@@ -24,7 +25,9 @@ from .transcript import Transcript
 # Instances that measure at the same time for a smaller share of their time than this get a flag.
 LEAST_OVERLAP_PCT = 90
 _CAUSES_LISTED = 5
-# The probes' metric that must hold the CPU time of all that works for a stack.
+# The probes' metric CPU_TIME must hold the CPU time of all that works for a stack. Another benchmark's metric of that
+# name means whatever its author wants.
+PROBE_PARSER = "probe"
 CPU_TIME = "cpu_time"
 
 
@@ -51,6 +54,8 @@ class Result:
     work_times: list[tuple[HostTime, HostTime]] = field(default_factory=list)
     # The monitor's record of each machine, by the name of the host that keeps the machine's lease.
     monitor: dict[str, dict[str, Any]] = field(default_factory=dict)
+    # Where the trial's time went. None if the experiment turns the monitor off.
+    counters: CounterRecord | None = None
 
 
 class ResultBuilder:
@@ -90,7 +95,8 @@ class ResultBuilder:
             for process in self._processes
         }
         metrics_by_instance = [self._metrics(instance) for instance in self._instances]
-        if any(process.runtime.hides_cpu_time(observations[process.name]) for process in self._processes):
+        is_hidden = any(process.runtime.hides_cpu_time(observations[process.name]) for process in self._processes)
+        if is_hidden and self._workload.parser == PROBE_PARSER:
             metrics_by_instance = [
                 [metric for metric in metrics if metric["metric"] != CPU_TIME] for metrics in metrics_by_instance
             ]

@@ -18,7 +18,7 @@ from ...model.samples import validate_samples
 from ...monitor.metrics import is_monitored
 from ...stats.overhead import validate_margin
 from ..analysis.flags import spell_rounds
-from ..model import Failure, PlannedTrial, Results, TrialCounts, Unmeasured, series_name
+from ..model import CountedTrial, Failure, PlannedTrial, Results, TrialCounts, Unmeasured, series_name
 from .kept_tries import KeptTries
 
 # Workload, stack, round and stage.
@@ -97,7 +97,19 @@ def read_trials(run: RunDirectory, manifest: dict[str, Any]) -> Results:
         },
         trial_seconds={key: median(entry["seconds"] for entry in trials) for key, trials in by_series.items()},
         first_trials={key: run.path / trials[0]["raw"] for key, trials in by_series.items()},
+        counters={key: counted for key, trials in by_series.items() if (counted := _counted(trials))},
     )
+
+
+def _counted(entries: list[Entry]) -> list[CountedTrial]:
+    """Return the counters of those entries that have any."""
+    return [
+        CountedTrial(
+            one["counters"], one["round"], one["stage"], one["machine"], one.get("boot"), one.get("guest_boot")
+        )
+        for one in entries
+        if "counters" in one
+    ]
 
 
 def _numbered_entries(run: RunDirectory) -> Iterator[tuple[int, Entry]]:
