@@ -2,7 +2,7 @@
 # Samples a machine until the trial ends this process. monitor/sampler_output.py reads the lines that it prints.
 # Once it runs, it starts no further process except ipmitool, so that it costs the benchmark little.
 # Given: sysfs, interval, and if they are wanted xen, bmc_interval and per_cpu: "all", or the numbers of the CPUs of
-# which the busiest is sampled.
+# which the busiest is sampled. With procfs, it also reads the counters of counters.sh.
 
 # about KEY VALUE...: prints a fact that does not change, such as the number of CPUs.
 about() {
@@ -162,11 +162,14 @@ stamp() {
 
 # sample: the sampler itself.
 sample() {
-    local sensors
+    local sensors slot="$PWD"
     exec 4>&1 5<>gate
     # A benchmark that fills every CPU must not delay a reading.
     renice -15 -p $$ >/dev/null 2>&1
     cd "$sysfs" || { about error "It has no directory $sysfs." && exit; }
+    if [ "${procfs-}" ]; then
+        count "$slot" &
+    fi
     if [ "${bmc_interval-}" ]; then
         while :; do
             ipmitool dcmi power reading 2>&1 || echo failed

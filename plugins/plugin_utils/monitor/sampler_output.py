@@ -7,6 +7,8 @@ proc TIME UPTIME KEY=VALUE...   counters and gauges from /proc and /sys
 hwmon TIME UPTIME KEY=VALUE...  the same for hardware sensors, which have their own feed because they may be slow
 xentop TIME LINE                a line that xentop printed
 bmc TIME LINE                   a line that ipmitool printed
+counters TIME KEY=VALUE...      a reading of the counters that show where the time went
+perf TIME LINE                  a line that perf printed
 """
 
 from __future__ import annotations

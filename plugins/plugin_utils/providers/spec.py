@@ -6,6 +6,7 @@ import ipaddress
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, ClassVar
 
 from ..config.host_variables import HostVariables
@@ -87,6 +88,9 @@ class ProviderSpec(ABC):
     guest_bridge: ClassVar[str | None] = None
     # How the names begin of the host's programs that work for its guests. Their CPU time disturbs no trial.
     helper_programs: ClassVar[tuple[str, ...]] = ()
+    # A shell file with the function list_guest_counters, which finds what its host counts of the guests' threads and
+    # exits. monitor/counters.sh has the form of its lines.
+    guest_counters: ClassVar[Path | None] = None
     # The kind of sampler that the monitor runs on its host, or None. See monitor/sampler_output.py.
     sampler: ClassVar[str | None] = LINUX
     # Its role's secret variables, which are in no argument spec. Its transport reads them through the Channel.

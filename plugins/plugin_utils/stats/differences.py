@@ -10,7 +10,7 @@ from .intervals import CONFIDENCE, Interval, SampleSummary, summarize, t_quantil
 from .overhead import Measurements
 
 
-class Difference(NamedTuple):
+class MeanDifference(NamedTuple):
     """A difference of two means. `error` is None if there is only one round, or one boot where boots are the unit."""
 
     value: float
@@ -34,7 +34,7 @@ class Difference(NamedTuple):
         return Interval(low, 2 * self.value - low)
 
 
-def difference(first: Measurements, second: Measurements) -> Difference:
+def difference(first: Measurements, second: Measurements) -> MeanDifference:
     """Return the mean of `first` minus that of `second`.
 
     As for an overhead, samples of one round are paired if there are any, and boots.py decides if the boot is the unit.
@@ -49,11 +49,11 @@ def difference(first: Measurements, second: Measurements) -> Difference:
     if (first.has_boots or second.has_boots) and (reduced := by_boot(first.samples, second.samples, bool(shared))):
         first, second, boots = Measurements(reduced.first), Measurements(reduced.second), reduced.boots
     if boots == 1 or first.summary.stdev is None or second.summary.stdev is None:
-        return Difference(value, boots=boots)
+        return MeanDifference(value, boots=boots)
     if shared:
         differences = summarize([one - other for one, other in zip(first.values, second.values, strict=True)])
-        return Difference(value, _standard_error(differences), differences.n - 1, boots)
-    return Difference(value, *_welch(first.summary, second.summary), boots)
+        return MeanDifference(value, _standard_error(differences), differences.n - 1, boots)
+    return MeanDifference(value, *_welch(first.summary, second.summary), boots)
 
 
 def _standard_error(summary: SampleSummary) -> float:

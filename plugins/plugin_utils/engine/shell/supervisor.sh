@@ -20,13 +20,36 @@ pass_gate() {
     [ "$pause" -le 0 ] || usleep "$pause"
 }
 
-# start_readers: copies the process's output from its pipes to the slot. Every stack writes to such pipes. Through
+# The named pipe on which a line makes this machine's sampler read its counters, if there is one. See
+# monitor/counters.sh.
+marks=${1##*/}
+marks=${marks%-measure*}
+marks=../${marks%-server*}-monitor-host/marks
+
+# pass_marks: writes each mark of an edge of the measured window to $marks. It looks only at the first 4 MB or so of its
+# input, so that it cannot slow down a program that prints much.
+pass_marks() {
+    dd bs=512 count=8192 | awk '/^@(work_)?(began|ended) / { print "mark"; fflush() }' 1<>"$marks"
+    exec cat >/dev/null
+}
+
+# copy_errors SLOT: copies the process's standard error to the slot, and passes on the marks of one that measures.
+copy_errors() {
+    local name="${1##*/}"
+    if [ -p "$marks" ] && [ "${name%-measure*}" != "$name" ]; then
+        { tee -a err <pipes/err || : >lost; } | pass_marks
+    else
+        cat pipes/err >>err
+    fi
+}
+
+# start_readers SLOT: copies the process's output from its pipes to the slot. Every stack writes to such pipes. Through
 # Docker's own streams output would cost several times as much, and a file that a container wrote would count against
 # its memory limit.
 start_readers() {
     cat pipes/out >>out 3>&- 4>&- || : >lost &
     out_reader=$!
-    cat pipes/err >>err 3>&- 4>&- || : >lost &
+    copy_errors "$1" 3>&- 4>&- || : >lost &
     err_reader=$!
 }
 
@@ -48,8 +71,9 @@ elif [ -e rest ]; then
     echo @waiting >>err
     pass_gate
     echo "@began $EPOCHREALTIME" >>err
+    [ ! -p "$marks" ] || echo mark 1<>"$marks"
 fi
-start_readers
+start_readers "$1"
 sh command <"$input" >pipes/out 2>pipes/err 3>&- 4>&-
 status=$?
 sweep "$1"

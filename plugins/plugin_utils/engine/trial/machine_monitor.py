@@ -47,10 +47,11 @@ class MachineMonitor:
         self._sampler = sampler
         self._meters: dict[str, Meter] = {}
 
-    def start(self, spare_seconds: int, per_cpu: str = "") -> Iterator[Command]:
+    def start(self, spare_seconds: int, per_cpu: str = "", counting: str = "") -> Iterator[Command]:
         """Yield the command that starts the sampler. It may outlive the trial's time limit by `spare_seconds`.
 
         `per_cpu` is "all", or the numbers of some CPUs. The sampler then also reads how busy the busiest of those is.
+        `counting` is shell text that makes it read the counters of docs/counters.md too.
         """
         if not self._sampler:
             return
@@ -65,7 +66,7 @@ class MachineMonitor:
         }
         if self.monitor.bmc == "host" and self._measures_power:
             variables["bmc_interval"] = f"{self.monitor.meter_interval:.3f}"
-        script = "\n".join([*assignments(variables), library(SAMPLER), "sample"])
+        script = "\n".join([*assignments(variables), library(SAMPLER), counting, "sample"])
         yield Command(self.host.name, "start_sampler", (self.process_name, spare_seconds, script))
 
     def await_quiet(self, seconds: int) -> Iterator[Command]:

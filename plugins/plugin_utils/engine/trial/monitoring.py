@@ -18,6 +18,7 @@ from ...providers.boots import sampler_of
 from ...remote.steps import Command
 from ..context import Context
 from .clocks import Clocks, ClockTime
+from .counting import TrialCounters
 from .cpus import CpuChooser
 from .disturbance import DisturbanceWatch
 from .machine_monitor import USE_SOURCES, MachineMonitor
@@ -55,6 +56,11 @@ class TrialMonitor:
         self._machines = [
             self._machine_monitor(host) for host in parent_host.values() if host.name in context.plan.monitors
         ]
+        self._counters = {
+            machine.host.name: TrialCounters(context, series, machine.host)
+            for machine in self._machines
+            if machine.usage.prefix == MEASURED_MACHINE
+        }
         # How long the waits for quiet machines may add to the trial.
         self.wait_seconds = sum(machine.monitor.quiet_wait for machine in self._machines)
 
@@ -66,7 +72,9 @@ class TrialMonitor:
         """
         for machine in sorted(self._machines, key=lambda machine: machine.host.name == next_host):
             stays_busy = self._context.busy_streaks[machine.host.machine] >= MAX_BUSY_STREAK
-            yield from machine.start(self.wait_seconds + _SPARE_SECONDS, self._client_cpus(machine))
+            counters = self._counters.get(machine.host.name)
+            counting = counters.script(machine.interval, self._least_seconds) if counters else ""
+            yield from machine.start(self.wait_seconds + _SPARE_SECONDS, self._client_cpus(machine), counting)
             yield from machine.await_quiet(0 if stays_busy else machine.monitor.quiet_wait)
             yield from self._watch.read(machine.host.name, "before")
 
@@ -88,7 +96,7 @@ class TrialMonitor:
             yield
 
     def add_to(self, result: Result) -> None:
-        """Add the monitor's metrics and flags to a result.
+        """Add the monitor's metrics, counters and flags to a result.
 
         A fault in one source costs that source's metrics, and never fails the trial.
         """
@@ -102,9 +110,10 @@ class TrialMonitor:
                 is_comparable = plan.has_equal_shares(self._workload)
                 usage.work = Work(is_equal, benchmark_metrics.get(self._workload.operations), has_guests, is_comparable)
             on_host = partial(self._window, result.work_times, name)
-            use = machine.add_measurements(
-                self._transcript.text(f"{machine.process_name}.out"), on_host, partial(on_host, is_controller=True)
-            )
+            text = self._transcript.text(f"{machine.process_name}.out")
+            use = machine.add_measurements(text, on_host, partial(on_host, is_controller=True))
+            if counters := self._counters.get(name):
+                result.counters = counters.record(text, on_host, usage.work)
             # What await_quiet in shell/monitor.sh reported, if it ran: "quiet" or "busy", the load, and the steal.
             quiet = self._transcript.facts.get(f"{machine.process_name}.quiet", "").split()
             result.flags += [*self._disturbance_flags(machine, quiet), *self._saturation_flags(machine, use, on_host)]
@@ -115,12 +124,16 @@ class TrialMonitor:
         if self._machines:
             self._write_series()
 
+    @property
+    def _least_seconds(self) -> float:
+        """The shortest that the measured window is likely to be. Fixed work may be over in a tenth of its estimate."""
+        workload = self._workload
+        return (workload.seconds - workload.warm_up) / (10 if workload.work == "fixed" else 1)
+
     def _machine_monitor(self, host: Host) -> MachineMonitor:
         """Return the monitor of a host's machine, with a sampling interval that suits the workload's length."""
-        monitor, workload = self._context.plan.monitors[host.name], self._workload
-        # Fixed work may be over in a tenth of its estimate.
-        seconds = (workload.seconds - workload.warm_up) / (10 if workload.work == "fixed" else 1)
-        interval = min(monitor.interval, max(seconds / SAMPLES, LEAST_INTERVAL))
+        monitor = self._context.plan.monitors[host.name]
+        interval = min(monitor.interval, max(self._least_seconds / SAMPLES, LEAST_INTERVAL))
         usage = Usage(MEASURED_MACHINE if host.machine == self._series.machine else CLIENT_MACHINE, Work())
         return MachineMonitor(host, monitor, usage, interval, sampler_of(host, self._context.environment(host.name)))
 

@@ -263,6 +263,8 @@ class ProcessFactory:
         variables = {f"PARAM_{name.upper()}": _shell_value(values[name]) for name in wanted if name in values}
         if self._workload.checked_scripts:
             variables[CHECKS_VARIABLE] = library(CHECKS)
+        if self._place and self._context.plan.monitors:
+            variables["LAYERCOST_COUNTERS"] = "yes"
         return variables | {"LAYERCOST_INSTANCE": str(instance), "LAYERCOST_PASSWORD": self._password}
 
     def _data_set_name(self, target: str) -> str:

@@ -17,6 +17,7 @@ from ..trial.machine_monitor import USE_SOURCES
 from ..trial.processes import Place, ProcessFactory
 from ..trial.result import Result, ResultBuilder
 from ..trial.transcript import Transcript
+from .counting import counted_in_turns
 from .sequence import TurnSequence, relay_host_end
 
 NOT_MONITORED = "The stacks took turns, so the machine's use is not one stack's. For that, set `turns: false`."
@@ -70,6 +71,8 @@ class TurnsAttempt:
         result.phases["measure"] = round(result.phases["measure"] / len(self._trials), 3)
         if lease_host := self._monitored_host():
             result.monitor[lease_host] = {"not_measured": {NOT_MONITORED: [*USE_SOURCES, "rapl", "hwmon"]}}
+            instance = self._instances[trial]
+            result.counters = counted_in_turns(self._context, trial.series, instance, self.transcript, result)
         return result
 
     def is_to_blame(self, trial: Trial) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from ....module_utils._common.host import HostError
@@ -44,6 +45,7 @@ class KvmSpec(ProviderSpec):
     can_relay_turns = True
     guest_bridge = "layercost0"
     helper_programs = ("qemu", "kvm", "libvirtd", "virt")
+    guest_counters = Path(__file__).with_name("counters.sh")
     collections = ("community.general", "community.libvirt")
     # libvirt refuses more, unless the guest has an IOMMU.
     most_cpus = 255

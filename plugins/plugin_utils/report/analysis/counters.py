@@ -10,7 +10,7 @@ from typing import NamedTuple, TypedDict
 from ...model.counters import CONDITIONAL_COUNTERS, COUNTERS, TOO_SHORT_TO_COUNT, Per
 from ...model.samples import Sample
 from ...stats.boots import LEAST_BOOTS, by_boot
-from ...stats.differences import Difference, difference
+from ...stats.differences import MeanDifference, difference
 from ...stats.intervals import mean_half_width, summarize
 from ...stats.overhead import Measurements
 from ..model import CountedTrial, Results
@@ -211,13 +211,13 @@ def _less_half(part: _Sum, whole: _Sum) -> _Sum:
     return {name: part.get(name, 0) - whole.get(name, 0) / 2 for name in (*part, *whole)}
 
 
-def _extra(own: _Series, other: _Series, of_own: _Sum, of_other: _Sum) -> Difference | None:
+def _extra(own: _Series, other: _Series, of_own: _Sum, of_other: _Sum) -> MeanDifference | None:
     """Return one series' sum of counters minus the other's, or None if they lack one or counted different things."""
     first, second = own.measurements(of_own), other.measurements(of_other)
     return difference(first, second) if first and second and own.kind == other.kind else None
 
 
-def _is_positive(extra: Difference, confidence: float) -> bool:
+def _is_positive(extra: MeanDifference, confidence: float) -> bool:
     """Whether a difference is surely above zero, by enough rounds or boots to tell."""
     has_enough = extra.degrees_of_freedom >= LEAST_TRIALS - 1 and not 0 < extra.boots < LEAST_BOOTS
     return has_enough and extra.lower_bound(confidence) > 0

@@ -1,6 +1,7 @@
 """The toolbox's C programs, compiled here and read by their parsers."""
 
 import os
+import re
 import shutil
 import socket
 import struct
@@ -42,17 +43,23 @@ class Program:
             assert old in (copy / name).read_text()
             (copy / name).write_text((copy / name).read_text().replace(old, new))
         self.path = directory / "program"
-        files = [*copy.glob(pattern), copy / "program.c", copy / "turns.c"]
+        files = [*copy.glob(pattern), copy / "counters.c", copy / "program.c", copy / "turns.c"]
         subprocess.run(["gcc", "-O2", "-o", self.path, *files, *options, "-lm"], check=True)
 
     def __call__(self, *arguments, cwd=None):
         return subprocess.run([self.path, *arguments], capture_output=True, text=True, env={}, cwd=cwd, check=False)
 
-    def in_turns(self, *arguments, cwd=None, pause=0):
-        """Give the program turns of 1 ms with a pause before each. Return its answers and its output."""
+    def in_turns(self, *arguments, cwd=None, pause=0, is_counted=False):
+        """Give the program turns of 1 ms with a pause before each. Return its answers and its output.
+
+        With `is_counted` it counts, and its standard error is a part of the output.
+        """
         (go_read, go_write), (answer_read, answer_write) = os.pipe(), os.pipe()
         shell = ["bash", "-c", f'exec "$@" 3<&{go_read} 4>&{answer_write}', "bash", self.path, *arguments]
         options = {"env": {"LAYERCOST_TURNS": "yes"}, "pass_fds": (go_read, answer_write), "cwd": cwd}
+        if is_counted:
+            options["env"]["LAYERCOST_COUNTERS"] = "yes"
+            options["stderr"] = subprocess.STDOUT
         answers = []
         with subprocess.Popen(shell, stdout=subprocess.PIPE, text=True, **options) as process:
             os.close(answer_write)
@@ -195,6 +202,58 @@ def test_the_server_goes_on_if_the_reset_of_a_connection_is_lost(probe, tmp_path
             connection = never_reset.enter_context(socket.create_connection((address, port), timeout=10))
             connection.sendall(struct.pack("!QQ", number, answer_and_last).ljust(4096))
             assert struct.unpack("!QQ", connection.recv(16)) == (number + 1, 0)
+
+
+def counted(program, *arguments, **options):
+    """Run a program in turns, and return the amounts that it has counted, and its whole output."""
+    output = program.in_turns(*arguments, is_counted=True, **options)[1]
+    return {name: float(amount) for name, amount in re.findall(r"^@counter (\w+) (\S+)$", output, re.MULTILINE)}, output
+
+
+class TestCounters:
+    @pytest.mark.parametrize(
+        ("test", "counter", "least", "most"),
+        [
+            ("page_fault", "minor_faults", 0.9, 1.1),
+            ("syscall", "minor_faults", 0, 0.001),
+            # Half of the switches are those of the second process.
+            ("context_switch", "context_switches", 0.9, 1.1),
+            ("fork_exec", "minor_faults", 20, 1000),
+        ],
+    )
+    def test_a_probe_counts_what_its_operation_is_known_to_do(self, probe, test, counter, least, most):
+        amounts, output = counted(probe, test, "0.02", "16")
+        assert least <= amounts[counter] / values("probe", output)["operations"] <= most
+
+    @pytest.mark.parametrize("test", ["syscall", "context_switch", "tcp_rr", "tcp_connect"])
+    def test_user_and_system_time_add_up_to_the_cpu_time_of_all_its_processes(self, probe, tmp_path, test):
+        with probe_arguments(probe, test, tmp_path) as (name, __, *rest):
+            amounts, output = counted(probe, name, "0.1", *rest, pause=0.0003)
+        metrics = values("probe", output)
+        cpu_seconds = metrics["cpu_time"] * metrics["operations"]
+        assert amounts["user_time"] + amounts["system_time"] == pytest.approx(cpu_seconds, rel=0.3)
+        assert amounts["elapsed_time"] == pytest.approx(metrics["wall_time"] * metrics["operations"])
+
+    def test_the_hand_overs_are_not_counted(self, tmp_path):
+        """Each hand-over here faults in a hundred pages."""
+        old = "    await_idle_threads();\n"
+        new = old + "static volatile char heap[1 << 28]; static int at;"
+        new += "for (int i = 0; i < 100; i++, at += 4096) heap[at] = 1;"
+        faulting = Program(tmp_path, "probe/*.c", change=("turns.c", old, new))
+        assert counted(faulting, "syscall", "0.02", "16")[0]["minor_faults"] < 20
+
+    def test_the_first_turns_stand_for_all_once_the_budget_is_spent(self, tmp_path):
+        old = "0.0032\n#define USAGE_BUDGET 0.004"
+        frugal = Program(tmp_path, "probe/*.c", change=("counters.c", old, "0.0002\n#define USAGE_BUDGET 0.0003"))
+        amounts, output = counted(frugal, "page_fault", "0.4", "16")
+        assert amounts["softirq_coverage"] < 0.3
+        assert 0.4 < amounts["minor_faults"] / values("probe", output)["operations"] < 2.5
+
+    def test_the_time_of_short_lived_children_is_not_split(self, probe):
+        assert counted(probe, "fork_exec", "0.05", "16")[0].keys().isdisjoint({"user_time", "system_time"})
+
+    def test_streams_first_touch_of_its_arrays_is_not_counted(self, stream):
+        assert counted(stream, "9000000", "1", "3")[0]["minor_faults"] < 10
 
 
 class TestTurns:

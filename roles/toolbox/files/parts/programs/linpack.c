@@ -14,6 +14,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "counters.h"
 #include "program.h"
 #include "turns.h"
 
@@ -174,7 +175,7 @@ int main(int argc, char **argv)
     /* Every solve counts: the best one would fit between the pauses that a CPU limit imposes. */
     double seconds = 0;
     long solves = 0;
-    mark("work_began");
+    begin_work(threads > 1 ? THREADED_WORK : STEADY_WORK);
     next_turn_awake(&system, threads);
     for (;;) {
         seconds += solve(&system, order);
@@ -184,7 +185,7 @@ int main(int argc, char **argv)
         if (is_turn_over(now()))
             next_turn_awake(&system, threads);
     }
-    mark("work_ended");
+    end_work();
     end_turns();
 
     double residual = scaled_residual(&system);

@@ -15,6 +15,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "counters.h"
 #include "program.h"
 #include "turns.h"
 
@@ -153,11 +154,11 @@ int main(int count, char **arguments)
     mp_set_memory_functions(allocate, reallocate, NULL);
 
     next_turn();
-    mark("work_began");
+    begin_work(PHASED_WORK);
     turn_began = now();
     char *text = compute(digits);
     seconds_worked += now() - turn_began;
-    mark("work_ended");
+    end_work();
     end_turns();
 
     printf("%s 1 (GMP %s)\n", PROGRAM, gmp_version);

@@ -11,6 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "counters.h"
 #include "program.h"
 #include "turns.h"
 
@@ -192,7 +193,7 @@ int main(int argc, char **argv)
     struct arrays arrays = initial_arrays(length, threads);
     double scalar = scalar_for(repeats);
     double total[KERNEL_COUNT] = {0}, best[KERNEL_COUNT] = {INFINITY, INFINITY, INFINITY, INFINITY};
-    mark("work_began");
+    begin_work(threads > 1 ? THREADED_WORK : STEADY_WORK);
     for (int pass = 0; pass < repeats; pass++) {
         for (int k = 0; k < KERNEL_COUNT; k++) {
             double seconds = run_kernel(k, arrays, scalar);
@@ -202,7 +203,7 @@ int main(int argc, char **argv)
             }
         }
     }
-    mark("work_ended");
+    end_work();
     end_turns();
 
     size_t wrong = count_wrong_elements(arrays, repeats, scalar);

@@ -13,6 +13,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "counters.h"
 #include "program.h"
 
 enum { GO_DESCRIPTOR = 3, ANSWER_DESCRIPTOR = 4 };
@@ -81,7 +82,9 @@ static long answer_and_wait(const char *answer)
 void next_turn(void)
 {
     if (takes_turns()) {
+        pause_counting();
         long microseconds = answer_and_wait("more\n");
+        resume_counting();
         end_of_turn = now() + microseconds * 1e-6;
     }
 }
@@ -93,6 +96,8 @@ bool is_turn_over(double time)
 
 void end_turns(void)
 {
-    if (takes_turns())
+    if (takes_turns()) {
         answer_and_wait("done\n");
+        print_counters();
+    }
 }

@@ -1,5 +1,6 @@
 """The scripts that run on hosts, under the real BusyBox."""
 
+import os
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -87,6 +88,21 @@ class TestProcess:
     def test_output_and_status_come_back(self, shell):
         reply = shell("a", call("measure", "measure", "sh -s", "", "echo $limit; echo bad >&2; exit 4"), seconds_left=9)
         assert (reply.facts, reply.files) == ({"measure.status": "4"}, {"measure.out": b"9\n", "measure.err": b"bad\n"})
+
+    @pytest.mark.parametrize(
+        ("process", "filler", "count"), [("measure-2", 0, 4), ("measure", 9000000, 2), ("load", 0, 0)]
+    )
+    def test_marks_reach_the_sampler_and_standard_error_stays_whole(self, shell, tmp_path, process, filler, count):
+        marks = tmp_path / "layercost-processes/a-monitor-host/marks"
+        marks.parent.mkdir(parents=True)
+        os.mkfifo(marks)
+        first, last = "@warmed 1\n@began 2\n@work_began 3\n", "\n@work_ended 4\n@ended 5\n"
+        script = f"exec >&2; printf '{first}'; head -c {filler} /dev/zero; printf '{last}'"
+        with marks.open("r+b", buffering=0) as pipe:
+            reply = shell("a", call("measure", process, "sh -s", "", script), seconds_left=60)
+            pipe.write(b"end")
+            assert pipe.read(100) == b"mark\n" * count + b"end"
+        assert reply.files[f"{process}.err"] == first.encode() + bytes(filler) + last.encode()
 
     def test_server_is_ended_by_a_later_step(self, shell):
         start = call("start_server", "server", "sh -s", "", "sleep 60 & echo $!; echo @ready >&2; wait")

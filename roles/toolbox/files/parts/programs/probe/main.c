@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "../counters.h"
 #include "../program.h"
 #include "../turns.h"
 #include "probe.h"
@@ -27,6 +28,10 @@ static const struct probe *const probes[] = {
 struct totals {
     long operations;
     double seconds, cpu_seconds;
+    /* The timed operations' share of all. */
+    double timed_share;
+    /* What other processes had used for this stack before the operations, and after them. */
+    struct usage others_before, others_after;
 };
 
 long checked(long result, const char *what)
@@ -53,9 +58,9 @@ static const struct probe *probe_named(const char *name)
     fail(EXIT_CANNOT_RUN, "there is no TEST '%s'", name);
 }
 
-static double partner_cpu_seconds(const struct probe *probe)
+static struct partner read_partner(const struct probe *probe)
 {
-    return probe->partner_cpu_seconds ? probe->partner_cpu_seconds() : 0;
+    return probe->read_partner ? probe->read_partner() : (struct partner){0};
 }
 
 /* Does the probe's last operation, if it has one, and returns the number of operations that were done. */
@@ -74,7 +79,7 @@ static struct totals operate_for(const struct probe *probe, double seconds, long
     long untimed_operations = 0;
     bool is_done = false;
     next_turn();
-    double partner_before = partner_cpu_seconds(probe);
+    struct partner partner_before = read_partner(probe);
     struct runtime_cpu runtime_before = read_runtime_cpu();
     for (;;) {
         if (probe->wakes_server) {
@@ -95,12 +100,17 @@ static struct totals operate_for(const struct probe *probe, double seconds, long
             break;
         next_turn();
     }
-    double timed_share = (double)totals.operations / (totals.operations + untimed_operations);
+    totals.timed_share = (double)totals.operations / (totals.operations + untimed_operations);
     double runtime_seconds = read_runtime_cpu().seconds - runtime_before.seconds;
+    struct partner partner_after = read_partner(probe);
+    double partner_seconds = partner_after.cpu_seconds - partner_before.cpu_seconds;
     if (runtime_before.includes_program)
-        totals.cpu_seconds = timed_share * runtime_seconds;
+        totals.cpu_seconds = totals.timed_share * runtime_seconds;
     else
-        totals.cpu_seconds += timed_share * (runtime_seconds + partner_cpu_seconds(probe) - partner_before);
+        totals.cpu_seconds += totals.timed_share * (runtime_seconds + partner_seconds);
+    totals.others_before = partner_before.usage;
+    totals.others_after = partner_after.usage;
+    totals.others_after.helper_time += runtime_seconds;
     return totals;
 }
 
@@ -115,9 +125,11 @@ static void measure(const struct probe *probe, double seconds, const struct sett
     /* A probe with a limit has no operations to spare for a warm-up. */
     if (!probe->most_operations)
         operate_for(probe, seconds * WARM_UP_SHARE, 0);
-    mark("work_began");
+    begin_work(STEADY_WORK);
     struct totals totals = operate_for(probe, seconds, probe->most_operations);
-    mark("work_ended");
+    end_work();
+    count_others(totals.others_before, totals.others_after);
+    count_only_timed(totals.timed_share, totals.seconds);
     end_turns();
 
     if (probe->finish)

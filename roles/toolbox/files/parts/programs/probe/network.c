@@ -12,9 +12,11 @@
 #include <netinet/tcp.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "../program.h"
@@ -23,8 +25,9 @@
 /* The most that the server reads at once, which is the default size of a socket's receive buffer. */
 #define RECEIVE_BYTES (128 << 10)
 
-/* The bits of a message's wish. LAST says that no message follows on this connection. */
-enum { NO_ANSWER = 0, ANSWER = 1, CPU_TIME = 2, LAST = 4 };
+/* The bits of a message's wish. USAGE asks what the server has used. LAST says that no message follows on this
+ * connection. */
+enum { NO_ANSWER = 0, ANSWER = 1, USAGE = 2, LAST = 4 };
 
 /* The start of each message, and the whole of an answer. Their fields are in network byte order. */
 struct header {
@@ -32,6 +35,11 @@ struct header {
 };
 struct answer {
     uint64_t received, cpu_nanoseconds;
+};
+/* The answer to the wish USAGE. The fields of the server's `struct usage` follow as text, which any machine can read. */
+struct usage_answer {
+    struct answer answer;
+    char usage[160];
 };
 
 /* Each side has one message, which it uses again and again. */
@@ -84,10 +92,16 @@ static bool receive_message(int connection)
     return true;
 }
 
-static double cpu_seconds_with_runtime(void)
+static void send_usage(int connection, struct answer answer)
 {
     struct runtime_cpu runtime = read_runtime_cpu();
-    return runtime.seconds + (runtime.includes_program ? 0 : read_clock(CLOCK_PROCESS_CPUTIME_ID));
+    double cpu_seconds = runtime.seconds + (runtime.includes_program ? 0 : read_clock(CLOCK_PROCESS_CPUTIME_ID));
+    answer.cpu_nanoseconds = htobe64(cpu_seconds * 1e9);
+    struct usage_answer whole = {.answer = answer};
+    struct usage usage = read_usage(RUSAGE_SELF);
+    snprintf(whole.usage, sizeof whole.usage, "%.6f %.6f %.0f %.0f %.0f %.6f", usage.user_time, usage.system_time,
+             usage.context_switches, usage.minor_faults, usage.major_faults, runtime.seconds);
+    send(connection, &whole, sizeof whole, MSG_NOSIGNAL);
 }
 
 static void answer_messages(int connection, uint64_t *received)
@@ -99,10 +113,11 @@ static void answer_messages(int connection, uint64_t *received)
         if (wish == NO_ANSWER)
             continue;
         struct answer answer = {.received = htobe64(*received)};
-        /* Reading this clock is a system call, which an ordinary round trip must not pay for. */
-        if (wish & CPU_TIME)
-            answer.cpu_nanoseconds = htobe64(cpu_seconds_with_runtime() * 1e9);
-        send(connection, &answer, sizeof answer, MSG_NOSIGNAL);
+        /* Reading the usage takes system calls, which an ordinary round trip must not pay for. */
+        if (wish & USAGE)
+            send_usage(connection, answer);
+        else
+            send(connection, &answer, sizeof answer, MSG_NOSIGNAL);
         if (wish & LAST)
             return;
     }
@@ -133,6 +148,8 @@ void serve(const struct settings *settings)
 
 static int lasting_connection;
 static uint64_t sent;
+/* What the server had used at its latest answer to the wish USAGE. */
+static struct partner server_use;
 
 static int connect_to_server(void)
 {
@@ -141,18 +158,33 @@ static int connect_to_server(void)
     return connection;
 }
 
-/* Sends one message, and waits for the answer if it wishes one. Returns the CPU seconds in that answer, or 0. */
-static double send_message(int connection, int wish)
+/* Receives the rest of a `struct usage_answer`, and puts the whole of it into `server_use`. */
+static void receive_usage(int connection, struct answer answer)
+{
+    struct usage_answer whole;
+    size_t size = sizeof whole.usage;
+    verify((size_t)recv(connection, whole.usage, size, MSG_WAITALL) == size, "the server did not tell its usage");
+    whole.usage[size - 1] = '\0';
+    struct usage *usage = &server_use.usage;
+    int count = sscanf(whole.usage, "%lf %lf %lf %lf %lf %lf", &usage->user_time, &usage->system_time,
+                       &usage->context_switches, &usage->minor_faults, &usage->major_faults, &usage->helper_time);
+    verify(count == 6, "the server did not tell its usage");
+    server_use.cpu_seconds = be64toh(answer.cpu_nanoseconds) * 1e-9;
+}
+
+/* Sends one message, and waits for the answer if it wishes one. */
+static void send_message(int connection, int wish)
 {
     *message = (struct header){htobe64(sent++), htobe64(wish)};
     long bytes = checked(send(connection, message, message_size, MSG_NOSIGNAL), "send to the server");
     verify((size_t)bytes == message_size, "a message was cut short");
     if (wish == NO_ANSWER)
-        return 0;
+        return;
     struct answer answer;
     verify(recv(connection, &answer, sizeof answer, MSG_WAITALL) == sizeof answer, "the server did not answer");
     verify(be64toh(answer.received) == sent, "the server has not received every message in order");
-    return be64toh(answer.cpu_nanoseconds) * 1e-9;
+    if (wish & USAGE)
+        receive_usage(connection, answer);
 }
 
 static void open_lasting_connection(const struct settings *settings)
@@ -161,9 +193,10 @@ static void open_lasting_connection(const struct settings *settings)
     lasting_connection = connect_to_server();
 }
 
-static double cpu_seconds_of_server(void)
+static struct partner read_server(void)
 {
-    return send_message(lasting_connection, ANSWER | CPU_TIME);
+    send_message(lasting_connection, ANSWER | USAGE);
+    return server_use;
 }
 
 /* tcp_rr: one message, and its answer. */
@@ -180,7 +213,7 @@ const struct probe TCP_RR = {
     .wakes_server = true,
     .batch = 1,
     .prepare = open_lasting_connection,
-    .partner_cpu_seconds = cpu_seconds_of_server,
+    .read_partner = read_server,
 };
 
 /* tcp_stream: one message of many that get no answer. A turn lasts until the server has all of them. */
@@ -206,20 +239,19 @@ const struct probe TCP_STREAM = {
     .batch = 4,
     .prepare = open_lasting_connection,
     .last_operation = await_arrival,
-    .partner_cpu_seconds = cpu_seconds_of_server,
+    .read_partner = read_server,
 };
 
 /* tcp_connect: a new connection, one round trip on it, and its end. */
 
-static double call_server(int wish)
+static void call_server(int wish)
 {
     int connection = connect_to_server();
-    double cpu_seconds = send_message(connection, wish | LAST);
+    send_message(connection, wish | LAST);
     /* A reset ends it. After an ordinary close its port would be taken for a minute, and all would run out. */
     struct linger at_once = {.l_onoff = 1, .l_linger = 0};
     checked(setsockopt(connection, SOL_SOCKET, SO_LINGER, &at_once, sizeof at_once), "set an option of a socket");
     close(connection);
-    return cpu_seconds;
 }
 
 static void make_connections(int count)
@@ -228,9 +260,10 @@ static void make_connections(int count)
         call_server(ANSWER);
 }
 
-static double cpu_seconds_of_server_by_new_connection(void)
+static struct partner read_server_by_new_connection(void)
 {
-    return call_server(ANSWER | CPU_TIME);
+    call_server(ANSWER | USAGE);
+    return server_use;
 }
 
 const struct probe TCP_CONNECT = {
@@ -239,5 +272,5 @@ const struct probe TCP_CONNECT = {
     .wakes_server = true,
     .batch = 1,
     .prepare = read_settings,
-    .partner_cpu_seconds = cpu_seconds_of_server_by_new_connection,
+    .read_partner = read_server_by_new_connection,
 };

@@ -8,6 +8,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "../counters.h"
+
 /* The probe's arguments. Each probe reads only those that concern it. */
 struct settings {
     /* The bytes of its memory, file or message. */
@@ -15,6 +17,12 @@ struct settings {
     /* For the TCP probes, the server's address and port. For copy_up, the directory of the files that it writes to. */
     const char *place;
     int port;
+};
+
+/* What the other processes that do a part of each operation have used so far. */
+struct partner {
+    double cpu_seconds;
+    struct usage usage;
 };
 
 struct probe {
@@ -30,8 +38,8 @@ struct probe {
     void (*prepare)(const struct settings *settings);
     /* Does the last operation of each turn, which waits for all that the earlier ones have left in progress. */
     void (*last_operation)(void);
-    /* Returns the CPU seconds so far of the other processes that do a part of each operation. */
-    double (*partner_cpu_seconds)(void);
+    /* Asks what the other processes have used, if the probe has any. */
+    struct partner (*read_partner)(void);
     /* Runs once at the end, untimed. It makes the checks that would take too long during the operations. */
     void (*finish)(void);
     /* Whether each turn begins with an untimed batch, which wakes a server that has slept since the last turn. */

@@ -4,6 +4,7 @@
  */
 #define _GNU_SOURCE
 #include <limits.h>
+#include <math.h>
 #include <sched.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
@@ -39,12 +40,18 @@ static clockid_t partner_clock;
 __attribute__((noreturn)) static void count_up(int input, int output)
 {
     unsigned counter;
-    while (read(input, &counter, sizeof counter) == sizeof counter) {
-        counter++;
-        if (write(output, &counter, sizeof counter) < 0)
-            break;
+    for (;;) {
+        ssize_t bytes;
+        while ((bytes = read(input, &counter, sizeof counter)) == sizeof counter) {
+            counter++;
+            if (write(output, &counter, sizeof counter) < 0)
+                _exit(0);
+        }
+        /* A single byte asks for this process's usage. */
+        struct usage usage = read_usage(RUSAGE_SELF);
+        if (bytes != 1 || write(output, &usage, sizeof usage) < 0)
+            _exit(0);
     }
-    _exit(0);
 }
 
 static void start_partner(const struct settings *settings)
@@ -84,9 +91,12 @@ static void switch_processes(int count)
     }
 }
 
-static double cpu_seconds_of_partner(void)
+static struct partner read_second_process(void)
 {
-    return read_clock(partner_clock);
+    struct partner partner = {.cpu_seconds = read_clock(partner_clock)};
+    checked(write(to_partner, "?", 1), "write to a pipe");
+    checked(read(from_partner, &partner.usage, sizeof partner.usage), "read from a pipe");
+    return partner;
 }
 
 const struct probe CONTEXT_SWITCH = {
@@ -94,7 +104,7 @@ const struct probe CONTEXT_SWITCH = {
     .operate = switch_processes,
     .batch = 32,
     .prepare = start_partner,
-    .partner_cpu_seconds = cpu_seconds_of_partner,
+    .read_partner = read_second_process,
 };
 
 /* fork_exec: starts this program, which is small and dynamically linked, and waits for its end. */
@@ -122,11 +132,15 @@ static void start_processes(int count)
     }
 }
 
-static double cpu_seconds_of_children(void)
+static struct partner read_children(void)
 {
-    struct rusage usage;
-    checked(getrusage(RUSAGE_CHILDREN, &usage), "read the CPU time of its processes");
-    return usage.ru_utime.tv_sec + usage.ru_stime.tv_sec + (usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * 1e-6;
+    struct usage usage = read_usage(RUSAGE_CHILDREN);
+    double cpu_seconds = usage.user_time + usage.system_time;
+    if (isnan(cpu_seconds))
+        checked(-1, "read the CPU time of its processes");
+    /* Most children end before a timer tick finds them, and Linux then calls all of their time user time. */
+    usage.user_time = usage.system_time = NAN;
+    return (struct partner){cpu_seconds, usage};
 }
 
 const struct probe FORK_EXEC = {
@@ -134,5 +148,5 @@ const struct probe FORK_EXEC = {
     .operate = start_processes,
     .batch = 1,
     .prepare = find_own_path,
-    .partner_cpu_seconds = cpu_seconds_of_children,
+    .read_partner = read_children,
 };

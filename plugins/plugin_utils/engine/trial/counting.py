@@ -1,0 +1,117 @@
+"""Decides which of the measured machine's counters a whole trial reads, and makes its record of them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+
+from ...model.counters import CONDITIONAL_COUNTERS, COUNTERS, GUEST_COUNTERS, CounterRecord, Scope
+from ...model.plan import LINUX, Host, Plan, Series
+from ...monitor import COUNTER_READER
+from ...monitor.counters import PERF_EVENTS, CounterRates, MachineCounters
+from ...monitor.metrics import Work
+from ...monitor.sampler_output import SamplerOutput
+from ...monitor.series import NotMeasured, TimeWindow
+from ...providers import provider_specs
+from ...providers.boots import sampler_of
+from ...remote.script import assignments, library
+from ..context import Context
+
+# Counters that cannot be read at the window's edges are read about this often within it, at most so many seconds apart.
+READINGS = 12
+LONGEST_INTERVAL = 5
+
+
+def counters_of(plan: Plan, series: Series) -> list[str]:
+    """Return the names of the counters that apply to a series, without `elapsed_time`, which is never read."""
+    stack = series.fields
+    names = [name for name in COUNTERS if name not in (*CONDITIONAL_COUNTERS, "elapsed_time")]
+    if plan.hosts[stack.target].is_guest:
+        names += GUEST_COUNTERS
+    if stack.cpus or stack.engine_args:
+        names.append("throttled_time")
+    return names
+
+
+class TrialCounters:
+    """The counters of one whole trial. `host` is the one that runs the sampler of the measured machine."""
+
+    def __init__(self, context: Context, series: Series, host: Host) -> None:
+        self._context = context
+        self._series = series
+        self._host = host
+        self._workload = context.plan.workload(series)
+        self._target = context.plan.hosts[series.fields.target]
+        self._names = counters_of(context.plan, series)
+
+    def script(self, sampler_interval: float, expected_seconds: float) -> str:
+        """Return the shell text that makes the sampler read the counters too. It is empty if the sampler cannot."""
+        if self._obstacle():
+            return ""
+        variables: dict[str, object] = {"procfs": "/proc", "perf_events": PERF_EVENTS}
+        libraries = [COUNTER_READER]
+        interval = max(sampler_interval, min(expected_seconds / READINGS, LONGEST_INTERVAL))
+        variables["perf_milliseconds"] = round(1000 * interval)
+        if not self._follows_marks:
+            variables["counter_interval"] = f"{interval:.3f}"
+        if self._target.is_guest:
+            if finder := self._provider_library():
+                libraries.append(finder)
+                variables["list_guests"] = "list_guest_counters"
+        elif "throttled_time" in self._names:
+            variables["quota_side"] = "server" if self._workload.server_on == "target" else "measure"
+            variables["quota_count"] = self._series.fields.instances
+        return "\n".join([*assignments(variables), *map(library, libraries)])
+
+    def record(self, text: str, find_window: Callable[[], TimeWindow], work: Work) -> CounterRecord:
+        """Return the trial's record from `text`, the sampler's output. `find_window` may raise NotMeasured."""
+        rates = CounterRates()
+        seconds = 0.0
+        try:
+            if obstacle := self._obstacle():
+                raise NotMeasured(obstacle)
+            sampled = SamplerOutput(text)
+            sampled.check()
+            window = find_window()
+            seconds = window.seconds
+            if self._target.is_guest and "throttled_time" in self._names:
+                rates.drop(["throttled_time"], "The quota is inside a guest, and only the guest's host is read.")
+            readable = [name for name in self._names if name not in rates.missing]
+            rates.add(readable, MachineCounters(sampled, window, self._follows_marks).rate)
+        except NotMeasured as reason:
+            rates.drop(self._names, str(reason))
+        return rates.record(self._scope, work, seconds)
+
+    def _obstacle(self) -> str | None:
+        """Return why this machine's counters cannot be read at all, or None if they can."""
+        if self._host.is_guest:
+            return "It is a virtual machine, and the inventory has no guest_host for it."
+        if sampler_of(self._host, self._context.environment(self._host.name)) != LINUX:
+            return "The machine's hypervisor is not Linux, so no /proc shows all of its work."
+        return None
+
+    @property
+    def _follows_marks(self) -> bool:
+        """Whether the window's marks reach the sampler's pipe. That takes the same kernel and the same directory."""
+        if self._workload.boots(self._target):
+            return False
+        markers = [self._context.plan.measuring_host(self._series)]
+        if self._workload.times_start:
+            markers.append(self._target)
+        places = {(self._context.environment(one.name)["boot_id"], one.lease_dir) for one in (self._host, *markers)}
+        return len(places) == 1
+
+    @property
+    def _scope(self) -> Scope:
+        hosts = self._context.plan.process_hosts(self._series)
+        return "machine" if all(host.machine == self._series.machine for host in hosts) else "machine_without_client"
+
+    def _provider_library(self) -> Path | None:
+        """Return the file whose function finds the counters of the host's guests, if its provider has one.
+
+        A host of the user's own guests need be in no provider's group, and is then taken for the default provider's.
+        """
+        specs = provider_specs()
+        if self._host.hypervisor:
+            return specs[self._host.hypervisor.kind].guest_counters
+        return next((spec.guest_counters for spec in specs.values() if spec.is_default), None)
