@@ -93,8 +93,8 @@ def change_of_wall_time(commands: Mapping[str, Sequence[str]], test: str, *argum
                 name: stack.enter_context(taking_turns([*commands[name], test, "0.05", "16", *arguments]))
                 for name in random.sample(list(commands), 2)
             }
-            conduct([(go, answers) for go, answers, __ in probes.values()], random)
-            for name, (__, __, output) in probes.items():
+            conduct([(go, answers) for go, answers, _output in probes.values()], random)
+            for name, (_go, _answers, output) in probes.items():
                 times[name].append(parse("probe", output.read())[0]["value"])
     first, second = times.values()
     interval = paired_interval(first, second)

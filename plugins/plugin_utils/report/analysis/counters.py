@@ -68,7 +68,8 @@ class _Series:
     """The counted trials of one workload on one stack."""
 
     def __init__(self, results: Results, workload: str, stack: str) -> None:
-        self._names = (stack, workload)
+        self._workload = workload
+        self._stack = stack
         trials = results.counters.get((workload, stack), [])
         # A resume can change what is counted, as when it falls back from turns to whole trials. The commonest counts.
         kinds = Counter((one.record["per"], one.record["scope"]) for one in trials if one.record["values"])
@@ -91,10 +92,10 @@ class _Series:
             values = trial.record["values"]
             if factors.keys() <= values.keys():
                 total = sum(factor * values[name] for name, factor in factors.items())
-                occasion = (trial.round, trial.stage, trial.machine)
-                samples.append(
-                    Sample(*self._names, "", "", "none", total, *occasion, None, trial.boot, trial.guest_boot)
+                sample = Sample(
+                    self._stack, self._workload, "", "", "none", total, trial.round, trial.stage, trial.machine
                 )
+                samples.append(sample._replace(boot=trial.boot, guest_boot=trial.guest_boot))
         return Measurements(samples) if samples else None
 
 
