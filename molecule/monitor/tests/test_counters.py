@@ -7,7 +7,7 @@ import pytest
 
 STACKS = ("local/native", "local/docker")
 QUOTA = 0.25
-LIMITED = {"target": "local", "runtime": "docker", "cpus": QUOTA}
+LIMITED = {"target": "local", "runtime": "docker", "limits": {"cpus": QUOTA}}
 
 
 def probes(*tests, duration):

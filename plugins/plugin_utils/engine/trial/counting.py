@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -28,7 +29,8 @@ def counters_of(plan: Plan, series: Series) -> list[str]:
     names = [name for name in COUNTERS if name not in (*CONDITIONAL_COUNTERS, "elapsed_time")]
     if plan.hosts[stack.target].is_guest:
         names += GUEST_COUNTERS
-    if stack.cpus or stack.engine_args:
+    # A stack with a quota never takes turns.
+    if not series.takes_turns and (stack.cpus or re.search("cpu|cgroup", stack.engine_args or "")):
         names.append("throttled_time")
     return names
 

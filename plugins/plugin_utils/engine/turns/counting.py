@@ -5,6 +5,7 @@ The machine's counters would mix all stacks of the round. docs/counters.md descr
 
 from __future__ import annotations
 
+import math
 import re
 
 from ...model.counters import CounterRecord
@@ -36,7 +37,7 @@ def counted_in_turns(
     seconds = amounts.get("elapsed_time", 0)
 
     def read_rate(name: str) -> float:
-        if not seconds or name not in amounts:
+        if not 0 < seconds < math.inf or name not in amounts:
             raise NotMeasured("The program did not count it in its turns.")
         return amounts[name] / seconds
 

@@ -153,8 +153,8 @@ def unmeasured_counters(results: Results) -> list[UnmeasuredCounters]:
 def main_place(results: Results, workload: str, stack: str, against: str) -> str | None:
     """Return the end of "most of the extra time is ..." for `stack` against another, or None if that is not proven.
 
-    The stack must surely be slower. The place must surely hold over half of the extra elapsed time on each busy CPU,
-    and over half of all extra CPU time and throttling.
+    The stack must surely be slower. The place must surely hold over half of the extra elapsed time on each busy CPU.
+    The extra CPU time can exceed the elapsed time, so all other places together must also surely hold under half.
     """
     own, other = _Series(results, workload, stack), _Series(results, workload, against)
     if not own.kind or own.kind != other.kind:
@@ -174,42 +174,46 @@ def main_place(results: Results, workload: str, stack: str, against: str) -> str
     if elapsed.summary.mean <= 0 or 100 * slower.value < results.margin_pct * elapsed.summary.mean:
         return None
     busy_cpus = max(1, fmean(busy.values) / elapsed.summary.mean)
-    wholes = [{"elapsed_time": busy_cpus}, {**cpu, "throttled_time": 1}]
-    for place in _places(own, other, cpu):
-        excesses = (
-            _extra(own, other, _less_half(place.of_stack, one), _less_half(place.of_other, one)) for one in wholes
-        )
-        if all(excess and _is_positive(excess, SHARE_CONFIDENCE) for excess in excesses):
+    half: _Sum = {"elapsed_time": busy_cpus / 2}
+    everywhere: _Sum = {**cpu, "throttled_time": 1}
+    for place in _places(own, other, cpu, is_of_processes):
+        sides = (place.of_stack, place.of_other)
+        # How far the place is above that half, and how far all other places together are below it.
+        above = _extra(own, other, *(_minus(side, half) for side in sides))
+        below = _extra(own, other, *(_minus(half, _minus(everywhere, side)) for side in sides))
+        if above and below and _is_positive(above, SHARE_CONFIDENCE) and _is_positive(below, SHARE_CONFIDENCE):
             return place.phrase
     return None
 
 
-def _places(own: _Series, other: _Series, cpu: _Sum) -> Iterator[_Place]:
+def _places(own: _Series, other: _Series, cpu: _Sum, is_of_processes: bool) -> Iterator[_Place]:
     """Yield the places that can hold a stack's extra time. One that is a part of another comes before that."""
 
     def place(phrase: str, *counters: str) -> _Place:
         return _Place(phrase, dict.fromkeys(counters, 1), dict.fromkeys(counters, 1))
 
-    kernel = [name for name in ("system_time", "softirq_time") if name in cpu]
+    if is_of_processes:
+        yield place("in softirqs", "softirq_time")
+        yield place("in the kernel", "system_time")
+        yield place("in the program itself", "user_time")
+        return
     yield place("waiting for the CPU quota", "throttled_time")
     if own.applies("guest_time"):
         yield place("in vhost's threads", "vhost_time")
         yield place("in QEMU's threads", "qemu_time")
         yield place("in the host's softirqs", "softirq_time")
-        yield place("in the host's kernel", *kernel)
+        yield place("in the host's kernel", "system_time", "softirq_time")
         # A guest's time holds all the work that a stack on the host does as user and system time.
         yield _Place("inside the guest", {"guest_time": 1}, {"guest_time": 1} if other.applies("guest_time") else cpu)
     elif not other.applies("guest_time"):
         yield place("in softirqs", "softirq_time")
-        yield place("in the kernel", *kernel)
+        yield place("in the kernel", "system_time", "softirq_time")
         # The machine's user time is also that of a runtime's own programs, such as a proxy or a sandbox's kernel.
-        is_own = own.kind and own.kind[1] == "processes"
-        yield place("in the program itself" if is_own else "in user space", "user_time")
+        yield place("in user space", "user_time")
 
 
-def _less_half(part: _Sum, whole: _Sum) -> _Sum:
-    """Return the sum that is a part minus half of a whole."""
-    return {name: part.get(name, 0) - whole.get(name, 0) / 2 for name in (*part, *whole)}
+def _minus(first: _Sum, second: _Sum) -> _Sum:
+    return {name: first.get(name, 0) - second.get(name, 0) for name in (*first, *second)}
 
 
 def _extra(own: _Series, other: _Series, of_own: _Sum, of_other: _Sum) -> MeanDifference | None:

@@ -48,11 +48,14 @@ def counter_blocks(
 def _lines(rows: list[CounterRow], missing: list[UnmeasuredCounters], stacks: list[str]) -> Iterator[list[str]]:
     """Yield a line for each counter that some stack has. Those that none has are only in the list of reasons."""
     lacking = {(name, stack) for item in missing for name in item["counters"] for stack in item["stacks"]}
+    # All times get one unit, so that each can be held against the elapsed time.
+    longest = max((row["mean"] for row in rows if row["unit"] == "s"), default=1)
+    time_unit = next((step for step in _TIME_UNITS if longest >= step[0]), _TIME_UNITS[-1])
     for name, counter in COUNTERS.items():
         by_stack = {row["stack"]: row for row in rows if row["counter"] == name}
         if not by_stack:
             continue
-        factor, unit = _scale(counter.unit, max(row["mean"] for row in by_stack.values()))
+        factor, unit = time_unit if counter.unit == "s" else (1, "")
         cells = []
         for stack in stacks:
             if stack in by_stack:
@@ -64,15 +67,6 @@ def _lines(rows: list[CounterRow], missing: list[UnmeasuredCounters], stacks: li
         yield [f"{counter.title} ({unit})" if unit else counter.title, *cells]
 
 
-def _scale(unit: str, largest: float) -> tuple[float, str]:
-    """Return the size and the name of the unit in which a line of the table is shown. A count has no name."""
-    if unit != "s":
-        return 1, ""
-    if not largest:
-        return _TIME_UNITS[0]
-    return next((step for step in _TIME_UNITS if largest >= step[0]), _TIME_UNITS[-1])
-
-
 def _cell(row: CounterRow, factor: float) -> str:
     """Return a stack's difference from its baseline, as in "+1.2 ± 0.3", or else its mean."""
     if row["extra"] is None:
@@ -80,7 +74,7 @@ def _cell(row: CounterRow, factor: float) -> str:
     else:
         value, high, sign = row["extra"], row["extra_ci_high"], "+" if row["extra"] >= 0 else ""
     text = sign + readable_number(value / factor, _DIGITS)
-    return text if high is None else f"{text} ± {readable_number((high - value) / factor)}"
+    return text if high is None or high == value else f"{text} ± {readable_number((high - value) / factor)}"
 
 
 def _reason(item: UnmeasuredCounters, stacks: list[str], stack_title: Callable[[str], str]) -> tuple[str, str]:

@@ -73,6 +73,7 @@ def test_a_programs_own_counts_are_given_for_each_operation(make_lab):
         (COUNTED, {"kernel": "another"}, set()),
         (COUNTED, {"stack": {"client": "gen"}, "test": "tcp_rr"}, {"elapsed_time", "user_time", "system_time"}),
         ("@counter user_time 0.1\n", {}, set()),
+        ("@counter elapsed_time 1e999\n@counter user_time 0.1\n", {}, set()),
     ],
 )
 def test_what_a_program_cannot_see_is_not_measured(make_lab, counted, options, measured):

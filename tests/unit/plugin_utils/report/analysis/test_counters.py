@@ -72,15 +72,16 @@ def test_a_guests_boot_is_the_unit(boots, by_boot):
 
 def test_a_missing_counter_is_never_zero_but_a_stack_without_a_quota_is_never_throttled():
     native = [record({"user_time": 2e-6}, missing={"No PMU.": ["cycles"], "Hidden.": ["softirq_time"]})] * 3
-    values = {"user_time": 3e-6, "softirq_time": 1e-6, "throttled_time": 5e-3}
-    results = results_of(native=native, quota=[record(values, missing={"No PMU.": ["cycles"]})] * 3)
+    values = {"softirq_time": 1e-6, "throttled_time": 5e-6}
+    quota = [record(values | {"user_time": time}, missing={"No PMU.": ["cycles"]}) for time in (2e-6, 3e-6, 4e-6)]
+    results = results_of(native=native, quota=quota)
     legend, table, reasons = counter_blocks(counter_rows(results), unmeasured_counters(results), "w", str.upper)
     assert "for each operation" in legend.text
     assert [table.header, *table.rows] == [
         ["counter", "NATIVE", "QUOTA"],
-        ["User time (us)", "2 ± 0", "+1 ± 0"],
-        ["Softirq time (us)", "not measured", "1 ± 0"],
-        ["Throttled by the CPU quota (ms)", "does not apply", "+5 ± 0"],
+        ["User time (us)", "2", "+1 ± 2.5"],
+        ["Softirq time (us)", "not measured", "1"],
+        ["Throttled by the CPU quota (us)", "does not apply", "+5"],
     ]
     assert reasons.items == [("Not measured:", "Cycles. No PMU."), ("Not measured on NATIVE:", "Softirq time. Hidden.")]
     assert not list(counter_blocks(counter_rows(results), unmeasured_counters(results), "other", str))
@@ -113,6 +114,8 @@ def test_stacks_that_counted_different_things_are_not_compared():
         ("machine", {"system_time": 13}, None),
         # Two CPUs share the extra work, and neither place has most of it.
         ("machine", {"softirq_time": 14, "user_time": 12}, None),
+        # Softirqs have most of the extra CPU time, but the extra user time alone could explain the delay.
+        ("machine", {"softirq_time": 26, "user_time": 12}, None),
         ("machine", IN_GUEST | {"qemu_time": 8, "user_time": 8, "guest_time": 22}, "in QEMU's threads"),
         ("machine", IN_GUEST | {"vhost_time": 8, "system_time": 8, "guest_time": 22}, "in vhost's threads"),
         ("machine", IN_GUEST | {"guest_time": 29}, "inside the guest"),
@@ -131,6 +134,14 @@ def test_on_eight_busy_cpus_a_little_more_system_time_is_not_most_of_the_extra_t
     random, usual = Random(1), USUAL | {"user_time": 144}
     slower = usual | {"elapsed_time": 30, "system_time": 20}
     assert main_place(results_of(a=noisy(usual, random), b=noisy(slower, random)), "w", "b", "a") is None
+
+
+def test_processes_in_one_guest_count_the_guests_kernel_and_not_the_hosts():
+    random, slower = Random(1), USUAL | {"elapsed_time": 30, "system_time": 20}
+    stacks = {"a": noisy(USUAL, random, "processes"), "b": noisy(slower, random, "processes")}
+    for one in (*stacks["a"], *stacks["b"]):
+        one["not_measured"] = {"In turns.": ["guest_time", "qemu_time"]}
+    assert main_place(results_of(**stacks), "w", "b", "a") == "in the kernel"
 
 
 def test_processes_in_a_guest_do_not_tell_what_the_guest_costs():
