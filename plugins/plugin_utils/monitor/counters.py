@@ -49,7 +49,23 @@ _WHY_NO_PERF = {
 }
 # A line of `perf stat -I -x ,`: perf's own time, the count, its unit, and the event.
 _PERF_LINE = re.compile(r" *(\d+\.\d+),([^,]+),[^,]*,([^,]+),")
+_THROTTLED = re.compile(r"^@(throttled_usec|throttled_time) ([0-9]+\.[0-9]+) ([0-9]{1,20})$", re.MULTILINE)
+_THROTTLED_UNITS = {"throttled_usec": 1e-6, "throttled_time": 1e-9}
 _SIGNIFICANT_DIGITS = 5
+
+
+def throttling_from_inside(stderr: str, window_seconds: float) -> float:
+    """Return the seconds of throttling in each second, from the two lines that engine/shell/entry.sh has printed.
+
+    Those are from around the whole measuring script. Raises NotMeasured unless the window is nearly all of that.
+    """
+    readings = [(float(time), int(value) * _THROTTLED_UNITS[key]) for key, time, value in _THROTTLED.findall(stderr)]
+    if len(readings) != 2:
+        raise NotMeasured("The quota is inside a guest, and the process that measures cannot read its cgroup.")
+    (start, before), (end, after) = readings
+    if after < before or abs(end - start - window_seconds) > MOST_LATE_SHARE * window_seconds:
+        raise NotMeasured("The quota is inside a guest, where it is read only together with the benchmark's set-up.")
+    return (after - before) / (end - start)
 
 
 @dataclass

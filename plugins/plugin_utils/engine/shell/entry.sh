@@ -204,12 +204,30 @@ warm_up() {
     mark warmed
 }
 
-# run SCRIPT: runs the script that measures, between the marks `began` and `ended`.
+# report_throttling DIRECTORY: reports the present time, and the line of cpu.stat that tells for how long the cgroup that
+# is mounted there has been throttled. Its key is throttled_usec in cgroup v2, and throttled_time in v1.
+report_throttling() {
+    local file key value
+    for file in "$1/cpu.stat" "$1/cpu/cpu.stat"; do
+        [ -r "$file" ] || continue
+        while read -r key value; do
+            # shellcheck disable=SC3028
+            case $key in
+            throttled_usec | throttled_time) printf '\n@%s %s %s\n' "$key" "$EPOCHREALTIME" "$value" >&2 ;;
+            esac
+        done <"$file"
+    done
+}
+
+# run SCRIPT [CGROUP]: runs the script that measures, between the marks `began` and `ended`. With CGROUP, it reports
+# the throttling of that directory before and after.
 run() {
+    [ -z "${2-}" ] || report_throttling "$2"
     mark began
     begin "$1"
     await_job
     mark ended
+    [ -z "${2-}" ] || report_throttling "$2"
     leave
 }
 

@@ -66,7 +66,7 @@ class Attempt:
     def result(self) -> Result:
         """Return the trial's result, with the monitor's metrics. Raises LabError with the cause of a failure."""
         result = self._result_builder.result()
-        self._monitor.add_to(result)
+        self._monitor.add_to(result, [instance.measure.name for instance in self._instances])
         return result
 
     def drop_data(self, targets: Iterable[str]) -> Steps[None]:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from ...model.counters import CONDITIONAL_COUNTERS, COUNTERS, GUEST_COUNTERS, CounterRecord, Scope
 from ...model.plan import LINUX, Host, Plan, Series
 from ...monitor import COUNTER_READER
-from ...monitor.counters import PERF_EVENTS, CounterRates, MachineCounters
+from ...monitor.counters import PERF_EVENTS, CounterRates, MachineCounters, throttling_from_inside
 from ...monitor.metrics import Work
 from ...monitor.sampler_output import SamplerOutput
 from ...monitor.series import NotMeasured, TimeWindow
@@ -65,8 +65,13 @@ class TrialCounters:
             variables["quota_count"] = self._series.fields.instances
         return "\n".join([*assignments(variables), *map(library, libraries)])
 
-    def record(self, text: str, find_window: Callable[[], TimeWindow], work: Work) -> CounterRecord:
-        """Return the trial's record from `text`, the sampler's output. `find_window` may raise NotMeasured."""
+    def record(
+        self, text: str, find_window: Callable[[], TimeWindow], work: Work, stderrs: Iterable[str]
+    ) -> CounterRecord:
+        """Return the trial's record. `find_window` may raise NotMeasured.
+
+        `text` is the sampler's output, and `stderrs` has the standard error of each process that measured.
+        """
         rates = CounterRates()
         seconds = 0.0
         try:
@@ -77,8 +82,8 @@ class TrialCounters:
             window = find_window()
             seconds = window.seconds
             if self._target.is_guest and "throttled_time" in self._names:
-                rates.drop(["throttled_time"], "The quota is inside a guest, and only the guest's host is read.")
-            readable = [name for name in self._names if name not in rates.missing]
+                rates.add(["throttled_time"], lambda __: sum(throttling_from_inside(one, seconds) for one in stderrs))
+            readable = [name for name in self._names if name not in (*rates.rates, *rates.missing)]
             rates.add(readable, MachineCounters(sampled, window, self._follows_marks).rate)
         except NotMeasured as reason:
             rates.drop(self._names, str(reason))

@@ -95,8 +95,8 @@ class TrialMonitor:
                 stack.enter_context(machine.metering(partial(self._context.variable, machine.host.name)))
             yield
 
-    def add_to(self, result: Result) -> None:
-        """Add the monitor's metrics, counters and flags to a result.
+    def add_to(self, result: Result, measures: Sequence[str]) -> None:
+        """Add the monitor's metrics, counters and flags to a result. `measures` names the processes that measured.
 
         A fault in one source costs that source's metrics, and never fails the trial.
         """
@@ -113,7 +113,8 @@ class TrialMonitor:
             text = self._transcript.text(f"{machine.process_name}.out")
             use = machine.add_measurements(text, on_host, partial(on_host, is_controller=True))
             if counters := self._counters.get(name):
-                result.counters = counters.record(text, on_host, usage.work)
+                stderrs = (self._transcript.text(f"{process}.err") for process in measures)
+                result.counters = counters.record(text, on_host, usage.work, stderrs)
             # What await_quiet in shell/monitor.sh reported, if it ran: "quiet" or "busy", the load, and the steal.
             quiet = self._transcript.facts.get(f"{machine.process_name}.quiet", "").split()
             result.flags += [*self._disturbance_flags(machine, quiet), *self._saturation_flags(machine, use, on_host)]

@@ -206,7 +206,10 @@ class ProcessFactory:
         calls = ["observe_stack", *_preparing(runtime), *first, *warm_up]
         if self._place:
             calls.append(call("open_turn_pipes", TURNS_MOUNT))
-        run = [call("run", self._scripts["measure"])]
+        # The monitor reads a quota's cgroup from the host, which cannot look into a guest.
+        has_quota_in_guest = runtime.spec.host.is_guest and runtime.spec.stack.cpus
+        cgroup = ["/sys/fs/cgroup"] if has_quota_in_guest else []
+        run = [call("run", self._scripts["measure"], *cgroup)]
         if self._stack.instances > 1 and not self._workload.times_start:
             return TrialProcess(name, runtime, variables, calls, calls_after_release=run)
         return TrialProcess(name, runtime, variables, calls + run)

@@ -8,6 +8,7 @@ import time
 from contextlib import ExitStack
 
 import pytest
+from ansible_collections.layercost.lab.plugins.plugin_utils.engine.shell import ENTRY
 from ansible_collections.layercost.lab.plugins.plugin_utils.model.counters import TOO_SHORT_TO_COUNT
 from ansible_collections.layercost.lab.plugins.plugin_utils.model.metric import context, higher_is_better
 from ansible_collections.layercost.lab.plugins.plugin_utils.monitor import COUNTER_READER, SAMPLER
@@ -17,6 +18,7 @@ from ansible_collections.layercost.lab.plugins.plugin_utils.monitor.counters imp
     PERF_EVENTS,
     CounterRates,
     MachineCounters,
+    throttling_from_inside,
 )
 from ansible_collections.layercost.lab.plugins.plugin_utils.monitor.metrics import Work
 from ansible_collections.layercost.lab.plugins.plugin_utils.monitor.sampler_output import SamplerOutput
@@ -163,6 +165,23 @@ def test_a_machine_with_a_pmu_and_no_perf_says_so(machine):
     machine.read()
     with pytest.raises(NotMeasured, match="perf is not installed"):
         MachineCounters(machine.output, TimeWindow(0, 1), True).rate("cycles")
+
+
+@pytest.mark.parametrize(
+    ("file", "key", "half_a_second"),
+    [("cpu.stat", "throttled_usec", 500_000), ("cpu/cpu.stat", "throttled_time", 500_000_000)],
+)
+def test_a_container_reads_its_own_throttling_around_its_script(machine, file, key, half_a_second):
+    machine.write(f"cgroup/{file}", f"nr_throttled 3\n{key} 1000")
+    variables = {"limit": 60, "shell": "sh", "script": f"echo {key} {1000 + half_a_second} >cgroup/{file}"}
+    script = "\n".join([*assignments(variables), library(ENTRY), "leave() { :; }", 'run "$script" cgroup'])
+    with (machine.root / "err").open("w") as err:
+        subprocess.run(["/bin/busybox", "sh", "-c", script], cwd=machine.root, stdout=err, stderr=err, check=True)
+    stderr = (machine.root / "err").read_text()
+    start, end = map(float, re.findall(rf"@{key} (\S+)", stderr))
+    assert throttling_from_inside(stderr, end - start) * (end - start) == pytest.approx(0.5)
+    with pytest.raises(NotMeasured, match="set-up"):
+        throttling_from_inside(stderr, (end - start) / 2)
 
 
 def rate(name, lines, window=None, follows_marks=True):
