@@ -40,9 +40,9 @@ def main(lab: Lab) -> None:
     costs = [1000 * float(found) for text in texts for found in re.findall(r"^@counter reading_time (.+)", text, re.M)]
     print(f"In turns, a trial of {TURNS_SECONDS} s spends at most {judged(max(costs))}")
 
-    program = str(TOOLBOX / "usr/local/bin/layercost-probe")
+    program = ["unshare", f"--root={TOOLBOX}", "--mount-proc", "/usr/local/bin/layercost-probe"]
     for test in PROBES:
-        commands = {"with": ["env", "LAYERCOST_COUNTERS=yes", program], "without": [program]}
+        commands = {"with": ["env", "LAYERCOST_COUNTERS=yes", *program], "without": program}
         print(f"  Counting changes the wall_time of {test} by {change_of_wall_time(commands, test)}.")
 
     workloads = [{"benchmark": "command", "command": "sleep 0.05", "seconds": 1}]
@@ -83,14 +83,14 @@ def whole_trial_ms(context: Context, is_counted: bool) -> float:
     return milliseconds
 
 
-def change_of_wall_time(commands: Mapping[str, Sequence[str]], test: str, *arguments: str) -> str:
+def change_of_wall_time(commands: Mapping[str, Sequence[str]], test: str) -> str:
     """Return by how much the first command's wall_time exceeds the second's, when the two take turns on one CPU."""
     random = Random(1)
     times: dict[str, list[float]] = {name: [] for name in commands}
     for __ in range(PAIRS):
         with ExitStack() as stack:
             probes = {
-                name: stack.enter_context(taking_turns([*commands[name], test, "0.05", "16", *arguments]))
+                name: stack.enter_context(taking_turns([*commands[name], test, "0.05", "16"]))
                 for name in random.sample(list(commands), 2)
             }
             conduct([(go, answers) for go, answers, _output in probes.values()], random)
