@@ -26,6 +26,8 @@ TICK_SECONDS = 0.01
 LEAST_SECONDS_FOR_TICKS = 0.03
 # A reading that a mark causes comes a little after it. It counts if it is late by at most this share of the window.
 MOST_LATE_SHARE = 0.1
+# The share of the window that the readings of a steady benchmark must cover. An uncertain clock costs some.
+LEAST_STEADY_COVERAGE = 0.5
 # In a window of this length, no reading is late just because the sampler took its time to wake.
 AMPLE_SECONDS = 0.2
 
@@ -112,9 +114,13 @@ class MachineCounters:
     """A machine's counters within a window, from what counters.sh has printed.
 
     `follows_marks` says that each edge of the window caused a reading. Otherwise they were taken at intervals.
+    `is_steady` says that the benchmark does the same throughout the window, so that less of it can stand for the whole.
     """
 
-    def __init__(self, sampled: SamplerOutput, window: TimeWindow, follows_marks: bool) -> None:
+    def __init__(
+        self, sampled: SamplerOutput, window: TimeWindow, follows_marks: bool, is_steady: bool = False
+    ) -> None:
+        self._least_coverage = LEAST_STEADY_COVERAGE if is_steady else MIN_COVERAGE
         self._sampled = sampled
         self._window = window
         self._follows_marks = follows_marks
@@ -153,7 +159,7 @@ class MachineCounters:
         inside = [index for index, time in enumerate(times) if widened.holds(time, time)]
         if inside:
             first, last = inside[0], min(inside, key=lambda index: abs(times[index] - window.end))
-            if min(times[last], window.end) - times[first] >= MIN_COVERAGE * window.seconds:
+            if min(times[last], window.end) - times[first] >= self._least_coverage * window.seconds:
                 return first, last
         raise NotMeasured(MARKS_LATE if follows_marks and window.seconds > AMPLE_SECONDS else TOO_SHORT_TO_COUNT)
 

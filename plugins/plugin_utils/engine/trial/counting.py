@@ -84,7 +84,8 @@ class TrialCounters:
             if self._target.is_guest and "throttled_time" in self._names:
                 rates.add(["throttled_time"], lambda __: sum(throttling_from_inside(one, seconds) for one in stderrs))
             readable = [name for name in self._names if name not in (*rates.rates, *rates.missing)]
-            rates.add(readable, MachineCounters(sampled, window, self._follows_marks).rate)
+            is_steady = self._workload.work != "fixed" and not self._workload.has_phases
+            rates.add(readable, MachineCounters(sampled, window, self._follows_marks, is_steady).rate)
         except NotMeasured as reason:
             rates.drop(self._names, str(reason))
         return rates.record(self._scope, work, seconds)

@@ -219,6 +219,13 @@ def test_why_a_counter_is_not_measured(name, readings, end, reason):
         rate(name, [f"counters {at} {words}" for at, words in readings.items()], TimeWindow(10, end))
 
 
+def test_the_middle_of_the_window_stands_only_for_steady_work():
+    sampled = SamplerOutput("counters 10.4 vm_exits=0\ncounters 11.6 vm_exits=120\n")
+    assert MachineCounters(sampled, TimeWindow(10, 12), False, is_steady=True).rate("vm_exits") == pytest.approx(100)
+    with pytest.raises(NotMeasured, match="too short"):
+        MachineCounters(sampled, TimeWindow(10, 12), False).rate("vm_exits")
+
+
 def perf_lines(*counts_by_time):
     """perf has started at 9.5, and its lines arrive with different delays."""
     return [
