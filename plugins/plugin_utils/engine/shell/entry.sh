@@ -204,8 +204,8 @@ warm_up() {
     mark warmed
 }
 
-# report_throttling DIRECTORY: reports the present time, and the line of cpu.stat that tells for how long the cgroup that
-# is mounted there has been throttled. Its key is throttled_usec in cgroup v2, and throttled_time in v1.
+# report_throttling DIRECTORY: reports the present time, and the line of cpu.stat that tells for how long the cgroup
+# mounted there has been throttled. Its key is throttled_usec in cgroup v2, and throttled_time in v1.
 report_throttling() {
     local file key value
     for file in "$1/cpu.stat" "$1/cpu/cpu.stat"; do

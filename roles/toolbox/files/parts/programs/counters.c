@@ -91,7 +91,9 @@ static double read_softirq_time(void)
 {
     char text[256] = "";
     unsigned long long ticks;
-    if (pread(machine_stat, text, sizeof text - 1, 0) < 0 || sscanf(text, "cpu %*s %*s %*s %*s %*s %*s %llu", &ticks) != 1)
+    if (pread(machine_stat, text, sizeof text - 1, 0) < 0)
+        return NAN;
+    if (sscanf(text, "cpu %*s %*s %*s %*s %*s %*s %llu", &ticks) != 1)
         return NAN;
     return (double)ticks / sysconf(_SC_CLK_TCK);
 }

@@ -36,7 +36,7 @@ struct header {
 struct answer {
     uint64_t received, cpu_nanoseconds;
 };
-/* The answer to the wish USAGE. The fields of the server's `struct usage` follow as text, which any machine can read. */
+/* The answer to the wish USAGE. The server's `struct usage` follows as text, which any machine can read. */
 struct usage_answer {
     struct answer answer;
     char usage[160];
