@@ -246,6 +246,8 @@ class Stack:
     rootless: bool = False
     # For a runtime with a kernel of its own: whose network stack the process uses, that kernel's or the host's.
     network_mode: str | None = None
+    # The name of a mechanism, such as seccomp, that the runtime must leave out. Only the playbook explain sets it.
+    without: str | None = None
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Stack:
@@ -280,6 +282,8 @@ class Stack:
         if self.memory:
             parts.append(f"memory={spell_size(self.memory)}")
         parts.append(self.engine_args)
+        if self.without:
+            parts.append(f"without={self.without}")
         if self.instances > 1:
             parts.append(f"instances={self.instances}")
         return "/".join(filter(None, parts))
@@ -390,6 +394,10 @@ class Workload:
     in_step: list[str] = field(default_factory=list)
     # Whether its result counts on direct I/O, which bypasses the page cache.
     direct_io: bool = False
+    # What a person calls it, such as "round trips". Empty if its name must do.
+    title: str = ""
+    # One of its operations, such as "a round trip", if the headline is the time of one, or the rate of one at a time.
+    operation: str = ""
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Workload:
@@ -498,6 +506,8 @@ class Plan:
     guessed_cpus: dict[str, int] = field(default_factory=dict)
     # The hosts that the user allows the lab to reboot.
     may_reboot: list[str] = field(default_factory=list)
+    # How its runtimes and providers are spelt in a sentence, by their names. A report needs none of their code.
+    titles: dict[str, str] = field(default_factory=dict)
 
     def boots_on(self, machine: str) -> int:
         """Return the number of boots that a machine's `rounds` are dealt over. It is 1 where more would add nothing."""

@@ -11,6 +11,7 @@ from ..config.error_list import ErrorList
 from ..config.value import ConfigValue
 from ..model.chain import links_for, metal_parents, reference_guests
 from ..model.plan import Cluster, Host, Monitor, Plan, Series, Stack, Workload
+from ..providers import provider_specs
 from ..runtimes import runtime_specs
 from .bridges import with_plain_bridges
 from .experiment.baselines import Baselines, read_baseline
@@ -141,6 +142,7 @@ def make_plan(
         boots=boots,
         alternating=alternating_stages(series, hosts, inventory.may_reboot, by_hand=has_boots) if boots > 1 else {},
         may_reboot=list(filter(inventory.may_reboot, hosts)),
+        titles=_titles(series, hosts),
     )
     if hardware is not None:
         entry_of = {workload.name: entry for workload, entry in entries}
@@ -292,6 +294,13 @@ def _check_control_plane_stays_up(control_plane: Host, series: Iterable[Series],
     for one in series:
         if one.machine == control_plane.machine and one.stage != control_plane.stage:
             stacks.fail(f"{one.stack} needs a reboot of {control_plane.machine}, which holds the control plane.")
+
+
+def _titles(series: Iterable[Series], hosts: Mapping[str, Host]) -> dict[str, str]:
+    """Return the titles of the series' runtimes and of the guests' providers, by their names."""
+    runtimes = [runtime_specs()[one.fields.runtime] for one in series]
+    providers = [provider_specs()[host.guest.hypervisor] for host in hosts.values() if host.guest]
+    return {spec.name: spec.title for spec in runtimes} | {spec.name: spec.title for spec in providers}
 
 
 def _scripts(workloads: list[Workload], benchmarks: Mapping[str, Benchmark]) -> dict[str, dict[str, str]]:

@@ -100,6 +100,8 @@ class Results:
     workloads: dict[str, dict[str, Any]] = field(default_factory=dict)
     environments: dict[str, dict[str, Any]] = field(default_factory=dict)
     hosts: dict[str, Host] = field(default_factory=dict)
+    # How runtimes and providers are spelt in a sentence, by their names.
+    titles: dict[str, str] = field(default_factory=dict)
     # The following are keyed by workload and stack. They hold the stack's fields, the mean seconds of its measuring
     # phase, and the directory with the raw output of its first successful trial.
     stacks: dict[tuple[str, str], Stack] = field(default_factory=dict)

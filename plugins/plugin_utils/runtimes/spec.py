@@ -28,6 +28,8 @@ class RuntimeSpec(ABC):
 
     # What a stack has as its `runtime`.
     name: ClassVar[str]
+    # How it is spelt in a sentence.
+    title: ClassVar[str]
     # The role that provisions it, through the task files lab_*.yml.
     role: ClassVar[str | None] = None
     # The optional fields of a stack that it has, among RUNTIME_KEYS of plan/experiment/stacks.py.

@@ -1,4 +1,5 @@
 ---
+title: the Java application
 toolbox: java
 parser: jmeter
 parser_options: {interval: "{{ interval }}"}

@@ -1,4 +1,5 @@
 ---
+title: file writes (Bonnie++)
 parser: bonnie
 parser_options: {needs: block_write}
 toolbox: system

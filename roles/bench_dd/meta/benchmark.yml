@@ -1,4 +1,5 @@
 ---
+title: "{{ 'file writes (dd)' if test == 'disk' else 'hashing (dd)' }}"
 parser: dd
 parser_options: {size: "{{ size }}"}
 suite: "{{ test }}"

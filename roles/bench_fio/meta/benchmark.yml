@@ -1,4 +1,7 @@
 ---
+title: >-
+  {{ {'read': 'sequential reads', 'write': 'sequential writes', 'readwrite': 'sequential I/O',
+  'randread': 'random reads', 'randwrite': 'random writes', 'randrw': 'random I/O'}[pattern] }} (fio)
 parser: fio
 toolbox: system
 suite: disk

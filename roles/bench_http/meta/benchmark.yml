@@ -1,4 +1,5 @@
 ---
+title: web requests (Apache)
 toolbox: web
 parser: "{{ tool }}"
 suite: application

@@ -1,4 +1,5 @@
 ---
+title: CPU use when idle
 parser:
 suite: idle
 headline: host_cpu_mean

@@ -1,4 +1,5 @@
 ---
+title: file writes (IOzone)
 parser: iozone
 suite: disk
 headline: write

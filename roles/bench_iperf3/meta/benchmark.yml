@@ -1,4 +1,5 @@
 ---
+title: "{{ protocol | upper }} streams (iperf3)"
 parser: iperf3
 parser_options: {clients: "{{ clients }}"}
 toolbox: system

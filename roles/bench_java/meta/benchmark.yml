@@ -1,4 +1,5 @@
 ---
+title: Java (SciMark)
 toolbox: java
 parser: scimark
 suite: java

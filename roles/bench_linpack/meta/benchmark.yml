@@ -1,4 +1,5 @@
 ---
+title: "{{ 'floating point' if threads == 1 else 'parallel floating point' }} (LINPACK)"
 parser: linpack
 suite: "{{ 'cpu' if threads == 1 else 'multicore' }}"
 headline: rate

@@ -1,4 +1,5 @@
 ---
+title: MongoDB
 parser: ycsb
 suite: database
 headline: throughput

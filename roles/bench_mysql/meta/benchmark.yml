@@ -1,4 +1,5 @@
 ---
+title: "{{ 'MySQL' if server == 'mysql' else 'MariaDB' }}"
 parser: sysbench
 suite: database
 headline: throughput

@@ -1,4 +1,8 @@
 ---
+title: >-
+  {{ {'TCP_STREAM': 'TCP streams', 'UDP_STREAM': 'UDP streams', 'TCP_RR': 'TCP round trips',
+  'UDP_RR': 'UDP round trips', 'TCP_CRR': 'new connections'}[test] }} (netperf)
+operation: "{{ 'a new connection' if test == 'TCP_CRR' else 'a round trip' if test.endswith('_RR') else none }}"
 parser: netperf
 suite: network
 headline: "{{ 'throughput' if test.endswith('STREAM') else 'transaction_rate' }}"

@@ -1,4 +1,5 @@
 ---
+title: digits of pi
 parser: pi
 suite: cpu
 headline: rate

@@ -1,4 +1,5 @@
 ---
+title: PostgreSQL
 parser: postgres
 suite: database
 headline: throughput

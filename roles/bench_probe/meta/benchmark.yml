@@ -1,4 +1,14 @@
 ---
+title: >-
+  {{ {'syscall': 'system calls', 'context_switch': 'context switches', 'fork_exec': 'starting programs',
+  'page_fault': 'page faults', 'random_access': 'random memory reads', 'file_create': 'making files',
+  'copy_up': 'changing existing files', 'direct_read': 'disk reads', 'fsync': 'synced writes',
+  'tcp_rr': 'round trips', 'tcp_stream': 'TCP streams', 'tcp_connect': 'new connections'}[test] }}
+operation: >-
+  {{ {'syscall': 'a system call', 'context_switch': 'a context switch', 'fork_exec': 'starting a program',
+  'page_fault': 'a page fault', 'random_access': 'a random memory read', 'file_create': 'making a file',
+  'copy_up': 'the first change of a file', 'direct_read': 'a disk read', 'fsync': 'a synced write',
+  'tcp_rr': 'a round trip', 'tcp_stream': 'each write of a TCP stream', 'tcp_connect': 'a new connection'}[test] }}
 parser: probe
 suite: >-
   {{ 'network' if test.startswith('tcp_')

@@ -1,4 +1,5 @@
 ---
+title: Redis
 parser: redis
 suite: database
 headline: throughput

@@ -1,4 +1,5 @@
 ---
+title: SQLite inserts
 parser: sqlite
 toolbox: system
 suite: disk

@@ -1,4 +1,6 @@
 ---
+title: starting up
+operation: a start
 parser: startup
 suite: startup
 headline: time

@@ -1,4 +1,5 @@
 ---
+title: memory bandwidth (STREAM)
 parser: stream
 suite: memory
 headline: triad

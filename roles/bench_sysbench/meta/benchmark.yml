@@ -1,4 +1,6 @@
 ---
+title: >-
+  {{ {'cpu': 'prime numbers', 'memory': 'memory access', 'fileio': 'file I/O'}[test] }} (sysbench)
 parser: sysbench
 toolbox: system
 suite: "{{ {'cpu': 'cpu' if threads == 1 else 'multicore', 'memory': 'memory', 'fileio': 'disk'}[test] }}"

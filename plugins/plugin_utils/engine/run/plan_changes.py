@@ -16,7 +16,7 @@ from ...model.plan import Plan
 # The fields of a workload that may change before a resume.
 _MENDABLE = (
     *("time_limit", "seconds", "memory", "disk", "data", "warm_up"),
-    *("has_phases", "in_step", "turns", "cached", "direct_io"),
+    *("has_phases", "in_step", "turns", "cached", "direct_io", "title", "operation"),
 )
 _SETTINGS = ("scale", "rounds", "reset", "indicative", "margin_pct", "max_failed_pct")
 # The fields that hold bytes.

@@ -24,6 +24,7 @@ DESCRIPTOR_KEYS = (
     *("toolbox", "parser", "suite", "headline", "axes", "server_on", "ports", "drop_caches"),
     *("seconds", "memory", "disk", "parameters", "checks", "data", "parser_options", "image", "times_start"),
     *("work", "operations", "warm_up", "has_phases", "combine", "turns", "cached", "in_step", "direct_io"),
+    *("title", "operation"),
 )
 RULES = (
     *("is_size", "is_duration", "has_fractions", "is_file", "is_script", "is_strict"),

@@ -51,13 +51,17 @@ class DescriptorReader:
             setting = described(key)
             return setting.each() if setting.value else []
 
+        def text(key: str) -> str:
+            setting = described(key)
+            return setting.text() if setting.value else ""
+
         def choice(key: str, *valid: str) -> str | None:
             setting = described(key)
             return setting.one_of(valid) if setting.value else None
 
         seconds = described("seconds", 1).number(least=0, most=_MOST_SECONDS)
         files = self._files(benchmark, parameters, entry)
-        image = described("image").text() if described("image").value else None
+        image = text("image") or None
         headline = described("headline").text()
         options = described("parser_options", {}).mapping()
         is_only_monitored = described("parser").value is None and is_monitored(headline)
@@ -99,7 +103,7 @@ class DescriptorReader:
             image=image,
             times_start=times_start,
             work=choice("work", "timed", "fixed", "none") or "timed",
-            operations=described("operations").text() if described("operations").value else "",
+            operations=text("operations"),
             warm_up=described("warm_up", 0).number(least=0, most=_MOST_SECONDS),
             has_phases=described("has_phases", False).boolean(),
             combine=cast("Combine | None", choice("combine", *get_args(Combine))),
@@ -108,6 +112,8 @@ class DescriptorReader:
             cached=[metric.text() for metric in listed("cached")],
             in_step=[metric.text() for metric in listed("in_step")],
             direct_io=described("direct_io", False).boolean(),
+            title=text("title"),
+            operation=text("operation"),
         )
 
     def _limit(self, seconds: float) -> int:

@@ -88,6 +88,7 @@ def read_trials(run: RunDirectory, manifest: dict[str, Any]) -> Results:
         workloads=workloads,
         environments=manifest.get("environments", {}),
         hosts={name: Host.from_json(host) for name, host in plan.get("hosts", {}).items()},
+        titles=plan.get("titles", {}),
         stacks={
             (item["workload"], item["stack"]): Stack.from_json(item["fields"]) for item in ordered if "fields" in item
         },

@@ -35,9 +35,6 @@ class DaemonlessNeeds(RuntimeNeeds):
 class DaemonlessSpec(ContainerSpec):
     """The base class of their specs. Facts about the host's cgroups are stored with the runtime's own."""
 
-    # What its makers call it, for messages.
-    title: ClassVar[str]
-
     @cached_property
     def packages(self) -> dict[str, dict[str, list[str]]]:
         """The role's table of packages: for each program, those under each package manager that can install it."""

@@ -30,6 +30,7 @@ class DockerSpec(ContainerSpec):
     """Plans, observes and cleans up the stacks that have `runtime: docker`."""
 
     name = NAME
+    title = "Docker"
     role = "docker_engine"
     fields = ("storage", "storage_driver", "network", "limits", "engine_args")
     variants: ClassVar = {

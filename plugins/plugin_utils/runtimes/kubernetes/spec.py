@@ -46,6 +46,7 @@ class KubernetesSpec(RuntimeSpec):
     """Plans and observes the stacks that have `runtime: kubernetes`."""
 
     name = CLUSTER_RUNTIME
+    title = "Kubernetes"
     role = "kubernetes"
     fields = ("storage", "network", "limits", "placement")
     variants: ClassVar = {

@@ -12,6 +12,7 @@ class NativeSpec(RuntimeSpec):
     """The runtime that every other is compared with. It has no role and no optional fields."""
 
     name = NATIVE
+    title = NATIVE
 
     def process(self, spec: ProcessSpec) -> Native:
         return Native(spec)

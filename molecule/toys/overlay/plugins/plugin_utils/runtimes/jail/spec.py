@@ -17,6 +17,7 @@ LIBRARY = Path(__file__).with_name("jail.sh")
 
 class JailSpec(RuntimeSpec):
     name = "jail"
+    title = "Jail"
     role = "jail"
     start_seconds = 0.1
     flags = (TOY_JAIL,)
