@@ -4,7 +4,21 @@ from __future__ import annotations
 
 import argparse
 
-from . import agreement, capture, compare, engine, guests, jmeter_log, monitor, peers, pods, report, scale, workloads
+from . import (
+    agreement,
+    capture,
+    compare,
+    engine,
+    guests,
+    jmeter_log,
+    monitor,
+    peers,
+    pods,
+    report,
+    scale,
+    trend,
+    workloads,
+)
 from .lab import TOOLBOX, Lab, temporary_lab
 from .precision import known_costs, outside, quick, speed
 
@@ -32,6 +46,7 @@ PARTS = {
     "monitor": monitor.main,
     "report": report.main,
     "compare": compare.main,
+    "trend": trend.main,
     "jmeter_log": jmeter_log.main,
     "agreement": agreement_with_hpcc,
     "guests": guests.main,

@@ -12,6 +12,7 @@ from typing import Any, Literal, NamedTuple
 from ..common.errors import LabError
 from ..common.printable import printable
 from .measurement import check_measurement
+from .run_times import time_in_id, utc_text
 
 Direction = Literal["higher", "lower", "none"]
 # When a sample was measured: its machine, its stage and its round.
@@ -21,6 +22,7 @@ Record = tuple[str, object]
 
 REQUIRED_FIELDS = ("stack", "workload", "metric", "unit", "better", "value")
 BOOT_FIELDS = ("boot", "guest_boot")
+RUN_FIELDS = ("run_id", "run_created")
 # HIB and LIB ("higher is better") are the Phoronix Test Suite's words.
 _DIRECTIONS: dict[str, Direction] = {
     "higher": "higher",
@@ -48,6 +50,9 @@ class Sample(NamedTuple):
     # Any text that tells one boot of the machine from another, and the same for the guest that the stack runs in.
     boot: str | None = None
     guest_boot: str | None = None
+    # The id and the time of the run that measured it. Only a sample from a file that names its run has these.
+    run_id: str | None = None
+    run_created: str | None = None
 
     @property
     def occasion(self) -> Occasion | None:
@@ -56,7 +61,29 @@ class Sample(NamedTuple):
 
 
 # The fields that a sample may have in a file.
-FIELDS = (*(field for field in Sample._fields if field not in BOOT_FIELDS), "baseline", *BOOT_FIELDS)
+FIELDS = (*REQUIRED_FIELDS, "round", "stage", "machine", "suite", "baseline", *BOOT_FIELDS, *RUN_FIELDS)
+
+
+class _RunsKeptApart:
+    """Refuses samples of different runs that would be averaged together, or paired by their rounds."""
+
+    def __init__(self) -> None:
+        # The place and the run of the first sample, by workload and stack, and by workload and occasion.
+        self._first: dict[tuple[str, str | Occasion], tuple[str, str | None]] = {}
+
+    def check(self, place: str, sample: Sample) -> None:
+        """Raise LabError if an earlier sample of another run has this one's workload, and its stack or its round."""
+        for shared in (sample.stack, sample.occasion):
+            if shared is None:
+                continue
+            first_place, first_run = self._first.setdefault((sample.workload, shared), (place, sample.run_id))
+            if first_run != sample.run_id:
+                here, there = (f"the run {run!r}" if run else "no named run" for run in (sample.run_id, first_run))
+                raise LabError(
+                    f"this sample of {sample.workload!r} is from {here}, and the one at {first_place} is from {there}. "
+                    "The rounds of different runs can be neither paired nor merged. "
+                    "Import each run's samples alone, and pool the runs with the playbook trend."
+                )
 
 
 def validate_samples(records: Iterable[Record], *, from_user: bool = False) -> list[Sample]:
@@ -68,9 +95,11 @@ def validate_samples(records: Iterable[Record], *, from_user: bool = False) -> l
     places = []
     first_of_metric: dict[tuple[str, str], tuple[str, Sample]] = {}
     seen: dict[tuple[str, str, str, Occasion], str] = {}
+    runs = _RunsKeptApart()
     for place, record in records:
         try:
             sample = _sample(record)
+            runs.check(place, sample)
             _check_comparable(sample, *first_of_metric.setdefault((sample.workload, sample.metric), (place, sample)))
             if occasion := sample.occasion:
                 key = (sample.workload, sample.metric, sample.stack, occasion)
@@ -106,10 +135,15 @@ def for_filters(samples: Sequence[Sample]) -> list[dict[str, Any]]:
             check_measurement(sample.metric, sample.unit, sample.better, sample.value)
         except LabError:
             rounded.add((sample.workload, sample.metric))
-    return [
-        (sample._replace(better="none") if (sample.workload, sample.metric) in rounded else sample)._asdict()
-        for sample in samples
-    ]
+    records = []
+    for sample in samples:
+        record = sample._asdict()
+        if (sample.workload, sample.metric) in rounded:
+            record["better"] = "none"
+        if sample.run_id is None:
+            del record["run_id"], record["run_created"]
+        records.append(record)
+    return records
 
 
 def as_number(field: str, value: object) -> float:
@@ -152,6 +186,7 @@ def _sample(record: object) -> Sample:
     better = _DIRECTIONS.get(str(record["better"]).strip().lower())
     if better is None:
         raise LabError(f"better is {reprlib.repr(record['better'])}. Valid: higher (or HIB), lower (or LIB), none.")
+    run_id, run_created = _run(record)
     return Sample(
         stack=as_name("stack", record["stack"]),
         workload=as_name("workload", record["workload"]),
@@ -165,7 +200,25 @@ def _sample(record: object) -> Sample:
         suite=_optional_name(record, "suite"),
         boot=_optional_name(record, "boot"),
         guest_boot=_optional_name(record, "guest_boot"),
+        run_id=run_id,
+        run_created=run_created,
     )
+
+
+def _run(record: Mapping[str, Any]) -> tuple[str | None, str | None]:
+    """Return the id and the time of the run that a record names, or None for both.
+
+    A user's column run_id may only number the repetitions. So it names a run only beside run_created, or if it starts
+    with a time, as the id of a run directory does.
+    """
+    run_id, created = record.get("run_id"), record.get("run_created")
+    if is_blank(run_id):
+        return None, None
+    if not is_blank(created):
+        return as_name("run_id", run_id), utc_text("run_created", as_name("run_created", created))
+    if isinstance(run_id, str) and (time := time_in_id(run_id)):
+        return run_id, time
+    return None, None
 
 
 def _optional_name(record: Mapping[str, Any], field: str) -> str | None:

@@ -11,7 +11,7 @@ from typing import Any
 from ...common.errors import LabError
 from ...common.files import write_atomically
 from ...model.run_directory import RunDirectory
-from ...model.samples import BOOT_FIELDS, FIELDS, Record, validate_samples
+from ...model.samples import BOOT_FIELDS, FIELDS, RUN_FIELDS, Record, validate_samples
 from ...stats.overhead import validate_margin
 from ..model import Results
 from .derived_runs import create_derived, find_derived
@@ -81,5 +81,10 @@ def sample_records(results: Results) -> Iterator[dict[str, Any]]:
 
 
 def sample_fields(results: Results) -> list[str]:
-    """Return the fields of `sample_records`. Those of the boots are left out if no sample has one."""
-    return [field for field in FIELDS if results.has_boots or field not in BOOT_FIELDS]
+    """Return the fields of `sample_records`. Those of the boots and of the run are left out if no sample has them."""
+    unused: list[str] = []
+    if not results.has_boots:
+        unused += BOOT_FIELDS
+    if not any(sample.run_id for sample in results.samples):
+        unused += RUN_FIELDS
+    return [field for field in FIELDS if field not in unused]

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ...common.errors import LabError
-from ...model.samples import FIELDS, REQUIRED_FIELDS, Record, composed
+from ...model.samples import FIELDS, REQUIRED_FIELDS, RUN_FIELDS, Record, composed
 from ..spreadsheet import original_text
 from .decimal_marks import check_thousands, decimal_mark, plain_number
 from .hyperfine import refuse_summary_table
@@ -50,7 +50,7 @@ def _refuse_summary_rows(header: _Header, rows: list[TableRow]) -> None:
     Its label stands in a column that is otherwise ignored, such as `run`.
     """
     for index, name in enumerate(header.names):
-        if name in FIELDS:
+        if name in FIELDS and name not in RUN_FIELDS:
             continue
         summaries = [(place, cells[index]) for place, cells in rows if cells[index].lower().rstrip(":") in _SUMMARIES]
         if 0 < 2 * len(summaries) <= len(rows):

@@ -3,16 +3,22 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
 from ...common.errors import LabError
 from ...common.files import write_atomically
+from ...model.run_directory import RunDirectory
+from ...model.samples import RUN_FIELDS
 from ..analysis.corrections import ReportRow
 from ..build import Report
 from ..read.imported import sample_fields, sample_records
+from ..read.origin import Origin, read_origin
 from ..spreadsheet import csv_text
 from .as_json import report_json
+from .latex import latex_text
+from .openmetrics import openmetrics_text
 from .page.as_html import html_text
 from .page.as_markdown import markdown_text
 from .page.sections import Figures, document
@@ -23,30 +29,45 @@ FIGURE_DIR = "figures"
 _FIGURE_NAME = re.compile(r"(heat-map|layers|intervals|sweep|instances|over-time)-[0-9]+")
 
 
-def _samples_csv(report: Report) -> str:
-    return csv_text(sample_fields(report.results), sample_records(report.results))
+def _samples_csv(report: Report, origin: Origin) -> str:
+    fields = [field for field in sample_fields(report.results) if field not in RUN_FIELDS]
+    return csv_text([*fields, *RUN_FIELDS], _with_runs(sample_records(report.results), origin))
 
 
-def _report_csv(report: Report) -> str:
-    return csv_text(list(ReportRow.__annotations__), report.overheads)
+def _report_csv(report: Report, origin: Origin) -> str:
+    return csv_text([*ReportRow.__annotations__, *RUN_FIELDS], _with_runs(report.overheads, origin))
 
 
-OUTPUTS: dict[str, Callable[[Report], str]] = {
+def _with_runs(rows: Iterable[Mapping[str, Any]], origin: Origin) -> Iterator[dict[str, Any]]:
+    """Yield each row with the id and the time of the run that measured it."""
+    for row in rows:
+        run = origin.run_of(row["workload"], row["stack"])
+        yield {**row, "run_id": run.id, "run_created": run.created}
+
+
+def _report_json(report: Report, _origin: Origin) -> str:
+    return report_json(report)
+
+
+OUTPUTS: dict[str, Callable[[Report, Origin], str]] = {
     "report.csv": _report_csv,
-    "report.json": report_json,
+    "report.json": _report_json,
     "samples.csv": _samples_csv,
+    "report.prom": openmetrics_text,
+    "report.tex": latex_text,
 }
 
 
 def write_outputs(report: Report, directory: Path, *, check_mode: bool = False, has_pages: bool = False) -> bool:
-    """Write the data files, and with `has_pages` also the pages and figures.
+    """Write the data files into the run's directory, and with `has_pages` also the pages and figures.
 
     Returns whether a file changed, or in check mode whether one would. The data files are written first, so that the
     numbers are on disk before anything is drawn.
     """
     changed = False
+    origin = read_origin(RunDirectory(directory), report.results)
     for name, render in OUTPUTS.items():
-        changed |= write_file(directory / name, render(report), check_mode)
+        changed |= write_file(directory / name, render(report, origin), check_mode)
     if has_pages:
         written = set()
         for name, text in _pages(report):

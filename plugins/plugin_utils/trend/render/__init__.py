@@ -1,0 +1,1 @@
+"""Writes a trend as terminal text, HTML, JSON and CSV."""
