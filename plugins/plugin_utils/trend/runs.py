@@ -102,6 +102,9 @@ def read_runs(paths: Iterable[Path]) -> tuple[list[Run], list[LeftOut]]:
         except LabError as error:
             left_out.append(LeftOut(path, "damaged", str(error)))
             continue
+        except KeyError as error:
+            left_out.append(LeftOut(path, "damaged", f"{path / 'run.json'} lacks {error}, or has it out of place."))
+            continue
         if not found:
             left_out.append(LeftOut(path, "empty", "It compares no stack with a baseline."))
         runs += found

@@ -24,7 +24,7 @@ from . import wording
 
 _PANELS_PER_FIGURE = 12
 # In inches.
-_PANEL_HEIGHT = 1.55
+_PANEL_HEIGHT = 1.7
 # With more runs than this, a panel takes the whole width of the page.
 _MOST_RUNS_SIDE_BY_SIDE = 30
 # About how many characters of a label fit across the whole page.
@@ -32,7 +32,7 @@ _CHARACTERS = 104
 _COLOURS = {"worse": LOSS, "better": GAIN}
 
 
-def draw(all_series: Sequence[Series], events: Sequence[Event]) -> list[Figure]:
+def draw(all_series: Sequence[Series], events: Sequence[Event], caption: str) -> list[Figure]:
     """Return the figures with the panels of series that have pools. Raises ImportError if matplotlib is missing."""
     if IMPORT_ERROR:
         raise IMPORT_ERROR
@@ -44,10 +44,10 @@ def draw(all_series: Sequence[Series], events: Sequence[Event]) -> list[Figure]:
             shown = all_series[start : start + _PANELS_PER_FIGURE]
             rows = math.ceil(len(shown) / columns)
             figure = canvas(_PANEL_HEIGHT * rows)
+            figure.set_layout_engine("constrained", h_pad=0.08)
             for index, series in enumerate(shown, start=1):
                 _panel(figure.add_subplot(rows, columns, index), series, numbers, _CHARACTERS // columns)
-            caption = f"Overheads {start + 1} to {start + len(shown)}, run by run. Higher is worse."
-            figures.append(to_svg_figure(figure, "", caption)._replace(name=f"trend-{len(figures) + 1}"))
+            figures.append(to_svg_figure(figure, "", caption))
     return figures
 
 
@@ -73,6 +73,8 @@ def _overhead_axis(axes: Axes, series: Series) -> None:
     logs = [-margin, margin, *(point.estimate.log for point in series.points if point.estimate)]
     least, most = min(logs), max(logs)
     ends = [end for point in series.points for end in _interval(point) or ()]
+    for finding in (pool.finding for pool in series.pools if pool.finding.reason != "few_runs"):
+        ends += [_log(bound) for bound in (finding.low_pct, finding.high_pct) if bound is not None]
     reach = (most - least) / 2
     low, high = max(min([least, *ends]), least - reach), min(max([most, *ends]), most + reach)
     low, high = low - (high - low) * 0.06, high + (high - low) * 0.06

@@ -7,14 +7,14 @@ from collections.abc import Iterator, Sequence
 from ...common.number_format import readable_interval
 from ...report.render.page.as_html import html_text
 from ...report.render.page.document import Block, Bullets, Document, Heading, Paragraph, Section, Table
-from ..model import Event, Trend
+from ..model import Event, Series, Trend
 from ..pooling import LEAST_DAYS, LEAST_RUNS
 from . import wording
 
 _MOST_PANELS = 96
 _MOST_ROWS = 300
-_EVENTS_AT_TOP = 6
-_MOVES_AT_TOP = 8
+_EVENTS_AT_TOP = 5
+_MOVES_AT_TOP = 4
 _CAUSES_AT_TOP = 4
 
 
@@ -33,26 +33,30 @@ def page_text(trend: Trend) -> str:
 
 
 def _summary(trend: Trend) -> Iterator[Block]:
+    """Yield the answer, the main events from the newest, and the figures of the overheads that moved last."""
     yield Paragraph(wording.answer(trend))
     for one in trend.damaged:
         yield Paragraph(f"{one.path} is damaged, and is left out. {one.detail}", "warning")
     shown = wording.main_events(trend, _EVENTS_AT_TOP)
+    items = []
     for event in reversed(shown):
-        yield Heading(wording.event_lead(event))
-        yield Paragraph(wording.event_causes(event, _CAUSES_AT_TOP))
-        yield Bullets([("", text) for text in wording.event_effects(event, _MOVES_AT_TOP)])
+        sentences = [wording.event_causes(event, _CAUSES_AT_TOP), *wording.event_effects(event, _MOVES_AT_TOP)]
+        items.append((wording.event_lead(event), " ".join(sentences)))
+    if items:
+        yield Bullets(items)
     if len(shown) < len(trend.events):
         yield Paragraph(f"{len(trend.events) - len(shown)} more are under Every change.", "note")
+    if moved := _moved(trend):
+        yield from _drawn(trend, moved[:_MOVES_AT_TOP], "moved", "The overheads that changed last, run by run.")
 
 
 def _current(trend: Trend) -> Iterator[Block]:
     rows = []
     for series in trend.series:
-        points = (series.current or series).points
-        days = dict.fromkeys(point.run.created[:10] for point in (points[0], points[-1]))
+        last_day = (series.current or series).points[-1].run.created[:10]
         cells = wording.pool_cells(series.current)
-        rows.append([series.labels.workload, wording.stack_name(series), *cells, " to ".join(days)])
-    yield from _table(["workload", "stack", *wording.POOL_HEADER, "measured"], rows, "<<>>><>")
+        rows.append([series.labels.workload, wording.stack_name(series), *cells, last_day])
+    yield from _table(["workload", "stack", *wording.POOL_HEADER, "last run"], rows, "<<>>><>")
     yield Paragraph(
         "Each overhead is pooled over the runs that have its latest setup: the same environment, work and method. "
         f"A verdict needs {LEAST_RUNS} runs. With runs on {LEAST_DAYS} days or more, the interval covers the "
@@ -67,17 +71,8 @@ def _cautions(trend: Trend) -> Iterator[Block]:
 
 
 def _figures(trend: Trend) -> Iterator[Block]:
-    moved = {series for event in trend.events for series, __ in event.moved}
-    drawable = sorted((one for one in trend.series if one.pools), key=lambda series: series not in moved)
+    drawable = list(dict.fromkeys([*_moved(trend), *(series for series in trend.series if series.pools)]))
     if not drawable:
-        return
-    try:
-        # Imported only here, because matplotlib is optional and takes a second to load.
-        from .figures import draw
-
-        figures = draw(drawable[:_MOST_PANELS], trend.events)
-    except ImportError as error:
-        yield Paragraph(f"The figures need matplotlib 3.7 or later ({error}).", "warning")
         return
     yield Paragraph(
         "A dot is one run, with its own 95% interval, and a hollow dot is not pooled. A cross is a run without an "
@@ -86,9 +81,28 @@ def _figures(trend: Trend) -> Iterator[Block]:
         "to have moved. Those overheads come first.",
         "legend",
     )
-    yield from figures
+    yield from _drawn(trend, drawable[:_MOST_PANELS], "runs", "Each overhead, run by run.")
     if len(drawable) > _MOST_PANELS:
         yield Paragraph(f"trend.csv has {len(drawable) - _MOST_PANELS} more overheads.", "note")
+
+
+def _moved(trend: Trend) -> list[Series]:
+    """Return the series whose overheads are shown to have changed, from the one that changed last."""
+    return list(dict.fromkeys(series for event in reversed(trend.events) for series, __ in event.moved))
+
+
+def _drawn(trend: Trend, shown: list[Series], name: str, caption: str) -> Iterator[Block]:
+    """Yield the figures of some series, or a warning if they cannot be drawn. `name` starts the figures' names."""
+    try:
+        # Imported only here, because matplotlib is optional and takes a second to load.
+        from .figures import draw
+
+        figures = draw(shown, trend.events, f"{caption} Higher is worse.")
+    except ImportError as error:
+        yield Paragraph(f"The figures need matplotlib 3.7 or later ({error}).", "warning")
+        return
+    for number, figure in enumerate(figures, start=1):
+        yield figure._replace(name=f"{name}-{number}")
 
 
 def _changes(trend: Trend) -> Iterator[Block]:

@@ -127,7 +127,7 @@ def _others_sentence(event: Event) -> str | None:
     if still_open:
         series, change = max(still_open, key=lambda pair: abs(pair[1].finding.pct or 0))
         if abs(change.finding.pct or 0) > series.margin_pct:
-            text += f" The largest unproven move: {series_name(series)}, {_from_to(change)}."
+            text += f" The largest unproven move is of {series_name(series)}, {_from_to(change)}."
     return text
 
 
@@ -205,7 +205,7 @@ def _from_to(change: Change) -> str:
 
 def _unmoved_words(finding: Finding) -> str:
     if finding.verdict == "equivalent":
-        return "stayed within the margin"
+        return "unchanged, to within the margin"
     if finding.verdict == "not_compared":
         return "cannot be compared, since the work differs"
     if finding.reason == "few_runs":

@@ -29,5 +29,7 @@ def test_a_released_run_gives_the_same_overheads_and_intervals(tmp_path, name):
     assert all(flag in now["flags"] for flag in then["flags"])
     for field in ("id", "trials", "failures", "not_run", "not_measured", "differences"):
         assert now[field] == then[field]
-    assert (run.path / "samples.csv").read_bytes() == (STORED / name / "samples.csv").read_bytes()
+    # The run's id and time follow the columns that the release wrote.
+    lines = [line.rsplit(",", 2)[0] for line in (run.path / "samples.csv").read_text().splitlines()]
+    assert lines == (STORED / name / "samples.csv").read_text().splitlines()
     assert then["id"] in (run.path / "report.html").read_text()

@@ -27,8 +27,10 @@ def test_json_and_csv_hold_the_same_rows(tmp_path):
     assert (document["format"], document["id"], document["scale"]) == (1, run.path.name, "full")
     assert document["failures"][0]["errors"][0].endswith("\udcff")
     assert len(table) == 6
-    assert table == [
-        {field: "" if value is None else str(value) for field, value in row.items()} for row in document["overheads"]
+    of_run = {"run_id": run.path.name, "run_created": run.manifest()["created"][:19] + "Z"}
+    assert [list(row.items()) for row in table] == [
+        [(field, "" if value is None else str(value)) for field, value in (row | of_run).items()]
+        for row in document["overheads"]
     ]
 
 
