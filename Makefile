@@ -23,7 +23,10 @@ WITH_GUEST = -i inventories/local_vm
 INSTALL_SSH = command -v ssh-keygen >/dev/null || scripts/install-packages.sh openssh-client
 # These presets are about a guest, so `make run` and `make plan` add one for them.
 NEEDS_GUEST = $(filter density hypervisors multilevel web,$(value EXPERIMENT))
-run run-vm plan preflight reset teardown: export ANSIBLE_STDOUT_CALLBACK ?= layercost.lab.brief
+RUN ?= results/latest
+export RUN
+RUN_HAS_GUEST = $(shell grep -ls '"is_guest": *true' "$(value RUN)/run.json")
+run run-vm explain plan preflight reset teardown: export ANSIBLE_STDOUT_CALLBACK ?= layercost.lab.brief
 
 TEST_PACKAGES = busybox-static debian-archive-keyring dnsmasq-base dpkg-dev e2fsprogs fdisk gcc gpg ipmitool iproute2 iptables \
 	jq libc6-dev libgmp-dev libvirt-clients mmdebstrap openssh-client openssh-server openssl python3-libvirt python3-lxml \
@@ -50,7 +53,7 @@ Where KVM does not work, the guest is emulated, and its numbers say nothing abou
 endef
 export AS_ROOT AS_ROOT_FOR_GUEST
 
-.PHONY: help run run-vm plan preflight reset teardown check lint test-unit test test-role test-lab test-groups bench docs snapshots \
+.PHONY: help run run-vm explain plan preflight reset teardown check lint test-unit test test-role test-lab test-groups bench docs snapshots \
 	setup setup-check setup-dev lock
 
 help: ## List these targets
@@ -67,6 +70,9 @@ run-vm: ## The same, with a virtual machine beside it
 	@echo "$$AS_ROOT_FOR_GUEST"; $(INSTALL_SSH)
 	@scripts/setup.sh requirements.txt
 	@$(PLAYBOOK) $(WITH_GUEST) $(CHOICE) layercost.lab.site
+
+explain: setup ## Find what causes the costs of the latest `make run`; RUN=another run's directory
+	@$(PLAYBOOK) $(if $(RUN_HAS_GUEST),$(WITH_GUEST)) -e 'layercost_run={{ lookup("env", "RUN") }}' layercost.lab.explain
 
 plan: setup ## Show what `make run` would measure and change
 	@ansible-playbook -i inventories/local $(ARGS) $(if $(NEEDS_GUEST),$(WITH_GUEST)) $(CHOICE) layercost.lab.plan

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
@@ -13,6 +13,7 @@ from typing import Any, ClassVar
 from ansible import context
 
 from ..plugin_utils.actions.base import LabAction, boot_answers, current_host_variables, plain
+from ..plugin_utils.actions.explaining import RunToExplain, without_copies
 from ..plugin_utils.actions.mistakes import recording_mistakes
 from ..plugin_utils.actions.preflight import share_plan
 from ..plugin_utils.common.errors import LabError
@@ -30,10 +31,12 @@ from ..plugin_utils.model.run_directory import RunDirectory
 from ..plugin_utils.plan import sizing
 from ..plugin_utils.plan.describe import describe
 from ..plugin_utils.plan.experiment.benchmarks import Benchmark, catalogue
+from ..plugin_utils.plan.guest_copies import COPIES_GROUP
 from ..plugin_utils.plan.inventory.hosts import CLIENT_KEYWORDS, Inventory, lab_hosts
 from ..plugin_utils.plan.notes import missing_files
 from ..plugin_utils.plan.planner import make_plan
 from ..plugin_utils.providers.boots import plan_in_stages
+from ..plugin_utils.report.read.explanation import explained_run
 
 
 class ActionModule(LabAction):
@@ -45,6 +48,7 @@ class ActionModule(LabAction):
         "resume": {"type": "str"},
         "results_dir": {"type": "str", "default": "results"},
         "benchmark_paths": {"type": "list", "elements": "str", "default": []},
+        "explains": {"type": "str"},
         "start": {"type": "bool", "default": False},
         "alone": {"type": "bool", "default": False},
         "shown": {"type": "str"},
@@ -61,34 +65,32 @@ class ActionModule(LabAction):
     def _plan(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         resumed = RunDirectory(user_path(arguments["resume"])) if arguments["resume"] else None
         stored = lifecycle.resumable_manifest(resumed) if resumed else None
-        experiment = _with_rounds(_experiment(arguments["experiment"], stored, task_vars), arguments["rounds"])
-        scale = ConfigValue(arguments["scale"] or (stored["plan"]["scale"] if stored else "full"), "layercost_scale")
-        benchmarks = catalogue(_benchmark_paths(arguments["benchmark_paths"]))
-        parameters = _parameter_variables(benchmarks.values(), task_vars)
-        if arguments["alone"]:
-            inventory = self._inventory_alone(experiment, task_vars)
+        if explained := _run_to_explain(arguments["explains"], resumed):
+            experiment = ConfigValue(explained.manifest["experiment"], "the explained run's experiment")
+            plan, inventory = self._explanation(explained, experiment, stored, arguments, task_vars)
+            hardware_hosts: list[str] = []
+            lacks_hardware = False
         else:
-            inventory = self._inventory(parameters, task_vars)
-        values = current_host_variables(task_vars, self._templar, parameters)
-        planner = partial(
-            make_plan, experiment, inventory, benchmarks, scale.one_of(("full", "smoke"), "scale"), values
-        )
-        plan = planner()
-        hardware_hosts = sizing.hosts_to_ask(plan)
-        hardware = (
-            {} if arguments["asks_hosts"] else _hardware_answers(hardware_hosts, arguments["hardware"], task_vars)
-        )
-        lacks_hardware = len(hardware) < len(hardware_hosts)
-        if stored and hardware_hosts:
-            # Even before any host is asked, a resume must have the run's sizes, or its plan would seem to have changed.
-            plan = planner(
-                sizing.kept_answers(Plan.from_json(stored["plan"]), dict.fromkeys(hardware_hosts) | dict(hardware))
+            experiment = _with_rounds(_experiment(arguments["experiment"], stored, task_vars), arguments["rounds"])
+            scale = arguments["scale"] or (stored["plan"]["scale"] if stored else "full")
+            planner, inventory = self._planner(experiment, scale, arguments, task_vars)
+            plan = planner(None)
+            hardware_hosts = sizing.hosts_to_ask(plan)
+            hardware = (
+                {} if arguments["asks_hosts"] else _hardware_answers(hardware_hosts, arguments["hardware"], task_vars)
             )
-        elif hardware and not lacks_hardware:
-            plan = planner(hardware)
+            lacks_hardware = len(hardware) < len(hardware_hosts)
+            if stored and hardware_hosts:
+                # Even before any host is asked, a resume must have the run's sizes, or its plan would seem changed.
+                answered = dict.fromkeys(hardware_hosts) | dict(hardware)
+                plan = planner(sizing.kept_answers(Plan.from_json(stored["plan"]), answered))
+            elif hardware and not lacks_hardware:
+                plan = planner(hardware)
         wanted_seed = experiment.value.get("seed") if arguments["seed"] in (None, "") else arguments["seed"]
         seed = None if wanted_seed is None else ConfigValue(wanted_seed, "layercost_seed").integer(0)
         results_dir = directory_path(arguments["results_dir"], "layercost_results_dir")
+        if explained:
+            results_dir = explained.results_dir
         if resumed:
             lifecycle.check_resumable(resumed, plan, seed, os.getppid())
         else:
@@ -128,6 +130,45 @@ class ActionModule(LabAction):
         if not arguments["alone"]:
             self.show(f"The run is in {run.path}. If it is interrupted, add -e layercost_resume={run.path}")
         return result | {"changed": True} | play_vars(plan_in_stages(plan, current_stages), run)
+
+    def _planner(
+        self, experiment: ConfigValue, scale: Any, arguments: dict[str, Any], task_vars: dict[str, Any]
+    ) -> tuple[Callable[[sizing.Answers | None], Plan], Inventory]:
+        """Return a function that plans the experiment for the hosts' hardware, and the inventory that it plans on."""
+        benchmarks = catalogue(_benchmark_paths(arguments["benchmark_paths"]))
+        parameters = _parameter_variables(benchmarks.values(), task_vars)
+        if arguments["alone"]:
+            inventory = self._inventory_alone(experiment, task_vars)
+        else:
+            inventory = self._inventory(parameters, task_vars)
+        if COPIES_GROUP in inventory.groups:
+            inventory = self.inventory(task_vars, without_copies(inventory.groups))
+        values = current_host_variables(task_vars, self._templar, parameters)
+        checked_scale = ConfigValue(scale, "layercost_scale").one_of(("full", "smoke"), "scale")
+        return partial(make_plan, experiment, inventory, benchmarks, checked_scale, values), inventory
+
+    def _explanation(
+        self,
+        explained: RunToExplain,
+        experiment: ConfigValue,
+        resumed: dict[str, Any] | None,
+        arguments: dict[str, Any],
+        task_vars: dict[str, Any],
+    ) -> tuple[Plan, Inventory]:
+        """Return the plan that explains a run, and its inventory. `resumed` is the run.json of a resumed explanation.
+
+        The run is planned anew, so that an inventory or a benchmark that has changed since is refused.
+        """
+        planner, own_inventory = self._planner(experiment, explained.stored_plan.scale, arguments, task_vars)
+        run_plan = planner(None)
+        if hardware_hosts := sizing.hosts_to_ask(run_plan):
+            run_plan = planner(sizing.kept_answers(explained.stored_plan, dict.fromkeys(hardware_hosts)))
+        lifecycle.check_resumable(explained.run, run_plan, None, os.getppid(), "explain")
+        rounds = resumed["plan"]["rounds"] if resumed else None
+        if arguments["rounds"] not in (None, ""):
+            rounds = ConfigValue(arguments["rounds"], "layercost_rounds").integer(2)
+        inventory = self.inventory(task_vars)
+        return explained.plan(run_plan, own_inventory, inventory, rounds), inventory
 
     def _inventory(self, parameters: list[str], task_vars: dict[str, Any]) -> Inventory:
         """Check the inventory's variables and return it. Those for the whole run must be alike on all hosts."""
@@ -169,7 +210,7 @@ class ActionModule(LabAction):
         text = describe(plan, list(missing_files(plan.hosts, inventory)))
         if resumed:
             text += f"\n\n{describe_remaining(plan, resumed)}"
-        elif arguments["experiment"] in (None, ""):
+        elif arguments["experiment"] in (None, "") and not plan.questions:
             text += "\n\nThis is the default experiment, since layercost_experiment names none."
         digest = hashlib.sha256(text.encode()).hexdigest()
         if digest != arguments["shown"] and not arguments["alone"]:
@@ -181,6 +222,15 @@ class ActionModule(LabAction):
                     f"Add --forks {len(plan.machines)}."
                 )
         return digest
+
+
+def _run_to_explain(path: str | None, resumed: RunDirectory | None) -> RunToExplain | None:
+    """Return the run that the playbook explain names, or that a resumed explanation is about, or else None."""
+    if path:
+        return RunToExplain(RunDirectory(user_path(path)))
+    if resumed and explained_run(resumed):
+        return RunToExplain(resumed)
+    return None
 
 
 def _experiment(source: Any, stored: dict[str, Any] | None, task_vars: dict[str, Any]) -> ConfigValue:

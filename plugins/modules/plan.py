@@ -43,6 +43,9 @@ options:
     description: Make the run directory, or take over the resumed one.
     type: bool
     default: false
+  explains:
+    description: The directory of a run. The plan is then that of its explanation, and not of O(experiment).
+    type: str
   alone:
     description: Plan for the task's host whatever its groups, and print nothing. The C(bench_*) roles use this.
     type: bool

@@ -18,7 +18,9 @@ requirements:
   - SciPy on the controller
 options:
   run:
-    description: The run directory. If this and O(samples) are empty, C(latest) in O(results_dir).
+    description:
+      - The run directory. If this and O(samples) are empty, C(latest) in O(results_dir).
+      - For an explanation, the report is of the run that it explains, and RV(complete) is about the explanation.
     type: str
   samples:
     description:
@@ -42,6 +44,10 @@ options:
     description: Also write report.html, report.md and the figures, which need matplotlib.
     type: bool
     default: true
+  details:
+    description: Print every metric and every remark, and not only the headlines.
+    type: bool
+    default: false
   return_samples:
     description: Also return the samples, which can be many.
     type: bool

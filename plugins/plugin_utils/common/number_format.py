@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 
 _MULTIPLES = ((1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k"), (1.0, ""))
-_FRACTIONS = ((1.0, ""), (1e-3, "m"), (1e-6, "u"), (1e-9, "n"), (1e-12, "p"))
+_FRACTIONS = ((1.0, ""), (1e-3, "m"), (1e-6, "µ"), (1e-9, "n"), (1e-12, "p"))
 _PREFIXES = dict.fromkeys(("B/s", "bit/s", "ops/s", "FLOP/s", "B", "Hz"), _MULTIPLES) | dict.fromkeys(
     ("s", "s/op", "J/op"), _FRACTIONS
 )
@@ -27,6 +27,14 @@ def readable_quantities(values: Sequence[float], unit: str) -> list[str]:
         return f"{value:.4g}" if decimals is None or abs(value) >= 1e9 else f"{value:.{decimals}f}"
 
     return [f"{number(value / factor)} {prefix}{unit}" for value in values]
+
+
+def readable_quantity(value: float, unit: str, digits: int = 2) -> str:
+    """Format one value for a sentence, with `digits` significant digits, as in "11 µs" or "42.8 kops/s"."""
+    rounded = float(f"{value:.{digits}g}")
+    prefixes = _PREFIXES.get(unit, ((1.0, ""),))
+    factor, prefix = next((step for step in prefixes if abs(rounded) >= step[0]), prefixes[-1])
+    return f"{rounded / factor:.6g} {prefix}{unit}".rstrip()
 
 
 def readable_percent(value: float) -> str:

@@ -13,6 +13,7 @@ from typing import Any
 from ..common.errors import LabError
 from ..common.names import CLIENT_NAMESPACE
 from ..common.units import spell_size
+from .explanation import Question
 from .flags import Flag
 from .hardware import Hardware
 from .metric import Combine
@@ -508,6 +509,8 @@ class Plan:
     may_reboot: list[str] = field(default_factory=list)
     # How its runtimes and providers are spelt in a sentence, by their names. A report needs none of their code.
     titles: dict[str, str] = field(default_factory=dict)
+    # The costs of another run whose causes this one looks for. Only the plan of an explanation has any.
+    questions: list[Question] = field(default_factory=list)
 
     def boots_on(self, machine: str) -> int:
         """Return the number of boots that a machine's `rounds` are dealt over. It is 1 where more would add nothing."""
@@ -666,6 +669,7 @@ class Plan:
                 machine: [Workload.from_json(workload) for workload in workloads]
                 for machine, workloads in stored.get("other_sizes", {}).items()
             },
+            "questions": [Question.from_json(question) for question in stored.get("questions", ())],
             "adaptive": Adaptive(**stored["adaptive"]) if stored.get("adaptive") else None,
             "cluster": Cluster(**stored["cluster"]) if stored.get("cluster") else None,
         }

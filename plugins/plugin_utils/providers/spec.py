@@ -10,6 +10,7 @@ from typing import Any, ClassVar
 
 from ..config.host_variables import HostVariables
 from ..config.value import ConfigValue
+from ..model.explanation import Mechanism
 from ..model.flags import Flag, FlagType
 from ..model.manifest import Environment
 from ..model.plan import LINUX, Guest, Host, Hypervisor
@@ -129,6 +130,13 @@ class ProviderSpec(ABC):
     def check_system(self, guest: Guest, variables: HostVariables, catalogue: Mapping[str, Mapping[str, Any]]) -> None:
         """Refuse a guest system that cannot boot with the guest's settings. `catalogue` has every system by name."""
         return
+
+    def removals(self, guest: Guest, variables: HostVariables) -> Iterator[tuple[Mechanism, dict[str, str]]]:
+        """For the playbook explain: yield each mechanism of a guest, with the variables of a copy that lacks it.
+
+        They must change the guest's `options`.
+        """
+        yield from ()
 
     def remote_client_remedy(self, host: str) -> str:
         """Return the advice for a user whose guests on this host cannot be reached from another machine."""

@@ -10,11 +10,12 @@ from ..model.flags import INDICATIVE, Flag
 from ..model.run_directory import RunDirectory
 from ..stats.overhead import Row, uncorrected_rows
 from .analysis.baseline_change import with_baseline
+from .analysis.causes import Cause, ExplanationSummary, find_causes
 from .analysis.corrections import Corrections
 from .analysis.disk_flags import derive_disk_flags
 from .analysis.drift import Drift, drift_rows
 from .analysis.environments import Difference, differences
-from .analysis.findings import Finding, findings
+from .analysis.findings import Analyses, Finding, findings
 from .analysis.flags import derive_flags
 from .analysis.layers import CostBreakdown, Nesting, layer_costs
 from .analysis.placements import placement_costs
@@ -22,8 +23,11 @@ from .analysis.precision import Precision, precision_flags, precisions
 from .analysis.runtimes import RuntimeRank, rank_runtimes
 from .analysis.saturation import Saturation, saturations
 from .analysis.suites import SuiteRank, rank_suites
+from .analysis.systems import System, systems
 from .analysis.variability import Variability, variability
 from .model import Results
+from .names import Names
+from .read.explanation import Explanation
 from .read.imported import read_imported
 from .read.trials import read_trials
 
@@ -53,6 +57,14 @@ class Report:
     variability: list[Variability]
     precision: list[Precision]
     differences: list[Difference]
+    systems: list[System]
+    # These two come from the playbook explain. Without it, there are no causes and no explanation.
+    causes: list[Cause]
+    explanation: ExplanationSummary | None
+
+    @cached_property
+    def names(self) -> Names:
+        return Names(self.results)
 
     @cached_property
     def rows(self) -> dict[tuple[str, str, str], Row]:
@@ -90,8 +102,8 @@ def read_results(run: RunDirectory, baseline: str | None = None) -> tuple[str, R
         raise LabError(f"Cannot read {error.filename}: {error.strerror}.") from error
 
 
-def build_report(run_id: str, results: Results) -> Report:
-    """Compare the stacks with their baselines, and run all further analyses."""
+def build_report(run_id: str, results: Results, explanation: Explanation | None = None) -> Report:
+    """Compare the stacks with their baselines, and run all further analyses. `explanation` adds the causes."""
     corrections = Corrections(results)
     rows: list[Row] = [*corrections.rows]
     headline_rows = [
@@ -110,6 +122,8 @@ def build_report(run_id: str, results: Results) -> Report:
     suites = rank_suites(results, headline_rows, corrections.table_significance)
     placements = placement_costs(results, corrections)
     saturation = saturations(results, corrections)
+    causes, explained = find_causes(results, headline_rows, explanation) if explanation else ([], None)
+    analyses = Analyses(rows, headline_rows, layers, nesting, placements, saturation, suites, causes)
     return Report(
         run_id=run_id,
         results=results,
@@ -119,7 +133,7 @@ def build_report(run_id: str, results: Results) -> Report:
         table_significance=corrections.table_significance,
         flags=list(distinct_flags.values()),
         drift=drift,
-        findings=findings(results, rows, layers, nesting, suites, placements, saturation),
+        findings=findings(results, analyses),
         layers=layers,
         nesting=nesting,
         placements=placements,
@@ -129,6 +143,9 @@ def build_report(run_id: str, results: Results) -> Report:
         variability=variability(results, headline_rows, corrections.table_significance),
         precision=precision,
         differences=differences(results.measured_environments),
+        systems=systems(results),
+        causes=causes,
+        explanation=explained,
     )
 
 

@@ -48,13 +48,18 @@ class Names:
         self._results = results
         self._stack_phrases: dict[str, dict[str, str]] = {}
 
-    def stack(self, workload: str, stack: str) -> str:
-        """Return the name of one of a workload's stacks, such as "Native" or "Docker with NAT in vm1"."""
+    def stack(self, workload: str | None, stack: str) -> str:
+        """Return the name of one of a workload's stacks, such as "Native" or "Docker with NAT in vm1".
+
+        Without a workload, the name is the one that the stack has in the first workload that ran on it.
+        """
         phrase = self.stack_in_sentence(workload, stack)
         return phrase if phrase == stack else capitalized(phrase)
 
-    def stack_in_sentence(self, workload: str, stack: str) -> str:
+    def stack_in_sentence(self, workload: str | None, stack: str) -> str:
         """Return that name as it stands in the middle of a sentence."""
+        if workload is None:
+            workload = next((name for name, stacks in self._stacks_by_workload.items() if stack in stacks), "")
         if workload not in self._stack_phrases:
             self._stack_phrases[workload] = self._distinct_stack_phrases(workload)
         return self._stack_phrases[workload].get(stack, stack)
@@ -149,7 +154,7 @@ class Names:
         for name, workload in self._results.workloads.items():
             if workload.get("title"):
                 by_title[workload["title"]].append(name)
-        found = {}
+        found: dict[str, str] = {}
         for names in by_title.values():
             if len(names) > 1:
                 found |= dict(zip(names, _own_words(names), strict=True))

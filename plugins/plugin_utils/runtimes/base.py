@@ -87,7 +87,9 @@ class Observation:
 
     def summary(self) -> dict[str, Any]:
         """Return the part of the observation that the journal keeps under every runtime."""
-        return {
+        profile = self.values.get("apparmor", "unconfined")
+        confinement = {} if profile.endswith(("unconfined", "(unconfined)")) else {"apparmor": profile}
+        return confinement | {
             "root_filesystem": self.mounts.get("/"),
             "work_filesystem": self.mounts.get("/work", self.mounts.get("/")),
             "allowed_cpus": self.values.get("pinned_cpus", self.values.get("allowed_cpus")),

@@ -4,14 +4,20 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
+from ..common.names import PIPES_MOUNT
 from ..model import flags
 from ..model.flags import Flag
+from ..remote.script import call, library
 from .base import Observation, Runtime, StackMismatchError
+from .mechanisms import APPARMOR, CGROUP, SECCOMP
 
 # The microseconds in which a CPU limit is counted, as Docker has it.
 CPU_PERIOD = 100_000
+CGROUP_HOST = Path(__file__).with_name("cgroup_host.sh")
+CGROUP_INSIDE = Path(__file__).with_name("cgroup_inside.sh")
 
 
 class Container(Runtime):
@@ -19,6 +25,30 @@ class Container(Runtime):
 
     # Whether a process on the host reports the container's limits and its helpers' CPU time. See daemonless/agent.sh.
     has_host_agent = False
+
+    def first_calls(self) -> list[str]:
+        if self.spec.stack.without != CGROUP.name:
+            return []
+        return [library(CGROUP_INSIDE), call("leave_cgroups", PIPES_MOUNT)]
+
+    def cgroup_mover(self) -> list[str]:
+        """Return the shell's lines that must come before the start of a container which is to leave its cgroups."""
+        if self.spec.stack.without != CGROUP.name:
+            return []
+        return [library(CGROUP_HOST), call("start_cgroup_mover", *self.spec.environment["neutral_cgroups"])]
+
+    def unconfining_options(self) -> list[str]:
+        """Return the options of `docker run`, which Podman takes too, that leave out seccomp or AppArmor."""
+        without = self.spec.stack.without
+        return [f"--security-opt={without}=unconfined"] if without in (SECCOMP.name, APPARMOR.name) else []
+
+    def check_removal(self, observation: Observation) -> None:
+        """Raise StackMismatchError if the container still has the mechanism that its stack must be without."""
+        without = self.spec.stack.without
+        if without == CGROUP.name and observation.values.get("cgroups") != "left":
+            raise StackMismatchError("cgroup", "that of a native process", "the container's")
+        if without in (SECCOMP.name, APPARMOR.name) and observation.summary().get(without):
+            raise StackMismatchError(f"{without} profile", "off", "attached")
 
     def hides_host_cache(self, observation: Observation) -> bool:
         return self.is_sandboxed(observation) or self._works_on_fuse(observation)
@@ -85,7 +115,8 @@ class Container(Runtime):
         return self.macvlan_address if self.spec.stack.network == "macvlan" else super().address
 
     def verified_variants(self, observation: Observation, network: str) -> dict[str, Any]:
-        """Return the observed storage and `network`. Raises StackMismatchError if one is not the planned variant."""
+        """Return the observed storage and `network`. Raises StackMismatchError if the stack is not the planned one."""
+        self.check_removal(observation)
         stack = self.spec.stack
         observed = {"storage": self.observed_storage(observation), "network": network}
         for what, planned in (("storage", stack.storage or "layer"), ("network", stack.network or "none")):

@@ -17,6 +17,7 @@ from ..model.problems import Problem
 from ..remote.steps import Command
 from ..remote.survey import Survey
 from .base import ProcessSpec, Runtime, TrialHooks
+from .mechanisms import Removals
 
 
 class RuntimeSpec(ABC):
@@ -90,6 +91,16 @@ class RuntimeSpec(ABC):
     def turns_refusal(self, stacks: Sequence[Stack], workload: Workload) -> str | None:
         """Return why these of its stacks must not take turns at a workload, as a clause, or None if they may."""
         return None
+
+    def removals(
+        self, stack: Stack, workload: Workload, observed: Mapping[str, Any], environment: Environment
+    ) -> Removals:
+        """For the playbook explain: yield each mechanism of one of its stacks, with the stack that lacks only that.
+
+        `observed` is what `Runtime.verify` returned for the stack in the run, and `environment` is its target's.
+        A mechanism that no field of a stack stands for is named in `Stack.without`, which `process` must then obey.
+        """
+        yield from ()
 
     def add_needs(self, needs: Mapping[str, HostNeeds], plan: Plan, series: Series) -> None:
         """Record in `needs[host].runtimes` what the role must provide for one series of this runtime."""

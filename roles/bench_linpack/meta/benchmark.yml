@@ -1,5 +1,5 @@
 ---
-title: "{{ 'floating point' if threads == 1 else 'parallel floating point' }} (LINPACK)"
+title: "{{ 'floating point (LINPACK)' if threads == 1 else 'parallel LINPACK' }}"
 parser: linpack
 suite: "{{ 'cpu' if threads == 1 else 'multicore' }}"
 headline: rate

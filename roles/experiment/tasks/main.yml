@@ -8,6 +8,7 @@
     resume: "{{ experiment_resume }}"
     results_dir: "{{ experiment_results_dir }}"
     benchmark_paths: "{{ experiment_benchmark_paths }}"
+    explains: "{{ __experiment_explains | default('') }}"
     start: "{{ experiment_start }}"
     asks_hosts: "{{ __experiment_asks_hosts | default(false) }}"
     for_preflight: "{{ __experiment_for_preflight | default(false) }}"

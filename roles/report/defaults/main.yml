@@ -6,3 +6,4 @@ report_margin_pct: 2.0
 report_results_dir: "{{ layercost_results_dir | default('results') }}"
 report_require_complete: false
 report_pages: true
+report_details: "{{ layercost_details | default(false) }}"

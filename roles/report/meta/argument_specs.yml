@@ -36,3 +36,7 @@ argument_specs:
         description: Whether to write report.html, report.md and the figures too.
         type: bool
         default: true
+      report_details:
+        description: Whether to print every metric and every remark, and not only the headlines.
+        type: bool
+        default: "{{ layercost_details | default(false) }}"

@@ -7,6 +7,7 @@
     margin_pct: "{{ report_margin_pct }}"
     results_dir: "{{ report_results_dir }}"
     pages: "{{ report_pages }}"
+    details: "{{ report_details }}"
   register: __report_result
 
 - name: Fail if the run is incomplete

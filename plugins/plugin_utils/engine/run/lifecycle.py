@@ -52,24 +52,24 @@ def check_can_start(results_dir: Path) -> None:
         raise LabError(f"layercost_results_dir: {nearest} is not a directory that you can write to.")
 
 
-def resumable_manifest(run: RunDirectory) -> dict[str, Any]:
-    """Return a run's run.json. Raises LabError if the run cannot be resumed from it."""
+def resumable_manifest(run: RunDirectory, verb: str = "resume") -> dict[str, Any]:
+    """Return a run's run.json. Raises LabError if its plan cannot be run again. `verb` says what that is for."""
     manifest = run.manifest()
     if "plan" not in manifest:
-        raise LabError(f"Cannot resume {run.path}: it reports on a file of samples, and has no trials.")
+        raise LabError(f"Cannot {verb} {run.path}: it reports on a file of samples, and has no trials.")
     if "rebased" in manifest:
-        raise LabError(f"Cannot resume {run.path}: it is a copy for a report. Resume {manifest['rebased']['run']}.")
+        raise LabError(f"Cannot {verb} {run.path}: it is a copy for a report. Name {manifest['rebased']['run']}.")
     try:
         # A resume needs all of the plan, and a report only a part.
         check_type(manifest["plan"], Plan, {Plan: {"name", "retries", "hosts", "scripts"}}, ("plan",))
     except WrongType as error:
-        raise LabError(f"Cannot resume {run.path}: in run.json, {error}.") from None
+        raise LabError(f"Cannot {verb} {run.path}: in run.json, {error}.") from None
     if missing := {"seed", "resumes", "experiment", "environments", "flags"} - manifest.keys():
-        raise LabError(f"Cannot resume {run.path}: run.json lacks {', '.join(sorted(missing))}.")
+        raise LabError(f"Cannot {verb} {run.path}: run.json lacks {', '.join(sorted(missing))}.")
     return manifest
 
 
-def check_resumable(run: RunDirectory, plan: Plan, seed: int | None, playbook_pid: int) -> None:
+def check_resumable(run: RunDirectory, plan: Plan, seed: int | None, playbook_pid: int, verb: str = "resume") -> None:
     """Raise LabError if the plan now measures something else than the run did, or another controller still runs it.
 
     Otherwise half a run of one thing and half of another would be compared as if they were the same.
@@ -85,7 +85,7 @@ def check_resumable(run: RunDirectory, plan: Plan, seed: int | None, playbook_pi
         if len(changes) > MOST_CHANGES:
             shown.append(f"And {len(changes) - MOST_CHANGES} more.")
         lines = "".join(f"\n- {change}" for change in shown)
-        raise LabError(f"Cannot resume {run.path}: the plan has changed. Undo this, or start anew.{lines}")
+        raise LabError(f"Cannot {verb} {run.path}: the plan has changed. Undo this, or start anew.{lines}")
     _check_no_other_controller(run, playbook_pid)
 
 

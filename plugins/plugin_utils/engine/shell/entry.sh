@@ -35,6 +35,7 @@ observe_stack() {
     # gVisor has no /proc/sys/kernel/osrelease.
     echo "@seen kernel $(uname -r)"
     echo "@seen manager ${container-}"
+    report_file apparmor /proc/self/attr/apparmor/current
     report_file cpu_max /sys/fs/cgroup/cpu.max
     report_file cpu_quota /sys/fs/cgroup/cpu/cpu.cfs_quota_us
     report_file cpu_period /sys/fs/cgroup/cpu/cpu.cfs_period_us

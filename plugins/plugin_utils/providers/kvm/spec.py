@@ -12,6 +12,7 @@ from ....module_utils._libvirt.network import KVM
 from ...common import names
 from ...config.host_variables import HostVariables
 from ...config.value import ConfigValue
+from ...model.explanation import Mechanism
 from ...model.plan import NO_TUNING, STANDARD_TUNING, Guest, Host, Hypervisor
 from ...model.problems import Problem
 from ...remote.steps import Command
@@ -23,6 +24,8 @@ from ..spec import Platform, ProviderSpec, read_reserve, read_subnet
 NETWORKS = ("nat", "routed", "bridge")
 # The systems on which the role installs libvirt.
 INSTALLS_ON = {"debian", "ubuntu", "rhel", "centos", "fedora"}
+TUNING = Mechanism("tuning", "the guest's tuning", f"Setting guest_tuning: {NO_TUNING}")
+LACK_OF_TUNING = Mechanism("no_tuning", "the guest's lack of tuning", f"Setting guest_tuning: {STANDARD_TUNING}")
 
 
 class KvmSpec(ProviderSpec):
@@ -77,6 +80,14 @@ class KvmSpec(ProviderSpec):
         # The user's own template decides the guest's hardware.
         default = NO_TUNING if variables.has("guest_domain_template") else STANDARD_TUNING
         return replace(guest, options={"tuning": tuning or default})
+
+    def removals(self, guest: Guest, variables: HostVariables) -> Iterator[tuple[Mechanism, dict[str, str]]]:
+        if variables.has("guest_domain_template"):
+            return
+        if guest.is_tuned:
+            yield TUNING, {"guest_tuning": NO_TUNING, "guest_pinning": ""}
+        else:
+            yield LACK_OF_TUNING, {"guest_tuning": STANDARD_TUNING}
 
     def changes(self, host: Host) -> Iterator[str]:
         hypervisor = host.hypervisor_or_fail

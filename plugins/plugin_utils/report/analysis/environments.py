@@ -56,6 +56,14 @@ def differences(environments: Mapping[str, Mapping[str, Any]], of_one_host: bool
     return found
 
 
+def engine_versions(environment: Mapping[str, Any]) -> dict[str, str]:
+    """The version of each container engine that an environment records, by its runtime's name."""
+    daemons = sorted({str(daemon.get("version")) for daemon in environment.get("docker", {}).values()})
+    versions = {"docker": ", ".join(daemons), "kubernetes": environment.get("kubernetes", {}).get("kubelet")}
+    versions |= {runtime: observed.get("version") for runtime, observed in _other_runtimes(environment).items()}
+    return {runtime: str(version) for runtime, version in versions.items() if version}
+
+
 def _facts(environment: Mapping[str, Any]) -> dict[str, str]:
     """Flatten an environment into a mapping from the readable name of each fact to its value as text."""
     facts = {key.replace("_", " "): environment.get(key) for key in _SYSTEM}

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator
-from typing import TypedDict
+from typing import NamedTuple, TypedDict
 
 from ...common.number_format import readable_interval, readable_number, readable_percent
 from ...common.units import approximate_duration
@@ -15,7 +15,11 @@ from ...stats.boots import LEAST_BOOTS
 from ...stats.overhead import Row
 from ...stats.verdicts import EQUIVALENT_MIN_ROUNDS, has_verdict, is_withheld
 from ..model import Results
-from .layer_findings import chain_finding, layer_findings, nesting_finding, placement_findings
+from ..names import Names, suite_name
+from .causes import Cause
+from .choice_findings import ChoiceWriter
+from .choices import choices
+from .layer_findings import chain_finding, nesting_finding
 from .layers import CostBreakdown, Nesting
 from .saturation import Saturation
 from .suites import SuiteRank
@@ -27,54 +31,56 @@ _SUITES_LISTED = 8
 
 
 class Finding(TypedDict):
-    """The text of one finding.
+    """The text of one finding. `subject` is the words at its start that name its choice, or is empty.
 
-    `kind` is unsure, placement, saturation, layers, chain, cost, cpu_time, gain, tally, nesting, best or chance.
+    `kind` is unsure, choice, chain, nesting, saturation, cpu_time, tally, best or chance.
     """
 
     kind: str
+    subject: str
     text: str
 
 
-def findings(
-    results: Results,
-    rows: list[Row],
-    breakdowns: list[CostBreakdown],
-    nestings: list[Nesting],
-    ranks: list[SuiteRank],
-    placements: list[CostBreakdown],
-    saturations: list[Saturation],
-) -> list[Finding]:
+class Analyses(NamedTuple):
+    """The parts of a report that its findings are drawn from."""
+
+    rows: list[Row]
+    headline_rows: list[Row]
+    layers: list[CostBreakdown]
+    nesting: list[Nesting]
+    placements: list[CostBreakdown]
+    saturation: list[Saturation]
+    suites: list[SuiteRank]
+    causes: list[Cause]
+
+
+def findings(results: Results, analyses: Analyses) -> list[Finding]:
     """All findings of a run, in the order in which the report shows them."""
-    headline_rows = [
-        row for row in rows if row["better"] != "none" and results.is_headline(row["workload"], row["metric"])
+    names, rows = Names(results), analyses.rows
+    compared = [
+        row for row in analyses.headline_rows if row["stack"] != row["baseline"] and row["overhead_pct"] is not None
     ]
-    compared = [row for row in headline_rows if row["stack"] != row["baseline"] and row["overhead_pct"] is not None]
-    advice = _what_would_settle(results, headline_rows, compared)
+    advice = _what_would_settle(results, analyses.headline_rows, compared)
     is_unsure = not any(has_verdict(row) for row in compared)
+    breakdowns = [*analyses.placements, *analyses.layers]
+    all_choices = choices(results, analyses.headline_rows, breakdowns)
+    writer = ChoiceWriter(results, all_choices, analyses.causes, lambda *__: None)
+    found = [Finding(kind="choice", subject=subject, text=text) for subject, text in writer.findings()]
     kinds = {
-        "placement": placement_findings(results, placements),
-        "saturation": _saturation(results, saturations),
-        "layers": layer_findings(results, breakdowns),
-        "chain": chain_finding(results, breakdowns),
-        "cost": _clearest(results, compared, "worse", _LISTED),
-        "cpu_time": _hidden_costs(results, rows, compared),
-        "gain": _clearest(results, compared, "better", 1),
+        "chain": chain_finding(results, names, analyses.layers),
+        "nesting": nesting_finding(names, analyses.nesting),
+        "saturation": _saturation(names, analyses.saturation),
+        "cpu_time": _hidden_costs(results, names, rows, compared),
         "tally": _tally(results, compared, _count_impossible(results, rows), None if is_unsure else advice),
-        "nesting": nesting_finding(nestings),
-        "best": _best(ranks),
+        "best": _best(names, analyses.suites),
         "chance": _chance(compared),
     }
-    found = [Finding(kind=kind, text=text) for kind, texts in kinds.items() for text in texts]
+    found += [Finding(kind=kind, subject="", text=text) for kind, texts in kinds.items() for text in texts]
     if is_unsure and compared:
-        others = [
-            *rows,
-            *(factor for breakdown in (*breakdowns, *placements) for factor in breakdown["factors"]),
-            *nestings,
-        ]
+        others = [*rows, *(factor for breakdown in breakdowns for factor in breakdown["factors"]), *analyses.nesting]
         is_anything_sure = any(map(has_verdict, others)) or any(one["kind"] in ("best", "saturation") for one in found)
         opening = "No headline is sure" if is_anything_sure else "Nothing is sure"
-        found.insert(0, Finding(kind="unsure", text=f"{opening}, and {advice}."))
+        found.insert(0, Finding(kind="unsure", subject="", text=f"{opening}, and {advice}."))
     return found
 
 
@@ -113,12 +119,12 @@ def _extra_time(results: Results, need: RoundsNeeded) -> str:
     return f"{readable_number(need.needed / need.rounds)} times as long"
 
 
-def _saturation(results: Results, saturations: list[Saturation]) -> Iterator[str]:
+def _saturation(names: Names, saturations: list[Saturation]) -> Iterator[str]:
     """Sentences on the number of instances at which a stack's total stops growing."""
     sure = [saturation for saturation in saturations if saturation["verdict"] != "inconclusive"]
     for saturation in sure[:_LISTED]:
-        title = results.short_title(saturation["workload"], saturation["metric"])
-        text = f"On {title}, the total of {saturation['stack']}"
+        title = names.workload_in_sentence(saturation["workload"], saturation["metric"])
+        text = f"At {title}, the total of {names.stack_in_sentence(saturation['workload'], saturation['stack'])}"
         count = counted(saturation["instances"], "instance")
         if saturation["per_target"] != saturation["instances"]:
             count += f" ({readable_number(saturation['per_target'])} to a target)"
@@ -130,25 +136,7 @@ def _saturation(results: Results, saturations: list[Saturation]) -> Iterator[str
         yield f"The table of instances has {rest} more."
 
 
-def _clearest(results: Results, compared: list[Row], verdict: str, count: int) -> Iterator[str]:
-    """Sentences on the `count` rows with this verdict whose intervals lie furthest from zero.
-
-    No workload is named twice.
-    """
-    clearest: dict[str, Row] = {}
-    for row in sorted((row for row in compared if row["verdict"] == verdict), key=distance_from_zero_pct, reverse=True):
-        clearest.setdefault(row["workload"], row)
-    for row in itertools.islice(clearest.values(), count):
-        what = "costs" if verdict == "worse" else "is better, at"
-        title = results.short_title(row["workload"], row["metric"])
-        if results.times_start(row["workload"]) and row["baseline_mean"]:
-            own, theirs = (f"{readable_number(1000 * mean, 3)} ms" for mean in (row["mean"], row["baseline_mean"]))
-            yield f"On {title}, {row['stack']} takes {own} to start, against {theirs} for {row['baseline']}."
-        else:
-            yield f"On {title}, {row['stack']} {what} {overhead_text(row)} against {row['baseline']}."
-
-
-def _hidden_costs(results: Results, rows: list[Row], compared: list[Row]) -> Iterator[str]:
+def _hidden_costs(results: Results, names: Names, rows: list[Row], compared: list[Row]) -> Iterator[str]:
     """Sentences on the clearest costs in CPU time of stacks whose headline shows no cost."""
     without_cost = {(row["workload"], row["stack"]) for row in compared if row["verdict"] != "worse"}
     hidden = [
@@ -159,9 +147,10 @@ def _hidden_costs(results: Results, rows: list[Row], compared: list[Row]) -> Ite
         and (row["workload"], row["stack"]) in without_cost
     ]
     for row in sorted(hidden, key=distance_from_zero_pct, reverse=True)[:_LISTED]:
-        title = results.short_title(row["workload"], row["metric"])
+        title = names.workload_in_sentence(row["workload"], row["metric"])
+        stack, baseline = (names.stack_in_sentence(row["workload"], name) for name in (row["stack"], row["baseline"]))
         yield (
-            f"On {title}, {row['stack']} is not shown to be slower than {row['baseline']}, but the same work costs "
+            f"At {title}, {stack} is not shown to be slower than {baseline}, but the same work costs "
             f"its machine {overhead_text(row)} in CPU time."
         )
 
@@ -192,15 +181,16 @@ def _tally(results: Results, compared: list[Row], impossible: int, advice: str |
     yield text
 
 
-def _best(ranks: list[SuiteRank]) -> Iterator[str]:
+def _best(names: Names, ranks: list[SuiteRank]) -> Iterator[str]:
     """A sentence on the winner of each ranking in which every other stack is shown to cost more."""
     groups = [list(group) for __, group in itertools.groupby(ranks, lambda rank: rank["group"])]
     winners = [best for best, *others in groups if others and not any(rank["may_be_best"] for rank in others)]
     for best in winners[:_SUITES_LISTED]:
-        scope = [f"for {best['suite']}"] if best["suite"] else []
+        scope = [f"for {suite_name(best['suite'])}"] if best["suite"] else []
         if best["metrics"] < best["of_metrics"]:
             scope.append(f"on {best['metrics']} of {best['of_metrics']} headlines")
-        text = ", ".join([*scope, f"the cheapest stack against {best['baseline']} is {best['stack']}"])
+        stack, baseline = (names.stack_in_sentence(None, name) for name in (best["stack"], best["baseline"]))
+        text = ", ".join([*scope, f"the cheapest stack against {baseline} is {stack}"])
         interval = readable_interval(best["ci_low_pct"], best["ci_high_pct"])
         if interval and best["inconclusive_metrics"] == 0:
             text += f", at {readable_percent(100 * (best['geomean_slowdown'] - 1))} ({interval})"

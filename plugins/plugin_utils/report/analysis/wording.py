@@ -10,11 +10,45 @@ from ...stats.overhead import Row
 from ...stats.verdicts import Judged, has_verdict
 from .layers import Factor
 
+# An interval counts as narrow if its width is at most this share of the overhead.
+_NARROW_SHARE = 0.3
+# From this overhead on, a factor is easier to read.
+_LARGE_PCT = 1000
+# Why a comparison is inconclusive, where its interval does not show that.
+REASONS = {
+    "chance": "may be chance",
+    "few_rounds": "too few rounds",
+    "outlier": "has an outlier",
+    "few_boots": "too few boots",
+    "impossible": "impossible gain",
+    "cached": "from the cache",
+    "same_kernel": "one kernel",
+    "other_filesystem": "two filesystems",
+    "client_saturated": "client at its limit",
+    "unlike_paths": "unlike paths",
+    "partly_monitored": "trials missing",
+}
+
 
 def overhead_text(comparison: Row | Factor) -> str:
     """The overhead and the interval of a comparison that has a verdict, as in "+6.8% (+5.0% to +8.7%)"."""
     interval = readable_interval(comparison["ci_low_pct"], comparison["ci_high_pct"])
     return f"{readable_percent(comparison['overhead_pct'] or 0)} ({interval})"
+
+
+def short_overhead(comparison: Row | Factor) -> str:
+    """The overhead of a comparison that has a verdict, as in "+19%". If its interval is wide, that takes its place."""
+    pct = comparison["overhead_pct"] or 0
+    low, high = comparison["ci_low_pct"] or 0, comparison["ci_high_pct"] or 0
+    shown = [pct] if high - low <= _NARROW_SHARE * abs(pct) else [max(low, -100), high]
+    if pct >= _LARGE_PCT:
+        factors = (f"{float(f'{1 + one / 100:.2g}'):g}" for one in shown)
+        return f"{' to '.join(factors)} times the cost"
+    return " to ".join(map(_rounded_percent, shown))
+
+
+def _rounded_percent(pct: float) -> str:
+    return f"{pct:+.0f}%" if 10 <= abs(pct) < 1000 else readable_percent(pct)
 
 
 def distance_from_zero_pct(comparison: Row | Factor) -> float:
@@ -44,8 +78,8 @@ def counted(number: int, noun: str) -> str:
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 
 
-def listed(parts: Sequence[str]) -> str:
+def listed(parts: Sequence[str], conjunction: str = "and") -> str:
     """Join the parts as in "a, b and c"."""
     if len(parts) == 1:
         return parts[0]
-    return f"{', '.join(parts[:-1])} and {parts[-1]}"
+    return f"{', '.join(parts[:-1])} {conjunction} {parts[-1]}"

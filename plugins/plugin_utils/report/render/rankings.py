@@ -9,6 +9,7 @@ from typing import TypeVar
 from ...common.number_format import readable_interval, readable_percent
 from ..analysis.runtimes import RuntimeRank
 from ..analysis.suites import SuiteRank
+from ..names import Names
 
 Rank = TypeVar("Rank", bound=SuiteRank)
 
@@ -31,7 +32,7 @@ def with_rank_words(ranking: Sequence[Rank]) -> Iterator[tuple[Rank, str]]:
             yield rank, "cheapest" if candidates == 1 else "not told apart"
 
 
-def runtime_rows(ranks: Sequence[RuntimeRank]) -> Iterator[list[str]]:
+def runtime_rows(ranks: Sequence[RuntimeRank], names: Names) -> Iterator[list[str]]:
     """Yield the cells of each runtime's row, under RUNTIMES_HEADER. A suite is named only in its first row."""
     for __, group in itertools.groupby(ranks, lambda rank: rank["group"]):
         for index, (rank, words) in enumerate(with_rank_words(list(group))):
@@ -40,4 +41,11 @@ def runtime_rows(ranks: Sequence[RuntimeRank]) -> Iterator[list[str]]:
                 suite += f", {rank['metrics']} of {rank['of_metrics']}"
             overhead = readable_percent(100 * (rank["geomean_slowdown"] - 1))
             interval = readable_interval(rank["ci_low_pct"], rank["ci_high_pct"]) or "-"
-            yield [suite if index == 0 else "", rank["runtime"], overhead, interval, words, rank["stack"]]
+            yield [
+                suite if index == 0 else "",
+                rank["runtime"],
+                overhead,
+                interval,
+                words,
+                names.stack(None, rank["stack"]),
+            ]

@@ -97,10 +97,10 @@ def _full_table(workload: str, baselines: Mapping[str, str], rows: dict[str, Row
         if len(by_baseline) > 1 or baseline not in stacks:
             yield f" against {printable(baseline)}:"
         for line in itertools.islice(lines, len(stacks)):
-            yield from _fit_to_width(line)
+            yield from fit_to_width(line)
 
 
-def _fit_to_width(line: str) -> list[str]:
+def fit_to_width(line: str) -> list[str]:
     """The line of a row. If it is too wide, the reason for its verdict moves to a second line."""
     start, verdict, reason = line.rpartition("inconclusive: ")
     if len(line) <= WIDTH or not verdict:

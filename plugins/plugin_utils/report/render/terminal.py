@@ -1,4 +1,4 @@
-"""The report as text: the tables, what to distrust, what failed, and where the files are."""
+"""The report as text: the answer, the tables, what to distrust, what failed, and where the files are."""
 
 from __future__ import annotations
 
@@ -8,11 +8,17 @@ from pathlib import Path
 
 from ...common.number_format import readable_interval, readable_percent
 from ...common.printable import printable
+from ...model import flags
+from ...model.flags import Flag
 from ...stats.overhead import Row
+from ...stats.verdicts import SIGNIFICANCE
 from ..analysis.flags import headline_drifts
 from ..build import Report
 from ..model import Failure, series_name
+from . import answer
+from .causes import CAUSES_NOTE, cause_lines, explanation_warnings
 from .files import OUTPUTS, PAGES
+from .headline_table import headline_lines
 from .rankings import RUNTIMES_ALIGNMENTS, RUNTIMES_HEADER, runtime_rows
 from .remarks import extent, failure_remarks, flag_remarks, not_run_remarks, repeat_remarks, unmeasured_remarks
 from .tables import WIDTH, aligned, workload_tables
@@ -20,33 +26,79 @@ from .verdict_text import reason_notes, verdict_text
 
 _TABLE_LINES = 1000
 _SERIES_LISTED = 10
+# The flags that are printed only with the details. The warning or a verdict already says what matters of each.
+_ROUTINE = {flag.name for flag in (flags.OUTLIER, flags.IMPRECISE, flags.NESTED, flags.INDICATIVE, flags.EMULATED)}
 
 
-def terminal_text(report: Report, directory: Path | None, has_pages: bool = False) -> str:
-    """The whole report for a terminal. `directory` is where the files were written, or None in check mode."""
+def terminal_text(report: Report, directory: Path | None, has_pages: bool = False, has_details: bool = False) -> str:
+    """The report for a terminal. `directory` is where the files were written, or None in check mode.
+
+    It has the answer, the headlines and all that went wrong. `has_details` adds every metric and every remark.
+    """
+    results = report.results
     file_names = [*PAGES, *OUTPUTS] if has_pages else list(OUTPUTS)
-    lines = [
-        *_heading(report),
-        *_tables(report),
-        *_section("Runtimes in each suite, from the cheapest", _runtimes(report)),
-        *_section("Drift of the baselines, after the other stages against before them", _drift(report)),
-        *_section("What to distrust", _flags(report)),
-        *_section("Disturbed rounds that were repeated", _listed(repeat_remarks(report.results.repeats))),
-        *_section("Not measured", _listed(unmeasured_remarks(report.results.not_measured))),
-        *_section("Failed trials", _failures(report.results.failures)),
-        *_section("Trials that did not run", _listed(not_run_remarks(report.results.not_run))),
-        "",
-        *_files(directory, file_names),
-    ]
+    lines = [*_answer(report), *_section("Causes", _causes(report))]
+    if has_details:
+        lines += _details(report)
+    else:
+        lines += [*headline_lines(report), *_verdict_notes(report)]
+        lines += _section("What to distrust", _flags(flag for flag in report.flags if flag["flag"] not in _ROUTINE))
+    lines += _section("Failed trials", _failures(results.failures))
+    lines += _section("Trials that did not run", _listed(not_run_remarks(results.not_run)))
+    lines += ["", *_files(directory, file_names)]
+    if not has_details:
+        lines.append("To print every metric and remark, run the playbook report with -e layercost_details=true")
     return "\n".join(lines)
 
 
-def _heading(report: Report) -> list[str]:
-    lines = _wrapped(f"Run {report.run_id}{' (indicative)' if report.indicative else ''}: {extent(report.results)}.")
-    for finding in report.findings:
-        if finding["kind"] == "unsure":
-            lines += _wrapped(finding["text"], hanging=0)
-    return lines
+def _answer(report: Report) -> Iterator[str]:
+    yield from _wrapped(f"Run {report.run_id}{' (indicative)' if report.indicative else ''}: {extent(report.results)}.")
+    for hosts, words in answer.system_lines(report):
+        yield from _wrapped(f"{hosts} {words}".strip())
+    for text in answer.texts_of(report, "unsure"):
+        yield from _wrapped(text, hanging=0)
+    if warning := answer.warning(report):
+        yield from _wrapped(warning)
+    yield ""
+    for finding in answer.first_findings(report):
+        yield from _wrapped(f"- {finding['text']}")
+    if hint := answer.explain_hint(report):
+        yield hint
+
+
+def _causes(report: Report) -> Iterator[str]:
+    if not report.explanation:
+        return
+    yield from _wrapped(CAUSES_NOTE, indent=2, hanging=0)
+    for warning in explanation_warnings(report.explanation):
+        yield from _wrapped(warning, indent=2)
+    for line in cause_lines(report):
+        yield from _wrapped(f"- {line.cost} {line.text}")
+
+
+def _verdict_notes(report: Report) -> Iterator[str]:
+    """Yield the lines that explain the verdicts of the short table."""
+    compared = [row for row in report.headline_rows if row["stack"] != row["baseline"]]
+    for text in answer.texts_of(report, "tally"):
+        yield from _wrapped(text, hanging=0)
+    if compared:
+        margin = f"{report.results.margin_pct:g}%"
+        yield f"Positive is worse. Equivalent means within {margin}."
+    for note in reason_notes(compared, SIGNIFICANCE):
+        yield from _wrapped(note.replace(" (~)", ""))
+
+
+def _details(report: Report) -> list[str]:
+    results = report.results
+    return [
+        *_section("Further findings", _listed(answer.texts_of(report, "tally", "best", "chance"))),
+        *_tables(report),
+        *_section("Runtimes in each suite, from the cheapest", _runtimes(report)),
+        *_section("Drift of the baselines, after the other stages against before them", _drift(report)),
+        *_section("What to distrust", _flags(report.flags)),
+        *_section("Disturbed rounds that were repeated", _listed(repeat_remarks(results.repeats))),
+        *_section("Not measured", _listed(unmeasured_remarks(results.not_measured))),
+    ]
 
 
 def _tables(report: Report) -> list[str]:
@@ -79,7 +131,7 @@ def _tables(report: Report) -> list[str]:
 
 def _runtimes(report: Report) -> list[str]:
     """The rankings without the stacks' names, which would not fit. The tables above have those."""
-    rows = [row[:-1] for row in (RUNTIMES_HEADER, *runtime_rows(report.runtimes))]
+    rows = [row[:-1] for row in (RUNTIMES_HEADER, *runtime_rows(report.runtimes, report.names))]
     return aligned(rows, RUNTIMES_ALIGNMENTS[:-1]) if report.runtimes else []
 
 
@@ -93,8 +145,8 @@ def _drift(report: Report) -> Iterator[str]:
             yield from _wrapped(f"{series_name(row['workload'], row['stack'])}, {row['metric']}: {figures}", indent=2)
 
 
-def _flags(report: Report) -> Iterator[str]:
-    for name, rest in flag_remarks(report.flags):
+def _flags(raised: Iterable[Flag]) -> Iterator[str]:
+    for name, rest in flag_remarks(raised):
         yield from _wrapped(f"{name} {rest}", indent=2)
 
 

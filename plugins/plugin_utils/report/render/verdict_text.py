@@ -6,20 +6,8 @@ from collections.abc import Iterable, Iterator
 
 from ...stats.boots import LEAST_BOOTS
 from ...stats.verdicts import EQUIVALENT_MIN_ROUNDS, SIGNIFICANCE, Judged
+from ..analysis.wording import REASONS
 
-_REASONS = {
-    "chance": "may be chance",
-    "few_rounds": "too few rounds",
-    "outlier": "has an outlier",
-    "few_boots": "too few boots",
-    "impossible": "impossible gain",
-    "cached": "from the cache",
-    "same_kernel": "one kernel",
-    "other_filesystem": "two filesystems",
-    "client_saturated": "client at its limit",
-    "unlike_paths": "unlike paths",
-    "partly_monitored": "trials missing",
-}
 _NOTES = {
     "few_rounds": f"the interval is narrow, but fewer than {EQUIVALENT_MIN_ROUNDS} rounds can miss a cost that comes "
     "as rare stalls.",
@@ -48,7 +36,7 @@ def verdict_text(comparison: Judged) -> str:
 
 def reason_text(comparison: Judged) -> str | None:
     """Words for why a comparison is inconclusive. None if it is not, or if its interval already shows why."""
-    return _REASONS.get(comparison["reason"] or "")
+    return REASONS.get(comparison["reason"] or "")
 
 
 def verdict_mark(comparison: Judged) -> str:
@@ -71,4 +59,4 @@ def reason_notes(comparisons: Iterable[Judged], significance: float) -> Iterator
         yield text
     for reason, note in _NOTES.items():
         if reason in reasons:
-            yield f"{_REASONS[reason].capitalize()}: {note}"
+            yield f"{REASONS[reason].capitalize()}: {note}"

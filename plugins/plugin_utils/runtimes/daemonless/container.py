@@ -39,10 +39,10 @@ class DaemonlessContainer(Container):
             **self.agent_variables(),
         }
         libraries = map(library, (LAUNCH, AGENT, self.agent_library))
-        return "\n".join([*assignments(variables), *libraries, f"run_container {self.start()}"])
+        return "\n".join([*assignments(variables), *libraries, *self.cgroup_mover(), f"run_container {self.start()}"])
 
     def first_calls(self) -> list[str]:
-        return [call("use_agent", names.PIPES_MOUNT)]
+        return [*super().first_calls(), call("use_agent", names.PIPES_MOUNT)]
 
     @property
     def mounts(self) -> dict[str, str]:

@@ -13,6 +13,7 @@ from ...remote.steps import Command
 from ..base import Observation, StackMismatchError
 from ..container import Container
 from ..engine_args import options_of
+from ..mechanisms import SECCOMP
 from . import PROXY, legacy_engines, objects
 
 OUTPUT_RELAYED = FlagType(
@@ -35,6 +36,11 @@ _ROOT_FILESYSTEMS = {"overlay2": "overlay", "overlayfs": "overlay", "btrfs": "bt
 _VOLUME_LABEL = f"{names.OWNER_LABEL}=storage"
 
 
+def remaps_users(daemon: Mapping[str, Any]) -> bool:
+    """Whether the root of a daemon's containers is another user of the host, by what was observed of the daemon."""
+    return bool({"name=rootless", "name=userns"} & set(daemon.get("security_options", ())))
+
+
 class Docker(Container):
     """One process of a trial as a container, which `docker run` starts in the foreground."""
 
@@ -52,6 +58,7 @@ class Docker(Container):
             *self._storage_options(),
             *self._mount_options(),
             *self._network_options(),
+            *self.unconfining_options(),
         ]
         if self._has_our_profile:
             options.append("--security-opt=seccomp=/proc/self/fd/3")
@@ -67,6 +74,7 @@ class Docker(Container):
         if stack.storage == "volume" and legacy_engines.lacks_mount_option(self._daemon):
             create = call(*self._client, "volume", "create", f"--label={_VOLUME_LABEL}", objects.VOLUME)
             run = f"{create} </dev/null >/dev/null && {run}"
+        run = "\n".join([*self.cgroup_mover(), run])
         # The client reads the profile, so it needs no file on the host.
         return f"{run} 3<<'PROFILE'\n{legacy_engines.PROFILE}\nPROFILE\n" if self._has_our_profile else run
 
@@ -81,7 +89,7 @@ class Docker(Container):
     @property
     def can_mount_slot(self) -> bool:
         # With such a mount, a container might not start if its root is another user of the host.
-        return not {"name=rootless", "name=userns"} & set(self._daemon.get("security_options", ()))
+        return not remaps_users(self._daemon)
 
     @property
     def pins_from_outside(self) -> bool:
@@ -90,7 +98,7 @@ class Docker(Container):
         return may_have_own_kernel and bool(self.spec.cpus) and "cpuset" not in self._daemon["ignored_limits"]
 
     def first_calls(self) -> list[str]:
-        return [call("write_to_pipes", names.PIPES_MOUNT)]
+        return [*super().first_calls(), call("write_to_pipes", names.PIPES_MOUNT)]
 
     def flags(self, observation: Observation) -> Iterator[Flag]:
         stack = self.spec.stack
@@ -132,6 +140,8 @@ class Docker(Container):
     @property
     def _has_our_profile(self) -> bool:
         """Whether the container gets the seccomp profile of legacy_engines.py."""
+        if self.spec.stack.without == SECCOMP.name:
+            return False
         return legacy_engines.needs_profile(self._daemon, self.spec.stack.engine_args or "")
 
     @property

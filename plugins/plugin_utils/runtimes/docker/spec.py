@@ -15,6 +15,7 @@ from ...model.plan import Host, Plan, Series, Stack, Workload
 from ...model.problems import Problem
 from ...remote.steps import Command
 from ...remote.survey import Survey
+from .. import mechanisms
 from ..base import ProcessSpec
 from ..container_spec import ContainerSpec, network_modules
 from ..engine_args import options_of
@@ -22,7 +23,7 @@ from . import CLEANUP, READY, objects
 from .needs import NAME, DaemonNeeds, add_daemon, daemons_of
 from .observation import observe_daemon, read_daemon
 from .requirements import daemon_problems, option_problems
-from .runtime import OTHER_SECCOMP, OUTPUT_RELAYED, Docker
+from .runtime import OTHER_SECCOMP, OUTPUT_RELAYED, Docker, remaps_users
 from .survey import expected_daemon, image_disk_uses, provisioning_problems, survey_commands
 
 
@@ -52,6 +53,19 @@ class DockerSpec(ContainerSpec):
                 entry.fail(f"storage_driver needs a private daemon, and {target} is not in lab_local.")
         if stack.network not in (None, "host"):
             entry.fail(f"a daemon with its own storage_driver has only network: host, and '{workload.name}' needs one.")
+
+    def removals(
+        self, stack: Stack, workload: Workload, observed: Mapping[str, Any], environment: Environment
+    ) -> mechanisms.Removals:
+        yield from mechanisms.confinement_removals(stack, observed)
+        # A container asks through the host's pipes to leave its cgroup. These cannot open them.
+        if "sandbox_kernel" in observed or any(map(remaps_users, environment.get("docker", {}).values())):
+            yield from mechanisms.limit_removals(stack)
+        else:
+            yield from mechanisms.cgroup_removals(stack, workload)
+        yield from mechanisms.nat_removals(stack)
+        yield from mechanisms.layer_removals(stack, observed)
+        yield from mechanisms.option_removals(stack)
 
     def add_needs(self, needs: Mapping[str, HostNeeds], plan: Plan, series: Series) -> None:
         stack = series.fields

@@ -2,20 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from ...config.value import ConfigValue
+from ...model.explanation import Mechanism
 from ...model.flags import OLD_RUNTIME, Flag
 from ...model.manifest import Environment
 from ...model.needs import HostNeeds
-from ...model.plan import PASSTHROUGH, Host, Stack
+from ...model.plan import PASSTHROUGH, Host, Stack, Workload
 from ...remote.steps import Command
+from .. import mechanisms
 from ..base import ProcessSpec
 from ..daemonless.specs import AssembledSpec
 from . import FUNCTIONS
 from .runtime import NETSTACK, Gvisor
+
+NETWORK_STACK = Mechanism(
+    "network_stack", "gVisor's own network stack", "The network_mode passthrough", weakens_isolation=True
+)
 
 
 class GvisorSpec(AssembledSpec):
@@ -41,6 +47,19 @@ class GvisorSpec(AssembledSpec):
         if stack.network_mode == NETSTACK:
             entry.fail(f"with network: host, the runtime gvisor has no network_mode {NETSTACK}, only {PASSTHROUGH}.")
         return super().completed(replace(stack, network_mode=PASSTHROUGH), entry)
+
+    def removals(
+        self, stack: Stack, workload: Workload, observed: Mapping[str, Any], environment: Environment
+    ) -> mechanisms.Removals:
+        yield from mechanisms.limit_removals(stack)
+        # Host networking would take the network stack away too, so NAT is tried only where that is gone already.
+        if stack.network_mode == NETSTACK:
+            yield NETWORK_STACK, replace(stack, network_mode=PASSTHROUGH)
+        else:
+            yield from mechanisms.nat_removals(stack)
+        # The layer is the host's overlay, which the sandbox cannot observe.
+        if stack.storage == "layer":
+            yield mechanisms.UNION_FILESYSTEM, replace(stack, storage="bind")
 
     def programs_for(self, stack: Stack) -> list[str]:
         return ["runsc", *super().programs_for(stack)]

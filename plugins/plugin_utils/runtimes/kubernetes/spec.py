@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
 from ...common.units import approximate_size
 from ...config.value import ConfigValue
+from ...model.explanation import Mechanism
 from ...model.manifest import Environment
 from ...model.needs import DiskUse, HostNeeds, RuntimeNeeds, include, toolbox_bytes
 from ...model.plan import CLUSTER_RUNTIME, Cluster, Host, Plan, Series, Stack, Workload
 from ...model.problems import Problem
 from ...remote.steps import Command
 from ...remote.survey import Survey
+from .. import mechanisms
 from ..base import ProcessSpec, Runtime
 from ..spec import RuntimeSpec
 from . import NODE, OWN_PODS
@@ -27,6 +29,8 @@ from .runtime import OTHER_LIMITS, Kubernetes
 
 # The directories in /var/lib of the lab's own nodes, each with the storage variant whose files lie there.
 _DIRECTORIES = {"containerd": "layer", "kubelet": "volume"}
+SERVICE = Mechanism("service", "the Service", "Calling the pod's own address")
+POD_NETWORK = Mechanism("pod_network", "the pod network", "Host networking", weakens_isolation=True)
 
 
 @dataclass
@@ -100,6 +104,16 @@ class KubernetesSpec(RuntimeSpec):
         files = max(Counter(stack.instance_targets).values()) * stack.disk_for(workload)
         if files > cluster.claim_size:
             entry.fail(f"'{workload.name}' needs {approximate_size(files)}, which is above kubernetes_claim_size.")
+
+    def removals(
+        self, stack: Stack, workload: Workload, observed: Mapping[str, Any], environment: Environment
+    ) -> mechanisms.Removals:
+        yield from mechanisms.limit_removals(stack)
+        if stack.network == "service":
+            yield SERVICE, replace(stack, network="pod")
+        if stack.network == "pod":
+            yield POD_NETWORK, replace(stack, network="host")
+        yield from mechanisms.layer_removals(stack, observed)
 
     def add_needs(self, needs: Mapping[str, HostNeeds], plan: Plan, series: Series) -> None:
         if plan.cluster is None:

@@ -10,6 +10,7 @@ from ...remote.script import call, library
 from ..base import Observation, StackMismatchError
 from ..container import CPU_PERIOD
 from ..daemonless.assembled import AssembledContainer
+from ..mechanisms import APPARMOR, SECCOMP
 from . import FUNCTIONS
 
 # LXC's own defaults, which every template includes: its seccomp profile, capabilities, devices and mounts.
@@ -36,6 +37,10 @@ class Lxc(AssembledContainer):
             *(("mount.entry", entry) for entry in self._mount_entries()),
             *self._limit_settings(),
         ]
+        if self.spec.stack.without == SECCOMP.name:
+            settings.append(("seccomp.profile", ""))
+        if self.spec.stack.without == APPARMOR.name:
+            settings.append(("apparmor.profile", "unconfined"))
         return "".join(f"lxc.{key} = {value}\n" for key, value in settings)
 
     def run(self) -> Iterator[str]:
@@ -56,7 +61,7 @@ class Lxc(AssembledContainer):
 
     def verify(self, observation: Observation, facts: Mapping[str, str]) -> dict[str, Any]:
         self.check_manager(observation, "lxc")
-        if not observation.summary()["seccomp"]:
+        if not observation.summary()["seccomp"] and self.spec.stack.without != SECCOMP.name:
             raise StackMismatchError("seccomp profile", "LXC's", "not attached")
         return super().verify(observation, facts)
 

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from typing import ClassVar
+from collections.abc import Mapping
+from typing import Any, ClassVar
 
 from ...common.names import WORK_DIR
+from ...model.manifest import Environment
 from ...model.needs import HostNeeds
-from ...model.plan import Host, Stack
+from ...model.plan import Host, Stack, Workload
 from ...remote.steps import Command
+from .. import mechanisms
 from ..base import ProcessSpec
 from ..daemonless.specs import AssembledSpec
 from . import FUNCTIONS
@@ -40,6 +43,14 @@ class LxcSpec(AssembledSpec):
     def remove_leftovers(self, host: Host) -> list[Command]:
         locks = Command(host.name, "remove_lxc_locks", [f"{host.data_dir}/{WORK_DIR}"], (FUNCTIONS,))
         return [*super().remove_leftovers(host), locks]
+
+    def removals(
+        self, stack: Stack, workload: Workload, observed: Mapping[str, Any], environment: Environment
+    ) -> mechanisms.Removals:
+        yield from mechanisms.confinement_removals(stack, observed)
+        yield from mechanisms.cgroup_removals(stack, workload)
+        yield from mechanisms.nat_removals(stack)
+        yield from mechanisms.layer_removals(stack, observed)
 
     def process(self, spec: ProcessSpec) -> Lxc:
         return Lxc(spec)

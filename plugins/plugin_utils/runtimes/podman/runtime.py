@@ -60,6 +60,7 @@ class Podman(DaemonlessContainer):
             *self._storage_options(),
             *(f"--volume={outside}:{inside}:{read_only}" for inside, outside in self.mounts.items()),
             *self._network_options(),
+            *self.unconfining_options(),
         ]
         if stack.cpus:
             options.append(f"--cpus={stack.cpus}")

@@ -8,12 +8,14 @@ from dataclasses import replace
 from typing import Any, ClassVar
 
 from ...config.value import ConfigValue
+from ...model.explanation import Mechanism
 from ...model.manifest import Environment
 from ...model.needs import DiskUse, HostNeeds, include, toolbox_bytes
-from ...model.plan import Host, Plan, Series, Stack
+from ...model.plan import Host, Plan, Series, Stack, Workload
 from ...model.problems import Problem
 from ...remote.steps import Command
 from ...remote.survey import Survey
+from .. import mechanisms
 from ..base import ProcessSpec
 from ..daemonless.specs import DaemonlessSpec
 from ..engine_args import options_of
@@ -31,6 +33,7 @@ HAS_PASTA = (4, 4)
 LACKS_SLIRP4NETNS = (6, 0)
 # Options that Docker lacks, and that would make the stack differ from what its name says.
 _RESERVED_OPTIONS = ("--pod", "--rootfs", "--rmi", "--root", "--storage-driver", "--remote")
+USER_MODE_NETWORK = Mechanism("user_mode_network", "the user-mode network", "Host networking", weakens_isolation=True)
 # The options that set a limit through cgroups.
 _LIMIT_OPTION = r"--(cpu|memory|pids-limit|blkio|device-(read|write))"
 
@@ -76,6 +79,17 @@ class PodmanSpec(DaemonlessSpec):
         if stack.storage_driver == "fuse-overlayfs":
             programs.append(stack.storage_driver)
         return programs
+
+    def removals(
+        self, stack: Stack, workload: Workload, observed: Mapping[str, Any], environment: Environment
+    ) -> mechanisms.Removals:
+        yield from mechanisms.confinement_removals(stack, observed)
+        yield from mechanisms.cgroup_removals(stack, workload)
+        yield from mechanisms.nat_removals(stack)
+        if stack.network in _THROUGH_HELPER:
+            yield USER_MODE_NETWORK, replace(stack, network="host")
+        yield from mechanisms.layer_removals(stack, observed)
+        yield from mechanisms.option_removals(stack)
 
     def new_needs(self) -> PodmanNeeds:
         return PodmanNeeds()

@@ -1,4 +1,4 @@
-"""The heat map, with a row for each stack and a column for each workload's headline metric.
+"""The heat maps, one for each suite, with a row for each stack and a column for each workload's headline metric.
 
 A cell is coloured if its verdict is worse, better or equivalent. Each cell shows one `Row` of the report's overheads.
 """
@@ -13,44 +13,77 @@ from typing import Any
 
 from ....common.number_format import readable_percent
 from ....stats.overhead import Row
+from ...analysis.wording import listed
 from ...build import Report
+from ...names import capitalized, suite_name
 from ..page.colours import BETTER, EQUIVALENT, FAINT, GRID, INK, ON_DARK, ON_LIGHT, WORSE
 from ..page.document import Figure
-from .canvas import MAX_ROWS, legend_below, row_axes, to_svg_figure, wrapped
+from .canvas import MAX_ROWS, label, row_axes, to_svg_figure, wrapped
 
 # Without matplotlib, `draw` in __init__.py raises ImportError before any figure is drawn.
 with suppress(ImportError):
-    from matplotlib.patches import Patch, Rectangle
+    from matplotlib.patches import Rectangle
 
 MAX_COLUMNS = 7
 # A cell gets darker where its stack is 1.05, 1.2 and 2 times slower, or faster, than the baseline.
 _SHADE_THRESHOLDS = (1.05, 1.2, 2)
 _INCONCLUSIVE: dict[str, Any] = {"facecolor": "none", "edgecolor": GRID, "hatch": "////", "linewidth": 0}
+_LONGEST_TITLE = 100
+
+# Maps a workload and its metric, and then a stack, to the row of that cell.
+Columns = dict[tuple[str, str], dict[str, Row]]
 
 
 def heat_maps(report: Report) -> Iterator[Figure]:
-    """Yield as many heat maps as it takes to keep each within MAX_COLUMNS and MAX_ROWS."""
-    columns: dict[tuple[str, str], dict[str, Row]] = {}
+    """Yield the heat maps of each suite, as many as it takes to keep each within MAX_COLUMNS and MAX_ROWS."""
+    for suites, columns in _by_suite(report):
+        keys = list(columns)
+        columns_per_figure = math.ceil(len(keys) / math.ceil(len(keys) / MAX_COLUMNS))
+        for first in range(0, len(keys), columns_per_figure):
+            part = {key: columns[key] for key in keys[first : first + columns_per_figure]}
+            stacks = _stacks_of(part)
+            for top in range(0, len(stacks), MAX_ROWS):
+                yield _heat_map(report, suites, part, stacks[top : top + MAX_ROWS])
+
+
+def _by_suite(report: Report) -> list[tuple[list[str], Columns]]:
+    """Return the columns of each suite, without the baselines. Suites that have the same stacks are put together."""
+    suite_of = {sample.workload: sample.suite or "" for sample in report.results.headline_samples}
+    by_suite: dict[str, Columns] = {}
     for row in report.headline_rows:
-        columns.setdefault((row["workload"], row["metric"]), {})[row["stack"]] = row
-    compared = [key for key, rows in columns.items() if any(row["stack"] != row["baseline"] for row in rows.values())]
-    if not compared:
-        return
-    figure_count = math.ceil(len(compared) / MAX_COLUMNS)
-    columns_per_figure = math.ceil(len(compared) / figure_count)
-    for first in range(0, len(compared), columns_per_figure):
-        part = {key: columns[key] for key in compared[first : first + columns_per_figure]}
-        stacks = list(dict.fromkeys(stack for rows in part.values() for stack in rows))
-        for top in range(0, len(stacks), MAX_ROWS):
-            yield _heat_map(report, part, stacks[top : top + MAX_ROWS])
+        if row["stack"] != row["baseline"]:
+            columns = by_suite.setdefault(suite_of[row["workload"]], {})
+            columns.setdefault((row["workload"], row["metric"]), {})[row["stack"]] = row
+    by_stacks: dict[tuple[str, ...], tuple[list[str], Columns]] = {}
+    for suite, columns in by_suite.items():
+        suites, joined = by_stacks.setdefault(tuple(_stacks_of(columns)), ([], {}))
+        suites.append(suite)
+        joined |= columns
+    return list(by_stacks.values())
 
 
-def _heat_map(report: Report, columns: dict[tuple[str, str], dict[str, Row]], stacks: list[str]) -> Figure:
-    title_width = 14 if len(columns) > 4 else 18
-    titles = [wrapped(report.results.short_title(*key), title_width, max_lines=4) for key in columns]
+def _stacks_of(columns: Columns) -> list[str]:
+    return list(dict.fromkeys(stack for rows in columns.values() for stack in rows))
+
+
+def _title(report: Report, suites: list[str], rows: list[Row]) -> str:
+    """Return words such as "Disk, against native"."""
+    baselines = {report.names.stack_in_sentence(row["workload"], row["baseline"]) for row in rows}
+    against = baselines.pop() if len(baselines) == 1 else "each stack's baseline"
+    named = [suite_name(suite) for suite in suites if suite]
+    return f"{capitalized(listed(named)) if named else 'Overheads'}, against {against}"
+
+
+def _heat_map(report: Report, suites: list[str], columns: Columns, stacks: list[str]) -> Figure:
+    title_width = 14 if len(columns) > 4 else 20
+    titles = [wrapped(report.names.workload(*key), title_width, max_lines=4) for key in columns]
     lines = max(title.count("\n") + 1 for title in titles)
+    shown = [row for rows in columns.values() for row in rows.values() if row["stack"] in stacks]
+    names = {row["stack"]: report.names.stack(row["workload"], row["stack"]) for row in shown}
     # In inches.
-    figure, axes = row_axes(stacks, extra=0.55 + 0.15 * lines, row_height=0.27)
+    figure, axes = row_axes([names[stack] for stack in stacks], extra=0.42 + 0.14 * lines, row_height=0.27)
+    title = _title(report, suites, shown)
+    figure.suptitle(label(title, _LONGEST_TITLE), x=0.005, ha="left", fontsize=10, weight="bold")
     axes.set_xticks(range(len(columns)), titles, fontsize=8)
     axes.set_xlim(-0.5, max(len(columns), 4) - 0.5)
     axes.tick_params(axis="x", length=0, labeltop=True, labelbottom=False)
@@ -64,17 +97,12 @@ def _heat_map(report: Report, columns: dict[tuple[str, str], dict[str, Row]], st
             axes.add_artist(Rectangle((x - 0.48, y - 0.45), 0.96, 0.9, in_layout=False, **style))
             weight = "bold" if row["verdict"] in ("worse", "better") else "normal"
             axes.text(x, y, text, ha="center", va="center", color=colour, weight=weight, in_layout=False)
-    patches = [Patch(facecolor=colour) for colour in (WORSE[1], BETTER[1], EQUIVALENT)] + [Patch(**_INCONCLUSIVE)]
-    legend_below(figure, patches, ["worse", "better", f"= within {report.results.margin_pct:g}%", "? inconclusive"])
-    caption = "The overhead of each stack against its baseline. Positive is worse, and darker is more."
-    return to_svg_figure(figure, workload="", caption=caption)
+    return to_svg_figure(figure, workload="", caption=f"{title}. Positive is worse, and darker is more.")
 
 
 def _cell(row: Row) -> tuple[dict[str, Any], str, str]:
     """The style of a cell's rectangle, the cell's text, and the colour of that text."""
     plain = {"facecolor": "none", "edgecolor": GRID, "linewidth": 0.6}
-    if row["stack"] == row["baseline"]:
-        return plain, "baseline", FAINT
     if row["overhead_pct"] is None:
         return plain, "-", FAINT
     text = readable_percent(row["overhead_pct"])

@@ -35,7 +35,7 @@ def instance_bars(report: Report) -> Iterator[Figure]:
                 width = 0.8 / len(stacks[name])
                 positions = [x - 0.4 + width * (index + 0.5) for index in range(len(stacks[name]))]
                 axes.bar(positions, [row["mean"] / divisor for row in stacks[name]], 0.88 * width, color=SERIES[0])
-            titles = (wrapped(name.replace("/", "/ "), 19, 4).replace("/ ", "/") for name in shown)
+            titles = (wrapped(report.names.stack(workload, name), 19, 4) for name in shown)
             notes = (f"fairness {fairness.get((workload, name), 0):.3f}" for name in shown)
             axes.set_xticks(range(len(shown)), [f"{a}\n{b}" for a, b in zip(titles, notes, strict=True)], fontsize=8)
             axes.set_xlim(-0.5, max(len(shown), 3) - 0.5)
@@ -43,4 +43,4 @@ def instance_bars(report: Report) -> Iterator[Figure]:
             axes.set_ylabel(wrapped(f"{report.results.headlines[workload]}, {unit}", 30, 2))
             axes.grid(axis="y", linewidth=0.5)
             axes.set_axisbelow(True)
-            yield to_svg_figure(figure, workload, f"{workload}: the mean of each instance.")
+            yield to_svg_figure(figure, workload, f"{report.names.workload(workload)}: the mean of each instance.")

@@ -30,11 +30,12 @@ def interval_plots(report: Report) -> Iterator[Figure]:
             metrics.setdefault((row["workload"], row["metric"]), []).append(row)
     for rows in metrics.values():
         if any(row["stack"] != row["baseline"] for row in rows):
-            yield _plot(report.results, rows[:MAX_ROWS])
+            yield _plot(report, rows[:MAX_ROWS])
 
 
-def _plot(results: Results, rows: list[Row]) -> Figure:
-    figure, axes = row_axes([row["stack"] for row in rows])
+def _plot(report: Report, rows: list[Row]) -> Figure:
+    results, names = report.results, report.names
+    figure, axes = row_axes([names.stack(row["workload"], row["stack"]) for row in rows])
     margin = min(results.margin_pct / 100, 0.9)
     dots = [(x, y + offset) for y, row in enumerate(rows) for x, offset in _trial_dots(results, row)]
     shown = [1 - margin, 1 + margin, *(x for x, __ in dots), *(row["slowdown"] or 1 for row in rows)]
@@ -54,7 +55,7 @@ def _plot(results: Results, rows: list[Row]) -> Figure:
         axes.plot([row["slowdown"] or 1], [y], markersize=6.5, **style)
     slowdown_axis(axes, shown)
     axes.set_xlabel("overhead")
-    caption = f"{results.title(rows[0]['workload'], rows[0]['metric'])}: overheads, 95% intervals and single trials."
+    caption = f"{names.workload(rows[0]['workload'], rows[0]['metric'])}: overheads, 95% intervals and single trials."
     return to_svg_figure(figure, rows[0]["workload"], caption)
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from ....model.chain import LAYERS
 from ...analysis.layers import CostBreakdown, layer_order
 from ...build import Report
+from ...names import Names
 from ..page.colours import FAINT, INK, SERIES
 from ..page.document import Figure
 from .canvas import MAX_ROWS, is_drawable, legend_below, row_axes, slowdown_axis, to_svg_figure
@@ -27,11 +28,12 @@ def layer_plots(report: Report) -> Iterator[Figure]:
         if len(breakdown["factors"]) > 1 and all(is_drawable(factor["slowdown"]) for factor in breakdown["factors"]):
             workloads.setdefault(breakdown["workload"], []).append(breakdown)
     for workload, breakdowns in workloads.items():
-        yield _plot(workload, breakdowns[:MAX_ROWS])
+        yield _plot(report.names, workload, breakdowns[:MAX_ROWS])
 
 
-def _plot(workload: str, breakdowns: list[CostBreakdown]) -> Figure:
-    figure, axes = row_axes([breakdown["stack"] for breakdown in breakdowns], extra=1.0, row_height=0.36)
+def _plot(names: Names, workload: str, breakdowns: list[CostBreakdown]) -> Figure:
+    stacks = [names.stack(workload, breakdown["stack"]) for breakdown in breakdowns]
+    figure, axes = row_axes(stacks, extra=1.0, row_height=0.36)
     shown = [1.0]
     layers: dict[str, None] = {}
     for y, breakdown in enumerate(breakdowns):
@@ -49,12 +51,12 @@ def _plot(workload: str, breakdowns: list[CostBreakdown]) -> Figure:
         axes.plot([start, start], [y - 0.42, y + 0.42], color=INK, linewidth=1.4)
     slowdown_axis(axes, shown)
     axes.set_xlabel("overhead so far")
-    names = sorted(layers, key=layer_order)
-    keys: list[Any] = [Patch(**_bar_style(layer, False)) for layer in names]
+    ordered = sorted(layers, key=layer_order)
+    keys: list[Any] = [Patch(**_bar_style(layer, False)) for layer in ordered]
     keys += [Patch(facecolor="none", edgecolor=INK), Line2D([], [], color=INK, marker="|", linestyle="", markersize=10)]
-    legend_below(figure, keys, [*names, "inconclusive", "total"])
+    legend_below(figure, keys, [*ordered, "inconclusive", "total"])
     return to_svg_figure(
-        figure, workload, f"{workload}: from the top, each layer starts where the one before has ended."
+        figure, workload, f"{names.workload(workload)}: from the top, each layer starts where the one before has ended."
     )
 
 

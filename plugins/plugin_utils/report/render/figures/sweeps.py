@@ -52,7 +52,7 @@ def _over_parameters(report: Report) -> dict[tuple[str, str], Curves]:
     for row, name, value, spelled, title in points:
         if widest[row["workload"]] == (title, name):
             curves = found.setdefault((f"{title}: {row['metric']}", name), {})
-            curves.setdefault(row["stack"], {})[value] = spelled, row
+            curves.setdefault(report.names.stack(row["workload"], row["stack"]), {})[value] = spelled, row
     return found
 
 
@@ -63,8 +63,9 @@ def _over_instances(report: Report) -> dict[tuple[str, str], Curves]:
         return found
     for row in report.headline_rows:
         stack = report.results.stacks[row["workload"], row["stack"]]
-        curves = found.setdefault((f"{row['workload']}: {row['metric']}", "instances"), {})
-        curves.setdefault(replace(stack, instances=1).name, {})[stack.instances] = str(stack.instances), row
+        curves = found.setdefault((f"{report.names.workload(row['workload'])}: {row['metric']}", "instances"), {})
+        name = report.names.stack(row["workload"], replace(stack, instances=1).name)
+        curves.setdefault(name, {})[stack.instances] = str(stack.instances), row
     return found
 
 

@@ -30,9 +30,9 @@ def trace_plots(report: Report) -> Iterator[Figure]:
     for workload, stacks in workloads.items():
         # The stacks are picked evenly from the whole plan, so that guests are among them.
         names = list(stacks)[:: math.ceil(len(stacks) / MAX_STACKS)]
-        traces = {name: trace for name in names if (trace := _read(stacks[name]))}
+        traces = {report.names.stack(workload, name): trace for name in names if (trace := _read(stacks[name]))}
         if quantities := _quantities_to_plot(traces):
-            yield _plot(workload, traces, quantities, len(stacks))
+            yield _plot(workload, report.names.workload(workload), traces, quantities, len(stacks))
 
 
 def _quantities_to_plot(traces: dict[str, Trace]) -> list[str]:
@@ -66,7 +66,7 @@ def _read(directory: Path) -> Trace:
     return trace
 
 
-def _plot(workload: str, traces: dict[str, Trace], quantities: list[str], planned: int) -> Figure:
+def _plot(workload: str, title: str, traces: dict[str, Trace], quantities: list[str], planned: int) -> Figure:
     figure = canvas(1 + 1.5 * len(quantities))
     handles = {}
     panels = figure.subplots(len(quantities), sharex=True, squeeze=False)[:, 0]
@@ -85,4 +85,4 @@ def _plot(workload: str, traces: dict[str, Trace], quantities: list[str], planne
     panels[-1].set_xlabel("seconds from the start of measuring")
     legend_below(figure, list(handles.values()), list(handles))
     which = "each stack" if len(traces) == planned else f"{len(traces)} of its {planned} stacks"
-    return to_svg_figure(figure, workload, f"{workload}: the machine during the first trial of {which}.")
+    return to_svg_figure(figure, workload, f"{title}: the machine during the first trial of {which}.")

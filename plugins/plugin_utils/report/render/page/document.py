@@ -55,6 +55,8 @@ class Section(NamedTuple):
 
     title: str
     blocks: Sequence[Block]
+    # Whether the HTML page shows only its title, until the reader opens it.
+    is_folded: bool = False
 
 
 class Document(NamedTuple):

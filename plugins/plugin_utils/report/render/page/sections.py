@@ -6,71 +6,47 @@ import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from ....common.number_format import readable_interval, readable_number, readable_percent, readable_quantities
-from ....model import flags
 from ....stats.overhead import Row
 from ...analysis.environments import Difference
 from ...analysis.flags import headline_drifts
 from ...analysis.layers import Factor, layer_order
 from ...analysis.variability import Variability
 from ...build import Report
+from ..answer import texts_of
 from ..rankings import RUNTIMES_ALIGNMENTS, RUNTIMES_HEADER, runtime_rows, with_rank_words
 from ..remarks import extent, failure_remarks, flag_remarks, not_run_remarks, repeat_remarks, unmeasured_remarks
 from ..tables import main_metrics, overhead_cells
 from ..verdict_text import reason_notes, reason_text, verdict_text
 from .document import Block, Bullets, Document, Figure, Heading, Paragraph, Section, Table
+from .first_screen import causes_blocks, findings_blocks
 
 MAX_WORKLOADS = 48
 MAX_ROWS = 120
 MAX_REMARKS = 40
 # The figures of each kind.
 Figures = Mapping[str, Sequence[Figure]]
-# The bold words before the first finding of each kind.
-_LEADS = {
-    "placement": "Placement.",
-    "saturation": "Instances.",
-    "layers": "Layers.",
-    "chain": "Together.",
-    "cost": "Costs.",
-    "gain": "Faster.",
-    "tally": "In all.",
-    "nesting": "Nesting.",
-    "best": "Best.",
-    "chance": "Chance.",
-}
-# The flags that are serious enough for the warning at the top of the page, and their words in it.
-_WARNINGS = {
-    flags.UNKNOWN_CONDITIONS: "the samples were measured under unknown conditions",
-    flags.EMULATED: "a guest is emulated",
-    flags.NESTED: "what stands for metal is itself virtual",
-    flags.OLD_RUNTIME: "a runtime is an old release, which costs far more than current ones",
-    flags.INDICATIVE: "the run is too small to publish",
-    flags.DRIFT: "the machine drifted between stages",
-    flags.IMPRECISE: "the precision was not reached",
-    flags.FASTER_THAN_HOST: "a guest's disk outran its host's",
-    flags.CACHED_READ: "a cache served reads",
-    flags.SAME_KERNEL: "two machines are really one",
-    flags.UNLIKE_BASELINE: "a stack differs from its baseline in more than its layers",
-    flags.NOT_QUIET: "the machine was not quiet",
-}
 
 
 def document(report: Report, figures: Figures, notice: str = "") -> Document:
     """Build the document, without the sections that are empty. `notice` is an extra warning to show at the top."""
-    sections = {
-        "Findings": _findings(report, notice),
+    shown = {
+        "Findings": findings_blocks(report, notice),
+        "Causes": causes_blocks(report),
+        "Overview": _overview(report, figures),
         "Runtimes": _runtimes(report),
-        "Overview": figures.get("heat-map", ()),
-        "What to distrust": _distrust(report),
-        "Layers": _layers(report, figures),
         "Placement": _placements(report),
         "Instances": _saturation(report),
-        "Workloads": _workloads(report, figures),
         "Sweeps": figures.get("sweep", ()),
+        "What to distrust": _distrust(report),
+    }
+    folded = {
+        "Workloads": _workloads(report, figures),
+        "Layers": _layers(report, figures),
         "Suites": _suites(report),
         "Variability": _variability(report),
         "Environments": environment_tables(report.differences),
     }
-    filled = (Section(title, list(blocks)) for title, blocks in sections.items())
+    filled = (Section(title, list(blocks), title in folded) for title, blocks in (shown | folded).items())
     summary = f"{extent(report.results)}. An overhead is the extra cost of the same work, and intervals are 95%."
     return Document(
         f"What the layers cost: {report.run_id}", summary, [section for section in filled if section.blocks]
@@ -90,25 +66,13 @@ def environment_tables(differences: Sequence[Difference]) -> Iterator[Block]:
     yield from _table(["what differs", "on", "is"], rows, "<<<")
 
 
-def _findings(report: Report, notice: str) -> Iterator[Block]:
-    yield from (Paragraph(one["text"]) for one in report.findings if one["kind"] == "unsure")
-    raised = {flag["flag"] for flag in report.flags}
-    warnings = [text for flag_type, text in _WARNINGS.items() if flag_type.name in raised]
-    if not report.complete:
-        warnings.append("trials failed or did not run")
-    if warnings:
-        yield Paragraph(f"Read with care: {'; '.join(warnings)}. See the section What to distrust.", "warning")
-    if notice:
-        yield Paragraph(notice, "warning")
-    items = []
-    previous_kind = None
-    for finding in report.findings:
-        kind = finding["kind"]
-        if kind != "unsure":
-            lead = _LEADS[kind] if kind != previous_kind else ""
-            items.append((lead, finding["text"]))
-            previous_kind = kind
-    yield Bullets(items)
+def _overview(report: Report, figures: Figures) -> Iterator[Block]:
+    if heat_maps := figures.get("heat-map"):
+        margin = f"{report.results.margin_pct:g}%"
+        text = f"Orange is worse and blue is better, the darker the more. = is within {margin}, and ? is inconclusive."
+        yield Paragraph(text, "legend")
+        yield from heat_maps
+    yield from map(Paragraph, texts_of(report, "tally", "chance"))
 
 
 def _distrust(report: Report) -> Iterator[Block]:
@@ -119,8 +83,8 @@ def _distrust(report: Report) -> Iterator[Block]:
         yield Paragraph("No flag was raised.")
     drifts = [
         [
-            row["workload"],
-            row["stack"],
+            report.names.workload(row["workload"]),
+            report.names.stack(row["workload"], row["stack"]),
             *_percent_and_interval(row["drift_pct"], row["ci_low_pct"], row["ci_high_pct"]),
             verdict_text(row),
         ]
@@ -159,8 +123,8 @@ def _placements(report: Report) -> Iterator[Block]:
         cells = (_factor_cell(steps.get(step)) for step in ("same_machine", "other_machine", "total"))
         rows.append(
             [
-                report.results.short_title(breakdown["workload"], breakdown["metric"]),
-                breakdown["total"]["against"],
+                report.names.workload(breakdown["workload"], breakdown["metric"]),
+                report.names.stack(breakdown["workload"], breakdown["total"]["against"]),
                 *cells,
             ]
         )
@@ -172,8 +136,8 @@ def _placements(report: Report) -> Iterator[Block]:
 def _saturation(report: Report) -> Iterator[Block]:
     rows = [
         [
-            report.results.short_title(saturation["workload"], saturation["metric"]),
-            saturation["stack"],
+            report.names.workload(saturation["workload"], saturation["metric"]),
+            report.names.stack(saturation["workload"], saturation["stack"]),
             ", ".join(map(str, saturation["tried"])),
             str(saturation["instances"]),
             readable_quantities([saturation["total"]], saturation["unit"])[0],
@@ -199,16 +163,19 @@ def _layers(report: Report, figures: Figures) -> Iterator[Block]:
             for breakdown in breakdowns
         }
         layers = sorted({layer for factors in by_stack.values() for layer in factors}, key=layer_order)
-        rows = [[stack, *(_factor_cell(factors.get(layer)) for layer in layers)] for stack, factors in by_stack.items()]
-        yield Heading(workload)
+        rows = [
+            [report.names.stack(workload, stack), *(_factor_cell(factors.get(layer)) for layer in layers)]
+            for stack, factors in by_stack.items()
+        ]
+        yield Heading(report.names.workload(workload))
         yield from _figures_of(figures, "layers", workload)
         yield from _table(["stack", *layers], rows, "<" + "~" * len(layers))
     if report.nesting:
         yield Heading("Does a container cost more in a guest than on metal?")
         rows = [
             [
-                nesting["workload"],
-                nesting["stack"],
+                report.names.workload(nesting["workload"]),
+                report.names.stack(nesting["workload"], nesting["stack"]),
                 readable_percent(nesting["in_guest_pct"]),
                 readable_percent(nesting["on_metal_pct"]),
                 *_percent_and_interval(nesting["extra_pct"], nesting["ci_low_pct"], nesting["ci_high_pct"]),
@@ -236,7 +203,8 @@ def _workloads(report: Report, figures: Figures) -> Iterator[Block]:
         if tables >= MAX_WORKLOADS:
             break
         headlines = report.results.headlines.get(workload), report.results.second_headlines.get(workload)
-        yield Heading(workload)
+        title = report.names.workload(workload)
+        yield Heading(title if title == workload else f"{title}: {workload}")
         yield from _figures_of(figures, "intervals", workload)
         for metric in itertools.islice(main_metrics(metrics, *headlines), MAX_WORKLOADS - tables):
             tables += 1
@@ -244,7 +212,8 @@ def _workloads(report: Report, figures: Figures) -> Iterator[Block]:
         yield from (*_figures_of(figures, "instances", workload), *_figures_of(figures, "over-time", workload))
     yield from (Paragraph(note, "note") for note in reason_notes(report.headline_rows, report.significance))
     if workloads:
-        yield Paragraph("report.csv has every workload, and every metric of each.", "note")
+        text = "These tables have the exact names, as budgets and baselines need them. report.csv has every metric."
+        yield Paragraph(text, "note")
 
 
 def _overheads(rows: list[Row]) -> Iterator[Block]:
@@ -258,6 +227,7 @@ def _overheads(rows: list[Row]) -> Iterator[Block]:
 
 
 def _suites(report: Report) -> Iterator[Block]:
+    yield from _bullets(("", text) for text in texts_of(report, "best"))
     rows = []
     for __, group in itertools.groupby(report.suites, lambda rank: rank["group"]):
         for index, (rank, words) in enumerate(with_rank_words(list(group))):
@@ -266,8 +236,8 @@ def _suites(report: Report) -> Iterator[Block]:
             rows.append(
                 [
                     (rank["suite"] or "all") if is_first else "",
-                    rank["baseline"] if is_first else "",
-                    rank["stack"],
+                    report.names.stack(None, rank["baseline"]) if is_first else "",
+                    report.names.stack(None, rank["stack"]),
                     f"{rank['metrics']} of {rank['of_metrics']}" if is_first else "",
                     f"{rank['geomean_slowdown']:.3f}",
                     readable_interval(rank["ci_low_pct"], rank["ci_high_pct"]) or "-",
@@ -288,14 +258,14 @@ def _runtimes(report: Report) -> Iterator[Block]:
     if report.runtimes:
         text = "From the cheapest, by the geometric mean of each suite's headline slowdowns. One stack stands for each."
         yield Paragraph(f"{text} A runtime is missing where all its figures failed or have a withheld verdict.", "note")
-    yield from _table(RUNTIMES_HEADER, list(runtime_rows(report.runtimes)), RUNTIMES_ALIGNMENTS)
+    yield from _table(RUNTIMES_HEADER, list(runtime_rows(report.runtimes, report.names)), RUNTIMES_ALIGNMENTS)
 
 
 def _variability(report: Report) -> Iterator[Block]:
     rows = [
         [
-            report.results.short_title(row["workload"], row["metric"]),
-            row["stack"],
+            report.names.workload(row["workload"], row["metric"]),
+            report.names.stack(row["workload"], row["stack"]),
             f"{readable_number(row['cv_pct'])}%",
             f"{readable_number(row['baseline_cv_pct'])}%",
             readable_number(row["ratio"]),

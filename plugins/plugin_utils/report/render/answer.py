@@ -1,0 +1,87 @@
+"""The first screen of a report, for the terminal and the pages alike: the systems, the warning and the findings."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ...common.prose import listed
+from ...common.units import approximate_size
+from ...model import flags
+from ..analysis.findings import Finding
+from ..analysis.systems import System
+from ..analysis.wording import counted
+from ..build import Report
+
+_SYSTEMS_LISTED = 4
+# The kinds of finding that come after the first screen.
+_FURTHER_KINDS = ("tally", "best", "chance")
+# The flags that are serious enough for the warning on the first screen, and their words in it.
+_WARNINGS = {
+    flags.UNKNOWN_CONDITIONS: "the samples were measured under unknown conditions",
+    flags.EMULATED: "a guest is emulated, so its figures say nothing about KVM",
+    flags.NESTED: "the host is itself a virtual machine",
+    flags.OLD_RUNTIME: "a runtime is an old release, which costs far more than current ones",
+    flags.INDICATIVE: "the run is too small to publish",
+    flags.DRIFT: "the machine drifted between stages",
+    flags.IMPRECISE: "some intervals are wider than was asked for",
+    flags.FASTER_THAN_HOST: "a guest's disk outran its host's",
+    flags.CACHED_READ: "a cache served reads",
+    flags.SAME_KERNEL: "two machines are really one",
+    flags.UNLIKE_BASELINE: "a stack differs from its baseline in more than its layers",
+    flags.NOT_QUIET: "the machine was not quiet",
+}
+
+
+def warning(report: Report) -> str | None:
+    """Return the sentence on the most serious reasons to distrust the run, or None if it has none."""
+    raised = {flag["flag"] for flag in report.flags}
+    reasons = [text for flag_type, text in _WARNINGS.items() if flag_type.name in raised]
+    if not report.complete:
+        reasons.append("trials failed or did not run")
+    return f"Read with care: {'; '.join(reasons)}." if reasons else None
+
+
+def first_findings(report: Report) -> list[Finding]:
+    """Return the findings that the first screen lists."""
+    return [finding for finding in report.findings if finding["kind"] not in ("unsure", *_FURTHER_KINDS)]
+
+
+def texts_of(report: Report, *kinds: str) -> list[str]:
+    """Return the texts of the findings of these kinds."""
+    return [finding["text"] for finding in report.findings if finding["kind"] in kinds]
+
+
+def explain_hint(report: Report) -> str | None:
+    """Return the sentence that points to the playbook explain, if the run has costs and no explanation yet."""
+    can_be_explained = report.results.trials and not report.results.copy_of and not report.explanation
+    if can_be_explained and any(row["verdict"] == "worse" for row in report.headline_rows):
+        return "To find what causes these costs, run the playbook explain (make explain)."
+    return None
+
+
+def system_lines(report: Report) -> Iterator[tuple[str, str]]:
+    """Yield the names of hosts, and the words for what they are. Hosts that are alike share a line."""
+    hosts_by_words: dict[str, list[str]] = {}
+    for system in report.systems:
+        if words := _system_words(report, system):
+            hosts_by_words.setdefault(words, []).append(system["host"])
+    for words, hosts in list(hosts_by_words.items())[:_SYSTEMS_LISTED]:
+        yield f"{listed(hosts)}:", words
+    if len(hosts_by_words) > _SYSTEMS_LISTED:
+        yield "", f"report.json has {counted(len(hosts_by_words) - _SYSTEMS_LISTED, 'more system')}."
+
+
+def _system_words(report: Report, system: System) -> str:
+    hardware = [
+        "a guest" if system["is_guest"] else None,
+        system["cpu"],
+        counted(system["cpus"], "CPU") if system["cpus"] else None,
+        approximate_size(system["memory"]) if system["memory"] else None,
+    ]
+    software = [system["os"], f"kernel {system['kernel']}" if system["kernel"] else None]
+    engines = [f"{report.names.technology(name)} {version}" for name, version in system["engines"].items()]
+    filesystem = [f"files on {system['filesystem']}" if system["filesystem"] else None]
+    parts = (
+        ", ".join(filter(None, part)) for part in (hardware, software, [system["hypervisor"], *engines], filesystem)
+    )
+    return "; ".join(filter(None, parts))

@@ -1,0 +1,79 @@
+"""The words and the cells of a run's causes, for the terminal and the pages alike."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ...common.number_format import readable_percent
+from ..analysis.causes import UNEXPLAINED, ExplainedHeadline, ExplanationSummary
+from ..analysis.wording import listed
+from ..build import Report
+from ..names import capitalized
+from .remarks import failure_remarks
+
+CAUSES_NOTE = (
+    "Each cost was measured again with one mechanism removed at a time. A share is the part of the cost that then went "
+    "away, with its 95% interval."
+)
+_OUTCOMES = {
+    "no_cause_found": "No cause was found",
+    "not_confirmed": "The cost was too small to show again in these rounds",
+    "no_mechanism": "This stack has no mechanism that can be removed",
+    "not_measured": "It could not be measured again",
+}
+
+
+class CauseLine(NamedTuple):
+    """One cost, such as "System calls, Docker (+19%):", and the sentences on its causes."""
+
+    cost: str
+    text: str
+
+
+def cause_lines(report: Report) -> Iterator[CauseLine]:
+    """Yield a line for each headline that was explained, with those that have a cause first."""
+    if not report.explanation:
+        return
+    for headline in sorted(report.explanation["headlines"], key=lambda one: one["outcome"] != "explained"):
+        workload = headline["workload"]
+        row = report.rows[workload, report.results.headlines[workload], headline["stack"]]
+        stack = report.names.stack_in_sentence(workload, headline["stack"])
+        cost = f"{report.names.workload(workload)}, {stack} ({readable_percent(row['overhead_pct'] or 0)}):"
+        yield CauseLine(cost, " ".join(_sentences(report, headline)))
+
+
+def explanation_warnings(explanation: ExplanationSummary) -> Iterator[str]:
+    """Yield the reasons to distrust an explanation, with the cause of each trial that failed in it."""
+    if changed := explanation["changed"]:
+        yield f"These have changed since the run, so the causes are those of today's system: {listed(changed)}."
+    trials = explanation["trials"]
+    if trials and trials["ok"] < trials["planned"]:
+        yield f"Only {trials['ok']} of the explanation's {trials['planned']} trials succeeded."
+    for series, cause, __ in failure_remarks(explanation["failures"]):
+        yield f"{series} {cause}"
+
+
+def _sentences(report: Report, headline: ExplainedHeadline) -> Iterator[str]:
+    key = headline["workload"], headline["stack"]
+    causes = [cause for cause in report.causes if (cause["workload"], cause["stack"]) == key]
+    shares = []
+    for cause in causes:
+        title = "unexplained" if cause["mechanism"] == UNEXPLAINED.name else cause["title"]
+        shares.append(f"{title} {_share(cause['share_pct'], cause['ci_low_pct'], cause['ci_high_pct'])}")
+    yield f"{capitalized('; '.join(shares))}." if shares else f"{_OUTCOMES[headline['outcome']]}."
+    for cause in causes:
+        if cause["remedy"]:
+            weakens = ", but weakens isolation" if cause["weakens_isolation"] else ""
+            yield f"{cause['remedy']} avoids {'that' if cause is causes[0] else 'its part'}{weakens}."
+    for tried in headline["tried"]:
+        if tried["verdict"] == "helps":
+            yield f"Without {tried['title']}, the cost is {-(tried['share_pct'] or 0):.0f}% higher."
+    if headline["outcome"] in ("explained", "no_cause_found"):
+        for verdict, start in (("inconclusive", "Not shown to matter"), ("not_measured", "Not measured")):
+            if titles := [tried["title"] for tried in headline["tried"] if tried["verdict"] == verdict]:
+                yield f"{start}: {', '.join(titles)}."
+
+
+def _share(pct: float, low: float, high: float) -> str:
+    return f"{round(pct)}% ({round(low)} to {round(high)})"
