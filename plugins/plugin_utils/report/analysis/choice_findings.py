@@ -72,12 +72,15 @@ class ChoiceWriter:
 
     def _finding(self, choice: Choice) -> ChoiceFinding:
         subject = self._start(choice)
-        contexts = {case.context for case in choice.cases}
-        cases = choice.cases
         start = subject
-        if len(contexts) == 1:
-            start = " ".join(filter(None, [subject, *contexts]))
+        # What all cases have in common is said once.
+        cases = choice.cases
+        if len({case.context for case in cases}) == 1:
+            start = f"{start} {cases[0].context}".rstrip()
             cases = [case._replace(context="") for case in cases]
+        if len({case.addition for case in cases}) == 1:
+            start = f"{start} {cases[0].addition}".rstrip()
+            cases = [case._replace(addition="") for case in cases]
         choice = Choice(choice.subject, cases)
         sentences = self._costs(choice, start) if choice.with_verdict("worse") else self._no_cost(choice, start)
         return ChoiceFinding(subject, " ".join(sentences))
@@ -105,8 +108,8 @@ class ChoiceWriter:
             yield _advice(cause["remedy"], "that", cause["weakens_isolation"])
         if others:
             yield f"It also {self._listed_clauses(others)}."
-        yield from self._rest(choice, len(leads) + len(others))
         yield from self._alternatives(choice, leads[0])
+        yield from self._rest(choice, len(leads) + len(others))
 
     def _no_cost(self, choice: Choice, start: str) -> Iterator[str]:
         """Yield the sentences on a choice that has verdicts, none of which is `worse`."""

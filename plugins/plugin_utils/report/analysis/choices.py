@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from ...model.plan import NATIVE, Stack
+from ...model.plan import NATIVE, PASSTHROUGH, Stack
 from ...stats.overhead import Row
 from ..model import Results
 from ..names import Names, settings_of
@@ -146,7 +146,10 @@ class _Describer:
         if not subject or (stack.runtime, stack.rootless) != (against.runtime, against.rootless):
             return None
         under = f"under {self._names.runtime(stack)}" if self._has_several_runtimes else ""
-        return _Description(subject, " ".join(filter(None, [under, place])))
+        # On the host's network, such a runtime has used the host's network stack too.
+        has_own_stack = against.network_mode == PASSTHROUGH and stack.network_mode != PASSTHROUGH
+        own_stack = "with its own network stack" if has_own_stack else ""
+        return _Description(subject, " ".join(filter(None, [under, own_stack, place])))
 
     def _hypervisor(self, stack: Stack, against: Stack) -> _Description | None:
         """Describe a stack in a guest against one on that guest's machine."""

@@ -31,7 +31,7 @@ ROW_HEIGHT = 0.24
 MAX_ROWS = 60
 MARKERS = "osD^vP<X"
 LINE_STYLES = ("-", "--", "-.", ":")
-_LONGEST_LABEL = 46
+_LONGEST_LABEL = 60
 _STYLE: dict[Any, Any] = {
     # Text is written as text and not as outlines, which keeps the files small, searchable and easy to edit. A dollar
     # sign in a name does not start a formula.

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from ....common.number_format import readable_percent
+from ....common.number_format import readable_percent, readable_quantity
 from ....stats.overhead import Row
 from ...analysis.wording import listed
 from ...build import Report
@@ -93,19 +93,25 @@ def _heat_map(report: Report, suites: list[str], columns: Columns, stacks: list[
             if stack not in rows:
                 continue
             row = rows[stack]
-            style, text, colour = _cell(row)
+            style, text, colour = _cell(row, report.results.times_start(row["workload"]))
             axes.add_artist(Rectangle((x - 0.48, y - 0.45), 0.96, 0.9, in_layout=False, **style))
             weight = "bold" if row["verdict"] in ("worse", "better") else "normal"
             axes.text(x, y, text, ha="center", va="center", color=colour, weight=weight, in_layout=False)
     return to_svg_figure(figure, workload="", caption=f"{title}. Positive is worse, and darker is more.")
 
 
-def _cell(row: Row) -> tuple[dict[str, Any], str, str]:
-    """The style of a cell's rectangle, the cell's text, and the colour of that text."""
+def _cell(row: Row, is_start: bool) -> tuple[dict[str, Any], str, str]:
+    """The style of a cell's rectangle, the cell's text, and the colour of that text.
+
+    A start shows the time that the stack adds, since a percentage of a native start says little.
+    """
     plain = {"facecolor": "none", "edgecolor": GRID, "linewidth": 0.6}
     if row["overhead_pct"] is None:
         return plain, "-", FAINT
     text = readable_percent(row["overhead_pct"])
+    if is_start and row["compared_mean"] is not None and row["baseline_mean"] is not None:
+        added = row["compared_mean"] - row["baseline_mean"]
+        text = f"{'+' if added > 0 else ''}{readable_quantity(added, row['unit'], 3)}"
     if row["verdict"] == "inconclusive":
         return _INCONCLUSIVE, f"{text} ?", FAINT
     if row["verdict"] == "equivalent":
