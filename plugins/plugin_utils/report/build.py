@@ -23,7 +23,7 @@ from .analysis.precision import Precision, precision_flags, precisions
 from .analysis.runtimes import RuntimeRank, rank_runtimes
 from .analysis.saturation import Saturation, saturations
 from .analysis.suites import SuiteRank, rank_suites
-from .analysis.systems import System, systems
+from .analysis.systems import MeasuredSystem, systems
 from .analysis.variability import Variability, variability
 from .model import Results
 from .names import Names
@@ -57,7 +57,7 @@ class Report:
     variability: list[Variability]
     precision: list[Precision]
     differences: list[Difference]
-    systems: list[System]
+    systems: list[MeasuredSystem]
     # These two come from the playbook explain. Without it, there are no causes and no explanation.
     causes: list[Cause]
     explanation: ExplanationSummary | None

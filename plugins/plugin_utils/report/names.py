@@ -177,7 +177,7 @@ def _settings(stack: Stack) -> Iterator[tuple[str, str]]:
     if stack.network_mode == PASSTHROUGH and stack.network != "host":
         yield "network_mode", "the host's network stack"
     if stack.placement:
-        yield "placement", _PLACEMENT[stack.placement]
+        yield "placement", _PLACEMENT.get(stack.placement, stack.placement)
     if stack.cpus:
         cpus = "1 CPU" if stack.cpus == 1 else f"{stack.cpus:g} CPUs"
         yield "cpus", f"a limit of {cpus}"

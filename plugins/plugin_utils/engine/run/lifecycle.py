@@ -58,7 +58,8 @@ def resumable_manifest(run: RunDirectory, verb: str = "resume") -> dict[str, Any
     if "plan" not in manifest:
         raise LabError(f"Cannot {verb} {run.path}: it reports on a file of samples, and has no trials.")
     if "rebased" in manifest:
-        raise LabError(f"Cannot {verb} {run.path}: it is a copy for a report. Name {manifest['rebased']['run']}.")
+        original = manifest["rebased"]["run"]
+        raise LabError(f"Cannot {verb} {run.path}: it is a copy for a report. {verb.capitalize()} {original}.")
     try:
         # A resume needs all of the plan, and a report only a part.
         check_type(manifest["plan"], Plan, {Plan: {"name", "retries", "hosts", "scripts"}}, ("plan",))

@@ -11,7 +11,7 @@ from ...stats.verdicts import has_verdict, is_withheld
 from ..model import Results
 from ..names import Names, capitalized
 from .causes import UNEXPLAINED, Cause
-from .choices import Case, Choice
+from .choices import WITHOUT, Case, Choice
 from .wording import REASONS, counted, distance_from_zero_pct, listed, short_overhead
 
 MOST_CHOICES = 12
@@ -96,7 +96,9 @@ class ChoiceWriter:
         leads = _leads(choice, worse)
         others = self._others([case for case in worse if case.workload != leads[0].workload], 3 - min(len(leads), 2))
         clauses = [self._clause(case).words(_where(case), i == 0, i == 0) for i, case in enumerate(leads)]
-        compared = f", compared with {choice.subject.alternative}" if choice.subject.kind == "stack" else ""
+        # For the other kinds, the alternative goes without saying, or the advice names it.
+        is_named = choice.subject.kind in ("guest", "setting", "stack") and choice.subject.alternative != WITHOUT
+        compared = f", compared with {choice.subject.alternative}" if is_named else ""
         cause = self._largest_cause(leads[0])
         if len(leads) == 1:
             yield f"{start} {clauses[0]}{compared}{self._why(leads[0], cause)}."

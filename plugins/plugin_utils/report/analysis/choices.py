@@ -19,7 +19,9 @@ from .layers import CostBreakdown, Factor
 from .wording import listed
 
 # The kinds of choice, in the order in which a report lists them. `stack` is a stack that differs in several ways.
-KINDS = ("hypervisor", "runtime", "rootless", "storage", "network", "setting", "stack")
+KINDS = ("hypervisor", "guest", "runtime", "rootless", "storage", "network", "setting", "stack")
+# The alternative of a setting that has no other value, such as a limit.
+WITHOUT = "going without"
 # The settings with which a container has the storage and the network of a native process.
 _PLAIN = {"storage": "bind", "network": "host"}
 
@@ -126,7 +128,11 @@ class _Describer:
         against = self._results.stacks.get((case.workload, case.against))
         if stack and against and stack.instances == against.instances:
             is_one_target = stack.targets == against.targets
-            if described := self._on_one_target(stack, against) if is_one_target else self._hypervisor(stack, against):
+            if (
+                described := self._on_one_target(stack, against)
+                if is_one_target
+                else self._on_two_targets(stack, against)
+            ):
                 return described
         words = (self._names.stack_in_sentence(case.workload, name) for name in (case.stack, case.against))
         return _Description(Subject("stack", *words))
@@ -151,17 +157,21 @@ class _Describer:
         own_stack = "with its own network stack" if has_own_stack else ""
         return _Description(subject, " ".join(filter(None, [under, own_stack, place])))
 
-    def _hypervisor(self, stack: Stack, against: Stack) -> _Description | None:
-        """Describe a stack in a guest against one on that guest's machine."""
-        guest, metal = self._results.hosts[stack.target], self._results.hosts[against.target]
-        if not guest.is_guest or metal.is_guest or guest.machine != metal.machine:
+    def _on_two_targets(self, stack: Stack, against: Stack) -> _Description | None:
+        """Describe a stack in a guest against one on that guest's host, or in another guest of its machine."""
+        guest, other = self._results.hosts[stack.target], self._results.hosts[against.target]
+        if not guest.is_guest or guest.machine != other.machine or (other.is_guest and stack.spread):
             return None
         if replace(stack, target=against.target, spread=(), client=against.client) == against:
-            addition = "" if stack.runtime == NATIVE else f"under {self._names.runtime(stack)}"
+            addition = (
+                "" if stack.runtime == NATIVE else f"under {self._names.runtime(stack)} {_further(stack)}".rstrip()
+            )
         elif against.runtime == NATIVE:
             addition = f"together with {self._names.runtime(stack)} {_further(stack)}".rstrip()
         else:
             return None
+        if other.is_guest:
+            return _Description(Subject("guest", f"the guest {guest.name}", f"the guest {other.name}"), "", addition)
         if self._results.environments.get(guest.name, {}).get("platform") == "qemu":
             words = "emulation"
         else:
@@ -185,7 +195,7 @@ def _setting(stack: Stack, against: Stack) -> Subject | None:
     added = {kind: words for kind, words in own.items() if other.get(kind) != words}
     if not added:
         return None
-    alternative = " with ".join(other[kind] for kind in added if kind in other) or "going without"
+    alternative = " with ".join(other[kind] for kind in added if kind in other) or WITHOUT
     if "storage" in added and stack.storage == "layer":
         added["storage"] = "writing to the container's layer"
     kind = next((kind for kind in ("storage", "network") if added.keys() == {kind}), "setting")

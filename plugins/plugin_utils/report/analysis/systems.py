@@ -8,7 +8,7 @@ from ..model import Results
 from .environments import engine_versions
 
 
-class System(TypedDict):
+class MeasuredSystem(TypedDict):
     """One measured host, or one host of guests. A fact that the run did not record is None."""
 
     host: str
@@ -24,12 +24,12 @@ class System(TypedDict):
     filesystem: str | None
 
 
-def systems(results: Results) -> list[System]:
+def systems(results: Results) -> list[MeasuredSystem]:
     """Return the systems of a run, with the hosts before their guests. Imported samples have none."""
     found = []
     for name, environment in results.measured_environments.items():
         found.append(
-            System(
+            MeasuredSystem(
                 host=name,
                 is_guest=results.hosts[name.partition("/")[0]].is_guest,
                 cpu=environment.get("cpu"),

@@ -8,7 +8,7 @@ from ...common.prose import listed
 from ...common.units import approximate_size
 from ...model import flags
 from ..analysis.findings import Finding
-from ..analysis.systems import System
+from ..analysis.systems import MeasuredSystem
 from ..analysis.wording import counted
 from ..build import Report
 
@@ -59,19 +59,19 @@ def explain_hint(report: Report) -> str | None:
     return None
 
 
-def system_lines(report: Report) -> Iterator[tuple[str, str]]:
-    """Yield the names of hosts, and the words for what they are. Hosts that are alike share a line."""
+def system_lines(report: Report) -> Iterator[str]:
+    """Yield a line on each host that was measured. Hosts that are alike share one."""
     hosts_by_words: dict[str, list[str]] = {}
     for system in report.systems:
         if words := _system_words(report, system):
             hosts_by_words.setdefault(words, []).append(system["host"])
     for words, hosts in list(hosts_by_words.items())[:_SYSTEMS_LISTED]:
-        yield f"{listed(hosts)}:", words
+        yield f"Measured on {listed(hosts)}: {words}."
     if len(hosts_by_words) > _SYSTEMS_LISTED:
-        yield "", f"report.json has {counted(len(hosts_by_words) - _SYSTEMS_LISTED, 'more system')}."
+        yield f"report.json has {counted(len(hosts_by_words) - _SYSTEMS_LISTED, 'more system')}."
 
 
-def _system_words(report: Report, system: System) -> str:
+def _system_words(report: Report, system: MeasuredSystem) -> str:
     hardware = [
         "a guest" if system["is_guest"] else None,
         system["cpu"],

@@ -68,7 +68,8 @@ def _sentences(report: Report, headline: ExplainedHeadline) -> Iterator[str]:
             yield f"{cause['remedy']} avoids {'that' if cause is causes[0] else 'its part'}{weakens}."
     for tried in headline["tried"]:
         if tried["verdict"] == "helps":
-            yield f"Without {tried['title']}, the cost is {-(tried['share_pct'] or 0):.0f}% higher."
+            growth = _share(*(-(pct or 0) for pct in (tried["share_pct"], tried["ci_high_pct"], tried["ci_low_pct"])))
+            yield f"Without {tried['title']}, the overhead grows by {growth}."
     if headline["outcome"] in ("explained", "no_cause_found"):
         for verdict, start in (("inconclusive", "Not shown to matter"), ("not_measured", "Not measured")):
             if titles := [tried["title"] for tried in headline["tried"] if tried["verdict"] == verdict]:

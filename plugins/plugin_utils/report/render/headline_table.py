@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterator
 
-from ...common.number_format import readable_interval, readable_percent
+from ...common.number_format import readable_interval, readable_percent, readable_quantities
 from ...common.printable import printable
 from ...stats.overhead import Row
 from ..build import Report
@@ -17,7 +17,7 @@ _ALIGNMENTS = "<<>><"
 
 
 def headline_lines(report: Report) -> Iterator[str]:
-    """Yield a table for each baseline. Nothing is yielded if no stack has a baseline other than itself."""
+    """Yield a table for each baseline, and one of the means of the workloads in which no stack was compared."""
     compared = [row for row in report.headline_rows if row["stack"] != row["baseline"]]
     by_baseline: dict[str, list[Row]] = {}
     for row in compared[:MOST_ROWS]:
@@ -28,6 +28,28 @@ def headline_lines(report: Report) -> Iterator[str]:
         yield from _table(report, rows)
     if len(compared) > MOST_ROWS:
         yield f"  {len(compared) - MOST_ROWS} more are in report.csv."
+    yield from _means(report, {row["workload"] for row in compared})
+
+
+def _means(report: Report, compared_workloads: set[str]) -> Iterator[str]:
+    rows = [
+        row
+        for row in report.overheads
+        if row["workload"] not in compared_workloads and report.results.is_headline(row["workload"], row["metric"])
+    ]
+    cells = [
+        [
+            report.names.workload(row["workload"], row["metric"]),
+            report.names.stack(row["workload"], row["stack"]),
+            row["metric"],
+            *readable_quantities([row["mean"]], row["unit"]),
+        ]
+        for row in rows[:MOST_ROWS]
+    ]
+    if cells:
+        yield from ("", "Means, where there is nothing to compare", *aligned(cells, "<<<>"))
+    if len(rows) > MOST_ROWS:
+        yield f"  {len(rows) - MOST_ROWS} more are in report.csv."
 
 
 def _table(report: Report, rows: list[Row]) -> list[str]:

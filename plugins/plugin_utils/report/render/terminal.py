@@ -53,14 +53,15 @@ def terminal_text(report: Report, directory: Path | None, has_pages: bool = Fals
 
 def _answer(report: Report) -> Iterator[str]:
     yield from _wrapped(f"Run {report.run_id}{' (indicative)' if report.indicative else ''}: {extent(report.results)}.")
-    for hosts, words in answer.system_lines(report):
-        yield from _wrapped(f"{hosts} {words}".strip())
     for text in answer.texts_of(report, "unsure"):
         yield from _wrapped(text, hanging=0)
+    for line in answer.system_lines(report):
+        yield from _wrapped(line)
     if warning := answer.warning(report):
         yield from _wrapped(warning)
-    yield ""
-    for finding in answer.first_findings(report):
+    if findings := answer.first_findings(report):
+        yield ""
+    for finding in findings:
         yield from _wrapped(f"- {finding['text']}")
     if hint := answer.explain_hint(report):
         yield hint

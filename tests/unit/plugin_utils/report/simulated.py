@@ -37,7 +37,11 @@ def simulated_run(
 
     The first instance's rate is higher by up to `lead`, since it ends early. The stack's true rate stays the same.
     """
-    planned, generator = plan(stacks, workloads, more, inventory(lab)), random.Random(seed)
+    return run_of_plan(directory, plan(stacks, workloads, more, inventory(lab)), cost, noise, seed, lost, lead)
+
+
+def run_of_plan(directory, planned, cost, noise, seed, lost=(), lead=0):
+    generator = random.Random(seed)
     run = lifecycle.start(directory, planned, {}, seed, os.getpid())
     with run.editing() as manifest:
         manifest["environments"] = {name: environment(host) for name, host in planned.hosts.items()}

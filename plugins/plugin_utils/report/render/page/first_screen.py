@@ -13,9 +13,9 @@ from .document import Block, Bullets, Paragraph
 
 def findings_blocks(report: Report, notice: str) -> Iterator[Block]:
     """Yield the first screen. `notice` is a further warning to show on it, or is empty."""
-    for hosts, words in answer.system_lines(report):
-        yield Paragraph(f"{hosts} {words}".strip(), "note")
     yield from map(Paragraph, answer.texts_of(report, "unsure"))
+    for line in answer.system_lines(report):
+        yield Paragraph(line, "note")
     if warning := answer.warning(report):
         yield Paragraph(f"{warning} See the section What to distrust.", "warning")
     if notice:

@@ -60,7 +60,9 @@ class TestDisturbed:
         assert len(list((lab.run.path / first["raw"]).glob("*/measure.out"))) == 2
         report, flags = report_of(lab)
         assert report.results.trials == {"planned": 4, "ok": 4, "failed": 0, "not_run": 0}
-        assert "disturbed" not in flags and f"script: 1 for {first['stack']}" in terminal_text(report, lab.run.path)
+        assert "disturbed" not in flags and f"script: 1 for {first['stack']}" in terminal_text(
+            report, lab.run.path, has_details=True
+        )
 
     def test_on_a_machine_that_is_never_quiet_the_run_ends_and_says_so(self, make_lab):
         lab = make_lab(rounds=10, monitor=True)

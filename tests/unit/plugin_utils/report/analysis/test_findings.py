@@ -27,7 +27,7 @@ def test_a_report_without_a_verdict_says_so_first_and_names_no_figure(tmp_path):
     assert re.fullmatch(
         r"Nothing is sure, .* about \d+ rounds in place of 5 \(\d+ h \d+ min longer\) .*", first["text"]
     )
-    assert {one["kind"] for one in rest} <= {"tally", "chance"}
+    assert {one["kind"] for one in rest} <= {"choice", "tally", "chance"}
     assert not any("%" in one["text"] for one in report.findings)
     assert markdown_text(document(report, {})).partition("## Findings")[2].lstrip().startswith("Nothing is sure")
     assert terminal_text(report, None).splitlines()[1].startswith("Nothing is sure")
@@ -66,10 +66,8 @@ def test_each_cause_of_doubt_gets_its_remedy(stacks, words):
 
 def test_storage_and_network_are_named_apart(tmp_path):
     report = report_of(tmp_path, CONTAINERS, "{benchmark: [iozone, iperf3]}", noise=1e-5)
-    assert texts(report, "layers")[1:] == [
-        "The storage costs +50.0% (+50.0% to +50.0%), with lab1/docker/layer on iozone. Of its 2 cases, 2 are worse.",
-        "The network costs +12.0% (+12.0% to +12.0%), with lab1/docker/nat/namespace on iperf3.",
-    ]
+    subjects = [finding["subject"] for finding in report.findings if finding["kind"] == "choice"]
+    assert subjects == ["Docker", "A volume", "Writing to the container's layer", "NAT"]
 
 
 def test_a_layer_without_a_verdict_gets_no_figure(tmp_path):
@@ -77,7 +75,8 @@ def test_a_layer_without_a_verdict_gets_no_figure(tmp_path):
         return slowdown(stack) if stack.runtime == "native" else slowdown(stack) / 1.05
 
     report = report_of(tmp_path, ALL_LAYERS, IOZONE, cost=cost, noise=0.04)
-    assert not any(text.startswith("The container") for text in texts(report, "layers"))
+    assert not any(text.startswith("Docker") for text in texts(report, "choice"))
+    assert texts(report, "choice")[-1].startswith("Still open is the cost of Docker")
     assert texts(report, "chain")[0].endswith("The part of the container is not sure.")
 
 

@@ -28,7 +28,7 @@ def test_each_suite_ranks_the_runtimes_by_their_first_stack(tmp_path):
     on_disk = [rank for rank in report.runtimes if rank["suite"] == "disk"]
     assert all(rank["stack"].endswith("/layer") for rank in on_disk)
     assert [rank["may_be_best"] for rank in on_disk] == [True, False, False, False, False]
-    assert "Runtimes in each suite, from the cheapest" in terminal_text(report, None)
+    assert "Runtimes in each suite, from the cheapest" in terminal_text(report, None, has_details=True)
 
 
 def test_the_cost_of_rootless_is_a_layer_of_its_own(tmp_path):

@@ -23,4 +23,4 @@ def test_cpu_time_is_a_second_headline_of_the_network(tmp_path, benchmark, is_se
     assert [bool(re.search(r"costs its machine \+(29\.9|30\.[01])%", text)) for text in texts] == [
         True
     ] * is_second_headline
-    assert (f"{benchmark}: host_cpu_time_per_op" in terminal_text(report, None)) == is_second_headline
+    assert (f"{benchmark}: host_cpu_time_per_op" in terminal_text(report, None, has_details=True)) == is_second_headline

@@ -108,7 +108,7 @@ def test_an_emulated_guests_cost_is_called_emulation(tmp_path):
     with run.editing() as manifest:
         manifest["environments"]["alpine1"]["platform"] = "qemu"
     text = findings(report_of(run))
-    assert text.startswith("Emulation costs +") and "hypervisor" not in text
+    assert text.startswith("Emulation slows") and "hypervisor" not in text
 
 
 def test_a_run_of_0_1_0_with_stages_keeps_its_drift(tmp_path):
@@ -127,7 +127,7 @@ def test_a_run_of_0_1_0_with_stages_keeps_its_drift(tmp_path):
     assert [drift["drift_pct"] for drift in report.drift] == [pytest.approx(100 / 9)]
     assert report.rows["w", "write", "guest"]["overhead_pct"] == pytest.approx(100 * (95 / 80 - 1))
     assert {"drift", "unpaired"} <= {flag["flag"] for flag in report.flags}
-    assert "on metal, write: +11.1%" in terminal_text(report, None)
+    assert "on metal, write: +11.1%" in terminal_text(report, None, has_details=True)
 
 
 def test_files_that_stayed_in_the_page_cache_give_no_verdict(tmp_path):
@@ -158,4 +158,4 @@ def test_a_start_is_told_in_milliseconds_and_not_in_percent_of_next_to_nothing(t
 
     run = simulated_run(tmp_path, "{target: lab1, runtime: [native, docker], client: local}", "{benchmark: startup}")
     text = findings(report_of(edited(run, time)))
-    assert "takes 250 ms to start, against 4 ms for lab1/native." in text and "+6" not in text
+    assert "adds 250 ms to a start." in text and "%" not in text

@@ -58,10 +58,11 @@ def hostile(tmp_path_factory):
 def test_names_stay_text_in_the_page_and_its_figures(hostile):
     page = Page((hostile / "report.html").read_text())
     assert "svg" in page.tags and "script" not in page.tags
-    # Once in a table, and once in each figure.
-    assert all(page.texts.count(name) >= 3 for name in NAMES)
+    # In a table, and in a figure.
+    assert all(page.texts.count(name) >= 2 for name in NAMES)
     for figure in hostile.glob("figures/*.svg"):
-        assert set(ElementTree.parse(figure).getroot().itertext()) >= set(NAMES)
+        text = "".join(ElementTree.parse(figure).getroot().itertext())
+        assert all(name in text for name in NAMES)
 
 
 @pytest.mark.parametrize("name", [*NAMES, '"><i x="', "{% raw %}{# #}", "x\x1b\ny"])

@@ -19,7 +19,7 @@ from ansible_collections.layercost.lab.tests.unit.plugin_utils.report.runs impor
 
 
 def text_of(run):
-    return terminal_text(report_of(run), None)
+    return terminal_text(report_of(run), None, has_details=True)
 
 
 def lines_of(run):
@@ -27,7 +27,8 @@ def lines_of(run):
 
 
 def test_the_headline_is_in_full_and_other_metrics_in_brief(tmp_path):
-    assert lines_of(finish(new_run(tmp_path)))[2:10] == [
+    lines = lines_of(finish(new_run(tmp_path)))
+    assert lines[lines.index("iozone size=32m: write (higher is better)") :][:8] == [
         "iozone size=32m: write (higher is better)",
         "stack n mean overhead 95% interval verdict",
         "local/native 10 105.50 MB/s baseline",
@@ -50,7 +51,7 @@ def test_a_monitored_figure_with_no_overhead_anywhere_has_no_line(tmp_path):
 
 def test_each_baseline_is_named_where_there_are_several(tmp_path):
     lines = lines_of(finish(new_run(tmp_path, {NATIVE: NATIVE, VOLUME: BIND, BIND: NATIVE})))
-    assert [line.split(" 10 ")[0] for line in lines[4:9]] == [
+    assert [line.split(" 10 ")[0] for line in lines[lines.index(f"against {NATIVE}:") :][:5]] == [
         f"against {NATIVE}:",
         NATIVE,
         BIND,
@@ -97,7 +98,7 @@ def test_control_characters_are_spelled_out(tmp_path):
     ("values", "unit", "expected"),
     [
         ([2.5e9, 9.5e8], "bit/s", ["2500.0 Mbit/s", "950.0 Mbit/s"]),
-        ([0.000123, 0], "s", ["123.0 us", "0.0 us"]),
+        ([0.000123, 0], "s", ["123.0 µs", "0.0 µs"]),
         ([5835.85], "MB/s", ["5836 MB/s"]),
         ([1e300], "count", ["1e+300 count"]),
         ([5e-324], "s", ["4.941e-312 ps"]),

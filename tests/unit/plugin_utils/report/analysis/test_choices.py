@@ -1,0 +1,108 @@
+"""The first screen: one finding for each choice, with its absolute cost, in words that a person would use."""
+
+import pytest
+from ansible_collections.layercost.lab.plugins.plugin_utils.common.number_format import readable_quantity
+from ansible_collections.layercost.lab.plugins.plugin_utils.report.render.figures import draw
+from ansible_collections.layercost.lab.plugins.plugin_utils.report.render.terminal import terminal_text
+from ansible_collections.layercost.lab.tests.unit.plugin_utils.report.analysis.test_analysis import report_from, texts
+from ansible_collections.layercost.lab.tests.unit.plugin_utils.report.explained import measured
+from ansible_collections.layercost.lab.tests.unit.plugin_utils.report.runs import report_of
+from ansible_collections.layercost.lab.tests.unit.plugin_utils.report.simulated import edited, simulated_run
+
+VARIANTS = "storage: [bind, volume, layer], network: [host, nat], client: local"
+PROBES = "{benchmark: probe, test: [syscall, page_fault, file_create, tcp_rr]}"
+
+
+def report_with(tmp_path, runtimes, added, workloads=PROBES, variants=VARIANTS):
+    """Natively, an operation takes 95 µs on average."""
+    stacks = f"{{target: lab1, runtime: [native, {runtimes}], {variants}}}"
+    return report_of(measured(tmp_path, stacks, workloads, added, noise=1e-4))
+
+
+def test_each_choice_has_a_line_with_its_absolute_cost_and_what_avoids_it(tmp_path):
+    assert texts(report_with(tmp_path, "docker", {"layer": 50, "nat": 30}), "choice") == [
+        "Docker costs the same as native, within 2%, in all 4 tests.",
+        "A volume costs the same as a bind mount, within 2%.",
+        "Writing to the container's layer adds 47 µs to making a file (+50%). A bind mount or a volume avoids it.",
+        "NAT adds 28 µs to a round trip (+30%). Host networking avoids it, but weakens isolation.",
+    ]
+
+
+def test_a_setting_is_charged_only_what_it_adds_to_the_container(tmp_path):
+    docker, *__, nat = texts(report_with(tmp_path, "docker", {"other": 20, "nat": 30}), "choice")
+    assert docker.startswith("Docker adds 19 µs to ") and docker.endswith("Other tests: 1 worse.")
+    assert nat.startswith("NAT adds 28 µs to a round trip (+25%).")
+
+
+def test_one_line_compares_a_setting_under_several_runtimes(tmp_path):
+    report = report_with(tmp_path, "lxc, gvisor", {"nat": 30}, variants="network: [host, nat], client: local")
+    assert texts(report, "choice")[-1].startswith(
+        "NAT adds 28 µs to a round trip (+30%) under LXC and 28 µs (+30%) under gVisor with its own network stack."
+    )
+
+
+def test_a_stack_without_the_steps_before_it_says_what_else_it_has(tmp_path):
+    report = report_with(tmp_path, "docker", {"other": 10, "nat": 30}, variants="storage: bind, client: local")
+    (docker,) = texts(report, "choice")
+    assert "round trip" not in docker and docker.endswith("Other tests: 1 worse.")
+    alone = report_with(tmp_path, "docker", {"nat": 30}, "{benchmark: probe, test: tcp_rr}", "client: local")
+    assert texts(alone, "choice") == ["Docker with NAT adds 28 µs to a round trip (+30%)."]
+
+
+def test_the_cost_to_a_whole_program_is_never_crowded_out(tmp_path):
+    def cheaper_redis(entry):
+        if entry["workload"] == "redis" and "docker" in entry["stack"]:
+            entry["metrics"][0]["value"] *= 1.1
+
+    workloads = "{benchmark: probe, test: [syscall, page_fault, fork_exec, context_switch]}, {benchmark: redis}"
+    run = simulated_run(tmp_path, "{target: lab1, runtime: [native, docker]}", workloads, noise=1e-4)
+    assert "Redis from" in texts(report_of(edited(run, cheaper_redis)), "choice")[0]
+
+
+def test_a_wide_interval_stands_in_place_of_its_figure():
+    report = report_from({("w", "m", None): {"a": [100] * 6, "b": [110, 150, 120, 140, 115, 145]}})
+    assert texts(report, "choice") == ["b adds 30 s to w (m) (+12% to +49%), compared with a."]
+
+
+def test_workloads_and_stacks_that_would_share_a_name_are_told_apart(tmp_path):
+    lab = "lab_metal: {hosts: {lab1: {layercost_lab_address: 10.0.0.1}}}\n"
+    lab += "lab_clients: {hosts: {gen: {layercost_lab_address: 10.0.0.2}}}"
+    stacks = "{target: lab1, runtime: native, client: [local, gen]}"
+    names = report_of(simulated_run(tmp_path, stacks, "{benchmark: iperf3, clients: [1, 4]}", lab=lab)).names
+    assert names.workload("iperf3 clients=4") == "TCP streams (iperf3), clients=4"
+    assert [names.stack("iperf3 clients=4", name) for name in ("lab1/native", "lab1/native/gen")] == [
+        "Native, with a client beside it",
+        "Native, called from gen",
+    ]
+
+
+def test_the_terminal_has_the_system_and_the_headlines_and_no_exact_names(tmp_path):
+    run = measured(tmp_path, workloads=PROBES)
+    with run.editing() as manifest:
+        manifest["environments"]["lab1"] |= {"cpu": "Xeon 9", "cpus": 4, "docker": {"socket": {"version": "28.1"}}}
+    text = terminal_text(report_of(run), None)
+    assert "Measured on lab1: Xeon 9, 4 CPUs, 8.0 GiB; kernel 6.1.0; Docker 28.1; files on ext4." in text
+    assert "Docker with NAT" in text and "lab1/docker" not in text
+    assert "lab1/docker/nat" in terminal_text(report_of(run), None, has_details=True)
+
+
+def test_a_stack_alone_prints_its_mean(tmp_path):
+    text = terminal_text(report_of(measured(tmp_path, "{target: lab1, runtime: native}")), None)
+    assert "System calls Native wall_time 94." in " ".join(text.split())
+
+
+def test_each_suite_has_a_heat_map_unless_it_shares_its_stacks_with_another(tmp_path):
+    figures = draw(report_with(tmp_path, "docker", {"nat": 30}))["heat-map"]
+    assert [figure.caption.partition(", against native")[0] for figure in figures] == [
+        "CPU and memory",
+        "Disk",
+        "Network",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("value", "unit", "text"),
+    [(1.14e-5, "s", "11 µs"), (9.97e-7, "s", "1 µs"), (0.2461, "s", "250 ms"), (4.2e4, "ops/s", "42 kops/s")],
+)
+def test_a_quantity_in_a_sentence_has_two_digits(value, unit, text):
+    assert readable_quantity(value, unit) == text
