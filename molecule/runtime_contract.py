@@ -29,6 +29,15 @@ def metric(trial, name):
     return next(found["value"] for found in trial["metrics"] if found["metric"] == name)
 
 
+def explanation_of(run):
+    return type(run)(run.path / "explanations/latest")
+
+
+def causes_of(run, workload):
+    """The share of each cause in percent, from the largest."""
+    return {one["mechanism"]: one["share_pct"] for one in run.report["causes"] if one["workload"] == workload}
+
+
 def trial_leftovers():
     """All that a finished trial must not leave: slots, layers, files, cgroups, links and published ports."""
     in_lab = ["nsenter", "--net=/run/netns/lctest-local"]
@@ -66,6 +75,8 @@ class RuntimeContract:
     prefix: str
     storage: tuple
     networks: dict
+    # What the playbook explain removes from a stack with its layer and its default network.
+    mechanisms: set
 
     def stack(self, **more):
         return {"target": "local", "client": "client", **self.fields, **more}
@@ -83,6 +94,16 @@ class RuntimeContract:
         for network, name in self.networks.items():
             assert on_network[f"{self.prefix}/{name}/client"]["observed"]["server"]["network"] == network
         assert variants.report["in_turns"] == ["file_create", "tcp_rr"]
+        assert eventually(lambda: not trial_leftovers()), trial_leftovers()
+
+    def test_explain_removes_each_of_its_mechanisms(self, play, eventually):
+        stacks = [NATIVE, self.stack(storage="layer")]
+        workloads = probe("file_create"), probe("tcp_rr", duration=0.2)
+        run = play("benchmark", experiment(stacks, *workloads, rounds=6)).succeeds().run
+        play("explain", layercost_run=str(run.path), layercost_rounds=4).succeeds()
+        tried = [one for headline in run.report["explanation"]["headlines"] for one in headline["tried"]]
+        # Only some kernels have AppArmor.
+        assert {one["mechanism"] for one in tried if one["verdict"] != "not_measured"} - {"apparmor"} == self.mechanisms
         assert eventually(lambda: not trial_leftovers()), trial_leftovers()
 
     def test_no_connection_goes_where_an_earlier_one_went(self, play):

@@ -19,6 +19,7 @@ class TestGvisor(LimitsContract):
     prefix = "local/gvisor"
     storage = ("layer", "bind", "tmpfs")
     networks: ClassVar = {"nat": "nat/netstack", "host": "host/passthrough", "macvlan": "macvlan/netstack"}
+    mechanisms: ClassVar = {"union_filesystem", "network_stack"}
 
     def test_nat_can_use_the_hosts_network_stack(self, play):
         run = play("benchmark", experiment([self.stack(network_mode="passthrough")], probe("tcp_rr"))).succeeds().run

@@ -13,6 +13,7 @@ class TestLxc(LimitsContract):
     prefix = "local/lxc"
     storage = ("layer", "bind", "tmpfs")
     networks: ClassVar = {"nat": "nat", "host": "host", "macvlan": "macvlan"}
+    mechanisms: ClassVar = {"seccomp", "cgroup", "union_filesystem", "nat"}
 
     def test_the_container_has_lxcs_own_seccomp_profile(self, variants):
         containers = [trial for trial in variants.trials if "/lxc/" in trial["stack"]]

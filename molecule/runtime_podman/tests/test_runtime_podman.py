@@ -28,6 +28,7 @@ class TestRootful(LimitsContract):
     prefix = "local/podman"
     storage = STORAGE
     networks: ClassVar = {"nat": "nat", "host": "host", "macvlan": "macvlan"}
+    mechanisms: ClassVar = {"seccomp", "cgroup", "union_filesystem", "nat"}
 
 
 class TestRootless(RuntimeContract):
@@ -35,6 +36,7 @@ class TestRootless(RuntimeContract):
     prefix = "local/podman/rootless"
     storage = STORAGE
     networks: ClassVar = {"slirp4netns": "slirp4netns", "host": "host"}
+    mechanisms: ClassVar = {"seccomp", "cgroup", "union_filesystem", "user_mode_network"}
 
     @pytest.mark.quick
     def test_it_runs_as_the_labs_user(self, variants):
