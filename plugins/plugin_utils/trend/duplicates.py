@@ -40,7 +40,5 @@ def _repeats(run: Run, other: Run) -> bool:
         return False
     if run.stamp.id == other.stamp.id:
         return True
-    if run.is_named_by_samples and (other.is_named_by_samples or other.source != "imported"):
-        return False
-    # A file that names no run may be another run's samples.csv, or an earlier state of a file that has since grown.
+    # A file may be another run's samples.csv without its id, or an earlier state of a file that has since grown.
     return all(run.values[key] <= other.values[key] or other.values[key] <= run.values[key] for key in shared)

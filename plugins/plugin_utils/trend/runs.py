@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from ..common.errors import LabError
+from ..model.plan import NATIVE
 from ..model.run_directory import RunDirectory
 from ..report.analysis.corrections import Corrections
 from ..report.build import read_results
@@ -40,6 +41,7 @@ class Labels(NamedTuple):
 
     workload: str
     stack: str
+    # Empty for the usual baseline, which is a native process on the bare metal of the stack's own machine.
     baseline: str
 
 
@@ -70,8 +72,6 @@ class Run:
     source: Literal["measured", "copy", "imported"]
     # The id and the start of the first trial. They tell apart two runs that two controllers gave the same id.
     first_trial: tuple[str, str] | None
-    # Whether it is an import whose samples name this run themselves.
-    is_named_by_samples: bool
     # How often each value of a headline was measured, by workload, metric and stack. It shows a run's samples again in
     # an import that does not name it.
     values: dict[tuple[str, str, str], Counter[float]]
@@ -132,7 +132,6 @@ def _read(directory: RunDirectory, known_setups: dict[Setup, Setup]) -> Iterator
             experiment=origin.experiment,
             source="imported" if "imported" in manifest else source,
             first_trial=(first["id"], first["started"]) if first else None,
-            is_named_by_samples=stamp != origin.own,
             values={
                 key: Counter(sample.value for sample in samples)
                 for key, samples in results.headline_samples_by_series.items()
@@ -186,7 +185,7 @@ class _PointReader:
             labels=Labels(
                 self._names.workload(key.workload, key.metric),
                 self._names.stack(key.workload, key.stack),
-                self._names.stack_in_sentence(key.workload, key.baseline),
+                "" if self._has_usual_baseline(key) else self._names.stack_in_sentence(key.workload, key.baseline),
             ),
             margin_pct=self._results.margin_pct,
             row=row,
@@ -195,6 +194,13 @@ class _PointReader:
             exclusion=self._exclusion(key, row),
             is_indicative=row is not None and self._setups.is_indicative(row),
         )
+
+    def _has_usual_baseline(self, key: SeriesKey) -> bool:
+        stack, baseline = (self._results.stacks.get((key.workload, name)) for name in (key.stack, key.baseline))
+        if not (stack and baseline) or baseline.runtime != NATIVE or self._results.copy_of:
+            return False
+        host = self._results.hosts[baseline.target]
+        return not host.is_guest and host.machine == self._results.hosts[stack.target].machine
 
     def _exclusion(self, key: SeriesKey, row: Row | None) -> Exclusion | None:
         sides = {(key.workload, key.stack), (key.workload, key.baseline)}

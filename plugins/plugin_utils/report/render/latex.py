@@ -21,7 +21,7 @@ _PREAMBLE = [
     r"% Tables of layercost.lab. Put \usepackage{booktabs} into your preamble, and \input this file.",
     CHARACTER_MACRO,
 ]
-_COLUMNS = r"@{}p{0.25\linewidth}rrrrp{0.15\linewidth}@{}"
+_COLUMNS = r"@{}p{0.27\linewidth}rrrrp{0.15\linewidth}@{}"
 _ACROSS = r"\multicolumn{6}{@{}p{0.8\linewidth}@{}}"
 _HEADER = r"Stack & $n$ & Mean & Overhead & 95\% interval & Verdict \tabularnewline"
 # A table cannot go on to a second page, so one of more lines than this is split.
@@ -109,7 +109,7 @@ def _overhead_cells(headline: Headline) -> list[str]:
     if row["ci_low_pct"] is None or row["ci_high_pct"] is None:
         return [overhead, _number(None)]
     # An interval can reach below -100%, which would be a negative cost.
-    low, high = (readable_percent(max(bound, -100)).rstrip("%") for bound in (row["ci_low_pct"], row["ci_high_pct"]))
+    low, high = (readable_percent(max(bound, -100)) for bound in (row["ci_low_pct"], row["ci_high_pct"]))
     return [overhead, f"{_number(low)} to {_number(high)}"]
 
 
@@ -148,7 +148,7 @@ def _table(lines: list[_Line], caption: str, label: str) -> Iterator[str]:
     yield r"\begin{table}[htbp]"
     yield rf"\caption{{{latex(caption)}}}"
     yield rf"\label{{{label}}}"
-    yield r"\centering\footnotesize\setlength{\tabcolsep}{3pt}"
+    yield r"\smallskip\centering\footnotesize\setlength{\tabcolsep}{3pt}"
     yield rf"\begin{{tabular}}{{{_COLUMNS}}}"
     yield r"\toprule"
     yield _HEADER
@@ -163,7 +163,7 @@ def _table(lines: list[_Line], caption: str, label: str) -> Iterator[str]:
 
 def _caption(report: Report, origin: Origin, suite: str, lines: list[_Line], is_continued: bool) -> str:
     """Return a caption with all that a reader needs who sees only this table."""
-    subject = f"Overheads in the {_shortened(suite_name(suite))} suite" if suite else "Overheads"
+    subject = f"Overheads: {_shortened(suite_name(suite))}" if suite else "Overheads"
     sentences = [
         f"{subject}{', continued' if is_continued else ''} "
         f"({_shortened(origin.experiment)}, {origin.newest.created[:10]}).",

@@ -15,6 +15,7 @@ from ...report.render.figures.canvas import (
     label,
     styled,
     to_svg_figure,
+    wrapped,
 )
 from ...report.render.page.colours import FAINT, GAIN, GRID, INK, LOSS
 from ...report.render.page.document import Figure
@@ -55,7 +56,7 @@ def _panel(axes: Axes, series: Series, numbers: Mapping[RunStamp, int], characte
     """Draw one series. The y axis has the logarithms of its slowdowns, and `characters` fit across the x axis."""
     title = wording.series_name(series)
     if len(title) > characters:
-        title = f"{label(series.labels.workload, characters)}\n{label(wording.stack_name(series), characters)}"
+        title = f"{label(series.labels.workload, characters)}\n{wrapped(wording.stack_name(series), characters, 2)}"
     else:
         title = label(title, characters)
     axes.set_title(title, loc="left", fontsize=9, pad=13)

@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from ...common.number_format import readable_interval, readable_percent
-from ...model.plan import NATIVE
 from ...report.analysis.wording import counted, listed
 from ...report.names import capitalized
 from ...report.render.verdict_text import reason_text
@@ -48,9 +47,9 @@ def span(trend: Trend) -> str:
 
 
 def stack_name(series: Series) -> str:
-    """Return the name of a series' stack. Its baseline is named too, unless that is simply the native one."""
+    """Return the name of a series' stack. Its baseline follows, unless that goes without saying."""
     labels = series.labels
-    return labels.stack if labels.baseline == NATIVE else f"{labels.stack}, against {labels.baseline}"
+    return f"{labels.stack}, against {labels.baseline}" if labels.baseline else labels.stack
 
 
 def series_name(series: Series) -> str:
@@ -123,7 +122,7 @@ def _others_sentence(event: Event) -> str | None:
         return None
     parts = "; ".join(f"{count} {words}" for words, count in counts.most_common())
     text = f"{'Other overheads' if event.moved else 'Overheads'}: {parts}."
-    still_open = [pair for pair in others if pair[1].finding.reason in ("few_runs", "chance")]
+    still_open = [pair for pair in others if pair[1].finding.verdict == "inconclusive"]
     if still_open:
         series, change = max(still_open, key=lambda pair: abs(pair[1].finding.pct or 0))
         if abs(change.finding.pct or 0) > series.margin_pct:

@@ -180,6 +180,15 @@ def test_failed_trials_keep_a_point_out_and_many_such_runs_take_the_verdict_away
     assert "because trials failed: 2 figures of 2 runs, most recently 20260106-020000-test" in text_of(trend)
 
 
+def test_a_large_move_is_named_although_failed_runs_leave_it_unproven(tmp_path):
+    for day in range(1, 6):
+        night(tmp_path, day, lost=[(VOLUME, 1)] if day < 3 else [])
+    night(tmp_path, 6, kernel("7"), cost=slower(VOLUME, 3))
+    trend = trend_of(tmp_path)
+    assert series_of(trend, VOLUME).changes[0].finding.reason == "runs_left_out"
+    assert "The largest unproven move is of" in text_of(trend)
+
+
 def test_of_an_unfinished_run_only_the_finished_workloads_count(tmp_path):
     run = night(tmp_path, 1, workloads="{benchmark: [iozone, fio]}")
     run.journal.path.write_text("".join(run.journal.path.read_text().splitlines(keepends=True)[:-6]))

@@ -104,7 +104,7 @@ def simulated_trend(generator, days, new_kernel_on, growth_pct=0, grows_on=0, co
                 estimate = estimate._replace(log=estimate.log + math.log1p(growth_pct / 100))
             key, setup = SeriesKey(str(index), "time", "vm", "metal"), setups[day >= new_kernel_on]
             points.append(Point(stamp, key, Labels(*key[:3]), 2, {"n_pairs": ROUNDS}, setup, estimate, None, False))
-        runs.append(Run(stamp, Path(), "test", "measured", None, False, {}, [], points))
+        runs.append(Run(stamp, Path(), "test", "measured", None, {}, [], points))
     return build_trend(runs, [])
 
 
