@@ -1,15 +1,19 @@
 """report.prom in the real promtool and the real node_exporter, which listens on loopback only."""
 
+import json
 import re
 import socket
 import subprocess
 import time
 import urllib.request
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 from ansible_collections.layercost.lab.scripts.testing.debian_programs import has_package, unpacked_program
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.report.exports import every_outcome, nasty_names
+
+MANUAL = Path(__file__).parents[2] / "docs/exports.md"
 
 
 @pytest.fixture(scope="module")
@@ -18,11 +22,14 @@ def files(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def check_metrics(tmp_path_factory):
+def promtool(tmp_path_factory):
     # Since Debian 13 it has a package of its own.
     package = "promtool" if has_package("promtool") else "prometheus"
-    promtool = unpacked_program("promtool", package, tmp_path_factory.mktemp("promtool"))
+    return unpacked_program("promtool", package, tmp_path_factory.mktemp("promtool"))
 
+
+@pytest.fixture
+def check_metrics(promtool):
     def check(content):
         done = subprocess.run([promtool, "check", "metrics"], input=content, capture_output=True, check=False)
         return done.returncode, (done.stdout + done.stderr).decode()
@@ -84,3 +91,24 @@ def test_node_exporter_serves_every_sample_of_two_experiments(files, tmp_path, t
     assert "\nnode_textfile_scrape_error 0\n" in served
     assert len(our_samples(written)) == written.count("\nlayercost_") > 1000
     assert our_samples(served) == our_samples(written)
+
+
+def test_the_manuals_alerts_fire_for_the_stacks_that_they_are_meant_for(promtool, files, tmp_path):
+    block = MANUAL.read_text().partition("```promql\n")[2].partition("```")[0]
+    queries = [line for line in block.splitlines() if line and not line.startswith("#")]
+    samples = [line.rpartition(" ") for line in files[0].read_text().splitlines() if not line.startswith("#")]
+    # The time of a test starts at zero, which is long before the run, so the last alert stays silent.
+    stacks = [["lab1/docker/layer"], ["lab1/docker/data_container", "debian1/native"], []]
+    test = {
+        "input_series": [{"series": series, "values": value} for series, __, value in samples],
+        "promql_expr_test": [
+            {
+                "expr": f"count by (stack) ({query})",
+                "exp_samples": [{"labels": f'{{stack="{stack}"}}', "value": 1} for stack in expected],
+            }
+            for query, expected in zip(queries, stacks, strict=True)
+        ],
+    }
+    (tmp_path / "test.yml").write_text(json.dumps({"tests": [test | {"interval": "1m"}]}))
+    done = subprocess.run([promtool, "test", "rules", "test.yml"], cwd=tmp_path, capture_output=True, check=False)
+    assert done.returncode == 0, done.stdout + done.stderr

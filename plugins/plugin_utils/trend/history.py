@@ -11,7 +11,7 @@ from ..common.errors import LabError
 from ..report.read.origin import RunStamp
 from . import steps
 from .duplicates import without_duplicates
-from .model import Change, Event, Finding, Pool, Series, Trend, observations_of
+from .model import Change, Conclusion, Event, Pool, Trend, TrendSeries, observations_of
 from .runs import Labels, LeftOut, Point, Run, SeriesKey, read_runs
 from .setups import Setup, differences_between, work_of
 from .verdicts import correct, growth_pct, judge_change, judge_pool
@@ -53,7 +53,7 @@ def build_trend(runs: list[Run], left_out: list[LeftOut]) -> Trend:
     return Trend(runs, left_out, all_series, _events(runs, all_series))
 
 
-def _series_of(runs: list[Run]) -> list[Series]:
+def _series_of(runs: list[Run]) -> list[TrendSeries]:
     """Return each series with its points. Those of the newest run come first, in its order and with its names."""
     points: dict[SeriesKey, list[Point]] = {point.key: [] for run in reversed(runs) for point in run.points}
     for run in runs:
@@ -64,7 +64,7 @@ def _series_of(runs: list[Run]) -> list[Series]:
     found = []
     for key, own in points.items():
         exact = Labels(f"{key.workload} ({key.metric})", key.stack, key.baseline)
-        found.append(Series(key, own[-1].labels if uses[own[-1].labels] == 1 else exact, own))
+        found.append(TrendSeries(key, own[-1].labels if uses[own[-1].labels] == 1 else exact, own))
     return found
 
 
@@ -82,7 +82,7 @@ def _by_setup(points: list[Point]) -> dict[Setup, list[Point]]:
     return groups
 
 
-def _make_pools(series: Series, significance: float) -> None:
+def _make_pools(series: TrendSeries, significance: float) -> None:
     """Give a series a pool for each of its setups. Each step within a setup starts another pool, and is a change."""
     for setup, points in _by_setup(series.points).items():
         found = steps.find_steps(observations_of(points), significance, series.margin_pct)
@@ -94,17 +94,17 @@ def _make_pools(series: Series, significance: float) -> None:
         for step, before, after in zip(found, pools, pools[1:], strict=False):
             growth = growth_pct(before, after) or 0
             # The day was chosen for its large difference, so an interval on that difference would promise too much.
-            finding = Finding(growth, "worse" if growth > 0 else "better", p_value=step.p_value)
+            finding = Conclusion(growth, "worse" if growth > 0 else "better", p_value=step.p_value)
             finding.p_adjusted = step.p_value * steps.SIGNIFICANCE / significance
             series.changes.append(Change(after.points[0].run, before, after, [], finding))
 
 
-def _add_changes_of_setup(series: Series) -> Iterable[Finding]:
+def _add_changes_of_setup(series: TrendSeries) -> Iterable[Conclusion]:
     """Add a change for each run whose setup is not that of the run before it, and return the distinct findings.
 
     Two setups that alternate are compared once in each direction, however often they do.
     """
-    findings: dict[tuple[Pool, Pool], Finding] = {}
+    findings: dict[tuple[Pool, Pool], Conclusion] = {}
     for run, before, after in _moves(series):
         if (before, after) not in findings:
             findings[before, after] = judge_change(before, after, series.margin_pct)
@@ -113,7 +113,7 @@ def _add_changes_of_setup(series: Series) -> Iterable[Finding]:
     return findings.values()
 
 
-def _moves(series: Series) -> Iterator[tuple[RunStamp, Pool, Pool]]:
+def _moves(series: TrendSeries) -> Iterator[tuple[RunStamp, Pool, Pool]]:
     """Yield each run that has another setup than the one before it, with the pool to compare it with, and its own.
 
     The pool to compare with is the latest that has a figure for the same work. So a run at smoke scale, or one that
@@ -134,8 +134,8 @@ def _moves(series: Series) -> Iterator[tuple[RunStamp, Pool, Pool]]:
         previous = pool
 
 
-def _events(runs: list[Run], all_series: list[Series]) -> list[Event]:
-    by_run: dict[RunStamp, list[tuple[Series, Change]]] = {run.stamp: [] for run in runs}
+def _events(runs: list[Run], all_series: list[TrendSeries]) -> list[Event]:
+    by_run: dict[RunStamp, list[tuple[TrendSeries, Change]]] = {run.stamp: [] for run in runs}
     for series in all_series:
         for change in series.changes:
             by_run[change.run].append((series, change))

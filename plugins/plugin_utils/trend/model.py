@@ -7,16 +7,16 @@ from functools import cached_property
 from typing import Literal
 
 from ..report.read.origin import RunStamp
-from .pooling import Observation, count_days, mean_pct
+from .pooling import RunSlowdown, count_days, mean_pct
 from .runs import Labels, LeftOut, Point, Run, SeriesKey
-from .setups import Difference, Setup
+from .setups import ChangedFact, Setup
 
 Verdict = Literal["worse", "better", "equivalent", "inconclusive", "not_compared"]
 Reason = Literal["few_runs", "runs_left_out", "noise", "chance", "few_rounds", "other_work"]
 
 
 @dataclass
-class Finding:
+class Conclusion:
     """A percentage with its interval and its verdict: a pool's overhead, or its growth from one pool to another."""
 
     pct: float | None
@@ -39,7 +39,7 @@ class Pool:
     number: int
     setup: Setup
     points: list[Point] = field(default_factory=list)
-    finding: Finding = field(default_factory=lambda: Finding(None, "inconclusive", "few_runs"))
+    finding: Conclusion = field(default_factory=lambda: Conclusion(None, "inconclusive", "few_runs"))
 
     @cached_property
     def counted(self) -> list[Point]:
@@ -47,7 +47,7 @@ class Pool:
         return [point for point in self.points if not point.exclusion]
 
     @cached_property
-    def observations(self) -> list[Observation]:
+    def observations(self) -> list[RunSlowdown]:
         return observations_of(self.counted)
 
     @property
@@ -70,12 +70,12 @@ class Change:
     run: RunStamp
     before: Pool
     after: Pool
-    differences: list[Difference]
-    finding: Finding
+    differences: list[ChangedFact]
+    finding: Conclusion
 
 
 @dataclass(eq=False)
-class Series:
+class TrendSeries:
     """One overhead through time."""
 
     key: SeriesKey
@@ -109,10 +109,10 @@ class Event:
 
     number: int
     run: RunStamp
-    changes: list[tuple[Series, Change]]
+    changes: list[tuple[TrendSeries, Change]]
 
     @property
-    def moved(self) -> list[tuple[Series, Change]]:
+    def moved(self) -> list[tuple[TrendSeries, Change]]:
         """The changes that are shown to have moved their overhead, from the largest."""
         moved = [(series, change) for series, change in self.changes if change.finding.shows_difference]
         return sorted(moved, key=lambda pair: -abs(pair[1].finding.pct or 0))
@@ -124,7 +124,7 @@ class Trend:
 
     runs: list[Run]
     left_out: list[LeftOut]
-    series: list[Series]
+    series: list[TrendSeries]
     events: list[Event]
 
     @property
@@ -132,6 +132,6 @@ class Trend:
         return [one for one in self.left_out if one.cause == "damaged"]
 
 
-def observations_of(points: list[Point]) -> list[Observation]:
+def observations_of(points: list[Point]) -> list[RunSlowdown]:
     """Return the time and the slowdown of each point that counts."""
-    return [Observation(one.run.created, one.estimate) for one in points if one.estimate and not one.exclusion]
+    return [RunSlowdown(one.run.created, one.estimate) for one in points if one.estimate and not one.exclusion]

@@ -23,7 +23,7 @@ _LEAST_FREEDOM = LEAST_RUNS - 1
 _ONE_SITTING = timedelta(hours=12)
 
 
-class Observation(NamedTuple):
+class RunSlowdown(NamedTuple):
     """One run's slowdown, with the error that its own rounds give it. `time` is spelt as in model/run_times.py."""
 
     time: str
@@ -55,11 +55,11 @@ class Pooled(NamedTuple):
         return max(estimate.p_value for estimate in self if estimate.error)
 
 
-def count_days(observations: Sequence[Observation]) -> int:
+def count_days(observations: Sequence[RunSlowdown]) -> int:
     return len({one.day for one in observations})
 
 
-def by_day(observations: Sequence[Observation]) -> list[Estimate]:
+def by_day(observations: Sequence[RunSlowdown]) -> list[Estimate]:
     """Return the mean of each day's runs, in the order of the observations."""
     days: dict[str, list[Estimate]] = {}
     for one in observations:
@@ -67,12 +67,12 @@ def by_day(observations: Sequence[Observation]) -> list[Estimate]:
     return [_mean(estimates) for estimates in days.values()]
 
 
-def mean_pct(observations: Sequence[Observation]) -> float:
+def mean_pct(observations: Sequence[RunSlowdown]) -> float:
     """Return the overhead of the runs' geometric mean slowdown, in percent."""
     return _mean(_units(observations)).pct
 
 
-def pooled(observations: Sequence[Observation]) -> Pooled | None:
+def pooled(observations: Sequence[RunSlowdown]) -> Pooled | None:
     """Return the runs' mean slowdown with Student's error, or None if they are too few to show any."""
     units = _units(observations)
     if len(units) < 2:
@@ -82,7 +82,7 @@ def pooled(observations: Sequence[Observation]) -> Pooled | None:
     return _unless_exact(Pooled(Estimate(within.log, error, len(units) - 1), within))
 
 
-def difference(before: Sequence[Observation], after: Sequence[Observation]) -> Pooled | None:
+def difference(before: Sequence[RunSlowdown], after: Sequence[RunSlowdown]) -> Pooled | None:
     """Return the later mean slowdown divided by the earlier one, or None if the runs or their days are too few."""
     if not (before and after):
         return None
@@ -111,7 +111,7 @@ def difference_of_units(before: Sequence[Estimate], after: Sequence[Estimate]) -
     return _unless_exact(Pooled(Estimate(within.log, math.sqrt(max(student, welch)), freedom), within))
 
 
-def _units(observations: Sequence[Observation]) -> list[Estimate]:
+def _units(observations: Sequence[RunSlowdown]) -> list[Estimate]:
     """Return the values that count as independent: those of the days if there are enough, else those of the runs."""
     if count_days(observations) >= LEAST_DAYS:
         return by_day(observations)

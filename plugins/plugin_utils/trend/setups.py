@@ -39,7 +39,7 @@ class Fact(NamedTuple):
     value: str
 
 
-class Difference(NamedTuple):
+class ChangedFact(NamedTuple):
     """A fact that two setups disagree on. A value is None where a setup lacks the fact."""
 
     kind: Kind
@@ -52,11 +52,11 @@ class Difference(NamedTuple):
 Setup = frozenset[Fact]
 
 
-def differences_between(before: Setup, after: Setup) -> list[Difference]:
+def differences_between(before: Setup, after: Setup) -> list[ChangedFact]:
     """Return the facts that two setups disagree on, sorted by kind, host and name."""
     old = {fact[:3]: fact.value for fact in before - after}
     new = {fact[:3]: fact.value for fact in after - before}
-    return [Difference(*key, old.get(key), new.get(key)) for key in sorted(old | new)]
+    return [ChangedFact(*key, old.get(key), new.get(key)) for key in sorted(old | new)]
 
 
 def work_of(setup: Setup) -> Setup:

@@ -7,20 +7,20 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..stats.estimate import Estimate
-from .pooling import LEAST_DAYS, Observation, by_day, difference, difference_of_units
+from .pooling import LEAST_DAYS, RunSlowdown, by_day, difference, difference_of_units
 
 # The chance that a whole trend shows a step that is not there, and the same for a newest run that it calls unusual.
 SIGNIFICANCE = 0.01
 
 
-class Step(NamedTuple):
+class FoundStep(NamedTuple):
     """A lasting change. `day` is the first day after it, and `p_value` allows for all the days that were tried."""
 
     day: str
     p_value: float
 
 
-def find_steps(observations: Sequence[Observation], significance: float, margin_pct: float) -> list[Step]:
+def find_steps(observations: Sequence[RunSlowdown], significance: float, margin_pct: float) -> list[FoundStep]:
     """Return the steps beyond the margin in observations that are in the order of time, from the earliest.
 
     It tests the day that best divides the observations, and then does the same on each side of it.
@@ -36,12 +36,12 @@ def find_steps(observations: Sequence[Observation], significance: float, margin_
     day = sorted({one.day for one in observations})[split]
     return [
         *find_steps([one for one in observations if one.day < day], significance, margin_pct),
-        Step(day, change.p_value * len(splits)),
+        FoundStep(day, change.p_value * len(splits)),
         *find_steps([one for one in observations if one.day >= day], significance, margin_pct),
     ]
 
 
-def is_last_unusual(observations: Sequence[Observation], significance: float, margin_pct: float) -> bool:
+def is_last_unusual(observations: Sequence[RunSlowdown], significance: float, margin_pct: float) -> bool:
     """Whether the last run lies beyond the margin from the earlier ones, and further than their scatter explains."""
     change = difference(observations[:-1], observations[-1:])
     return change is not None and abs(change.between.pct) > margin_pct and change.p_value < significance

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from ..stats.verdicts import EQUIVALENT_MIN_ROUNDS, SIGNIFICANCE, holm
-from .model import Finding, Pool
+from .model import Conclusion, Pool
 from .pooling import LEAST_RUNS, Pooled, difference, pooled
 from .setups import work_of
 
@@ -14,26 +14,26 @@ from .setups import work_of
 _MOST_LEFT_OUT = 0.25
 
 
-def judge_pool(pool: Pool, margin_pct: float) -> Finding:
+def judge_pool(pool: Pool, margin_pct: float) -> Conclusion:
     """Return a pool's overhead, with the verdict that it would have alone. `correct` must follow."""
     estimate = pooled(pool.observations)
     low, high = estimate.bounds_pct if estimate else (None, None)
     if _has_lost_too_many(pool):
-        return Finding(pool.overhead_pct, "inconclusive", "runs_left_out", low, high)
+        return Conclusion(pool.overhead_pct, "inconclusive", "runs_left_out", low, high)
     if estimate is None or len(pool.counted) < LEAST_RUNS:
-        return Finding(pool.overhead_pct, "inconclusive", "few_runs", low, high)
+        return Conclusion(pool.overhead_pct, "inconclusive", "few_runs", low, high)
     return _judged(estimate, margin_pct, _rounds(pool))
 
 
-def judge_change(before: Pool, after: Pool, margin_pct: float) -> Finding:
+def judge_change(before: Pool, after: Pool, margin_pct: float) -> Conclusion:
     """Return the growth of the slowdown from one pool to another, judged alone. `correct` must follow."""
     if work_of(before.setup) != work_of(after.setup):
-        return Finding(None, "not_compared", "other_work")
+        return Conclusion(None, "not_compared", "other_work")
     if _has_lost_too_many(before) or _has_lost_too_many(after):
-        return Finding(growth_pct(before, after), "inconclusive", "runs_left_out")
+        return Conclusion(growth_pct(before, after), "inconclusive", "runs_left_out")
     estimate = difference(before.observations, after.observations)
     if estimate is None:
-        return Finding(growth_pct(before, after), "inconclusive", "few_runs")
+        return Conclusion(growth_pct(before, after), "inconclusive", "few_runs")
     return _judged(estimate, margin_pct, min(_rounds(before), _rounds(after)))
 
 
@@ -44,7 +44,7 @@ def growth_pct(before: Pool, after: Pool) -> float | None:
     return 100 * ((100 + after.overhead_pct) / (100 + before.overhead_pct) - 1)
 
 
-def correct(family: Iterable[Finding]) -> None:
+def correct(family: Iterable[Conclusion]) -> None:
     """Apply Holm's correction in place: withdraw each `worse` and `better` that chance could explain among so many."""
     tested = [(finding, finding.p_value) for finding in family if finding.p_value is not None]
     for (finding, __), adjusted in zip(tested, holm([p_value for __, p_value in tested]), strict=True):
@@ -53,9 +53,9 @@ def correct(family: Iterable[Finding]) -> None:
             finding.verdict, finding.reason = "inconclusive", "chance"
 
 
-def _judged(estimate: Pooled, margin_pct: float, rounds: int) -> Finding:
+def _judged(estimate: Pooled, margin_pct: float, rounds: int) -> Conclusion:
     low, high = estimate.bounds_pct
-    finding = Finding(estimate.between.pct, "inconclusive", None, low, high, estimate.p_value)
+    finding = Conclusion(estimate.between.pct, "inconclusive", None, low, high, estimate.p_value)
     is_within_margin = -margin_pct <= low and high <= margin_pct
     if is_within_margin and rounds >= EQUIVALENT_MIN_ROUNDS:
         finding.verdict = "equivalent"

@@ -62,7 +62,7 @@ class _Gauges:
         self._common = common
         self._lines: dict[str, list[str]] = {name: [] for name in _HELP}
 
-    def add(self, name: str, labels: Labels, value: float) -> None:
+    def add(self, name: str, value: float, **labels: str) -> None:
         pairs = ",".join(f'{key}="{_escaped(text)}"' for key, text in {**self._common, **labels}.items())
         self._lines[name].append(f"{_PREFIX}{name}{{{pairs}}} {value!r}")
 
@@ -84,7 +84,7 @@ def openmetrics_text(report: Report, origin: Origin) -> str:
     _add_run(gauges, report, origin)
     for headline in headlines(report):
         labels = {"workload": headline.workload, "metric": headline.metric, "stack": headline.stack}
-        gauges.add("samples", labels, headline.row["n"] if headline.row else 0)
+        gauges.add("samples", headline.row["n"] if headline.row else 0, **labels)
         if headline.row:
             _add_mean(gauges, labels, headline.row)
         if headline.stack != headline.baseline:
@@ -93,23 +93,23 @@ def openmetrics_text(report: Report, origin: Origin) -> str:
 
 
 def _add_run(gauges: _Gauges, report: Report, origin: Origin) -> None:
-    gauges.add("run_info", {"run_id": origin.newest.id}, 1)
-    gauges.add("run_start_timestamp_seconds", {}, int(datetime.fromisoformat(origin.newest.created).timestamp()))
-    gauges.add("run_indicative", {}, int(report.indicative))
+    gauges.add("run_info", 1, run_id=origin.newest.id)
+    gauges.add("run_start_timestamp_seconds", int(datetime.fromisoformat(origin.newest.created).timestamp()))
+    gauges.add("run_indicative", int(report.indicative))
     if trials := report.results.trials:
         for status in ("ok", "failed", "not_run"):
-            gauges.add("run_trials", {"status": status}, trials[status])
+            gauges.add("run_trials", trials[status], status=status)
     for flag, count in sorted(Counter(flag["flag"] for flag in report.flags).items()):
-        gauges.add("run_flags", {"flag": flag}, count)
-    gauges.add("margin_ratio", {}, report.results.margin_pct / 100)
+        gauges.add("run_flags", count, flag=flag)
+    gauges.add("margin_ratio", report.results.margin_pct / 100)
 
 
 def _add_mean(gauges: _Gauges, labels: Labels, row: Row) -> None:
     if row["unit"] in _BASE_UNITS:
         unit, factor = _BASE_UNITS[row["unit"]]
-        gauges.add(f"mean_{unit}", labels, row["mean"] * factor)
+        gauges.add(f"mean_{unit}", row["mean"] * factor, **labels)
     else:
-        gauges.add("mean", {**labels, "unit": row["unit"]}, row["mean"])
+        gauges.add("mean", row["mean"], **labels, unit=row["unit"])
 
 
 def _add_comparison(gauges: _Gauges, labels: Labels, headline: Headline) -> None:
@@ -121,11 +121,11 @@ def _add_comparison(gauges: _Gauges, labels: Labels, headline: Headline) -> None
         }
         for name, percent in figures.items():
             if percent is not None:
-                gauges.add(name, labels, percent / 100)
+                gauges.add(name, percent / 100, **labels)
     for outcome in OUTCOMES:
-        gauges.add("verdict", {**labels, "verdict": outcome}, int(outcome == headline.outcome))
+        gauges.add("verdict", int(outcome == headline.outcome), **labels, verdict=outcome)
     if headline.row and headline.row["reason"]:
-        gauges.add("verdict_reason", {**labels, "reason": headline.row["reason"]}, 1)
+        gauges.add("verdict_reason", 1, **labels, reason=headline.row["reason"])
 
 
 def _escaped(text: str) -> str:

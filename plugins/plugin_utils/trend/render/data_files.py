@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ...report.render.as_json import item_per_line
 from ...report.spreadsheet import csv_text
-from ..model import Change, Finding, Pool, Series, Trend
+from ..model import Change, Conclusion, Pool, Trend, TrendSeries
 from ..runs import Point
 from ..setups import Setup
 
@@ -72,7 +72,7 @@ def points_csv(trend: Trend) -> str:
     return csv_text(list(rows[0]), rows)
 
 
-def _csv_rows(series: Series) -> Iterator[Record]:
+def _csv_rows(series: TrendSeries) -> Iterator[Record]:
     pools = {pool: _pool(series, pool) for pool in series.pools}
     changed = {change.run: change.differences for change in series.changes if change.differences}
     for point in series.points:
@@ -82,7 +82,7 @@ def _csv_rows(series: Series) -> Iterator[Record]:
         yield _point(series, point) | pooled | {"changed": "; ".join(names)}
 
 
-def _point(series: Series, point: Point) -> Record:
+def _point(series: TrendSeries, point: Point) -> Record:
     row: Record = dict(point.row or {})
     return {
         "run_id": point.run.id,
@@ -96,7 +96,7 @@ def _point(series: Series, point: Point) -> Record:
     }
 
 
-def _pool(series: Series, pool: Pool) -> Record:
+def _pool(series: TrendSeries, pool: Pool) -> Record:
     return {
         **series.key._asdict(),
         "pool": pool.number,
@@ -113,7 +113,7 @@ def _pool(series: Series, pool: Pool) -> Record:
     }
 
 
-def _change(series: Series, change: Change) -> Record:
+def _change(series: TrendSeries, change: Change) -> Record:
     return {
         "run_id": change.run.id,
         "run_created": change.run.created,
@@ -128,7 +128,7 @@ def _change(series: Series, change: Change) -> Record:
     }
 
 
-def _judgement(finding: Finding) -> Record:
+def _judgement(finding: Conclusion) -> Record:
     return {
         "ci_low_pct": finding.low_pct,
         "ci_high_pct": finding.high_pct,

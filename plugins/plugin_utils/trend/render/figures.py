@@ -19,7 +19,7 @@ from ...report.render.figures.canvas import (
 )
 from ...report.render.page.colours import FAINT, GAIN, GRID, INK, LOSS
 from ...report.render.page.document import Figure
-from ..model import Event, Series
+from ..model import Event, TrendSeries
 from ..runs import Point
 from . import wording
 
@@ -33,7 +33,7 @@ _CHARACTERS = 104
 _COLOURS = {"worse": LOSS, "better": GAIN}
 
 
-def draw(all_series: Sequence[Series], events: Sequence[Event], caption: str) -> list[Figure]:
+def draw(all_series: Sequence[TrendSeries], events: Sequence[Event], caption: str) -> list[Figure]:
     """Return the figures with the panels of series that have pools. Raises ImportError if matplotlib is missing."""
     if IMPORT_ERROR:
         raise IMPORT_ERROR
@@ -52,7 +52,7 @@ def draw(all_series: Sequence[Series], events: Sequence[Event], caption: str) ->
     return figures
 
 
-def _panel(axes: Axes, series: Series, numbers: Mapping[RunStamp, int], characters: int) -> None:
+def _panel(axes: Axes, series: TrendSeries, numbers: Mapping[RunStamp, int], characters: int) -> None:
     """Draw one series. The y axis has the logarithms of its slowdowns, and `characters` fit across the x axis."""
     title = wording.series_name(series)
     if len(title) > characters:
@@ -68,7 +68,7 @@ def _panel(axes: Axes, series: Series, numbers: Mapping[RunStamp, int], characte
     _draw_changes(axes, series, numbers, characters)
 
 
-def _overhead_axis(axes: Axes, series: Series) -> None:
+def _overhead_axis(axes: Axes, series: TrendSeries) -> None:
     """Make room for zero, the margin and every run. A very wide interval is cut off, or it would flatten the rest."""
     margin = _log(max(series.margin_pct, 0.5))
     logs = [-margin, margin, *(point.estimate.log for point in series.points if point.estimate)]
@@ -106,7 +106,7 @@ def _time_axis(axes: Axes, points: Sequence[Point], characters: int) -> None:
     axes.set_xticks(places, texts, fontsize=8)
 
 
-def _draw_pools(axes: Axes, series: Series) -> None:
+def _draw_pools(axes: Axes, series: TrendSeries) -> None:
     """Draw a pool's overhead and interval behind each stretch of its runs."""
     start = -0.5
     for pool, stretch in itertools.groupby(series.points, key=series.pool_of.__getitem__):
@@ -143,7 +143,7 @@ def _draw_points(axes: Axes, points: Sequence[Point], characters: int) -> None:
     axes.plot(empty, [0.07] * len(empty), "x", color=INK, markersize=5, transform=axes.get_xaxis_transform())
 
 
-def _draw_changes(axes: Axes, series: Series, numbers: Mapping[RunStamp, int], characters: int) -> None:
+def _draw_changes(axes: Axes, series: TrendSeries, numbers: Mapping[RunStamp, int], characters: int) -> None:
     """Draw a line before each run that has a change, with the change's number above it where there is room."""
     places = {point.run: place - 0.5 for place, point in enumerate(series.points)}
     least_gap = 4 * len(series.points) / characters

@@ -7,10 +7,11 @@ from collections.abc import Iterator, Sequence
 from ...common.number_format import readable_interval
 from ...report.render.page.as_html import html_text
 from ...report.render.page.document import Block, Bullets, Document, Heading, Paragraph, Section, Table
-from ..model import Event, Series, Trend
+from ..model import Event, Trend, TrendSeries
 from ..pooling import LEAST_DAYS, LEAST_RUNS
 from . import wording
 
+_FOLDED = ("Every change", "Runs")
 _MOST_PANELS = 96
 _MOST_ROWS = 300
 _EVENTS_AT_TOP = 5
@@ -28,7 +29,7 @@ def page_text(trend: Trend) -> str:
         "Every change": _changes(trend),
         "Runs": _runs(trend),
     }
-    filled = [Section(title, blocks) for title, found in sections.items() if (blocks := list(found))]
+    filled = [Section(title, blocks, title in _FOLDED) for title, found in sections.items() if (blocks := list(found))]
     return html_text(Document("Trend of the overheads", wording.span(trend), filled))
 
 
@@ -86,12 +87,12 @@ def _figures(trend: Trend) -> Iterator[Block]:
         yield Paragraph(f"trend.csv has {len(drawable) - _MOST_PANELS} more overheads.", "note")
 
 
-def _moved(trend: Trend) -> list[Series]:
+def _moved(trend: Trend) -> list[TrendSeries]:
     """Return the series whose overheads are shown to have changed, from the one that changed last."""
     return list(dict.fromkeys(series for event in reversed(trend.events) for series, __ in event.moved))
 
 
-def _drawn(trend: Trend, shown: list[Series], name: str, caption: str) -> Iterator[Block]:
+def _drawn(trend: Trend, shown: list[TrendSeries], name: str, caption: str) -> Iterator[Block]:
     """Yield the figures of some series, or a warning if they cannot be drawn. `name` starts the figures' names."""
     try:
         # Imported only here, because matplotlib is optional and takes a second to load.

@@ -9,7 +9,7 @@ from pathlib import Path
 from ...common.printable import printable
 from ...report.analysis.wording import counted, listed
 from ...report.render.tables import WIDTH, aligned
-from ..model import Event, Series, Trend
+from ..model import Event, Trend, TrendSeries
 from . import wording
 
 _MOST_EVENTS = 5
@@ -73,7 +73,7 @@ def _table(trend: Trend) -> Iterator[str]:
         yield f"  trend.html has {len(notable) - len(shown)} more."
 
 
-def _is_equivalent(series: Series) -> bool:
+def _is_equivalent(series: TrendSeries) -> bool:
     """Whether a series' present verdict is `equivalent`, pooled or in its only run."""
     return wording.pool_cells(series.current)[-1].startswith("equivalent")
 

@@ -10,10 +10,10 @@ from ...common.number_format import readable_interval, readable_percent
 from ...report.analysis.wording import counted, listed
 from ...report.names import capitalized
 from ...report.render.verdict_text import reason_text
-from ..model import Change, Event, Finding, Pool, Series, Trend
+from ..model import Change, Conclusion, Event, Pool, Trend, TrendSeries
 from ..pooling import LEAST_DAYS, LEAST_RUNS
 from ..runs import Point
-from ..setups import Difference
+from ..setups import ChangedFact
 
 POOL_HEADER = ("runs", "overhead", "95% interval", "verdict")
 _REASONS = {
@@ -46,13 +46,13 @@ def span(trend: Trend) -> str:
     return f"{counted(len(trend.runs), 'run')} {times} UTC"
 
 
-def stack_name(series: Series) -> str:
+def stack_name(series: TrendSeries) -> str:
     """Return the name of a series' stack. Its baseline follows, unless that goes without saying."""
     labels = series.labels
     return f"{labels.stack}, against {labels.baseline}" if labels.baseline else labels.stack
 
 
-def series_name(series: Series) -> str:
+def series_name(series: TrendSeries) -> str:
     return f"{series.labels.workload}: {stack_name(series)}"
 
 
@@ -100,7 +100,7 @@ def event_effects(event: Event, most: int) -> Iterator[str]:
         yield others
 
 
-def _moved_sentence(event: Event, series: Series, change: Change) -> str:
+def _moved_sentence(event: Event, series: TrendSeries, change: Change) -> str:
     """Return how an overhead moved. Its own causes follow if they are only some of the event's."""
     text = f"{series_name(series)} {'rose' if change.finding.verdict == 'worse' else 'fell'} {_from_to(change)}"
     own = {one.what for one in change.differences}
@@ -147,7 +147,7 @@ def pool_cells(pool: Pool | None) -> list[str]:
     return [runs, percent(finding.pct), readable_interval(low, high) or "-", verdict]
 
 
-def verdict_text(finding: Finding) -> str:
+def verdict_text(finding: Conclusion) -> str:
     if finding.verdict == "not_compared":
         return "not compared: other work"
     reason = _REASONS.get(finding.reason or "")
@@ -202,7 +202,7 @@ def _from_to(change: Change) -> str:
     return f"from {percent(change.before.overhead_pct)} to {percent(change.after.overhead_pct)}"
 
 
-def _unmoved_words(finding: Finding) -> str:
+def _unmoved_words(finding: Conclusion) -> str:
     if finding.verdict == "equivalent":
         return "unchanged, to within the margin"
     if finding.verdict == "not_compared":
@@ -212,7 +212,7 @@ def _unmoved_words(finding: Finding) -> str:
     return "with too many runs left out to tell" if finding.reason == "runs_left_out" else "too noisy to tell"
 
 
-def _difference_phrases(differences: Sequence[Difference], is_short: bool) -> list[str]:
+def _difference_phrases(differences: Sequence[ChangedFact], is_short: bool) -> list[str]:
     """Return a phrase for each fact that changed. Hosts on which it changed alike share one."""
     hosts: dict[tuple[str, str], dict[str, None]] = {}
     for one in sorted(set(differences), key=lambda one: (_likeliest_first(one.what), str(one))):
@@ -228,7 +228,7 @@ def _likeliest_first(what: str) -> tuple[bool, bool, str]:
     return not _LIKELY_CAUSES & set(what.split()), what.startswith("mitigation "), what
 
 
-def _values_text(difference: Difference, is_short: bool) -> str:
+def _values_text(difference: ChangedFact, is_short: bool) -> str:
     """Return " from OLD to NEW". A short text leaves out values that are long, or that are hashes."""
     old, new = (value or "none" for value in (difference.before, difference.after))
     if is_short and any(len(value) > _LONGEST_VALUE or _HASH.search(value) for value in (old, new)):

@@ -10,7 +10,7 @@ import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.report.read.origin import RunStamp
 from ansible_collections.layercost.lab.plugins.plugin_utils.stats.estimate import Estimate
 from ansible_collections.layercost.lab.plugins.plugin_utils.trend.history import build_trend
-from ansible_collections.layercost.lab.plugins.plugin_utils.trend.pooling import Observation, difference, pooled
+from ansible_collections.layercost.lab.plugins.plugin_utils.trend.pooling import RunSlowdown, difference, pooled
 from ansible_collections.layercost.lab.plugins.plugin_utils.trend.runs import Labels, Point, Run, SeriesKey
 from ansible_collections.layercost.lab.plugins.plugin_utils.trend.setups import Fact
 
@@ -28,7 +28,7 @@ def observations(generator, runs_by_day, between_days=0.02, between_rounds=0.01,
             error = between_rounds / math.sqrt(ROUNDS)
             seen_error = error * math.sqrt(generator.gammavariate((ROUNDS - 1) / 2, 2) / (ROUNDS - 1))
             estimate = Estimate(generator.gauss(of_day, error), seen_error, ROUNDS - 1)
-            found.append(Observation(f"{day}T{hour:02}:00:00Z", estimate))
+            found.append(RunSlowdown(f"{day}T{hour:02}:00:00Z", estimate))
     return found
 
 
@@ -38,7 +38,7 @@ def covers(bounds, pct):
 
 def test_the_interval_is_students_on_the_logarithms():
     logs = [math.log(slowdown) for slowdown in (1.10, 1.14, 1.09, 1.18)]
-    result = pooled([Observation(f"2026-01-0{n}T00:00:00Z", Estimate(log, 1e-4, 9)) for n, log in enumerate(logs, 1)])
+    result = pooled([RunSlowdown(f"2026-01-0{n}T00:00:00Z", Estimate(log, 1e-4, 9)) for n, log in enumerate(logs, 1)])
     # 3.18245 is the quantile of Student's t at 97.5% with three degrees of freedom.
     half_width = 3.18245 * stdev(logs) / 2
     expected = [100 * math.expm1(fmean(logs) + sign * half_width) for sign in (-1, 1)]
@@ -46,12 +46,12 @@ def test_the_interval_is_students_on_the_logarithms():
 
 
 def test_runs_that_agree_by_luck_are_no_surer_than_their_rounds():
-    result = pooled([Observation(f"2026-01-0{day}T00:00:00Z", Estimate(0.01, 0.03, 9)) for day in (1, 2, 3)])
+    result = pooled([RunSlowdown(f"2026-01-0{day}T00:00:00Z", Estimate(0.01, 0.03, 9)) for day in (1, 2, 3)])
     assert covers(result.bounds_pct, 0) and result.p_value > 0.5
 
 
 def test_runs_with_no_error_at_all_give_no_interval():
-    assert pooled([Observation(f"2026-01-0{day}T00:00:00Z", Estimate(0.1, 0, 1)) for day in (1, 2, 3)]) is None
+    assert pooled([RunSlowdown(f"2026-01-0{day}T00:00:00Z", Estimate(0.1, 0, 1)) for day in (1, 2, 3)]) is None
 
 
 @pytest.mark.parametrize("between_days", [0, 0.02])
