@@ -37,7 +37,7 @@ def build_trend(runs: list[Run], left_out: list[LeftOut]) -> Trend:
     for series in all_series:
         _make_pools(series, steps.SIGNIFICANCE / max(searches, 1))
         for pool in series.pools:
-            pool.finding = judge_pool(pool, series.margin_pct)
+            pool.conclusion = judge_pool(pool, series.margin_pct)
         newest = series.points[-1]
         if not newest.exclusion:
             observations = series.pool_of[newest].observations
@@ -47,9 +47,9 @@ def build_trend(runs: list[Run], left_out: list[LeftOut]) -> Trend:
     # The present pools are a family of their own, so that a long history makes their verdicts no harder to get.
     current = {series.current for series in all_series}
     pools = [pool for series in all_series for pool in series.pools]
-    correct(pool.finding for pool in pools if pool in current)
-    correct(pool.finding for pool in pools if pool not in current)
-    correct([finding for series in all_series for finding in _add_changes_of_setup(series)])
+    correct(pool.conclusion for pool in pools if pool in current)
+    correct(pool.conclusion for pool in pools if pool not in current)
+    correct([conclusion for series in all_series for conclusion in _add_changes_of_setup(series)])
     return Trend(runs, left_out, all_series, _events(runs, all_series))
 
 
@@ -94,23 +94,23 @@ def _make_pools(series: TrendSeries, significance: float) -> None:
         for step, before, after in zip(found, pools, pools[1:], strict=False):
             growth = growth_pct(before, after) or 0
             # The day was chosen for its large difference, so an interval on that difference would promise too much.
-            finding = Conclusion(growth, "worse" if growth > 0 else "better", p_value=step.p_value)
-            finding.p_adjusted = step.p_value * steps.SIGNIFICANCE / significance
-            series.changes.append(Change(after.points[0].run, before, after, [], finding))
+            conclusion = Conclusion(growth, "worse" if growth > 0 else "better", p_value=step.p_value)
+            conclusion.p_adjusted = step.p_value * steps.SIGNIFICANCE / significance
+            series.changes.append(Change(after.points[0].run, before, after, [], conclusion))
 
 
 def _add_changes_of_setup(series: TrendSeries) -> Iterable[Conclusion]:
-    """Add a change for each run whose setup is not that of the run before it, and return the distinct findings.
+    """Add a change for each run whose setup is not that of the run before it, and return the distinct conclusions.
 
     Two setups that alternate are compared once in each direction, however often they do.
     """
-    findings: dict[tuple[Pool, Pool], Conclusion] = {}
+    conclusions: dict[tuple[Pool, Pool], Conclusion] = {}
     for run, before, after in _moves(series):
-        if (before, after) not in findings:
-            findings[before, after] = judge_change(before, after, series.margin_pct)
+        if (before, after) not in conclusions:
+            conclusions[before, after] = judge_change(before, after, series.margin_pct)
         differences = differences_between(before.setup, after.setup)
-        series.changes.append(Change(run, before, after, differences, findings[before, after]))
-    return findings.values()
+        series.changes.append(Change(run, before, after, differences, conclusions[before, after]))
+    return conclusions.values()
 
 
 def _moves(series: TrendSeries) -> Iterator[tuple[RunStamp, Pool, Pool]]:

@@ -39,7 +39,7 @@ class Pool:
     number: int
     setup: Setup
     points: list[Point] = field(default_factory=list)
-    finding: Conclusion = field(default_factory=lambda: Conclusion(None, "inconclusive", "few_runs"))
+    conclusion: Conclusion = field(default_factory=lambda: Conclusion(None, "inconclusive", "few_runs"))
 
     @cached_property
     def counted(self) -> list[Point]:
@@ -71,7 +71,7 @@ class Change:
     before: Pool
     after: Pool
     differences: list[ChangedFact]
-    finding: Conclusion
+    conclusion: Conclusion
 
 
 @dataclass(eq=False)
@@ -114,8 +114,8 @@ class Event:
     @property
     def moved(self) -> list[tuple[TrendSeries, Change]]:
         """The changes that are shown to have moved their overhead, from the largest."""
-        moved = [(series, change) for series, change in self.changes if change.finding.shows_difference]
-        return sorted(moved, key=lambda pair: -abs(pair[1].finding.pct or 0))
+        moved = [(series, change) for series, change in self.changes if change.conclusion.shows_difference]
+        return sorted(moved, key=lambda pair: -abs(pair[1].conclusion.pct or 0))
 
 
 @dataclass(frozen=True)

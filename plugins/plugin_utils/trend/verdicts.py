@@ -46,26 +46,26 @@ def growth_pct(before: Pool, after: Pool) -> float | None:
 
 def correct(family: Iterable[Conclusion]) -> None:
     """Apply Holm's correction in place: withdraw each `worse` and `better` that chance could explain among so many."""
-    tested = [(finding, finding.p_value) for finding in family if finding.p_value is not None]
-    for (finding, __), adjusted in zip(tested, holm([p_value for __, p_value in tested]), strict=True):
-        finding.p_adjusted = adjusted
-        if finding.shows_difference and adjusted >= SIGNIFICANCE:
-            finding.verdict, finding.reason = "inconclusive", "chance"
+    tested = [(conclusion, conclusion.p_value) for conclusion in family if conclusion.p_value is not None]
+    for (conclusion, __), adjusted in zip(tested, holm([p_value for __, p_value in tested]), strict=True):
+        conclusion.p_adjusted = adjusted
+        if conclusion.shows_difference and adjusted >= SIGNIFICANCE:
+            conclusion.verdict, conclusion.reason = "inconclusive", "chance"
 
 
 def _judged(estimate: Pooled, margin_pct: float, rounds: int) -> Conclusion:
     low, high = estimate.bounds_pct
-    finding = Conclusion(estimate.between.pct, "inconclusive", None, low, high, estimate.p_value)
+    conclusion = Conclusion(estimate.between.pct, "inconclusive", None, low, high, estimate.p_value)
     is_within_margin = -margin_pct <= low and high <= margin_pct
     if is_within_margin and rounds >= EQUIVALENT_MIN_ROUNDS:
-        finding.verdict = "equivalent"
+        conclusion.verdict = "equivalent"
     elif low > 0:
-        finding.verdict = "worse"
+        conclusion.verdict = "worse"
     elif high < 0:
-        finding.verdict = "better"
+        conclusion.verdict = "better"
     else:
-        finding.reason = "few_rounds" if is_within_margin else "noise"
-    return finding
+        conclusion.reason = "few_rounds" if is_within_margin else "noise"
+    return conclusion
 
 
 def _has_lost_too_many(pool: Pool) -> bool:

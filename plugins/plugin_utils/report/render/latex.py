@@ -71,7 +71,7 @@ def _lines(group: list[Headline], names: Names) -> Iterator[_Line]:
     heading = f"{_shortened(names.workload(first.workload))}: {_shortened(first.metric)}"
     means: dict[str, str] = {}
     if rows:
-        any_row = next(iter(rows.values()))
+        any_row, *__ = rows.values()
         quantities = readable_quantities([row["mean"] for row in rows.values()], any_row["unit"])
         means = {stack: quantity.partition(" ")[0] for stack, quantity in zip(rows, quantities, strict=True)}
         heading += f" in {_shortened(quantities[0].partition(' ')[2])}"

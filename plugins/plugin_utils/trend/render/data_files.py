@@ -108,8 +108,8 @@ def _pool(series: TrendSeries, pool: Pool) -> Record:
         "days": pool.days,
         "indicative": pool.is_indicative,
         "margin_pct": series.margin_pct,
-        "overhead_pct": pool.finding.pct,
-        **_judgement(pool.finding),
+        "overhead_pct": pool.conclusion.pct,
+        **_judgement(pool.conclusion),
     }
 
 
@@ -120,20 +120,20 @@ def _change(series: TrendSeries, change: Change) -> Record:
         **series.key._asdict(),
         "pool_before": change.before.number,
         "pool_after": change.after.number,
-        "before_pct": change.before.finding.pct,
-        "after_pct": change.after.finding.pct,
-        "growth_pct": change.finding.pct,
-        **_judgement(change.finding),
+        "before_pct": change.before.conclusion.pct,
+        "after_pct": change.after.conclusion.pct,
+        "growth_pct": change.conclusion.pct,
+        **_judgement(change.conclusion),
         "differences": [one._asdict() for one in change.differences],
     }
 
 
-def _judgement(finding: Conclusion) -> Record:
+def _judgement(conclusion: Conclusion) -> Record:
     return {
-        "ci_low_pct": finding.low_pct,
-        "ci_high_pct": finding.high_pct,
-        "verdict": finding.verdict,
-        "reason": finding.reason,
-        "p_value": finding.p_value,
-        "p_adjusted": finding.p_adjusted,
+        "ci_low_pct": conclusion.low_pct,
+        "ci_high_pct": conclusion.high_pct,
+        "verdict": conclusion.verdict,
+        "reason": conclusion.reason,
+        "p_value": conclusion.p_value,
+        "p_adjusted": conclusion.p_adjusted,
     }

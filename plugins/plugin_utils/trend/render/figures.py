@@ -5,23 +5,19 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from ...report.read.origin import RunStamp
-from ...report.render.figures.canvas import (
-    IMPORT_ERROR,
-    Axes,
-    MaxNLocator,
-    canvas,
-    label,
-    styled,
-    to_svg_figure,
-    wrapped,
-)
+from ...report.render.figures import canvas as drawing
+from ...report.render.figures.canvas import IMPORT_ERROR, canvas, label, styled, to_svg_figure, wrapped
 from ...report.render.page.colours import FAINT, GAIN, GRID, INK, LOSS
 from ...report.render.page.document import Figure
 from ..model import Event, TrendSeries
 from ..runs import Point
 from . import wording
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 _PANELS_PER_FIGURE = 12
 # In inches.
@@ -74,13 +70,14 @@ def _overhead_axis(axes: Axes, series: TrendSeries) -> None:
     logs = [-margin, margin, *(point.estimate.log for point in series.points if point.estimate)]
     least, most = min(logs), max(logs)
     ends = [end for point in series.points for end in _interval(point) or ()]
-    for finding in (pool.finding for pool in series.pools if pool.finding.reason != "few_runs"):
-        ends += [_log(bound) for bound in (finding.low_pct, finding.high_pct) if bound is not None]
+    for conclusion in (pool.conclusion for pool in series.pools if pool.conclusion.reason != "few_runs"):
+        ends += [_log(bound) for bound in (conclusion.low_pct, conclusion.high_pct) if bound is not None]
     reach = (most - least) / 2
     low, high = max(min([least, *ends]), least - reach), min(max([most, *ends]), most + reach)
     low, high = low - (high - low) * 0.06, high + (high - low) * 0.06
     if high - low < math.log(4):
-        percents = list(MaxNLocator(4, steps=[1, 2, 5, 10]).tick_values(100 * math.expm1(low), 100 * math.expm1(high)))
+        locator = drawing.MaxNLocator(4, steps=[1, 2, 5, 10])
+        percents = list(locator.tick_values(100 * math.expm1(low), 100 * math.expm1(high)))
     else:
         percents = [0, *(step * 10.0**power for power in range(2, 13) for step in (1, 3)), -50, -90, -99, -99.9]
     ticks: dict[float, str] = {}
@@ -112,13 +109,17 @@ def _draw_pools(axes: Axes, series: TrendSeries) -> None:
     for pool, stretch in itertools.groupby(series.points, key=series.pool_of.__getitem__):
         ends = [start, start + len(list(stretch))]
         start = ends[1]
-        finding = pool.finding
-        if finding.pct is None or finding.low_pct is None or finding.high_pct is None:
+        conclusion = pool.conclusion
+        if conclusion.pct is None or conclusion.low_pct is None or conclusion.high_pct is None:
             continue
         # The interval of two runs is so wide that its band would fill the panel.
-        if finding.reason != "few_runs":
-            axes.fill_between(ends, _log(finding.low_pct), _log(finding.high_pct), color=GRID, alpha=0.6, linewidth=0)
-        axes.plot(ends, [_log(finding.pct)] * 2, color=_COLOURS.get(finding.verdict, FAINT), linewidth=1.5, zorder=2.5)
+        if conclusion.reason != "few_runs":
+            axes.fill_between(
+                ends, _log(conclusion.low_pct), _log(conclusion.high_pct), color=GRID, alpha=0.6, linewidth=0
+            )
+        axes.plot(
+            ends, [_log(conclusion.pct)] * 2, color=_COLOURS.get(conclusion.verdict, FAINT), linewidth=1.5, zorder=2.5
+        )
 
 
 def _draw_points(axes: Axes, points: Sequence[Point], characters: int) -> None:
@@ -148,10 +149,10 @@ def _draw_changes(axes: Axes, series: TrendSeries, numbers: Mapping[RunStamp, in
     places = {point.run: place - 0.5 for place, point in enumerate(series.points)}
     least_gap = 4 * len(series.points) / characters
     numbered: list[float] = []
-    for change in sorted(series.changes, key=lambda change: not change.finding.shows_difference):
+    for change in sorted(series.changes, key=lambda change: not change.conclusion.shows_difference):
         place = places[change.run]
-        colour = _COLOURS.get(change.finding.verdict, FAINT)
-        axes.axvline(place, color=colour, linewidth=0.9, linestyle="-" if change.finding.shows_difference else ":")
+        colour = _COLOURS.get(change.conclusion.verdict, FAINT)
+        axes.axvline(place, color=colour, linewidth=0.9, linestyle="-" if change.conclusion.shows_difference else ":")
         if all(abs(place - other) >= least_gap for other in numbered):
             numbered.append(place)
             text = f"({numbers[change.run]})"

@@ -130,13 +130,13 @@ def _change_table(event: Event) -> Iterator[Block]:
         [
             series.labels.workload,
             wording.stack_name(series),
-            wording.percent(change.before.finding.pct),
-            wording.percent(change.after.finding.pct),
-            wording.percent(change.finding.pct),
-            readable_interval(change.finding.low_pct, change.finding.high_pct) or "-",
-            wording.verdict_text(change.finding),
+            wording.percent(change.before.conclusion.pct),
+            wording.percent(change.after.conclusion.pct),
+            wording.percent(change.conclusion.pct),
+            readable_interval(change.conclusion.low_pct, change.conclusion.high_pct) or "-",
+            wording.verdict_text(change.conclusion),
         ]
-        for series, change in sorted(event.changes, key=lambda pair: not pair[1].finding.shows_difference)
+        for series, change in sorted(event.changes, key=lambda pair: not pair[1].conclusion.shows_difference)
     ]
     yield from _table(["workload", "stack", "before", "after", "growth", "95% interval", "verdict"], rows, "<<>>>><")
 

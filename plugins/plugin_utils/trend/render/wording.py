@@ -71,8 +71,12 @@ def answer(trend: Trend) -> str:
 
 
 def main_events(trend: Trend, most: int) -> list[Event]:
-    """Return at most so many events, in the order of time: the newest, then the latest that moved an overhead."""
-    ranked = sorted(trend.events, key=lambda event: (event is trend.events[-1], bool(event.moved), event.number))
+    """Return at most so many events, in the order of time: the newest, and those that moved an overhead or may have."""
+
+    def importance(event: Event) -> tuple[bool, bool, bool, int]:
+        return event is trend.events[-1], bool(event.moved), bool(_largest_unproven(event)), event.number
+
+    ranked = sorted(trend.events, key=importance)
     return sorted(ranked[-most:], key=lambda event: event.number)
 
 
@@ -102,7 +106,7 @@ def event_effects(event: Event, most: int) -> Iterator[str]:
 
 def _moved_sentence(event: Event, series: TrendSeries, change: Change) -> str:
     """Return how an overhead moved. Its own causes follow if they are only some of the event's."""
-    text = f"{series_name(series)} {'rose' if change.finding.verdict == 'worse' else 'fell'} {_from_to(change)}"
+    text = f"{series_name(series)} {'rose' if change.conclusion.verdict == 'worse' else 'fell'} {_from_to(change)}"
     own = {one.what for one in change.differences}
     if own == {one.what for __, other in event.changes for one in other.differences}:
         return f"{text}."
@@ -116,18 +120,26 @@ def _moved_sentence(event: Event, series: TrendSeries, change: Change) -> str:
 
 def _others_sentence(event: Event) -> str | None:
     """Return what is known of an event's overheads that are not shown to have moved, or None if there are none."""
-    others = [(series, change) for series, change in event.changes if not change.finding.shows_difference]
-    counts = Counter(_unmoved_words(change.finding) for __, change in others)
+    others = [(series, change) for series, change in event.changes if not change.conclusion.shows_difference]
+    counts = Counter(_unmoved_words(change.conclusion) for __, change in others)
     if not counts:
         return None
     parts = "; ".join(f"{count} {words}" for words, count in counts.most_common())
     text = f"{'Other overheads' if event.moved else 'Overheads'}: {parts}."
-    still_open = [pair for pair in others if pair[1].finding.verdict == "inconclusive"]
-    if still_open:
-        series, change = max(still_open, key=lambda pair: abs(pair[1].finding.pct or 0))
-        if abs(change.finding.pct or 0) > series.margin_pct:
-            text += f" The largest unproven move is of {series_name(series)}, {_from_to(change)}."
+    if unproven := _largest_unproven(event):
+        series, change = unproven
+        text += f" The largest unproven move is of {series_name(series)}, {_from_to(change)}."
     return text
+
+
+def _largest_unproven(event: Event) -> tuple[TrendSeries, Change] | None:
+    """Return the largest of an event's inconclusive changes that are beyond the margin, or None if there is none."""
+    unproven = [
+        (series, change)
+        for series, change in event.changes
+        if change.conclusion.verdict == "inconclusive" and abs(change.conclusion.pct or 0) > series.margin_pct
+    ]
+    return max(unproven, key=lambda pair: abs(pair[1].conclusion.pct or 0), default=None)
 
 
 def pool_cells(pool: Pool | None) -> list[str]:
@@ -137,21 +149,21 @@ def pool_cells(pool: Pool | None) -> list[str]:
     runs = str(len(pool.counted)) if pool.counted == pool.points else f"{len(pool.counted)} of {len(pool.points)}"
     if not pool.counted:
         return [runs, "-", "-", exclusion_text(pool.points[-1])]
-    finding = pool.finding
-    low, high, verdict = finding.low_pct, finding.high_pct, verdict_text(finding)
+    conclusion = pool.conclusion
+    low, high, verdict = conclusion.low_pct, conclusion.high_pct, verdict_text(conclusion)
     row = pool.counted[0].row
-    if row and len(pool.counted) == 1 and finding.reason == "few_runs":
+    if row and len(pool.counted) == 1 and conclusion.reason == "few_runs":
         low, high, verdict = row["ci_low_pct"], row["ci_high_pct"], f"{row['verdict']} in one run"
     if pool.is_indicative:
         verdict += " (indicative)"
-    return [runs, percent(finding.pct), readable_interval(low, high) or "-", verdict]
+    return [runs, percent(conclusion.pct), readable_interval(low, high) or "-", verdict]
 
 
-def verdict_text(finding: Conclusion) -> str:
-    if finding.verdict == "not_compared":
+def verdict_text(conclusion: Conclusion) -> str:
+    if conclusion.verdict == "not_compared":
         return "not compared: other work"
-    reason = _REASONS.get(finding.reason or "")
-    return f"{finding.verdict}: {reason}" if reason else finding.verdict
+    reason = _REASONS.get(conclusion.reason or "")
+    return f"{conclusion.verdict}: {reason}" if reason else conclusion.verdict
 
 
 def exclusion_text(point: Point) -> str:
@@ -202,14 +214,14 @@ def _from_to(change: Change) -> str:
     return f"from {percent(change.before.overhead_pct)} to {percent(change.after.overhead_pct)}"
 
 
-def _unmoved_words(finding: Conclusion) -> str:
-    if finding.verdict == "equivalent":
+def _unmoved_words(conclusion: Conclusion) -> str:
+    if conclusion.verdict == "equivalent":
         return "unchanged, to within the margin"
-    if finding.verdict == "not_compared":
+    if conclusion.verdict == "not_compared":
         return "cannot be compared, since the work differs"
-    if finding.reason == "few_runs":
+    if conclusion.reason == "few_runs":
         return "with too few runs or days to tell"
-    return "with too many runs left out to tell" if finding.reason == "runs_left_out" else "too noisy to tell"
+    return "with too many runs left out to tell" if conclusion.reason == "runs_left_out" else "too noisy to tell"
 
 
 def _difference_phrases(differences: Sequence[ChangedFact], is_short: bool) -> list[str]:

@@ -31,9 +31,9 @@ def pool_sizes(trend):
 def test_a_verdict_needs_three_runs(tmp_path, runs, verdict, has_interval):
     for day in range(1, runs + 1):
         night(tmp_path, day)
-    finding = series_of(trend_of(tmp_path), VOLUME).current.finding
-    assert (finding.verdict, finding.low_pct is not None) == (verdict, has_interval)
-    assert finding.pct == pytest.approx(15.5, abs=1)
+    conclusion = series_of(trend_of(tmp_path), VOLUME).current.conclusion
+    assert (conclusion.verdict, conclusion.low_pct is not None) == (verdict, has_interval)
+    assert conclusion.pct == pytest.approx(15.5, abs=1)
 
 
 def test_one_run_after_a_new_kernel_shows_which_overhead_moved(tmp_path):
@@ -43,8 +43,8 @@ def test_one_run_after_a_new_kernel_shows_which_overhead_moved(tmp_path):
     trend = trend_of(tmp_path)
     (event,) = trend.events
     ((series, change),) = event.moved
-    assert (series.key.stack, change.finding.verdict) == (VOLUME, "worse")
-    assert change.finding.low_pct < 10 < change.finding.high_pct
+    assert (series.key.stack, change.conclusion.verdict) == (VOLUME, "worse")
+    assert change.conclusion.low_pct < 10 < change.conclusion.high_pct
     assert pool_sizes(trend) == {BIND: [6, 1], VOLUME: [6, 1]}
     assert "2026-01-07 02:00: Kernel of lab1 changed from 6.1.0 to 6.12.0." in text_of(trend)
     assert "Docker with a volume rose from +15." in text_of(trend)
@@ -125,7 +125,7 @@ def test_other_work_or_another_method_is_not_pooled(tmp_path, change, what, is_c
     night(tmp_path, 2, change)
     (found,) = series_of(trend_of(tmp_path), BIND).changes
     assert what in [one.what for one in found.differences]
-    assert (found.finding.verdict != "not_compared") == is_compared
+    assert (found.conclusion.verdict != "not_compared") == is_compared
 
 
 def test_turns_are_another_method(tmp_path):
@@ -144,7 +144,7 @@ def test_a_smoke_run_hides_neither_a_change_nor_the_present_figure(tmp_path):
     night(tmp_path, 7, kernel("7"), cost=slower(VOLUME, 1.2))
     night(tmp_path, 8, smoke)
     series = series_of(trend_of(tmp_path), VOLUME)
-    (moved,) = (change for change in series.changes if change.finding.shows_difference)
+    (moved,) = (change for change in series.changes if change.conclusion.shows_difference)
     assert [one.what for one in moved.differences] == ["kernel"]
     assert series.current is moved.after
 
@@ -154,7 +154,7 @@ def test_a_lasting_change_without_a_recorded_cause_splits_the_pool(tmp_path):
         night(tmp_path, day, cost=slower(VOLUME, 1.1 if day > 6 else 1))
     trend = trend_of(tmp_path)
     assert pool_sizes(trend) == {BIND: [10], VOLUME: [6, 4]}
-    assert series_of(trend, VOLUME).current.finding.pct == pytest.approx(27, abs=1)
+    assert series_of(trend, VOLUME).current.conclusion.pct == pytest.approx(27, abs=1)
     assert "2026-01-07 02:00: Nothing that the runs record changed." in text_of(trend)
 
 
@@ -171,12 +171,12 @@ def test_failed_trials_keep_a_point_out_and_many_such_runs_take_the_verdict_away
         night(tmp_path, day)
     night(tmp_path, 5, lost=[(VOLUME, 2)], cost=slower(VOLUME, 3))
     pool = series_of(trend_of(tmp_path), VOLUME).current
-    assert (len(pool.counted), pool.finding.verdict, pool.finding.pct) == (4, "worse", pytest.approx(15.5, abs=1))
+    assert (len(pool.counted), pool.conclusion.verdict, pool.conclusion.pct) == (4, "worse", pytest.approx(15.5, abs=1))
 
     night(tmp_path, 6, lambda manifest: manifest.update(environments={}), lost=[(VOLUME, n) for n in range(1, 11)])
     trend = trend_of(tmp_path)
     series = series_of(trend, VOLUME)
-    assert (series.current.finding.reason, series.changes) == ("runs_left_out", [])
+    assert (series.current.conclusion.reason, series.changes) == ("runs_left_out", [])
     assert "because trials failed: 2 figures of 2 runs, most recently 20260106-020000-test" in text_of(trend)
 
 
@@ -185,7 +185,7 @@ def test_a_large_move_is_named_although_failed_runs_leave_it_unproven(tmp_path):
         night(tmp_path, day, lost=[(VOLUME, 1)] if day < 3 else [])
     night(tmp_path, 6, kernel("7"), cost=slower(VOLUME, 3))
     trend = trend_of(tmp_path)
-    assert series_of(trend, VOLUME).changes[0].finding.reason == "runs_left_out"
+    assert series_of(trend, VOLUME).changes[0].conclusion.reason == "runs_left_out"
     assert "The largest unproven move is of" in text_of(trend)
 
 
@@ -200,8 +200,8 @@ def test_withheld_verdicts_do_not_add_up_to_one(tmp_path):
     for day in range(1, 5):
         edited(night(tmp_path, day, stacks=WITH_GUEST), lambda entry: entry.update(boot=None, guest_boot=None))
     trend = trend_of(tmp_path)
-    finding = series_of(trend, "alpine1/native").current.finding
-    assert (finding.pct, finding.verdict) == (None, "inconclusive")
+    conclusion = series_of(trend, "alpine1/native").current.conclusion
+    assert (conclusion.pct, conclusion.verdict) == (None, "inconclusive")
     assert "0 of 4 - - withheld: too few boots" in text_of(trend)
 
 

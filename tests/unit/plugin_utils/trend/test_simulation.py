@@ -115,12 +115,12 @@ def test_a_history_in_which_nothing_changed_seldom_says_otherwise():
     assert fmean(any(change.differences for change in moved) for moved in moves) <= 0.07
     assert fmean(any(not change.differences for change in moved) for moved in moves) <= 0.02
     assert fmean(any(one.is_newest_unusual for one in trend.series) for trend in trends) <= 0.02
-    assert fmean(any(one.current.finding.shows_difference for one in trend.series) for trend in trends) <= 0.07
+    assert fmean(any(one.current.conclusion.shows_difference for one in trend.series) for trend in trends) <= 0.07
 
 
 @pytest.mark.parametrize("new_kernel_on", [10, 99], ids=["with a new kernel", "with no recorded cause"])
 def test_a_growth_of_five_times_the_daily_scatter_is_found_on_its_day(new_kernel_on):
     generator = random.Random(5)
     trends = [simulated_trend(generator, 16, new_kernel_on, growth_pct=10, grows_on=10) for __ in range(60)]
-    days = [[one.run.id for one in trend.series[0].changes if one.finding.verdict == "worse"] for trend in trends]
+    days = [[one.run.id for one in trend.series[0].changes if one.conclusion.verdict == "worse"] for trend in trends]
     assert fmean(found == ["10"] for found in days) >= 0.9
