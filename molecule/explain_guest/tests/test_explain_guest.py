@@ -24,7 +24,7 @@ def test_each_runtime_runs_without_seccomp_apparmor_and_its_cgroup(kvm):
 
 
 def test_a_guests_tuning_is_removed_in_a_copy_that_does_not_stay(kvm):
-    stacks = [{"target": ["vmhost", "vm"], "runtime": "native"}]
+    stacks = [{"target": ["kvm1", "vm"], "runtime": "native"}]
     run = kvm.play("site", experiment(stacks, probe("fork_exec", duration=1), rounds=3, boots=3)).succeeds().run
     kvm.play("explain", layercost_run=str(run.path), layercost_rounds=3).succeeds(3000)
 
