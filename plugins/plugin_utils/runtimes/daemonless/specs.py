@@ -6,7 +6,7 @@ from abc import abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any
 
 import yaml
 
@@ -34,9 +34,6 @@ class DaemonlessNeeds(RuntimeNeeds):
 
 class DaemonlessSpec(ContainerSpec):
     """The base class of their specs. Facts about the host's cgroups are stored with the runtime's own."""
-
-    # What its makers call it, for messages.
-    title: ClassVar[str]
 
     @cached_property
     def packages(self) -> dict[str, dict[str, list[str]]]:
