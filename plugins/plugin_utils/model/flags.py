@@ -53,42 +53,43 @@ _RESULTS = "Results"
 
 NESTED = FlagType(
     "nested",
-    "A host that stands for metal is itself a VM or a container. Off x86, also where `systemd-detect-virt` is not "
-    "there to deny it.",
+    "A host that is listed as bare metal is itself a VM or a container. On other CPUs than x86, the flag is also "
+    "raised if `systemd-detect-virt` is missing.",
     _HOSTS,
 )
 EMULATED = FlagType(
     "emulated",
-    "The host is QEMU with no hardware virtualization. Off x86, this is known only of the lab's own guests.",
+    "The host runs under QEMU without hardware virtualization, so its figures say nothing about a real hypervisor. On "
+    "other CPUs than x86, this is detected only for the lab's guests.",
     _HOSTS,
 )
 OVERCOMMITTED = FlagType(
     "overcommitted",
-    "A target's instances may want more memory than it has. The local lab refuses that.",
+    "The instances on a target may need more memory than it has. In the local lab, this is an error.",
     _HOSTS,
 )
 OLD_RUNTIME = FlagType(
     "old_runtime",
-    "A runtime's release costs far more than current ones, so its figures overstate what it costs today. That is so "
-    "for a [gVisor](gvisor.md) that catches system calls with ptrace.",
+    "The runtime's release is far slower than current ones, so its overhead is overstated. This applies to a "
+    "[gVisor](gvisor.md) that uses ptrace.",
     _HOSTS,
 )
 BUSY_CONTROLLER = FlagType(
     "busy_controller",
-    "Ansible runs on a measured machine, and your `ansible.cfg` sets an `internal_poll_interval` under 0.02.",
+    "Ansible runs on a measured machine, and its polling takes CPU time. Remove `internal_poll_interval` from your "
+    "`ansible.cfg`, or raise it to 0.02.",
     _HOSTS,
 )
 OTHER_FILESYSTEM = FlagType(
     "other_filesystem",
-    "Two stacks write to different filesystems, so their comparison has no verdict. For volumes, layers and the lab's "
-    "guests, move `layercost_data_dir`. A guest whose host runs no Linux keeps its verdict: only you know whether its "
-    "disk is on the drive that metal uses.",
+    "Two stacks write to different filesystems, so their comparison has no verdict. Put `layercost_data_dir` on the "
+    "filesystem that holds the volumes, layers and guest disks. Hyper-V and ESXi guests keep their verdict: check "
+    "their drive yourself.",
     _HOSTS,
 )
 OTHER_GUESTS = FlagType(
     "other_guests",
-    "Virtual machines that are not in the inventory ran on a Hyper-V or ESXi host. Without "
-    "`layercost_allow_disruption`, such a host is refused.",
+    "VMs that are not in the inventory ran on a Hyper-V or ESXi host, which `layercost_allow_disruption` permitted.",
     _HOSTS,
 )
 HOST_NOT_READY = FlagType(
@@ -98,19 +99,19 @@ HOST_NOT_READY = FlagType(
 )
 STACK_NOT_READY = FlagType(
     "stack_not_ready",
-    "A stack did not run, because its target would refuse one of its options, or ignore one of its limits.",
+    "A stack did not run, because its target would refuse one of the stack's options or ignore one of its limits.",
     _HOSTS,
 )
 
 HOST_CACHE = FlagType(
     "host_cache",
-    "A guest's `guest_disk_cache` lets the host cache its disk, which may then outrun the real one.",
+    "`guest_disk_cache` lets the host cache the guest's disk, which may then seem faster than the real disk.",
     _GUESTS,
 )
 UNKNOWN_DISK = FlagType(
     "unknown_disk",
-    "A VM that the lab did not make ran disk trials. Only you know whether its host caches its disk, and where that "
-    "disk lies.",
+    "Disk trials ran in a VM that the lab did not make. Check which drive holds its disk, and whether its host caches "
+    "it.",
     _GUESTS,
 )
 SPARSE_DISK = FlagType(
@@ -120,41 +121,43 @@ SPARSE_DISK = FlagType(
 )
 GUESTS_SAVED = FlagType(
     "guests_saved",
-    "Guests were saved to disk right before disk trials. If `/var/lib/libvirt` is on the measured device, give them "
-    "[less memory](guests.md#memory).",
+    "Guests were saved to disk right before disk trials, which may slow those trials. If `/var/lib/libvirt` is on the "
+    "measured drive, give the guests [less memory](guests.md#memory).",
     _GUESTS,
 )
 FEWER_CPUS = FlagType(
     "fewer_cpus",
-    "A guest has fewer CPUs than its baseline on metal, which [could not be given as few](method.md#the-same-cpus). "
-    "Work with more threads counts that as the hypervisor's cost.",
+    "A guest has fewer CPUs than its bare-metal baseline, which [could not be limited to "
+    "match](method.md#the-same-cpus). With many threads, the missing CPUs look like a cost of the hypervisor.",
     _GUESTS,
 )
 
 DRIFT = FlagType(
     "drift",
-    "Only in [runs of 0.1.0](stages.md#reboots): a baseline's headline metric changed across the other stages, whose "
-    "overheads are uncertain by about as much.",
+    "Only in [runs of version 0.1.0](stages.md#reboots): the baseline's result changed while other stages ran. Their "
+    "overheads are uncertain by about that change.",
     _STAGES,
 )
 NOT_BRACKETED = FlagType(
     "not_bracketed",
-    "Only in runs of 0.1.0: trials of a stage lack baselines before them, or after.",
+    "Only in runs of version 0.1.0: the baseline was not measured both before and after a stage.",
     _STAGES,
 )
 UNTUNED_STAGE = FlagType(
     "untuned_stage",
-    "The lab set the governor or turbo for metal, and can neither set nor read it for the hypervisor of this guest.",
+    "The lab set the CPU governor or turbo for bare metal, but cannot set or read it under this guest's hypervisor. "
+    "Match it yourself.",
     _STAGES,
 )
 UNEQUAL_GUESTS = FlagType(
     "unequal_guests",
-    "A guest has other CPUs or memory than any under the machine's other hypervisors.",
+    "No guest under the machine's other hypervisors has the same CPUs and memory as this guest. Set `guest_cpus` and "
+    "`guest_memory`.",
     _STAGES,
 )
 STAGE_WAITING = FlagType(
     "stage_waiting",
-    "A stage has trials left, and needs its machine in another boot.",
+    "A stage has trials left, which need the machine [booted into another system](stages.md).",
     _STAGES,
 )
 
@@ -165,53 +168,56 @@ SWAPPED = FlagType(
 )
 LIMITS_NOT_OBSERVED = FlagType(
     "limits_not_observed",
-    "A Docker container or a pod has a kernel of its own, as under runsc or Kata, which hides its limits.",
+    "The limits of a Docker container or pod could not be checked, because it has its own kernel, as under runsc or "
+    "Kata.",
     _TRIALS,
 )
 DIRECT_IO_CACHED = FlagType(
     "direct_io_cached",
-    "gVisor and fuse-overlayfs accept direct I/O, and then use the host's page cache. A workload that counts on "
-    "direct I/O has no verdict on that stack.",
+    "The stack serves direct I/O from the host's page cache, as gVisor and fuse-overlayfs do. A workload that relies "
+    "on direct I/O has no verdict on that stack.",
     _TRIALS,
 )
 SAME_KERNEL = FlagType(
     "same_kernel",
-    "The nodes of the placement `other_machine` are two machines only in the inventory.",
+    "The placement `other_machine` used two nodes that share a kernel, although the inventory lists them as two "
+    "machines.",
     _TRIALS,
 )
 DATA_CACHED = FlagType(
     "data_cached",
-    "A toolbox that is made from an image has no GNU `dd`, with which files are taken out of the page cache. "
-    "The workload has no verdict. Or one stack cannot reach that cache, as under Docker's runsc, and has none.",
+    "The workload's files stayed in the page cache, so there is no verdict. Either the toolbox is an image without "
+    "GNU `dd`, or one stack cannot evict files, as under Docker's runsc.",
     _TRIALS,
 )
 LITTLE_OVERLAP = FlagType(
     "little_overlap",
-    "A trial's instances ran side by side for under 90% of their time. Their times and latencies are then in part "
-    "those of fewer instances.",
+    "A trial's instances ran together for under 90% of their time, so their times and latencies partly reflect a "
+    "lighter load.",
     _TRIALS,
 )
 UNALIGNED_PHASES = FlagType(
     "unaligned_phases",
-    "Instances of `phoronix`, or of your own benchmark with `has_phases` and no `in_step`, start together. But each "
-    "times its later phases, whatever the others do then.",
+    "Instances started together, but may have run their later phases at different times. This applies to `phoronix`, "
+    "and to your own benchmark with `has_phases` and no `in_step`.",
     _TRIALS,
 )
 DISTURBED = FlagType(
     "disturbed",
-    "Some rounds stayed disturbed however often they were repeated, and count as they are. See "
-    "[Disturbed rounds](monitor.md#disturbed-rounds).",
+    "Some rounds were still [disturbed](monitor.md#disturbed-rounds) after every repeat. Their results are used "
+    "anyway.",
     _TRIALS,
 )
 OWN_DISTURBANCE = FlagType(
     "own_disturbance",
-    "Disturbances hit one stack or runtime too often for chance, so it may cause them. The workload's first tries "
-    "count, and not their repeats.",
+    "One stack or runtime was disturbed too often for chance, so it may be the cause. The [disturbed rounds "
+    "count](statistics.md#repeated-rounds), and their repeats do not.",
     _TRIALS,
 )
 NOT_REAPED = FlagType(
     "not_reaped",
-    "A guest that the lab did not make did not answer, so an interrupted benchmark may still have run in it.",
+    "A VM that the lab did not make could not be reached for clean-up. An interrupted benchmark may still have been "
+    "running in it.",
     _TRIALS,
 )
 KEPT_FAILING = FlagType(
@@ -221,34 +227,35 @@ KEPT_FAILING = FlagType(
 )
 RESET_FAILED = FlagType(
     "reset_failed",
-    "The reset before a workload failed, so its trials did not run.",
+    "The reset before a workload failed, so the workload did not run.",
     _TRIALS,
 )
 
 NOT_QUIET = FlagType(
     "not_quiet",
-    "The trial began on a busy machine. See [A quiet machine](monitor.md#a-quiet-machine).",
+    "The trial began on [a busy machine](monitor.md#a-quiet-machine).",
     _MONITOR,
 )
 STEAL = FlagType(
     "steal",
-    "During the trial, steal was above `monitor_quiet_steal_pct`.",
+    "A hypervisor beneath the machine took more of its CPU time than `monitor_quiet_steal_pct` allows.",
     _MONITOR,
 )
 CLIENT_SATURATED = FlagType(
     "client_saturated",
-    "A client [was at its limit](monitor.md#a-saturated-client), so the comparison has no verdict.",
+    "A client [ran out of CPU](monitor.md#a-saturated-client), so the comparison has no verdict.",
     _MONITOR,
 )
 PARTLY_MONITORED = FlagType(
     "partly_monitored",
-    "A source of the monitor failed in some trials of a stack, so its metrics have no verdict.",
+    "The monitor could not read a metric in some trials of a stack, so that metric has no verdict.",
     _MONITOR,
 )
 
 INDICATIVE = FlagType(
     "indicative",
-    "The experiment is marked indicative, ran at smoke scale, or has a result from fewer than 10 pairs or samples.",
+    "The run is not fit to publish. It ran at smoke scale, has a result from fewer than 10 pairs or samples, or sets "
+    "`indicative`.",
     _RESULTS,
 )
 UNKNOWN_CONDITIONS = FlagType(
@@ -258,38 +265,39 @@ UNKNOWN_CONDITIONS = FlagType(
 )
 UNUSED_AXIS = FlagType(
     "unused_axis",
-    "The experiment sets `storage`, `network` or the like, and no workload of that entry uses it.",
+    "An entry in `stacks` sets a field such as `storage` or `network` that affects none of its workloads.",
     _RESULTS,
 )
 BASELINE_KEPT = FlagType(
     "baseline_kept",
-    "With [another baseline](reports.md#another-baseline): a workload did not run on it, and keeps its own.",
+    "You chose [another baseline](reports.md#another-baseline), but a workload did not run on it. That workload keeps "
+    "its original baseline.",
     _RESULTS,
 )
 UNLIKE_BASELINE = FlagType(
     "unlike_baseline",
-    "With another baseline: a stack differs from it in machine, client or number of instances.",
+    "You chose another baseline, and a stack differs from it in machine, client or number of instances.",
     _RESULTS,
 )
 OUTLIER = FlagType(
     "outlier",
-    "A sample lies far from the others. See [Outliers](statistics.md#outliers).",
+    "A sample lies [far from the others](statistics.md#outliers). It still counts.",
     _RESULTS,
 )
 IMPRECISE = FlagType(
     "imprecise",
-    "Adaptive rounds did not reach their precision.",
+    "[Adaptive rounds](experiments.md#adaptive-rounds) ended before the interval was as narrow as you asked.",
     _RESULTS,
 )
 FASTER_THAN_HOST = FlagType(
     "faster_than_host",
-    "In a disk workload, a guest beats the metal of its machine by more than the margin, with its whole interval.",
+    "A guest's disk is clearly faster than its host's. The likely cause is a cache or a skipped flush.",
     _RESULTS,
 )
 CACHED_READ = FlagType(
     "cached_read",
-    "The machine's disks delivered under half of what a disk workload read, although its benchmark does not say that "
-    "it reads from a cache. Where that was not measured: it has no direct I/O, and fits in memory.",
+    "A cache probably served a disk workload: the disks delivered under half of what it read. Where that was not "
+    "measured, the flag means that the files fit in memory and direct I/O was off.",
     _RESULTS,
 )
 RETRIED = FlagType(
@@ -299,17 +307,18 @@ RETRIED = FlagType(
 )
 SPLIT_ROUND = FlagType(
     "split_round",
-    "A resume or a repeat fell between the trials of one round, and no try of it has them all.",
+    "The trials of one round did not run close together, because a resume or a repeat came between them.",
     _RESULTS,
 )
 UNPAIRED = FlagType(
     "unpaired",
-    "A stack shares no round with its baseline, and has too few boots, so any drift between them counts as overhead.",
+    "A stack shares no round with its baseline, and has fewer than three boots. Any change in the machine's speed "
+    "between the two counts as overhead.",
     _RESULTS,
 )
 INCOMPLETE_PAIRS = FlagType(
     "incomplete_pairs",
-    "Samples on either side were left out for lack of a partner.",
+    "Some samples were left out of a comparison, because the other stack has no result for their round.",
     _RESULTS,
 )
 NO_BASELINE = FlagType(
@@ -324,11 +333,12 @@ NO_RATIO = FlagType(
 )
 MIXED_UNITS = FlagType(
     "mixed_units",
-    "The trials of a run gave one metric several units or directions. It is left out.",
+    "A metric was left out, because its trials disagree on its unit or on whether higher is better.",
     _RESULTS,
 )
 SIMILAR_NAMES = FlagType(
     "similar_names",
-    "Two names differ only in case, spacing, invisible characters or a final period, and count as two.",
+    "Two names differ only in case, spacing, invisible characters or a final period. They were treated as different "
+    "names.",
     _RESULTS,
 )
