@@ -22,11 +22,11 @@ argument_specs:
         type: int
         default: 15000
       bench_app_stocks:
-        description: Its stocks.
+        description: The stocks of that application.
         type: int
         default: 10000
       bench_app_holdings:
-        description: The holdings in each of its accounts.
+        description: The holdings in each account.
         type: int
         default: 5
       bench_app_test_plan:
@@ -40,7 +40,7 @@ argument_specs:
         type: str
         default: ""
       bench_app_threads:
-        description: JMeter's threads. Tomcat's workers and its pool of connections follow from it.
+        description: JMeter's threads. Tomcat's workers and connection pool are sized to match.
         type: int
         default: 50
       bench_app_warm_up:

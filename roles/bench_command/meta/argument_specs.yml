@@ -6,21 +6,21 @@ argument_specs:
       - Runs on the play's host, and sets C(bench_command_samples).
     options:
       bench_command_command:
-        description: >-
-          Shell for the toolbox's C(sh). Its standard output is what O(bench_command_metrics) read. It runs as root, in an empty directory
-          on the storage under test.
+        description: The shell command to time. It runs as root in the toolbox's C(sh), in an empty directory on the storage under test.
         type: str
         required: true
       bench_command_load:
-        description: Shell that runs once on each target. Every trial starts with a copy of the files that it leaves.
+        description: A shell command that runs once on each target. Every trial starts with a copy of the files that it leaves.
         type: str
         default: ""
       bench_command_warm_up:
-        description: Shell that runs before the command in every trial, and is not timed.
+        description: A shell command that runs first in every trial, and is not timed.
         type: str
         default: ""
       bench_command_metrics:
-        description: For each metric's name, C(json) or C(pattern), C(unit), C(better), and optionally C(scale) and C(combine).
+        description: >-
+          The metrics to read from standard output, by name. Each has C(json) or C(pattern), C(unit), C(better), and optionally
+          C(scale) and C(combine).
         type: dict
         default: {}
       bench_command_headline:
@@ -34,12 +34,12 @@ argument_specs:
         default: cpu
       bench_command_image:
         description: >-
-          A container image, such as C(docker.io/library/redis:7). The controller's Docker pulls it, and every stack runs its files,
-          C(native) too. Its environment is kept, and its entry point and user are not.
+          A container image to run in, such as C(docker.io/library/redis:7). The controller's Docker pulls it, and every stack uses its
+          files and environment, even C(native). Its entry point and user are ignored.
         type: str
         default: ""
       bench_command_toolbox:
-        description: The family of toolbox to run in, where there is no image. It may be one of yours, with more Debian packages.
+        description: The toolbox to run in, if there is no image. It may be your own, with more Debian packages.
         type: str
         default: core
       bench_command_files:
@@ -47,11 +47,11 @@ argument_specs:
         type: str
         default: ""
       bench_command_uses_storage:
-        description: Whether the storage variants matter. They always do in the suites V(disk) and V(database).
+        description: Run on each storage variant. The suites C(disk) and C(database) always do.
         type: bool
         default: false
       bench_command_uses_network:
-        description: Whether the command needs a network, and the network variants matter. Without it, Docker gives it none.
+        description: Run on each network variant. Without this, Docker gives the command no network.
         type: bool
         default: false
       bench_command_seconds:

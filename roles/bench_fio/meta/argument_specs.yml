@@ -16,7 +16,7 @@ argument_specs:
         default: 4k
       bench_fio_size:
         description: >-
-          The size of each job's file, in whole MiB. V(auto) divides 8 GiB among the jobs, which is more than most controllers cache.
+          The size of each job's file, in whole MiB. V(auto) divides 8 GiB among the jobs, which exceeds most disk controllers' caches.
         type: raw
         default: auto
       bench_fio_jobs:
@@ -24,7 +24,7 @@ argument_specs:
         type: int
         default: 1
       bench_fio_engine:
-        description: C(psync) makes one plain system call at a time.
+        description: How fio submits I/O. C(libaio) is asynchronous, and C(psync) makes one plain system call at a time.
         type: str
         choices: [libaio, psync]
         default: libaio

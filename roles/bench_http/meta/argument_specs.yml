@@ -13,7 +13,7 @@ argument_specs:
         choices: [auto, jmeter, wrk]
         default: auto
       bench_http_threads:
-        description: JMeter's threads, or wrk's connections. Apache's workers and JMeter's heap follow from it.
+        description: JMeter's threads, or wrk's connections. Apache's workers and JMeter's heap are sized to match.
         type: int
         default: 64
       bench_http_ramp_up:
@@ -29,7 +29,8 @@ argument_specs:
         type: raw
         default: 30
       bench_http_warm_up:
-        description: How long the load runs before it is measured. With O(bench_http_requests), it is bursts of up to 200 threads.
+        description: >-
+          How long the load runs before it is measured. With O(bench_http_requests), the warm-up uses bursts of up to 200 threads.
         type: raw
         default: 20
       bench_http_page_size:
@@ -42,8 +43,7 @@ argument_specs:
         default: true
       bench_http_wrk_threads:
         description: >-
-          The threads among which wrk divides its connections. They must divide O(bench_http_threads). V(0) is the most that do, and that
-          the client has CPUs for.
+          wrk's threads, which must divide O(bench_http_threads) evenly. V(0) is the largest such number, up to the client's CPUs.
         type: int
         default: 0
       bench_http_port:

@@ -6,7 +6,7 @@ argument_specs:
       - Runs on the play's host, and sets C(bench_idle_samples).
     options:
       bench_idle_settle:
-        description: How long the stack stands before it is measured.
+        description: How long the stack idles before it is measured.
         type: raw
         default: 10
       bench_idle_duration:

@@ -14,8 +14,7 @@ argument_specs:
         type: raw
         default: 64k
       bench_iozone_direct:
-        description: >-
-          Bypass the page cache. C(fwrite) and C(fread) use it all the same, and tmpfs allows this only since Linux 6.6.
+        description: Bypass the page cache, except in C(fwrite) and C(fread). tmpfs allows this only since Linux 6.6.
         type: bool
         default: true
       bench_iozone_fsync:

@@ -12,8 +12,8 @@ argument_specs:
         default: tcp
       bench_iperf3_clients:
         description: >-
-          How many clients send at once, each to a listener of its own. One flow is bound by one core, so V(0) is one for every two CPUs
-          of the smaller end, up to 8.
+          How many clients send at once, each to its own port. V(0) is half the CPUs of the end that has fewer, from 1 to 8, since one
+          flow can use only one core.
         type: int
         default: 0
       bench_iperf3_duration:
@@ -29,11 +29,14 @@ argument_specs:
         type: raw
         default: 1400
       bench_iperf3_target_is:
-        description: Which end the stack under test runs. The other runs natively. As C(client), C(nat) needs a remote peer.
+        description: >-
+          Whether the stack under test is the C(server) or the C(client). The other end runs natively. A client behind C(nat) needs its
+          server on another host.
         type: str
         choices: [server, client]
         default: server
       bench_iperf3_port:
-        description: The first client's port. The server's firewall must let in one for each client, for TCP and the protocol.
+        description: >-
+          The first of the ports, one for each client. The server's firewall must let them in for TCP, and with C(udp) also for UDP.
         type: int
         default: 23000

@@ -7,12 +7,13 @@ argument_specs:
     options:
       bench_linpack_size:
         description: >-
-          The order of the matrix. V(0) makes it four times the last-level cache that the threads can use, and at least 2000.
+          The number of rows in the square matrix. V(0) makes the matrix four times the threads' last-level cache, with at least 2000
+          rows.
         type: int
         default: 0
       bench_linpack_threads:
         description: >-
-          How many threads solve it. V(0) is one for each CPU of the stack that has the fewest. With V(1) the suite is C(cpu), and
+          How many threads solve the system. V(0) is one for each CPU of the smallest stack. With V(1) the suite is C(cpu), and
           otherwise C(multicore).
         type: int
         default: 1

@@ -26,7 +26,7 @@ argument_specs:
         type: raw
         default: 1g
       bench_mongodb_journal:
-        description: Whether each update waits until the journal is on disk. Without that, a trial hardly meets the storage.
+        description: Whether each update waits until the journal is on disk. Without that, the storage has little effect.
         type: bool
         default: true
       bench_mongodb_warm_up:

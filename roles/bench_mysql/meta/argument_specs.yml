@@ -36,7 +36,7 @@ argument_specs:
         choices: [read_write, read_only, write_only, point_select, update_index, update_non_index]
         default: read_write
       bench_mysql_distribution:
-        description: How rows are picked. V(special) is sysbench's default. It favours a few rows, and so measures their locks.
+        description: How rows are picked. V(special), sysbench's default, favours a few rows, and so measures their locks.
         type: str
         choices: [special, uniform, gaussian, pareto]
         default: uniform
@@ -46,7 +46,7 @@ argument_specs:
         type: raw
         default: 15
       bench_mysql_until_steady:
-        description: Repeat the warm-up for as long as its throughput rises by over 5%, up to 8 times in all.
+        description: Repeat the warm-up while its throughput still rises by over 5%, up to 8 times in all.
         type: bool
         default: true
       bench_mysql_duration:

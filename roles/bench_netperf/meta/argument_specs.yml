@@ -24,8 +24,8 @@ argument_specs:
         default: 10
       bench_netperf_target_is:
         description: >-
-          As C(server) the stack under test receives, and as C(client) it sends. The other end runs natively. As C(client), C(nat) needs a
-          remote peer.
+          As C(server) the stack under test receives, and as C(client) it sends. The other end runs natively. A client behind C(nat)
+          needs its server on another host.
         type: str
         choices: [server, client]
         default: server

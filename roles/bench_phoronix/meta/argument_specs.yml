@@ -13,17 +13,15 @@ argument_specs:
       bench_phoronix_profiles:
         description: >-
           A directory with any of C(test-profiles), C(test-suites), C(download-cache) and C(openbenchmarking.org), as in
-          C(~/.phoronix-test-suite). All of it is shipped, so copy just these.
+          C(~/.phoronix-test-suite). The whole directory is copied to the targets, so put nothing else in it.
         type: str
         default: ""
       bench_phoronix_test:
-        description: Names of tests or suites, with spaces between them. Write a local profile as its directory is named.
+        description: Names of tests or suites, separated by spaces. For a local profile, use its directory's name.
         type: str
         default: ""
       bench_phoronix_options:
-        description: >-
-          Choices from the tests' menus, as in V(sqlite.cpu-threads=1). An option left out runs with all its entries. Put C(;) between
-          options, and C(,) between choices.
+        description: Choices from the tests' menus, as in C(sqlite.cpu-threads=1). Put C(;) between options, and C(,) between choices.
         type: str
         default: ""
       bench_phoronix_results:
@@ -31,13 +29,13 @@ argument_specs:
         type: int
         default: 1
       bench_phoronix_headline:
-        description: The name of one of several results. If empty, their geometric mean.
+        description: Which of several results is the headline. If empty, their geometric mean is.
         type: str
         default: ""
       bench_phoronix_combine:
         description: >-
-          With several instances, how results combine whose unit is neither a rate nor a time, such as Points. V(rate) adds them up, and
-          V(mean) averages them. With V(ask), such a result fails its trial.
+          How to combine several instances' results in a unit such as Points, which is neither a rate nor a time. C(rate) adds them up,
+          and C(mean) averages them. With V(ask), such a result fails its trial.
         type: str
         choices: [ask, rate, sum, mean, min, max, worst]
         default: ask

@@ -31,11 +31,11 @@ argument_specs:
         choices: [tpcb_like, simple_update, select_only]
         default: tpcb_like
       bench_postgres_warm_up:
-        description: How long the same load runs before it is measured, as in V(0), V(30) or V(2m). Every trial starts with no row in a cache.
+        description: How long the same load runs before it is measured, as in V(0), C(30) or C(2m). Every trial starts with cold caches.
         type: raw
         default: 15
       bench_postgres_until_steady:
-        description: Repeat the warm-up for as long as its throughput rises by over 5%, up to 8 times in all.
+        description: Repeat the warm-up while its throughput still rises by over 5%, up to 8 times in all.
         type: bool
         default: true
       bench_postgres_duration:

@@ -28,8 +28,8 @@ argument_specs:
         default: 1
       bench_probe_size:
         description: >-
-          The memory of C(random_access), or the file of C(direct_read). V(auto) is 256 MiB, or for the memory eight times the last-level
-          cache of one CPU if that is more.
+          The memory that C(random_access) reads, or the file that C(direct_read) reads. V(auto) is 256 MiB. For C(random_access) it is
+          at least eight times one CPU's last-level cache.
         type: raw
         default: auto
       bench_probe_message_size:

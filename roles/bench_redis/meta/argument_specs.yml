@@ -20,8 +20,8 @@ argument_specs:
         default: read_write
       bench_redis_persistence:
         description: >-
-          When the log of writes is flushed to disk: V(always) before the reply, or V(everysec) once a second. V(none) keeps no log,
-          and neither does the test V(read_only).
+          When the log of writes is flushed to disk: V(always) before the reply, or V(everysec) once a second. With V(none), or in the
+          test C(read_only), there is no log.
         type: str
         choices: [always, everysec, none]
         default: always

@@ -10,8 +10,6 @@ argument_specs:
         type: bool
         default: false
       bench_startup_port:
-        description: >-
-          The server listens on this TCP port, and the side that times it on the next one for UDP. The host's firewall must let its
-          containers reach that one.
+        description: The server's TCP port. The host's firewall must also let containers reach the next port, over UDP.
         type: int
         default: 22900

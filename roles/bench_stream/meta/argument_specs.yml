@@ -7,12 +7,12 @@ argument_specs:
     options:
       bench_stream_size:
         description: >-
-          The size of each of the three arrays. V(auto) follows STREAM's rule, which is four times the last-level cache that the threads
-          can use, and is at least 64 MiB.
+          The size of each of the three arrays. V(auto) is four times the threads' last-level cache, as STREAM's rules ask, and at
+          least 64 MiB.
         type: raw
         default: auto
       bench_stream_threads:
-        description: How many threads run the kernels. V(0) is one for each CPU of the stack that has the fewest.
+        description: How many threads run the kernels. V(0) is one for each CPU of the smallest stack.
         type: int
         default: 0
       bench_stream_repeats:

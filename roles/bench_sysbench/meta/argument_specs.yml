@@ -11,7 +11,7 @@ argument_specs:
         choices: [cpu, memory, fileio]
         default: cpu
       bench_sysbench_threads:
-        description: How many threads work. V(0) is one for each CPU of the stack that has the fewest.
+        description: How many threads work. V(0) is one for each CPU of the smallest stack.
         type: int
         default: 1
       bench_sysbench_duration:
