@@ -10,7 +10,8 @@ argument_specs:
     options:
       docker_engine_host:
         description: >-
-          Where the engine answers: C(unix:///PATH), or C(tcp://HOST:PORT) without TLS. Any but the default must answer already.
+          The engine's address: C(unix:///PATH), or C(tcp://HOST:PORT) without TLS. The role installs or starts an engine only for the
+          default address.
         type: str
         default: "{{ layercost_docker_host | default('unix:///var/run/docker.sock') }}"
       docker_engine_allow_disruption:

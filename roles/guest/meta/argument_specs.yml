@@ -32,7 +32,7 @@ argument_specs:
         type: raw
         default: ""
       guest_image:
-        description: A URL, or a path on the controller, in place of the catalogue's disk image.
+        description: A URL, or a path on the controller, in place of the system's default disk image.
         type: str
         default: ""
       guest_checksum:
@@ -64,7 +64,9 @@ argument_specs:
         type: raw
         default: ""
       guest_memory:
-        description: A size such as V(6g). By default what the experiment needs, or without one the host's memory less a reserve.
+        description: >-
+          A size such as C(6g). The default is what the experiment needs. Without an experiment, it is the host's memory less a
+          reserve.
         type: raw
         default: ""
       guest_pinning:
@@ -72,9 +74,9 @@ argument_specs:
         type: raw
         default: ""
       guest_tuning:
-        description:
-          - Under KVM, V(standard) pins the guest, mirrors the host's topology, and adds an I/O thread and NIC queues.
-          - V(none) does none of that. It is the default only with O(guest_domain_template).
+        description: >-
+          Under KVM, V(standard) pins the guest, mirrors the host's topology, and adds an I/O thread and NIC queues. V(none) does none
+          of that. The default is V(standard), or V(none) with O(guest_domain_template).
         type: str
         choices: ["", standard, none]
         default: ""
@@ -147,11 +149,13 @@ argument_specs:
         type: int
         default: 0
       guest_most_cpus:
-        description: The most CPUs without O(guest_cpus). An experiment sets this to the lowest limit of the machine's hypervisors.
+        description: >-
+          The upper limit on CPUs, if O(guest_cpus) is not set. An experiment sets this to the lowest limit of the machine's
+          hypervisors.
         type: int
         default: 0
       guest_needed_memory:
-        description: Bytes of memory without O(guest_memory), if the host has them. An experiment sets this.
+        description: The guest's memory in bytes, if O(guest_memory) is not set and the host has that much. An experiment sets this.
         type: int
         default: 0
       guest_together: &together
@@ -160,9 +164,9 @@ argument_specs:
         elements: list
         default: []
       guest_contents: &contents
-        description:
-          - For a caller that puts more into the guest, text that stands for it.
-          - C(guest_is_current) says whether the checkpoint has it. If not, the caller does its work and calls C(checkpoint).
+        description: >-
+          Text that identifies software which you add to the guest. If it is set, you take the checkpoint yourself, with the entry
+          point C(checkpoint).
         type: str
         default: ""
 

@@ -15,8 +15,8 @@ argument_specs:
         default: {}
       guest_rancheros_engine:
         description: >-
-          The Docker engine, such as V(docker-19.03.15), in place of the catalogue's. The guest downloads any that its release does not
-          contain.
+          Another Docker engine than the default, such as C(docker-19.03.15). The guest downloads it if its release does not contain
+          it.
         type: str
         default: ""
   finish:

@@ -17,8 +17,8 @@ argument_specs:
         default: present
       host_esxi_vcenter:
         description: >-
-          The vCenter that manages the host, and knows it by its C(ansible_host). A managed host reserves no memory when it is asked
-          directly.
+          The vCenter that manages the host, and knows it by its C(ansible_host). A managed host needs this, since it refuses to
+          reserve memory for a guest when asked directly.
         type: str
         default: ""
       host_esxi_port:

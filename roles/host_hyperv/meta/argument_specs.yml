@@ -19,7 +19,9 @@ argument_specs:
         choices: [nat, bridge]
         default: nat
       host_hyperv_subnet:
-        description: The guests' IPv4 subnet for V(nat), a /24 to a /29. The host has its first address. It overlaps none of the host's networks.
+        description: >-
+          The guests' IPv4 subnet for C(nat), a /24 to a /29. The host takes the first address. The subnet must not overlap the host's
+          networks.
         type: str
         default: 10.216.0.0/24
       host_hyperv_address:
@@ -36,7 +38,7 @@ argument_specs:
         default: ""
       host_hyperv_adapter:
         description: >-
-          For V(bridge), instead, the network adapter to make an external switch on. That interrupts the adapter for some seconds, and so
-          does its removal.
+          For C(bridge) without O(host_hyperv_switch), the network adapter to make an external switch on. Making and removing that
+          switch each interrupt the adapter for some seconds.
         type: str
         default: ""

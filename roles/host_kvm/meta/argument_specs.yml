@@ -13,7 +13,7 @@ argument_specs:
         choices: [present, absent]
         default: present
       host_kvm_data_dir:
-        description: The pool is C(layercost-guests) in it. QEMU's user must be able to enter it.
+        description: The directory that holds the pool C(layercost-guests). QEMU's user must be able to enter it.
         type: str
         default: "{{ layercost_data_dir | default('/var/lib/layercost') }}"
       host_kvm_netns:
@@ -35,8 +35,8 @@ argument_specs:
         default: ""
       host_kvm_subnet:
         description: >-
-          The guests' IPv4 subnet for V(nat) and V(routed), a /24 to a /29. The host has its first address. It overlaps none of the host's
-          routes.
+          The guests' IPv4 subnet for C(nat) and C(routed), a /24 to a /29. The host takes the first address. The subnet must not
+          overlap the host's routes.
         type: str
         default: 10.214.0.0/24
       host_kvm_allow_emulation: &allow_emulation

@@ -20,7 +20,7 @@ argument_specs:
         choices: [xen, linux]
         default: xen
       host_xen_dom0_memory: &memory
-        description: A size. Xen keeps the rest of the machine's memory for guests.
+        description: dom0's memory. Xen keeps the rest for guests.
         type: raw
         default: 1g
       host_xen_dom0_cpus: &cpus
@@ -42,12 +42,12 @@ argument_specs:
         default: ""
       host_xen_subnet:
         description: >-
-          The guests' IPv4 subnet for V(nat) and V(routed), a /24 to a /29. The host has its first address. It overlaps none of the host's
-          routes.
+          The guests' IPv4 subnet for C(nat) and C(routed), a /24 to a /29. The host takes the first address. The subnet must not
+          overlap the host's routes.
         type: str
         default: 10.215.0.0/24
       host_xen_reboot_timeout: &timeout
-        description: For how many seconds the host is awaited after a reboot.
+        description: How many seconds to wait for the host after a reboot.
         type: int
         default: 900
   install:

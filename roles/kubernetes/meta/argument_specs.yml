@@ -12,7 +12,7 @@ argument_specs:
         choices: [present, absent]
         default: present
       kubernetes_kubeconfig:
-        description: On the controller, for a cluster that exists. Set either this or O(kubernetes_distribution).
+        description: The kubeconfig of an existing cluster, on the controller. Set either this or O(kubernetes_distribution).
         type: str
         default: ""
       kubernetes_context:
@@ -20,7 +20,7 @@ argument_specs:
         type: str
         default: ""
       kubernetes_namespace:
-        description: It holds all that the lab makes in the cluster. Its name starts with C(layercost).
+        description: The namespace for all that the lab makes in the cluster. Its name must start with C(layercost).
         type: str
         default: layercost
       kubernetes_node_name:
@@ -28,11 +28,13 @@ argument_specs:
         type: str
         default: ""
       kubernetes_storage_class:
-        description: For the storage V(claim). By default the cluster's default class, or local volumes in a cluster that the role made.
+        description: >-
+          The class for the storage variant C(claim). By default the cluster's default class, or local volumes in a cluster that the
+          role made.
         type: str
         default: ""
       kubernetes_claim_size:
-        description: Of each node's claim.
+        description: The size of each node's volume claim.
         type: raw
         default: 20g
       kubernetes_registry:
@@ -40,7 +42,9 @@ argument_specs:
         type: str
         default: ""
       kubernetes_registry_auth_file:
-        description: On the controller, as C(docker login) writes it. It serves the push, and that registry's entry becomes the pods' pull secret.
+        description: >-
+          A file on the controller, as C(docker login) writes it. It is used for the push, and that registry's entry becomes the pods'
+          pull secret.
         type: str
         default: ""
       kubernetes_registry_verify:
@@ -48,11 +52,12 @@ argument_specs:
         type: bool
         default: true
       kubernetes_start_timeout:
-        description: How long a pod may take to start, and a Service to lead to it.
+        description: How long a pod may take to start, and to become reachable through its Service.
         type: raw
         default: 120
       kubernetes_distribution:
-        description: V(kubeadm) makes a cluster, whose control plane is on the first host of C(lab_kubernetes) that is no guest of the lab's.
+        description: >-
+          V(kubeadm) builds a cluster. Its control plane is the first host of C(lab_kubernetes) that is not one of the lab's guests.
         type: str
         default: ""
       kubernetes_version:
@@ -68,11 +73,11 @@ argument_specs:
         type: str
         default: ""
       kubernetes_pod_subnet:
-        description: Each node gets a /24 of it.
+        description: The pods' addresses. Each node gets a /24.
         type: str
         default: 10.216.0.0/16
       kubernetes_service_subnet:
-        description: For the addresses of Services.
+        description: The Services' addresses.
         type: str
         default: 10.217.0.0/20
       kubernetes_cluster_configuration:
@@ -84,6 +89,6 @@ argument_specs:
         type: dict
         default: {}
       kubernetes_config_dir:
-        description: On the controller, for that cluster's kubeconfig and the downloads.
+        description: The controller's directory for the downloads, and for the kubeconfig of a cluster that the role builds.
         type: str
         default: ~/.local/state/layercost/kubernetes

@@ -29,7 +29,9 @@ argument_specs:
         type: bool
         default: false
       local_lab_storage_drivers:
-        description: Each gets one more daemon of its name, with no bridge and no iptables rules. C(overlayfs) is containerd's image store.
+        description: >-
+          Storage drivers that each get a further Docker daemon, with no bridge and no iptables rules. C(overlayfs) is containerd's
+          image store.
         type: list
         elements: str
         default: []
@@ -43,15 +45,13 @@ argument_specs:
         default: false
       local_lab_ssh_doors:
         description: >-
-          Each address gets the socket C(/run/layercost-doors/NETNS/ADDRESS), which leads to its port 22 in the namespace. Other doors are
-          closed, unless the list is empty and O(local_lab_libvirt) is false. Only root and the user as whom Ansible logs in can use a door.
+          Guest addresses that each get a door, the socket C(/run/layercost-doors/NETNS/ADDRESS), which leads to their port 22. Only
+          root and Ansible's login user can use a door.
         type: list
         elements: str
         default: []
       local_lab_routes:
-        description: >-
-          Routes to subnets behind other lab hosts. The role's other routes are removed, unless the list is empty and O(local_lab_libvirt)
-          is false. Each has C(subnet) and C(via), and one through the host itself is skipped.
+        description: Routes to subnets behind other lab hosts, each with C(subnet) and C(via). A route through the host itself is skipped.
         type: list
         elements: dict
         default: []
@@ -65,6 +65,6 @@ argument_specs:
             type: str
             required: true
       local_lab_data_dir:
-        description: Where the daemons keep their images, volumes and saved guests, so which disk is measured.
+        description: Where the daemons keep their images, volumes and saved guests. This decides which disk is measured.
         type: str
         default: "{{ layercost_data_dir | default('/var/lib/layercost') }}"

@@ -42,7 +42,7 @@ argument_specs:
             elements: str
             choices: [nat, host, macvlan, default, pasta, slirp4netns]
       runtime_podman_data_dir:
-        description: Where the stores lie, so which disk is measured.
+        description: The directory of the stores. This decides which disk is measured.
         type: str
         default: "{{ layercost_data_dir | default('/var/lib/layercost') }}"
       runtime_podman_state_dir:

@@ -9,7 +9,7 @@ argument_specs:
         elements: str
         required: true
       selftest_hosts:
-        description: Those to test. The default is all.
+        description: The hosts to test. The default is all candidates.
         type: list
         elements: str
         default: []

@@ -89,6 +89,6 @@ argument_specs:
     short_description: Build toolboxes, and set C(toolbox_names) to their digests, without any host
     options:
       toolbox_architecture:
-        description: As C(uname -m) prints it.
+        description: The architecture to build for, as C(uname -m) prints it.
         type: str
         required: true
