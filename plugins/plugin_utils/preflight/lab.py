@@ -18,7 +18,8 @@ from .untested import untested
 def lab_findings(plan: Plan, results: Mapping[str, HostResult]) -> Findings:
     """Return the findings of all hosts, with those that take more than one host to see."""
     found = Findings(flags=list(plan.flags))
-    if plan.indicative or plan.most_rounds < ENOUGH_ROUNDS:
+    # An explanation has no report of its own to publish.
+    if not plan.questions and (plan.indicative or plan.most_rounds < ENOUGH_ROUNDS):
         detail = f"The experiment is marked indicative, is at smoke scale, or has fewer than {ENOUGH_ROUNDS} rounds."
         found.flags.append(flags.INDICATIVE.about("run", detail))
     boots = {plan.hosts[name].machine: one.boot for name, one in results.items() if one.boot and not _is_vm(plan, name)}

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Literal, TypedDict
 
 from ...model.explanation import Mechanism, Question, Removal
+from ...model.flags import Flag
 from ...stats.overhead import Measurements, Row, by_metric, first_sample
 from ...stats.shares import Share, share_removed
 from ...stats.verdicts import SIGNIFICANCE, holm, is_withheld
@@ -68,6 +69,8 @@ class ExplanationSummary(TypedDict):
     id: str
     trials: TrialCounts | None
     failures: list[Failure]
+    # The flags that the explanation's hosts and trials raised, and the run's did not.
+    flags: list[Flag]
     changed: list[str]
     headlines: list[ExplainedHeadline]
 
@@ -95,6 +98,7 @@ def find_causes(
         id=explanation.run_id,
         trials=results.trials,
         failures=results.failures,
+        flags=_new_flags(run, results),
         changed=_changed_facts(run, results),
         headlines=headlines,
     )
@@ -191,6 +195,12 @@ def _outcome(tried: list[Tried]) -> Outcome:
     if all(one["share_pct"] is None for one in tried):
         return "not_confirmed"
     return "explained" if any(one["verdict"] == "cause" for one in tried) else "no_cause_found"
+
+
+def _new_flags(run: Results, explanation: Results) -> list[Flag]:
+    """Return the explanation's flags, each once, without those that the run has too."""
+    known = {tuple(flag.values()) for flag in run.flags}
+    return list({key: flag for flag in explanation.flags if (key := tuple(flag.values())) not in known}.values())
 
 
 def _changed_facts(run: Results, explanation: Results) -> list[str]:

@@ -10,7 +10,7 @@ from ..analysis.causes import UNEXPLAINED, ExplainedHeadline, ExplanationSummary
 from ..analysis.wording import listed
 from ..build import Report
 from ..names import capitalized
-from .remarks import failure_remarks
+from .remarks import failure_remarks, flag_remarks
 
 CAUSES_NOTE = (
     "Each cost was measured again with one mechanism removed at a time. A share is the part of the cost that then went "
@@ -50,6 +50,8 @@ def explanation_warnings(explanation: ExplanationSummary) -> Iterator[str]:
     trials = explanation["trials"]
     if trials and trials["ok"] < trials["planned"]:
         yield f"Only {trials['ok']} of the explanation's {trials['planned']} trials succeeded."
+    for name, rest in flag_remarks(explanation["flags"]):
+        yield f"{name} {rest}"
     for series, cause, __ in failure_remarks(explanation["failures"]):
         yield f"{series} {cause}"
 

@@ -18,13 +18,13 @@ from . import PROXY, legacy_engines, objects
 
 OUTPUT_RELAYED = FlagType(
     "output_relayed",
-    "A container could not open the host's pipes, as with a user namespace or a kernel of its own. Its output passed "
-    "through Docker, which costs a benchmark that prints much.",
+    "The container's output went through Docker, which slows a benchmark that prints a lot. This happens if the "
+    "container has its own kernel or user namespace.",
 )
 OTHER_SECCOMP = FlagType(
     "other_seccomp",
-    "An [old engine](../roles/docker_engine/README.md) ran containers with the lab's seccomp profile, since its own "
-    "stops the toolbox's threads.",
+    "This Docker is so old that its default seccomp profile stops the toolbox from starting threads, so the lab used "
+    "its own profile.",
 )
 
 # An idle docker-proxy uses no CPU at all. One that relays a benchmark uses many ticks a second.

@@ -19,7 +19,7 @@ from .api import ApiObject
 
 OTHER_LIMITS = FlagType(
     "other_limits",
-    "The cluster gave a pod limits that its stack does not have, as a LimitRange does.",
+    "The cluster added limits that the stack did not ask for, for example through a LimitRange.",
 )
 
 POD_ATTACH = Path(__file__).with_name("pod_attach.sh")
