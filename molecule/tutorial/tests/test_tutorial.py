@@ -48,6 +48,13 @@ def run(outputs, directory, read_run):
     return read_run(directory / "results/latest")
 
 
+# The plan that the page quotes has all 20 rounds, and its report is made up. tests/unit/docs checks those two.
+@pytest.mark.parametrize("title", ["Write the inventory", "Check the server", "Provision", "Measure", "Clean up"])
+def test_a_step_prints_what_the_page_quotes(title, outputs):
+    (quote,) = STEPS[title].quotes
+    assert tutorial_page.unprinted_parts(quote, outputs[title]) == [], outputs[title]
+
+
 def test_every_stack_is_compared_with_metal_in_every_workload(run):
     assert run.report["trials"] == {"planned": 48, "ok": 48, "failed": 0, "not_run": 0}
     rows = [row for row in run.report["overheads"] if row["headline"]]
