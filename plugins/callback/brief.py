@@ -6,7 +6,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 name: brief
 type: stdout
-short_description: (Internal) Show only changes, warnings and failures
+short_description: Show only changes, warnings and failures
 description:
   - Hides the tasks that changed nothing, so that the plan, the progress and the report stand out. C(make run) uses it.
   - Unlike C(display_ok_hosts = false), it still shows the warnings of tasks that changed nothing.
@@ -15,7 +15,6 @@ version_added: 0.1.0
 extends_documentation_fragment:
   - ansible.builtin.default_callback
   - ansible.builtin.result_format_callback
-  - layercost.lab.internal
 """
 
 from typing import Any

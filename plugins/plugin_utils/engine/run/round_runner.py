@@ -44,7 +44,7 @@ class RoundRunner:
             self._context.show(f"  {cause} Repeating the round.")
             cause = yield from self._try(trials)
         self._disturbed_rounds = self._disturbed_rounds + 1 if cause else 0
-        if self._disturbed_rounds == MOST_DISTURBED_ROUNDS:
+        if self._disturbed_rounds == MOST_DISTURBED_ROUNDS and monitor and monitor.repeats:
             machine = trials[0].series.machine
             self._context.show(f"  {cause} No round is repeated until {machine} is quiet, and the report will say so.")
 

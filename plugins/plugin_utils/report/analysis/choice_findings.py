@@ -12,7 +12,7 @@ from ..model import Results
 from ..names import Names, capitalized
 from .causes import UNEXPLAINED, Cause
 from .choices import WITHOUT, Case, Choice
-from .wording import REASONS, counted, distance_from_zero_pct, listed, short_overhead
+from .wording import REASONS, counted, counted_verdicts, distance_from_zero_pct, listed, short_overhead
 
 MOST_CHOICES = 12
 _MOST_CONTEXTS = 5
@@ -128,7 +128,8 @@ class ChoiceWriter:
         if same == total:
             yield f"{text}." if total == 1 else f"{text}, in all {total} tests."
         else:
-            yield f"{text}, in {same} of {total} tests. The {'other is' if total - same == 1 else 'others are'} open."
+            yield f"{text}, in {same} of {total} tests."
+            yield "The other is inconclusive." if total - same == 1 else "The others are inconclusive."
 
     def _open(self, choices: list[Choice]) -> Iterator[ChoiceFinding]:
         """Yield the finding that names the choices without any verdict, each with the reason if that is withheld."""
@@ -140,7 +141,7 @@ class ChoiceWriter:
         if len(choices) > _MOST_OPEN_NAMED:
             named.append(f"{len(choices) - _MOST_OPEN_NAMED} more")
         if named:
-            yield ChoiceFinding("Still open", f"Still open is the cost of {listed(named)}. It may be large.")
+            yield ChoiceFinding("Inconclusive:", f"Inconclusive: the cost of {listed(named)}, which may be large.")
 
     def _clearness(self, case: Case) -> tuple[bool, float]:
         """A key by which the costs of the choice alone come first, and a start last, whose percentage says little."""
@@ -208,15 +209,8 @@ class ChoiceWriter:
         """Yield the sentence that counts a choice's cases beyond the `named` ones, which have its leading verdict."""
         counts = Counter(str(case.comparison["verdict"]) for case in choice.cases)
         counts["worse" if counts["worse"] else "better"] -= named
-        words = {
-            "worse": "worse",
-            "better": "better",
-            "equivalent": f"within {self._results.margin_pct:g}%",
-            "inconclusive": "open",
-        }
-        parts = [f"{counts[verdict]} {text}" for verdict, text in words.items() if counts[verdict]]
-        if parts:
-            yield f"Other tests: {', '.join(parts)}."
+        if others := +counts:
+            yield f"Of the other tests, {counted_verdicts(others, self._results.margin_pct)}."
 
     def _alternatives(self, choice: Choice, lead: Case) -> Iterator[str]:
         """Yield the advice on a setting that costs: what it was compared with, and what cost no more than that."""

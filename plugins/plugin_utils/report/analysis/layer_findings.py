@@ -67,7 +67,8 @@ def nesting_finding(names: Names, nestings: list[Nesting]) -> Iterator[str]:
     parts = [f"{text} in {counts[verdict]}" for verdict, text in words.items() if counts[verdict]]
     if not parts:
         return
-    text = f"Against one on the host, a container in a guest costs {listed(parts)} of {counted(len(nestings), 'case')}."
+    total = counted(len(nestings), "test")
+    text = f"Does a container add more in a guest than on the host? It adds {listed(parts)} of {total}."
     if worse := [nesting for nesting in nestings if nesting["verdict"] == "worse"]:
         most = max(worse, key=lambda nesting: nesting["ci_low_pct"])
         extra = f"{readable_percent(most['extra_pct'])} ({readable_interval(most['ci_low_pct'], most['ci_high_pct'])})"

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from ...common.number_format import readable_interval, readable_percent
 from ...stats.overhead import Row
-from ...stats.verdicts import Judged, has_verdict
+from ...stats.verdicts import Judged
 from .layers import Factor
 
 # An interval counts as narrow if its width is at most this share of the overhead.
@@ -61,13 +61,17 @@ def distance_from_zero_pct(comparison: Row | Factor) -> float:
 
 def verdict_counts(comparisons: Iterable[Judged], margin_pct: float) -> str:
     """Count comparisons by verdict, as in "2 are worse, 1 is within 2% and 4 are inconclusive"."""
+    return counted_verdicts(Counter(str(one["verdict"]) for one in comparisons), margin_pct)
+
+
+def counted_verdicts(counts: Counter[str], margin_pct: float) -> str:
+    """The same words, for the number of comparisons with each verdict."""
     words = {
         "worse": "worse",
         "better": "better",
         "equivalent": f"within {margin_pct:g}%",
         "inconclusive": "inconclusive",
     }
-    counts: Counter[str | None] = Counter(one["verdict"] if has_verdict(one) else "inconclusive" for one in comparisons)
     return listed(
         [f"{n} {'is' if n == 1 else 'are'} {text}" for verdict, text in words.items() if (n := counts[verdict])]
     )

@@ -29,6 +29,7 @@ _WARNINGS = {
     flags.SAME_KERNEL: "two machines are really one",
     flags.UNLIKE_BASELINE: "a stack differs from its baseline in more than its layers",
     flags.NOT_QUIET: "the machine was not quiet",
+    flags.DISTURBED: "some rounds were disturbed",
 }
 
 
@@ -55,7 +56,8 @@ def explain_hint(report: Report) -> str | None:
     """Return the sentence that points to the playbook explain, if the run has costs and no explanation yet."""
     can_be_explained = report.results.trials and not report.results.copy_of and not report.explanation
     if can_be_explained and any(row["verdict"] == "worse" for row in report.headline_rows):
-        return "To find what causes these costs, run the playbook explain (make explain)."
+        is_local = any(host.in_local_lab for host in report.results.hosts.values())
+        return f"To find what causes these costs, run {'make explain' if is_local else 'the playbook explain'}."
     return None
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...common.number_format import readable_percent
-from ..analysis.causes import UNEXPLAINED, ExplainedHeadline, ExplanationSummary
+from ..analysis.causes import UNEXPLAINED, ExplainedHeadline, ExplanationSummary, Tried
 from ..analysis.wording import listed
 from ..build import Report
 from ..names import capitalized
@@ -14,10 +14,12 @@ from .remarks import failure_remarks, flag_remarks
 
 CAUSES_NOTE = (
     "Each cost was measured again with one mechanism removed at a time. A share is the part of the cost that then went "
-    "away, with its 95% interval."
+    "away, with its 95% interval. More rounds (layercost_rounds) can settle what is not sure."
 )
+# A mechanism causes little or none of a cost if its share is at most this, with the whole interval.
+LITTLE_PCT = 20
 _OUTCOMES = {
-    "no_cause_found": "No cause was found",
+    "no_cause_found": "No cause is sure",
     "not_confirmed": "The cost was too small to show again in these rounds",
     "no_mechanism": "This stack has no mechanism that can be removed",
     "not_measured": "It could not be measured again",
@@ -73,9 +75,25 @@ def _sentences(report: Report, headline: ExplainedHeadline) -> Iterator[str]:
             growth = _share(*(-(pct or 0) for pct in (tried["share_pct"], tried["ci_high_pct"], tried["ci_low_pct"])))
             yield f"Without {tried['title']}, the overhead grows by {growth}."
     if headline["outcome"] in ("explained", "no_cause_found"):
-        for verdict, start in (("inconclusive", "Not shown to matter"), ("not_measured", "Not measured")):
-            if titles := [tried["title"] for tried in headline["tried"] if tried["verdict"] == verdict]:
-                yield f"{start}: {', '.join(titles)}."
+        yield from _other_removals(headline["tried"])
+
+
+def _other_removals(removals: list[Tried]) -> Iterator[str]:
+    """Yield the sentences on the mechanisms that are no proven cause. One that may be a cause keeps its figures."""
+    groups: dict[str, list[str]] = {"Not sure": [], "Little or none": [], "Not measured": []}
+    for tried in removals:
+        pct, low, high = tried["share_pct"], tried["ci_low_pct"], tried["ci_high_pct"]
+        if tried["verdict"] in ("cause", "helps"):
+            continue
+        if pct is None or low is None or high is None:
+            groups["Not measured" if tried["verdict"] == "not_measured" else "Not sure"].append(tried["title"])
+        elif high <= LITTLE_PCT:
+            groups["Little or none"].append(tried["title"])
+        else:
+            groups["Not sure"].append(f"{tried['title']} {_share(pct, low, high)}")
+    for start, words in groups.items():
+        if words:
+            yield f"{start}: {', '.join(words)}."
 
 
 def _share(pct: float, low: float, high: float) -> str:

@@ -68,7 +68,7 @@ def test_the_planner_adds_the_links():
 
 
 @pytest.mark.parametrize(
-    ("extra", "said"), [(1, "costs the same in 2 of 2 cases"), (1.1, "costs more in 2 of 2 cases")]
+    ("extra", "said"), [(1, "adds the same in 2 of 2 tests"), (1.1, "adds more in 2 of 2 tests")]
 )
 def test_whether_a_container_costs_more_in_a_guest(tmp_path, extra, said):
     def cost(stack):
@@ -152,7 +152,7 @@ def test_one_plain_extra_cost_among_many_cases_is_not_put_down_to_chance(tmp_pat
         return slowdown(stack) * (2 if stack.name == DEEPEST else 1)
 
     report = report_of(tmp_path, ALL_LAYERS.replace("[lab1, alpine1]", "all"), IOZONE, cost=cost, noise=0.001)
-    assert "of 6 cases. The clearest is Docker with a volume in alpine1 at file writes" in texts(report, "nesting")[0]
+    assert "of 6 tests. The clearest is Docker with a volume in alpine1 at file writes" in texts(report, "nesting")[0]
 
 
 def test_a_stack_without_noise_does_not_hide_an_imprecise_one():

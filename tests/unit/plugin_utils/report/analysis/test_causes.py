@@ -49,7 +49,7 @@ def test_the_first_screen_names_the_cause_and_warns_of_weaker_isolation(tmp_path
         "Turning seccomp off avoids that, but weakens isolation."
     )
     for text in (printed(report), markdown_text(document(report, {}))):
-        assert "Not shown to matter: the AppArmor profile." in text and "; unexplained " in text
+        assert "Little or none: the AppArmor profile." in text and "; unexplained " in text
         assert "run the playbook explain" not in text
 
 
@@ -62,7 +62,13 @@ def test_a_cost_that_does_not_show_again_gets_no_cause(tmp_path):
 def test_a_cost_of_no_mechanism_gets_no_cause(tmp_path):
     report = explain(measured(tmp_path, added={"other": 20}), added={"other": 20})
     assert report.causes == []
-    assert "No cause was found." in printed(report)
+    assert "No cause is sure." in printed(report)
+
+
+def test_a_cause_that_the_noise_hides_is_not_called_small(tmp_path):
+    report = explain(measured(tmp_path), noise=0.1, seed=3)
+    assert report.causes == []
+    assert re.search(r"No cause is sure. Not sure: the seccomp filter \d+% \(", printed(report))
 
 
 def test_a_mechanism_that_helps_is_no_cause(tmp_path):

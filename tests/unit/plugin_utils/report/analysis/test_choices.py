@@ -30,7 +30,7 @@ def test_each_choice_has_a_line_with_its_absolute_cost_and_what_avoids_it(tmp_pa
 
 def test_a_setting_is_charged_only_what_it_adds_to_the_container(tmp_path):
     docker, *__, nat = texts(report_with(tmp_path, "docker", {"other": 20, "nat": 30}), "choice")
-    assert docker.startswith("Docker adds 19 µs to ") and docker.endswith("Other tests: 1 worse.")
+    assert docker.startswith("Docker adds 19 µs to ") and docker.endswith("Of the other tests, 1 is worse.")
     assert nat.startswith("NAT adds 28 µs to a round trip (+25%).")
 
 
@@ -44,7 +44,7 @@ def test_one_line_compares_a_setting_under_several_runtimes(tmp_path):
 def test_a_stack_without_the_steps_before_it_says_what_else_it_has(tmp_path):
     report = report_with(tmp_path, "docker", {"other": 10, "nat": 30}, variants="storage: bind, client: local")
     (docker,) = texts(report, "choice")
-    assert "round trip" not in docker and docker.endswith("Other tests: 1 worse.")
+    assert "round trip" not in docker and docker.endswith("Of the other tests, 1 is worse.")
     alone = report_with(tmp_path, "docker", {"nat": 30}, "{benchmark: probe, test: tcp_rr}", "client: local")
     assert texts(alone, "choice") == ["Docker with NAT adds 28 µs to a round trip (+30%)."]
 

@@ -76,7 +76,7 @@ def test_a_layer_without_a_verdict_gets_no_figure(tmp_path):
 
     report = report_of(tmp_path, ALL_LAYERS, IOZONE, cost=cost, noise=0.04)
     assert not any(text.startswith("Docker") for text in texts(report, "choice"))
-    assert texts(report, "choice")[-1].startswith("Still open is the cost of Docker")
+    assert texts(report, "choice")[-1].startswith("Inconclusive: the cost of Docker")
     assert texts(report, "chain")[0].endswith("The part of the container is not sure.")
 
 
