@@ -20,6 +20,10 @@ def three_stacks(directory):
     return simulated_run(directory, stacks, "{benchmark: [iozone, fio]}", noise=0.04)
 
 
+def unfold(page):
+    page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
+
+
 @pytest.fixture(scope="module")
 def browser():
     subprocess.run([INSTALL_PACKAGES, "chromium", "fonts-dejavu-core"], check=True)
@@ -49,6 +53,7 @@ def test_it_reads_offline_in_both_themes(browser, report, scheme):
     )
     assert (asked, logged) == ([report.as_uri()], [])
     assert page.evaluate("document.querySelector('#findings').getBoundingClientRect().bottom") < 800
+    unfold(page)
     assert min(page.evaluate(f"() => {{ {CHECKS}; return contrasts(); }}")) >= 4.5
     assert page.evaluate(f"() => {{ {CHECKS}; return collisions(); }}") == []
 
@@ -56,7 +61,18 @@ def test_it_reads_offline_in_both_themes(browser, report, scheme):
 def test_a_phone_need_not_scroll_the_page_sideways(browser, report):
     page = browser.new_page(viewport={"width": 390, "height": 800})
     page.goto(report.as_uri())
+    unfold(page)
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
+
+
+def test_a_link_opens_a_folded_section_and_print_opens_all(browser, report):
+    page = browser.new_page()
+    page.goto(report.as_uri())
+    assert not page.is_visible("#workloads table >> nth=0")
+    page.click("nav >> text=Workloads")
+    assert page.is_visible("#workloads table >> nth=0") and not page.is_visible("#variability table")
+    page.emulate_media(media="print")
+    assert page.is_visible("#variability table")
 
 
 def test_it_prints_on_white_and_within_the_sheet(browser, report):

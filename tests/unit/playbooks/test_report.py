@@ -22,7 +22,7 @@ def test_the_latest_run_is_reported_before_an_incomplete_one_fails(ansible, tmp_
 def test_another_baseline_is_reported_in_a_copy_once(ansible, tmp_path):
     results = tmp_path / "results"
     run = finish(new_run(results, flags=[{"flag": "nested", "subject": "local", "detail": "It is virtual."}]))
-    options = ["-e", f"layercost_run=results/latest layercost_baseline={BIND} report_pages=false"]
+    options = ["-e", f"layercost_run=results/latest layercost_baseline={BIND} report_pages=false report_details=true"]
     status, output = ansible("layercost.lab.report", "--check", *options)
     assert (status, "+24.9%" in output, "It is virtual." in output) == (0, True, True)
     assert not (results / "latest-report").exists()

@@ -15,6 +15,8 @@ from .choices import WITHOUT, Case, Choice
 from .wording import REASONS, counted, counted_verdicts, distance_from_zero_pct, listed, short_overhead
 
 MOST_CHOICES = 12
+# A finding names this many costs, or one workload's cost under this many runtimes or on this many targets.
+_MOST_COSTS = 3
 _MOST_CONTEXTS = 5
 _MOST_OPEN_NAMED = 6
 # The suites that run whole programs. One of their costs is always named, since small operations would crowd it out.
@@ -41,9 +43,8 @@ class _Clause(NamedTuple):
     object: str
     percent: str
 
-    def words(self, context: str, with_verb: bool = True, with_object: bool = True) -> str:
-        subject = self.object if with_object else ""
-        middle = [self.amount, subject] if self.verb == "adds" else [subject, self.amount]
+    def words(self, context: str, with_verb: bool = True) -> str:
+        middle = [self.amount, self.object] if self.verb == "adds" else [self.object, self.amount]
         return " ".join(filter(None, [self.verb if with_verb else "", *middle, self.percent, context]))
 
 
@@ -94,24 +95,30 @@ class ChoiceWriter:
         """Yield the sentences on a choice that costs something."""
         worse = sorted(choice.with_verdict("worse"), key=self._clearness, reverse=True)
         leads = _leads(choice, worse)
-        others = self._others([case for case in worse if case.workload != leads[0].workload], 3 - min(len(leads), 2))
-        clauses = [self._clause(case).words(_where(case), i == 0, i == 0) for i, case in enumerate(leads)]
-        # For the other kinds, the alternative goes without saying, or the advice names it.
-        is_named = choice.subject.kind in ("guest", "setting", "stack") and choice.subject.alternative != WITHOUT
-        compared = f", compared with {choice.subject.alternative}" if is_named else ""
+        further = [case for case in worse if case.workload != leads[0].workload]
+        others = self._others(further, max(_MOST_COSTS - len(leads), 0))
         cause = self._largest_cause(leads[0])
-        if len(leads) == 1:
-            yield f"{start} {clauses[0]}{compared}{self._why(leads[0], cause)}."
-        else:
-            yield f"{start} {listed(clauses)}{compared}."
-            if why := self._why(leads[0], cause):
-                yield f"{capitalized(_where(leads[0]))}, {why.removeprefix(', ').replace(' it ', ' it is ', 1)}."
+        yield from self._lead_sentences(choice, start, leads, self._why(leads[0], cause))
         if cause and cause["remedy"]:
             yield _advice(cause["remedy"], "that", cause["weakens_isolation"])
         if others:
             yield f"It also {self._listed_clauses(others)}."
         yield from self._alternatives(choice, leads[0])
         yield from self._rest(choice, len(leads) + len(others))
+
+    def _lead_sentences(self, choice: Choice, start: str, leads: list[Case], why: str) -> Iterator[str]:
+        """Yield the sentences on one workload's cost: in full for the first case, and briefly for the others."""
+        first, *rest = leads
+        # For the other kinds, the alternative goes without saying, or the advice names it.
+        is_named = choice.subject.kind in ("guest", "setting", "stack") and choice.subject.alternative != WITHOUT
+        compared = f", compared with {choice.subject.alternative}" if is_named else ""
+        clause = self._clause(first)
+        yield f"{start} {clause.words(_where(first))}{compared}{why}."
+        if rest:
+            is_time = clause.verb == "adds"
+            amounts = (self._clause(case).amount if is_time else short_overhead(case.comparison) for case in rest)
+            places = [f"{amount} {_where(case)}" for amount, case in zip(amounts, rest, strict=True)]
+            yield f"It costs {listed(places)}."
 
     def _no_cost(self, choice: Choice, start: str) -> Iterator[str]:
         """Yield the sentences on a choice that has verdicts, none of which is `worse`."""
@@ -149,7 +156,7 @@ class ChoiceWriter:
         return not case.addition, distance
 
     def _others(self, worse: list[Case], count: int) -> list[Case]:
-        """Return the clearest `count` of these costs, with one of a whole program among them if there is any."""
+        """Return the clearest `count` of these costs. One of a whole program is always among them, if there is any."""
         clearest: dict[str, Case] = {}
         for case in worse:
             clearest.setdefault(case.workload, case)
@@ -157,7 +164,7 @@ class ChoiceWriter:
         suite_of = {name: workload.get("suite") for name, workload in self._results.workloads.items()}
         program = next((case for case in cases if suite_of.get(case.workload) in _APPLICATION_SUITES), None)
         if program and program not in cases[:count]:
-            return [*cases[: count - 1], program]
+            return [*cases[: max(count - 1, 0)], program]
         return cases[:count]
 
     def _clause(self, case: Case) -> _Clause:
@@ -175,7 +182,9 @@ class ChoiceWriter:
         if row["better"] == "higher" and operation and stack and stack.instances == 1:
             return _Clause("adds", readable_quantity((slowdown - 1) / before, "s"), f"to {operation}", percent)
         after = before / slowdown if row["better"] == "higher" else before * slowdown
-        amount = f"from {readable_quantity(before, unit, 3)} to {readable_quantity(after, unit, 3)}"
+        first, second = (readable_quantity(value, unit, 3) for value in (before, after))
+        # A unit that both have is written once.
+        amount = f"from {first.removesuffix(' ' + second.partition(' ')[2])} to {second}"
         return _Clause("slows" if row["better"] == "higher" else "raises", amount, workload, percent)
 
     def _listed_clauses(self, cases: list[Case]) -> str:
@@ -236,7 +245,11 @@ def _leads(choice: Choice, worse: list[Case]) -> list[Case]:
     counts = Counter((case.workload, case.row["metric"]) for case in candidates)
     chosen = max(counts, key=counts.__getitem__)
     leads = [case for case in choice.cases if case in candidates and (case.workload, case.row["metric"]) == chosen]
-    return leads[:_MOST_CONTEXTS]
+    # Cases that no words tell apart would read as one figure given twice.
+    distinct: dict[str, Case] = {}
+    for case in leads:
+        distinct.setdefault(_where(case), case)
+    return list(distinct.values())[:_MOST_CONTEXTS]
 
 
 def _where(case: Case) -> str:

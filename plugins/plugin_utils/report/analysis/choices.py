@@ -35,7 +35,7 @@ class Case(NamedTuple):
     row: Row
     # Words such as "under Podman" or "in vm1", where the run has several of those.
     context: str = ""
-    # If the two stacks differ in more than the choice, the words for the rest, such as "with NAT".
+    # Words for what else sets the case apart from the plain one, such as "with NAT" or "at 4 instances".
     addition: str = ""
 
     @property
@@ -133,7 +133,8 @@ class _Describer:
                 if is_one_target
                 else self._on_two_targets(stack, against)
             ):
-                return described
+                instances = f"at {stack.instances} instances" if stack.instances > 1 else ""
+                return described._replace(addition=f"{described.addition} {instances}".strip())
         words = (self._names.stack_in_sentence(case.workload, name) for name in (case.stack, case.against))
         return _Description(Subject("stack", *words))
 

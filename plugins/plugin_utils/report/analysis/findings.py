@@ -124,7 +124,7 @@ def _saturation(names: Names, saturations: list[Saturation]) -> Iterator[str]:
     sure = [saturation for saturation in saturations if saturation["verdict"] != "inconclusive"]
     for saturation in sure[:_LISTED]:
         title = names.workload_in_sentence(saturation["workload"], saturation["metric"])
-        text = f"At {title}, the total of {names.stack_in_sentence(saturation['workload'], saturation['stack'])}"
+        text = f"For {title}, the total of {names.stack_in_sentence(saturation['workload'], saturation['stack'])}"
         count = counted(saturation["instances"], "instance")
         if saturation["per_target"] != saturation["instances"]:
             count += f" ({readable_number(saturation['per_target'])} to a target)"
@@ -150,7 +150,7 @@ def _hidden_costs(results: Results, names: Names, rows: list[Row], compared: lis
         title = names.workload_in_sentence(row["workload"], row["metric"])
         stack, baseline = (names.stack_in_sentence(row["workload"], name) for name in (row["stack"], row["baseline"]))
         yield (
-            f"At {title}, {stack} is not shown to be slower than {baseline}, but the same work costs "
+            f"For {title}, {stack} is not shown to be slower than {baseline}, but the same work costs "
             f"its machine {overhead_text(row)} in CPU time."
         )
 

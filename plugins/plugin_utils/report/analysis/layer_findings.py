@@ -53,7 +53,7 @@ def chain_finding(results: Results, names: Names, breakdowns: list[CostBreakdown
             unsure.append(name)
     workload = names.workload_in_sentence(breakdown["workload"], breakdown["metric"])
     stack = names.stack_in_sentence(breakdown["workload"], breakdown["stack"])
-    text = f"At {workload}, {stack} costs {overhead_text(breakdown['total'])} in all"
+    text = f"For {workload}, {stack} costs {overhead_text(breakdown['total'])} in all"
     text += f": {listed(sure)}." if sure else "."
     if unsure:
         text += f" The part of {listed(unsure)} is not sure."
@@ -73,7 +73,7 @@ def nesting_finding(names: Names, nestings: list[Nesting]) -> Iterator[str]:
         most = max(worse, key=lambda nesting: nesting["ci_low_pct"])
         extra = f"{readable_percent(most['extra_pct'])} ({readable_interval(most['ci_low_pct'], most['ci_high_pct'])})"
         stack = names.stack_in_sentence(most["workload"], most["stack"])
-        text += f" The clearest is {stack} at {names.workload_in_sentence(most['workload'])}, with {extra} on top."
+        text += f" The clearest is {stack} for {names.workload_in_sentence(most['workload'])}, with {extra} on top."
     if counts["inconclusive"]:
         text += f" It is not sure in {counts['inconclusive']}."
     yield text

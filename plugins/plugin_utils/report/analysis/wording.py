@@ -44,7 +44,7 @@ def short_overhead(comparison: Row | Factor) -> str:
     if pct >= _LARGE_PCT:
         factors = (f"{float(f'{1 + one / 100:.2g}'):g}" for one in shown)
         return f"{' to '.join(factors)} times the cost"
-    return " to ".join(map(_rounded_percent, shown))
+    return " to ".join(map(_rounded_percent, shown)).replace("% to ", " to ")
 
 
 def _rounded_percent(pct: float) -> str:

@@ -27,7 +27,7 @@ from .verdict_text import reason_notes, verdict_text
 _TABLE_LINES = 1000
 _SERIES_LISTED = 10
 # The flags that are printed only with the details. The warning or a verdict already says what matters of each.
-_ROUTINE = {flag.name for flag in (flags.OUTLIER, flags.IMPRECISE, flags.NESTED, flags.INDICATIVE, flags.EMULATED)}
+_ROUTINE = {flag.name for flag in (flags.OUTLIER, flags.IMPRECISE, flags.NESTED, flags.INDICATIVE)}
 
 
 def terminal_text(report: Report, directory: Path | None, has_pages: bool = False, has_details: bool = False) -> str:

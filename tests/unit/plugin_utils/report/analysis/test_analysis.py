@@ -67,9 +67,7 @@ def test_the_planner_adds_the_links():
     assert {series.baseline for series in planned.series} == {"lab1/native"}
 
 
-@pytest.mark.parametrize(
-    ("extra", "said"), [(1, "adds the same in 2 of 2 tests"), (1.1, "adds more in 2 of 2 tests")]
-)
+@pytest.mark.parametrize(("extra", "said"), [(1, "adds the same in 2 of 2 tests"), (1.1, "adds more in 2 of 2 tests")])
 def test_whether_a_container_costs_more_in_a_guest(tmp_path, extra, said):
     def cost(stack):
         return slowdown(stack) * (extra if (stack.target, stack.runtime) == ("alpine1", "docker") else 1)
@@ -81,7 +79,7 @@ def test_whether_a_container_costs_more_in_a_guest(tmp_path, extra, said):
 
 def test_the_findings_name_each_layer_and_the_best_stack(tmp_path):
     report = report_of(tmp_path, ALL_LAYERS, IOZONE, noise=1e-5)
-    assert texts(report, "choice")[0] == "KVM slows file writes (IOzone) from 106 MB/s to 87.9 MB/s (+20%)."
+    assert texts(report, "choice")[0] == "KVM slows file writes (IOzone) from 106 to 87.9 MB/s (+20%)."
     assert texts(report, "chain")[0].endswith("the hypervisor +20.0%, the container +5.0% and the storage +10.0%.")
     assert texts(report, "best") == [
         "For disk, the cheapest stack against native on lab1 is Docker with a bind mount on lab1, at +5.0% "
@@ -152,7 +150,7 @@ def test_one_plain_extra_cost_among_many_cases_is_not_put_down_to_chance(tmp_pat
         return slowdown(stack) * (2 if stack.name == DEEPEST else 1)
 
     report = report_of(tmp_path, ALL_LAYERS.replace("[lab1, alpine1]", "all"), IOZONE, cost=cost, noise=0.001)
-    assert "of 6 tests. The clearest is Docker with a volume in alpine1 at file writes" in texts(report, "nesting")[0]
+    assert "of 6 tests. The clearest is Docker with a volume in alpine1 for file writes" in texts(report, "nesting")[0]
 
 
 def test_a_stack_without_noise_does_not_hide_an_imprecise_one():

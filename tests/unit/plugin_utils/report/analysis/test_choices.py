@@ -37,7 +37,7 @@ def test_a_setting_is_charged_only_what_it_adds_to_the_container(tmp_path):
 def test_one_line_compares_a_setting_under_several_runtimes(tmp_path):
     report = report_with(tmp_path, "lxc, gvisor", {"nat": 30}, variants="network: [host, nat], client: local")
     assert texts(report, "choice")[-1].startswith(
-        "NAT adds 28 µs to a round trip (+30%) under LXC and 28 µs (+30%) under gVisor with its own network stack."
+        "NAT adds 28 µs to a round trip (+30%) under LXC. It costs 28 µs under gVisor with its own network stack."
     )
 
 
@@ -47,6 +47,17 @@ def test_a_stack_without_the_steps_before_it_says_what_else_it_has(tmp_path):
     assert "round trip" not in docker and docker.endswith("Of the other tests, 1 is worse.")
     alone = report_with(tmp_path, "docker", {"nat": 30}, "{benchmark: probe, test: tcp_rr}", "client: local")
     assert texts(alone, "choice") == ["Docker with NAT adds 28 µs to a round trip (+30%)."]
+
+
+def test_a_cost_at_several_instances_says_so(tmp_path):
+    def cost(stack):
+        return 1.5 if stack.runtime == "docker" and stack.instances == 3 else 1
+
+    stacks = "{target: lab1, runtime: [native, docker], instances: [1, 3]}"
+    report = report_of(simulated_run(tmp_path, stacks, "{benchmark: pi}", cost=cost, noise=1e-4))
+    assert texts(report, "choice") == [
+        "Docker slows digits of pi from 147 to 97.8 MB/s (+50%) at 3 instances. Of the other tests, 1 is within 2%."
+    ]
 
 
 def test_the_cost_to_a_whole_program_is_never_crowded_out(tmp_path):
@@ -61,7 +72,7 @@ def test_the_cost_to_a_whole_program_is_never_crowded_out(tmp_path):
 
 def test_a_wide_interval_stands_in_place_of_its_figure():
     report = report_from({("w", "m", None): {"a": [100] * 6, "b": [110, 150, 120, 140, 115, 145]}})
-    assert texts(report, "choice") == ["b adds 30 s to w (m) (+12% to +49%), compared with a."]
+    assert texts(report, "choice") == ["b adds 30 s to w (m) (+12 to +49%), compared with a."]
 
 
 def test_workloads_and_stacks_that_would_share_a_name_are_told_apart(tmp_path):
