@@ -119,7 +119,7 @@ def slowdown_axis(axes: Axes, slowdowns: Sequence[float]) -> None:
     axes.set_xscale("log")
     axes.set_xlim(least / padding, most * padding)
     if most / least < 4:
-        ticks = [1 + pct / 100 for pct in MaxNLocator(8).tick_values(100 * (least - 1), 100 * (most - 1))]
+        ticks = [1 + pct / 100 for pct in MaxNLocator(6).tick_values(100 * (least - 1), 100 * (most - 1))]
     else:
         decades = math.log10(most / least)
         powers = range(0, math.ceil(math.log10(most)) + 1, math.ceil(decades / 6))
