@@ -167,7 +167,8 @@ class RuntimeSpec(ABC):
 
     def keep_earlier(self, earlier: Environment, now: Environment) -> dict[str, Any]:
         """Return the keys of an environment that must keep what an earlier stage observed, and this one did not."""
-        return {}
+        key = f"runtime.{self.name}"
+        return {key: earlier[key] | now.get(key, {})} if key in earlier else {}
 
     def key_facts(self, environment: Environment) -> dict[str, Any]:
         """Return what must not change between two parts of a run, by the names that a refusal then gives it."""

@@ -100,10 +100,6 @@ class DaemonlessSpec(ContainerSpec):
             Command(host.name, "say_cgroups", [self.name]),
         ]
 
-    def keep_earlier(self, earlier: Environment, now: Environment) -> dict[str, Any]:
-        key = f"runtime.{self.name}"
-        return {key: earlier[key] | now.get(key, {})} if key in earlier else {}
-
     def stack_problems(self, stack: Stack, host: Host, environment: Environment) -> Iterator[Problem]:
         if stack.runtime != self.name or not (observed := environment.get(f"runtime.{self.name}")):
             return
