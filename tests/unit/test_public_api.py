@@ -18,7 +18,7 @@ PLUGIN_TYPES = {
     "inventory": ("Inventory plugins", "inventory"),
     "lookup": ("Lookups", "lookup"),
     "become": ("Become plugins", "become"),
-    "callback": ("Callbacks", "callback"),
+    "callback": ("Callback plugins", "callback"),
 }
 
 
