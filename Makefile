@@ -24,9 +24,9 @@ INSTALL_SSH = command -v ssh-keygen >/dev/null || scripts/install-packages.sh op
 # These presets are about a guest, so `make run` and `make plan` add one for them.
 NEEDS_GUEST = $(filter density hypervisors multilevel web,$(value EXPERIMENT))
 RUN ?= results/latest
-export RUN
+export RUN RUNS
 RUN_HAS_GUEST = $(shell grep -ls '"is_guest": *true' "$(value RUN)/run.json")
-run run-vm explain plan preflight reset teardown: export ANSIBLE_STDOUT_CALLBACK ?= layercost.lab.brief
+run run-vm explain trend plan preflight reset teardown: export ANSIBLE_STDOUT_CALLBACK ?= layercost.lab.brief
 
 TEST_PACKAGES = busybox-static debian-archive-keyring dnsmasq-base dpkg-dev e2fsprogs fdisk gcc gpg ipmitool iproute2 iptables \
 	jq libc6-dev libgmp-dev libvirt-clients mmdebstrap openssh-client openssh-server openssl python3-libvirt python3-lxml \
@@ -53,7 +53,7 @@ Where KVM does not work, the guest is emulated, and its numbers say nothing abou
 endef
 export AS_ROOT AS_ROOT_FOR_GUEST
 
-.PHONY: help run run-vm explain plan preflight reset teardown check lint test-unit test test-role test-lab test-groups bench docs snapshots \
+.PHONY: help run run-vm explain trend plan preflight reset teardown check lint test-unit test test-role test-lab test-groups bench docs snapshots \
 	setup setup-check setup-dev lock
 
 help: ## List these targets
@@ -73,6 +73,9 @@ run-vm: ## The same, with a virtual machine beside it
 
 explain: setup ## Find what causes the costs of the latest `make run`; RUN=another run's directory
 	@$(PLAYBOOK) $(if $(RUN_HAS_GUEST),$(WITH_GUEST)) -e 'layercost_run={{ lookup("env", "RUN") }}' layercost.lab.explain
+
+trend: setup ## Show each overhead across the runs in results/; RUNS=a glob of others
+	@$(PLAYBOOK) $(if $(value RUNS),-e 'layercost_runs={{ lookup("env", "RUNS") }}') layercost.lab.trend
 
 plan: setup ## Show what `make run` would measure and change
 	@ansible-playbook -i inventories/local $(ARGS) $(if $(NEEDS_GUEST),$(WITH_GUEST)) $(CHOICE) layercost.lab.plan

@@ -15,6 +15,7 @@ _SHARED_PREFIXES = (
     "compare_",
     "docker_",
     "experiment_",
+    "trend_",
     "guest_",
     "kubernetes_",
     "monitor_",
