@@ -49,7 +49,7 @@ def test_round_trips_go_to_nat_and_making_files_to_the_union_filesystem(play, me
 
 
 def test_a_process_without_its_cgroup_is_in_those_of_a_native_one(play, measure):
-    script = "cat /proc/self/cgroup >&2; grep -q /docker/ /proc/self/cgroup && sleep 0.5 || sleep 0.1"
+    script = "cat /proc/self/cgroup >&2; grep -qE '[0-9a-f]{64}' /proc/self/cgroup && sleep 0.5 || sleep 0.1"
     stacks = [NATIVE, DOCKER | {"engine_args": "--cgroupns=host"}]
     run = measure(stacks, {"benchmark": "command", "name": "where", "command": script})
     play("explain", layercost_run=str(run.path), layercost_rounds=4, **QUICKLY).succeeds()
