@@ -31,7 +31,7 @@ def test_the_cost_of_system_calls_goes_to_seccomp(play, measure, eventually):
 
     causes = causes_of(run, "syscall")
     assert next(iter(causes)) == "seccomp" and causes["seccomp"] > 70 and abs(causes["unexplained"]) < 30
-    assert "Turning seccomp off avoids that, but weakens isolation." in done.output
+    assert "Turning seccomp off avoids that part, but weakens isolation." in done.output
     assert (run.path / "trials.jsonl").read_bytes() == journal
     trials = explanation_of(run).trials
     unfiltered = {trial["stack"] for trial in trials if not trial["observed"]["measure"]["seccomp"]}

@@ -53,8 +53,9 @@ class WorseHeadline:
 
     workload: str
     stack: str
-    # What the process under test observed of its stack, as the journal has it.
+    # What the process under test observed on the stack and on its baseline, as the journal has it.
     observed: Mapping[str, Any] = field(hash=False)
+    baseline_observed: Mapping[str, Any] = field(hash=False)
     # What was observed of its target before the run.
     environment: Mapping[str, Any] = field(hash=False)
     took_turns: bool

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 from ..common.errors import LabError
 from ..config.value import ConfigValue
 from ..model.explanation import Mechanism, Question, Removal, WorseHeadline
-from ..model.plan import Host, Plan, Series, Stack
+from ..model.plan import NATIVE, Host, Plan, Series, Stack
 from ..runtimes import runtime_specs
 from .feasibility import check_stack
 from .guest_copies import GuestCopy, compared_guest
@@ -35,7 +35,13 @@ def questions_about(
     questions = {}
     for headline in worse:
         series = planned[headline.workload, headline.stack]
-        found = [*_runtime_removals(plan, series, headline, inventory), *_guest_removals(plan, series, copies)]
+        baseline = planned[series.workload, series.baseline].fields
+        found = [
+            (mechanism, stack)
+            for mechanism, stack in _runtime_removals(plan, series, headline, inventory)
+            if _baseline_lacks(headline, series.fields, stack, baseline)
+        ]
+        found += _guest_removals(plan, series, copies)
         removals = [Removal(mechanism, stack.name) for mechanism, stack in found]
         questions[Question(series.workload, series.stack, series.baseline, removals)] = [one for __, one in found]
     return questions
@@ -94,8 +100,24 @@ def _runtime_removals(
         yield mechanism, stack
 
 
+def _baseline_lacks(headline: WorseHeadline, stack: Stack, removed: Stack, baseline: Stack) -> bool:
+    """Whether the baseline lacks the mechanism in which a stack and `removed` differ.
+
+    If both have it, removing it from one would save time, although it is no cause of the difference between them.
+    """
+    if baseline.runtime == NATIVE:
+        return True
+    if removed.without:
+        # Every container has a cgroup, which is therefore not among the observations.
+        return bool(headline.observed.get(removed.without)) and not headline.baseline_observed.get(removed.without)
+    changed = [name for name, value in asdict(removed).items() if value != getattr(stack, name)]
+    if changed == ["storage"]:
+        return baseline.storage != stack.storage
+    return all(getattr(baseline, name) == getattr(removed, name) for name in changed)
+
+
 def _guest_removals(plan: Plan, series: Series, copies: Sequence[GuestCopy]) -> Iterator[tuple[Mechanism, Stack]]:
-    """Yield the series' stack in each copy of its guest, unless its baseline is in that guest too."""
+    """Yield the series' stack in each copy of its guest, unless its baseline is in a guest like that too."""
     for copy in copies:
         if copy.original == compared_guest(plan, series.workload, series.stack):
             yield copy.mechanism, replace(series.fields, target=copy.name)

@@ -65,12 +65,14 @@ def guest_copies(plan: Plan, worse: Sequence[WorseHeadline], inventory: Inventor
 
 
 def compared_guest(plan: Plan, workload: str, stack: str) -> str | None:
-    """Return the lab's guest that a stack runs in, if it runs in one alone, and its baseline runs somewhere else."""
+    """Return the lab's guest that a stack runs in, if it runs in one alone, and its baseline not in one like it."""
     of_workload = {series.stack: series for series in plan.series if series.workload == workload}
-    own = of_workload[stack]
-    is_elsewhere = of_workload[own.baseline].fields.target != own.fields.target
-    is_in_one_guest = plan.hosts[own.fields.target].guest and not own.fields.spread
-    return own.fields.target if is_elsewhere and is_in_one_guest else None
+    own = of_workload[stack].fields
+    guest = plan.hosts[own.target].guest
+    of_baseline = plan.hosts[of_workload[of_workload[stack].baseline].fields.target].guest
+    if not guest or own.spread or (of_baseline and of_baseline.options == guest.options):
+        return None
+    return own.target
 
 
 def _compared_guests(plan: Plan, worse: Sequence[WorseHeadline]) -> Iterator[Host]:

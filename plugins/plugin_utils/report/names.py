@@ -11,7 +11,7 @@ from functools import cached_property
 
 from ..common.units import approximate_size
 from ..model.plan import LOCAL, NATIVE, PASSTHROUGH, Stack
-from .analysis.wording import listed
+from .analysis.wording import joined
 from .model import Results
 
 # The words for the values of a stack's fields. A value that is not here stands for itself.
@@ -98,7 +98,7 @@ class Names:
     def place(self, stack: Stack) -> str:
         """Return where a stack runs, such as "on lab1" or "in vm1"."""
         host = self._results.hosts.get(stack.target)
-        return f"{'in' if host and host.is_guest else 'on'} {listed(stack.targets)}"
+        return f"{'in' if host and host.is_guest else 'on'} {joined(stack.targets)}"
 
     @cached_property
     def has_several_targets(self) -> bool:
@@ -121,7 +121,7 @@ class Names:
     def _stack_phrase(self, stack: Stack) -> str:
         phrase = self.runtime(stack)
         if settings := list(settings_of(stack).values()):
-            phrase += f" with {listed(settings)}"
+            phrase += f" with {joined(settings)}"
         if self.has_several_targets:
             phrase += f" {self.place(stack)}"
         if stack.without:

@@ -39,13 +39,18 @@ def share_removed(
     """
     units = _costs_by_unit([stack, baseline, *without])
     totals = [own - of_baseline for own, of_baseline, *__ in units]
-    savings = [math.fsum(own - other for other in others) for own, __, *others in units]
+    savings = [_saving(own, others) for own, __, *others in units]
     interval = paired_interval(savings, totals) if len(units) > 1 else None
     if interval is None:
         return None
-    saving = summarize(savings)
+    # Stacks under one kernel are compared round by round, even if their baseline runs under another.
+    saving = summarize([_saving(own, others) for own, *others in _costs_by_unit([stack, *without])])
     p_value = two_sided_p_value(saving.mean, (saving.stdev or 0) / math.sqrt(saving.n), saving.n - 1)
-    return Share(100 * saving.mean / fmean(totals), 100 * interval.low, 100 * interval.high, p_value)
+    return Share(100 * fmean(savings) / fmean(totals), 100 * interval.low, 100 * interval.high, p_value)
+
+
+def _saving(own: float, without: Sequence[float]) -> float:
+    return math.fsum(own - other for other in without)
 
 
 def _costs_by_unit(stacks: Sequence[Sequence[Sample]]) -> list[list[float]]:

@@ -9,9 +9,7 @@ from pathlib import Path
 from ..common.errors import LabError
 from ..common.user_files import user_path
 from ..config.value import ConfigValue
-
-# The directory in a run that holds the runs which explain it. Those measure stacks with a mechanism removed.
-_EXPLANATIONS = "explanations"
+from ..model.explanation import EXPLANATIONS_DIR
 
 
 def run_paths(patterns: ConfigValue, results_dir: Path) -> list[Path]:
@@ -57,7 +55,7 @@ def _is_run(path: Path) -> bool:
         if not path.is_dir():
             return False
         parent = path.resolve().parent
-        if parent.name == _EXPLANATIONS and (parent.parent / "run.json").exists():
+        if parent.name == EXPLANATIONS_DIR and (parent.parent / "run.json").exists():
             return False
         return (path / "run.json").exists() or (path / "trials.jsonl").exists()
     except PermissionError:

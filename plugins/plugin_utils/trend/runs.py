@@ -17,7 +17,7 @@ from ..report.build import read_results
 from ..report.model import Results
 from ..report.names import Names
 from ..report.read.origin import RunStamp, read_origin
-from ..report.render.exported import warnings_in
+from ..report.render.warnings import warning_reasons
 from ..stats.estimate import Estimate
 from ..stats.overhead import Row
 from ..stats.verdicts import is_withheld
@@ -96,7 +96,7 @@ def read_runs(paths: Iterable[Path]) -> tuple[list[Run], list[LeftOut]]:
     for path in paths:
         directory = RunDirectory(path)
         try:
-            if "explains" in directory.manifest():
+            if directory.manifest().get("plan", {}).get("questions"):
                 continue
             found = list(_read(directory, known_setups))
         except LabError as error:
@@ -137,7 +137,7 @@ def _read(directory: RunDirectory, known_setups: dict[Setup, Setup]) -> Iterator
                 for key, samples in results.headline_samples_by_series.items()
                 if origin.run_of(key[0], key[2]) == stamp
             },
-            warnings=warnings_in(results.flags),
+            warnings=warning_reasons(results.flags),
             points=own,
         )
 

@@ -85,7 +85,7 @@ class KvmSpec(ProviderSpec):
         if variables.has("guest_domain_template"):
             return
         if guest.is_tuned:
-            yield TUNING, {"guest_tuning": NO_TUNING, "guest_pinning": ""}
+            yield TUNING, {"guest_tuning": NO_TUNING}
         else:
             yield LACK_OF_TUNING, {"guest_tuning": STANDARD_TUNING}
 

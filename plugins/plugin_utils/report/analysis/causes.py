@@ -183,8 +183,10 @@ def _judge(tried: list[Tried]) -> None:
     tested = [one for one in tried if one["p_value"] is not None]
     for one, p_adjusted in zip(tested, holm([one["p_value"] or 0 for one in tested]), strict=True):
         one["p_adjusted"] = p_adjusted
-        if p_adjusted < SIGNIFICANCE:
-            one["verdict"] = "cause" if (one["share_pct"] or 0) > 0 else "helps"
+        if p_adjusted < SIGNIFICANCE and (one["ci_low_pct"] or 0) > 0:
+            one["verdict"] = "cause"
+        elif p_adjusted < SIGNIFICANCE and (one["ci_high_pct"] or 0) < 0:
+            one["verdict"] = "helps"
 
 
 def _outcome(tried: list[Tried]) -> Outcome:

@@ -7,7 +7,7 @@ a whole stack counts as a case of its lowest layer, and names what else it has.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -16,14 +16,17 @@ from ...stats.overhead import Row
 from ..model import Results
 from ..names import Names, settings_of
 from .layers import CostBreakdown, Factor
-from .wording import listed
+from .wording import joined
 
 # The kinds of choice, in the order in which a report lists them. `stack` is a stack that differs in several ways.
-KINDS = ("hypervisor", "guest", "runtime", "rootless", "storage", "network", "setting", "stack")
+KINDS = ("hypervisor", "guest", "runtime", "rootless", "storage", "network", "setting", "placement", "stack")
 # The alternative of a setting that has no other value, such as a limit.
-WITHOUT = "going without"
+WITHOUT = "leaving it out"
 # The settings with which a container has the storage and the network of a native process.
 _PLAIN = {"storage": "bind", "network": "host"}
+
+# The fields of each stack, by its workload and its name.
+Stacks = Mapping[tuple[str, str], Stack]
 
 
 class Case(NamedTuple):
@@ -41,6 +44,10 @@ class Case(NamedTuple):
     @property
     def workload(self) -> str:
         return self.row["workload"]
+
+    @property
+    def where(self) -> str:
+        return f"{self.context} {self.addition}".strip()
 
 
 class Subject(NamedTuple):
@@ -74,13 +81,13 @@ def choices(results: Results, headline_rows: Sequence[Row], breakdowns: Sequence
     """Return the choices of a run. `breakdowns` split its overheads into layers, or into steps of placement."""
     describer = _Describer(results)
     found: dict[Subject, Choice] = {}
-    for case in _cases(headline_rows, breakdowns):
+    for case in _cases(headline_rows, breakdowns, results.stacks):
         subject, context, addition = describer.describe(case)
         found.setdefault(subject, Choice(subject)).cases.append(case._replace(context=context, addition=addition))
     return sorted(found.values(), key=lambda choice: KINDS.index(choice.subject.kind))
 
 
-def _cases(headline_rows: Sequence[Row], breakdowns: Sequence[CostBreakdown]) -> Iterator[Case]:
+def _cases(headline_rows: Sequence[Row], breakdowns: Sequence[CostBreakdown], stacks: Stacks) -> Iterator[Case]:
     """Yield each step from a baseline to a stack once. Where no stack lies between the two, that is a single step."""
     rows = {(row["workload"], row["metric"], row["stack"]): row for row in headline_rows}
     chains: dict[tuple[str, str, str], list[list[Factor]]] = {}
@@ -90,7 +97,8 @@ def _cases(headline_rows: Sequence[Row], breakdowns: Sequence[CostBreakdown]) ->
     for key, row in rows.items():
         if row["stack"] == row["baseline"] or row["overhead_pct"] is None:
             continue
-        steps: list[tuple[Row | Factor, str]] = [(one, one["against"]) for one in _steps(row, chains.get(key, []))]
+        factors = _steps(row, chains.get(key, []), rows, stacks)
+        steps: list[tuple[Row | Factor, str]] = [(one, one["against"]) for one in factors]
         for comparison, against in steps or [(row, row["baseline"])]:
             identity = (row["workload"], row["metric"], comparison["stack"], against)
             if identity not in seen:
@@ -98,17 +106,28 @@ def _cases(headline_rows: Sequence[Row], breakdowns: Sequence[CostBreakdown]) ->
                 yield Case(comparison, comparison["stack"], against, rows[row["workload"], row["metric"], against])
 
 
-def _steps(row: Row, chains: list[list[Factor]]) -> list[Factor]:
+def _steps(
+    row: Row, chains: list[list[Factor]], rows: Mapping[tuple[str, str, str], Row], stacks: Stacks
+) -> list[Factor]:
     """Return the factors that lead from a row's baseline to its stack, or none if they would hide its verdict.
 
     A cost can be sure while the noise leaves it open which layer has it.
     """
     for factors in chains:
         starts = [factor["against"] for factor in factors]
+        first_link = rows[row["workload"], row["metric"], starts[0]]
+        is_elsewhere = stacks[row["workload"], starts[0]].targets != stacks[row["workload"], row["baseline"]].targets
         if row["baseline"] in starts:
             steps = factors[starts.index(row["baseline"]) :]
-            if row["verdict"] not in ("worse", "better") or any(one["verdict"] == row["verdict"] for one in steps):
-                return steps
+            verdicts = [step["verdict"] for step in steps]
+        elif first_link["baseline"] == row["baseline"] and is_elsewhere:
+            # The chain begins on another target than the baseline. That first step is the first link's own row.
+            steps = factors
+            verdicts = [first_link["verdict"], *(step["verdict"] for step in steps)]
+        else:
+            continue
+        if row["verdict"] not in ("worse", "better") or row["verdict"] in verdicts:
+            return steps
     return []
 
 
@@ -187,17 +206,20 @@ class _Describer:
 def _further(stack: Stack) -> str:
     """Return words such as "with NAT" for a container's settings beyond the storage and network of a native process."""
     words = [text for kind, text in settings_of(stack).items() if getattr(stack, kind) != _PLAIN.get(kind)]
-    return f"with {listed(words)}" if words else ""
+    return f"with {joined(words)}" if words else ""
 
 
 def _setting(stack: Stack, against: Stack) -> Subject | None:
     """Describe the settings that a stack has and another of its runtime lacks. Returns None if there are none."""
     own, other = settings_of(stack), settings_of(against)
     added = {kind: words for kind, words in own.items() if other.get(kind) != words}
-    if not added:
+    # What only the other has would be charged to these.
+    if not added or other.keys() - own.keys():
         return None
     alternative = " with ".join(other[kind] for kind in added if kind in other) or WITHOUT
     if "storage" in added and stack.storage == "layer":
         added["storage"] = "writing to the container's layer"
-    kind = next((kind for kind in ("storage", "network") if added.keys() == {kind}), "setting")
+    if "engine_args" in added:
+        added["engine_args"] = f"the option {stack.engine_args}"
+    kind = next((kind for kind in ("storage", "network", "placement") if added.keys() == {kind}), "setting")
     return Subject(kind, " with ".join(added.values()), alternative)

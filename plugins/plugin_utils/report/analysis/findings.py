@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from typing import NamedTuple, TypedDict
 
 from ...common.number_format import readable_interval, readable_number, readable_percent
+from ...common.prose import counted
 from ...common.units import approximate_duration
 from ...stats.boots import LEAST_BOOTS
 from ...stats.overhead import Row
@@ -24,7 +25,7 @@ from .layers import CostBreakdown, Nesting
 from .saturation import Saturation
 from .suites import SuiteRank
 from .time_to_verdict import RoundsNeeded, more_seconds, rounds_needed
-from .wording import counted, distance_from_zero_pct, overhead_text, verdict_counts
+from .wording import distance_from_zero_pct, overhead_text, verdict_counts
 
 _LISTED = 3
 _SUITES_LISTED = 8

@@ -6,11 +6,12 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ...common.number_format import readable_interval, readable_percent
+from ...common.prose import counted
 from ...stats.verdicts import has_verdict
 from ..model import Results
 from ..names import Names
 from .layers import CostBreakdown, Factor, Nesting
-from .wording import counted, distance_from_zero_pct, listed, overhead_text
+from .wording import distance_from_zero_pct, joined, overhead_text
 
 _LAYER_WORDS = {
     "hypervisor": "the hypervisor",
@@ -54,9 +55,9 @@ def chain_finding(results: Results, names: Names, breakdowns: list[CostBreakdown
     workload = names.workload_in_sentence(breakdown["workload"], breakdown["metric"])
     stack = names.stack_in_sentence(breakdown["workload"], breakdown["stack"])
     text = f"For {workload}, {stack} costs {overhead_text(breakdown['total'])} in all"
-    text += f": {listed(sure)}." if sure else "."
+    text += f": {joined(sure)}." if sure else "."
     if unsure:
-        text += f" The part of {listed(unsure)} is not sure."
+        text += f" The part of {joined(unsure)} is not sure."
     yield text
 
 
@@ -68,7 +69,7 @@ def nesting_finding(names: Names, nestings: list[Nesting]) -> Iterator[str]:
     if not parts:
         return
     total = counted(len(nestings), "test")
-    text = f"Does a container add more in a guest than on the host? It adds {listed(parts)} of {total}."
+    text = f"Does a container add more in a guest than on the host? It adds {joined(parts)} of {total}."
     if worse := [nesting for nesting in nestings if nesting["verdict"] == "worse"]:
         most = max(worse, key=lambda nesting: nesting["ci_low_pct"])
         extra = f"{readable_percent(most['extra_pct'])} ({readable_interval(most['ci_low_pct'], most['ci_high_pct'])})"

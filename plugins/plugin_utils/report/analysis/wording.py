@@ -72,17 +72,12 @@ def counted_verdicts(counts: Counter[str], margin_pct: float) -> str:
         "equivalent": f"within {margin_pct:g}%",
         "inconclusive": "inconclusive",
     }
-    return listed(
+    return joined(
         [f"{n} {'is' if n == 1 else 'are'} {text}" for verdict, text in words.items() if (n := counts[verdict])]
     )
 
 
-def counted(number: int, noun: str) -> str:
-    """The number with its noun, as in "1 case" and "2 cases"."""
-    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
-
-
-def listed(parts: Sequence[str], conjunction: str = "and") -> str:
+def joined(parts: Sequence[str], conjunction: str = "and") -> str:
     """Join the parts as in "a, b and c"."""
     if len(parts) == 1:
         return parts[0]

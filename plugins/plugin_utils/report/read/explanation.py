@@ -59,10 +59,16 @@ def worse_headlines(run: RunDirectory, results: Results, headline_rows: Iterable
     for row in headline_rows:
         if row["verdict"] == "worse":
             series = row["workload"], row["stack"]
-            process = _under_test(observed[series], results.workloads[row["workload"]])
-            environment = results.environments.get(results.stacks[series].target, {})
-            took_turns = row["workload"] in results.in_turns
-            found.append(WorseHeadline(*series, process, environment, took_turns, results.trial_seconds[series]))
+            workload = results.workloads[row["workload"]]
+            headline = WorseHeadline(
+                *series,
+                observed=_under_test(observed[series], workload),
+                baseline_observed=_under_test(observed[row["workload"], row["baseline"]], workload),
+                environment=results.environments.get(results.stacks[series].target, {}),
+                took_turns=row["workload"] in results.in_turns,
+                trial_seconds=results.trial_seconds[series],
+            )
+            found.append(headline)
     return found
 
 

@@ -4,41 +4,28 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...common.prose import listed
+from ...common.prose import counted, listed
 from ...common.units import approximate_size
 from ...model import flags
 from ..analysis.findings import Finding
 from ..analysis.systems import MeasuredSystem
-from ..analysis.wording import counted
 from ..build import Report
+from .warnings import warning_reasons
 
 _SYSTEMS_LISTED = 4
 # The kinds of finding that come after the first screen.
 _FURTHER_KINDS = ("tally", "best", "chance")
-# The flags that are serious enough for the warning on the first screen, and their words in it.
-_WARNINGS = {
-    flags.UNKNOWN_CONDITIONS: "the samples were measured under unknown conditions",
-    flags.EMULATED: "a guest is emulated, so its figures say nothing about KVM",
-    flags.NESTED: "the host is itself a virtual machine",
-    flags.OLD_RUNTIME: "a runtime is an old release, which costs far more than current ones",
-    flags.INDICATIVE: "the run is too small to publish",
-    flags.DRIFT: "the machine drifted between stages",
-    flags.IMPRECISE: "some intervals are wider than was asked for",
-    flags.FASTER_THAN_HOST: "a guest's disk outran its host's",
-    flags.CACHED_READ: "a cache served reads",
-    flags.SAME_KERNEL: "two machines are really one",
-    flags.UNLIKE_BASELINE: "a stack differs from its baseline in more than its layers",
-    flags.NOT_QUIET: "the machine was not quiet",
-    flags.DISTURBED: "some rounds were disturbed",
-}
 
 
 def warning(report: Report) -> str | None:
     """Return the sentence on the most serious reasons to distrust the run, or None if it has none."""
-    raised = {flag["flag"] for flag in report.flags}
-    reasons = [text for flag_type, text in _WARNINGS.items() if flag_type.name in raised]
+    reasons = warning_reasons(report.flags)
+    if any(flag["flag"] == flags.IMPRECISE.name for flag in report.flags):
+        reasons.append("some intervals are wider than was asked for")
     if not report.complete:
         reasons.append("trials failed or did not run")
+    if report.explanation and (report.explanation["changed"] or warning_reasons(report.explanation["flags"])):
+        reasons.append("the causes were measured on a changed or disturbed system")
     return f"Read with care: {'; '.join(reasons)}." if reasons else None
 
 

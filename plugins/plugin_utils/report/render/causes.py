@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...common.number_format import readable_percent
 from ..analysis.causes import UNEXPLAINED, ExplainedHeadline, ExplanationSummary, Tried
-from ..analysis.wording import listed
+from ..analysis.wording import joined
 from ..build import Report
 from ..names import capitalized
 from .remarks import failure_remarks, flag_remarks
@@ -21,7 +21,7 @@ LITTLE_PCT = 20
 _OUTCOMES = {
     "no_cause_found": "No cause is sure",
     "not_confirmed": "The cost was too small to show again in these rounds",
-    "no_mechanism": "This stack has no mechanism that can be removed",
+    "no_mechanism": "No mechanism that sets it apart can be removed",
     "not_measured": "It could not be measured again",
 }
 
@@ -48,7 +48,7 @@ def cause_lines(report: Report) -> Iterator[CauseLine]:
 def explanation_warnings(explanation: ExplanationSummary) -> Iterator[str]:
     """Yield the reasons to distrust an explanation, with the cause of each trial that failed in it."""
     if changed := explanation["changed"]:
-        yield f"These have changed since the run, so the causes are those of today's system: {listed(changed)}."
+        yield f"These have changed since the run, so the causes are those of today's system: {joined(changed)}."
     trials = explanation["trials"]
     if trials and trials["ok"] < trials["planned"]:
         yield f"Only {trials['ok']} of the explanation's {trials['planned']} trials succeeded."
@@ -69,7 +69,8 @@ def _sentences(report: Report, headline: ExplainedHeadline) -> Iterator[str]:
     for cause in causes:
         if cause["remedy"]:
             weakens = ", but weakens isolation" if cause["weakens_isolation"] else ""
-            yield f"{cause['remedy']} avoids {'that' if cause is causes[0] else 'its part'}{weakens}."
+            part = "that part" if len(causes) <= 2 else f"the part of {cause['title']}"
+            yield f"{cause['remedy']} avoids {part}{weakens}."
     for tried in headline["tried"]:
         if tried["verdict"] == "helps":
             growth = _share(*(-(pct or 0) for pct in (tried["share_pct"], tried["ci_high_pct"], tried["ci_low_pct"])))

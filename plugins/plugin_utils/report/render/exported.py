@@ -1,12 +1,9 @@
-"""What report.prom and report.tex have in common: the headlines that they show, and the warnings that go with them."""
+"""What report.prom and report.tex have in common: the headlines that they show."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
-from ...model import flags
-from ...model.flags import Flag
 from ...stats.overhead import Row
 from ...stats.verdicts import is_withheld
 from ..build import Report
@@ -14,14 +11,6 @@ from ..build import Report
 # What can become of a stack that is not a baseline. `withheld` and `missing` are no verdicts of report.json: the first
 # is `inconclusive` there, and the second has no row.
 OUTCOMES = ("worse", "better", "equivalent", "inconclusive", "withheld", "missing")
-# The flags that put a whole run in doubt, and so must follow its figures wherever those go.
-_WARNINGS = {
-    flags.INDICATIVE.name: "the run is too small to publish",
-    flags.UNKNOWN_CONDITIONS.name: "the samples were measured under unknown conditions",
-    flags.EMULATED.name: "a guest is emulated",
-    flags.NESTED.name: "the host that stands for bare metal is itself virtual",
-    flags.OLD_RUNTIME.name: "a runtime is an old release",
-}
 
 
 class Headline(NamedTuple):
@@ -67,9 +56,3 @@ def headlines(report: Report) -> list[Headline]:
         for metric in names
         for stack, baseline in stacks.get(workload, {}).items()
     ]
-
-
-def warnings_in(raised: Iterable[Flag]) -> list[str]:
-    """Return the words for those of the flags that put a whole run in doubt. Each can stand in a sentence."""
-    names = {flag["flag"] for flag in raised}
-    return [words for name, words in _WARNINGS.items() if name in names]

@@ -9,13 +9,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...common.number_format import readable_percent, readable_quantities
-from ..analysis.wording import listed
+from ..analysis.wording import joined
 from ..build import Report
 from ..names import Names, suite_name
 from ..read.origin import Origin
-from .exported import Headline, headlines, warnings_in
+from .exported import Headline, headlines
 from .latex_escaping import CHARACTER_MACRO, latex
 from .verdict_text import reason_text
+from .warnings import warning_reasons
 
 _PREAMBLE = [
     r"% Tables of layercost.lab. Put \usepackage{booktabs} into your preamble, and \input this file.",
@@ -176,11 +177,11 @@ def _caption(report: Report, origin: Origin, suite: str, lines: list[_Line], is_
         sentences.append("Inconclusive: the samples show neither a difference nor that there is none.")
     if "withheld" in outcomes:
         sentences.append("Withheld: the comparison cannot show the cost of a layer.")
-    warnings = warnings_in(report.flags)
+    warnings = warning_reasons(report.flags)
     if not report.complete:
         warnings.append("some trials failed or did not run")
     if warnings:
-        sentences.append(f"Caution: {listed(warnings)}.")
+        sentences.append(f"Caution: {joined(warnings)}.")
     return " ".join(sentences)
 
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
+from ...common.prose import counted
 from ...model.flags import Flag
 from ...model.plan import LINUX
 from ..analysis.flags import shortened, spell_rounds
-from ..analysis.wording import counted
 from ..model import Failure, PlannedTrial, Repeat, Results, Unmeasured, series_name
 
 _DETAILS_PER_FLAG = 4

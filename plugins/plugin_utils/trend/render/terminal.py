@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ...common.printable import printable
-from ...report.analysis.wording import counted, listed
+from ...common.prose import counted
+from ...report.analysis.wording import joined
 from ...report.render.tables import WIDTH, aligned
 from ..model import Event, Trend, TrendSeries
 from . import wording
@@ -36,7 +37,7 @@ def terminal_text(trend: Trend, directory: Path | None, file_names: Sequence[str
         lines += ["", "What to distrust", *(line for text in cautions for line in _wrapped(text, 2))]
     if left_out := list(_left_out(trend)):
         lines += ["", "Left out", *left_out]
-    files = listed(file_names)
+    files = joined(file_names)
     lines += ["", printable(f"Wrote {files} in {directory}") if directory else f"Check mode: {files} are not written."]
     return "\n".join(lines)
 
@@ -68,7 +69,7 @@ def _table(trend: Trend) -> Iterator[str]:
             yield f"  {printable(heading)}"
         yield f"  {line}"
     if equivalent := len(trend.series) - len(notable):
-        yield f"  Not listed, because they are equivalent to their baselines: {counted(equivalent, 'overhead')}."
+        yield f"  Not joined, because they are equivalent to their baselines: {counted(equivalent, 'overhead')}."
     if len(notable) > len(shown):
         yield f"  trend.html has {len(notable) - len(shown)} more."
 
@@ -85,7 +86,7 @@ def _left_out(trend: Trend) -> Iterator[str]:
         if names := list(dict.fromkeys(one.path.name for one in trend.left_out if one.cause == cause)):
             if len(names) > _MOST_CAUSES:
                 names[_MOST_CAUSES:] = [f"{len(names) - _MOST_CAUSES} more"]
-            yield from _wrapped(f"{words}: {listed(names)}.", 2)
+            yield from _wrapped(f"{words}: {joined(names)}.", 2)
 
 
 def _wrapped(text: str, indent: int) -> list[str]:

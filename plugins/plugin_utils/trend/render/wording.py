@@ -7,7 +7,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from ...common.number_format import readable_interval, readable_percent
-from ...report.analysis.wording import counted, listed
+from ...common.prose import counted
+from ...report.analysis.wording import joined
 from ...report.names import capitalized
 from ...report.render.verdict_text import reason_text
 from ..model import Change, Conclusion, Event, Pool, Trend, TrendSeries
@@ -115,7 +116,7 @@ def _moved_sentence(event: Event, series: TrendSeries, change: Change) -> str:
     names = sorted(own, key=_likeliest_first)
     if len(names) > 3:
         names[3:] = [f"{len(names) - 3} more"]
-    return f"{text}, with the change of {listed(names)}."
+    return f"{text}, with the change of {joined(names)}."
 
 
 def _others_sentence(event: Event) -> str | None:
@@ -231,7 +232,7 @@ def _difference_phrases(differences: Sequence[ChangedFact], is_short: bool) -> l
         hosts.setdefault((one.what, _values_text(one, is_short)), {})[one.host] = None
     phrases = []
     for (what, values), names in hosts.items():
-        subject = f"{what} of {listed(list(names))}" if any(names) else what
+        subject = f"{what} of {joined(list(names))}" if any(names) else what
         phrases.append(f"{subject} changed{values}")
     return phrases
 

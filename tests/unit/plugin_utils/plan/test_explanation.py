@@ -4,7 +4,7 @@ import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.actions.explaining import RunToExplain, without_copies
 from ansible_collections.layercost.lab.plugins.plugin_utils.common.errors import LabError
 from ansible_collections.layercost.lab.plugins.plugin_utils.model.plan import Plan
-from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import inventory, stack_names
+from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import inventory, plan, stack_names
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.report.explained import (
     cost_of,
     explain,
@@ -60,6 +60,32 @@ def test_a_mechanism_that_the_container_did_not_have_is_not_tried(tmp_path):
     assert removals(plan_to_explain(run)).keys() == {"cgroup"}
 
 
+@pytest.mark.parametrize(
+    ("baseline", "stack", "expected"),
+    [
+        ("runtime: docker, storage: volume", "runtime: docker, storage: layer", {"union_filesystem"}),
+        ("runtime: docker, storage: layer", "runtime: podman, storage: layer", set()),
+        ("runtime: docker, limits: {cpus: 2}", "runtime: docker, limits: {cpus: 1}", set()),
+        ("runtime: docker", "runtime: docker, limits: {cpus: 1}", {"limits"}),
+    ],
+)
+def test_a_mechanism_that_the_baseline_has_too_is_not_tried(tmp_path, baseline, stack, expected):
+    def cost(fields):
+        return 2 if fields == second else 1
+
+    stacks, workload = f"{{target: lab1, {baseline}}}, {{target: lab1, {stack}}}", "{benchmark: probe, test: fsync}"
+    second = plan(stacks, workload).series[1].fields
+    (question,) = plan_to_explain(measured(tmp_path, stacks, workload, cost=cost)).questions
+    assert {removal.mechanism.name for removal in question.removals} == expected
+
+
+def test_nat_and_tuning_are_not_tried_between_two_guests_that_have_both(tmp_path):
+    lab = KVM % ("", "", "other: ")
+    stacks = "{target: [other, vm], runtime: docker, client: local}"
+    run = measured(tmp_path, stacks, "{benchmark: probe, test: tcp_rr}", lab=lab, cost=guest_cost)
+    assert [question.removals for question in plan_to_explain(run, lab).questions] == [[]]
+
+
 def test_only_what_is_worse_is_measured_and_a_shared_stack_only_once(tmp_path):
     run = measured(tmp_path, workloads="{benchmark: probe, test: [syscall, tcp_rr]}", added={"nat": 30})
     planned = plan_to_explain(run)
@@ -82,10 +108,10 @@ def test_the_rounds_follow_the_time_that_the_run_took(tmp_path, seconds, rounds)
 
 
 def test_a_guests_tuning_is_removed_in_a_copy_with_a_free_address(tmp_path):
-    lab = KVM % ("", "guest_pinning: '1'", "other: {guest_address: 10.214.0.254}")
+    lab = KVM % ("", "", "other: {guest_address: 10.214.0.254}")
     run = measured(tmp_path, IN_GUEST, lab=lab, cost=guest_cost)
     (copy,) = RunToExplain(run).copies(inventory(lab))
-    assert copy.variables == {"guest_tuning": "none", "guest_pinning": "", "guest_address": "10.214.0.253"}
+    assert copy.variables == {"guest_tuning": "none", "guest_address": "10.214.0.253"}
 
     with pytest.raises(LabError, match="only the playbook explain makes"):
         plan_to_explain(run, lab)

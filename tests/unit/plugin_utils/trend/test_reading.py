@@ -12,6 +12,7 @@ from ansible_collections.layercost.lab.plugins.plugin_utils.report.render.files 
 from ansible_collections.layercost.lab.plugins.plugin_utils.trend.render import files
 from ansible_collections.layercost.lab.plugins.plugin_utils.trend.render.data_files import json_text
 from ansible_collections.layercost.lab.plugins.plugin_utils.trend.render.terminal import terminal_text
+from ansible_collections.layercost.lab.tests.unit.plugin_utils.report.explained import explain, measured
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.report.runs import report_of
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.report.test_damaged_runs import STORED, copy_of, damaged
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.trend.nights import (
@@ -98,12 +99,10 @@ def test_a_file_that_grew_between_two_imports_counts_once(tmp_path):
 
 
 def test_a_run_that_explains_another_is_no_part_of_a_trend(tmp_path):
-    run = night(tmp_path, 1)
-    nested = run.path / "explanations"
-    nested.mkdir()
-    night(nested, 2, lambda manifest: manifest.update(explains={"run": run.path.name}))
-    (night(nested, 3).path / "run.json").write_text("torn")
-    night(tmp_path, 4, lambda manifest: manifest.update(explains={"run": run.path.name}))
+    run = measured(tmp_path)
+    explain(run)
+    shutil.copytree(run.path / "explanations/latest", tmp_path / "moved")
+    (night(run.path / "explanations", 3).path / "run.json").write_text("torn")
     trend = trend_of(tmp_path, f"{tmp_path}/**")
     assert (paths_of(trend), trend.left_out) == ([run.path], [])
 

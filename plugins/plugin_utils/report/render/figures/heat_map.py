@@ -13,7 +13,7 @@ from typing import Any
 
 from ....common.number_format import readable_percent, readable_quantity
 from ....stats.overhead import Row
-from ...analysis.wording import listed
+from ...analysis.wording import joined
 from ...build import Report
 from ...names import capitalized, suite_name
 from ..page.colours import BETTER, EQUIVALENT, FAINT, GRID, INK, ON_DARK, ON_LIGHT, WORSE
@@ -71,7 +71,7 @@ def _title(report: Report, suites: list[str], rows: list[Row]) -> str:
     baselines = {report.names.stack_in_sentence(row["workload"], row["baseline"]) for row in rows}
     against = baselines.pop() if len(baselines) == 1 else "each stack's baseline"
     named = [suite_name(suite) for suite in suites if suite]
-    return f"{capitalized(listed(named)) if named else 'Overheads'}, against {against}"
+    return f"{capitalized(joined(named)) if named else 'Overheads'}, against {against}"
 
 
 def _heat_map(report: Report, suites: list[str], columns: Columns, stacks: list[str]) -> Figure:

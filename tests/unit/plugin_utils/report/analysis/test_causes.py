@@ -46,11 +46,17 @@ def test_the_first_screen_names_the_cause_and_warns_of_weaker_isolation(tmp_path
     report = explain(run)
     assert report.findings[0]["text"] == (
         "Docker adds 19 µs to a system call (+20%), most of it from the seccomp filter. "
-        "Turning seccomp off avoids that, but weakens isolation."
+        "Turning seccomp off avoids that part, but weakens isolation."
     )
     for text in (printed(report), markdown_text(document(report, {}))):
         assert "Little or none: the AppArmor profile." in text and "; unexplained " in text
         assert "run the playbook explain" not in text
+
+
+def test_a_remedy_for_a_small_part_is_not_on_the_first_screen(tmp_path):
+    added = {"seccomp": 6, "other": 94}
+    text = explain(measured(tmp_path, added=added), added=added).findings[0]["text"]
+    assert re.fullmatch(r"Docker adds .*, [56] to [67]% of it from the seccomp filter\.", text)
 
 
 def test_a_cost_that_does_not_show_again_gets_no_cause(tmp_path):
@@ -89,7 +95,8 @@ def test_a_kernel_that_has_changed_since_the_run_is_named(tmp_path):
     run = measured(tmp_path)
     with run.editing() as manifest:
         manifest["environments"]["lab1"]["kernel"] = "5.10.0"
-    assert "so the causes are those of today's system: kernel." in printed(explain(run, added=ADDED))
+    assert "so the causes are those of today's system: kernel." in (text := printed(explain(run, added=ADDED)))
+    assert "Read with care: the causes were measured on a changed or disturbed system." in text
 
 
 def test_an_explanation_moves_with_its_run_and_a_damaged_one_is_named(tmp_path):

@@ -2,6 +2,7 @@
 
 import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.common.number_format import readable_quantity
+from ansible_collections.layercost.lab.plugins.plugin_utils.report.build import build_report, read_results
 from ansible_collections.layercost.lab.plugins.plugin_utils.report.render.figures import draw
 from ansible_collections.layercost.lab.plugins.plugin_utils.report.render.terminal import terminal_text
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.report.analysis.test_analysis import report_from, texts
@@ -30,7 +31,7 @@ def test_each_choice_has_a_line_with_its_absolute_cost_and_what_avoids_it(tmp_pa
 
 def test_a_setting_is_charged_only_what_it_adds_to_the_container(tmp_path):
     docker, *__, nat = texts(report_with(tmp_path, "docker", {"other": 20, "nat": 30}), "choice")
-    assert docker.startswith("Docker adds 19 µs to ") and docker.endswith("Of the other tests, 1 is worse.")
+    assert docker.startswith("Docker adds 19 µs to ") and docker.endswith("Of the other tests, 1 is worse (+20%).")
     assert nat.startswith("NAT adds 28 µs to a round trip (+25%).")
 
 
@@ -44,7 +45,7 @@ def test_one_line_compares_a_setting_under_several_runtimes(tmp_path):
 def test_a_stack_without_the_steps_before_it_says_what_else_it_has(tmp_path):
     report = report_with(tmp_path, "docker", {"other": 10, "nat": 30}, variants="storage: bind, client: local")
     (docker,) = texts(report, "choice")
-    assert "round trip" not in docker and docker.endswith("Of the other tests, 1 is worse.")
+    assert docker.startswith("Docker adds 9.5 µs to ") and "38 µs to a round trip (+40%) with NAT." in docker
     alone = report_with(tmp_path, "docker", {"nat": 30}, "{benchmark: probe, test: tcp_rr}", "client: local")
     assert texts(alone, "choice") == ["Docker with NAT adds 28 µs to a round trip (+30%)."]
 
@@ -68,6 +69,85 @@ def test_the_cost_to_a_whole_program_is_never_crowded_out(tmp_path):
     workloads = "{benchmark: probe, test: [syscall, page_fault, fork_exec, context_switch]}, {benchmark: redis}"
     run = simulated_run(tmp_path, "{target: lab1, runtime: [native, docker]}", workloads, noise=1e-4)
     assert "Redis from" in texts(report_of(edited(run, cheaper_redis)), "choice")[0]
+
+
+@pytest.mark.parametrize(
+    ("stacks", "large", "words"),
+    [
+        (
+            "{target: lab1, runtime: [native, docker], instances: [1, 2, 3, 4, 5, 6, 7]}",
+            {"instances": 7},
+            "(+300%) at 7 inst",
+        ),
+        (
+            "{target: lab1, runtime: [native, docker], storage: layer}",
+            {"storage": "layer"},
+            "(+300%) with files in its layer",
+        ),
+        (
+            "{target: [lab1, alpine1, coreos1, debian1], runtime: [native, docker]}",
+            {"target": "debian1"},
+            "28 ns in debian1",
+        ),
+    ],
+)
+def test_the_largest_cost_is_always_named(tmp_path, stacks, large, words):
+    def cost(stack):
+        if stack.runtime == "native":
+            return 1
+        return 4 if all(getattr(stack, key) == value for key, value in large.items()) else 1.03
+
+    workloads = "{benchmark: probe, test: [syscall, page_fault, fork_exec, file_create]}"
+    report = report_of(simulated_run(tmp_path, stacks, workloads, cost=cost, noise=1e-4))
+    docker = next(text for text in texts(report, "choice") if text.startswith("Docker"))
+    assert words in docker
+
+
+def test_of_many_choices_those_with_the_largest_costs_are_kept():
+    stacks = {"a": [100, 100.1] * 3} | {f"s{n}": [110 + n, 110.1 + n] * 3 for n in range(14)}
+    *named, more = texts(report_from({("w", "m", None): stacks}), "choice")
+    assert [text.split()[0] for text in named] == [f"s{n}" for n in range(2, 14)]
+    assert more == "The tables have 2 more choices."
+
+
+def test_a_setting_is_not_charged_for_what_only_the_baseline_has(tmp_path):
+    stacks = (
+        "{target: lab1, runtime: docker, limits: {memory: 1g}}, {target: lab1, runtime: docker, engine_args: --init}"
+    )
+    run = measured(tmp_path, stacks, cost=lambda stack: 1 if stack.engine_args else 1.2, noise=1e-4)
+    (text,) = texts(build_report(*read_results(run, "lab1/docker/--init")), "choice")
+    assert text.endswith("(+20%), compared with Docker with --init.")
+
+
+def test_a_guest_is_not_charged_for_its_container_where_no_host_was_measured(tmp_path):
+    stacks = "{target: [alpine1, debian1], runtime: [native, docker]}"
+    report = report_of(measured(tmp_path, stacks, cost=lambda one: 1.5 if one.runtime == "docker" else 1, noise=1e-4))
+    guest, docker = texts(report, "choice")
+    assert guest == "The guest debian1 costs the same as the guest alpine1, within 2%."
+    assert docker == "Docker adds 47 µs to a system call (+50%) in alpine1. It costs 47 µs in debian1."
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "ending"),
+    [
+        ("network: nat", "network: host", "but weakens isolation."),
+        ("network: nat", "engine_args: --security-opt seccomp=unconfined", "but weakens isolation."),
+        ("storage: bind", "storage: tmpfs", "but keeps the files only in memory."),
+    ],
+)
+def test_a_gain_names_what_it_gives_up(tmp_path, first, second, ending):
+    def cost(stack):
+        return 0.8 if stack.network == "host" or stack.engine_args or stack.storage == "tmpfs" else 1
+
+    stacks = ", ".join(f"{{target: lab1, runtime: docker, client: local, {one}}}" for one in (first, second))
+    test = "fsync" if "storage" in first else "tcp_rr"
+    (text,) = texts(report_of(measured(tmp_path, stacks, f"{{benchmark: probe, test: {test}}}", cost=cost)), "choice")
+    assert " does better than " in text and text.endswith(ending)
+
+
+def test_a_narrow_interval_from_too_few_rounds_is_not_called_large():
+    report = report_from({("w", "m", None): {"a": [100, 100.1] * 3, "b": [100.1, 100] * 3}})
+    assert texts(report, "choice")[0].startswith("Probably small: the cost of b (too few rounds)")
 
 
 def test_a_wide_interval_stands_in_place_of_its_figure():
