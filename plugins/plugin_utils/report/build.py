@@ -12,6 +12,7 @@ from ..stats.overhead import Row, uncorrected_rows
 from .analysis.baseline_change import with_baseline
 from .analysis.causes import Cause, ExplanationSummary, find_causes
 from .analysis.corrections import Corrections
+from .analysis.counters import CounterRow, UnmeasuredCounters, counter_rows, unmeasured_counters
 from .analysis.disk_flags import derive_disk_flags
 from .analysis.drift import Drift, drift_rows
 from .analysis.environments import Difference, differences
@@ -61,6 +62,14 @@ class Report:
     # These two come from the playbook explain. Without it, there are no causes and no explanation.
     causes: list[Cause]
     explanation: ExplanationSummary | None
+
+    @cached_property
+    def counters(self) -> list[CounterRow]:
+        return counter_rows(self.results)
+
+    @cached_property
+    def counters_not_measured(self) -> list[UnmeasuredCounters]:
+        return unmeasured_counters(self.results)
 
     @cached_property
     def names(self) -> Names:

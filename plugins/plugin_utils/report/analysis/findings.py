@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple, TypedDict
 
 from ...common.number_format import readable_interval, readable_number, readable_percent
@@ -20,6 +21,7 @@ from ..names import Names, suite_name
 from .causes import Cause
 from .choice_findings import ChoiceWriter
 from .choices import choices
+from .counters import main_place
 from .layer_findings import chain_finding, nesting_finding
 from .layers import CostBreakdown, Nesting
 from .saturation import Saturation
@@ -65,7 +67,7 @@ def findings(results: Results, analyses: Analyses) -> list[Finding]:
     is_unsure = not any(has_verdict(row) for row in compared)
     breakdowns = [*analyses.placements, *analyses.layers]
     all_choices = choices(results, analyses.headline_rows, breakdowns)
-    writer = ChoiceWriter(results, all_choices, analyses.causes, lambda *__: None)
+    writer = ChoiceWriter(results, all_choices, analyses.causes, partial(main_place, results))
     found = [Finding(kind="choice", subject=subject, text=text) for subject, text in writer.findings()]
     kinds = {
         "chain": chain_finding(results, names, analyses.layers),

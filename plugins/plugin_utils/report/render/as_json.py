@@ -32,6 +32,8 @@ def report_json(report: Report) -> str:
             "causes": report.causes,
             "explanation": report.explanation,
             "overheads": report.overheads,
+            "counters": report.counters,
+            "counters_not_measured": report.counters_not_measured,
             "layers": report.layers,
             "nesting": report.nesting,
             "placements": report.placements,

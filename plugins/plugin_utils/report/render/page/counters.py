@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterator, Sequence
 from ....common.number_format import readable_number
 from ....model.counters import CONDITIONAL_COUNTERS, COUNTERS
 from ...analysis.counters import CounterRow, UnmeasuredCounters
-from ...analysis.wording import listed
+from ...analysis.wording import joined
 from .document import Block, Bullets, Paragraph, Table
 
 NOT_MEASURED = "not measured"
 DOES_NOT_APPLY = "does not apply"
-_TIME_UNITS = ((1.0, "s"), (1e-3, "ms"), (1e-6, "us"), (1e-9, "ns"), (1e-12, "ps"))
+_TIME_UNITS = ((1.0, "s"), (1e-3, "ms"), (1e-6, "µs"), (1e-9, "ns"), (1e-12, "ps"))
 _DIGITS = 3
 
 
@@ -79,6 +79,6 @@ def _cell(row: CounterRow, factor: float) -> str:
 
 def _reason(item: UnmeasuredCounters, stacks: list[str], stack_title: Callable[[str], str]) -> tuple[str, str]:
     """Return the lead and the text of the bullet for one reason."""
-    where = "" if set(item["stacks"]) == set(stacks) else f" on {listed([*map(stack_title, item['stacks'])])}"
+    where = "" if set(item["stacks"]) == set(stacks) else f" on {joined([*map(stack_title, item['stacks'])])}"
     titles = "; ".join(COUNTERS[name].title for name in item["counters"])
     return f"Not measured{where}:", f"{titles}. {item['reason']}"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 
 from ....common.number_format import readable_interval, readable_number, readable_percent, readable_quantities
 from ....stats.overhead import Row
@@ -17,6 +18,7 @@ from ..rankings import RUNTIMES_ALIGNMENTS, RUNTIMES_HEADER, runtime_rows, with_
 from ..remarks import extent, failure_remarks, flag_remarks, not_run_remarks, repeat_remarks, unmeasured_remarks
 from ..tables import main_metrics, overhead_cells
 from ..verdict_text import reason_notes, reason_text, verdict_text
+from .counters import counter_blocks
 from .document import Block, Bullets, Document, Figure, Heading, Paragraph, Section, Table
 from .first_screen import causes_blocks, findings_blocks
 
@@ -40,6 +42,7 @@ def document(report: Report, figures: Figures, notice: str = "") -> Document:
         "What to distrust": _distrust(report),
     }
     folded = {
+        "Where the time went": _counters(report),
         "Workloads": _workloads(report, figures),
         "Layers": _layers(report, figures),
         "Suites": _suites(report),
@@ -214,6 +217,15 @@ def _workloads(report: Report, figures: Figures) -> Iterator[Block]:
     if workloads:
         text = "These tables have the exact names, as budgets and baselines need them. report.csv has every metric."
         yield Paragraph(text, "note")
+
+
+def _counters(report: Report) -> Iterator[Block]:
+    workloads = dict.fromkeys(workload for workload, __ in report.results.counters)
+    for workload in itertools.islice(workloads, MAX_WORKLOADS):
+        stack_title = partial(report.names.stack, workload)
+        if blocks := list(counter_blocks(report.counters, report.counters_not_measured, workload, stack_title)):
+            yield Heading(report.names.workload(workload))
+            yield from blocks
 
 
 def _overheads(rows: list[Row]) -> Iterator[Block]:

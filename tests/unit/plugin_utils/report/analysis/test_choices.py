@@ -1,9 +1,14 @@
 """The first screen: one finding for each choice, with its absolute cost, in words that a person would use."""
 
+import json
+
 import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.common.number_format import readable_quantity
 from ansible_collections.layercost.lab.plugins.plugin_utils.report.build import build_report, read_results
+from ansible_collections.layercost.lab.plugins.plugin_utils.report.render.as_json import report_json
 from ansible_collections.layercost.lab.plugins.plugin_utils.report.render.figures import draw
+from ansible_collections.layercost.lab.plugins.plugin_utils.report.render.page.as_markdown import markdown_text
+from ansible_collections.layercost.lab.plugins.plugin_utils.report.render.page.sections import document
 from ansible_collections.layercost.lab.plugins.plugin_utils.report.render.terminal import terminal_text
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.report.analysis.test_analysis import report_from, texts
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.report.explained import measured
@@ -197,3 +202,22 @@ def test_each_suite_has_a_heat_map_unless_it_shares_its_stacks_with_another(tmp_
 )
 def test_a_quantity_in_a_sentence_has_two_digits(value, unit, text):
     assert readable_quantity(value, unit) == text
+
+
+def test_a_finding_says_where_the_time_went_and_the_files_have_the_counters(tmp_path):
+    def count(entry):
+        elapsed = entry["metrics"][0]["value"]
+        softirq = elapsed * (0.4 if "nat" in entry["stack"] else 0.22)
+        values = {"elapsed_time": elapsed, "softirq_time": softirq, "system_time": elapsed, "user_time": 0}
+        missing = {"It has no PMU.": ["cycles"]}
+        entry["counters"] = {"per": "operation", "scope": "processes", "values": values, "not_measured": missing}
+
+    run = measured(tmp_path, workloads="{benchmark: probe, test: tcp_rr}", added={"nat": 30})
+    report = report_of(edited(run, count))
+    assert texts(report, "choice")[-1].startswith("NAT adds 28 µs to a round trip (+30%), most of it in softirqs.")
+    stored = json.loads(report_json(report))
+    extra = {row["counter"]: row["extra"] for row in stored["counters"] if row["stack"] == "lab1/docker/nat"}
+    assert extra["softirq_time"] == pytest.approx(28.4e-6, rel=0.02) and "cycles" not in extra
+    assert stored["counters_not_measured"][0]["counters"] == ["cycles"]
+    page = markdown_text(document(report, {})).partition("## Where the time went")[2]
+    assert "Docker with NAT" in page and "It has no PMU." in page

@@ -79,9 +79,9 @@ def test_a_missing_counter_is_never_zero_but_a_stack_without_a_quota_is_never_th
     assert "for each operation" in legend.text
     assert [table.header, *table.rows] == [
         ["counter", "NATIVE", "QUOTA"],
-        ["User time (us)", "2", "+1 ± 2.5"],
-        ["Softirq time (us)", "not measured", "1"],
-        ["Throttled by the CPU quota (us)", "does not apply", "+5"],
+        ["User time (µs)", "2", "+1 ± 2.5"],
+        ["Softirq time (µs)", "not measured", "1"],
+        ["Throttled by the CPU quota (µs)", "does not apply", "+5"],
     ]
     assert reasons.items == [("Not measured:", "Cycles. No PMU."), ("Not measured on NATIVE:", "Softirq time. Hidden.")]
     assert not list(counter_blocks(counter_rows(results), unmeasured_counters(results), "other", str))
