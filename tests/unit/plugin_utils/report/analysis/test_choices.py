@@ -212,7 +212,7 @@ def test_a_finding_says_where_the_time_went_and_the_files_have_the_counters(tmp_
         missing = {"It has no PMU.": ["cycles"]}
         entry["counters"] = {"per": "operation", "scope": "processes", "values": values, "not_measured": missing}
 
-    run = measured(tmp_path, workloads="{benchmark: probe, test: tcp_rr}", added={"nat": 30})
+    run = measured(tmp_path, workloads="{benchmark: probe, test: tcp_rr}", added={"nat": 30}, noise=1e-4)
     report = report_of(edited(run, count))
     assert texts(report, "choice")[-1].startswith("NAT adds 28 µs to a round trip (+30%), most of it in softirqs.")
     stored = json.loads(report_json(report))
