@@ -207,7 +207,7 @@ def test_a_quantity_in_a_sentence_has_two_digits(value, unit, text):
 def test_a_finding_says_where_the_time_went_and_the_files_have_the_counters(tmp_path):
     def count(entry):
         elapsed = entry["metrics"][0]["value"]
-        softirq = elapsed * (0.4 if "nat" in entry["stack"] else 0.22)
+        softirq = elapsed * (0.4 if entry["stack"].endswith("nat") else 0.22)
         values = {"elapsed_time": elapsed, "softirq_time": softirq, "system_time": elapsed, "user_time": 0}
         missing = {"It has no PMU.": ["cycles"]}
         entry["counters"] = {"per": "operation", "scope": "processes", "values": values, "not_measured": missing}
