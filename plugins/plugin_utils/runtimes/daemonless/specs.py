@@ -6,7 +6,7 @@ from abc import abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any
 
 import yaml
 
@@ -34,9 +34,6 @@ class DaemonlessNeeds(RuntimeNeeds):
 
 class DaemonlessSpec(ContainerSpec):
     """The base class of their specs. Facts about the host's cgroups are stored with the runtime's own."""
-
-    # What its makers call it, for messages.
-    title: ClassVar[str]
 
     @cached_property
     def packages(self) -> dict[str, dict[str, list[str]]]:
@@ -102,10 +99,6 @@ class DaemonlessSpec(ContainerSpec):
             Command(host.name, "require_programs", own.programs, (HOST,)),
             Command(host.name, "say_cgroups", [self.name]),
         ]
-
-    def keep_earlier(self, earlier: Environment, now: Environment) -> dict[str, Any]:
-        key = f"runtime.{self.name}"
-        return {key: earlier[key] | now.get(key, {})} if key in earlier else {}
 
     def stack_problems(self, stack: Stack, host: Host, environment: Environment) -> Iterator[Problem]:
         if stack.runtime != self.name or not (observed := environment.get(f"runtime.{self.name}")):

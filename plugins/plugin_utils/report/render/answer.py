@@ -1,0 +1,76 @@
+"""The first screen of a report, for the terminal and the pages alike: the systems, the warning and the findings."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ...common.prose import counted, listed
+from ...common.units import approximate_size
+from ...model import flags
+from ..analysis.findings import Finding
+from ..analysis.systems import MeasuredSystem
+from ..build import Report
+from .warnings import warning_reasons
+
+_SYSTEMS_LISTED = 4
+# The kinds of finding that come after the first screen.
+_FURTHER_KINDS = ("tally", "best", "chance")
+
+
+def warning(report: Report) -> str | None:
+    """Return the sentence on the most serious reasons to distrust the run, or None if it has none."""
+    reasons = warning_reasons(report.flags)
+    if any(flag["flag"] == flags.IMPRECISE.name for flag in report.flags):
+        reasons.append("some intervals are wider than was asked for")
+    if not report.complete:
+        reasons.append("trials failed or did not run")
+    if report.explanation and (report.explanation["changed"] or warning_reasons(report.explanation["flags"])):
+        reasons.append("the causes were measured on a changed or disturbed system")
+    return f"Read with care: {'; '.join(reasons)}." if reasons else None
+
+
+def first_findings(report: Report) -> list[Finding]:
+    """Return the findings that the first screen lists."""
+    return [finding for finding in report.findings if finding["kind"] not in ("unsure", *_FURTHER_KINDS)]
+
+
+def texts_of(report: Report, *kinds: str) -> list[str]:
+    """Return the texts of the findings of these kinds."""
+    return [finding["text"] for finding in report.findings if finding["kind"] in kinds]
+
+
+def explain_hint(report: Report) -> str | None:
+    """Return the sentence that points to the playbook explain, if the run has costs and no explanation yet."""
+    can_be_explained = report.results.trials and not report.results.copy_of and not report.explanation
+    if can_be_explained and any(row["verdict"] == "worse" for row in report.headline_rows):
+        is_local = any(host.in_local_lab for host in report.results.hosts.values())
+        return f"To find what causes these costs, run {'make explain' if is_local else 'the playbook explain'}."
+    return None
+
+
+def system_lines(report: Report) -> Iterator[str]:
+    """Yield a line on each host that was measured. Hosts that are alike share one."""
+    hosts_by_words: dict[str, list[str]] = {}
+    for system in report.systems:
+        if words := _system_words(report, system):
+            hosts_by_words.setdefault(words, []).append(system["host"])
+    for words, hosts in list(hosts_by_words.items())[:_SYSTEMS_LISTED]:
+        yield f"Measured on {listed(hosts)}: {words}."
+    if len(hosts_by_words) > _SYSTEMS_LISTED:
+        yield f"report.json has {counted(len(hosts_by_words) - _SYSTEMS_LISTED, 'more system')}."
+
+
+def _system_words(report: Report, system: MeasuredSystem) -> str:
+    hardware = [
+        "a guest" if system["is_guest"] else None,
+        system["cpu"],
+        counted(system["cpus"], "CPU") if system["cpus"] else None,
+        approximate_size(system["memory"]) if system["memory"] else None,
+    ]
+    software = [system["os"], f"kernel {system['kernel']}" if system["kernel"] else None]
+    engines = [f"{report.names.technology(name)} {version}" for name, version in system["engines"].items()]
+    filesystem = [f"files on {system['filesystem']}" if system["filesystem"] else None]
+    parts = (
+        ", ".join(filter(None, part)) for part in (hardware, software, [system["hypervisor"], *engines], filesystem)
+    )
+    return "; ".join(filter(None, parts))
