@@ -35,9 +35,7 @@
 
 # A playbook ends when a play loses all of its hosts, so the copies' own hosts are in both of these.
 - name: Bring back the copies of guests that Ansible has lost, to remove them
-  hosts: &copies >-
-    {{ groups.layercost_guest_copies | default([]) | map('extract', hostvars, 'guest_host')
-    | union(groups.layercost_guest_copies | default([])) }}
+  hosts: &copies "{{ hostvars['localhost'].__explained.copies_and_hosts | default([]) }}"
   gather_facts: false
   become_method: "{{ lookup('layercost.lab.become_method') }}"
   tags: always

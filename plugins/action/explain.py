@@ -27,7 +27,7 @@ class ActionModule(LabAction):
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
         explained = RunToExplain(_named_run(arguments))
         run_id = explained.manifest["id"]
-        result = {"run": str(explained.run.path), "has_work": False, "copies": []}
+        result = {"run": str(explained.run.path), "has_work": False, "copies": [], "copies_and_hosts": []}
         if not explained.worse:
             self.show(f"No headline of {run_id} is worse than its baseline, so there is nothing to explain.")
             return result
@@ -38,7 +38,8 @@ class ActionModule(LabAction):
             self.show(f"{run_id} has {worse} with the verdict `worse`, but no stack there has a mechanism to remove.")
             return result
         copies = [_as_added_host(copy, task_vars) for copy in explained.copies(inventory)]
-        return result | {"has_work": True, "copies": copies}
+        hosts = [name for copy in copies for name in (copy["guest_host"], copy["name"])]
+        return result | {"has_work": True, "copies": copies, "copies_and_hosts": list(dict.fromkeys(hosts))}
 
 
 def _named_run(arguments: dict[str, Any]) -> RunDirectory:

@@ -45,4 +45,9 @@ copies:
   returned: always
   type: list
   elements: dict
+copies_and_hosts:
+  description: The names of those copies, and of the hosts that they are made on.
+  returned: always
+  type: list
+  elements: str
 """

@@ -38,7 +38,7 @@ def command_lines():
 
 def test_every_source_is_within_one_percent_and_no_secret_shows(play, experiment, rig):
     workload = experiment("sleep 9; echo 450", 9, warm_up="sleep 3")
-    playbook, listed = play("benchmark", workload, arguments=["-vvv"], **rig.variables), set()
+    playbook, listed = play("benchmark", workload, arguments=["-vvv"], layercost_details=True, **rig.variables), set()
     while playbook.process.poll() is None:
         listed.update(command_lines())
         time.sleep(0.05)

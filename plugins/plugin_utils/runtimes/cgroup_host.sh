@@ -29,12 +29,12 @@ asking_pid() {
 # take_into_own_cgroups PID: moves a process into each cgroup of this shell. Fails unless it then has exactly those.
 take_into_own_cgroups() {
     local line controllers
-    cat /proc/self/cgroup | while read -r line; do
+    while read -r line; do
         controllers=${line#*:}
         grep -qxF "$line" "/proc/$1/cgroup" ||
             echo "$1" >"$(hierarchy_dir "${controllers%%:*}")${controllers#*:}/cgroup.procs"
-    done
-    [ "$(cat "/proc/$1/cgroup")" = "$(cat /proc/self/cgroup)" ]
+    done </proc/self/cgroup
+    cmp -s "/proc/$1/cgroup" /proc/self/cgroup
 }
 
 # start_cgroup_mover NEUTRAL-CGROUP...: waits in the background for the container to ask. It is then moved to where a

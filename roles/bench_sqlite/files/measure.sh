@@ -3,7 +3,6 @@
 set -eu
 
 row_bytes=100
-giga=1000000000
 
 # quiet_settings: prints the settings, in a form that makes sqlite3 print nothing for them.
 quiet_settings() {
@@ -27,15 +26,15 @@ insert_rows() {
     inserts | head -n "$((PARAM_ROWS + $(quiet_settings | wc -l)))" | sql
 }
 
+date '+@work_began %s.%N' >&2
 began=$(date +%s%N)
 if [ "$PARAM_ROWS" = 0 ]; then
     insert_for_duration
 else
     insert_rows
 fi
-ended=$(date +%s%N)
-insert_time=$((ended - began))
-printf '@work_began %d.%09d\n@work_ended %d.%09d\n' $((began / giga)) $((began % giga)) $((ended / giga)) $((ended % giga)) >&2
+insert_time=$(($(date +%s%N) - began))
+date '+@work_ended %s.%N' >&2
 
 stored=$(sql 'SELECT count(*) FROM entry')
 if [ "$stored" = 0 ]; then
