@@ -1,6 +1,8 @@
 ---
 all:
   vars:
+    # The copy of the guest gets the subnet's last address.
+    kvm_lab_further_addresses: [10.214.0.254]
     layercost_experiment:
       stacks:
         - {target: vm, runtime: [docker, podman, lxc]}

@@ -90,14 +90,16 @@ class ChoiceWriter:
         first, *elsewhere = leads
         cause = None if choice.subject.kind in _SETTINGS else self._largest_cause(first)
         yield f"{start} {self._clause(first).words()}{_compared_with(choice.subject)}{self._why(first, cause)}."
+        pronoun = "It"
         # A remedy for a small part is not worth its drawback. The section on causes has it.
         if cause and cause["remedy"] and cause["ci_low_pct"] >= _MOST_PCT:
             but = f", but {WEAKENS_ISOLATION}" if cause["weakens_isolation"] else ""
             yield f"{cause['remedy']} avoids that part{but}."
+            pronoun = start
         if elsewhere:
-            yield f"It costs {joined([self._amount_and_place(case) for case in elsewhere])}."
+            yield f"{pronoun} costs {joined([self._amount_and_place(case) for case in elsewhere])}."
         if others:
-            yield f"It also {joined_clauses(map(self._clause, others))}."
+            yield f"{pronoun} also {joined_clauses(map(self._clause, others))}."
         gain = self._largest_gain(choice)
         if gain:
             yield f"But it does better {self._gain_words(gain)}."
