@@ -1,6 +1,6 @@
 ---
 title: starting up
-operation: a start
+operation: starting up
 parser: startup
 suite: startup
 headline: time

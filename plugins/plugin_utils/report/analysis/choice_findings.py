@@ -63,7 +63,9 @@ class ChoiceWriter:
         unsure = [choice for choice in self._choices if not any(has_verdict(case.comparison) for case in choice.cases)]
         small = [one for one in unsure if all(case.comparison["reason"] in _LOOKS_SMALL for case in one.cases)]
         yield from _inconclusive(small, "Probably small:", "which takes more rounds to be sure of")
-        yield from _inconclusive([one for one in unsure if one not in small], "Inconclusive:", "which may be large")
+        yield from _inconclusive(
+            [one for one in unsure if one not in small], "Inconclusive:", "which need not be small"
+        )
 
     def _largest_cost_pct(self, choice: Choice) -> float:
         return max((size_pct(self._results, case) for case in choice.with_verdict("worse")), default=-1)
@@ -97,14 +99,14 @@ class ChoiceWriter:
             yield f"{cause['remedy']} avoids that part{but}."
             pronoun = start
         if elsewhere:
-            yield f"{pronoun} costs {joined([self._amount_and_place(case) for case in elsewhere])}."
+            verb = "adds" if self._clause(first).adds_time else "costs"
+            yield f"{pronoun} {verb} {joined([self._amount_and_place(case) for case in elsewhere])}."
         if others:
             yield f"{pronoun} also {joined_clauses(map(self._clause, others))}."
-        gain = self._largest_gain(choice)
-        if gain:
-            yield f"But it does better {self._gain_words(gain)}."
         if choice.subject.kind in _SETTINGS and choice.subject.alternative != WITHOUT:
             yield self._advice(choice.subject, first)
+        if gain := self._largest_gain(choice):
+            yield f"But {choice.subject.words} does better {self._gain_words(gain)}."
         yield from self._rest(choice, [*leads, *others, *filter(None, [gain])])
 
     def _no_cost(self, choice: Choice, start: str) -> Iterator[str]:

@@ -48,7 +48,10 @@ def clause_of(results: Results, names: Names, case: Case) -> Clause:
     first, second = (readable_quantity(value, unit, 3) for value in (before, after))
     # A unit that both have is written once.
     amount = f"from {first.removesuffix(' ' + second.partition(' ')[2])} to {second}"
-    return Clause("slows" if is_rate else "raises", amount, workload, percent, case.where)
+    if not is_rate:
+        return Clause("raises", amount, workload, percent, case.where)
+    # Beside a falling rate, a bare +89% would be read as the share that is lost.
+    return Clause("slows", amount, workload, percent.replace("%)", "% in time)"), case.where)
 
 
 def joined_clauses(clauses: Iterable[Clause]) -> str:

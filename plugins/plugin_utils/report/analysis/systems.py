@@ -13,6 +13,7 @@ class MeasuredSystem(TypedDict):
 
     host: str
     is_guest: bool
+    is_emulated: bool
     cpu: str | None
     cpus: int | None
     memory: int | None
@@ -32,6 +33,7 @@ def systems(results: Results) -> list[MeasuredSystem]:
             MeasuredSystem(
                 host=name,
                 is_guest=results.hosts[name.partition("/")[0]].is_guest,
+                is_emulated=environment.get("platform") == "qemu",
                 cpu=environment.get("cpu"),
                 cpus=environment.get("cpus"),
                 memory=environment.get("memory"),

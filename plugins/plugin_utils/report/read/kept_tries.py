@@ -32,7 +32,7 @@ class KeptTries:
         """Yield a flag for each stack that may disturb itself, and for each machine that kept disturbed rounds."""
         for workload, stack in self._suspects:
             detail = (
-                "Disturbances hit it too often for chance, so it may cause them. They count, and the repeats do not."
+                "It may create the other load itself, so its disturbed rounds were kept, and their repeats were not."
             )
             yield flags.OWN_DISTURBANCE.about(series_name(workload, stack), detail)
         by_machine: dict[str, list[Entry]] = {}
@@ -41,9 +41,7 @@ class KeptTries:
         for machine, entries in by_machine.items():
             if disturbed := [entry for entry in entries if entry.get("disturbed")]:
                 share = f"{_count_rounds(disturbed)} of its {_count_rounds(entries)} rounds"
-                detail = (
-                    f"It was not quiet: {share} were disturbed, and count. In the first: {disturbed[0]['disturbed'][0]}"
-                )
+                detail = f"{share} were disturbed, and are included. In the first: {disturbed[0]['disturbed'][0]}"
                 yield flags.DISTURBED.about(machine, detail)
 
 

@@ -24,8 +24,10 @@ def warning(report: Report) -> str | None:
         reasons.append("some intervals are wider than was asked for")
     if not report.complete:
         reasons.append("trials failed or did not run")
-    if report.explanation and (report.explanation["changed"] or warning_reasons(report.explanation["flags"])):
-        reasons.append("the causes were measured on a changed or disturbed system")
+    if explanation := report.explanation:
+        reasons += [f"in the search for causes, {reason}" for reason in warning_reasons(explanation["flags"])]
+        if explanation["changed"]:
+            reasons.append(f"the causes were measured after a change of {listed(explanation['changed'])}")
     return f"Read with care: {'; '.join(reasons)}." if reasons else None
 
 
@@ -61,8 +63,9 @@ def system_lines(report: Report) -> Iterator[str]:
 
 
 def _system_words(report: Report, system: MeasuredSystem) -> str:
+    guest = "an emulated guest" if system["is_emulated"] else "a guest"
     hardware = [
-        "a guest" if system["is_guest"] else None,
+        guest if system["is_guest"] else None,
         system["cpu"],
         counted(system["cpus"], "CPU") if system["cpus"] else None,
         approximate_size(system["memory"]) if system["memory"] else None,

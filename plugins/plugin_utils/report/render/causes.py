@@ -63,8 +63,9 @@ def _sentences(report: Report, headline: ExplainedHeadline) -> Iterator[str]:
     causes = [cause for cause in report.causes if (cause["workload"], cause["stack"]) == key]
     shares = []
     for cause in causes:
-        title = "unexplained" if cause["mechanism"] == UNEXPLAINED.name else cause["title"]
-        shares.append(f"{title} {_share(cause['share_pct'], cause['ci_low_pct'], cause['ci_high_pct'])}")
+        share = _share(cause["share_pct"], cause["ci_low_pct"], cause["ci_high_pct"])
+        is_rest = cause["mechanism"] == UNEXPLAINED.name
+        shares.append(f"{share} is unexplained" if is_rest else f"{cause['title']} causes {share}")
     yield f"{capitalized('; '.join(shares))}." if shares else f"{_OUTCOMES[headline['outcome']]}."
     for cause in causes:
         if cause["remedy"]:

@@ -25,6 +25,7 @@ from .first_screen import causes_blocks, findings_blocks
 MAX_WORKLOADS = 48
 MAX_ROWS = 120
 MAX_REMARKS = 40
+_LEGEND = "An overhead of +20% means that the same work takes 20% longer. Ranges are 95% confidence intervals."
 # The figures of each kind.
 Figures = Mapping[str, Sequence[Figure]]
 
@@ -50,7 +51,7 @@ def document(report: Report, figures: Figures, notice: str = "") -> Document:
         "Environments": environment_tables(report.differences),
     }
     filled = (Section(title, list(blocks), title in folded) for title, blocks in (shown | folded).items())
-    summary = f"{extent(report.results)}. An overhead is the extra cost of the same work, and intervals are 95%."
+    summary = f"{extent(report.results)}. {_LEGEND}"
     return Document(
         f"What the layers cost: {report.run_id}", summary, [section for section in filled if section.blocks]
     )

@@ -79,7 +79,7 @@ def test_whether_a_container_costs_more_in_a_guest(tmp_path, extra, said):
 
 def test_the_findings_name_each_layer_and_the_best_stack(tmp_path):
     report = report_of(tmp_path, ALL_LAYERS, IOZONE, noise=1e-5)
-    assert texts(report, "choice")[0] == "KVM slows file writes (IOzone) from 106 to 87.9 MB/s (+20%)."
+    assert texts(report, "choice")[0] == "KVM slows file writes (IOzone) from 106 to 87.9 MB/s (+20% in time)."
     assert texts(report, "chain")[0].endswith("the hypervisor +20.0%, the container +5.0% and the storage +10.0%.")
     assert texts(report, "best") == [
         "For disk, the cheapest stack against native on lab1 is Docker with a bind mount on lab1, at +5.0% "

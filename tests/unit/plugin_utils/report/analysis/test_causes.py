@@ -49,7 +49,7 @@ def test_the_first_screen_names_the_cause_and_warns_of_weaker_isolation(tmp_path
         "Turning seccomp off avoids that part, but weakens isolation."
     )
     for text in (printed(report), markdown_text(document(report, {}))):
-        assert "Little or none: the AppArmor profile." in text and "; unexplained " in text
+        assert "Little or none: the AppArmor profile." in text and ") is unexplained" in text
         assert "run the playbook explain" not in text
 
 
@@ -96,7 +96,7 @@ def test_a_kernel_that_has_changed_since_the_run_is_named(tmp_path):
     with run.editing() as manifest:
         manifest["environments"]["lab1"]["kernel"] = "5.10.0"
     assert "so the causes are those of today's system: kernel." in (text := printed(explain(run, added=ADDED)))
-    assert "Read with care: the causes were measured on a changed or disturbed system." in text
+    assert "Read with care: the causes were measured after a change of kernel." in text
 
 
 def test_an_explanation_moves_with_its_run_and_a_damaged_one_is_named(tmp_path):

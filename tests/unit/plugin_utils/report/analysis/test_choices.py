@@ -43,7 +43,7 @@ def test_a_setting_is_charged_only_what_it_adds_to_the_container(tmp_path):
 def test_one_line_compares_a_setting_under_several_runtimes(tmp_path):
     report = report_with(tmp_path, "lxc, gvisor", {"nat": 30}, variants="network: [host, nat], client: local")
     assert texts(report, "choice")[-1].startswith(
-        "NAT adds 28 µs to a round trip (+30%) under LXC. It costs 28 µs under gVisor with its own network stack."
+        "NAT adds 28 µs to a round trip (+30%) under LXC. It adds 28 µs under gVisor with its own network stack."
     )
 
 
@@ -62,7 +62,8 @@ def test_a_cost_at_several_instances_says_so(tmp_path):
     stacks = "{target: lab1, runtime: [native, docker], instances: [1, 3]}"
     report = report_of(simulated_run(tmp_path, stacks, "{benchmark: pi}", cost=cost, noise=1e-4))
     assert texts(report, "choice") == [
-        "Docker slows digits of pi from 147 to 97.8 MB/s (+50%) at 3 instances. Of the other tests, 1 is within 2%."
+        "Docker slows digits of pi from 147 to 97.8 MB/s (+50% in time) at 3 instances. "
+        "Of the other tests, 1 is within 2%."
     ]
 
 
@@ -82,7 +83,7 @@ def test_the_cost_to_a_whole_program_is_never_crowded_out(tmp_path):
         (
             "{target: lab1, runtime: [native, docker], instances: [1, 2, 3, 4, 5, 6, 7]}",
             {"instances": 7},
-            "(+300%) at 7 inst",
+            "(+300% in time) at 7 inst",
         ),
         (
             "{target: lab1, runtime: [native, docker], storage: layer}",
@@ -129,7 +130,7 @@ def test_a_guest_is_not_charged_for_its_container_where_no_host_was_measured(tmp
     report = report_of(measured(tmp_path, stacks, cost=lambda one: 1.5 if one.runtime == "docker" else 1, noise=1e-4))
     guest, docker = texts(report, "choice")
     assert guest == "The guest debian1 costs the same as the guest alpine1, within 2%."
-    assert docker == "Docker adds 47 µs to a system call (+50%) in alpine1. It costs 47 µs in debian1."
+    assert docker == "Docker adds 47 µs to a system call (+50%) in alpine1. It adds 47 µs in debian1."
 
 
 @pytest.mark.parametrize(

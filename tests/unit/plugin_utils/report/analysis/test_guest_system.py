@@ -21,8 +21,8 @@ def factors(tmp_path, stacks, more="", lab=WITH_REFERENCE):
 def test_layers_adds_the_reference_guest_and_the_report_splits_by_it(tmp_path):
     found, text = factors(tmp_path, "{target: alpine1, runtime: docker}", "layers: true")
     assert found == pytest.approx({"hypervisor": 8, "guest_system": 11.1, "container": 5}, abs=0.4)
-    assert "KVM in ref slows floating point (LINPACK) from 106 to 97.8 MB/s (+8.0%)." in text
-    assert "The guest alpine1 slows floating point (LINPACK) from 97.8 to 88 MB/s (+11%), compared with" in text
+    assert "KVM in ref slows floating point (LINPACK) from 106 to 97.8 MB/s (+8.0% in time)." in text
+    assert "The guest alpine1 slows floating point (LINPACK) from 97.8 to 88 MB/s (+11% in time), compared with" in text
 
 
 @pytest.mark.parametrize("setting", ["guest_nic_model: e1000", "guest_tuning: none", "guest_cpus: 2"])

@@ -28,7 +28,7 @@ def test_each_step_apart_has_its_own_cost_and_they_multiply(tmp_path):
     assert steps == pytest.approx({"same_machine": 2, "other_machine": 1.5}, rel=1e-4)
     assert math.prod(steps.values()) == pytest.approx(split["total"]["slowdown"], rel=1e-12)
     assert report.findings[0]["text"].startswith("The client on another node slows TCP streams (iperf3) from")
-    assert report.findings[0]["text"].endswith("(+100%), compared with the client on the same node.")
+    assert report.findings[0]["text"].endswith("(+100% in time), compared with the client on the same node.")
     assert "## Placement" in markdown_text(document(report, {}))
 
 

@@ -158,4 +158,4 @@ def test_a_start_is_told_in_milliseconds_and_not_in_percent_of_next_to_nothing(t
 
     run = simulated_run(tmp_path, "{target: lab1, runtime: [native, docker], client: local}", "{benchmark: startup}")
     text = findings(report_of(edited(run, time)))
-    assert "adds 250 ms to a start." in text and "%" not in text
+    assert "adds 250 ms to starting up." in text and "%" not in text
