@@ -25,7 +25,8 @@ def warning(report: Report) -> str | None:
     if not report.complete:
         reasons.append("trials failed or did not run")
     if explanation := report.explanation:
-        reasons += [f"in the search for causes, {reason}" for reason in warning_reasons(explanation["flags"])]
+        further = [reason for reason in warning_reasons(explanation["flags"]) if reason not in reasons]
+        reasons += [f"in the search for causes, {reason}" for reason in further]
         if explanation["changed"]:
             reasons.append(f"the causes were measured after a change of {listed(explanation['changed'])}")
     return f"Read with care: {'; '.join(reasons)}." if reasons else None
