@@ -99,3 +99,12 @@ def test_a_killed_explanation_is_resumed_and_a_changed_benchmark_is_refused(play
     play("explain", layercost_resume=str(interrupted.path), **QUICKLY).succeeds()
     assert run.report["explanation"]["trials"] == {"planned": 48, "ok": 48, "failed": 0, "not_run": 0}
     assert next(iter(causes_of(run, "syscall"))) == "seccomp"
+
+
+def test_a_removal_that_fails_fails_the_playbook_and_is_named_in_the_runs_report(play, measure):
+    script = "test ! -e /.dockerenv || { grep -q '^Seccomp:.2' /proc/self/status && sleep 0.3; }"
+    run = measure([NATIVE, DOCKER], {"benchmark": "command", "name": "filtered", "command": script})
+    failed = play("explain", layercost_run=str(run.path), layercost_rounds=3, **QUICKLY)
+    failed.fails_with(f"To run them, add -e layercost_resume={run.path}/explanations/")
+    assert "Not measured: the seccomp filter." in failed.output and "ended with exit status 1" in failed.output
+    assert run.report["trials"]["failed"] == 0 < run.report["explanation"]["trials"]["failed"]
