@@ -1,6 +1,7 @@
 """Explanations of simulated runs, in which the cost of each mechanism is known."""
 
 import random
+from types import MappingProxyType
 
 from ansible_collections.layercost.lab.plugins.plugin_utils.actions.explaining import RunToExplain
 from ansible_collections.layercost.lab.plugins.plugin_utils.report.build import build_report, read_results
@@ -11,7 +12,7 @@ from ansible_collections.layercost.lab.tests.unit.plugin_utils.report.simulated 
 DOCKER = "{target: lab1, runtime: [native, docker], storage: [bind, layer], network: [host, nat], client: local}"
 SYSCALL = "{benchmark: probe, test: syscall}"
 # The microseconds that each mechanism adds to an operation of 100. No removal takes away `other`.
-ADDED = {"seccomp": 12, "apparmor": 0, "cgroup": 4, "other": 4, "layer": 50, "nat": 30}
+ADDED = MappingProxyType({"seccomp": 12, "apparmor": 0, "cgroup": 4, "other": 4, "layer": 50, "nat": 30})
 
 
 def cost_of(added):
