@@ -20,7 +20,7 @@ def main(lab: Lab) -> None:
         seconds, megabytes = timed(lab, layercost_samples=str(path), layercost_baseline="stack-0", report_pages=False)
         print(f"{count:10,}{seconds:10.1f}{megabytes:8.0f}{1e6 * seconds / count:14.0f}")
     print("The targets for 100,000 are 10 s and 500 MB.")
-    seconds, megabytes = timed(lab)
+    seconds, megabytes = timed(lab, layercost_samples=str(path), layercost_baseline="stack-0")
     print(f"With the pages, the last takes {seconds:.1f} s and {megabytes:.0f} MB.")
 
     lab.play("site", report_pages=False)
