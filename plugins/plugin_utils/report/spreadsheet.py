@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 
 # Text that looks like a formula gets an apostrophe in front. So does such text that already starts with apostrophes, so
 # that reading can always take one off.
@@ -25,6 +26,12 @@ def original_text(cell: str) -> str:
 def _cell(value: object) -> str:
     if not isinstance(value, str):
         return "" if value is None else repr(value)
+    return _text_cell(value)
+
+
+# Most of a large file is the same few names, again and again.
+@lru_cache(maxsize=4096)
+def _text_cell(value: str) -> str:
     text = f"'{value}" if _FORMULA.match(value) else value
     # Quoted here, because before Python 3.13 the csv module leaves a carriage return bare unless lines end in one.
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping
 from datetime import datetime
+from functools import lru_cache
 
 from ...stats.overhead import Row
 from ..build import Report
@@ -128,6 +129,7 @@ def _add_comparison(gauges: _Gauges, labels: Labels, headline: Headline) -> None
         gauges.add("verdict_reason", 1, **labels, reason=headline.row["reason"])
 
 
+@lru_cache(maxsize=4096)
 def _escaped(text: str) -> str:
     """Return a label's value as it stands between quotes. Bytes that are not UTF-8 are spelt out."""
     text = text.encode(errors="backslashreplace").decode()
