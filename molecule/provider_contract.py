@@ -1,6 +1,7 @@
 """What every provider must do. A scenario subclasses ProviderContract, and gives it the fixture `subject`."""
 
 import json
+import math
 import shlex
 import subprocess
 from collections.abc import Callable
@@ -83,17 +84,22 @@ class Subject:
 class ProviderContract:
     """In order: each test starts from what the one before left."""
 
+    # A cloud says nothing of its machine, gives no data disk, and boots a guest that it has rebuilt.
+    is_cloud = False
+
     def test_a_survey_gives_the_settings_that_were_asked_for(self, subject):
         state = subject.run(subject.provider.inspect([subject.one, subject.other, "layercost-absent"]))
         assert (state.unreachable_reason, state.foreign) == (None, [FOREIGN])
-        assert state.cpus and set(state.cpus) <= set(state.online)
+        assert bool(state.cpus) == bool(state.memory) != self.is_cloud
+        assert set(state.cpus) <= set(state.online)
         assert set(state.details) == set(state.with_files) == {subject.one, subject.other}
         for guest in subject.guests:
             found = state.details[guest.guest.domain]
-            assert {"accelerator", "cpus", "memory", "disk_size", "mac", "preallocation"} <= set(found.settings)
+            assert {"accelerator", "cpus", "memory", "mac", "preallocation"} <= set(found.settings)
+            assert ("disk_size" in found.settings) != self.is_cloud
             assert differences(guest.guest, found) == {}
             assert found.creation_hash and found.definition
-            assert 256 << 20 <= found.settings["memory"] < state.memory
+            assert 256 << 20 <= found.settings["memory"] < (state.memory or math.inf)
 
     def test_a_lease_keeps_another_run_out_until_it_is_released(self, subject):
         first, second = (leases.LeaseOwner(run, run, f"elsewhere-{run}", "try") for run in ("first", "second"))
@@ -156,7 +162,7 @@ class ProviderContract:
         assert subject.is_marked(subject.one)
 
         subject.run(provider.restore_checkpoint(subject.one, "falloc"))
-        assert subject.states() == ("off", "running")
+        assert subject.states() == ("running" if self.is_cloud else "off", "running")
         assert subject.run(provider.inspect([subject.one])).details[subject.one].contents == CONTENTS
         subject.run(provider.start(subject.one, [subject.other]))
         assert not subject.is_marked(subject.one)

@@ -172,6 +172,6 @@ class Lab:
     def make(self, *names):
         for name in names:
             for call in ("check_room", "create_guest", "define_guest"):
-                self.build(call, self.desired(name))
+                self.call(call, self.desired(name))
             self.start(f"layercost-{name}", [])
         return self

@@ -17,11 +17,14 @@ from ..plugin_utils.remote.driver import run_on_one_host
 class ActionModule(HostAction):
     ARGUMENTS: ClassVar = {
         "all": {"type": "bool", "default": False},
+        "unfinished": {"type": "list", "elements": "str"},
         "hypervisor": {"type": "str"},
         "ssh_dir": {"type": "str"},
     }
 
     def act(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
+        if arguments["unfinished"] is not None:
+            return self._remove_unfinished(arguments["unfinished"], task_vars)
         if arguments["all"]:
             inventory = self.inventory(task_vars)
             host = self.lab_host(inventory, self.host_name(task_vars))
@@ -48,3 +51,18 @@ class ActionModule(HostAction):
                 for domain in {*present, *named}:
                     Keyring(user_path(arguments["ssh_dir"])).forget(host.name, domain)
         return {"changed": bool(present), "removed": present}
+
+    def _remove_unfinished(self, names: list[str], task_vars: dict[str, Any]) -> dict[str, Any]:
+        """Remove those of the named guests that are on the task's host, and have no checkpoint."""
+        inventory = self.inventory(task_vars)
+        host = self.lab_host(inventory, self.host_name(task_vars))
+        named = domains(guest for guest in inventory.guests_of(host) if guest.name in names)
+        provider = provider_for(host)
+        state = run_on_one_host(provider.inspect(named), self.execute)
+        finished = [domain for domain, found in state.details.items() if found.contents is not None]
+        unfinished = [domain for domain in named if domain in state.with_files and domain not in finished]
+        if not self._task.check_mode:
+            for domain in unfinished:
+                run_on_one_host(provider.remove(domain), self.execute)
+                self._display.warning(f"{domain} was not provisioned to its end, and is removed from {host.name}.")
+        return {"changed": bool(unfinished), "removed": unfinished}

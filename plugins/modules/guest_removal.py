@@ -21,6 +21,10 @@ options:
       - Otherwise the play's host is the guest, and the task is delegated to the host beneath it.
     type: bool
     default: false
+  unfinished:
+    description: Names of guests. Instead of the above, remove those on this host that have no checkpoint.
+    type: list
+    elements: str
   hypervisor:
     description: With O(all), the kind of hypervisor whose guests go, on a host that has several.
     type: str

@@ -18,6 +18,8 @@ CI_GROUP = "ci"
 # This scenario makes and removes the lab that the others share. It tests nothing.
 LAB_SCENARIO = "default"
 SETTING_TYPES = {"group": str, "has_quick_tests": bool, "needs_quiet_machine": bool, "also_converges": list}
+# Even to converge this role takes a whole cloud, which needs too long to build and start.
+TOO_SLOW_FOR_CI = ("host_openstack",)
 
 
 class SuiteError(Exception):
@@ -102,5 +104,6 @@ def roles_left_out_of_ci(checkout: Path) -> list[str]:
     for suite in find_suites(checkout):
         if suite.runs_in_ci:
             converged.update([suite.name, *suite.also_converges])
+    converged.update(TOO_SLOW_FOR_CI)
     roles = [*checkout.glob("roles/host_*"), *checkout.glob("roles/guest"), *checkout.glob("roles/guest_*")]
     return sorted(role.name for role in roles if role.name not in converged)

@@ -42,7 +42,7 @@ def drift(lab):
 )
 def test_a_wrong_variable_is_named_and_nothing_is_made(esxi, variables, message):
     with esxi.recording() as calls, refused(message):
-        esxi.lab(host=variables).provide("present", False)
+        esxi.lab(host=variables).call("prepare_host")
     assert calls == []
 
 
@@ -93,7 +93,7 @@ def test_another_web_server_is_not_taken_for_esxi(esxi):
 def test_a_host_in_maintenance_is_refused(esxi):
     wait_for_task(esxi.host.EnterMaintenanceMode_Task(0))
     with refused("is in maintenance mode"):
-        esxi.lab().provide("present", False)
+        esxi.lab().call("prepare_host")
 
 
 def test_a_licence_that_changed_later_is_named_too(esxi):
@@ -139,7 +139,7 @@ def test_an_import_that_fails_can_be_removed_without_trace(simulator, method, me
     assert ("HttpNfcLeaseAbort" in calls) == (method != "ImportVApp")
     assert lab.inspect().with_files == [ONE]
     lab.remove(ONE)
-    lab.provide("absent", False)
+    lab.call("clear_host")
     assert (simulator.vm_names(), simulator.files()) == ([], [])
 
 
@@ -187,7 +187,7 @@ def test_changes_by_hand_are_noticed_and_undone(simulator):
         ],
     )
     assert set(drift(lab)) == {"is_memory_reserved", "is_limited", "pinning", "nic_model", "mac"}
-    lab.build("define_guest", lab.desired("one"))
+    lab.call("define_guest", lab.desired("one"))
     assert drift(lab) == {}
 
 
@@ -195,7 +195,7 @@ def test_a_guest_moves_to_a_distributed_port_group(vcenter):
     vcenter.lab().make("one").shut_down(ONE, [])
     lab = vcenter.lab(host={"host_esxi_port_group": "DC0_DVPG0"})
     assert set(drift(lab)) == {"port_group"}
-    lab.build("define_guest", lab.desired("one"))
+    lab.call("define_guest", lab.desired("one"))
     assert drift(lab) == {}
 
 
@@ -243,7 +243,7 @@ def test_hosts_that_share_a_datastore_share_neither_guests_nor_lease(vcenter):
     assert (neighbour.inspect().with_files, neighbour.inspect().foreign) == ([], [ONE])
     assert neighbour.describe_host()["running_foreign"] == lab.describe_host()["running_foreign"] == []
     neighbour.remove(ONE)
-    neighbour.provide("absent", False)
+    neighbour.call("clear_host")
     assert lab.inspect().states == {ONE: "running"}
     assert vcenter.home(ONE).is_dir()
 
@@ -295,7 +295,7 @@ def test_a_guest_that_the_owner_renamed_keeps_its_files(simulator):
     lab = simulator.lab().make("one")
     wait_for_task(simulator.vm(ONE).Rename_Task("keep me"))
     files = simulator.files()
-    for removal in (lambda: lab.remove(ONE), lambda: lab.provide("absent", False)):
+    for removal in (lambda: lab.remove(ONE), lambda: lab.call("clear_host")):
         with refused("keep me is not the lab's, and has files in"):
             removal()
     assert simulator.files() == files
@@ -309,9 +309,9 @@ def test_a_disk_that_the_owner_attached_outlives_the_guest(esxi):
     disk = DEVICE.VirtualDisk(key=-1, controllerKey=controller.key, unitNumber=2, capacityInKB=1024, backing=backing)
     esxi.reconfigure(ONE, deviceChange=[DEVICE.VirtualDeviceSpec(operation="add", fileOperation="create", device=disk)])
     with refused("still has the lab's guests layercost-one"):
-        lab.provide("absent", False)
+        lab.call("clear_host")
     lab.remove(ONE)
-    lab.provide("absent", False)
+    lab.call("clear_host")
     assert esxi.files() == ["theirs-flat.vmdk", "theirs.vmdk"]
 
 
@@ -351,4 +351,4 @@ def test_of_runs_that_try_at_once_at_most_one_gets_the_lease(esxi):
         with ThreadPoolExecutor(len(runs)) as pool:
             replies = list(pool.map(lambda run: in_trial(lab, "take_lease 60", owner=run).checked(), runs))
         assert sum("busy" not in reply.facts for reply in replies) <= 1
-        lab.provide("absent", False)
+        lab.call("clear_host")

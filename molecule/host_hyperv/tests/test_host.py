@@ -59,7 +59,7 @@ def test_a_host_that_cannot_run_guests_says_why(run, new_windows, state, cause):
 def test_the_preflight_finds_that_beforehand(direct, new_windows, state, may_reboot, topics):
     windows = new_windows(**state)
     host = direct(windows)
-    assert [problem.topic for problem in host.run(host.provider.provisioning_problems(may_reboot))] == topics
+    assert [problem.topic for problem in host.run(host.provider.provisioning_problems([], may_reboot))] == topics
     assert (windows.state["changes"], windows.files()) == ([], [])
 
 

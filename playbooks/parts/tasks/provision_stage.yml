@@ -20,6 +20,12 @@
       ansible.builtin.include_tasks: provision_guest.yml
       when: inventory_hostname in __stage.guests
 
+    # The host does this, since a guest that has failed or is unreachable runs no further task.
+    - name: Remove the guests that were left half made in a cloud, where they would cost money
+      layercost.lab.guest_removal:
+        unfinished: "{{ __stage.guests | intersect(ansible_play_hosts_all) }}"
+      when: inventory_hostname in __stage.hypervisors and __stage.hosts[inventory_hostname].is_cloud
+
     - name: Provide the cluster
       ansible.builtin.include_tasks: provision_node.yml
       when: inventory_hostname in __stage.nodes

@@ -21,11 +21,11 @@ class HostVariables:
     values: dict[str, Any]
 
     def has(self, variable: str) -> bool:
-        """Whether the user has set a variable. A role's variable that is an empty text or list counts as not set."""
+        """Whether the user has set a variable. A role's variable that is empty counts as not set."""
         value = self.values.get(variable)
         if variable.startswith(PREFIX):
             return value is not None
-        return value not in (None, "", [])
+        return value not in (None, "", [], {})
 
     def setting(self, variable: str) -> ConfigValue:
         """Return a variable as a setting, with its default value if the host does not have it."""

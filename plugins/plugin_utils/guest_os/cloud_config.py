@@ -8,7 +8,7 @@ from typing import Any
 
 from ..common.files import strict_json
 from .guest import GuestSettings
-from .scripts import SETTLE, script, script_with_data_disk
+from .scripts import SETTLE, script_for, script_with_data_disk
 
 
 def cloud_config(document: Mapping[str, Any]) -> str:
@@ -30,10 +30,14 @@ def finish(guest: GuestSettings, system: Mapping[str, Any]) -> str:
     """The script that waits for cloud-init, turns it off for later boots, and checks the guest."""
     # A guest without a fixed address gets its name servers from DHCP.
     name_servers = guest.dns if guest.address else ()
-    return script(
+    retire = [shlex.join(["retire_cloud_init", guest.mac])]
+    if guest.hypervisor.is_cloud:
+        retire.append("keep_nic_name")
+    return script_for(
+        guest,
         ["settle", "boot_menu", "cloud_init", "check"],
         "wait_for_cloud_init",
-        shlex.join(["retire_cloud_init", guest.mac]),
+        *retire,
         shlex.join(["set_name_servers", *name_servers]),
         shlex.join(["list_in_hosts", guest.hostname]),
         *SETTLE,

@@ -8,7 +8,7 @@ from typing import Any
 
 from .guest import GuestSettings
 from .ignition_routes import ROUTES
-from .scripts import DATA_DIR, DATA_LABEL, TIME_SERVICES, script
+from .scripts import DATA_DIR, DATA_LABEL, TIME_SERVICES, script, script_for
 
 # The newest version of the config's format that Ignition 2.11 and all later releases accept.
 VERSION = "3.3.0"
@@ -73,15 +73,16 @@ def configure(guest: GuestSettings, system: Mapping[str, Any]) -> dict[str, Any]
     It sets the user, the keys and the network, puts Docker's data on the data disk, and turns off updates, timers and
     time services. `system` is the guest's entry in the catalogue.
     """
-    bind = script([], 'relabel "$data"', "bind_to_data_disk docker", "bind_to_data_disk containerd")
     files = [
         _file("/etc/hostname", f"{guest.hostname}\n"),
         _file("/etc/ssh/ssh_host_ed25519_key", f"{guest.host_key_private}\n", 0o600),
         _file("/etc/ssh/ssh_host_ed25519_key.pub", f"{guest.host_key_public}\n"),
         _file("/etc/sudoers.d/layercost", f"{guest.user} ALL=(ALL) NOPASSWD: ALL\n", 0o440),
-        _file(BIND_SCRIPT, bind),
-        *(_file(path, text) for path, text in system["updates_off"]["files"].items()),
     ]
+    if not guest.hypervisor.is_cloud:
+        bind = script([], 'relabel "$data"', "bind_to_data_disk docker", "bind_to_data_disk containerd")
+        files.append(_file(BIND_SCRIPT, bind))
+    files += [_file(path, text) for path, text in system["updates_off"]["files"].items()]
     # Both systems ask DHCP on any NIC unless they are told otherwise.
     if guest.address:
         files.append(STATIC_NETWORK[system["network"]](guest))
@@ -90,17 +91,22 @@ def configure(guest: GuestSettings, system: Mapping[str, Any]) -> dict[str, Any]
         *(f"{name}.service" for name in TIME_SERVICES),
         *(f"{name}.timer" for name in TIMERS),
     ]
+    masks = [{"name": name, "mask": True} for name in masked]
+    # Docker starts at boot. Otherwise the first trial after a boot would have to start it.
+    docker = {"name": "docker.service", "enabled": True}
     drop_in = {"name": "layercost.conf", "contents": NEEDS_DATA}
     mount: dict[str, Any] = {"name": "var-lib-layercost.mount", "enabled": True, "contents": MOUNT_UNIT}
     units = [
         mount,
         {"name": "layercost-data.service", "enabled": True, "contents": BIND_UNIT},
         {"name": "containerd.service", "dropins": [drop_in]},
-        # Docker starts at boot. Otherwise the first trial after a boot would have to start it.
-        {"name": "docker.service", "enabled": True, "dropins": [drop_in]},
-        *({"name": name, "mask": True} for name in masked),
+        docker | {"dropins": [drop_in]},
+        *masks,
     ]
-    if not guest.hypervisor.formats_data_disk:
+    if guest.hypervisor.is_cloud:
+        # The guest has no data disk.
+        units = [docker, *masks]
+    elif not guest.hypervisor.formats_data_disk:
         files.append(_file(FORMAT_SCRIPT, script(["blank_disk"], "format_data_disk")))
         mount["dropins"] = [drop_in | {"contents": NEEDS_FORMAT}]
         units += [
@@ -125,7 +131,7 @@ def configure(guest: GuestSettings, system: Mapping[str, Any]) -> dict[str, Any]
 
 def finish(guest: GuestSettings, system: Mapping[str, Any]) -> str:
     """The script that checks that the config took effect."""
-    return script(["check"], "check_data_disk", "check_quiet", "check_docker", "sync")
+    return script_for(guest, ["check"], "check_data_disk", "check_quiet", "check_docker", "sync")
 
 
 def _file(path: str, text: str, mode: int = 0o644) -> dict[str, Any]:

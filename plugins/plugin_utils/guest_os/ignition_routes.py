@@ -25,7 +25,7 @@ def _config_drive(config: Mapping[str, Any], guest: GuestSettings, system: Mappi
     """Return the config as the files of a config drive.
 
     Ignition has no support for Xen, so guests there use the images for Proxmox VE, which read such a drive. Unlike the
-    images for OpenStack, they ask no metadata address.
+    images for OpenStack, they ask no metadata address. A cloud takes only the user data, and makes the drive itself.
     """
     files = {
         "user-data": strict_json(config),

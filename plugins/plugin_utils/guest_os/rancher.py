@@ -54,7 +54,13 @@ def configure(guest: GuestSettings, system: Mapping[str, Any]) -> dict[str, Any]
         document["write_files"].append({"path": mark, "permissions": "0644", "content": "layercost\n"})
     if guest.image:
         document["rancher"]["resize_device"] = guest.system_device
-    if not guest.hypervisor.formats_data_disk:
+    if guest.hypervisor.is_cloud:
+        # The guest has no data disk, and of its console's directories only /home and /opt outlast a boot.
+        mount = ('mkdir -p /opt/layercost "$data"', 'is_mounted "$data" || mount -o bind /opt/layercost "$data"')
+        document["runcmd"] = [["sh", "-c", script([], *mount)]]
+        del document["mounts"]
+        document["rancher"]["resize_device"] = guest.system_device
+    elif not guest.hypervisor.formats_data_disk:
         # On the first boot, `mounts` runs before the disk has a filesystem. GUARD holds Docker back until this has run.
         mount = ('mkdir -p "$data"', 'is_mounted "$data" || mount -t ext4 "$(disks_that has_label)" "$data"')
         document["runcmd"] = [["sh", "-c", script(["blank_disk"], "format_data_disk", *mount)]]

@@ -35,8 +35,15 @@ def script(libraries: Iterable[str], *calls: str) -> str:
     return "\n".join([*lines, *calls, ""])
 
 
+def script_for(guest: GuestSettings, libraries: Iterable[str], *calls: str) -> str:
+    """Like `script`, but a guest in a cloud gets the functions that do without a data disk."""
+    if guest.hypervisor.is_cloud:
+        return script([*libraries, "cloud"], *calls)
+    return script(libraries, *calls)
+
+
 def script_with_data_disk(guest: GuestSettings, libraries: Iterable[str], *calls: str) -> str:
-    """Like `script`, but it first formats the data disk if the guest's hypervisor cannot do that."""
-    if guest.hypervisor.formats_data_disk:
-        return script(libraries, *calls)
+    """Like `script_for`, but it first formats the data disk if the guest gets that blank."""
+    if guest.hypervisor.formats_data_disk or guest.hypervisor.is_cloud:
+        return script_for(guest, libraries, *calls)
     return script(["blank_disk", *libraries], "format_data_disk", *calls)

@@ -144,7 +144,8 @@ def route_to(guest: Host, host: Host, login_to_host: Callable[[], Sequence[str]]
         ssh_proxy = ["socat", "-", f"UNIX-CONNECT:{SSH_PROXY_DIR}/{host.netns}/{address}"]
         return Route(address, proxy=[*login, shlex.join(ssh_proxy)] if login else ssh_proxy)
     if settings.network == "bridge":
-        return Route(address)
+        # A cloud may forward another address to the guest.
+        return Route(settings.options.get("ssh_address") or address)
     # The host's NAT forwards this port, so the host needs no ssh of its own.
     if port := settings.options.get("ssh_port"):
         return Route(host.hypervisor_or_fail.options["address"], port)

@@ -89,7 +89,8 @@ OTHER_FILESYSTEM = FlagType(
 )
 OTHER_GUESTS = FlagType(
     "other_guests",
-    "VMs that are not in the inventory ran on a Hyper-V or ESXi host, which `layercost_allow_disruption` permitted.",
+    "VMs that are not in the inventory ran on a Hyper-V or ESXi host, or on a cloud's compute node, which "
+    "`layercost_allow_disruption` permitted.",
     _HOSTS,
 )
 HOST_NOT_READY = FlagType(
@@ -110,8 +111,8 @@ HOST_CACHE = FlagType(
 )
 UNKNOWN_DISK = FlagType(
     "unknown_disk",
-    "Disk trials ran in a VM that the lab did not make. Check which drive holds its disk, and whether its host caches "
-    "it.",
+    "Disk trials ran in a VM that the lab did not make, or in a cloud. Check which drive holds its disk, and whether "
+    "its host caches it.",
     _GUESTS,
 )
 SPARSE_DISK = FlagType(

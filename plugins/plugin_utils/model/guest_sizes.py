@@ -13,6 +13,8 @@ from .plan import Guest
 STEP = 256 << 20
 # With less than this, a host cannot even run the hypervisor.
 LEAST_RESERVE = 512 << 20
+# A rough allowance for a guest's image, its system disk, and the checkpoint of both disks.
+GUEST_SYSTEM_BYTES = 2 << 30
 
 
 def footprint(memory: int) -> int:
@@ -31,6 +33,7 @@ class Capacity:
     # The CPUs that the host's own processes run on, and all that are online: a guest may be pinned to isolated ones.
     cpus: list[int]
     online: list[int]
+    # It is 0 for a cloud, which sets memory aside for each guest that it accepts. Such guests have their sizes.
     memory: int
     # The bytes that the user keeps for the host itself, or None for the default.
     reserve: int | None
@@ -42,7 +45,7 @@ class Capacity:
 
     def holds(self, sizes: Iterable[int], beside: int = 0) -> bool:
         """Whether guests with these amounts of memory fit at the same time, with `beside` bytes in other use."""
-        return sum(map(footprint, sizes)) + beside <= self.for_guests
+        return not self.memory or sum(map(footprint, sizes)) + beside <= self.for_guests
 
     def sized(self, guests: Mapping[str, Guest], together: Iterable[Collection[str]]) -> dict[str, Guest]:
         """Return the guests with their CPUs and memory filled in. Raises LabError if they do not fit the host.
@@ -50,6 +53,8 @@ class Capacity:
         `together` has the groups of guests that must run at the same time. All guests without a size get the same one,
         or they could not be compared.
         """
+        if not self.memory:
+            return dict(guests)
         groups = [[name] for name in guests] + [[name for name in group if name in guests] for group in together]
         share = min((self._share([guests[name] for name in group]) for group in groups), default=self.memory)
         sized = {name: self._with_size(guest, max(share, STEP)) for name, guest in guests.items()}

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 class Hardware:
     """A host's number of CPUs, and the bytes of its caches and memory. Those are None if the host does not say."""
 
+    # It is 0 for a cloud.
     cpus: int
     # All last-level caches together, and the largest that one CPU can use.
     cache: int | None = None

@@ -37,6 +37,8 @@ PASSTHROUGH = "passthrough"
 REFERENCE_SYSTEM = "reference"
 STANDARD_TUNING = "standard"
 NO_TUNING = "none"
+# A guest's setting that its cloud decides, and does not tell.
+UNKNOWN = "unknown"
 SUITES = ("cpu", "multicore", "memory", "disk", "network", "database", "java", "application", "startup", "idle")
 
 
@@ -184,6 +186,8 @@ class Host:
     node: str | None = None
     # Set if a stack has its client in a namespace on this host.
     client_link: ClientLink | None = None
+    # For a host that stands for a cloud's compute node: the host in lab_metal that is the same computer.
+    metal_host: str | None = None
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Host:
@@ -595,12 +599,28 @@ class Plan:
         """Return every host that a trial needs, the target first.
 
         Those are the hosts of its processes, the lab's own control plane if it runs pods, and the hosts of their
-        leases.
+        leases. A cloud's compute node that is in lab_metal too has a lease on both of its hosts.
         """
         hosts = self.process_hosts(series)
         if series.fields.runtime == CLUSTER_RUNTIME and self.cluster and self.cluster.control_plane:
             hosts.append(self.hosts[self.cluster.control_plane])
-        return list(dict.fromkeys([*hosts, *(self.hosts[host.lease_host] for host in hosts)]))
+        hosts += [self.hosts[host.lease_host] for host in hosts]
+        hosts += [self._same_computer[host.name] for host in hosts if host.name in self._same_computer]
+        return list(dict.fromkeys(hosts))
+
+    @cached_property
+    def _same_computer(self) -> dict[str, Host]:
+        """For each cloud's host and each host in lab_metal that are one compute node, the other of the two."""
+        pairs = {}
+        for host in self.hosts.values():
+            if host.metal_host in self.hosts:
+                pairs[host.name], pairs[host.metal_host] = self.hosts[host.metal_host], host
+        return pairs
+
+    def monitored_host(self, host: Host) -> Host:
+        """Return the host on which a host's machine is monitored: that of its lease, or a cloud's node in lab_metal."""
+        beneath = self.hosts[host.lease_host]
+        return self.hosts.get(beneath.metal_host or "", beneath)
 
     def has_stage(self, machine: str, stage: str) -> bool:
         """Whether the machine has trials in that stage."""

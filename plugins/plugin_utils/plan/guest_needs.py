@@ -4,12 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 
-from ..model.guest_sizes import footprint
+from ..model.guest_sizes import GUEST_SYSTEM_BYTES, footprint
 from ..model.needs import HostNeeds
 from ..model.plan import Guest
-
-# A rough allowance for a guest's image, its system disk, and the checkpoint of both disks.
-GUEST_SYSTEM_BYTES = 2 << 30
 
 
 def guest_memory(guest: Guest) -> int:

@@ -150,7 +150,7 @@ def _cpus_of_both_ends(plan: Plan, series: Series) -> tuple[int, int]:
         client = max(client // 2, 1)
         own = min(own, client)
     # Instances on several guests of one machine share its CPUs too.
-    of_machine = max(one.cpus for one in _hardware_of_machine(plan, series.machine))
+    of_machine = max(one.cpus for one in _hardware_of_machine(plan, series.machine)) or sys.maxsize
     on_one_target = math.ceil(stack.instances / len(stack.targets))
     own = max(min(own // on_one_target, of_machine // stack.instances), 1)
     client = max(client // stack.instances, 1)
@@ -163,7 +163,7 @@ def _cpus(plan: Plan, host: Host) -> int:
     """Return a host's number of CPUs. A host that has not answered, as in another stage, has those of its machine."""
     if host.name in plan.hardware:
         return plan.hardware[host.name].cpus
-    of_machine = max(one.cpus for one in _hardware_of_machine(plan, host.machine))
+    of_machine = max(one.cpus for one in _hardware_of_machine(plan, host.machine)) or 1
     if host.guest:
         # Guests of no set size all get the least that one of their hypervisors allows. See guest_sizes.py.
         guests = [other.guest for other in plan.hosts.values() if other.guest and other.machine == host.machine]

@@ -76,7 +76,7 @@ def _obstacles(plan: Plan, group: Sequence[Series]) -> Iterator[str]:
         yield "two containers would need the one macvlan address at once"
     if workload.server_on and "port" not in workload.parameters:
         yield "its servers would all need the same port"
-    monitor = plan.monitors.get(plan.hosts[group[0].fields.target].lease_host)
+    monitor = plan.monitors.get(plan.monitored_host(plan.hosts[group[0].fields.target]).name)
     if monitor and (monitor.meter or monitor.bmc) and workload.seconds >= LEAST_METERED_SECONDS:
         yield f"the power meter of {group[0].machine} is too slow to tell turns apart"
     yield from _hosts_out_of_reach(plan, group)

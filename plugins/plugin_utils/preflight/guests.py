@@ -91,6 +91,6 @@ class PlannedGuests:
         if missing := sorted(set(guest.pinning) - set(online)):
             cause = f"Its guest_pinning names CPU {missing[0]}, which {self._host.name} does not have."
             yield Problem(host.name, "cpus", cause, "Choose other CPUs.")
-        elif (guest.cpus or 0) > len(online):
+        elif online and (guest.cpus or 0) > len(online):
             cause = f"Its guest_cpus is {guest.cpus}, and {self._host.name} has {counted(len(online), 'CPU')}."
             yield Problem(host.name, "cpus", cause, "Lower that, or remove it.")

@@ -16,7 +16,7 @@ from ..model.needs import HostNeeds
 from ..model.plan import Plan
 from ..model.problems import Problem
 from ..plan.needs import needs_by_host
-from ..providers import RpcProvider, rpc_provider_for, spec_of
+from ..providers import RpcProvider, is_cloud, rpc_provider_for, spec_of
 from ..remote.script import Script, Unreachable, compose
 from ..remote.steps import Step, Steps
 from ..remote.survey import Survey
@@ -103,7 +103,7 @@ def _check_without_shell(provider: RpcProvider, plan: Plan, needs: dict[str, Hos
     findings = result.findings
     guests = plan.guests_of(host.name)
     if guests:
-        findings.problems += yield from provider.provisioning_problems(host.name in plan.may_reboot)
+        findings.problems += yield from provider.provisioning_problems(guests, host.name in plan.may_reboot)
     state = yield from provider.inspect(domains(guests))
     if state.unreachable_reason or findings.problems:
         findings.unchecked.append(f"The memory, disk and guests of {host.name}, until its hypervisor is ready.")
@@ -114,6 +114,8 @@ def _check_without_shell(provider: RpcProvider, plan: Plan, needs: dict[str, Hos
     planned = PlannedGuests(host, guests, HostCapacity(host, guests, state).capacity, plan, needs)
     result.environments |= planned.environments(spec_of(host).accelerators[0])
     findings.add(planned.findings(result.environments))
+    if is_cloud(host):
+        return result
     present = {name: found.settings["disk_size"] for name, found in state.details.items()}
     saved = sum(found.settings["memory"] for name, found in state.details.items() if state.states[name] == "saved")
     uses = planned.disk_uses(environment["data"], present, environment["data"], saved)

@@ -8,7 +8,7 @@ from ..common.discovery import find_specs
 from ..model.plan import Host
 from .base import GuestState, HostState, Provider
 from .rpc import RpcProvider
-from .spec import Platform, ProviderSpec
+from .spec import Platform, ProviderSpec, WholeLab
 
 __all__ = [
     "GuestState",
@@ -17,7 +17,9 @@ __all__ = [
     "Provider",
     "ProviderSpec",
     "RpcProvider",
+    "WholeLab",
     "has_shell",
+    "is_cloud",
     "platforms",
     "provider_for",
     "provider_specs",
@@ -46,6 +48,11 @@ def spec_of(host: Host) -> ProviderSpec:
 def has_shell(host: Host) -> bool:
     """Whether a host has a POSIX shell, and so can hold a toolbox and run benchmarks."""
     return host.hypervisor is None or spec_of(host).has_shell
+
+
+def is_cloud(host: Host) -> bool:
+    """Whether a host stands for a compute node of a cloud."""
+    return host.hypervisor is not None and spec_of(host).platform.is_cloud
 
 
 def provider_for(host: Host) -> Provider:

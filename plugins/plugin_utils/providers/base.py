@@ -26,6 +26,7 @@ class GuestState:
     """One of the lab's guests, as its hypervisor reports it."""
 
     # Its settings, under the names of the plan's Guest, with `accelerator`, `release` and `image` beside them.
+    # The accelerator is None if only the guest itself can tell.
     settings: dict[str, Any]
     # The host's device that holds the data disk, and whether all of that disk is allocated.
     device: str | None
@@ -43,10 +44,10 @@ class HostState:
     """A hypervisor's host and its guests, as the hypervisor reports them."""
 
     architecture: str
-    # The numbers of the CPUs that the host's own processes may use, and of all that are online.
+    # The numbers of the CPUs that the host's own processes may use, and of all that are online. A cloud names none.
     cpus: list[int]
     online: list[int]
-    # In bytes.
+    # In bytes. It is 0 for a cloud.
     memory: int
     # Why the hypervisor did not answer, if it did not.
     unreachable_reason: str | None = None
@@ -121,7 +122,7 @@ class Provider(ABC):
 
     @abstractmethod
     def restore_checkpoint(self, domain: str, preallocation: str) -> Steps[Reply]:
-        """Bring a guest's disks back to its checkpoint, and leave the guest off."""
+        """Bring a guest's disks back to its checkpoint. The guest is then off, or in a cloud may be booting."""
 
     @abstractmethod
     def remove(self, domain: str) -> Steps[Reply]:

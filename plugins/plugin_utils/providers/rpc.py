@@ -22,10 +22,11 @@ from __future__ import annotations
 
 import json
 from abc import abstractmethod
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from ..common.errors import LabError
+from ..model.plan import Host
 from ..model.problems import Problem
 from ..remote.script import Reply, Script
 from ..remote.steps import Command, Step, Steps
@@ -34,6 +35,7 @@ from .base import SHUTDOWN_SECONDS, TIMEOUT, GuestState, HostState, Provider
 # The keys of the environment that describe_host gives.
 # `data` has the same keys as on a Linux host: path, device, source, filesystem, size and free.
 # `governor` is the power policy: "performance" if it saves no power, and null if that is not known.
+# A cloud gives null for all that it does not say.
 # `running_foreign` has the names of the running virtual machines that are not the lab's.
 DESCRIBED = (
     *("boot_id", "os", "kernel", "architecture", "hardware", "cpu", "cpus", "memory", "is_nested", "data"),
@@ -67,10 +69,20 @@ class RpcProvider(Provider):
         """Raise Unreachable unless the machine runs this host's system. Its hypervisor need not be installed yet."""
         yield from self.inspect()
 
-    def provisioning_problems(self, may_reboot: bool) -> Steps[list[Problem]]:
-        """Return why the provider's role would fail on the host, for the playbook preflight. Nothing may change."""
+    def provisioning_problems(self, guests: Sequence[Host], may_reboot: bool) -> Steps[list[Problem]]:
+        """Return why the provider's role would fail on the host with these guests. Nothing may change."""
         yield from ()
         return []
+
+    def call(self, name: str, desired: object = None, is_check: bool = False) -> Steps[Reply]:
+        """Run a call that the provider's role needs. Its argument, if any, is `desired` as JSON.
+
+        `is_check` is Ansible's check mode. Raises LabError if the call fails.
+        """
+        arguments = [] if desired is None else [json.dumps(desired)]
+        variables = {"check_mode": "yes" if is_check else ""}
+        reply = yield self.step([Command(self.host.name, name, arguments)], variables, TIMEOUT)
+        return reply.checked()
 
     def describe_host(self) -> Steps[dict[str, Any]]:
         """Return the keys of the host's environment that are in DESCRIBED."""

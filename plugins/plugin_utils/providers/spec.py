@@ -57,6 +57,20 @@ class Platform:
     system_devices: tuple[str, ...] = ("/dev/vda", "/dev/sda")
     # The guest modes that emulate no hardware, and so have neither a BIOS nor a serial port.
     paravirtual_modes: tuple[str, ...] = ()
+    # Whether it is a cloud. A guest there has no data disk, gets its network's settings from the cloud, and may cost
+    # money. The cloud says nothing of its machines or of its guests' disks.
+    is_cloud: bool = False
+
+
+@dataclass(frozen=True)
+class WholeLab:
+    """What a provider may need to know of the whole inventory."""
+
+    hosts: Mapping[str, Host]
+    # The IPv4 address or the DNS name of each host that has one on a network, and of each of the lab's guests.
+    addresses: list[str]
+    # The subnets from which the nodes of a cluster give their pods addresses.
+    pod_subnets: list[str]
 
 
 class ProviderSpec(ABC):
@@ -81,6 +95,10 @@ class ProviderSpec(ABC):
     is_reached_by_api: ClassVar[bool] = False
     # Whether its NAT network gives guests their addresses. If not, they get static ones.
     has_dhcp: ClassVar[bool] = True
+    # What a user is told whose guest on a bridge has no guest_address.
+    address_advice: ClassVar[str] = (
+        "a guest on a bridge needs this: 192.0.2.21/24, or without the prefix what your DHCP gives it."
+    )
     # Whether the role `guest` takes a host that is in no provider's group for one of this provider.
     is_default: ClassVar[bool] = False
     # Whether its guests can take turns with each other and with their host, which reaches them by TCP for that.
@@ -118,6 +136,10 @@ class ProviderSpec(ABC):
     @abstractmethod
     def read_host(self, variables: HostVariables, netns: str | None) -> Hypervisor:
         """Return a host's settings from its inventory variables. `netns` is set for a host of the local lab."""
+
+    def join_lab(self, host: Host, variables: HostVariables, lab: WholeLab) -> Host:
+        """Return one of its hosts with the settings that follow from the other hosts, and refuse a mismatch."""
+        return host
 
     @abstractmethod
     def changes(self, host: Host) -> Iterator[str]:

@@ -25,9 +25,10 @@ alpine:
       x86_64: &bios
         disk: v{series}/releases/cloud/{prefix}alpine-{number}-x86_64{bios}-cloudinit-r{revision}.qcow2
         checksums: v{series}/releases/cloud/{prefix}alpine-{number}-x86_64{bios}-cloudinit-r{revision}.qcow2.sha512
-      aarch64:
+      aarch64: &uefi
         disk: v{series}/releases/cloud/{prefix}alpine-{number}-aarch64{uefi}-cloudinit-r{revision}.qcow2
         checksums: v{series}/releases/cloud/{prefix}alpine-{number}-aarch64{uefi}-cloudinit-r{revision}.qcow2.sha512
     xen: {x86_64: *bios}
     hyperv: {x86_64: *bios}
     vmware: {x86_64: *bios}
+    openstack: {x86_64: *bios, aarch64: *uefi}

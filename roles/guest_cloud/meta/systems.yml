@@ -20,6 +20,7 @@ debian:
     xen: {x86_64: *debian}
     hyperv: {x86_64: *debian}
     vmware: {x86_64: *debian}
+    openstack: {x86_64: *debian, aarch64: *debian}
   firmware: {hyperv: uefi}
 
 ubuntu:
@@ -41,6 +42,7 @@ ubuntu:
     xen: {x86_64: *ubuntu}
     hyperv: {x86_64: *ubuntu}
     vmware: {x86_64: *ubuntu}
+    openstack: {x86_64: *ubuntu, aarch64: *ubuntu}
   firmware: {hyperv: uefi}
 
 debian_local:

@@ -30,12 +30,18 @@ fedora_coreos:
       x86_64:
         disk: prod/streams/{series_name}/builds/{version}/{architecture}/fedora-coreos-{version}-vmware.x86_64.ova
         checksums: *meta
+    openstack:
+      x86_64: &fedora_coreos_openstack
+        disk: prod/streams/{series_name}/builds/{version}/{architecture}/fedora-coreos-{version}-openstack.{architecture}.qcow2.xz
+        checksums: *meta
+      aarch64: *fedora_coreos_openstack
   # The same images in a stream's metadata: the artifact, and its format.
   stream_images:
     qemu: [qemu, qcow2.xz]
     xen: [proxmoxve, qcow2.xz]
     hyperv: [hyperv, vhdx.zip]
     vmware: [vmware, ova]
+    openstack: [openstack, qcow2.xz]
   firmware: {hyperv: uefi}
   secure_boot: {hyperv: MicrosoftUEFICertificateAuthority}
   fw_cfg_key: opt/com.coreos/config
@@ -74,6 +80,10 @@ flatcar:
       x86_64:
         disk: amd64-usr/{version}/flatcar_production_vmware_ova.ova
         checksums: amd64-usr/{version}/flatcar_production_vmware_ova.ova.DIGESTS
+    openstack:
+      x86_64:
+        disk: amd64-usr/{version}/flatcar_production_openstack_image.img
+        checksums: amd64-usr/{version}/flatcar_production_openstack_image.img.DIGESTS
   # Its boot loader is not signed, so Secure Boot stays off.
   firmware: {hyperv: uefi}
   fw_cfg_key: opt/org.flatcar-linux/config

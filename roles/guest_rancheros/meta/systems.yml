@@ -25,6 +25,10 @@ rancheros:
         disk: v{version}/rancheros-vmware.vmdk
         checksums: v{version}/checksums.txt
     hyperv: *installed
+    openstack:
+      x86_64:
+        disk: v{version}/rancheros-openstack.img
+        checksums: v{version}/checksums.txt
   engine: docker-19.03.15
   data_root_key: graph
   # Where it would download the hypervisor's tools, which its image lacks and the lab does not need.

@@ -8,7 +8,7 @@ from typing import Any
 from ...model import flags
 from ...model.flags import Flag
 from ...model.needs import HostNeeds
-from ...model.plan import Host
+from ...model.plan import UNKNOWN, Host
 
 
 def guest_flags(guest: Host, settings: Mapping[str, Any], needs: HostNeeds) -> Iterator[Flag]:
@@ -16,6 +16,10 @@ def guest_flags(guest: Host, settings: Mapping[str, Any], needs: HostNeeds) -> I
     name = guest.name
     host = settings["host"]
     if not needs.data:
+        return
+    if settings["disk_cache"] == UNKNOWN:
+        detail = f"The cloud does not say where the disk of {name} lies, or whether it is cached or allocated."
+        yield flags.UNKNOWN_DISK.about(name, detail)
         return
     if settings["disk_cache"] not in ("none", "directsync"):
         detail = f"{host} caches the disk of {name} ({settings['disk_cache']}), so it may outrun the real one."

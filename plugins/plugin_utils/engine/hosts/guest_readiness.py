@@ -15,7 +15,7 @@ from ...model import flags
 from ...model.manifest import Environment
 from ...model.needs import HostNeeds
 from ...model.plan import REFERENCE_SYSTEM, Host
-from ...providers import GuestState, provider_for, provider_specs
+from ...providers import GuestState, provider_for, provider_specs, spec_of
 from ...remote.steps import Steps
 from ..context import Context
 from .environment import observe
@@ -63,7 +63,9 @@ def _check_in_waves(context: Context, name: str, failures: GuestFailures, warn: 
 
     def check_guest(guest: Host) -> Steps[None]:
         environment = yield from observe(guest, needs[guest.name])
-        _add_settings(environment, guest, capacity.state.details[guest.guest_or_fail.domain], context.environment(name))
+        found = capacity.state.details[guest.guest_or_fail.domain]
+        _check_emulation(environment, host, found)
+        _add_settings(environment, guest, found, context.environment(name))
         _check_fair(guest, needs[guest.name], environment, context.environment(name))
         environment["guest"]["parking"] = capacity.idle_state(needs[name])
         for flag in record_ready(context.run, guest, needs[guest.name], environment):
@@ -71,6 +73,16 @@ def _check_in_waves(context: Context, name: str, failures: GuestFailures, warn: 
 
     for wave in capacity.waves():
         yield from start_together(provider, wave, failures, check_guest)
+
+
+def _check_emulation(environment: Environment, host: Host, found: GuestState) -> None:
+    """Raise LabError if a guest sees that it is emulated, where its hypervisor could not say so beforehand."""
+    is_unannounced = environment["platform"] == "qemu" and not found.settings["accelerator"]
+    if is_unannounced and not host.hypervisor_or_fail.allow_emulation:
+        raise LabError(
+            "It is only emulated, so its numbers would say nothing about real hardware virtualization. "
+            f"Set {spec_of(host).role}_allow_emulation to measure it all the same."
+        )
 
 
 def _add_settings(environment: dict[str, Any], guest: Host, found: GuestState, host: Environment) -> None:
@@ -85,18 +97,20 @@ def _add_settings(environment: dict[str, Any], guest: Host, found: GuestState, h
         # A larger disk is accepted, since an earlier experiment may have needed it.
         if name != "disk_size" or actual < wanted:
             raise LabError(f"Its {name} should be {wanted}, and is {actual}. Run the playbook provision.")
+    settings["accelerator"] = settings["accelerator"] or environment["platform"]
     known = {accelerator for spec in provider_specs().values() for accelerator in spec.accelerators}
     if environment["platform"] in known and environment["platform"] != settings["accelerator"]:
         raise LabError(f"Its domain is of the type {settings['accelerator']}, but it sees {environment['platform']}.")
     if environment["cpus"] != settings["cpus"]:
         raise LabError(f"It has {settings['cpus']} CPUs, but its system uses {environment['cpus']}.")
-    if not (environment["data"]["is_own_disk"] and 0.8 < environment["data"]["size"] / settings["disk_size"] <= 1):
+    data, has_data_disk = environment["data"], not provider_specs()[planned.hypervisor].platform.is_cloud
+    if has_data_disk and not (data["is_own_disk"] and 0.8 < data["size"] / settings["disk_size"] <= 1):
         raise LabError(f"Its data disk is not mounted at {guest.data_dir}. Run the playbook reset.")
     environment["platform"] = settings["accelerator"]
     environment["guest"] = settings | {
         "host": guest.lease_host,
         "is_allocated": found.is_allocated,
-        "is_on_hosts_disk": found.device == host["data"]["device"],
+        "is_on_hosts_disk": has_data_disk and found.device == host["data"]["device"],
         "host_huge_pages": host.get("huge_pages"),
         "passes_host_firewall": settings["network"] != "bridge" or host.get("bridge_netfilter", False),
     }

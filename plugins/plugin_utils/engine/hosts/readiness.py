@@ -135,7 +135,8 @@ def _check_same_hardware(host: Host, environment: Environment, manifest: dict[st
         is_other_system = name != host.name and other["machine"] == host.machine and other["lease_host"] == name
         if is_other_system and name in manifest["environments"]:
             ours, theirs = _cpu_name(environment), _cpu_name(manifest["environments"][name])
-            if ours != theirs:
+            # A cloud names no CPU.
+            if ours and theirs and ours != theirs:
                 raise LabError(f"It has the CPU {ours}, and {name} {theirs}. Correct their layercost_machine.")
 
 

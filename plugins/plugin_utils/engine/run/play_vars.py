@@ -15,7 +15,7 @@ from ...model.needs import HostNeeds
 from ...model.plan import LINUX, Host, Plan
 from ...model.run_directory import RunDirectory
 from ...plan.needs import lab_links, needs_by_host
-from ...providers import has_shell, spec_of
+from ...providers import has_shell, is_cloud, spec_of
 from ...runtimes import runtime_specs
 from .scheduler import PASSES_PER_LOOP
 
@@ -61,6 +61,7 @@ def _host_vars(plan: Plan, host: Host, needs: HostNeeds) -> dict[str, Any]:
         "in_local_lab": host.in_local_lab,
         "has_shell": has_shell(host),
         "parent_has_shell": has_shell(plan.hosts[host.lease_host]),
+        "is_cloud": is_cloud(host),
         "has_meter": bool(monitor and (monitor.meter or monitor.bmc)),
         # Only plain Linux is tuned, and only on the host that keeps its machine's lease.
         "is_tunable": host.lease_host == host.name and has_shell(host) and boots_plain_linux,

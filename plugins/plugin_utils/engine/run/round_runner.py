@@ -36,7 +36,7 @@ class RoundRunner:
     def run(self, trials: Sequence[Trial]) -> Steps[None]:
         """Run a round's trials, and all of them again while one was disturbed and repeats are left."""
         plan = self._context.plan
-        monitor = plan.monitors.get(plan.hosts[trials[0].series.fields.target].lease_host)
+        monitor = plan.monitors.get(plan.monitored_host(plan.hosts[trials[0].series.fields.target]).name)
         repeats_left = monitor.repeats if monitor and self._disturbed_rounds < MOST_DISTURBED_ROUNDS else 0
         cause = yield from self._try(trials)
         while cause and repeats_left:

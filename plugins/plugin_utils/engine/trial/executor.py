@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from ...common.errors import LabError
 from ...model.plan import Host
-from ...providers import rpc_provider_for
+from ...providers import is_cloud, rpc_provider_for
 from ...remote.script import Reply, Unreachable
 from ...remote.steps import Command, LocalAction, Operation, Step, Steps, group_into_steps
 from ..context import Context
@@ -33,10 +33,11 @@ class TrialExecutor:
         self._name = name
         self._transcript = transcript
         self._dirty_hosts = dirty_hosts
-        lease_hosts: dict[str, str] = {}
+        # A machine has one lease, and a second in the cloud if it is a compute node.
+        lease_hosts: dict[tuple[str, bool], str] = {}
         for host in hosts:
-            lease_hosts.setdefault(host.machine, host.lease_host)
-        self._lease_hosts = [lease_hosts[machine] for machine in sorted(lease_hosts)]
+            lease_hosts.setdefault((host.machine, is_cloud(context.plan.hosts[host.lease_host])), host.lease_host)
+        self._lease_hosts = [lease_hosts[lease] for lease in sorted(lease_hosts)]
         self._lease_waiter = LeaseWaiter(context.lease_wait, context.show)
         self._guests = GuestSwitching(context, hosts)
         self._deadline = math.inf

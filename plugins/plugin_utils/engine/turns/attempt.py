@@ -117,8 +117,8 @@ class TurnsAttempt:
 
     def _monitored_host(self) -> str | None:
         """Return the host that the monitor would sample in whole trials, or None if the monitor is off."""
-        lease_host = self._plan.hosts[self._group[0].fields.target].lease_host
-        return lease_host if lease_host in self._plan.monitors else None
+        name = self._plan.monitored_host(self._plan.hosts[self._group[0].fields.target]).name
+        return name if name in self._plan.monitors else None
 
     def _operations(self) -> Iterator[Operation]:
         """Yield all that the round does while it holds its leases, in order."""

@@ -9,7 +9,7 @@ from ...common.prose import bullets, counted, listed
 from ...common.units import approximate_size
 from ...model.needs import HostNeeds
 from ...model.plan import Guest, Host, Monitor, Plan
-from ...providers import has_shell, provider_for, provider_specs
+from ...providers import has_shell, is_cloud, provider_for, provider_specs
 from ...providers.boots import host_under
 from ...runtimes import runtime_specs
 from ..guest_needs import guest_disk, guest_memory, memory_at_once, saved_bytes
@@ -53,13 +53,23 @@ def _making(guests: Sequence[Host]) -> Iterator[str]:
     alike: dict[str, list[str]] = {}
     for host in guests:
         guest = host.guest_or_fail
+        provider = provider_specs()[guest.hypervisor]
+        in_cloud = provider.platform.is_cloud
         # Only the user's own DHCP server needs to know a MAC address.
-        mac = f", {guest.mac}" if guest.network == "bridge" and not guest.prefix_length else ""
-        title = provider_specs()[guest.hypervisor].title
-        place = f"Made on {host.lease_host} under {title} as {names.DOMAIN_PREFIX}NAME, with {_hardware(guest)}"
+        mac = f", {guest.mac}" if guest.network == "bridge" and not (guest.prefix_length or in_cloud) else ""
+        hardware = _flavor(guest) if in_cloud else _hardware(guest)
+        place = f"Made on {host.lease_host} under {provider.title} as {names.DOMAIN_PREFIX}NAME, with {hardware}"
         alike.setdefault(place, []).append(f"{host.name} ({guest.system}, {guest.address}{mac})")
     for place, members in alike.items():
         yield f"{place}: {listed(members, most=len(members))}."
+
+
+def _flavor(guest: Guest) -> str:
+    """Return the words for the size of a guest in a cloud."""
+    return (
+        f"a flavour of {counted(guest.wanted_cpus, 'CPU')}, {approximate_size(guest_memory(guest))} of memory "
+        f"and at least {approximate_size(guest_disk(guest))} of disk"
+    )
 
 
 def _hardware(guest: Guest) -> str:
@@ -121,7 +131,9 @@ def _hypervisor_changes(plan: Plan, host: Host) -> Iterator[str]:
     if not by_provider:
         return
     saved = approximate_size(max(map(saved_bytes, by_provider.values())))
-    if all(provider_for(host_under(host, provider)).can_pause for provider in by_provider):
+    if is_cloud(host):
+        yield "Pauses idle guests."
+    elif all(provider_for(host_under(host, provider)).can_pause for provider in by_provider):
         yield f"Pauses idle guests. If they do not all fit in memory, it saves them to disk, which takes up to {saved}."
     else:
         yield f"Saves idle guests to disk, which takes up to {saved}."

@@ -39,7 +39,7 @@ def links_of(guests: Sequence[HostVariables], hypervisor: Hypervisor, errors: Er
     if hypervisor.network == "bridge":
         for variables in guests:
             with errors.collecting():
-                links[variables.name] = _bridged(variables)
+                links[variables.name] = _bridged(variables, hypervisor)
         return links
     subnet = ipaddress.IPv4Network(hypervisor.subnet)
     addresses = _addresses_in_subnet(guests, hypervisor, errors)
@@ -106,11 +106,11 @@ def _address_in_matrix(variables: HostVariables, hypervisor: Hypervisor, usable:
     return usable[position]
 
 
-def _bridged(variables: HostVariables) -> Link:
+def _bridged(variables: HostVariables, hypervisor: Hypervisor) -> Link:
     """Return the network settings of a guest on a bridge, which must have a guest_address."""
     setting = variables.setting("guest_address")
     if not variables.has("guest_address"):
-        setting.fail("a guest on a bridge needs this: 192.0.2.21/24, or without the prefix what your DHCP gives it.")
+        setting.fail(provider_specs()[hypervisor.kind].address_advice)
     if "/" not in setting.text():
         return Link(read_address(setting))
     interface = ipaddress.IPv4Interface(read_interface(setting))

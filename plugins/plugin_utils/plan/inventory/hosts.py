@@ -17,7 +17,7 @@ from ...config.host_variables import HostVariables, read_address, read_interface
 from ...config.value import ConfigValue
 from ...config.variables import check_spelling, intended_name
 from ...model.plan import AUTO, LOCAL, NAMESPACE, Cluster, Host, Hypervisor, Monitor, guests_on
-from ...providers import provider_specs, spec_of
+from ...providers import WholeLab, provider_specs, spec_of
 from ...providers.boots import host_under
 from ...runtimes.kubernetes.cluster import GROUP as NODE_GROUP
 from ...runtimes.kubernetes.cluster import read_cluster, read_node_name
@@ -63,6 +63,7 @@ class Inventory:
             with found.collecting():
                 hosts[name] = self._host(name, found)
         self.hosts = with_stages(with_guests(hosts, self._variables, found), self._variables, found)
+        self._join_providers_hosts(found)
         self._check_namespaces_differ(found)
         if errors is None:
             found.raise_if_any()
@@ -263,6 +264,27 @@ class Inventory:
             hypervisor=next(iter(hypervisors), None),
             hypervisors=hypervisors,
         )
+
+    def _join_providers_hosts(self, errors: ErrorList) -> None:
+        """Give each provider's hosts the settings that follow from the other hosts."""
+        of_providers = [name for name, host in self.hosts.items() if host.hypervisor]
+        if not of_providers:
+            return
+        nodes = (self._variables[name] for name, host in self.hosts.items() if host.node and host.guest)
+        pod_subnets = {str(node.setting("kubernetes_pod_subnet").value) for node in nodes}
+        addresses = set(filter(None, map(self._network_name, self.hosts.values())))
+        lab = WholeLab(dict(self.hosts), sorted(addresses), sorted(pod_subnets))
+        for name in of_providers:
+            with errors.collecting():
+                self.hosts[name] = spec_of(self.hosts[name]).join_lab(self.hosts[name], self._variables[name], lab)
+
+    def _network_name(self, host: Host) -> str | None:
+        """Return the address or DNS name under which other machines know a host, or None if none is known."""
+        if host.in_local_lab or (host.guest and host.guest.network == "nat"):
+            return None
+        if host.address or self._is_controller(host.name):
+            return host.address
+        return str(self._variables[host.name].values.get("ansible_host") or host.name)
 
     def _node(self, name: str) -> str:
         """Return a host's name in the cluster. Raises LabError if it cannot be a node."""

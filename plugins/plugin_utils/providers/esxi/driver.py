@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
+from collections.abc import Sequence
 from typing import Any
 
 from ...common.errors import LabError
+from ...model.plan import Host
 from ...model.problems import Problem
-from ...remote.script import Reply, Script, Unreachable
+from ...remote.script import Script, Unreachable
 from ...remote.steps import Steps
 from ..rpc import RpcProvider
 from .transport import execute
@@ -33,9 +34,9 @@ class EsxiDriver(RpcProvider):
         if state.unreachable_reason:
             raise Unreachable(state.unreachable_reason)
 
-    def provisioning_problems(self, may_reboot: bool) -> Steps[list[Problem]]:
+    def provisioning_problems(self, guests: Sequence[Host], may_reboot: bool) -> Steps[list[Problem]]:
         try:
-            yield from self.provide("present", is_check=True)
+            yield from self.call("prepare_host", is_check=True)
         except Unreachable:
             raise
         except LabError as error:
@@ -45,14 +46,3 @@ class EsxiDriver(RpcProvider):
     def paths(self, domain: str) -> dict[str, str]:
         """Return no paths. The role needs none, since the dispatcher puts each file in its place."""
         return {}
-
-    def provide(self, state: str, is_check: bool) -> Steps[Reply]:
-        """Prepare the host for guests if `state` is "present", and else undo that.
-
-        `is_check` is Ansible's check mode.
-        """
-        return self._run("prepare_host" if state == "present" else "clear_host", "check" if is_check else "change")
-
-    def build(self, call: str, desired: Mapping[str, Any]) -> Steps[Reply]:
-        """Run one of the dispatcher's calls that make a guest, with the desired settings as its argument."""
-        return self._run(call, json.dumps(desired))

@@ -6,14 +6,14 @@ import base64
 import ipaddress
 import json
 import ntpath
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from ...common import names
-from ...model.plan import Hypervisor
+from ...model.plan import Host, Hypervisor
 from ...model.problems import Problem
 from ...remote.script import Script
 from ...remote.steps import Step, Steps
@@ -40,7 +40,7 @@ class HyperVDriver(RpcProvider):
         is_reserve_given = self.host.hypervisor_or_fail.memory_reserve is not None
         return state if is_reserve_given else replace(state, memory=state.memory - WINDOWS_MEMORY)
 
-    def provisioning_problems(self, may_reboot: bool) -> Steps[list[Problem]]:
+    def provisioning_problems(self, guests: Sequence[Host], may_reboot: bool) -> Steps[list[Problem]]:
         name, hypervisor = self.host.name, self.host.hypervisor_or_fail
         reply = yield Step(name, task_script(hypervisor, "look_at_host", {}, check_mode=True))
         found = json.loads(reply.checked().text("result"))

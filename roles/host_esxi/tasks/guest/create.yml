@@ -7,10 +7,12 @@
   register: __host_esxi_media
 
 - name: Check that new disks fit, while the old guest is still there
-  layercost.lab.esxi_guest:
-    operation: check_room
-    settings: "{{ guest_info.settings }}"
-    media: "{{ __host_esxi_media }}"
+  layercost.lab.provider_call:
+    provider: esxi
+    call: check_room
+    desired:
+      settings: "{{ guest_info.settings }}"
+      media: "{{ __host_esxi_media }}"
   delegate_to: "{{ guest_host }}"
 
 - name: Remove the old guest
@@ -19,10 +21,12 @@
     tasks_from: remove_old
 
 - name: Make the guest, with its disks and its system's config
-  layercost.lab.esxi_guest:
-    operation: create
-    settings: "{{ guest_info.settings }}"
-    blueprint: "{{ __guest_blueprint }}"
-    media: "{{ __host_esxi_media }}"
-    creation_hash: "{{ __host_esxi_creation_hash }}"
+  layercost.lab.provider_call:
+    provider: esxi
+    call: create_guest
+    desired:
+      settings: "{{ guest_info.settings }}"
+      blueprint: "{{ __guest_blueprint }}"
+      media: "{{ __host_esxi_media }}"
+      creation_hash: "{{ __host_esxi_creation_hash }}"
   delegate_to: "{{ guest_host }}"

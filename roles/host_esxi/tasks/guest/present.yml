@@ -30,8 +30,10 @@
       when: not __guest_needs_disks
 
     - name: Set the CPUs, the memory and the NIC
-      layercost.lab.esxi_guest:
-        operation: define
-        settings: "{{ guest_info.settings }}"
-        definition: "{{ __host_esxi_definition }}"
+      layercost.lab.provider_call:
+        provider: esxi
+        call: define_guest
+        desired:
+          settings: "{{ guest_info.settings }}"
+          definition: "{{ __host_esxi_definition }}"
       delegate_to: "{{ guest_host }}"

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
-from ....remote.script import Reply
+from collections.abc import Mapping
+
+from ...api.context import ApiContext
 from .machines import VirtualMachines
+from .records import DatastoreRecords
 from .session import Session
 from .store import DatastoreFiles
 
@@ -12,24 +15,16 @@ from .store import DatastoreFiles
 ESXI_MEMORY = 3 << 30
 
 
-class RequestContext:
-    """The session, the datastore's files, the virtual machines and the reply of one request.
+class RequestContext(ApiContext):
+    """The session, the datastore's files and the virtual machines of one request."""
 
-    `owner` identifies the run, for the lease.
-    """
-
-    def __init__(self, session: Session, owner: str) -> None:
+    def __init__(self, session: Session, variables: Mapping[str, str]) -> None:
         self.session = session
-        self.owner = owner
         self.store = DatastoreFiles(session)
         self.machines = VirtualMachines(session, self.store)
-        self.reply = Reply()
+        super().__init__(DatastoreRecords(session, self.store), variables)
 
     @property
     def memory_for_guests(self) -> int:
         """The host's memory in bytes, less what ESXi keeps for itself."""
         return int(self.session.summary.hardware.memorySize) - ESXI_MEMORY
-
-    def mark_changed(self, what: str) -> None:
-        """Say in the reply that something was changed, so that the task reports `changed`."""
-        self.reply.facts["changed"] = what

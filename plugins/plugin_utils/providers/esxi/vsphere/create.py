@@ -1,6 +1,6 @@
 """The calls that make, change and remove a guest.
 
-Their argument `desired` is JSON, with the arguments of the action esxi_guest.
+Their argument `desired` is JSON, with the guest's `settings` and what else the role host_esxi gives the call.
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""The calls of the role host_esxi. Their `mode` is "change", or "check" to change nothing."""
+"""The calls of the role host_esxi."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ FREE_EDITION = "esx.hypervisor"
 OBJECT_STORES = ("vsan", "vsand", "vvol", "pmem")
 
 
-def prepare_host(context: RequestContext, mode: str) -> None:
+def prepare_host(context: RequestContext) -> None:
     """Check the licence, the host, the datastore and the port group, and make the lab's directory."""
     session = context.session
     endpoint = session.endpoint
@@ -32,18 +32,18 @@ def prepare_host(context: RequestContext, mode: str) -> None:
     }
     if context.store.list_directory(context.store.pool) is None:
         context.mark_changed(context.store.pool)
-        if mode == "change":
+        if not context.is_check:
             context.store.make_directory(context.store.pool)
 
 
-def clear_host(context: RequestContext, mode: str) -> None:
+def clear_host(context: RequestContext) -> None:
     """Delete the lab's directory. Raises LabError while a guest or another virtual machine still has files in it."""
     if context.store.list_directory(context.store.pool) is None:
         return
     context.machines.check_unused(context.store.pool)
     context.mark_changed(context.store.pool)
     # In check mode, the guests that a teardown would have removed by now are still there.
-    if mode == "change":
+    if not context.is_check:
         if guests := sorted(context.machines.ours):
             raise LabError(f"The host still has the lab's guests {', '.join(guests)}. Run the playbook teardown.")
         context.store.delete(context.store.pool)

@@ -1,0 +1,1 @@
+"""The provider for an OpenStack cloud that exists already."""

@@ -1,0 +1,101 @@
+"""Import openstacksdk, log in with it, and turn its errors into messages that hold no credential.
+
+Only users of OpenStack have that library, so it is imported here alone.
+"""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
+import yaml
+
+from ....common.errors import LabError
+from ....common.printable import printable
+from ....remote.script import Unreachable
+
+try:
+    import openstack
+    from keystoneauth1 import exceptions as keystone_errors
+    from openstack import exceptions as errors
+except ImportError:
+    openstack = keystone_errors = errors = None  # type: ignore[assignment]
+
+# The seconds that the cloud may stay silent in one call, unless clouds.yaml sets api_timeout.
+SILENCE_SECONDS = 300
+_SECRET_KEYS = re.compile("password|secret|token|passcode")
+# The credentials of each cloud that this process has read.
+_secrets: set[str] = set()
+
+
+@cache
+def connect(cloud: str) -> Any:
+    """Return a connection to a cloud of clouds.yaml that has logged in. It renews its token by itself."""
+    if openstack is None:
+        raise LabError(
+            "OpenStack needs the Python library openstacksdk on the controller, which lacks it. "
+            f"Install it: {sys.executable} -m pip install openstacksdk"
+        )
+    with attempt_to(f"read the cloud {cloud} in clouds.yaml"):
+        region = _read_config(cloud)
+    with attempt_to(f"log in to the cloud {cloud}"):
+        connection = openstack.connection.Connection(config=region)
+        connection.session.get_token()
+        if not connection.current_project_id:
+            raise LabError(f"The cloud {cloud} in clouds.yaml names no project. Give it project_name or project_id.")
+    return connection
+
+
+def _read_config(cloud: str) -> Any:
+    """Return a cloud's settings from clouds.yaml and secure.yaml."""
+    try:
+        config = openstack.config.OpenStackConfig()
+    except yaml.MarkedYAMLError as error:
+        # PyYAML's own message quotes the text around the mistake, which may be the password.
+        mark = error.context_mark or error.problem_mark
+        where = f"{mark.name} is not valid YAML, from line {mark.line + 1}" if mark else "It is not valid YAML"
+        raise LabError(f"Cannot read clouds.yaml: {where}. A password may need quotes.") from None
+    except (yaml.YAMLError, ValueError, TypeError, AttributeError):
+        raise LabError("Cannot read clouds.yaml or secure.yaml: it must be YAML in UTF-8, with `clouds:`.") from None
+    _note_secrets(config.cloud_config)
+    region = config.get_one(cloud)
+    region.config["api_timeout"] = region.config.get("api_timeout") or SILENCE_SECONDS
+    return region
+
+
+def _note_secrets(settings: dict[str, Any]) -> None:
+    """Remember each credential in a mapping, however deep. Keystone repeats one that has the wrong type."""
+    for key, value in settings.items():
+        if isinstance(value, dict):
+            _note_secrets(value)
+        elif value and _SECRET_KEYS.search(str(key)):
+            _secrets.add(str(value))
+
+
+def reason_of(error: object) -> str:
+    """Return the cloud's own words for an error, on one line and without credentials."""
+    text = str(getattr(error, "details", None) or error)
+    for secret in sorted(_secrets, key=len, reverse=True):
+        text = text.replace(secret, "********")
+    text = re.sub(r"//[^/@\s]*@", "//", text)
+    return printable(" ".join(text.split()).rstrip("."))
+
+
+@contextmanager
+def attempt_to(what: str) -> Iterator[None]:
+    """Turn an error of the cloud in the body into a LabError that reads "Cannot WHAT: ...".
+
+    That error is Unreachable if the cloud does not answer.
+    """
+    try:
+        yield
+    except keystone_errors.SSLError as error:
+        raise LabError(f"Cannot {what}: {reason_of(error)}. Name the authority as cacert in clouds.yaml.") from None
+    except (keystone_errors.ConnectionError, keystone_errors.DiscoveryFailure) as error:
+        raise Unreachable(f"Cannot {what}, since the cloud does not answer: {reason_of(error)}.") from None
+    except (errors.SDKException, keystone_errors.ClientException, OSError) as error:
+        raise LabError(f"Cannot {what}: {reason_of(error)}.") from None
