@@ -20,7 +20,7 @@ argument_specs:
         type: str
         default: ""
       guest_hypervisor:
-        description: V(kvm), V(xen), V(hyperv) or V(esxi). Needed only if its host has several.
+        description: V(kvm), V(xen), V(hyperv), V(esxi) or V(openstack). Needed only if its host has several.
         type: str
         default: ""
       guest_os:

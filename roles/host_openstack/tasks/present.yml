@@ -6,29 +6,26 @@
     call: check_host
   register: __host_openstack_checked
 
-- name: Provide the groups, from the controller
+- name: Provide a security group that admits only the lab
+  openstack.cloud.security_group:
+    cloud: "{{ host_openstack_cloud }}"
+    name: "{{ __host_openstack_wanted.security_group.name }}"
+    description: "{{ __host_openstack_wanted.security_group.description }}"
+    security_group_rules: "{{ __host_openstack_wanted.security_group.rules }}"
   become: false
   vars:
     ansible_python_interpreter: "{{ ansible_playbook_python }}"
-  block:
-    - name: Provide a security group that admits only the lab
-      openstack.cloud.security_group:
-        cloud: "{{ host_openstack_cloud }}"
-        name: "{{ __host_openstack_wanted.security_group.name }}"
-        description: "{{ __host_openstack_wanted.security_group.description }}"
-        security_group_rules: "{{ __host_openstack_wanted.security_group.rules }}"
-      register: __host_openstack_security_group
+  register: __host_openstack_security_group
 
-    # One at a time, since hosts may share the group.
-    - name: Provide a server group that places the guests
-      openstack.cloud.server_group:
-        cloud: "{{ host_openstack_cloud }}"
-        name: "{{ __host_openstack_wanted.server_group.name }}"
-        policy: "{{ __host_openstack_wanted.server_group.policy }}"
-      throttle: 1
-      register: __host_openstack_server_group
+# One at a time, since hosts may share the group.
+- name: Provide a server group that places the guests
+  layercost.lab.provider_call:
+    provider: openstack
+    call: provide_server_group
+  throttle: 1
+  register: __host_openstack_server_group
 
-# In check mode the modules give no ids, so the guests are compared by the groups' names.
+# In check mode a group may have no id, so the guests are compared by the groups' names.
 - name: Say where guests go
   ansible.builtin.set_fact:
     host_openstack_hypervisor:
@@ -40,5 +37,5 @@
       mark_prefix: "{{ __host_openstack_wanted.mark_prefix }}"
       security_group: "{{ __host_openstack_wanted.security_group.name }}"
       security_group_id: "{{ __host_openstack_security_group.security_group.id | default(none) }}"
-      server_group: "{{ __host_openstack_wanted.server_group.name }}"
-      server_group_id: "{{ __host_openstack_server_group.server_group.id | default(none) }}"
+      server_group: "{{ __host_openstack_wanted.server_group }}"
+      server_group_id: "{{ __host_openstack_server_group.facts.id | default(none) }}"

@@ -17,7 +17,7 @@ argument_specs:
     short_description: On a host, choose its guest and provide its hypervisor
     options:
       selftest_os:
-        description: The guest's system. The default is C(fedora_coreos) on Hyper-V and ESXi, and else C(alpine).
+        description: The guest's system. The default is C(fedora_coreos) on Hyper-V, ESXi and OpenStack, and else C(alpine).
         type: str
         default: ""
       selftest_address:

@@ -107,6 +107,9 @@ class OpenStackSpec(ProviderSpec):
     def join_lab(self, host: Host, variables: HostVariables, lab: WholeLab) -> Host:
         hypervisor = host.hypervisor_or_fail
         guests = guests_on(host.name, lab.hosts.values())
+        if variables.has("host_openstack_floating_ips"):
+            # This refuses a misspelt name. The setting may be a group's, so it can name other hosts' guests.
+            variables.setting("host_openstack_floating_ips").fields(valid=lab.hosts)
         options = hypervisor.options | {
             # A server can be in one group only. A guest that is alone needs no affinity, and so can be kept apart.
             "policy": "anti-affinity" if len(guests) == 1 else "affinity",

@@ -26,7 +26,13 @@ CALLS = CallTable(
         state.inspect,
         state.describe_host,
     ),
-    calls_for_check_mode=(host.check_host, host.clear_host, create.check_guest, requirements.find_problems),
+    calls_for_check_mode=(
+        host.check_host,
+        host.provide_server_group,
+        host.clear_host,
+        create.check_guest,
+        requirements.find_problems,
+    ),
     attempt_to=sdk.attempt_to,
 )
 

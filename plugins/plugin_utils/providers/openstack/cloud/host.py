@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import json
+from types import SimpleNamespace
+from typing import Any
 
 from ....common.errors import LabError
 from ....common.prose import listed
 from . import firewall, marks, requirements
 from .context import CloudContext
-from .sdk import attempt_to
+from .sdk import attempt_to, errors
 
 
 def check_host(context: CloudContext) -> None:
@@ -21,11 +23,36 @@ def check_host(context: CloudContext) -> None:
     wanted = {
         "network": network.id,
         "security_group": {"name": name, "description": context.mark(name), "rules": firewall.rules(context)},
-        "server_group": {"name": marks.server_group_name(place.host, place.policy), "policy": place.policy},
+        "server_group": marks.server_group_name(place.host, place.policy),
         "mark_prefix": context.mark(""),
         "pod_subnets": place.pod_subnets,
     }
     context.reply.facts["wanted"] = json.dumps(wanted)
+
+
+def provide_server_group(context: CloudContext) -> None:
+    """Make the server group that places the host's guests, if it is missing. The fact `id` gets its id."""
+    policy = context.place.policy
+    name = marks.server_group_name(context.place.host, policy)
+    group = next((group for group in _server_groups(context) if group.name == name), None)
+    if group is None:
+        context.mark_changed(name)
+        if context.is_check:
+            return
+        group = context.connection.compute.create_server_group(name=name, policy=policy)
+    context.reply.facts["id"] = group.id
+
+
+def _server_groups(context: CloudContext) -> list[Any]:
+    """Return the project's server groups. Nova cuts this list into pages with no link to the next."""
+    groups: list[Any] = []
+    while True:
+        answer = context.connection.compute.get(f"/os-server-groups?offset={len(groups)}")
+        errors.raise_from_response(answer)
+        page = answer.json()["server_groups"]
+        if not page:
+            return groups
+        groups += [SimpleNamespace(**group) for group in page]
 
 
 def clear_host(context: CloudContext) -> None:
@@ -44,12 +71,12 @@ def clear_host(context: CloudContext) -> None:
     # A group with members still serves another host's guests.
     removals += [
         (connection.compute.delete_server_group, group)
-        for group in connection.compute.server_groups()
-        if group.name in names and not group.member_ids
+        for group in _server_groups(context)
+        if group.name in names and not group.members
     ]
     removals += [(connection.image.delete_image, image) for image in context.records.images()]
     for delete, resource in removals:
         context.mark_changed(resource.name)
         if not context.is_check:
             with attempt_to(f"delete {resource.name}"):
-                delete(resource)
+                delete(resource.id)

@@ -5,6 +5,7 @@ Only users of OpenStack have that library, so it is imported here alone.
 
 from __future__ import annotations
 
+import logging
 import re
 import sys
 from collections.abc import Iterator
@@ -52,19 +53,37 @@ def connect(cloud: str) -> Any:
 
 def _read_config(cloud: str) -> Any:
     """Return a cloud's settings from clouds.yaml and secure.yaml."""
+    logger = logging.getLogger("openstack.config")
+    logger.addFilter(_refuse_skipped_file)
     try:
         config = openstack.config.OpenStackConfig()
-    except yaml.MarkedYAMLError as error:
-        # PyYAML's own message quotes the text around the mistake, which may be the password.
-        mark = error.context_mark or error.problem_mark
-        where = f"{mark.name} is not valid YAML, from line {mark.line + 1}" if mark else "It is not valid YAML"
-        raise LabError(f"Cannot read clouds.yaml: {where}. A password may need quotes.") from None
-    except (yaml.YAMLError, ValueError, TypeError, AttributeError):
-        raise LabError("Cannot read clouds.yaml or secure.yaml: it must be YAML in UTF-8, with `clouds:`.") from None
+    except (yaml.YAMLError, UnicodeError) as error:
+        # An older openstacksdk skips no file.
+        raise _unreadable("clouds.yaml or secure.yaml", error) from None
+    finally:
+        logger.removeFilter(_refuse_skipped_file)
     _note_secrets(config.cloud_config)
     region = config.get_one(cloud)
     region.config["api_timeout"] = region.config.get("api_timeout") or SILENCE_SECONDS
     return region
+
+
+def _refuse_skipped_file(record: logging.LogRecord) -> bool:
+    """Raise LabError in place of openstacksdk's warning about a broken file, which may quote the password.
+
+    It would also go on with the next file that it finds, in which the same name may mean another cloud.
+    """
+    if str(record.msg).startswith("Skipping config file") and isinstance(record.args, tuple):
+        path, error = record.args
+        raise _unreadable(path, error) from None
+    return True
+
+
+def _unreadable(path: object, error: object) -> LabError:
+    """Return the error for a broken file of clouds. It has none of that file's text."""
+    if isinstance(error, yaml.MarkedYAMLError) and (mark := error.context_mark or error.problem_mark):
+        return LabError(f"{path} is not valid YAML, from line {mark.line + 1}. A password may need quotes.")
+    return LabError(f"Cannot read {path}. It must be YAML in UTF-8, and readable for you.")
 
 
 def _note_secrets(settings: dict[str, Any]) -> None:

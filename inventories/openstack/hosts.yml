@@ -1,0 +1,58 @@
+# The whole placement study: Kubernetes in three guests of an OpenStack cloud, two on one compute node and one on another.
+# Copy this directory, put in your own names and addresses, and see what a run would do before it does it:
+#
+#   ansible-playbook -i inventories/openstack layercost.lab.plan -e layercost_experiment=placement
+#
+# Then run layercost.lab.site with each of the presets placement, contention and autoscaling. The guests may cost money
+# until layercost.lab.teardown. docs/openstack.md explains every variable.
+---
+# Each host here stands for one compute node. Nova chooses the nodes, and the lab checks that they differ.
+# Ansible works on hosts in the order of the inventory, and those that share a node must come first.
+lab_openstack:
+  hosts:
+    node1:
+    node2:
+      # An admin can name the node. If it is in lab_metal too, say as compute2, it is its guests' baseline:
+      # host_openstack_node: compute2.example.org
+      # layercost_machine: compute2
+  vars:
+    # The controller talks to the cloud's APIs.
+    ansible_connection: local
+    # An entry of ~/.config/openstack/clouds.yaml, which has the credentials.
+    host_openstack_cloud: mycloud
+    # A network of your own project. Its router lets the nodes download Kubernetes.
+    host_openstack_network: lab
+    # Needed only if several flavours have the guests' size. The study's NICs were limited to 1 Gbit/s, which a flavour
+    # does with quota:vif_outbound_average.
+    host_openstack_flavors: [m1.large]
+
+lab_guests:
+  hosts:
+    worker1: {guest_host: node1, guest_address: 192.0.2.21}
+    worker2: {guest_host: node1, guest_address: 192.0.2.22}
+    worker3: {guest_host: node2, guest_address: 192.0.2.23}
+    # The control plane is never paused or reset, so it is a server that you make yourself, with Debian or Ubuntu, in the
+    # same network. Run Ansible on it, so that no guest needs a floating IP. Its port must let pods' traffic through:
+    #   openstack port set --allowed-address ip-address=10.216.0.0/16 PORT
+    # Its security group must admit the network and that subnet.
+    control: {ansible_connection: local, layercost_lab_address: 192.0.2.10}
+
+workers:
+  hosts:
+    worker1:
+    worker2:
+    worker3:
+  vars:
+    guest_os: debian
+    # Exactly those of the flavour.
+    guest_cpus: 4
+    guest_memory: 8g
+
+lab_kubernetes:
+  hosts:
+    worker1:
+    worker2:
+    worker3:
+    control:
+  vars:
+    kubernetes_distribution: kubeadm
