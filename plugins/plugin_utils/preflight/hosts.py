@@ -27,6 +27,7 @@ from .linux import LinuxHost, survey_step
 TIMEOUT = 60
 _SAY_USER = 'say user "$(id -u)"; say home "$HOME"'
 _LOGIN_REMEDY = "Check ansible_host, ansible_user and the key or password, until `ansible HOST -m raw -a id` works."
+_API_REMEDY = "Check the address of its API, and that the controller reaches that."
 _ROOT_REMEDY = "Add -K if sudo asks for a password, or set ansible_become_method."
 
 
@@ -62,7 +63,8 @@ def check_host(plan: Plan, name: str, settings: AnsibleSettings) -> Steps[HostRe
             return (yield from _check_without_shell(provider, plan, needs))
         home = (yield Step(name, Script(compose([], {}, [_SAY_USER]), TIMEOUT, is_unprivileged=True))).facts["home"]
     except Unreachable as error:
-        return HostResult(silence=Problem(name, "login", f"It does not answer: {_last_line(error)}.", _LOGIN_REMEDY))
+        remedy = _API_REMEDY if host.hypervisor and spec_of(host).is_reached_by_api else _LOGIN_REMEDY
+        return HostResult(silence=Problem(name, "login", f"It does not answer: {_last_line(error)}.", remedy))
     except LabError as error:
         return HostResult(Findings([Problem.of_error(name, "login", error)]))
     if problem := (yield from root_problem(name)):

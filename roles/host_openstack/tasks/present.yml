@@ -6,6 +6,16 @@
     call: check_host
   register: __host_openstack_checked
 
+- name: Check that openstack.cloud works with this openstacksdk
+  ansible.builtin.assert:
+    that: >-
+      __host_openstack_checked.facts.sdk_version is version('4.15', '<')
+      or lookup('community.general.collection_version', 'openstack.cloud', result_not_found='0') is version('2.6', '>=')
+    fail_msg: >-
+      openstacksdk {{ __host_openstack_checked.facts.sdk_version }} needs openstack.cloud 2.6 or later. Upgrade that collection, or run:
+      pip install 'openstacksdk<4.15'
+    quiet: true
+
 - name: Provide a security group that admits only the lab
   openstack.cloud.security_group:
     cloud: "{{ host_openstack_cloud }}"

@@ -58,7 +58,8 @@ class OpenStackSpec(ProviderSpec):
     # These run on a compute node, which is monitored if it is in lab_metal.
     helper_programs = ("nova-", "neutron-", "privsep-", "ovs", "ovn")
     collections = ("community.general", "openstack.cloud")
-    python_packages = ("openstacksdk>=4.1",)
+    # Later ones work only with openstack.cloud 2.6, which the role checks.
+    python_packages = ("openstacksdk>=4.1,<4.15",)
     disk_buses = ("virtio",)
     nic_models = ("virtio",)
     address_advice = "a guest in a cloud needs this: a free address of host_openstack_network, such as 192.0.2.21."

@@ -131,4 +131,4 @@ def test_a_broken_clouds_yaml_is_named_and_not_quoted(content, message, tmp_path
 
 def test_without_openstacksdk_the_remedy_is_named(monkeypatch):
     monkeypatch.setattr(sdk, "openstack", None)
-    assert "-m pip install openstacksdk" in refusal(sdk.connect, "mycloud")
+    assert "-m pip install 'openstacksdk" in refusal(sdk.connect, "mycloud")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from importlib import metadata
 from types import SimpleNamespace
 from typing import Any
 
@@ -27,7 +28,7 @@ def check_host(context: CloudContext) -> None:
         "mark_prefix": context.mark(""),
         "pod_subnets": place.pod_subnets,
     }
-    context.reply.facts["wanted"] = json.dumps(wanted)
+    context.reply.facts |= {"wanted": json.dumps(wanted), "sdk_version": metadata.version("openstacksdk")}
 
 
 def provide_server_group(context: CloudContext) -> None:

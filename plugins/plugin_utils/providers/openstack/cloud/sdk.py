@@ -39,8 +39,11 @@ def connect(cloud: str) -> Any:
     if openstack is None:
         raise LabError(
             "OpenStack needs the Python library openstacksdk on the controller, which lacks it. "
-            f"Install it: {sys.executable} -m pip install openstacksdk"
+            f"Install it: {sys.executable} -m pip install 'openstacksdk<4.15'"
         )
+    # Their warnings would go straight to standard error, and only repeat the errors that are raised.
+    for library in ("keystoneauth", "openstack"):
+        logging.getLogger(library).addHandler(logging.NullHandler())
     with attempt_to(f"read the cloud {cloud} in clouds.yaml"):
         region = _read_config(cloud)
     with attempt_to(f"log in to the cloud {cloud}"):
@@ -115,6 +118,6 @@ def attempt_to(what: str) -> Iterator[None]:
     except keystone_errors.SSLError as error:
         raise LabError(f"Cannot {what}: {reason_of(error)}. Name the authority as cacert in clouds.yaml.") from None
     except (keystone_errors.ConnectionError, keystone_errors.DiscoveryFailure) as error:
-        raise Unreachable(f"Cannot {what}, since the cloud does not answer: {reason_of(error)}.") from None
+        raise Unreachable(f"Cannot {what}: {reason_of(error)}.") from None
     except (errors.SDKException, keystone_errors.ClientException, OSError) as error:
         raise LabError(f"Cannot {what}: {reason_of(error)}.") from None
