@@ -13,6 +13,7 @@ configure() {
             echo "[$section]" | cat - /cloud/etc/login.conf >>"/etc/$file.conf"
         done
     done
+    ln -sf /cloud/ebtables.sh /usr/sbin/ebtables
     cp /cloud/etc/qemu.conf /etc/libvirt
     echo 'auth_unix_rw = "none"' >/etc/libvirt/libvirtd.conf
     # A compute node may not use the databases itself.
