@@ -54,6 +54,7 @@ options:
         layercost-stream, STREAM or HPC Challenge. Gives C(copy), C(scale), C(add) and C(triad). From layercost-stream
         those are of all passes, and C(copy_best) and so on of the best.
       sysbench: A report of sysbench 0.4 to 1.1. Gives C(throughput), or C(time) for mutex, and the latencies.
+      visits: What the role C(bench_rising_load) prints.
       wrk: The report of wrk or wrk2. Gives C(throughput) and the latencies.
       ycsb: The report of a load or a run. Gives the C(throughput) of successes, and the latencies of each operation.
   interval:

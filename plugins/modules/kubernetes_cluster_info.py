@@ -18,6 +18,14 @@ options:
     description: Also check that the cluster has this host as a node, and that the kubeconfig's user may run trials.
     type: bool
     default: false
+  metrics:
+    description: Also find out whose metrics-server the cluster has.
+    type: bool
+    default: false
+  await_metrics:
+    description: First wait for the lab's metrics-server to be ready, or for the metrics API to answer.
+    type: str
+    choices: [server, api]
 """
 
 EXAMPLES = r"""
@@ -35,4 +43,12 @@ has_namespace:
   description: Whether the lab's namespace exists.
   returned: success
   type: bool
+added_metrics_server:
+  description: Whether that namespace has the label which says that the lab has added metrics-server.
+  returned: success
+  type: bool
+metrics_owner:
+  description: Whose server is registered as the cluster's metrics API, V(lab), V(other) or V(none).
+  returned: with O(metrics)
+  type: str
 """

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from plugins.plugin_utils.model.plan import AUTO, PLACEMENTS, SUITES
+from plugins.plugin_utils.plan.experiment.replicas import MOST_CPU_PCT, MOST_REPLICAS, RANGE_KEYS
 from plugins.plugin_utils.plan.experiment.spread import SPREAD_KEYS
 from plugins.plugin_utils.plan.experiment.stacks import (
     ENTRY_KEYS,
@@ -25,11 +26,14 @@ def stack_definitions() -> dict[str, Schema]:
     """Return the definitions `stack` and `baseline`, and those that they refer to."""
     limits = {"cpus": each(any_of(number(0.01, 8192), NULL)), "memory": each(any_of(size(6 << 20, 1 << 50), NULL))}
     spread = {"over": each(text()), "guests": each(integer(1)), "optional": boolean()}
+    count = integer(1, MOST_REPLICAS)
+    autoscaler = {"min": count, "max": count, "cpu_pct": integer(1, MOST_CPU_PCT)}
     one_value_each = {key: each(schema, most_items=1) for key, schema in _field_values().items()}
     return {
         "stack": _stack(),
         "baseline": any_of({"type": "string"}, fields(FIELD_KEYS, described("Stacks", one_value_each))),
         "limits": any_of(fields(limits, limits), one_of([LIKE_GUESTS]), NULL),
+        "replicas": any_of(count, fields(RANGE_KEYS, autoscaler, required=["min", "max"])),
         "spread": fields(SPREAD_KEYS, described("Instances", spread), required=["over"]),
     }
 
@@ -48,6 +52,7 @@ def _field_values() -> dict[str, Schema]:
         "limits": reference("limits"),
         "engine_args": {"type": ["string", "null"]},
         "placement": one_of(PLACEMENTS),
+        "replicas": reference("replicas"),
     }
 
 
@@ -62,6 +67,7 @@ def _stack() -> Schema:
     rules = [
         {"if": {"required": ["spread"]}, "then": _without("target", "placement"), "else": {"required": ["target"]}},
         {"if": {"required": ["placement"]}, "then": _without("client")},
+        {"if": {"required": ["replicas"]}, "then": _without("spread", "placement", "instances")},
         *_runtime_rules(),
     ]
     return fields(ENTRY_KEYS, described("Stacks", schemas), required=["runtime"]) | {"allOf": rules}

@@ -51,12 +51,13 @@ def chain(stack: Stack, metal: str | None, reference: str | None = None) -> list
     layer's name is empty. `reference` is the guest's reference guest, or None. Without one, the layer `hypervisor`
     includes the guest system.
     """
-    native = Stack(stack.target, NATIVE, client=stack.client, instances=stack.instances, spread=stack.spread)
+    single = stack.unreplicated
+    native = Stack(stack.target, NATIVE, client=stack.client, instances=stack.instances, spread=single.spread)
     links = []
     # The metal host cannot be its own remote client, so a stack whose client it is has no link there.
     if metal and metal != stack.client:
         links.append(("", on_metal(native, metal)))
-    if reference and reference != stack.client and not stack.spread:
+    if reference and reference != stack.client and not single.spread:
         links += [("hypervisor", replace(native, target=reference)), ("guest_system", native)]
     else:
         links.append(("hypervisor", native))
@@ -70,7 +71,7 @@ def chain(stack: Stack, metal: str | None, reference: str | None = None) -> list
         if stack.rootless:
             plain = replace(plain, rootless=True)
             links.append(("rootless", plain))
-        variant = replace(stack, cpus=None, memory=None, engine_args=None)
+        variant = replace(single, cpus=None, memory=None, engine_args=None)
         if variant != plain:
             links.append(("variant", variant))
         if stack != variant:

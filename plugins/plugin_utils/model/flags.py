@@ -225,6 +225,11 @@ KEPT_FAILING = FlagType(
     "The first trials [failed in the same way](method.md#failures), so the others were left for a resume.",
     _TRIALS,
 )
+IDLE_REPLICA = FlagType(
+    "idle_replica",
+    "A [replica](autoscaling.md) was ready and got no request, so the figures are those of fewer replicas.",
+    _TRIALS,
+)
 RESET_FAILED = FlagType(
     "reset_failed",
     "The reset before a workload failed, so the workload did not run.",
@@ -252,6 +257,12 @@ PARTLY_MONITORED = FlagType(
     _MONITOR,
 )
 
+NOT_SCALED = FlagType(
+    "not_scaled",
+    "In some trials, an [autoscaler](autoscaling.md) had no further replica ready before the load ended. Those have no "
+    "time to scale up.",
+    _RESULTS,
+)
 INDICATIVE = FlagType(
     "indicative",
     "The run is not fit to publish. It ran at smoke scale, has a result from fewer than 10 pairs or samples, or sets "

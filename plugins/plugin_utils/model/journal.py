@@ -13,6 +13,7 @@ from ..common.errors import CannotRecord, LabError
 from ..common.json_types import WrongType, check_type
 from .counters import CounterRecord
 from .flags import Flag
+from .timeline import Timeline
 
 
 class _Optional(TypedDict, total=False):
@@ -27,6 +28,7 @@ class _Optional(TypedDict, total=False):
     boot: str | None
     guest_boot: str | None
     counters: CounterRecord
+    timeline: Timeline
 
 
 class Entry(_Optional):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import math
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
@@ -135,6 +136,8 @@ class Cluster:
     start_timeout: float
     # The host of the control plane, if the lab makes the cluster.
     control_plane: str | None
+    # Whether the user has asked for metrics-server. The lab's own cluster also gets it for an autoscaler.
+    adds_metrics_server: bool = False
 
 
 @dataclass(frozen=True)
@@ -239,7 +242,7 @@ class Stack:
     memory: int | None = None
     engine_args: str | None = None
     instances: int = 1
-    # The guests that the instances are distributed over, `target` first. Empty if all run on `target`.
+    # The hosts that the instances or replicas are distributed over, `target` first. Empty if all run on `target`.
     spread: tuple[str, ...] = ()
     # One of PLACEMENTS. With a placement, the client is a pod too.
     placement: str | None = None
@@ -249,6 +252,11 @@ class Stack:
     network_mode: str | None = None
     # The name of a mechanism, such as seccomp, that the runtime must leave out. Only the playbook explain sets it.
     without: str | None = None
+    # The number of copies of the server that share one client's load. With an autoscaler, the load starts with these.
+    replicas: int | None = None
+    # For an autoscaler: the most replicas, and the use of CPU that it aims for, in percent of `cpus`.
+    max_replicas: int | None = None
+    target_cpu_pct: int | None = None
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Stack:
@@ -261,8 +269,25 @@ class Stack:
 
     @property
     def instance_targets(self) -> list[str]:
-        """The host of each instance. Instances go to the targets in turn."""
+        """The host of each instance. Instances go to the targets in turn.
+
+        With replicas, each target is listed once for each replica that it must have room for.
+        """
+        if self.replicas:
+            return list(self.targets) * self.most_replicas_on_a_target
         return [self.targets[index % len(self.targets)] for index in range(self.instances)]
+
+    @property
+    def most_replicas_on_a_target(self) -> int:
+        """The most replicas that one target can get. They are dealt evenly."""
+        return math.ceil((self.max_replicas or self.replicas or 0) / len(self.targets))
+
+    @property
+    def unreplicated(self) -> Stack:
+        """The stack with one plain server on its first target in place of its replicas, if it has any."""
+        if not self.replicas:
+            return self
+        return replace(self, spread=(), replicas=None, max_replicas=None, target_cpu_pct=None)
 
     @property
     def name(self) -> str:
@@ -283,6 +308,10 @@ class Stack:
         if self.memory:
             parts.append(f"memory={spell_size(self.memory)}")
         parts.append(self.engine_args)
+        if self.max_replicas:
+            parts.append(f"replicas={self.replicas}-{self.max_replicas}/cpu_pct={self.target_cpu_pct}")
+        elif self.replicas:
+            parts.append(f"replicas={self.replicas}")
         if self.without:
             parts.append(f"without={self.without}")
         if self.instances > 1:
@@ -399,6 +428,8 @@ class Workload:
     title: str = ""
     # One of its operations, such as "a round trip", if the headline is the time of one, or the rate of one at a time.
     operation: str = ""
+    # Whether its client shares its load among the replicas of its server, and reports a timeline.
+    replicable: bool = False
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Workload:

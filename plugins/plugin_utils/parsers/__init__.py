@@ -16,6 +16,7 @@ from typing import Any
 
 from ..common.errors import suggestion
 from ..model.metric import Metric, ParseError, without_combine
+from ..model.timeline import Timeline
 from . import (
     bonnie,
     command,
@@ -37,17 +38,29 @@ from . import (
     startup,
     stream,
     sysbench,
+    visits,
     wrk,
     ycsb,
 )
 
-__all__ = ["TOOLS", "Metric", "ParseError", "check_options", "expected_metrics", "parse", "parse_file"]
+__all__ = [
+    "TOOLS",
+    "Metric",
+    "ParseError",
+    "check_options",
+    "expected_metrics",
+    "has_timeline",
+    "parse",
+    "parse_file",
+    "read_timeline",
+]
 
 # The module of each tool. It has parse(text), or parse_lines(lines) if the output is a log of any length.
 # It may also have:
 #   OPTIONS                      the names of the keyword arguments that its parse function takes
 #   check_options(**options)     raises LabError for options that cannot work
 #   expected_metrics(**options)  returns the metrics that the options define
+#   timeline(text)               returns the load and its answers over time
 _PARSERS = {
     "bonnie": bonnie,
     "command": command,
@@ -69,6 +82,7 @@ _PARSERS = {
     "startup": startup,
     "stream": stream,
     "sysbench": sysbench,
+    "visits": visits,
     "wrk": wrk,
     "ycsb": ycsb,
 }
@@ -93,6 +107,17 @@ def parse_file(tool: str, path: Path, options: Options | None = None) -> list[Me
     """
     with path.open(encoding="utf-8-sig", errors="replace") as file:
         return _parse(tool, file.read, file, options or {})
+
+
+def has_timeline(tool: str | None) -> bool:
+    """Whether a tool's output tells how the load went over time."""
+    return tool is not None and hasattr(_module(tool), "timeline")
+
+
+def read_timeline(tool: str, text: str) -> Timeline:
+    """The timeline in the output of a tool that has one."""
+    timeline: Timeline = _module(tool).timeline(_normalized(text))
+    return timeline
 
 
 def check_options(tool: str, options: Options) -> None:

@@ -105,7 +105,7 @@ def lab_links(plan: Plan, host: Host) -> dict[str, Any]:
 def estimated_seconds(plan: Plan, series: Series) -> float:
     """Return a rough estimate of the seconds that one trial takes, on hardware of which nothing is known."""
     workload = plan.workload(series)
-    container = runtime_specs()[series.fields.runtime].start_seconds
+    container = runtime_specs()[series.fields.runtime].seconds_to_start(series.fields)
     server = SERVER_START_SECONDS if workload.server_on else 0
     copies = series.fields.instances * workload.data.size / COPY_BYTES_PER_SECOND if workload.data else 0
     check = QUIET_CHECK_SECONDS if plan.monitors and not series.takes_turns else 0

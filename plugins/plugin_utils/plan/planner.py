@@ -326,7 +326,8 @@ def _monitors(
 def _shape(workload: Workload, labels: Collection[str]) -> Shape:
     """Return a workload's Shape. None separates its ignored fields from the labels that select it."""
     chosen = workload.labels_among(labels)
-    return workload.suite, workload.server_on, workload.times_start, *ignored_fields(workload), None, *chosen
+    kind = workload.suite, workload.server_on, workload.times_start, "replicable" if workload.replicable else None
+    return *kind, *ignored_fields(workload), None, *chosen
 
 
 def _check_labels(labels: Mapping[str, ConfigValue], workloads: list[Workload]) -> None:

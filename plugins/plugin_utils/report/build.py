@@ -23,6 +23,7 @@ from .analysis.placements import placement_costs
 from .analysis.precision import Precision, precision_flags, precisions
 from .analysis.runtimes import RuntimeRank, rank_runtimes
 from .analysis.saturation import Saturation, saturations
+from .analysis.scaling import Scaling, scaling_flags, scalings
 from .analysis.suites import SuiteRank, rank_suites
 from .analysis.systems import MeasuredSystem, systems
 from .analysis.variability import Variability, variability
@@ -53,6 +54,7 @@ class Report:
     nesting: list[Nesting]
     placements: list[CostBreakdown]
     saturation: list[Saturation]
+    scaling: list[Scaling]
     suites: list[SuiteRank]
     runtimes: list[RuntimeRank]
     variability: list[Variability]
@@ -120,10 +122,12 @@ def build_report(run_id: str, results: Results, explanation: Explanation | None 
     ]
     drift = drift_rows(results, corrections)
     precision = precisions(results, headline_rows)
+    scaling = scalings(results)
     flags = [
         *derive_flags(results, rows, drift),
         *precision_flags(precision),
         *derive_disk_flags(results, _rows_against_planned_baselines(results) or rows),
+        *scaling_flags(scaling),
         *results.flags,
     ]
     distinct_flags = {(flag["flag"], flag["subject"], flag["detail"]): flag for flag in flags}
@@ -132,7 +136,7 @@ def build_report(run_id: str, results: Results, explanation: Explanation | None 
     placements = placement_costs(results, corrections)
     saturation = saturations(results, corrections)
     causes, explained = find_causes(results, headline_rows, explanation) if explanation else ([], None)
-    analyses = Analyses(rows, headline_rows, layers, nesting, placements, saturation, suites, causes)
+    analyses = Analyses(rows, headline_rows, layers, nesting, placements, saturation, suites, causes, scaling)
     return Report(
         run_id=run_id,
         results=results,
@@ -147,6 +151,7 @@ def build_report(run_id: str, results: Results, explanation: Explanation | None 
         nesting=nesting,
         placements=placements,
         saturation=saturation,
+        scaling=scaling,
         suites=suites,
         runtimes=rank_runtimes(results, headline_rows, corrections.table_significance),
         variability=variability(results, headline_rows, corrections.table_significance),

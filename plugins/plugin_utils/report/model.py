@@ -12,6 +12,7 @@ from ..model.counters import CounterRecord
 from ..model.flags import Flag, FlagType
 from ..model.plan import Host, Stack
 from ..model.samples import Sample
+from ..model.timeline import Timeline
 from ..monitor.metrics import is_monitored
 from ..stats.overhead import Baselines
 
@@ -123,6 +124,8 @@ class Results:
     trial_seconds: dict[tuple[str, str], float] = field(default_factory=dict)
     # The trials that have counters, by workload and stack. analysis/counters.py reads them.
     counters: dict[tuple[str, str], list[CountedTrial]] = field(default_factory=dict)
+    # The timelines of the trials under a rising load, by workload and stack, and then by round.
+    timelines: dict[tuple[str, str], dict[int, Timeline]] = field(default_factory=dict)
 
     def is_benchmark_metric(self, workload: str, metric: str) -> bool:
         """Whether the metric is the benchmark's own or the workload's headline, and not just one of the monitor's.

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
+from ..common.prose import counted
 from ..common.units import approximate_size
 from ..model.plan import LOCAL, NATIVE, PASSTHROUGH, Stack
 from .analysis.wording import joined
@@ -120,8 +121,16 @@ class Names:
 
     def _stack_phrase(self, stack: Stack) -> str:
         phrase = self.runtime(stack)
-        if settings := list(settings_of(stack).values()):
-            phrase += f" with {joined(settings)}"
+        settings = settings_of(stack)
+        if stack.replicas:
+            # Replicas always have a Service and a limit, and mostly their layer.
+            settings = {"replicas": f"{replica_words(stack)} of {_cpus(stack)}"} | {
+                kind: words
+                for kind, words in settings.items()
+                if kind not in ("replicas", "network", "cpus") and words != _STORAGE["layer"]
+            }
+        if settings:
+            phrase += f" with {joined(list(settings.values()))}"
         if self.has_several_targets:
             phrase += f" {self.place(stack)}"
         if stack.without:
@@ -179,12 +188,24 @@ def _settings(stack: Stack) -> Iterator[tuple[str, str]]:
     if stack.placement:
         yield "placement", _PLACEMENT.get(stack.placement, stack.placement)
     if stack.cpus:
-        cpus = "1 CPU" if stack.cpus == 1 else f"{stack.cpus:g} CPUs"
-        yield "cpus", f"a limit of {cpus}"
+        yield "cpus", f"a limit of {_cpus(stack)}"
     if stack.memory:
         yield "memory", f"a limit of {approximate_size(stack.memory)}"
     if stack.engine_args:
         yield "engine_args", stack.engine_args
+    if stack.replicas:
+        yield "replicas", replica_words(stack)
+
+
+def _cpus(stack: Stack) -> str:
+    return "1 CPU" if stack.cpus == 1 else f"{stack.cpus:g} CPUs"
+
+
+def replica_words(stack: Stack) -> str:
+    """Return the words for a stack's replicas, such as "4 replicas". An autoscaler's name its target for the CPU."""
+    if stack.max_replicas:
+        return f"{stack.replicas} to {stack.max_replicas} replicas (target {stack.target_cpu_pct}%)"
+    return counted(stack.replicas or 0, "replica")
 
 
 def suite_name(suite: str) -> str:

@@ -207,8 +207,20 @@ class TrialHooks:
         """Create what the processes need before they can run."""
         return []
 
+    def start_replicas(self) -> list[Operation]:
+        """For a stack with replicas: start the first ones, once each target has their script, and wait for them."""
+        return []
+
+    def before_load(self) -> list[Operation]:
+        """For a stack with replicas: get ready for the measured load, after the warm-up."""
+        return []
+
+    def end_replicas(self) -> list[Operation]:
+        """For a stack with replicas: end them, once their logs have been fetched. It must run after a failure too."""
+        return []
+
     def end(self) -> list[Operation]:
-        """Remove that again, while the trial still holds its leases."""
+        """Remove what `start` has created, while the trial still holds its leases."""
         return []
 
     def guard(self) -> AbstractContextManager[None]:

@@ -80,6 +80,10 @@ class RuntimeSpec(ABC):
         """Call `entry.fail` if a workload is too large for one of its stacks."""
         return
 
+    def seconds_to_start(self, stack: Stack) -> float:
+        """Return about how long one of its stacks takes until a benchmark can run, for the estimate of a run's time."""
+        return self.start_seconds
+
     def chooses_cpus(self, stack: Stack) -> bool:
         """Whether a stack names the CPUs that it runs on. The engine then pins it to no others."""
         return False

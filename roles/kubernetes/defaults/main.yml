@@ -10,6 +10,9 @@ kubernetes_registry: ""
 kubernetes_registry_auth_file: ""
 kubernetes_registry_verify: true
 kubernetes_start_timeout: 120
+kubernetes_metrics_server: false
+kubernetes_metrics_server_image: registry.k8s.io/metrics-server/metrics-server:v0.8.1
+kubernetes_metrics_server_verify: true
 
 kubernetes_distribution: ""
 kubernetes_version: v1.34.3

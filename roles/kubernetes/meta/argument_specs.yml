@@ -7,7 +7,7 @@ argument_specs:
     author: The layercost.lab maintainers
     options:
       kubernetes_state:
-        description: V(absent) removes the namespace and the images, and a cluster that the role made.
+        description: V(absent) removes the namespace, the images and the role's metrics-server, and a cluster that the role made.
         type: str
         choices: [present, absent]
         default: present
@@ -55,6 +55,19 @@ argument_specs:
         description: How long a pod may take to start, and to become reachable through its Service.
         type: raw
         default: 120
+      kubernetes_metrics_server:
+        description: >-
+          Add metrics-server, unless the cluster has one. A cluster that the role builds also gets it if the experiment has an autoscaler.
+        type: bool
+        default: false
+      kubernetes_metrics_server_image:
+        description: The image of metrics-server. A node pulls it, unless it has it already.
+        type: str
+        default: registry.k8s.io/metrics-server/metrics-server:v0.8.1
+      kubernetes_metrics_server_verify:
+        description: V(false) lets metrics-server in an existing cluster accept kubelets whose certificates the cluster has not signed.
+        type: bool
+        default: true
       kubernetes_distribution:
         description: >-
           V(kubeadm) builds a cluster. Its control plane is the first host of C(lab_kubernetes) that is not one of the lab's guests.

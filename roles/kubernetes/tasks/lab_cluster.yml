@@ -3,6 +3,8 @@
 - name: Provide the cluster
   ansible.builtin.include_role:
     name: layercost.lab.kubernetes
+  vars:
+    __kubernetes_has_autoscaler: "{{ experiment_host.runtimes.kubernetes.has_autoscaler }}"
 
 - name: Provide what its pods need
   when: not ansible_check_mode

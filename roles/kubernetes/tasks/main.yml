@@ -12,6 +12,15 @@
   ansible.builtin.include_tasks: namespace.yml
   when: kubernetes_state == 'present' and not (ansible_check_mode and __kubernetes_cluster.control_plane is truthy)
 
+- name: Add metrics-server
+  ansible.builtin.include_tasks:
+    file: metrics_server.yml
+    apply: {run_once: true}
+  when:
+    - kubernetes_state == 'present'
+    - __kubernetes_cluster.adds_metrics_server or (__kubernetes_is_control_plane and __kubernetes_has_autoscaler | default(false))
+    - __kubernetes_cluster.control_plane is falsy or (__kubernetes_is_control_plane and not ansible_check_mode)
+
 - name: Remove what the lab put into the user's cluster
   ansible.builtin.include_tasks: leave_cluster.yml
   when: kubernetes_state == 'absent' and __kubernetes_cluster.control_plane is falsy

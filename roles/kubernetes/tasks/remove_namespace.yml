@@ -4,6 +4,10 @@
   layercost.lab.kubernetes_cluster_info:
   register: __kubernetes_found
 
+- name: Remove metrics-server, if the lab has added it
+  ansible.builtin.include_tasks: remove_metrics_server.yml
+  when: __kubernetes_found.added_metrics_server
+
 - name: Remove the namespace, with all that is in it
   kubernetes.core.k8s:
     kubeconfig: "{{ __kubernetes_found.cluster.kubeconfig }}"

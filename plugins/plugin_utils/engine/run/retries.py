@@ -77,6 +77,8 @@ class Outcome:
         )
         if result.counters:
             entry["counters"] = result.counters
+        if result.timeline:
+            entry["timeline"] = result.timeline
         return entry
 
 

@@ -106,6 +106,8 @@ class Attempt:
         target = self._plan.hosts[self._targets[0]]
         if self._workload.boots(target):
             return sequence.timing_boot(self._instances[0].measure, self._plan.hosts[target.lease_host], target)
+        if self._stack.replicas:
+            return sequence.measuring_replicas(self._instances[0], self.executor.clocks, self._hooks)
         starting = [operation for hooks in self._hooks for operation in hooks.start()]
         if self._workload.times_start:
             return sequence.timing_start(self._instances, self.executor.clocks, starting)

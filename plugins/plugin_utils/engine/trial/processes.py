@@ -81,10 +81,16 @@ class Instance:
     number: int
     measure: TrialProcess
     server: TrialProcess | None = None
+    # With replicas, a server's process stands for all of those on one target. These are the further targets'.
+    further_servers: tuple[TrialProcess, ...] = ()
+
+    @property
+    def servers(self) -> list[TrialProcess]:
+        return [self.server, *self.further_servers] if self.server else []
 
     @property
     def processes(self) -> list[TrialProcess]:
-        return [process for process in (self.server, self.measure) if process]
+        return [*self.servers, self.measure]
 
 
 @dataclass(frozen=True)
@@ -125,6 +131,9 @@ class ProcessFactory:
 
     def instances(self) -> list[Instance]:
         """Return the trial's instances, each with its processes."""
+        if self._stack.replicas:
+            first, *others = (self._instance(1, target) for target in self._stack.targets)
+            return [replace(first, further_servers=tuple(server for other in others for server in other.servers))]
         return [self._instance(number, target) for number, target in enumerate(self._stack.instance_targets, start=1)]
 
     def loader(self, target: str) -> TrialProcess:
@@ -149,6 +158,8 @@ class ProcessFactory:
         """Return one instance. Each `*_first` list has the calls that a process makes before the benchmark's script."""
         workload, host = self._workload, self._context.plan.hosts[target]
         server_name = self._process_name("server", number, self._stack.instances)
+        if self._stack.replicas:
+            server_name = self._process_name("server", self._stack.targets.index(target) + 1, len(self._stack.targets))
         measure_name = self._process_name("measure", number, self._stack.instances)
         variables = self._variables(number, workload.parameters)
         if workload.boots(host):
@@ -210,7 +221,7 @@ class ProcessFactory:
         has_quota_in_guest = runtime.spec.host.is_guest and runtime.spec.stack.cpus
         cgroup = ["/sys/fs/cgroup"] if has_quota_in_guest else []
         run = [call("run", self._scripts["measure"], *cgroup)]
-        if self._stack.instances > 1 and not self._workload.times_start:
+        if self._stack.replicas or (self._stack.instances > 1 and not self._workload.times_start):
             return TrialProcess(name, runtime, variables, calls, calls_after_release=run)
         return TrialProcess(name, runtime, variables, calls + run)
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,16 +15,20 @@ from ...model.counters import CounterRecord
 from ...model.flags import Flag
 from ...model.metric import FAILED_SHARE, FAILURE_PREFIX, combined_by, context, without_combine
 from ...model.plan import Plan, Series
-from ...parsers import Metric, parse_file
+from ...model.timeline import Timeline
+from ...parsers import Metric, has_timeline, parse_file, read_timeline
 from ...parsers.time_limit import within_time_limit
 from ...runtimes import Observation
 from ...stats import totals
 from .clocks import Clocks
 from .processes import Instance, TrialProcess
+from .replicas import replica_flags, replica_logs, replica_metrics, with_replicas
 from .transcript import Transcript
 
 # Instances that measure at the same time for a smaller share of their time than this get a flag.
 LEAST_OVERLAP_PCT = 90
+# A load generator that begins more of its visits late than this is saturated.
+MOST_LATE_PCT = 1
 _CAUSES_LISTED = 5
 # The probes' metric CPU_TIME must hold the CPU time of all that works for a stack. Another benchmark's metric of that
 # name means whatever its author wants.
@@ -56,6 +61,8 @@ class Result:
     monitor: dict[str, dict[str, Any]] = field(default_factory=dict)
     # Where the trial's time went. None if the experiment turns the monitor off.
     counters: CounterRecord | None = None
+    # How the load went over time, if the benchmark tells.
+    timeline: Timeline | None = None
 
 
 class ResultBuilder:
@@ -79,23 +86,34 @@ class ResultBuilder:
         self._transcript = transcript
         self._clocks = clocks
 
+    @property
+    def _observers(self) -> list[TrialProcess]:
+        """The processes that have observed their stack. Each replica that got ready is one, in its server's place."""
+        if not self._series.fields.replicas:
+            return self._processes
+        (instance,) = self._instances
+        logs = replica_logs(instance.servers, self._transcript)
+        ready = [replace(log.server, name=log.name) for log in logs if "ready" in self._transcript.marks(log.name)]
+        return [*ready, instance.measure]
+
     def result(self) -> Result:
         """Return the attempt's result.
 
         Raises LabError with the cause, unless every instance ran to its end on the planned stack.
         """
         self._check_exits()
+        observers = self._observers
         observations = {
-            process.name: Observation.read(self._transcript.text(f"{process.name}.err")) for process in self._processes
+            process.name: Observation.read(self._transcript.text(f"{process.name}.err")) for process in observers
         }
         observed = {
             self._transcript.plain_name(process.name): process.runtime.verify(
                 observations[process.name], self._transcript.facts
             )
-            for process in self._processes
+            for process in observers
         }
         metrics_by_instance = [self._metrics(instance) for instance in self._instances]
-        is_hidden = any(process.runtime.hides_cpu_time(observations[process.name]) for process in self._processes)
+        is_hidden = any(process.runtime.hides_cpu_time(observations[process.name]) for process in observers)
         if is_hidden and self._workload.parser == PROBE_PARSER:
             metrics_by_instance = [
                 [metric for metric in metrics if metric["metric"] != CPU_TIME] for metrics in metrics_by_instance
@@ -103,12 +121,14 @@ class ResultBuilder:
         result = Result(
             [without_combine(metric) for metric in metrics_by_instance[0]],
             observed,
-            [*self._flags(observations)],
+            [*self._flags(observers, observations)],
             self._phases(),
         )
         result.work_times = [self._start_and_end(instance, "work_") for instance in self._instances]
         if len(metrics_by_instance) > 1:
             self._add_instances(result, metrics_by_instance)
+        if self._workload.parser and has_timeline(self._workload.parser):
+            self._add_timeline(result, self._workload.parser)
         return result
 
     def process_failure(self) -> str | None:
@@ -176,6 +196,30 @@ class ResultBuilder:
         """Parse a benchmark's output, within a time limit that grows with its size."""
         options = self._workload.parser_options
         return within_time_limit(lambda: parse_file(parser, path, options), parser, path.stat().st_size)
+
+    def _add_timeline(self, result: Result, parser: str) -> None:
+        """Add how the load went over time to the result of one instance, and flag a load generator that fell behind."""
+        subject = f"{self._series.workload} on {self._series.stack}"
+        timelines = [read_timeline(parser, self._transcript.text(f"{one.measure.name}.out")) for one in self._instances]
+        if any(timeline["late_pct"] > MOST_LATE_PCT for timeline in timelines):
+            detail = f"The load generator began over {MOST_LATE_PCT}% of its visits late, so its own delays count too."
+            result.flags.append(flags.CLIENT_SATURATED.about(subject, detail))
+        if len(timelines) > 1:
+            return
+        result.timeline = timelines[0]
+        if first_count := self._series.fields.replicas:
+            logs = replica_logs(self._instances[0].servers, self._transcript)
+            since_load = partial(self._seconds_since, result.work_times[0][0])
+            result.timeline = with_replicas(result.timeline, logs, self._transcript, since_load, first_count)
+            result.metrics += replica_metrics(result.timeline)
+            result.flags += replica_flags(result.timeline, subject)
+
+    def _seconds_since(self, origin: HostTime, host: str, seconds: float) -> float:
+        """Return how long after `origin` a time of a host's clock is. Raises LabError if a clock was set meanwhile."""
+        moments = self._clocks.to_controller(*origin), self._clocks.to_controller(host, seconds)
+        if any(moment.uncertainty < 0 for moment in moments):
+            raise LabError(f"The clock of {origin.host} or {host} was set, so the replicas' times are unknown.")
+        return self._clocks.on_shared_clock(host, seconds) - self._clocks.on_shared_clock(*origin)
 
     def _add_instances(self, result: Result, metrics_by_instance: list[list[Metric]]) -> None:
         """Replace the result's metrics with the totals of its several instances, and add a record of each instance."""
@@ -259,7 +303,7 @@ class ResultBuilder:
             if all(first in one and last in one for one in marks)
         }
 
-    def _flags(self, observations: dict[str, Observation]) -> Iterator[Flag]:
+    def _flags(self, observers: Sequence[TrialProcess], observations: dict[str, Observation]) -> Iterator[Flag]:
         """Yield the flags that follow from the hosts' replies and from what the processes observed."""
         for host in self._transcript.swapping_hosts:
             yield flags.SWAPPED.about(host, f"{host} swapped during a trial.")
@@ -271,7 +315,7 @@ class ResultBuilder:
                 "The toolbox lacks GNU dd, so the workload's files stayed in the page cache, and reads skip the disk."
             )
             yield flags.DATA_CACHED.about(self._series.workload, detail)
-        for process in self._processes:
+        for process in observers:
             if process.runtime.hides_host_cache(observations[process.name]):
                 yield from self._host_cache_flags(observations[process.name])
         specs = [process.runtime.spec for process in self._processes]
@@ -282,7 +326,7 @@ class ResultBuilder:
             detail = "The inventory calls its nodes two machines, but they share a kernel, so no wire is between them."
             yield flags.SAME_KERNEL.about(self._series.stack, detail)
         distinct: list[Flag] = []
-        for process in self._processes:
+        for process in observers:
             distinct += [flag for flag in process.runtime.flags(observations[process.name]) if flag not in distinct]
         yield from distinct
 

@@ -12,6 +12,7 @@ from functools import partial
 from ...model.plan import Host
 from ...providers import provider_for
 from ...remote.steps import Command, Operation
+from ...runtimes import TrialHooks
 from .clocks import Clocks
 from .processes import Instance, TrialProcess
 
@@ -37,6 +38,24 @@ def measuring(instances: Sequence[Instance], clocks: Clocks, starting: Sequence[
     if len(measures) > 1 or starting:
         yield from collect(measures)
     yield from collect(servers)
+
+
+def measuring_replicas(instance: Instance, clocks: Clocks, hooks: Sequence[TrialHooks]) -> Iterator[Operation]:
+    """Yield a trial of replicas. The client warms them up, and then waits while their runtime gets ready."""
+    measures = [instance.measure]
+    yield from (operation for one in hooks for operation in one.start())
+    yield from launch(instance.servers, "start_server")
+    yield from _await_servers(instance.servers)
+    yield from (operation for one in hooks for operation in one.start_replicas())
+    yield from instance.servers[0].runtime.await_reachable(instance.measure.host)
+    yield from launch(measures, "start")
+    yield from await_waiting(measures)
+    yield from (operation for one in hooks for operation in one.before_load())
+    yield from _release_together(measures, clocks)
+    yield from await_ends(measures)
+    yield from watch(instance.servers, "after")
+    yield from (operation for one in hooks for operation in one.end_replicas())
+    yield from collect([*measures, *instance.servers])
 
 
 def serving(instances: Sequence[Instance]) -> Iterator[Command]:

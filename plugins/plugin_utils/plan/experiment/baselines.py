@@ -21,7 +21,7 @@ Best = dict[tuple[object, ...], Stack]
 
 _ANY = object()
 # Fields that a stack's name fixes even where they are None: a name without limits means a stack without limits.
-_ENGINE_FIELDS = ("storage_driver", "cpus", "memory", "engine_args", "placement")
+_ENGINE_FIELDS = ("storage_driver", "cpus", "memory", "engine_args", "placement", "replicas", "max_replicas")
 
 
 class Baselines:
@@ -163,13 +163,15 @@ class Baselines:
         return self._inventory.hosts[stack.target].machine
 
     def _layers(self, stack: Stack) -> int:
-        """Return a stack's number of layers: one each for a guest, a container and a placement."""
+        """Return a stack's number of layers: one each for a guest, a container, a placement and an autoscaler."""
         layers = 0
         if self._inventory.hosts[stack.target].is_guest:
             layers += 1
         if stack.runtime != NATIVE:
             layers += 1
         if stack.placement:
+            layers += 1
+        if stack.max_replicas:
             layers += 1
         return layers
 

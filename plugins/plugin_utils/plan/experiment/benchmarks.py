@@ -22,7 +22,18 @@ from ...config.value import ConfigValue
 
 DESCRIPTOR_KEYS = (
     *("toolbox", "parser", "suite", "headline", "axes", "server_on", "ports", "drop_caches"),
-    *("seconds", "memory", "disk", "parameters", "checks", "data", "parser_options", "image", "times_start"),
+    *(
+        "seconds",
+        "memory",
+        "disk",
+        "parameters",
+        "checks",
+        "data",
+        "parser_options",
+        "image",
+        "times_start",
+        "replicable",
+    ),
     *("work", "operations", "warm_up", "has_phases", "combine", "turns", "cached", "in_step", "direct_io"),
     *("title", "operation"),
 )

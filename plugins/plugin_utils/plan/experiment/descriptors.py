@@ -14,7 +14,7 @@ from ...config.value import ConfigValue
 from ...model.metric import Combine
 from ...model.plan import SUITES, DataSet, Turns, Workload
 from ...monitor.metrics import is_monitored
-from ...parsers import TOOLS, check_options
+from ...parsers import TOOLS, check_options, has_timeline
 from ..needs import COPY_BYTES_PER_SECOND
 from .benchmarks import Benchmark, Value
 from .strict_shell import with_checks
@@ -80,6 +80,9 @@ class DescriptorReader:
         turns = _turns(described("turns"))
         if turns and (data or times_start):
             described("turns").fail("a benchmark with `data` or `times_start` cannot take turns.")
+        is_replicable = described("replicable", False).boolean()
+        if is_replicable and (server_on != "target" or times_start or turns or not has_timeline(parser)):
+            described("replicable").fail("this needs server_on: target, the parser visits, and no turns or start.")
         copying = data.size / COPY_BYTES_PER_SECOND if data else 0
         return Workload(
             name=name,
@@ -114,6 +117,7 @@ class DescriptorReader:
             direct_io=described("direct_io", False).boolean(),
             title=text("title"),
             operation=text("operation"),
+            replicable=is_replicable,
         )
 
     def _limit(self, seconds: float) -> int:

@@ -16,6 +16,7 @@ from ...runtimes.engine_args import read_engine_args
 from ..inventory.hosts import Inventory
 from .clients import client_of, read_clients
 from .placements import choose_server, client_for, no_client_reason
+from .replicas import choose_client, choose_nodes, read_replicas
 from .spread import read_spread
 from .variants import check_variants, read_storage_driver, read_variant
 
@@ -29,6 +30,7 @@ RUNTIME_KEYS = (
     "limits",
     "engine_args",
     "placement",
+    "replicas",
 )
 _COMMON_KEYS = ("target", "runtime", "client", "instances")
 FIELD_KEYS = (*_COMMON_KEYS, *RUNTIME_KEYS)
@@ -36,6 +38,8 @@ ENTRY_KEYS = (*FIELD_KEYS, "spread", "suites", "workloads", "baseline", "optiona
 MOST_INSTANCES = 256
 # The value of `limits` that stands for the CPUs and memory of the guests on the target's machine.
 LIKE_GUESTS = "like_guests"
+# Among the choices of an entry with `replicas`, the key of the nodes that those run on.
+_REPLICA_NODES = "replica_nodes"
 
 
 @dataclass(frozen=True)
@@ -108,6 +112,8 @@ def read_field(key: str, setting: ConfigValue, inventory: Inventory) -> list[dic
     """Return every value that one field of an entry stands for, each as arguments of Stack."""
     if key == "limits":
         return [limits for item in setting.each() for limits in _limits(item)]
+    if key == "replicas":
+        return [read_replicas(item) for item in setting.each()]
     readers: dict[str, Callable[[ConfigValue], list[Any]]] = {
         "target": lambda item: inventory.select(item, inventory.targets, "target"),
         "client": lambda item: read_clients(item, inventory),
@@ -164,9 +170,18 @@ def _read_axes(fields: dict[str, ConfigValue], inventory: Inventory) -> list[lis
     for runtime in runtimes:
         check_variants(fields, runtime)
     if "placement" in fields:
-        groups = ([one["target"] for one in read_field("target", item, inventory)] for item in fields["target"].each())
+        groups = _target_groups(fields["target"], inventory)
         axes["target"] = [{"target": choose_server(group, fields["placement"], inventory)} for group in groups]
+    if "replicas" in fields:
+        clients = [choice["client"] for choice in axes.get("client", ())]
+        chosen = (choose_nodes(group, clients, inventory) for group in _target_groups(fields["target"], inventory))
+        axes["target"] = [{"target": nodes[0], _REPLICA_NODES: nodes} for nodes in chosen]
     return list(axes.values())
+
+
+def _target_groups(setting: ConfigValue, inventory: Inventory) -> list[list[str]]:
+    """Return the hosts that each item of an entry's `target` stands for."""
+    return [[one["target"] for one in read_field("target", item, inventory)] for item in setting.each()]
 
 
 def _multiply(
@@ -181,6 +196,12 @@ def _multiply(
         values["runtime"] = _runtime_on(target, values["runtime"], inventory)
         runtime = runtime_specs()[values["runtime"]]
         values = _with_fields_of(runtime, values)
+        if nodes := values.pop(_REPLICA_NODES, None):
+            # The entry's other runtimes get the same client, so that they can be compared with the replicas.
+            if values["client"] == AUTO:
+                values["client"] = choose_client(nodes, inventory)
+            if "replicas" in values and len(nodes) > 1:
+                values["spread"] = nodes
         client = client_of(target, values["client"], inventory)
         if {values["client"], client} & set(values.get("spread", ())):
             entry.fail("the client is one of the guests that the instances are spread over. Name another.")
@@ -204,6 +225,8 @@ def _with_fields_of(runtime: RuntimeSpec, values: dict[str, Any]) -> dict[str, A
     lacking = {key for key in RUNTIME_KEYS if key not in runtime.fields}
     if "limits" in lacking:
         lacking |= {"cpus", "memory", LIKE_GUESTS}
+    if "replicas" in lacking:
+        lacking |= {"max_replicas", "target_cpu_pct"}
     return {key: value for key, value in values.items() if key not in lacking}
 
 
@@ -264,3 +287,6 @@ def _refuse_misplaced(fields: dict[str, ConfigValue]) -> None:
     for key in ("spread", "client"):
         if key in fields and "placement" in fields:
             fields[key].fail(f"`placement` has one server, and chooses its client. Leave {key} out.")
+    for key in ("spread", "placement", "instances"):
+        if key in fields and "replicas" in fields:
+            fields[key].fail(f"`replicas` share the load of one client, on the nodes of `target`. Leave {key} out.")

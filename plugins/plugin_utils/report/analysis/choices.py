@@ -221,5 +221,7 @@ def _setting(stack: Stack, against: Stack) -> Subject | None:
         added["storage"] = "writing to the container's layer"
     if "engine_args" in added:
         added["engine_args"] = f"the option {stack.engine_args}"
+    if added.keys() == {"replicas"} and against.replicas:
+        return Subject("setting", f"running {added['replicas']}", f"running {alternative}")
     kind = next((kind for kind in ("storage", "network", "placement") if added.keys() == {kind}), "setting")
     return Subject(kind, " with ".join(added.values()), alternative)

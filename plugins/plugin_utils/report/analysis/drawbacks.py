@@ -21,4 +21,6 @@ def drawback(taken: Stack, left: Stack) -> str:
     )
     if any(weaker):
         return WEAKENS_ISOLATION
+    if left.replicas and (taken.replicas or 0) > left.replicas:
+        return "holds more CPUs while the load is low"
     return "keeps the files only in memory" if taken.storage == "tmpfs" and left.storage != "tmpfs" else ""

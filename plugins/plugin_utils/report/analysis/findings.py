@@ -25,6 +25,8 @@ from .counters import main_place
 from .layer_findings import chain_finding, nesting_finding
 from .layers import CostBreakdown, Nesting
 from .saturation import Saturation
+from .scaling import Scaling
+from .scaling_findings import scaling_findings
 from .suites import SuiteRank
 from .time_to_verdict import RoundsNeeded, more_seconds, rounds_needed
 from .wording import distance_from_zero_pct, overhead_text, verdict_counts
@@ -36,7 +38,7 @@ _SUITES_LISTED = 8
 class Finding(TypedDict):
     """The text of one finding. `subject` is the words at its start that name its choice, or is empty.
 
-    `kind` is unsure, choice, chain, nesting, saturation, cpu_time, tally, best or chance.
+    `kind` is unsure, choice, chain, nesting, saturation, scaling, cpu_time, tally, best or chance.
     """
 
     kind: str
@@ -55,6 +57,7 @@ class Analyses(NamedTuple):
     saturation: list[Saturation]
     suites: list[SuiteRank]
     causes: list[Cause]
+    scaling: list[Scaling]
 
 
 def findings(results: Results, analyses: Analyses) -> list[Finding]:
@@ -73,6 +76,7 @@ def findings(results: Results, analyses: Analyses) -> list[Finding]:
         "chain": chain_finding(results, names, analyses.layers),
         "nesting": nesting_finding(names, analyses.nesting),
         "saturation": _saturation(names, analyses.saturation),
+        "scaling": scaling_findings(names, analyses.scaling),
         "cpu_time": _hidden_costs(results, names, rows, compared),
         "tally": _tally(results, compared, _count_impossible(results, rows), None if is_unsure else advice),
         "best": _best(names, analyses.suites),

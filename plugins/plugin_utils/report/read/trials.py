@@ -15,6 +15,7 @@ from ...model.plan import LINUX, LINUX_AFTER, Host, Stack
 from ...model.round_counts import RoundCounts
 from ...model.run_directory import RunDirectory
 from ...model.samples import validate_samples
+from ...model.timeline import Timeline
 from ...monitor.metrics import is_monitored
 from ...stats.overhead import validate_margin
 from ..analysis.flags import spell_rounds
@@ -99,7 +100,28 @@ def read_trials(run: RunDirectory, manifest: dict[str, Any]) -> Results:
         trial_seconds={key: median(entry["seconds"] for entry in trials) for key, trials in by_series.items()},
         first_trials={key: run.path / trials[0]["raw"] for key, trials in by_series.items()},
         counters={key: counted for key, trials in by_series.items() if (counted := _counted(trials))},
+        timelines={key: found for key, trials in by_series.items() if (found := _timelines(trials, places))},
     )
+
+
+def _timelines(entries: list[Entry], places: dict[str, str]) -> dict[int, Timeline]:
+    """Return the timelines of one series' entries by round. Raises LabError for one that is damaged."""
+    timelines = {entry["round"]: entry["timeline"] for entry in entries if "timeline" in entry}
+    for entry in entries:
+        if timeline := entry.get("timeline"):
+            first = next(iter(timelines.values()))
+            lengths = {
+                len(first["intervals"]),
+                len(timeline["intervals"]),
+                len(timeline.get("cpus", first["intervals"])),
+            }
+            has_load = (
+                timeline["interval"] > 0 and min((one["offered"] for one in timeline["intervals"]), default=0) > 0
+            )
+            is_alike = timeline.keys() == first.keys() and ("cpus" in timeline) == ("replicas" in timeline)
+            if len(lengths) > 1 or not (has_load and is_alike):
+                raise LabError(f"{places[entry['id']]}: the timeline of trial {entry['id']!r} is incomplete.")
+    return timelines
 
 
 def _counted(entries: list[Entry]) -> list[CountedTrial]:

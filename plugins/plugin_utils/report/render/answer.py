@@ -45,7 +45,10 @@ def texts_of(report: Report, *kinds: str) -> list[str]:
 def explain_hint(report: Report) -> str | None:
     """Return the sentence that points to the playbook explain, if the run has costs and no explanation yet."""
     can_be_explained = report.results.trials and not report.results.copy_of and not report.explanation
-    if can_be_explained and any(row["verdict"] == "worse" for row in report.headline_rows):
+    stacks = report.results.stacks
+    worse = (stacks.get((row["workload"], row["stack"])) for row in report.headline_rows if row["verdict"] == "worse")
+    # Replicas have no mechanism that could be removed.
+    if can_be_explained and any(not (stack and stack.replicas) for stack in worse):
         is_local = any(host.in_local_lab for host in report.results.hosts.values())
         return f"To find what causes these costs, run {'make explain' if is_local else 'the playbook explain'}."
     return None

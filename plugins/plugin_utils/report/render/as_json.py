@@ -38,6 +38,7 @@ def report_json(report: Report) -> str:
             "nesting": report.nesting,
             "placements": report.placements,
             "saturation": report.saturation,
+            "scaling": report.scaling,
             "suites": report.suites,
             "runtimes": report.runtimes,
             "variability": report.variability,

@@ -26,7 +26,7 @@ from .page.sections import Figures, document
 PAGES = ("report.html", "report.md")
 FIGURE_DIR = "figures"
 # The names that we give to figures. A file with such a name may be left over from an earlier report of the run.
-_FIGURE_NAME = re.compile(r"(heat-map|layers|intervals|sweep|instances|over-time)-[0-9]+")
+_FIGURE_NAME = re.compile(r"(heat-map|layers|intervals|sweep|instances|over-time|scaling)-[0-9]+")
 
 
 def _samples_csv(report: Report, origin: Origin) -> str:

@@ -21,6 +21,7 @@ from .files import OUTPUTS, PAGES
 from .headline_table import headline_lines
 from .rankings import RUNTIMES_ALIGNMENTS, RUNTIMES_HEADER, runtime_rows
 from .remarks import extent, failure_remarks, flag_remarks, not_run_remarks, repeat_remarks, unmeasured_remarks
+from .scaling import SCALING_NOTE, autoscaler_table, by_workload, course_table, short_names, totals_table
 from .tables import WIDTH, aligned, workload_tables
 from .verdict_text import reason_notes, verdict_text
 
@@ -37,7 +38,7 @@ def terminal_text(report: Report, directory: Path | None, has_pages: bool = Fals
     """
     results = report.results
     file_names = [*PAGES, *OUTPUTS] if has_pages else list(OUTPUTS)
-    lines = [*_answer(report), *_section("Causes", _causes(report))]
+    lines = [*_answer(report), *_section("Causes", _causes(report)), *_scaling(report, has_details)]
     if has_details:
         lines += _details(report)
     else:
@@ -75,6 +76,23 @@ def _causes(report: Report) -> Iterator[str]:
         yield from _wrapped(warning, indent=2)
     for line in cause_lines(report):
         yield from _wrapped(f"- {line.cost} {line.text}")
+
+
+def _scaling(report: Report, has_details: bool) -> Iterator[str]:
+    """Yield the tables of each rising load. Without the details, only autoscalers are shown over time."""
+    for workload, entries in by_workload(report):
+        yield ""
+        yield from _wrapped(f"{report.names.workload(workload)} under a rising load")
+        tables = [totals_table(report, entries), autoscaler_table(report, entries)]
+        for table in tables:
+            if table.rows:
+                yield from (*aligned([table.header, *table.rows], table.alignments), "")
+        for name, entry in zip(short_names(report, entries), entries, strict=True):
+            if has_details or entry["has_autoscaler"]:
+                table = course_table(entry)
+                yield from _wrapped(f"{name}, over time:", indent=2)
+                yield from (*aligned([table.header, *table.rows], table.alignments), "")
+        yield from _wrapped(SCALING_NOTE, indent=2, hanging=0)
 
 
 def _verdict_notes(report: Report) -> Iterator[str]:

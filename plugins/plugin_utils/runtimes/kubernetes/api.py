@@ -23,6 +23,8 @@ ApiObject = dict[str, Any]
 CONNECT_SECONDS = 5
 ANSWER_SECONDS = 30
 LOGIN_SECONDS = 60
+# The API group and version of each resource that is not in the core group.
+GROUPS = {"jobs": "batch/v1", "deployments": "apps/v1", "horizontalpodautoscalers": "autoscaling/v2"}
 
 
 class ApiError(LabError):
@@ -63,7 +65,8 @@ class Api:
 
     def path_of(self, resource: str) -> str:
         """Return the API path of a type of resource, such as "pods", in the lab's namespace."""
-        return f"/api/v1/namespaces/{self.namespace}/{resource}"
+        root = f"/apis/{GROUPS[resource]}" if resource in GROUPS else "/api/v1"
+        return f"{root}/namespaces/{self.namespace}/{resource}"
 
     def call(self, method: str, path: str, body: ApiObject | None = None, **query: object) -> ApiObject:
         """Send one request, and return its answer. Raises ApiError for an error status."""

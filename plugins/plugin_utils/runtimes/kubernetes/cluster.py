@@ -67,6 +67,7 @@ def read_cluster(nodes: Mapping[str, HostVariables]) -> Cluster:
         has_pull_secret=first.has("kubernetes_registry") and first.has("kubernetes_registry_auth_file"),
         start_timeout=first.setting("kubernetes_start_timeout").duration(least=1, most=3600),
         control_plane=control_plane,
+        adds_metrics_server=first.setting("kubernetes_metrics_server").boolean(),
     )
 
 

@@ -21,37 +21,41 @@ _NEEDED = {
     "events": ("list",),
     "nodes": ("get",),
 }
+# A resource that is not in the core group is followed by its group, as kubectl writes it.
+FOR_REPLICAS = {"jobs.batch": ("create", "deletecollection"), "deployments.apps": ("create", "get")}
+FOR_AUTOSCALER = {"horizontalpodautoscalers.autoscaling": ("create", "get"), "pods.metrics.k8s.io": ("list",)}
 
 
-def check_permissions(api: Api) -> None:
-    """Raise LabError unless the kubeconfig's user may do all that trials need."""
+def check_permissions(api: Api, needed: Mapping[str, tuple[str, ...]] = _NEEDED) -> None:
+    """Raise LabError unless the kubeconfig's user has these verbs on these resources. By default, all trials' own."""
 
-    def is_allowed(resource: str, verb: str) -> bool:
-        scope = {} if resource == "nodes" else {"namespace": api.namespace}
+    def is_allowed(name: str, verb: str) -> bool:
+        resource, __, group = name.partition(".")
+        scope = {} if resource == "nodes" else {"namespace": api.namespace, "group": group}
         review = {"spec": {"resourceAttributes": {"resource": resource, "verb": verb, **scope}}}
         return bool(api.call("POST", _REVIEWS, review)["status"]["allowed"])
 
     lacking = [
-        f"{verb} {resource}" for resource, verbs in _NEEDED.items() for verb in verbs if not is_allowed(resource, verb)
+        f"{verb} {resource}" for resource, verbs in needed.items() for verb in verbs if not is_allowed(resource, verb)
     ]
     if lacking:
         raise LabError(f"Kubernetes forbids the kubeconfig's user to {', '.join(lacking)} (namespace {api.namespace}).")
 
 
-def has_namespace(api: Api) -> bool:
-    """Whether the lab's namespace exists. Raises LabError if one of that name exists, and is not the lab's."""
+def namespace_labels(api: Api) -> dict[str, str]:
+    """Return the labels of the lab's namespace, or none if it does not exist. Raises LabError if it is another's."""
     try:
         namespace = api.call("GET", f"/api/v1/namespaces/{api.namespace}")
     except ApiError as refusal:
         if refusal.code == 404:
-            return False
+            return {}
         raise
     if OWNER_LABEL not in namespace["metadata"].get("labels", {}):
         raise LabError(
             f"The namespace {api.namespace} lacks the label {OWNER_LABEL}, so it is not the lab's. "
             "Set kubernetes_namespace."
         )
-    return True
+    return dict(namespace["metadata"]["labels"])
 
 
 def read_node(api: Api, host: Host) -> ApiObject:

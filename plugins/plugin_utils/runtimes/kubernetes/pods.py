@@ -13,12 +13,11 @@ from ...common.errors import LabError
 from ...common.names import OWNER_LABEL
 from ...remote.steps import LocalAction, Operation
 from ..base import Runtime, TrialHooks
-from . import pod_status
+from . import leftovers, pod_status
 from .api import Api, ApiError, ApiObject, api_of
+from .leftovers import END_SECONDS
 from .runtime import Kubernetes
 
-# How long a kubelet gets to report how a pod ended, and to take it down. That work would disturb the next trial.
-END_SECONDS = 30
 # After this many attempts in a row whose pods did not start on a node, the next ones have the short timeout.
 MOST_FAILED_STARTS = 2
 SHORT_TIMEOUT_SECONDS = 15
@@ -102,11 +101,12 @@ class Pods(TrialHooks):
             raise self._failure_to_start(pod, primer, seconds)
 
     def _clear(self) -> None:
-        """Delete all of the lab's pods and Services on these nodes.
+        """Delete all of the lab's pods, replicas and Services on these nodes.
 
         This attempt holds the nodes' leases, so whatever is there was left by a run that died.
         """
-        self._delete_all(f"{OWNER_LABEL}/host in ({','.join(self._nodes)})", has_services=True)
+        leftovers.delete_pods_on(self._api, self._nodes)
+        leftovers.delete_replicas_on(self._api, self._nodes)
 
     def _start(self) -> None:
         """Create the Services and the pods, and wait until all pods run. Raises LabError if one does not."""
@@ -217,20 +217,10 @@ class Pods(TrialHooks):
 
     def _delete(self) -> None:
         if self._is_in_cluster:
-            self._delete_all(self._selector, any(pod.has_service for pod in self._pods.values()))
+            leftovers.delete_pods(self._api, self._selector, any(pod.has_service for pod in self._pods.values()))
             self._is_in_cluster = False
-
-    def _delete_all(self, selector: str, has_services: bool) -> None:
-        """Delete the pods that match a selector, and their Services.
-
-        There is no grace period, so that no pod stays on a node that does not answer. A pod's processes are ended from
-        its node.
-        """
-        self._api.call("DELETE", self._api.path_of("pods"), labelSelector=selector, gracePeriodSeconds=0)
-        if has_services:
-            self._api.call("DELETE", self._api.path_of("services"), labelSelector=selector)
 
 
 def _host_label(pod: Kubernetes) -> str:
-    """Return the name of a pod's node as a label's value, which may have at most 63 characters."""
-    return (pod.spec.host.node or "")[:63].rstrip(".-")
+    """Return the name of a pod's node as a label's value."""
+    return leftovers.label_text(pod.spec.host.node or "")

@@ -9,6 +9,7 @@ from ...model.plan import Cluster, Host
 from ...model.problems import Problem
 from . import node_info
 from .api import api_of
+from .metrics_api import check_metrics
 
 
 def node_problems(host: Host, facts: Mapping[str, str]) -> Iterator[Problem]:
@@ -34,7 +35,18 @@ def cluster_problems(host: Host, cluster: Cluster) -> Iterator[Problem]:
     try:
         api = api_of(cluster)
         node_info.check_permissions(api)
-        node_info.has_namespace(api)
+        node_info.namespace_labels(api)
         node_info.read_node(api, host)
+    except LabError as error:
+        yield Problem.of_error(host.name, "engine", error)
+
+
+def replica_problems(host: Host, cluster: Cluster, has_autoscaler: bool, is_provisioned: bool) -> Iterator[Problem]:
+    """Yield why a cluster cannot run replicas on a host. Until it is provisioned, it may lack what the role adds."""
+    try:
+        api = api_of(cluster)
+        node_info.check_permissions(api, node_info.FOR_REPLICAS | (node_info.FOR_AUTOSCALER if has_autoscaler else {}))
+        if has_autoscaler and (is_provisioned or not cluster.adds_metrics_server):
+            check_metrics(api)
     except LabError as error:
         yield Problem.of_error(host.name, "engine", error)

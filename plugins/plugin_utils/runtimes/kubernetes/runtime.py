@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -26,9 +26,9 @@ POD_ATTACH = Path(__file__).with_name("pod_attach.sh")
 POD = Path(__file__).with_name("pod.sh")
 
 # Where a pod sees the node's directory that holds its pipes.
-_ATTACH_DIR = f"{names.MOUNT_DIR}/door"
+ATTACH_DIR = f"{names.MOUNT_DIR}/door"
 # The discard port, on which a Service is tested. A test connection to the benchmark's own port would disturb it.
-_PROBE_PORT = 9
+PROBE_PORT = 9
 _CONTROL_PLANE_TAINTS = ("node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/master")
 
 
@@ -69,13 +69,13 @@ class Kubernetes(Container):
         spec = self.spec
         stack = self.spec.stack
         volumes = {
-            _ATTACH_DIR: {"hostPath": {"path": self._attach_dir, "type": "DirectoryOrCreate"}},
+            ATTACH_DIR: {"hostPath": {"path": self._attach_dir, "type": "DirectoryOrCreate"}},
             **self._work_volume(),
         }
         volumes |= {inside: _host_path(outside) for inside, outside in spec.mounts.items()}
         limits = {"cpu": stack.cpus and f"{round(stack.cpus * 1000)}m", "memory": stack.memory and str(stack.memory)}
         limits = {name: value for name, value in limits.items() if value}
-        probe = [str(_PROBE_PORT)] if self.has_service else []
+        probe = [str(PROBE_PORT)] if self.has_service else []
         container = {
             "name": "benchmark",
             "image": objects.pod_image(spec.environment["toolboxes"][spec.toolbox]["name"], self.cluster.registry),
@@ -88,7 +88,7 @@ class Kubernetes(Container):
                 library(POD).replace("$", "$$"),
                 "pod",
                 spec.name,
-                _ATTACH_DIR,
+                ATTACH_DIR,
                 *probe,
             ],
             # With no request, the limit would count as one too. Instances could then not overcommit a node, as they can
@@ -100,14 +100,10 @@ class Kubernetes(Container):
                 for index, inside in enumerate(volumes)
             ],
         }
-        # The node is chosen by affinity. nodeName would bypass the scheduler, and so ignore a cordon or a taint.
-        pin = {"matchFields": [{"key": "metadata.name", "operator": "In", "values": [spec.host.node]}]}
         pod_spec = {
             "containers": [container],
             "volumes": [{"name": f"v{index}", **volume} for index, volume in enumerate(volumes.values())],
-            "affinity": {
-                "nodeAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": {"nodeSelectorTerms": [pin]}}
-            },
+            "affinity": node_affinity([spec.host.node or ""]),
             "tolerations": [
                 {"key": key, "operator": "Exists", "effect": "NoSchedule"} for key in _CONTROL_PLANE_TAINTS
             ],
@@ -131,7 +127,7 @@ class Kubernetes(Container):
 
     def service_manifest(self, labels: Mapping[str, str]) -> ApiObject:
         """Return the manifest of the Service that leads to the pod's ports, and to the port for testing it."""
-        parts = (port.partition("/") for port in dict.fromkeys([*self.spec.ports, f"{_PROBE_PORT}/tcp"]))
+        parts = (port.partition("/") for port in dict.fromkeys([*self.spec.ports, f"{PROBE_PORT}/tcp"]))
         ports = [
             {"name": f"{protocol}-{number}", "port": int(number), "protocol": protocol.upper()}
             for number, __, protocol in parts
@@ -148,7 +144,7 @@ class Kubernetes(Container):
         """Return the arguments of await_port. The Service has its address only once the trial has made it."""
         seconds = round(self.cluster.start_timeout)
         complaint = f"The Service at {self.address} did not lead to its pod within {seconds} s. Does kube-proxy run?"
-        return self.address, _PROBE_PORT, seconds, complaint
+        return self.address, PROBE_PORT, seconds, complaint
 
     def interruption(self) -> str | None:
         cause = pod_status.disruption_reason(self.pod) or ("Someone deleted it." if self._was_deleted else None)
@@ -245,6 +241,18 @@ class Kubernetes(Container):
         if self._pod_address not in observation.addresses:
             return f"one without the pod's address, {self._pod_address}"
         return "service" if self.service else "pod"
+
+
+def node_affinity(nodes: Sequence[str]) -> ApiObject:
+    """Return the affinity of a pod that must run on one of these nodes, and if it can on the first.
+
+    nodeName would bypass the scheduler, and so ignore a cordon or a taint.
+    """
+    terms = [{"matchFields": [{"key": "metadata.name", "operator": "In", "values": [node]}]} for node in nodes]
+    affinity: ApiObject = {"requiredDuringSchedulingIgnoredDuringExecution": {"nodeSelectorTerms": terms}}
+    if len(terms) > 1:
+        affinity["preferredDuringSchedulingIgnoredDuringExecution"] = [{"weight": 100, "preference": terms[0]}]
+    return {"nodeAffinity": affinity}
 
 
 def _host_path(path: str) -> ApiObject:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
+from ...common.errors import LabError
 from ...common.units import approximate_size
 from ...config.value import ConfigValue
 from ...model.explanation import Mechanism
@@ -17,29 +18,38 @@ from ...model.problems import Problem
 from ...remote.steps import Command
 from ...remote.survey import Survey
 from .. import mechanisms
-from ..base import ProcessSpec, Runtime
+from ..base import ProcessSpec, Runtime, TrialHooks
 from ..spec import RuntimeSpec
 from . import NODE, OWN_PODS
 from .api import api_of
 from .cluster import GROUP
+from .deployment import PERIOD_SECONDS, REST_SECONDS, Deployment
 from .node_info import describe_node
 from .pods import Pods
-from .requirements import cluster_problems, node_problems
+from .replicas import CROWDED_REPLICAS, NodeReplicas
+from .requirements import cluster_problems, node_problems, replica_problems
 from .runtime import OTHER_LIMITS, Kubernetes
 
 # The directories in /var/lib of the lab's own nodes, each with the storage variant whose files lie there.
 _DIRECTORIES = {"containerd": "layer", "kubelet": "volume"}
+# The storage variants that give each replica files of its own.
+_REPLICA_STORAGE = ("layer", "volume", "tmpfs")
 SERVICE = Mechanism("service", "the Service", "Calling the pod's own address")
 POD_NETWORK = Mechanism("pod_network", "the pod network", "Host networking", weakens_isolation=True)
 
 
 @dataclass
 class NodeNeeds(RuntimeNeeds):
-    """The toolbox images and storage variants of a node's pods. The lab's own control plane may have none."""
+    """The toolbox images and storage variants of a node's pods. The lab's own control plane may have none.
+
+    `has_autoscaler` is also set on that control plane, which then gets metrics-server.
+    """
 
     cluster: Cluster
     toolboxes: list[str] = field(default_factory=list)
     storage: list[str] = field(default_factory=list)
+    has_replicas: bool = False
+    has_autoscaler: bool = False
 
     def toolbox_copies(self) -> list[str]:
         """Return each toolbox twice, since containerd keeps an image both packed and unpacked."""
@@ -52,7 +62,7 @@ class KubernetesSpec(RuntimeSpec):
     name = CLUSTER_RUNTIME
     title = "Kubernetes"
     role = "kubernetes"
-    fields = ("storage", "network", "limits", "placement")
+    fields = ("storage", "network", "limits", "placement", "replicas")
     variants: ClassVar = {
         "storage": ("layer", "volume", "bind", "claim", "tmpfs"),
         "network": ("pod", "host", "service"),
@@ -72,10 +82,32 @@ class KubernetesSpec(RuntimeSpec):
     start_seconds = 3
     auto_priority = 20
     uses_cluster = True
-    helper_programs = ("kube", "k3s", "etcd", "containerd", "crio", "conmon", "runc", "calico", "cilium", "flannel")
+    helper_programs = (
+        *("kube", "k3s", "etcd", "containerd", "crio", "conmon", "runc"),
+        *("calico", "cilium", "flannel", "metrics-server"),
+    )
     collections = ("kubernetes.core",)
     python_packages = ("kubernetes",)
-    flags = (OTHER_LIMITS,)
+    flags = (OTHER_LIMITS, CROWDED_REPLICAS)
+
+    def completed(self, stack: Stack, entry: ConfigValue) -> Stack:
+        if not stack.replicas:
+            return super().completed(stack, entry)
+        if stack.network not in (None, "service"):
+            entry.fail("replicas are reached through a Service. Leave network out.")
+        if stack.storage not in (None, *_REPLICA_STORAGE):
+            entry.fail(f"replicas would share their files on {stack.storage}. Use {', '.join(_REPLICA_STORAGE)}.")
+        if not stack.cpus:
+            entry.fail(
+                "replicas need limits: {cpus: N}. One without a limit could use the whole node, "
+                "and an autoscaler's target is a share of those CPUs."
+            )
+        return super().completed(replace(stack, network="service"), entry)
+
+    def seconds_to_start(self, stack: Stack) -> float:
+        if not stack.replicas:
+            return self.start_seconds
+        return self.start_seconds + REST_SECONDS + (2 * PERIOD_SECONDS if stack.max_replicas else 0)
 
     def refusal_on(self, host: Host) -> str | None:
         if host.node:
@@ -83,6 +115,13 @@ class KubernetesSpec(RuntimeSpec):
         return f"the runtime kubernetes runs on nodes, and {host.name} is not in {GROUP}."
 
     def check_stack(self, stack: Stack, workload: Workload, hosts: Mapping[str, Host], entry: ConfigValue) -> None:
+        if stack.replicas and not workload.replicable:
+            entry.fail(
+                f"'{workload.name}' cannot share its load among replicas, as the benchmark rising_load does. "
+                "Keep them apart with the stack's `workloads`."
+            )
+        if stack.replicas and len({_node_directories(hosts[name]) for name in stack.targets}) > 1:
+            entry.fail("replicas are alike, so their nodes need the same layercost_lease_dir and layercost_data_dir.")
         if stack.network in (None, "host"):
             return
         if workload.times_start:
@@ -108,6 +147,9 @@ class KubernetesSpec(RuntimeSpec):
     def removals(
         self, stack: Stack, workload: Workload, observed: Mapping[str, Any], environment: Environment
     ) -> mechanisms.Removals:
+        if stack.replicas:
+            # They cannot do without their limit or their Service.
+            return
         yield from mechanisms.limit_removals(stack)
         if stack.network == "service":
             yield SERVICE, replace(stack, network="pod")
@@ -118,9 +160,12 @@ class KubernetesSpec(RuntimeSpec):
     def add_needs(self, needs: Mapping[str, HostNeeds], plan: Plan, series: Series) -> None:
         if plan.cluster is None:
             return
-        if plan.cluster.control_plane:
-            self._add_node(needs[plan.cluster.control_plane], plan.cluster)
         stack = series.fields
+        if plan.cluster.control_plane:
+            self._add_node(needs[plan.cluster.control_plane], plan.cluster).has_autoscaler |= bool(stack.max_replicas)
+        if stack.remote_client and stack.network in ("pod", "service"):
+            # Only a node has the routes to pods and Services.
+            self._add_node(needs[stack.remote_client], plan.cluster)
         # With a placement, the client is a pod too.
         pod_stacks = [stack, stack.peer] if stack.placement else [stack]
         for pod_stack in pod_stacks:
@@ -128,6 +173,8 @@ class KubernetesSpec(RuntimeSpec):
                 node = self._add_node(needs[name], plan.cluster)
                 include(node.toolboxes, plan.workload(series).toolbox)
                 include(node.storage, pod_stack.storage or "layer")
+                node.has_replicas |= bool(stack.replicas)
+                node.has_autoscaler |= bool(stack.max_replicas)
 
     def changes(self, host: Host, needs: HostNeeds) -> Iterator[str]:
         node = self._node(needs)
@@ -140,6 +187,10 @@ class KubernetesSpec(RuntimeSpec):
                 f"Becomes {part} of a new cluster: gets containerd, the CNI plugins, kubeadm and a kubelet, "
                 "forwarding, and routes to the other nodes' pods."
             )
+        if cluster.control_plane == host.name and (node.has_autoscaler or cluster.adds_metrics_server):
+            yield "Runs metrics-server for that cluster."
+        elif cluster.adds_metrics_server and not cluster.control_plane:
+            yield "Its cluster gets metrics-server in the namespace kube-system, unless it has one."
         if node.toolboxes:
             way = f"pulled from {cluster.registry}" if cluster.registry else "imported into its containerd"
             pods = f"runs pods in the namespace {cluster.namespace}"
@@ -162,7 +213,10 @@ class KubernetesSpec(RuntimeSpec):
         if self._is_labs_node(needs):
             yield from node_problems(host, survey.facts)
         elif node := self._node(needs):
-            yield from cluster_problems(host, node.cluster)
+            problems = list(cluster_problems(host, node.cluster))
+            if node.has_replicas and not problems:
+                problems += replica_problems(host, node.cluster, node.has_autoscaler, is_provisioned=False)
+            yield from problems
 
     def provisioning_disk_uses(self, host: Host, needs: HostNeeds, survey: Survey) -> Iterator[DiskUse]:
         node = self._node(needs)
@@ -185,15 +239,23 @@ class KubernetesSpec(RuntimeSpec):
         node = self._node(needs)
         if node is None:
             return {}
-        return {"kubernetes": describe_node(api_of(node.cluster), host, environment)}
+        described = describe_node(api_of(node.cluster), host, environment)
+        if node.has_replicas:
+            for problem in replica_problems(host, node.cluster, node.has_autoscaler, is_provisioned=True):
+                raise LabError(str(problem))
+        return {"kubernetes": described}
 
     def key_facts(self, environment: Environment) -> dict[str, Any]:
         return {"kubernetes": environment.get("kubernetes")}
 
     def process(self, spec: ProcessSpec) -> Kubernetes:
-        return Kubernetes(spec)
+        return NodeReplicas(spec) if spec.stack.replicas else Kubernetes(spec)
 
-    def hooks(self, processes: Sequence[Runtime], attempt: str, time_limit: float, failed_starts: Counter[str]) -> Pods:
+    def hooks(
+        self, processes: Sequence[Runtime], attempt: str, time_limit: float, failed_starts: Counter[str]
+    ) -> TrialHooks:
+        if servers := [process for process in processes if isinstance(process, NodeReplicas)]:
+            return Deployment(servers, attempt, time_limit)
         return Pods(processes, attempt, time_limit, failed_starts)
 
     def reset(self, host: Host) -> list[Command]:
@@ -213,6 +275,11 @@ class KubernetesSpec(RuntimeSpec):
         node = self._node(needs) or NodeNeeds(cluster)
         needs.runtimes[self.name] = node
         return node
+
+
+def _node_directories(host: Host) -> tuple[str, ...]:
+    """Return the directories of a node below which a pod's mounts lie."""
+    return host.lease_dir, host.data_dir, host.state_dir
 
 
 SPEC = KubernetesSpec()

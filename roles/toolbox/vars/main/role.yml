@@ -15,6 +15,7 @@ __toolbox_shipped_recipes:
   postgres_redis: "{{ __toolbox_postgres_redis }}"
   web: "{{ __toolbox_web }}"
   java: "{{ __toolbox_java }}"
+  trade: "{{ __toolbox_trade }}"
   phoronix: "{{ __toolbox_phoronix }}"
 
 __toolbox_parts: "{{ role_path }}/files/parts"

@@ -12,6 +12,7 @@ from .heat_map import heat_maps
 from .instances import instance_bars
 from .intervals import interval_plots
 from .layers import layer_plots
+from .scaling import scaling_plots
 from .sweeps import sweep_curves
 from .traces import trace_plots
 
@@ -23,6 +24,7 @@ _KINDS: dict[str, Callable[[Report], Iterator[Figure]]] = {
     "sweep": sweep_curves,
     "instances": instance_bars,
     "over-time": trace_plots,
+    "scaling": scaling_plots,
 }
 
 

@@ -16,6 +16,7 @@ from ...build import Report
 from ..answer import texts_of
 from ..rankings import RUNTIMES_ALIGNMENTS, RUNTIMES_HEADER, runtime_rows, with_rank_words
 from ..remarks import extent, failure_remarks, flag_remarks, not_run_remarks, repeat_remarks, unmeasured_remarks
+from ..scaling import SCALING_NOTE, autoscaler_table, by_workload, course_table, short_names, totals_table
 from ..tables import main_metrics, overhead_cells
 from ..verdict_text import reason_notes, reason_text, verdict_text
 from .counters import counter_blocks
@@ -35,6 +36,7 @@ def document(report: Report, figures: Figures, notice: str = "") -> Document:
     shown = {
         "Findings": findings_blocks(report, notice),
         "Causes": causes_blocks(report),
+        "Rising load": _scaling(report, figures),
         "Overview": _overview(report, figures),
         "Runtimes": _runtimes(report),
         "Placement": _placements(report),
@@ -135,6 +137,21 @@ def _placements(report: Report) -> Iterator[Block]:
     if rows:
         yield Paragraph("What each step of the client's pod away from its server costs. The steps multiply.", "note")
     yield from _table(["workload", "from", "to another node", "to another machine", "total"], rows, "<<~~~")
+
+
+def _scaling(report: Report, figures: Figures) -> Iterator[Block]:
+    if report.scaling:
+        yield Paragraph(SCALING_NOTE, "note")
+    for workload, entries in itertools.islice(by_workload(report), MAX_WORKLOADS):
+        yield Heading(report.names.workload(workload))
+        plots = list(_figures_of(figures, "scaling", workload))
+        yield from plots
+        yield from _table(*totals_table(report, entries))
+        yield from _table(*autoscaler_table(report, entries))
+        if not plots:
+            for name, entry in zip(short_names(report, entries), entries, strict=True):
+                yield Paragraph(f"{name}, over time:", "note")
+                yield from _table(*course_table(entry))
 
 
 def _saturation(report: Report) -> Iterator[Block]:

@@ -1,0 +1,4 @@
+---
+ansible:
+  playbooks:
+    cleanup: ../cleanup.yml

@@ -1,0 +1,51 @@
+"""What happened during a trial under a load that rises in steps. The journal stores it, and the report reads it."""
+
+from __future__ import annotations
+
+from typing import TypedDict
+
+# The Horizontal Pod Autoscaler acts only on a use of CPU that is this many times its target.
+AUTOSCALER_TOLERANCE = 1.1
+
+
+class Interval(TypedDict):
+    """The requests that were due in one interval of a trial. Those that were offered and not answered are lost."""
+
+    # The number of the load's step, from 1.
+    step: int
+    offered: int
+    answered: int
+    # In seconds. A lost request counts with the time that its visitor was willing to wait.
+    latency_mean: float
+    latency_p95: float
+
+
+class Replica(TypedDict):
+    """One replica of a trial. Its times are seconds from the start of the load, and negative before that."""
+
+    node: str
+    started: float
+    # None if the load ended first.
+    ready: float | None
+    # The CPU time that it used during the load.
+    cpu_seconds: float
+
+
+class _OfReplicas(TypedDict, total=False):
+    """The keys of a timeline that only a stack with replicas has."""
+
+    # In the order in which they started.
+    replicas: list[Replica]
+    # The CPUs that all replicas together used in each interval.
+    cpus: list[float]
+
+
+class Timeline(_OfReplicas):
+    """One trial over time. All intervals are `interval` seconds long, and the first begins with the load."""
+
+    interval: float
+    intervals: list[Interval]
+    # The share of the visits that the load generator itself began late.
+    late_pct: float
+    # The number of different servers that answered.
+    servers: int

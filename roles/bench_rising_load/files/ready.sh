@@ -1,0 +1,3 @@
+#!/bin/sh
+# The toolbox's DeploymentCheck creates it.
+[ -e deployed ]

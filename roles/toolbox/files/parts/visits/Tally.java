@@ -1,0 +1,49 @@
+package layercost.visits;
+
+/** Counts requests and their latencies. A percentile is at most 1% too high. */
+final class Tally {
+    private static final double BUCKET_WIDTH = Math.log(1.01);
+
+    private final int[] buckets;
+    private long offered;
+    private long answered;
+    private long totalMicros;
+    private long mostMicros;
+
+    Tally(long timeoutMicros) {
+        buckets = new int[bucket(timeoutMicros) + 1];
+    }
+
+    synchronized void add(long micros, boolean isAnswered) {
+        buckets[bucket(micros)]++;
+        offered++;
+        answered += isAnswered ? 1 : 0;
+        totalMicros += micros;
+        mostMicros = Math.max(mostMicros, micros);
+    }
+
+    synchronized long offered() {
+        return offered;
+    }
+
+    synchronized long answered() {
+        return answered;
+    }
+
+    synchronized long meanMicros() {
+        return Math.round((double) totalMicros / offered);
+    }
+
+    synchronized long percentileMicros(int percent) {
+        long seen = 0;
+        int index = 0;
+        while (100 * seen < percent * offered) {
+            seen += buckets[index++];
+        }
+        return Math.min(Math.round(Math.exp(index * BUCKET_WIDTH)), mostMicros);
+    }
+
+    private static int bucket(long micros) {
+        return (int) (Math.log(Math.max(micros, 1)) / BUCKET_WIDTH);
+    }
+}

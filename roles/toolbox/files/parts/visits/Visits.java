@@ -1,0 +1,168 @@
+package layercost.visits;
+
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * Sends visits to the stock-trading application at a rate that rises in steps, however slowly it answers.
+ *
+ * <p>It warms the application up, prints a line, and waits for a byte on standard input. It then sends the load, and
+ * writes the file `report`. Its settings are the variables of the role bench_rising_load's scripts.
+ */
+public final class Visits {
+    private static final long SECOND = 1_000_000_000;
+    /** Enough to keep several replicas busy, so that each warms up as fast as a single one would. */
+    private static final int WARM_UP_VISITORS = 32;
+    private static final long WARM_UP_TIMEOUT = 120 * SECOND;
+    /** A visit is late if it begins this share of the timeout after it was due. */
+    private static final double LATE_SHARE = 0.05;
+
+    private final Visit.Site site = site(Math.round(Double.parseDouble(System.getenv("PARAM_TIMEOUT")) * SECOND));
+    private final long timeoutMicros = site.timeoutNanos() / 1000;
+    private final int steps = number("STEPS");
+    private final int intervalSeconds = number("INTERVAL");
+    private final int intervalsInStep = number("STEP_DURATION") / intervalSeconds;
+    private final List<Tally> intervals = new ArrayList<>();
+    private final Tally whole = new Tally(timeoutMicros);
+    private final Set<String> servers = ConcurrentHashMap.newKeySet();
+    private final AtomicLong late = new AtomicLong();
+    private final AtomicLong spoilt = new AtomicLong();
+    private long visits;
+
+    public static void main(String[] arguments) throws IOException {
+        Thread.setDefaultUncaughtExceptionHandler((thread, error) -> {
+            System.err.println("The load generator failed: " + error);
+            Runtime.getRuntime().halt(1);
+        });
+        Visits load = new Visits();
+        warmUp();
+        System.out.println("warm");
+        System.in.read();
+        load.send();
+        Files.writeString(Path.of("report"), load.report());
+    }
+
+    /** Makes visits without a pause. Each visitor makes one at least, which shows that the application works. */
+    private static void warmUp() {
+        Visit.Site patient = site(WARM_UP_TIMEOUT);
+        long end = System.nanoTime() + number("WARM_UP") * SECOND;
+        try (ExecutorService visitors = Executors.newVirtualThreadPerTaskExecutor()) {
+            for (int visitor = 0; visitor < WARM_UP_VISITORS; visitor++) {
+                visitors.execute(() -> {
+                    do {
+                        Visit visit = new Visit(patient, System.nanoTime(), ThreadLocalRandom.current().nextLong());
+                        visit.run();
+                        if (visit.answered < Visit.REQUESTS) {
+                            String cause = visit.wrongAnswer == null ? "no answer" : visit.wrongAnswer;
+                            throw new IllegalStateException("a visit of the warm-up got " + cause + " from " + patient.address());
+                        }
+                    } while (end - System.nanoTime() > 0);
+                });
+            }
+        }
+    }
+
+    /** Begins each visit when it is due, evenly spaced, and returns once all have ended. */
+    private void send() {
+        for (int index = 0; index < steps * intervalsInStep; index++) {
+            intervals.add(new Tally(timeoutMicros));
+        }
+        try (ExecutorService visitors = Executors.newVirtualThreadPerTaskExecutor()) {
+            mark("work_began");
+            long start = System.nanoTime();
+            for (int index = 0; index < intervals.size(); index++) {
+                Tally interval = intervals.get(index);
+                long count = Math.round(rate(index / intervalsInStep) * intervalSeconds / Visit.REQUESTS);
+                for (long place = 0; place < count; place++) {
+                    long due = start + intervalSeconds * (index * SECOND + place * SECOND / count);
+                    long seed = visits++ * 0x9E3779B97F4A7C15L;
+                    sleepUntil(due);
+                    visitors.execute(() -> visit(due, seed, interval));
+                }
+            }
+            sleepUntil(start + intervals.size() * intervalSeconds * SECOND);
+            mark("work_ended");
+        }
+    }
+
+    /** The requests per second of a step, whose number starts at 0. */
+    private double rate(int step) {
+        return number("RATE") + (double) (number("PEAK_RATE") - number("RATE")) * step / (steps - 1);
+    }
+
+    private void visit(long due, long seed, Tally interval) {
+        if (System.nanoTime() - due > LATE_SHARE * site.timeoutNanos()) {
+            late.incrementAndGet();
+        }
+        Visit visit = new Visit(site, due, seed);
+        visit.run();
+        for (int request = 0; request < Visit.REQUESTS; request++) {
+            boolean isAnswered = request < visit.answered;
+            long micros = isAnswered ? visit.latencyNanos[request] / 1000 : timeoutMicros;
+            interval.add(micros, isAnswered);
+            whole.add(micros, isAnswered);
+        }
+        if (visit.server != null) {
+            servers.add(visit.server);
+        }
+        if (visit.wrongAnswer != null && spoilt.getAndAdd(Visit.REQUESTS - visit.answered) == 0) {
+            System.err.println("The first wrong answer: " + visit.wrongAnswer);
+        }
+    }
+
+    private String report() {
+        StringBuilder text = new StringBuilder("layercost-visits 1 (visits at a rising rate)\n");
+        text.append("each interval: %d s\nintervals: %d\n".formatted(intervalSeconds, intervals.size()));
+        for (int index = 0; index < intervals.size(); index++) {
+            Tally one = intervals.get(index);
+            text.append("interval %d: step %d, offered %d, answered %d, mean %d us, p95 %d us\n".formatted(
+                    index + 1, index / intervalsInStep + 1, one.offered(), one.answered(), one.meanMicros(), one.percentileMicros(95)));
+        }
+        return text + """
+                visits: %d
+                visits begun late: %d
+                servers: %d
+                offered: %d
+                answered: %d
+                spoilt by wrong answers: %d
+                latency_mean: %d us
+                latency_p50: %d us
+                latency_p95: %d us
+                end of layercost-visits
+                """.formatted(visits, late.get(), servers.size(), whole.offered(), whole.answered(), spoilt.get(),
+                whole.meanMicros(), whole.percentileMicros(50), whole.percentileMicros(95));
+    }
+
+    private static void sleepUntil(long moment) {
+        while (moment - System.nanoTime() > 0) {
+            LockSupport.parkNanos(moment - System.nanoTime());
+        }
+    }
+
+    private static void mark(String name) {
+        Instant now = Instant.now();
+        // Formatting a text takes many milliseconds the first time.
+        System.err.println("@" + name + " " + now.getEpochSecond() + "." + Long.toString(SECOND + now.getNano()).substring(1));
+    }
+
+    private static Visit.Site site(long timeoutNanos) {
+        InetSocketAddress address = new InetSocketAddress(System.getenv("LAYERCOST_SERVER"), number("PORT"));
+        return new Visit.Site(address, System.getenv("LAYERCOST_PASSWORD"), number("ACCOUNTS"), number("STOCKS"), timeoutNanos);
+    }
+
+    private static int number(String parameter) {
+        return Integer.parseInt(System.getenv("PARAM_" + parameter));
+    }
+}

@@ -1,0 +1,9 @@
+---
+__toolbox_trade:
+  build_packages: [binutils, openjdk-21-jdk-headless]
+  parts:
+    - "{{ __toolbox_parts }}/jre"
+    - "{{ __toolbox_parts }}/java_launcher"
+    - "{{ __toolbox_parts }}/tomcat"
+    - "{{ __toolbox_parts }}/trade"
+    - "{{ __toolbox_parts }}/visits"
