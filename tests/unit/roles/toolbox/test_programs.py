@@ -210,6 +210,13 @@ def counted(program, *arguments, **options):
     return {name: float(amount) for name, amount in re.findall(r"^@counter (\w+) (\S+)$", output, re.MULTILINE)}, output
 
 
+@pytest.fixture(scope="module")
+def counting(tmp_path_factory):
+    """A probe that counts in every turn. On a busy machine, one delayed reading can spend the usual budget."""
+    unlimited = ("counters.c", "#define USAGE_BUDGET 0.004", "#define USAGE_BUDGET 1000")
+    return Program(tmp_path_factory.mktemp("counting"), "probe/*.c", change=unlimited)
+
+
 class TestCounters:
     @pytest.mark.parametrize(
         ("test", "counter", "least", "most"),
@@ -221,14 +228,15 @@ class TestCounters:
             ("fork_exec", "minor_faults", 20, 1000),
         ],
     )
-    def test_a_probe_counts_what_its_operation_is_known_to_do(self, probe, test, counter, least, most):
-        amounts, output = counted(probe, test, "0.02", "16")
+    def test_a_probe_counts_what_its_operation_is_known_to_do(self, counting, test, counter, least, most):
+        amounts, output = counted(counting, test, "0.02", "16")
         assert least <= amounts[counter] / values("probe", output)["operations"] <= most
 
     @pytest.mark.parametrize("test", ["syscall", "context_switch", "tcp_rr", "tcp_connect"])
-    def test_user_and_system_time_add_up_to_the_cpu_time_of_all_its_processes(self, probe, tmp_path, test):
-        with probe_arguments(probe, test, tmp_path) as (name, __, *rest):
-            amounts, output = counted(probe, name, "0.1", *rest, pause=0.0003)
+    def test_user_and_system_time_add_up_to_the_cpu_time_of_all_its_processes(self, counting, tmp_path, test):
+        with probe_arguments(counting, test, tmp_path) as (name, __, *rest):
+            # The split needs a timer tick that finds the probe running, and there may be only 100 in a second.
+            amounts, output = counted(counting, name, "0.5", *rest, pause=0.0003)
         metrics = values("probe", output)
         cpu_seconds = metrics["cpu_time"] * metrics["operations"]
         assert amounts["user_time"] + amounts["system_time"] == pytest.approx(cpu_seconds, rel=0.3)
@@ -249,8 +257,8 @@ class TestCounters:
         assert amounts["softirq_coverage"] < 0.3
         assert 0.4 < amounts["minor_faults"] / values("probe", output)["operations"] < 2.5
 
-    def test_the_time_of_short_lived_children_is_not_split(self, probe):
-        assert counted(probe, "fork_exec", "0.05", "16")[0].keys().isdisjoint({"user_time", "system_time"})
+    def test_the_time_of_short_lived_children_is_not_split(self, counting):
+        assert counted(counting, "fork_exec", "0.05", "16")[0].keys().isdisjoint({"user_time", "system_time"})
 
     def test_streams_first_touch_of_its_arrays_is_not_counted(self, stream):
         assert counted(stream, "9000000", "1", "3")[0]["minor_faults"] < 10
