@@ -60,6 +60,9 @@ class TestRun:
         assert by_test["fsync"]["reason"] == "other_filesystem"
         assert {"emulated", "shared_node", "unknown_disk"} <= set(site.run.flags)
 
+    def test_the_compute_node_is_monitored_during_its_guests_trials(self, site):
+        assert {name for trial in site.run.trials for name in trial["monitor"]} == {"compute1"}
+
     def test_the_guest_is_paused_beside_metal_and_restarted_for_each_boot(self, site, project):
         actions = [action.action for action in project.compute.server_actions(project.server("layercost-one"))]
         assert actions.count("stop") == 2

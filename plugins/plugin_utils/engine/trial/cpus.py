@@ -127,7 +127,8 @@ class CpuChooser:
     @property
     def _runs_on_peer(self) -> bool:
         """Whether the target is a guest of the peer's system."""
-        return self._target.is_guest and self._boot_id(self._target.lease_host) == self._boot_id(self._peer.name)
+        beneath = self._context.plan.monitored_host(self._target)
+        return self._target.is_guest and self._boot_id(beneath.name) == self._boot_id(self._peer.name)
 
     def _boot_id(self, host: str) -> str | None:
         return self._context.environment(host).get("boot_id")

@@ -107,8 +107,8 @@ class DisturbanceWatch:
         self._group = group
         self._transcript = transcript
         plan = context.plan
-        lease_hosts = dict.fromkeys(host.lease_host for series in group for host in plan.process_hosts(series))
-        self.hosts = [name for name in lease_hosts if name in plan.monitors and has_shell(plan.hosts[name])]
+        names = dict.fromkeys(plan.monitored_host(host).name for series in group for host in plan.process_hosts(series))
+        self.hosts = [name for name in names if name in plan.monitors and has_shell(plan.hosts[name])]
 
     def read(self, host: str, moment: str) -> Iterator[Command]:
         """Yield the command that takes a host's reading "before" or "after", if that host is watched."""

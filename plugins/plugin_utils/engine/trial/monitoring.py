@@ -52,7 +52,7 @@ class TrialMonitor:
         self._clocks = clocks
         parent_host: dict[str, Host] = {}
         for host in context.plan.process_hosts(series):
-            parent_host.setdefault(host.machine, context.plan.hosts[host.lease_host])
+            parent_host.setdefault(host.machine, context.plan.monitored_host(host))
         self._machines = [
             self._machine_monitor(host) for host in parent_host.values() if host.name in context.plan.monitors
         ]

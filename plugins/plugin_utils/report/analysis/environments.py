@@ -15,6 +15,7 @@ _GUEST = (
     "system",
     "release",
     "mode",
+    "flavor",
     "tuning",
     "pinning",
     "disk_bus",

@@ -123,16 +123,19 @@ def _compares_filesystems(results: Results, row: Row) -> bool:
 
 
 def _filesystem(results: Results, stack: Stack) -> str | None:
-    """The kind of filesystem that a stack writes to, or "elsewhere" if that is not in its machine's data directory."""
+    """A name for the filesystem that a stack writes to. Two stacks are comparable if they have the same.
+
+    In a machine's data directory, that is the filesystem's kind.
+    """
     environment = results.environments.get(stack.target, {})
     flagged = results.flagged(flags.OTHER_FILESYSTEM)
-    if guest := environment.get("guest"):
-        is_elsewhere = not guest.get("is_on_hosts_disk", True)
-    else:
-        is_elsewhere = stack.target in flagged and stack.storage in _IN_ENGINES_DIRECTORY
-    if is_elsewhere or stack.name in flagged:
+    guest = environment.get("guest")
+    has_engine_elsewhere = not guest and stack.target in flagged and stack.storage in _IN_ENGINES_DIRECTORY
+    if has_engine_elsewhere or stack.name in flagged:
         return "elsewhere"
     kind: str | None = (environment.get("data") or {}).get("filesystem")
+    if guest and not guest.get("is_on_hosts_disk", True):
+        return f"{kind} on a guest's disk elsewhere"
     return kind
 
 

@@ -77,6 +77,17 @@ def test_a_guests_ext4_against_its_hosts_xfs_matters_only_on_the_disk(tmp_path, 
     assert verdicts(report_of(run))["alpine1/native"] == verdict
 
 
+@pytest.mark.parametrize(("kind", "verdict"), [("ext4", "worse"), ("xfs", "other_filesystem")])
+def test_guests_whose_disks_lie_elsewhere_are_compared_if_their_filesystems_are_alike(tmp_path, kind, verdict):
+    stacks = "{target: alpine1, runtime: native}, {target: coreos1, runtime: docker, storage: bind}"
+    run = simulated_run(tmp_path, stacks, "{benchmark: fio}")
+    with run.editing() as manifest:
+        for name, filesystem in (("alpine1", "ext4"), ("coreos1", kind)):
+            manifest["environments"][name]["guest"] = {"is_on_hosts_disk": False}
+            manifest["environments"][name]["data"]["filesystem"] = filesystem
+    assert verdicts(report_of(run))["coreos1/docker/bind"] == verdict
+
+
 def test_a_saturated_client_of_the_baseline_takes_the_verdict_too(tmp_path):
     run = simulated_run(tmp_path, "{target: lab1, runtime: [native, docker]}", "{benchmark: linpack}")
     with run.editing() as manifest:
