@@ -15,4 +15,4 @@ if ! command -v shellcheck >/dev/null; then
     ln -sf ../shellcheck/bin/shellcheck .venv/bin/shellcheck
     PATH=$PWD/.venv/bin:$PATH
 fi
-find molecule plugins roles scripts tests -name '*.sh' -exec shellcheck .ci/run {} +
+find molecule plugins roles scripts tests \( -name '*.sh' -o -path 'roles/toolbox/files/parts/*/layercost-*' \) -exec shellcheck .ci/run {} +

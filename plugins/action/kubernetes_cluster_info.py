@@ -29,7 +29,8 @@ class ActionModule(LabAction):
         labels = node_info.namespace_labels(api)
         found = {
             "has_namespace": bool(labels),
-            "added_metrics_server": metrics_api.ADDED_LABEL in labels,
+            # The label is gone if someone has deleted the namespace by hand.
+            "added_metrics_server": metrics_api.ADDED_LABEL in labels or inventory.cluster.adds_metrics_server,
             "cluster": asdict(inventory.cluster),
         }
         return found | ({"metrics_owner": metrics_api.metrics_owner(api)} if arguments["metrics"] else {})

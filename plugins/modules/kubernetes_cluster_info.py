@@ -44,7 +44,7 @@ has_namespace:
   returned: success
   type: bool
 added_metrics_server:
-  description: Whether that namespace has the label which says that the lab has added metrics-server.
+  description: Whether the lab may have added metrics-server, by a label of that namespace or by the inventory.
   returned: success
   type: bool
 metrics_owner:

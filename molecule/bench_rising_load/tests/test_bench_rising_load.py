@@ -12,7 +12,9 @@ def test_a_light_load_rises_in_steps_and_is_answered_whole(alone, stack):
     timeline = alone().trial(stack)["timeline"]
     steps = [(1, 20, 20)] * 2 + [(2, 60, 60)] * 2 + [(3, 100, 100)] * 2
     assert [(one["step"], one["offered"], one["answered"]) for one in timeline["intervals"]] == steps
-    assert (alone().value(stack, "throughput"), alone().value(stack, "lost"), timeline["servers"]) == (60, 0, 1)
+    assert (alone().value(stack, "throughput"), alone().value(stack, "lost")) == (60, 0)
+    (first_answer,) = timeline["first_answers"]
+    assert 0 <= first_answer < 2
 
 
 def test_a_slow_server_loses_requests_and_does_not_slow_the_load(run_role, alone):

@@ -78,7 +78,7 @@ def test_fixed_replicas_share_the_load_and_need_no_metrics_server(lab_play, outs
     run = lab_play("site", light_load(2, peak_rate=100)).succeeds().run
     timeline = run.trial(f"{STACK}2")["timeline"]
     assert sorted(replica["node"] for replica in timeline["replicas"]) == ["node2", "node3"]
-    assert timeline["servers"] == 2
+    assert len(timeline["first_answers"]) == 2
     assert METRICS_API not in outside()
     assert not leftovers()
 
@@ -92,6 +92,10 @@ def test_an_existing_cluster_without_metrics_server_is_named_and_left_alone(lab_
     assert outside() == before
 
 
+def test_the_preflight_names_a_node_that_is_too_small_for_its_replicas(lab_play):
+    lab_play("preflight", light_load(100, cpus=50), **EXISTING).fails_with("on node2 request up to 2500 CPUs")
+
+
 def test_teardown_removes_the_metrics_server_that_an_existing_cluster_asked_for(lab_play, kubectl, outside):
     before = outside()
     verifying = ADDING | {"kubernetes_metrics_server_verify": True, "kubernetes_start_timeout": 30}
@@ -102,6 +106,14 @@ def test_teardown_removes_the_metrics_server_that_an_existing_cluster_asked_for(
     lab_play("teardown", **EXISTING).succeeds()
     assert outside() == before
     assert "namespace/layercost" not in kubectl("get", "namespaces", "--output=name").split()
+
+
+def test_teardown_removes_it_also_after_the_namespace_was_deleted_by_hand(lab_play, kubectl, outside):
+    before = outside()
+    lab_play("provision", light_load(AUTOSCALER), **ADDING).succeeds()
+    kubectl("delete", "namespace", "layercost")
+    lab_play("teardown", **ADDING).succeeds()
+    assert outside() == before
 
 
 def test_the_labs_own_cluster_gets_metrics_server_once(lab_play, kubectl):
@@ -122,7 +134,9 @@ def test_in_the_preset_the_replicas_really_rise(lab_play, kubectl, leftovers):
     trial = run.trial(f"{STACK}1-2/cpu_pct=50")
     first, added = trial["timeline"]["replicas"]
     assert first["ready"] < 0 < 40 < added["started"] < added["ready"] < 120
-    assert (first["node"], added["node"], trial["timeline"]["servers"]) == ("node2", "node3", 2)
+    assert (first["node"], added["node"]) == ("node2", "node3")
+    __, first_answer = trial["timeline"]["first_answers"]
+    assert added["ready"] < first_answer < added["ready"] + 15
     assert 0.25 < max(trial["timeline"]["cpus"]) < 1.2
     events = json.loads(kubectl("get", "events", "--field-selector=reason=SuccessfulRescale", "--output=json"))["items"]
     (event,) = (one for one in events if trial["id"] in one["involvedObject"]["name"])
@@ -130,8 +144,8 @@ def test_in_the_preset_the_replicas_really_rise(lab_play, kubectl, leftovers):
     fixed, scaled = run.report["scaling"]
     assert set(fixed["over_time"]["replicas"]) == {2}
     assert (scaled["over_time"]["replicas"][0], scaled["most_replicas"]) == (1, 2)
-    assert scaled["scale_up_seconds"]["mean"] == pytest.approx(added["ready"] - 40)
-    assert "ready replicas" in (run.path / "report.html").read_text()
+    assert scaled["scale_up_seconds"]["mean"] == pytest.approx(first_answer - 40)
+    assert "serving replicas" in (run.path / "report.html").read_text()
     assert not leftovers()
 
 

@@ -226,6 +226,12 @@ KEPT_FAILING = FlagType(
     "The first trials [failed in the same way](method.md#failures), so the others were left for a resume.",
     _TRIALS,
 )
+CROWDED_REPLICAS = FlagType(
+    "crowded_replicas",
+    "The CPU limits of a node's [replicas](autoscaling.md) add up to more CPUs than they may use there, so more "
+    "replicas add less than their limits say.",
+    _TRIALS,
+)
 IDLE_REPLICA = FlagType(
     "idle_replica",
     "A [replica](autoscaling.md) was ready and got no request, so the figures are those of fewer replicas.",
@@ -260,8 +266,14 @@ PARTLY_MONITORED = FlagType(
 
 NOT_SCALED = FlagType(
     "not_scaled",
-    "In some trials, an [autoscaler](autoscaling.md) had no further replica ready before the load ended. Those have no "
-    "time to scale up.",
+    "In some trials, an [autoscaler](autoscaling.md) added no replica that answered before the load ended. Those have "
+    "no time to scale up.",
+    _RESULTS,
+)
+UNCLEAR_RISE = FlagType(
+    "unclear_rise",
+    "An [autoscaler](autoscaling.md) reacted to different steps of the load in different trials, so its times to scale "
+    "up have no mean.",
     _RESULTS,
 )
 INDICATIVE = FlagType(

@@ -287,6 +287,11 @@ class Stack:
         return math.ceil((self.max_replicas or self.replicas or 0) / len(self.targets))
 
     @property
+    def replica_cpus_on_a_target(self) -> float:
+        """The most CPUs that the replicas on one target can request together."""
+        return self.most_replicas_on_a_target * (self.cpus or 0)
+
+    @property
     def unreplicated(self) -> Stack:
         """The stack with one plain server on its first target in place of its replicas, if it has any."""
         if not self.replicas:

@@ -15,7 +15,7 @@ class Interval(TypedDict):
     step: int
     offered: int
     answered: int
-    # In seconds. A lost request counts with the time that its visitor was willing to wait.
+    # The seconds that a whole visit took. One that lost requests counts with the time that its visitor would wait.
     latency_mean: float
     latency_p95: float
 
@@ -25,7 +25,7 @@ class Replica(TypedDict):
 
     node: str
     started: float
-    # None if the load ended first.
+    # When its application was deployed, or None if the load ended first. It joins the Service a little later.
     ready: float | None
     # The CPU time that it used during the load.
     cpu_seconds: float
@@ -47,5 +47,5 @@ class Timeline(_OfReplicas):
     intervals: list[Interval]
     # The share of the visits that the load generator itself began late.
     late_pct: float
-    # The number of different servers that answered.
-    servers: int
+    # For each server that answered, the seconds from the start of the load until it first did, in rising order.
+    first_answers: list[float]

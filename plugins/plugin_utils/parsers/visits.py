@@ -11,12 +11,14 @@ _PROGRAM = "layercost-visits"
 _LAYOUT = "1"
 _MICROSECONDS = 1e6
 _INTERVAL = r"^interval (\d+): step (\d+), offered (\d+), answered (\d+), mean (\d+) us, p95 (\d+) us$"
+_FIRST_ANSWER = r"^a server's first answer: (\d+) us$"
 
 
 def parse(text: str) -> list[Metric]:
     """The metrics of the whole load. A request that was not answered in time is lost, which is a result.
 
-    A wrong answer is a failure. The percentiles are context, since they cannot exceed the timeout.
+    A wrong answer is a failure. A latency is that of a whole visit. The percentiles are context, since they cannot
+    exceed the timeout.
     """
     whole = timeline(text)
     offered, answered = value(text, "offered"), value(text, "answered")
@@ -63,5 +65,5 @@ def timeline(text: str) -> Timeline:
         interval=seconds,
         intervals=intervals,
         late_pct=100 * value(text, "visits begun late") / visits,
-        servers=round(value(text, "servers")),
+        first_answers=sorted(round(int(match[1]) / _MICROSECONDS, 2) for match in find_all(_FIRST_ANSWER, text)),
     )

@@ -21,6 +21,7 @@ Withheld = Literal[
     "client_saturated",
     "unlike_paths",
     "partly_monitored",
+    "hindered_replicas",
 ]
 # Why a comparison is inconclusive.
 Reason = Literal["no_interval", "noise", "chance", "few_rounds", "outlier", Withheld]

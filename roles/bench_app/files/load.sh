@@ -2,24 +2,12 @@
 # Unpacks the application into webapps/, and builds its database.
 set -eu
 
-# run_sql FILE
-run_sql() {
-    layercost-java 512m -cp /opt/tomcat/lib/h2.jar org.h2.tools.RunScript -user sa -script "$1" \
-        -url 'jdbc:h2:./database/app;TRACE_LEVEL_FILE=0'
-}
-
-mkdir webapps
 if [ -z "$PARAM_WAR" ]; then
-    cp -R /opt/trade/trade webapps/
-    echo "SET @accounts = $PARAM_ACCOUNTS; SET @stocks = $PARAM_STOCKS; SET @holdings = $PARAM_HOLDINGS;" |
-        cat - /opt/trade/trade.sql >load.sql
-    run_sql load.sql
-    rm load.sql
-    exit
+    exec layercost-load-trade "$PARAM_ACCOUNTS" "$PARAM_STOCKS" "$PARAM_HOLDINGS"
 fi
 
 application=webapps/$(basename "$PARAM_WAR" .war)
-mkdir "$application"
+mkdir -p "$application"
 if [ -d "$PARAM_WAR" ]; then
     cp -R "$PARAM_WAR/." "$application"
 else
@@ -30,4 +18,4 @@ if [ "$PARAM_JAVAX" = true ]; then
     layercost-java 512m -cp '/opt/tomcat/lib/*' org.apache.tomcat.jakartaee.MigrationCLI original "$application"
     rm -r original
 fi
-run_sql "${PARAM_DATABASE_SCRIPT:-/dev/null}"
+layercost-h2 "${PARAM_DATABASE_SCRIPT:-/dev/null}"

@@ -122,10 +122,15 @@ evict() {
     fi
 }
 
-# restore DIRECTORY: copies a data set into the working directory. Neither the copy nor the original stays in the page
-# cache, so that every stack starts cold.
-restore() {
+# copy_data DIRECTORY: copies a data set into the working directory.
+copy_data() {
     cp -a "$1/." . || exit
+}
+
+# restore DIRECTORY: does the same. Neither the copy nor the original stays in the page cache, so that every stack
+# starts cold.
+restore() {
+    copy_data "$1"
     sync
     evict "$1" -size +1024k
     evict . -size +0
@@ -148,9 +153,14 @@ use_cpus() {
     echo "@seen pinned_cpus $1" >&2
 }
 
-# settle: reports the size of the filesystem under test, and flushes earlier writes.
-settle() {
+# report_work_size: reports the size of the filesystem under test.
+report_work_size() {
     echo "@seen work_size $(($(stat -f -c '%b * %S' /work)))" >&2
+}
+
+# settle: does the same, and flushes earlier writes.
+settle() {
+    report_work_size
     # What starting the container wrote must not be flushed on the benchmark's time.
     sync
     [ -z "${agent_pipes-}" ] || ask_host sync
@@ -182,11 +192,16 @@ leave() {
     cd / && rm -rf "/work/${name:?}"
 }
 
+# poll_every MICROSECONDS: sets how often `serve` asks whether its server is ready.
+poll_every() {
+    poll_microseconds=$1
+}
+
 # serve START READY [THEN]: runs the script START as a server. Once the script READY succeeds, it calls the function
 # THEN, and marks the server as ready.
 serve() {
     begin "$1"
-    until usleep 10000 && $shell -c "$2" >/dev/null 2>&1; do
+    until usleep "${poll_microseconds:-10000}" && $shell -c "$2" >/dev/null 2>&1; do
         kill -0 "$job" 2>/dev/null || break
     done
     ${3-}

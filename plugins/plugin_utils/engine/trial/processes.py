@@ -175,7 +175,8 @@ class ProcessFactory:
         if workload.drop_caches and workload.files and not self._context.drops_caches:
             under_test_first.append(call("evict", *map(_file_mount, workload.files)))
         if self._syncs_first:
-            under_test_first.append("settle")
+            # A replica that starts under the load must not flush the writes of the others on its node.
+            under_test_first.append("report_work_size" if self._stack.replicas else "settle")
         if not workload.server_on:
             runtime = self._measuring_runtime(measure_name, under_test, data, pinning.under_test)
             return Instance(number, self._measuring_process(measure_name, runtime, variables, under_test_first))

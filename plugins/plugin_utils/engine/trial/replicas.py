@@ -63,6 +63,8 @@ def with_replicas(
         ]
         if not readings:
             raise LabError(f"A replica on {host} cannot read its CPU time from /sys/fs/cgroup.")
+        # A reading after the load would mix the idle time since then into the last interval.
+        readings = readings[:1] + [reading for reading in readings[1:] if reading[0] <= edges[-1]]
         used = [_interpolated(readings, edge) for edge in edges]
         for index, (before, after) in enumerate(itertools.pairwise(used)):
             cpus[index] += (after - before) / timeline["interval"]
@@ -83,12 +85,10 @@ def with_replicas(
 
 
 def _interpolated(readings: Sequence[tuple[float, float]], moment: float) -> float:
-    """Return a counter's value at a moment, from pairs of a time and a value. It stands still outside of those."""
-    index = bisect.bisect(readings, moment, key=lambda reading: reading[0])
+    """Return a counter's value at a moment, from pairs of a time and a value. After those, it rises as it last did."""
+    index = min(bisect.bisect(readings, moment, key=lambda reading: reading[0]), len(readings) - 1)
     if index == 0:
         return readings[0][1]
-    if index == len(readings):
-        return readings[-1][1]
     (earlier, before), (later, after) = readings[index - 1], readings[index]
     return before + (after - before) * (moment - earlier) / (later - earlier)
 
@@ -107,5 +107,5 @@ def replica_flags(timeline: Timeline, subject: str) -> Iterator[Flag]:
     """Yield a flag if fewer servers answered than were ready for long enough."""
     latest = max(timeline["interval"] * len(timeline["intervals"]) - _SECONDS_TO_GET_LOAD, 0)
     ready = [one for one in timeline["replicas"] if one["ready"] is not None and one["ready"] <= latest]
-    if timeline["servers"] < len(ready):
+    if len(timeline["first_answers"]) < len(ready):
         yield flags.IDLE_REPLICA.about(subject, "A replica was ready, and answered no request.")

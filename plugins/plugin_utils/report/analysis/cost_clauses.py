@@ -6,9 +6,11 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ...common.number_format import readable_quantity
+from ...stats.overhead import Row
 from ..model import Results
 from ..names import Names
 from .choices import Case
+from .layers import Factor
 from .wording import joined, short_overhead
 
 
@@ -50,8 +52,25 @@ def clause_of(results: Results, names: Names, case: Case) -> Clause:
     amount = f"from {first.removesuffix(' ' + second.partition(' ')[2])} to {second}"
     if not is_rate:
         return Clause("raises", amount, workload, percent, case.where)
+    # Under a load of a fixed rate, nothing takes longer. Fewer requests are answered.
+    if (case.workload, case.stack) in results.timelines:
+        requests = f"the requests that {workload} answers in time"
+        return Clause("cuts", amount, requests, f"({short_overhead(_as_change_of_rate(case.comparison))})", case.where)
     # Beside a falling rate, a bare +89% would be read as the share that is lost.
     return Clause("slows", amount, workload, percent.replace("%)", "% in time)"), case.where)
+
+
+def _as_change_of_rate(comparison: Row | Factor) -> Row | Factor:
+    """Return a copy of a comparison whose percentages are those by which the rate changes, and not the time."""
+
+    def change(overhead_pct: float | None) -> float:
+        return 100 / (1 + (overhead_pct or 0) / 100) - 100
+
+    changed = comparison.copy()
+    changed["overhead_pct"] = change(comparison["overhead_pct"])
+    changed["ci_low_pct"] = change(comparison["ci_high_pct"])
+    changed["ci_high_pct"] = change(comparison["ci_low_pct"])
+    return changed
 
 
 def joined_clauses(clauses: Iterable[Clause]) -> str:

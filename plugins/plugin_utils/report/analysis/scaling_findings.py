@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from ...common.number_format import readable_number
 from ...common.prose import counted
 from ..names import Names
 from .scaling import Scaling, TrialMean
@@ -27,15 +28,17 @@ def scaling_findings(names: Names, entries: Sequence[Scaling]) -> Iterator[str]:
 def _reaction(entry: Scaling) -> str:
     """Return what an autoscaler did, as the rest of a text that begins with its stack."""
     seconds, lost = entry["scale_up_seconds"], entry["lost_while_scaling"]
+    if not entry["scale_ups"]:
+        return "had no added replica answer before the load ended, so its time to scale up was not measured."
     if not (seconds and lost):
-        return "had no added replica ready before the load ended, so its time to scale up was not measured."
-    text = f"took {mean_text(seconds, ' s')} from the rise of the load until an added replica was ready."
+        return "reacted to different steps of the load in different trials, so it has no mean time to scale up."
+    text = f"took {mean_text(seconds, ' s')} from the rise of the load until an added replica answered"
     if len(entry["scale_ups"]) < entry["trials"]:
         text = f"scaled up in only {len(entry['scale_ups'])} of {entry['trials']} trials. In those, it {text}"
     if not entry["lost"]["mean"]:
-        return f"{text} It lost no request."
-    in_all = f"{entry['lost']['mean']:,.0f} in a whole trial, which is {entry['lost_pct']:.2g}% of the load"
-    return f"{text} It lost {mean_text(lost, ' requests')} meanwhile, and {in_all}."
+        return f"{text}. It lost no request."
+    in_all = f"Over all trials, it lost {readable_number(entry['lost_pct'])}% of the whole load."
+    return f"{text}, and lost {mean_text(lost, ' requests')} meanwhile. {in_all}"
 
 
 def mean_text(value: TrialMean, unit: str = "") -> str:

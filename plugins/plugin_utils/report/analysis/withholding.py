@@ -81,6 +81,10 @@ def _reason(results: Results, row: Row) -> Reason | None:
     series = {series_name(row["workload"], name) for name in (row["stack"], row["baseline"])}
     if series & results.flagged(flags.CLIENT_SATURATED):
         return "client_saturated"
+    if series & results.flagged(flags.IDLE_REPLICA):
+        return "hindered_replicas"
+    if {row["stack"], row["baseline"]} & results.flagged(flags.CROWDED_REPLICAS):
+        return "hindered_replicas"
     if _streams_over_unlike_paths(results, row):
         return "unlike_paths"
     if any(results.is_partly_monitored(row["workload"], row["metric"], row[side]) for side in ("stack", "baseline")):

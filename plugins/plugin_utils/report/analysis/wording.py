@@ -27,6 +27,7 @@ REASONS = {
     "client_saturated": "client at its limit",
     "unlike_paths": "unlike paths",
     "partly_monitored": "trials missing",
+    "hindered_replicas": "replicas hindered",
 }
 
 

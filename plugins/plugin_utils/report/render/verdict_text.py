@@ -23,6 +23,7 @@ _NOTES = {
     "unlike_paths": "within one machine, a stream's sender does its receiver's work too, unless a virtual NIC lies "
     "between them. That favours the guest. Use a client on another machine.",
     "partly_monitored": "some trials lack this metric of the monitor's, so the rest may be biased.",
+    "hindered_replicas": "a replica got no requests, or less CPU than its limit, so fewer were measured than planned.",
 }
 _MARKS = {"worse": "*", "better": "*", "equivalent": "="}
 

@@ -86,14 +86,14 @@ def cpus_by_pod(api: Api, selector: str) -> dict[str, float]:
     """Return the CPUs that each pod has lately used, for those of a selector that have metrics yet."""
     listing = api.call("GET", f"{METRICS}/namespaces/{api.namespace}/pods", labelSelector=selector)
     return {
-        pod["metadata"]["name"]: sum(_cpus(container["usage"]["cpu"]) for container in pod["containers"])
+        pod["metadata"]["name"]: sum(cpus_of(container["usage"]["cpu"]) for container in pod["containers"])
         for pod in listing["items"]
     }
 
 
-def _cpus(quantity: str) -> float:
+def cpus_of(quantity: str) -> float:
     """Return the number of CPUs that a quantity such as 250m stands for."""
     match = re.fullmatch(r"([0-9.]+)([num]?)", quantity)
     if not match:
-        raise LabError(f"The cluster's metrics give '{quantity}' as a use of CPU, which is no such quantity.")
+        raise LabError(f"The cluster gives '{quantity}' as a number of CPUs, which is no such quantity.")
     return float(match[1]) * _CPU_SUFFIXES[match[2]]

@@ -8,18 +8,12 @@ from typing import Any
 
 from ...common import names
 from ...common.units import cpu_set
-from ...model.flags import Flag, FlagType
+from ...model.flags import CROWDED_REPLICAS, Flag
 from ...remote.script import call, library
 from ...remote.steps import Command
 from ..base import Observation, ProcessSpec, StackMismatchError
 from .api import ApiObject
 from .runtime import ATTACH_DIR, PROBE_PORT, Kubernetes, node_affinity
-
-CROWDED_REPLICAS = FlagType(
-    "crowded_replicas",
-    "The CPU limits of a node's replicas add up to more CPUs than they may use there, so more replicas add less than "
-    "their limits say.",
-)
 
 REPLICA = Path(__file__).with_name("replica.sh")
 REPLICA_NODE = Path(__file__).with_name("replica_node.sh")
@@ -46,6 +40,14 @@ class NodeReplicas(Kubernetes):
         arguments = (self._attach_dir, self.spec.name)
         return [Command(self.spec.host.name, "send_replica_logs", arguments, (REPLICA_NODE,), is_cleanup=True)]
 
+    def first_calls(self) -> list[str]:
+        """Poll seldom for the server's readiness, which would otherwise take a tenth of a small CPU limit."""
+        return [*super().first_calls(), call("poll_every", "200000")]
+
+    def restoring_call(self) -> str:
+        """Only copy the data set. To flush and evict it would disturb the replicas that are under the load."""
+        return call("copy_data", names.DATA_MOUNT)
+
     def interruption(self) -> str | None:
         return self.fault
 
@@ -67,7 +69,7 @@ class NodeReplicas(Kubernetes):
         self._select(observation)
         yield from super().flags(observation)
         stack = self.spec.stack
-        wanted = stack.most_replicas_on_a_target * (stack.cpus or 0)
+        wanted = stack.replica_cpus_on_a_target
         usable = len(cpu_set(observation.summary()["allowed_cpus"]))
         if wanted > usable:
             detail = f"The replicas on {self.spec.host.name} may want {wanted:g} CPUs, and share {usable}."

@@ -9,7 +9,7 @@ from ...model.plan import Cluster, Host
 from ...model.problems import Problem
 from . import node_info
 from .api import api_of
-from .metrics_api import check_metrics
+from .metrics_api import check_metrics, cpus_of
 
 
 def node_problems(host: Host, facts: Mapping[str, str]) -> Iterator[Problem]:
@@ -41,12 +41,21 @@ def cluster_problems(host: Host, cluster: Cluster) -> Iterator[Problem]:
         yield Problem.of_error(host.name, "engine", error)
 
 
-def replica_problems(host: Host, cluster: Cluster, has_autoscaler: bool, is_provisioned: bool) -> Iterator[Problem]:
-    """Yield why a cluster cannot run replicas on a host. Until it is provisioned, it may lack what the role adds."""
+def replica_problems(
+    host: Host, cluster: Cluster, cpus: float, has_autoscaler: bool, is_provisioned: bool
+) -> Iterator[Problem]:
+    """Yield why a cluster cannot run replicas that request `cpus` in all on a host.
+
+    Until the cluster is provisioned, it may lack what the role adds.
+    """
     try:
         api = api_of(cluster)
         node_info.check_permissions(api, node_info.FOR_REPLICAS | (node_info.FOR_AUTOSCALER if has_autoscaler else {}))
         if has_autoscaler and (is_provisioned or not cluster.adds_metrics_server):
             check_metrics(api)
+        allocatable = cpus_of(node_info.read_node(api, host)["status"]["allocatable"]["cpu"])
+        if cpus > allocatable:
+            cause = f"The replicas on {host.name} request up to {cpus:g} CPUs, and it has {allocatable:g} for pods."
+            yield Problem(host.name, "engine", cause, "Use fewer or smaller replicas, or more nodes.")
     except LabError as error:
         yield Problem.of_error(host.name, "engine", error)

@@ -26,7 +26,7 @@ from .cluster import GROUP
 from .deployment import PERIOD_SECONDS, REST_SECONDS, Deployment
 from .node_info import describe_node
 from .pods import Pods
-from .replicas import CROWDED_REPLICAS, NodeReplicas
+from .replicas import NodeReplicas
 from .requirements import cluster_problems, node_problems, replica_problems
 from .runtime import OTHER_LIMITS, Kubernetes
 
@@ -48,7 +48,8 @@ class NodeNeeds(RuntimeNeeds):
     cluster: Cluster
     toolboxes: list[str] = field(default_factory=list)
     storage: list[str] = field(default_factory=list)
-    has_replicas: bool = False
+    # The most CPUs that a trial's replicas request on the node, or 0 if it runs none.
+    replica_cpus: float = 0
     has_autoscaler: bool = False
 
     def toolbox_copies(self) -> list[str]:
@@ -88,7 +89,7 @@ class KubernetesSpec(RuntimeSpec):
     )
     collections = ("kubernetes.core",)
     python_packages = ("kubernetes",)
-    flags = (OTHER_LIMITS, CROWDED_REPLICAS)
+    flags = (OTHER_LIMITS,)
 
     def completed(self, stack: Stack, entry: ConfigValue) -> Stack:
         if not stack.replicas:
@@ -173,7 +174,7 @@ class KubernetesSpec(RuntimeSpec):
                 node = self._add_node(needs[name], plan.cluster)
                 include(node.toolboxes, plan.workload(series).toolbox)
                 include(node.storage, pod_stack.storage or "layer")
-                node.has_replicas |= bool(stack.replicas)
+                node.replica_cpus = max(node.replica_cpus, stack.replica_cpus_on_a_target)
                 node.has_autoscaler |= bool(stack.max_replicas)
 
     def changes(self, host: Host, needs: HostNeeds) -> Iterator[str]:
@@ -214,8 +215,10 @@ class KubernetesSpec(RuntimeSpec):
             yield from node_problems(host, survey.facts)
         elif node := self._node(needs):
             problems = list(cluster_problems(host, node.cluster))
-            if node.has_replicas and not problems:
-                problems += replica_problems(host, node.cluster, node.has_autoscaler, is_provisioned=False)
+            if node.replica_cpus and not problems:
+                problems += replica_problems(
+                    host, node.cluster, node.replica_cpus, node.has_autoscaler, is_provisioned=False
+                )
             yield from problems
 
     def provisioning_disk_uses(self, host: Host, needs: HostNeeds, survey: Survey) -> Iterator[DiskUse]:
@@ -240,8 +243,10 @@ class KubernetesSpec(RuntimeSpec):
         if node is None:
             return {}
         described = describe_node(api_of(node.cluster), host, environment)
-        if node.has_replicas:
-            for problem in replica_problems(host, node.cluster, node.has_autoscaler, is_provisioned=True):
+        if node.replica_cpus:
+            for problem in replica_problems(
+                host, node.cluster, node.replica_cpus, node.has_autoscaler, is_provisioned=True
+            ):
                 raise LabError(str(problem))
         return {"kubernetes": described}
 

@@ -23,6 +23,8 @@ __kubernetes_metrics_pod:
   serviceAccountName: "{{ __kubernetes_metrics_name }}"
   # In the lab's own cluster, it runs on the control plane, which is never paused and seldom measured.
   nodeSelector: "{{ {'node-role.kubernetes.io/control-plane': ''} if __kubernetes_found.cluster.control_plane else {'kubernetes.io/os': 'linux'} }}"
+  # A cluster may have no other node than its control plane.
+  tolerations: [{key: node-role.kubernetes.io/control-plane, operator: Exists, effect: NoSchedule}]
   dnsPolicy: Default
   terminationGracePeriodSeconds: 5
   volumes: [{name: certificates, emptyDir: {}}]

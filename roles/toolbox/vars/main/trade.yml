@@ -1,5 +1,6 @@
 ---
 __toolbox_trade:
+  packages: [conntrack]
   build_packages: [binutils, openjdk-21-jdk-headless]
   parts:
     - "{{ __toolbox_parts }}/jre"

@@ -12,7 +12,7 @@ from ..scaling import by_workload, short_names
 from .canvas import canvas, legend_below, line_style, to_svg_figure
 
 MAX_STACKS = 8
-_LATENCY = "mean latency, ms"
+_LATENCY = "latency of a visit, ms"
 
 
 def scaling_plots(report: Report) -> Iterator[Figure]:
@@ -28,7 +28,7 @@ def _panels(curves: Curves) -> dict[str, list[float]]:
     panels = {
         "requests/s": curves["throughput"],
         _LATENCY: [1000 * seconds for seconds in curves["latency_mean"]],
-        "ready replicas": curves["replicas"],
+        "serving replicas": curves["replicas"],
         "CPUs used": curves["cpus"],
     }
     return {title: values for title, values in panels.items() if values}
@@ -57,7 +57,7 @@ def _plot(workload: str, title: str, stacks: Sequence[tuple[str, Curves]]) -> Fi
             axes.yaxis.set_minor_formatter("")
         else:
             axes.set_ylim(bottom=0)
-            axes.locator_params(axis="y", nbins=5, integer=panel == "ready replicas")
+            axes.locator_params(axis="y", nbins=5, integer=panel == "serving replicas")
     panels[titles[-1]].set_xlim(0, _edges(first)[-1])
     panels[titles[-1]].set_xlabel("seconds from the start of the load")
     legend_below(figure, handles, ["offered load", *(name for name, __ in stacks)])

@@ -10,6 +10,7 @@ cp -R release/lib release/LICENSE release/NOTICE $home/
 cp release/bin/bootstrap.jar release/bin/tomcat-juli.jar $home/bin/
 cp release/conf/catalina.properties release/conf/web.xml context.xml logging.properties server.xml $home/conf/
 cp downloads/h2-*.jar $home/lib/h2.jar
+install layercost-tomcat layercost-h2 /usr/local/bin/
 
 javac -cp "$home/lib/*" -d classes ./*.java
 # Java's logging looks for its formatter beside the bootstrap classes, which cannot see Tomcat's own.

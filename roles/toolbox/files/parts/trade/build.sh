@@ -3,3 +3,4 @@
 set -eu
 javac -cp '/opt/tomcat/lib/*' -d /opt/trade/trade/WEB-INF/classes ./*.java
 cp trade.jmx trade.sql /opt/trade/
+install layercost-load-trade /usr/local/bin/

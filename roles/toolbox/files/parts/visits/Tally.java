@@ -1,11 +1,11 @@
 package layercost.visits;
 
-/** Counts requests and their latencies. A percentile is at most 1% too high. */
+/** Counts visits, with their latencies and their answered requests. A percentile is at most 1% too high. */
 final class Tally {
     private static final double BUCKET_WIDTH = Math.log(1.01);
 
     private final int[] buckets;
-    private long offered;
+    private long visits;
     private long answered;
     private long totalMicros;
     private long mostMicros;
@@ -14,16 +14,16 @@ final class Tally {
         buckets = new int[bucket(timeoutMicros) + 1];
     }
 
-    synchronized void add(long micros, boolean isAnswered) {
+    synchronized void add(long micros, int answeredRequests) {
         buckets[bucket(micros)]++;
-        offered++;
-        answered += isAnswered ? 1 : 0;
+        visits++;
+        answered += answeredRequests;
         totalMicros += micros;
         mostMicros = Math.max(mostMicros, micros);
     }
 
     synchronized long offered() {
-        return offered;
+        return visits * Visit.REQUESTS;
     }
 
     synchronized long answered() {
@@ -31,13 +31,13 @@ final class Tally {
     }
 
     synchronized long meanMicros() {
-        return Math.round((double) totalMicros / offered);
+        return Math.round((double) totalMicros / visits);
     }
 
     synchronized long percentileMicros(int percent) {
         long seen = 0;
         int index = 0;
-        while (100 * seen < percent * offered) {
+        while (100 * seen < percent * visits) {
             seen += buckets[index++];
         }
         return Math.min(Math.round(Math.exp(index * BUCKET_WIDTH)), mostMicros);

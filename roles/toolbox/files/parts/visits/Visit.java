@@ -30,9 +30,10 @@ final class Visit {
         }
     }
 
-    /** The latency of each of the first `answered` requests. That of the first counts from when the visit was due. */
-    final long[] latencyNanos = new long[REQUESTS];
     int answered;
+    /** When the first answer came, and when the latest did, by System.nanoTime. */
+    long firstAnswer;
+    long lastAnswer;
     /** The name of the server that answered, and what was wrong with an answer. Each may be null. */
     String server;
     String wrongAnswer;
@@ -41,13 +42,11 @@ final class Visit {
     private final Random random;
     private final long deadline;
     private final byte[] buffer = new byte[4096];
-    private long previous;
     private String cookie = "";
 
     Visit(Site site, long due, long seed) {
         this.site = site;
         random = new Random(seed);
-        previous = due;
         deadline = due + site.timeoutNanos();
     }
 
@@ -79,6 +78,7 @@ final class Visit {
 
     private void trade(Socket socket) throws IOException {
         String login = ask(socket, "login", "account=" + (1 + random.nextInt(site.accounts())) + "&password=" + site.password());
+        firstAnswer = lastAnswer;
         server = between(login, "\r\nServer: ", "\r\n");
         cookie = "Cookie: " + between(login, "\r\nSet-Cookie: ", ";") + "\r\n";
         ask(socket, "portfolio", null);
@@ -111,8 +111,8 @@ final class Visit {
         if (now - deadline > 0) {
             throw new SocketTimeoutException();
         }
-        latencyNanos[answered++] = now - previous;
-        previous = now;
+        answered++;
+        lastAnswer = now;
         return answer;
     }
 

@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -23,8 +23,8 @@ import java.util.concurrent.locks.LockSupport;
  */
 public final class Visits {
     private static final long SECOND = 1_000_000_000;
-    /** Enough to keep several replicas busy, so that each warms up as fast as a single one would. */
-    private static final int WARM_UP_VISITORS = 32;
+    /** Enough to keep all replicas busy that the peak needs, so that each warms up as fast as a single one would. */
+    private static final int WARM_UP_VISITORS = Math.clamp(number("PEAK_RATE") / 100, 32, 2000);
     private static final long WARM_UP_TIMEOUT = 120 * SECOND;
     /** A visit is late if it begins this share of the timeout after it was due. */
     private static final double LATE_SHARE = 0.05;
@@ -36,10 +36,12 @@ public final class Visits {
     private final int intervalsInStep = number("STEP_DURATION") / intervalSeconds;
     private final List<Tally> intervals = new ArrayList<>();
     private final Tally whole = new Tally(timeoutMicros);
-    private final Set<String> servers = ConcurrentHashMap.newKeySet();
+    /** For each server's name, the microseconds from the start of the load until its first answer. */
+    private final Map<String, Long> firstAnswers = new ConcurrentHashMap<>();
     private final AtomicLong late = new AtomicLong();
     private final AtomicLong spoilt = new AtomicLong();
     private long visits;
+    private long start;
 
     public static void main(String[] arguments) throws IOException {
         Thread.setDefaultUncaughtExceptionHandler((thread, error) -> {
@@ -81,7 +83,7 @@ public final class Visits {
         }
         try (ExecutorService visitors = Executors.newVirtualThreadPerTaskExecutor()) {
             mark("work_began");
-            long start = System.nanoTime();
+            start = System.nanoTime();
             for (int index = 0; index < intervals.size(); index++) {
                 Tally interval = intervals.get(index);
                 long count = Math.round(rate(index / intervalsInStep) * intervalSeconds / Visit.REQUESTS);
@@ -108,14 +110,11 @@ public final class Visits {
         }
         Visit visit = new Visit(site, due, seed);
         visit.run();
-        for (int request = 0; request < Visit.REQUESTS; request++) {
-            boolean isAnswered = request < visit.answered;
-            long micros = isAnswered ? visit.latencyNanos[request] / 1000 : timeoutMicros;
-            interval.add(micros, isAnswered);
-            whole.add(micros, isAnswered);
-        }
+        long micros = visit.answered == Visit.REQUESTS ? (visit.lastAnswer - due) / 1000 : timeoutMicros;
+        interval.add(micros, visit.answered);
+        whole.add(micros, visit.answered);
         if (visit.server != null) {
-            servers.add(visit.server);
+            firstAnswers.merge(visit.server, (visit.firstAnswer - start) / 1000, Math::min);
         }
         if (visit.wrongAnswer != null && spoilt.getAndAdd(Visit.REQUESTS - visit.answered) == 0) {
             System.err.println("The first wrong answer: " + visit.wrongAnswer);
@@ -130,10 +129,10 @@ public final class Visits {
             text.append("interval %d: step %d, offered %d, answered %d, mean %d us, p95 %d us\n".formatted(
                     index + 1, index / intervalsInStep + 1, one.offered(), one.answered(), one.meanMicros(), one.percentileMicros(95)));
         }
+        firstAnswers.values().forEach(micros -> text.append("a server's first answer: %d us\n".formatted(micros)));
         return text + """
                 visits: %d
                 visits begun late: %d
-                servers: %d
                 offered: %d
                 answered: %d
                 spoilt by wrong answers: %d
@@ -141,7 +140,7 @@ public final class Visits {
                 latency_p50: %d us
                 latency_p95: %d us
                 end of layercost-visits
-                """.formatted(visits, late.get(), servers.size(), whole.offered(), whole.answered(), spoilt.get(),
+                """.formatted(visits, late.get(), whole.offered(), whole.answered(), spoilt.get(),
                 whole.meanMicros(), whole.percentileMicros(50), whole.percentileMicros(95));
     }
 

@@ -15,7 +15,7 @@ from ansible_collections.layercost.lab.plugins.plugin_utils.remote.script import
 
 # What each node's clock shows at the start of the load.
 CLOCKS = {"a": 1000, "b": 5000}
-TIMELINE = {"interval": 10, "intervals": [{}] * 4, "servers": 2, "late_pct": 0}
+TIMELINE = {"interval": 10, "intervals": [{}] * 4, "first_answers": [0, 23], "late_pct": 0}
 
 
 def log(node, started, ready, cpus):
@@ -51,6 +51,12 @@ def test_starts_and_cpu_time_are_by_the_clients_clock_and_leave_out_the_warm_up(
     assert [metric["value"] for metric in replica_metrics(timeline)] == [(40 + 25) / 40, 25]
 
 
+@pytest.mark.parametrize("afterwards", ["", "@cpu 1041.0 20000000000"], ids=["no later reading", "an idle one"])
+def test_the_last_interval_has_its_whole_cpu_time(read, afterwards):
+    readings = "".join(f"@cpu {1000 + second}.0 {second * 500000000}\n" for second in range(0, 38, 4))
+    assert read(("a", f"@started 990.0\n@ready 995.0\n{readings}{afterwards}"))["cpus"] == [0.5] * 4
+
+
 def test_what_happened_after_the_load_does_not_count(read):
     timeline = read(log("a", -50, -40, 0), log("b", 30, 41, 0), log("b", 35, None, 0), log("a", 41, None, 0))
     assert [replica["ready"] for replica in timeline["replicas"]] == [-40, None, None]
@@ -68,5 +74,5 @@ def test_a_replica_without_readings_is_not_taken_for_idle(read):
 
 @pytest.mark.parametrize(("ready", "flags"), [(25, ["idle_replica"]), (35, [])])
 def test_a_replica_that_got_no_load_is_flagged(read, ready, flags):
-    timeline = read(log("a", -50, -40, 0.5), log("b", 15, ready, 0)) | {"servers": 1}
+    timeline = read(log("a", -50, -40, 0.5), log("b", 15, ready, 0)) | {"first_answers": [0]}
     assert [flag["flag"] for flag in replica_flags(timeline, "stack")] == flags

@@ -15,13 +15,15 @@ STEPS = [1] * 3 + [2] * 3 + [3] * 3
 
 
 def timeline(replicas, lost=(0,) * 9, cpus=(0.2,) * 3 + (1,) * 6):
-    """Three steps of 30 s. `replicas` has the time of each one's start, and that at which it was ready."""
+    """Three steps of 30 s. `replicas` has the time of each one's start, and that of its first answer."""
     intervals = [
         {"step": step, "offered": 1000 * step, "answered": 1000 * step - count, "latency_mean": step, "latency_p95": 4}
         for step, count in zip(STEPS, lost, strict=True)
     ]
-    listed = [{"node": "worker1", "started": start, "ready": ready, "cpu_seconds": 1} for start, ready in replicas]
-    return {"interval": 10, "intervals": intervals, "late_pct": 0, "servers": 3, "replicas": listed, "cpus": list(cpus)}
+    listed = [{"node": "worker1", "started": start, "ready": start + 2, "cpu_seconds": 1} for start, __ in replicas]
+    first_answers = [max(answer, 0.01) for __, answer in replicas if answer is not None]
+    of_replicas = {"replicas": listed, "cpus": list(cpus)}
+    return {"interval": 10, "intervals": intervals, "late_pct": 0, "first_answers": first_answers, **of_replicas}
 
 
 def scaled(ready, **changes):
@@ -74,6 +76,37 @@ def test_the_step_is_the_first_whose_mean_use_makes_an_autoscaler_act(run_of, cp
     assert (up["step"], up["seconds"]) == (step, 78 - 30 * (step - 1))
 
 
+def test_a_replica_that_starts_right_after_a_rise_answers_the_step_before(run_of):
+    (up,) = report_of(run_of(scaled(39, cpus=(0.5,) * 3 + (1,) * 6))).scaling[1]["scale_ups"]
+    assert (up["step"], up["seconds"]) == (1, 39)
+
+
+def test_times_that_count_from_different_steps_have_no_mean(run_of):
+    report = report_of(run_of(*(scaled(55, cpus=(first,) * 3 + (1,) * 6) for first in (0.54, 0.56))))
+    assert [up["seconds"] for up in report.scaling[1]["scale_ups"]] == [25, 55]
+    assert (report.scaling[1]["scale_up_seconds"], report.scaling[1]["lost_while_scaling"]) == (None, None)
+    assert "unclear_rise" in {flag["flag"] for flag in report.flags}
+    assert "has no mean time to scale up" in finding(report)
+
+
+def test_lost_requests_are_not_called_a_slowdown(run_of):
+    report = report_of(run_of(*(scaled(55, lost=(0, 0, 0, 1800 + extra, 0, 0, 0, 0, 0)) for extra in (-9, 0, 9))))
+    (text,) = (one["text"] for one in report.findings if one["kind"] == "choice")
+    assert "cuts the requests that the trading application answers in time from 200 to 180 ops/s (-10%)" in text
+    assert finding(report).endswith(
+        "lost 1,800 requests (1,778 to 1,822) meanwhile. Over all trials, it lost 10% of the whole load."
+    )
+
+
+@pytest.mark.parametrize(("flag", "prefix"), [("idle_replica", "rising_load on "), ("crowded_replicas", "")])
+def test_a_baseline_whose_replicas_were_hindered_gives_no_verdict(run_of, flag, prefix):
+    run = run_of(*(scaled(55, lost=(0, 0, 0, 1800 + extra, 0, 0, 0, 0, 0)) for extra in (-9, 0, 9)))
+    fixed, __ = report_of(run).scaling
+    with run.editing() as manifest:
+        manifest["flags"].append({"flag": flag, "subject": prefix + fixed["stack"], "detail": ""})
+    assert [row["reason"] for row in report_of(run).overheads] == [None, "hindered_replicas"]
+
+
 def test_several_trials_give_an_interval(run_of):
     report = report_of(run_of(scaled(58), scaled(60), scaled(62)))
     # Student's t for two degrees of freedom is 4.303, and the standard deviation is 2.
@@ -84,7 +117,7 @@ def test_several_trials_give_an_interval(run_of):
     assert "not_scaled" not in {flag["flag"] for flag in report.flags}
 
 
-@pytest.mark.parametrize("unscaled", [NEVER, timeline([(-60, -50), (85, None)])], ids=["none added", "none ready"])
+@pytest.mark.parametrize("unscaled", [NEVER, *(timeline([(-60, -50), (85, answer)]) for answer in (None, 91))])
 def test_an_autoscaler_that_never_scaled_has_no_time(run_of, unscaled):
     report = report_of(run_of(unscaled))
     assert (report.scaling[1]["scale_up_seconds"], report.scaling[1]["lost_while_scaling"]) == (None, None)
@@ -104,9 +137,15 @@ def test_every_output_shows_the_load_over_time(run_of):
     report = report_of(run)
     write_outputs(report, run.path, has_pages=True)
     figure = (run.path / "figures/scaling-1.svg").read_text()
-    for label in ("requests/s", "mean latency, ms", "ready replicas", "CPUs used", "1 to 3 replicas (target 50%)"):
+    for label in (
+        "requests/s",
+        "latency of a visit, ms",
+        "serving replicas",
+        "CPUs used",
+        "1 to 3 replicas (target 50%)",
+    ):
         assert label in figure
-    assert "ready replicas" in (run.path / "report.html").read_text()
+    assert "serving replicas" in (run.path / "report.html").read_text()
     assert "answered, ops/s" in (run.path / "report.md").read_text()
     assert json.loads((run.path / "report.json").read_text())["scaling"][1]["scale_up_seconds"]["mean"] == 26
     text = terminal_text(report, None)
