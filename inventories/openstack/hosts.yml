@@ -4,10 +4,9 @@
 #   ansible-playbook -i inventories/openstack layercost.lab.plan -e layercost_experiment=placement
 #
 # Then run layercost.lab.site with each of the presets placement, contention and autoscaling. The guests may cost money
-# until layercost.lab.teardown. docs/openstack.md explains every variable.
+# until layercost.lab.teardown. docs/openstack.md explains the setup, and roles/host_openstack every variable.
 ---
 # Each host here stands for one compute node. Nova chooses the nodes, and the lab checks that they differ.
-# Ansible works on hosts in the order of the inventory, and those that share a node must come first.
 lab_openstack:
   hosts:
     node1:
@@ -34,7 +33,8 @@ lab_guests:
     # The control plane is never paused or reset, so it is a server that you make yourself, with Debian or Ubuntu, in the
     # same network. Run Ansible on it, so that no guest needs a floating IP. Its port must let pods' traffic through:
     #   openstack port set --allowed-address ip-address=10.216.0.0/16 PORT
-    # Its security group must admit the network and that subnet.
+    # Its security group must admit the network and that subnet. It must be on a third compute node, since a run rejects
+    # a node with other servers, unless you set layercost_allow_disruption. `contention` measures it as a node too.
     control: {ansible_connection: local, layercost_lab_address: 192.0.2.10}
 
 workers:
@@ -55,4 +55,5 @@ lab_kubernetes:
     worker3:
     control:
   vars:
+    # For `autoscaling`, the lab adds metrics-server to this cluster.
     kubernetes_distribution: kubeadm

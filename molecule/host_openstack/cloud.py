@@ -60,7 +60,8 @@ class Lab:
 
     def problems(self, name):
         guests = [one for one in self.hosts.values() if one.guest and one.lease_host == name]
-        return [asdict(problem) for problem in self.run(name, "provisioning_problems", guests, False)]
+        own = self.run(name, "provisioning_problems", guests, False)
+        return [asdict(problem) for problem in own + self.run(name, "shared_problems", self.hosts.values())]
 
 
 class Project:

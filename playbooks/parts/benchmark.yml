@@ -43,7 +43,7 @@
 # Plays cannot loop, so this one has every host. With the controller in it, it never loses them all, which would end the
 # playbook before the report.
 - name: Finish the run, and report
-  hosts: "{{ ['localhost'] | union(hostvars['localhost'].experiment_plan.all_hosts | default([])) }}"
+  hosts: "{{ ['localhost'] + hostvars['localhost'].experiment_plan.all_hosts | default([]) }}"
   gather_facts: false
   become: true
   become_method: "{{ lookup('layercost.lab.become_method') }}"

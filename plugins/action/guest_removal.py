@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any, ClassVar
 
 from ..plugin_utils.actions.base import HostAction
@@ -12,6 +13,8 @@ from ..plugin_utils.guests.boot import domains
 from ..plugin_utils.providers import provider_for
 from ..plugin_utils.providers.boots import host_under
 from ..plugin_utils.remote.driver import run_on_one_host
+from ..plugin_utils.remote.script import Unreachable
+from ..plugin_utils.remote.steps import Steps
 
 
 class ActionModule(HostAction):
@@ -44,9 +47,7 @@ class ActionModule(HostAction):
                 f"The hypervisor of {host.name} does not answer, so its guests stay: {state.unreachable_reason}"
             )
         if not self._task.check_mode:
-            for domain in present:
-                removal = provider.discard(domain) if state.unreachable_reason else provider.remove(domain)
-                run_on_one_host(removal, self.execute)
+            self._remove_each(present, provider.discard if state.unreachable_reason else provider.remove)
             if arguments["ssh_dir"]:
                 for domain in {*present, *named}:
                     Keyring(user_path(arguments["ssh_dir"])).forget(host.name, domain)
@@ -62,7 +63,20 @@ class ActionModule(HostAction):
         finished = [domain for domain, found in state.details.items() if found.contents is not None]
         unfinished = [domain for domain in named if domain in state.with_files and domain not in finished]
         if not self._task.check_mode:
+            self._remove_each(unfinished, provider.remove)
             for domain in unfinished:
-                run_on_one_host(provider.remove(domain), self.execute)
                 self._display.warning(f"{domain} was not provisioned to its end, and is removed from {host.name}.")
         return {"changed": bool(unfinished), "removed": unfinished}
+
+    def _remove_each(self, guests: list[str], removal: Callable[[str], Steps[Any]]) -> None:
+        """Remove every guest that can be removed, since each may cost money. Then raise LabError for the others."""
+        causes = []
+        for domain in guests:
+            try:
+                run_on_one_host(removal(domain), self.execute)
+            except Unreachable:
+                raise
+            except LabError as error:
+                causes.append(str(error))
+        if causes:
+            raise LabError("\n".join(causes))

@@ -23,7 +23,7 @@ from ..plugin_utils.config.document import load_experiment
 from ..plugin_utils.config.error_list import ErrorList
 from ..plugin_utils.config.value import ConfigValue
 from ..plugin_utils.engine.run import lifecycle, stages
-from ..plugin_utils.engine.run.play_vars import play_vars
+from ..plugin_utils.engine.run.play_vars import hosts_in_order, play_vars
 from ..plugin_utils.engine.run.remaining import describe_remaining
 from ..plugin_utils.model.hardware import Hardware
 from ..plugin_utils.model.plan import Plan
@@ -115,7 +115,7 @@ class ActionModule(LabAction):
         schedule = stages.Schedule(plan, answers, plan.may_reboot, unfinished, passed=stages.passed_visits(stored))
         visits = schedule.now() if asked else []
         current_stages = stages.stages_by_machine(plan, visits) if asked else {}
-        result |= {"asked": asked, "tried": [list(visit) for visit in visits], "all_hosts": list(plan.hosts)}
+        result |= {"asked": asked, "tried": [list(visit) for visit in visits], "all_hosts": hosts_in_order(plan)}
         result |= {
             "most_visits": stages.most_visits(plan) if asked else 0,
             "early_installs": stages.early_installs(schedule),

@@ -57,7 +57,7 @@ class TestRun:
         assert {row["baseline"] for row in rows} == {"compute1/native"}
         assert by_test["syscall"]["overhead_pct"] > 0
         # Nothing shows which drive the guest writes to.
-        assert by_test["fsync"]["reason"] == "other_filesystem"
+        assert by_test["fsync"]["reason"] == "cloud_devices"
         assert {"emulated", "shared_node", "unknown_disk"} <= set(site.run.flags)
 
     def test_the_compute_node_is_monitored_during_its_guests_trials(self, site):

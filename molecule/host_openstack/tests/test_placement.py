@@ -79,16 +79,14 @@ class TestTheStudysLayout:
         assert [address.port_id for address in project.network.ips()] == [port.id]
 
     def test_a_guest_that_the_cloud_moves_fails_its_trial_and_is_made_anew(self, lab, play, admin):
-        server = admin.server("layercost-two")
-        # An operator may force this, against the server group.
-        move = {"os-migrateLive": {"host": "fake-2", "block_migration": "auto", "force": True}}
-        admin.compute.post(f"/servers/{server.id}/action", json=move, microversion="2.67").raise_for_status()
-        admin.compute.wait_for_status(server, "fake-2", attribute="compute_host", interval=0.5, wait=60)
+        server = admin.server("layercost-three")
+        admin.compute.live_migrate_server(server, host="fake-1", block_migration="auto")
+        admin.compute.wait_for_status(server, "fake-1", attribute="compute_host", interval=0.5, wait=60)
         admin.compute.wait_for_server(server, interval=0.5)
-        reply = lab.in_trial("pair", "run_only", ["layercost-two"], [])
-        assert "The cloud has moved layercost-two to another compute node." in reply.errors[0]
+        reply = lab.in_trial("alone", "run_only", ["layercost-three"], [])
+        assert "The cloud has moved layercost-three to another compute node." in reply.errors[0]
         play(CONVERGE, inventory=lab.file).succeeds()
-        assert admin.server("layercost-two").compute_host == "fake-1"
+        assert admin.server("layercost-three").compute_host == "fake-2"
 
     def test_a_guest_in_error_fails_its_trial(self, lab, admin):
         admin.compute.reset_server_state(admin.server("layercost-three"), "error")
@@ -106,11 +104,31 @@ class TestTheStudysLayout:
             replies = list(pool.map(take, ["a", "b", "c", "d"]))
         assert sum("busy" not in reply.facts for reply in replies) <= 1
 
+    def test_another_users_lab_of_the_same_names_touches_nothing(self, lab, make_lab, play, project):
+        before = project.contents()
+        theirs = make_lab({"pair": host(cloud="admin")}, {"theirs": guest("pair", 31)})
+        for playbook in (CONVERGE, "teardown"):
+            play(playbook, inventory=theirs.file).fails_with("Another user of the project has made layercost-")
+        assert project.contents() == before
+
+    def test_a_guest_that_changes_its_host_is_told_to_tear_down(self, lab, make_lab):
+        (problem,) = make_lab({"alone": host()}, {"one": guest("alone", 21)}).problems("alone")
+        assert problem["cause"] == "The port layercost-one was made for a guest of pair."
+
+    def test_a_locked_guest_keeps_no_other_from_its_teardown(self, lab, play, project):
+        locked = project.server("layercost-one")
+        project.compute.lock_server(locked)
+        try:
+            play("teardown", inventory=lab.file, arguments=["--limit=pair,one,two"]).fails_with("is locked")
+        finally:
+            project.compute.unlock_server(locked)
+        assert "layercost-two" not in project.names("Server")
+
     def test_teardown_leaves_all_of_the_owners_and_nothing_else(self, lab, play, project):
         # It inherits the mark of the guest's image.
         copy = project.compute.create_server_image(project.server("layercost-one"), "layercost-one@mine")
         assert "layercost_lab" in copy.properties
-        for record in project.image.images(tag="layercost.lab-record"):
+        for record in list(project.image.images(tag="layercost.lab-record")):
             project.image.delete_image(record)
         before = project.contents()
         limit = "--limit=!loadgen"
@@ -124,10 +142,14 @@ class TestTheStudysLayout:
 class TestNamedNodes:
     def test_an_admin_gets_the_named_node_and_sees_other_projects_on_it(self, make_lab, play, project, admin):
         lab = make_lab({"node2": host(cloud="admin", node="fake-2")}, {"one": guest("node2", 21)})
-        play(CONVERGE, inventory=lab.file).succeeds()
-        assert admin.server("layercost-one").compute_host == "fake-2"
         other = Project("other")
         try:
+            # An admin sees this group too, which has the name of the lab's own.
+            theirs = other.network.create_security_group(name="layercost.lab-node2")
+            play(CONVERGE, inventory=lab.file).succeeds()
+            assert admin.server("layercost-one").compute_host == "fake-2"
+            assert other.network.get_security_group(theirs).revision_number == theirs.revision_number
+            assert theirs.id not in project.network.find_port("layercost-one").security_group_ids
             # Their group keeps them apart, so one is on each node.
             group = other.compute.create_server_group(name="apart", policy="anti-affinity")
             for __ in range(2):

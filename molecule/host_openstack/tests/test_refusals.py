@@ -48,9 +48,15 @@ class TestPreflight:
         assert problem["remedy"]
 
     def test_guests_beyond_the_quota_are_found(self, make_lab):
-        guests = {f"guest{number}": guest("cloud1", 20 + number) for number in range(11)}
-        (problem,) = make_lab({"cloud1": host()}, guests).problems("cloud1")
+        # Each host's guests would fit alone.
+        guests = {f"guest{number}": guest(f"cloud{number % 2}", 20 + number) for number in range(11)}
+        (problem,) = make_lab({"cloud0": host(), "cloud1": host()}, guests).problems("cloud1")
         assert problem["cause"].endswith("quota: they need 11 more servers, with 0 of 10 in use.")
+
+    def test_hosts_in_two_projects_are_refused_since_their_nodes_cannot_be_compared(self, make_lab):
+        guests = {"one": guest("ours", 21), "two": guest("theirs", 22)}
+        (problem,) = make_lab({"ours": host(), "theirs": host(cloud="other")}, guests).problems("ours")
+        assert problem["cause"].startswith("theirs is in another project")
 
     def test_a_group_or_port_of_the_owner_is_not_taken_over(self, make_lab, project):
         project.network.create_security_group(name="layercost.lab-cloud1")

@@ -30,14 +30,13 @@ def finish(guest: GuestSettings, system: Mapping[str, Any]) -> str:
     """The script that waits for cloud-init, turns it off for later boots, and checks the guest."""
     # A guest without a fixed address gets its name servers from DHCP.
     name_servers = guest.dns if guest.address else ()
-    retire = [shlex.join(["retire_cloud_init", guest.mac])]
-    if guest.hypervisor.is_cloud:
-        retire.append("keep_nic_name")
+    # A network config from a cloud uses the name that the NIC has by itself.
+    retire = ["retire_cloud_init"] if guest.hypervisor.is_cloud else ["retire_cloud_init", guest.mac]
     return script_for(
         guest,
         ["settle", "boot_menu", "cloud_init", "check"],
         "wait_for_cloud_init",
-        *retire,
+        shlex.join(retire),
         shlex.join(["set_name_servers", *name_servers]),
         shlex.join(["list_in_hosts", guest.hostname]),
         *SETTLE,

@@ -30,7 +30,8 @@ class _Daemon(TypedDict, total=False):
 class _ReportedEnvironment(TypedDict, total=False):
     """The parts of a host's environment that a report looks into."""
 
-    memory: int
+    # A cloud does not say how much its compute node has.
+    memory: int | None
     swap: int
     data: dict[str, Any] | None
     hypervisor: dict[str, Any] | None

@@ -27,6 +27,9 @@ def needs_by_host(plan: Plan) -> dict[str, HostNeeds]:
         is_users_guest = host.lease_host != host.name and not host.guest
         if is_users_guest:
             needs[host.lease_host].guests += 1
+        # A cloud's compute node does not know its guests for the lab's either.
+        if host.guest and plan.monitored_host(host).name != host.lease_host:
+            needs[plan.monitored_host(host).name].guests += 1
     for series in plan.series:
         workload = plan.workload(series)
         stack = series.fields

@@ -106,6 +106,7 @@ def _check_without_shell(provider: RpcProvider, plan: Plan, needs: dict[str, Hos
     guests = plan.guests_of(host.name)
     if guests:
         findings.problems += yield from provider.provisioning_problems(guests, host.name in plan.may_reboot)
+        findings.problems += yield from provider.shared_problems(plan.hosts.values())
     state = yield from provider.inspect(domains(guests))
     if state.unreachable_reason or findings.problems:
         findings.unchecked.append(f"The memory, disk and guests of {host.name}, until its hypervisor is ready.")

@@ -74,6 +74,11 @@ class RpcProvider(Provider):
         yield from ()
         return []
 
+    def shared_problems(self, hosts: Collection[Host]) -> Steps[list[Problem]]:
+        """Return the problems with what the host shares with other hosts, such as a quota. `hosts` are the plan's."""
+        yield from ()
+        return []
+
     def call(self, name: str, desired: object = None, is_check: bool = False) -> Steps[Reply]:
         """Run a call that the provider's role needs. Its argument, if any, is `desired` as JSON.
 

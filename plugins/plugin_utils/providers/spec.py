@@ -182,6 +182,10 @@ class ProviderSpec(ABC):
         """Return the commands that say what a host has of it. They may use the functions of remote/survey.sh."""
         return []
 
+    def makes_guests_last(self, host: Host) -> bool:
+        """Whether a host's guests must be made after those of the other hosts."""
+        return False
+
     def provisioning_problems(self, host: Host, guests: Sequence[Guest], survey: Survey) -> Iterator[Problem]:
         """Yield why its role would fail on a host, or why these guests would not start there."""
         yield from ()

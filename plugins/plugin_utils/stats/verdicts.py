@@ -22,6 +22,7 @@ Withheld = Literal[
     "unlike_paths",
     "partly_monitored",
     "hindered_replicas",
+    "cloud_devices",
 ]
 # Why a comparison is inconclusive.
 Reason = Literal["no_interval", "noise", "chance", "few_rounds", "outlier", Withheld]

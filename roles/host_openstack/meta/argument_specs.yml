@@ -3,7 +3,7 @@ argument_specs:
   main:
     short_description: Make a project in an OpenStack cloud ready for guests
     description:
-      - Checks the login, the network and the place, and makes a security group and a server group.
+      - Checks the login, the network, the zone and the node, and makes a security group and a server group.
       - Sets the fact C(host_openstack_hypervisor).
       - All but O(host_openstack_state) must be set in the inventory, where the host's guests read them too.
     author: The layercost.lab maintainers
@@ -49,7 +49,7 @@ argument_specs:
         elements: str
         default: []
       host_openstack_architecture:
-        description: That of the compute node, which decides the guests' images.
+        description: The architecture of the compute node, which decides the guests' images.
         type: str
         choices: [x86_64, aarch64]
         default: x86_64

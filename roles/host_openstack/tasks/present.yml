@@ -1,6 +1,6 @@
 ---
 # This comes before any module, whose error about a broken clouds.yaml would quote that file.
-- name: Check the login, the network and the place
+- name: Check the login, the network, the zone and the node
   layercost.lab.provider_call:
     provider: openstack
     call: check_host
@@ -19,6 +19,8 @@
 - name: Provide a security group that admits only the lab
   openstack.cloud.security_group:
     cloud: "{{ host_openstack_cloud }}"
+    interface: "{{ __host_openstack_wanted.interface }}"
+    project: "{{ __host_openstack_wanted.project }}"
     name: "{{ __host_openstack_wanted.security_group.name }}"
     description: "{{ __host_openstack_wanted.security_group.description }}"
     security_group_rules: "{{ __host_openstack_wanted.security_group.rules }}"
@@ -40,6 +42,7 @@
   ansible.builtin.set_fact:
     host_openstack_hypervisor:
       cloud: "{{ host_openstack_cloud }}"
+      interface: "{{ __host_openstack_wanted.interface }}"
       zone: "{{ host_openstack_zone }}"
       node: "{{ host_openstack_node }}"
       network: "{{ __host_openstack_wanted.network }}"

@@ -233,6 +233,9 @@ def _platform(facts: dict[str, str], cpu: dict[str, str]) -> str:
     signs += " " + cpu.get("model name", "")
     known = next((name for name, pattern in _PLATFORMS if re.search(pattern, signs)), None)
     if "flags" in cpu:
+        # A cloud puts its own name into the firmware, and may pass the host's CPU model on.
+        if not known and facts.get("detected") == "qemu":
+            return "qemu"
         return known or ("unknown_hypervisor" if "hypervisor" in cpu["flags"].split() else "metal")
     # Only x86 has the CPU flag `hypervisor`, and kvm-clock to tell KVM from emulation. Elsewhere a host counts as metal
     # only if systemd-detect-virt says so.

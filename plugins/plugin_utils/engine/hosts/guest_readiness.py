@@ -76,13 +76,17 @@ def _check_in_waves(context: Context, name: str, failures: GuestFailures, warn: 
 
 
 def _check_emulation(environment: Environment, host: Host, found: GuestState) -> None:
-    """Raise LabError if a guest sees that it is emulated, where its hypervisor could not say so beforehand."""
-    is_unannounced = environment["platform"] == "qemu" and not found.settings["accelerator"]
-    if is_unannounced and not host.hypervisor_or_fail.allow_emulation:
+    """Raise LabError if a guest may be emulated, where its hypervisor could not say so beforehand."""
+    if found.settings["accelerator"] or host.hypervisor_or_fail.allow_emulation:
+        return
+    remedy = f"Set {spec_of(host).role}_allow_emulation to measure it all the same."
+    if environment["platform"] == "qemu":
         raise LabError(
-            "It is only emulated, so its numbers would say nothing about real hardware virtualization. "
-            f"Set {spec_of(host).role}_allow_emulation to measure it all the same."
+            f"It is only emulated, so its numbers would say nothing about real hardware virtualization. {remedy}"
         )
+    # Without systemd-detect-virt, an emulated guest in a cloud looks like this. On x86, KVM shows itself by its clock.
+    if environment["platform"] == "unknown_hypervisor" and environment["architecture"] == "x86_64":
+        raise LabError(f"It sees no sign of KVM or another hypervisor, so it may be only emulated. {remedy}")
 
 
 def _add_settings(environment: dict[str, Any], guest: Host, found: GuestState, host: Environment) -> None:
@@ -103,17 +107,21 @@ def _add_settings(environment: dict[str, Any], guest: Host, found: GuestState, h
         raise LabError(f"Its domain is of the type {settings['accelerator']}, but it sees {environment['platform']}.")
     if environment["cpus"] != settings["cpus"]:
         raise LabError(f"It has {settings['cpus']} CPUs, but its system uses {environment['cpus']}.")
-    data, has_data_disk = environment["data"], not provider_specs()[planned.hypervisor].platform.is_cloud
-    if has_data_disk and not (data["is_own_disk"] and 0.8 < data["size"] / settings["disk_size"] <= 1):
+    data, is_in_cloud = environment["data"], provider_specs()[planned.hypervisor].platform.is_cloud
+    # A guest in a cloud has no data disk.
+    if not is_in_cloud and not (data["is_own_disk"] and 0.8 < data["size"] / settings["disk_size"] <= 1):
         raise LabError(f"Its data disk is not mounted at {guest.data_dir}. Run the playbook reset.")
     environment["platform"] = settings["accelerator"]
     environment["guest"] = settings | {
         "host": guest.lease_host,
         "is_allocated": found.is_allocated,
-        "is_on_hosts_disk": has_data_disk and found.device == host["data"]["device"],
+        "is_on_hosts_disk": not is_in_cloud and found.device == host["data"]["device"],
         "host_huge_pages": host.get("huge_pages"),
         "passes_host_firewall": settings["network"] != "bridge" or host.get("bridge_netfilter", False),
     }
+    if is_in_cloud:
+        # Its security group is a firewall on the host.
+        environment["guest"] |= {"is_in_cloud": True, "passes_host_firewall": True}
 
 
 def _check_fair(guest: Host, needs: HostNeeds, environment: Environment, host: Environment) -> None:

@@ -15,7 +15,7 @@ from ...model.needs import HostNeeds
 from ...model.plan import LINUX, Host, Plan
 from ...model.run_directory import RunDirectory
 from ...plan.needs import lab_links, needs_by_host
-from ...providers import has_shell, is_cloud, spec_of
+from ...providers import has_shell, is_cloud, provider_specs, spec_of
 from ...runtimes import runtime_specs
 from .scheduler import PASSES_PER_LOOP
 
@@ -43,6 +43,18 @@ def play_vars(plan: Plan, run: RunDirectory | None) -> dict[str, Any]:
     if run:
         variables["run"] = _run_vars(run, plan) | {"guests": guests, "hypervisors": hypervisors}
     return variables
+
+
+def hosts_in_order(plan: Plan) -> list[str]:
+    """Return the plan's hosts in the order of their provisioning, in which a provider may put some guests last."""
+
+    def comes_last(name: str) -> bool:
+        host = plan.hosts[name]
+        if not host.guest:
+            return False
+        return provider_specs()[host.guest.hypervisor].makes_guests_last(plan.hosts[host.lease_host])
+
+    return sorted(plan.hosts, key=comes_last)
 
 
 def _host_vars(plan: Plan, host: Host, needs: HostNeeds) -> dict[str, Any]:

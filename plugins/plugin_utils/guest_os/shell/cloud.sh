@@ -12,6 +12,3 @@ check_data_disk() {
 }
 
 is_on_data_disk() { [ -e "$1" ] && [ "$(filesystem_of "$1")" = "$(filesystem_of "$data")" ]; }
-
-# Undoes the renaming of the NIC in retire_cloud_init. A network config from the cloud uses the name that it has now.
-keep_nic_name() { rm -f /etc/systemd/network/10-layercost.link; }

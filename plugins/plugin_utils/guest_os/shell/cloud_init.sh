@@ -7,11 +7,11 @@ wait_for_cloud_init() {
         fail "cloud-init has not ended after 15 minutes: $(tail -n 5 /var/log/cloud-init.log)"
 }
 
-# retire_cloud_init MAC: turns cloud-init off. The network's config refers to eth0, and it was cloud-init that gave the
-# NIC that name at each boot, so a link file of systemd takes that over.
+# retire_cloud_init [MAC]: turns cloud-init off. The network's config refers to eth0, and it was cloud-init that gave the
+# NIC of that MAC its name at each boot, so a link file of systemd takes that over.
 retire_cloud_init() {
     has cloud-init || return 0
-    if has_systemd; then
+    if [ -n "${1-}" ] && has_systemd; then
         mkdir -p /etc/systemd/network
         printf '[Match]\nMACAddress=%s\n\n[Link]\nName=eth0\n' "$1" >/etc/systemd/network/10-layercost.link
     fi

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import asdict
 from importlib import import_module
 from typing import Any
 
-from ...model.plan import Host
+from ...model.plan import Host, guests_on
 from ...model.problems import Problem
 from ...remote.channel import Channel
 from ...remote.script import Reply, Script
@@ -25,7 +25,23 @@ class OpenStackDriver(RpcProvider):
         return Script(json.dumps(request | {"place": place}), timeout, transport=execute)
 
     def provisioning_problems(self, guests: Sequence[Host], may_reboot: bool) -> Steps[list[Problem]]:
-        reply = yield from self.call("find_problems", [asdict(guest.guest_or_fail) for guest in guests], is_check=True)
+        return self._problems("find_problems", [asdict(guest.guest_or_fail) for guest in guests])
+
+    def shared_problems(self, hosts: Collection[Host]) -> Steps[list[Problem]]:
+        planned = [
+            {
+                "host": host.name,
+                "cloud": host.hypervisor.options["cloud"],
+                "node": host.hypervisor.options["node"],
+                "guests": [asdict(guest.guest_or_fail) for guest in guests_on(host.name, hosts)],
+            }
+            for host in hosts
+            if host.hypervisor and host.hypervisor.kind == self.host.hypervisor_or_fail.kind
+        ]
+        return self._problems("find_shared_problems", planned)
+
+    def _problems(self, call: str, desired: list[dict[str, Any]]) -> Steps[list[Problem]]:
+        reply = yield from self.call(call, desired, is_check=True)
         return [Problem(**problem) for problem in json.loads(reply.text("problems"))]
 
     def paths(self, domain: str) -> dict[str, str]:

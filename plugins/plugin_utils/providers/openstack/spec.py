@@ -133,6 +133,10 @@ class OpenStackSpec(ProviderSpec):
             "They may cost money until `teardown`, also while the guests are paused."
         )
 
+    def makes_guests_last(self, host: Host) -> bool:
+        """Only a guest that is alone can get a second try, if Nova puts it on the node of another host's guests."""
+        return bool(host.hypervisor_or_fail.options["policy"] == "anti-affinity")
+
     def system_device(self, guest: Guest) -> str:
         return "/dev/vda"
 

@@ -68,7 +68,7 @@ def engine_versions(environment: Mapping[str, Any]) -> dict[str, str]:
 def _facts(environment: Mapping[str, Any]) -> dict[str, str]:
     """Flatten an environment into a mapping from the readable name of each fact to its value as text."""
     facts = {key.replace("_", " "): environment.get(key) for key in _SYSTEM}
-    facts |= {key: approximate_size(environment[key]) for key in ("memory", "swap") if key in environment}
+    facts |= {key: approximate_size(environment[key]) for key in ("memory", "swap") if environment.get(key) is not None}
     facts["filesystem"] = (environment.get("data") or {}).get("filesystem")
     facts["hypervisor"] = (environment.get("hypervisor") or {}).get("version")
     facts |= {f"guest {key.replace('_', ' ')}": (environment.get("guest") or {}).get(key) for key in _GUEST}

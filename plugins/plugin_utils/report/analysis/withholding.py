@@ -76,6 +76,8 @@ def _reason(results: Results, row: Row) -> Reason | None:
         return "few_boots"
     if _shares_a_kernel_with_its_other_machine(results, row):
         return "same_kernel"
+    if _compares_a_clouds_devices(results, row):
+        return "cloud_devices"
     if _compares_filesystems(results, row):
         return "other_filesystem"
     series = {series_name(row["workload"], name) for name in (row["stack"], row["baseline"])}
@@ -113,6 +115,19 @@ def _streams_over_unlike_paths(results: Results, row: Row) -> bool:
         stack.remote_client and results.hosts[stack.remote_client].machine == results.hosts[stack.target].machine
         for stack in stacks
     )
+
+
+def _compares_a_clouds_devices(results: Results, row: Row) -> bool:
+    """Whether a guest in a cloud is compared with a target outside of it, on work that uses a disk or a network.
+
+    The cloud does not say which drives, NICs, tunnels and routers serve the guest. They may not be the metal's.
+    """
+    stacks = _stack_and_baseline(results, row)
+    guests = (results.environments.get(stack.target, {}).get("guest") or {} for stack in stacks)
+    if sum(guest.get("is_in_cloud", False) for guest in guests) != 1:
+        return False
+    uses_storage = "storage" in results.workloads[row["workload"]].get("axes", ())
+    return any(stack.remote_client or (uses_storage and stack.storage != "tmpfs") for stack in stacks)
 
 
 def _compares_filesystems(results: Results, row: Row) -> bool:

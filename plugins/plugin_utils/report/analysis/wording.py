@@ -28,6 +28,7 @@ REASONS = {
     "unlike_paths": "unlike paths",
     "partly_monitored": "trials missing",
     "hindered_replicas": "replicas hindered",
+    "cloud_devices": "the cloud's devices",
 }
 
 

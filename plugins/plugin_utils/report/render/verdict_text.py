@@ -24,6 +24,8 @@ _NOTES = {
     "between them. That favours the guest. Use a client on another machine.",
     "partly_monitored": "some trials lack this metric of the monitor's, so the rest may be biased.",
     "hindered_replicas": "a replica got no requests, or less CPU than its limit, so fewer were measured than planned.",
+    "cloud_devices": "a cloud may serve its guest with other drives and networks than the metal has, so the figure is "
+    "no cost of the hypervisor alone.",
 }
 _MARKS = {"worse": "*", "better": "*", "equivalent": "="}
 

@@ -7,6 +7,7 @@
 - name: Make the guest's port
   openstack.cloud.port:
     cloud: "{{ __guest_hypervisor.cloud }}"
+    interface: "{{ __guest_hypervisor.interface }}"
     name: "{{ guest_info.settings.domain }}"
     description: "{{ __guest_hypervisor.mark_prefix }}{{ guest_info.settings.domain }}"
     network: "{{ __guest_hypervisor.network }}"

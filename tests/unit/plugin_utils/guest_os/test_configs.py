@@ -27,7 +27,7 @@ APPLIANCES = ("hyperv", "vmware")
 EVERYWHERE = {
     f"{name} on {platform}": settings | {"platform": platform}
     for name, settings in VARIANTS.items()
-    for platform in ("qemu", "xen", *APPLIANCES)
+    for platform in ("qemu", "xen", "openstack", *APPLIANCES)
 }
 every_variant = pytest.mark.parametrize("settings", EVERYWHERE.values(), ids=list(EVERYWHERE))
 needs_platforms = pytest.mark.skipif(not PLATFORMS.exists(), reason="needs the vendors' schemas")
@@ -52,7 +52,8 @@ def read_cloud_config(text):
 def ignition(os, **settings):
     """The config, read as Ignition reads it on that platform. No other route may hold anything."""
     blueprint = drawn(os, **settings)
-    route = {"xen": "seed", "hyperv": "kvp", "vmware": "guestinfo"}.get(settings.get("platform"), "fw_cfg")
+    routes = {"xen": "seed", "openstack": "seed", "hyperv": "kvp", "vmware": "guestinfo"}
+    route = routes.get(settings.get("platform"), "fw_cfg")
     assert [key for key in ("seed", "kvp", "guestinfo", "fw_cfg") if blueprint[key]] == [route]
     given = blueprint[route]
     if route == "seed":

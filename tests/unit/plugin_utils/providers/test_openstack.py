@@ -1,12 +1,21 @@
 """The planning half of the provider openstack, and its handling of clouds.yaml. Its scenario has the rest."""
 
 import json
+from contextlib import nullcontext
+from types import SimpleNamespace
 
 import pytest
+from ansible_collections.layercost.lab.plugins.plugin_utils.common.errors import LabError
+from ansible_collections.layercost.lab.plugins.plugin_utils.engine.hosts import guest_readiness
+from ansible_collections.layercost.lab.plugins.plugin_utils.engine.run.play_vars import hosts_in_order
 from ansible_collections.layercost.lab.plugins.plugin_utils.guests.access import route_to
 from ansible_collections.layercost.lab.plugins.plugin_utils.model.plan import Plan
+from ansible_collections.layercost.lab.plugins.plugin_utils.plan.needs import needs_by_host
 from ansible_collections.layercost.lab.plugins.plugin_utils.providers.openstack.cloud import marks, sdk
+from ansible_collections.layercost.lab.plugins.plugin_utils.providers.rpc import DESCRIBED
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import inventory, plan, refusal, shipped
+from ansible_collections.layercost.lab.tests.unit.plugin_utils.report.runs import report_of
+from ansible_collections.layercost.lab.tests.unit.plugin_utils.report.simulated import run_of_plan, slowdown
 
 SYSCALL = "{benchmark: probe, test: syscall}"
 METAL = "lab_metal: {hosts: {compute1: {ansible_host: 192.0.2.11}}}"
@@ -70,6 +79,46 @@ def test_a_compute_node_in_lab_metal_is_the_baseline_and_shares_every_trial():
     assert [host.name for host in planned.hosts_of(on_metal)] == ["compute1", "node1"]
     assert [host.name for host in planned.hosts_of(in_guest)] == ["one", "node1", "compute1"]
     assert planned.monitored_host(planned.hosts["one"]).name == "compute1"
+    # The guest's QEMU is no other tenant, for whose sake the node would keep its caches.
+    assert needs_by_host(planned)["compute1"].guests == 1
+
+
+@pytest.mark.parametrize(
+    ("workload", "reason"),
+    [("{benchmark: linpack}", None), ("{benchmark: fio}", "cloud_devices"), ("{benchmark: netperf}", "cloud_devices")],
+)
+def test_a_clouds_disks_and_networks_are_no_cost_of_the_hypervisor(tmp_path, workload, reason):
+    with_client = lab(NAMED, more=f"{METAL}\nlab_clients: {{hosts: {{loadgen: {{ansible_host: 192.0.2.30}}}}}}")
+    planned = plan("{target: [compute1, one], runtime: native}", workload, "rounds: 10", with_client)
+    run = run_of_plan(tmp_path, planned, slowdown, 0.01, 1)
+    with run.editing() as manifest:
+        manifest["environments"]["one"]["guest"] = {"is_in_cloud": True}
+        manifest["environments"]["node1"] = dict.fromkeys(DESCRIBED)
+    rows = [row for row in report_of(run).overheads if row["headline"] and row["stack"].startswith("one/")]
+    assert {row["reason"] for row in rows} == {reason}
+
+
+def test_a_guest_that_is_alone_on_its_node_is_made_last():
+    planned = plan("{target: [worker3, worker1], runtime: native}", SYSCALL, lab=shipped("openstack"))
+    assert list(planned.hosts).index("worker3") < list(planned.hosts).index("worker1")
+    assert hosts_in_order(planned)[-1] == "worker3"
+
+
+@pytest.mark.parametrize(
+    ("platform", "architecture", "allows", "message"),
+    [
+        ("qemu", "x86_64", False, "It is only emulated"),
+        ("unknown_hypervisor", "x86_64", False, "it may be only emulated"),
+        ("qemu", "x86_64", True, None),
+        ("kvm", "x86_64", False, None),
+        ("unknown_hypervisor", "aarch64", False, None),
+    ],
+)
+def test_a_guest_that_may_be_emulated_needs_consent(platform, architecture, allows, message):
+    host = lab(f"host_openstack_allow_emulation: {allows}").hosts["node1"]
+    found = SimpleNamespace(settings={"accelerator": None})
+    with pytest.raises(LabError, match=message) if message else nullcontext():
+        guest_readiness._check_emulation({"platform": platform, "architecture": architecture}, host, found)
 
 
 def test_other_metal_is_no_baseline():

@@ -39,12 +39,19 @@ def take_checkpoint(context: CloudContext, domain: str, contents: str) -> None:
         if image is None:
             raise LabError(f"The snapshot of {domain} has failed. `openstack server event list {domain}` may say why.")
         image = connection.image.wait_for_status(image, "active", failures=["killed"], interval=1, wait=None)
-        connection.image.update_image(image, **{CONTENTS: contents, CONTENTS_OF: image.id})
+        _set_properties(context, image.id, {CONTENTS: contents, CONTENTS_OF: image.id})
     for older in context.images()[domain]:
         if PURPOSE in older.name and older.id != image.id:
             # In Ceph, the server's disk may be a clone of it. It then goes with the guest.
             with suppress(errors.ConflictException):
                 connection.image.delete_image(older)
+
+
+def _set_properties(context: CloudContext, image: str, properties: dict[str, str]) -> None:
+    """Add or replace properties of an image. Glance refuses what openstacksdk's update_image sends for that."""
+    changes = [{"op": "add", "path": f"/{key}", "value": value} for key, value in properties.items()]
+    headers = {"Content-Type": "application/openstack-images-v2.1-json-patch"}
+    errors.raise_from_response(context.connection.image.patch(f"/images/{image}", json=changes, headers=headers))
 
 
 def restore_checkpoint(context: CloudContext, domain: str, _preallocation: str) -> None:

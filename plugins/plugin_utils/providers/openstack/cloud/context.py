@@ -28,11 +28,11 @@ class Place:
     architecture: str
     floating_ips: dict[str, str]
     admit: list[str]
-    # That of the guests' server group.
+    # The policy of the guests' server group: affinity or anti-affinity.
     policy: str
     # The addresses at which the controller reaches the guests.
     guest_routes: list[str]
-    # As in WholeLab.
+    # What the security group admits besides: the addresses or names of the inventory's hosts, and the pods' subnets.
     lab_addresses: list[str]
     pod_subnets: list[str]
 
@@ -60,7 +60,17 @@ class CloudContext(ApiContext):
     @cached_property
     def guests(self) -> dict[str, Any]:
         """This host's servers by their domains. A call that changes one puts its new state here."""
+        self.check_owner()
         return {server.name: server for server in self.servers if self.host_of(server) == self.place.host}
+
+    def check_owner(self) -> None:
+        """Raise LabError if another user has guests for a host of the same name. Those have the same marks."""
+        for server in self.servers:
+            if self.host_of(server) == self.place.host and server.user_id != self.connection.current_user_id:
+                raise LabError(
+                    f"Another user of the project has made {server.name}, for a host that is also called "
+                    f"{self.place.host}. Rename yours in lab_openstack, or run `teardown` with that user's login."
+                )
 
     def guest(self, domain: str) -> Any:
         """Return one of this host's servers. Raises LabError if there is none of that name."""

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import base64
 import json
+import time
+from contextlib import suppress
 from typing import Any
 
 from ....common.errors import LabError
 from ...base import SHUTDOWN_SECONDS, TIMEOUT
 from . import marks, placement, requirements
 from .context import CloudContext
-from .power import expect
-from .sdk import attempt_to
+from .power import expect, fault_of
+from .sdk import attempt_to, errors
 
 # The keys of a server's metadata that hold what Nova cannot know, by the setting that each stands for.
 NOTES = {"system": "layercost_system", "release": "layercost_release", "image": "layercost_image"}
@@ -134,13 +136,25 @@ def _boot_elsewhere(context: CloudContext, misplaced: Any, request: dict[str, An
 
 
 def _delete_server(context: CloudContext, server: Any) -> None:
-    with attempt_to(f"delete {server.name}"):
-        context.connection.compute.delete_server(server)
-        context.connection.compute.wait_for_delete(server, interval=1, wait=TIMEOUT)
+    """Delete a server, and wait until it is gone. The whole request has a time limit."""
+    compute = context.connection.compute
+    with attempt_to(f"delete {server.name}"), suppress(errors.NotFoundException):
+        compute.delete_server(server)
+        while True:
+            server = compute.get_server(server.id)
+            # A cloud may keep a deleted server for a while, with its port and its share of the quota.
+            if server.status == "SOFT_DELETED":
+                compute.delete_server(server, force=True)
+            elif server.status == "DELETED":
+                return
+            elif server.status == "ERROR" and not server.task_state:
+                raise LabError(f"Cannot delete {server.name}. {fault_of(server)}")
+            time.sleep(1)
 
 
 def remove_guest(context: CloudContext, domain: str) -> None:
     """Delete a guest's server, port and images. Its floating IP is the user's, and only loses its port."""
+    context.check_owner()
     # There are two servers if the controller was killed while it replaced one.
     for server in context.servers:
         if server.name == domain and context.host_of(server) == context.place.host:

@@ -7,7 +7,7 @@ from typing import Any
 from ....common.errors import LabError
 from ....remote.script import Reply, Unreachable
 from ...api.calls import CallTable
-from . import checkpoint, create, host, power, requirements, sdk, state
+from . import checkpoint, create, host, power, requirements, sdk, sharing, state
 from .context import CloudContext, Place
 
 CALLS = CallTable(
@@ -32,6 +32,7 @@ CALLS = CallTable(
         host.clear_host,
         create.check_guest,
         requirements.find_problems,
+        sharing.find_shared_problems,
     ),
     attempt_to=sdk.attempt_to,
 )

@@ -45,4 +45,8 @@ def rules(context: CloudContext) -> list[dict[str, str]]:
     networks = {ipaddress.IPv4Network(address) for address in admitted}
     inward = [{"remote_ip_prefix": str(network)} for network in sorted(networks) if not network.is_loopback]
     # Some guest systems download their container engine.
-    return [*inward, {"direction": "egress", "remote_ip_prefix": "0.0.0.0/0"}]
+    outward = [
+        {"direction": "egress", "ether_type": "IPv4", "remote_ip_prefix": "0.0.0.0/0"},
+        {"direction": "egress", "ether_type": "IPv6", "remote_ip_prefix": "::/0"},
+    ]
+    return [*inward, *outward]

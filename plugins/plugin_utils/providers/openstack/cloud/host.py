@@ -15,13 +15,17 @@ from .sdk import attempt_to, errors
 
 
 def check_host(context: CloudContext) -> None:
-    """Check the network and the place. The fact `wanted` gets, as JSON, what the role is to make."""
+    """Check the network, the zone and the node. The fact `wanted` gets, as JSON, what the role is to make."""
     place = context.place
+    context.check_owner()
     network = requirements.network_of(context)
     requirements.check_security_group(context)
     requirements.check_place(context)
     name = marks.security_group_name(place.host)
     wanted = {
+        # The modules of openstack.cloud would search all projects as an admin, and ignore clouds.yaml's interface.
+        "project": context.project,
+        "interface": context.connection.config.get_interface("network").removesuffix("URL"),
         "network": network.id,
         "security_group": {"name": name, "description": context.mark(name), "rules": firewall.rules(context)},
         "server_group": marks.server_group_name(place.host, place.policy),

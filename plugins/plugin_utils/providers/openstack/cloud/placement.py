@@ -44,8 +44,8 @@ def misplacement(context: CloudContext, server: Any) -> str | None:
         if other.host_id == server.host_id:
             return (
                 f"{server.name} shares a compute node with {other.name}, a guest of {context.host_of(other)}, and "
-                "each would disturb the other. List the guests that share a node first in the inventory, or give "
-                "the hosts different values of host_openstack_zone or host_openstack_node."
+                "each would disturb the other. Run the playbook teardown and try again, or give the hosts different "
+                "values of host_openstack_zone or host_openstack_node."
             )
     return None
 

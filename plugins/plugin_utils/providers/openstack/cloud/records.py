@@ -8,7 +8,7 @@ from __future__ import annotations
 import json
 import time
 from contextlib import suppress
-from email.utils import parsedate_to_datetime
+from datetime import datetime
 from typing import Any
 
 from ...api.context import Record
@@ -35,12 +35,8 @@ class GlanceRecords:
     def write(self, folder: str, name: str, record: Record) -> None:
         image_name = self._name(folder, name)
         earlier = [image for image in self.images() if image.name == image_name]
-        properties = {marks.KEY: marks.mark(self._host, image_name), PROPERTY: json.dumps(record)}
         # The new one comes first, so that no reader finds neither.
-        answer = self._connection.image.post(
-            "/images", json={"name": image_name, "visibility": "private", "tags": [TAG], **properties}
-        )
-        errors.raise_from_response(answer)
+        self._create(image_name, record)
         for image in earlier:
             self._connection.image.delete_image(image)
 
@@ -51,9 +47,10 @@ class GlanceRecords:
         return bool(found)
 
     def now(self) -> float:
-        answer = self._connection.image.get("/images?limit=0")
-        errors.raise_from_response(answer)
-        return parsedate_to_datetime(answer.headers["Date"]).timestamp()
+        """Return the time at which Glance makes a record. Not every cloud's answers have the header Date."""
+        image = self._create(self._name("clock", "now"), {})
+        self._connection.image.delete_image(image["id"])
+        return datetime.fromisoformat(image["created_at"]).timestamp()
 
     def images(self) -> list[Any]:
         """Return the images of all the host's records."""
@@ -63,6 +60,15 @@ class GlanceRecords:
                 return self._list()
             time.sleep(0.1)
         return self._list()
+
+    def _create(self, image_name: str, record: Record) -> dict[str, Any]:
+        """Make the image of a record, and return what Glance says of it."""
+        properties = {marks.KEY: marks.mark(self._host, image_name), PROPERTY: json.dumps(record)}
+        answer = self._connection.image.post(
+            "/images", json={"name": image_name, "visibility": "private", "tags": [TAG], **properties}
+        )
+        errors.raise_from_response(answer)
+        return dict(answer.json())
 
     def _list(self) -> list[Any]:
         found = self._connection.image.images(tag=TAG, owner=self._connection.current_project_id)

@@ -47,19 +47,17 @@ def find_problems(context: CloudContext, desired: str) -> None:
             return False
         return True
 
+    passes(host, "other_workloads", CloudContext.check_owner)
     has_network = passes(host, "network", network_of)
     passes(host, "network", check_security_group)
     passes(host, "network", controller_addresses)
     passes(host, "virtualization", check_place)
-    with_flavor = []
     for guest in guests:
         name = guest["domain"].removeprefix(DOMAIN_PREFIX)
-        if passes(name, "cpus", partial(flavor_for, settings=guest)):
-            with_flavor.append(guest)
+        passes(name, "cpus", partial(flavor_for, settings=guest))
         if has_network:
             passes(name, "network", partial(check_address, settings=guest))
         passes(name, "network", partial(check_floating_ip, settings=guest))
-    passes(host, "limit", partial(check_quota, guests=with_flavor))
     context.reply.files["problems"] = json.dumps(list(map(asdict, problems))).encode()
 
 
@@ -152,6 +150,8 @@ def check_address(context: CloudContext, settings: Settings) -> None:
     for port in neutron.ports(network_id=network.id):
         if port.name == domain and port.description == context.mark(domain):
             continue
+        if port.name == domain and (host := marks.host_of(port.description, domain)):
+            raise LabError(f"The port {domain} was made for a guest of {host}. Run `teardown` with that host first.")
         if port.name == domain:
             raise LabError(
                 f"The network has a port {domain} that was not made for this guest. Rename it, or the guest."
@@ -172,27 +172,3 @@ def check_floating_ip(context: CloudContext, settings: Settings) -> Any:
     if found.port_id and found.port_id not in own_ports:
         raise LabError(f"The floating IP {address} is in use. Give the guest another in host_openstack_floating_ips.")
     return found
-
-
-def check_quota(context: CloudContext, guests: list[Settings]) -> None:
-    """Refuse guests that the project's quota has no room for. What the present guests use counts as free."""
-    answer = context.connection.compute.get("/limits")
-    errors.raise_from_response(answer)
-    limits = answer.json()["limits"]["absolute"]
-    present = [context.guests[guest["domain"]].flavor for guest in guests if guest["domain"] in context.guests]
-    mebibytes = sum(guest["memory"] >> 20 for guest in guests)
-    more = (
-        ("Instances", "Instances", "servers", len(guests) - len(present)),
-        ("Cores", "Cores", "CPUs", sum(guest["cpus"] for guest in guests) - sum(one.vcpus for one in present)),
-        ("RAMSize", "RAM", "MiB of memory", mebibytes - sum(one.ram for one in present)),
-    )
-    lacking = []
-    for limit_key, used_key, unit, needed in more:
-        limit, used = limits[f"maxTotal{limit_key}"], limits[f"total{used_key}Used"]
-        if needed > 0 and 0 <= limit < used + needed:
-            lacking.append(f"{needed} more {unit}, with {used} of {limit} in use")
-    if lacking:
-        raise LabError(
-            f"The guests would exceed the project's quota: they need {'; '.join(lacking)}. "
-            "Make them fewer or smaller, or ask for a larger quota."
-        )

@@ -101,6 +101,10 @@ def _note_secrets(settings: dict[str, Any]) -> None:
 def reason_of(error: object) -> str:
     """Return the cloud's own words for an error, on one line and without credentials."""
     text = str(getattr(error, "details", None) or error)
+    response = getattr(error, "response", None)
+    # Of an answer in plain text, as Glance gives, openstacksdk keeps only a word such as "Conflict".
+    if response is not None and text == response.reason and response.text:
+        text = response.text
     for secret in sorted(_secrets, key=len, reverse=True):
         text = text.replace(secret, "********")
     text = re.sub(r"//[^/@\s]*@", "//", text)

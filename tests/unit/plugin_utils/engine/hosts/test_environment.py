@@ -70,6 +70,8 @@ def observe(host, cpuinfo="model name : Xeon\nflags : fpu", limits="", needs=NEE
         ("flags : hypervisor", {"vendor": "VMware, Inc."}, "vmware"),
         ("flags : hypervisor", {"product": "VirtualBox", "clocksources": "kvm-clock"}, "virtualbox"),
         ("flags : hypervisor", {}, "unknown_hypervisor"),
+        ("flags : hypervisor", {"product": "OpenStack Nova", "detected": "qemu"}, "qemu"),
+        ("flags : hypervisor", {"product": "OpenStack Nova", "clocksources": "kvm-clock", "detected": "qemu"}, "kvm"),
     ],
 )
 def test_platform(lab, cpuinfo, facts, platform):
