@@ -93,7 +93,7 @@ class TestTheStudysLayout:
         (error,) = lab.in_trial("alone", "check", ["layercost-three"]).errors
         assert error.startswith("The cloud has put layercost-three into the state ERROR")
 
-    def test_of_runs_that_try_at_once_at_most_one_gets_the_lease(self, lab):
+    def test_of_runs_that_try_at_once_at_most_one_gets_the_lease(self, lab, project):
         provider = provider_for(lab.hosts["pair"])
 
         def take(owner):
@@ -102,6 +102,8 @@ class TestTheStudysLayout:
 
         with ThreadPoolExecutor(4) as pool:
             replies = list(pool.map(take, ["a", "b", "c", "d"]))
+        for record in list(project.image.images(tag="layercost.lab-record")):
+            project.image.delete_image(record)
         assert sum("busy" not in reply.facts for reply in replies) <= 1
 
     def test_another_users_lab_of_the_same_names_touches_nothing(self, lab, make_lab, play, project):
@@ -128,8 +130,6 @@ class TestTheStudysLayout:
         # It inherits the mark of the guest's image.
         copy = project.compute.create_server_image(project.server("layercost-one"), "layercost-one@mine")
         assert "layercost_lab" in copy.properties
-        for record in list(project.image.images(tag="layercost.lab-record")):
-            project.image.delete_image(record)
         before = project.contents()
         limit = "--limit=!loadgen"
         assert changes(play("teardown", inventory=lab.file, arguments=["--check", limit])) > 0

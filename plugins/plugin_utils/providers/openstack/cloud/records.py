@@ -72,7 +72,9 @@ class GlanceRecords:
 
     def _list(self) -> list[Any]:
         found = self._connection.image.images(tag=TAG, owner=self._connection.current_project_id)
-        return [image for image in found if marks.host_of(image.properties.get(marks.KEY), image.name) == self._host]
+        # An image that another run is deleting has lost its properties.
+        whole = (image for image in found if PROPERTY in (image.properties or {}))
+        return [image for image in whole if marks.host_of(image.properties.get(marks.KEY), image.name) == self._host]
 
     def _name(self, folder: str, name: str) -> str:
         return f"{TAG}/{self._host}/{folder}/{name}"
