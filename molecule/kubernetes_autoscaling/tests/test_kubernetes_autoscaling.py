@@ -144,7 +144,9 @@ def test_in_the_preset_the_replicas_really_rise(lab_play, kubectl, leftovers):
     fixed, scaled = run.report["scaling"]
     assert set(fixed["over_time"]["replicas"]) == {2}
     assert (scaled["over_time"]["replicas"][0], scaled["most_replicas"]) == (1, 2)
-    assert scaled["scale_up_seconds"]["mean"] == pytest.approx(first_answer - 40)
+    # On a fast machine, one replica stays below the target in the second step too.
+    rise = {2: 40, 3: 80}[scaled["scale_ups"][0]["step"]]
+    assert scaled["scale_up_seconds"]["mean"] == pytest.approx(first_answer - rise)
     assert "serving replicas" in (run.path / "report.html").read_text()
     assert not leftovers()
 

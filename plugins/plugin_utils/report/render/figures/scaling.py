@@ -12,7 +12,7 @@ from ..scaling import by_workload, short_names
 from .canvas import canvas, legend_below, line_style, to_svg_figure
 
 MAX_STACKS = 8
-_LATENCY = "latency of a visit, ms"
+_LATENCY = "latency, ms"
 
 
 def scaling_plots(report: Report) -> Iterator[Figure]:

@@ -139,7 +139,7 @@ def test_every_output_shows_the_load_over_time(run_of):
     figure = (run.path / "figures/scaling-1.svg").read_text()
     for label in (
         "requests/s",
-        "latency of a visit, ms",
+        "latency, ms",
         "serving replicas",
         "CPUs used",
         "1 to 3 replicas (target 50%)",
