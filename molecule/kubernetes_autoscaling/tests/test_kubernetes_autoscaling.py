@@ -186,13 +186,14 @@ def test_the_next_pod_removes_the_replicas_of_a_killed_controller(under_load, la
     assert not leftovers()
 
 
-def test_kubernetes_removes_them_by_itself_at_the_time_limit(under_load, kubectl, on_node):
+def test_kubernetes_removes_them_by_itself_at_the_time_limit(under_load, kubectl, on_node, eventually):
     kill(under_load(light_load(2)))
     # The real limit is many minutes away.
     job = kubectl("get", "jobs", "--output=name")
     kubectl("patch", job, '--patch={"spec": {"activeDeadlineSeconds": 1}}')
     kubectl("wait", "--for=delete", job, "--timeout=120s")
-    assert not kubectl("get", OF_TRIALS, "--output=name")
+    # The garbage collector follows the Job's removal.
+    assert eventually(lambda: not kubectl("get", OF_TRIALS, "--output=name"), 60)
     assert not on_node("node2", "grep -sx java /proc/[0-9]*/comm; :")
 
 
