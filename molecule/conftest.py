@@ -42,8 +42,8 @@ def _output(*argv):
     return result.stdout.strip()
 
 
-def _eventually(attempt):
-    deadline = time.monotonic() + 15
+def _eventually(attempt, seconds=15):
+    deadline = time.monotonic() + seconds
     while not (result := attempt()) and time.monotonic() < deadline:
         time.sleep(0.1)
     return result
@@ -168,7 +168,7 @@ def namespace():
 
 @pytest.fixture(scope="session")
 def eventually():
-    """Repeats a function for up to 15 seconds, until it gives something true."""
+    """Repeats a function until it gives something true, for up to 15 seconds or as many as are given."""
     return _eventually
 
 
