@@ -74,7 +74,11 @@ def _system_words(report: Report, system: MeasuredSystem) -> str:
         counted(system["cpus"], "CPU") if system["cpus"] else None,
         approximate_size(system["memory"]) if system["memory"] else None,
     ]
-    software = [system["os"], f"kernel {system['kernel']}" if system["kernel"] else None]
+    operating_system = system["os"]
+    # On ESXi and in a cloud, the hypervisor's version already names the system.
+    if operating_system and (system["hypervisor"] or "").startswith(operating_system):
+        operating_system = None
+    software = [operating_system, f"kernel {system['kernel']}" if system["kernel"] else None]
     engines = [f"{report.names.technology(name)} {version}" for name, version in system["engines"].items()]
     filesystem = [f"files on {system['filesystem']}" if system["filesystem"] else None]
     parts = (

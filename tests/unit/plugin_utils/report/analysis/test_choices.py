@@ -183,6 +183,18 @@ def test_the_terminal_has_the_system_and_the_headlines_and_no_exact_names(tmp_pa
     assert "lab1/docker/nat" in terminal_text(report_of(run), None, has_details=True)
 
 
+@pytest.mark.parametrize(
+    ("os", "version"), [("OpenStack", "OpenStack, compute API 2.93"), ("VMware ESXi 8.0.2", "VMware ESXi 8.0.2")]
+)
+def test_a_hypervisor_that_is_the_whole_system_is_named_once(tmp_path, os, version):
+    run = measured(tmp_path)
+    with run.editing() as manifest:
+        manifest["environments"]["lab1"] |= {"os": os, "hypervisor": {"version": version}}
+    text = " ".join(terminal_text(report_of(run), None).split())
+    assert version in text
+    assert text.count(os) == 1
+
+
 def test_a_stack_alone_prints_its_mean(tmp_path):
     text = terminal_text(report_of(measured(tmp_path, "{target: lab1, runtime: native}")), None)
     assert "System calls Native wall_time 94." in " ".join(text.split())
