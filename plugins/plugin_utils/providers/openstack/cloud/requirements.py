@@ -64,7 +64,7 @@ def find_problems(context: CloudContext, desired: str) -> None:
 def network_of(context: CloudContext) -> Any:
     """Return the guests' network."""
     name = context.place.network
-    network = context.connection.network.find_network(name)
+    network = context.connection.network.find_network(name, ignore_missing=True)
     if network is None:
         names = sorted(one.name or one.id for one in context.connection.network.networks())
         raise LabError(f"The project has no network {name}. Set host_openstack_network to one of: {listed(names, 10)}.")
