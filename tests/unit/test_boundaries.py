@@ -23,7 +23,8 @@ BUILT_ON = {
     "docker": ("roles/local_lab/", "roles/toolbox/"),
     # Podman can stand in for the command docker, which is then refused.
     "podman": ("runtimes/docker/", "roles/docker_engine/"),
-    "kvm": ("roles/local_lab/", "providers/xen/", "providers/libvirt/"),
+    # A cloud's guests have the accelerator of that name.
+    "kvm": ("roles/local_lab/", "providers/xen/", "providers/libvirt/", "providers/openstack/"),
 }
 # What remains, and why. An entry may be removed, and none is added.
 EXCEPTIONS = {

@@ -8,7 +8,7 @@ from typing import TypedDict
 AUTOSCALER_TOLERANCE = 1.1
 
 
-class Interval(TypedDict):
+class LoadInterval(TypedDict):
     """The requests that were due in one interval of a trial. Those that were offered and not answered are lost."""
 
     # The number of the load's step, from 1.
@@ -44,7 +44,7 @@ class Timeline(_OfReplicas):
     """One trial over time. All intervals are `interval` seconds long, and the first begins with the load."""
 
     interval: float
-    intervals: list[Interval]
+    intervals: list[LoadInterval]
     # The share of the visits that the load generator itself began late.
     late_pct: float
     # For each server that answered, the seconds from the start of the load until it first did, in rising order.

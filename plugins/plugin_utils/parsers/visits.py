@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..model.metric import Metric, ParseError, context, failures, higher_is_better, lower_is_better
-from ..model.timeline import Interval, Timeline
+from ..model.timeline import LoadInterval, Timeline
 from .reading import find_all
 from .toolbox_program import require_whole, value
 
@@ -44,7 +44,7 @@ def timeline(text: str) -> Timeline:
     if not rows or [row[0] for row in rows] != list(range(1, round(value(text, "intervals")) + 1)):
         raise ParseError("some of its intervals are missing")
     intervals = [
-        Interval(
+        LoadInterval(
             step=step,
             offered=offered,
             answered=answered,

@@ -15,7 +15,7 @@ from .records import GlanceRecords
 
 
 @dataclass(frozen=True)
-class Place:
+class CloudPlace:
     """Where the guests of one host in lab_openstack go. ../spec.py reads these from the inventory."""
 
     # The host's name in the inventory.
@@ -42,7 +42,7 @@ class CloudContext(ApiContext):
 
     records: GlanceRecords
 
-    def __init__(self, connection: Any, place: Place, variables: Mapping[str, str]) -> None:
+    def __init__(self, connection: Any, place: CloudPlace, variables: Mapping[str, str]) -> None:
         super().__init__(GlanceRecords(connection, place.host), variables)
         self.connection = connection
         self.place = place

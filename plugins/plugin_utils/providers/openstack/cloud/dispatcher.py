@@ -8,7 +8,7 @@ from ....common.errors import LabError
 from ....remote.script import Reply, Unreachable
 from ...api.calls import CallTable
 from . import checkpoint, create, host, power, requirements, sdk, sharing, state
-from .context import CloudContext, Place
+from .context import CloudContext, CloudPlace
 
 CALLS = CallTable(
     title="OpenStack",
@@ -43,7 +43,7 @@ def dispatch(request: dict[str, Any]) -> Reply:
 
     Raises Unreachable if the cloud does not answer. Any other failure is put among the reply's errors.
     """
-    place = Place(**request["place"])
+    place = CloudPlace(**request["place"])
     try:
         connection = sdk.connect(place.cloud)
     except Unreachable:
