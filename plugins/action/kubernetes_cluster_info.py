@@ -21,7 +21,7 @@ class ActionModule(LabAction):
         inventory = self.inventory(task_vars)
         api = Api(inventory.cluster)
         if arguments["node"]:
-            node_info.check_permissions(api)
+            node_info.check_permissions(api, node_info.FOR_EVERY_TRIAL)
             node_info.read_node(api, self.lab_host(inventory, task_vars["inventory_hostname"]))
         if arguments["await_metrics"]:
             wait = metrics_api.await_server if arguments["await_metrics"] == "server" else metrics_api.await_api

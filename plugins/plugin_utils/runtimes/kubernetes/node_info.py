@@ -14,7 +14,7 @@ from .api import Api, ApiError, ApiObject
 
 BOOT_ID_WAIT_SECONDS = 60
 _REVIEWS = "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews"
-_NEEDED = {
+FOR_EVERY_TRIAL = {
     "pods": ("create", "list", "watch", "deletecollection"),
     "services": ("create", "deletecollection"),
     # Only events tell why a pod's sandbox or volume has failed.
@@ -26,8 +26,8 @@ FOR_REPLICAS = {"jobs.batch": ("create", "deletecollection"), "deployments.apps"
 FOR_AUTOSCALER = {"horizontalpodautoscalers.autoscaling": ("create", "get"), "pods.metrics.k8s.io": ("list",)}
 
 
-def check_permissions(api: Api, needed: Mapping[str, tuple[str, ...]] = _NEEDED) -> None:
-    """Raise LabError unless the kubeconfig's user has these verbs on these resources. By default, all trials' own."""
+def check_permissions(api: Api, needed: Mapping[str, tuple[str, ...]]) -> None:
+    """Raise LabError unless the kubeconfig's user has these verbs on these resources."""
 
     def is_allowed(name: str, verb: str) -> bool:
         resource, __, group = name.partition(".")
@@ -77,7 +77,7 @@ def describe_node(api: Api, host: Host, environment: Mapping[str, Any]) -> dict[
 
     Raises LabError if the kubeconfig's user lacks a permission, or if the node is not the observed host.
     """
-    check_permissions(api)
+    check_permissions(api, FOR_EVERY_TRIAL)
     status = _await_boot_id(api, host, environment["boot_id"])
     addresses = [one["address"] for one in status.get("addresses", ()) if one["type"] == "InternalIP"]
     if not set(addresses) & set(environment["addresses"]):

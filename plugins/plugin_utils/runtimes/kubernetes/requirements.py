@@ -34,7 +34,7 @@ def cluster_problems(host: Host, cluster: Cluster) -> Iterator[Problem]:
     """Yield a problem unless the user's cluster answers, has a host as a node, and lets the lab run pods."""
     try:
         api = api_of(cluster)
-        node_info.check_permissions(api)
+        node_info.check_permissions(api, node_info.FOR_EVERY_TRIAL)
         node_info.namespace_labels(api)
         node_info.read_node(api, host)
     except LabError as error:
