@@ -21,6 +21,7 @@ from ansible_collections.layercost.lab.scripts.role_readmes import readme
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import (
     BENCHMARKS,
     CHECKOUT,
+    KUBERNETES_LAB,
     KVM_LAB,
     LOCAL_LAB,
     REMOTE_LAB,
@@ -28,6 +29,8 @@ from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import 
     stack_names,
 )
 
+# These presets need a Kubernetes cluster.
+FOR_A_CLUSTER = ("autoscaling", "placement")
 # The role's own README has these.
 FOR_PLAYS = (
     "guest_state",
@@ -55,12 +58,19 @@ def preset(name, lab, scale="full"):
 
 @pytest.mark.parametrize("scale", ["full", "smoke"])
 @pytest.mark.parametrize("lab", [KVM_LAB, REMOTE_LAB], ids=["kvm", "remote"])
-@pytest.mark.parametrize("name", sorted({path.stem for path in PRESETS.glob("*.yml")} - {"placement"}))
+@pytest.mark.parametrize("name", sorted({path.stem for path in PRESETS.glob("*.yml")} - set(FOR_A_CLUSTER)))
 def test_every_preset_plans_with_nothing_to_note(name, lab, scale):
     planned = preset(name, lab, scale)
     # The remote lab has one guest, of a size that only its owner knows.
     is_short = lab is REMOTE_LAB and name in ("density", "energy", "web")
     assert (planned.name, bool(planned.notes)) == (name, is_short)
+
+
+@pytest.mark.parametrize("scale", ["full", "smoke"])
+@pytest.mark.parametrize("name", FOR_A_CLUSTER)
+def test_every_preset_for_a_cluster_plans_with_nothing_to_note(name, scale):
+    planned = preset(name, KUBERNETES_LAB, scale)
+    assert (planned.name, planned.notes) == (name, [])
 
 
 @pytest.mark.parametrize(("name", "rounds", "is_new"), [("quick", 10, True), ("classic", 5, False)])

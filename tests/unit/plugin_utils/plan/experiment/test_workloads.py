@@ -87,8 +87,9 @@ def test_every_benchmark_plans_with_its_defaults(name, scale):
     if workload.data:
         phases.add("load")
     assert set(planned.scripts[name]) - {"warm_up"} == phases
-    # Phoronix runs the user's test profiles, which smoke scale cannot shrink.
-    assert scale == "full" or workload.seconds < 30 or name == "phoronix"
+    # Phoronix runs the user's test profiles, which smoke scale cannot shrink. A rising load's steps must outlast
+    # the autoscaler's periods.
+    assert scale == "full" or workload.seconds < 30 or name in ("phoronix", "rising_load")
 
 
 @pytest.mark.parametrize("scale", ["full", "smoke"])
