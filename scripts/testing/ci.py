@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
@@ -31,10 +32,9 @@ def make_schedule(suites: list[Suite]) -> Schedule:
             continue
         only_quick_tests = suite.group != CI_GROUP
         job = job_for([suite], only_quick_tests)
-        # A machine has one shared lab, so of the jobs that run side by side only one may use it.
-        if suite.needs_quiet_machine or (suite.uses_shared_lab and only_quick_tests):
+        if suite.needs_quiet_machine:
             schedule.afterwards.append(job)
-        elif suite.uses_shared_lab:
+        elif suite.uses_shared_lab and not only_quick_tests:
             on_shared_lab.append(suite)
         else:
             schedule.side_by_side.append(job)
@@ -47,6 +47,14 @@ def make_schedule(suites: list[Suite]) -> Schedule:
 
 def run_schedule(schedule: Schedule, runner: Runner) -> list[Result]:
     """Runs every job, whether or not another has failed."""
+    shared_lab = threading.Lock()
+
+    def run_when_lab_is_free(job: Job) -> Result:
+        if not job.uses_shared_lab:
+            return runner.run(job)
+        with shared_lab:
+            return runner.run(job)
+
     with ThreadPoolExecutor(CORES) as pool:
-        results = list(pool.map(runner.run, schedule.side_by_side))
+        results = list(pool.map(run_when_lab_is_free, schedule.side_by_side))
     return results + [runner.run(job) for job in schedule.afterwards]

@@ -32,6 +32,8 @@ class Job:
     command: tuple[str, ...]
     # The job fails unless its output shows a task of each of these roles.
     expected_roles: tuple[str, ...] = ()
+    # A machine has one shared lab, so two such jobs cannot run at once.
+    uses_shared_lab: bool = False
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,8 @@ def job_for(suites: Sequence[Suite], only_quick_tests: bool = False) -> Job:
     if only_quick_tests:
         command = ["env", "PYTEST_ADDOPTS=-m quick", *command]
         name += " (quick tests)"
-    return Job(name, tuple(command), tuple(role for suite in suites for role in suite.also_converges))
+    roles = tuple(role for suite in suites for role in suite.also_converges)
+    return Job(name, tuple(command), roles, uses_shared_lab=any(suite.uses_shared_lab for suite in suites))
 
 
 def roles_missing_from(output: str, roles: Sequence[str]) -> list[str]:

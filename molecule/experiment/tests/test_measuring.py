@@ -11,9 +11,8 @@ import yaml
 PRESETS = Path(__file__).parents[3] / "roles/experiment/files/presets"
 STORAGE = ["layer", "volume", "bind", "data_container", "tmpfs"]
 
-pytestmark = pytest.mark.quick
 
-
+@pytest.mark.quick
 class TestPlantedOverhead:
     @pytest.fixture(scope="class")
     def playbook(self, play):
@@ -51,6 +50,7 @@ class TestPlantedOverhead:
         assert report.read_bytes() == before
 
 
+@pytest.mark.quick
 def test_data_goes_where_the_stack_says(play, docker, lab):
     """Each trial leaves a witness beside its own directory, and the test looks for it from outside."""
     stacks = [
@@ -74,6 +74,7 @@ def test_data_goes_where_the_stack_says(play, docker, lab):
     assert docker.inspect("container", "layercost-data")["State"]["Status"] == "created"
 
 
+@pytest.mark.quick
 def test_native_has_no_container_around_it_and_none_of_the_controllers_environment(play):
     stacks = [{"target": "local", "runtime": ["native", "docker"]}]
     measure = (
@@ -173,11 +174,12 @@ def test_a_disk_workloads_own_files_are_not_in_the_page_cache_even_without_conse
 @pytest.mark.parametrize(
     ("preset", "trials"),
     [
-        (
+        pytest.param(
             "quick",
             dict.fromkeys(["linpack", "linpack-multicore", "stream", "syscall", "context_switch", "page_fault"], 2)
             | dict.fromkeys(["file_create", "direct_read", "fsync"], 5)
             | dict.fromkeys(["tcp_rr", "tcp_stream", "tcp_connect"], 3),
+            marks=pytest.mark.quick,
         ),
         ("classic", {"linpack": 2, "stream": 2, "iozone": 5, "netperf": 12}),
     ],

@@ -17,8 +17,6 @@ MANUAL = (Path(__file__).parents[3] / "docs/adding-a-benchmark.md").read_text()
 (PROGRAM,) = re.findall(r"## Taking turns.*?```sh\n(.*?)```", MANUAL, re.DOTALL)
 WORK = 'work() { a=$(date +%s.%N); sleep 0.002; echo "ran $a $(date +%s.%N)" >&2; }'
 
-pytestmark = pytest.mark.quick
-
 
 def experiment(before="", work=WORK, parameters=None, **settings):
     workload = {"benchmark": "script", "name": "mine", "disk": True, "turns": True, **(parameters or {})}
@@ -29,6 +27,7 @@ def experiment(before="", work=WORK, parameters=None, **settings):
     } | settings
 
 
+@pytest.mark.quick
 def test_one_stack_works_at_a_time_in_changing_order_on_one_cpu(play, leftovers):
     playbook = play("site", experiment(rounds=2)).succeeds()
     run = playbook.run

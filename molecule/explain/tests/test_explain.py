@@ -23,7 +23,6 @@ def measure(play):
     return lambda stacks, *workloads: play("benchmark", experiment(stacks, *workloads, rounds=6)).succeeds().run
 
 
-@pytest.mark.quick
 def test_the_cost_of_system_calls_goes_to_seccomp(play, measure, eventually):
     run = measure([NATIVE, DOCKER], probe("syscall"))
     journal = (run.path / "trials.jsonl").read_bytes()

@@ -11,7 +11,7 @@ def shell(name, script):
     return Job(name, ("sh", "-c", script))
 
 
-def test_the_shared_lab_has_one_job_at_a_time_and_slow_suites_have_none():
+def test_the_long_jobs_start_first_the_quiet_ones_last_and_slow_suites_have_none():
     schedule = make_schedule(
         [
             Suite("tests/sanity/test_sanity.py", "ci", is_scenario=False),
@@ -27,12 +27,18 @@ def test_the_shared_lab_has_one_job_at_a_time_and_slow_suites_have_none():
         CHECK.command,
         ("scripts/molecule.sh", "shared_1", "shared_2"),
         ("pytest", "tests/sanity/test_sanity.py"),
+        (*QUICK, "shared_in_part"),
         (*QUICK, "own_in_part"),
     ]
-    assert [job.command for job in schedule.afterwards] == [
-        (*QUICK, "shared_in_part"),
-        ("scripts/molecule.sh", "quiet"),
-    ]
+    assert [job.uses_shared_lab for job in schedule.side_by_side] == [False, True, False, True, False]
+    assert [job.command for job in schedule.afterwards] == [("scripts/molecule.sh", "quiet")]
+
+
+def test_the_shared_lab_has_one_job_at_a_time(tmp_path):
+    command = ("sh", "-c", "mkdir in-use && sleep 0.5 && rmdir in-use")
+    jobs = [Job(name, command, uses_shared_lab=True) for name in ("one", "two")]
+    results = run_schedule(Schedule(jobs), Runner(tmp_path, tmp_path / "logs", limit_minutes=2))
+    assert [result.outcome for result in results] == [PASSED, PASSED]
 
 
 def test_two_jobs_run_at_once_and_the_last_runs_after_them_even_if_one_failed(tmp_path):
