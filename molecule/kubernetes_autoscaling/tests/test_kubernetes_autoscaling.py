@@ -103,7 +103,10 @@ def test_teardown_removes_the_metrics_server_that_an_existing_cluster_asked_for(
     assert METRICS_API not in outside()
     lab_play("provision", light_load(AUTOSCALER), **ADDING).succeeds()
     assert "node2" in kubectl("top", "nodes")
-    lab_play("teardown", **EXISTING).succeeds()
+    output = lab_play("teardown", **EXISTING).succeeds().output
+    # Nodes that deleted at the same time would each report a change, or fail on what another had just deleted.
+    for task in ("Remove the lab's metrics-server", "Remove the namespace, with all"):
+        assert output.split(task)[1].split("TASK [")[0].count("changed: [") == 1, output
     assert outside() == before
     assert "namespace/layercost" not in kubectl("get", "namespaces", "--output=name").split()
 

@@ -14,6 +14,8 @@
     delete_options: {propagationPolicy: Foreground}
     wait: true
     wait_sleep: 1
+  # The module fails if another node's task deletes an object between its own look and its deletion.
+  throttle: 1
   delegate_to: localhost
   become: false
   vars:

@@ -18,6 +18,8 @@
     wait: true
     wait_sleep: 1
     wait_timeout: 300
+  # The module fails if another node's task deletes it between its own look and its deletion.
+  throttle: 1
   delegate_to: localhost
   become: false
   vars:
