@@ -65,7 +65,7 @@ class TestLife:
         shared.add_owners_vm(THEIRS)
         playbook = play(CONVERGE, inventory=shared.inventory_file(), **VERBOSE).succeeds()
         assert shared.vm_names() == [ONE, OTHER, THEIRS]
-        assert "operation=create" in playbook.output
+        assert "call=create_guest" in playbook.output
         assert SECRET not in playbook.output
         places = (shared.datastore, shared.directory / "cache", shared.directory / "ssh")
         kept = [path for place in places for path in place.rglob("*")]
