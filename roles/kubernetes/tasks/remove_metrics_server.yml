@@ -14,7 +14,7 @@
     delete_options: {propagationPolicy: Foreground}
     wait: true
     wait_sleep: 1
-  # The module fails if another node's task deletes an object between its own look and its deletion.
+  # One node at a time: the module looks an object up and then deletes it, and fails if another node deleted it in between.
   throttle: 1
   delegate_to: localhost
   become: false

@@ -18,7 +18,7 @@
     wait: true
     wait_sleep: 1
     wait_timeout: 300
-  # The module fails if another node's task deletes it between its own look and its deletion.
+  # One node at a time: the module looks the namespace up and then deletes it, and fails if it is gone by then.
   throttle: 1
   delegate_to: localhost
   become: false
