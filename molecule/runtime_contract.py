@@ -164,7 +164,7 @@ class RuntimeContract:
         workload = {"benchmark": "script", "start": "exec sleep 611", "measure": "test -e /work/quick || sleep 100"}
         mark = DATA_DIR / "layercost-work/trials/quick"
         dead = play("benchmark", experiment([self.stack(network=next(iter(self.networks)))], workload, rounds=2))
-        assert any(eventually(lambda: list(LEASE_DIR.glob("layercost-processes/*-measure"))) for __ in range(4))
+        assert eventually(lambda: list(LEASE_DIR.glob("layercost-processes/*-measure")), seconds=60)
         for worker in Path(f"/proc/{dead.process.pid}/task/{dead.process.pid}/children").read_text().split():
             os.killpg(int(worker), signal.SIGKILL)
         dead.process.kill()

@@ -211,7 +211,7 @@ def test_the_hosts_other_users_can_read_nothing_of_a_trial(play, lab, host, even
     places = [lab["local"][f"layercost_{kind}_dir"] for kind in ("data", "state", "lease")]
     trials = Path(places[0], "layercost-work/trials")
     where = [trials.parent.as_posix(), f"{places[1]}/layercost-toolboxes/.files", places[2]]
-    assert any(eventually(lambda: list(trials.glob("*/began"))) for __ in range(10))
+    assert eventually(lambda: list(trials.glob("*/began")), seconds=150)
 
     def files_found_by(user):
         search = [

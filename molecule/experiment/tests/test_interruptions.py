@@ -16,9 +16,7 @@ STACKS = [{"target": "local", "runtime": ["native", "docker"], "client": "client
 def under_way(eventually):
     def wait(playbook, trials):
         journal = playbook.directory / "results/latest/trials.jsonl"
-        assert any(
-            eventually(lambda: journal.exists() and journal.read_text().count("\n") >= trials) for __ in range(4)
-        )
+        assert eventually(lambda: journal.exists() and journal.read_text().count("\n") >= trials, seconds=60)
         return playbook
 
     return wait
@@ -68,7 +66,7 @@ def test_ctrl_c_ends_the_trial_and_frees_the_machine(play, timed, under_way, lef
 def test_next_run_reaps_what_a_dead_run_left(play, timed, leftovers, eventually):
     stacks = [{"target": "local", "runtime": "docker", "client": "client"}]
     dead = play("benchmark", {"stacks": stacks, "workloads": [timed(100, start="exec sleep 600")], "rounds": 1})
-    assert any(eventually(lambda: any(str(path).endswith("-measure") for path in leftovers())) for __ in range(2))
+    assert eventually(lambda: any(str(path).endswith("-measure") for path in leftovers()), seconds=30)
     for worker in Path(f"/proc/{dead.process.pid}/task/{dead.process.pid}/children").read_text().split():
         os.killpg(int(worker), signal.SIGKILL)
     dead.process.kill()

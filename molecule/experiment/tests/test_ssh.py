@@ -140,7 +140,7 @@ def test_teardown_does_not_pass_a_run_that_holds_no_lease(shared_run, over_ssh, 
     workloads = [timed(20), timed(0, start="exec sleep 600")]
     stacks = [{"target": "node1", "runtime": "native", "client": "loadgen"}]
     playbook = over_ssh("benchmark", {"stacks": stacks, "workloads": workloads, "rounds": 1})
-    assert any(eventually(lambda: any(ROOT.glob("node1/*/layercost-processes/*"))) for __ in range(4))
+    assert eventually(lambda: any(ROOT.glob("node1/*/layercost-processes/*")), seconds=60)
     refused = over_ssh("teardown", arguments=["--limit=loadgen"])
     refused.fails_with(f"The run {playbook.run.path.name} is measuring on loadgen")
     playbook.succeeds()
@@ -155,7 +155,7 @@ def test_a_trial_whose_ssh_is_cut_gives_no_number(shared_run, over_ssh, namespac
     def is_measuring():
         return any("@began" in path.read_text() for path in ROOT.glob("node1/*/layercost-processes/*/err"))
 
-    assert any(eventually(is_measuring) for __ in range(4))
+    assert eventually(is_measuring, seconds=60)
     with ssh_cut(namespace("lctest-node1")):
         (trial,) = playbook.fails_with("1 failed").run.trials
     assert trial["metrics"] == [] and trial["errors"][0].startswith("node1: "), trial

@@ -96,7 +96,7 @@ def test_a_container_that_the_pipes_do_not_reach_runs_as_whole_trials(play, left
 def test_a_run_that_is_killed_in_a_round_resumes(play, leftovers, eventually):
     first = play("benchmark", experiment(rounds=3))
     journal = first.directory / "results/latest/trials.jsonl"
-    assert any(eventually(lambda: journal.exists() and journal.read_text()) for __ in range(4))
+    assert eventually(lambda: journal.exists() and journal.read_text(), seconds=60)
     time.sleep(0.5)
     first.process.kill()
     first.process.wait()

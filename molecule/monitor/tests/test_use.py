@@ -78,7 +78,7 @@ def test_memory_and_disk(play, experiment):
 def test_a_trial_waits_for_a_load_to_end_and_the_wait_is_not_its_time(play, experiment, eventually):
     with foreign_load() as load:
         playbook = play("benchmark", experiment("sleep 1", 1) | {"time_limit": 3}, monitor_quiet_wait=60)
-        assert any(eventually(lambda: "trial 1 of 1" in playbook.output) for __ in range(4))
+        assert eventually(lambda: "trial 1 of 1" in playbook.output, seconds=60)
         time.sleep(5)
         load.terminate()
     run = playbook.succeeds().run
@@ -122,7 +122,7 @@ def test_the_sampler_and_a_meter_end_when_the_controller_is_killed(play, experim
     meter = f"echo $$ >{tmp_path}/meter; exec sleep 600"
     playbook = play("benchmark", experiment("sleep 4", 4), monitor_meter_command=meter)
     slots = Path(lab["local"]["layercost_lease_dir"], "layercost-processes")
-    assert any(eventually(lambda: any(slots.glob("*-measure/pid"))) for __ in range(4))
+    assert eventually(lambda: any(slots.glob("*-measure/pid")), seconds=60)
     pids = [int(path.read_text()) for path in (*slots.glob("*-monitor-host/pid"), tmp_path / "meter")]
 
     def alive():
