@@ -30,16 +30,37 @@ char *openblas_get_corename(void) { return "tiny"; }
 char *openblas_get_config(void) { return "tiny"; }
 """
 
+# Has 100 turns of 1 ms, each of which faults in 50 pages. Its clock is made up, and takes 0.1 ms to read.
+STEADY_TURNS = """
+#include <sys/mman.h>
+#include "counters.h"
+static double seconds;
+double now(void) { return seconds += 0.0001; }
+void mark(const char *moment) {}
+int main(void) {
+    begin_work(STEADY_WORK);
+    for (int turn = 0; turn < 100; turn++) {
+        if (turn) { pause_counting(); resume_counting(); }
+        for (int i = 0; i < 50; i++) *(char *)mmap(0, 1, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) = 1;
+        seconds += 0.001;
+    }
+    end_work();
+    print_counters();
+}
+"""
+
+# On a busy machine, one delayed reading can spend the counters' budget, and a few turns then stand for all.
+COUNT_EVERY_TURN = ("counters.c", "#define USAGE_BUDGET 0.004", "#define USAGE_BUDGET 1000")
+
 pytestmark = pytest.mark.skipif(not shutil.which("gcc"), reason="needs gcc")
 
 
 class Program:
-    """A program built from a copy of the sources, in which `change` has replaced a piece of one file."""
+    """A program built from a copy of the sources, in which each of `changes` has replaced a piece of a file."""
 
-    def __init__(self, directory, pattern, *options, change=None):
+    def __init__(self, directory, pattern, *options, changes=()):
         copy = shutil.copytree(SOURCES, directory / "sources")
-        if change:
-            name, old, new = change
+        for name, old, new in changes:
             assert old in (copy / name).read_text()
             (copy / name).write_text((copy / name).read_text().replace(old, new))
         self.path = directory / "program"
@@ -141,7 +162,7 @@ def test_stream_validates(stream, threads, repeats):
 
 def test_one_stalled_pass_counts_in_streams_figures_and_not_in_its_best(tmp_path):
     change = ("stream.c", "total[k] += seconds;", "seconds = pass == 2 ? 7 : 1; total[k] += seconds;")
-    metrics = values("stream", Program(tmp_path, "stream.c", "-fopenmp", change=change)("80000", "1", "4").stdout)
+    metrics = values("stream", Program(tmp_path, "stream.c", "-fopenmp", changes=[change])("80000", "1", "4").stdout)
     assert (metrics["triad"], metrics["triad_best"]) == (3 * 80000 / 3, 3 * 80000)
 
 
@@ -154,7 +175,7 @@ def test_one_stalled_pass_counts_in_streams_figures_and_not_in_its_best(tmp_path
     ],
 )
 def test_stream_notices_a_broken_kernel_or_one_missed_pass(tmp_path, old, new):
-    result = Program(tmp_path, "stream.c", "-fopenmp", change=("stream.c", old, new))("65536", "1", "5000")
+    result = Program(tmp_path, "stream.c", "-fopenmp", changes=[("stream.c", old, new)])("65536", "1", "5000")
     assert result.returncode == 1
     assert "B/s" not in result.stdout
     assert "hold a wrong value" in result.stderr
@@ -187,7 +208,7 @@ def test_a_probe_gives_the_wall_time_and_the_cpu_time_of_one_operation(probe, tm
     ],
 )
 def test_a_probe_notices_when_its_work_is_not_done(tmp_path, test, name, old, new):
-    broken = Program(tmp_path, "probe/*.c", change=(f"probe/{name}", old, new))
+    broken = Program(tmp_path, "probe/*.c", changes=[(f"probe/{name}", old, new)])
     with probe_arguments(broken, test, tmp_path) as arguments:
         result = broken(*arguments, cwd=tmp_path)
     assert result.returncode == 1
@@ -204,17 +225,20 @@ def test_the_server_goes_on_if_the_reset_of_a_connection_is_lost(probe, tmp_path
             assert struct.unpack("!QQ", connection.recv(16)) == (number + 1, 0)
 
 
+def amounts_in(output):
+    return {name: float(amount) for name, amount in re.findall(r"^@counter (\w+) (\S+)$", output, re.MULTILINE)}
+
+
 def counted(program, *arguments, **options):
     """Run a program in turns, and return the amounts that it has counted, and its whole output."""
     output = program.in_turns(*arguments, is_counted=True, **options)[1]
-    return {name: float(amount) for name, amount in re.findall(r"^@counter (\w+) (\S+)$", output, re.MULTILINE)}, output
+    return amounts_in(output), output
 
 
 @pytest.fixture(scope="module")
 def counting(tmp_path_factory):
-    """A probe that counts in every turn. On a busy machine, one delayed reading can spend the usual budget."""
-    unlimited = ("counters.c", "#define USAGE_BUDGET 0.004", "#define USAGE_BUDGET 1000")
-    return Program(tmp_path_factory.mktemp("counting"), "probe/*.c", change=unlimited)
+    """A probe that counts in every turn."""
+    return Program(tmp_path_factory.mktemp("counting"), "probe/*.c", changes=[COUNT_EVERY_TURN])
 
 
 class TestCounters:
@@ -247,21 +271,28 @@ class TestCounters:
         old = "    await_idle_threads();\n"
         new = old + "static volatile char heap[1 << 28]; static int at;"
         new += "for (int i = 0; i < 100; i++, at += 4096) heap[at] = 1;"
-        faulting = Program(tmp_path, "probe/*.c", change=("turns.c", old, new))
+        faulting = Program(tmp_path, "probe/*.c", changes=[("turns.c", old, new), COUNT_EVERY_TURN])
         assert counted(faulting, "syscall", "0.02", "16")[0]["minor_faults"] < 20
 
     def test_the_first_turns_stand_for_all_once_the_budget_is_spent(self, tmp_path):
-        old = "0.0032\n#define USAGE_BUDGET 0.004"
-        frugal = Program(tmp_path, "probe/*.c", change=("counters.c", old, "0.0002\n#define USAGE_BUDGET 0.0003"))
-        amounts, output = counted(frugal, "page_fault", "0.4", "16")
-        assert amounts["softirq_coverage"] < 0.3
-        assert 0.4 < amounts["minor_faults"] / values("probe", output)["operations"] < 2.5
+        (tmp_path / "steady.c").write_text(STEADY_TURNS)
+        files = [tmp_path / "steady.c", SOURCES / "counters.c"]
+        subprocess.run(["gcc", f"-I{SOURCES}", "-o", tmp_path / "steady", *files, "-lm"], check=True)
+        environment = {"LAYERCOST_COUNTERS": "yes"}
+        result = subprocess.run([tmp_path / "steady"], env=environment, capture_output=True, text=True, check=True)
+        amounts = amounts_in(result.stderr)
+        # A turn's readings take 0.2 ms, so reading all would take 20 ms.
+        assert amounts["reading_time"] == pytest.approx(0.004, abs=0.0003)
+        assert amounts["softirq_coverage"] == pytest.approx(0.16, abs=0.015)
+        assert amounts["minor_faults"] == pytest.approx(100 * 50, rel=0.05)
 
     def test_the_time_of_short_lived_children_is_not_split(self, counting):
         assert counted(counting, "fork_exec", "0.05", "16")[0].keys().isdisjoint({"user_time", "system_time"})
 
-    def test_streams_first_touch_of_its_arrays_is_not_counted(self, stream):
-        assert counted(stream, "9000000", "1", "3")[0]["minor_faults"] < 10
+    def test_streams_first_touch_of_its_arrays_is_not_counted(self, tmp_path):
+        """The arrays have 6,600 small pages. A few faults remain, as code runs for the first time."""
+        stream = Program(tmp_path, "stream.c", "-fopenmp", changes=[COUNT_EVERY_TURN])
+        assert counted(stream, "9000000", "1", "3")[0]["minor_faults"] < 100
 
 
 class TestTurns:
@@ -311,10 +342,10 @@ def test_bad_arguments(request, program, arguments, cause):
     assert cause in result.stderr
 
 
-def build_pi(directory, change=None):
+def build_pi(directory, *changes):
     if subprocess.run(["gcc", "-E", "-include", "gmp.h", "-"], input=b"", capture_output=True, check=False).returncode:
         pytest.skip("needs GMP's header")
-    return Program(directory, "pi.c", "-lgmp", change=change)
+    return Program(directory, "pi.c", "-lgmp", changes=changes)
 
 
 @pytest.fixture(scope="module")
