@@ -1,5 +1,6 @@
 """Real runs, in which containers sleep for as long as a file says."""
 
+import re
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -55,4 +56,4 @@ def test_a_run_is_not_compared_with_itself(play, runs):
 def test_the_run_chose_its_rounds_and_has_its_page(runs):
     (choice,) = runs[2].manifest["rounds"]
     assert len(runs[2].trials) == 2 * choice["rounds"]
-    assert "The container costs +" in (runs[2].path / "report.html").read_text()
+    assert re.search(r"Docker</b> adds \d+ ms to nap \(\+", (runs[2].path / "report.html").read_text())
