@@ -42,6 +42,15 @@ def texts_of(report: Report, *kinds: str) -> list[str]:
     return [finding["text"] for finding in report.findings if finding["kind"] in kinds]
 
 
+def baseline_note(report: Report) -> str | None:
+    """Return the sentence on why a finding and a table can give two figures for one stack, if this run's can."""
+    has_choices = any(finding["kind"] == "choice" for finding in report.findings)
+    has_steps = any(len(breakdown["factors"]) > 1 for breakdown in (*report.layers, *report.placements))
+    if has_choices and has_steps:
+        return "A choice's cost is what it adds to its alternative. The tables give each stack's whole cost."
+    return None
+
+
 def explain_hint(report: Report) -> str | None:
     """Return the sentence that points to the playbook explain, if the run has costs and no explanation yet."""
     can_be_explained = report.results.trials and not report.results.copy_of and not report.explanation

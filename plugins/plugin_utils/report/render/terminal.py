@@ -64,6 +64,8 @@ def _answer(report: Report) -> Iterator[str]:
         yield ""
     for finding in findings:
         yield from _wrapped(f"- {finding['text']}")
+    if note := answer.baseline_note(report):
+        yield from _wrapped(note, hanging=0)
     if hint := answer.explain_hint(report):
         yield hint
 

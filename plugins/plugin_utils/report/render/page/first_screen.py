@@ -22,6 +22,8 @@ def findings_blocks(report: Report, notice: str) -> Iterator[Block]:
         yield Paragraph(notice, "warning")
     if findings := answer.first_findings(report):
         yield _bullets(findings)
+    if note := answer.baseline_note(report):
+        yield Paragraph(note, "note")
     if hint := answer.explain_hint(report):
         yield Paragraph(hint, "note")
 

@@ -40,6 +40,14 @@ def test_a_setting_is_charged_only_what_it_adds_to_the_container(tmp_path):
     assert nat.startswith("NAT adds 28 µs to a round trip (+25%).")
 
 
+@pytest.mark.parametrize(("network", "has_note"), [("[host, nat]", True), ("nat", False)])
+def test_a_note_says_why_a_finding_and_the_table_differ_where_they_can(tmp_path, network, has_note):
+    variants = f"network: {network}, client: local"
+    report = report_with(tmp_path, "docker", {"other": 20, "nat": 30}, "{benchmark: probe, test: tcp_rr}", variants)
+    for text in (terminal_text(report, None), markdown_text(document(report, {}))):
+        assert ("The tables give each stack's whole cost." in text) == has_note
+
+
 def test_one_line_compares_a_setting_under_several_runtimes(tmp_path):
     report = report_with(tmp_path, "lxc, gvisor", {"nat": 30}, variants="network: [host, nat], client: local")
     assert texts(report, "choice")[-1].startswith(
