@@ -25,5 +25,7 @@ def test_a_slow_server_loses_requests_and_does_not_slow_the_load(run_role, alone
     assert last["offered"] == 4000
     assert last["answered"] < 2000
     assert last["latency_p95"] == 1
+    # Many visits here get some of their ten answers, and none of those may count.
+    assert [one["answered"] % 10 for one in trial["timeline"]["intervals"]] == [0] * 6
     assert 0.5 < last["latency_mean"] <= 1
     assert alone().value(trial["stack"], "failed_pct") == 0

@@ -14,8 +14,9 @@ class LoadInterval(TypedDict):
     # The number of the load's step, from 1.
     step: int
     offered: int
+    # The requests of the visits that got all their answers in time.
     answered: int
-    # The seconds that a whole visit took. One that lost requests counts with the time that its visitor would wait.
+    # The seconds that a whole visit took. One that was lost counts with the time that its visitor would wait.
     latency_mean: float
     latency_p95: float
 

@@ -15,7 +15,7 @@ _FIRST_ANSWER = r"^a server's first answer: (\d+) us$"
 
 
 def parse(text: str) -> list[Metric]:
-    """The metrics of the whole load. A request that was not answered in time is lost, which is a result.
+    """The metrics of the whole load. The requests of a visit that did not end in time are lost, which is a result.
 
     A wrong answer is a failure. A latency is that of a whole visit. The percentiles are context, since they cannot
     exceed the timeout.
@@ -24,7 +24,7 @@ def parse(text: str) -> list[Metric]:
     offered, answered = value(text, "offered"), value(text, "answered")
     seconds = whole["interval"] * len(whole["intervals"])
     if not answered:
-        raise ParseError(f"none of its {offered:.0f} requests was answered in time")
+        raise ParseError(f"none of its {value(text, 'visits'):.0f} visits ended in time")
     return [
         higher_is_better("throughput", answered / seconds, "ops/s"),
         lower_is_better("latency_mean", value(text, "latency_mean", "us") / _MICROSECONDS, "s"),

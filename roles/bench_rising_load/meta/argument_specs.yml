@@ -26,7 +26,7 @@ argument_specs:
         type: raw
         default: 2
       bench_rising_load_timeout:
-        description: How long a visitor waits for all ten answers. The requests that are left by then are lost.
+        description: How long a visitor waits for all ten answers. If one is missing by then, all ten requests are lost.
         type: raw
         default: 2
       bench_rising_load_warm_up:

@@ -14,8 +14,9 @@ from ..build import Report
 from ..names import replica_words
 
 SCALING_NOTE = (
-    "Means over the trials, with any 95% interval in parentheses. A request is lost if it is not answered in time. "
-    "The latency is that of a visit of ten requests, or the timeout if it lost any. "
+    "Means over the trials, with any 95% interval in parentheses. "
+    "All ten requests of a visit are lost unless the last is answered in time. "
+    "The latency is that of a whole visit, or the timeout if it was lost. "
     "The time to scale up runs from the rise of the load until an added replica first answers."
 )
 # The table over time divides the load into at most this many periods.

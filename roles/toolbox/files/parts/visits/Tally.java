@@ -1,12 +1,17 @@
 package layercost.visits;
 
-/** Counts visits, with their latencies and their answered requests. A percentile is at most 1% too high. */
+/**
+ * Counts visits, with their latencies and their answered requests. A percentile is at most 1% too high.
+ *
+ * <p>Only the requests of whole visits count as answered. An overloaded server answers the cheap requests at the start
+ * of many visits and never gets to their trades, which would make it look faster than it is.
+ */
 final class Tally {
     private static final double BUCKET_WIDTH = Math.log(1.01);
 
     private final int[] buckets;
     private long visits;
-    private long answered;
+    private long wholeVisits;
     private long totalMicros;
     private long mostMicros;
 
@@ -14,10 +19,12 @@ final class Tally {
         buckets = new int[bucket(timeoutMicros) + 1];
     }
 
-    synchronized void add(long micros, int answeredRequests) {
+    synchronized void add(long micros, boolean isWhole) {
         buckets[bucket(micros)]++;
         visits++;
-        answered += answeredRequests;
+        if (isWhole) {
+            wholeVisits++;
+        }
         totalMicros += micros;
         mostMicros = Math.max(mostMicros, micros);
     }
@@ -27,7 +34,7 @@ final class Tally {
     }
 
     synchronized long answered() {
-        return answered;
+        return wholeVisits * Visit.REQUESTS;
     }
 
     synchronized long meanMicros() {

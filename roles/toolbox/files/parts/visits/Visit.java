@@ -60,7 +60,7 @@ final class Visit {
         } catch (WrongAnswer error) {
             wrongAnswer = error.getMessage();
         } catch (IOException error) {
-            // The time ran out, or the server refused or dropped the connection. The remaining requests are lost.
+            // The time ran out, or the server refused or dropped the connection. The visit is lost.
         }
     }
 

@@ -35,7 +35,7 @@ public final class Visits {
     private final int intervalSeconds = number("INTERVAL");
     private final int intervalsInStep = number("STEP_DURATION") / intervalSeconds;
     private final List<Tally> intervals = new ArrayList<>();
-    private final Tally whole = new Tally(timeoutMicros);
+    private final Tally total = new Tally(timeoutMicros);
     /** For each server's name, the microseconds from the start of the load until its first answer. */
     private final Map<String, Long> firstAnswers = new ConcurrentHashMap<>();
     private final AtomicLong late = new AtomicLong();
@@ -110,13 +110,14 @@ public final class Visits {
         }
         Visit visit = new Visit(site, due, seed);
         visit.run();
-        long micros = visit.answered == Visit.REQUESTS ? (visit.lastAnswer - due) / 1000 : timeoutMicros;
-        interval.add(micros, visit.answered);
-        whole.add(micros, visit.answered);
+        boolean isWhole = visit.answered == Visit.REQUESTS;
+        long micros = isWhole ? (visit.lastAnswer - due) / 1000 : timeoutMicros;
+        interval.add(micros, isWhole);
+        total.add(micros, isWhole);
         if (visit.server != null) {
             firstAnswers.merge(visit.server, (visit.firstAnswer - start) / 1000, Math::min);
         }
-        if (visit.wrongAnswer != null && spoilt.getAndAdd(Visit.REQUESTS - visit.answered) == 0) {
+        if (visit.wrongAnswer != null && spoilt.getAndAdd(Visit.REQUESTS) == 0) {
             System.err.println("The first wrong answer: " + visit.wrongAnswer);
         }
     }
@@ -140,8 +141,8 @@ public final class Visits {
                 latency_p50: %d us
                 latency_p95: %d us
                 end of layercost-visits
-                """.formatted(visits, late.get(), whole.offered(), whole.answered(), spoilt.get(),
-                whole.meanMicros(), whole.percentileMicros(50), whole.percentileMicros(95));
+                """.formatted(visits, late.get(), total.offered(), total.answered(), spoilt.get(),
+                total.meanMicros(), total.percentileMicros(50), total.percentileMicros(95));
     }
 
     private static void sleepUntil(long moment) {
