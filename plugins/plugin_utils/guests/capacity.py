@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -64,6 +65,20 @@ class HostCapacity:
             for guest in self.guests
             if self.state_of(guest) and not guest.guest_or_fail.memory
         }
+
+    def has_mismatched_pinning(self, together: Iterable[Collection[str]]) -> bool:
+        """Whether the lab has pinned only some of the guests, or two of one group of `together` to the same CPU.
+
+        One experiment's provisioning does neither. A later one that takes only some of the guests can move those.
+        """
+        existing = {guest.name: found for guest in self.guests if (found := self.state_of(guest))}
+        cpus = {name: set(found.settings.get("pinning") or ()) for name, found in existing.items()}
+        planned = {guest.name: guest.guest_or_fail for guest in self.guests}
+        left_to_lab = {name for name in existing if planned[name].is_tuned and not planned[name].pinning}
+        if len({bool(cpus[name]) for name in left_to_lab}) > 1:
+            return True
+        pairs = (pair for group in together for pair in itertools.permutations(existing.keys() & group, 2))
+        return any(one in left_to_lab and cpus[one] & cpus[other] for one, other in pairs)
 
     def _sizes(self) -> dict[str, int]:
         """Return the memory of each existing guest."""

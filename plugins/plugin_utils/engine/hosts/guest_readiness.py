@@ -60,6 +60,8 @@ def _check_in_waves(context: Context, name: str, failures: GuestFailures, warn: 
     capacity = HostCapacity(host, guests, (yield from provider.inspect(domains(guests))))
     if len(capacity.default_sizes()) > 1:
         raise LabError(f"The guests of {name} were given different shares of its memory. Run the playbook provision.")
+    if capacity.has_mismatched_pinning(needs[name].together):
+        raise LabError(f"The guests of {name} were pinned for another experiment. Run the playbook provision.")
 
     def check_guest(guest: Host) -> Steps[None]:
         environment = yield from observe(guest, needs[guest.name])

@@ -34,7 +34,7 @@ CALLS = (
     "take_lease|run_only_guests|check_guests|drop_caches|measure|release_lease|release_held_lease|await_boot|"
     "inspect|shut_down|start_guest|restore_checkpoint|read_console|reset_daemons|find_busybox|touch_free_memory"
 )
-DOMAIN = """<domain type='qemu'><memory>{kib}</memory><vcpu>2</vcpu>
+DOMAIN = """<domain type='qemu'><memory>{kib}</memory><vcpu>2</vcpu><cputune>{pins}</cputune>
 <metadata><l:guest xmlns:l='urn:layercost:lab' system='alpine' release='Alpine 3' preallocation='full'
 tuning='standard'/></metadata>
 <devices><disk><driver cache='{cache}'/><target bus='virtio'/><serial>layercost-data</serial></disk>
@@ -55,14 +55,18 @@ def environment(**differences):
 
 
 class Lab:
-    def __init__(self, results_dir, monkeypatch, targets, workloads="{benchmark: script}", more="", rounds=1):
+    def __init__(
+        self, results_dir, monkeypatch, targets, workloads="{benchmark: script}", more="", rounds=1, is_spread=False
+    ):
         benchmarks = catalogue([Path(__file__).parents[3] / "roles"])
-        stacks = f"{{target: [{targets}], runtime: native}}"
+        where = f"spread: {{over: [{targets}]}}, instances: 2" if is_spread else f"target: [{targets}]"
+        stacks = f"{{{where}, runtime: native}}"
         self.plan = plan(
             stacks, workloads, f"rounds: {rounds}\nretries: 0\n{more}", inventory(LAB), benchmarks=benchmarks
         )
         self.run = lifecycle.start(results_dir, self.plan, {}, 1, os.getpid())
         self.calls, self.shown, self.sizes, self.restarts = [], [], {}, Counter()
+        self.pinnings = {}
         self.guest_memory, self.cache, self.inside, self.tamper = GIB, "none", {}, lambda host, name, reply: None
         with self.run.editing() as manifest:
             manifest["ready_hosts"] = ["lab1"]
@@ -123,9 +127,10 @@ class Lab:
             }
             reply.files["network"] = b"<network><forward mode='nat'/></network>"
             for guest in (host.guest for host in self.plan.guests_of("lab1")):
-                xml = DOMAIN.format(
-                    kib=self.sizes.get(guest.domain, self.guest_memory) >> 10, cache=self.cache, mac=guest.mac
-                )
+                kib = self.sizes.get(guest.domain, self.guest_memory) >> 10
+                pinning = enumerate(self.pinnings.get(guest.domain, ()))
+                pins = "".join(f"<vcpupin vcpu='{own}' cpuset='{cpu}'/>" for own, cpu in pinning)
+                xml = DOMAIN.format(kib=kib, cache=self.cache, mac=guest.mac, pins=pins)
                 reply.files[f"{guest.domain}.xml"] = xml.encode()
                 reply.facts[f"{guest.domain}.data"] = f"{16 * GIB} {32 << 20} 512 7"
         reply.facts |= {"awaited": "", "state": "running", "busybox": "/busybox"}
@@ -233,6 +238,24 @@ def test_default_sizes_from_two_experiments_are_not_compared(make):
     manifest = lab.observe()
     assert manifest["ready_hosts"] == ["lab1"]
     assert "different shares of its memory" in manifest["flags"][0]["detail"]
+
+
+@pytest.mark.parametrize(
+    ("run_together", "of_a", "of_b", "is_refused"),
+    [
+        (True, [2, 3], [0, 1], False),
+        (True, [], [], False),
+        (True, [2, 3], [2, 3], True),
+        (False, [2, 3], [2, 3], False),
+        (False, [2, 3], [], True),
+    ],
+)
+def test_guests_that_another_experiment_has_pinned_anew_are_not_measured(make, run_together, of_a, of_b, is_refused):
+    lab = make("a, b", is_spread=run_together)
+    lab.pinnings = {"layercost-a": of_a, "layercost-b": of_b}
+    manifest = lab.observe()
+    assert manifest["ready_hosts"] == (["lab1"] if is_refused else ["lab1", "a", "b"])
+    assert any("were pinned for another experiment" in flag["detail"] for flag in manifest["flags"]) == is_refused
 
 
 @pytest.mark.parametrize(
