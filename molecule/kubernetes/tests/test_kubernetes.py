@@ -80,7 +80,10 @@ def test_check_mode_and_a_host_with_another_kubernetes_change_nothing(lab_play, 
     assert {name: on_node(name, HOST_STATE) for name in plain} == plain
 
 
-def test_the_role_makes_a_cluster_from_a_local_copy_and_from_the_vendor(lab_play, kubectl, vendor):
+def test_the_role_makes_a_cluster_from_a_local_copy_and_from_the_vendor(lab_play, kubectl, vendor, on_node):
+    for name in PLACEMENTS.values():
+        # As in a cloud whose networks are tunnels.
+        on_node(name, "ip link set dev $(ip -o address show to 10.215.0.0/24 | cut -d' ' -f2) mtu 1450")
     lab_play("provision", VARIANTS, [vendor]).succeeds()
     kubectl("rollout", "status", "--namespace=kube-system", "daemonset/kube-proxy", "--timeout=180s")
     assert kubectl("get", "nodes", "--output=name").split() == [f"node/{name}" for name in PLACEMENTS.values()]
@@ -89,6 +92,12 @@ def test_the_role_makes_a_cluster_from_a_local_copy_and_from_the_vendor(lab_play
 def test_a_second_provision_changes_nothing(lab_play, vendor):
     output = lab_play("provision", VARIANTS, [vendor]).succeeds().output
     assert output.count(" changed=") == output.count(" changed=0 ") == 4, output
+
+
+def test_a_pod_has_the_mtu_of_its_node(lab_play):
+    run = lab_play("benchmark", script("value=$(cat /sys/class/net/eth0/mtu)")).succeeds().run
+    (trial,) = run.trials
+    assert run.value(trial["stack"], "value") == 1450
 
 
 def test_each_variant_and_placement_is_observed_as_planned(lab_play, vendor, leftovers):

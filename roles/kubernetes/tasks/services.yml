@@ -7,11 +7,23 @@
   register: __kubernetes_images
   changed_when: false
 
+# A cloud's network often has smaller packets than a bridge would assume.
+- name: Find the interface that has the node's address, for its MTU
+  ansible.builtin.command:
+    argv: [ip, -json, address, show, to, "{{ kubernetes_info.address }}"]
+  register: __kubernetes_interfaces
+  changed_when: false
+
 - name: Write the settings
   ansible.builtin.template:
     src: "{{ item }}.j2"
     dest: "{{ __kubernetes_etc }}/{{ item }}"
     mode: "0644"
+  vars:
+    # Loopback's MTU is not that of any network.
+    __kubernetes_mtu: >-
+      {{ __kubernetes_interfaces.stdout | from_json | select | rejectattr('ifname', 'eq', 'lo')
+         | map(attribute='mtu') | first | default(1500) }}
   loop: [containerd.toml, kubelet.sh, network.sh, pods.conflist]
   register: __kubernetes_settings
 

@@ -10,7 +10,7 @@ from ansible_collections.layercost.lab.tests.unit.plugin_utils.plan.labs import 
 
 def rendered(name, **info):
     template = (CHECKOUT / "roles/kubernetes/templates" / name).read_text()
-    return jinja2.Template(template).render(kubernetes_info=info)
+    return jinja2.Template(template).render(kubernetes_info=info, __kubernetes_mtu=1500)
 
 
 def test_the_config_has_the_newest_version_that_ubuntu_22_04s_plugins_know():
