@@ -15,5 +15,6 @@
   delegate_to: localhost
   become: false
   vars:
+    ansible_become: false
     ansible_python_interpreter: "{{ ansible_playbook_python }}"
   when: guest_info.system.is_prepared

@@ -10,6 +10,7 @@
   delegate_to: localhost
   become: false
   vars:
+    ansible_become: false
     ansible_python_interpreter: "{{ ansible_playbook_python }}"
   when: guest_cloud_guest.cache_dir | expanduser is not directory
 

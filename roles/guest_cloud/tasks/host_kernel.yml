@@ -40,6 +40,7 @@
       delegate_to: localhost
       become: false
       vars:
+        ansible_become: false
         ansible_python_interpreter: "{{ ansible_playbook_python }}"
 
   always:

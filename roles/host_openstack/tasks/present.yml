@@ -26,6 +26,7 @@
     security_group_rules: "{{ __host_openstack_wanted.security_group.rules }}"
   become: false
   vars:
+    ansible_become: false
     ansible_python_interpreter: "{{ ansible_playbook_python }}"
   register: __host_openstack_security_group
 

@@ -8,6 +8,7 @@
   become: false
   delegate_to: localhost
   vars:
+    ansible_become: false
     ansible_python_interpreter: "{{ ansible_playbook_python }}"
 
 - name: Build on the builder
