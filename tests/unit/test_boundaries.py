@@ -51,7 +51,7 @@ EXCEPTIONS = {
     "plugins/plugin_utils/guest_os/scripts.py": {"docker"},
     "roles/guest_cloud/vars/built.yml": {"docker"},
     # Public names: the selftest's step `docker`, and the toolbox's variable toolbox_docker_hosts.
-    "roles/selftest/vars/main.yml": {"docker"},
+    "roles/selftest/vars/main.yml": {"docker", "openstack"},
     "roles/experiment/tasks/alone.yml": {"docker"},
     "roles/experiment/tasks/provision.yml": {"docker"},
     "roles/experiment/tasks/teardown.yml": {"docker"},

@@ -11,4 +11,11 @@ __selftest_patience: 300
 __selftest_boot_id: cat /proc/sys/kernel/random/boot_id
 # One on each disk.
 __selftest_files: /home/layercost-selftest /var/lib/layercost/layercost-selftest
-__selftest_collections: [layercost.lab, ansible.windows, community.docker, community.general, community.libvirt, community.vmware]
+__selftest_collections:
+  - layercost.lab
+  - ansible.windows
+  - community.docker
+  - community.general
+  - community.libvirt
+  - community.vmware
+  - openstack.cloud
