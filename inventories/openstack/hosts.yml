@@ -10,9 +10,11 @@
 lab_openstack:
   hosts:
     node1:
+      # An admin can name the nodes, here and below:
+      # host_openstack_node: compute1.example.org
     node2:
-      # An admin can name the node. If it is in lab_metal too, say as compute2, it is its guests' baseline:
       # host_openstack_node: compute2.example.org
+      # A named node that is in lab_metal too, say as compute2, is its guests' baseline:
       # layercost_machine: compute2
   vars:
     # The controller talks to the cloud's APIs.
@@ -34,7 +36,8 @@ lab_guests:
     # same network. Run Ansible on it, so that no guest needs a floating IP. Its port must let pods' traffic through:
     #   openstack port set --allowed-address ip-address=10.216.0.0/16 PORT
     # Its security group must admit the network and that subnet. It must be on a third compute node, since a run rejects
-    # a node with other servers, unless you set layercost_allow_disruption. `contention` measures it as a node too.
+    # a node with other servers, unless you set layercost_allow_disruption. Nova does not keep the guests off its node, so
+    # put it in another availability zone than host_openstack_zone, or name the nodes. `contention` measures it too.
     control: {ansible_connection: local, layercost_lab_address: 192.0.2.10}
 
 workers:

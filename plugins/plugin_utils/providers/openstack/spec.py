@@ -111,6 +111,7 @@ class OpenStackSpec(ProviderSpec):
         if variables.has("host_openstack_floating_ips"):
             # This refuses a misspelt name. The setting may be a group's, so it can name other hosts' guests.
             variables.setting("host_openstack_floating_ips").fields(valid=lab.hosts)
+        _check_apart_from_named_nodes(host, variables, lab)
         options = hypervisor.options | {
             # A server can be in one group only. A guest that is alone needs no affinity, and so can be kept apart.
             "policy": "anti-affinity" if len(guests) == 1 else "affinity",
@@ -162,6 +163,26 @@ class OpenStackSpec(ProviderSpec):
     def host_flags(self, host: Host, environment: Environment) -> Iterator[Flag]:
         detail = f"Other projects' servers may run on the compute node of {host.name}, and their load is not seen."
         yield SHARED_NODE.about(host.name, detail)
+
+
+def _check_apart_from_named_nodes(host: Host, variables: HostVariables, lab: WholeLab) -> None:
+    """Refuse a host whose guests would, or well might, land on a compute node that another host has named."""
+    own = host.hypervisor_or_fail
+    # Nova prefers an empty node, as one out of production is. A guest that is alone gets a second try elsewhere.
+    may_land_anywhere = not (own.options["node"] or own.options["zone"])
+    has_several_guests = len(guests_on(host.name, lab.hosts.values())) > 1
+    for other in lab.hosts.values():
+        if other.name == host.name or not other.hypervisor or other.hypervisor.uri != own.uri:
+            continue
+        node = other.hypervisor.options["node"]
+        if node and node == own.options["node"]:
+            variables.setting("host_openstack_node").fail(
+                f"{other.name} names {node} too. Give each host its own node."
+            )
+        if node and may_land_anywhere and has_several_guests:
+            variables.setting("host_openstack_node").fail(
+                f"set this or host_openstack_zone. Otherwise Nova may put the guests on {other.name}'s node, {node}."
+            )
 
 
 def _metal(host: Host, variables: HostVariables, lab: WholeLab) -> str | None:

@@ -58,6 +58,38 @@ def test_a_setting_that_would_not_work_is_refused(of_host, of_guest, message):
     assert message in refusal(lab, of_host, of_guest)
 
 
+def two_hosts(of_pair, of_single):
+    return inventory(
+        f"""
+lab_openstack:
+  vars: {{ansible_connection: local, host_openstack_cloud: mycloud, host_openstack_network: lab}}
+  hosts: {{pair: {{{of_pair}}}, single: {{{of_single}}}}}
+lab_guests:
+  vars: {{guest_host: pair, guest_os: debian, guest_cpus: 2, guest_memory: 4g}}
+  hosts:
+    one: {{guest_address: 192.0.2.21}}
+    two: {{guest_address: 192.0.2.22}}
+    three: {{guest_address: 192.0.2.23, guest_host: single}}
+"""
+    )
+
+
+@pytest.mark.parametrize(
+    ("of_pair", "of_single", "message"),
+    [
+        ("host_openstack_node: c1", "host_openstack_node: c1", "single names c1 too"),
+        ("", "host_openstack_node: c1", "Nova may put the guests on single's node, c1"),
+        ("host_openstack_node: c1", "", None),
+        ("host_openstack_node: c2", "host_openstack_node: c1", None),
+        ("host_openstack_zone: west", "host_openstack_node: c1", None),
+        ("host_openstack_cloud: another", "host_openstack_node: c1", None),
+    ],
+)
+def test_guests_must_be_kept_off_a_node_that_another_host_names(of_pair, of_single, message):
+    with pytest.raises(LabError, match=message) if message else nullcontext():
+        two_hosts(of_pair, of_single)
+
+
 def test_credentials_in_place_of_the_clouds_name_are_not_repeated():
     message = refusal(lab, "host_openstack_cloud: {auth: {password: sesame}}")
     assert "give the name of an entry in clouds.yaml" in message
