@@ -92,10 +92,11 @@ def _unreadable(path: object, error: object) -> LabError:
 def _note_secrets(settings: dict[str, Any]) -> None:
     """Remember each credential in a mapping, however deep. Keystone repeats one that has the wrong type."""
     for key, value in settings.items():
+        # YAML reads an unquoted password in braces as a mapping.
+        if value and _SECRET_KEYS.search(str(key)):
+            _secrets.add(str(value))
         if isinstance(value, dict):
             _note_secrets(value)
-        elif value and _SECRET_KEYS.search(str(key)):
-            _secrets.add(str(value))
 
 
 def reason_of(error: object) -> str:
