@@ -7,7 +7,9 @@ from typing import Any, ClassVar
 
 from ..plugin_utils.actions.base import HostAction
 from ..plugin_utils.common.errors import LabError
+from ..plugin_utils.common.prose import listed
 from ..plugin_utils.common.user_files import user_path
+from ..plugin_utils.engine.leases import LeaseOwner, lease_holder
 from ..plugin_utils.guests.access import Keyring
 from ..plugin_utils.guests.boot import domains
 from ..plugin_utils.providers import provider_for
@@ -54,7 +56,7 @@ class ActionModule(HostAction):
         return {"changed": bool(present), "removed": present}
 
     def _remove_unfinished(self, names: list[str], task_vars: dict[str, Any]) -> dict[str, Any]:
-        """Remove those of the named guests that are on the task's host, and have no checkpoint."""
+        """Remove those of the named guests on the task's host that have no checkpoint, unless another run has it."""
         inventory = self.inventory(task_vars)
         host = self.lab_host(inventory, self.host_name(task_vars))
         named = domains(guest for guest in inventory.guests_of(host) if guest.name in names)
@@ -62,7 +64,13 @@ class ActionModule(HostAction):
         state = run_on_one_host(provider.inspect(named), self.execute)
         finished = [domain for domain, found in state.details.items() if found.contents is not None]
         unfinished = [domain for domain in named if domain in state.with_files and domain not in finished]
-        if not self._task.check_mode:
+        if unfinished and not self._task.check_mode:
+            if holder := run_on_one_host(lease_holder(host, LeaseOwner.of_playbook("provision")), self.execute):
+                self._display.warning(
+                    f"The run {holder.run} has {host.name} now, and may still be making {listed(unfinished)}. "
+                    "So nothing is removed."
+                )
+                return {"changed": False, "removed": []}
             self._remove_each(unfinished, provider.remove)
             for domain in unfinished:
                 self._display.warning(f"{domain} was not provisioned to its end, and is removed from {host.name}.")

@@ -22,7 +22,9 @@ options:
     type: bool
     default: false
   unfinished:
-    description: Names of guests. Instead of the above, remove those on this host that have no checkpoint.
+    description:
+      - Names of guests. Instead of the above, remove those on this host that have no checkpoint.
+      - They stay if another run holds the host's lease, since it may be making them.
     type: list
     elements: str
   hypervisor:

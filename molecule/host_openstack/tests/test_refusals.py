@@ -1,8 +1,12 @@
 """What the preflight finds, and what is said when the cloud refuses. No guest boots here."""
 
+import re
+
 import pytest
 import yaml
-from ansible_collections.layercost.lab.molecule.host_openstack.cloud import DIRECTORY, SCENARIO, guest, host
+from ansible_collections.layercost.lab.molecule.host_openstack.cloud import DIRECTORY, SCENARIO, execute, guest, host
+from ansible_collections.layercost.lab.plugins.plugin_utils.providers import provider_for
+from ansible_collections.layercost.lab.plugins.plugin_utils.remote.steps import Command
 
 EXPERIMENT = {
     "stacks": [{"target": "lab_guests", "runtime": ["native", "docker"]}],
@@ -76,12 +80,16 @@ class TestLogin:
 
     @pytest.mark.parametrize(
         ("password", "reason"),
-        [("wrong-secret-31415", "The request you have made requires authentication"), (2718281828, "Cannot log in")],
+        [
+            ("wrong-secret-31415", "The request you have made requires authentication"),
+            (2718281828, "Cannot log in"),
+            ({"in-braces-16180": None}, "Cannot log in"),
+        ],
     )
     def test_a_refused_login_gives_keystones_reason(self, lab, play, tmp_path, password, reason):
         prefix = with_login(tmp_path, password=password)
         refused = play("preflight", EXPERIMENT, inventory=lab.file, prefix=prefix, arguments=["-vvv"])
-        assert str(password) not in refused.fails_with(reason).output
+        assert not re.search("wrong-secret|2718281828|in-braces", refused.fails_with(reason).output)
 
     def test_a_cloud_that_does_not_answer_is_named(self, lab, play, tmp_path):
         prefix = with_login(tmp_path, auth_url="http://10.220.0.1:5999/v3")
@@ -119,3 +127,16 @@ class TestFailureHalfWay:
         finally:
             admin.compute.delete(quota).raise_for_status()
         assert {kind for kind, __, __ in project.contents()} == {"SecurityGroup", "ServerGroup"}
+
+
+def test_a_run_that_gets_no_lease_leaves_the_half_made_guest_of_the_run_that_has_it(make_lab, play, project):
+    project.empty()
+    lab = make_lab({"cloud1": host()}, {"one": guest("cloud1", 21)})
+    # This makes the server, and takes no checkpoint.
+    play(SCENARIO / "converge.yml", inventory=lab.file).succeeds()
+    step = provider_for(lab.hosts["cloud1"]).step([Command("cloud1", "take_lease", [600])], {"owner": "first"}, 60)
+    execute(step.script).checked()
+    refused = play("provision", EXPERIMENT, inventory=lab.file, layercost_lease_wait=0)
+    refused.fails_with("The run first has cloud1 now, and may still be making layercost-one.")
+    play("teardown", inventory=lab.file).fails_with("The run first is measuring on cloud1")
+    assert project.names("Server") == ["layercost-one"]

@@ -20,7 +20,7 @@ from ..common.files import locked
 from ..common.units import approximate_duration
 from ..model.plan import Host
 from ..model.run_directory import RunDirectory
-from ..providers import has_shell, rpc_provider_for
+from ..providers import has_shell, rpc_provider_for, spec_of
 from ..remote.script import Script, Unreachable
 from ..remote.steps import Command, Step, Steps, script_text
 from . import controller, shell
@@ -147,9 +147,9 @@ def release(host: Host, owner: LeaseOwner) -> Steps[None]:
 def lease_holder(host: Host, owner: LeaseOwner) -> Steps[LeaseOwner | None]:
     """Return who holds a host's lease, or None if it is free or its holder is gone.
 
-    A host with no shell can be asked only by taking the lease, which is then released again.
+    A host with neither a shell nor an API can be asked only by taking the lease, which is then released again.
     """
-    if has_shell(host):
+    if has_shell(host) or spec_of(host).is_reached_by_api:
         holder = (yield _lease_step(host, owner, "check_lease_free")).checked().facts.get("busy")
         if holder is None or owner.may_replace(LeaseOwner.parse(holder)):
             return None

@@ -5,6 +5,7 @@ The calls have the names, arguments and facts of the functions in engine/shell/l
 providers/libvirt/lifecycle.sh. After an error only clean-up calls run, and after the fact `busy` none.
 
     take_lease SECONDS ABANDONED, release_lease, release_held_lease (which does not mind a lost one)
+    check_lease_free, if the provider `is_reached_by_api`
     mark_run KEY TEXT, unmark_run KEY, list_runs (as in engine/shell/run_marks.sh)
     run_only_guests WANTED PAUSED, check_guests WANTED
     start_guest DOMAIN KEEP-RUNNING, pause_guest DOMAIN, shut_down DOMAIN KEEP-RUNNING SECONDS, read_console DOMAIN

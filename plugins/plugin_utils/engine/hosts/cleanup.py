@@ -79,7 +79,7 @@ def runs_on(host: Host, playbook: str, ended_run: str, check_mode: bool) -> Step
     # Of a run whose mark is stale, only the lease says whether it still measures.
     if live := [mark for mark in unended if not mark.is_stale()]:
         return Runs(_refusal(host, live[0].run, live[0].process), ended)
-    # On a host with no shell, asking takes the lease, which check mode must not do.
+    # On a host with no shell, asking may write a record, which check mode must not do.
     if has_shell(host) or not check_mode:
         holder = yield from lease_holder(host, _owner(host))
         if holder and holder.run not in ended:

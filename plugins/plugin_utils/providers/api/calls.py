@@ -16,6 +16,7 @@ from .context import ApiContext
 Call = Callable[..., None]
 
 _COMMON_CALLS: tuple[Call, ...] = (
+    lease.check_lease_free,
     lease.take_lease,
     lease.release_lease,
     lease.release_held_lease,

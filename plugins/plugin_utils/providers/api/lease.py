@@ -50,6 +50,20 @@ def take_lease(context: ApiContext, seconds: str, abandoned: str = "") -> None:
             records.delete(FOLDER, name)
 
 
+def check_lease_free(context: ApiContext) -> None:
+    """If another run has the lease, set the fact `busy` to that run.
+
+    Reading the clock may write a record, which a full quota forbids. So it is read only if there is a claim.
+    """
+    claims = context.records.read_all(FOLDER)
+    others = [claim for name, claim in claims.items() if claim and name not in (NEXT, _own_claim(context))]
+    if not others:
+        return
+    now = context.records.now()
+    if holders := [claim["owner"] for claim in others if claim["expiry"] > now]:
+        context.reply.facts["busy"] = holders[0]
+
+
 def release_lease(context: ApiContext) -> None:
     """Give the lease up. Raises LabError if another run has taken it meanwhile."""
     if not context.records.delete(FOLDER, _own_claim(context)):
