@@ -64,15 +64,26 @@ def test_a_process_without_its_cgroup_is_in_those_of_a_native_one(play, measure)
     assert causes_of(run, "where")["cgroup"] == pytest.approx(100, abs=15)
 
 
-def test_identical_stacks_get_no_cause_even_after_a_false_verdict(play, measure):
-    stacks = [DOCKER | {"engine_args": f"--label={label}"} for label in ("one", "other")]
-    run = measure(stacks, probe("syscall"))
+def plant_false_cost(run, stack):
     trials = run.trials
     for trial in trials:
-        if trial["stack"].endswith("other"):
+        if trial["stack"] == stack:
             trial["metrics"][0]["value"] *= 1.5
     (run.path / "trials.jsonl").write_text("".join(f"{json.dumps(trial)}\n" for trial in trials))
-    play("explain", layercost_run=str(run.path), layercost_rounds=6, **QUICKLY).succeeds()
+
+
+def test_identical_stacks_get_no_cause_even_after_a_false_verdict(play, measure):
+    run = measure([DOCKER | {"engine_args": f"--label={label}"} for label in ("one", "other")], probe("syscall"))
+    plant_false_cost(run, "local/docker/--label=other")
+    done = play("explain", layercost_run=str(run.path), **QUICKLY).succeeds()
+    assert "has 1 headline with the verdict `worse`, but no stack there has a mechanism to remove" in done.output
+    assert run.report["causes"] == []
+
+
+def test_a_cost_that_is_gone_when_measured_again_gets_no_cause(play, measure):
+    run = measure([NATIVE, DOCKER], {"benchmark": "command", "name": "nap", "command": "sleep 0.2"})
+    plant_false_cost(run, "local/docker")
+    play("explain", layercost_run=str(run.path), layercost_rounds=4, **QUICKLY).succeeds()
     assert len(run.report["explanation"]["headlines"]) == 1
     assert run.report["causes"] == []
 
