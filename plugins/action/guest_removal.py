@@ -56,7 +56,10 @@ class ActionModule(HostAction):
         return {"changed": bool(present), "removed": present}
 
     def _remove_unfinished(self, names: list[str], task_vars: dict[str, Any]) -> dict[str, Any]:
-        """Remove those of the named guests on the task's host that have no checkpoint, unless another run has it."""
+        """Remove those of the named guests that are on the task's host, and have no checkpoint.
+
+        If another run holds the host's lease, they stay.
+        """
         inventory = self.inventory(task_vars)
         host = self.lab_host(inventory, self.host_name(task_vars))
         named = domains(guest for guest in inventory.guests_of(host) if guest.name in names)
