@@ -292,7 +292,7 @@ class TestCounters:
     def test_streams_first_touch_of_its_arrays_is_not_counted(self, tmp_path):
         """The arrays have 6,600 small pages. A few faults remain, as code runs for the first time."""
         stream = Program(tmp_path, "stream.c", "-fopenmp", changes=[COUNT_EVERY_TURN])
-        assert counted(stream, "9000000", "1", "3")[0]["minor_faults"] < 100
+        assert counted(stream, "9000000", "1", "3")[0]["minor_faults"] < 10
 
 
 class TestTurns:
