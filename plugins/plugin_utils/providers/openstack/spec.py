@@ -166,7 +166,7 @@ class OpenStackSpec(ProviderSpec):
 
 
 def _check_apart_from_named_nodes(host: Host, variables: HostVariables, lab: WholeLab) -> None:
-    """Refuse a host whose guests would, or well might, land on a compute node that another host has named."""
+    """Refuse a host whose guests are sure or likely to land on a compute node that another host has named."""
     own = host.hypervisor_or_fail
     # Nova prefers an empty node, as one out of production is. A guest that is alone gets a second try elsewhere.
     may_land_anywhere = not (own.options["node"] or own.options["zone"])
