@@ -8,6 +8,7 @@ import openstack
 from ansible_collections.layercost.lab.plugins.plugin_utils.plan.inventory.hosts import Inventory
 from ansible_collections.layercost.lab.plugins.plugin_utils.providers import provider_for
 from ansible_collections.layercost.lab.plugins.plugin_utils.remote.driver import run_on_one_host
+from ansible_collections.layercost.lab.plugins.plugin_utils.remote.steps import Command
 from openstack.compute.v2.server_group import ServerGroup
 
 SCENARIO = Path(__file__).parent
@@ -57,6 +58,11 @@ class Lab:
     def in_trial(self, name, operation, *arguments):
         provider = provider_for(self.hosts[name])
         return execute(provider.step([getattr(provider, operation)(*arguments)], {}, 600).script)
+
+    def take_lease(self, name, owner, seconds):
+        """Ask for a host's lease as the run `owner`. The reply has the fact `busy` if another run has it."""
+        step = provider_for(self.hosts[name]).step([Command(name, "take_lease", [seconds])], {"owner": owner}, 60)
+        return execute(step.script).checked()
 
     def problems(self, name):
         guests = [one for one in self.hosts.values() if one.guest and one.lease_host == name]

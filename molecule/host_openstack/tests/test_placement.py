@@ -4,9 +4,7 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from ansible_collections.layercost.lab.molecule.host_openstack.cloud import SCENARIO, Project, execute, guest, host
-from ansible_collections.layercost.lab.plugins.plugin_utils.providers import provider_for
-from ansible_collections.layercost.lab.plugins.plugin_utils.remote.steps import Command
+from ansible_collections.layercost.lab.molecule.host_openstack.cloud import SCENARIO, Project, guest, host
 
 CONVERGE = SCENARIO / "converge.yml"
 
@@ -94,14 +92,8 @@ class TestTheStudysLayout:
         assert error.startswith("The cloud has put layercost-three into the state ERROR")
 
     def test_of_runs_that_try_at_once_at_most_one_gets_the_lease(self, lab, project):
-        provider = provider_for(lab.hosts["pair"])
-
-        def take(owner):
-            step = provider.step([Command("pair", "take_lease", [1])], {"owner": owner}, 60)
-            return execute(step.script).checked()
-
         with ThreadPoolExecutor(4) as pool:
-            replies = list(pool.map(take, ["a", "b", "c", "d"]))
+            replies = list(pool.map(lambda owner: lab.take_lease("pair", owner, 1), ["a", "b", "c", "d"]))
         for record in list(project.image.images(tag="layercost.lab-record")):
             project.image.delete_image(record)
         assert sum("busy" not in reply.facts for reply in replies) <= 1

@@ -4,9 +4,7 @@ import re
 
 import pytest
 import yaml
-from ansible_collections.layercost.lab.molecule.host_openstack.cloud import DIRECTORY, SCENARIO, execute, guest, host
-from ansible_collections.layercost.lab.plugins.plugin_utils.providers import provider_for
-from ansible_collections.layercost.lab.plugins.plugin_utils.remote.steps import Command
+from ansible_collections.layercost.lab.molecule.host_openstack.cloud import DIRECTORY, SCENARIO, guest, host
 
 EXPERIMENT = {
     "stacks": [{"target": "lab_guests", "runtime": ["native", "docker"]}],
@@ -50,6 +48,19 @@ class TestPreflight:
         (problem,) = make_lab({"cloud1": host(**of_host)}, {"one": guest("cloud1", 21, **of_guest)}).problems("cloud1")
         assert cause in problem["cause"]
         assert problem["remedy"]
+
+    def test_without_dhcp_only_a_system_with_cloud_init_is_admitted(self, make_lab):
+        systems = ["cloud_init", "debian", "fedora_coreos", "rancheros", "prepared"]
+        guests = {
+            system: guest("cloud1", 0, guest_os=system, guest_address=f"10.220.3.{21 + number}")
+            for number, system in enumerate(systems)
+        }
+        problems = make_lab({"cloud1": host(cloud="admin", network="external")}, guests).problems("cloud1")
+        assert [problem["cause"] for problem in problems] == [
+            f"The subnet 10.220.3.0/24 has no DHCP, so a guest with {system} would get no address."
+            for system in ("fedora_coreos", "rancheros", "prepared")
+        ]
+        assert make_lab({"cloud1": host()}, {"one": guest("cloud1", 21, guest_os="rancheros")}).problems("cloud1") == []
 
     def test_guests_beyond_the_quota_are_found(self, make_lab):
         # Each host's guests would fit alone.
@@ -134,8 +145,7 @@ def test_a_run_that_gets_no_lease_leaves_the_half_made_guest_of_the_run_that_has
     lab = make_lab({"cloud1": host()}, {"one": guest("cloud1", 21)})
     # This makes the server, and takes no checkpoint.
     play(SCENARIO / "converge.yml", inventory=lab.file).succeeds()
-    step = provider_for(lab.hosts["cloud1"]).step([Command("cloud1", "take_lease", [600])], {"owner": "first"}, 60)
-    execute(step.script).checked()
+    lab.take_lease("cloud1", "first", 600)
     refused = play("provision", EXPERIMENT, inventory=lab.file, layercost_lease_wait=0)
     refused.fails_with("The run first has cloud1 now, and may still be making layercost-one.")
     play("teardown", inventory=lab.file).fails_with("The run first is measuring on cloud1")

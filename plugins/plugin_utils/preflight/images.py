@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from ..common.errors import LabError
+from ..config.guest_systems import catalogue
 from ..config.host_variables import HostVariables
 from ..guest_os.cache import ImageCache
 from ..guest_os.download import chunks, is_url
@@ -18,7 +19,6 @@ from ..guest_os.guest import GuestSettings
 from ..guest_os.images import provide_images
 from ..model.plan import Host
 from ..model.problems import Problem
-from ..plan.inventory.guests import catalogue
 from ..providers import provider_specs
 
 _VARIABLES = ("version", "image", "checksum", "kernel", "initrd", "kernel_args")

@@ -8,13 +8,11 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
-import yaml
-
 from ...common.errors import LabError
 from ...common.names import DOMAIN_PREFIX
 from ...common.units import parse_rate
-from ...config.document import ROLES
 from ...config.error_list import ErrorList
+from ...config.guest_systems import catalogue
 from ...config.host_variables import HostVariables
 from ...config.value import ConfigValue
 from ...config.variables import HOST_DEFAULTS
@@ -40,16 +38,6 @@ class System:
     ended: str | None
     needs_image: bool
     is_prepared: bool
-
-
-@cache
-def catalogue() -> dict[str, dict[str, Any]]:
-    """Return the entry of each guest system in the roles' meta/systems.yml, by its name, with its `role` added."""
-    return {
-        name: entry | {"role": path.parents[1].name}
-        for path in sorted(ROLES.glob("guest_*/meta/systems.yml"))
-        for name, entry in yaml.safe_load(path.read_text()).items()
-    }
 
 
 @cache

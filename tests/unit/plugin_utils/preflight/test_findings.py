@@ -5,8 +5,8 @@ import shutil
 from importlib import metadata
 
 import pytest
+from ansible_collections.layercost.lab.plugins.plugin_utils.config.guest_systems import catalogue
 from ansible_collections.layercost.lab.plugins.plugin_utils.model.problems import Problem, Topic
-from ansible_collections.layercost.lab.plugins.plugin_utils.plan.inventory.guests import catalogue
 from ansible_collections.layercost.lab.plugins.plugin_utils.preflight.controller import controller_findings
 from ansible_collections.layercost.lab.plugins.plugin_utils.preflight.findings import Findings
 from ansible_collections.layercost.lab.plugins.plugin_utils.preflight.hosts import HostResult

@@ -16,6 +16,7 @@ from typing import Any
 from ....common.errors import LabError
 from ....common.names import DOMAIN_PREFIX
 from ....common.prose import counted, listed
+from ....config.guest_systems import catalogue
 from ....model.guest_sizes import GUEST_SYSTEM_BYTES
 from ....model.problems import Problem, Topic
 from ....remote.script import Unreachable
@@ -138,14 +139,15 @@ def flavor_for(context: CloudContext, settings: Settings) -> Any:
 
 
 def check_address(context: CloudContext, settings: Settings) -> None:
-    """Refuse a guest whose address is outside the network, or whose address or name another port has."""
+    """Refuse a guest that would not get its address, or whose address or name another port has."""
     neutron, network = context.connection.network, network_of(context)
     domain, address = settings["domain"], settings["address"]
-    subnets = [subnet.cidr for subnet in neutron.subnets(network_id=network.id)]
-    if not any(ipaddress.ip_address(address) in ipaddress.ip_network(subnet) for subnet in subnets):
+    subnet = _subnet_of(context, network, address)
+    # Only cloud-init reads the network's settings from the config drive.
+    if not subnet.is_dhcp_enabled and catalogue()[settings["system"]]["config"] != "cloud_config":
         raise LabError(
-            f"{address} is not in the network {context.place.network}. "
-            f"Choose a guest_address in {listed(subnets) or 'a subnet, which the network lacks'}."
+            f"The subnet {subnet.cidr} has no DHCP, so a guest with {settings['system']} would get no address. "
+            "Turn DHCP on, or choose a guest_os that has cloud-init."
         )
     for port in neutron.ports(network_id=network.id):
         if port.name == domain and port.description == context.mark(domain):
@@ -158,6 +160,16 @@ def check_address(context: CloudContext, settings: Settings) -> None:
             )
         if address in (fixed["ip_address"] for fixed in port.fixed_ips):
             raise LabError(f"The port {port.name or port.id} has {address}. Choose another guest_address.")
+
+
+def _subnet_of(context: CloudContext, network: Any, address: str) -> Any:
+    """Return the network's subnet that holds a guest's address."""
+    subnets = list(context.connection.network.subnets(network_id=network.id))
+    for subnet in subnets:
+        if ipaddress.ip_address(address) in ipaddress.ip_network(subnet.cidr):
+            return subnet
+    ranges = listed([subnet.cidr for subnet in subnets]) or "a subnet, which the network lacks"
+    raise LabError(f"{address} is not in the network {context.place.network}. Choose a guest_address in {ranges}.")
 
 
 def check_floating_ip(context: CloudContext, settings: Settings) -> Any:
