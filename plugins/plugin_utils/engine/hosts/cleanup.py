@@ -42,9 +42,14 @@ def clean_up(host: Host, execute: Callable[[Script], Reply], check_mode: bool, e
     removals.append(Command(host.name, "remove_lab_dir", [f"{host.data_dir}/{WORK_DIR}"]))
     if check_mode:
         return run(("sh",), removals)
-    busybox = run(("sh",), [Command(host.name, "find_busybox")]).facts.get("busybox")
-    if not busybox:
-        # Without a toolbox, the lab has no process to end.
+    found = run(("sh",), [Command(host.name, "find_busybox"), Command(host.name, "find_lease")]).facts
+    if "busybox" in found:
+        interpreter: tuple[str, ...] = (found["busybox"], "sh")
+        removals.insert(0, Command(host.name, "kill_leftovers"))
+    elif "lease" in found:
+        # Without a toolbox, the lab has no process to end. But a killed `reset` or `selftest` leaves its lease.
+        interpreter = ("sh",)
+    else:
         return run(("sh",), [*removals, Command(host.name, "remove_lease_dir")])
     abandoned = ""
     while True:
@@ -52,9 +57,8 @@ def clean_up(host: Host, execute: Callable[[Script], Reply], check_mode: bool, e
             Command(host.name, "take_lease", (TIMEOUT, abandoned)),
             # The release is a trap, since a refusal to delete something ends the script early.
             Command(host.name, "trap", ("release_held_lease; remove_lease_dir", "EXIT")),
-            Command(host.name, "kill_leftovers"),
         ]
-        reply = run((busybox, "sh"), [*opening, *removals])
+        reply = run(interpreter, [*opening, *removals])
         holder = reply.facts.get("busy")
         if holder is None:
             return reply

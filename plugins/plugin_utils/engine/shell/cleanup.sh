@@ -12,6 +12,13 @@ find_busybox() {
     done
 }
 
+# find_lease: says the path of the lease, if there is one. It may have expired.
+find_lease() {
+    if [ -L "$lease_dir/lease" ]; then
+        say lease "$lease_dir/lease"
+    fi
+}
+
 # remove_client_namespaces PREFIX: removes the network namespaces whose files begin with it, and with them their links.
 # If $check_mode is set, it only says that it would.
 remove_client_namespaces() {

@@ -5,6 +5,7 @@ import subprocess
 from dataclasses import replace
 
 import pytest
+from ansible_collections.layercost.lab.plugins.plugin_utils.common.errors import LabError
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine import controller
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.hosts import run_marks
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.hosts.cleanup import clean_up, runs_on
@@ -44,6 +45,32 @@ def test_a_file_of_someone_else_keeps_it(host, lease_dir):
     (lease_dir / "notes").write_text("mine")
     clean_up(host, execute, check_mode=False)
     assert (lease_dir / "notes").read_text() == "mine"
+
+
+class TestLeaseOfAKilledPlaybook:
+    """`reset` and `selftest` take the lease of a host that may have no toolbox."""
+
+    def claim(self, lease_dir, process, expiry=10**10):
+        (lease_dir / "lease").symlink_to(f"killed/machine/{process}/attempt {controller.boot_id()} {expiry}")
+
+    def test_it_is_removed_once_it_has_expired(self, host, lease_dir):
+        self.claim(lease_dir, "elsewhere.1.1", expiry=0)
+        clean_up(host, execute, check_mode=False)
+        assert not lease_dir.exists()
+
+    def test_it_is_removed_if_its_process_is_gone(self, host, lease_dir):
+        with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as playbook:
+            self.claim(lease_dir, controller.identity(playbook.pid))
+        clean_up(host, execute, check_mode=False)
+        assert not lease_dir.exists()
+
+    def test_that_of_another_controller_is_removed_only_on_the_users_word(self, host, lease_dir):
+        self.claim(lease_dir, "elsewhere.1.1")
+        with pytest.raises(LabError, match="The run killed is measuring on lab1"):
+            clean_up(host, execute, check_mode=False)
+        assert (lease_dir / "lease").is_symlink()
+        clean_up(host, execute, check_mode=False, ended={"killed"})
+        assert not lease_dir.exists()
 
 
 class TestRunsBetweenTrials:
