@@ -31,14 +31,14 @@ def test_the_archive_has_the_kernel_and_only_what_a_guest_needs(tmp_path, place)
     assert names == [*list(DEPENDENCIES)[:2], "modules.dep"]
 
 
-@pytest.mark.parametrize("program", ["gzip", "xz", "zstd"])
-def test_the_builder_reads_modules_however_the_host_compresses_them(tmp_path, program):
+@pytest.mark.parametrize(("program", "suffix"), [("gzip", "gz"), ("xz", "xz"), ("zstd", "zst")])
+def test_the_builder_reads_modules_however_the_host_compresses_them(tmp_path, program, suffix):
     if not shutil.which(program):
         pytest.skip(f"{program} is not installed.")
     modules = tmp_path / "lib/modules/6.8"
     (modules / "kernel/fs/ext4").mkdir(parents=True)
     (modules / "vmlinuz").touch()
-    name = f"kernel/fs/ext4/ext4.ko.{ {'gzip': 'gz', 'xz': 'xz', 'zstd': 'zst'}[program] }"
+    name = f"kernel/fs/ext4/ext4.ko.{suffix}"
     (modules / name).write_bytes(subprocess.run([program], input=b"ext4", capture_output=True, check=True).stdout)
     (modules / "modules.dep").write_text(f"{name}:\n")
     HostKernel(tmp_path, "6.8").pack(tmp_path / "kernel.tar")
