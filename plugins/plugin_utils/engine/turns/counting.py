@@ -25,6 +25,8 @@ SOFTIRQS = "softirq_time"
 # A runtime's helper programs do a part of the work if they use more than this share of one CPU.
 MOST_HELPER_SHARE = 0.02
 ONLY_IN_WHOLE_TRIALS = "The stacks took turns. It is read only with `turns: false`."
+# The clocks count nanoseconds. Less than that is a rounding error of the program, and stands for 0.
+_DECIMALS = 9
 _LINE = re.compile(r"^@counter (\w+) ([0-9]+(?:\.[0-9]*)?(?:[eE][-+]?[0-9]+)?)$", re.MULTILINE)
 
 
@@ -33,7 +35,8 @@ def counted_in_turns(
 ) -> CounterRecord:
     """Return the record of a trial that has succeeded with that result."""
     plan = context.plan
-    amounts = {name: float(text) for name, text in _LINE.findall(transcript.text(f"{instance.measure.name}.err"))}
+    lines = _LINE.findall(transcript.text(f"{instance.measure.name}.err"))
+    amounts = {name: round(float(text), _DECIMALS) for name, text in lines}
     seconds = amounts.get("elapsed_time", 0)
 
     def read_rate(name: str) -> float:

@@ -35,7 +35,7 @@ def counter_blocks(
         yield Paragraph(
             f"Counters for each {per}. A value with a sign is the difference from the baseline, "
             "and ± gives the 95% interval.",
-            "legend",
+            "note",
         )
         elsewhere = {row["stack"] for row in own_rows if row["per"] != per}
         columns = [stack for stack in stacks if stack not in elsewhere]

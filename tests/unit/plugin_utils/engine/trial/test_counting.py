@@ -66,6 +66,11 @@ def test_a_programs_own_counts_are_given_for_each_operation(make_lab):
     assert missing(entry)["cycles"] == ONLY_IN_WHOLE_TRIALS
 
 
+def test_a_programs_rounding_error_counts_as_no_time(make_lab):
+    entry = in_turns(make_lab, "@counter elapsed_time 0.5\n@counter user_time 1e-6\n@counter system_time 5.4e-17\n")
+    assert entry["counters"]["values"] == {"elapsed_time": 5e-4, "user_time": 1e-9, "system_time": 0}
+
+
 @pytest.mark.parametrize(
     ("counted", "options", "measured"),
     [

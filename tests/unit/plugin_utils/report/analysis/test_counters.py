@@ -14,7 +14,9 @@ from ansible_collections.layercost.lab.plugins.plugin_utils.report.analysis.coun
 )
 from ansible_collections.layercost.lab.plugins.plugin_utils.report.build import read_results
 from ansible_collections.layercost.lab.plugins.plugin_utils.report.model import CountedTrial, Results
+from ansible_collections.layercost.lab.plugins.plugin_utils.report.render.page.as_markdown import markdown_text
 from ansible_collections.layercost.lab.plugins.plugin_utils.report.render.page.counters import counter_blocks
+from ansible_collections.layercost.lab.plugins.plugin_utils.report.render.page.document import Document, Section
 from ansible_collections.layercost.lab.tests.unit.plugin_utils.report import runs
 from scipy import stats
 
@@ -75,8 +77,8 @@ def test_a_missing_counter_is_never_zero_but_a_stack_without_a_quota_is_never_th
     values = {"softirq_time": 1e-6, "throttled_time": 5e-6}
     quota = [record(values | {"user_time": time}, missing={"No PMU.": ["cycles"]}) for time in (2e-6, 3e-6, 4e-6)]
     results = results_of(native=native, quota=quota)
-    legend, table, reasons = counter_blocks(counter_rows(results), unmeasured_counters(results), "w", str.upper)
-    assert "for each operation" in legend.text
+    note, table, reasons = counter_blocks(counter_rows(results), unmeasured_counters(results), "w", str.upper)
+    assert "for each operation" in markdown_text(Document("", "", [Section("", [note, table])]))
     assert [table.header, *table.rows] == [
         ["counter", "NATIVE", "QUOTA"],
         ["User time (µs)", "2", "+1 ± 2.5"],
