@@ -25,8 +25,8 @@ def test_time_counts_from_the_engines_command_for_each_instance(play, tmp_path):
 
 
 def test_stack_that_cannot_start_fails_at_once_with_its_cause(play):
-    stacks = [{"target": "local", "runtime": "docker", "engine_args": "--runtime no-such-runtime"}]
+    stacks = [{"target": "local", "runtime": "docker", "engine_args": "--device /dev/no-such-device"}]
     experiment = {"stacks": stacks, "workloads": [{"benchmark": "startup"}], "rounds": 1, "retries": 0}
     (trial,) = play("benchmark", experiment | {"time_limit": 600}).fails_with("1 failed").run.trials
-    assert "no-such-runtime" in trial["errors"][0]
+    assert "/dev/no-such-device" in trial["errors"][0]
     assert trial["seconds"] < 600
