@@ -29,3 +29,15 @@ def test_a_slow_server_loses_requests_and_does_not_slow_the_load(run_role, alone
     assert [one["answered"] % 10 for one in trial["timeline"]["intervals"]] == [0] * 6
     assert 0.5 < last["latency_mean"] <= 1
     assert alone().value(trial["stack"], "failed_pct") == 0
+    assert "not_warm" in alone().flags
+
+
+def test_by_default_half_a_cpu_is_warm_before_the_load_begins(run_role, alone):
+    stack = {"runtime": "docker", "limits": {"cpus": 0.5}, "client": "client"}
+    settings = variables(rate=10, peak_rate=100)
+    del settings["bench_rising_load_warm_up"]
+    run_role("bench_rising_load", layercost_stack=stack, **settings)
+    (trial,) = alone().trials
+    # The first period of 10 s is always full of compiling.
+    assert 20 < trial["phases"]["warm_up"] < 600
+    assert "not_warm" not in alone().flags

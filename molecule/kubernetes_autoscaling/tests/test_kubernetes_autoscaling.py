@@ -132,7 +132,7 @@ def test_in_the_preset_the_replicas_really_rise(lab_play, kubectl, leftovers):
     # Two cores hold two replicas beside the client and the cluster.
     preset["stacks"][0]["replicas"] = [2, AUTOSCALER]
     preset["baseline"] = {"replicas": 2}
-    preset["workloads"][0] |= {"rate": 20, "peak_rate": 2000, "step_duration": 40, "warm_up": 40}
+    preset["workloads"][0] |= {"rate": 20, "peak_rate": 3000, "step_duration": 40}
     run = lab_play("site", preset | {"rounds": 1}, report_pages=True).succeeds().run
     trial = run.trial(f"{STACK}1-2/cpu_pct=50")
     first, added = trial["timeline"]["replicas"]
@@ -144,6 +144,7 @@ def test_in_the_preset_the_replicas_really_rise(lab_play, kubectl, leftovers):
     events = json.loads(kubectl("get", "events", "--field-selector=reason=SuccessfulRescale", "--output=json"))["items"]
     (event,) = (one for one in events if trial["id"] in one["involvedObject"]["name"])
     assert event["message"].startswith("New size: 2; reason: cpu resource utilization")
+    assert "not_warm" not in run.flags
     fixed, scaled = run.report["scaling"]
     assert set(fixed["over_time"]["replicas"]) == {2}
     assert (scaled["over_time"]["replicas"][0], scaled["most_replicas"]) == (1, 2)

@@ -237,6 +237,12 @@ IDLE_REPLICA = FlagType(
     "A [replica](autoscaling.md) was ready and got no request, so the figures are those of fewer replicas.",
     _TRIALS,
 )
+NOT_WARM = FlagType(
+    "not_warm",
+    "The [warm-up](../roles/bench_rising_load/README.md#the-warm-up) reached its limit while Java was still compiling "
+    "the application, so the server was slower than it would be in service.",
+    _TRIALS,
+)
 RESET_FAILED = FlagType(
     "reset_failed",
     "The reset before a workload failed, so the workload did not run.",

@@ -48,5 +48,7 @@ class Timeline(_OfReplicas):
     intervals: list[LoadInterval]
     # The share of the visits that the load generator itself began late.
     late_pct: float
+    # The servers whose JIT compiler was still at work when the warm-up reached its limit.
+    cold_servers: int
     # For each server that answered, the seconds from the start of the load until it first did, in rising order.
     first_answers: list[float]

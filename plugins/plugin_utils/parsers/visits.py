@@ -65,5 +65,6 @@ def timeline(text: str) -> Timeline:
         interval=seconds,
         intervals=intervals,
         late_pct=100 * value(text, "visits begun late") / visits,
+        cold_servers=round(value(text, "servers not warm")),
         first_answers=sorted(round(int(match[1]) / _MICROSECONDS, 2) for match in find_all(_FIRST_ANSWER, text)),
     )

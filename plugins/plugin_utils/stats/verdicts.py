@@ -21,6 +21,7 @@ Withheld = Literal[
     "client_saturated",
     "unlike_paths",
     "partly_monitored",
+    "not_warm",
     "hindered_replicas",
     "cloud_devices",
 ]

@@ -30,9 +30,9 @@ argument_specs:
         type: raw
         default: 2
       bench_rising_load_warm_up:
-        description: How long the application runs at full load before the first step.
+        description: The longest that the application runs at full load before the first step. That ends once it is warm.
         type: raw
-        default: 60
+        default: 600
       bench_rising_load_accounts:
         description: The accounts in the database. Each has five holdings.
         type: int

@@ -5,7 +5,8 @@ parser: visits
 suite: application
 headline: throughput
 operations: throughput
-warm_up: "{{ warm_up }}"
+# With half a CPU, the application is warm after about 150 s.
+warm_up: "{{ [warm_up, 150] | min }}"
 axes: [storage, network]
 server_on: target
 replicable: true
@@ -14,7 +15,7 @@ data:
   from: [accounts, stocks]
   size: "{{ 2 ** 20 + 500 * (6 * accounts + stocks) }}"
   seconds: "{{ 2 + (6 * accounts + stocks) / 20000 }}"
-seconds: "{{ 4 + warm_up + steps * step_duration }}"
+seconds: "{{ 4 + ([warm_up, 150] | min) + steps * step_duration }}"
 memory: "{{ heap + (160 + workers) * 2 ** 20 }}"
 # H2's file grows with every request.
 disk: "{{ 500 * (6 * accounts + stocks) + (16 + warm_up + steps * step_duration) * 2 ** 20 }}"

@@ -198,12 +198,15 @@ class ResultBuilder:
         return within_time_limit(lambda: parse_file(parser, path, options), parser, path.stat().st_size)
 
     def _add_timeline(self, result: Result, parser: str) -> None:
-        """Add how the load went over time to the result of one instance, and flag a load generator that fell behind."""
+        """Add how the load went over time to the result of one instance, and flag what makes it misleading."""
         subject = f"{self._series.workload} on {self._series.stack}"
         timelines = [read_timeline(parser, self._transcript.text(f"{one.measure.name}.out")) for one in self._instances]
         if any(timeline["late_pct"] > MOST_LATE_PCT for timeline in timelines):
             detail = f"The load generator began over {MOST_LATE_PCT}% of its visits late, so its own delays count too."
             result.flags.append(flags.CLIENT_SATURATED.about(subject, detail))
+        if any(timeline["cold_servers"] for timeline in timelines):
+            detail = "Java was still compiling the application when the warm-up ended. Raise the workload's warm_up."
+            result.flags.append(flags.NOT_WARM.about(subject, detail))
         if len(timelines) > 1:
             return
         result.timeline = timelines[0]

@@ -83,6 +83,8 @@ def _reason(results: Results, row: Row) -> Reason | None:
     series = {series_name(row["workload"], name) for name in (row["stack"], row["baseline"])}
     if series & results.flagged(flags.CLIENT_SATURATED):
         return "client_saturated"
+    if series & results.flagged(flags.NOT_WARM):
+        return "not_warm"
     if series & results.flagged(flags.IDLE_REPLICA):
         return "hindered_replicas"
     if {row["stack"], row["baseline"]} & results.flagged(flags.CROWDED_REPLICAS):

@@ -27,6 +27,7 @@ REASONS = {
     "client_saturated": "client at its limit",
     "unlike_paths": "unlike paths",
     "partly_monitored": "trials missing",
+    "not_warm": "not warm",
     "hindered_replicas": "replicas hindered",
     "cloud_devices": "the cloud's devices",
 }

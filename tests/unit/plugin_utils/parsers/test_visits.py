@@ -10,6 +10,7 @@ interval 1: step 1, offered 100, answered 100, mean 20000 us, p95 30000 us
 interval 2: step 2, offered 300, answered 200, mean 900000 us, p95 2000000 us
 a server's first answer: 3250000 us
 a server's first answer: 12000 us
+servers not warm: 2
 visits: 40
 visits begun late: 1
 offered: 400
@@ -30,6 +31,10 @@ def test_lost_requests_are_a_result_and_no_failure():
 
 def test_the_first_answers_are_in_seconds_and_in_order():
     assert read_timeline("visits", REPORT)["first_answers"] == [0.01, 3.25]
+
+
+def test_the_servers_that_were_not_warm_are_counted():
+    assert read_timeline("visits", REPORT)["cold_servers"] == 2
 
 
 @pytest.mark.parametrize(

@@ -37,6 +37,8 @@ final class Visit {
     /** The name of the server that answered, and what was wrong with an answer. Each may be null. */
     String server;
     String wrongAnswer;
+    /** How long the JIT compiler of that server has worked since it started. */
+    long compileMillis;
 
     private final Site site;
     private final Random random;
@@ -80,6 +82,7 @@ final class Visit {
         String login = ask(socket, "login", "account=" + (1 + random.nextInt(site.accounts())) + "&password=" + site.password());
         firstAnswer = lastAnswer;
         server = between(login, "\r\nServer: ", "\r\n");
+        compileMillis = Long.parseLong(between(login, "\r\nCompile-Millis: ", "\r\n"));
         cookie = "Cookie: " + between(login, "\r\nSet-Cookie: ", ";") + "\r\n";
         ask(socket, "portfolio", null);
         for (int quote = 0; quote < 4; quote++) {

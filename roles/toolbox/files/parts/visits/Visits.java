@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 
@@ -34,6 +33,7 @@ public final class Visits {
     private final int steps = number("STEPS");
     private final int intervalSeconds = number("INTERVAL");
     private final int intervalsInStep = number("STEP_DURATION") / intervalSeconds;
+    private final WarmUp warmUp = new WarmUp();
     private final List<Tally> intervals = new ArrayList<>();
     private final Tally total = new Tally(timeoutMicros);
     /** For each server's name, the microseconds from the start of the load until its first answer. */
@@ -49,31 +49,11 @@ public final class Visits {
             Runtime.getRuntime().halt(1);
         });
         Visits load = new Visits();
-        warmUp();
+        load.warmUp.run(site(WARM_UP_TIMEOUT), WARM_UP_VISITORS, number("WARM_UP"));
         System.out.println("warm");
         System.in.read();
         load.send();
         Files.writeString(Path.of("report"), load.report());
-    }
-
-    /** Makes visits without a pause. Each visitor makes one at least, which shows that the application works. */
-    private static void warmUp() {
-        Visit.Site patient = site(WARM_UP_TIMEOUT);
-        long end = System.nanoTime() + number("WARM_UP") * SECOND;
-        try (ExecutorService visitors = Executors.newVirtualThreadPerTaskExecutor()) {
-            for (int visitor = 0; visitor < WARM_UP_VISITORS; visitor++) {
-                visitors.execute(() -> {
-                    do {
-                        Visit visit = new Visit(patient, System.nanoTime(), ThreadLocalRandom.current().nextLong());
-                        visit.run();
-                        if (visit.answered < Visit.REQUESTS) {
-                            String cause = visit.wrongAnswer == null ? "no answer" : visit.wrongAnswer;
-                            throw new IllegalStateException("a visit of the warm-up got " + cause + " from " + patient.address());
-                        }
-                    } while (end - System.nanoTime() > 0);
-                });
-            }
-        }
     }
 
     /** Begins each visit when it is due, evenly spaced, and returns once all have ended. */
@@ -132,6 +112,7 @@ public final class Visits {
         }
         firstAnswers.values().forEach(micros -> text.append("a server's first answer: %d us\n".formatted(micros)));
         return text + """
+                servers not warm: %d
                 visits: %d
                 visits begun late: %d
                 offered: %d
@@ -141,7 +122,7 @@ public final class Visits {
                 latency_p50: %d us
                 latency_p95: %d us
                 end of layercost-visits
-                """.formatted(visits, late.get(), total.offered(), total.answered(), spoilt.get(),
+                """.formatted(warmUp.coldServers(), visits, late.get(), total.offered(), total.answered(), spoilt.get(),
                 total.meanMicros(), total.percentileMicros(50), total.percentileMicros(95));
     }
 

@@ -23,7 +23,8 @@ def timeline(replicas, lost=(0,) * 9, cpus=(0.2,) * 3 + (1,) * 6):
     listed = [{"node": "worker1", "started": start, "ready": start + 2, "cpu_seconds": 1} for start, __ in replicas]
     first_answers = [max(answer, 0.01) for __, answer in replicas if answer is not None]
     of_replicas = {"replicas": listed, "cpus": list(cpus)}
-    return {"interval": 10, "intervals": intervals, "late_pct": 0, "first_answers": first_answers, **of_replicas}
+    of_client = {"late_pct": 0, "cold_servers": 0, "first_answers": first_answers}
+    return {"interval": 10, "intervals": intervals, **of_client, **of_replicas}
 
 
 def scaled(ready, **changes):
@@ -98,13 +99,20 @@ def test_lost_requests_are_not_called_a_slowdown(run_of):
     )
 
 
-@pytest.mark.parametrize(("flag", "prefix"), [("idle_replica", "rising_load on "), ("crowded_replicas", "")])
-def test_a_baseline_whose_replicas_were_hindered_gives_no_verdict(run_of, flag, prefix):
+@pytest.mark.parametrize(
+    ("flag", "prefix", "reason"),
+    [
+        ("idle_replica", "rising_load on ", "hindered_replicas"),
+        ("crowded_replicas", "", "hindered_replicas"),
+        ("not_warm", "rising_load on ", "not_warm"),
+    ],
+)
+def test_a_baseline_whose_replicas_were_hindered_gives_no_verdict(run_of, flag, prefix, reason):
     run = run_of(*(scaled(55, lost=(0, 0, 0, 1800 + extra, 0, 0, 0, 0, 0)) for extra in (-9, 0, 9)))
     fixed, __ = report_of(run).scaling
     with run.editing() as manifest:
         manifest["flags"].append({"flag": flag, "subject": prefix + fixed["stack"], "detail": ""})
-    assert [row["reason"] for row in report_of(run).overheads] == [None, "hindered_replicas"]
+    assert [row["reason"] for row in report_of(run).overheads] == [None, reason]
 
 
 def test_several_trials_give_an_interval(run_of):
