@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,13 +12,15 @@ from typing import Any, NamedTuple, TypedDict
 from ..model.counters import CounterRecord
 from ..model.flags import Flag, FlagType
 from ..model.plan import Host, Stack
-from ..model.samples import Sample
+from ..model.samples import Occasion, Sample
 from ..model.timeline import Timeline
 from ..monitor.metrics import is_monitored
 from ..stats.overhead import Baselines
 
 # The second is compared only where every stack does the same work.
 _CPU_TIMES = ("host_cpu_time_per_op", "host_cpu_time")
+# The numbers of one trial's intervals have equally many digits, so their names sort in the order of time.
+_INTERVAL_THROUGHPUT = re.compile(r"interval_\d+_throughput")
 
 
 def series_name(workload: str, stack: str) -> str:
@@ -155,6 +158,15 @@ class Results:
     @cached_property
     def _sample_counts(self) -> Counter[tuple[str, str, str]]:
         return Counter((one.workload, one.metric, one.stack) for one in self.samples)
+
+    @cached_property
+    def interval_throughputs(self) -> dict[tuple[str, str], list[list[float]]]:
+        """Each trial's throughputs in the order of time, by workload and stack, if the benchmark reports intervals."""
+        of_intervals = [one for one in self.samples if one.occasion and _INTERVAL_THROUGHPUT.fullmatch(one.metric)]
+        trials: dict[tuple[str, str], dict[Occasion | None, list[float]]] = {}
+        for one in sorted(of_intervals, key=lambda one: one.metric):
+            trials.setdefault((one.workload, one.stack), {}).setdefault(one.occasion, []).append(one.value)
+        return {series: list(by_occasion.values()) for series, by_occasion in trials.items()}
 
     @cached_property
     def streams(self) -> set[str]:

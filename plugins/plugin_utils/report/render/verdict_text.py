@@ -23,7 +23,7 @@ _NOTES = {
     "unlike_paths": "within one machine, a stream's sender does its receiver's work too, unless a virtual NIC lies "
     "between them. That favours the guest. Use a client on another machine.",
     "partly_monitored": "some trials lack this metric of the monitor's, so the rest may be biased.",
-    "not_warm": "Java was still compiling the application when the load began. Raise the workload's warm_up.",
+    "not_warm": "a server was still getting faster while it was measured. Raise the workload's warm_up.",
     "hindered_replicas": "a replica got no requests, or less CPU than its limit, so fewer were measured than planned.",
     "cloud_devices": "a cloud may serve its guest with other drives and networks than the metal has, so the figure is "
     "no cost of the hypervisor alone.",

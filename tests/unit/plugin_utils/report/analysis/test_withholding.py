@@ -95,6 +95,27 @@ def test_a_saturated_client_of_the_baseline_takes_the_verdict_too(tmp_path):
     assert verdicts(report_of(run))["lab1/docker"] == "client_saturated"
 
 
+@pytest.mark.parametrize(
+    ("stack", "gains", "verdict"),
+    [
+        ("lab1/docker", [3, 4], "not_warm"),
+        ("lab1/native", [3, 4], "not_warm"),
+        ("lab1/docker", [0.2, 0.3], "worse"),
+        ("lab1/docker", [-3, -4], "worse"),
+        ("lab1/docker", [6, -4], "worse"),
+    ],
+    ids=["rising", "the baseline rising", "barely rising", "falling", "noisy"],
+)
+def test_a_throughput_that_still_rises_takes_the_verdict(tmp_path, stack, gains, verdict):
+    def add_intervals(trial):
+        gain = gains[trial["round"] % 2] if trial["stack"] == stack else 0
+        for number in reversed(range(1, 11)):
+            trial["metrics"].append(metric(f"interval_{number:02}_throughput", 100 + gain * number, "ops/s", "none"))
+
+    run = simulated_run(tmp_path, "{target: lab1, runtime: [native, docker]}", "{benchmark: linpack}")
+    assert verdicts(report_of(edited(run, add_intervals)))["lab1/docker"] == verdict
+
+
 @pytest.mark.parametrize(("unit", "of_guest"), [("bit/s", "unlike_paths"), ("ops/s", "worse")])
 def test_a_stream_from_the_same_machine_compares_no_guest_with_metal(tmp_path, unit, of_guest):
     run = simulated_run(tmp_path, BOTH, "{benchmark: netperf}")
