@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from ansible_collections.layercost.lab.molecule.host_openstack.cloud import SCENARIO, Project, guest, host
+from ansible_collections.layercost.lab.plugins.plugin_utils.providers.openstack.cloud.records import GlanceRecords
 
 CONVERGE = SCENARIO / "converge.yml"
 
@@ -97,6 +98,14 @@ class TestTheStudysLayout:
         for record in list(project.image.images(tag="layercost.lab-record")):
             project.image.delete_image(record)
         assert sum("busy" not in reply.facts for reply in replies) <= 1
+
+    def test_runs_may_delete_one_record_at_once(self, project):
+        records = GlanceRecords(project.connection, "pair")
+        for __ in range(30):
+            records.write("test", "contested", {})
+            with ThreadPoolExecutor(4) as pool:
+                assert any(list(pool.map(records.delete, ["test"] * 4, ["contested"] * 4)))
+            assert records.read_all("test") == {}
 
     def test_another_users_lab_of_the_same_names_touches_nothing(self, lab, make_lab, play, project):
         before = project.contents()

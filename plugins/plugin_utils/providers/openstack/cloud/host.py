@@ -79,7 +79,7 @@ def clear_host(context: CloudContext) -> None:
         for group in _server_groups(context)
         if group.name in names and not group.members
     ]
-    removals += [(connection.image.delete_image, image) for image in context.records.images()]
+    removals += [(context.records.delete_image, image) for image in context.records.images()]
     for delete, resource in removals:
         context.mark_changed(resource.name)
         if not context.is_check:

@@ -38,12 +38,12 @@ class GlanceRecords:
         # The new one comes first, so that no reader finds neither.
         self._create(image_name, record)
         for image in earlier:
-            self._connection.image.delete_image(image)
+            self.delete_image(image)
 
     def delete(self, folder: str, name: str) -> bool:
         found = [image for image in self.images() if image.name == self._name(folder, name)]
         for image in found:
-            self._connection.image.delete_image(image)
+            self.delete_image(image)
         return bool(found)
 
     def now(self) -> float:
@@ -60,6 +60,16 @@ class GlanceRecords:
                 return self._list()
             time.sleep(0.1)
         return self._list()
+
+    def delete_image(self, image: Any) -> None:
+        """Delete the image of a record. Another run may be deleting it at the same moment."""
+        try:
+            self._connection.image.delete_image(image)
+        except errors.HttpException:
+            # Glance refuses the later of two such requests.
+            with suppress(errors.NotFoundException):
+                if self._connection.image.get_image(image.id).status not in ("deleted", "pending_delete"):
+                    raise
 
     def _create(self, image_name: str, record: Record) -> dict[str, Any]:
         """Make the image of a record, and return what Glance says of it."""
