@@ -62,13 +62,13 @@ class GlanceRecords:
         return self._list()
 
     def delete_image(self, image: Any) -> None:
-        """Delete the image of a record. Another run may be deleting it at the same moment."""
+        """Delete a record, given its image or the id of that. Another run may be deleting it at the same moment."""
         try:
             self._connection.image.delete_image(image)
         except errors.HttpException:
             # Glance refuses the later of two such requests.
             with suppress(errors.NotFoundException):
-                if self._connection.image.get_image(image.id).status not in ("deleted", "pending_delete"):
+                if self._connection.image.get_image(image).status not in ("deleted", "pending_delete"):
                     raise
 
     def _create(self, image_name: str, record: Record) -> dict[str, Any]:
