@@ -153,8 +153,8 @@ class ProviderSpec(ABC):
         """Add the guest's settings that only this provider has, and refuse those that it would silently ignore."""
         return guest
 
-    def check_system(self, guest: Guest, variables: HostVariables, catalogue: Mapping[str, Mapping[str, Any]]) -> None:
-        """Refuse a guest system that cannot boot with the guest's settings. `catalogue` has every system by name."""
+    def check_system(self, guest: Guest, variables: HostVariables) -> None:
+        """Refuse a guest system that cannot boot with the guest's settings."""
         return
 
     def removals(self, guest: Guest, variables: HostVariables) -> Iterator[tuple[Mechanism, dict[str, str]]]:

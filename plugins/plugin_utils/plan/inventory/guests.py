@@ -181,9 +181,9 @@ def _guest(variables: HostVariables, hypervisor: Hypervisor, link: Link) -> Gues
         hypervisor=provider.name,
         most_cpus=provider.most_cpus,
     )
-    check_boot(guest, variables, catalogue())
+    check_boot(guest, variables)
     guest = provider.adapt(guest, variables, hypervisor)
-    provider.check_system(guest, variables, catalogue())
+    provider.check_system(guest, variables)
     return guest
 
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 import ipaddress
 import ntpath
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 from ...common import names
+from ...config.guest_systems import catalogue
 from ...config.host_variables import HostVariables
 from ...config.value import ConfigValue
 from ...config.variables import role_defaults
@@ -97,8 +98,8 @@ class HyperVSpec(ProviderSpec):
             },
         )
 
-    def check_system(self, guest: Guest, variables: HostVariables, catalogue: Mapping[str, Mapping[str, Any]]) -> None:
-        is_generation_1 = catalogue[guest.system].get("firmware", {}).get(self.platform.name) != "uefi"
+    def check_system(self, guest: Guest, variables: HostVariables) -> None:
+        is_generation_1 = catalogue()[guest.system].get("firmware", {}).get(self.platform.name) != "uefi"
         if is_generation_1 and (guest.cpus or 0) > self.most_cpus:
             variables.setting("guest_cpus").fail(
                 f"{guest.system} boots as a virtual machine of generation 1, which has at most {self.most_cpus} CPUs."

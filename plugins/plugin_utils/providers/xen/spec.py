@@ -12,6 +12,7 @@ from ....module_utils._common.host import HostError
 from ....module_utils._libvirt.network import XEN
 from ....module_utils._xen import dom0
 from ...common.units import spell_size
+from ...config.guest_systems import catalogue
 from ...config.host_variables import HostVariables
 from ...config.value import ConfigValue
 from ...model import flags
@@ -115,11 +116,12 @@ class XenSpec(ProviderSpec):
     def system_device(self, guest: Guest) -> str:
         return "/dev/xvda"
 
-    def check_system(self, guest: Guest, variables: HostVariables, catalogue: Mapping[str, Mapping[str, Any]]) -> None:
+    def check_system(self, guest: Guest, variables: HostVariables) -> None:
         mode = guest.options["mode"]
         if mode != "pv" and (guest.cpus or 0) > self.most_cpus:
             variables.setting("guest_cpus").fail(f"a guest in the mode {mode} has at most {self.most_cpus} CPUs.")
-        with_kernel = sorted(name for name, entry in catalogue.items() if entry.get("built") or entry.get("blank_disk"))
+        systems = catalogue()
+        with_kernel = sorted(name for name, entry in systems.items() if entry.get("built") or entry.get("blank_disk"))
         has_labs_kernel = guest.system in with_kernel and not variables.has("guest_image")
         if mode in self.platform.paravirtual_modes and not (variables.has("guest_kernel") or has_labs_kernel):
             variables.setting("guest_xen_mode").fail(
