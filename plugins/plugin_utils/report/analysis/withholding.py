@@ -13,7 +13,7 @@ from ...model.plan import Stack
 from ...stats.overhead import Measurements, Row, compare_one
 from ...stats.verdicts import Reason, withhold
 from ..model import Results, series_name
-from .warm_up import is_still_warming
+from .warm_up import is_warm
 
 # The storage variants that lie in the container engine's own directory.
 _IN_ENGINES_DIRECTORY = ("layer", "volume", "data_container")
@@ -84,9 +84,7 @@ def _reason(results: Results, row: Row) -> Reason | None:
     series = {series_name(row["workload"], name) for name in (row["stack"], row["baseline"])}
     if series & results.flagged(flags.CLIENT_SATURATED):
         return "client_saturated"
-    if series & results.flagged(flags.NOT_WARM):
-        return "not_warm"
-    if any(is_still_warming(results, row["workload"], row[side]) for side in ("stack", "baseline")):
+    if not all(is_warm(results, row["workload"], row[side]) for side in ("stack", "baseline")):
         return "not_warm"
     if series & results.flagged(flags.IDLE_REPLICA):
         return "hindered_replicas"
