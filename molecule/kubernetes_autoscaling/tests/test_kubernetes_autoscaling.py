@@ -76,7 +76,9 @@ def kill(playbook):
 
 def test_fixed_replicas_share_the_load_and_need_no_metrics_server(lab_play, outside, leftovers):
     run = lab_play("site", light_load(2, peak_rate=100)).succeeds().run
-    timeline = run.trial(f"{STACK}2")["timeline"]
+    trial = run.trial(f"{STACK}2")
+    assert trial["counters"]["values"]["user_time"] > 0, trial["counters"]
+    timeline = trial["timeline"]
     assert sorted(replica["node"] for replica in timeline["replicas"]) == ["node2", "node3"]
     assert len(timeline["first_answers"]) == 2
     assert METRICS_API not in outside()

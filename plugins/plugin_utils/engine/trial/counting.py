@@ -106,8 +106,20 @@ class TrialCounters:
         markers = [self._context.plan.measuring_host(self._series)]
         if self._workload.times_start:
             markers.append(self._target)
-        places = {(self._context.environment(one.name)["boot_id"], one.lease_dir) for one in (self._host, *markers)}
-        return len(places) == 1
+        return all(self._shares_lease_dir(marker) for marker in markers)
+
+    def _shares_lease_dir(self, other: Host) -> bool:
+        """Whether another host has the very same lease directory as the sampler's host, which has the pipe."""
+        if other.name == self._host.name:
+            return True
+        ours, theirs = self._context.environment(self._host.name), self._context.environment(other.name)
+        if ours["boot_id"] != theirs["boot_id"] or self._host.lease_dir != other.lease_dir:
+            return False
+        # The local lab's hosts are only network namespaces, even if the whole lab runs in a container.
+        if self._host.in_local_lab and other.in_local_lab:
+            return True
+        # A container shares the kernel, but has files of its own.
+        return not (ours.get("is_container") or theirs.get("is_container"))
 
     @property
     def _scope(self) -> Scope:

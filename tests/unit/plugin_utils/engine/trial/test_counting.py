@@ -5,6 +5,7 @@ import re
 import pytest
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.context import Context
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.run.retries import Outcome
+from ansible_collections.layercost.lab.plugins.plugin_utils.engine.trial.counting import TrialCounters
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.turns.attempt import TurnsAttempt
 from ansible_collections.layercost.lab.plugins.plugin_utils.engine.turns.counting import (
     OF_PROCESSES,
@@ -133,6 +134,17 @@ def test_a_whole_trial_has_the_machines_counters_for_each_operation(make_lab):
     assert entry["counters"]["values"] == {"elapsed_time": 0.2, "user_time": 0.1, "minor_faults": 2}
     assert missing(entry).keys().isdisjoint({"throttled_time", "guest_time"})
     assert not re.search(r"^(counter_interval|list_guests|quota_side)=", script, re.MULTILINE)
+
+
+@pytest.mark.parametrize(("is_container", "has_interval"), [(False, False), (True, True)])
+def test_a_client_in_a_container_on_the_same_kernel_cannot_reach_the_samplers_pipe(
+    make_lab, is_container, has_interval
+):
+    lab = make_lab({"target": "lab1", "runtime": "native", "client": "gen"}, {"benchmark": "netperf"}, monitor=True)
+    lab.observe(*lab.plan.hosts, gen={"boot_id": "lab1", "is_container": is_container})
+    context = Context(lab.run, lab.run.manifest(), 60, print)
+    script = TrialCounters(context, context.plan.series[0], context.plan.hosts["lab1"]).script(0.1, 10)
+    assert ("counter_interval=" in script) == has_interval
 
 
 def test_a_guests_trial_is_read_at_intervals_with_its_threads_and_rubbish_fails_no_trial(make_lab):
