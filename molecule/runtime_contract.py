@@ -98,8 +98,9 @@ class RuntimeContract:
 
     def test_explain_removes_each_of_its_mechanisms(self, play, eventually):
         stacks = [NATIVE, self.stack(storage="layer")]
-        workloads = probe("file_create"), probe("tcp_rr", duration=0.2)
-        run = play("benchmark", experiment(stacks, *workloads, rounds=6)).succeeds().run
+        # Only a sure cost is explained. NAT costs a new connection more than a round trip, so noise hides it less.
+        workloads = probe("file_create"), probe("tcp_connect", duration=0.2)
+        run = play("benchmark", experiment(stacks, *workloads, rounds=12)).succeeds().run
         play("explain", layercost_run=str(run.path), layercost_rounds=4).succeeds()
         tried = [one for headline in run.report["explanation"]["headlines"] for one in headline["tried"]]
         # Only some kernels have AppArmor.

@@ -20,7 +20,10 @@ QUICKLY = {"arguments": ["--skip-tags=preflight,provision"]}
 
 @pytest.fixture
 def measure(play):
-    return lambda stacks, *workloads: play("benchmark", experiment(stacks, *workloads, rounds=6)).succeeds().run
+    def run(stacks, *workloads, rounds=6):
+        return play("benchmark", experiment(stacks, *workloads, rounds=rounds)).succeeds().run
+
+    return run
 
 
 def test_the_cost_of_system_calls_goes_to_seccomp(play, measure, eventually):
@@ -40,7 +43,8 @@ def test_the_cost_of_system_calls_goes_to_seccomp(play, measure, eventually):
 
 def test_round_trips_go_to_nat_and_making_files_to_the_union_filesystem(play, measure):
     stacks = [NATIVE, DOCKER | {"storage": "layer", "network": "nat"}]
-    run = measure(stacks, probe("file_create", duration=0.1), probe("tcp_rr", duration=0.25))
+    # Only a sure cost is explained, and on a noisy machine few rounds leave that of a round trip open.
+    run = measure(stacks, probe("file_create", duration=0.1), probe("tcp_rr", duration=0.25), rounds=20)
     play("explain", layercost_run=str(run.path), layercost_rounds=10).succeeds()
     for workload, mechanism in (("file_create", "union_filesystem"), ("tcp_rr", "nat")):
         causes = causes_of(run, workload)
