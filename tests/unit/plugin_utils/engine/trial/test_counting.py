@@ -11,7 +11,7 @@ from ansible_collections.layercost.lab.plugins.plugin_utils.engine.turns.countin
     OF_PROCESSES,
     ONLY_IN_WHOLE_TRIALS,
 )
-from ansible_collections.layercost.lab.plugins.plugin_utils.model.plan import shuffled_round
+from ansible_collections.layercost.lab.plugins.plugin_utils.model.plan import Host, shuffled_round
 from ansible_collections.layercost.lab.plugins.plugin_utils.remote.driver import Driver
 from ansible_collections.layercost.lab.plugins.plugin_utils.remote.script import Reply
 from ansible_collections.layercost.lab.plugins.plugin_utils.runtimes.native.runtime import Native
@@ -136,13 +136,16 @@ def test_a_whole_trial_has_the_machines_counters_for_each_operation(make_lab):
     assert not re.search(r"^(counter_interval|list_guests|quota_side)=", script, re.MULTILINE)
 
 
-@pytest.mark.parametrize(("is_container", "has_interval"), [(False, False), (True, True)])
-def test_a_client_in_a_container_on_the_same_kernel_cannot_reach_the_samplers_pipe(
-    make_lab, is_container, has_interval
+@pytest.mark.parametrize(
+    ("is_container", "in_local_lab", "has_interval"), [(False, False, False), (True, False, True), (True, True, False)]
+)
+def test_a_client_in_a_container_reaches_the_samplers_pipe_only_in_the_local_lab(
+    make_lab, monkeypatch, is_container, in_local_lab, has_interval
 ):
     lab = make_lab({"target": "lab1", "runtime": "native", "client": "gen"}, {"benchmark": "netperf"}, monitor=True)
     lab.observe(*lab.plan.hosts, gen={"boot_id": "lab1", "is_container": is_container})
     context = Context(lab.run, lab.run.manifest(), 60, print)
+    monkeypatch.setattr(Host, "in_local_lab", in_local_lab)
     script = TrialCounters(context, context.plan.series[0], context.plan.hosts["lab1"]).script(0.1, 10)
     assert ("counter_interval=" in script) == has_interval
 
