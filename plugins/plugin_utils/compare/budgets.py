@@ -78,7 +78,7 @@ def _budget_check(report: Report, workload: str, metric: str, stack: str, limit:
     # With several instances, a percentile has the prefix of the worst instance.
     row = report.rows.get((workload, metric, stack)) or report.rows.get((workload, _WORST + metric, stack))
     if row is None or row["overhead_pct"] is None:
-        return replace(check, unjudged=("missing", "The run has no overhead for it."))
+        return replace(check, unjudged=("missing", "The run has no figure for its overhead."))
     return replace(
         check,
         key=(workload, row["metric"], stack),

@@ -43,7 +43,7 @@ class Growth:
                 checks.append(PendingCheck("overhead", key, self.threshold_pct, unjudged=lost))
                 known.add(key)
 
-        added: tuple[Status, str] = "not_compared", "The earlier run has no overhead for it."
+        added: tuple[Status, str] = "not_compared", "The earlier run has no figure for its overhead."
         checks += [
             PendingCheck("overhead", _key(row), self.threshold_pct, after=row["overhead_pct"], unjudged=added)
             for row in self._rows(self.after)

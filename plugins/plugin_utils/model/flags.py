@@ -353,12 +353,12 @@ INCOMPLETE_PAIRS = FlagType(
 )
 NO_BASELINE = FlagType(
     "no_baseline",
-    "There is no overhead, because the baseline has no samples.",
+    "A metric's overhead is unknown, because the baseline has no samples of it.",
     _RESULTS,
 )
 NO_RATIO = FlagType(
     "no_ratio",
-    "There is no overhead, because a mean is zero or negative.",
+    "A metric's overhead is unknown, because a mean is zero or negative. The other metrics are not affected.",
     _RESULTS,
 )
 MIXED_UNITS = FlagType(

@@ -19,8 +19,8 @@ from .drift import Drift
 _LISTED = 5
 
 _DETAILS = {
-    flags.NO_BASELINE: "The baseline has no samples to compare with, so there is no overhead.",
-    flags.NO_RATIO: "A mean is zero, negative or out of range, so there is no overhead.",
+    flags.NO_BASELINE: "The overhead in {metrics} is unknown, because the baseline has no samples to compare with.",
+    flags.NO_RATIO: "The overhead in {metrics} is unknown, because a mean is zero, negative or out of range.",
     flags.UNPAIRED: "No round is shared with the baseline, so any drift between them counts as overhead.",
     flags.INCOMPLETE_PAIRS: "Some samples have no partner. The overhead uses whole pairs only, the means all samples.",
 }
@@ -90,13 +90,16 @@ def _weak_comparisons(results: Results, rows: list[Row]) -> Iterator[Flag]:
     counts = {(row["workload"], row["metric"], row["stack"]): row["n"] for row in rows}
     # Only baselines are repeated after other stages, so those samples are not expected to have partners.
     repeats = Counter((one.workload, one.metric, one.stack) for one in results.samples if one.stage == LINUX_AFTER)
+    affected: dict[tuple[FlagType, str], list[str]] = {}
     for row in rows:
         if row["stack"] == row["baseline"]:
             continue
         keys = [(row["workload"], row["metric"], stack) for stack in (row["stack"], row["baseline"])]
         pairable = max(counts.get(key, 0) - repeats[key] for key in keys)
         for flag_type in _weaknesses(row, keys[1] in counts, pairable):
-            yield flag_type.about(series_name(row["workload"], row["stack"]), _DETAILS[flag_type])
+            affected.setdefault((flag_type, series_name(row["workload"], row["stack"])), []).append(row["metric"])
+    for (flag_type, series), metrics in affected.items():
+        yield flag_type.about(series, _DETAILS[flag_type].format(metrics=shortened(metrics)))
 
 
 def _weaknesses(row: Row, has_baseline: bool, pairable: int) -> Iterator[FlagType]:

@@ -26,7 +26,7 @@ _REASONS = {
 _EXCLUSIONS = {
     "failed_trials": "trials failed",
     "unfinished": "the run is unfinished",
-    "no_overhead": "it has no overhead",
+    "no_overhead": "its overhead is unknown",
     "withheld": "its verdict is withheld",
 }
 # A fact whose name has one of these words is the likeliest cause of a change, and is named first.
@@ -146,7 +146,7 @@ def _largest_unproven(event: Event) -> tuple[TrendSeries, Change] | None:
 def pool_cells(pool: Pool | None) -> list[str]:
     """Return the cells under POOL_HEADER. A pool of one run shows that run's own interval and verdict."""
     if pool is None:
-        return ["0", "-", "-", "no overhead"]
+        return ["0", "-", "-", "overhead unknown"]
     runs = str(len(pool.counted)) if pool.counted == pool.points else f"{len(pool.counted)} of {len(pool.points)}"
     if not pool.counted:
         return [runs, "-", "-", exclusion_text(pool.points[-1])]

@@ -46,6 +46,7 @@ def test_a_baseline_that_always_failed_gives_no_overheads(tmp_path):
     report = report_of(finish(new_run(tmp_path), *(failed(NATIVE, number) for number in range(1, 11))))
     assert {(row["baseline"], row["overhead_pct"]) for row in report.overheads} == {(NATIVE, None)}
     assert set(flags(report)) == {("no_baseline", BIND), ("no_baseline", VOLUME)}
+    assert flags(report)["no_baseline", BIND].startswith("The overhead in write, read is unknown")
 
 
 def test_failed_and_missing_trials_are_counted_and_give_no_samples(tmp_path):
@@ -102,6 +103,17 @@ def test_values_of_zero_are_flagged(tmp_path):
     assert set(flags(report_of(finish(new_run(tmp_path, {NATIVE: NATIVE, BIND: NATIVE}), *constant)))) == {
         ("no_ratio", BIND)
     }
+
+
+def test_a_zero_in_one_metric_is_named_and_leaves_the_others_their_verdicts(tmp_path):
+    trials = [
+        entry(stack, number, metrics=[metric("write", rate + number), metric("read", 0)])
+        for stack, rate in ((NATIVE, 1000), (BIND, 800))
+        for number in range(1, 11)
+    ]
+    report = report_of(finish(new_run(tmp_path, {NATIVE: NATIVE, BIND: NATIVE}), *trials))
+    assert flags(report)["no_ratio", BIND].startswith("The overhead in read is unknown, because a mean is zero")
+    assert headline_rows(report)[BIND]["verdict"] == "worse"
 
 
 def test_recorded_flags_pass_through_once(tmp_path):
